@@ -1,0 +1,1 @@
+"""Speed, stability and leak measurements. Run `./launch python -m benchmarks --help`."""

@@ -1,0 +1,3 @@
+version: 1
+folders: {problems: problems, reference: reference, submissions: submissions}
+limits: {time_limit: 2, memory: 256, output: 8}  # seconds, MiB, MiB

@@ -1,0 +1,77 @@
+"""The command line: parse, call one use case, print, choose the exit code."""
+
+import importlib
+import io
+import os
+import signal
+import sys
+from typing import NoReturn
+
+import click
+
+from judge import __version__
+from judge.errors import JudgeError, UsageError, suggestion
+from judge.text import visible
+
+FAILED, WRONG_USAGE, JUDGE_FAILED, INTERRUPTED = 1, 2, 3, 130
+_COMMANDS = ("run", "list", "show", "doctor")
+
+
+class _LazyGroup(click.Group):
+    """Each command is the module of its name, imported only when it is needed."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in _COMMANDS:
+            ctx.fail(f"No such command '{cmd_name}'. {suggestion(cmd_name, _COMMANDS)}")
+        command: click.Command = importlib.import_module(f"judge.cli.{cmd_name}_command").command
+        return command
+
+
+@click.group(
+    cls=_LazyGroup,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Start with: judge show lightsout, then: judge run solution.py lightsout",
+)
+@click.version_option(__version__, message="judge %(version)s")
+def _judge() -> None:
+    """Run solutions to online-judge problems under limits, and explain every failure."""
+
+
+def warn(message: str) -> None:
+    click.echo(f"warning: {visible(message)}", err=True)
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up as after Ctrl-C
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if ignored, no child could be waited for
+    sys.exit(_exit_code())
+
+
+def _exit_code() -> int:
+    try:
+        return int(_judge.main(prog_name="judge", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        return WRONG_USAGE
+    except (click.Abort, KeyboardInterrupt):
+        click.echo("Interrupted.", err=True)
+        return INTERRUPTED
+    except UsageError as error:
+        return _fail(str(error), WRONG_USAGE)
+    except (JudgeError, OSError) as error:
+        return _fail(str(error), JUDGE_FAILED)
+    except Exception as error:
+        if os.environ.get("JUDGE_DEBUG"):
+            raise
+        return _fail(f"a bug in judge: {error!r}. JUDGE_DEBUG=1 shows where.", JUDGE_FAILED)
+
+
+def _fail(message: str, code: int) -> int:
+    click.echo("error: " + visible(message, keep="\n"), err=True)
+    return code

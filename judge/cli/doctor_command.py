@@ -1,0 +1,39 @@
+import platform
+
+import click
+from tabulate import tabulate
+
+from judge import __version__
+from judge.cli import FAILED
+from judge.engine.doctor import examine
+from judge.formats.workspace import Workspace
+from judge.languages import find_python
+from judge.sandbox import Confinement
+from judge.text import visible
+
+
+@click.command("doctor", short_help="Try each protection, and say which are in force here.")
+def command() -> int:
+    """Try each protection, and say which are in force here and why not.
+
+    Exit code: 0 if all are in force, else 1.
+    """
+    python = find_python(Workspace.current().python)
+    confinement = Confinement.detect()
+    click.echo(f"judge {__version__} on {platform.system()} {platform.release()}")
+    runner = "warm" if python.can_fork else "cold"
+    click.echo(f"Python {python.version} at {visible(python.run[0])}, {runner} runner")
+    click.echo(
+        f"Landlock: {f'version {confinement.landlock_abi}' if confinement.landlock_abi else 'no'}. "
+        f"seccomp: {'yes' if confinement.bpf else 'no'}.\n"
+    )
+    findings = examine(python, confinement)
+    rows = [(finding.protection, "yes" if finding.in_force else "NO") for finding in findings]
+    click.echo(tabulate(rows, ("protection", "in force")))
+    for gap in confinement.gaps:
+        click.echo(f"\nWhy: {gap}.")
+    if confinement.is_full and all(finding.in_force for finding in findings):
+        click.echo("\nSubmissions run confined.")
+        return 0
+    click.echo("\nSubmissions are not fully confined here: run only code that you trust.")
+    return FAILED

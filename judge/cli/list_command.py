@@ -1,0 +1,27 @@
+import click
+from tabulate import tabulate
+
+from judge.cli import warn
+from judge.errors import UsageError
+from judge.formats.problem import load_problem
+from judge.formats.workspace import Workspace
+from judge.report.terminal import limits_text
+from judge.text import visible
+
+
+@click.command("list")
+def command() -> None:
+    """List the workspace's problems and the bundled ones."""
+    workspace = Workspace.current()
+    rows = []
+    for name, folder in workspace.problem_folders().items():
+        origin = "workspace" if folder.parent == workspace.problems else "bundled"
+        try:
+            problem = load_problem(folder, workspace)
+            facts = [visible(problem.title), str(len(problem.cases)), limits_text(problem.limits)]
+        except UsageError as error:
+            warn(str(error))
+            facts = ["(unreadable)", "", ""]
+        rows.append([visible(name), *facts, origin])
+    headers = ("problem", "title", "cases", "limits", "from")
+    click.echo(tabulate(rows, headers, disable_numparse=True))

@@ -1,0 +1,70 @@
+import shlex
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from judge.api import RunOptions, judge_solution
+from judge.cli import FAILED, JUDGE_FAILED, warn
+from judge.model import RunResult, Verdict
+from judge.report.progress import Progress
+from judge.report.style import Style
+from judge.report.terminal import run_report
+from judge.text import visible
+
+
+@click.command("run", short_help="Judge a solution, and explain its first failure.")
+@click.argument("solution", type=Path)
+@click.argument("problem")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option("--all", "run_all", is_flag=True, help="Go on after a group's first failure.")
+@click.option("-j", "--jobs", type=int, metavar="N", help="Cases at once (default: one per core).")
+@click.option("--sample", is_flag=True, help="Run only the samples.")
+@click.option("--case", metavar="NAME", help="Run only this case, or this group.")
+@click.option("--input", "own_input", type=Path, metavar="FILE", help="Judge an input of your own.")
+@click.option("--time-limit", type=float, metavar="SECONDS", help="CPU time for each case.")
+@click.option("--memory-limit", type=float, metavar="MIB", help="Memory for each case.")
+@click.option("--python", metavar="PATH", help="The interpreter for the solution (3.8 or later).")
+@click.option("--cold", is_flag=True, help="Start a new interpreter for each case.")
+@click.option("--no-sandbox", is_flag=True, help="Keep the limits but not the confinement.")
+def command(solution: Path, problem: str, as_json: bool, **flags: Any) -> int:
+    """Judge SOLUTION, a file or a folder with a main.py, on PROBLEM, a folder or a name from
+    `judge list`.
+
+    \b
+    Example: judge run submissions/foo.py lightsout
+    Exit code: 0 accepted, 1 not accepted, 2 wrong usage, 3 the judge failed.
+    """
+    options = RunOptions(**flags)
+    with Progress("Judging") as progress:
+        result = judge_solution(solution, problem, options, progress)
+    for warning in result.problem.warnings:
+        warn(warning)
+    if result.unconfined:
+        warn(f"this run was unconfined, though its limits held: {result.unconfined}")
+    if as_json:
+        import json
+
+        from judge.report.as_json import run_document
+
+        click.echo(json.dumps(run_document(result), indent=1))
+    else:
+        click.echo(run_report(result, Style.of(sys.stdout), _rerun(result, problem, options)))
+    if result.verdict is Verdict.AC:
+        return 0
+    return JUDGE_FAILED if result.verdict is Verdict.JE else FAILED
+
+
+def _rerun(result: RunResult, problem: str, options: RunOptions) -> str:
+    words = ["judge", "run", result.submission, problem]
+    for flag, value in (
+        ("--input", options.own_input),
+        ("--case", result.failure.name if result.failure and not options.own_input else None),
+        ("--time-limit", options.time_limit and f"{options.time_limit:g}"),
+        ("--memory-limit", options.memory_limit and f"{options.memory_limit:g}"),
+        ("--python", options.python),
+    ):
+        words += [flag, str(value)] if value else []
+    words += ["--cold"] * options.cold + ["--no-sandbox"] * options.no_sandbox
+    return visible(shlex.join(words))

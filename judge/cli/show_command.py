@@ -1,0 +1,27 @@
+import click
+from tabulate import tabulate
+
+from judge.formats.problem import load_problem, read_statement
+from judge.formats.workspace import Workspace
+from judge.report.as_json import points
+from judge.report.terminal import limits_text
+from judge.text import visible
+
+
+@click.command("show")
+@click.argument("name", metavar="PROBLEM")
+@click.option("--lang", metavar="CODE", help="The statement's language, such as zh.")
+def command(name: str, lang: str | None) -> None:
+    """Print a problem's statement, limits and groups."""
+    workspace = Workspace.current()
+    problem = load_problem(workspace.locate(name), workspace)
+    statement = read_statement(problem, lang) or f"{problem.title} has no statement.md."
+    click.echo(visible(statement.strip(), keep="\n\t"))
+    click.echo(
+        f"\nLimits: {limits_text(problem.limits)}, {problem.limits.output_mb:g} MiB of output. "
+        f"Compared by: {problem.comparison.mode}.\nFolder: {visible(str(problem.folder))}\n"
+    )
+    rows = [
+        (visible(group.name), len(group.cases), points(group.points)) for group in problem.groups
+    ]
+    click.echo(tabulate(rows, ("group", "cases", "points"), disable_numparse=[0]))

@@ -1,0 +1,21 @@
+"""Compare two outputs, given as seekable files. Nothing here knows a process."""
+
+from typing import BinaryIO
+
+from judge.compare.scan import first_different_byte, first_different_token
+from judge.model import Check, Comparison, Verdict
+
+
+def compare(expected: BinaryIO, actual: BinaryIO, rule: Comparison) -> Check:
+    """Judge `actual`, in bounded memory whatever its size."""
+    offset = first_different_byte(expected, actual)
+    if offset is None:
+        return Check(Verdict.AC)
+    offsets = first_different_token(expected, actual, rule)
+    if offsets is None and rule.mode != "exact":
+        return Check(Verdict.AC)
+    from judge.compare import describe
+
+    if offsets is None:
+        return describe.spacing(expected, actual, offset)
+    return describe.difference(expected, actual, offsets, rule)

@@ -1,0 +1,76 @@
+"""Choose the hint for a wrong answer, from the source as well as the output."""
+
+import ast
+import warnings
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from judge.compare import mistakes
+from judge.engine.crash_hints import NO_PROCESSES
+from judge.engine.job import Job
+from judge.model import Hint, Mismatch, RunOutcome
+
+PROMPT = Hint(
+    "input() prints a prompt",
+    'The text in input("...") is printed, and counts as output. Call input() with nothing in it.',
+)
+NEVER_CALLED = Hint(
+    "main function never called",
+    "The file defines functions but never calls one. Add the call at the end.",
+)
+
+_FILE_NAME = "<submission>"
+_HEAD_BYTES = 1 << 16
+
+
+def hint_for_output(
+    job: Job,
+    outcome: RunOutcome,
+    mismatch: Mismatch | None,
+    files: tuple[BinaryIO, BinaryIO, BinaryIO],
+) -> Hint | None:
+    """`files` are the input, the answer and the output."""
+    hint = None
+    if job.program.language.is_python:
+        expected, actual = (file.read(_HEAD_BYTES) for file in files[1:])
+        hint = _from_source(job.program.source.main_text, expected, actual, outcome.confined)
+    if not hint and mismatch:
+        hint = mistakes.recognise(*files, mismatch, job.standard.comparison)
+    return hint
+
+
+def _from_source(text: bytes, expected: bytes, actual: bytes, confined: bool) -> Hint | None:
+    if len(text) > _HEAD_BYTES:  # too much to parse outside the sandbox
+        return None
+    warnings.filterwarnings("ignore", module=_FILE_NAME)  # such as an invalid escape sequence
+    try:
+        tree = ast.parse(text, _FILE_NAME)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):  # a newer Python's syntax
+        return None
+    calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    for prompt in _prompts(calls):
+        if prompt in actual and prompt not in expected:
+            return PROMPT
+    if actual.strip():
+        return None
+    # `os.system` reports a refusal only in its return value, which nobody looks at.
+    if confined and any(getattr(call.func, "attr", "") == "system" for call in calls):
+        return NO_PROCESSES
+    functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
+    names = {function.name for function in functions}
+    others = [node for node in tree.body if node not in functions]
+    used = {node.id for top in others for node in ast.walk(top) if isinstance(node, ast.Name)}
+    if names and not used & (names | {"print"}) and not any(f.decorator_list for f in functions):
+        return NEVER_CALLED
+    return None
+
+
+def _prompts(calls: list[ast.Call]) -> Iterator[bytes]:
+    for call in calls:
+        if getattr(call.func, "id", "") == "input" and call.args:
+            for node in ast.walk(call.args[0]):
+                if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                    # Up to the first placeholder of `%` or `format`.
+                    fixed = node.value.replace("%", "{").partition("{")[0].strip()
+                    if fixed:
+                        yield fixed.encode(errors="replace")

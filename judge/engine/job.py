@@ -1,0 +1,40 @@
+"""What is sent to an executor and what comes back: plain values."""
+
+from concurrent.futures import Future
+from typing import Protocol
+
+from msgspec import Struct
+
+from judge.model import Case, CaseResult, Comparison, CompileError, Limits, Program
+
+
+class Standard(Struct, frozen=True):
+    """What a case is judged by, besides its answer."""
+
+    limits: Limits
+    comparison: Comparison
+    checker: Program | None = None
+
+
+class Job(Struct, frozen=True):
+    """One program on some of one group's cases."""
+
+    program: Program
+    standard: Standard
+    cases: tuple[Case, ...]
+    stop_at_failure: bool = True
+    is_second_run: bool = False
+
+
+class JobResult(Struct, frozen=True):
+    cases: tuple[CaseResult, ...] = ()
+    """Results for the job's first cases. An executor may leave the others for a later job."""
+    compile_error: CompileError | None = None
+
+
+class JobExecutor(Protocol):
+    @property
+    def slots(self) -> int:
+        """How many jobs it can work on at once."""
+
+    def submit(self, job: Job) -> Future[JobResult]: ...

@@ -1,0 +1,62 @@
+"""The executor that uses this machine: a thread and a station for each slot."""
+
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Self, TypeVar
+
+from judge.engine.builds import Builds
+from judge.engine.job import Job, JobResult
+from judge.engine.station import Station
+from judge.sandbox import Confinement
+from judge.sandbox.box import remove_abandoned_boxes
+
+Result = TypeVar("Result")
+
+
+def default_slots() -> int:
+    """One for each physical core: two runs on the threads of one core slow each other down."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    if not usable or usable <= 2:
+        return usable or 1
+    import psutil
+
+    return min(usable, psutil.cpu_count(logical=False) or usable)
+
+
+class LocalExecutor:
+    def __init__(self, slots: int, confinement: Confinement, *, warm: bool = True) -> None:
+        remove_abandoned_boxes()
+        self.slots = slots
+        self.confinement = confinement
+        builds = Builds()
+        self._stations = [Station(builds, confinement, warm=warm) for _ in range(slots)]
+        self._idle = self._stations[::-1]  # a stack: a station that is warm is used first
+        self._lock = threading.Lock()
+        self._threads = ThreadPoolExecutor(slots)
+
+    def submit(self, job: Job) -> Future[JobResult]:
+        return self.call(lambda station: station.run_job(job))
+
+    def call(self, work: Callable[[Station], Result]) -> Future[Result]:
+        return self._threads.submit(self._on_station, work)
+
+    def _on_station(self, work: Callable[[Station], Result]) -> Result:
+        with self._lock:
+            station = self._idle.pop()
+        try:
+            return work(station)
+        finally:
+            with self._lock:
+                self._idle.append(station)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for station in self._stations:
+            station.interrupt()
+        self._threads.shutdown(cancel_futures=True)
+        for station in self._stations:
+            station.close()

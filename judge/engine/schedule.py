@@ -1,0 +1,151 @@
+"""Feed an executor with jobs, so that the results do not depend on how many slots it has."""
+
+import queue
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+
+from judge.engine.job import Job, JobExecutor, JobResult, Standard
+from judge.model import CaseResult, CompileError, Group, GroupResult, Program, Verdict
+
+_LARGEST_BATCH = 128
+_SHARED_BATCH_SECONDS = 0.05
+
+
+class Lane:
+    """One program's way through one group."""
+
+    def __init__(
+        self, program: Program, standard: Standard, group: Group, *, run_all: bool = False
+    ) -> None:
+        self.program, self.standard, self.group = program, standard, group
+        self.stop_at_failure = not (run_all or group.per_case)
+        self.compile_error: CompileError | None = None
+        self.running = 0
+        self._results: dict[int, CaseResult] = {}
+        self._waiting = deque(range(len(group.cases)))
+        self._end = len(group.cases)  # no case from here on is needed
+        self._slowest_seconds = 0.0
+
+    def needs(self, index: int) -> bool:
+        return index < self._end and index not in self._results
+
+    @property
+    def has_work(self) -> bool:
+        while self._waiting and not self.needs(self._waiting[0]):
+            self._waiting.popleft()
+        return bool(self._waiting)
+
+    def take(self, sharers: int) -> list[int]:
+        """The next cases to run. A lane that `sharers` slots work on hands out short batches."""
+        size = _LARGEST_BATCH
+        if sharers > 1:
+            fit = int(_SHARED_BATCH_SECONDS / self._slowest_seconds) if self._slowest_seconds else 1
+            size = max(min(fit, len(self._waiting) // sharers), 1)
+        batch: list[int] = []
+        while len(batch) < size and self.has_work:
+            batch.append(self._waiting.popleft())
+        return batch
+
+    def put_back(self, indices: Sequence[int]) -> None:
+        if indices:
+            self._waiting = deque(sorted((*indices, *self._waiting)))
+
+    def record(self, index: int, result: CaseResult) -> None:
+        self._results[index] = result
+        self._slowest_seconds = max(0.9 * self._slowest_seconds, result.wall_seconds)
+        if self.stop_at_failure and result.verdict is not Verdict.AC:
+            self._end = min(self._end, index + 1)
+
+    def reject(self, error: CompileError) -> None:
+        self.compile_error, self._end = error, 0
+
+    def job(self, indices: Sequence[int], *, is_second_run: bool = False) -> Job:
+        cases = tuple(self.group.cases[index] for index in indices)
+        return Job(self.program, self.standard, cases, self.stop_at_failure, is_second_run)
+
+    def result(self) -> GroupResult:
+        """Cases after the first failure count as skipped, even if another slot had run them."""
+        cases = (
+            self._results[index] if index < self._end else CaseResult(case.name, Verdict.SKIPPED)
+            for index, case in enumerate(self.group.cases)
+        )
+        return GroupResult(self.group, tuple(cases))
+
+
+OnResult = Callable[[Lane, int, CaseResult], None]
+
+
+def run_lanes(
+    lanes: Iterable[Lane], executor: JobExecutor, on_result: OnResult, *, share_lanes: bool
+) -> Iterator[Lane]:
+    """Run lanes and yield each when it is done. Only a few are drawn from `lanes` at a time.
+
+    With `share_lanes`, spare slots run ahead in a lane whose earlier cases may yet fail.
+    """
+    return _Schedule(iter(lanes), executor, on_result, share_lanes).run()
+
+
+class _Schedule:
+    def __init__(
+        self, lanes: Iterator[Lane], executor: JobExecutor, on_result: OnResult, share_lanes: bool
+    ) -> None:
+        self._upcoming, self._executor, self._on_result = lanes, executor, on_result
+        self._share_lanes = share_lanes
+        self._open: list[Lane] = []
+        self._running: dict[Future[JobResult], tuple[Lane, list[int]]] = {}
+        self._finished: queue.SimpleQueue[Future[JobResult]] = queue.SimpleQueue()
+        self._doubts: list[tuple[Lane, int]] = []
+
+    def run(self) -> Iterator[Lane]:
+        while True:
+            while not self._doubts and len(self._running) < self._executor.slots:
+                lane = self._next_lane()
+                if not lane:
+                    break
+                if lane.has_work:
+                    self._start(lane, lane.take(self._executor.slots if self._share_lanes else 1))
+                else:
+                    self._open.remove(lane)
+                    yield lane
+            if self._doubts and not self._running:  # a near miss runs again with the machine alone
+                lane, index = self._doubts.pop(0)
+                if lane.needs(index):
+                    self._start(lane, [index], is_second_run=True)
+                    self._collect()
+            elif self._running:
+                self._collect()
+            else:
+                return
+
+    def _next_lane(self) -> Lane | None:
+        """One that nobody works on, else a new one, else one to share."""
+        if idle := next((lane for lane in self._open if not lane.running), None):
+            return idle
+        if new := next(self._upcoming, None):
+            self._open.append(new)
+            return new
+        shareable = (lane for lane in self._open if self._share_lanes or not lane.stop_at_failure)
+        return next((lane for lane in shareable if lane.has_work), None)
+
+    def _start(self, lane: Lane, indices: list[int], *, is_second_run: bool = False) -> None:
+        future = self._executor.submit(lane.job(indices, is_second_run=is_second_run))
+        lane.running += 1
+        self._running[future] = lane, indices
+        future.add_done_callback(self._finished.put)
+
+    def _collect(self) -> None:
+        future = self._finished.get()
+        lane, indices = self._running.pop(future)
+        lane.running -= 1
+        outcome = future.result()
+        if outcome.compile_error:
+            lane.reject(outcome.compile_error)
+        for index, result in zip(indices, outcome.cases, strict=False):
+            if result.doubtful:
+                self._doubts.append((lane, index))
+                self._doubts.sort(key=lambda doubt: doubt[1])
+            else:
+                lane.record(index, result)
+                self._on_result(lane, index, result)
+        lane.put_back(indices[len(outcome.cases) :])

@@ -1,0 +1,149 @@
+"""Judge one submission on one problem."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from judge.engine.job import Standard
+from judge.engine.local import LocalExecutor
+from judge.engine.schedule import Lane, run_lanes
+from judge.engine.station import Station
+from judge.engine.tools import load_tool, solve, validate
+from judge.errors import JudgeError, UsageError, suggestion
+from judge.formats.cases import read_data
+from judge.model import Case, Group, Language, Mismatch, Problem, Program, RunResult
+from judge.sandbox import Spool
+from judge.text import shorten, visible
+
+OnProgress = Callable[[int, int], None]
+"""Told how many steps are done, of how many."""
+
+_EXCERPT_LINES = 12
+
+
+class Session:
+    """A problem, ready to judge on."""
+
+    def __init__(self, problem: Problem, tool_language: Language, executor: LocalExecutor) -> None:
+        self.problem, self.executor = problem, executor
+        self._tool_language = tool_language
+        checker = self.tool(problem.checker) if problem.checker else None
+        self.standard = Standard(problem.limits, problem.comparison, checker)
+
+    def tool(self, path: Path) -> Program:
+        return load_tool(path, self._tool_language)
+
+    def judge(
+        self,
+        program: Program,
+        groups: Sequence[Group],
+        *,
+        run_all: bool = False,
+        on_progress: OnProgress | None = None,
+    ) -> RunResult:
+        lanes = [Lane(program, self.standard, group, run_all=run_all) for group in groups]
+        done, total = 0, sum(len(group.cases) for group in groups)
+
+        def count(*_: object) -> None:
+            nonlocal done
+            done += 1
+            if on_progress:
+                on_progress(done, total)
+
+        list(run_lanes(lanes, self.executor, count, share_lanes=True))
+        return RunResult(
+            self.problem,
+            program.source.name,
+            tuple(lane.result() for lane in lanes),
+            compile_error=lanes[0].compile_error,
+            unconfined=self.executor.confinement.shortfall,
+        )
+
+    def with_input_excerpt(self, result: RunResult) -> RunResult:
+        """Add the failing puzzle's input, or else the head of the failing case's."""
+        failure = result.failure
+        if not failure:
+            return result
+        cases = (case for group in result.groups for case in group.group.cases)
+        case = next(case for case in cases if case.name == failure.name)
+        work = self.executor.call(lambda station: self._excerpt(station, case, failure.mismatch))
+        try:
+            caption, excerpt = work.result()
+        except JudgeError:  # the input is unreadable, which the failure itself says
+            return result
+        return replace(result, input_caption=caption, input_excerpt=excerpt)
+
+    @contextlib.contextmanager
+    def own_input(self, path: Path) -> Iterator[Group]:
+        """A group of one case: the user's input, with the reference's answer."""
+        import tempfile
+
+        if not self.problem.references:
+            raise UsageError(
+                f"--input needs a reference solver, and {self.problem.name} has none. "
+                f"Put one in reference/{self.problem.name}/, or judge a folder of cases."
+            )
+        with tempfile.TemporaryDirectory(prefix="judge-input-") as folder:
+            case = Case(str(path), Path(folder, "own.in"), Path(folder, "own.ans"))
+            try:
+                case.input.write_bytes(b"".join(read_data(path)))  # it may be a pipe
+            except JudgeError as error:
+                raise UsageError(f"{error}.") from None
+            self.executor.call(lambda station: self._write_answer(station, case)).result()
+            yield Group("input", (case,), is_sample=True)
+
+    def _write_answer(self, station: Station, case: Case) -> None:
+        problem = self.problem
+        with Spool.holding(read_data(case.input)) as given:
+            if problem.validator:
+                complaint = validate(station, self.tool(problem.validator), given).complaint
+                if complaint:
+                    raise UsageError(
+                        f"{case.name} is not a valid input: {complaint}. "
+                        f"`judge show {problem.name}` gives the format."
+                    )
+            case.answer.write_bytes(solve(station, self.tool(problem.references[0]), given))
+
+    def _excerpt(self, station: Station, case: Case, mismatch: Mismatch | None) -> tuple[str, str]:
+        from judge.compare.lines import each_line
+
+        caption, first, count = "Input", 1, None
+        with Spool.holding(read_data(case.input)) as given:
+            if mismatch and mismatch.puzzle_index is not None and self.problem.validator:
+                with contextlib.suppress(JudgeError):  # the head of the input will do
+                    marks = validate(station, self.tool(self.problem.validator), given)
+                    starts = marks.puzzle_starts[mismatch.puzzle_index :]
+                    if starts:
+                        first, count = starts[0], starts[1] - starts[0] if starts[1:] else None
+                        caption = f"Input of PUZZLE #{mismatch.puzzle} (from line {first})"
+            with given.open() as file:
+                most = min(count or _EXCERPT_LINES + 1, _EXCERPT_LINES + 1)
+                lines = list(islice(each_line(file), first - 1, first - 1 + most))
+        shown = [shorten(visible(line[:400].expandtabs(4)), 76) for line in lines[:_EXCERPT_LINES]]
+        return caption, "\n".join(shown + ["..."] * (len(lines) > _EXCERPT_LINES))
+
+
+def select_groups(problem: Problem, *, samples: bool, case: str | None) -> tuple[Group, ...]:
+    """The groups to run. A group that is run only in part earns no points."""
+    groups = tuple(group for group in problem.groups if group.is_sample or not samples)
+    if not groups:
+        raise UsageError(f"{problem.folder} has no samples in data/sample/. Leave out --sample.")
+    if case is None:
+        return groups
+    pairs = [(group, known) for group in groups for known in group.cases]
+    matches = [pair for pair in pairs if pair[1].name == case] or [
+        pair for pair in pairs if f"/{pair[1].name}".endswith(f"/{case.removesuffix('.in')}")
+    ]
+    if not matches:
+        if whole := tuple(group for group in groups if group.name == case.rstrip("/")):
+            return whole
+        advice = suggestion(case, (known.name for _, known in pairs))
+        raise UsageError(f"{problem.name} has no case '{case}'. {advice}")
+    if len(matches) > 1:
+        names = " or ".join(known.name for _, known in matches[:5])
+        raise UsageError(f"--case {case} could be {names}. Give the whole name.")
+    group, known = matches[0]
+    return (group if len(group.cases) == 1 else replace(group, cases=(known,), points=0.0),)

@@ -1,0 +1,1 @@
+"""From folders and settings files to records. Nothing here executes anything."""

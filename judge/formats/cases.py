@@ -1,0 +1,80 @@
+"""Find a problem's cases, and read their files."""
+
+import io
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from judge.errors import JudgeError, UsageError
+from judge.model import Case
+from judge.text import clean_chunks, natural_key
+
+SAMPLE, SECRET = "sample", "secret"
+_CHUNK_BYTES = 1 << 18
+
+
+def data_folder(problem_folder: Path) -> Path:
+    data = problem_folder / "data"
+    return data if data.is_dir() else problem_folder
+
+
+def find_cases(folder: Path, prefix: str = "") -> list[Case]:
+    """Every `NAME.in` below `folder` with its `NAME.ans` or `NAME.out`, in natural order."""
+    files: dict[str, dict[str, str]] = {}
+    subfolders = []
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name.startswith(".") or entry.name == "__MACOSX":
+                continue
+            if entry.is_dir():
+                subfolders.append(entry.name)
+            else:
+                stem, _, extension = entry.name.rpartition(".")
+                files.setdefault(stem, {})[extension.lower()] = entry.name
+    cases = []
+    for stem in sorted(files, key=natural_key):
+        given, answer = files[stem].get("in"), files[stem].get("ans") or files[stem].get("out")
+        if given and answer:
+            cases.append(Case(prefix + stem, folder / given, folder / answer))
+        elif given:
+            raise UsageError(f"{folder / given} has no answer. Add {stem}.ans, or remove it.")
+        elif "ans" in files[stem]:
+            raise UsageError(f"{folder}/{answer} has no input. Add {stem}.in, or remove it.")
+    for name in sorted(subfolders, key=natural_key):
+        cases += find_cases(folder / name, f"{prefix}{name}/")
+    return cases
+
+
+def group_name(case_name: str) -> str:
+    """`sample/1` is in `sample`, `secret/big/1` and `big/1` in `big`, the rest in `secret`."""
+    folders = case_name.split("/")[:-1]
+    if folders and folders[0].lower() in (SAMPLE, "samples"):
+        return SAMPLE
+    if folders and folders[0].lower() == SECRET:
+        del folders[0]
+    return folders[0] if folders else SECRET
+
+
+def read_data(path: Path) -> Iterator[bytes]:
+    """An input or answer as UTF-8 with LF line ends, however it was saved."""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            yield from clean_chunks(iter(lambda: file.read(_CHUNK_BYTES), b""))
+    except OSError as error:
+        raise JudgeError(f"{path}: cannot read it: {error.strerror}") from None
+
+
+def open_data(path: Path) -> BinaryIO:
+    """`read_data` as a seekable file; a large one is kept out of memory."""
+    chunks = read_data(path)
+    first, second = next(chunks, b""), next(chunks, None)
+    if second is None:
+        return io.BytesIO(first)
+    import tempfile
+
+    copy = tempfile.TemporaryFile()  # noqa: SIM115
+    copy.write(first + second)
+    copy.writelines(chunks)
+    copy.seek(0)
+    return copy

@@ -1,0 +1,136 @@
+"""Read a problem folder."""
+
+from pathlib import Path
+
+from judge.errors import JudgeError, UsageError, suggestion
+from judge.formats.cases import SAMPLE, data_folder, find_cases, group_name, read_data
+from judge.formats.settings import GroupSettings, ProblemSettings
+from judge.formats.workspace import Workspace
+from judge.formats.yaml_file import YamlFile
+from judge.model import Case, CompareMode, Comparison, Group, Limits, Problem
+from judge.text import clean, natural_key
+
+SETTINGS_FILE = "problem.yaml"
+_FULL_SCORE = 100.0
+_ICPC_ENTRIES = ("problem_statement", "statement", "input_validators", ".timelimit")
+_ICPC_KEYS = ("problem_format_version", "validation", "validator_flags")
+
+
+def load_problem(folder: Path, workspace: Workspace) -> Problem:
+    try:
+        file = YamlFile(folder / SETTINGS_FILE)
+        if _is_icpc(folder, file):
+            raise UsageError(
+                f"{folder} is an ICPC package, which compares and scores by other rules and is not "
+                f"supported. To judge it by ours, put `format: judge` in its {SETTINGS_FILE}."
+            )
+        settings = file.read(ProblemSettings)
+        cases = find_cases(data_folder(folder))
+        if not cases:
+            raise UsageError(
+                f"{folder} has no cases. Add NAME.in with NAME.ans, there or under data/secret/."
+            )
+        mode = settings.compare or _guess_mode(folder, cases[0])
+        return Problem(
+            name=folder.name,
+            title=settings.name or folder.name,
+            folder=folder,
+            format="judge",
+            limits=settings.limits.over(workspace.settings.limits.over(Limits())),
+            comparison=_comparison(mode, settings, file.path),
+            groups=_groups(cases, settings, file.path),
+            checker=_checker(folder) if mode == "checker" else None,
+            validator=path if (path := folder / "validator.py").is_file() else None,
+            references=_references(workspace.home_of(folder).reference / folder.name, settings),
+        )
+    except OSError as error:
+        raise UsageError(f"{error.filename}: cannot read it: {error.strerror}.") from None
+    except JudgeError as error:
+        raise UsageError(f"{error}.") from None
+
+
+def read_statement(problem: Problem, language: str | None) -> str | None:
+    name = "statement.md" if language in (None, "en") else f"statement.{language}.md"
+    if (problem.folder / name).is_file():
+        return clean((problem.folder / name).read_bytes()).decode(errors="replace")
+    if language:
+        known = sorted(path.name for path in problem.folder.glob("statement*.md"))
+        raise UsageError(f"{problem.folder} has no {name}. It has: {', '.join(known) or 'none'}.")
+    return None
+
+
+def _is_icpc(folder: Path, file: YamlFile) -> bool:
+    keys = file.keys()
+    if "format" in keys:
+        return bool(keys["format"].value == "icpc")
+    return any(key in keys for key in _ICPC_KEYS) or any(
+        (folder / name).exists() for name in _ICPC_ENTRIES
+    )
+
+
+def _guess_mode(folder: Path, case: Case) -> CompareMode:
+    if (folder / "checker.py").is_file():
+        return "checker"
+    return "puzzle" if next(read_data(case.answer), b"").startswith(b"PUZZLE #") else "lines"
+
+
+def _comparison(mode: CompareMode, settings: ProblemSettings, path: Path) -> Comparison:
+    absolute, relative = (
+        settings.float_tolerance if tolerance is None else tolerance
+        for tolerance in (settings.float_absolute_tolerance, settings.float_relative_tolerance)
+    )
+    if mode in ("exact", "checker") and (absolute, relative) != (None, None):
+        raise UsageError(
+            f"{path}: a float tolerance has no effect under `compare: {mode}`. "
+            "Remove it, or use `compare: tokens`."
+        )
+    return Comparison(mode, absolute, relative)
+
+
+def _checker(folder: Path) -> Path:
+    if not (folder / "checker.py").is_file():
+        raise UsageError(
+            f"{folder / SETTINGS_FILE}: `compare: checker` needs a checker.py. Add it."
+        )
+    return folder / "checker.py"
+
+
+def _groups(cases: list[Case], settings: ProblemSettings, path: Path) -> tuple[Group, ...]:
+    """Samples, then groups in the order of `problem.yaml`, then the rest."""
+    found: dict[str, list[Case]] = {}
+    for case in cases:
+        found.setdefault(group_name(case.name), []).append(case)
+    for name, group in settings.groups.items():
+        if name not in found:
+            raise UsageError(
+                f"{path}: groups.{name} has no cases in data/secret/{name}/. "
+                + suggestion(name, found)
+            )
+        if name == SAMPLE and group.points:
+            raise UsageError(f"{path}: samples earn no points. Remove groups.{SAMPLE}.points.")
+    names = [name for name in dict.fromkeys([SAMPLE, *settings.groups, *found]) if name in found]
+    chosen = {name: settings.groups.get(name, GroupSettings()) for name in names}
+    unstated = [name for name in names if name != SAMPLE and chosen[name].points is None]
+    left = max(_FULL_SCORE - sum(group.points or 0 for group in chosen.values()), 0)
+    return tuple(
+        Group(
+            name,
+            tuple(found[name]),
+            points=left / len(unstated) if name in unstated else group.points or 0.0,
+            per_case=name != SAMPLE and (group.scoring or settings.scoring) == "cases",
+            is_sample=name == SAMPLE,
+        )
+        for name, group in chosen.items()
+    )
+
+
+def _references(folder: Path, settings: ProblemSettings) -> tuple[Path, ...]:
+    solvers = sorted(folder.glob("*.py"), key=lambda path: natural_key(path.name))
+    if not solvers or not settings.reference:
+        return tuple(solvers)
+    if folder / settings.reference not in solvers:
+        advice = suggestion(settings.reference, (path.name for path in solvers))
+        raise UsageError(
+            f"{folder} has no {settings.reference}, the problem's `reference`. {advice}"
+        )
+    return tuple(sorted(solvers, key=lambda path: path.name != settings.reference))

@@ -1,0 +1,63 @@
+"""What `judge.yaml` and `problem.yaml` may say. Each description completes "must be ..."."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+from judge.model import CompareMode, Limits
+
+Version = Annotated[Literal[1], Meta(description="1; a later format needs a later judge")]
+Text = Annotated[str, Meta(description="text")]
+Seconds = Annotated[float, Meta(gt=0, le=3600, description="seconds, above 0 and up to 3600")]
+Mebibytes = Annotated[float, Meta(gt=0, le=1 << 20, description="a number of MiB above 0")]
+Amount = Annotated[float, Meta(ge=0, le=1e9, description="a number, 0 or more")]
+Scoring = Annotated[Literal["groups", "cases"], Meta(description="groups or cases")]
+
+
+class LimitSettings(Struct, frozen=True):
+    time_limit: Seconds | None = None
+    memory: Mebibytes | None = None
+    output: Mebibytes | None = None
+
+    def over(self, limits: Limits) -> Limits:
+        return Limits(
+            self.time_limit or limits.cpu_seconds,
+            self.memory or limits.memory_mb,
+            self.output or limits.output_mb,
+        )
+
+
+class FolderSettings(Struct, frozen=True):
+    problems: Text = "problems"
+    reference: Text = "reference"
+    submissions: Text = "submissions"
+
+
+class WorkspaceSettings(Struct, frozen=True):
+    version: Version = 1
+    folders: FolderSettings = FolderSettings()
+    limits: LimitSettings = LimitSettings()
+    python: Text | None = None
+
+
+class GroupSettings(Struct, frozen=True):
+    points: Amount | None = None
+    scoring: Scoring | None = None
+    generate: dict[str, Text] = field(default_factory=dict)
+
+
+class ProblemSettings(Struct, frozen=True):
+    version: Version = 1
+    format: Annotated[Literal["judge", "icpc"], Meta(description="judge or icpc")] = "judge"
+    name: Text | None = None
+    source: Text | None = None
+    limits: LimitSettings = LimitSettings()
+    compare: (
+        Annotated[CompareMode, Meta(description="puzzle, lines, tokens, exact or checker")] | None
+    ) = None
+    float_tolerance: Amount | None = None
+    float_absolute_tolerance: Amount | None = None
+    float_relative_tolerance: Amount | None = None
+    reference: Text | None = None
+    scoring: Scoring = "groups"
+    groups: dict[str, GroupSettings] = field(default_factory=dict)

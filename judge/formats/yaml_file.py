@@ -1,0 +1,108 @@
+"""Read a YAML file into a typed record, with errors that name the line, the key and the fix.
+
+Values are converted by the type that their key has, not guessed by YAML: a group may be called
+`01` or `no`, and `1e-6` is a number.
+"""
+
+import types
+from pathlib import Path
+from typing import Any, TypeVar, Union, get_args, get_origin
+
+import msgspec
+import yaml
+
+from judge.errors import UsageError, suggestion
+from judge.text import clean
+
+Record = TypeVar("Record", bound=msgspec.Struct)
+
+_NOTHING = ("", "~", "null")
+
+
+class YamlFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.root: Any = self._parse() if path.exists() else None
+
+    def keys(self) -> dict[str, yaml.Node]:
+        return {} if _is_empty(self.root) else dict(self._entries(self.root, "the file"))
+
+    def read(self, kind: type[Record]) -> Record:
+        return kind() if _is_empty(self.root) else self._record(self.root, kind, "")
+
+    def _parse(self) -> Any:
+        try:
+            text = clean(self.path.read_bytes()).decode()
+            return yaml.compose(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        except OSError as error:
+            raise UsageError(f"{self.path}: cannot read it: {error.strerror}.") from None
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            raise UsageError(f"{self.path}, line {line}: not UTF-8. Save it as UTF-8.") from None
+        except yaml.YAMLError as error:
+            mark = getattr(error, "problem_mark", None)
+            raise UsageError(
+                f"{self.path}{f', line {mark.line + 1}' if mark else ''}: not valid YAML: "
+                f"{getattr(error, 'problem', 'it holds a control character')}. "
+                "Write `key: value`, indent with spaces, and put text that has a colon in quotes."
+            ) from None
+
+    def _convert(self, node: yaml.Node, kind: Any, key: str) -> Any:
+        if get_origin(kind) in (Union, types.UnionType):
+            kind = get_args(kind)[0]  # the other one is None
+        if isinstance(kind, type) and issubclass(kind, msgspec.Struct):
+            return kind() if _is_empty(node) else self._record(node, kind, key + ".")
+        if get_origin(kind) is dict:
+            return {
+                name: self._convert(value, get_args(kind)[1], f"{key}.{name}")
+                for name, value in self._entries(node, key)
+            }
+        description = get_args(kind)[1].description
+        if not isinstance(node, yaml.ScalarNode):
+            raise self._error(node, f"{key} must be {description}, not a list or a mapping.")
+        try:
+            return msgspec.convert(node.value, kind, strict=False)
+        except msgspec.ValidationError:
+            raise self._error(node, f"{key} must be {description}, not '{node.value}'.") from None
+
+    def _record(self, node: yaml.Node, kind: type[Record], prefix: str) -> Record:
+        fields, values = _fields(kind), {}
+        for name, value in self._entries(node, prefix.rstrip(".") or "the file"):
+            if name not in fields:
+                raise self._error(value, f"unknown key '{prefix}{name}'. {_advice(name, fields)}")
+            if not _is_empty(value):
+                values[name] = self._convert(value, fields[name], prefix + name)
+        return kind(**values)
+
+    def _entries(self, node: yaml.Node, key: str) -> list[tuple[str, yaml.Node]]:
+        if not isinstance(node, yaml.MappingNode):
+            raise self._error(node, f"{key} must hold `key: value` lines, with a space after `:`.")
+        entries: dict[str, yaml.Node] = {}
+        for name, value in node.value:
+            if not isinstance(name, yaml.ScalarNode):
+                raise self._error(name, "a key that starts with { or [ needs quotes around it.")
+            if name.value in entries:
+                raise self._error(name, f"the key '{name.value}' stands twice. Keep one.")
+            entries[name.value] = value
+        return list(entries.items())
+
+    def _error(self, node: yaml.Node, message: str) -> UsageError:
+        return UsageError(f"{self.path}, line {node.start_mark.line + 1}: {message}")
+
+
+def _fields(kind: type[msgspec.Struct]) -> dict[str, Any]:
+    return {field.name: field.type for field in msgspec.structs.fields(kind)}
+
+
+def _advice(name: str, fields: dict[str, Any]) -> str:
+    """The nearest key, looking one level down too: `time_limit` belongs under `limits`."""
+    for parent, kind in fields.items():
+        if isinstance(kind, type) and issubclass(kind, msgspec.Struct) and name in _fields(kind):
+            return f"It belongs under '{parent}': write `{parent}: {{{name}: ...}}`."
+    return suggestion(name, fields)
+
+
+def _is_empty(node: yaml.Node | None) -> bool:
+    if isinstance(node, yaml.ScalarNode):
+        return not node.style and node.value in _NOTHING
+    return node is None

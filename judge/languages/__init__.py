@@ -1,0 +1,6 @@
+"""From a source on disk to something that the sandbox can run."""
+
+from judge.languages.python import compile_python, find_python
+from judge.languages.sources import make_program, read_source, with_kit
+
+__all__ = ["compile_python", "find_python", "make_program", "read_source", "with_kit"]

@@ -1,0 +1,37 @@
+"""Say what this interpreter is and where its files are."""
+
+from __future__ import annotations
+
+import os
+import site
+import sys
+
+
+def describe() -> tuple[str, str, str, list[str], str, bool]:
+    """(executable, implementation, version, readable paths, user base, can host a fork server)"""
+    # Not `sys.path`: an editable install puts whole source trees, or a course folder, on it.
+    readable = [
+        sys.executable,
+        os.path.join(sys.prefix, "pyvenv.cfg"),
+        os.path.dirname(os.__file__),
+        os.path.join(sys.base_prefix, "lib"),
+        os.path.join(sys.base_exec_prefix, "lib64"),
+        "/etc/python{}.{}".format(*sys.version_info),  # Debian's sitecustomize
+        *site.getsitepackages(),
+    ]
+    if site.ENABLE_USER_SITE:
+        readable.append(site.getusersitepackages())
+    try:
+        import ctypes  # noqa: F401
+
+        can_fork = sys.implementation.name == "cpython"
+    except ImportError:
+        can_fork = False
+    version = "{}.{}.{}".format(*sys.version_info)
+    return sys.executable, sys.implementation.name, version, readable, site.getuserbase(), can_fork
+
+
+if __name__ == "__main__":
+    import json
+
+    print("\n" + json.dumps(describe()))

@@ -1,0 +1,1 @@
+"""Results for people and programs to read. Nothing here decides anything."""

@@ -1,0 +1,64 @@
+"""The JSON of `judge run`, which is a contract: add to it, and never change what is there."""
+
+from typing import Any
+
+from judge.model import CaseResult, RunResult
+
+SCHEMA = 1
+
+
+def points(value: float | None) -> float | int | None:
+    """Rounded once, at the end; a whole number stays one."""
+    if value is None:
+        return None
+    rounded = round(value, 2)
+    return int(rounded) if rounded == int(rounded) else rounded
+
+
+def run_document(result: RunResult) -> dict[str, Any]:
+    cause = result.compile_error or result.failure
+    limits = result.problem.limits
+    return {
+        "schema": SCHEMA,
+        "problem": result.problem.name,
+        "format": result.problem.format,
+        "submission": result.submission,
+        "verdict": result.verdict.value,
+        "score": points(result.score),
+        "max_score": points(result.max_score),
+        "sandboxed": result.unconfined is None,
+        "message": cause.message if cause else None,
+        "hint": cause.hint.text if cause and cause.hint else None,
+        "limits": {
+            "time_limit": limits.cpu_seconds,
+            "memory": limits.memory_mb,
+            "output": limits.output_mb,
+        },
+        "warnings": list(result.problem.warnings),
+        "groups": [
+            {
+                "name": group.group.name,
+                "verdict": group.verdict.value,
+                "score": None if group.verdict == "JE" else points(group.score),
+                "max_score": points(group.group.points),
+            }
+            for group in result.groups
+        ],
+        "cases": [case_document(case) for case in result.cases],
+    }
+
+
+def case_document(case: CaseResult) -> dict[str, Any]:
+    at = case.mismatch
+    return {
+        "name": case.name,
+        "verdict": case.verdict.value,
+        "cpu_seconds": round(case.cpu_seconds, 4),
+        "wall_seconds": round(case.wall_seconds, 4),
+        "memory_mb": round(case.memory_mb, 1),
+        "message": case.message,
+        "hint": case.hint.text if case.hint else None,
+        "mismatch": at
+        and {"puzzle": at.puzzle, "row": at.row, "column": at.column, "line": at.line},
+        "stderr": case.stderr or None,
+    }

@@ -1,0 +1,49 @@
+"""A progress bar on stderr, for work that turns out to be long, on a terminal only."""
+
+import sys
+import threading
+from typing import Self
+
+_QUIET_SECONDS = 0.7
+_REDRAW_SECONDS = 0.1
+
+
+class Progress:
+    def __init__(self, label: str) -> None:
+        self._label = label
+        self._counts: tuple[int, int | None] = (0, None)
+        self._over = threading.Event()
+        self._thread = threading.Thread(target=self._draw) if sys.stderr.isatty() else None
+
+    def __call__(self, done: int, total: int) -> None:
+        self._counts = done, total
+
+    def __enter__(self) -> Self:
+        if self._thread:
+            self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._over.set()
+        if self._thread:
+            self._thread.join()
+
+    def _draw(self) -> None:
+        if self._over.wait(_QUIET_SECONDS):
+            return
+        from rich import console, progress
+
+        with progress.Progress(
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            progress.MofNCompleteColumn(),
+            progress.TimeElapsedColumn(),
+            console=console.Console(stderr=True),
+            transient=True,
+            auto_refresh=False,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        ) as bar:
+            task = bar.add_task(self._label, total=None)
+            while not self._over.wait(_REDRAW_SECONDS):
+                bar.update(task, completed=self._counts[0], total=self._counts[1], refresh=True)

@@ -1,0 +1,72 @@
+"""Colour, widths and columns for a terminal."""
+
+import os
+import unicodedata
+from collections.abc import Sequence
+from typing import Self, TextIO
+
+from msgspec import Struct
+
+from judge.model import Verdict
+
+_BOLD, _DIM, _RED, _GREEN, _YELLOW = "1", "2", "1;31", "1;32", "1;33"
+
+
+class Style(Struct, frozen=True):
+    colour: bool = False
+    columns: int = 100
+
+    @classmethod
+    def of(cls, stream: TextIO) -> Self:
+        if not stream.isatty():
+            return cls()
+        colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        return cls(colour, os.get_terminal_size(stream.fileno()).columns or 80)
+
+    def bold(self, text: str) -> str:
+        return self._paint(_BOLD, text)
+
+    def wrong(self, text: str) -> str:
+        return self._paint(_RED, text)
+
+    def right(self, text: str) -> str:
+        return self._paint(_GREEN, text)
+
+    def note(self, text: str) -> str:
+        return self._paint(_YELLOW, text)
+
+    def verdict(self, verdict: Verdict) -> str:
+        if verdict is Verdict.SKIPPED:
+            return self._paint(_DIM, verdict)
+        return self.right(verdict) if verdict is Verdict.AC else self.wrong(verdict)
+
+    def _paint(self, code: str, text: str) -> str:
+        return f"\x1b[{code}m{text}\x1b[0m" if self.colour else str(text)
+
+
+def width(text: str) -> int:
+    """How many cells `text` takes on the screen."""
+    first, *coloured = text.split("\x1b[")
+    plain = first + "".join(part.partition("m")[2] for part in coloured)
+    if plain.isascii():
+        return len(plain)
+    return sum(
+        0 if unicodedata.combining(char) else 1 + (unicodedata.east_asian_width(char) in "WF")
+        for char in plain
+    )
+
+
+def columns(rows: Sequence[Sequence[str]], align: str, gap: int = 2) -> list[str]:
+    """Lines of a table; `align` has `<` or `>` for each column.
+
+    `judge run` uses this because importing tabulate would add a third to its start-up.
+    """
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+    lines = []
+    for row in rows:
+        cells = []
+        for cell, size, side in zip(row, widths, align, strict=True):
+            padding = " " * (size - width(cell))
+            cells.append(cell + padding if side == "<" else padding + cell)
+        lines.append((" " * gap).join(cells).rstrip())
+    return lines

@@ -1,0 +1,138 @@
+"""The report of `judge run`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from judge.model import CaseResult, GroupResult, Hint, Limits, RunResult, Verdict
+from judge.report.as_json import points
+from judge.report.style import Style, columns
+from judge.text import counted, visible
+
+_MOST_TABLE_ROWS = 14
+_MOST_FAILURES = 10
+
+
+def verdict_name(verdict: Verdict) -> str:
+    return {
+        Verdict.AC: "accepted",
+        Verdict.WA: "wrong answer",
+        Verdict.PE: "presentation error",
+        Verdict.TLE: "time limit exceeded",
+        Verdict.MLE: "memory limit exceeded",
+        Verdict.OLE: "output limit exceeded",
+        Verdict.RE: "run-time error",
+        Verdict.CE: "does not compile",
+        Verdict.JE: "the judge failed, not the submission",
+        Verdict.SKIPPED: "not run",
+    }[verdict]
+
+
+def limits_text(limits: Limits) -> str:
+    return f"{limits.cpu_seconds:g} s, {limits.memory_mb:g} MiB"
+
+
+def run_report(result: RunResult, style: Style, rerun: str) -> str:
+    problem = result.problem
+    heading = visible(
+        f"{result.submission} on {problem.name} "
+        f"({limits_text(problem.limits)}, {problem.format} format)"
+    )
+    sections = [[heading], [] if result.compile_error else _table(result, style)]
+    sections += [[_summary(result, style)], *failure_sections(result, style)]
+    if result.verdict is not Verdict.AC:
+        sections.append(
+            [f"Run {'it' if result.compile_error else 'this case'} again:", f"  {rerun}"]
+        )
+    return join_sections(sections)
+
+
+def join_sections(sections: Iterable[Sequence[str]]) -> str:
+    return "\n\n".join("\n".join(lines) for lines in sections if lines)
+
+
+def failure_sections(result: RunResult, style: Style) -> Iterator[list[str]]:
+    """The first failure in full."""
+    if error := result.compile_error:
+        yield [style.bold(error.message), *_indented(error.details)]
+        yield _hint(error.hint, style)
+    if not (failure := result.failure):
+        return
+    lines = [style.bold(f"{visible(failure.name)}: {failure.message}")]
+    mismatch = failure.mismatch
+    if mismatch and mismatch.puzzle_count > 1:
+        lines.append(f"{mismatch.puzzles_right} of {mismatch.puzzle_count} puzzles are right.")
+    yield lines
+    if result.input_excerpt and failure.verdict is not Verdict.JE:
+        yield [f"{result.input_caption}:", *_indented(result.input_excerpt)]
+    if mismatch and mismatch.rows:
+        from judge.report.diff import side_by_side
+
+        yield _indented("\n".join(side_by_side(mismatch.rows, style)))
+    if failure.stderr:
+        yield ["The program wrote to stderr:", *_indented(failure.stderr)]
+    yield _hint(failure.hint, style)
+
+
+def _table(result: RunResult, style: Style) -> list[str]:
+    """A row for each case while that fits; else for each group, and the cases that failed."""
+    if len(result.cases) <= _MOST_TABLE_ROWS:
+        rows = [_row(case.name, case.verdict, [case], style) for case in result.cases]
+        return _indented("\n".join(columns([("case", "verdict", "CPU", "memory"), *rows], "<<>>")))
+    table = [("group", "verdict", "max CPU", "memory", "passed", "points")]
+    groups = result.groups
+    if len(groups) > _MOST_TABLE_ROWS:
+        groups = tuple(group for group in groups if group.failure)[:_MOST_TABLE_ROWS]
+    room = _MOST_FAILURES
+    for group in groups:
+        table.append(_group_row(group, style))
+        failed = [case for case in group.cases if case.message]
+        if len(failed) > 1:
+            for case in failed[:room]:
+                table.append((*_row(f"  {case.name}", case.verdict, [case], style), "", ""))
+            room = max(room - len(failed), 0)
+    if rest := [group for group in result.groups if group not in groups]:
+        cases = [case for group in rest for case in group.cases]
+        merged = GroupResult(rest[0].group, tuple(cases))
+        row = _row(
+            counted(len(rest), "other group" if groups else "group"), merged.verdict, cases, style
+        )
+        table.append((*row, f"{merged.passed}/{len(cases)}", ""))
+    return _indented("\n".join(columns(table, "<<>>>>")))
+
+
+def _group_row(group: GroupResult, style: Style) -> tuple[str, str, str, str, str, str]:
+    score = "-" if group.verdict is Verdict.JE else points(group.score)
+    return (
+        *_row(group.group.name, group.verdict, group.cases, style),
+        f"{group.passed}/{len(group.cases)}",
+        "" if group.group.is_sample else f"{score}/{points(group.group.points)}",
+    )
+
+
+def _row(
+    name: str, verdict: Verdict, cases: Sequence[CaseResult], style: Style
+) -> tuple[str, str, str, str]:
+    memory = max(case.memory_mb for case in cases)
+    cpu = max(case.cpu_seconds for case in cases)
+    figures = (f"{cpu:.3f} s", f"{memory:.1f} MiB") if memory else ("", "")
+    return visible(name), style.verdict(verdict), *figures
+
+
+def _summary(result: RunResult, style: Style) -> str:
+    parts = []
+    if not result.compile_error:
+        passed = sum(group.passed for group in result.groups)
+        skipped = sum(case.verdict is Verdict.SKIPPED for case in result.cases)
+        parts.append(f"{passed} of {counted(len(result.cases), 'case')} passed")
+        parts += [f"{skipped} skipped"] * bool(skipped)
+    if result.max_score and result.score is not None:
+        parts.append(f"score {points(result.score)}/{points(result.max_score)}")
+    head = f"{style.verdict(result.verdict)} ({verdict_name(result.verdict)})"
+    return f"{head}: {', '.join(parts)}" if parts else head
+
+
+def _hint(hint: Hint | None, style: Style) -> list[str]:
+    return [f"{style.note('Hint:')} {hint.text}"] if hint else []
+
+
+def _indented(text: str) -> list[str]:
+    return [f"  {line}".rstrip() for line in text.split("\n")] if text else []

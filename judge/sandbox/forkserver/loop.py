@@ -1,0 +1,131 @@
+"""Fork, wait, report, again.
+
+The child, not the server, reads each request. So the server never holds a source, an input or
+an output that a later child could find in its memory.
+"""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]
+import _socket
+import fcntl
+import gc
+import os
+import resource
+import sys
+import time
+
+from . import wire
+from .removal import remove_tree
+from .script import Script
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, NoReturn
+
+    from .kernel import Kernel
+
+_MOST_DESCRIPTORS = 8
+_FIRST_PRIVATE_DESCRIPTOR = 32  # above any number that a request's descriptors can take
+
+
+def serve(fresh_modules: set[str], fresh_main: dict[str, Any]) -> None:
+    """Arguments on the command line: control socket, lifeline pipe, folder, confined or not."""
+    control, lifeline = (_move_up(int(argument)) for argument in sys.argv[1:3])
+    folder, confined = sys.argv[3], sys.argv[4] == "confined"
+    channel = _socket.socket(fileno=control)
+    kernel = None
+    if sys.platform == "linux":
+        from .kernel import Kernel
+
+        kernel = Kernel()
+        if confined:
+            kernel.drop_privileges()
+    script = Script(fresh_modules, fresh_main)
+    server, child = os.getpid(), 0
+
+    def shut_down(*_: object) -> NoReturn:
+        if os.getpid() == server:
+            if child:
+                _kill(child)
+                _kill(-child)
+                _reap(child)
+            remove_tree(folder)
+        os._exit(0)
+
+    # The kernel sends SIGIO when the judge's end of the lifeline closes, even by `kill -9`.
+    _signal.signal(_signal.SIGIO, shut_down)
+    fcntl.fcntl(lifeline, fcntl.F_SETOWN, server)
+    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+    gc.collect()
+    gc.freeze()  # or a child's first collection would copy every page of the server's objects
+    try:
+        while True:
+            child = os.fork()
+            if not child:
+                break
+            os.write(control, wire.pack((wire.FORKED, child)))
+            _, status, usage = os.wait4(child, 0)
+            ended = time.clock_gettime(time.CLOCK_MONOTONIC)
+            _kill(-child)  # whatever it started, where that is possible
+            child = 0
+            cpu_seconds = usage.ru_utime + usage.ru_stime
+            os.write(control, wire.pack((wire.ENDED, status, cpu_seconds, usage.ru_maxrss, ended)))
+    except ConnectionError:
+        shut_down()
+    os.close(lifeline)
+    script.run(*_become_program(channel, kernel))
+
+
+def _become_program(channel: _socket.socket, kernel: Kernel | None) -> tuple[list[str], str]:
+    """Take a request and its restrictions. Execs a command, or returns a script to run."""
+    try:
+        os.setsid()
+        _signal.signal(_signal.SIGIO, _signal.SIG_DFL)
+        if kernel:
+            kernel.die_with_parent()
+        header, ancillary, _, _ = channel.recvmsg(wire.HEADER_BYTES, 32 + 4 * _MOST_DESCRIPTORS)
+        argv, bytecode, cwd, rlimits, bpf, has_ruleset = wire.receive(channel.fileno(), header)
+        received = memoryview(ancillary[0][2]).cast("i").tolist()
+        os.chdir(cwd)
+        if kernel and has_ruleset:
+            kernel.restrict_files(received[-1])
+            os.close(received.pop())
+        for number, descriptor in enumerate(received):
+            os.dup2(descriptor, number)
+            os.close(descriptor)
+        for kind, limit in rlimits:
+            resource.setrlimit(kind, (limit, limit))
+        if kernel and bpf:
+            kernel.restrict_calls(bpf)
+        if bytecode is None:
+            _signal.signal(_signal.SIGPIPE, _signal.SIG_DFL)  # Python ignores it; exec inherits
+            os.execv(argv[0], argv)
+        channel.close()
+        return argv, bytecode
+    except BaseException as error:
+        # The program never holds this socket, so it cannot pass its own failure off as ours.
+        try:
+            os.write(channel.fileno(), wire.pack((wire.FAILED, str(error) or repr(error))))
+        finally:
+            os._exit(1)
+
+
+def _move_up(descriptor: int) -> int:
+    moved = fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, _FIRST_PRIVATE_DESCRIPTOR)
+    os.close(descriptor)
+    return moved
+
+
+def _kill(pid: int) -> None:
+    try:
+        os.kill(pid, _signal.SIGKILL)
+    except OSError:
+        return
+
+
+def _reap(pid: int) -> None:
+    try:
+        os.waitpid(pid, 0)
+    except ChildProcessError:
+        return

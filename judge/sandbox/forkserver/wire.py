@@ -1,0 +1,36 @@
+"""Messages between the judge and a fork server: a four-byte length, then a marshalled value."""
+
+from __future__ import annotations
+
+import marshal
+import os
+
+FORKED, ENDED, FAILED = range(3)
+"""What a server reports: (FORKED, pid), (ENDED, status, cpu, peak, clock), (FAILED, why)."""
+
+HEADER_BYTES = 4
+_VERSION = 4  # the newest marshal format that every supported interpreter reads
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def pack(message: Any) -> bytes:
+    body = marshal.dumps(message, _VERSION)
+    return len(body).to_bytes(HEADER_BYTES, "little") + body
+
+
+def receive(descriptor: int, header: bytes = b"") -> Any:
+    """The next message, of which `header` has been read. EOFError if the other side is gone."""
+    size = int.from_bytes(_read(descriptor, HEADER_BYTES, header), "little")
+    return marshal.loads(_read(descriptor, size, b""))
+
+
+def _read(descriptor: int, size: int, data: bytes) -> bytes:
+    while len(data) < size:
+        more = os.read(descriptor, size - len(data))
+        if not more:
+            raise EOFError
+        data += more
+    return data

@@ -1,0 +1,211 @@
+"""Run programs of one language, one at a time."""
+
+import contextlib
+import math
+import os
+import resource
+import signal
+import sys
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from judge.errors import JudgeError
+from judge.model import MIB, Language, Limits, Runnable, RunOutcome, Stop
+from judge.sandbox.confinement import Confinement, Rules
+from judge.sandbox.server import Server
+from judge.sandbox.spool import Spool
+from judge.sandbox.watch import SCRATCH_MB, Watch, scratch_is_overfull
+
+BYTECODE_FILE = ".bytecode"
+"""Among a runnable's files: its entry, compiled and marshalled, for the warm runner."""
+
+_POLL_SECONDS = 0.01
+_DUMP_SECONDS = 0.2
+_BACKSTOP_MB = 1024
+_MOST_OPEN_FILES = 256
+_STDERR_END_BYTES = 16 << 10
+_PEAK_UNIT_BYTES = 1 if sys.platform == "darwin" else 1024
+_ENVIRONMENT = (
+    ("PATH", "/usr/local/bin:/usr/bin:/bin"),
+    ("LANG", "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"),
+    ("USER", "judge"),
+    ("OMP_NUM_THREADS", "1"),  # numerical libraries would start, and spin, a thread for each core
+    ("OPENBLAS_NUM_THREADS", "1"),
+)
+
+
+class Runner:
+    """A warm runner forks an interpreter that is already up; a cold one execs a command.
+
+    Both start from a lean server, because a child inherits its parent's peak memory figure.
+    """
+
+    def __init__(self, language: Language, confinement: Confinement, *, warm: bool = True) -> None:
+        self._language = language
+        self._confinement = confinement
+        self._warm = warm and language.can_fork
+        self._server: Server | None = None
+        self._rules: Rules | None = None
+        self._interrupted = False
+
+    def start(self) -> Server:
+        """Start the server if none is up. It boots while the caller goes on."""
+        if not self._server:
+            self._server = Server(
+                self._language.run[0] if self._warm else sys.executable,
+                dict(_ENVIRONMENT + self._language.environment),
+                confined=self._confinement.is_partial_or_full,
+            )
+        if self._interrupted:
+            raise JudgeError("interrupted")
+        return self._server
+
+    def run(
+        self,
+        runnable: Runnable,
+        limits: Limits,
+        stdin: Spool,
+        stdout: Spool,
+        arguments: Sequence[str] = (),
+        attachments: Sequence[Spool] = (),
+    ) -> RunOutcome:
+        """Run to the end. `attachments` become descriptors 3, 4 and so on.
+
+        Raises JudgeError if the sandbox failed, as opposed to the program.
+        """
+        for last_try in (False, True):
+            try:
+                with Spool() as stderr:
+                    return self._attempt(
+                        runnable, limits, arguments, (stdin, stdout, stderr, *attachments)
+                    )
+            except (JudgeError, OSError) as error:
+                self.close()
+                if last_try or self._interrupted:
+                    raise JudgeError(str(error)) from error
+                stdout.empty()
+        raise AssertionError("unreachable")
+
+    def read_scratch(self, name: str, most: int) -> bytes:
+        """A file that the last run left in its working folder, or nothing."""
+        path = os.path.join(self.start().box.scratch, name)
+        try:
+            with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+                return file.read(most) or b""
+        except OSError:
+            return b""
+
+    def interrupt(self) -> None:
+        """End the current run from another thread, and refuse further ones."""
+        self._interrupted = True
+        if server := self._server:
+            server.hang_up()
+
+    def close(self) -> None:
+        server, rules, self._server, self._rules = self._server, self._rules, None, None
+        if server:
+            server.close()
+        if rules:
+            rules.close()
+
+    def _attempt(
+        self, runnable: Runnable, limits: Limits, arguments: Sequence[str], spools: Sequence[Spool]
+    ) -> RunOutcome:
+        server = self.start()
+        box, confined = server.box, self._confinement.is_full
+        if box.stage(runnable, trust_program_folder=confined) or not self._rules:
+            if self._rules:
+                self._rules.close()
+                self._rules = None
+            self._rules = self._confinement.rules(self._language, box)
+        for spool in (spools[0], *spools[3:]):
+            spool.rewind()
+        descriptors = [spool.descriptor for spool in spools]
+        if self._rules.ruleset is not None:
+            descriptors.append(self._rules.ruleset)
+        argv, bytecode = self._command(runnable, box.program)
+        request = (
+            [*argv, *arguments],
+            bytecode,
+            box.scratch,
+            _backstops(limits),
+            self._rules.bpf,
+            self._rules.ruleset is not None,
+        )
+        pid = server.start(request, descriptors)
+        started = time.clock_gettime(time.CLOCK_MONOTONIC)
+        watch = Watch(pid, limits, started, spools[1:3], box.scratch)
+        (_, status, cpu_seconds, peak, ended), stopped = self._supervise(server, pid, watch)
+        if not stopped and box.scratch_changed and scratch_is_overfull(box.scratch):
+            stopped = Stop.SCRATCH
+        stderr_bytes = spools[2].size
+        return RunOutcome(
+            exit_code=os.waitstatus_to_exitcode(status),
+            cpu_seconds=cpu_seconds,
+            wall_seconds=max(ended - started, 0.0),
+            memory_mb=max(peak * _PEAK_UNIT_BYTES, watch.peak_bytes) / MIB,
+            stdout_bytes=spools[1].size,
+            stderr_bytes=stderr_bytes,
+            stderr=_both_ends(spools[2], stderr_bytes).replace(os.fsencode(box.program + "/"), b""),
+            stopped=stopped,
+            waited_for_core=watch.waited_for_core,
+            confined=confined,
+        )
+
+    def _command(self, runnable: Runnable, folder: str) -> tuple[list[str], str | None]:
+        """The argument list, and the bytecode's path: empty if there is none, None to exec."""
+        if self._warm:
+            compiled = any(name == BYTECODE_FILE for name, _ in runnable.files)
+            return [f"{folder}/{runnable.entry}"], f"{folder}/{BYTECODE_FILE}" if compiled else ""
+        words = (word.replace("{dir}", folder) for word in self._language.run)
+        return [word.replace("{entry}", runnable.entry) for word in words], None
+
+    def _supervise(
+        self, server: Server, pid: int, watch: Watch
+    ) -> tuple[tuple[Any, ...], Stop | None]:
+        stopped = None
+        try:
+            while not (end := server.next_message(_POLL_SECONDS)):
+                stopped = stopped or watch.exceeded()
+                if not stopped:
+                    continue
+                if self._language.is_python and stopped in (Stop.CPU, Stop.WALL, Stop.MEMORY):
+                    _signal_run(pid, signal.SIGABRT)  # `faulthandler` prints the running line
+                    if end := server.next_message(_DUMP_SECONDS):
+                        break
+                _signal_run(-pid, signal.SIGKILL)
+        except BaseException:
+            _signal_run(-pid, signal.SIGKILL)
+            raise
+        return end, stopped
+
+
+def _signal_run(pid: int, number: int) -> None:
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.kill(pid, number)
+
+
+def _backstops(limits: Limits) -> list[tuple[int, int]]:
+    """Kernel limits, well above the real ones, that hold between polls."""
+    wanted = [
+        (resource.RLIMIT_CPU, math.ceil(limits.stop_cpu_seconds) + 1),
+        (resource.RLIMIT_FSIZE, max(limits.output_bytes, SCRATCH_MB * MIB) + 1),
+        (resource.RLIMIT_NOFILE, _MOST_OPEN_FILES),
+        (resource.RLIMIT_CORE, 1),  # unlike 0, this also stops dumps piped to a crash reporter
+    ]
+    if sys.platform == "linux":
+        # Unlike the address-space limit, this leaves out what allocators merely reserve.
+        wanted.append((resource.RLIMIT_DATA, int((limits.memory_mb + _BACKSTOP_MB) * MIB)))
+    ceilings = [resource.getrlimit(kind)[1] for kind, _ in wanted]
+    return [
+        (kind, limit if ceiling == resource.RLIM_INFINITY else min(limit, ceiling))
+        for (kind, limit), ceiling in zip(wanted, ceilings, strict=True)
+    ]
+
+
+def _both_ends(spool: Spool, size: int) -> bytes:
+    if size <= 2 * _STDERR_END_BYTES:
+        return spool.read(size) if size else b""
+    end = spool.read(_STDERR_END_BYTES, size - _STDERR_END_BYTES)
+    return spool.read(_STDERR_END_BYTES) + b"\n...\n" + end

@@ -1,0 +1,114 @@
+"""Have libseccomp compile the list of system calls that a run may make.
+
+A call on no list gets ENOSYS, which makes the C library fall back from a newer call (`clone3`,
+`openat2`) whose arguments a filter cannot read to an older one whose arguments it can.
+"""
+
+import ctypes
+import errno
+import os
+import struct
+from collections.abc import Iterator
+
+from judge.sandbox.forkserver.kernel import OWN_PID
+from judge.sandbox.spool import Spool
+
+# Landlock decides which files these may touch.
+_FILES = """read write readv writev pread64 pwrite64 preadv pwritev lseek close dup dup2 dup3
+    creat stat fstat lstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink
+    readlinkat getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename
+    renameat renameat2 link linkat symlink symlinkat ftruncate fsync fdatasync flock umask
+    fadvise64 execve"""
+_MEMORY = "brk mmap munmap mremap mprotect madvise msync mincore membarrier"
+_THREADS = """futex set_robust_list set_tid_address rseq arch_prctl sched_yield sched_getaffinity
+    sched_getparam sched_getscheduler getcpu exit exit_group wait4 waitid restart_syscall"""
+_SIGNALS_AND_TIME = """rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend
+    rt_sigtimedwait sigaltstack pause alarm getitimer setitimer nanosleep clock_nanosleep
+    clock_gettime clock_getres gettimeofday time times"""
+_EVENTS = """pipe pipe2 poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait
+    epoll_pwait eventfd2 recvfrom getsockname getpeername getsockopt shutdown"""
+_FACTS = """getpid getppid gettid getuid geteuid getgid getegid getgroups getresuid getresgid
+    getpgrp uname sysinfo getrandom getrusage getrlimit setrlimit getpriority"""
+_ALLOWED = (_FILES, _MEMORY, _THREADS, _SIGNALS_AND_TIME, _EVENTS, _FACTS)
+# EPERM rather than ENOSYS, for a truthful message. Landlock does not cover a file's metadata.
+_REFUSED = """fork vfork socket connect bind ptrace memfd_create shmget chmod fchmod fchmodat chown
+    fchown fchownat utimensat setxattr"""
+
+_NE, _LE, _EQ, _MASKED_EQ = 1, 3, 4, 7
+_ALLOW, _ERRNO = 0x7FFF0000, 0x00050000
+_CLONE_FILES, _CLONE_THREAD = 0x400, 0x10000
+_AF_UNIX = _SOCK_STREAM = 1
+_F_SETLKW, _F_DUPFD_CLOEXEC = 7, 1030  # just above F_SETLKW, F_SETOWN could aim signals
+_TCGETS, _FIONREAD, _FIONBIO, _FIONCLEX, _FIOCLEX = 0x5401, 0x541B, 0x5421, 0x5450, 0x5451
+_PR_SET_NAME, _PR_GET_SECCOMP = 15, 21
+_UNKNOWN_CALL = -1
+
+Test = tuple[int, int, int, int]
+"""(argument, operator, value or mask, value under the mask)"""
+Rule = tuple[int, str, tuple[Test, ...]]
+
+
+def build_filter(*, guard_truncation: bool) -> bytes:
+    """The filter as BPF, with OWN_PID for the process's id. OSError says why there is none."""
+    if os.uname().machine not in ("x86_64", "aarch64") or struct.calcsize("P") != 8:
+        raise OSError("the filter is written for x86-64 and arm64")
+    if ctypes.CDLL(None).prctl(_PR_GET_SECCOMP, 0, 0, 0, 0) < 0:
+        raise OSError("the kernel was built without it")
+    try:
+        library = ctypes.CDLL("libseccomp.so.2")
+    except OSError:
+        raise OSError("install the system package libseccomp2 or libseccomp") from None
+    library.seccomp_init.restype = ctypes.c_void_p
+    # libseccomp adds the check that kills a call made through another architecture's table.
+    context = ctypes.c_void_p(library.seccomp_init(_ERRNO | errno.ENOSYS))
+    try:
+        for action, name, tests in _rules(guard_truncation):
+            number = library.seccomp_syscall_resolve_name(name.encode())
+            if number == _UNKNOWN_CALL:
+                continue
+            packed = b"".join(struct.pack("=IIQQ", *test) for test in tests)
+            _check(library.seccomp_rule_add_array(context, action, number, len(tests), packed))
+        with Spool() as spool:
+            _check(library.seccomp_export_bpf(context, spool.descriptor))
+            return spool.read()
+    finally:
+        library.seccomp_release(context)
+
+
+def _rules(guard_truncation: bool) -> Iterator[Rule]:
+    refuse = _ERRNO | errno.EPERM
+    for name in " ".join(_ALLOWED).split():
+        yield _ALLOW, name, ()
+    for name in _REFUSED.split():
+        yield refuse, name, ()
+    # A thread with a descriptor table of its own could hold files that the judge does not see.
+    thread = _CLONE_THREAD | _CLONE_FILES
+    yield _ALLOW, "clone", ((0, _MASKED_EQ, thread, thread),)
+    yield refuse, "clone", ((0, _MASKED_EQ, _CLONE_THREAD, 0),)
+    for name in ("kill", "tkill", "tgkill"):
+        yield _ALLOW, name, ((0, _EQ, OWN_PID, 0),)
+        yield refuse, name, ((0, _NE, OWN_PID, 0),)
+    yield _ALLOW, "prlimit64", ((0, _EQ, 0, 0),)
+    yield refuse, "prlimit64", ((0, _NE, 0, 0),)
+    # A datagram socket, even one of a pair, could send to any named socket.
+    yield _ALLOW, "socketpair", ((0, _EQ, _AF_UNIX, 0), (1, _MASKED_EQ, 0xF, _SOCK_STREAM))
+    yield _ALLOW, "sendto", ((4, _EQ, 0, 0),)
+    yield _ALLOW, "fcntl", ((1, _LE, _F_SETLKW, 0),)
+    yield _ALLOW, "fcntl", ((1, _EQ, _F_DUPFD_CLOEXEC, 0),)
+    for request in (_TCGETS, _FIONREAD, _FIONBIO, _FIONCLEX, _FIOCLEX):
+        yield _ALLOW, "ioctl", ((1, _EQ, request, 0),)
+    yield _ALLOW, "prctl", ((0, _EQ, _PR_SET_NAME, 0),)
+    for name, flags in (("open", 1), ("openat", 2)):
+        if not guard_truncation:
+            yield _ALLOW, name, ()
+            continue
+        # Early Landlock lets O_TRUNC through on a file that is opened for reading only.
+        yield _ALLOW, name, ((flags, _MASKED_EQ, os.O_TRUNC, 0),)
+        for mode in (os.O_WRONLY, os.O_RDWR):
+            yield _ALLOW, name, ((flags, _MASKED_EQ, os.O_ACCMODE, mode),)
+    yield refuse if guard_truncation else _ALLOW, "truncate", ()
+
+
+def _check(result: int) -> None:
+    if result < 0:
+        raise OSError(f"libseccomp: {os.strerror(-result)}")

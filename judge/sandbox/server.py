@@ -1,0 +1,124 @@
+"""The judge's end of a fork server."""
+
+import array
+import contextlib
+import os
+import resource
+import select
+import socket
+import subprocess
+import threading
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from judge.errors import JudgeError
+from judge.sandbox.box import Box
+from judge.sandbox.forkserver import wire
+from judge.sandbox.spool import Spool
+from judge.text import visible
+
+# The package is imported under its bare name, so that the server never loads the judge.
+_BOOTSTRAP = """\
+_fresh = dict(globals())
+import sys
+_modules = set(sys.modules)
+sys.path[0] = sys.argv.pop()
+import forkserver
+sys.path_importer_cache.pop(sys.path.pop(0), None)
+from forkserver.loop import serve
+serve(_modules, _fresh)
+"""
+_START_SECONDS = 60.0
+_EXIT_SECONDS = 2.0
+
+
+class Server:
+    def __init__(self, python: str, environment: Mapping[str, str], *, confined: bool) -> None:
+        self.box = Box()
+        self._socket, theirs = socket.socketpair()
+        their_lifeline, lifeline = os.pipe()
+        self._lifeline = open(lifeline, "wb", buffering=0)  # noqa: SIM115
+        self._hanging_up = threading.Lock()
+        self._log = Spool()
+        self._poll = select.poll()
+        self._poll.register(self._socket, select.POLLIN)
+        environment = {**environment, "HOME": self.box.scratch, "TMPDIR": self.box.scratch}
+        # The kernel lays out a process from the stack limit that it has at `exec`, so the limit
+        # must be raised before then. The memory limit is what bounds the stack.
+        stack = resource.getrlimit(resource.RLIMIT_STACK)[1]
+        stack_kb = "unlimited" if stack == resource.RLIM_INFINITY else stack // 1024
+        command = [
+            *("/bin/sh", "-c", f'ulimit -s {stack_kb}; unset PWD OLDPWD; exec "$@"', "sh"),
+            *(python, "-c", _BOOTSTRAP, str(theirs.fileno()), str(their_lifeline), self.box.root),
+            *("confined" if confined else "free", os.path.dirname(__file__)),
+        ]
+        try:
+            # The children inherit `sys.stdin` and `sys.stdout`, so these must be files here too.
+            self._process = subprocess.Popen(
+                command,
+                stdin=self._log.descriptor,
+                stdout=self._log.descriptor,
+                stderr=self._log.descriptor,
+                pass_fds=(theirs.fileno(), their_lifeline),
+                env=environment,
+                cwd="/",
+                start_new_session=True,
+            )
+        except OSError:
+            self._release()
+            raise
+        finally:
+            theirs.close()
+            os.close(their_lifeline)
+
+    def start(self, request: tuple[object, ...], descriptors: Sequence[int]) -> int:
+        """Hand a request to the waiting child, and return its process id."""
+        message = self.next_message(_START_SECONDS)
+        if not message or message[0] != wire.FORKED:
+            raise self._died()
+        rights = (socket.SOL_SOCKET, socket.SCM_RIGHTS, array.array("i", descriptors))
+        packed = wire.pack(request)
+        try:
+            sent = self._socket.sendmsg([packed], [rights])
+            if sent < len(packed):
+                self._socket.sendall(packed[sent:])
+        except ConnectionError:
+            raise self._died() from None
+        return int(message[1])
+
+    def next_message(self, timeout_seconds: float) -> tuple[Any, ...] | None:
+        if not self._poll.poll(timeout_seconds * 1000):
+            return None
+        try:
+            message: tuple[Any, ...] = wire.receive(self._socket.fileno())
+        except (EOFError, ConnectionError):
+            raise self._died() from None
+        if message[0] == wire.FAILED:
+            raise JudgeError(f"the sandbox could not start the program: {visible(message[1])}")
+        return message
+
+    def _died(self) -> JudgeError:
+        last_words = self._log.read().strip().rpartition(b"\n")[2]
+        return JudgeError(f"the fork server died. {visible(last_words)}".strip())
+
+    def hang_up(self) -> None:
+        """Make the server end its child, remove its box and exit. Any thread may call this."""
+        with self._hanging_up:
+            self._lifeline.close()
+
+    def close(self) -> None:
+        self.hang_up()
+        with contextlib.suppress(
+            ConnectionError
+        ):  # let it reap its child, so that none is orphaned
+            while self._poll.poll(_EXIT_SECONDS * 1000) and self._socket.recv(4096):
+                pass
+        self._process.kill()
+        self._process.wait()
+        self._release()
+
+    def _release(self) -> None:
+        self._lifeline.close()
+        self._socket.close()
+        self._log.close()
+        self.box.remove()

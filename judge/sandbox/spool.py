@@ -1,0 +1,71 @@
+"""Nameless files that carry a run's input and output."""
+
+import fcntl
+import io
+import os
+import sys
+from collections.abc import Iterable
+from typing import BinaryIO, Self
+
+_SMALL_BYTES = 1 << 20
+
+
+class Spool:
+    """Unlike a pipe it never blocks or breaks, and unlike the case's file it has no path."""
+
+    def __init__(self) -> None:
+        if sys.platform == "linux":
+            self.descriptor = os.memfd_create("judge", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
+        else:
+            import tempfile
+
+            self.descriptor, path = tempfile.mkstemp()
+            os.unlink(path)
+
+    @classmethod
+    def holding(cls, chunks: Iterable[bytes]) -> Self:
+        """A spool with this content, which on Linux nobody can change any more."""
+        spool = cls()
+        try:
+            for chunk in chunks:
+                rest = memoryview(chunk)
+                while rest:
+                    rest = rest[os.write(spool.descriptor, rest) :]
+            if sys.platform == "linux":
+                seals = fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK
+                fcntl.fcntl(spool.descriptor, fcntl.F_ADD_SEALS, seals)
+        except BaseException:
+            spool.close()
+            raise
+        return spool
+
+    @property
+    def size(self) -> int:
+        return os.fstat(self.descriptor).st_size
+
+    def read(self, most: int | None = None, offset: int = 0) -> bytes:
+        return os.pread(self.descriptor, self.size if most is None else most, offset)
+
+    def open(self) -> BinaryIO:
+        """The content from its start. A large one is not loaded into memory."""
+        size = self.size
+        if size <= _SMALL_BYTES:
+            return io.BytesIO(self.read(size))
+        self.rewind()
+        return open(self.descriptor, "rb", closefd=False)
+
+    def rewind(self) -> None:
+        os.lseek(self.descriptor, 0, os.SEEK_SET)
+
+    def empty(self) -> None:
+        os.ftruncate(self.descriptor, 0)
+        self.rewind()
+
+    def close(self) -> None:
+        os.close(self.descriptor)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

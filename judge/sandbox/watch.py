@@ -1,0 +1,76 @@
+"""Look at a running program and say which limit, if any, it is past."""
+
+import os
+import sys
+import time
+from collections.abc import Sequence
+
+from judge.model import MIB, Limits, Stop
+from judge.sandbox.spool import Spool
+from judge.sandbox.usage import PortableGauge, ProcGauge
+
+MOST_THREADS = 128
+SCRATCH_MB = 32
+SCRATCH_ENTRIES = 1000
+
+_STARVED_SHARE = 0.1
+
+
+class Watch:
+    def __init__(
+        self, pid: int, limits: Limits, started: float, outputs: Sequence[Spool], scratch: str
+    ) -> None:
+        self._pid, self._limits, self._started = pid, limits, started
+        self._outputs, self._scratch = outputs, scratch
+        self._gauge: ProcGauge | PortableGauge | None = None  # most runs end before a first look
+        self.peak_bytes = 0
+        self.waited_for_core = False
+
+    def exceeded(self) -> Stop | None:
+        if not self._gauge:
+            on_linux = sys.platform == "linux"
+            self._gauge = (
+                ProcGauge(self._pid, self._scratch) if on_linux else PortableGauge(self._pid)
+            )
+        limits, usage = self._limits, self._gauge.read()
+        self.peak_bytes = max(self.peak_bytes, usage.memory_bytes)
+        if usage.memory_bytes > limits.memory_mb * MIB:
+            return Stop.MEMORY
+        if any(spool.size > limits.output_bytes for spool in self._outputs):
+            return Stop.OUTPUT
+        if usage.cpu_seconds > limits.stop_cpu_seconds:
+            return Stop.CPU
+        if usage.threads > MOST_THREADS:
+            return Stop.THREADS
+        if scratch_is_overfull(self._scratch, usage.unlinked_bytes):
+            return Stop.SCRATCH
+        elapsed = time.clock_gettime(time.CLOCK_MONOTONIC) - self._started
+        if elapsed > limits.wall_seconds:
+            self.waited_for_core = self._gauge.waited_longer_than(_STARVED_SHARE * elapsed)
+            return Stop.WALL
+        return None
+
+
+def scratch_is_overfull(scratch: str, unlinked_bytes: int = 0) -> bool:
+    size, entries, pending = unlinked_bytes, 0, [scratch]
+    while pending and entries <= SCRATCH_ENTRIES:
+        try:
+            with os.scandir(pending.pop()) as listing:
+                for entry in listing:
+                    entries += 1
+                    if entry.is_dir(follow_symlinks=False):
+                        pending.append(entry.path)
+                    else:
+                        size += _size(entry)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError:  # made unreadable, or too deep to name: anything could be in there
+            return True
+    return size > SCRATCH_MB * MIB or entries > SCRATCH_ENTRIES
+
+
+def _size(entry: os.DirEntry[str]) -> int:
+    try:
+        return entry.stat(follow_symlinks=False).st_size
+    except FileNotFoundError:
+        return 0

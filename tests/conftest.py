@@ -1,0 +1,38 @@
+import os
+import tempfile
+
+import pytest
+from hypothesis import settings
+
+from tests.support import Course
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=150
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def course(tmp_path, monkeypatch):
+    """An empty working folder, with a temporary folder of its own to look for leftovers in."""
+    course = Course(tmp_path / "course", tmp_path / "temp")
+    course.root.mkdir()
+    course.temp.mkdir()
+    monkeypatch.chdir(course.root)
+    monkeypatch.setenv("TMPDIR", str(course.temp))
+    monkeypatch.setattr(tempfile, "tempdir", None)
+    return course
+
+
+@pytest.fixture(params=["warm", "cold"])
+def cold(request):
+    return request.param == "cold"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("JUDGE_NO_SKIPS"):
+        report.outcome = "failed"
+        report.longrepr = f"no skip is allowed here: {report.longrepr[2]}"
+    return report

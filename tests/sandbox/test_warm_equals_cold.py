@@ -1,0 +1,60 @@
+"""The cold runner is plain `python file.py`, so it is the oracle for the warm one."""
+
+import sys
+
+import pytest
+
+from judge.engine.verdict import run_failure
+from judge.languages import compile_python, find_python, make_program
+from judge.model import Limits, Source
+from judge.sandbox import Confinement, Runner, Spool
+from tests.sandbox.habits import HABITS, INPUT, NUMPY
+from tests.support import python_of
+
+LIMITS = Limits(cpu_seconds=10)
+
+
+def behaviour(runner, language, habit):
+    files = habit if isinstance(habit, dict) else {"main.py": habit}
+    encoded = tuple((name, text.encode()) for name, text in files.items())
+    program = make_program(Source("habit", encoded, "main.py", len(files) > 1), language)
+    with Spool.holding([INPUT.encode()]) as stdin, Spool() as stdout:
+        outcome = runner.run(compile_python(program, runner), LIMITS, stdin, stdout)
+        verdict = run_failure(outcome, LIMITS, refused_memory=False)
+        return stdout.read(), outcome.exit_code, verdict, outcome.stderr.splitlines()[-1:]
+
+
+def both_ways(python, habits):
+    language = find_python(python)
+    assert language.can_fork
+    # The oracle runs unconfined, so this also shows that the sandbox does not hurt these programs.
+    runners = Runner(language, Confinement.detect()), Runner(language, Confinement(), warm=False)
+    try:
+        return [
+            {name: behaviour(runner, language, habit) for name, habit in habits.items()}
+            for runner in runners
+        ]
+    finally:
+        for runner in runners:
+            runner.close()
+
+
+@pytest.mark.parametrize("version", ["own", "3.8", "3.12", "3.13"])
+def test_warm_and_cold_agree_on_every_habit(version):
+    warm, cold = both_ways(sys.executable if version == "own" else python_of(version), HABITS)
+    assert len(cold) >= 50
+    assert cold["input"][:2] == ("3 1 2 3 熄灯\n".encode(), 0)
+    assert {name: (warm[name], cold[name]) for name in cold if warm[name] != cold[name]} == {}
+
+
+def test_warm_and_cold_agree_on_numpy():
+    pytest.importorskip("numpy")
+    warm, cold = both_ways(sys.executable, {"numpy": NUMPY})
+    assert warm == cold
+    assert warm["numpy"][0].startswith(b"0.66")
+
+
+def test_unseeded_random_differs_between_cases(course):
+    course.problem({"1": ("", "x"), "2": ("", "x")})
+    result = course.judge("import random; print(random.getrandbits(64))", run_all=True, jobs=1)
+    assert result.cases[0].message != result.cases[1].message

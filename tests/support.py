@@ -1,0 +1,100 @@
+"""What tests in several folders share."""
+
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from judge.api import RunOptions, judge_solution
+from judge.sandbox import Confinement
+
+ROOT = Path(__file__).parents[1]
+FOO = ROOT / "submissions/foo.py"
+SAMPLE_INPUT = (ROOT / "problems/lightsout/data/sample/1.in").read_text()
+SAMPLE_ANSWER = (ROOT / "problems/lightsout/data/sample/1.ans").read_text()
+JUDGE = (sys.executable, "-m", "judge")
+
+needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+needs_sandbox = pytest.mark.skipif(
+    not Confinement.detect().is_full, reason="needs Landlock and seccomp"
+)
+
+
+@dataclass
+class Course:
+    root: Path
+    temp: Path
+
+    def write(self, name, content):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(
+            content if isinstance(content, bytes) else textwrap.dedent(content).encode()
+        )
+        return path
+
+    def problem(self, cases=None, settings=None, name="p"):
+        """`cases` maps a name to (input, answer)."""
+        for case, (given, answer) in (cases or {"1": ("", "ok\n")}).items():
+            self.write(f"{name}/{case}.in", given)
+            self.write(f"{name}/{case}.ans", answer)
+        if settings is not None:
+            self.write(f"{name}/problem.yaml", settings)
+        return self.root / name
+
+    def judge(self, source, problem="p", name="solution.py", **options):
+        if problem == "p" and not (self.root / "p").exists():
+            self.problem()
+        path = source if isinstance(source, Path) else self.write(name, source)
+        return judge_solution(path, str(problem), RunOptions(**options))
+
+    def case(self, source, problem="p", **options):
+        return self.judge(source, problem, **options).cases[0]
+
+    def cli(self, *arguments, env=None, **keywords):
+        done = subprocess.run(
+            [*JUDGE, *map(str, arguments)],
+            capture_output=True,
+            encoding="utf-8",
+            env={**os.environ, **(env or {})},
+            timeout=240,
+            check=False,
+            **keywords,
+        )
+        assert "a bug in judge" not in done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+
+def tool(name):
+    return shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+
+def python_of(version):
+    """An interpreter from JUDGE_TEST_PYTHONS, pyenv or the PATH."""
+    folders = [
+        Path(folder) for folder in os.environ.get("JUDGE_TEST_PYTHONS", "").split(":") if folder
+    ]
+    folders += sorted(Path.home().glob(f".pyenv/versions/{version}.*/bin"))
+    for path in (*(folder / f"python{version}" for folder in folders), f"python{version}"):
+        found = shutil.which(path)
+        if (
+            found
+            and subprocess.run([found, "-V"], capture_output=True, check=False).returncode == 0
+        ):
+            return found
+    return pytest.skip(f"Python {version} is not installed")
+
+
+def wait_until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return value
