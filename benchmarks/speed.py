@@ -11,7 +11,12 @@ from benchmarks.bench import FOO, Bench, Row
 
 _FLOOR = "import os\nfor _ in range(200):\n    os.fork() or os._exit(0)\n    os.wait()\n"
 _CPU_BOUND = "total = 0\nfor n in range(6_000_000):\n    total += n * n % 7\nprint('ok')\n"
-_ICPC_SETTINGS = "problem_format_version: 2025-09\nname: {en: Peer}\nlimits: {time_limit: 2}\n"
+_ICPC_SETTINGS = """\
+problem_format_version: 2025-09
+uuid: 00000000-0000-4000-8000-000000000000
+name: {en: Peer}
+limits: {time_limit: 2}
+"""
 
 
 def measure(bench: Bench) -> Iterator[Row]:
@@ -55,10 +60,12 @@ def _peers(bench: Bench, folder: Path) -> dict[str, str]:
     shutil.copytree(folder, package / "data/secret")
     (package / "problem.yaml").write_text(_ICPC_SETTINGS)
     (package / "submissions/accepted").mkdir(parents=True)
+    (package / "statement").mkdir()
+    (package / "statement/problem.en.tex").write_text("\\problemname{Peer}\n")
     shutil.copy(FOO, package / "submissions/accepted")
     # The same interpreter for everyone: BAPCtools would choose PyPy or the system's Python.
     (package.parent / "languages.yaml").write_text(
-        "python3: {name: Python, priority: 9999, files: '*.py', extensions: [py], "
+        "python3: {name: Python, priority: 9999, files: '*.py', "
         f"run: '{bench.python} {{mainfile}}'}}\n"
     )
     return {
