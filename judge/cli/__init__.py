@@ -1,5 +1,6 @@
 """The command line: parse, call one use case, print, choose the exit code."""
 
+import gc
 import importlib
 import io
 import os
@@ -45,12 +46,15 @@ def warn(message: str) -> None:
 
 
 def main() -> NoReturn:
+    gc.set_threshold(50_000)  # imports make many objects and no garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up as after Ctrl-C
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if ignored, no child could be waited for
-    sys.exit(_exit_code())
+    code = _exit_code()
+    gc.freeze()  # or the interpreter spends a tenth of a short run collecting at exit
+    sys.exit(code)
 
 
 def _exit_code() -> int:

@@ -25,7 +25,7 @@ def command() -> int:
     click.echo(f"Python {python.version} at {visible(python.run[0])}, {runner} runner")
     click.echo(
         f"Landlock: {f'version {confinement.landlock_abi}' if confinement.landlock_abi else 'no'}. "
-        f"seccomp: {'yes' if confinement.bpf else 'no'}.\n"
+        f"seccomp: {'yes' if confinement.server_filter else 'no'}.\n"
     )
     findings = examine(python, confinement)
     rows = [(finding.protection, "yes" if finding.in_force else "NO") for finding in findings]

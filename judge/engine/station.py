@@ -47,7 +47,9 @@ class Station:
         return self._runners[role, language]
 
     def build(self, role: str, program: Program) -> Runnable | CompileError:
-        return self._builds.get(program, self.runner(role, program.language))
+        runner = self.runner(role, program.language)
+        runner.start()  # it boots while another station compiles
+        return self._builds.get(program, runner)
 
     def run_job(self, job: Job) -> JobResult:
         deadline = time.monotonic() + _JOB_SECONDS

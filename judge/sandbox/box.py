@@ -22,20 +22,30 @@ class Box:
         self.root = os.path.join(temporary_root(), _PREFIX + os.urandom(6).hex())
         self.program = os.path.join(self.root, "program")
         self.scratch = os.path.join(self.root, "scratch")
-        self._staged: str | None = None
+        self._staged: Runnable | None = None
         os.mkdir(self.root, 0o700)
         self._lock = os.open(self.root, os.O_RDONLY)
         fcntl.flock(self._lock, fcntl.LOCK_EX)
 
     def stage(self, runnable: Runnable, *, trust_program_folder: bool) -> bool:
-        """Make the box hold `runnable` and no trace of an earlier run; True if it was rebuilt."""
-        reusable = self._staged == runnable.digest and not self.scratch_changed
-        if reusable and (trust_program_folder or self._program_is_intact(runnable)):
+        """Make the box hold `runnable` and no trace of an earlier run.
+
+        True if its two folders are new ones, which rules made for the old ones do not cover.
+        """
+        old, self._staged = self._staged, None
+        if old and (self.scratch_changed or not (trust_program_folder or self._is_intact(old))):
+            old = None
+        if old and old.digest == runnable.digest:
+            self._staged = old
             return False
-        self._staged = None
-        for folder in (self.program, self.scratch):
-            remove_tree(folder)
-            os.mkdir(folder)
+        rebuild = old is None or old.is_folder
+        if rebuild:
+            for folder in (self.program, self.scratch):
+                remove_tree(folder)
+                os.mkdir(folder)
+        else:
+            for entry in list(os.scandir(self.program)):
+                (remove_tree if entry.is_dir() else os.unlink)(entry.path)
         for name, content in runnable.files:
             path = os.path.join(self.program, name)
             if "/" in name:
@@ -47,14 +57,14 @@ class Box:
                 os.symlink(os.path.join(self.program, name), os.path.join(self.scratch, name))
         for folder in (self.program, self.scratch):
             os.utime(folder, ns=(0, 0))
-        self._staged = runnable.digest
-        return True
+        self._staged = runnable
+        return rebuild
 
     @property
     def scratch_changed(self) -> bool:
         return not self._untouched(self.scratch)
 
-    def _program_is_intact(self, runnable: Runnable) -> bool:
+    def _is_intact(self, runnable: Runnable) -> bool:
         if runnable.is_folder or not self._untouched(self.program):
             return False
         try:

@@ -14,19 +14,10 @@ from judge.sandbox.box import Box, temporary_root
 _SWITCH = "JUDGE_SANDBOX_FEATURES"
 
 
-class Rules(Struct, frozen=True):
-    ruleset: int | None
-    """A Landlock ruleset's descriptor."""
-    bpf: bytes
-
-    def close(self) -> None:
-        if self.ruleset is not None:
-            os.close(self.ruleset)
-
-
 class Confinement(Struct, frozen=True):
     landlock_abi: int = 0
-    bpf: bytes = b""
+    server_filter: bytes = b""
+    child_filter: bytes = b""
     hidden: tuple[str, ...] = ()
     """Never readable, even where they lie among the interpreter's libraries."""
     gaps: tuple[str, ...] = ("--no-sandbox was given",)
@@ -43,7 +34,7 @@ class Confinement(Struct, frozen=True):
         from judge.sandbox import landlock, seccomp
 
         caps = dict(item.partition("=")[::2] for item in os.environ.get(_SWITCH, "").split(","))
-        abi, bpf, gaps = 0, b"", []
+        abi, filters, gaps = 0, (b"", b""), []
         try:
             abi = landlock.abi_version()
             if caps.get("landlock", "").isdigit():
@@ -55,28 +46,24 @@ class Confinement(Struct, frozen=True):
         try:
             if caps.get("seccomp") == "0":
                 raise OSError(f"switched off by {_SWITCH}")
-            bpf = seccomp.build_filter(guard_truncation=abi < landlock.TRUNCATE_ABI)
+            filters = seccomp.build_filters(guard_truncation=abi < landlock.TRUNCATE_ABI)
         except OSError as error:
             gaps.append(f"no seccomp, so the network and processes are not blocked ({error})")
         paths = (*hidden, Path(__file__).parents[1], Path(temporary_root()))
-        return cls(abi, bpf, tuple(map(os.path.realpath, paths)), tuple(gaps))
+        return cls(abi, *filters, tuple(map(os.path.realpath, paths)), tuple(gaps))
 
     @property
     def is_full(self) -> bool:
         return not self.gaps
 
     @property
-    def is_partial_or_full(self) -> bool:
-        return bool(self.landlock_abi or self.bpf)
-
-    @property
     def shortfall(self) -> str | None:
         return "; ".join(self.gaps) or None
 
-    def rules(self, language: Language, box: Box) -> Rules:
+    def ruleset(self, language: Language, box: Box) -> int | None:
+        """The descriptor of a Landlock ruleset for runs in this box."""
         if not self.landlock_abi:
-            return Rules(None, self.bpf)
+            return None
         from judge.sandbox import grants, landlock
 
-        allowed = grants.for_run(language, box, self.hidden)
-        return Rules(landlock.build_ruleset(self.landlock_abi, allowed), self.bpf)
+        return landlock.build_ruleset(self.landlock_abi, grants.for_run(language, box, self.hidden))

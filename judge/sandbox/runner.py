@@ -12,7 +12,7 @@ from typing import Any
 
 from judge.errors import JudgeError
 from judge.model import MIB, Language, Limits, Runnable, RunOutcome, Stop
-from judge.sandbox.confinement import Confinement, Rules
+from judge.sandbox.confinement import Confinement
 from judge.sandbox.server import Server
 from judge.sandbox.spool import Spool
 from judge.sandbox.watch import SCRATCH_MB, Watch, scratch_is_overfull
@@ -46,7 +46,7 @@ class Runner:
         self._confinement = confinement
         self._warm = warm and language.can_fork
         self._server: Server | None = None
-        self._rules: Rules | None = None
+        self._ruleset: int | None = None
         self._interrupted = False
 
     def start(self) -> Server:
@@ -55,7 +55,7 @@ class Runner:
             self._server = Server(
                 self._language.run[0] if self._warm else sys.executable,
                 dict(_ENVIRONMENT + self._language.environment),
-                confined=self._confinement.is_partial_or_full,
+                self._confinement,
             )
         if self._interrupted:
             raise JudgeError("interrupted")
@@ -103,35 +103,36 @@ class Runner:
             server.hang_up()
 
     def close(self) -> None:
-        server, rules, self._server, self._rules = self._server, self._rules, None, None
+        server, self._server = self._server, None
         if server:
             server.close()
-        if rules:
-            rules.close()
+        self._replace_ruleset(None)
+
+    def _replace_ruleset(self, ruleset: int | None) -> None:
+        if self._ruleset is not None:
+            os.close(self._ruleset)
+        self._ruleset = ruleset
 
     def _attempt(
         self, runnable: Runnable, limits: Limits, arguments: Sequence[str], spools: Sequence[Spool]
     ) -> RunOutcome:
         server = self.start()
         box, confined = server.box, self._confinement.is_full
-        if box.stage(runnable, trust_program_folder=confined) or not self._rules:
-            if self._rules:
-                self._rules.close()
-                self._rules = None
-            self._rules = self._confinement.rules(self._language, box)
+        if box.stage(runnable, trust_program_folder=confined):
+            self._replace_ruleset(self._confinement.ruleset(self._language, box))
         for spool in (spools[0], *spools[3:]):
             spool.rewind()
         descriptors = [spool.descriptor for spool in spools]
-        if self._rules.ruleset is not None:
-            descriptors.append(self._rules.ruleset)
+        if self._ruleset is not None:
+            descriptors.append(self._ruleset)
         argv, bytecode = self._command(runnable, box.program)
         request = (
             [*argv, *arguments],
             bytecode,
             box.scratch,
             _backstops(limits),
-            self._rules.bpf,
-            self._rules.ruleset is not None,
+            self._confinement.child_filter,
+            self._ruleset is not None,
         )
         pid = server.start(request, descriptors)
         started = time.clock_gettime(time.CLOCK_MONOTONIC)

@@ -2,6 +2,9 @@
 
 A call on no list gets ENOSYS, which makes the C library fall back from a newer call (`clone3`,
 `openat2`) whose arguments a filter cannot read to an older one whose arguments it can.
+
+Loading a filter costs the kernel about a millisecond for 200 instructions. So the server loads
+the long list once and its children inherit it; each child adds only a very short one.
 """
 
 import ctypes
@@ -10,7 +13,7 @@ import os
 import struct
 from collections.abc import Iterator
 
-from judge.sandbox.forkserver.kernel import OWN_PID
+from judge.sandbox.forkserver.kernel import LANDLOCK_RESTRICT_SELF, OWN_PID
 from judge.sandbox.spool import Spool
 
 # Landlock decides which files these may touch.
@@ -29,13 +32,15 @@ _EVENTS = """pipe pipe2 poll ppoll select pselect6 epoll_create epoll_create1 ep
     epoll_pwait eventfd2 recvfrom getsockname getpeername getsockopt shutdown"""
 _FACTS = """getpid getppid gettid getuid geteuid getgid getegid getgroups getresuid getresgid
     getpgrp uname sysinfo getrandom getrusage getrlimit setrlimit getpriority"""
-_ALLOWED = (_FILES, _MEMORY, _THREADS, _SIGNALS_AND_TIME, _EVENTS, _FACTS)
+_SERVING = "recvmsg setsid prctl kill tgkill landlock_restrict_self"
+_ALLOWED = (_SERVING, _FILES, _MEMORY, _THREADS, _SIGNALS_AND_TIME, _EVENTS, _FACTS)
 # EPERM rather than ENOSYS, for a truthful message. Landlock does not cover a file's metadata.
 _REFUSED = """fork vfork socket connect bind ptrace memfd_create shmget chmod fchmod fchmodat chown
     fchown fchownat utimensat setxattr"""
 
 _NE, _LE, _EQ, _MASKED_EQ = 1, 3, 4, 7
 _ALLOW, _ERRNO = 0x7FFF0000, 0x00050000
+_REFUSE = _ERRNO | errno.EPERM
 _CLONE_FILES, _CLONE_THREAD = 0x400, 0x10000
 _AF_UNIX = _SOCK_STREAM = 1
 _F_SETLKW, _F_DUPFD_CLOEXEC = 7, 1030  # just above F_SETLKW, F_SETOWN could aim signals
@@ -48,8 +53,8 @@ Test = tuple[int, int, int, int]
 Rule = tuple[int, str, tuple[Test, ...]]
 
 
-def build_filter(*, guard_truncation: bool) -> bytes:
-    """The filter as BPF, with OWN_PID for the process's id. OSError says why there is none."""
+def build_filters(*, guard_truncation: bool) -> tuple[bytes, bytes]:
+    """BPF for the server, and for each child with OWN_PID for its id. OSError says why not."""
     if os.uname().machine not in ("x86_64", "aarch64") or struct.calcsize("P") != 8:
         raise OSError("the filter is written for x86-64 and arm64")
     if ctypes.CDLL(None).prctl(_PR_GET_SECCOMP, 0, 0, 0, 0) < 0:
@@ -59,11 +64,20 @@ def build_filter(*, guard_truncation: bool) -> bytes:
     except OSError:
         raise OSError("install the system package libseccomp2 or libseccomp") from None
     library.seccomp_init.restype = ctypes.c_void_p
+    return (
+        _compile(library, _ERRNO | errno.ENOSYS, _server_rules(guard_truncation)),
+        _compile(library, _ALLOW, _child_rules()),
+    )
+
+
+def _compile(library: ctypes.CDLL, default: int, rules: Iterator[Rule]) -> bytes:
     # libseccomp adds the check that kills a call made through another architecture's table.
-    context = ctypes.c_void_p(library.seccomp_init(_ERRNO | errno.ENOSYS))
+    context = ctypes.c_void_p(library.seccomp_init(default))
     try:
-        for action, name, tests in _rules(guard_truncation):
+        for action, name, tests in rules:
             number = library.seccomp_syscall_resolve_name(name.encode())
+            if name == "landlock_restrict_self":  # newer than many an installed libseccomp
+                number = LANDLOCK_RESTRICT_SELF
             if number == _UNKNOWN_CALL:
                 continue
             packed = b"".join(struct.pack("=IIQQ", *test) for test in tests)
@@ -75,21 +89,25 @@ def build_filter(*, guard_truncation: bool) -> bytes:
         library.seccomp_release(context)
 
 
-def _rules(guard_truncation: bool) -> Iterator[Rule]:
-    refuse = _ERRNO | errno.EPERM
+def _child_rules() -> Iterator[Rule]:
+    """Takes away what only the server needs."""
+    yield _REFUSE, "clone", ((0, _MASKED_EQ, _CLONE_THREAD, 0),)
+    yield _REFUSE, "prctl", ((0, _NE, _PR_SET_NAME, 0),)
+    for name in ("kill", "tgkill"):
+        yield _REFUSE, name, ((0, _NE, OWN_PID, 0),)
+
+
+def _server_rules(guard_truncation: bool) -> Iterator[Rule]:
     for name in " ".join(_ALLOWED).split():
         yield _ALLOW, name, ()
     for name in _REFUSED.split():
-        yield refuse, name, ()
+        yield _REFUSE, name, ()
     # A thread with a descriptor table of its own could hold files that the judge does not see.
     thread = _CLONE_THREAD | _CLONE_FILES
     yield _ALLOW, "clone", ((0, _MASKED_EQ, thread, thread),)
-    yield refuse, "clone", ((0, _MASKED_EQ, _CLONE_THREAD, 0),)
-    for name in ("kill", "tkill", "tgkill"):
-        yield _ALLOW, name, ((0, _EQ, OWN_PID, 0),)
-        yield refuse, name, ((0, _NE, OWN_PID, 0),)
+    yield _ALLOW, "clone", ((0, _MASKED_EQ, _CLONE_THREAD, 0),)
     yield _ALLOW, "prlimit64", ((0, _EQ, 0, 0),)
-    yield refuse, "prlimit64", ((0, _NE, 0, 0),)
+    yield _REFUSE, "prlimit64", ((0, _NE, 0, 0),)
     # A datagram socket, even one of a pair, could send to any named socket.
     yield _ALLOW, "socketpair", ((0, _EQ, _AF_UNIX, 0), (1, _MASKED_EQ, 0xF, _SOCK_STREAM))
     yield _ALLOW, "sendto", ((4, _EQ, 0, 0),)
@@ -97,7 +115,6 @@ def _rules(guard_truncation: bool) -> Iterator[Rule]:
     yield _ALLOW, "fcntl", ((1, _EQ, _F_DUPFD_CLOEXEC, 0),)
     for request in (_TCGETS, _FIONREAD, _FIONBIO, _FIONCLEX, _FIOCLEX):
         yield _ALLOW, "ioctl", ((1, _EQ, request, 0),)
-    yield _ALLOW, "prctl", ((0, _EQ, _PR_SET_NAME, 0),)
     for name, flags in (("open", 1), ("openat", 2)):
         if not guard_truncation:
             yield _ALLOW, name, ()
@@ -106,7 +123,7 @@ def _rules(guard_truncation: bool) -> Iterator[Rule]:
         yield _ALLOW, name, ((flags, _MASKED_EQ, os.O_TRUNC, 0),)
         for mode in (os.O_WRONLY, os.O_RDWR):
             yield _ALLOW, name, ((flags, _MASKED_EQ, os.O_ACCMODE, mode),)
-    yield refuse if guard_truncation else _ALLOW, "truncate", ()
+    yield _REFUSE if guard_truncation else _ALLOW, "truncate", ()
 
 
 def _check(result: int) -> None:

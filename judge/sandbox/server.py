@@ -13,6 +13,7 @@ from typing import Any
 
 from judge.errors import JudgeError
 from judge.sandbox.box import Box
+from judge.sandbox.confinement import Confinement
 from judge.sandbox.forkserver import wire
 from judge.sandbox.spool import Spool
 from judge.text import visible
@@ -33,13 +34,17 @@ _EXIT_SECONDS = 2.0
 
 
 class Server:
-    def __init__(self, python: str, environment: Mapping[str, str], *, confined: bool) -> None:
+    def __init__(
+        self, python: str, environment: Mapping[str, str], confinement: Confinement
+    ) -> None:
         self.box = Box()
         self._socket, theirs = socket.socketpair()
         their_lifeline, lifeline = os.pipe()
         self._lifeline = open(lifeline, "wb", buffering=0)  # noqa: SIM115
         self._hanging_up = threading.Lock()
         self._log = Spool()
+        confined = bool(confinement.landlock_abi or confinement.server_filter)
+        self._socket.sendall(wire.pack((confined, confinement.server_filter)))
         self._poll = select.poll()
         self._poll.register(self._socket, select.POLLIN)
         environment = {**environment, "HOME": self.box.scratch, "TMPDIR": self.box.scratch}
@@ -50,7 +55,7 @@ class Server:
         command = [
             *("/bin/sh", "-c", f'ulimit -s {stack_kb}; unset PWD OLDPWD; exec "$@"', "sh"),
             *(python, "-c", _BOOTSTRAP, str(theirs.fileno()), str(their_lifeline), self.box.root),
-            *("confined" if confined else "free", os.path.dirname(__file__)),
+            os.path.dirname(__file__),
         ]
         try:
             # The children inherit `sys.stdin` and `sys.stdout`, so these must be files here too.

@@ -11,7 +11,7 @@ OWN_PID = 0x7FFFF1D5
 
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
 _SECCOMP_MODE_FILTER = 2
-_LANDLOCK_RESTRICT_SELF = 446
+LANDLOCK_RESTRICT_SELF = 446
 _SIGKILL = 9
 _CAPABILITY_VERSION_3 = 0x20080522
 _CAP_DAC_READ_SEARCH = 1 << 2
@@ -44,7 +44,7 @@ class Kernel:
         self._prctl(_PR_SET_PDEATHSIG, _SIGKILL, 0, 0, 0)
 
     def restrict_files(self, ruleset: int) -> None:
-        _check(self._syscall(_LANDLOCK_RESTRICT_SELF, ruleset, 0), "Landlock")
+        _check(self._syscall(LANDLOCK_RESTRICT_SELF, ruleset, 0), "Landlock")
 
     def restrict_calls(self, bpf: bytes) -> None:
         self._filter.instructions = bpf.replace(

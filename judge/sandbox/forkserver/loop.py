@@ -30,10 +30,29 @@ _FIRST_PRIVATE_DESCRIPTOR = 32  # above any number that a request's descriptors 
 
 
 def serve(fresh_modules: set[str], fresh_main: dict[str, Any]) -> None:
-    """Arguments on the command line: control socket, lifeline pipe, folder, confined or not."""
+    """Arguments on the command line: control socket, lifeline pipe, folder."""
     control, lifeline = (_move_up(int(argument)) for argument in sys.argv[1:3])
-    folder, confined = sys.argv[3], sys.argv[4] == "confined"
+    folder = sys.argv[3]
+    confined, bpf = wire.receive(control)
     channel = _socket.socket(fileno=control)
+    server, child = os.getpid(), 0
+
+    def shut_down(*_: object) -> NoReturn:
+        if os.getpid() == server:
+            try:
+                if child:
+                    _kill(child)
+                    _kill(-child)
+                    _reap(child)
+                remove_tree(folder)
+            finally:
+                os._exit(0)
+        os._exit(0)
+
+    # The kernel sends SIGIO when the judge's end of the lifeline closes, even by `kill -9`.
+    _signal.signal(_signal.SIGIO, shut_down)
+    fcntl.fcntl(lifeline, fcntl.F_SETOWN, server)
+    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
     kernel = None
     if sys.platform == "linux":
         from .kernel import Kernel
@@ -41,23 +60,9 @@ def serve(fresh_modules: set[str], fresh_main: dict[str, Any]) -> None:
         kernel = Kernel()
         if confined:
             kernel.drop_privileges()
+        if bpf:
+            kernel.restrict_calls(bpf)
     script = Script(fresh_modules, fresh_main)
-    server, child = os.getpid(), 0
-
-    def shut_down(*_: object) -> NoReturn:
-        if os.getpid() == server:
-            if child:
-                _kill(child)
-                _kill(-child)
-                _reap(child)
-            remove_tree(folder)
-        os._exit(0)
-
-    # The kernel sends SIGIO when the judge's end of the lifeline closes, even by `kill -9`.
-    _signal.signal(_signal.SIGIO, shut_down)
-    fcntl.fcntl(lifeline, fcntl.F_SETOWN, server)
-    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
-    gc.collect()
     gc.freeze()  # or a child's first collection would copy every page of the server's objects
     try:
         while True:

@@ -12,13 +12,13 @@ def remove_tree(root: str) -> None:
     moved up to the root instead, so no path is ever more than two names long.
     """
     try:
-        os.chmod(root, 0o700)
+        _open_up(root)
         pending = [root]
         while pending:
             folder = pending.pop()
             for entry in list(os.scandir(folder)):
                 if entry.is_dir(follow_symlinks=False):
-                    os.chmod(entry.path, 0o700)
+                    _open_up(entry.path)
                     pending.append(os.path.join(root, os.urandom(12).hex()))
                     os.rename(entry.path, pending[-1])
                 else:
@@ -28,3 +28,10 @@ def remove_tree(root: str) -> None:
         os.rmdir(root)
     except FileNotFoundError:
         pass  # the server and the judge both tidy up; the other one got here first
+
+
+def _open_up(folder: str) -> None:
+    try:
+        os.chmod(folder, 0o700)
+    except PermissionError:  # a confined server may not; what it cannot remove, a judge will
+        return
