@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.bench import FOO, Bench, Row
 
 _FLOOR = "import os\nfor _ in range(200):\n    os.fork() or os._exit(0)\n    os.wait()\n"
-_CPU_BOUND = "total = 0\nfor n in range(6_000_000):\n    total += n * n % 7\nprint('ok')\n"
+_CPU_BOUND = "total = 0\nfor n in range(3_000_000):\n    total += n * n % 7\nprint('ok')\n"
 _ICPC_SETTINGS = """\
 problem_format_version: 2025-09
 uuid: 00000000-0000-4000-8000-000000000000
@@ -117,7 +117,7 @@ def _cpu_time(bench: Bench) -> Iterator[Row]:
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
     ratios = []
-    for _ in range(3 * bench.rounds):
+    for _ in range(8 * bench.rounds):
         result = json.loads(bench.run(f"{bench.judge} run busy.py busy --json --time-limit 9"))
         ratios.append(result["cases"][0]["cpu_seconds"] / (plain("busy.py") - plain("-c pass")))
     yield Row(

@@ -20,6 +20,15 @@ WHOLE_LINE = Hint(
     "converts a whole line to one number",
     "The line holds several numbers. Split it first: map(int, input().split()).",
 )
+STILL_TEXT = Hint(
+    "computes with text",
+    "A value is still text. input() gives text: convert it with int() or map(int, ...).",
+)
+NO_RESULT = Hint(
+    "uses a result that is None",
+    "A value is None. If a function gave it, that function ended without returning a result: "
+    "a `return` is missing, or its search found nothing for this input.",
+)
 RECURSION = Hint(
     "recursion too deep",
     "The recursion went past Python's limit. Check that it ends; if it does, raise the limit "
@@ -84,6 +93,12 @@ def hint_for(crash: Crash, entry: str, language: Language, main_text: bytes) -> 
             return BLANK_INPUT
         case "ValueError" if re.search(r"(base 10|to float): b?'[-\d.]+ +[-\d]", text):
             return WHOLE_LINE
+        case "TypeError" if "'NoneType'" in text:
+            return NO_RESULT
+        case "TypeError" if re.search(
+            r"'int' and 'str'|'str' and 'int'|'str' object .* integer", text
+        ):
+            return STILL_TEXT if "for +" not in text else None  # `+` may be meant to join texts
         case "RecursionError":
             capped = language.name == "python" and _minor(language) >= 12
             return C_RECURSION if capped and _recurses_through_c(main_text) else RECURSION

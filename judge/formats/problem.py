@@ -62,7 +62,7 @@ def read_statement(problem: Problem, language: str | None) -> str | None:
 def _is_icpc(folder: Path, file: YamlFile) -> bool:
     keys = file.keys()
     if "format" in keys:
-        return bool(keys["format"].value == "icpc")
+        return str(keys["format"].value).lower() == "icpc"
     return any(key in keys for key in _ICPC_KEYS) or any(
         (folder / name).exists() for name in _ICPC_ENTRIES
     )

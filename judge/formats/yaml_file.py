@@ -6,7 +6,7 @@ Values are converted by the type that their key has, not guessed by YAML: a grou
 
 import types
 from pathlib import Path
-from typing import Any, TypeVar, Union, get_args, get_origin
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
 import msgspec
 import yaml
@@ -60,8 +60,11 @@ class YamlFile:
         description = get_args(kind)[1].description
         if not isinstance(node, yaml.ScalarNode):
             raise self._error(node, f"{key} must be {description}, not a list or a mapping.")
+        is_keyword = get_origin(get_args(kind)[0]) is Literal
         try:
-            return msgspec.convert(node.value, kind, strict=False)
+            return msgspec.convert(
+                node.value.lower() if is_keyword else node.value, kind, strict=False
+            )
         except msgspec.ValidationError:
             raise self._error(node, f"{key} must be {description}, not '{node.value}'.") from None
 

@@ -69,7 +69,7 @@ def test_mistake_in_settings_names_file_key_and_fix(course, settings, words):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_settings_saved_on_windows_read_as_clean(course, encoding):
-    text = "name: 熄灯\r\nlimits:\r\nfloat_tolerance: 1e-6\r\n"
+    text = "name: 熄灯\r\nlimits:\r\ncompare: Tokens\r\nfloat_tolerance: 1e-6\r\n"
     course.problem(settings=text.encode(encoding))
     assert (load().title, load().comparison.relative_tolerance) == ("熄灯", 1e-6)
 
