@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +9,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.engine.local import LocalExecutor, default_slots
-from judge.engine.session import OnProgress, Session, select_groups
+from judge.engine.session import OnProgress, Session, confine, select_groups
 from judge.errors import JudgeError, UsageError
 from judge.formats.problem import load_problem
 from judge.formats.settings import LimitSettings
 from judge.formats.workspace import Workspace
-from judge.languages import find_python, make_program, read_source
-from judge.model import Problem, RunResult, Verdict
-from judge.sandbox import Confinement
+from judge.languages import Toolchains, read_source
+from judge.model import RunResult, Verdict
 
 __all__ = ["JudgeError", "UsageError", "Verdict", "run"]
 
@@ -67,28 +65,19 @@ def judge_solution(
     problem = replace(problem, limits=limits)
     groups = select_groups(problem, samples=options.sample, case=options.case)
     source = read_source(solution)
-    tool_language = find_python(workspace.python)
-    program = make_program(source, find_python(options.python) if options.python else tool_language)
-    confinement = Confinement()
-    if not options.no_sandbox:
-        confinement = Confinement.detect(secrets_of(workspace, [problem]))
     case_count = sum(len(group.cases) for group in groups)
     slots = min(options.jobs or (default_slots() if case_count > 1 else 1), case_count)
     with contextlib.ExitStack() as stack:
+        confinement = confine(workspace, [problem], wanted=not options.no_sandbox)
         executor = stack.enter_context(LocalExecutor(slots, confinement, warm=not options.cold))
-        session = Session(problem, tool_language, executor)
+        session = Session(problem, Toolchains(workspace.python), executor)
+        program = (Toolchains(options.python) if options.python else session.toolchains).program(
+            source
+        )
         if options.own_input:
             groups = (stack.enter_context(session.own_input(options.own_input)),)
         result = session.judge(program, groups, run_all=options.run_all, on_progress=on_progress)
         return session.with_input_excerpt(result)
-
-
-def secrets_of(workspace: Workspace, problems: Iterable[Problem]) -> list[Path]:
-    """What must stay unreadable even if it lies among an interpreter's libraries."""
-    secrets = [workspace.problems, workspace.reference, workspace.submissions]
-    for problem in problems:
-        secrets += [problem.folder, *(path.parent for path in problem.references)]
-    return secrets
 
 
 def _check(options: RunOptions) -> None:

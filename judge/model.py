@@ -56,6 +56,7 @@ class Language(Struct, frozen=True):
     readable: tuple[str, ...] = ()
     """What the toolchain needs to read besides the system's libraries."""
     environment: tuple[tuple[str, str], ...] = ()
+    time_factor: float = 1.0
     is_python: bool = False
     can_fork: bool = False
     """Whether the interpreter can host a fork server."""
@@ -112,6 +113,14 @@ class Comparison(Struct, frozen=True):
     relative_tolerance: float | None = None
 
 
+class Recipe(Struct, frozen=True):
+    """How a generator makes one case."""
+
+    name: str
+    seed: int
+    arguments: tuple[str, ...] = ()
+
+
 class Problem(Struct, frozen=True):
     name: str
     title: str
@@ -124,6 +133,12 @@ class Problem(Struct, frozen=True):
     validator: Path | None = None
     references: tuple[Path, ...] = ()
     """The first one writes the answers."""
+    reference_groups: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """(file name, groups) for the references that can solve only some groups."""
+    generator: Path | None = None
+    plan: tuple[Recipe, ...] = ()
+    stress_ladder: tuple[tuple[str, ...], ...] = ()
+    """Generator arguments, for the smallest inputs first."""
     warnings: tuple[str, ...] = ()
 
     @property

@@ -15,7 +15,18 @@ from judge.errors import JudgeError, UsageError, suggestion
 from judge.text import visible
 
 FAILED, WRONG_USAGE, JUDGE_FAILED, INTERRUPTED = 1, 2, 3, 130
-_COMMANDS = ("run", "list", "show", "doctor")
+_COMMANDS = (
+    "run",
+    "list",
+    "show",
+    "stress",
+    "init",
+    "new",
+    "generate",
+    "verify",
+    "export",
+    "doctor",
+)
 
 
 class _LazyGroup(click.Group):

@@ -2,8 +2,10 @@
 
 import os
 import threading
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import Self, TypeVar
 
 from judge.engine.builds import Builds
@@ -12,6 +14,7 @@ from judge.engine.station import Station
 from judge.sandbox import Confinement
 from judge.sandbox.box import remove_abandoned_boxes
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
@@ -23,6 +26,10 @@ def default_slots() -> int:
     import psutil
 
     return min(usable, psutil.cpu_count(logical=False) or usable)
+
+
+def _flipped(work: Callable[[Station, Item], Result], item: Item, station: Station) -> Result:
+    return work(station, item)
 
 
 class LocalExecutor:
@@ -41,6 +48,22 @@ class LocalExecutor:
 
     def call(self, work: Callable[[Station], Result]) -> Future[Result]:
         return self._threads.submit(self._on_station, work)
+
+    def map(
+        self, work: Callable[[Station, Item], Result], items: Iterable[Item]
+    ) -> Iterator[Result]:
+        """Results in order, with only a few items under way at a time."""
+        under_way: deque[Future[Result]] = deque()
+        try:
+            for item in items:
+                under_way.append(self.call(partial(_flipped, work, item)))
+                if len(under_way) > 2 * self.slots:
+                    yield under_way.popleft().result()
+            while under_way:
+                yield under_way.popleft().result()
+        finally:
+            for future in under_way:
+                future.cancel()
 
     def _on_station(self, work: Callable[[Station], Result]) -> Result:
         with self._lock:

@@ -1,21 +1,23 @@
 """Judge one submission on one problem."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from judge.engine.job import Standard
-from judge.engine.local import LocalExecutor
+from judge.engine.local import LocalExecutor, default_slots
 from judge.engine.schedule import Lane, run_lanes
 from judge.engine.station import Station
-from judge.engine.tools import load_tool, solve, validate
+from judge.engine.tools import solve, validate
 from judge.errors import JudgeError, UsageError, suggestion
 from judge.formats.cases import read_data
-from judge.model import Case, Group, Language, Mismatch, Problem, Program, RunResult
-from judge.sandbox import Spool
+from judge.formats.workspace import Workspace
+from judge.languages import Toolchains, read_source, with_kit
+from judge.model import Case, Group, Mismatch, Problem, Program, RunResult
+from judge.sandbox import Confinement, Spool
 from judge.text import shorten, visible
 
 OnProgress = Callable[[int, int], None]
@@ -24,17 +26,34 @@ OnProgress = Callable[[int, int], None]
 _EXCERPT_LINES = 12
 
 
+def confine(
+    workspace: Workspace, problems: Iterable[Problem], *, wanted: bool = True
+) -> Confinement:
+    """A sandbox that hides these problems even if they lie among an interpreter's libraries."""
+    secrets = [workspace.problems, workspace.reference, workspace.submissions]
+    for problem in problems:
+        secrets += [problem.folder, *(path.parent for path in problem.references)]
+    return Confinement.detect(secrets) if wanted else Confinement()
+
+
+@contextlib.contextmanager
+def open_session(
+    problem: Problem, workspace: Workspace, slots: int | None = None
+) -> Iterator["Session"]:
+    with LocalExecutor(slots or default_slots(), confine(workspace, [problem])) as executor:
+        yield Session(problem, Toolchains(workspace.python), executor)
+
+
 class Session:
     """A problem, ready to judge on."""
 
-    def __init__(self, problem: Problem, tool_language: Language, executor: LocalExecutor) -> None:
-        self.problem, self.executor = problem, executor
-        self._tool_language = tool_language
+    def __init__(self, problem: Problem, toolchains: Toolchains, executor: LocalExecutor) -> None:
+        self.problem, self.toolchains, self.executor = problem, toolchains, executor
         checker = self.tool(problem.checker) if problem.checker else None
         self.standard = Standard(problem.limits, problem.comparison, checker)
 
     def tool(self, path: Path) -> Program:
-        return load_tool(path, self._tool_language)
+        return self.toolchains.program(with_kit(read_source(path)))
 
     def judge(
         self,

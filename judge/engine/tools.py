@@ -1,13 +1,11 @@
 """Run a problem's own programs: its validator and its reference solvers."""
 
 import re
-from pathlib import Path
 
 from msgspec import Struct
 
 from judge.engine.station import Station
-from judge.languages import make_program, read_source, with_kit
-from judge.model import Language, Program
+from judge.model import Program
 from judge.sandbox import Spool
 from judge.text import shorten, visible
 
@@ -18,10 +16,6 @@ class Validation(Struct, frozen=True):
     complaint: str | None
     puzzle_starts: tuple[int, ...]
     """The line where each puzzle starts, if the validator marks them."""
-
-
-def load_tool(path: Path, language: Language) -> Program:
-    return make_program(with_kit(read_source(path)), language)
 
 
 def validate(station: Station, validator: Program, given: Spool) -> Validation:

@@ -19,8 +19,11 @@ def data_folder(problem_folder: Path) -> Path:
     return data if data.is_dir() else problem_folder
 
 
-def find_cases(folder: Path, prefix: str = "") -> list[Case]:
-    """Every `NAME.in` below `folder` with its `NAME.ans` or `NAME.out`, in natural order."""
+def find_cases(folder: Path, prefix: str = "", *, complete: bool = True) -> list[Case]:
+    """Every `NAME.in` below `folder` with its `NAME.ans` or `NAME.out`, in natural order.
+
+    Unless they must be `complete`, an input's answer need not exist yet.
+    """
     files: dict[str, dict[str, str]] = {}
     subfolders = []
     with os.scandir(folder) as entries:
@@ -35,14 +38,16 @@ def find_cases(folder: Path, prefix: str = "") -> list[Case]:
     cases = []
     for stem in sorted(files, key=natural_key):
         given, answer = files[stem].get("in"), files[stem].get("ans") or files[stem].get("out")
-        if given and answer:
-            cases.append(Case(prefix + stem, folder / given, folder / answer))
+        if given and (answer or not complete):
+            cases.append(Case(prefix + stem, folder / given, folder / (answer or f"{stem}.ans")))
         elif given:
-            raise UsageError(f"{folder / given} has no answer. Add {stem}.ans, or remove it.")
-        elif "ans" in files[stem]:
+            raise UsageError(
+                f"{folder / given} has no answer. Add {stem}.ans, or have judge generate write it."
+            )
+        elif "ans" in files[stem] and complete:
             raise UsageError(f"{folder}/{answer} has no input. Add {stem}.in, or remove it.")
     for name in sorted(subfolders, key=natural_key):
-        cases += find_cases(folder / name, f"{prefix}{name}/")
+        cases += find_cases(folder / name, f"{prefix}{name}/", complete=complete)
     return cases
 
 

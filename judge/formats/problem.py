@@ -2,8 +2,12 @@
 
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from judge.errors import JudgeError, UsageError, suggestion
 from judge.formats.cases import SAMPLE, data_folder, find_cases, group_name, read_data
+from judge.formats.manifest import staleness
+from judge.formats.plan import expand_plan, split_arguments
 from judge.formats.settings import GroupSettings, ProblemSettings
 from judge.formats.workspace import Workspace
 from judge.formats.yaml_file import YamlFile
@@ -16,7 +20,8 @@ _ICPC_ENTRIES = ("problem_statement", "statement", "input_validators", ".timelim
 _ICPC_KEYS = ("problem_format_version", "validation", "validator_flags")
 
 
-def load_problem(folder: Path, workspace: Workspace) -> Problem:
+def load_problem(folder: Path, workspace: Workspace, *, with_cases: bool = True) -> Problem:
+    """Without cases it has no groups, and its data may be missing or incomplete."""
     try:
         file = YamlFile(folder / SETTINGS_FILE)
         if _is_icpc(folder, file):
@@ -25,24 +30,31 @@ def load_problem(folder: Path, workspace: Workspace) -> Problem:
                 f"supported. To judge it by ours, put `format: judge` in its {SETTINGS_FILE}."
             )
         settings = file.read(ProblemSettings)
-        cases = find_cases(data_folder(folder))
-        if not cases:
-            raise UsageError(
-                f"{folder} has no cases. Add NAME.in with NAME.ans, there or under data/secret/."
-            )
-        mode = settings.compare or _guess_mode(folder, cases[0])
-        return Problem(
+        plan = expand_plan(settings.groups, file.path)
+        cases = find_cases(data_folder(folder), complete=with_cases)
+        if with_cases and not cases:
+            advice = "Add NAME.in with NAME.ans, there or under data/secret/"
+            raise UsageError(f"{folder} has no cases. {'Run judge generate' if plan else advice}.")
+        mode = settings.compare or _guess_mode(folder, cases)
+        problem = Problem(
             name=folder.name,
             title=settings.name or folder.name,
             folder=folder,
             format="judge",
             limits=settings.limits.over(workspace.settings.limits.over(Limits())),
             comparison=_comparison(mode, settings, file.path),
-            groups=_groups(cases, settings, file.path),
+            groups=_groups(cases, settings, file.path) if with_cases else (),
             checker=_checker(folder) if mode == "checker" else None,
             validator=path if (path := folder / "validator.py").is_file() else None,
             references=_references(workspace.home_of(folder).reference / folder.name, settings),
+            reference_groups=tuple(
+                (name, tuple(groups)) for name, groups in settings.reference_groups.items()
+            ),
+            generator=path if (path := folder / "generator.py").is_file() else None,
+            plan=plan,
+            stress_ladder=tuple(split_arguments(text, file.path) for text in settings.stress),
         )
+        return replace(problem, warnings=staleness(problem)) if with_cases else problem
     except OSError as error:
         raise UsageError(f"{error.filename}: cannot read it: {error.strerror}.") from None
     except JudgeError as error:
@@ -68,10 +80,12 @@ def _is_icpc(folder: Path, file: YamlFile) -> bool:
     )
 
 
-def _guess_mode(folder: Path, case: Case) -> CompareMode:
+def _guess_mode(folder: Path, cases: list[Case]) -> CompareMode:
     if (folder / "checker.py").is_file():
         return "checker"
-    return "puzzle" if next(read_data(case.answer), b"").startswith(b"PUZZLE #") else "lines"
+    answers = (case.answer for case in cases if case.answer.exists())
+    head = next((next(read_data(answer), b"") for answer in answers), b"")
+    return "puzzle" if head.startswith(b"PUZZLE #") else "lines"
 
 
 def _comparison(mode: CompareMode, settings: ProblemSettings, path: Path) -> Comparison:
@@ -104,7 +118,7 @@ def _groups(cases: list[Case], settings: ProblemSettings, path: Path) -> tuple[G
         if name not in found:
             raise UsageError(
                 f"{path}: groups.{name} has no cases in data/secret/{name}/. "
-                + suggestion(name, found)
+                + ("Run judge generate." if group.generate else suggestion(name, found))
             )
         if name == SAMPLE and group.points:
             raise UsageError(f"{path}: samples earn no points. Remove groups.{SAMPLE}.points.")
@@ -126,11 +140,11 @@ def _groups(cases: list[Case], settings: ProblemSettings, path: Path) -> tuple[G
 
 def _references(folder: Path, settings: ProblemSettings) -> tuple[Path, ...]:
     solvers = sorted(folder.glob("*.py"), key=lambda path: natural_key(path.name))
-    if not solvers or not settings.reference:
-        return tuple(solvers)
-    if folder / settings.reference not in solvers:
-        advice = suggestion(settings.reference, (path.name for path in solvers))
-        raise UsageError(
-            f"{folder} has no {settings.reference}, the problem's `reference`. {advice}"
-        )
-    return tuple(sorted(solvers, key=lambda path: path.name != settings.reference))
+    for name in filter(None, (settings.reference, *settings.reference_groups)):
+        if solvers and folder / name not in solvers:
+            advice = suggestion(name, (path.name for path in solvers))
+            raise UsageError(f"{folder} has no {name}, which {SETTINGS_FILE} names. {advice}")
+    solvers.sort(
+        key=lambda path: (path.name != settings.reference, path.name in settings.reference_groups)
+    )
+    return tuple(solvers)

@@ -59,5 +59,7 @@ class ProblemSettings(Struct, frozen=True):
     float_absolute_tolerance: Amount | None = None
     float_relative_tolerance: Amount | None = None
     reference: Text | None = None
+    reference_groups: dict[str, list[Text]] = field(default_factory=dict)
+    stress: list[Text] = field(default_factory=list)
     scoring: Scoring = "groups"
     groups: dict[str, GroupSettings] = field(default_factory=dict)

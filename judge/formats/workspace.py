@@ -1,6 +1,7 @@
 """A course folder: its `judge.yaml`, and where problems are found."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
@@ -72,6 +73,12 @@ class Workspace(Struct, frozen=True):
             )
         raise UsageError(f"no problem or folder '{argument}'. {suggestion(path.name, named)}")
 
+    def locate_all(self, arguments: Sequence[str]) -> list[Path]:
+        """The named problems; for no name, the workspace's own, or else the bundled ones."""
+        if arguments:
+            return list(dict.fromkeys(map(self.locate, arguments)))
+        return list((_subfolders(self.problems) or self.problem_folders()).values())
+
     def home_of(self, folder: Path) -> "Workspace":
         """The workspace that holds a problem's solvers and sample submissions."""
         if folder.parent == self.problems:
@@ -93,3 +100,7 @@ def _subfolders(folder: Path) -> dict[str, Path]:
         for name in names
         if not name.startswith((".", "_")) and (folder / name).is_dir()
     }
+
+
+def is_installed(folder: Path) -> bool:
+    return folder.resolve().is_relative_to(Path(__file__).resolve().parents[1])

@@ -9,6 +9,7 @@ def generate(rng, most=100):
 
 from __future__ import annotations
 
+import os
 import sys
 
 TYPE_CHECKING = False
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 __all__ = ["Random", "generator"]
 
 _MASK = (1 << 64) - 1
+_PATIENCE = 1000
+_STEERING, _RECORD = 3, 4  # descriptors that `judge stress` attaches
 
 
 class Random:
@@ -37,7 +40,7 @@ class Random:
 
     def chance(self, probability: float) -> bool:
         """True with this probability."""
-        return self._below(1 << 32) >= (1 - probability) * (1 << 32)
+        return self._flip(probability)
 
     def choice(self, items: Sequence[Item]) -> Item:
         return items[self.integer(0, len(items) - 1)]
@@ -55,6 +58,9 @@ class Random:
     def shuffled(self, items: Sequence[Item]) -> list[Item]:
         return self.sample(items, len(items))
 
+    def _flip(self, probability: float) -> bool:
+        return self._below(1 << 32) >= (1 - probability) * (1 << 32)
+
     def _below(self, bound: int) -> int:
         value = 0
         for _ in range((bound.bit_length() + 95) // 64):  # 32 spare bits make the bias negligible
@@ -65,12 +71,52 @@ class Random:
         return value % bound
 
 
+class _Steered(Random):
+    """For `judge stress`: records its choices, and can replay them or keep them small.
+
+    Smaller choices make smaller inputs, and whatever they are, the generator's own logic makes
+    the input valid. The idea is that of Hypothesis.
+    """
+
+    def __init__(self, seed: int, cap: int, replay: list[int] | None) -> None:
+        super().__init__(seed)
+        self._cap, self._replay = cap, replay
+        self.choices: list[int] = []
+
+    def _flip(self, probability: float) -> bool:
+        drawn = super()._below(1 << 32) >= (1 - probability) * (1 << 32)
+        return bool(self._choose(int(drawn), 2))
+
+    def _below(self, bound: int) -> int:
+        # The cap wears off, or a loop that draws until it has enough distinct values never ends.
+        capped = self._cap and len(self.choices) < _PATIENCE
+        return self._choose(super()._below(min(bound, self._cap) if capped else bound), bound)
+
+    def _choose(self, drawn: int, bound: int) -> int:
+        index = len(self.choices)
+        if self._replay is not None and index < len(self._replay) + _PATIENCE:
+            drawn = min(self._replay[index], bound - 1) if index < len(self._replay) else 0
+        self.choices.append(drawn)
+        return drawn
+
+
 def generator(function: Callable[..., None]) -> None:
     """Call `function(rng, name=value, ...)` now, so put it last in the file."""
     if len(sys.argv) < 2 or not sys.argv[1].isdigit():
         sys.exit(f"usage: {sys.argv[0]} SEED [name=value ...]")
     pairs = (argument.partition("=") for argument in sys.argv[2:])
-    function(Random(int(sys.argv[1])), **{name: _value(text) for name, _, text in pairs})
+    arguments = {name: _value(text) for name, _, text in pairs}
+    try:
+        steering = os.pread(_STEERING, os.fstat(_STEERING).st_size, 0)
+    except OSError:
+        steering = b""
+    if not steering.startswith(b"steer "):
+        function(Random(int(sys.argv[1])), **arguments)
+        return
+    cap, *replay = map(int, steering.split()[1:])  # a cap of -1 means replay
+    rng = _Steered(int(sys.argv[1]), max(cap, 0), replay if cap < 0 else None)
+    function(rng, **arguments)
+    os.write(_RECORD, " ".join(map(str, rng.choices)).encode())
 
 
 def _value(text: str) -> object:

@@ -2,5 +2,6 @@
 
 from judge.languages.python import compile_python, find_python
 from judge.languages.sources import make_program, read_source, with_kit
+from judge.languages.toolchains import Toolchains
 
-__all__ = ["compile_python", "find_python", "make_program", "read_source", "with_kit"]
+__all__ = ["Toolchains", "compile_python", "find_python", "make_program", "read_source", "with_kit"]

@@ -50,7 +50,7 @@ class Box:
             path = os.path.join(self.program, name)
             if "/" in name:
                 os.makedirs(os.path.dirname(path), exist_ok=True)
-            with open(os.open(path, os.O_WRONLY | os.O_CREAT, 0o500), "wb") as file:
+            with open(os.open(path, os.O_WRONLY | os.O_CREAT, 0o700), "wb") as file:
                 file.write(content)
         if runnable.is_folder:  # it may open its own data files by relative path
             for name in os.listdir(self.program):

@@ -18,6 +18,10 @@ def boards(rng, mode, puzzles):
             lit_by([cell for cell in CELLS if cell[0] == 0 or rng.integer(0, 1)])
             for _ in range(puzzles)
         ]
+    if mode == "sparse":
+        return [set(rng.sample(CELLS, rng.integer(0, 4))) for _ in range(puzzles)]
+    if mode == "two-lights":
+        return [{one, other} for one in CELLS for other in CELLS if one < other]
     return {
         "dark": [set()],
         "lit": [set(CELLS)],

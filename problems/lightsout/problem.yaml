@@ -4,6 +4,12 @@ source: after POJ 1222
 limits: {time_limit: 4, memory: 256, output: 8}
 compare: puzzle
 reference: elimination.py
+stress:  # the fewest lit lights first
+  - mode=dark
+  - mode=one-light
+  - mode=two-lights
+  - mode=sparse puzzles=20
+  - mode=random
 groups:
   edge:
     points: 20

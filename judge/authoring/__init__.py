@@ -1,0 +1,1 @@
+"""The problem setter's use cases: scaffold, generate, verify, stress, hand out."""

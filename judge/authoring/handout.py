@@ -1,0 +1,63 @@
+"""Copies of a problem that hold no secret: for students, and for a folder of fresh cases."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+import yaml
+
+from judge.authoring.swap import draft_of
+from judge.errors import UsageError
+from judge.formats.cases import SAMPLE
+from judge.model import Problem
+
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg")
+
+
+def judging_files(problem: Problem) -> dict[str, bytes]:
+    """What makes a folder of cases judge as `problem` does."""
+    limits, rule = problem.limits, problem.comparison
+    settings = {
+        "version": 1,
+        "name": problem.title,
+        "limits": {
+            "time_limit": limits.cpu_seconds,
+            "memory": limits.memory_mb,
+            "output": limits.output_mb,
+        },
+        "compare": rule.mode,
+        "float_absolute_tolerance": rule.absolute_tolerance,
+        "float_relative_tolerance": rule.relative_tolerance,
+    }
+    stated = {key: value for key, value in settings.items() if value is not None}
+    files = {"problem.yaml": yaml.safe_dump(stated, sort_keys=False, allow_unicode=True).encode()}
+    return files | {
+        path.name: path.read_bytes() for path in (problem.checker, problem.validator) if path
+    }
+
+
+def export_for_students(problems: Sequence[Problem], out: Path) -> None:
+    if out.is_file() or (out.is_dir() and any(out.iterdir())):
+        raise UsageError(f"{out} is not empty. Name a new folder with --out.")
+    with draft_of(out) as draft:
+        (draft / "judge.yaml").write_text("version: 1\n")
+        for problem in problems:
+            _export(problem, draft / "problems" / problem.name)
+
+
+def _export(problem: Problem, folder: Path) -> None:
+    samples = [case for group in problem.groups if group.is_sample for case in group.cases]
+    if not samples:
+        raise UsageError(f"{problem.folder} has no samples to hand out. Add some in data/sample/.")
+    for case in samples:
+        stem = folder / "data" / SAMPLE / case.name.partition("/")[2]
+        stem.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(case.input, f"{stem}.in")
+        shutil.copyfile(case.answer, f"{stem}.ans")
+    for name, content in judging_files(problem).items():
+        (folder / name).write_bytes(content)
+    statements = sorted(problem.folder.glob("statement*.md"))
+    text = b"".join(path.read_bytes() for path in statements)
+    pictures = [path for path in problem.folder.iterdir() if path.suffix.lower() in _PICTURES]
+    for path in statements + [path for path in pictures if path.name.encode() in text]:
+        shutil.copyfile(path, folder / path.name)

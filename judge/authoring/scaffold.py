@@ -1,0 +1,50 @@
+"""Start a course folder, or a problem in one."""
+
+import re
+from pathlib import Path
+
+from judge.errors import UsageError
+from judge.formats.workspace import SETTINGS_FILE, Workspace
+
+_TEMPLATE = Path(__file__).with_name("template")
+_SETTINGS = """\
+version: 1
+# Defaults for every problem: seconds, MiB, MiB.
+limits: {time_limit: 2, memory: 256, output: 8}
+"""
+
+
+def make_course(folder: Path) -> bool:
+    """False if it was a course folder already. Nothing that exists is changed."""
+    is_new = not (folder / SETTINGS_FILE).exists()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if is_new:
+            (folder / SETTINGS_FILE).write_text(_SETTINGS)
+        workspace = Workspace.find(folder) or Workspace(folder)
+        for part in (workspace.problems, workspace.reference, workspace.submissions):
+            part.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UsageError(f"cannot make {error.filename}: {error.strerror}.") from None
+    return is_new
+
+
+def make_problem(workspace: Workspace, name: str) -> list[Path]:
+    """Copy the template, and return the problem's folder, its solvers' and its submissions'."""
+    if not re.fullmatch(r"[^\W_][\w-]*", name):
+        raise UsageError(f"'{name}' cannot name a problem. Use letters, digits and -.")
+    targets = {
+        "problem": workspace.problems / name,
+        "reference": workspace.reference / name,
+        "submissions": workspace.submissions / name,
+    }
+    for target in targets.values():
+        if target.exists():
+            raise UsageError(f"{target} exists already. Choose another name.")
+    for part, target in targets.items():
+        for path in (_TEMPLATE / part).rglob("*"):
+            if path.is_file() and "__pycache__" not in path.parts:
+                copy = target / path.relative_to(_TEMPLATE / part)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                copy.write_bytes(path.read_bytes().replace(b"PROBLEM_NAME", name.encode()))
+    return list(targets.values())

@@ -1,0 +1,206 @@
+"""Try random cases until a solution fails, then shrink the failure."""
+
+import contextlib
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge.authoring.shrink import TextShrinker, shrink_choices, size_of
+from judge.authoring.workshop import REPLAY, Draw, Workshop
+from judge.engine.job import Job
+from judge.engine.session import OnProgress, Session
+from judge.engine.station import Station
+from judge.errors import JudgeError, UsageError
+from judge.formats.manifest import digest
+from judge.formats.plan import seed_for
+from judge.model import (
+    Case,
+    CaseResult,
+    CompileError,
+    Group,
+    GroupResult,
+    Program,
+    Recipe,
+    RunResult,
+    Verdict,
+)
+
+_CAPS = (2, 3, 4, 6, 10, 30, 0, 0)
+"""Without a ladder in `problem.yaml`, inputs grow by letting each random choice be larger."""
+_SHRINK_SECONDS = 6.0
+_CHOICE_SHARE = 0.25
+"""Of the time, where the text can be shrunk afterwards."""
+
+
+class Stressed(Struct, frozen=True):
+    tried: int
+    result: RunResult | None = None
+    """The solution on the counterexample, if there is one."""
+    found_values: int = 0
+    shrunk_values: int = 0
+    shrunk_fully: bool = False
+
+
+class _Failure(Struct, frozen=True):
+    text: bytes
+    answer: bytes
+    result: CaseResult
+
+    @property
+    def kind(self) -> tuple[Verdict, str]:
+        """A crash must stay the same exception, or shrinking slides off to another bug."""
+        crashed = self.result.verdict is Verdict.RE
+        return self.result.verdict, str(self.result.message).split(":")[0] if crashed else ""
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+def stress(
+    session: Session, program: Program, count: int, seed: int, out: Path, on_progress: OnProgress
+) -> Stressed:
+    built = session.executor.call(lambda station: station.build("submission", program)).result()
+    if isinstance(built, CompileError):
+        return Stressed(0, RunResult(session.problem, program.source.name, (), built))
+    trial = _Trial(session, program)
+    steps = list(_steps(session, count, seed))
+    for tried, found in enumerate(session.executor.map(trial.draw_and_run, steps), 1):
+        on_progress(tried, len(steps))
+        if found:
+            break
+    else:
+        return Stressed(len(steps))
+    draw, failure = found
+    shrinking = _Shrinking(trial, steps[tried - 1][0], failure)
+    fully = session.executor.call(lambda station: shrinking.run(station, draw)).result()
+    best = shrinking.best
+    case = _save(best, out)
+    named = replace(best.result, name=case.name)
+    groups = (GroupResult(Group("stress", (case,), is_sample=True), (named,)),)
+    result = session.with_input_excerpt(RunResult(session.problem, program.source.name, groups))
+    return Stressed(tried, result, size_of(failure.text)[0], size_of(best.text)[0], fully)
+
+
+def _steps(session: Session, count: int, seed: int) -> Iterator[tuple[Recipe, int]]:
+    """(recipe, cap), small first. The last few are the plan's own kinds of case, with new seeds."""
+    problem = session.problem
+    rungs = [(arguments, 0) for arguments in problem.stress_ladder] or [((), cap) for cap in _CAPS]
+    planned = list(dict.fromkeys(recipe.arguments for recipe in problem.plan))[: count // 4]
+    climbing = count - len(planned)
+    chosen = [rungs[index * len(rungs) // climbing] for index in range(climbing)]
+    for index, (arguments, cap) in enumerate([*chosen, *((arguments, 0) for arguments in planned)]):
+        yield Recipe("", seed_for(f"{seed}/{index}"), arguments), cap
+
+
+def _save(failure: _Failure, out: Path) -> Case:
+    given, answer = out / "counterexample.in", out / "counterexample.ans"
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        given.write_bytes(failure.text)
+        answer.write_bytes(failure.answer)
+    except OSError as error:
+        raise UsageError(
+            f"cannot write to {out}: {error.strerror}. Choose another --out."
+        ) from None
+    return Case(str(given), given, answer)
+
+
+class _Trial:
+    def __init__(self, session: Session, program: Program) -> None:
+        self.workshop = Workshop(session)
+        self._session, self._program = session, program
+        self._passed: set[str] = set()
+
+    def draw_and_run(
+        self, station: Station, step: tuple[Recipe, int]
+    ) -> tuple[Draw, _Failure] | None:
+        recipe, cap = step
+        draw = self.workshop.draw(station, recipe, cap)
+        if digest([draw.text]) in self._passed:
+            return None
+        if complaint := self.workshop.validate(station, draw.text).complaint:
+            raise JudgeError(
+                f"the validator refuses the input of generator.py {' '.join(recipe.arguments)}: "
+                f"{complaint}"
+            )
+        failure = self.run(station, draw.text)
+        if failure and failure.result.doubtful:
+            failure = self.run(station, draw.text)
+        return (draw, failure) if failure else None
+
+    def run(self, station: Station, text: bytes) -> _Failure | None:
+        answer = self.workshop.solve(station, text)
+        with tempfile.TemporaryDirectory(prefix="judge-stress-") as folder:
+            case = Case("stress", Path(folder, "in"), Path(folder, "ans"))
+            case.input.write_bytes(text)
+            case.answer.write_bytes(answer)
+            (result,) = station.run_job(Job(self._program, self._session.standard, (case,))).cases
+        if result.verdict is Verdict.JE:
+            raise JudgeError(result.message)
+        if result.verdict is Verdict.AC:
+            self._passed.add(digest([text]))
+            return None
+        return _Failure(text, answer, result)
+
+
+class _Shrinking:
+    def __init__(self, trial: _Trial, recipe: Recipe, failure: _Failure) -> None:
+        self._trial, self._workshop, self._recipe = trial, trial.workshop, recipe
+        self.best = failure
+        self._size = size_of(failure.text)
+        self._tried: set[str] = set()
+        self._deadline = 0.0
+
+    def run(self, station: Station, draw: Draw) -> bool:
+        """False if time ran out first."""
+        start = time.monotonic() - self.best.result.wall_seconds
+        can_edit_text = self._workshop.validator is not None
+        finished = False
+        with contextlib.suppress(_OutOfTime):
+            self._deadline = start + _SHRINK_SECONDS * (_CHOICE_SHARE if can_edit_text else 1)
+            shrink_choices(draw.choices, lambda choices: self._replay(station, choices))
+            finished = not can_edit_text and bool(draw.choices)
+        if can_edit_text:
+            with contextlib.suppress(_OutOfTime):
+                self._deadline = start + _SHRINK_SECONDS
+                TextShrinker(
+                    self.best.text,
+                    lambda text: self._improves(station, text),
+                    lambda text: self._workshop.validate(station, text).puzzle_starts,
+                ).run()
+                finished = True
+        return finished
+
+    def _replay(self, station: Station, choices: list[int]) -> tuple[bool, Sequence[int]]:
+        self._check_time()
+        try:
+            draw = self._workshop.draw(station, self._recipe, REPLAY, choices)
+        except JudgeError:  # choices that the generator never expected
+            return False, choices
+        return self._improves(station, draw.text), draw.choices
+
+    def _improves(self, station: Station, text: bytes) -> bool:
+        self._check_time()
+        key, size = digest([text]), size_of(text)
+        if size >= self._size or key in self._tried:
+            return False
+        self._tried.add(key)
+        try:
+            if self._workshop.validate(station, text).complaint:
+                return False
+            failure = self._trial.run(station, text)
+        except JudgeError:  # an input so odd that the setter's programs fail on it
+            return False
+        if not failure or failure.kind != self.best.kind or failure.result.doubtful:
+            return False
+        self.best, self._size = failure, size
+        return True
+
+    def _check_time(self) -> None:
+        if time.monotonic() + self.best.result.wall_seconds > self._deadline:
+            raise _OutOfTime

@@ -1,0 +1,33 @@
+from pathlib import Path
+
+import click
+
+from judge.formats.problem import load_problem
+from judge.formats.workspace import Workspace
+from judge.model import Problem
+from judge.text import counted, visible
+
+
+@click.group("export")
+def command() -> None:
+    """Write problems out for students."""
+
+
+@command.command()
+@click.argument("names", nargs=-1, metavar="[PROBLEM]...")
+@click.option("--out", type=Path, default="handout", metavar="DIR", help="A new folder (handout).")
+def students(names: tuple[str, ...], out: Path) -> None:
+    """A course folder to hand out: statements and samples, but no secret case or solver."""
+    from judge.authoring.handout import export_for_students
+
+    problems = _load(names)
+    export_for_students(problems, out)
+    click.echo(f"{visible(str(out))}: {counted(len(problems), 'problem')}, with samples only.")
+    for problem in problems:
+        if problem.checker:
+            click.echo(f"{visible(problem.name)} needs its checker, so students can read that too.")
+
+
+def _load(names: tuple[str, ...]) -> list[Problem]:
+    workspace = Workspace.current()
+    return [load_problem(folder, workspace) for folder in workspace.locate_all(names)]

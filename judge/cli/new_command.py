@@ -1,0 +1,26 @@
+import os
+
+import click
+
+from judge.authoring.generate import generate_data
+from judge.authoring.scaffold import make_problem
+from judge.engine.session import open_session
+from judge.formats.problem import load_problem
+from judge.formats.workspace import Workspace
+from judge.report.progress import Progress
+from judge.text import visible
+
+
+@click.command("new")
+@click.argument("name")
+def command(name: str) -> None:
+    """Start a problem from a small one that works."""
+    workspace = Workspace.current()
+    folders = make_problem(workspace, name)
+    problem = load_problem(folders[0], workspace, with_cases=False)
+    with Progress("Generating") as progress, open_session(problem, workspace) as session:
+        generate_data(session, progress)
+    contents = ("statement, plan, generator, validator, data", "solvers", "sample submissions")
+    for folder, content in zip(folders, contents, strict=True):
+        click.echo(f"{visible(os.path.relpath(folder))}/: {content}")
+    click.echo(f"Edit them, then run: judge generate {name} && judge verify {name}")

@@ -1,0 +1,78 @@
+import json
+import sys
+from collections import Counter
+from pathlib import Path
+
+import click
+import msgspec
+
+from judge.authoring.verify import Finding, Verification, verify
+from judge.cli import FAILED, WRONG_USAGE
+from judge.engine.session import open_session
+from judge.errors import UsageError
+from judge.formats.problem import load_problem
+from judge.formats.samples import find_sample_submissions
+from judge.formats.workspace import Workspace
+from judge.report.as_json import SCHEMA
+from judge.report.progress import Progress
+from judge.report.style import Style
+from judge.text import counted, visible
+
+_MOST_OF_A_KIND = 8
+_UNREADABLE = "folder"
+
+
+@click.command("verify", short_help="Check problems: data, solvers, samples, time limit.")
+@click.argument("names", nargs=-1, metavar="[PROBLEM]...")
+@click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
+def command(names: tuple[str, ...], as_json: bool) -> int:
+    """Check each PROBLEM, or all in the workspace, and report every finding.
+
+    Exit code: 0 no fault, 1 a fault, 2 a problem is unreadable.
+    """
+    workspace = Workspace.current()
+    results = []
+    for folder in workspace.locate_all(names):
+        with Progress(f"Verifying {visible(folder.name)}"):
+            results.append(_verify(folder, workspace))
+        if not as_json:
+            _print(results[-1], Style.of(sys.stdout))
+    ok = all(result.ok for result in results)
+    if as_json:
+        problems = [{"ok": result.ok, **msgspec.to_builtins(result)} for result in results]
+        click.echo(json.dumps({"schema": SCHEMA, "ok": ok, "problems": problems}, indent=1))
+    if any(finding.check == _UNREADABLE for result in results for finding in result.findings):
+        return WRONG_USAGE
+    return 0 if ok else FAILED
+
+
+def _verify(folder: Path, workspace: Workspace) -> Verification:
+    try:
+        problem = load_problem(folder, workspace)
+    except UsageError as error:
+        return Verification(folder.name, (Finding(_UNREADABLE, str(error)),))
+    submissions = find_sample_submissions(workspace.home_of(folder).submissions / problem.name)
+    with open_session(problem, workspace) as session:
+        return verify(session, submissions)
+
+
+def _print(result: Verification, style: Style) -> None:
+    faults = sum(finding.is_fault for finding in result.findings)
+    state = style.wrong(counted(faults, "fault")) if faults else style.right("ok")
+    sizes = f"{counted(result.cases, 'case')}, {counted(result.submissions, 'sample submission')}"
+    click.echo(f"{visible(result.problem)}: {state}" + (f" ({sizes})" if result.cases else ""))
+    seen: Counter[str] = Counter()
+    for finding in result.findings:
+        seen[finding.check] += 1
+        if seen[finding.check] <= _MOST_OF_A_KIND or finding.check == "submissions":
+            label = style.wrong("fault") if finding.is_fault else style.note("note")
+            click.echo(f"  {label} ({finding.check}): {visible(finding.message)}")
+    for check, count in seen.items():
+        if count > _MOST_OF_A_KIND and check != "submissions":
+            click.echo(f"  and {count - _MOST_OF_A_KIND} more about {check}; --json lists all")
+    if result.suggested_time_limit:
+        click.echo(
+            f"  time limit {result.time_limit:g} s; the slowest accepted run took "
+            f"{result.slowest_accepted_seconds:.2f} s, "
+            f"which suggests {result.suggested_time_limit:g} s"
+        )

@@ -1,0 +1,56 @@
+"""The generation plan in `problem.yaml`."""
+
+import hashlib
+import re
+import shlex
+from collections.abc import Mapping
+from pathlib import Path
+
+from judge.errors import UsageError
+from judge.formats.cases import SAMPLE, SECRET
+from judge.formats.settings import GroupSettings
+from judge.model import Recipe
+
+_MOST_IN_A_RANGE = 100_000
+
+
+def seed_for(name: str) -> int:
+    """A case's seed depends on its name alone, so that adding a case changes no other."""
+    return int(hashlib.sha256(name.encode()).hexdigest()[:15], 16)
+
+
+def split_arguments(text: str, path: Path) -> tuple[str, ...]:
+    try:
+        return tuple(shlex.split(text))
+    except ValueError:
+        raise UsageError(f"{path}: a quote is left open in `{text}`. Close it.") from None
+
+
+def expand_plan(groups: Mapping[str, GroupSettings], path: Path) -> tuple[Recipe, ...]:
+    recipes: dict[str, Recipe] = {}
+    for group, settings in groups.items():
+        folder = group if group in (SAMPLE, SECRET) else f"{SECRET}/{group}"
+        for pattern, text in settings.generate.items():
+            arguments = split_arguments(text, path)
+            for name in _names(pattern, path):
+                if not all(re.fullmatch(r"\w[\w.+-]*", part) for part in (group, name)):
+                    raise UsageError(
+                        f"{path}: '{group}/{name}' cannot name a file. Use letters, digits and -."
+                    )
+                full = f"{folder}/{name}"
+                if full in recipes:
+                    raise UsageError(f"{path}: the plan makes {full} twice. Rename one.")
+                recipes[full] = Recipe(full, seed_for(full), arguments)
+    return tuple(recipes.values())
+
+
+def _names(pattern: str, path: Path) -> list[str]:
+    """`big-{01..03}` stands for big-01, big-02 and big-03, as in a shell."""
+    match = re.fullmatch(r"(.*)\{(\d{1,9})\.\.(\d{1,9})\}(.*)", pattern)
+    if not match:
+        return [pattern]
+    before, first, last, after = match.groups()
+    numbers = range(int(first), int(last) + 1)
+    if not 0 < len(numbers) <= _MOST_IN_A_RANGE:
+        raise UsageError(f"{path}: '{pattern}' must count up, to {_MOST_IN_A_RANGE} cases at most.")
+    return [f"{before}{number:0{len(first)}}{after}" for number in numbers]

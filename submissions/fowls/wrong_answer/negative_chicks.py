@@ -1,0 +1,10 @@
+"""Never checks that the chicks are not negative."""
+
+birds, coins = map(int, input().split())
+ways = []
+for cocks in range(coins // 5 + 1):
+    hens, rest = divmod(3 * coins - birds - 14 * cocks, 8)
+    chicks = birds - cocks - hens
+    if rest == 0 and hens >= 0:
+        ways.append(f"{cocks} {hens} {chicks}")
+print("\n".join(ways) or "NONE")

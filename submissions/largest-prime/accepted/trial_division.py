@@ -1,0 +1,13 @@
+"""Counts down, and divides by odd numbers up to the square root."""
+
+from math import isqrt
+
+
+def is_prime(n):
+    return n == 2 or (n % 2 and all(n % factor for factor in range(3, isqrt(n) + 1, 2)))
+
+
+n = int(input()) - 1
+while not is_prime(n):
+    n -= 1
+print(n)

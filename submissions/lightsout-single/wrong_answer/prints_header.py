@@ -1,0 +1,13 @@
+"""Prints the header of the other Lights Out problem."""
+
+board = [int("".join(input().split()), 2) for _ in range(5)]
+for first in range(64):
+    presses = [0, first]
+    for lights in board:
+        above, here = presses[-2:]
+        presses.append((lights ^ above ^ here ^ here << 1 ^ here >> 1) & 63)
+    if presses[-1] == 0:
+        break
+print("PUZZLE #1")
+for row in presses[1:6]:
+    print(*f"{row:06b}")
