@@ -12,7 +12,7 @@ from tabulate import tabulate
 
 from benchmarks.bench import Bench
 
-SUITES = ("speed", "stability", "soak")
+SUITES = ("speed", "stability", "soak", "setting")
 
 
 def main() -> int:

@@ -31,7 +31,8 @@ from judge.model import (
 
 _CAPS = (2, 3, 4, 6, 10, 30, 0, 0)
 """Without a ladder in `problem.yaml`, inputs grow by letting each random choice be larger."""
-_SHRINK_SECONDS = 6.0
+_TOTAL_SECONDS, _LEAST_SHRINK_SECONDS = 8.0, 2.0
+"""Shrinking gets what the search has left of the total, so that an answer comes soon."""
 _CHOICE_SHARE = 0.25
 """Of the time, where the text can be shrunk afterwards."""
 
@@ -67,7 +68,7 @@ def stress(
     built = session.executor.call(lambda station: station.build("submission", program)).result()
     if isinstance(built, CompileError):
         return Stressed(0, RunResult(session.problem, program.source.name, (), built))
-    trial = _Trial(session, program)
+    trial, began = _Trial(session, program), time.monotonic()
     steps = list(_steps(session, count, seed))
     for tried, found in enumerate(session.executor.map(trial.draw_and_run, steps), 1):
         on_progress(tried, len(steps))
@@ -77,7 +78,8 @@ def stress(
         return Stressed(len(steps))
     draw, failure = found
     shrinking = _Shrinking(trial, steps[tried - 1][0], failure)
-    fully = session.executor.call(lambda station: shrinking.run(station, draw)).result()
+    seconds = max(began + _TOTAL_SECONDS - time.monotonic(), _LEAST_SHRINK_SECONDS)
+    fully = session.executor.call(lambda station: shrinking.run(station, draw, seconds)).result()
     best = shrinking.best
     case = _save(best, out)
     named = replace(best.result, name=case.name)
@@ -124,6 +126,8 @@ class _Trial:
         if digest([draw.text]) in self._passed:
             return None
         if complaint := self.workshop.validate(station, draw.text).complaint:
+            if cap:  # small choices can meet in a way that the generator never does by itself
+                return None
             raise JudgeError(
                 f"the validator refuses the input of generator.py {' '.join(recipe.arguments)}: "
                 f"{complaint}"
@@ -156,18 +160,18 @@ class _Shrinking:
         self._tried: set[str] = set()
         self._deadline = 0.0
 
-    def run(self, station: Station, draw: Draw) -> bool:
+    def run(self, station: Station, draw: Draw, seconds: float) -> bool:
         """False if time ran out first."""
-        start = time.monotonic() - self.best.result.wall_seconds
+        start = time.monotonic()
         can_edit_text = self._workshop.validator is not None
         finished = False
         with contextlib.suppress(_OutOfTime):
-            self._deadline = start + _SHRINK_SECONDS * (_CHOICE_SHARE if can_edit_text else 1)
+            self._deadline = start + seconds * (_CHOICE_SHARE if can_edit_text else 1)
             shrink_choices(draw.choices, lambda choices: self._replay(station, choices))
             finished = not can_edit_text and bool(draw.choices)
         if can_edit_text:
             with contextlib.suppress(_OutOfTime):
-                self._deadline = start + _SHRINK_SECONDS
+                self._deadline = start + seconds
                 TextShrinker(
                     self.best.text,
                     lambda text: self._improves(station, text),

@@ -73,9 +73,9 @@ def _report(found: Stressed, seed: int, replay: str | None, style: Style) -> str
     head = [f"{style.verdict(verdict)} ({verdict_name(verdict)})"]
     if replay:
         head[0] += f" on random case {found.tried} (seed {seed})."
-        head.append(
-            f"Shrunk from {counted(found.found_values, 'value')} to {found.shrunk_values}"
-            + ("." if found.shrunk_fully else "; a smaller one may exist.")
-        )
+        if found.shrunk_values < found.found_values:
+            head.append(f"Shrunk from {found.found_values:,} values to {found.shrunk_values:,}.")
+        if not found.shrunk_fully:
+            head.append("Shrinking stopped early: a smaller input may fail too.")
     tail = ["Saved. Run it again:", f"  {visible(replay)}"] if replay else []
     return join_sections([head, *failure_sections(found.result, style), tail])

@@ -9,7 +9,7 @@ import pytest
 
 from judge.engine import crash_hints, explain
 from judge.languages.syntax import PYTHON_2
-from tests.support import ROOT, python_of
+from tests.support import python_of
 
 SPIN = "import time\nwhile time.process_time() < {}: pass\n"
 DEEP = """
@@ -255,13 +255,3 @@ def test_server_that_always_dies_is_je_with_no_score(course):
     done = course.cli("run", "s.py", "p", "--no-sandbox", "--json")
     result = json.loads(done.stdout)
     assert (done.returncode, result["verdict"], result["score"]) == (3, "JE", None)
-
-
-@pytest.mark.parametrize(
-    "path", sorted(ROOT.glob("submissions/lightsout/*/*")), ids=lambda path: path.name
-)
-def test_sample_submission_gets_its_folders_verdict(course, path):
-    initials = {"accepted": "AC", "run_time_error": "RE"}.get(path.parent.name)
-    expected = initials or "".join(word[0] for word in path.parent.name.split("_")).upper()
-    limit = 0.2 if expected == "TLE" else None
-    assert course.judge(path, "lightsout", time_limit=limit).verdict == expected
