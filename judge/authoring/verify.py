@@ -122,7 +122,8 @@ class _Verifier:
                     f"the generator is not deterministic: {recipe.name} came out differently on a "
                     "second run. Take all randomness from its seed"
                 )
-            if recipe.name not in cases or _text(cases[recipe.name].input) != made[0]:
+            is_fresh = recipe.name in cases and _text(cases[recipe.name].input) == made[0]
+            if not is_fresh and not self._problem.warnings:  # a warning has said it once for all
                 return f"{recipe.name} is stale: it is not what the plan makes. Run judge generate"
             return None
 

@@ -23,4 +23,6 @@ def command(name: str) -> None:
     contents = ("statement, plan, generator, validator, data", "solvers", "sample submissions")
     for folder, content in zip(folders, contents, strict=True):
         click.echo(f"{visible(os.path.relpath(folder))}/: {content}")
-    click.echo(f"Edit them, then run: judge generate {name} && judge verify {name}")
+    click.echo(
+        f"Replace the examples in all three. Then: judge generate {name} && judge verify {name}"
+    )

@@ -4,7 +4,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
 from typing import Self, TypeVar
 
@@ -61,6 +61,9 @@ class LocalExecutor:
                     yield under_way.popleft().result()
             while under_way:
                 yield under_way.popleft().result()
+        except Exception:  # the caller may tidy up now, so nothing may still be at work
+            wait([future for future in under_way if not future.cancel()])
+            raise
         finally:
             for future in under_way:
                 future.cancel()

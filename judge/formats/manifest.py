@@ -79,6 +79,6 @@ def staleness(problem: Problem) -> tuple[str, ...]:
     if not changed:
         return ()
     return (
-        f"the data of {problem.name} is stale: its {' and '.join(changed)} changed after it was "
+        f"the data of {problem.name} is stale: its {', '.join(changed)} changed after it was "
         f"made. Run: judge generate {problem.name}",
     )

@@ -54,7 +54,10 @@ def load_problem(folder: Path, workspace: Workspace, *, with_cases: bool = True)
             plan=plan,
             stress_ladder=tuple(split_arguments(text, file.path) for text in settings.stress),
         )
-        return replace(problem, warnings=staleness(problem)) if with_cases else problem
+        warnings = staleness(problem) if with_cases else ()
+        if mode != "checker" and (folder / "checker.py").is_file():
+            warnings += (f"{folder}/checker.py is not used, because of `compare: {mode}`",)
+        return replace(problem, warnings=warnings)
     except OSError as error:
         raise UsageError(f"{error.filename}: cannot read it: {error.strerror}.") from None
     except JudgeError as error:

@@ -51,7 +51,6 @@ def test_generator_with_randomness_of_its_own_fails(course, largest):
 
 
 def test_checker_must_refuse_empty_and_garbage_output(course, largest):
-    edit(largest / "problem.yaml", "compare: lines", "compare: checker")
     checker = """
         from judge.kit.checker import checker
         @checker
@@ -63,6 +62,12 @@ def test_checker_must_refuse_empty_and_garbage_output(course, largest):
     said = faults(course)["checker"]
     assert "accepts an empty output" in said
     assert "ValueError" in said
+
+
+def test_checker_that_is_not_in_use_is_a_fault(course, largest):
+    course.write(largest / "checker.py", "")
+    edit(largest / "problem.yaml", "groups:", "compare: lines\ngroups:")
+    assert "checker.py is not used" in faults(course)["data"]
 
 
 def test_time_limit_needs_a_margin_on_both_sides(course, largest):

@@ -1,7 +1,7 @@
 version: 1
 name: "PROBLEM_NAME"
 limits: {time_limit: 1, memory: 256}  # seconds, MiB
-compare: lines  # puzzle, lines, tokens, exact or checker
+# Outputs are compared line by line, or by a checker.py if you add one.
 reference: solve.py  # writes the answers; the other solvers cross-check them
 groups:
   small:
