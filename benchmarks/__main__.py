@@ -12,7 +12,7 @@ from tabulate import tabulate
 
 from benchmarks.bench import Bench
 
-SUITES = ("speed", "stability", "soak", "setting")
+SUITES = ("speed", "stability", "soak", "setting", "grading")
 
 
 def main() -> int:
@@ -20,6 +20,7 @@ def main() -> int:
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"from {SUITES}; default: speed")
     parser.add_argument("--rounds", type=int, default=7, help="runs of each command")
     parser.add_argument("--no-peers", action="store_true", help="leave out the other judges")
+    parser.add_argument("--short", action="store_true", help="leave out the 3,000 students")
     parser.add_argument("--keep", type=Path, help="a folder to reuse virtual environments from")
     options = parser.parse_args()
     if unknown := set(options.suites) - set(SUITES):
@@ -28,7 +29,9 @@ def main() -> int:
     all_met = True
     with tempfile.TemporaryDirectory(prefix="judge-bench-") as folder:
         work = Path(folder)
-        bench = Bench(work, options.keep or work, options.rounds, not options.no_peers)
+        bench = Bench(
+            work, options.keep or work, options.rounds, not options.no_peers, not options.short
+        )
         for suite in options.suites or ["speed"]:
             rows = list(importlib.import_module(f"benchmarks.{suite}").measure(bench))
             print("\n" + tabulate([row.cells() for row in rows], (suite, "measured", "target", "")))

@@ -51,9 +51,11 @@ class Row:
 
 
 class Bench:
-    def __init__(self, work: Path, tools: Path, rounds: int, with_peers: bool) -> None:
+    def __init__(
+        self, work: Path, tools: Path, rounds: int, with_peers: bool, with_long_runs: bool
+    ) -> None:
         self.work, self.rounds, self.with_peers = work, rounds, with_peers
-        self._tools = tools
+        self._tools, self.with_long_runs = tools, with_long_runs
         programs = self.install("judge", str(ROOT))
         self.judge, self.python = programs / "judge", programs / "python"
 

@@ -145,6 +145,10 @@ class Problem(Struct, frozen=True):
     def cases(self) -> tuple[Case, ...]:
         return tuple(case for group in self.groups for case in group.cases)
 
+    @property
+    def max_score(self) -> float:
+        return sum(group.points for group in self.groups)
+
 
 class Stop(StrEnum):
     """Why the judge ended a run."""

@@ -31,6 +31,23 @@ def wide_encoding(head: bytes) -> str | None:
     return None
 
 
+def looks_like_gbk(content: bytes) -> bool:
+    """GBK accepts many Latin-1 texts too, but in its common characters both bytes are high."""
+    try:
+        content.decode("gbk")
+    except UnicodeDecodeError:
+        return False
+    return bool(re.search(rb"[\xb0-\xf7][\xa1-\xfe]", content))
+
+
+def decode_leniently(content: bytes, fallback: str = "cp1252") -> str:
+    """For names and tables, which old tools save in the system's own encoding."""
+    try:
+        return content.decode()
+    except UnicodeDecodeError:
+        return content.decode("gbk" if looks_like_gbk(content) else fallback, errors="replace")
+
+
 def clean_chunks(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """A text file's chunks as UTF-8 with LF line ends and no byte-order mark."""
     decoder, held, first = None, b"", True

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from judge.authoring.handout import judging_files
 from judge.authoring.swap import draft_of
 from judge.authoring.workshop import Workshop
 from judge.engine.session import OnProgress, Session
@@ -24,6 +23,7 @@ from judge.formats.manifest import (
 )
 from judge.formats.plan import seed_for
 from judge.formats.workspace import is_installed
+from judge.formats.writing import judging_files
 from judge.model import Recipe
 from judge.text import clean
 

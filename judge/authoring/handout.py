@@ -1,39 +1,16 @@
-"""Copies of a problem that hold no secret: for students, and for a folder of fresh cases."""
+"""A course folder for students, which holds no secret."""
 
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-import yaml
-
 from judge.authoring.swap import draft_of
 from judge.errors import UsageError
 from judge.formats.cases import SAMPLE
+from judge.formats.writing import judging_files
 from judge.model import Problem
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg")
-
-
-def judging_files(problem: Problem) -> dict[str, bytes]:
-    """What makes a folder of cases judge as `problem` does."""
-    limits, rule = problem.limits, problem.comparison
-    settings = {
-        "version": 1,
-        "name": problem.title,
-        "limits": {
-            "time_limit": limits.cpu_seconds,
-            "memory": limits.memory_mb,
-            "output": limits.output_mb,
-        },
-        "compare": rule.mode,
-        "float_absolute_tolerance": rule.absolute_tolerance,
-        "float_relative_tolerance": rule.relative_tolerance,
-    }
-    stated = {key: value for key, value in settings.items() if value is not None}
-    files = {"problem.yaml": yaml.safe_dump(stated, sort_keys=False, allow_unicode=True).encode()}
-    return files | {
-        path.name: path.read_bytes() for path in (problem.checker, problem.validator) if path
-    }
 
 
 def export_for_students(problems: Sequence[Problem], out: Path) -> None:

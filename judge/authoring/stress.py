@@ -117,10 +117,13 @@ class _Trial:
         self.workshop = Workshop(session)
         self._session, self._program = session, program
         self._passed: set[str] = set()
+        self._has_failed = False
 
     def draw_and_run(
         self, station: Station, step: tuple[Recipe, int]
     ) -> tuple[Draw, _Failure] | None:
+        if self._has_failed:  # steps start in order, so this one comes too late to matter
+            return None
         recipe, cap = step
         draw = self.workshop.draw(station, recipe, cap)
         if digest([draw.text]) in self._passed:
@@ -135,7 +138,10 @@ class _Trial:
         failure = self.run(station, draw.text)
         if failure and failure.result.doubtful:
             failure = self.run(station, draw.text)
-        return (draw, failure) if failure else None
+        if not failure:
+            return None
+        self._has_failed = True
+        return draw, failure
 
     def run(self, station: Station, text: bytes) -> _Failure | None:
         answer = self.workshop.solve(station, text)

@@ -24,6 +24,7 @@ _COMMANDS = (
     "new",
     "generate",
     "verify",
+    "grade",
     "export",
     "doctor",
 )

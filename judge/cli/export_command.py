@@ -10,7 +10,7 @@ from judge.text import counted, visible
 
 @click.group("export")
 def command() -> None:
-    """Write problems out for students."""
+    """Write problems out for students or for Gradescope."""
 
 
 @command.command()
@@ -26,6 +26,20 @@ def students(names: tuple[str, ...], out: Path) -> None:
     for problem in problems:
         if problem.checker:
             click.echo(f"{visible(problem.name)} needs its checker, so students can read that too.")
+
+
+@command.command()
+@click.argument("names", nargs=-1, required=True, metavar="PROBLEM...")
+@click.option(
+    "--out", type=Path, default="autograder.zip", metavar="FILE", help="The zip to write."
+)
+@click.option("--no-sandbox", is_flag=True, help="Grade even if Gradescope offers no sandbox.")
+def gradescope(names: tuple[str, ...], out: Path, no_sandbox: bool) -> None:
+    """An autograder zip to upload to Gradescope."""
+    from judge.classroom.gradescope.export import export_autograder
+
+    export_autograder(Workspace.current(), _load(names), out, no_sandbox=no_sandbox)
+    click.echo(f"Upload {visible(str(out))} as the autograder. It holds the secret cases.")
 
 
 def _load(names: tuple[str, ...]) -> list[Problem]:

@@ -27,10 +27,10 @@ _EXCERPT_LINES = 12
 
 
 def confine(
-    workspace: Workspace, problems: Iterable[Problem], *, wanted: bool = True
+    workspace: Workspace, problems: Iterable[Problem], *others: Path, wanted: bool = True
 ) -> Confinement:
     """A sandbox that hides these problems even if they lie among an interpreter's libraries."""
-    secrets = [workspace.problems, workspace.reference, workspace.submissions]
+    secrets = [workspace.problems, workspace.reference, workspace.submissions, *others]
     for problem in problems:
         secrets += [problem.folder, *(path.parent for path in problem.references)]
     return Confinement.detect(secrets) if wanted else Confinement()
@@ -49,6 +49,7 @@ class Session:
 
     def __init__(self, problem: Problem, toolchains: Toolchains, executor: LocalExecutor) -> None:
         self.problem, self.toolchains, self.executor = problem, toolchains, executor
+        self._excerpts: dict[tuple[Case, int | None], tuple[str, str]] = {}
         checker = self.tool(problem.checker) if problem.checker else None
         self.standard = Standard(problem.limits, problem.comparison, checker)
 
@@ -88,11 +89,15 @@ class Session:
             return result
         cases = (case for group in result.groups for case in group.group.cases)
         case = next(case for case in cases if case.name == failure.name)
-        work = self.executor.call(lambda station: self._excerpt(station, case, failure.mismatch))
-        try:
-            caption, excerpt = work.result()
-        except JudgeError:  # the input is unreadable, which the failure itself says
-            return result
+        at = failure.mismatch
+        key = case, at.puzzle_index if at else None  # a class fails on the same few
+        if key not in self._excerpts:
+            work = self.executor.call(lambda station: self._excerpt(station, case, at))
+            try:
+                self._excerpts[key] = work.result()
+            except JudgeError:  # the input is unreadable, which the failure itself says
+                return result
+        caption, excerpt = self._excerpts[key]
         return replace(result, input_caption=caption, input_excerpt=excerpt)
 
     @contextlib.contextmanager

@@ -33,11 +33,18 @@ class FolderSettings(Struct, frozen=True):
     submissions: Text = "submissions"
 
 
+class GradingSettings(Struct, frozen=True):
+    weights: dict[str, Amount] = field(default_factory=dict)
+    files: dict[str, list[Text]] = field(default_factory=dict)
+    late_penalty: Annotated[float, Meta(ge=0, le=100, description="a percentage, 0 to 100")] = 0
+
+
 class WorkspaceSettings(Struct, frozen=True):
     version: Version = 1
     folders: FolderSettings = FolderSettings()
     limits: LimitSettings = LimitSettings()
     python: Text | None = None
+    grading: GradingSettings = field(default_factory=GradingSettings)
 
 
 class GroupSettings(Struct, frozen=True):

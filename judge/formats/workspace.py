@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from judge.errors import UsageError, suggestion
 from judge.formats.settings import WorkspaceSettings
@@ -23,7 +23,7 @@ def bundled_root() -> Path:
 
 class Workspace(Struct, frozen=True):
     root: Path
-    settings: WorkspaceSettings = WorkspaceSettings()
+    settings: WorkspaceSettings = field(default_factory=WorkspaceSettings)
 
     @classmethod
     def find(cls, start: Path) -> Self | None:

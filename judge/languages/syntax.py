@@ -3,7 +3,7 @@
 import re
 
 from judge.model import CompileError, Hint, Source
-from judge.text import shorten, visible, wide_encoding
+from judge.text import looks_like_gbk, shorten, visible, wide_encoding
 
 PYTHON_2 = Hint(
     "written for Python 2",
@@ -44,7 +44,7 @@ def _hint(content: bytes, line: str, message: str) -> Hint | None:
     if b"\0" in content:
         return _BINARY
     if "not UTF-8" in message:
-        return _GBK if _reads_as_chinese(content) else _NOT_UTF_8
+        return _GBK if looks_like_gbk(content) else _NOT_UTF_8
     if message.startswith("TabError"):
         return _TABS
     if re.search("invalid (non-printable )?character", message):
@@ -53,12 +53,3 @@ def _hint(content: bytes, line: str, message: str) -> Hint | None:
     if message.startswith("SyntaxError") and re.search(_PYTHON_2_LINE, code):
         return PYTHON_2
     return None
-
-
-def _reads_as_chinese(content: bytes) -> bool:
-    """GBK accepts many Latin-1 files too, but in its common characters both bytes are high."""
-    try:
-        content.decode("gbk")
-    except UnicodeDecodeError:
-        return False
-    return bool(re.search(rb"[\xb0-\xf7][\xa1-\xfe]", content))

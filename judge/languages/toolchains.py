@@ -15,5 +15,9 @@ class Toolchains:
     def python(self) -> Language:
         return find_python(self._python)
 
+    @property
+    def extensions(self) -> tuple[str, ...]:
+        return (".py",)
+
     def program(self, source: Source) -> Program:
         return make_program(source, self.python)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from judge.model import CaseResult, RunResult
+from judge.model import CaseResult, GroupResult, RunResult
 
 SCHEMA = 1
 
@@ -35,16 +35,17 @@ def run_document(result: RunResult) -> dict[str, Any]:
             "output": limits.output_mb,
         },
         "warnings": list(result.problem.warnings),
-        "groups": [
-            {
-                "name": group.group.name,
-                "verdict": group.verdict.value,
-                "score": None if group.verdict == "JE" else points(group.score),
-                "max_score": points(group.group.points),
-            }
-            for group in result.groups
-        ],
+        "groups": [group_document(group) for group in result.groups],
         "cases": [case_document(case) for case in result.cases],
+    }
+
+
+def group_document(group: GroupResult) -> dict[str, Any]:
+    return {
+        "name": group.group.name,
+        "verdict": group.verdict.value,
+        "score": None if group.verdict == "JE" else points(group.score),
+        "max_score": points(group.group.points),
     }
 
 

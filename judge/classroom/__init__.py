@@ -1,0 +1,1 @@
+"""Grade a class: intake, roster, store, scores, and what is written for people and sites."""

@@ -1,0 +1,102 @@
+"""Judge ROOT/submission and write ROOT/results/results.json, from within ROOT/source."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from judge.classroom.gradescope.export import PLAN_FILE, Plan
+from judge.classroom.intake.archive import list_source
+from judge.classroom.intake.layouts import HandIn
+from judge.classroom.intake.matching import Matcher
+from judge.classroom.output.feedback import explanation, group_feedback
+from judge.classroom.records import Student
+from judge.engine.local import LocalExecutor, default_slots
+from judge.engine.session import Session, confine
+from judge.errors import JudgeError, UsageError
+from judge.formats.problem import load_problem
+from judge.formats.workspace import Workspace
+from judge.languages import Toolchains
+from judge.model import RunResult, Verdict
+from judge.report.as_json import points
+from judge.report.terminal import verdict_name
+from judge.text import visible
+
+
+def grade_submission(root: Path) -> dict[str, Any]:
+    workspace, plan = (
+        Workspace.current(),
+        msgspec.json.decode(Path(PLAN_FILE).read_bytes(), type=Plan),
+    )
+    problems = [load_problem(workspace.problems / name, workspace) for name in plan.problems]
+    confinement = confine(workspace, problems)
+    if confinement.gaps and not plan.no_sandbox:
+        raise JudgeError(
+            f"submissions cannot be confined here: {confinement.shortfall}. They could read the "
+            "answers. To accept that, export again with --no-sandbox."
+        )
+    toolchains, settings, student = Toolchains(), workspace.settings.grading, Student("")
+    with ExitStack() as stack:
+        hand_in = HandIn(student, list_source(root / "submission", stack))
+        Matcher(plan.problems, settings.files, toolchains.extensions).match(hand_in)
+        executor = stack.enter_context(LocalExecutor(default_slots(), confinement))
+        tests: list[dict[str, Any]] = []
+        total = 0.0
+        for problem in problems:
+            weight = settings.weights.get(problem.name, 1.0)
+            if source := student.sources.get(problem.name):
+                session = Session(problem, toolchains, executor)
+                result = session.judge(toolchains.program(source), problem.groups)
+                if result.score is None:
+                    raise JudgeError(result.failure and result.failure.message)
+                total += weight * result.score
+                tests += _tests(session.with_input_excerpt(result), weight)
+            else:
+                advice = f"No file was judged. Hand in one named {problem.name}.py."
+                tests.append(_test(problem.name, 0, weight * problem.max_score, advice, False))
+    notes = "\n".join(map(visible, student.flags))
+    return {"score": points(total), "output": notes, "output_format": "text", "tests": tests}
+
+
+def _tests(result: RunResult, weight: float) -> Iterator[dict[str, Any]]:
+    name, explained = result.problem.name, explanation(result, show_secret=False)
+    if result.compile_error:
+        yield _test(f"{name}: compiling", 0, 0, explained, False)
+    for group in map(group_feedback, result.groups):
+        text = (group.is_sample and explained) or f"{verdict_name(group.verdict)}. {group.hint}"
+        passed = group.verdict is Verdict.AC
+        test = _test(
+            f"{name}: {group.name}", weight * group.score, weight * group.points, text, passed
+        )
+        yield test if group.is_sample else test | {"visibility": "hidden"}
+
+
+def _test(name: str, score: float, most: float, output: str, passed: bool) -> dict[str, Any]:
+    return {
+        "name": name,
+        "score": points(score),
+        "max_score": points(most),
+        "status": "passed" if passed else "failed",
+        "output": output.strip(),
+        "output_format": "text",
+        "visibility": "visible",
+    }
+
+
+def main(root: Path) -> int:
+    try:
+        results = grade_submission(root)
+    except (JudgeError, UsageError) as error:
+        # With no results file Gradescope reports that the autograder failed, rather than a zero.
+        print(f"error: {error}", file=sys.stderr)
+        return 3
+    (root / "results").mkdir(exist_ok=True)
+    (root / "results/results.json").write_text(json.dumps(results, indent=1))
+    return 0
+
+
+sys.exit(main(Path(sys.argv[1])))

@@ -1,0 +1,58 @@
+"""Write an autograder zip that carries judge itself and the problems."""
+
+import importlib.metadata
+import json
+import zipfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import msgspec
+
+from judge.errors import UsageError
+from judge.formats.workspace import Workspace
+from judge.model import Problem
+
+PLAN_FILE = "autograder.json"
+_NEEDED = ("msgspec", "psutil", "pyyaml")
+_EXECUTABLE = 0o100755
+
+
+class Plan(msgspec.Struct, frozen=True):
+    problems: list[str]
+    no_sandbox: bool = False
+
+
+def export_autograder(
+    workspace: Workspace, problems: Sequence[Problem], out: Path, *, no_sandbox: bool
+) -> None:
+    if out.exists():
+        raise UsageError(f"{out} exists already. Delete it, or name another file with --out.")
+    here, package = Path(__file__).parent, Path(__file__).parents[2]
+    settings = msgspec.to_builtins(workspace.settings)
+    portable = {key: value for key, value in settings.items() if key not in ("folders", "python")}
+    pins = (f"{name}=={importlib.metadata.version(name)}\n" for name in _NEEDED)
+    try:
+        with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+            for name in ("setup.sh", "run_autograder"):
+                script = zipfile.ZipInfo(name)
+                script.external_attr = _EXECUTABLE << 16
+                archive.writestr(script, (here / name).read_bytes())
+            archive.writestr("requirements.txt", "".join(pins))
+            archive.writestr("judge.yaml", json.dumps(portable, indent=1, ensure_ascii=False))
+            plan = Plan([problem.name for problem in problems], no_sandbox)
+            archive.writestr(PLAN_FILE, msgspec.json.encode(plan))
+            for path in _files(package):
+                if path.relative_to(package).parts[0] != "bundled":
+                    archive.write(path, Path("judge", path.relative_to(package)))
+            for problem in problems:
+                for path in _files(problem.folder):
+                    archive.write(
+                        path, Path("problems", problem.name, path.relative_to(problem.folder))
+                    )
+    except OSError as error:
+        out.unlink(missing_ok=True)
+        raise UsageError(f"cannot write {out}: {error.strerror}. Choose another --out.") from None
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    return (path for path in sorted(folder.rglob("*")) if path.is_file() and path.suffix != ".pyc")

@@ -1,0 +1,71 @@
+"""Write everything under `--out`, each file whole or not at all."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from judge.classroom.movement import Move
+from judge.classroom.output import sheets
+from judge.classroom.output.upload import Upload
+from judge.classroom.records import Gradebook, Student
+from judge.errors import JudgeError
+
+UPLOAD_FILE = "upload.csv"
+
+
+def page_names(students: Sequence[Student]) -> dict[str, str]:
+    """A file name for each student that is safe, and distinct even where case does not count."""
+    plain = {student.key: re.sub(r"[^\w@-]+", "_", student.key)[:60] for student in students}
+    uses = Counter(name.casefold() for name in plain.values())
+    return {
+        key: name
+        + f"-{hashlib.sha256(key.encode()).hexdigest()[:8]}" * (uses[name.casefold()] > 1)
+        + ".html"
+        for key, name in plain.items()
+    }
+
+
+def write_outputs(
+    out: Path,
+    book: Gradebook,
+    moved: Sequence[Move],
+    upload: Upload | None,
+    old_pages: Sequence[str],
+    *,
+    show_secret: bool,
+) -> None:
+    from judge.classroom.output.pages import Pages
+
+    rows, pages = sheets.grade_rows(book), Pages(book)
+    names = page_names([grade.student for grade in book.grades])
+    try:
+        (out / UPLOAD_FILE).unlink(missing_ok=True)  # an old one must never pass for a new one
+        _write(out / "grades.csv", sheets.as_csv(rows))
+        _write(out / "grades.xlsx", sheets.as_xlsx(rows))
+        _write(out / "results.json", sheets.as_json(book, moved))
+        _write(out / "report.html", pages.report(out.resolve().name, moved))
+        (out / "feedback").mkdir(exist_ok=True)
+        for name in set(old_pages) - set(names.values()):
+            (out / "feedback" / Path(name).name).unlink(missing_ok=True)
+        for grade in book.grades:
+            page = pages.feedback(grade, show_secret=show_secret)
+            _write(out / "feedback" / names[grade.student.key], page)
+        if upload:
+            quote_all = upload.roster.site == "Blackboard"
+            _write(out / UPLOAD_FILE, sheets.as_csv(upload.rows(book), quote_all=quote_all))
+    except OSError as error:
+        raise JudgeError(
+            f"cannot write in {out}: {error.strerror}. The results are stored: "
+            "fix that, and run the same command."
+        ) from None
+
+
+def _write(path: Path, content: bytes) -> None:
+    draft = path.with_name(".draft")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,82 @@
+"""`report.html` for the teacher, and a feedback page for each student."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from judge.classroom import insights
+from judge.classroom.movement import Move
+from judge.classroom.output.feedback import explanation, group_feedback
+from judge.classroom.records import Grade, Gradebook
+from judge.model import Source
+from judge.report.as_json import points
+from judge.report.terminal import verdict_name
+from judge.text import clean, counted, decode_leniently, shorten, visible
+
+_BINS = 10
+_MOST_SOURCE_CHARACTERS = 20_000
+
+
+class Pages:
+    def __init__(self, book: Gradebook) -> None:
+        self._book = book
+        self._templates = Environment(
+            loader=PackageLoader(__package__),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self._templates.filters.update(
+            points=lambda value: "" if value is None else points(value),
+            visible=visible,
+            counted=counted,
+            verdict_name=verdict_name,
+            explanation=explanation,
+            group_feedback=group_feedback,
+            listing=_listing,
+        )
+
+    def feedback(self, grade: Grade, *, show_secret: bool) -> bytes:
+        return self._render("feedback.html", grade=grade, show_secret=show_secret)
+
+    def report(self, title: str, moved: Sequence[Move]) -> bytes:
+        book = self._book
+        totals = sorted(grade.total for grade in book.grades if grade.total is not None)
+        step = book.max_total / _BINS or 1
+        counts = Counter(min(int(total / step + 1e-9), _BINS) for total in totals)
+        return self._render(
+            "report.html",
+            title=title,
+            moved=moved,
+            totals=totals,
+            statuses=Counter(grade.status for grade in book.grades),
+            bins=[(index * step, counts[index]) for index in range(_BINS + 1)],
+            tallest=max(counts.values(), default=1),
+            concerns=insights.concerns(book),
+            clusters=insights.failure_clusters(book),
+            twins=insights.twin_sources(book),
+            places={grade.student.key: index for index, grade in enumerate(book.grades)},
+        )
+
+    def _render(self, name: str, **values: object) -> bytes:
+        page = self._templates.get_template(name).render(book=self._book, **values)
+        return page.encode(errors="replace")
+
+
+def _listing(source: Source) -> list[tuple[str, str]]:
+    texts = [
+        (name, content)
+        for name, content in source.files
+        if name == source.entry or b"\0" not in content
+    ]
+    return [(name, _readable(content)) for name, content in texts[:10]]
+
+
+def _readable(content: bytes) -> str:
+    text = shorten(decode_leniently(clean(content)), _MOST_SOURCE_CHARACTERS).expandtabs(4)
+    return "\n".join(
+        f"{n:3}  {visible(line)}" for n, line in enumerate(text.rstrip().split("\n"), 1)
+    )

@@ -1,0 +1,100 @@
+"""The gradebook as CSV, xlsx and JSON."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+
+import msgspec
+
+from judge.classroom.movement import Move
+from judge.classroom.records import Gradebook
+from judge.report.as_json import SCHEMA, case_document, group_document, points
+from judge.text import visible
+
+Cell = str | float | None
+_FIXED = ("student", "name", "total", "max_total", "status", "notes")
+
+
+def grade_rows(book: Gradebook) -> list[list[Cell]]:
+    titles = [f"{p.name} (problem)" if p.name in _FIXED else p.name for p in book.problems]
+    rows: list[list[Cell]] = [[*_FIXED[:4], *titles, *_FIXED[4:]]]
+    for grade in book.grades:
+        numbers = map(points, (grade.total, book.max_total, *grade.scores.values()))
+        student = grade.student
+        rows.append([student.key, student.name, *numbers, grade.status, "; ".join(grade.notes)])
+    return rows
+
+
+def as_csv(rows: Iterable[Sequence[Cell]], *, quote_all: bool = False) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL)
+    writer.writerows([_inert(cell) for cell in row] for row in rows)
+    return text.getvalue().encode()
+
+
+def _inert(cell: Cell) -> Cell:
+    """A spreadsheet would run text that starts like a formula. A lone `-` is Moodle's "never"."""
+    if not isinstance(cell, str):
+        return cell
+    text = visible(cell, keep="\u3000\u202f")
+    return f"'{text}" if len(text) > 1 and text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def as_xlsx(rows: Sequence[Sequence[Cell]]) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.styles import Font
+
+    book = Workbook()
+    sheet = book.worksheets[0]
+    sheet.title, sheet.freeze_panes = "grades", "C2"
+    for number, row in enumerate(rows, 1):
+        for column, value in enumerate(row, 1):
+            cell = sheet.cell(number, column, visible(value) if isinstance(value, str) else value)
+            if isinstance(value, str):
+                cell.data_type = "s"  # never a formula, and an ID keeps its zeros
+            if number == 1:
+                cell.font = Font(bold=True)
+                sheet.column_dimensions[cell.column_letter].width = 26 if value == "name" else 14
+    sheet.auto_filter.ref = sheet.dimensions
+    content = io.BytesIO()
+    book.save(content)
+    return content.getvalue()
+
+
+def as_json(book: Gradebook, moved: Sequence[Move]) -> bytes:
+    students = []
+    for grade in book.grades:
+        student, problems = grade.student, {}
+        for name, score in grade.scores.items():
+            result = student.results.get(name)
+            failure = result.failure if result else None
+            problems[name] = {
+                "score": points(score),
+                "file": student.sources[name].name if name in student.sources else None,
+                "verdict": "JE" if name in student.errors else result and result.verdict,
+                "groups": list(map(group_document, result.groups)) if result else [],
+                "failure": case_document(failure) if failure else None,
+            }
+        students.append(
+            {
+                "student": student.key,
+                "name": student.name,
+                "total": points(grade.total),
+                "status": grade.status,
+                "late_percent": grade.late_percent,
+                "notes": grade.notes,
+                "problems": problems,
+            }
+        )
+    document = {
+        "schema": SCHEMA,
+        "executed": book.executed,
+        "reused": book.reused,
+        "sandboxed": book.sandboxed,
+        "layout": book.layout,
+        "max_total": points(book.max_total),
+        "students": students,
+        "moved": moved,
+        "files": book.files,
+    }
+    return msgspec.json.format(msgspec.json.encode(document), indent=1) + b"\n"

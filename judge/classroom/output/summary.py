@@ -1,0 +1,112 @@
+"""What `judge grade` prints."""
+
+import statistics
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from tabulate import tabulate
+
+from judge.classroom import insights
+from judge.classroom.grading import Intake
+from judge.classroom.movement import Move
+from judge.classroom.output.files import UPLOAD_FILE
+from judge.classroom.overrides import OVERRIDES_FILE
+from judge.classroom.records import Gradebook, Student
+from judge.report.as_json import points
+from judge.report.terminal import join_sections
+from judge.text import counted, shorten, visible
+
+_MOST_LINES, _MOST_MOVES = 10, 40
+
+
+def matching_report(intake: Intake) -> str:
+    rows = [
+        [visible(cell) for cell in (note.student or "", note.path, note.fate, note.reason)]
+        for note in intake.files
+    ]
+    fates = Counter(note.fate for note in intake.files)
+    flags = [f"{_who(student)}: {flag}" for student in intake.students for flag in student.flags]
+    missing = [_who(student) for student in intake.students if not student.handed_in]
+    return join_sections(
+        [
+            [tabulate(rows, ("student", "file", "", "problem or reason"), disable_numparse=True)],
+            _list("Needs a person", flags, len(flags)),
+            _list("Missing", missing, len(missing)),
+            [
+                f"{intake.layout}: {counted(len(intake.students) - len(missing), 'student')}. "
+                f"Files: {fates['graded']} to grade, {fates['ignored']} ignored, "
+                f"{fates['flagged']} flagged. Nothing was run or written."
+            ],
+        ]
+    )
+
+
+def grading_report(book: Gradebook, moved: Sequence[Move], intake: Intake, out: Path) -> str:
+    statuses = Counter(grade.status for grade in book.grades)
+    totals = [grade.total for grade in book.grades if grade.total is not None]
+    head = [
+        f"{counted(len(book.grades), 'student')} ({book.layout}): "
+        + ", ".join(f"{count} {status}" for status, count in statuses.most_common()),
+        f"{counted(book.executed, 'case')} run, {book.reused:,} reused.",
+    ]
+    if totals:
+        middle, mean = points(statistics.median(totals)), points(statistics.fmean(totals))
+        head.append(f"Out of {points(book.max_total)}: median {middle}, mean {mean}.")
+    table = []
+    for problem in book.problems:
+        results = (grade.student.results.get(problem.name) for grade in book.grades)
+        verdicts = Counter(result.verdict for result in results if result)
+        counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
+        table.append((visible(problem.name), counts))
+    students = {grade.student.key: grade.student for grade in book.grades}
+    concerns = [
+        f"{_who(concern.student)}: {concern.text}" if concern.student else concern.text
+        for concern in insights.concerns(book)
+    ]
+    clusters = [
+        f"{len(cluster.students)} students, {cluster.problem}: {cluster.label}"
+        for cluster in insights.failure_clusters(book)
+    ]
+    moves = [
+        f"{_who(students.get(move.student) or Student(move.student))}: "
+        f"{_total(move.before)} -> {_total(move.after)}: {move.why}"
+        for move in moved
+    ]
+    tail = [
+        f"Open {out / 'report.html'}. Beside it: grades.csv, grades.xlsx, results.json, feedback/.",
+        f"To decide a grade, extension or file, edit {out / OVERRIDES_FILE} and rerun.",
+    ]
+    if upload := intake.upload:
+        count = len(upload.rows(book)) - 1 - len(upload.extra_rows)
+        tail.append(
+            f"Upload {out / UPLOAD_FILE} to {upload.roster.site}: {counted(count, 'grade')} for "
+            f"'{upload.title}', scaled to {upload.maximum:g}."
+        )
+    return join_sections(
+        [
+            head,
+            [tabulate(table, tablefmt="plain", disable_numparse=True)],
+            _list("Needs a person", concerns, _MOST_LINES),
+            _list("Missing", [_who(g.student) for g in book.grades if g.status == "missing"], 5),
+            _list("Common failures", clusters, 5),
+            _list("Grades that moved", moves, _MOST_MOVES),
+            list(map(visible, tail)),
+        ]
+    )
+
+
+def _list(title: str, lines: Sequence[str], most: int) -> list[str]:
+    shown = [f"  {shorten(visible(line), 200)}" for line in lines[:most]]
+    more = [f"  and {len(lines) - most} more, in the report"] if len(lines) > most else []
+    return [f"{title} ({len(lines)}):", *shown, *more] if lines else []
+
+
+def _who(student: Student) -> str:
+    return (
+        f"{student.key} ({student.name})" if student.name not in ("", student.key) else student.key
+    )
+
+
+def _total(value: float | None) -> str:
+    return "no grade" if value is None else str(points(value))

@@ -1,0 +1,128 @@
+"""The grading database: results by content, and the grades of the last run."""
+
+import contextlib
+import fcntl
+import sqlite3
+import time
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import msgspec
+
+from judge.errors import JudgeError, UsageError
+from judge.model import CaseResult, CompileError
+
+STORE_FILE = "grading.sqlite"
+_FORMAT_VERSION = 1
+_COMMIT_SECONDS = 0.5
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE results (
+    trial BLOB, case_key BLOB, result BLOB NOT NULL, PRIMARY KEY (trial, case_key)
+) WITHOUT ROWID;
+CREATE TABLE compile_errors (trial BLOB PRIMARY KEY, error BLOB NOT NULL) WITHOUT ROWID;
+CREATE TABLE last_grades (student TEXT PRIMARY KEY, grade BLOB NOT NULL) WITHOUT ROWID;
+PRAGMA user_version = {_FORMAT_VERSION};
+COMMIT;
+"""
+
+
+class PastGrade(msgspec.Struct, frozen=True):
+    """Enough of a grade to say later why it moved."""
+
+    total: float | None
+    sources: dict[str, str]
+    setups: dict[str, str]
+    verdicts: dict[str, str]
+    policy: str
+    overrides: list[str]
+    page: str
+
+
+@contextlib.contextmanager
+def open_store(out: Path) -> Iterator["Store"]:
+    """Hold `out` for this process alone, until it ends in whatever way."""
+    path = out / STORE_FILE
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        lock = (out / ".lock").open("w")
+    except OSError as error:
+        raise UsageError(
+            f"cannot write to {out}: {error.strerror}. Choose another --out."
+        ) from None
+    with lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise UsageError(f"another judge is grading into {out}. Wait for it to end.") from None
+        try:
+            with contextlib.closing(sqlite3.connect(path)) as connection:
+                store = Store(connection, path)
+                try:
+                    yield store
+                finally:
+                    connection.commit()
+        except sqlite3.OperationalError as error:
+            raise JudgeError(
+                f"{path}: {error}. What was stored is safe: make room, and run the same command."
+            ) from None
+        except (sqlite3.DatabaseError, msgspec.MsgspecError) as error:
+            raise UsageError(
+                f"{path} is damaged ({error}). Move it away and grade again; overrides are kept."
+            ) from None
+
+
+class Store:
+    """A *trial* names a program with all that it is judged by; a case is named by its content."""
+
+    def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
+        self._connection = connection
+        self._committed = time.monotonic()
+        self._decode = msgspec.json.Decoder(CaseResult).decode
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
+        if version > _FORMAT_VERSION:
+            raise UsageError(f"{path} is from a later judge. Upgrade, or choose another --out.")
+        if not version:
+            connection.executescript(_SCHEMA)
+
+    def results(self, trial: bytes) -> dict[bytes, CaseResult]:
+        rows = self._connection.execute(
+            "SELECT case_key, result FROM results WHERE trial = ?", (trial,)
+        )
+        return {case_key: self._decode(result) for case_key, result in rows}
+
+    def compile_error(self, trial: bytes) -> CompileError | None:
+        query = "SELECT error FROM compile_errors WHERE trial = ?"
+        row = self._connection.execute(query, (trial,)).fetchone()
+        return msgspec.json.decode(row[0], type=CompileError) if row else None
+
+    def add_result(self, trial: bytes, case_key: bytes, result: CaseResult) -> None:
+        self._write(
+            "REPLACE INTO results VALUES (?, ?, ?)", trial, case_key, msgspec.json.encode(result)
+        )
+
+    def add_compile_error(self, trial: bytes, error: CompileError) -> None:
+        self._write("REPLACE INTO compile_errors VALUES (?, ?)", trial, msgspec.json.encode(error))
+
+    def forget(self, trial: bytes) -> None:
+        self._write("DELETE FROM results WHERE trial = ?", trial)
+        self._write("DELETE FROM compile_errors WHERE trial = ?", trial)
+
+    def last_grades(self) -> dict[str, PastGrade]:
+        rows = self._connection.execute("SELECT student, grade FROM last_grades")
+        return {student: msgspec.json.decode(grade, type=PastGrade) for student, grade in rows}
+
+    def replace_grades(self, grades: Mapping[str, PastGrade]) -> None:
+        rows = [(student, msgspec.json.encode(grade)) for student, grade in grades.items()]
+        with self._connection:
+            self._connection.execute("DELETE FROM last_grades")
+            self._connection.executemany("INSERT INTO last_grades VALUES (?, ?)", rows)
+
+    def commit(self) -> None:
+        self._connection.commit()
+        self._committed = time.monotonic()
+
+    def _write(self, statement: str, *values: bytes) -> None:
+        self._connection.execute(statement, values)
+        if time.monotonic() - self._committed > _COMMIT_SECONDS:
+            self.commit()
