@@ -1,7 +1,7 @@
 """What a class's results have in common, and which of them a person should look at."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -11,6 +11,7 @@ from judge.model import CaseResult, Limits, RunResult, Source, Verdict
 from judge.report.terminal import verdict_name
 
 _NEAR = 0.85
+_SUSPICIOUS_COUNT = 5
 _STRING = rb"""\"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
 _PYTHON_NOISE = re.compile(
     rb"""(?ms)^[ \t]*(?:\"\"\".*?\"\"\"|'''.*?''')|#[^\n]*|(""" + _STRING + rb"|\w+|\S)"
@@ -48,8 +49,25 @@ def concerns(book: Gradebook) -> list[Concern]:
             limits = result.problem.limits
             if near := next(filter(None, (_near(case, limits) for case in result.cases)), None):
                 found.append(Concern(student, "near a limit", f"{name}, {near}"))
-    order = ("JE", "no grade", "file", "near a limit", "check")
+    found += _suspect_cases(book)
+    order = ("JE", "test", "no grade", "file", "near a limit", "check")
     return sorted(found, key=lambda concern: order.index(concern.kind))
+
+
+def _suspect_cases(book: Gradebook) -> Iterator[Concern]:
+    """A case on which many students print the same wrong thing, and nobody the right one."""
+    for problem in book.problems:
+        results = (grade.student.results.get(problem.name) for grade in book.grades)
+        passed, wrong = set(), Counter[tuple[str, str | None]]()
+        for case in (case for result in results if result for case in result.cases):
+            if case.verdict is Verdict.AC:
+                passed.add(case.name)
+            elif case.verdict is Verdict.WA and not case.hint:
+                wrong[case.name, case.message] += 1
+        for (name, message), count in wrong.items():
+            if name not in passed and count >= _SUSPICIOUS_COUNT:
+                text = f"{problem.name}: is {name} right? None pass it; {count} get: {message}"
+                yield Concern(None, "test", text)
 
 
 def _near(case: CaseResult, limits: Limits) -> str | None:

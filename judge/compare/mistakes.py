@@ -115,8 +115,9 @@ def _echo(given_input: _Lines, wanted: _Lines, given: _Lines) -> Iterator[Hint]:
     rows = [line for line in given if line and not _is_header(line)]
     source = [line for line in given_input if line]
     answer = [line for line in wanted if line and not _is_header(line)]
-    # A value or two may equal the input by chance. The count on its first line may be left out.
-    if sum(map(len, rows)) > 4 and rows != answer and rows in (source, source[1:]):
+    # A few values, or all zeros, may equal the input by chance. Its first line may be left out.
+    values = list(chain(*rows))
+    if len(values) > 4 and len(set(values)) > 1 and rows != answer and rows in (source, source[1:]):
         yield ECHO
 
 

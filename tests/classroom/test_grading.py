@@ -52,6 +52,11 @@ def test_regrade_runs_only_what_changed_and_says_whose_grade_moved(course, grade
     assert grade().counts == (9, 0)
 
 
+def test_case_that_everyone_fails_alike_is_pointed_out(course, grade):
+    course.problem({"1": ("1", "typo")})
+    assert "is 1 right? None pass it" in grade({f"{n}.py": ECHO for n in range(5)}).done.stdout
+
+
 def test_endless_loop_costs_one_time_out_per_group(course, grade):
     course.problem(CASES, "limits: {time_limit: 0.2}")
     graded = grade({"a.py": "for _ in range(10**9): pass", "b.py": "print 1"})

@@ -71,6 +71,7 @@ def test_mistake_gets_its_hint(course, old, new, hint):
     [
         ("5\n", "3\n", "5\n"),  # equal to the input by chance
         ("", "1 2\n", "1 2\n3 4\n"),  # an answer too many is no debugging line
+        ("0 0 0 0 0\n", "1 0 0 0 0\n", "0 0 0 0 0\n"),
         ("", "1 2\n", "13\n"),
         ("", "10\n", "1,0,0\n"),
     ],
