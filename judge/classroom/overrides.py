@@ -22,9 +22,10 @@ def apply_overrides(out: Path, students: Sequence[Student], problems: Sequence[P
     if not path.exists() or not path.stat().st_size:
         return
     table = read_table(path, lambda keys: {"student", "reason"} <= keys, ", ".join(_COLUMNS))
-    for title in filter(None, table.header):
+    absent = [name for name in _COLUMNS if table.column(name) is None]
+    for title in filter(None, table.header) if absent else ():  # it may be one of them, misspelt
         if heading_key(title) not in map(heading_key, _COLUMNS):
-            raise UsageError(f"{path}: unknown column '{title}'. {suggestion(title, _COLUMNS)}")
+            raise UsageError(f"{path}: unknown column '{title}'. {suggestion(title, absent)}")
     for line, cells in table.rows:
         try:
             _apply(_cells(table, cells), students, [problem.name for problem in problems])

@@ -48,7 +48,7 @@ def read_roster(path: Path) -> Roster:
     id_columns = [i for i in dict.fromkeys(map(table.column, headings)) if i is not None]
     entries: dict[str, Entry] = {}
     for line, cells in table.rows:
-        name, ids = _name(table, cells), [cells[index] for index in id_columns]
+        name, ids = _name(table, cells), [_id(cells[index]) for index in id_columns]
         if site == "Canvas" and (not ids[0] or name == "Student, Test"):
             continue  # Points Possible, posting policy, and the student that Canvas invents
         if site == "Moodle":
@@ -63,13 +63,18 @@ def read_roster(path: Path) -> Roster:
             raise UsageError(
                 f"{path}, line {line}: '{key}' stands for two students. Give each their own ID."
             )
-        if key:
+        if heading_key(key):
             entries[key] = Entry(
                 key, name, tuple(filter(None, ids)), cells, _lateness(table, cells)
             )
     if not entries:
         raise UsageError(f"{path} lists no students. Export it again.")
     return Roster(table, site, tuple(entries.values()))
+
+
+def _id(cell: str) -> str:
+    """A tool that took the ID for a number may have written 4001.0."""
+    return re.sub(r"^(\d+)\.0+$", r"\1", cell)
 
 
 def _site(table: Table) -> Site | None:

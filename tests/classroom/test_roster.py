@@ -43,9 +43,10 @@ def workbook():
         "sep=;\n" + PLAIN.replace(",", ";"),
         "Name\n\n" + PLAIN.replace("\n", "\n,\n").replace("ID,Name", " student_id , NAME"),
         PLAIN.replace("007", '="007"'),
+        PLAIN.replace("007", "007.0"),
         workbook(),
     ],
-    ids=["BOM", "UTF-16", "semicolons", "title and blank rows", "formula text", "xlsx"],
+    ids=["BOM", "UTF-16", "semicolons", "title and blank rows", "formula text", "as a float", "xlsx"],
 )
 def test_roster_reads_the_same_however_it_was_saved(course, content):
     entries = read_roster(course.write("roster", content)).entries
