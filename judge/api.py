@@ -9,12 +9,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.engine.local import LocalExecutor, default_slots
-from judge.engine.session import OnProgress, Session, confine, select_groups
+from judge.engine.session import OnProgress, Session, confine, select_groups, toolchains_of
 from judge.errors import JudgeError, UsageError
 from judge.formats.problem import load_problem
 from judge.formats.settings import LimitSettings
 from judge.formats.workspace import Workspace
-from judge.languages import Toolchains, read_source
 from judge.model import RunResult, Verdict
 
 __all__ = ["JudgeError", "UsageError", "Verdict", "run"]
@@ -29,6 +28,7 @@ class RunOptions(Struct, frozen=True, kw_only=True):
     time_limit: float | None = None
     memory_limit: float | None = None
     python: str | None = None
+    language: str | None = None
     cold: bool = False
     no_sandbox: bool = False
 
@@ -62,18 +62,20 @@ def judge_solution(
     workspace = Workspace.current()
     problem = load_problem(workspace.locate(problem_name), workspace)
     limits = LimitSettings(options.time_limit, options.memory_limit).over(problem.limits)
-    problem = replace(problem, limits=limits)
+    problem = replace(
+        problem, limits=limits, time_rule=None if options.time_limit else problem.time_rule
+    )
     groups = select_groups(problem, samples=options.sample, case=options.case)
-    source = read_source(solution)
+    toolchains = toolchains_of(workspace)
+    own = toolchains_of(workspace, options.python) if options.python else toolchains
+    program = own.load(solution, options.language)
     case_count = sum(len(group.cases) for group in groups)
     slots = min(options.jobs or (default_slots() if case_count > 1 else 1), case_count)
     with contextlib.ExitStack() as stack:
         confinement = confine(workspace, [problem], wanted=not options.no_sandbox)
         executor = stack.enter_context(LocalExecutor(slots, confinement, warm=not options.cold))
-        session = Session(problem, Toolchains(workspace.python), executor)
-        program = (Toolchains(options.python) if options.python else session.toolchains).program(
-            source
-        )
+        session = Session(problem, toolchains, executor)
+
         if options.own_input:
             groups = (stack.enter_context(session.own_input(options.own_input)),)
         result = session.judge(program, groups, run_all=options.run_all, on_progress=on_progress)

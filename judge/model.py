@@ -1,16 +1,23 @@
 """The records that pass between layers: frozen, and declared only here."""
 
+import math
 from enum import StrEnum
+from itertools import takewhile
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 MIB = 1 << 20
 
 Files = tuple[tuple[str, bytes], ...]
 """A program's files: (relative path, content)."""
 
+Scoring = Literal["all", "cases", "prefix", "least"]
+"""A group earns all or nothing; by each case; by each up to the first failure; by its worst."""
+
+Text = Annotated[str, Meta(description="text")]
 CompareMode = Literal["puzzle", "lines", "tokens", "exact", "checker"]
 
 
@@ -31,6 +38,14 @@ class Limits(Struct, frozen=True):
     cpu_seconds: float = 2.0
     memory_mb: float = 256.0
     output_mb: float = 8.0
+    scratch_mb: int = 32
+
+    def for_language(self, language: "Language") -> "Limits":
+        seconds, memory = (
+            self.cpu_seconds * language.time_factor,
+            self.memory_mb + language.extra_memory_mb,
+        )
+        return replace(self, cpu_seconds=seconds, memory_mb=memory)
 
     @property
     def stop_cpu_seconds(self) -> float:
@@ -46,17 +61,33 @@ class Limits(Struct, frozen=True):
         return int(self.output_mb * MIB)
 
 
+class LanguageSettings(Struct, frozen=True):
+    """A language as `judge.yaml` describes it."""
+
+    extensions: tuple[Text, ...] = ()
+    compile: Text | None = None
+    run: Text | None = None
+    time_factor: Annotated[float, Meta(gt=0, le=100, description="a number above 0")] | None = None
+    extra_memory: Annotated[float, Meta(ge=0, le=1e6, description="a number of MiB")] | None = None
+    readable: tuple[Text, ...] = ()
+    package: Text | None = None
+    is_python: Annotated[bool, Meta(description="true or false")] | None = None
+
+
 class Language(Struct, frozen=True):
     """A toolchain as found on this machine."""
 
     name: str
     version: str
     run: tuple[str, ...]
-    """The command; `{dir}` is the program's folder and `{entry}` its main file."""
+    """The command, with the placeholders of docs/languages.md."""
+    compile: tuple[str, ...] = ()
+    extensions: tuple[str, ...] = ()
     readable: tuple[str, ...] = ()
     """What the toolchain needs to read besides the system's libraries."""
     environment: tuple[tuple[str, str], ...] = ()
     time_factor: float = 1.0
+    extra_memory_mb: float = 0.0
     is_python: bool = False
     can_fork: bool = False
     """Whether the interpreter can host a fork server."""
@@ -91,26 +122,44 @@ class Runnable(Struct, frozen=True):
     entry: str
     language: Language
     is_folder: bool = False
-
-
-class Case(Struct, frozen=True):
-    name: str
-    input: Path
-    answer: Path
-
-
-class Group(Struct, frozen=True):
-    name: str
-    cases: tuple[Case, ...]
-    points: float = 0.0
-    per_case: bool = False
-    is_sample: bool = False
+    main: str = ""
 
 
 class Comparison(Struct, frozen=True):
     mode: CompareMode = "lines"
     absolute_tolerance: float | None = None
     relative_tolerance: float | None = None
+    ignore_case: bool = False
+    spacing_counts: bool = False
+    """Under `tokens`: other spacing is a wrong answer."""
+
+
+class Case(Struct, frozen=True):
+    name: str
+    input: Path
+    answer: Path
+    comparison: Comparison | None = None
+    """In place of the problem's."""
+    arguments: tuple[str, ...] = ()
+    checker_arguments: tuple[str, ...] = ()
+    validator_arguments: tuple[str, ...] = ()
+
+    @property
+    def is_raw(self) -> bool:
+        """Whether its files count byte for byte, line ends included."""
+        return self.comparison is not None and self.comparison.spacing_counts
+
+
+class Group(Struct, frozen=True):
+    name: str
+    cases: tuple[Case, ...]
+    points: float = 0.0
+    scoring: Scoring = "all"
+    is_sample: bool = False
+    requires: tuple[str, ...] = ()
+    """It earns nothing unless these groups pass."""
+    scale: float = 1.0
+    """For the points that a checker gives a case."""
 
 
 class Recipe(Struct, frozen=True):
@@ -130,6 +179,9 @@ class Problem(Struct, frozen=True):
     comparison: Comparison
     groups: tuple[Group, ...]
     checker: Path | None = None
+    checker_scores: bool = False
+    checker_seconds: float = 5.0
+    interactive: bool = False
     validator: Path | None = None
     references: tuple[Path, ...] = ()
     """The first one writes the answers."""
@@ -139,6 +191,9 @@ class Problem(Struct, frozen=True):
     plan: tuple[Recipe, ...] = ()
     stress_ladder: tuple[tuple[str, ...], ...] = ()
     """Generator arguments, for the smallest inputs first."""
+    time_rule: tuple[float, float] | None = None
+    """(multiplier, step), while the time limit is still to be derived from the references."""
+    constants: tuple[tuple[str, str], ...] = ()
     warnings: tuple[str, ...] = ()
 
     @property
@@ -159,6 +214,8 @@ class Stop(StrEnum):
     OUTPUT = "output"
     THREADS = "threads"
     SCRATCH = "scratch"
+    ABANDONED = "abandoned"
+    """The interactor had already refused it."""
 
 
 class RunOutcome(Struct, frozen=True):
@@ -211,6 +268,8 @@ class Check(Struct, frozen=True):
     verdict: Verdict
     message: str | None = None
     mismatch: Mismatch | None = None
+    points: float | None = None
+    share: float | None = None
 
 
 class CaseResult(Struct, frozen=True, omit_defaults=True):
@@ -224,6 +283,11 @@ class CaseResult(Struct, frozen=True, omit_defaults=True):
     mismatch: Mismatch | None = None
     stderr: str = ""
     """The program's own messages and traceback, escaped."""
+    transcript: str = ""
+    """The last lines of an interaction."""
+    points: float | None = None
+    """What a checker gave an accepted case: so many points, or this `share` of its own."""
+    share: float | None = None
     doubtful: bool = False
     """A `TLE` that other work on the machine may have caused."""
 
@@ -237,6 +301,8 @@ class CompileError(Struct, frozen=True):
 class GroupResult(Struct, frozen=True):
     group: Group
     cases: tuple[CaseResult, ...]
+    blocked: bool = False
+    """A group that it requires has failed."""
 
     @property
     def passed(self) -> int:
@@ -254,9 +320,23 @@ class GroupResult(Struct, frozen=True):
 
     @property
     def score(self) -> float:
-        if self.verdict is Verdict.AC:
-            return self.group.points
-        return self.group.points * self.passed / len(self.cases) if self.group.per_case else 0.0
+        group = self.group
+        whole = group.scoring in ("all", "least")
+        if self.blocked or (whole and self.verdict is not Verdict.AC):
+            return 0.0
+        if group.scoring == "all":
+            return group.points
+        most = group.points if whole else group.points / len(self.cases)
+        counting = [case for case in self.cases if case.verdict is Verdict.AC]
+        if group.scoring == "prefix":
+            counting = list(takewhile(lambda case: case.verdict is Verdict.AC, self.cases))
+        earned = [
+            most * (1 if case.share is None else case.share)
+            if case.points is None
+            else case.points * group.scale
+            for case in counting
+        ]
+        return min(earned) if whole else math.fsum(earned)
 
 
 class RunResult(Struct, frozen=True):

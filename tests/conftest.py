@@ -20,6 +20,7 @@ def course(tmp_path, monkeypatch):
     course.temp.mkdir()
     monkeypatch.chdir(course.root)
     monkeypatch.setenv("TMPDIR", str(course.temp))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setattr(tempfile, "tempdir", None)
     return course
 

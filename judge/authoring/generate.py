@@ -6,8 +6,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from judge.authoring.generator import Generator
 from judge.authoring.swap import draft_of
-from judge.authoring.workshop import Workshop
 from judge.engine.session import OnProgress, Session
 from judge.engine.station import Station
 from judge.errors import JudgeError, UsageError
@@ -37,6 +37,8 @@ class Tally(Struct, frozen=True):
 
 def generate_data(session: Session, on_progress: OnProgress) -> Tally:
     problem = session.problem
+    if problem.format != "judge":
+        raise UsageError(f"{problem.name} is an ICPC package, which has no plan to generate from.")
     if is_installed(problem.folder):
         raise UsageError(
             f"{problem.name} is part of the installation, which is never changed. "
@@ -70,7 +72,7 @@ def _rebuild(
     on_progress: OnProgress,
 ) -> Tally:
     with draft_of(folder) as draft:
-        rebuild = _Rebuild(Workshop(session), folder, draft)
+        rebuild = _Rebuild(session, folder, draft)
         planned = {f"{recipe.name}.in": recipe for recipe in recipes}
         inputs = [str(case.input.relative_to(draft)) for case in find_cases(draft, complete=False)]
         by_hand = [name for name in inputs if name not in planned and not rebuild.is_ours(name)]
@@ -92,10 +94,11 @@ def _rebuild(
 class _Rebuild:
     """A file is ours to replace or delete only while it is exactly what the manifest says."""
 
-    def __init__(self, workshop: Workshop, folder: Path, draft: Path) -> None:
-        self._workshop, self._folder, self._draft = workshop, folder, draft
+    def __init__(self, session: Session, folder: Path, draft: Path) -> None:
+        self._session, self._folder, self._draft = session, folder, draft
+        self._generator = Generator(session)
         self._old = read_manifest(folder) or Manifest()
-        self._new = Manifest(sources=source_digests(workshop.problem))
+        self._new = Manifest(sources=source_digests(session.problem))
 
     def is_ours(self, name: str) -> bool:
         entry, path = self._old.files.get(name), self._draft / name
@@ -117,11 +120,11 @@ class _Rebuild:
                 [repr((sources.get("generator"), recipe.seed, recipe.arguments)).encode()]
             )
             if not self._keep(name, origin):
-                changed = self.put(name, self._workshop.make_input(station, recipe), origin)
+                changed = self.put(name, self._generator.make_input(station, recipe), origin)
         text = b"".join(read_data(self._draft / name))
         same_validator = sources.get("validator") == self._old.sources.get("validator")
         if not (recipe and same_validator and self._old.files.get(name) == self._new.files[name]):
-            complaint = self._workshop.validate(station, text).complaint
+            complaint = self._session.validate(station, text).complaint
             if complaint:
                 raise JudgeError(f"the validator refuses it: {complaint}")
         stem = name[: -len(".in")]
@@ -131,7 +134,7 @@ class _Rebuild:
             return changed  # a person wrote this answer too
         origin = digest([sources.get("reference", "").encode(), text])
         if not self._keep(answer, origin):
-            changed |= self.put(answer, self._workshop.solve(station, text), origin)
+            changed |= self.put(answer, self._session.solve(station, text), origin)
         return changed
 
     def _keep(self, name: str, origin: str) -> bool:

@@ -9,12 +9,14 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.authoring.generator import REPLAY, Draw, Generator
 from judge.authoring.shrink import TextShrinker, shrink_choices, size_of
-from judge.authoring.workshop import REPLAY, Draw, Workshop
 from judge.engine.job import Job
+from judge.engine.judging import run_job
 from judge.engine.session import OnProgress, Session
 from judge.engine.station import Station
 from judge.errors import JudgeError, UsageError
+from judge.formats.cases import read_data
 from judge.formats.manifest import digest
 from judge.formats.plan import seed_for
 from judge.model import (
@@ -69,15 +71,19 @@ def stress(
     if isinstance(built, CompileError):
         return Stressed(0, RunResult(session.problem, program.source.name, (), built))
     trial, began = _Trial(session, program), time.monotonic()
-    steps = list(_steps(session, count, seed))
-    for tried, found in enumerate(session.executor.map(trial.draw_and_run, steps), 1):
-        on_progress(tried, len(steps))
-        if found:
-            break
+    draw, failure, recipe, tried = Draw(b"", ()), None, Recipe("", 0), 0
+    if session.problem.generator:
+        steps = list(_steps(session, count, seed))
+        for tried, found in enumerate(session.executor.map(trial.draw_and_run, steps), 1):
+            on_progress(tried, len(steps))
+            if found:
+                (draw, failure), recipe = found, steps[tried - 1][0]
+                break
     else:
-        return Stressed(len(steps))
-    draw, failure = found
-    shrinking = _Shrinking(trial, steps[tried - 1][0], failure)
+        tried, failure = trial.run_own_cases()
+    if not failure:
+        return Stressed(tried)
+    shrinking = _Shrinking(trial, recipe, failure)
     seconds = max(began + _TOTAL_SECONDS - time.monotonic(), _LEAST_SHRINK_SECONDS)
     fully = session.executor.call(lambda station: shrinking.run(station, draw, seconds)).result()
     best = shrinking.best
@@ -114,8 +120,10 @@ def _save(failure: _Failure, out: Path) -> Case:
 
 class _Trial:
     def __init__(self, session: Session, program: Program) -> None:
-        self.workshop = Workshop(session)
-        self._session, self._program = session, program
+        self.generator = Generator(session)
+        self.session, self._program = session, program
+        self.template = Case("stress", Path(), Path())
+        """Whose flags a new input is validated and judged with."""
         self._passed: set[str] = set()
         self._has_failed = False
 
@@ -125,10 +133,10 @@ class _Trial:
         if self._has_failed:  # steps start in order, so this one comes too late to matter
             return None
         recipe, cap = step
-        draw = self.workshop.draw(station, recipe, cap)
+        draw = self.generator.draw(station, recipe, cap)
         if digest([draw.text]) in self._passed:
             return None
-        if complaint := self.workshop.validate(station, draw.text).complaint:
+        if complaint := self.session.validate(station, draw.text).complaint:
             if cap:  # small choices can meet in a way that the generator never does by itself
                 return None
             raise JudgeError(
@@ -143,13 +151,26 @@ class _Trial:
         self._has_failed = True
         return draw, failure
 
+    def run_own_cases(self) -> tuple[int, _Failure | None]:
+        """Where there is no generator: the problem's cases, the smallest first."""
+        cases = sorted(self.session.problem.cases, key=lambda case: case.input.stat().st_size)
+        result = self.session.judge(self._program, [Group("", tuple(cases))])
+        if not (failure := result.failure):
+            return len(cases), None
+        if failure.verdict is Verdict.JE:
+            raise JudgeError(failure.message)
+        index = result.cases.index(failure)
+        case = self.template = cases[index]
+        text, answer = (b"".join(read_data(path)) for path in (case.input, case.answer))
+        return index + 1, _Failure(text, answer, failure)
+
     def run(self, station: Station, text: bytes) -> _Failure | None:
-        answer = self.workshop.solve(station, text)
+        answer = self.session.solve(station, text)
         with tempfile.TemporaryDirectory(prefix="judge-stress-") as folder:
-            case = Case("stress", Path(folder, "in"), Path(folder, "ans"))
+            case = replace(self.template, input=Path(folder, "in"), answer=Path(folder, "ans"))
             case.input.write_bytes(text)
             case.answer.write_bytes(answer)
-            (result,) = station.run_job(Job(self._program, self._session.standard, (case,))).cases
+            (result,) = run_job(station, Job(self._program, self.session.standard, (case,))).cases
         if result.verdict is Verdict.JE:
             raise JudgeError(result.message)
         if result.verdict is Verdict.AC:
@@ -160,8 +181,8 @@ class _Trial:
 
 class _Shrinking:
     def __init__(self, trial: _Trial, recipe: Recipe, failure: _Failure) -> None:
-        self._trial, self._workshop, self._recipe = trial, trial.workshop, recipe
-        self.best = failure
+        self._trial, self._generator, self._recipe = trial, trial.generator, recipe
+        self._session, self.best = trial.session, failure
         self._size = size_of(failure.text)
         self._tried: set[str] = set()
         self._deadline = 0.0
@@ -169,7 +190,10 @@ class _Shrinking:
     def run(self, station: Station, draw: Draw, seconds: float) -> bool:
         """False if time ran out first."""
         start = time.monotonic()
-        can_edit_text = self._workshop.validator is not None
+        session = self._session
+        can_edit_text = (
+            session.can_validate and bool(session.references) and not session.problem.interactive
+        )
         finished = False
         with contextlib.suppress(_OutOfTime):
             self._deadline = start + seconds * (_CHOICE_SHARE if can_edit_text else 1)
@@ -181,7 +205,7 @@ class _Shrinking:
                 TextShrinker(
                     self.best.text,
                     lambda text: self._improves(station, text),
-                    lambda text: self._workshop.validate(station, text).puzzle_starts,
+                    lambda text: self._session.validate(station, text).puzzle_starts,
                 ).run()
                 finished = True
         return finished
@@ -189,7 +213,7 @@ class _Shrinking:
     def _replay(self, station: Station, choices: list[int]) -> tuple[bool, Sequence[int]]:
         self._check_time()
         try:
-            draw = self._workshop.draw(station, self._recipe, REPLAY, choices)
+            draw = self._generator.draw(station, self._recipe, REPLAY, choices)
         except JudgeError:  # choices that the generator never expected
             return False, choices
         return self._improves(station, draw.text), draw.choices
@@ -201,7 +225,9 @@ class _Shrinking:
             return False
         self._tried.add(key)
         try:
-            if self._workshop.validate(station, text).complaint:
+            if self._session.validate(
+                station, text, self._trial.template.validator_arguments
+            ).complaint:
                 return False
             failure = self._trial.run(station, text)
         except JudgeError:  # an input so odd that the setter's programs fail on it

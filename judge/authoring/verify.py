@@ -6,16 +6,16 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from judge.authoring.workshop import Workshop
+from judge.authoring.generator import Generator
+from judge.engine.checking import check_output
 from judge.engine.session import Session
 from judge.engine.station import TOOL_LIMITS, Station
 from judge.errors import JudgeError, UsageError
 from judge.formats.cases import read_data
 from judge.formats.manifest import file_digest
 from judge.formats.samples import SampleSubmission
-from judge.languages import read_source
+from judge.languages import UnknownLanguageError
 from judge.model import Case, Group, Program, Recipe, RunResult, Verdict
 from judge.sandbox import Spool
 
@@ -84,18 +84,21 @@ class _Remark(str):
 class _Verifier:
     def __init__(self, session: Session, submissions: Sequence[SampleSubmission]) -> None:
         self._session, self._problem, self._submissions = session, session.problem, submissions
-        self._workshop = Workshop(session)
+        self._generator = Generator(session)
         self._must_pass: list[tuple[Program, RunResult]] = []
         self.slowest_seconds: float | None = None
         self.suggested_limit: float | None = None
 
     def inputs(self) -> Iterator[str]:
-        if not self._workshop.validator:
-            yield _Remark("there is no validator, so the inputs were not checked")
+        if not self._session.can_validate:
+            yield _Remark("there is no one validator that can run here, so inputs were not checked")
             return
         cases = self._problem.cases
         checked = self._session.executor.map(
-            lambda station, case: self._workshop.validate(station, _text(case.input)), cases
+            lambda station, case: self._session.validate(
+                station, _text(case.input), case.validator_arguments
+            ),
+            cases,
         )
         for case, validation in zip(cases, checked, strict=True):
             if validation.complaint:
@@ -108,15 +111,14 @@ class _Verifier:
             # A link is how a setter puts one case in two groups on purpose.
             if twin is not case and not twin.input.samefile(case.input):
                 said = f"{case.name} has the same input as {twin.name}"
-                yield said if self._problem.format == "judge" else _Remark(said)
+                yield self._only_ours(said)
 
     def data(self) -> Iterator[str]:
-        for warning in self._problem.warnings:
-            yield warning if self._problem.format == "judge" else _Remark(warning)
+        yield from map(self._only_ours, self._problem.warnings)
         cases = {case.name: case for case in self._problem.cases}
 
         def remake(station: Station, recipe: Recipe) -> str | None:
-            made = [self._workshop.make_input(station, recipe) for _ in range(2)]
+            made = [self._generator.make_input(station, recipe) for _ in range(2)]
             if made[0] != made[1]:
                 return (
                     f"the generator is not deterministic: {recipe.name} came out differently on a "
@@ -161,7 +163,7 @@ class _Verifier:
             case, what, output = item
             with Spool.holding(read_data(case.input)) as given, Spool.holding([output]) as got:
                 try:
-                    verdict = station.check(standard, case, given, got).verdict
+                    verdict = check_output(station, standard, case, given, got).verdict
                 except JudgeError as error:
                     return f"on {what} for {case.name}, {error}"
             right = output.split() == _text(case.answer).split()
@@ -171,17 +173,16 @@ class _Verifier:
                 else None
             )
 
-        if standard.checker:
+        if standard.checker and not standard.interactive:
             trials = [(group.cases[0], *bad) for group in self._problem.groups for bad in _GARBAGE]
             yield from filter(None, self._session.executor.map(attempt, trials))
 
     def references(self) -> Iterator[str]:
         problem = self._problem
-        if len(problem.references) < 2 and problem.format == "judge":
+        if problem.format != "judge":  # its solvers are among its submissions
+            return
+        if len(problem.references) < 2:
             yield _Remark(f"with two solvers in reference/{problem.name}/, each checks the other")
-        patient = Session(
-            replace(problem, limits=TOOL_LIMITS), self._session.toolchains, self._session.executor
-        )
         for path in problem.references:
             names = dict(problem.reference_groups).get(path.name)
             for unknown in sorted(set(names or ()) - {group.name for group in problem.groups}):
@@ -189,8 +190,8 @@ class _Verifier:
             groups = [group for group in problem.groups if names is None or group.name in names]
             if not groups:
                 continue
-            program = patient.tool(path)
-            result = patient.judge(program, groups)
+            program = self._session.tool(path)
+            result = self._session.judge(program, groups, limits=TOOL_LIMITS)
             if result.verdict is not Verdict.AC:
                 yield f"{path.name} does not agree with the answers: {_cause(result)}"
             elif path == problem.references[0]:
@@ -199,36 +200,65 @@ class _Verifier:
     def submissions(self) -> Iterator[str]:
         if not self._submissions:
             yield _Remark(f"there are no sample submissions in submissions/{self._problem.name}/")
-        # As one group, a slow submission costs one time-out instead of one for each group.
-        everything = [Group("all", self._problem.cases)]
-        limits = self._problem.limits
         for sample in self._submissions:
             try:
-                program = self._session.toolchains.program(read_source(sample.path))
+                yield from self._submission(sample)
+            except UnknownLanguageError:
+                yield self._only_ours(f"{sample.name} is in no language that is set up here")
             except (UsageError, JudgeError) as error:
-                yield str(error)
-                continue
-            result = self._session.judge(program, everything)
-            failure = result.failure
-            if result.verdict not in sample.verdicts:
-                wanted = " or ".join(sample.verdicts) or "a verdict: its folder names none"
-                yield f"{sample.name} gets {result.verdict}, not {wanted}. {_cause(result)}".strip()
-            elif result.verdict is Verdict.AC:
-                self._must_pass.append((program, result))
-            elif (
-                failure
-                and result.verdict is Verdict.TLE
-                and self._is_only_just_slow(program, result)
-            ):
-                said = (
-                    f"{sample.name} is only just too slow: {failure.cpu_seconds:.2f} s against a "
-                    f"limit of {limits.cpu_seconds:g} s. Add a harder case, or lower the limit"
-                )
-                yield said if self._problem.format == "judge" else _Remark(said)
+                yield f"{sample.name}: {error}"
+
+    def _submission(self, sample: SampleSubmission) -> Iterator[str]:
+        if not sample.verdicts:
+            yield self._only_ours(f"{sample.name} was not judged: its folder names no verdict")
+            return
+        program = self._session.tool(sample.path)
+        if re.match(rb"#!.*python2", program.source.main_text):
+            raise UnknownLanguageError
+        # As one group, a slow submission costs one time-out instead of one for each group.
+        groups = self._problem.groups if sample.is_partial else [Group("", self._problem.cases)]
+        result = self._session.judge(program, groups)
+        verdicts = {result.verdict}
+        if (
+            self._problem.format == "icpc"
+            and result.failure
+            and result.verdict not in sample.verdicts
+        ):
+            verdicts |= self._later_verdicts(program, sample)
+        if not verdicts & set(sample.verdicts):
+            wanted = " or ".join(sample.verdicts)
+            yield f"{sample.name} gets {result.verdict}, not {wanted}. {_cause(result)}".strip()
+        elif sample.is_partial:
+            if not 0 < (result.score or 0) < result.max_score:
+                yield f"{sample.name} scores {result.score:g} of {result.max_score:g}, not a part"
+        elif result.verdict is Verdict.AC:
+            self._must_pass.append((program, result))
+        elif self._problem.format == "judge" and self._is_only_just_slow(program, result):
+            yield (
+                f"{sample.name} is only just too slow. {_cause(result)}. "
+                "Add a harder case, or lower the limit"
+            )
+
+    def _later_verdicts(self, program: Program, sample: SampleSubmission) -> set[Verdict]:
+        """The format lets a slow submission also be wrong, and a crashing one be anything."""
+        tolerated = {Verdict.AC, Verdict.WA} | (
+            {Verdict.TLE} if Verdict.RE in sample.verdicts else set()
+        )
+        if not {Verdict.TLE, Verdict.RE} & set(sample.verdicts):
+            return set()
+        for case in self._problem.cases:
+            verdict = self._session.judge(program, [Group("", (case,))]).verdict
+            if verdict not in tolerated or verdict in sample.verdicts:
+                return {verdict}
+        return set()
+
+    def _only_ours(self, said: str) -> str:
+        """A fault in our own format; in someone else's package, only worth a word."""
+        return said if self._problem.format == "judge" else _Remark(said)
 
     def _is_only_just_slow(self, program: Program, result: RunResult) -> bool:
         """Whether no case, the skipped ones included, takes it past the point of being stopped."""
-        limits = self._problem.limits
+        limits = result.problem.limits
 
         def was_stopped(run: RunResult) -> bool:
             return any(
@@ -237,7 +267,7 @@ class _Verifier:
                 for case in run.cases
             )
 
-        if was_stopped(result):
+        if result.verdict is not Verdict.TLE or was_stopped(result):
             return False
         return not was_stopped(self._session.judge(program, self._problem.groups, run_all=True))
 
@@ -262,7 +292,7 @@ class _Verifier:
                 f"{name} must pass, but takes {seconds:.2f} s, over half the limit of {limit:g} s. "
                 f"Set time_limit: {self.suggested_limit:g}"
             )
-            yield said if self._problem.format == "judge" else _Remark(said)
+            yield self._only_ours(said)
 
 
 def _text(path: Path) -> bytes:

@@ -20,11 +20,10 @@ from judge.classroom.roster import Roster, flag_shared_names, join, read_roster
 from judge.classroom.scores import Policy, grade_of
 from judge.classroom.store import open_store
 from judge.engine.local import LocalExecutor, default_slots
-from judge.engine.session import OnProgress, Session, confine
+from judge.engine.session import OnProgress, Session, confine, toolchains_of
 from judge.errors import JudgeError, UsageError, suggestion
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace, bundled_root
-from judge.languages import Toolchains
 from judge.model import Problem
 from judge.text import natural_key
 
@@ -64,7 +63,7 @@ def take_in(source: Path, names: Sequence[str], options: GradeOptions) -> Intake
     written = [options.out.resolve() / name for name in ("grades.csv", "grades.xlsx", UPLOAD_FILE)]
     if options.roster and options.roster.resolve() in written:
         raise UsageError(f"{options.roster} would be overwritten. Move it out of {options.out}.")
-    extensions = Toolchains(workspace.python).extensions
+    extensions = toolchains_of(workspace).extensions
     matcher = Matcher([p.name for p in problems], workspace.settings.grading.files, extensions)
     with ExitStack() as stack:
         items = _unwrapped(list_source(source, stack), stack)
@@ -108,13 +107,14 @@ def grade(
         )
     settings = workspace.settings.grading
     weights = {problem.name: settings.weights.get(problem.name, 1.0) for problem in problems}
-    toolchains = Toolchains(workspace.python)
+    toolchains = toolchains_of(workspace)
     with open_store(out) as store:
         ensure_overrides_file(out)
         with LocalExecutor(options.jobs or default_slots(), confinement) as local:
             setups = [Setup(Session(problem, toolchains, local)) for problem in problems]
             judging = ClassJudging(setups, store, rejudge=options.rejudge)
             judging.run(intake.students, local, on_progress)
+        problems = tuple(setup.session.problem for setup in setups)  # with any derived time limit
         policy = Policy(weights, settings.late_penalty, options.due)
         book = Gradebook(
             problems,

@@ -9,11 +9,12 @@ from judge import __version__
 from judge.classroom.records import Student
 from judge.classroom.store import Store
 from judge.engine.job import JobExecutor
-from judge.engine.schedule import Lane, run_lanes
+from judge.engine.schedule import Lane, combine, run_lanes
 from judge.engine.session import OnProgress, Session
 from judge.errors import JudgeError, UsageError
-from judge.formats.manifest import file_digest
-from judge.model import CaseResult, GroupResult, Program, RunResult, Verdict
+from judge.formats.cases import read_data
+from judge.formats.manifest import digest
+from judge.model import CaseResult, Program, Verdict
 
 
 class Setup:
@@ -22,17 +23,19 @@ class Setup:
     def __init__(self, session: Session) -> None:
         self.session, standard = session, session.standard
         self.case_keys = {
-            case.name: _hash(file_digest(case.input), file_digest(case.answer))
+            case.name: _hash(
+                *(digest(read_data(path, raw=case.is_raw)) for path in (case.input, case.answer)),
+                *(case.comparison, case.arguments, case.checker_arguments),
+            )
             for case in session.problem.cases
         }
         self.key = _hash(
             __version__,
-            standard.limits,
-            standard.comparison,
+            replace(standard, checker=None),
             standard.checker and standard.checker.digest,
             session.executor.confinement.is_full,
         )
-        points = [(group.name, group.points, group.per_case) for group in session.problem.groups]
+        points = [replace(group, cases=()) for group in session.problem.groups]
         self.fingerprint = _hash(self.key, self.case_keys, points).hex()
 
 
@@ -41,7 +44,8 @@ class _Trial:
 
     def __init__(self, setup: Setup, program: Program) -> None:
         self.setup, self.program = setup, program
-        self.key = _hash(setup.key, program.digest, program.language.time_factor)
+        limits = setup.session.standard.limits.for_language(program.language)
+        self.key = _hash(setup.key, program.digest, limits)
         self.students: list[Student] = []
         self.lanes: list[Lane] = []
         self.unfinished = len(setup.session.problem.groups)
@@ -111,11 +115,9 @@ class ClassJudging:
 
     def _finish(self, trial: _Trial) -> None:
         session, lanes, trial.lanes = trial.setup.session, trial.lanes, []
-        groups: tuple[GroupResult, ...] = tuple(lane.result() for lane in lanes)
-        error = next((lane.compile_error for lane in lanes if lane.compile_error), None)
-        if error:
-            self._store.add_compile_error(trial.key, error)
-        result = session.with_input_excerpt(RunResult(session.problem, "", groups, error))
+        result = session.with_input_excerpt(combine(session.problem, lanes))
+        if result.compile_error:
+            self._store.add_compile_error(trial.key, result.compile_error)
         judged = sum(case.verdict is not Verdict.SKIPPED for case in result.cases)
         fresh = sum(self._fresh.pop(lane, 0) for lane in lanes)
         self.reused += max(judged * len(trial.students) - fresh, 0)

@@ -64,7 +64,11 @@ def read_table(path: Path, is_header: Callable[[set[str]], bool], wanted: str) -
 def number_in(text: str) -> float | None:
     """`8.5` or `8,5`."""
     plain = unicodedata.normalize("NFKC", text).strip()
-    return float(plain.replace(",", ".")) if re.fullmatch(r"\d{1,9}([.,]\d+)?([eE][-+]?0?\d)?", plain) else None
+    return (
+        float(plain.replace(",", "."))
+        if re.fullmatch(r"\d{1,9}([.,]\d+)?([eE][-+]?0?\d)?", plain)
+        else None
+    )
 
 
 def _readings(content: bytes) -> Iterator[Rows]:

@@ -1,3 +1,4 @@
+import os
 import platform
 
 import click
@@ -6,8 +7,10 @@ from tabulate import tabulate
 from judge import __version__
 from judge.cli import FAILED
 from judge.engine.doctor import examine
+from judge.engine.session import toolchains_of
+from judge.errors import JudgeError, UsageError
 from judge.formats.workspace import Workspace
-from judge.languages import find_python
+from judge.languages import Toolchains
 from judge.sandbox import Confinement
 from judge.text import visible
 
@@ -18,7 +21,8 @@ def command() -> int:
 
     Exit code: 0 if all are in force, else 1.
     """
-    python = find_python(Workspace.current().python)
+    toolchains = toolchains_of(Workspace.current())
+    python = toolchains.language("python")
     confinement = Confinement.detect()
     click.echo(f"judge {__version__} on {platform.system()} {platform.release()}")
     runner = "warm" if python.can_fork else "cold"
@@ -30,6 +34,8 @@ def command() -> int:
     findings = examine(python, confinement)
     rows = [(finding.protection, "yes" if finding.in_force else "NO") for finding in findings]
     click.echo(tabulate(rows, ("protection", "in force")))
+    rows = [(visible(name), visible(_toolchain(toolchains, name))) for name in toolchains.settings]
+    click.echo("\n" + tabulate(rows, ("language", "toolchain")))
     for gap in confinement.gaps:
         click.echo(f"\nWhy: {gap}.")
     if confinement.is_full and all(finding.in_force for finding in findings):
@@ -37,3 +43,12 @@ def command() -> int:
         return 0
     click.echo("\nSubmissions are not fully confined here: run only code that you trust.")
     return FAILED
+
+
+def _toolchain(toolchains: Toolchains, name: str) -> str:
+    try:
+        language = toolchains.language(name)
+    except (JudgeError, UsageError) as error:
+        return str(error)
+    tool = os.path.realpath((language.compile or language.run)[0])
+    return f"{tool} ({language.version})" if language.is_python else tool

@@ -49,6 +49,9 @@ def command(
         warn("submissions run unconfined, though their limits hold: --no-sandbox was given")
     with Progress("Grading") as progress:
         book, moved = grade(intake, options, progress)
+    for warning in (text for problem in book.problems for text in problem.warnings):
+        if warning not in intake.warnings:
+            warn(warning)
     click.echo(grading_report(book, moved, intake, options.out))
     return JUDGE_FAILED if any(grade.status == "judge error" for grade in book.grades) else 0
 

@@ -26,6 +26,7 @@ from judge.text import visible
 @click.option("--time-limit", type=float, metavar="SECONDS", help="CPU time for each case.")
 @click.option("--memory-limit", type=float, metavar="MIB", help="Memory for each case.")
 @click.option("--python", metavar="PATH", help="The interpreter for the solution (3.8 or later).")
+@click.option("--language", metavar="NAME", help="Such as pypy, where the extension does not tell.")
 @click.option("--cold", is_flag=True, help="Start a new interpreter for each case.")
 @click.option("--no-sandbox", is_flag=True, help="Keep the limits but not the confinement.")
 def command(solution: Path, problem: str, as_json: bool, **flags: Any) -> int:
@@ -64,6 +65,7 @@ def _rerun(result: RunResult, problem: str, options: RunOptions) -> str:
         ("--time-limit", options.time_limit and f"{options.time_limit:g}"),
         ("--memory-limit", options.memory_limit and f"{options.memory_limit:g}"),
         ("--python", options.python),
+        ("--language", options.language),
     ):
         words += [flag, str(value)] if value else []
     words += ["--cold"] * options.cold + ["--no-sandbox"] * options.no_sandbox

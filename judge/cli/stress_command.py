@@ -11,7 +11,6 @@ from judge.cli import FAILED, warn
 from judge.engine.session import open_session
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
-from judge.languages import read_source
 from judge.report.as_json import SCHEMA, case_document
 from judge.report.progress import Progress
 from judge.report.style import Style
@@ -31,18 +30,21 @@ from judge.text import counted, visible
 def command(
     solution: Path, name: str, count: int, seed: int | None, out: Path | None, as_json: bool
 ) -> int:
-    """Try SOLUTION on random cases, small ones first, and shrink the first that fails.
+    """Try SOLUTION on cases, small ones first, and shrink the first that fails.
 
     Exit code: 0 none failed, 1 one did.
     """
     workspace = Workspace.current()
     problem = load_problem(workspace.locate(name), workspace, with_cases=False)
+    if not problem.generator:
+        problem = load_problem(problem.folder, workspace)
+        warn(f"{problem.name} has no generator.py, so its own cases are tried, smallest first")
     seed = secrets.randbelow(10**9) if seed is None else seed
     out = out or Path("counterexamples", problem.name)
     with Progress("Trying") as progress, open_session(problem, workspace) as session:
         if shortfall := session.executor.confinement.shortfall:
             warn(f"this run is unconfined, though its limits hold: {shortfall}")
-        program = session.toolchains.program(read_source(solution))
+        program = session.toolchains.load(solution)
         found = stress(session, program, count, seed, out, progress)
     failure = found.result.failure if found.result else None
     replay = failure and shlex.join(["judge", "run", str(solution), name, "--input", failure.name])
@@ -68,11 +70,11 @@ def command(
 
 def _report(found: Stressed, seed: int, replay: str | None, style: Style) -> str:
     if not found.result:
-        return f"No failure in {counted(found.tried, 'random case')} (seed {seed})."
+        return f"No failure in {counted(found.tried, 'case')} (seed {seed})."
     verdict = found.result.verdict
     head = [f"{style.verdict(verdict)} ({verdict_name(verdict)})"]
     if replay:
-        head[0] += f" on random case {found.tried} (seed {seed})."
+        head[0] += f" on case {found.tried} (seed {seed})."
         if found.shrunk_values < found.found_values:
             head.append(f"Shrunk from {found.found_values:,} values to {found.shrunk_values:,}.")
         if not found.shrunk_fully:

@@ -49,11 +49,10 @@ def command(names: tuple[str, ...], as_json: bool) -> int:
 def _verify(folder: Path, workspace: Workspace) -> Verification:
     try:
         problem = load_problem(folder, workspace)
+        with open_session(problem, workspace) as session:
+            return verify(session, find_sample_submissions(problem, workspace))
     except UsageError as error:
         return Verification(folder.name, (Finding(_UNREADABLE, str(error)),))
-    submissions = find_sample_submissions(workspace.home_of(folder).submissions / problem.name)
-    with open_session(problem, workspace) as session:
-        return verify(session, submissions)
 
 
 def _print(result: Verification, style: Style) -> None:

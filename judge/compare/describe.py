@@ -21,14 +21,16 @@ _WINDOW_BYTES = 24
 _NO_OUTPUT = "the program printed nothing"
 
 
-def spacing(expected: BinaryIO, actual: BinaryIO, offset: int) -> Check:
-    place = place_of(actual, offset)
+def spacing(
+    expected: BinaryIO, actual: BinaryIO, offsets: tuple[int, int], verdict: Verdict
+) -> Check:
     sides = []
-    for file in (expected, actual):
+    for file, offset in zip((expected, actual), offsets, strict=True):
+        place = place_of(file, offset)
         file.seek(max(place.line_start, offset - _WINDOW_BYTES))
         sides.append(f'"{visible(file.readline(2 * _WINDOW_BYTES))}"')
     message = f"line {place.line}: only the spacing differs: expected {sides[0]}, got {sides[1]}"
-    return Check(Verdict.PE, message, Mismatch(place.line))
+    return Check(verdict, message, Mismatch(place.line))
 
 
 def difference(

@@ -11,6 +11,7 @@ from judge.model import Comparison
 PIECE_BYTES = 1 << 16
 _WORDS = re.compile(rb"\S+")
 _WORDS_AND_LINE_ENDS = re.compile(rb"\S+|\n")
+_WORDS_AND_SPACES = re.compile(rb"\S+|\s")
 _SPACES = b" \t\n\r\f\v"
 _NUMBER = re.compile(rb"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
 
@@ -35,7 +36,8 @@ def first_different_token(
 ) -> tuple[int, int] | None:
     """The offset of that token in each file (its size, where it has ended); None if none does."""
     pattern = _WORDS_AND_LINE_ENDS if rule.mode in ("lines", "puzzle") else _WORDS
-    wanted, given = _Cursor(expected, pattern), _Cursor(actual, pattern)
+    pattern = _WORDS_AND_SPACES if rule.spacing_counts else pattern
+    wanted, given = (_Cursor(file, pattern, rule.ignore_case) for file in (expected, actual))
     while count := min(wanted.ready(), given.ready()):
         left, right = wanted.peek(count), given.peek(count)
         equal = count
@@ -47,11 +49,13 @@ def first_different_token(
         if equal < count:
             break
     offsets = wanted.offset(), given.offset()
+    if rule.spacing_counts:
+        return offsets if wanted.ready() or given.ready() else None
     return None if wanted.only_line_ends_left() and given.only_line_ends_left() else offsets
 
 
 def tokens_match(expected: bytes, actual: bytes, rule: Comparison) -> bool:
-    if expected == actual:
+    if expected == actual or (rule.ignore_case and expected.lower() == actual.lower()):
         return True
     absolute, relative = rule.absolute_tolerance, rule.relative_tolerance
     if absolute is None and relative is None:
@@ -65,7 +69,7 @@ def tokens_match(expected: bytes, actual: bytes, rule: Comparison) -> bool:
     )
 
 
-def pieces(file: BinaryIO, start: int = 0) -> Iterator[tuple[int, bytes]]:
+def pieces(file: BinaryIO, start: int = 0, *, lower: bool = False) -> Iterator[tuple[int, bytes]]:
     """(offset, text) that never cut a token. A token that fills a piece is replaced by its hash."""
     offset = start
     while True:
@@ -81,7 +85,7 @@ def pieces(file: BinaryIO, start: int = 0) -> Iterator[tuple[int, bytes]]:
             continue
         digest, length = hashlib.sha256(), 0
         while word := _WORDS.match(piece):
-            digest.update(word[0])
+            digest.update(word[0].lower() if lower else word[0])
             length += word.end()
             piece = file.read(PIECE_BYTES) if word.end() == PIECE_BYTES else b""
         # As long as a piece, so that no token that is kept whole can equal it.
@@ -90,8 +94,8 @@ def pieces(file: BinaryIO, start: int = 0) -> Iterator[tuple[int, bytes]]:
 
 
 class _Cursor:
-    def __init__(self, file: BinaryIO, pattern: re.Pattern[bytes]) -> None:
-        self._file, self._pattern, self._pieces = file, pattern, pieces(file)
+    def __init__(self, file: BinaryIO, pattern: re.Pattern[bytes], ignore_case: bool) -> None:
+        self._file, self._pattern, self._pieces = file, pattern, pieces(file, lower=ignore_case)
         self._start, self._piece = 0, b""
         self._tokens: list[bytes] = []
         self._index = 0

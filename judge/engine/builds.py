@@ -30,5 +30,13 @@ class Builds:
                 self._recent.popitem(last=False)
         with build.lock:
             if build.result is None:
-                build.result = compile_python(program, runner)
+                build.result = _compile(program, runner)
             return build.result
+
+
+def _compile(program: Program, runner: Runner) -> Runnable | CompileError:
+    if program.language.is_python:
+        return compile_python(program, runner)
+    from judge.languages.compiled import compile_with_tool
+
+    return compile_with_tool(program, runner)

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from judge.model import Language, Limits, Runnable, Stop
-from judge.sandbox import MOST_THREADS, SCRATCH_MB, Confinement, Runner, Spool
+from judge.sandbox import MOST_THREADS, Confinement, Runner, Spool
 
 _LIMITS = Limits(cpu_seconds=2, memory_mb=64, output_mb=1)
 _FRAME = """\
@@ -42,7 +42,7 @@ _STOPS = (
     (
         "the scratch folder's limit",
         Stop.SCRATCH,
-        f"[open(name, 'wb').truncate({SCRATCH_MB} << 20) for name in 'ab']; time.sleep(2)",
+        f"[open(name, 'wb').truncate({_LIMITS.scratch_mb} << 20) for name in 'ab']; time.sleep(2)",
     ),
 )
 

@@ -5,15 +5,19 @@ import signal
 
 from msgspec import Struct
 
-from judge.engine import crash_hints, tracebacks
+from judge.engine import crash_hints, native, tracebacks
 from judge.engine.tracebacks import Crash, Frame
 from judge.model import Hint, Limits, Program, RunOutcome, Stop, Verdict
-from judge.sandbox import MOST_THREADS, SCRATCH_ENTRIES, SCRATCH_MB
+from judge.sandbox import MOST_THREADS, SCRATCH_ENTRIES
 from judge.text import shorten, visible
 
 IDLE = Hint(
     "idle until the time limit",
     "The program was waiting, not computing. Look for a sleep, or a lock that is never freed.",
+)
+FLUSH = Hint(
+    "waits for the judge",
+    "The program and the judge were waiting for each other. Flush the output after each line.",
 )
 ENDLESS_OUTPUT = Hint(
     "prints too much", "Look for a loop that prints without end, or for debugging output."
@@ -50,6 +54,9 @@ def explain_run(
             or crash_hints.hint_for(crash, source.entry, program.language, source.main_text)
             or (THREAD_CRASH if crash.in_thread else None)
         )
+    if not program.language.is_python and verdict is Verdict.RE and not outcome.stopped:
+        hint, thrown = native.hint_for(outcome), native.uncaught_exception(outcome)
+        message = f"uncaught {shorten(visible(thrown), 200)}" if thrown else message
     if message and frame:
         message += _place(frame, "while running" if running else "at")
     return Explanation(message, hint, "" if verdict is Verdict.OLE else _excerpt(stderr))
@@ -70,7 +77,7 @@ def _cause(
             stream = "stdout" if outcome.stdout_bytes > limits.output_bytes else "stderr"
             return f"wrote more than {limits.output_mb:g} MiB to {stream}", ENDLESS_OUTPUT
         case Verdict.RE:
-            return _abnormal_end(outcome, crash), None
+            return _abnormal_end(outcome, limits, crash), None
     return None, None
 
 
@@ -84,12 +91,12 @@ def _time(outcome: RunOutcome, limits: Limits) -> tuple[str, Hint | None]:
     return f"{stopped}, mostly idle", IDLE
 
 
-def _abnormal_end(outcome: RunOutcome, crash: Crash | None) -> str:
+def _abnormal_end(outcome: RunOutcome, limits: Limits, crash: Crash | None) -> str:
     if outcome.stopped is Stop.THREADS:
         return f"the sandbox stopped it for having more than {MOST_THREADS} threads"
     if outcome.stopped is Stop.SCRATCH:
         return (
-            f"the sandbox stopped it for keeping more than {SCRATCH_MB} MiB or "
+            f"the sandbox stopped it for keeping more than {limits.scratch_mb} MiB or "
             f"{SCRATCH_ENTRIES} files in its working folder, or files that cannot be measured"
         )
     if crash:
@@ -99,6 +106,7 @@ def _abnormal_end(outcome: RunOutcome, crash: Crash | None) -> str:
     number = -outcome.exit_code
     name = next((known.name for known in signal.Signals if known == number), f"signal {number}")
     meaning = re.sub(r": \d+$", "", signal.strsignal(number) or "unknown")
+    meaning = "an arithmetic error such as division by zero" if number == signal.SIGFPE else meaning
     return f"killed by {name} ({meaning.lower()})"
 
 

@@ -14,6 +14,9 @@ class Standard(Struct, frozen=True):
     limits: Limits
     comparison: Comparison
     checker: Program | None = None
+    checker_scores: bool = False
+    checker_seconds: float = 5.0
+    interactive: bool = False
 
 
 class Job(Struct, frozen=True):
@@ -24,6 +27,10 @@ class Job(Struct, frozen=True):
     cases: tuple[Case, ...]
     stop_at_failure: bool = True
     is_second_run: bool = False
+
+    @property
+    def limits(self) -> Limits:
+        return self.standard.limits.for_language(self.program.language)
 
 
 class JobResult(Struct, frozen=True):

@@ -10,6 +10,7 @@ from typing import Self, TypeVar
 
 from judge.engine.builds import Builds
 from judge.engine.job import Job, JobResult
+from judge.engine.judging import run_job
 from judge.engine.station import Station
 from judge.sandbox import Confinement
 from judge.sandbox.box import remove_abandoned_boxes
@@ -44,7 +45,7 @@ class LocalExecutor:
         self._threads = ThreadPoolExecutor(slots)
 
     def submit(self, job: Job) -> Future[JobResult]:
-        return self.call(lambda station: station.run_job(job))
+        return self.call(lambda station: run_job(station, job))
 
     def call(self, work: Callable[[Station], Result]) -> Future[Result]:
         return self._threads.submit(self._on_station, work)

@@ -5,8 +5,19 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 
+from msgspec.structs import replace
+
 from judge.engine.job import Job, JobExecutor, JobResult, Standard
-from judge.model import CaseResult, CompileError, Group, GroupResult, Program, Verdict
+from judge.model import (
+    CaseResult,
+    CompileError,
+    Group,
+    GroupResult,
+    Problem,
+    Program,
+    RunResult,
+    Verdict,
+)
 
 _LARGEST_BATCH = 128
 _SHARED_BATCH_SECONDS = 0.05
@@ -19,7 +30,7 @@ class Lane:
         self, program: Program, standard: Standard, group: Group, *, run_all: bool = False
     ) -> None:
         self.program, self.standard, self.group = program, standard, group
-        self.stop_at_failure = not (run_all or group.per_case)
+        self.stop_at_failure = not (run_all or group.scoring == "cases")
         self.compile_error: CompileError | None = None
         self.running = 0
         self._results: dict[int, CaseResult] = {}
@@ -71,6 +82,19 @@ class Lane:
             for index, case in enumerate(self.group.cases)
         )
         return GroupResult(self.group, tuple(cases))
+
+
+def combine(problem: Problem, lanes: Sequence[Lane]) -> RunResult:
+    """The result of one program, from its finished lanes."""
+    program, groups, failed = lanes[0].program, [], set[str]()
+    for lane in lanes:
+        result = replace(lane.result(), blocked=bool(failed & set(lane.group.requires)))
+        if result.blocked or result.verdict is not Verdict.AC:
+            failed.add(lane.group.name)
+        groups.append(result)
+    error = next((lane.compile_error for lane in lanes if lane.compile_error), None)
+    problem = replace(problem, limits=lanes[0].standard.limits.for_language(program.language))
+    return RunResult(problem, program.source.name, tuple(groups), error)
 
 
 OnResult = Callable[[Lane, int, CaseResult], None]

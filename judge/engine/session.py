@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -9,14 +10,14 @@ from msgspec.structs import replace
 
 from judge.engine.job import Standard
 from judge.engine.local import LocalExecutor, default_slots
-from judge.engine.schedule import Lane, run_lanes
+from judge.engine.schedule import Lane, combine, run_lanes
 from judge.engine.station import Station
-from judge.engine.tools import solve, validate
+from judge.engine.validation import Validation, validate
 from judge.errors import JudgeError, UsageError, suggestion
 from judge.formats.cases import read_data
 from judge.formats.workspace import Workspace
-from judge.languages import Toolchains, read_source, with_kit
-from judge.model import Case, Group, Mismatch, Problem, Program, RunResult
+from judge.languages import Toolchains, UnknownLanguageError, read_source, with_constants, with_kit
+from judge.model import Case, Group, Limits, Mismatch, Problem, Program, RunResult
 from judge.sandbox import Confinement, Spool
 from judge.text import shorten, visible
 
@@ -36,12 +37,16 @@ def confine(
     return Confinement.detect(secrets) if wanted else Confinement()
 
 
+def toolchains_of(workspace: Workspace, python: str | None = None) -> Toolchains:
+    return Toolchains(python or workspace.python, workspace.settings.languages)
+
+
 @contextlib.contextmanager
 def open_session(
     problem: Problem, workspace: Workspace, slots: int | None = None
 ) -> Iterator["Session"]:
     with LocalExecutor(slots or default_slots(), confine(workspace, [problem])) as executor:
-        yield Session(problem, Toolchains(workspace.python), executor)
+        yield Session(problem, toolchains_of(workspace), executor)
 
 
 class Session:
@@ -50,11 +55,71 @@ class Session:
     def __init__(self, problem: Problem, toolchains: Toolchains, executor: LocalExecutor) -> None:
         self.problem, self.toolchains, self.executor = problem, toolchains, executor
         self._excerpts: dict[tuple[Case, int | None], tuple[str, str]] = {}
-        checker = self.tool(problem.checker) if problem.checker else None
-        self.standard = Standard(problem.limits, problem.comparison, checker)
+        self.standard = Standard(
+            problem.limits,
+            problem.comparison,
+            self.tool(problem.checker) if problem.checker else None,
+            problem.checker_scores,
+            problem.checker_seconds,
+            problem.interactive,
+        )
+        if problem.time_rule:
+            from judge.engine.time_limit import with_derived_limit
+
+            everything = [Group("", problem.cases)]
+            self.problem = with_derived_limit(
+                problem,
+                self.references,
+                lambda program, limits: self.judge(program, everything, limits=limits),
+            )
+            self.standard = replace(self.standard, limits=self.problem.limits)
 
     def tool(self, path: Path) -> Program:
-        return self.toolchains.program(with_kit(read_source(path)))
+        """One of the problem's own programs."""
+        source = read_source(path, self.toolchains.extensions, follow_links=True)
+        return self.toolchains.program(with_kit(with_constants(source, self.problem.constants)))
+
+    @cached_property
+    def references(self) -> list[Program]:
+        """Those that can run here: a package's accepted submissions come in many languages."""
+        return list(filter(None, map(self._optional_tool, self.problem.references)))
+
+    @cached_property
+    def _validator(self) -> Program | None:
+        return self._optional_tool(self.problem.validator) if self.problem.validator else None
+
+    def _optional_tool(self, path: Path) -> Program | None:
+        try:
+            return self.tool(path)
+        except (UnknownLanguageError, JudgeError):
+            if self.problem.format == "judge":
+                raise
+            return None
+
+    @property
+    def can_validate(self) -> bool:
+        return self._validator is not None
+
+    def validate(self, station: Station, text: bytes, arguments: Sequence[str] = ()) -> Validation:
+        if not self._validator:
+            return Validation(None, ())
+        return validate(
+            station, self._validator, text, arguments, is_icpc=self.problem.format == "icpc"
+        )
+
+    def solve(self, station: Station, text: bytes) -> bytes:
+        name = self.problem.name
+        if self.problem.interactive:
+            raise UsageError(
+                f"{name} is interactive, so no solver can answer a new input. Use --case."
+            )
+        if not self.references:
+            raise UsageError(
+                f"{name} has no reference solver to answer an input. Put one in reference/{name}/."
+            )
+        with Spool.holding([text]) as given, Spool() as stdout:
+            station.run_tool("reference", self.references[0], given, stdout)
+            return stdout.read()
 
     def judge(
         self,
@@ -62,9 +127,11 @@ class Session:
         groups: Sequence[Group],
         *,
         run_all: bool = False,
+        limits: Limits | None = None,
         on_progress: OnProgress | None = None,
     ) -> RunResult:
-        lanes = [Lane(program, self.standard, group, run_all=run_all) for group in groups]
+        standard = replace(self.standard, limits=limits or self.standard.limits)
+        lanes = [Lane(program, standard, group, run_all=run_all) for group in groups]
         done, total = 0, sum(len(group.cases) for group in groups)
 
         def count(*_: object) -> None:
@@ -74,13 +141,7 @@ class Session:
                 on_progress(done, total)
 
         list(run_lanes(lanes, self.executor, count, share_lanes=True))
-        return RunResult(
-            self.problem,
-            program.source.name,
-            tuple(lane.result() for lane in lanes),
-            compile_error=lanes[0].compile_error,
-            unconfined=self.executor.confinement.shortfall,
-        )
+        return replace(combine(self.problem, lanes), unconfined=self.executor.confinement.shortfall)
 
     def with_input_excerpt(self, result: RunResult) -> RunResult:
         """Add the failing puzzle's input, or else the head of the failing case's."""
@@ -105,13 +166,9 @@ class Session:
         """A group of one case: the user's input, with the reference's answer."""
         import tempfile
 
-        if not self.problem.references:
-            raise UsageError(
-                f"--input needs a reference solver, and {self.problem.name} has none. "
-                f"Put one in reference/{self.problem.name}/, or judge a folder of cases."
-            )
         with tempfile.TemporaryDirectory(prefix="judge-input-") as folder:
-            case = Case(str(path), Path(folder, "own.in"), Path(folder, "own.ans"))
+            given, answer = Path(folder, "own.in"), Path(folder, "own.ans")
+            case = replace(self.problem.cases[-1], name=str(path), input=given, answer=answer)
             try:
                 case.input.write_bytes(b"".join(read_data(path)))  # it may be a pipe
             except JudgeError as error:
@@ -120,25 +177,22 @@ class Session:
             yield Group("input", (case,), is_sample=True)
 
     def _write_answer(self, station: Station, case: Case) -> None:
-        problem = self.problem
-        with Spool.holding(read_data(case.input)) as given:
-            if problem.validator:
-                complaint = validate(station, self.tool(problem.validator), given).complaint
-                if complaint:
-                    raise UsageError(
-                        f"{case.name} is not a valid input: {complaint}. "
-                        f"`judge show {problem.name}` gives the format."
-                    )
-            case.answer.write_bytes(solve(station, self.tool(problem.references[0]), given))
+        text = case.input.read_bytes()
+        if complaint := self.validate(station, text, case.validator_arguments).complaint:
+            raise UsageError(
+                f"{case.name} is not a valid input: {complaint}. "
+                f"`judge show {self.problem.name}` gives the format."
+            )
+        case.answer.write_bytes(self.solve(station, text))
 
     def _excerpt(self, station: Station, case: Case, mismatch: Mismatch | None) -> tuple[str, str]:
         from judge.compare.lines import each_line
 
         caption, first, count = "Input", 1, None
         with Spool.holding(read_data(case.input)) as given:
-            if mismatch and mismatch.puzzle_index is not None and self.problem.validator:
+            if mismatch and mismatch.puzzle_index is not None:
                 with contextlib.suppress(JudgeError):  # the head of the input will do
-                    marks = validate(station, self.tool(self.problem.validator), given)
+                    marks = self.validate(station, given.read())
                     starts = marks.puzzle_starts[mismatch.puzzle_index :]
                     if starts:
                         first, count = starts[0], starts[1] - starts[0] if starts[1:] else None

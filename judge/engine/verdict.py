@@ -24,10 +24,19 @@ def run_failure(outcome: RunOutcome, limits: Limits, *, refused_memory: bool) ->
 
 
 def decide(
-    outcome: RunOutcome, limits: Limits, compared: Verdict | None, *, refused_memory: bool
+    outcome: RunOutcome,
+    limits: Limits,
+    compared: Verdict | None,
+    *,
+    refused_memory: bool,
+    judged_first: bool = False,
 ) -> Verdict:
-    """`compared` is what the output earned; it may be None where `run_failure` is not."""
-    if compared is Verdict.JE:
+    """`compared` is what the output earned; it may be None where `run_failure` is not.
+
+    If an interactor has `judged_first`, what the program did once it was left alone is moot.
+    """
+    left_alone = judged_first or outcome.stopped is Stop.ABANDONED
+    if compared is Verdict.JE or (left_alone and compared is Verdict.WA):
         return compared
     if failure := run_failure(outcome, limits, refused_memory=refused_memory):
         return failure

@@ -61,18 +61,19 @@ def group_name(case_name: str) -> str:
     return folders[0] if folders else SECRET
 
 
-def read_data(path: Path) -> Iterator[bytes]:
-    """An input or answer as UTF-8 with LF line ends, however it was saved."""
+def read_data(path: Path, *, raw: bool = False) -> Iterator[bytes]:
+    """An input or answer as UTF-8 with LF line ends, however it was saved, unless `raw`."""
     try:
         with open(path, "rb", buffering=0) as file:
-            yield from clean_chunks(iter(lambda: file.read(_CHUNK_BYTES), b""))
+            chunks = iter(lambda: file.read(_CHUNK_BYTES), b"")
+            yield from chunks if raw else clean_chunks(chunks)
     except OSError as error:
         raise JudgeError(f"{path}: cannot read it: {error.strerror}") from None
 
 
-def open_data(path: Path) -> BinaryIO:
+def open_data(path: Path, *, raw: bool = False) -> BinaryIO:
     """`read_data` as a seekable file; a large one is kept out of memory."""
-    chunks = read_data(path)
+    chunks = read_data(path, raw=raw)
     first, second = next(chunks, b""), next(chunks, None)
     if second is None:
         return io.BytesIO(first)

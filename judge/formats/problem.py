@@ -16,7 +16,11 @@ from judge.text import clean, natural_key
 
 SETTINGS_FILE = "problem.yaml"
 _FULL_SCORE = 100.0
-_ICPC_ENTRIES = ("problem_statement", "statement", "input_validators", ".timelimit")
+_ICPC_ENTRIES = (
+    *("problem_statement", "statement", "input_validators", ".timelimit"),
+    *("output_validator", "output_validators", "input_format_validators", "domjudge-problem.ini"),
+    *("data/testdata.yaml", "data/secret/testdata.yaml"),
+)
 _ICPC_KEYS = ("problem_format_version", "validation", "validator_flags")
 
 
@@ -25,10 +29,9 @@ def load_problem(folder: Path, workspace: Workspace, *, with_cases: bool = True)
     try:
         file = YamlFile(folder / SETTINGS_FILE)
         if _is_icpc(folder, file):
-            raise UsageError(
-                f"{folder} is an ICPC package, which compares and scores by other rules and is not "
-                f"supported. To judge it by ours, put `format: judge` in its {SETTINGS_FILE}."
-            )
+            from judge.formats.icpc.package import load_package
+
+            return load_package(folder, workspace.settings.limits)
         settings = file.read(ProblemSettings)
         plan = expand_plan(settings.groups, file.path)
         cases = find_cases(data_folder(folder), complete=with_cases)
@@ -65,6 +68,13 @@ def load_problem(folder: Path, workspace: Workspace, *, with_cases: bool = True)
 
 
 def read_statement(problem: Problem, language: str | None) -> str | None:
+    if problem.format == "icpc":
+        patterns = (f"problem.{language}.*",) if language else ("problem.en.*", "problem.*")
+        found = (
+            path for name in patterns for path in sorted(problem.folder.glob(f"*statement/{name}"))
+        )
+        path = next((path for path in found if path.suffix in (".md", ".tex")), None)
+        return clean(path.read_bytes()).decode(errors="replace") if path else None
     name = "statement.md" if language in (None, "en") else f"statement.{language}.md"
     if (problem.folder / name).is_file():
         return clean((problem.folder / name).read_bytes()).decode(errors="replace")
@@ -134,7 +144,9 @@ def _groups(cases: list[Case], settings: ProblemSettings, path: Path) -> tuple[G
             name,
             tuple(found[name]),
             points=left / len(unstated) if name in unstated else group.points or 0.0,
-            per_case=name != SAMPLE and (group.scoring or settings.scoring) == "cases",
+            scoring="cases"
+            if name != SAMPLE and (group.scoring or settings.scoring) == "cases"
+            else "all",
             is_sample=name == SAMPLE,
         )
         for name, group in chosen.items()

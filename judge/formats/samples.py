@@ -4,7 +4,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from judge.model import Verdict
+from judge.formats.workspace import Workspace
+from judge.model import Problem, Verdict
 
 _FOLDERS = (
     ("accepted", (Verdict.AC,)),
@@ -17,6 +18,18 @@ _FOLDERS = (
 )
 
 
+_ANY_FAILURE = (Verdict.WA, Verdict.TLE, Verdict.RE, Verdict.MLE, Verdict.OLE)
+# The package format knows no MLE or OLE.
+_ICPC_FOLDERS = (
+    *_FOLDERS,
+    ("wrong_answer", (Verdict.WA, Verdict.OLE)),
+    ("run_time_error", (Verdict.RE, Verdict.MLE, Verdict.OLE)),
+    ("brute_force", (Verdict.TLE, Verdict.RE, Verdict.MLE)),
+    ("rejected", _ANY_FAILURE),
+    ("partially_accepted", (*_ANY_FAILURE, Verdict.AC)),
+)
+
+
 class SampleSubmission(Struct, frozen=True):
     path: Path
     verdicts: tuple[Verdict, ...]
@@ -26,10 +39,20 @@ class SampleSubmission(Struct, frozen=True):
     def name(self) -> str:
         return f"{self.path.parent.name}/{self.path.name}"
 
+    @property
+    def is_partial(self) -> bool:
+        return self.path.parent.name == "partially_accepted"
 
-def find_sample_submissions(folder: Path) -> list[SampleSubmission]:
+
+def find_sample_submissions(problem: Problem, workspace: Workspace) -> list[SampleSubmission]:
+    folder, verdicts = problem.folder / "submissions", dict(_ICPC_FOLDERS)
+    if problem.format == "judge":
+        folder, verdicts = (
+            workspace.home_of(problem.folder).submissions / problem.name,
+            dict(_FOLDERS),
+        )
     return [
-        SampleSubmission(path, dict(_FOLDERS).get(path.parent.name, ()))
+        SampleSubmission(path, verdicts.get(path.parent.name, ()))
         for path in sorted(folder.glob("*/*"))
         if not any(part.name.startswith((".", "__")) for part in (path, path.parent))
     ]

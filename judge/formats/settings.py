@@ -4,10 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
-from judge.model import CompareMode, Limits
+from judge.model import CompareMode, LanguageSettings, Limits, Text
 
 Version = Annotated[Literal[1], Meta(description="1; a later format needs a later judge")]
-Text = Annotated[str, Meta(description="text")]
 Seconds = Annotated[float, Meta(gt=0, le=3600, description="seconds, above 0 and up to 3600")]
 Mebibytes = Annotated[float, Meta(gt=0, le=1 << 20, description="a number of MiB above 0")]
 Amount = Annotated[float, Meta(ge=0, le=1e9, description="a number, 0 or more")]
@@ -35,7 +34,7 @@ class FolderSettings(Struct, frozen=True):
 
 class GradingSettings(Struct, frozen=True):
     weights: dict[str, Amount] = field(default_factory=dict)
-    files: dict[str, list[Text]] = field(default_factory=dict)
+    files: dict[str, tuple[Text, ...]] = field(default_factory=dict)
     late_penalty: Annotated[float, Meta(ge=0, le=100, description="a percentage, 0 to 100")] = 0
 
 
@@ -44,6 +43,7 @@ class WorkspaceSettings(Struct, frozen=True):
     folders: FolderSettings = FolderSettings()
     limits: LimitSettings = LimitSettings()
     python: Text | None = None
+    languages: dict[str, LanguageSettings] = field(default_factory=dict)
     grading: GradingSettings = field(default_factory=GradingSettings)
 
 
@@ -66,7 +66,7 @@ class ProblemSettings(Struct, frozen=True):
     float_absolute_tolerance: Amount | None = None
     float_relative_tolerance: Amount | None = None
     reference: Text | None = None
-    reference_groups: dict[str, list[Text]] = field(default_factory=dict)
-    stress: list[Text] = field(default_factory=list)
+    reference_groups: dict[str, tuple[Text, ...]] = field(default_factory=dict)
+    stress: tuple[Text, ...] = ()
     scoring: Scoring = "groups"
     groups: dict[str, GroupSettings] = field(default_factory=dict)

@@ -66,9 +66,13 @@ class Workspace(Struct, frozen=True):
             return Path(os.path.abspath(path))
         if argument.rstrip("/") in named:
             return named[argument.rstrip("/")]
+        if os.path.isfile(path) and path.suffix.lower() in (".zip", ".kpp"):
+            from judge.formats.icpc.zipped import unpacked
+
+            return unpacked(path)
         if os.path.isfile(path):
             raise UsageError(
-                f"{argument} is a file, but a problem is a folder or a name. "
+                f"{argument} is a file, but a problem is a folder, a zip or a name. "
                 "The solution comes first: judge run SOLUTION PROBLEM."
             )
         raise UsageError(f"no problem or folder '{argument}'. {suggestion(path.name, named)}")

@@ -2,10 +2,15 @@
 
 import yaml
 
+from judge.errors import UsageError
 from judge.model import Problem
 
 
 def judging_files(problem: Problem) -> dict[str, bytes]:
+    if problem.format != "judge":
+        raise UsageError(
+            f"{problem.name} is an ICPC package, which can be judged but not rewritten."
+        )
     limits, rule = problem.limits, problem.comparison
     settings = {
         "version": 1,

@@ -57,9 +57,9 @@ class YamlFile:
                 name: self._convert(value, get_args(kind)[1], f"{key}.{name}")
                 for name, value in self._entries(node, key)
             }
-        if get_origin(kind) is list:
+        if get_origin(kind) is tuple:
             items = node.value if isinstance(node, yaml.SequenceNode) else [node]
-            return [self._convert(item, get_args(kind)[0], key) for item in items]
+            return tuple(self._convert(item, get_args(kind)[0], key) for item in items)
         description = get_args(kind)[1].description
         if not isinstance(node, yaml.ScalarNode):
             raise self._error(node, f"{key} must be {description}, not a list or a mapping.")

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,14 +12,22 @@ from judge.model import MIB, Files, Language, Program, Source
 
 MOST_SOURCE_MB = 16
 MOST_SOURCE_FILES = 500
-_FOLDER_ENTRY = "main.py"
+_ENTRIES = ("main.py", "__main__.py")
 _CLUTTER = frozenset({"__pycache__", "__MACOSX", "node_modules"})
 
 
-def read_source(path: Path) -> Source:
+class UnknownLanguageError(UsageError):
+    """Nothing says how to run this."""
+
+
+def read_source(
+    path: Path, extensions: tuple[str, ...] = (".py",), *, follow_links: bool = False
+) -> Source:
+    """Links inside a folder are for a problem's own programs, which often share a header."""
     try:
         if path.is_dir():
-            return Source(str(path), _read_folder(path), _FOLDER_ENTRY, is_folder=True)
+            entry = _entry(path, extensions, follow_links)
+            return Source(str(path), _read_folder(path, follow_links), entry, is_folder=True)
         return Source(str(path), ((path.name, _read(path, MOST_SOURCE_MB * MIB)),), path.name)
     except FileNotFoundError:
         siblings = sorted(os.listdir(path.parent)) if path.parent.is_dir() else []
@@ -29,14 +37,30 @@ def read_source(path: Path) -> Source:
         raise UsageError(f"{error.filename or path}: cannot read it: {error.strerror}.") from None
 
 
-def _read_folder(folder: Path) -> Files:
-    if not (folder / _FOLDER_ENTRY).is_file() or (folder / _FOLDER_ENTRY).is_symlink():
-        raise UsageError(
-            f"{folder}: a folder runs its {_FOLDER_ENTRY}, and this one has none. "
+def _entry(folder: Path, extensions: tuple[str, ...], follow_links: bool) -> str:
+    """`main.py`; else the only Python file; else any source, as those are compiled together."""
+    names = [
+        path.name
+        for path in sorted(folder.iterdir())
+        if path.is_file() and (follow_links or not path.is_symlink())
+    ]
+    sources = [name for name in names if name.endswith(extensions) and not name.startswith(".")]
+    compiled = [name for name in sources if not name.endswith(".py")]
+    compiled.sort(key=lambda name: not name.lower().startswith("main."))
+    choices = (
+        [name for name in _ENTRIES if name in names] or compiled or sources * (len(sources) == 1)
+    )
+    if not choices:
+        raise UnknownLanguageError(
+            f"{folder}: a folder runs its main.py, and this one has none. "
             "Add it, or name the solution's file instead."
         )
+    return choices[0]
+
+
+def _read_folder(folder: Path, follow_links: bool) -> Files:
     files, room = [], MOST_SOURCE_MB * MIB
-    for path in _walk(folder):
+    for path in _walk(folder, follow_links):
         content = _read(path, room)
         room -= len(content)
         files.append((path.relative_to(folder).as_posix(), content))
@@ -47,15 +71,19 @@ def _read_folder(folder: Path) -> Files:
     return tuple(files)
 
 
-def _walk(folder: Path) -> Iterator[Path]:
+def _walk(folder: Path, follow_links: bool) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
         # A link could lead to an answer, and the judge would carry it into the sandbox.
-        if path.is_symlink() or path.name.startswith(".") or path.name in _CLUTTER:
+        if (
+            (path.is_symlink() and not follow_links)
+            or path.name.startswith(".")
+            or path.name in _CLUTTER
+        ):
             continue
         if path.is_file():
             yield path
-        elif path.is_dir() and not (path / "pyvenv.cfg").exists():
-            yield from _walk(path)
+        elif not path.is_symlink() and path.is_dir() and not (path / "pyvenv.cfg").exists():
+            yield from _walk(path, follow_links)
 
 
 def _read(path: Path, room: int) -> bytes:
@@ -80,6 +108,16 @@ def with_kit(source: Source) -> Source:
         if path.stem == "__init__" or path.stem.encode() in text
     ]
     return replace(source, files=(*source.files, ("judge/__init__.py", b""), *modules))
+
+
+def with_constants(source: Source, constants: Sequence[tuple[str, str]]) -> Source:
+    """A package's own program, with its `{{name}}` sequences filled in."""
+    files = source.files
+    for name, value in constants:
+        files = tuple(
+            (path, text.replace(b"{{%s}}" % name.encode(), value.encode())) for path, text in files
+        )
+    return replace(source, files=files)
 
 
 def make_program(source: Source, language: Language) -> Program:

@@ -67,6 +67,8 @@ def failure_sections(result: RunResult, style: Style) -> Iterator[list[str]]:
         from judge.report.diff import side_by_side
 
         yield _indented("\n".join(side_by_side(mismatch.rows, style)))
+    if failure.transcript:
+        yield ["The last lines exchanged:", *_indented(failure.transcript)]
     if failure.stderr:
         yield ["The program wrote to stderr:", *_indented(failure.stderr)]
     yield _hint(failure.hint, style)

@@ -35,7 +35,8 @@ class Box:
         old, self._staged = self._staged, None
         if old and (self.scratch_changed or not (trust_program_folder or self._is_intact(old))):
             old = None
-        if old and old.digest == runnable.digest:
+        # A write in a subfolder of the scratch would not show in the scratch's own time.
+        if old and old.digest == runnable.digest and not any("/" in name for name in _linked(old)):
             self._staged = old
             return False
         rebuild = old is None or old.is_folder
@@ -52,9 +53,9 @@ class Box:
                 os.makedirs(os.path.dirname(path), exist_ok=True)
             with open(os.open(path, os.O_WRONLY | os.O_CREAT, 0o700), "wb") as file:
                 file.write(content)
-        if runnable.is_folder:  # it may open its own data files by relative path
-            for name in os.listdir(self.program):
-                os.symlink(os.path.join(self.program, name), os.path.join(self.scratch, name))
+        for name in _linked(runnable):
+            os.makedirs(os.path.dirname(os.path.join(self.scratch, name)), exist_ok=True)
+            os.symlink(os.path.join(self.program, name), os.path.join(self.scratch, name))
         for folder in (self.program, self.scratch):
             os.utime(folder, ns=(0, 0))
         self._staged = runnable
@@ -87,6 +88,11 @@ class Box:
     def remove(self) -> None:
         remove_tree(self.root)
         os.close(self._lock)
+
+
+def _linked(runnable: Runnable) -> list[str]:
+    """A folder may open its own files by relative path, so the scratch has links to them."""
+    return [name for name, _ in runnable.files if runnable.is_folder and "__pycache__" not in name]
 
 
 def remove_abandoned_boxes() -> None:

@@ -18,6 +18,7 @@ class Confinement(Struct, frozen=True):
     landlock_abi: int = 0
     server_filter: bytes = b""
     child_filter: bytes = b""
+    compiler_filter: bytes = b""
     hidden: tuple[str, ...] = ()
     """Never readable, even where they lie among the interpreter's libraries."""
     gaps: tuple[str, ...] = ("--no-sandbox was given",)
@@ -34,7 +35,7 @@ class Confinement(Struct, frozen=True):
         from judge.sandbox import landlock, seccomp
 
         caps = dict(item.partition("=")[::2] for item in os.environ.get(_SWITCH, "").split(","))
-        abi, filters, gaps = 0, (b"", b""), []
+        abi, filters, gaps = 0, (b"", b"", b""), []
         try:
             abi = landlock.abi_version()
             if caps.get("landlock", "").isdigit():

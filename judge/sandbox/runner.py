@@ -3,6 +3,7 @@
 import contextlib
 import math
 import os
+import re
 import resource
 import signal
 import sys
@@ -11,18 +12,19 @@ from collections.abc import Sequence
 from typing import Any
 
 from judge.errors import JudgeError
-from judge.model import MIB, Language, Limits, Runnable, RunOutcome, Stop
+from judge.model import MIB, Files, Language, Limits, Runnable, RunOutcome, Stop
 from judge.sandbox.confinement import Confinement
 from judge.sandbox.server import Server
-from judge.sandbox.spool import Spool
-from judge.sandbox.watch import SCRATCH_MB, Watch, scratch_is_overfull
+from judge.sandbox.spool import Spool, Stream
+from judge.sandbox.watch import Watch, scratch_is_overfull
 
 BYTECODE_FILE = ".bytecode"
 """Among a runnable's files: its entry, compiled and marshalled, for the warm runner."""
 
 _POLL_SECONDS = 0.01
 _DUMP_SECONDS = 0.2
-_BACKSTOP_MB = 1024
+BACKSTOP_MB = 1024
+_MOST_STACK_MB = 512  # for a runtime that maps its whole stack at once, within the backstop
 _MOST_OPEN_FILES = 256
 _STDERR_END_BYTES = 16 << 10
 _PEAK_UNIT_BYTES = 1 if sys.platform == "darwin" else 1024
@@ -41,10 +43,18 @@ class Runner:
     Both start from a lean server, because a child inherits its parent's peak memory figure.
     """
 
-    def __init__(self, language: Language, confinement: Confinement, *, warm: bool = True) -> None:
+    def __init__(
+        self,
+        language: Language,
+        confinement: Confinement,
+        *,
+        warm: bool = True,
+        allow_processes: bool = False,
+    ) -> None:
         self._language = language
         self._confinement = confinement
         self._warm = warm and language.can_fork
+        self._filter = confinement.compiler_filter if allow_processes else confinement.child_filter
         self._server: Server | None = None
         self._ruleset: int | None = None
         self._interrupted = False
@@ -65,8 +75,8 @@ class Runner:
         self,
         runnable: Runnable,
         limits: Limits,
-        stdin: Spool,
-        stdout: Spool,
+        stdin: Stream,
+        stdout: Stream,
         arguments: Sequence[str] = (),
         attachments: Sequence[Spool] = (),
     ) -> RunOutcome:
@@ -78,7 +88,7 @@ class Runner:
             try:
                 with Spool() as stderr:
                     return self._attempt(
-                        runnable, limits, arguments, (stdin, stdout, stderr, *attachments)
+                        runnable, limits, arguments, (stdin, stdout, stderr, *attachments), stderr
                     )
             except (JudgeError, OSError) as error:
                 self.close()
@@ -95,6 +105,13 @@ class Runner:
                 return file.read(most) or b""
         except OSError:
             return b""
+
+    def scratch_files(self) -> Files:
+        """Every file that the last run made in its working folder."""
+        scratch = self.start().box.scratch
+        paths = (os.path.join(root, name) for root, _, names in os.walk(scratch) for name in names)
+        made = (os.path.relpath(path, scratch) for path in paths if not os.path.islink(path))
+        return tuple((name, self.read_scratch(name, -1)) for name in sorted(made))
 
     def interrupt(self) -> None:
         """End the current run from another thread, and refuse further ones."""
@@ -114,7 +131,12 @@ class Runner:
         self._ruleset = ruleset
 
     def _attempt(
-        self, runnable: Runnable, limits: Limits, arguments: Sequence[str], spools: Sequence[Spool]
+        self,
+        runnable: Runnable,
+        limits: Limits,
+        arguments: Sequence[str],
+        spools: Sequence[Stream],
+        stderr: Spool,
     ) -> RunOutcome:
         server = self.start()
         box, confined = server.box, self._confinement.is_full
@@ -125,22 +147,24 @@ class Runner:
         descriptors = [spool.descriptor for spool in spools]
         if self._ruleset is not None:
             descriptors.append(self._ruleset)
-        argv, bytecode = self._command(runnable, box.program)
+        argv, bytecode = self._command(runnable, box.program, limits)
         request = (
             [*argv, *arguments],
             bytecode,
             box.scratch,
             _backstops(limits),
-            self._confinement.child_filter,
+            self._filter,
             self._ruleset is not None,
         )
         pid = server.start(request, descriptors)
+        for stream in spools:
+            stream.release()
         started = time.clock_gettime(time.CLOCK_MONOTONIC)
         watch = Watch(pid, limits, started, spools[1:3], box.scratch)
         (_, status, cpu_seconds, peak, ended), stopped = self._supervise(server, pid, watch)
-        if not stopped and box.scratch_changed and scratch_is_overfull(box.scratch):
+        if not stopped and box.scratch_changed and scratch_is_overfull(box.scratch, limits):
             stopped = Stop.SCRATCH
-        stderr_bytes = spools[2].size
+        stderr_bytes = stderr.size
         return RunOutcome(
             exit_code=os.waitstatus_to_exitcode(status),
             cpu_seconds=cpu_seconds,
@@ -148,19 +172,31 @@ class Runner:
             memory_mb=max(peak * _PEAK_UNIT_BYTES, watch.peak_bytes) / MIB,
             stdout_bytes=spools[1].size,
             stderr_bytes=stderr_bytes,
-            stderr=_both_ends(spools[2], stderr_bytes).replace(os.fsencode(box.program + "/"), b""),
+            stderr=_both_ends(stderr, stderr_bytes).replace(os.fsencode(box.program + "/"), b""),
             stopped=stopped,
             waited_for_core=watch.waited_for_core,
             confined=confined,
         )
 
-    def _command(self, runnable: Runnable, folder: str) -> tuple[list[str], str | None]:
+    def _command(
+        self, runnable: Runnable, folder: str, limits: Limits
+    ) -> tuple[list[str], str | None]:
         """The argument list, and the bytecode's path: empty if there is none, None to exec."""
         if self._warm:
             compiled = any(name == BYTECODE_FILE for name, _ in runnable.files)
             return [f"{folder}/{runnable.entry}"], f"{folder}/{BYTECODE_FILE}" if compiled else ""
-        words = (word.replace("{dir}", folder) for word in self._language.run)
-        return [word.replace("{entry}", runnable.entry) for word in words], None
+        memory = int(limits.memory_mb - self._language.extra_memory_mb)
+        values = {
+            "{dir}": folder,
+            "{entry}": runnable.entry,
+            "{main}": runnable.main,
+            "{memory}": str(memory),
+            "{stack}": str(min(memory, _MOST_STACK_MB)),
+        }
+        command = runnable.language.run
+        return [
+            re.sub(r"\{\w+\}", lambda m: values.get(m[0], m[0]), word) for word in command
+        ], None
 
     def _supervise(
         self, server: Server, pid: int, watch: Watch
@@ -191,13 +227,13 @@ def _backstops(limits: Limits) -> list[tuple[int, int]]:
     """Kernel limits, well above the real ones, that hold between polls."""
     wanted = [
         (resource.RLIMIT_CPU, math.ceil(limits.stop_cpu_seconds) + 1),
-        (resource.RLIMIT_FSIZE, max(limits.output_bytes, SCRATCH_MB * MIB) + 1),
+        (resource.RLIMIT_FSIZE, max(limits.output_bytes, limits.scratch_mb * MIB) + 1),
         (resource.RLIMIT_NOFILE, _MOST_OPEN_FILES),
         (resource.RLIMIT_CORE, 1),  # unlike 0, this also stops dumps piped to a crash reporter
     ]
     if sys.platform == "linux":
         # Unlike the address-space limit, this leaves out what allocators merely reserve.
-        wanted.append((resource.RLIMIT_DATA, int((limits.memory_mb + _BACKSTOP_MB) * MIB)))
+        wanted.append((resource.RLIMIT_DATA, int((limits.memory_mb + BACKSTOP_MB) * MIB)))
     ceilings = [resource.getrlimit(kind)[1] for kind, _ in wanted]
     return [
         (kind, limit if ceiling == resource.RLIM_INFINITY else min(limit, ceiling))

@@ -32,10 +32,10 @@ _EVENTS = """pipe pipe2 poll ppoll select pselect6 epoll_create epoll_create1 ep
     epoll_pwait eventfd2 recvfrom getsockname getpeername getsockopt shutdown"""
 _FACTS = """getpid getppid gettid getuid geteuid getgid getegid getgroups getresuid getresgid
     getpgrp uname sysinfo getrandom getrusage getrlimit setrlimit getpriority"""
-_SERVING = "recvmsg setsid prctl kill tgkill landlock_restrict_self"
+_SERVING = "vfork recvmsg setsid prctl kill tgkill landlock_restrict_self"
 _ALLOWED = (_SERVING, _FILES, _MEMORY, _THREADS, _SIGNALS_AND_TIME, _EVENTS, _FACTS)
 # EPERM rather than ENOSYS, for a truthful message. Landlock does not cover a file's metadata.
-_REFUSED = """fork vfork socket connect bind ptrace memfd_create shmget chmod fchmod fchmodat chown
+_REFUSED = """fork socket connect bind ptrace memfd_create shmget chmod fchmod fchmodat chown
     fchown fchownat utimensat setxattr"""
 
 _NE, _LE, _EQ, _MASKED_EQ = 1, 3, 4, 7
@@ -53,8 +53,11 @@ Test = tuple[int, int, int, int]
 Rule = tuple[int, str, tuple[Test, ...]]
 
 
-def build_filters(*, guard_truncation: bool) -> tuple[bytes, bytes]:
-    """BPF for the server, and for each child with OWN_PID for its id. OSError says why not."""
+def build_filters(*, guard_truncation: bool) -> tuple[bytes, bytes, bytes]:
+    """BPF for the server, a child and a compiler, with OWN_PID for the child's id.
+
+    OSError says why there is none.
+    """
     if os.uname().machine not in ("x86_64", "aarch64") or struct.calcsize("P") != 8:
         raise OSError("the filter is written for x86-64 and arm64")
     if ctypes.CDLL(None).prctl(_PR_GET_SECCOMP, 0, 0, 0, 0) < 0:
@@ -66,7 +69,8 @@ def build_filters(*, guard_truncation: bool) -> tuple[bytes, bytes]:
     library.seccomp_init.restype = ctypes.c_void_p
     return (
         _compile(library, _ERRNO | errno.ENOSYS, _server_rules(guard_truncation)),
-        _compile(library, _ALLOW, _child_rules()),
+        _compile(library, _ALLOW, _child_rules(allow_processes=False)),
+        _compile(library, _ALLOW, _child_rules(allow_processes=True)),
     )
 
 
@@ -89,9 +93,13 @@ def _compile(library: ctypes.CDLL, default: int, rules: Iterator[Rule]) -> bytes
         library.seccomp_release(context)
 
 
-def _child_rules() -> Iterator[Rule]:
+def _child_rules(*, allow_processes: bool) -> Iterator[Rule]:
     """Takes away what only the server needs."""
-    yield _REFUSE, "clone", ((0, _MASKED_EQ, _CLONE_THREAD, 0),)
+    if allow_processes:
+        yield _REFUSE, "setsid", ()  # they stay in the process group that is killed at the end
+    else:
+        yield _REFUSE, "clone", ((0, _MASKED_EQ, _CLONE_THREAD, 0),)
+        yield _REFUSE, "vfork", ()
     yield _REFUSE, "prctl", ((0, _NE, _PR_SET_NAME, 0),)
     for name in ("kill", "tgkill"):
         yield _REFUSE, name, ((0, _NE, OWN_PID, 0),)

@@ -5,13 +5,31 @@ import io
 import os
 import sys
 from collections.abc import Iterable
-from typing import BinaryIO, Self
+from typing import BinaryIO, Protocol, Self
 
 _SMALL_BYTES = 1 << 20
 
 
+class Stream(Protocol):
+    """A run's standard input or output."""
+
+    descriptor: int
+    excused_seconds: float
+    """Time on the clock that the program spent waiting for whoever is at the other end."""
+    is_abandoned: bool
+
+    @property
+    def size(self) -> int: ...
+    def rewind(self) -> None: ...
+    def empty(self) -> None: ...
+    def release(self) -> None:
+        """The program has its own copy of the descriptor now."""
+
+
 class Spool:
     """Unlike a pipe it never blocks or breaks, and unlike the case's file it has no path."""
+
+    excused_seconds, is_abandoned = 0.0, False
 
     def __init__(self) -> None:
         if sys.platform == "linux":
@@ -60,6 +78,9 @@ class Spool:
     def empty(self) -> None:
         os.ftruncate(self.descriptor, 0)
         self.rewind()
+
+    def release(self) -> None:
+        """The judge keeps its spools, to read them after the run."""
 
     def close(self) -> None:
         os.close(self.descriptor)

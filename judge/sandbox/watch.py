@@ -6,11 +6,10 @@ import time
 from collections.abc import Sequence
 
 from judge.model import MIB, Limits, Stop
-from judge.sandbox.spool import Spool
+from judge.sandbox.spool import Stream
 from judge.sandbox.usage import PortableGauge, ProcGauge
 
 MOST_THREADS = 128
-SCRATCH_MB = 32
 SCRATCH_ENTRIES = 1000
 
 _STARVED_SHARE = 0.1
@@ -18,7 +17,7 @@ _STARVED_SHARE = 0.1
 
 class Watch:
     def __init__(
-        self, pid: int, limits: Limits, started: float, outputs: Sequence[Spool], scratch: str
+        self, pid: int, limits: Limits, started: float, outputs: Sequence[Stream], scratch: str
     ) -> None:
         self._pid, self._limits, self._started = pid, limits, started
         self._outputs, self._scratch = outputs, scratch
@@ -42,16 +41,18 @@ class Watch:
             return Stop.CPU
         if usage.threads > MOST_THREADS:
             return Stop.THREADS
-        if scratch_is_overfull(self._scratch, usage.unlinked_bytes):
+        if scratch_is_overfull(self._scratch, limits, usage.unlinked_bytes):
             return Stop.SCRATCH
         elapsed = time.clock_gettime(time.CLOCK_MONOTONIC) - self._started
-        if elapsed > limits.wall_seconds:
+        if self._outputs[0].is_abandoned:
+            return Stop.ABANDONED
+        if elapsed > limits.wall_seconds + self._outputs[0].excused_seconds:
             self.waited_for_core = self._gauge.waited_longer_than(_STARVED_SHARE * elapsed)
             return Stop.WALL
         return None
 
 
-def scratch_is_overfull(scratch: str, unlinked_bytes: int = 0) -> bool:
+def scratch_is_overfull(scratch: str, limits: Limits, unlinked_bytes: int = 0) -> bool:
     size, entries, pending = unlinked_bytes, 0, [scratch]
     while pending and entries <= SCRATCH_ENTRIES:
         try:
@@ -66,7 +67,7 @@ def scratch_is_overfull(scratch: str, unlinked_bytes: int = 0) -> bool:
             continue
         except OSError:  # made unreadable, or too deep to name: anything could be in there
             return True
-    return size > SCRATCH_MB * MIB or entries > SCRATCH_ENTRIES
+    return size > limits.scratch_mb * MIB or entries > SCRATCH_ENTRIES
 
 
 def _size(entry: os.DirEntry[str]) -> int:

@@ -39,7 +39,7 @@ def test_all_faults_are_reported_at_once(course, largest):
     assert "stale" in found["data"]
     assert "by_sorting.py does not agree" in found["references"]
     assert "accepted/wrong.py gets WA, not AC" in found["submissions"]
-    assert "its folder names none" in found["submissions"]
+    assert "its folder names no verdict" in found["submissions"]
 
 
 def test_generator_with_randomness_of_its_own_fails(course, largest):

@@ -46,7 +46,15 @@ def workbook():
         PLAIN.replace("007", "007.0"),
         workbook(),
     ],
-    ids=["BOM", "UTF-16", "semicolons", "title and blank rows", "formula text", "as a float", "xlsx"],
+    ids=[
+        "BOM",
+        "UTF-16",
+        "semicolons",
+        "title and blank rows",
+        "formula text",
+        "as a float",
+        "xlsx",
+    ],
 )
 def test_roster_reads_the_same_however_it_was_saved(course, content):
     entries = read_roster(course.write("roster", content)).entries

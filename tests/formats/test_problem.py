@@ -90,9 +90,8 @@ def test_own_folder_named_like_a_problem_does_not_hide_it(course):
 
 
 def test_icpc_package_is_never_read_by_our_rules_unless_told(course):
-    course.problem()
+    course.problem({"data/secret/1": PAIR})
     course.write("p/.timelimit", "1")
-    with pytest.raises(UsageError, match="ICPC"):
-        load()
+    assert (load().format, load().cases[0].comparison.ignore_case) == ("icpc", True)
     course.write("p/problem.yaml", "format: judge")
     assert load().format == "judge"

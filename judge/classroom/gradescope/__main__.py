@@ -16,11 +16,10 @@ from judge.classroom.intake.matching import Matcher
 from judge.classroom.output.feedback import explanation, group_feedback
 from judge.classroom.records import Student
 from judge.engine.local import LocalExecutor, default_slots
-from judge.engine.session import Session, confine
+from judge.engine.session import Session, confine, toolchains_of
 from judge.errors import JudgeError, UsageError
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
-from judge.languages import Toolchains
 from judge.model import RunResult, Verdict
 from judge.report.as_json import points
 from judge.report.terminal import verdict_name
@@ -39,7 +38,11 @@ def grade_submission(root: Path) -> dict[str, Any]:
             f"submissions cannot be confined here: {confinement.shortfall}. They could read the "
             "answers. To accept that, export again with --no-sandbox."
         )
-    toolchains, settings, student = Toolchains(), workspace.settings.grading, Student("")
+    toolchains, settings, student = (
+        toolchains_of(workspace),
+        workspace.settings.grading,
+        Student(""),
+    )
     with ExitStack() as stack:
         hand_in = HandIn(student, list_source(root / "submission", stack))
         Matcher(plan.problems, settings.files, toolchains.extensions).match(hand_in)

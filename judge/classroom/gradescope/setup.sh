@@ -18,6 +18,10 @@ if ! find_python; then
   find_python || apt-get install -y python3.11-venv  # Ubuntu 22.04 comes with 3.10
   find_python
 fi
+if [[ $PWD == /autograder/source ]]; then  # compilers are large: only for the real image
+  apt-get update
+  DEBIAN_FRONTEND=noninteractive apt-get install -y g++ default-jdk-headless
+fi
 "$python" -m venv venv
 venv/bin/pip install --quiet --requirement requirements.txt
 venv/bin/python -m compileall -q judge

@@ -26,7 +26,11 @@ class Matcher:
         patterns: Mapping[str, Sequence[str]],
         extensions: Sequence[str],
     ) -> None:
-        self.problems, self._patterns, self._extensions = problems, patterns, tuple(extensions)
+        self.problems, self._patterns, self._extensions = (
+            problems,
+            patterns,
+            tuple(map(str.lower, extensions)),
+        )
 
     def is_source(self, name: str) -> bool:
         return _real_name(name).lower().endswith(self._extensions)

@@ -1,6 +1,7 @@
-"""Run a problem's own programs: its validator and its reference solvers."""
+"""Run a problem's input validator."""
 
 import re
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -9,7 +10,7 @@ from judge.model import Program
 from judge.sandbox import Spool
 from judge.text import shorten, visible
 
-_VALID, _INVALID = (0, 42), (43,)
+_VALID, _INVALID = 42, 43
 
 
 class Validation(Struct, frozen=True):
@@ -18,19 +19,18 @@ class Validation(Struct, frozen=True):
     """The line where each puzzle starts, if the validator marks them."""
 
 
-def validate(station: Station, validator: Program, given: Spool) -> Validation:
-    with Spool() as stdout:
+def validate(
+    station: Station, validator: Program, text: bytes, arguments: Sequence[str], *, is_icpc: bool
+) -> Validation:
+    """In an ICPC package every end but 42 refuses, a failed assertion included."""
+    valid = (_VALID,) if is_icpc else (0, _VALID)
+    with Spool.holding([text]) as given, Spool() as stdout:
+        ends = range(-64, 256) if is_icpc else (*valid, _INVALID)
         outcome = station.run_tool(
-            "validator", validator, given, stdout, exit_codes=_VALID + _INVALID
+            "validator", validator, given, stdout, arguments, exit_codes=ends
         )
         starts = tuple(map(int, re.findall(rb"^puzzle (\d+)$", stdout.read(), re.M)))
-    if outcome.exit_code in _VALID:
+    if outcome.exit_code in valid:
         return Validation(None, starts)
     complaint = shorten(visible(outcome.stderr.strip().rpartition(b"\n")[2]), 300)
     return Validation(complaint or "the validator refused it", starts)
-
-
-def solve(station: Station, reference: Program, given: Spool) -> bytes:
-    with Spool() as stdout:
-        station.run_tool("reference", reference, given, stdout)
-        return stdout.read()

@@ -1,4 +1,4 @@
-"""A problem's generator, validator and reference, ready to run on any station."""
+"""Run a problem's generator."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from judge.engine.session import Session
 from judge.engine.station import Station
-from judge.engine.tools import Validation, solve, validate
 from judge.errors import UsageError
 from judge.model import Recipe
 from judge.sandbox import Spool
@@ -21,21 +20,19 @@ class Draw(Struct, frozen=True):
     choices: tuple[int, ...]
 
 
-class Workshop:
+class Generator:
     def __init__(self, session: Session) -> None:
         problem = self.problem = session.problem
-        self.generator = session.tool(problem.generator) if problem.generator else None
-        self.validator = session.tool(problem.validator) if problem.validator else None
-        self.reference = session.tool(problem.references[0]) if problem.references else None
+        self._program = session.tool(problem.generator) if problem.generator else None
 
     def make_input(self, station: Station, recipe: Recipe, attached: Sequence[Spool] = ()) -> bytes:
-        if not self.generator:
+        if not self._program:
             raise UsageError(
                 f"{self.problem.folder} has no generator.py. Add one; `judge new` makes an example."
             )
         with Spool() as nothing, Spool() as stdout:
             arguments = (str(recipe.seed), *recipe.arguments)
-            station.run_tool("generator", self.generator, nothing, stdout, arguments, attached)
+            station.run_tool("generator", self._program, nothing, stdout, arguments, attached)
             return stdout.read()
 
     def draw(self, station: Station, recipe: Recipe, cap: int, replay: Sequence[int] = ()) -> Draw:
@@ -44,16 +41,3 @@ class Workshop:
         with Spool.holding([steering]) as steer, Spool() as record:
             text = self.make_input(station, recipe, (steer, record))
             return Draw(text, tuple(map(int, record.read().split())))
-
-    def validate(self, station: Station, text: bytes) -> Validation:
-        if not self.validator:
-            return Validation(None, ())
-        with Spool.holding([text]) as given:
-            return validate(station, self.validator, given)
-
-    def solve(self, station: Station, text: bytes) -> bytes:
-        if not self.reference:
-            name = self.problem.name
-            raise UsageError(f"{name} has no reference solver. Put one in reference/{name}/.")
-        with Spool.holding([text]) as given:
-            return solve(station, self.reference, given)

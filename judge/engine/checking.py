@@ -1,0 +1,110 @@
+"""Have an output judged: by a comparator, a checker, or an interactor while it is made."""
+
+import contextlib
+import math
+from concurrent.futures import ThreadPoolExecutor
+
+from judge.compare import compare
+from judge.engine.job import Standard
+from judge.engine.station import Station
+from judge.errors import JudgeError
+from judge.formats.cases import open_data, read_data
+from judge.model import Case, Check, Limits, Program, Runnable, RunOutcome, Verdict
+from judge.sandbox import Spool, Stream
+from judge.text import shorten, visible
+
+_RIGHT, _WRONG = 42, 43
+
+
+def check_output(
+    station: Station, standard: Standard, case: Case, given: Spool, output: Spool
+) -> Check:
+    if standard.checker:
+        with Spool() as ignored:
+            return _ask(station, standard, standard.checker, case, given, (output, ignored))
+    with open_data(case.answer, raw=case.is_raw) as expected, output.open() as actual:
+        return compare(expected, actual, case.comparison or standard.comparison)
+
+
+def interact(
+    station: Station, standard: Standard, case: Case, given: Spool, runnable: Runnable
+) -> tuple[RunOutcome, Check, bool, str]:
+    """(the submission's run, the interactor's word, whether that came first, the last lines)"""
+    from judge.sandbox.dialogue import Dialogue
+
+    interactor, limits = standard.checker, standard.limits.for_language(runnable.language)
+    assert interactor
+    station.build_tool("checker", interactor)
+    runner = station.runner("submission", runnable.language)
+    with Dialogue(limits.output_bytes) as dialogue, ThreadPoolExecutor(1) as thread:
+        ours, theirs = dialogue.interactor, dialogue.submission
+
+        def examine() -> Check:
+            check = None
+            try:
+                return (
+                    check := _ask(
+                        station, standard, interactor, case, given, (ours.stdin, ours.stdout)
+                    )
+                )
+            finally:
+                ours.release()
+                theirs.stdout.is_abandoned = not check or check.verdict is not Verdict.AC
+
+        examined = thread.submit(examine)
+        try:
+            outcome = runner.run(runnable, limits, theirs.stdin, theirs.stdout, case.arguments)
+        finally:
+            theirs.release()
+    lines = [
+        f"{'judge' if side is ours else 'you':>5}: {shorten(visible(line), 70)}"
+        for side, data in dialogue.transcript
+        for line in data.splitlines()
+    ]
+    return outcome, examined.result(), dialogue.first_to_end is ours, "\n".join(lines[-8:])
+
+
+def _ask(
+    station: Station,
+    standard: Standard,
+    checker: Program,
+    case: Case,
+    given: Spool,
+    streams: tuple[Stream, Stream],
+) -> Check:
+    """The ICPC convention: the input, the answer and a feedback folder are its arguments."""
+    seconds = max(standard.checker_seconds, 2 * standard.limits.cpu_seconds)
+    with Spool.holding(read_data(case.answer)) as answer:
+        outcome = station.run_tool(
+            "checker",
+            checker,
+            *streams,
+            arguments=("/dev/fd/3", "/dev/fd/4", "./", *case.checker_arguments),
+            attachments=(given, answer),
+            exit_codes=(_RIGHT, _WRONG),
+            limits=Limits(seconds, memory_mb=2048, output_mb=256),
+        )
+    runner = station.runner("checker", checker.language)
+    if outcome.exit_code == _RIGHT:
+        if not standard.checker_scores:
+            return Check(Verdict.AC)
+        points, share = (
+            _number(runner.read_scratch(f"{n}.txt", 99)) for n in ("score", "score_multiplier")
+        )
+        if share is not None and (share > 1 or points is not None):
+            raise JudgeError(
+                "the checker's score_multiplier.txt is above 1, or comes with a score.txt"
+            )
+        return Check(Verdict.AC, points=points, share=share)
+    feedback = (runner.read_scratch(f"{who}message.txt", 500) for who in ("judge", "team"))
+    said = b" ".join((next(filter(None, feedback), b"") or outcome.stderr[:500]).split())
+    return Check(Verdict.WA, visible(said) or "the checker refused the output")
+
+
+def _number(text: bytes) -> float | None:
+    if not text:
+        return None
+    with contextlib.suppress(ValueError):
+        if 0 <= float(text) < math.inf:
+            return float(text)
+    raise JudgeError(f"the checker's score is not a number, 0 or more: {visible(text)}")

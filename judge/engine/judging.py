@@ -1,0 +1,112 @@
+"""Work through a job on a station."""
+
+import time
+
+from msgspec.structs import replace
+
+from judge.engine.checking import check_output, interact
+from judge.engine.job import Job, JobResult
+from judge.engine.station import Station
+from judge.engine.verdict import decide, deserves_second_run, run_failure
+from judge.errors import JudgeError
+from judge.formats.cases import open_data, read_data
+from judge.model import Case, CaseResult, Check, CompileError, Runnable, RunOutcome, Verdict
+from judge.sandbox import Spool
+from judge.text import visible
+
+_JOB_SECONDS = 0.5
+"""A job hands back what it has after this long, so that progress shows and is stored."""
+
+
+def run_job(station: Station, job: Job) -> JobResult:
+    deadline = time.monotonic() + _JOB_SECONDS
+    results = []
+    for case in job.cases:
+        try:
+            runnable = station.build("submission", job.program)
+            if isinstance(runnable, CompileError):
+                return JobResult(compile_error=runnable)
+            with Spool.holding(read_data(case.input, raw=case.is_raw)) as given:
+                judge = _judge_dialogue if job.standard.interactive else _judge_output
+                result = judge(station, job, runnable, case, given)
+        except (JudgeError, OSError) as error:
+            result = CaseResult(case.name, Verdict.JE, message=visible(str(error)))
+        results.append(result)
+        failed = result.verdict is not Verdict.AC
+        if result.doubtful or (failed and job.stop_at_failure) or time.monotonic() > deadline:
+            break
+    return JobResult(tuple(results))
+
+
+def _judge_output(
+    station: Station, job: Job, runnable: Runnable, case: Case, given: Spool
+) -> CaseResult:
+    limits, runner = job.limits, station.runner("submission", runnable.language)
+    with Spool() as output:
+        outcome = runner.run(runnable, limits, given, output, case.arguments)
+        refused, check = _was_refused_memory(job, runnable, outcome), None
+        if not run_failure(outcome, limits, refused_memory=refused):
+            check = check_output(station, job.standard, case, given, output)
+        verdict = decide(outcome, limits, check.verdict if check else None, refused_memory=refused)
+        result = _result(job, case, outcome, verdict, check)
+        if verdict is Verdict.WA and not result.hint:
+            from judge.engine.habits import hint_for_output
+
+            with given.open() as source, open_data(case.answer) as answer, output.open() as got:
+                hint = hint_for_output(job, outcome, result.mismatch, (source, answer, got))
+            return replace(result, hint=hint)
+        return result
+
+
+def _judge_dialogue(
+    station: Station, job: Job, runnable: Runnable, case: Case, given: Spool
+) -> CaseResult:
+    from judge.engine.explain import FLUSH, IDLE
+
+    outcome, check, came_first, transcript = interact(station, job.standard, case, given, runnable)
+    refused = _was_refused_memory(job, runnable, outcome)
+    verdict = decide(
+        outcome, job.limits, check.verdict, refused_memory=refused, judged_first=came_first
+    )
+    result = _result(job, case, outcome, verdict, check)
+    if verdict is Verdict.AC:
+        return result
+    if verdict is Verdict.WA and outcome.exit_code:  # it only died of being left alone
+        result = replace(result, hint=None, stderr="")
+    return replace(
+        result, hint=FLUSH if result.hint is IDLE else result.hint, transcript=transcript
+    )
+
+
+def _was_refused_memory(job: Job, runnable: Runnable, outcome: RunOutcome) -> bool:
+    if not (outcome.stderr or outcome.exit_code):
+        return False
+    from judge.engine import native, tracebacks
+
+    if runnable.language.is_python:
+        return tracebacks.was_refused_memory(outcome.stderr, job.program.source)
+    return native.was_refused_memory(outcome, runnable, job.limits)
+
+
+def _result(
+    job: Job, case: Case, outcome: RunOutcome, verdict: Verdict, check: Check | None
+) -> CaseResult:
+    figures = outcome.cpu_seconds, outcome.wall_seconds, outcome.memory_mb
+    if check and verdict is Verdict.AC:
+        return CaseResult(case.name, verdict, *figures, points=check.points, share=check.share)
+    from judge.engine.explain import explain_run
+
+    why = explain_run(verdict, outcome, job.limits, job.program)
+    if not check or check.verdict is not verdict:
+        check = Check(verdict, why.message)
+    near_miss = verdict is Verdict.TLE and deserves_second_run(outcome, job.limits)
+    return CaseResult(
+        case.name,
+        verdict,
+        *figures,
+        message=check.message,
+        hint=why.hint,
+        mismatch=check.mismatch,
+        stderr=why.stderr,
+        doubtful=near_miss and not job.is_second_run,
+    )

@@ -1,0 +1,116 @@
+"""A package's `data/` as a tree of folders, each with its settings and cases."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from msgspec import Struct
+
+from judge.errors import UsageError
+from judge.formats.icpc.config import Config
+from judge.model import Case, Comparison
+
+_SETTINGS_FILES = ("test_group.yaml", "testdata.yaml")
+_NOT_JUDGED = ("bad", "fuzz", "valid_output", "testing_tool_test")
+_TOLERANCES = ("float_tolerance", "float_absolute_tolerance", "float_relative_tolerance")
+
+
+class Node(Struct, frozen=True):
+    name: str
+    own: Config
+    inherited: Config
+    """With what its ancestors say, where it is silent."""
+    children: list["Case | Node"]
+
+    def cases(self) -> Iterator[Case]:
+        for child in self.children:
+            yield from child.cases() if isinstance(child, Node) else [child]
+
+    def nodes(self) -> Iterator["Node"]:
+        yield self
+        for child in self.children:
+            if isinstance(child, Node):
+                yield from child.nodes()
+
+
+class DataReader(Struct):
+    flags: tuple[str, ...]
+    """For the output validator, on every case."""
+    constants: Mapping[str, str]
+    has_validator: bool
+    is_interactive: bool
+    stray_answers: list[str]
+
+    def read(self, folder: Path, name: str = "", parent: Config | None = None) -> Node:
+        if name.count("/") > 16:
+            raise UsageError(f"{folder}: folders nest without end. Remove the link that loops.")
+        path = next(filter(Path.exists, (folder / file for file in _SETTINGS_FILES)), None)
+        own = Config(path or folder / _SETTINGS_FILES[0])
+        inherited = own.under(parent) if parent else own
+        children: list[Case | Node] = []
+        entries = [entry for entry in os.listdir(folder) if not entry.startswith((".", "__MACOSX"))]
+        for entry in sorted(entries, key=lambda entry: entry.removesuffix(".in")):
+            stem, inner = entry.rpartition(".")[0], f"{name}/{entry}".lstrip("/")
+            if (folder / entry).is_dir():
+                if entry.endswith(".files"):
+                    raise own.unsupported(f"test cases with files of their own ({entry})")
+                if name or not (entry in _NOT_JUDGED or entry.startswith(("invalid", "valid_"))):
+                    node = self.read(folder / entry, inner, inherited)
+                    children += [node] if node.children else []
+            elif entry.endswith(".in"):
+                children.append(self._case(folder / entry, inner.removesuffix(".in"), inherited))
+            elif entry.endswith(".ans") and f"{stem}.in" not in entries:
+                self.stray_answers.append(f"{folder / entry}")
+        return Node(name, own, inherited, children)
+
+    def _case(self, given: Path, name: str, group: Config) -> Case:
+        answer = given.with_suffix(".ans")
+        if self.is_interactive and not os.path.lexists(answer):
+            answer = Path(os.devnull)
+        for path in (given, answer):
+            if not path.exists():
+                raise UsageError(f"{path} is missing, or is a link that leads nowhere. Restore it.")
+        config = Config(given.with_suffix(".yaml")).under(group)
+
+        def words(*keys: str) -> tuple[str, ...]:
+            return tuple(substitute(word, self.constants) for word in config.words(*keys))
+
+        flags = self.flags + words("output_validator_args", "output_validator_flags")
+        return Case(
+            name,
+            given,
+            answer,
+            comparison=None if self.has_validator else default_validator(flags, config),
+            arguments=words("args"),
+            checker_arguments=flags if self.has_validator else (),
+            validator_arguments=words("input_validator_args", "input_validator_flags"),
+        )
+
+
+def substitute(text: str, constants: Mapping[str, str]) -> str:
+    return re.sub(r"\{\{([\w.]+)\}\}", lambda found: constants.get(found[1], found[0]), text)
+
+
+def default_validator(flags: tuple[str, ...], config: Config) -> Comparison:
+    switches, absolute, relative = set(), None, None
+    words = iter(flags)
+    for flag in words:
+        if flag in _TOLERANCES:
+            value = Config(config.path, {flag: next(words, "nothing")}).number(flag)
+            absolute = absolute if "relative" in flag else value
+            relative = relative if "absolute" in flag else value
+        elif flag in ("case_sensitive", "space_change_sensitive"):
+            switches.add(flag)
+        else:
+            raise UsageError(
+                f"{config.path.parent}: the default output validator has no flag '{flag}'. "
+                "Remove it, or add the package's own validator."
+            )
+    return Comparison(
+        "tokens",
+        absolute,
+        relative,
+        ignore_case="case_sensitive" not in switches,
+        spacing_counts="space_change_sensitive" in switches,
+    )

@@ -1,0 +1,71 @@
+"""A problem that comes as a zip is unpacked into the cache, once for each content."""
+
+import hashlib
+import os
+import shutil
+import stat
+import tempfile
+import zipfile
+import zlib
+from pathlib import Path
+
+from judge.cache import cache_folder, forget_unused
+from judge.errors import UsageError
+
+_MOST_FILES, _MOST_BYTES = 200_000, 16 << 30
+
+
+def unpacked(path: Path) -> Path:
+    """The problem's folder."""
+    try:
+        with path.open("rb") as file:
+            home = cache_folder("packages") / hashlib.file_digest(file, "sha256").hexdigest()[:32]
+        if not home.is_dir():
+            home.parent.mkdir(0o700, parents=True, exist_ok=True)
+            forget_unused(home.parent)
+            with (
+                tempfile.TemporaryDirectory(dir=home.parent) as draft,
+                zipfile.ZipFile(path) as archive,
+            ):
+                _extract(archive, Path(draft, "all", path.stem))
+                if not home.is_dir():  # another judge may have been faster
+                    Path(draft, "all").rename(home)
+        os.utime(home)
+    except (OSError, ValueError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise UsageError(
+            f"cannot unpack {path}: {error}. Unpack it, and name the folder."
+        ) from None
+    folder = next(home.iterdir())
+    while (
+        len(inside := list(folder.iterdir())) == 1
+        and inside[0].is_dir()
+        and inside[0].name != "data"
+    ):
+        folder = inside[0]
+    return folder
+
+
+def _extract(archive: zipfile.ZipFile, root: Path) -> None:
+    members = [
+        m for m in archive.infolist() if not m.is_dir() and not m.filename.startswith("__MACOSX/")
+    ]
+    if len(members) > _MOST_FILES or sum(member.file_size for member in members) > _MOST_BYTES:
+        raise ValueError("it is too large")
+    root.mkdir(parents=True)
+    links = []
+    for member in members:
+        target = Path(os.path.normpath(root / member.filename.replace("\\", "/")))
+        if not target.is_relative_to(root):
+            raise ValueError(f"{member.filename} lies outside it")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with archive.open(member) as source:
+            if stat.S_ISLNK(member.external_attr >> 16):
+                links.append((target, os.fsdecode(source.read(4096))))
+                continue
+            with target.open("wb") as file:
+                shutil.copyfileobj(source, file)
+    for link, destination in links:  # last, so that nothing is written through one
+        link.symlink_to(destination)
+    for link, _ in links:
+        if not link.resolve().is_relative_to(root.resolve()):
+            raise ValueError(f"the link {link.relative_to(root)} leads outside it")
