@@ -12,7 +12,7 @@ from tabulate import tabulate
 
 from benchmarks.bench import Bench
 
-SUITES = ("speed", "stability", "soak", "setting", "grading")
+SUITES = ("speed", "stability", "soak", "setting", "grading", "cluster")
 
 
 def main() -> int:

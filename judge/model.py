@@ -39,6 +39,8 @@ class Limits(Struct, frozen=True):
     memory_mb: float = 256.0
     output_mb: float = 8.0
     scratch_mb: int = 32
+    patience: float = 1.5
+    """A run goes on to this many limits, so that a near miss can be told from a hopeless one."""
 
     def for_language(self, language: "Language") -> "Limits":
         seconds, memory = (
@@ -49,12 +51,11 @@ class Limits(Struct, frozen=True):
 
     @property
     def stop_cpu_seconds(self) -> float:
-        """A run goes on past its limit, so that a near miss can be told from a hopeless one."""
-        return 1.5 * self.cpu_seconds
+        return self.patience * self.cpu_seconds
 
     @property
     def wall_seconds(self) -> float:
-        return 3 * self.cpu_seconds + 1
+        return 2 * self.stop_cpu_seconds + 1
 
     @property
     def output_bytes(self) -> int:
@@ -288,8 +289,10 @@ class CaseResult(Struct, frozen=True, omit_defaults=True):
     points: float | None = None
     """What a checker gave an accepted case: so many points, or this `share` of its own."""
     share: float | None = None
+    worker: str | None = None
+    """The cluster's worker that ran it; None is the judge's own machine."""
     doubtful: bool = False
-    """A `TLE` that other work on the machine may have caused."""
+    """So near the time limit that load, or the choice of machine, may have decided it."""
 
 
 class CompileError(Struct, frozen=True):

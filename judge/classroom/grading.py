@@ -1,7 +1,7 @@
 """The use case behind `judge grade`."""
 
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from datetime import datetime
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from judge.classroom.records import FileNote, Gradebook, Student
 from judge.classroom.roster import Roster, flag_shared_names, join, read_roster
 from judge.classroom.scores import Policy, grade_of
 from judge.classroom.store import open_store
+from judge.engine.job import JobExecutor
 from judge.engine.local import LocalExecutor, default_slots
 from judge.engine.session import OnProgress, Session, confine, toolchains_of
 from judge.errors import JudgeError, UsageError, suggestion
@@ -34,6 +35,7 @@ class GradeOptions(Struct, frozen=True, kw_only=True):
     column: str | None = None
     due: datetime | None = None
     jobs: int | None = None
+    scheduler: str | None = None
     rejudge: bool = False
     no_sandbox: bool = False
     show_secret: bool = False
@@ -96,7 +98,7 @@ def take_in(source: Path, names: Sequence[str], options: GradeOptions) -> Intake
 
 
 def grade(
-    intake: Intake, options: GradeOptions, on_progress: OnProgress
+    intake: Intake, options: GradeOptions, on_progress: OnProgress, on_notice: Callable[[str], None]
 ) -> tuple[Gradebook, list[Move]]:
     workspace, problems, out = intake.workspace, intake.problems, options.out
     confinement = confine(workspace, problems, intake.source, out, wanted=not options.no_sandbox)
@@ -110,10 +112,13 @@ def grade(
     toolchains = toolchains_of(workspace)
     with open_store(out) as store:
         ensure_overrides_file(out)
-        with LocalExecutor(options.jobs or default_slots(), confinement) as local:
+        with LocalExecutor(
+            1 if options.scheduler else options.jobs or default_slots(), confinement
+        ) as local:
             setups = [Setup(Session(problem, toolchains, local)) for problem in problems]
-            judging = ClassJudging(setups, store, rejudge=options.rejudge)
-            judging.run(intake.students, local, on_progress)
+            judging = ClassJudging(setups, intake.students, store, rejudge=options.rejudge)
+            with _executor(options.scheduler, local, setups, judging, on_notice) as executor:
+                judging.run(executor, on_progress)
         problems = tuple(setup.session.problem for setup in setups)  # with any derived time limit
         policy = Policy(weights, settings.late_penalty, options.due)
         book = Gradebook(
@@ -137,6 +142,30 @@ def grade(
         write_outputs(out, book, moved, intake.upload, old_pages, show_secret=options.show_secret)
         store.replace_grades(after)
     return book, moved
+
+
+def _executor(
+    scheduler: str | None,
+    local: LocalExecutor,
+    setups: Sequence[Setup],
+    judging: ClassJudging,
+    on_notice: Callable[[str], None],
+) -> AbstractContextManager[JobExecutor]:
+    if not scheduler:
+        return nullcontext(local)
+    try:
+        from judge.engine.cluster.executor import connect
+    except ModuleNotFoundError:
+        raise UsageError(
+            "--scheduler needs Dask. In a clone of judge, run: pip install '.[dask]'"
+        ) from None
+    from judge.engine.cluster.catalog import Shipment
+
+    sessions = [setup.session for setup in setups]
+    work = [(session.standard, session.problem.cases) for session in sessions]
+    confined = local.confinement.is_full
+    shipment = Shipment(sessions[0].toolchains, judging.programs, work, confined=confined)
+    return connect(scheduler, shipment, local, on_notice)
 
 
 def _load_problems(workspace: Workspace, names: Sequence[str]) -> tuple[Problem, ...]:

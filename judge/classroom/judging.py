@@ -52,18 +52,22 @@ class _Trial:
 
 
 class ClassJudging:
-    def __init__(self, setups: Sequence[Setup], store: Store, *, rejudge: bool) -> None:
+    def __init__(
+        self, setups: Sequence[Setup], students: Sequence[Student], store: Store, *, rejudge: bool
+    ) -> None:
         self._setups, self._store, self._rejudge = setups, store, rejudge
         self._trial_of: dict[Lane, _Trial] = {}
         self._fresh: dict[Lane, int] = {}
         self.executed = self.reused = 0
+        self._all_trials = self._trials(students)
 
-    def run(
-        self, students: Sequence[Student], executor: JobExecutor, on_progress: OnProgress
-    ) -> None:
+    @property
+    def programs(self) -> list[Program]:
+        return [trial.program for trial in self._all_trials]
+
+    def run(self, executor: JobExecutor, on_progress: OnProgress) -> None:
         """Fill in each student's results and errors."""
-        trials = self._trials(students)
-        done = 0
+        trials, done = self._all_trials, 0
         for lane in run_lanes(self._lanes(trials), executor, self._keep, share_lanes=False):
             trial = self._trial_of.pop(lane)
             trial.unfinished -= 1

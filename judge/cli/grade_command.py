@@ -23,6 +23,7 @@ from judge.report.progress import Progress
     "--due", metavar="TIME", help="Such as '2026-03-04 23:59'; local unless it has a zone."
 )
 @click.option("-j", "--jobs", type=click.IntRange(1, 1024), metavar="N", help="Cases at once.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
 @click.option(
     "--dry-run", is_flag=True, help="Show how files match students and problems, and stop."
 )
@@ -48,7 +49,7 @@ def command(
     if options.no_sandbox:
         warn("submissions run unconfined, though their limits hold: --no-sandbox was given")
     with Progress("Grading") as progress:
-        book, moved = grade(intake, options, progress)
+        book, moved = grade(intake, options, progress, warn)
     for warning in (text for problem in book.problems for text in problem.warnings):
         if warning not in intake.warnings:
             warn(warning)

@@ -30,8 +30,8 @@ from judge.text import visible
 @click.option("--cold", is_flag=True, help="Start a new interpreter for each case.")
 @click.option("--no-sandbox", is_flag=True, help="Keep the limits but not the confinement.")
 def command(solution: Path, problem: str, as_json: bool, **flags: Any) -> int:
-    """Judge SOLUTION, a file or a folder with a main.py, on PROBLEM, a folder or a name from
-    `judge list`.
+    """Judge SOLUTION, a source file or a folder, on PROBLEM: a name from `judge list`, a folder, or
+    an ICPC package.
 
     \b
     Example: judge run submissions/foo.py lightsout

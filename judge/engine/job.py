@@ -44,4 +44,8 @@ class JobExecutor(Protocol):
     def slots(self) -> int:
         """How many jobs it can work on at once."""
 
+    @property
+    def confirms_apart(self) -> bool:
+        """Whether it has a quiet place for second runs. If not, all other work pauses for them."""
+
     def submit(self, job: Job) -> Future[JobResult]: ...

@@ -34,6 +34,8 @@ def _flipped(work: Callable[[Station, Item], Result], item: Item, station: Stati
 
 
 class LocalExecutor:
+    confirms_apart = False
+
     def __init__(self, slots: int, confinement: Confinement, *, warm: bool = True) -> None:
         remove_abandoned_boxes()
         self.slots = slots

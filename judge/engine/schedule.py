@@ -123,6 +123,8 @@ class _Schedule:
 
     def run(self) -> Iterator[Lane]:
         while True:
+            while self._doubts and self._executor.confirms_apart:
+                self._run_again()
             while not self._doubts and len(self._running) < self._executor.slots:
                 lane = self._next_lane()
                 if not lane:
@@ -133,14 +135,18 @@ class _Schedule:
                     self._open.remove(lane)
                     yield lane
             if self._doubts and not self._running:  # a near miss runs again with the machine alone
-                lane, index = self._doubts.pop(0)
-                if lane.needs(index):
-                    self._start(lane, [index], is_second_run=True)
-                    self._collect()
+                self._run_again()
             elif self._running:
                 self._collect()
             else:
                 return
+
+    def _run_again(self) -> None:
+        lane, index = self._doubts.pop(0)
+        if lane.needs(index):
+            self._start(lane, [index], is_second_run=True)
+            if not self._executor.confirms_apart:
+                self._collect()
 
     def _next_lane(self) -> Lane | None:
         """One that nobody works on, else a new one, else one to share."""

@@ -59,7 +59,7 @@ class Toolchains:
     def __init__(
         self, python: str | None = None, configured: Mapping[str, LanguageSettings] | None = None
     ) -> None:
-        self._python = python
+        self.python_command = python
         self._found: dict[str, Language] = {}
         built_in = dict(_BUILT_IN)
         # Configured languages come first, so that one of them can claim an extension.
@@ -97,6 +97,10 @@ class Toolchains:
             self._found[name] = self._find(name, self.settings[name])
         return self._found[name]
 
+    def key_of(self, language: Language) -> str:
+        """The name in `settings` under which `language` was found."""
+        return next(key for key, found in self._found.items() if found == language)
+
     def _name_for(self, source: Source) -> str:
         extension = os.path.splitext(source.entry.removesuffix(".txt"))[1] or ".py"
         first_line = source.main_text[:200].partition(b"\n")[0]
@@ -116,7 +120,7 @@ class Toolchains:
         factor, extra = entry.time_factor or 1.0, entry.extra_memory or 0.0
         if entry.is_python:
             python = find_python(
-                (self._python if name == "python" else None) or (run[0] if run else None)
+                (self.python_command if name == "python" else None) or (run[0] if run else None)
             )
             return replace(python, time_factor=factor, extra_memory_mb=extra)
         tools = [

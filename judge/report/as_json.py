@@ -62,4 +62,5 @@ def case_document(case: CaseResult) -> dict[str, Any]:
         "mismatch": at
         and {"puzzle": at.puzzle, "row": at.row, "column": at.column, "line": at.line},
         "stderr": case.stderr or None,
+        "worker": case.worker,
     }

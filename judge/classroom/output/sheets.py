@@ -73,6 +73,7 @@ def as_json(book: Gradebook, moved: Sequence[Move]) -> bytes:
                 "file": student.sources[name].name if name in student.sources else None,
                 "verdict": "JE" if name in student.errors else result and result.verdict,
                 "groups": list(map(group_document, result.groups)) if result else [],
+                "workers": sorted({c.worker for c in result.cases if c.worker} if result else ()),
                 "failure": case_document(failure) if failure else None,
             }
         students.append(

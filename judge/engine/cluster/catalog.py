@@ -1,0 +1,96 @@
+"""Everything that a run's jobs refer to. It goes to each worker once, so a job is a few numbers."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge.engine.job import Job, Standard
+from judge.formats.cases import read_data
+from judge.formats.manifest import digest
+from judge.languages import Toolchains
+from judge.model import Case, LanguageSettings, Program, Source
+
+_PARCEL_BYTES = 8 << 20
+
+
+class Needs(Struct, frozen=True):
+    """What a worker must have, to judge as the coordinator would."""
+
+    python: str | None
+    settings: dict[str, LanguageSettings]
+    versions: dict[str, tuple[str, str]]
+    """For each language in use, its toolchain's name and version."""
+    confined: bool
+
+
+class Catalog(Struct, frozen=True):
+    sources: dict[str, tuple[Source, str]]
+    """For each program's digest, its source and its language."""
+    standards: list[tuple[Standard, str | None]]
+    """Each without its checker, and that checker's digest."""
+    cases: list[Case]
+    """Their paths are the hashes of their contents."""
+
+
+class Ticket(Struct, frozen=True):
+    program: str
+    standard: int
+    cases: list[int]
+    stop_at_failure: bool
+
+
+class Shipment:
+    """The coordinator's side: makes the catalog, the data's parcels, and a ticket for each job."""
+
+    def __init__(
+        self,
+        toolchains: Toolchains,
+        programs: Sequence[Program],
+        work: Sequence[tuple[Standard, Sequence[Case]]],
+        *,
+        confined: bool,
+    ) -> None:
+        standards = dict.fromkeys(standard for standard, _ in work)
+        everything = [*programs, *(standard.checker for standard in standards if standard.checker)]
+        keys = {program.digest: toolchains.key_of(program.language) for program in everything}
+        versions = {keys[p.digest]: (p.language.name, p.language.version) for p in everything}
+        self.needs = Needs(toolchains.python_command, toolchains.settings, versions, confined)
+        self._standards = {standard: index for index, standard in enumerate(standards)}
+        cases = dict.fromkeys(case for _, group in work for case in group)
+        self._cases = {case: index for index, case in enumerate(cases)}
+        self._files: dict[str, tuple[Path, bool]] = {}
+        self.catalog = Catalog(
+            {program.digest: (program.source, keys[program.digest]) for program in everything},
+            [
+                (replace(s, checker=None), s.checker.digest if s.checker else None)
+                for s in standards
+            ],
+            [
+                replace(c, input=self._hash(c.input, c), answer=self._hash(c.answer, c))
+                for c in cases
+            ],
+        )
+
+    def _hash(self, path: Path, case: Case) -> Path:
+        name = digest(read_data(path, raw=case.is_raw))
+        self._files[name] = path, case.is_raw
+        return Path(name)
+
+    def parcels(self) -> Iterator[list[tuple[str, bytes]]]:
+        """(hash, the next piece of that file), a bounded amount at a time."""
+        parcel, size = [], 0
+        for name, (path, raw) in self._files.items():
+            parcel.append((name, b""))
+            for chunk in read_data(path, raw=raw):
+                parcel.append((name, chunk))
+                size += len(chunk)
+                if size >= _PARCEL_BYTES:
+                    yield parcel
+                    parcel, size = [], 0
+        yield parcel
+
+    def ticket(self, job: Job) -> Ticket:
+        cases = [self._cases[case] for case in job.cases]
+        return Ticket(job.program.digest, self._standards[job.standard], cases, job.stop_at_failure)

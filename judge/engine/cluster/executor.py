@@ -1,0 +1,185 @@
+"""Send jobs to a Dask cluster. Dask places the tasks, and reruns those of a worker that dies."""
+
+import contextlib
+import logging
+import os
+import threading
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from functools import partial
+from typing import Any
+
+import msgspec
+from distributed import Client
+from msgspec.structs import replace
+
+from judge.engine.cluster.catalog import Shipment
+from judge.engine.cluster.depot import PATIENCE, run_ticket
+from judge.engine.cluster.roll import ANSWER_SECONDS, Roll
+from judge.engine.job import Job, JobExecutor, JobResult
+from judge.errors import JudgeError
+
+_CONNECT_SECONDS = 8
+_WORKER_WAIT_SECONDS = 15
+_LOOK_SECONDS = 0.5
+_JOBS_PER_THREAD = 2  # one at work and one at hand, to hide the round trip
+_CONFIRM_FROM = 0.5
+_RESUME = "Nothing is lost: the same command resumes."
+
+
+@contextlib.contextmanager
+def connect(
+    address: str, shipment: Shipment, coordinator: JobExecutor, on_notice: Callable[[str], None]
+) -> Iterator["ClusterExecutor"]:
+    """`coordinator` is this machine, with one slot: it confirms results near the time limit."""
+    if not os.environ.get("JUDGE_DEBUG"):
+        logging.disable(logging.CRITICAL)  # Dask logs a traceback for each fault that we report
+        warnings.filterwarnings("ignore", module="distributed")
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except Exception as error:  # Dask raises several kinds for a bad address or certificate
+        raise JudgeError(
+            f"cannot reach a Dask scheduler at {address}: {error}. Check the address, such as "
+            "tcp://host:8786, and the TLS settings."
+        ) from None
+    executor = ClusterExecutor(client, Roll(client, shipment, on_notice), shipment, coordinator)
+    try:
+        executor.start()
+        yield executor
+    finally:
+        executor.close()
+
+
+class _Task(msgspec.Struct):
+    job: Job
+    remote: Any = None
+    allowed: frozenset[str] = frozenset()
+
+
+class ClusterExecutor:
+    confirms_apart = True
+
+    def __init__(
+        self, client: Any, roll: Roll, shipment: Shipment, coordinator: JobExecutor
+    ) -> None:
+        self._client, self._roll, self._shipment = client, roll, shipment
+        self._coordinator = coordinator
+        self._tasks: dict[Future[JobResult], _Task] = {}
+        self._lock = threading.RLock()
+        self._failure: JudgeError | None = None
+        self._looked, self._closing = threading.Event(), threading.Event()
+
+    @property
+    def slots(self) -> int:
+        return _JOBS_PER_THREAD * max(sum(self._roll.threads.values()), 1)
+
+    def start(self) -> None:
+        threading.Thread(target=self._watch, daemon=True).start()
+        self._looked.wait()
+        if self._failure:
+            raise self._failure
+
+    def submit(self, job: Job) -> Future[JobResult]:
+        if job.is_second_run:
+            return self._coordinator.submit(job)
+        future: Future[JobResult] = Future()
+        with self._lock:
+            if self._failure:
+                raise self._failure
+            self._tasks[future] = _Task(job)
+            self._send(future)
+        return future
+
+    def _send(self, future: Future[JobResult]) -> None:
+        task = self._tasks[future]
+        task.remote, task.allowed = None, frozenset(self._roll.threads)
+        if not task.allowed:
+            return  # it is sent when a worker comes
+        ticket = msgspec.msgpack.encode(self._shipment.ticket(task.job))
+        try:
+            task.remote = self._client.submit(
+                run_ticket, self._roll.run, ticket, workers=list(task.allowed), pure=False
+            )
+            task.remote.add_done_callback(partial(self._receive, future))
+        except Exception as error:
+            self._fail(f"lost the Dask scheduler ({error})")
+
+    def _receive(self, future: Future[JobResult], remote: Any) -> None:
+        answer = error = None
+        try:
+            answer = remote.result()
+        except BaseException as raised:  # a cancellation is one
+            error = raised
+        with self._lock:
+            task = self._tasks.get(future)
+            if not task or task.remote is not remote:  # sent again since: count it only once
+                return
+            if isinstance(answer, bytes):
+                result = msgspec.msgpack.decode(answer, type=JobResult)
+                future.set_result(_with_doubts(result, self._tasks.pop(future).job))
+            elif answer:
+                self._roll.forget(answer)
+                self._send(future)
+            elif self._client.status != "running":
+                self._fail("lost the Dask scheduler")
+            else:
+                self._fail(f"a task failed on the cluster: {error!r}")
+
+    def _watch(self) -> None:
+        staffed = time.monotonic()
+        while not self._failure:
+            try:
+                self._roll.update()
+            except Exception as error:
+                self._fail(
+                    f"lost the Dask scheduler ({error or f'no answer in {ANSWER_SECONDS} s'})"
+                )
+                break
+            if self._roll.threads:
+                staffed = time.monotonic()
+                self._looked.set()
+                self._resend_stranded()
+            elif self._roll.refusals and not self._looked.is_set():
+                self._fail("no worker can take part: " + "; ".join(self._roll.refusals.values()))
+            elif time.monotonic() - staffed > _WORKER_WAIT_SECONDS:
+                self._fail(
+                    f"the cluster has had no worker for {_WORKER_WAIT_SECONDS} s. Start some"
+                )
+            if self._closing.wait(_LOOK_SECONDS):
+                break
+
+    def _resend_stranded(self) -> None:
+        """A task may run only on the workers that were admitted when it was sent."""
+        with self._lock:
+            for future, task in list(self._tasks.items()):
+                if future in self._tasks and task.allowed.isdisjoint(self._roll.threads):
+                    self._send(future)
+
+    def _fail(self, why: str) -> None:
+        with self._lock:
+            self._failure = self._failure or JudgeError(f"{why.rstrip('.')}. {_RESUME}")
+            while self._tasks:
+                self._tasks.popitem()[0].set_exception(self._failure)
+        self._looked.set()
+
+    def close(self) -> None:
+        self._closing.set()
+        self._fail("interrupted")
+        if self._client.status == "running":
+            self._roll.dismiss()
+        with contextlib.suppress(Exception):
+            self._client.close(timeout=2)
+
+
+def _with_doubts(result: JobResult, job: Job) -> JobResult:
+    """The rule for uneven machines: from half the limit up to the stop, the coordinator decides."""
+    limit = job.limits.cpu_seconds
+    cases = (
+        replace(case, doubtful=True)
+        if _CONFIRM_FROM * limit <= case.cpu_seconds <= PATIENCE * limit
+        else case
+        for case in result.cases
+    )
+    return replace(result, cases=tuple(cases))
