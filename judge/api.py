@@ -9,7 +9,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.engine.local import LocalExecutor, default_slots
-from judge.engine.session import OnProgress, Session, confine, select_groups, toolchains_of
+from judge.engine.selection import select_groups
+from judge.engine.session import OnProgress, Session, confine, toolchains_of
 from judge.errors import JudgeError, UsageError
 from judge.formats.problem import load_problem
 from judge.formats.settings import LimitSettings
@@ -75,7 +76,6 @@ def judge_solution(
         confinement = confine(workspace, [problem], wanted=not options.no_sandbox)
         executor = stack.enter_context(LocalExecutor(slots, confinement, warm=not options.cold))
         session = Session(problem, toolchains, executor)
-
         if options.own_input:
             groups = (stack.enter_context(session.own_input(options.own_input)),)
         result = session.judge(program, groups, run_all=options.run_all, on_progress=on_progress)

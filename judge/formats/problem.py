@@ -19,7 +19,7 @@ _FULL_SCORE = 100.0
 _ICPC_ENTRIES = (
     *("problem_statement", "statement", "input_validators", ".timelimit"),
     *("output_validator", "output_validators", "input_format_validators", "domjudge-problem.ini"),
-    *("data/testdata.yaml", "data/secret/testdata.yaml"),
+    *("data/testdata.yaml", "data/secret/testdata.yaml", "data/secret/test_group.yaml"),
 )
 _ICPC_KEYS = ("problem_format_version", "validation", "validator_flags")
 

@@ -29,14 +29,15 @@ def compile_with_tool(program: Program, runner: Runner) -> Runnable | CompileErr
     if source.entry.lower().endswith(".java"):
         source, main = as_javac_needs(source)
     made: Files = ()
-    if language.compile and (known := cache.recall("builds", program.digest)):
+    key = program.digest + "-unconfined" * (not runner.is_confined)  # it could have read an answer
+    if language.compile and (known := cache.recall("builds", key)):
         made = marshal.loads(known)
     elif language.compile:
         outcome, said = _compile(replace(program, source=source), runner)
         if outcome.exit_code or outcome.stopped:
             return _explain(replace(program, source=source), outcome, said, runner)
         made = runner.scratch_files()
-        cache.remember("builds", program.digest, marshal.dumps(made))
+        cache.remember("builds", key, marshal.dumps(made))
     files = tuple(dict(source.files + made).items())
     return Runnable(program.digest, files, source.entry, language, source.is_folder, main)
 

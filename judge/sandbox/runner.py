@@ -59,6 +59,10 @@ class Runner:
         self._ruleset: int | None = None
         self._interrupted = False
 
+    @property
+    def is_confined(self) -> bool:
+        return self._confinement.is_full
+
     def start(self) -> Server:
         """Start the server if none is up. It boots while the caller goes on."""
         if not self._server:
@@ -139,7 +143,7 @@ class Runner:
         stderr: Spool,
     ) -> RunOutcome:
         server = self.start()
-        box, confined = server.box, self._confinement.is_full
+        box, confined = server.box, self.is_confined
         if box.stage(runnable, trust_program_folder=confined):
             self._replace_ruleset(self._confinement.ruleset(self._language, box))
         for spool in (spools[0], *spools[3:]):

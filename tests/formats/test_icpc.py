@@ -304,7 +304,7 @@ def test_verify_stress_and_grade_take_a_package(course, package):
     package("", {"secret/1": ("1\n5\n", "5"), "secret/2": ("4\n3 70 9 8\n", "70")}, files)
     (verified,) = json.loads(course.cli("verify", "./p", "--json").stdout)["problems"]
     assert [(found["is_fault"], found["message"][:42]) for found in verified["findings"]] == [
-        (False, "accepted/b.hs is in no language that is se"),
+        (False, "accepted/b.hs is in no language set up her"),
         (True, "time_limit_exceeded/fast.py gets AC, not T"),
     ]
     assert (

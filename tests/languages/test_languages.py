@@ -150,8 +150,8 @@ def test_compiler_cannot_read_an_answer(course):
     tool("gcc")
     course.problem({"1": ("", "42")})
     source = f'{HEADERS}int main() {{ printf("%d",\n#include "{course.root}/p/1.ans"\n); }}'
-    assert course.judge(source, name="a.c").verdict == "CE"
     assert course.judge(source, name="a.c", no_sandbox=True).verdict == "AC"
+    assert course.judge(source, name="a.c").verdict == "CE"
 
 
 C_PROBES = {

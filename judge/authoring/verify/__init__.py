@@ -1,0 +1,62 @@
+"""Check everything about a problem that can be checked, and report all of it at once."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from judge.authoring.verify.data_checks import DataChecks
+from judge.authoring.verify.remarks import Remark
+from judge.authoring.verify.run_checks import RunChecks
+from judge.engine.session import Session
+from judge.errors import JudgeError, UsageError
+from judge.formats.samples import SampleSubmission
+
+
+class Finding(Struct, frozen=True):
+    check: str
+    message: str
+    is_fault: bool = True
+
+
+class Verification(Struct, frozen=True):
+    problem: str
+    findings: tuple[Finding, ...]
+    cases: int = 0
+    submissions: int = 0
+    time_limit: float | None = None
+    slowest_accepted_seconds: float | None = None
+    suggested_time_limit: float | None = None
+
+    @property
+    def ok(self) -> bool:
+        return not any(finding.is_fault for finding in self.findings)
+
+
+def verify(session: Session, submissions: Sequence[SampleSubmission]) -> Verification:
+    data, runs = DataChecks(session), RunChecks(session, submissions)
+    findings: list[Finding] = []
+    for name, check in (
+        ("inputs", data.inputs),
+        ("duplicates", data.duplicates),
+        ("data", data.data),
+        ("statement", data.statement),
+        ("checker", data.checker),
+        ("references", runs.references),
+        ("submissions", runs.submissions),
+        ("time limit", runs.time_limit),
+    ):
+        try:
+            for said in check():
+                findings.append(Finding(name, str(said), not isinstance(said, Remark)))
+        except (JudgeError, UsageError) as error:
+            findings.append(Finding(name, str(error)))
+    problem = session.problem
+    return Verification(
+        problem.name,
+        tuple(findings),
+        len(problem.cases),
+        len(submissions),
+        problem.limits.cpu_seconds,
+        runs.slowest_seconds,
+        runs.suggested_limit,
+    )
