@@ -102,9 +102,15 @@ class ClusterExecutor:
             task.remote = self._client.submit(
                 run_ticket, self._roll.run, ticket, workers=list(task.allowed), pure=False
             )
-            task.remote.add_done_callback(partial(self._receive, future))
+            task.remote.add_done_callback(partial(self._on_done, future))
         except Exception as error:
             self._fail(f"lost the Dask scheduler ({error})")
+
+    def _on_done(self, future: Future[JobResult], remote: Any) -> None:
+        # Fetching a result blocks for good if its worker or the client has just gone. That must
+        # hold up neither other results nor the exit, as it would in Dask's one callback thread.
+        if not self._closing.is_set():
+            threading.Thread(target=self._receive, args=(future, remote), daemon=True).start()
 
     def _receive(self, future: Future[JobResult], remote: Any) -> None:
         answer = error = None
