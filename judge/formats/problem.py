@@ -21,7 +21,7 @@ _ICPC_ENTRIES = (
     *("output_validator", "output_validators", "input_format_validators", "domjudge-problem.ini"),
     *("data/testdata.yaml", "data/secret/testdata.yaml", "data/secret/test_group.yaml"),
 )
-_ICPC_KEYS = ("problem_format_version", "validation", "validator_flags")
+_ICPC_KEYS = ("problem_format_version", "validation", "validator_flags", "uuid", "license")
 
 
 def load_problem(folder: Path, workspace: Workspace, *, with_cases: bool = True) -> Problem:

@@ -11,7 +11,7 @@ from judge.languages.java import as_javac_needs
 from judge.languages.sources import make_program
 from judge.model import CompileError, Files, Limits, Program, Runnable, RunOutcome, Source
 from judge.sandbox import Runner, Spool
-from judge.text import shorten, visible
+from judge.text import clean, shorten, visible, wide_encoding
 
 _LIMITS = Limits(cpu_seconds=20, memory_mb=1024, output_mb=8, scratch_mb=256)
 _SHOWN_LINES = 20
@@ -54,7 +54,12 @@ def _compile(program: Program, runner: Runner) -> tuple[RunOutcome, bytes]:
         part for word in language.compile for part in (sources if word == "{sources}" else [word])
     ]
     compiler = replace(language, run=tuple(word.replace("{dir}", ".") for word in command))
-    files = tuple((name, content.removeprefix(b"\xef\xbb\xbf")) for name, content in source.files)
+    # What the student's own compiler left, such as Main.class, would be in the way of ours.
+    files = tuple(
+        (name, clean(content))
+        for name, content in source.files
+        if name == source.entry or b"\0" not in content or wide_encoding(content)
+    )
     task = Runnable(f"compile {program.digest}", files, source.entry, compiler, is_folder=True)
     with Spool() as stdin, Spool() as stdout:
         outcome = runner.run(task, _LIMITS, stdin, stdout)

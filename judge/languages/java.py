@@ -5,6 +5,7 @@ import re
 from msgspec.structs import replace
 
 from judge.model import Source
+from judge.text import clean
 
 _NOT_CODE = rb"""(?s)/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
 _LANDMARK = (
@@ -20,7 +21,7 @@ def as_javac_needs(source: Source) -> tuple[Source, str]:
     for name, content in sorted(source.files, key=lambda file: file[0] != source.entry):
         new_name = name
         if name.lower().endswith(".java"):
-            public, main = _classes(content)
+            public, main = _classes(clean(content))
             folder, slash, base = name.rpartition("/")
             new_name = f"{folder}{slash}{public or base[: -len('.java')]}.java"
             mains += [main] if main else []

@@ -131,6 +131,24 @@ def test_helper_module_goes_with_the_file_that_imports_it(intake):
     assert dict(found.students[0].sources["lightsout"].files).keys() == {"sol.py", "helper.py"}
 
 
+def test_compiled_sources_go_together_but_not_with_another_program(intake):
+    files = {
+        "a/frog.c": '#include "u.h"\nint main() {}',
+        "a/fowls.c": "int main() {}",
+        "a/u.h": "//",
+    }
+    files |= {
+        "b/Frog.java": "class Frog { Pond p; void main() {} }",
+        "b/Pond.java": "class Pond {}",
+    }
+    students = intake(files, ("frog", "fowls")).students
+    assert [set(dict(student.sources["frog"].files)) for student in students] == [
+        {"frog.c", "u.h"},
+        {"Frog.java", "Pond.java"},
+    ]
+    assert [student.flags for student in students] == [[], []]
+
+
 def test_two_candidates_are_never_chosen_between_in_silence(intake):
     found = intake({"a/x.py": RIGHT, "a/y.py": WRONG, "b/x.py": RIGHT, "b/copy.py": RIGHT})
     assert sources(found) == {"a": None, "b": RIGHT}

@@ -105,6 +105,13 @@ def test_folder_is_compiled_together_and_only_once(course):
     assert build.stat().st_ino == inode
 
 
+def test_old_class_file_in_a_folder_is_no_obstacle(course):
+    tool("javac")
+    course.write("s/Main.java", java("").replace("\n", "\r\n").encode("utf-16"))
+    course.write("s/Main.class", b"\xca\xfe\xba\xbe\0\0\0\x34")
+    assert course.judge(course.root / "s").verdict == "AC"
+
+
 def test_language_is_added_in_judge_yaml_alone(course):
     tool("perl")
     course.write(

@@ -74,7 +74,11 @@ class _Matching:
         matcher, student = self._matcher, self._student
         sources = [item for item in self._files if id(item) in self._contents]
         imported = {name for item in sources for name in self._uses(item) - {_module(item)}}
-        mains = [item for item in sources if _module(item) not in imported] or sources
+        mains = [
+            item
+            for item in sources
+            if _module(item) not in imported or self._is_other_program(item)
+        ] or sources
         owner = {id(item): matcher.problem_of(item.name) for item in sources}
         for problem in matcher.problems:
             named = [item for item in sources if owner[id(item)] == problem]
@@ -169,7 +173,10 @@ class _Matching:
         beside = [
             item
             for item in self._files
-            if item is not main and item.name.startswith(prefix) and not item.skip
+            if item is not main
+            and item.name.startswith(prefix)
+            and not item.skip
+            and not self._is_other_program(item)
         ]
         uses = self._uses(main)
         tops = {_stem(item.name.removeprefix(prefix).partition("/")[0]) for item in beside}
@@ -190,7 +197,14 @@ class _Matching:
                             self._note(item, "graded", f"{problem}, beside {entry}")
         return Source(main.name, tuple(files.items()), entry, is_folder=len(files) > 1)
 
+    def _is_other_program(self, item: Item) -> bool:
+        """Compiled sources are compiled together, so one with a `main` of its own must stay out."""
+        is_python = _real_name(item.name).lower().endswith(".py")
+        return not is_python and bool(re.search(rb"\bmain\s*\(", self._contents.get(id(item), b"")))
+
     def _uses(self, item: Item) -> set[str]:
+        if _real_name(item.name).lower().endswith(".java"):  # a class beside it needs no import
+            return set(re.findall(r"\b[A-Z]\w*", self._contents[id(item)].decode(errors="replace")))
         found = b" ".join(b" ".join(groups) for groups in _USES.findall(self._contents[id(item)]))
         return set(re.findall(r"\w+", found.decode(errors="replace")))
 
