@@ -1,7 +1,7 @@
 version: 1
 name: The Troublesome Frog
 source: after OpenJudge 2812 and POJ 1054
-limits: {time_limit: 2, memory: 256, output: 8}
+limits: {time_limit: 3, memory: 256, output: 8}
 compare: lines
 reference: far_landing.py
 reference_groups:

@@ -1,21 +1,31 @@
+from bisect import bisect_right
+
+WIDE = 1 << 27  # no multiple of a hop can wrap into another row
+
+
 def main():
     rows, columns = map(int, input().split())
-    plants = sorted(tuple(map(int, input().split())) for _ in range(int(input())))
+    pairs = (map(int, input().split()) for _ in range(int(input())))
+    plants = sorted(row * WIDE + column for row, column in pairs)
     flat = set(plants)
-    best = 2
-    for index, (row, column) in enumerate(plants):
-        for second_row, second_column in plants[index + 1 :]:
-            down, right = second_row - row, second_column - column
-            if row + best * down > rows:
-                break
-            if not 1 <= column + best * right <= columns:
-                continue
-            if row - down >= 1 and 1 <= column - right <= columns:
-                continue
-            r, c, count = second_row + down, second_column + right, 2
-            while (r, c) in flat:
-                r, c, count = r + down, c + right, count + 1
-            best = max(best, count)
+
+    def inside(place):
+        return 1 <= place // WIDE <= rows and 1 <= place % WIDE <= columns
+
+    best, hops, scaled = 2, 0, []
+    for index, first in enumerate(plants):
+        if hops != best:
+            hops, scaled = best, [best * plant for plant in plants]
+        shift = first * (1 - hops)
+        end = bisect_right(scaled, plants[-1] - shift)
+        for far in flat.intersection([shift + second for second in scaled[index + 1 : end]]):
+            hop = (far - first) // hops
+            if hop:
+                place = first
+                while place in flat:
+                    place += hop
+                if not inside(place):
+                    best = max(best, (place - first) // hop)
     print(best if best > 2 else 0)
 
 
