@@ -1,13 +1,20 @@
 """Nameless files that carry a run's input and output."""
 
+import ctypes
 import fcntl
+import functools
 import io
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import BinaryIO, Protocol, Self
 
 _SMALL_BYTES = 1 << 20
+# A Python that was built against an old C library, as conda's is, has no `os.memfd_create` and
+# none of these names. The numbers are those of linux/memfd.h and linux/fcntl.h.
+_CLOEXEC_AND_SEALABLE = 0x1 | 0x2
+_F_ADD_SEALS = 1033
+_NO_SHRINK_GROW_OR_WRITE = 0x2 | 0x4 | 0x8
 
 
 class Stream(Protocol):
@@ -33,7 +40,9 @@ class Spool:
 
     def __init__(self) -> None:
         if sys.platform == "linux":
-            self.descriptor = os.memfd_create("judge", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
+            self.descriptor = _memfd_create()(b"judge", _CLOEXEC_AND_SEALABLE)
+            if self.descriptor < 0:
+                raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
         else:
             import tempfile
 
@@ -50,8 +59,7 @@ class Spool:
                 while rest:
                     rest = rest[os.write(spool.descriptor, rest) :]
             if sys.platform == "linux":
-                seals = fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK
-                fcntl.fcntl(spool.descriptor, fcntl.F_ADD_SEALS, seals)
+                fcntl.fcntl(spool.descriptor, _F_ADD_SEALS, _NO_SHRINK_GROW_OR_WRITE)
         except BaseException:
             spool.close()
             raise
@@ -90,3 +98,8 @@ class Spool:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+@functools.cache
+def _memfd_create() -> Callable[[bytes, int], int]:
+    return ctypes.CDLL(None, use_errno=True).memfd_create

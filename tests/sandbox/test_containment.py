@@ -56,8 +56,15 @@ PROBES = {
         "import subprocess; subprocess.run([sys.executable, '-c', ''])",
         hints.NO_PROCESSES,
     ),
-    "multiprocessing": ("import multiprocessing as m; m.Pool(1).terminate()", hints.NO_PROCESSES),
-    "memfd": ("os.memfd_create('hidden')", hints.NO_SUCH_CALL),
+    "multiprocessing": (
+        "import multiprocessing as m; m.get_context('fork').Pool(1).terminate()",
+        hints.NO_PROCESSES,
+    ),
+    "memfd": (  # conda's Python has no os.memfd_create
+        "import ctypes; libc = ctypes.CDLL(None, use_errno=True)\n"
+        "if libc.memfd_create(b'hidden', 0) < 0: raise OSError(ctypes.get_errno(), 'refused')",
+        hints.NO_SUCH_CALL,
+    ),
 }
 HONEST = """
     import asyncio, datetime, getpass, hashlib, mimetypes, mmap, os, platform, resource, secrets
