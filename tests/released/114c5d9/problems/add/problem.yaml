@@ -1,0 +1,4 @@
+version: 1
+name: Add
+compare: tokens
+scoring: cases

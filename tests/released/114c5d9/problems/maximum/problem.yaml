@@ -1,0 +1,15 @@
+version: 1
+name: "maximum"
+limits: {time_limit: 1, memory: 256}  # seconds, MiB
+# Outputs are compared line by line, or by a checker.py if you add one.
+reference: solve.py  # writes the answers; the other solvers cross-check them
+groups:
+  small:
+    points: 40
+    generate:  # a case's name: the generator's arguments
+      "{1..5}": most=10
+  large:
+    points: 60
+    generate:
+      "{1..3}": most=1000
+      largest: mode=largest most=1000

@@ -1,0 +1,60 @@
+import contextlib
+import csv
+import json
+import shutil
+import sqlite3
+from pathlib import Path
+
+import pytest
+
+from tests.support import needs_sandbox, snapshot
+
+RELEASES = [path.parent for path in Path(__file__).parent.glob("*/judge.yaml")]
+GRADE = ("grade", "class", "maximum", "add", "--roster", "gradebook.csv", "--out", "hw1")
+
+
+@pytest.fixture(params=RELEASES, ids=lambda path: path.name)
+def release(course, request):
+    shutil.copytree(request.param, course.root, dirs_exist_ok=True)
+    return request.param
+
+
+def grades(folder):
+    with (folder / "hw1/grades.csv").open(encoding="utf-8", newline="") as file:
+        return [{**row, "notes": None} for row in csv.DictReader(file)]  # wording may change
+
+
+def stored(folder):
+    with contextlib.closing(sqlite3.connect(folder / "hw1/grading.sqlite")) as store:
+        return {
+            *store.execute("SELECT trial, case_key, result FROM results"),
+            *store.execute("SELECT trial, error FROM compile_errors"),
+        }
+
+
+def test_problem_verifies_and_its_generated_data_is_fresh(course, release):
+    assert course.cli("verify", "maximum").returncode == 0
+    done = course.cli("generate", "maximum")
+    assert "0 cases written, 10 unchanged, 0 removed" in done.stdout
+    assert snapshot(course.root / "problems") == snapshot(release / "problems")
+
+
+@needs_sandbox
+def test_assignment_gives_the_same_grades_and_loses_nothing(course, release):
+    before = stored(course.root)
+    assert course.cli(*GRADE).returncode == 0
+    assert grades(course.root) == grades(release)
+    for name in ("upload.csv", "overrides.csv"):
+        assert (course.root / "hw1" / name).read_bytes() == (release / "hw1" / name).read_bytes()
+    assert json.loads((course.root / "hw1/results.json").read_text())["moved"] == []
+    assert len(before) > 40
+    assert stored(course.root) >= before
+
+
+@needs_sandbox
+def test_grade_that_moves_is_compared_with_the_stored_one(course, release):
+    shutil.copy("class/ashann_1_10_maximum.py", "class/cedarcy_3_14_maximum.py")
+    course.cli(*GRADE)
+    (move,) = json.loads((course.root / "hw1/results.json").read_text())["moved"]
+    assert (move["student"], move["before"], move["after"]) == ("3", 40, 100)
+    assert move["why"] == "maximum: a new submission (large WA -> AC)"
