@@ -86,6 +86,8 @@ class Language(Struct, frozen=True):
     extensions: tuple[str, ...] = ()
     readable: tuple[str, ...] = ()
     """What the toolchain needs to read besides the system's libraries."""
+    packages: tuple[str, ...] = ()
+    """Where its users install things that a program may need."""
     environment: tuple[tuple[str, str], ...] = ()
     time_factor: float = 1.0
     extra_memory_mb: float = 0.0
@@ -102,6 +104,10 @@ class Source(Struct, frozen=True):
     files: Files
     entry: str
     is_folder: bool = False
+    units: tuple[str, ...] = ()
+    """The files to give the compiler, if not all that are in the language."""
+    main: str = ""
+    """The class to start, where the entry has several that could be."""
 
     @property
     def main_text(self) -> bytes:
@@ -124,6 +130,8 @@ class Runnable(Struct, frozen=True):
     language: Language
     is_folder: bool = False
     main: str = ""
+    workdir: str = ""
+    """The subfolder of its own files in which a folder's program starts."""
 
 
 class Comparison(Struct, frozen=True):
@@ -284,6 +292,8 @@ class CaseResult(Struct, frozen=True, omit_defaults=True):
     mismatch: Mismatch | None = None
     stderr: str = ""
     """The program's own messages and traceback, escaped."""
+    missing: str | None = None
+    """The module, symbol or file for lack of which the program crashed."""
     transcript: str = ""
     """The last lines of an interaction."""
     points: float | None = None

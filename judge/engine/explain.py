@@ -33,6 +33,7 @@ class Explanation(Struct, frozen=True):
     message: str | None
     hint: Hint | None
     stderr: str
+    missing: str | None
 
 
 def explain_run(
@@ -48,6 +49,7 @@ def explain_run(
         crash = None
     frame = running or (tracebacks.own_frame(crash.frames, source) if crash else None)
     message, hint = _cause(verdict, outcome, limits, crash)
+    missing = crash.missing if crash else None
     if crash and verdict not in (Verdict.TLE, Verdict.MLE, Verdict.OLE):
         hint = (
             (crash_hints.refusal_in(crash) if outcome.confined else None)
@@ -57,9 +59,11 @@ def explain_run(
     if not program.language.is_python and verdict is Verdict.RE and not outcome.stopped:
         hint, thrown = native.hint_for(outcome), native.uncaught_exception(outcome)
         message = f"uncaught {shorten(visible(thrown), 200)}" if thrown else message
+        missing = native.missing_in(thrown or "")
     if message and frame:
         message += _place(frame, "while running" if running else "at")
-    return Explanation(message, hint, "" if verdict is Verdict.OLE else _excerpt(stderr))
+    excerpt = "" if verdict is Verdict.OLE else _excerpt(stderr)
+    return Explanation(message, hint, excerpt, missing and visible(missing[-200:]))
 
 
 def _cause(

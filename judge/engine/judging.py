@@ -108,5 +108,6 @@ def _result(
         hint=why.hint,
         mismatch=check.mismatch,
         stderr=why.stderr,
+        missing=why.missing,
         doubtful=near_miss and not job.is_second_run,
     )

@@ -30,6 +30,7 @@ _SIGNAL_HINTS = (
 )
 _JAVA_EXCEPTION = r'(?m)^Exception in thread "[^"\n]*" (.+)$'
 _CPP_EXCEPTION = r"terminate called after throwing an instance of '(.+)'"
+_JAVA_MISSING = r"[\w.]+\.(?:FileNotFound|NoSuchFile|ClassNotFound)Exception: ([^(]*[^( ])"
 _PT_LOAD = 1
 
 
@@ -41,6 +42,11 @@ def uncaught_exception(outcome: RunOutcome) -> str | None:
     stderr = outcome.stderr.decode(errors="replace")
     pattern = _CPP_EXCEPTION if outcome.exit_code == -signal.SIGABRT else _JAVA_EXCEPTION
     found = re.search(pattern, stderr)
+    return found[1] if found else None
+
+
+def missing_in(thrown: str) -> str | None:
+    found = re.match(_JAVA_MISSING, thrown)
     return found[1] if found else None
 
 

@@ -9,6 +9,13 @@ from judge.model import Source
 _TRACEBACK = "Traceback (most recent call last):\n"
 _DUMP = "Fatal Python error: "
 _FRAME = r'^  File "(.+)", line (\d+),? in (.+)\n?(?:    (.*))?'
+_MISSING = (
+    r"ModuleNotFoundError: No module named '([^']+)'"
+    r"|ImportError: cannot import name '(\w+)'"
+    r"|AttributeError: module '[^']+' has no attribute '(\w+)'"
+    r"|FileNotFoundError: [^']*'([^']+)'"
+    r"|NameError: name '(\w+)'"
+)
 
 
 class Frame(Struct, frozen=True):
@@ -29,6 +36,12 @@ class Crash(Struct, frozen=True):
     @property
     def kind(self) -> str:
         return self.exception.partition(":")[0].rpartition(".")[2]
+
+    @property
+    def missing(self) -> str | None:
+        """The module, name or file that was not there."""
+        found = re.match(_MISSING, self.exception)
+        return found[found.lastindex or 0] if found else None
 
 
 def last_crash(stderr: str, source: Source) -> Crash | None:

@@ -180,11 +180,14 @@ class ClusterExecutor:
 
 
 def _with_doubts(result: JobResult, job: Job) -> JobResult:
-    """The rule for uneven machines: from half the limit up to the stop, the coordinator decides."""
+    """The rule for uneven machines: from half the limit up to the stop, the coordinator decides.
+
+    So it does where a program missed a module, which may be installed only there.
+    """
     limit = job.limits.cpu_seconds
     cases = (
         replace(case, doubtful=True)
-        if _CONFIRM_FROM * limit <= case.cpu_seconds <= PATIENCE * limit
+        if case.missing or _CONFIRM_FROM * limit <= case.cpu_seconds <= PATIENCE * limit
         else case
         for case in result.cases
     )
