@@ -7,7 +7,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from judge.api import JudgeError, UsageError, Verdict, run
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["JudgeError", "UsageError", "Verdict", "__version__", "run"]
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 from judge.engine.local import LocalExecutor, default_slots
 from judge.engine.selection import select_groups
 from judge.engine.session import OnProgress, Session, confine, toolchains_of
+from judge.engine.solution import agreed_result, load_solution, with_folder_hint
 from judge.errors import JudgeError, UsageError
 from judge.formats.problem import load_problem
 from judge.formats.settings import LimitSettings
@@ -69,16 +71,19 @@ def judge_solution(
     groups = select_groups(problem, samples=options.sample, case=options.case)
     toolchains = toolchains_of(workspace)
     own = toolchains_of(workspace, options.python) if options.python else toolchains
-    program = own.load(solution, options.language)
     case_count = sum(len(group.cases) for group in groups)
     slots = min(options.jobs or (default_slots() if case_count > 1 else 1), case_count)
     with contextlib.ExitStack() as stack:
         confinement = confine(workspace, [problem], wanted=not options.no_sandbox)
         executor = stack.enter_context(LocalExecutor(slots, confinement, warm=not options.cold))
         session = Session(problem, toolchains, executor)
+        programs = load_solution(solution, session, own, options.language)
         if options.own_input:
             groups = (stack.enter_context(session.own_input(options.own_input)),)
-        result = session.judge(program, groups, run_all=options.run_all, on_progress=on_progress)
+        judge = partial(
+            session.judge, groups=groups, run_all=options.run_all, on_progress=on_progress
+        )
+        result = with_folder_hint(agreed_result(judge, programs), solution)
         return session.with_input_excerpt(result)
 
 

@@ -73,6 +73,20 @@ def clean(data: bytes) -> bytes:
     return b"".join(clean_chunks([data]))
 
 
+def is_text(content: bytes) -> bool:
+    return b"\0" not in content or bool(wide_encoding(content))
+
+
+def as_utf8(source: bytes) -> bytes:
+    """Source code, however its editor saved it."""
+    return decode_leniently(clean(source)).encode()
+
+
+def legible(text: str) -> str:
+    """As `visible`, for text that holds names: these spaces and joiners are part of them."""
+    return visible(text, keep="\u3000\u202f\xa0\u200c\u200d")
+
+
 def visible(data: bytes | str, *, keep: str = "") -> str:
     """`data` with control codes, invisible characters and bytes that are not UTF-8 escaped."""
     text = data.decode(errors="surrogateescape") if isinstance(data, bytes) else data

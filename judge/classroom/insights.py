@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from judge.classroom.records import Gradebook, Student
+from judge.classroom.records import Gradebook, Student, Work
 from judge.model import CaseResult, Limits, RunResult, Source, Verdict
 from judge.report.terminal import verdict_name
 
@@ -40,18 +40,35 @@ def concerns(book: Gradebook) -> list[Concern]:
     ]
     for grade in book.grades:
         student = grade.student
-        if any(row.score is not None and not row.problem for row in student.adjustments):
+        if grade.is_by_hand or all(part.is_by_hand for part in grade.parts.values()):
             continue  # a person has been here
-        found += [Concern(student, "JE", f"{name}: {why}") for name, why in student.errors.items()]
-        kind = "no grade" if grade.status == "flagged" else "check"
-        found += [Concern(student, kind, flag) for flag in student.flags]
-        for name, result in student.results.items():
-            limits = result.problem.limits
-            if near := next(filter(None, (_near(case, limits) for case in result.cases)), None):
-                found.append(Concern(student, "near a limit", f"{name}, {near}"))
+        found += [Concern(student, "no grade", text) for text in grade.doubts]
+        found += [Concern(student, "check", text) for text in student.checks]
+        for name, work in student.work.items():
+            if not grade.parts[name].is_by_hand:
+                found += (Concern(student, kind, text) for kind, text in _of_work(name, work))
     found += _suspect_cases(book)
     order = ("JE", "test", "no grade", "file", "near a limit", "check")
     return sorted(found, key=lambda concern: order.index(concern.kind))
+
+
+def _of_work(problem: str, work: Work) -> Iterator[tuple[str, str]]:
+    if work.error:
+        yield "JE", f"{problem}: {work.error}"
+    yield from (("check", f"{problem}: {text}") for text in work.checks)
+    if not (result := work.result) or work.doubts:
+        return
+    if result.failure and result.score == result.max_score:
+        yield (
+            "test",
+            (
+                f"{problem}: fails {result.failure.name} yet earns full marks, so the secret tests "
+                "miss something. The score stands"
+            ),
+        )
+    limits = result.problem.limits
+    if near := next(filter(None, (_near(case, limits) for case in result.cases)), None):
+        yield "near a limit", f"{problem}, {near}"
 
 
 def _suspect_cases(book: Gradebook) -> Iterator[Concern]:
@@ -112,8 +129,9 @@ def twin_sources(book: Gradebook) -> list[Cluster]:
     """Sources that are identical but for comments and spacing."""
     groups = defaultdict(list)
     for grade in book.grades:
-        for name, source in grade.student.sources.items():
-            groups[name, _essence(source)].append(grade.student)
+        for name, work in grade.student.work.items():
+            if work.source:
+                groups[name, _essence(work.source)].append(grade.student)
     return _largest_first(
         Cluster(name, "the same source", who) for (name, _), who in groups.items()
     )
@@ -127,5 +145,6 @@ def _essence(source: Source) -> bytes:
 
 
 def _largest_first(clusters: Iterator[Cluster]) -> list[Cluster]:
-    shared = (cluster for cluster in clusters if len(cluster.students) > 1)
+    """What only one student or one team has is no cluster."""
+    shared = (c for c in clusters if len({student.team or student for student in c.students}) > 1)
     return sorted(shared, key=lambda cluster: -len(cluster.students))

@@ -6,9 +6,11 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 
 from judge.classroom.records import Grade
-from judge.classroom.scores import describe
-from judge.classroom.store import PastGrade
+from judge.classroom.scores import Policy, describe
+from judge.classroom.store import Causes, PastGrade
+from judge.model import Source
 from judge.report.as_json import points
+from judge.text import counted
 
 
 class Move(Struct, frozen=True):
@@ -19,24 +21,32 @@ class Move(Struct, frozen=True):
 
 
 def remember(
-    grade: Grade, setups: Mapping[str, str], weights: Mapping[str, float], page: str
+    grade: Grade, setups: Mapping[str, str], toolchains: str, policy: Policy, page: str
 ) -> PastGrade:
     student = grade.student
+    sources = {name: work.source for name, work in student.work.items() if work.source}
     return PastGrade(
         total=points(grade.total),
-        sources={
-            name: hashlib.sha256(repr(source.files).encode()).hexdigest()[:16]
-            for name, source in student.sources.items()
-        },
+        sources={name: _digest(source) for name, source in sources.items()},
         setups=dict(setups),
         verdicts={
             f"{name}/{group.group.name}": group.verdict
             for name, result in student.results.items()
             for group in result.groups
         },
-        policy=repr((sorted(weights.items()), grade.late_percent)),
+        policy=repr((sorted(policy.weights.items()), grade.late_percent)),
         overrides=list(map(describe, student.adjustments)),
         page=page,
+        causes=Causes(
+            hand_ins={name: work.hand_in_digest for name, work in student.work.items()},
+            toolchains=toolchains,
+            weights=dict(policy.weights),
+            late_penalty=policy.late_penalty,
+            due=policy.due.moment.isoformat() if policy.due else None,
+            days_late={name: part.days_late for name, part in grade.parts.items()},
+            doubts=list(grade.doubts),
+            team=student.team,
+        ),
     )
 
 
@@ -51,23 +61,65 @@ def moves(before: Mapping[str, PastGrade], after: Mapping[str, PastGrade]) -> It
             yield Move(key, old.total, None, "no longer in the source under this name")
 
 
+def _digest(source: Source) -> str:
+    """As version 1 of the store has it, for a program of one file."""
+    files = tuple((name.rpartition("/")[2], content) for name, content in source.files)
+    return hashlib.sha256(repr(files).encode()).hexdigest()[:16]
+
+
 def _reasons(old: PastGrade, new: PastGrade) -> Iterator[str]:
-    yield from (text for text in new.overrides if text not in old.overrides)
-    yield from (f"removed {text}" for text in old.overrides if text not in new.overrides)
+    decided = [text for text in new.overrides if text not in old.overrides]
+    decided += (f"removed {text}" for text in old.overrides if text not in new.overrides)
+    yield from decided
+    was, now = old.causes, new.causes
+    assert now
+    if was and was.team != now.team:
+        yield f"now in {now.team or 'no team'}"
+        return
     for name in dict.fromkeys([*new.setups, *old.setups]):
-        changed = [
-            f"{group.partition('/')[2]} {old.verdicts[group]} -> {verdict}"
-            for group, verdict in new.verdicts.items()
-            if group.startswith(f"{name}/") and old.verdicts.get(group, verdict) != verdict
-        ]
-        groups = f" ({', '.join(changed)})" if changed else ""
-        if (name in old.setups) != (name in new.setups):
-            yield f"{name} was {'added' if name in new.setups else 'taken out'}"
-        elif old.sources.get(name) != new.sources.get(name):
-            yield f"{name}: {'a new submission' if name in new.sources else 'no file now'}{groups}"
-        elif old.setups[name] != new.setups[name]:
-            yield f"{name}: its tests, limits or points changed{groups}"
-        elif changed:
-            yield f"{name}: judged again{groups}"
-    if old.policy != new.policy:
-        yield "the weights or the late penalty changed"
+        if reason := _of_problem(name, old, new, is_decided=bool(decided)):
+            yield reason
+    if new.total is None:
+        yield from (f"needs a person: {text}" for text in now.doubts[:1])
+    if not was:
+        if old.policy != new.policy and not decided:
+            yield "its weights or lateness changed"
+        return
+    if any(was.weights.get(name, weight) != weight for name, weight in now.weights.items()):
+        yield "the weights changed"
+    if was.late_penalty != now.late_penalty and any(now.days_late.values()):
+        yield f"the late penalty went from {was.late_penalty:g}% to {now.late_penalty:g}%"
+    days = [max(causes.days_late.values(), default=0) for causes in (was, now)]
+    if was.days_late != now.days_late and was.due != now.due:
+        yield "the due time changed"
+    elif days[0] != days[1] and not decided:
+        yield f"now {counted(days[1], 'day')} late"
+
+
+def _of_problem(name: str, old: PastGrade, new: PastGrade, *, is_decided: bool) -> str | None:
+    changed = [
+        f"{group.partition('/')[2]} {old.verdicts[group]} -> {verdict}"
+        for group, verdict in new.verdicts.items()
+        if group.startswith(f"{name}/") and old.verdicts.get(group, verdict) != verdict
+    ]
+    groups = f" ({', '.join(changed)})" if changed else ""
+    was, now = old.causes, new.causes
+    if (name in old.setups) != (name in new.setups):
+        return f"{name} was {'added' if name in new.setups else 'taken out'}"
+    is_other_program = old.sources.get(name) != new.sources.get(name)
+    is_other_hand_in = not was or not now or was.hand_ins.get(name) != now.hand_ins.get(name)
+    if (
+        is_other_program
+        and is_decided
+        and (not was or not is_other_hand_in or not old.sources.get(name))
+    ):
+        return None  # a person chose the file
+    if is_other_hand_in and (is_other_program or (was and changed)):
+        return f"{name}: {'a new submission' if name in new.sources else 'no file now'}{groups}"
+    if was and old.setups[name] != new.setups[name]:
+        return f"{name}: its tests, limits or points changed{groups}"
+    if is_other_program:
+        return f"{name}: another of its files counts now{groups}"
+    if changed and was and now and was.toolchains != now.toolchains:
+        return f"{name}: the interpreter, a compiler or their packages changed{groups}"
+    return f"{name}: judged again{groups}" if changed else None

@@ -1,11 +1,11 @@
 """The records of a graded class."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 
 from msgspec import Struct, field
 
-from judge.model import Problem, RunResult, Source
+from judge.model import Problem, RunResult, Source, Verdict
 
 Fate = Literal["graded", "ignored", "flagged"]
 Status = Literal["graded", "missing", "flagged", "judge error"]
@@ -31,33 +31,87 @@ class Adjustment(Struct, frozen=True):
     reason: str
 
 
-class Student(Struct):
-    """Filled in step by step: intake, roster, matching, results, scores."""
+class ReadingScore(Struct, frozen=True):
+    file: str
+    verdict: Verdict
+    score: float | None
+
+
+class Work(Struct, frozen=True, kw_only=True):
+    """What a hand-in comes to on one problem. With no source and no doubt, it was left out."""
+
+    source: Source | None = None
+    """Only the files that the program is made of."""
+    result: RunResult | None = None
+    readings: tuple[ReadingScore, ...] = ()
+    doubts: tuple[str, ...] = ()
+    """Why a person must decide. While there is one, there is no grade."""
+    error: str | None = None
+    """Why the judge failed."""
+    notes: tuple[str, ...] = ()
+    checks: tuple[str, ...] = ()
+    """What a person should know of a grade that stands."""
+    is_chosen: bool = False
+    """A person has named the file."""
+    submitted_at: datetime | None = None
+    is_late: bool = False
+    hand_in_digest: str = ""
+
+    @property
+    def score(self) -> float | None:
+        if self.doubts or self.error:
+            return None
+        return self.result.score if self.result else 0.0
+
+
+class Student(Struct, eq=False):
+    """Filled in step by step: roster, overrides, work."""
 
     key: str
     name: str = ""
-    handed_in: bool = True
-    submitted_at: datetime | None = None
-    days_late: float = 0.0
-    sources: dict[str, Source] = field(default_factory=dict)
-    undecided: set[str] = field(default_factory=set)
-    """Problems for which a person must say which file counts, or what it earns."""
-    flags: list[str] = field(default_factory=list)
-    """What a person should look at."""
+    handed_in: bool = False
+    team: str = ""
+    late_by: timedelta = timedelta()
+    """Where the roster says so."""
+    notes: list[str] = field(default_factory=list)
+    checks: list[str] = field(default_factory=list)
+    """What a person should know of a grade that stands."""
+    doubts: list[str] = field(default_factory=list)
+    """Why a person must decide, whatever the work earns."""
+    may_own: list[str] = field(default_factory=list)
+    """The keys of hand-ins that may be theirs, and so keep a low score from being final."""
     adjustments: list[Adjustment] = field(default_factory=list)
-    results: dict[str, RunResult] = field(default_factory=dict)
-    errors: dict[str, str] = field(default_factory=dict)
-    """For each problem on which the judge failed, why."""
+    work: dict[str, Work] = field(default_factory=dict)
+
+    @property
+    def results(self) -> dict[str, RunResult]:
+        return {name: work.result for name, work in self.work.items() if work.result}
+
+
+class Part(Struct, frozen=True):
+    """One problem's share in a grade."""
+
+    score: float | None
+    """Before weight and lateness. None is no grade, which is not a zero."""
+    is_by_hand: bool = False
+    days_late: int = 0
+    late_percent: float = 0.0
 
 
 class Grade(Struct, frozen=True):
     student: Student
-    scores: dict[str, float | None]
-    """For each problem, before weights and lateness. None is no grade, which is not a zero."""
+    parts: dict[str, Part]
     total: float | None
-    late_percent: float
+    is_by_hand: bool
+    """The total is, whatever the parts say."""
     status: Status
+    doubts: tuple[str, ...]
+    """Those that no person has settled."""
     notes: tuple[str, ...]
+
+    @property
+    def late_percent(self) -> float:
+        return max(part.late_percent for part in self.parts.values())
 
 
 class Gradebook(Struct, frozen=True):

@@ -1,12 +1,13 @@
 """From results, lateness and overrides to a grade. Nothing is rounded here."""
 
 import math
-from collections.abc import Mapping, Sequence
-from datetime import datetime, timedelta
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import UTC, timedelta
 
 from msgspec import Struct
 
-from judge.classroom.records import Adjustment, Grade, Status, Student
+from judge.classroom.lateness import Deadline
+from judge.classroom.records import Adjustment, Grade, Part, Status, Student, Work
 from judge.model import Problem, Verdict
 from judge.text import counted
 
@@ -15,51 +16,86 @@ class Policy(Struct, frozen=True):
     weights: Mapping[str, float]
     late_penalty: float = 0.0
     """Per cent of the score, for each day begun."""
-    due: datetime | None = None
+    due: Deadline | None = None
 
 
 def grade_of(student: Student, problems: Sequence[Problem], policy: Policy) -> Grade:
     by_hand = {row.problem: row.score for row in student.adjustments if row.score is not None}
-    days = _days_late(student, policy)
-    late_percent = min(days * policy.late_penalty, 100)
-    scores: dict[str, float | None] = {}
-    notes, total = list(student.flags), 0.0
-    for name in (problem.name for problem in problems):
-        score = scores[name] = by_hand.get(name, _earned(student, name))
-        kept = 1 if name in by_hand else 1 - late_percent / 100  # what a person decides is final
-        total += (score or 0) * policy.weights[name] * kept
-        if name in student.errors:
-            notes.append(f"{name}: JE: {student.errors[name]}")
-        elif name in student.results and student.results[name].verdict is Verdict.CE:
-            notes.append(f"{name}: does not compile")
-        elif student.handed_in and name not in {*student.sources, *student.undecided}:
-            notes.append(f"{name}: nothing handed in")
-    if days:
-        notes.append(f"{counted(days, 'day')} late" + f": -{late_percent:g}%" * bool(late_percent))
-    notes += map(describe, student.adjustments)
-    final = by_hand.get(None, None if None in scores.values() else total)
+    parts: dict[str, Part] = {}
+    doubts: dict[str, list[str]] = {}
+    for problem in problems:
+        name, work = problem.name, student.work.get(problem.name, Work())
+        if name in by_hand:
+            parts[name] = Part(by_hand[name], is_by_hand=True)  # what a person decides is final
+            continue
+        unsettled = [*student.doubts, *work.doubts]
+        if (work.score or 0) < problem.max_score:
+            unsettled += (f"the hand-in {key} may be theirs" for key in student.may_own)
+        for text in unsettled if None not in by_hand else ():
+            doubts.setdefault(text, []).append(name)
+        is_known = (student.handed_in or by_hand.keys() - {None}) and not unsettled
+        days = _days_late(student, name, policy)
+        percent = 0 if None in by_hand else min(days * policy.late_penalty, 100)
+        parts[name] = Part(work.score if is_known else None, False, days, percent)
+    total = by_hand.get(None)
+    if total is None and all(part.score is not None for part in parts.values()):
+        total = sum(
+            (part.score or 0) * policy.weights[name] * (1 - part.late_percent / 100)
+            for name, part in parts.items()
+        )
     status: Status = "graded"
-    if final is None:
-        status = "judge error" if student.errors else "flagged" if student.handed_in else "missing"
-    return Grade(student, scores, final, late_percent, status, tuple(notes))
+    if total is None:
+        has_failed = any(w.error and name not in by_hand for name, w in student.work.items())
+        status = "judge error" if has_failed else "flagged" if doubts else "missing"
+    open_doubts = tuple(
+        text if len(names) == len(problems) else f"{', '.join(names)}: {text}"
+        for text, names in doubts.items()
+    )
+    notes = (*open_doubts, *student.checks, *student.notes, *_notes(student, parts))
+    return Grade(student, parts, total, None in by_hand, status, open_doubts, notes)
 
 
 def describe(row: Adjustment) -> str:
+    scope = f" for {row.problem}" if row.problem else ""
     parts = [f"override: {row.problem or 'total'} = {row.score:g}"] if row.score is not None else []
-    parts += [f"extension of {row.extension_days:g} d"] if row.extension_days is not None else []
+    if row.extension_days is not None:
+        parts.append(f"extension of {row.extension_days:g} d{scope}")
     parts += [f"file chosen: {row.file}"] if row.file else []
     return f"{', '.join(parts)} ({row.reason})"
 
 
-def _earned(student: Student, problem: str) -> float | None:
-    if not student.handed_in or problem in student.undecided or problem in student.errors:
-        return None
-    return student.results[problem].score if problem in student.results else 0.0
+def _notes(student: Student, parts: Mapping[str, Part]) -> Iterator[str]:
+    for name, work in student.work.items():
+        if work.error:
+            yield f"{name}: JE: {work.error}"
+        elif work.result and work.result.verdict is Verdict.CE and not work.doubts:
+            yield f"{name}: does not compile"
+        elif not work.source and not work.doubts:
+            yield f"{name}: nothing handed in"
+        yield from (f"{name}: {text}" for text in (*work.checks, *work.notes))
+    lateness = {
+        name: f"{counted(part.days_late, 'day')} late"
+        + f": -{part.late_percent:g}%" * bool(part.late_percent)
+        for name, part in parts.items()
+        if part.days_late
+    }
+    handed_in = {name for name, work in student.work.items() if work.source}
+    if len(set(lateness.values())) == 1 and lateness.keys() == handed_in:
+        yield next(iter(lateness.values()))
+    else:
+        yield from (f"{name}: {text}" for name, text in lateness.items())
+    yield from map(describe, student.adjustments)
 
 
-def _days_late(student: Student, policy: Policy) -> int:
-    days = student.days_late
-    if policy.due and student.submitted_at:
-        days = (student.submitted_at - policy.due) / timedelta(days=1)
-    extension = max((row.extension_days or 0 for row in student.adjustments), default=0)
+def _days_late(student: Student, problem: str, policy: Policy) -> int:
+    work, due = student.work.get(problem), policy.due
+    if not work or not work.source:
+        return 0
+    days = max(student.late_by / timedelta(days=1), work.is_late)  # Canvas does not say how late
+    if due and work.submitted_at:
+        days = due.days_late(work.submitted_at)
+    elif due and student.late_by:
+        days = due.days_late(due.moment.astimezone(UTC) + student.late_by)
+    rows = (row for row in student.adjustments if row.problem in (None, problem))
+    extension = max((row.extension_days or 0 for row in rows), default=0)
     return max(math.ceil(days - extension), 0)

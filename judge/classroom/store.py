@@ -27,6 +27,17 @@ COMMIT;
 """
 
 
+class Causes(msgspec.Struct, frozen=True):
+    hand_ins: dict[str, str]
+    toolchains: str
+    weights: dict[str, float]
+    late_penalty: float
+    due: str | None
+    days_late: dict[str, int]
+    doubts: list[str]
+    team: str
+
+
 class PastGrade(msgspec.Struct, frozen=True):
     """Enough of a grade to say later why it moved."""
 
@@ -37,6 +48,13 @@ class PastGrade(msgspec.Struct, frozen=True):
     policy: str
     overrides: list[str]
     page: str
+    causes: Causes | None = None
+    """Judge 0.1 stored none, and its `setups` cannot be compared with ours."""
+
+    @property
+    def was_late(self) -> bool:
+        """`policy` ends with the percentage that was taken off."""
+        return float(self.policy.rstrip(")").rpartition(" ")[2]) > 0
 
 
 @contextlib.contextmanager
@@ -64,12 +82,22 @@ def open_store(out: Path) -> Iterator["Store"]:
                     connection.commit()
         except sqlite3.OperationalError as error:
             raise JudgeError(
-                f"{path}: {error}. What was stored is safe: make room, and run the same command."
+                f"{path}: {error}. What was stored is safe: {_remedy(error)}, and run the same "
+                "command."
             ) from None
         except (sqlite3.DatabaseError, msgspec.MsgspecError) as error:
             raise UsageError(
                 f"{path} is damaged ({error}). Move it away and grade again; overrides are kept."
             ) from None
+
+
+def _remedy(error: sqlite3.OperationalError) -> str:
+    match error.sqlite_errorcode & 0xFF:  # without the extended code
+        case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
+            return "close the other program that has it open"
+        case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
+            return "make it and its folder writable"
+    return "make room on its disk"
 
 
 class Store:

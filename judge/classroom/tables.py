@@ -6,7 +6,9 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
@@ -21,7 +23,7 @@ class Table(Struct, frozen=True):
     path: Path
     header: list[str]
     rows: Rows
-    """(line number, cells), as wide as the header, without blank rows."""
+    """(its first line, cells), as wide as the header, without blank rows."""
 
     def column(self, *names: str) -> int | None:
         """The first of `names` that heads a column, whatever its case and punctuation."""
@@ -33,8 +35,8 @@ def heading_key(text: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
 
 
-def read_table(path: Path, is_header: Callable[[set[str]], bool], wanted: str) -> Table:
-    """`is_header` gets a row's heading keys; `wanted` says what it looks for."""
+def read_table(path: Path, is_header: Callable[[list[str], Rows], bool], wanted: str) -> Table:
+    """`is_header` gets a row's cells and the rows below; `wanted` says what it looks for."""
     try:
         content = path.read_bytes()
     except OSError as error:
@@ -42,15 +44,18 @@ def read_table(path: Path, is_header: Callable[[set[str]], bool], wanted: str) -
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise UsageError(f"{path} is in Excel's old format. Save it as .xlsx or .csv.")
     found = []
-    for rows in _sheets(path, content) if content.startswith(b"PK\3\4") else _readings(content):
+    sheets = _sheets(path, content) if content.startswith(b"PK\3\4") else _readings(content)
+    for rows, open_quote in sheets:
         filled = [(line, cells) for line, cells in rows if any(cells)]
         for index, (_, cells) in enumerate(filled[:_MOST_TITLE_ROWS]):
-            if is_header(set(map(heading_key, cells))):
-                found.append((cells, filled[index + 1 :]))
+            if is_header(cells, below := filled[index + 1 :]):
+                found.append((cells, below, open_quote))
     if not found:
         raise UsageError(f"{path} has no header row with {wanted}. Add one.")
     # A title may be a word such as "Students" too, and a wrong delimiter leaves one wide cell.
-    header, rows = max(found, key=lambda reading: sum(map(bool, reading[0])))
+    header, rows, open_quote = max(found, key=lambda reading: sum(map(bool, reading[0])))
+    if open_quote:
+        raise UsageError(f"{path}, line {open_quote}: a quote is left open. Close it.")
     for line, cells in rows:
         if any(cells[len(header) :]):
             raise UsageError(
@@ -71,34 +76,45 @@ def number_in(text: str) -> float | None:
     )
 
 
-def _readings(content: bytes) -> Iterator[Rows]:
-    text = decode_leniently(clean(content))
+def _readings(content: bytes) -> Iterator[tuple[Rows, int | None]]:
+    """With each delimiter: (the rows, the line on which a quote is left open)"""
+    lines = io.StringIO(decode_leniently(clean(content)) + "\n").readlines()
     for delimiter in ",;\t|":
-        reader = csv.reader(
-            io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=False
-        )
+        parse = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
+        rows: Rows = []
+        reader, start, open_quote = parse(lines), 0, None
         try:
-            yield [(reader.line_num, list(map(_cell, cells))) for cells in reader]
+            for cells in reader:
+                if any("\n" in cell for cell in cells):  # a stray quote within a line does no harm
+                    list(parse(lines[start : reader.line_num], strict=True))
+                rows.append((start + 1, list(map(_cell, cells))))
+                start = reader.line_num
         except csv.Error:
-            continue
+            open_quote = start + 1
+        yield rows, open_quote
 
 
-def _sheets(path: Path, content: bytes) -> list[Rows]:
+def _sheets(path: Path, content: bytes) -> Iterator[tuple[Rows, None]]:
     import openpyxl
 
     try:
         with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(content), data_only=True)
+            # Only a read-only sheet makes no cells for the gaps before a far, formatted one.
+            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+            sheets = [_rows(sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"]
     except Exception:  # openpyxl passes on whatever its zip and XML readers raise
         raise UsageError(f"{path} is not a readable .xlsx. Save it again, or as .csv.") from None
-    return [
-        [
-            (line, [_cell(_shown(cell.value, cell.number_format)) for cell in cells])
-            for line, cells in enumerate(sheet.iter_rows(), 1)
-        ]
-        for sheet in book.worksheets
-        if sheet.sheet_state == "visible"
-    ]
+    return ((rows, None) for rows in sheets)
+
+
+def _rows(sheet: Any) -> Rows:
+    sheet.reset_dimensions()
+    rows = []
+    for line, cells in enumerate(sheet.iter_rows(), 1):
+        if cells and (width := max(0 if c.value is None else c.column for c in cells)):
+            shown = (_shown(cell.value, cell.number_format) for cell in cells[:width])
+            rows.append((line, list(map(_cell, shown))))
+    return rows
 
 
 def _shown(value: object, number_format: str) -> str:

@@ -25,6 +25,7 @@ _COMMANDS = (
     "generate",
     "verify",
     "grade",
+    "regrade",
     "export",
     "doctor",
 )

@@ -1,66 +1,75 @@
-from datetime import datetime
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from judge.classroom.grading import GradeOptions, grade, take_in
+from judge.classroom.assignment import ASSIGNMENT_FILE, Assignment, read_assignment, updated
+from judge.classroom.grading import GradeOptions, grade, preview
 from judge.classroom.output.summary import grading_report, matching_report
+from judge.classroom.take_in import take_in
 from judge.cli import JUDGE_FAILED, warn
-from judge.errors import UsageError
 from judge.report.progress import Progress
+from judge.text import legible
+
+
+def run_options(function: Callable[..., int]) -> Callable[..., int]:
+    """The flags that `grade` and `regrade` share."""
+    jobs = click.IntRange(1, 1024)
+    for option in (
+        click.option("--no-sandbox", is_flag=True, help="Run submissions unconfined."),
+        click.option("--rejudge", is_flag=True, help="Run everything again; reuse no result."),
+        click.option("--dry-run", is_flag=True, help="Show how files are matched, and stop."),
+        click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster there."),
+        click.option("-j", "--jobs", type=jobs, metavar="N", help="Cases at once."),
+    ):
+        function = option(function)
+    return function
 
 
 @click.command("grade", short_help="Grade a class from a folder or the course site's zip.")
-@click.argument("source", type=Path)
-@click.argument("names", nargs=-1, required=True, metavar="PROBLEM...")
+@click.argument("source")
+@click.argument("problems", nargs=-1, required=True, metavar="PROBLEM...")
 @click.option("--out", type=Path, required=True, metavar="DIR", help="Results go here; reuse it.")
-@click.option(
-    "--roster", type=Path, metavar="FILE", help="Students, or the site's gradebook export."
-)
+@click.option("--roster", metavar="FILE", help="Students, or the site's gradebook export.")
+@click.option("--groups", metavar="FILE", help="Students with a group column, for teams.")
 @click.option("--column", metavar="TITLE", help="The gradebook's column to fill in.")
 @click.option(
-    "--due", metavar="TIME", help="Such as '2026-03-04 23:59'; local unless it has a zone."
+    "--due", metavar="TIME", help="Such as '2026-03-04 23:59', or with ' Europe/Berlin' after it."
 )
-@click.option("-j", "--jobs", type=click.IntRange(1, 1024), metavar="N", help="Cases at once.")
-@click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
-@click.option(
-    "--dry-run", is_flag=True, help="Show how files match students and problems, and stop."
-)
-@click.option("--rejudge", is_flag=True, help="Run everything again instead of reusing results.")
 @click.option("--show-secret", is_flag=True, help="Let feedback explain failures on secret cases.")
-@click.option("--no-sandbox", is_flag=True, help="Run submissions unconfined.")
-def command(
-    source: Path, names: tuple[str, ...], dry_run: bool, due: str | None, **flags: Any
-) -> int:
+@run_options
+def command(out: Path, dry_run: bool, **flags: Any) -> int:
     """Grade every submission in SOURCE, a folder or a zip from Canvas, Moodle, Blackboard or
-    Gradescope. The same command resumes an interrupted run, and regrades only what changed.
+    Gradescope. The same command, or `judge regrade DIR`, resumes an interrupted run and regrades
+    only what changed. The roster, groups, column and due time are remembered in DIR.
 
     \b
     Example: judge grade submissions.zip lightsout frog --roster gradebook.csv --out hw3
     """
-    options = GradeOptions(due=_moment(due) if due else None, **flags)
-    intake = take_in(source, names, options)
-    for warning in intake.warnings:
-        warn(warning)
-    if dry_run:
-        click.echo(matching_report(intake))
-        return 0
-    if options.no_sandbox:
-        warn("submissions run unconfined, though their limits hold: --no-sandbox was given")
-    with Progress("Grading") as progress:
-        book, moved = grade(intake, options, progress, warn)
-    for warning in (text for problem in book.problems for text in problem.warnings):
-        if warning not in intake.warnings:
+    options = GradeOptions(**{name: flags.pop(name) for name in GradeOptions.__struct_fields__})
+    given = Assignment(**flags)
+    assignment = updated(read_assignment(out), given, out)
+    if kept := [
+        f"--{name} {value}"
+        for name in ("roster", "groups", "column", "due")
+        if (value := getattr(assignment, name)) and not getattr(given, name)
+    ]:
+        click.echo(legible(f"As in {out / ASSIGNMENT_FILE}: {', '.join(kept)}"), err=True)
+    return carry_out(assignment, out, options, dry_run=dry_run)
+
+
+def carry_out(assignment: Assignment, out: Path, options: GradeOptions, *, dry_run: bool) -> int:
+    with take_in(assignment, out, warn) as intake:
+        if dry_run:
+            click.echo(matching_report(*preview(intake), intake.sorting.layout))
+            return 0
+        if options.no_sandbox:
+            warn("submissions run unconfined, though their limits hold: --no-sandbox was given")
+        with Progress("Grading") as progress:
+            book, moved = grade(intake, options, progress, warn)
+    for before, after in zip(intake.problems, book.problems, strict=True):
+        for warning in after.warnings[len(before.warnings) :]:
             warn(warning)
-    click.echo(grading_report(book, moved, intake, options.out))
+    click.echo(grading_report(book, moved, intake.upload, out))
     return JUDGE_FAILED if any(grade.status == "judge error" for grade in book.grades) else 0
-
-
-def _moment(text: str) -> datetime:
-    try:
-        if ":" in text:  # a date alone could mean the start of that day or its end
-            return datetime.fromisoformat(text).astimezone()
-    except ValueError:
-        pass
-    raise UsageError(f"--due '{text}' is not a date and time. Write it as '2026-03-04 23:59'.")

@@ -9,6 +9,7 @@ import click
 from judge.authoring.stress import Stressed, stress
 from judge.cli import FAILED, warn
 from judge.engine.session import open_session
+from judge.engine.solution import load_solution
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
 from judge.report.as_json import SCHEMA, case_document
@@ -44,7 +45,9 @@ def command(
     with Progress("Trying") as progress, open_session(problem, workspace) as session:
         if shortfall := session.executor.confinement.shortfall:
             warn(f"this run is unconfined, though its limits hold: {shortfall}")
-        program = session.toolchains.load(solution)
+        label, program = load_solution(solution, session, session.toolchains).likeliest[0]
+        if label:
+            warn(f"{solution} holds several programs; {label} is tried")
         found = stress(session, program, count, seed, out, progress)
     failure = found.result.failure if found.result else None
     replay = failure and shlex.join(["judge", "run", str(solution), name, "--input", failure.name])

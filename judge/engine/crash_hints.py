@@ -41,8 +41,7 @@ C_RECURSION = Hint(
 )
 MISSING_MODULE = Hint(
     "imports a missing module",
-    "That module is not installed for this interpreter. If it is your own, hand in a folder that "
-    "holds it and a main.py.",
+    "That module is not installed for this interpreter. If it is your own, hand it in too.",
 )
 SHADOWED_MODULE = Hint(
     "file named like a module",

@@ -1,13 +1,13 @@
 """Choose the hint for a wrong answer, from the source as well as the output."""
 
 import ast
-import warnings
 from collections.abc import Iterator
 from typing import BinaryIO
 
 from judge.compare import mistakes
 from judge.engine.crash_hints import NO_PROCESSES
 from judge.engine.job import Job
+from judge.languages.python.outline import parse
 from judge.model import Hint, Mismatch, RunOutcome
 
 PROMPT = Hint(
@@ -19,7 +19,6 @@ NEVER_CALLED = Hint(
     "The file defines functions but never calls one. Add the call at the end.",
 )
 
-_FILE_NAME = "<submission>"
 _HEAD_BYTES = 1 << 16
 
 
@@ -40,12 +39,7 @@ def hint_for_output(
 
 
 def _from_source(text: bytes, expected: bytes, actual: bytes, confined: bool) -> Hint | None:
-    if len(text) > _HEAD_BYTES:  # too much to parse outside the sandbox
-        return None
-    warnings.filterwarnings("ignore", module=_FILE_NAME)  # such as an invalid escape sequence
-    try:
-        tree = ast.parse(text, _FILE_NAME)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):  # a newer Python's syntax
+    if not (tree := parse(text)):
         return None
     calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
     for prompt in _prompts(calls):

@@ -10,6 +10,7 @@ Version = Annotated[Literal[1], Meta(description="1; a later format needs a late
 Seconds = Annotated[float, Meta(gt=0, le=3600, description="seconds, above 0 and up to 3600")]
 Mebibytes = Annotated[float, Meta(gt=0, le=1 << 20, description="a number of MiB above 0")]
 Amount = Annotated[float, Meta(ge=0, le=1e9, description="a number, 0 or more")]
+Percentage = Annotated[float, Meta(ge=0, le=100, description="a percentage, 0 to 100")]
 Scoring = Annotated[Literal["groups", "cases"], Meta(description="groups or cases")]
 
 
@@ -35,7 +36,7 @@ class FolderSettings(Struct, frozen=True):
 class GradingSettings(Struct, frozen=True):
     weights: dict[str, Amount] = field(default_factory=dict)
     files: dict[str, tuple[Text, ...]] = field(default_factory=dict)
-    late_penalty: Annotated[float, Meta(ge=0, le=100, description="a percentage, 0 to 100")] = 0
+    late_penalty: Percentage = 0
 
 
 class WorkspaceSettings(Struct, frozen=True):

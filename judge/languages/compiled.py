@@ -1,79 +1,180 @@
 """Run a language's compiler, in the sandbox, and keep what it makes."""
 
+import errno
 import marshal
+import os
+import posixpath
 import re
+from collections.abc import Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from judge import cache
 from judge.errors import JudgeError
-from judge.languages.java import as_javac_needs
-from judge.languages.sources import make_program
-from judge.model import CompileError, Files, Limits, Program, Runnable, RunOutcome, Source
+from judge.languages.installation import installation_digest
+from judge.languages.sources import HEADERS, make_program
+from judge.model import CompileError, Files, Language, Limits, Program, Runnable, Source, Stop
 from judge.sandbox import Runner, Spool
-from judge.text import clean, shorten, visible, wide_encoding
+from judge.text import as_utf8, is_text, shorten, visible
 
 _LIMITS = Limits(cpu_seconds=20, memory_mb=1024, output_mb=8, scratch_mb=256)
 _SHOWN_LINES = 20
 _TRIVIAL = (
-    ("c", "probe.c", b"int main(void) { return 0; }"),
-    ("cpp", "probe.cpp", b"int main() {}"),
-    ("java", "Probe.java", b"class Probe {}"),
+    ("c", "probe.c", b'#include <stdio.h>\nint main(void) { puts("ok"); }'),
+    ("cpp", "probe.cpp", b'#include <iostream>\nint main() { std::cout << "ok"; }'),
+    ("java", "Probe.java", b"class Probe { public static void main(String[] a) {} }"),
 )
+_MACHINE_TROUBLE = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.ENFILE, errno.EROFS)
+_CANNOT_START = (126, 127)  # as the dynamic loader and shells exit
+
+
+class CompilerRun(Struct, frozen=True):
+    exit_code: int
+    stopped: Stop | None
+    stdout: bytes
+    said: bytes
+    """Its messages, on either stream."""
+    made: Files
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.exit_code or self.stopped)
+
+    @property
+    def last_words(self) -> str:
+        words = shorten(visible(b" ".join(self.said.split())), 300)
+        return words or f"it exited with code {self.exit_code}"
 
 
 def compile_with_tool(program: Program, runner: Runner) -> Runnable | CompileError:
     """`runner` must allow processes: a compiler is several."""
     source, language = program.source, program.language
-    main = source.entry.rpartition(".")[0]
-    if source.entry.lower().endswith(".java"):
-        source, main = as_javac_needs(source)
+    if is_java := source.entry.lower().endswith(".java"):
+        from judge.languages import java
+
+        program = replace(program, source=(source := java.as_javac_needs(source)))
     made: Files = ()
-    key = program.digest + "-unconfined" * (not runner.is_confined)  # it could have read an answer
-    if language.compile and (known := cache.recall("builds", key)):
-        made = marshal.loads(known)
-    elif language.compile:
-        outcome, said = _compile(replace(program, source=source), runner)
-        if outcome.exit_code or outcome.stopped:
-            return _explain(replace(program, source=source), outcome, said, runner)
-        made = runner.scratch_files()
-        cache.remember("builds", key, marshal.dumps(made))
-    files = tuple(dict(source.files + made).items())
-    return Runnable(program.digest, files, source.entry, language, source.is_folder, main)
-
-
-def _compile(program: Program, runner: Runner) -> tuple[RunOutcome, bytes]:
-    source, language = program.source, program.language
-    # With `./`, no file name can pass for an option.
-    sources = [
-        f"./{name}"
-        for name, _ in source.files
-        if name == source.entry or name.endswith(language.extensions)
-    ]
-    command = [
-        part for word in language.compile for part in (sources if word == "{sources}" else [word])
-    ]
-    compiler = replace(language, run=tuple(word.replace("{dir}", ".") for word in command))
-    # What the student's own compiler left, such as Main.class, would be in the way of ours.
-    files = tuple(
-        (name, clean(content))
-        for name, content in source.files
-        if name == source.entry or b"\0" not in content or wide_encoding(content)
+    if language.compile:
+        key = build_key(program, runner)
+        if known := cache.recall("builds", key):
+            made = marshal.loads(known)
+        else:
+            run = _compile(program, runner)
+            if run.failed:
+                return _explain(program, run, runner)
+            made = run.made
+            cache.remember("builds", key, marshal.dumps(made))
+    return Runnable(
+        program.digest,
+        tuple({**dict(_clear_of(source.files, made)), **dict(made)}.items()),
+        source.entry,
+        language,
+        source.is_folder,
+        java.main_class(source, made) if is_java and made else source.entry.rpartition(".")[0],
+        posixpath.dirname(source.entry),
     )
-    task = Runnable(f"compile {program.digest}", files, source.entry, compiler, is_folder=True)
+
+
+def build_key(program: Program, runner: Runner) -> str:
+    unconfined = "-unconfined" * (not runner.is_confined)  # it could have read an answer
+    return f"{program.digest}-{installation_digest(program.language)}{unconfined}"
+
+
+def compiler_command(program: Program, units: Sequence[str]) -> list[str]:
+    language = program.language
+    sources = [f"./{name}" for name in units]  # with `./`, no file name can pass for an option
+    command = [
+        part
+        for word in language.compile
+        for part in (sources if word == "{sources}" else [word.replace("{dir}", ".")])
+    ]
+    if language.name in ("c", "cpp"):  # as a Makefile or an editor's project would
+        headers = (name for name, _ in program.source.files if name.lower().endswith(HEADERS))
+        folders = set(map(posixpath.dirname, headers))
+        folders |= set(map(posixpath.dirname, folders))
+        for folder in sorted(folders, key=lambda name: (name.count("/"), name)):
+            command += ["-idirafter", f"./{folder}"]
+    return command
+
+
+def run_compiler(
+    program: Program, command: Sequence[str], runner: Runner, files: Files | None = None
+) -> CompilerRun:
+    """Run one of the language's tools among `files`, by default the program's.
+
+    Raises JudgeError if the machine, rather than the source, made it fail.
+    """
+    source, language = program.source, program.language
+    if files is None:
+        # What the student's own compiler left, such as Main.class, would be in the way of ours.
+        files = tuple(
+            (name, as_utf8(content))
+            for name, content in source.files
+            if name == source.entry or (is_text(content) and name.partition("/")[0] != "program")
+        )
+    tool = replace(language, run=tuple(command))
+    task = Runnable(f"compile {os.urandom(8).hex()}", files, source.entry, tool, is_folder=True)
     with Spool() as stdin, Spool() as stdout:
         outcome = runner.run(task, _LIMITS, stdin, stdout)
-        return outcome, outcome.stderr + stdout.read(1 << 14)
+        printed = stdout.read()
+    said = outcome.stderr + printed[: 1 << 14]
+    run = CompilerRun(outcome.exit_code, outcome.stopped, printed, said, runner.scratch_files())
+    was_starved = outcome.stopped is Stop.WALL and outcome.waited_for_core
+    has_trouble = any(os.strerror(number).encode() in said for number in _MACHINE_TROUBLE)
+    if run.failed and (was_starved or has_trouble or b"Killed signal terminated" in said):
+        raise JudgeError(
+            f"the {language.name} compiler failed for lack of disk space, memory or a core, or on "
+            f"a faulty disk: {run.last_words}. Make room, and run the same command."
+        )
+    return run
 
 
-def _explain(program: Program, outcome: RunOutcome, said: bytes, runner: Runner) -> CompileError:
-    if outcome.stopped:
-        return CompileError(f"the compiler was stopped at its {outcome.stopped} limit")
-    lines = [
-        re.sub(r"(^|\s)\./", r"\1", line) for line in said.decode(errors="replace").splitlines()
+def require_working_toolchain(language: Language, compiler: Runner, runner: Runner) -> None:
+    """Raises JudgeError unless a trivial program compiles and runs."""
+    probe = _trivial_program(language)
+    if language.compile and not probe:
+        return  # no program is known in this language; `_explain` watches its compiler
+    name = f"empty{language.extensions[0]}"
+    program = probe or make_program(Source(name, ((name, b""),), name), language)
+    built = compile_with_tool(program, compiler)
+    if isinstance(built, CompileError):
+        raise _broken(language, built.message)
+    limits = Limits(cpu_seconds=20).for_language(language)
+    with Spool() as stdin, Spool() as stdout:
+        outcome = runner.run(built, limits, stdin, stdout)
+        if outcome.exit_code in _CANNOT_START or (probe and outcome.exit_code):
+            said = outcome.stderr + stdout.read(300)
+            raise _broken(language, CompilerRun(outcome.exit_code, None, b"", said, ()).last_words)
+
+
+def _compile(program: Program, runner: Runner) -> CompilerRun:
+    source = program.source
+    units = source.units or [
+        name
+        for name, _ in source.files
+        if name == source.entry or name.endswith(program.language.extensions)
     ]
-    if not any(name.encode(errors="replace") in said for name, _ in program.source.files):
-        _require_working_compiler(program, runner)
+    return run_compiler(program, compiler_command(program, units), runner)
+
+
+def _clear_of(files: Files, made: Files) -> Files:
+    """Without the files that are in the way of those that the compiler made."""
+    paths = [f"{name}/" for name, _ in made]
+    return tuple(
+        (name, content)
+        for name, content in files
+        if not any(path.startswith(f"{name}/") or name.startswith(path) for path in paths)
+    )
+
+
+def _explain(program: Program, run: CompilerRun, runner: Runner) -> CompileError:
+    if run.stopped:
+        return CompileError(f"the compiler was stopped at its {run.stopped} limit")
+    _require_working_compiler(program, run, runner)
+    lines = [
+        re.sub(r"(^|\s)\./", r"\1", line) for line in run.said.decode(errors="replace").splitlines()
+    ]
     first = next(
         (i for i, line in enumerate(lines) if re.search(r"error|undefined", line, re.I)), 0
     )
@@ -82,20 +183,36 @@ def _explain(program: Program, outcome: RunOutcome, said: bytes, runner: Runner)
         for line in lines[first:][: _SHOWN_LINES + 1]
     ]
     if not shown:
-        return CompileError(f"the compiler exited with code {outcome.exit_code}")
+        return CompileError(f"the compiler exited with code {run.exit_code}")
     more = ["..."] if len(lines) - first > len(shown) else []
     return CompileError(shown[0], "\n".join(shown[1:] + more))
 
 
-def _require_working_compiler(program: Program, runner: Runner) -> None:
-    """An error that names none of the student's files may be the installation's."""
-    for name, entry, text in _TRIVIAL:
-        if name == program.language.name:
-            probe = make_program(Source(entry, ((entry, text),), entry), program.language)
-            outcome, said = _compile(probe, runner)
-            if outcome.exit_code:
-                raise JudgeError(
-                    f"the {name} compiler fails even on an empty program: "
-                    f"{shorten(visible(b' '.join(said.split())), 300)}. Repair it, or list the "
-                    f"folders that it needs under languages.{name}.readable in judge.yaml"
-                )
+def _require_working_compiler(program: Program, run: CompilerRun, runner: Runner) -> None:
+    source, language = program.source, program.language
+    if probe := _trivial_program(language):
+        # An error at a line of the student's is theirs, unless it is about a system header.
+        at_a_line = any(
+            re.search(rb"%s:\d" % re.escape(n.encode()), run.said) for n, _ in source.files
+        )
+        if (not at_a_line or b"fatal error" in run.said) and (
+            again := _compile(probe, runner)
+        ).failed:
+            raise _broken(language, again.last_words)
+        return
+    blank = replace(source, files=tuple((name, b"") for name, _ in source.files))
+    again = _compile(replace(program, source=blank), runner)
+    if run.exit_code in _CANNOT_START or (again.exit_code, again.said) == (run.exit_code, run.said):
+        raise _broken(language, run.last_words)
+
+
+def _trivial_program(language: Language) -> Program | None:
+    sources = (Source(n, ((n, text),), n) for name, n, text in _TRIVIAL if name == language.name)
+    return next((make_program(source, language) for source in sources), None)
+
+
+def _broken(language: Language, said: str) -> JudgeError:
+    return JudgeError(
+        f"the {language.name} toolchain fails even on an empty program: {said}. Repair it, or list "
+        f"the folders that it needs under languages.{language.name}.readable in judge.yaml"
+    )

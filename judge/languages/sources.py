@@ -1,5 +1,6 @@
-"""Read a submission, a file or a folder, into memory."""
+"""Read a program's file or folder into memory."""
 
+import contextlib
 import hashlib
 import os
 from collections.abc import Iterator, Sequence
@@ -8,12 +9,13 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.errors import UsageError, suggestion
+from judge.languages.file_names import is_clutter
 from judge.model import MIB, Files, Language, Program, Source
 
 MOST_SOURCE_MB = 16
 MOST_SOURCE_FILES = 500
+HEADERS = (".h", ".hpp", ".hh", ".hxx")
 _ENTRIES = ("main.py", "__main__.py")
-_CLUTTER = frozenset({"__pycache__", "__MACOSX", "node_modules"})
 
 
 class UnknownLanguageError(UsageError):
@@ -23,12 +25,21 @@ class UnknownLanguageError(UsageError):
 def read_source(
     path: Path, extensions: tuple[str, ...] = (".py",), *, follow_links: bool = False
 ) -> Source:
-    """Links inside a folder are for a problem's own programs, which often share a header."""
-    try:
+    """A file alone; or a problem's own program, whose folder is one program by the ICPC rule.
+
+    A student's folder may hold anything, and goes to `assembly`.
+    """
+    with _reading(path):
         if path.is_dir():
             entry = _entry(path, extensions, follow_links)
-            return Source(str(path), _read_folder(path, follow_links), entry, is_folder=True)
+            return Source(str(path), read_folder(path, follow_links), entry, is_folder=True)
         return Source(str(path), ((path.name, _read(path, MOST_SOURCE_MB * MIB)),), path.name)
+
+
+@contextlib.contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
     except FileNotFoundError:
         siblings = sorted(os.listdir(path.parent)) if path.parent.is_dir() else []
         advice = suggestion(path.name, siblings) if siblings else "Check the path."
@@ -58,27 +69,25 @@ def _entry(folder: Path, extensions: tuple[str, ...], follow_links: bool) -> str
     return choices[0]
 
 
-def _read_folder(folder: Path, follow_links: bool) -> Files:
+def read_folder(folder: Path, follow_links: bool = False) -> Files:
+    """Links are for a problem's own programs, which often share a header."""
     files, room = [], MOST_SOURCE_MB * MIB
-    for path in _walk(folder, follow_links):
-        content = _read(path, room)
-        room -= len(content)
-        files.append((path.relative_to(folder).as_posix(), content))
-        if len(files) > MOST_SOURCE_FILES:
-            raise UsageError(
-                f"{folder}: more than {MOST_SOURCE_FILES} files. Keep only the solution in it."
-            )
+    with _reading(folder):
+        for path in _walk(folder, follow_links):
+            content = _read(path, room)
+            room -= len(content)
+            files.append((path.relative_to(folder).as_posix(), content))
+            if len(files) > MOST_SOURCE_FILES:
+                raise UsageError(
+                    f"{folder}: more than {MOST_SOURCE_FILES} files. Keep only the solution in it."
+                )
     return tuple(files)
 
 
 def _walk(folder: Path, follow_links: bool) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
         # A link could lead to an answer, and the judge would carry it into the sandbox.
-        if (
-            (path.is_symlink() and not follow_links)
-            or path.name.startswith(".")
-            or path.name in _CLUTTER
-        ):
+        if (path.is_symlink() and not follow_links) or is_clutter(path.name):
             continue
         if path.is_file():
             yield path
@@ -121,7 +130,9 @@ def with_constants(source: Source, constants: Sequence[tuple[str, str]]) -> Sour
 
 
 def make_program(source: Source, language: Language) -> Program:
-    digest = hashlib.sha256(repr((language.name, language.version, source.entry)).encode())
+    flags = language.run[1:] if language.is_python else ()  # another's version covers its flags
+    facts = language.name, language.version, flags, source.entry, source.units, source.main
+    digest = hashlib.sha256(repr(facts).encode())
     digest.update(b"folder" if source.is_folder else b"file")
     for name, content in source.files:
         digest.update(repr((name, len(content))).encode() + content)

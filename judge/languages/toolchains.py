@@ -4,19 +4,21 @@ import hashlib
 import os
 import shlex
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec.structs import asdict, replace
 
 from judge.errors import JudgeError, UsageError, suggestion
+from judge.languages.file_names import without_txt
 from judge.languages.python import find_python
-from judge.languages.sources import UnknownLanguageError, make_program, read_source
+from judge.languages.sources import UnknownLanguageError, make_program
 from judge.model import Language, LanguageSettings, Program, Source
 
 _JAVA = (
     "java -Xmx{memory}m -Xss{stack}m -XX:ThreadStackSize=8192 -XX:NewRatio=7 -XX:+UseSerialGC "
-    "-XX:-UsePerfData -XX:ActiveProcessorCount=2 -Dfile.encoding=UTF-8 -cp {dir} {main}"
+    "-XX:-UsePerfData -XX:ActiveProcessorCount=2 -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. "
+    "-DONLINE_JUDGE=true -cp {dir} {main}"
 )
 _BUILT_IN = (
     ("python", LanguageSettings((".py", ".py3", ".pyw"), is_python=True)),
@@ -25,7 +27,7 @@ _BUILT_IN = (
         "c",
         LanguageSettings(
             (".c",),
-            compile="gcc -O2 -pipe -std=gnu17 -o program {sources} -lm",
+            compile="gcc -O2 -pipe -std=gnu17 -DONLINE_JUDGE -o program {sources} -lm",
             run="{dir}/program",
             package="gcc",
         ),
@@ -34,7 +36,7 @@ _BUILT_IN = (
         "cpp",
         LanguageSettings(
             (".cpp", ".cc", ".cxx", ".c++", ".C"),
-            compile="g++ -O2 -pipe -std=gnu++20 -o program {sources}",
+            compile="g++ -O2 -pipe -std=gnu++20 -DONLINE_JUDGE -o program {sources}",
             run="{dir}/program",
             package="g++",
         ),
@@ -83,9 +85,6 @@ class Toolchains:
     def extensions(self) -> tuple[str, ...]:
         return tuple(dotted for entry in self.settings.values() for dotted in _dotted(entry))
 
-    def load(self, path: Path, language: str | None = None) -> Program:
-        return self.program(read_source(path, self.extensions), language)
-
     def program(self, source: Source, language: str | None = None) -> Program:
         """Raises JudgeError if the language's tools are not installed."""
         return make_program(source, self.language(language or self._name_for(source)))
@@ -101,15 +100,22 @@ class Toolchains:
         """The name in `settings` under which `language` was found."""
         return next(key for key, found in self._found.items() if found == language)
 
-    def _name_for(self, source: Source) -> str:
-        extension = os.path.splitext(source.entry.removesuffix(".txt"))[1] or ".py"
-        first_line = source.main_text[:200].partition(b"\n")[0]
+    def language_of(self, file_name: str, text: bytes = b"") -> str | None:
+        """The name in `settings` that a file's extension, or its first line, asks for."""
+        extension = os.path.splitext(without_txt(file_name))[1]
+        first_line = text[:200].partition(b"\n")[0]
         if extension == ".py" and first_line.startswith(b"#!") and b"pypy" in first_line:
             return "pypy"
         for wanted in (extension, extension.lower()):
             for name, entry in self.settings.items():
                 if wanted in _dotted(entry):
                     return name
+        return None
+
+    def _name_for(self, source: Source) -> str:
+        extension = os.path.splitext(source.entry.removesuffix(".txt"))[1] or ".py"
+        if name := self.language_of(f"program{extension}", source.main_text):
+            return name
         raise UnknownLanguageError(
             f"{source.name}: no language is set up for {extension} files. "
             "Add one under `languages` in judge.yaml."
@@ -119,10 +125,15 @@ class Toolchains:
         run, compile_command = (_command(name, entry, text) for text in (entry.run, entry.compile))
         factor, extra = entry.time_factor or 1.0, entry.extra_memory or 0.0
         if entry.is_python:
-            python = find_python(
-                (self.python_command if name == "python" else None) or (run[0] if run else None)
+            chosen = self.python_command if name == "python" else None
+            python = find_python(chosen or (run[0] if run else None), run[1:])
+            return replace(
+                python,
+                readable=python.readable + _matching(entry.readable),
+                packages=python.packages + _matching(entry.readable),
+                time_factor=factor,
+                extra_memory_mb=extra,
             )
-            return replace(python, time_factor=factor, extra_memory_mb=extra)
         tools = [
             command[0] for command in (compile_command, run) if command and "{" not in command[0]
         ]
@@ -135,7 +146,8 @@ class Toolchains:
             run,
             compile=compile_command,
             extensions=_dotted(entry),
-            readable=_readable(tools, entry),
+            readable=_readable(tools) + _matching(entry.readable),
+            packages=_matching(entry.readable),
             time_factor=factor,
             extra_memory_mb=extra,
         )
@@ -159,7 +171,7 @@ def _command(name: str, entry: LanguageSettings, text: str | None) -> tuple[str,
     return os.path.abspath(path), *words[1:]
 
 
-def _readable(tools: list[str], entry: LanguageSettings) -> tuple[str, ...]:
+def _readable(tools: list[str]) -> tuple[str, ...]:
     """The system's programs and headers, and the usual parts of wherever each tool is installed."""
     import glob
 
@@ -171,5 +183,12 @@ def _readable(tools: list[str], entry: LanguageSettings) -> tuple[str, ...]:
     patterns = [
         os.path.join(glob.escape(str(home)), part) for home in homes for part in ("bin", *parts)
     ]
-    patterns += map(os.path.expanduser, entry.readable)
-    return (*tools, "/bin", *sorted(path for pattern in patterns for path in glob.glob(pattern)))
+    return (*tools, "/bin", *_matching(patterns))
+
+
+def _matching(patterns: Sequence[str]) -> tuple[str, ...]:
+    if not patterns:
+        return ()
+    import glob
+
+    return tuple(sorted(path for p in patterns for path in glob.glob(os.path.expanduser(p))))

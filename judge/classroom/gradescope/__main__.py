@@ -5,21 +5,24 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import msgspec
 
 from judge.classroom.gradescope.export import PLAN_FILE, Plan
 from judge.classroom.intake.archive import list_source
-from judge.classroom.intake.layouts import HandIn
-from judge.classroom.intake.matching import Matcher
+from judge.classroom.intake.hand_in import Clues, HandIn
+from judge.classroom.judging import Setup, StoredJudging
+from judge.classroom.marking import Marker, Task
 from judge.classroom.output.feedback import explanation, group_feedback
-from judge.classroom.records import Student
+from judge.classroom.store import open_store
 from judge.engine.local import LocalExecutor, default_slots
 from judge.engine.session import Session, confine, toolchains_of
 from judge.errors import JudgeError, UsageError
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
+from judge.languages.file_names import ProblemNames
 from judge.model import RunResult, Verdict
 from judge.report.as_json import points
 from judge.report.terminal import verdict_name
@@ -38,31 +41,32 @@ def grade_submission(root: Path) -> dict[str, Any]:
             f"submissions cannot be confined here: {confinement.shortfall}. They could read the "
             "answers. To accept that, export again with --no-sandbox."
         )
-    toolchains, settings, student = (
-        toolchains_of(workspace),
-        workspace.settings.grading,
-        Student(""),
-    )
+    toolchains, settings = toolchains_of(workspace), workspace.settings.grading
+    names = ProblemNames(plan.problems, settings.files)
+    marker = Marker(Clues(names, lambda name: bool(toolchains.language_of(name))), toolchains)
     with ExitStack() as stack:
-        hand_in = HandIn(student, list_source(root / "submission", stack))
-        Matcher(plan.problems, settings.files, toolchains.extensions).match(hand_in)
+        task = Task(HandIn("", items=list_source(root / "submission", stack)), "", {})
         executor = stack.enter_context(LocalExecutor(default_slots(), confinement))
-        tests: list[dict[str, Any]] = []
-        total = 0.0
-        for problem in problems:
-            weight = settings.weights.get(problem.name, 1.0)
-            if source := student.sources.get(problem.name):
-                session = Session(problem, toolchains, executor)
-                result = session.judge(toolchains.program(source), problem.groups)
-                if result.score is None:
-                    raise JudgeError(result.failure and result.failure.message)
-                total += weight * result.score
-                tests += _tests(session.with_input_excerpt(result), weight)
-            else:
-                advice = f"No file was judged. Hand in one named {problem.name}.py."
-                tests.append(_test(problem.name, 0, weight * problem.max_score, advice, False))
-    notes = "\n".join(map(visible, student.flags))
-    return {"score": points(total), "output": notes, "output_format": "text", "tests": tests}
+        store = stack.enter_context(open_store(Path(stack.enter_context(TemporaryDirectory()))))
+        setups = [Setup(Session(problem, toolchains, executor)) for problem in problems]
+        judging = StoredJudging(setups, store, executor, rejudge=False)
+        (marked,) = marker.mark([task], judging, executor, lambda *_: None)
+    tests: list[dict[str, Any]] = []
+    total = 0.0
+    for problem in problems:
+        work, weight = marked.work[problem.name], settings.weights.get(problem.name, 1.0)
+        if work.score is None:
+            why = work.error or f"a person must grade this: {'; '.join(work.doubts)}"
+            raise JudgeError(f"{problem.name}: {why}")
+        total += weight * work.score
+        if work.result:
+            tests += _tests(work.result, weight)
+        else:
+            advice = f"No file was judged. Hand in one named {problem.name}.py."
+            tests.append(_test(problem.name, 0, weight * problem.max_score, advice, False))
+    notes = (f"{name}: {text}" for name, work in marked.work.items() for text in work.notes)
+    output = "\n".join(map(visible, notes))
+    return {"score": points(total), "output": output, "output_format": "text", "tests": tests}
 
 
 def _tests(result: RunResult, weight: float) -> Iterator[dict[str, Any]]:
@@ -75,7 +79,7 @@ def _tests(result: RunResult, weight: float) -> Iterator[dict[str, Any]]:
         test = _test(
             f"{name}: {group.name}", weight * group.score, weight * group.points, text, passed
         )
-        yield test if group.is_sample else test | {"visibility": "hidden"}
+        yield test if group.is_sample else test | {"visibility": "after_published"}
 
 
 def _test(name: str, score: float, most: float, output: str, passed: bool) -> dict[str, Any]:
@@ -95,7 +99,7 @@ def main(root: Path) -> int:
         results = grade_submission(root)
     except (JudgeError, UsageError) as error:
         # With no results file Gradescope reports that the autograder failed, rather than a zero.
-        print(f"error: {error}", file=sys.stderr)
+        print(f"error: {visible(str(error))}", file=sys.stderr)
         return 3
     (root / "results").mkdir(exist_ok=True)
     (root / "results/results.json").write_text(json.dumps(results, indent=1))

@@ -13,7 +13,7 @@ from judge.formats.workspace import Workspace
 from judge.model import Problem
 
 PLAN_FILE = "autograder.json"
-_NEEDED = ("msgspec", "psutil", "pyyaml")
+_NEEDED = ("msgspec", "psutil", "pyyaml", "tree-sitter", "tree-sitter-java")
 _EXECUTABLE = 0o100755
 
 

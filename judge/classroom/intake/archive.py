@@ -2,13 +2,15 @@
 
 import io
 import os
+import posixpath
 import stat
 import struct
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import ExitStack
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -17,15 +19,16 @@ from msgspec.structs import replace
 
 from judge.errors import UsageError
 from judge.languages import MOST_SOURCE_MB
+from judge.languages.file_names import is_clutter
 from judge.model import MIB
 from judge.text import decode_leniently
 
 MOST_FILES, MOST_MB = 100_000, 4096
 MOST_INNER_FILES, MOST_INNER_MB, MOST_NESTING = 2000, 64, 3
+ARCHIVES = (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", ".xz", ".bz2")
+CLUTTER, LINK, UNSAFE = "system clutter", "a link, which is never followed", "an unsafe path"
 
-_CLUTTER = frozenset(
-    {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "venv", "node_modules"}
-)
+_ENVIRONMENT_PARTS = frozenset({"bin", "scripts", "lib", "lib64", "include", "share", "etc"})
 _ZIP_ERRORS = (
     zipfile.BadZipFile,
     zlib.error,
@@ -35,7 +38,7 @@ _ZIP_ERRORS = (
     RuntimeError,
     ValueError,
 )
-_UTF8_NAME = 0x800
+_UTF8_NAME, _UNICODE_PATH = 0x800, 0x7075  # APPNOTE.TXT, 4.4.4 and 4.6.9
 
 
 class Unreadable(Exception):
@@ -51,6 +54,13 @@ class Item(Struct, frozen=True):
     load: Callable[[], bytes]
     skip: str | None = None
     """Why it is no part of any submission, if that is clear from its name or kind."""
+    attempt: int = 0
+    """Higher for a later upload, where the site tells."""
+    version_of: str | None = None
+    """The name of an earlier upload, which made the site number this one."""
+    submitted_at: datetime | None = None
+    """Without a zone, it is on the course's own clock."""
+    is_late: bool = False
 
     @property
     def is_zip(self) -> bool:
@@ -66,7 +76,7 @@ class Item(Struct, frozen=True):
 
 
 def list_source(source: Path, stack: ExitStack) -> list[Item]:
-    """The items can be read until `stack` closes."""
+    """The items can be read until `stack` closes. A folder of clutter is one item."""
     if source.is_dir():
         items = _within_limits(_walk(source), MOST_FILES, None)
     elif not source.exists():
@@ -88,14 +98,22 @@ def unpack(item: Item, stack: ExitStack) -> list[Item]:
         if depth > MOST_NESTING:
             raise Unreadable(f"nests zips more than {MOST_NESTING} deep")
         for inner in _open_zip(io.BytesIO(outer.read(MOST_INNER_MB)), f"{outer.path}/", stack):
-            named = replace(inner, name=f"{outer.name[: -len('.zip')]}/{inner.name}")
+            named = replace(
+                inner,
+                name=f"{outer.name[: -len('.zip')].rstrip('.')}/{inner.name}",
+                attempt=item.attempt,
+                submitted_at=item.submitted_at,
+                is_late=item.is_late,
+            )
             if named.is_zip and not named.skip:
                 yield replace(named, skip="a zip, whose files are listed")
                 yield from contents(named, depth + 1)
             else:
                 yield named
 
-    return list(_within_limits(contents(item, 1), MOST_INNER_FILES, MOST_INNER_MB))
+    if items := list(_within_limits(contents(item, 1), MOST_INNER_FILES, MOST_INNER_MB)):
+        return items
+    raise Unreadable("is an empty zip")
 
 
 def _within_limits(items: Iterator[Item], most_files: int, most_mb: int | None) -> Iterator[Item]:
@@ -110,21 +128,21 @@ def _within_limits(items: Iterator[Item], most_files: int, most_mb: int | None) 
 
 
 def _walk(root: Path) -> Iterator[Item]:
-    pending = [(root, "")]
+    pending, environments = [(root, "")], set[str]()
     while pending:
         folder, prefix = pending.pop()
         try:
             entries = list(os.scandir(folder))
         except OSError as error:
             raise Unreadable(f"has an unreadable folder, {folder} ({error.strerror})") from None
-        for entry in entries:
-            name = prefix + _tidy(decode_leniently(os.fsencode(entry.name)))
-            skip = _skip_reason(name)
+        names = [prefix + _tidy(decode_leniently(os.fsencode(entry.name))) for entry in entries]
+        environments.update(_environments(names))
+        for entry, name in zip(entries, names, strict=True):
+            skip = _skipped(name, environments)[1]
             if entry.is_dir(follow_symlinks=False) and not skip:
                 pending.append((Path(entry.path), f"{name}/"))
                 continue
-            if not skip and not entry.is_file(follow_symlinks=False):
-                skip = "a link or special file, which is never followed"
+            skip = skip or (None if entry.is_file(follow_symlinks=False) else LINK)
             size = entry.stat(follow_symlinks=False).st_size
             yield Item(name, name, size, Path(entry.path).read_bytes, skip)
 
@@ -134,15 +152,42 @@ def _open_zip(file: Path | io.BytesIO, prefix: str, stack: ExitStack) -> Iterato
         archive = stack.enter_context(zipfile.ZipFile(file))
     except _ZIP_ERRORS:
         raise Unreadable("is corrupt, or is not a zip") from None
-    for info in archive.infolist():
-        name = info.filename
-        if not info.flag_bits & _UTF8_NAME:  # zipfile has read the bytes as cp437
-            name = decode_leniently(name.encode("cp437", errors="replace"), "cp437")
-        name = _tidy(name.replace("\\", "/")).removeprefix("./")
-        if name and not name.endswith("/"):
-            is_link = stat.S_ISLNK(info.external_attr >> 16)
-            skip = "a link, which is never followed" if is_link else _skip_reason(name)
-            yield Item(prefix + name, name, info.file_size, partial(_member, archive, info), skip)
+    members = archive.infolist()
+    names = [_tidy(name.replace("\\", "/")).removeprefix("./") for name in _names(members)]
+    environments, skipped = _environments(names), set[str]()
+    for info, whole in zip(members, names, strict=True):
+        if not whole or whole.endswith("/"):
+            continue
+        name, skip = _skipped(whole, environments)
+        skip = skip or (LINK if stat.S_ISLNK(info.external_attr >> 16) else None)
+        if name not in skipped:
+            size = 0 if skip else info.file_size
+            yield Item(prefix + name, name, size, partial(_member, archive, info), skip)
+        skipped.update([name] if skip else ())
+
+
+def _names(members: Sequence[zipfile.ZipInfo]) -> list[str]:
+    """Names in no stated encoding are decoded together: alone, 谢伟 in GBK is valid UTF-8 too."""
+    stated = list(map(_stated_name, members))
+    unstated = [
+        info.orig_filename.partition("\0")[0].encode("cp437")  # as zipfile has read the bytes
+        for info, name in zip(members, stated, strict=True)
+        if name is None
+    ]
+    decoded = iter(decode_leniently(b"\0".join(unstated), "cp437").split("\0"))
+    return [next(decoded) if name is None else name for name in stated]
+
+
+def _stated_name(info: zipfile.ZipInfo) -> str | None:
+    if info.flag_bits & _UTF8_NAME:
+        return info.filename
+    extra, checksum = info.extra, zlib.crc32(info.orig_filename.encode("cp437"))
+    while len(extra) >= 4:  # zipfile reads this field only from Python 3.12 on
+        kind, size = struct.unpack_from("<HH", extra)
+        body, extra = extra[4 : 4 + size], extra[4 + size :]
+        if kind == _UNICODE_PATH and body[5:] and body[:5] == struct.pack("<BL", 1, checksum):
+            return body[5:].decode(errors="replace").partition("\0")[0]
+    return None
 
 
 def _member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
@@ -157,10 +202,23 @@ def _tidy(name: str) -> str:
     return unicodedata.normalize("NFC", name)  # macOS takes accents apart
 
 
-def _skip_reason(name: str) -> str | None:
+def _environments(names: Sequence[str]) -> set[str]:
+    """Python's virtual environments. Students do put their own files in the top of one."""
+    return {posixpath.dirname(name) for name in names if posixpath.basename(name) == "pyvenv.cfg"}
+
+
+def _skipped(name: str, environments: Container[str]) -> tuple[str, str | None]:
+    """(the name, up to the part that is clutter if one is; why it is skipped)"""
     parts = name.split("/")
-    if ".." in parts or "" in parts or any(len(part.encode()) > 250 for part in parts):
-        return "an unsafe path"
-    if any(part.startswith(".") or part.lower() in _CLUTTER for part in parts):
-        return "system clutter"
-    return None
+    if ".." in parts or "" in parts or any(len(part.encode()) > 240 for part in parts):
+        return name, UNSAFE
+    if len(parts) > 40 or len(name.encode()) > 2000:
+        return name, UNSAFE
+    for depth, part in enumerate(parts):
+        if is_clutter(part) or (
+            part.lower() in _ENVIRONMENT_PARTS
+            and depth
+            and (parts[depth - 1] == "venv" or "/".join(parts[:depth]) in environments)
+        ):
+            return "/".join(parts[: depth + 1]), CLUTTER
+    return name, None

@@ -1,26 +1,29 @@
-"""Tell whose each file is, from the way a course site or a person has named it."""
+"""Tell whose each file is, from the way a course site has named it."""
 
 import contextlib
 import re
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from os.path import commonprefix
 from typing import Any
 
 import yaml
-from msgspec import Struct, field
 from msgspec.structs import replace
 
-from judge.classroom.intake.archive import Item, Unreadable
-from judge.classroom.records import FileNote, Student
+from judge.classroom.intake.archive import CLUTTER, UNSAFE, Item, Unreadable
+from judge.classroom.intake.hand_in import Clues, HandIn, Sorting
+from judge.classroom.intake.plain import sort_plain
 from judge.errors import UsageError
-from judge.text import clean, decode_leniently
+from judge.languages.assembly import resemblance
+from judge.languages.file_names import is_clutter, without_number
+from judge.text import as_utf8
 
-_CANVAS = re.compile(
-    r"(?P<name>[^/]*?)(?P<late>(?:^|_)LATE)?"
-    r"(?:_(?P<id>\d+)|(?:^|_)anon_(?P<anonymous>[A-Za-z0-9]+))"
+_AFTER_CANVAS_NAME = re.compile(
+    r"(?P<late>(?:^|_)LATE)?(?:_(?P<id>\d+)|(?:^|_)anon_(?P<anonymous>[A-Za-z0-9]+))"
     r"_(?:(?P<file_id>\d+)_(?P<file>.+)|(?P<page>(?:text|link)\.html))"
 )
+_CANVAS = re.compile(f"[^/]*?{_AFTER_CANVAS_NAME.pattern}")
 _MOODLE = re.compile(
     r"(?P<name>[^/]+?)_(?:(?P<id>\d+)_)?assignsubmission_(?:file|onlinetext|[a-z]+)(?:_?/|_)(?P<file>.+)"
 )
@@ -28,166 +31,172 @@ _BLACKBOARD = re.compile(
     r"(?P<stem>[^/]+)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))"
 )
 _GRADESCOPE_FILE = "submission_metadata.yml"
-ARCHIVES = (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", ".xz", ".bz2")
 
 
-class HandIn(Struct):
-    student: Student
-    items: list[Item] = field(default_factory=list)
-    aliases: tuple[str, ...] = ()
-    """Other ways to find the student on a roster."""
-    upload_order: dict[str, int] = field(default_factory=dict)
-    """For each path, where the site tells which of two uploads is later."""
-
-
-class Sorting(Struct):
-    layout: str
-    hand_ins: dict[str, HandIn] = field(default_factory=dict)
-    notes: list[FileNote] = field(default_factory=list)
-
-    def of(self, key: str, name: str = "") -> HandIn:
-        if key not in self.hand_ins:
-            self.hand_ins[key] = HandIn(Student(key, name))
-        return self.hand_ins[key]
-
-    def ignore(self, item: Item, reason: str, student: str | None = None) -> None:
-        self.notes.append(FileNote(item.path, "ignored", reason, student))
-
-    def stray(self, item: Item) -> None:
-        reason = f"not named as {self.layout} names files, so its student is unknown"
-        self.notes.append(FileNote(item.path, "flagged", reason))
-
-
-def sort_by_student(
-    items: Sequence[Item], is_source: Callable[[str], bool], problems: Sequence[str]
-) -> Sorting:
-    """Look inside wrapping folders until a layout shows."""
-    while True:
-        for recognise in (_gradescope, _moodle, _blackboard, _canvas):
-            if sorting := recognise(items):
-                return sorting
-        work = [item for item in items if is_source(item.name) or item.is_zip] or items
+def sort_by_student(everything: Sequence[Item], clues: Clues) -> Sorting:
+    """Look inside wrapping folders for a site's layout. Without one, a person has named things."""
+    safe = [item for item in everything if item.skip != UNSAFE]
+    levels = [safe]
+    while not (sorting := _by_site(levels[-1], clues)):
+        kept = [item for item in levels[-1] if not item.skip]
+        work = [item for item in kept if clues.is_source(item.name) or item.is_zip] or kept
         tops = {item.name.partition("/")[0] for item in work}
         if len(tops) != 1 or any("/" not in item.name for item in work):
-            return _plain(items, is_source, problems)
+            sorting = sort_plain(levels, clues)
+            break
         prefix = f"{tops.pop()}/"
-        inside = [replace(item, name=item.name.removeprefix(prefix)) for item in items]
-        names = [item.name.removeprefix(prefix) for item in work]
-        if _is_one_students_work(names, problems) and not _canvas(inside) and not _moodle(inside):
-            return _blackboard(inside) or _plain(items, is_source, problems)
-        items = inside
+        levels.append([replace(item, name=item.name.removeprefix(prefix)) for item in levels[-1]])
+    for item in everything:
+        if item.skip == UNSAFE:
+            sorting.ignore(item, UNSAFE)
+    return sorting
 
 
-def _is_one_students_work(names: list[str], problems: Sequence[str]) -> bool:
-    stems = {name.partition(".")[0].lower() for name in names}
-    flat = all("/" not in name and not name.lower().endswith(".zip") for name in names)
-    return flat and (len(names) == 1 or "main" in stems or stems <= set(map(str.lower, problems)))
+def _by_site(items: Sequence[Item], clues: Clues) -> Sorting | None:
+    sortings = (
+        recognise(items, clues) for recognise in (_gradescope, _moodle, _blackboard, _canvas)
+    )
+    return next((sorting for sorting in sortings if sorting and sorting.hand_ins), None)
 
 
 def _mostly(pattern: re.Pattern[str], items: Sequence[Item]) -> list[tuple[Item, Any]]:
+    """A folder counts once, so that no one student's files can outvote the class."""
     matches = [(item, pattern.fullmatch(item.name)) for item in items]
-    return matches if 2 * sum(bool(match) for _, match in matches) >= max(len(items), 1) else []
+    tops = {item.name.partition("/")[0]: bool(match) for item, match in matches if not item.skip}
+    return matches if 2 * sum(tops.values()) >= max(len(tops), 1) else []
 
 
-def _canvas(items: Sequence[Item]) -> Sorting | None:
-    sorting = Sorting("Canvas")
-    for item, match in _mostly(_CANVAS, items):
-        if not match:
+def _named(item: Item, name: str, **facts: Any) -> Item:
+    """Only without the site's prefix does a name such as `.DS_Store` show what it is."""
+    skip = item.skip or (CLUTTER if is_clutter(name.partition("/")[0]) else None)
+    return replace(item, name=name, skip=skip, **facts)
+
+
+def _canvas(items: Sequence[Item], clues: Clues) -> Sorting | None:
+    sorting, uploads = Sorting("Canvas"), defaultdict(list)
+    for item, is_canvas in _mostly(_CANVAS, items):
+        if not is_canvas or item.name.startswith("._"):
             sorting.stray(item)
             continue
-        hand_in = sorting.of(match["id"] or f"anon_{match['anonymous']}", match["name"])
-        if hand_in.student.name != match["name"]:
+        name, match = max(_canvas_splits(item.name), key=lambda split: _merit(clues, *split))
+        hand_in = sorting.of(match["id"] or f"anon_{match['anonymous']}", name)
+        if hand_in.name != name:
             return None  # names such as alice_2026_01_hw.py only look like it: do not merge them
-        hand_in.items.append(replace(item, name=match["file"] or match["page"]))
-        hand_in.upload_order[item.path] = int(match["file_id"] or 0)
-        if match["late"]:
-            hand_in.student.days_late = 1  # Canvas does not say by how much
-    return sorting if sorting.hand_ins else None
+        named = _named(item, match["file"] or match["page"], is_late=bool(match["late"]))
+        problem = clues.names.problem_of(named.name)  # hw-1.py and hw-2.py may be two problems'
+        uploads[hand_in, without_number(named.name), problem].append((match["file_id"], named))
+    for (hand_in, base, _), versions in uploads.items():
+        versions.sort(key=lambda version: int(version[0] or 0))
+        hand_in.items += (
+            replace(item, attempt=number, version_of=base if len(versions) > 1 else None)
+            for number, (_, item) in enumerate(versions)
+        )
+    return sorting
 
 
-def _moodle(items: Sequence[Item]) -> Sorting | None:
+def _canvas_splits(file_name: str) -> Iterator[tuple[str, re.Match[str]]]:
+    """A group's name may end in a number, and a file's may start with one."""
+    for end, char in enumerate(file_name.partition("/")[0]):
+        if (not end or char == "_") and (match := _AFTER_CANVAS_NAME.fullmatch(file_name, end)):
+            yield file_name[:end], match
+
+
+def _merit(clues: Clues, name: str, match: re.Match[str]) -> tuple[bool, ...]:
+    is_known = clues.is_on_roster(match["id"] or "")
+    numbers = (number for number in (match["id"], match["file_id"]) if number)
+    return (
+        is_known and clues.is_on_roster(name),
+        is_known,
+        bool(match["late"]),
+        all(len(number) > 2 for number in numbers),  # Canvas counts for the whole institution
+    )
+
+
+def _moodle(items: Sequence[Item], clues: Clues) -> Sorting:
     sorting = Sorting("Moodle")
     for item, match in _mostly(_MOODLE, items):
-        if match:
-            hand_in = sorting.of(match["id"] or match["name"], match["name"])
-            hand_in.items.append(replace(item, name=match["file"]))
+        if match and not item.name.startswith("._"):
+            name = match["name"]  # a team's number may be some participant's too
+            hand_in = sorting.of(match["id"] or name, name, identity=(name, match["id"]))
+            hand_in.items.append(_named(item, match["file"]))
         else:
             sorting.stray(item)
-    return sorting if sorting.hand_ins else None
+    return sorting
 
 
-def _blackboard(items: Sequence[Item]) -> Sorting | None:
-    sorting, matches = Sorting("Blackboard"), _mostly(_BLACKBOARD, items)
-    receipts = {
-        match["stem"]: _receipt(item) for item, match in matches if match and not match["file"]
-    }
+def _blackboard(items: Sequence[Item], clues: Clues) -> Sorting:
+    sorting, matches = Sorting("Blackboard"), []
+    for item, match in _mostly(_BLACKBOARD, items):
+        if match and not item.name.startswith("._"):
+            matches.append((item, match))
+        else:
+            sorting.stray(item)
+    receipts = {item.path: _text_of(item) for item, match in matches if not match["file"]}
+    people = {m["stem"]: _person(receipts[item.path]) for item, m in matches if not m["file"]}
     # The assignment's title and a username may both hold `_`, so a receipt is the best witness.
     titles = [
         stem.removesuffix(user)
-        for stem, (user, _) in receipts.items()
+        for stem, (user, _) in people.items()
         if user and stem.endswith(user)
     ]
-    stems = {match["stem"] for _, match in matches if match}
-    shared = commonprefix(list(stems))  # noqa: RUF071 (these are not paths)
+    shared = commonprefix([match["stem"] for _, match in matches])  # noqa: RUF071 (not paths)
     title = titles[0] if titles else shared[: shared.rfind("_") + 1]
-    latest: dict[str, str] = {}
-    for _, match in matches:
-        if match and match["file"]:  # a later attempt may hold only a comment
-            latest[match["stem"]] = max(latest.get(match["stem"], ""), match["time"])
     for item, match in matches:
-        if not match:
-            sorting.stray(item)
-            continue
-        user, name = receipts.get(match["stem"], ("", ""))
-        hand_in = sorting.of(user or match["stem"].removeprefix(title), name)
-        if not match["file"]:
-            sorting.ignore(item, "a receipt", hand_in.student.key)
-        elif match["time"] < latest[match["stem"]]:
-            sorting.ignore(item, "an earlier attempt", hand_in.student.key)
-        else:
-            hand_in.items.append(replace(item, name=match["file"]))
+        stem = match["stem"]
+        user, name = people.get(stem, ("", ""))
+        endings = (stem[at + 1 :] for at, char in enumerate(stem) if char == "_")
+        user = user or next(filter(clues.is_on_roster, endings), stem.removeprefix(title))
+        hand_in = sorting.of(user, name)
+        if match["file"] or resemblance(receipts[item.path]):  # code may be pasted into the form
+            moment = None
             with contextlib.suppress(ValueError):
                 moment = datetime.strptime(match["time"], "%Y-%m-%d-%H-%M-%S")
-                hand_in.student.submitted_at = moment.astimezone()
-    return sorting if sorting.hand_ins else None
+            facts = {"attempt": int(match["time"].replace("-", "")), "submitted_at": moment}
+            hand_in.items.append(_named(item, match["file"] or "typed text.txt", **facts))
+        else:
+            sorting.ignore(item, "a receipt", hand_in.key)
+    return sorting
 
 
-def _receipt(item: Item) -> tuple[str, str]:
-    """(username, name), or empty texts."""
+def _text_of(item: Item) -> bytes:
     try:
-        first_line = decode_leniently(clean(item.read())).partition("\n")[0]
+        return as_utf8(item.read())
     except Unreadable:
-        return "", ""
-    match = re.fullmatch(r"[^:]+:\s*(.*) \(([^()]+)\)\s*", first_line)
+        return b""
+
+
+def _person(receipt: bytes) -> tuple[str, str]:
+    """(username, name), or empty texts."""
+    match = re.fullmatch(r"[^:]+:\s*(.*) \(([^()]+)\)\s*", receipt.partition(b"\n")[0].decode())
     return (match[2], match[1]) if match else ("", "")
 
 
-def _gradescope(items: Sequence[Item]) -> Sorting | None:
+def _gradescope(items: Sequence[Item], clues: Clues) -> Sorting | None:
     index = next((item for item in items if item.name == _GRADESCOPE_FILE), None)
     if not index:
         return None
     sorting = Sorting("Gradescope")
-    folders: dict[str, str] = {}  # each student's latest
-    submissions = _gradescope_submissions(index)
-    for folder, moment, people in sorted(submissions, key=lambda row: row[1].timestamp()):
+    attempts: dict[str, tuple[int, datetime, list[HandIn]]] = {}
+    submissions = sorted(_gradescope_submissions(index), key=lambda row: row[1].timestamp())
+    for number, (folder, moment, people) in enumerate(submissions):
+        attempts[folder] = number, moment, (owners := [])
         for person in people:
-            key = person.get(":sid") or person.get(":email") or folder
-            hand_in = sorting.of(key, person.get(":name", ""))
-            hand_in.aliases = (person.get(":email", ""),)
-            hand_in.student.submitted_at, folders[key] = moment, folder
-    owners: dict[str, list[str]] = {folder: [] for folder, _, _ in submissions}
-    for key, folder in folders.items():
-        owners[folder].append(key)
+            key = person.get(":sid") or person.get(":email") or person.get(":name") or folder
+            # Students type their own number, so two may give the same.
+            hand_in = sorting.of(key, name := person.get(":name", ""), identity=(key, name))
+            hand_in.aliases = (*hand_in.aliases, person.get(":email", ""))
+            hand_in.team = folder if len(people) > 1 else ""
+            owners.append(hand_in)
     for item in items:
         folder, _, name = item.name.partition("/")
         if item is index or name == "metadata.yml":
             sorting.ignore(item, "Gradescope's own record")
-        elif folder not in owners:
+        elif folder not in attempts or not attempts[folder][2]:
             sorting.stray(item)
-        elif not owners[folder]:
-            sorting.ignore(item, "an earlier attempt")
-        for key in owners.get(folder, ()) if name != "metadata.yml" else ():
-            sorting.of(key).items.append(replace(item, name=name))
+        else:
+            number, moment, owners = attempts[folder]
+            for hand_in in owners:
+                hand_in.items.append(replace(item, name=name, attempt=number, submitted_at=moment))
     return sorting
 
 
@@ -195,7 +204,7 @@ def _gradescope_submissions(index: Item) -> list[tuple[str, datetime, list[dict[
     rows = []
     try:
         # Stray `...` lines would end the document.
-        text = re.sub(r"(?m)^\.\.\.$", "", decode_leniently(clean(index.read(512))))
+        text = re.sub(r"(?m)^\.\.\.$", "", as_utf8(index.read(512)).decode())
         for document in yaml.load_all(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
             for folder, facts in (document or {}).items():
                 stamp = re.sub(r" (Z|[-+][\d:]+)$", r"\1", facts.get(":created_at", "1970-01-01"))
@@ -208,33 +217,3 @@ def _gradescope_submissions(index: Item) -> list[tuple[str, datetime, list[dict[
             "Export the submissions again."
         ) from None
     return rows
-
-
-def _plain(
-    items: Sequence[Item], is_source: Callable[[str], bool], problems: Sequence[str]
-) -> Sorting:
-    folders = {item.name.partition("/")[0] for item in items if "/" in item.name}
-    by_problem = bool(folders) and folders <= set(problems)
-    sorting = Sorting("a folder per problem" if by_problem else "a folder or file per student")
-    for item in items:
-        top, slash, rest = item.name.partition("/")
-        if by_problem and slash:
-            top, slash, rest = rest.partition("/")
-        if slash:
-            sorting.of(top).items.append(replace(item, name=item.name if by_problem else rest))
-        elif is_source(top) or top.lower().endswith(ARCHIVES):
-            sorting.of(_student_in(top, problems)).items.append(item)
-        else:
-            reason = "not a source file, and in no student's folder"
-            sorting.notes.append(FileNote(item.path, "ignored" if folders else "flagged", reason))
-    return sorting
-
-
-def _student_in(file_name: str, problems: Sequence[str]) -> str:
-    """`alice.py`, `alice.py.txt` and `alice_frog.py` are all alice's."""
-    stem = re.sub(r"(?i)(\.tar|\.\w+(?=\.txt$))?\.\w+$", "", file_name)
-    for problem in sorted(problems, key=len, reverse=True):
-        name = re.escape(problem)
-        if (shorter := re.sub(rf"(?i)^{name}[-_ .]+|[-_ .]+{name}$", "", stem)) != stem:
-            return shorter or stem
-    return stem

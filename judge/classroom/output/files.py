@@ -42,19 +42,19 @@ def write_outputs(
     names = page_names([grade.student for grade in book.grades])
     try:
         (out / UPLOAD_FILE).unlink(missing_ok=True)  # an old one must never pass for a new one
-        _write(out / "grades.csv", sheets.as_csv(rows))
-        _write(out / "grades.xlsx", sheets.as_xlsx(rows))
-        _write(out / "results.json", sheets.as_json(book, moved))
-        _write(out / "report.html", pages.report(out.resolve().name, moved))
+        write_whole(out / "grades.csv", sheets.as_csv(rows))
+        write_whole(out / "grades.xlsx", sheets.as_xlsx(rows))
+        write_whole(out / "results.json", sheets.as_json(book, moved))
+        write_whole(out / "report.html", pages.report(out.resolve().name, moved))
         (out / "feedback").mkdir(exist_ok=True)
         for name in set(old_pages) - set(names.values()):
             (out / "feedback" / Path(name).name).unlink(missing_ok=True)
         for grade in book.grades:
             page = pages.feedback(grade, show_secret=show_secret)
-            _write(out / "feedback" / names[grade.student.key], page)
+            write_whole(out / "feedback" / names[grade.student.key], page)
         if upload:
             quote_all = upload.roster.site == "Blackboard"
-            _write(out / UPLOAD_FILE, sheets.as_csv(upload.rows(book), quote_all=quote_all))
+            write_whole(out / UPLOAD_FILE, sheets.as_csv(upload.rows(book), quote_all=quote_all))
     except OSError as error:
         raise JudgeError(
             f"cannot write in {out}: {error.strerror}. The results are stored: "
@@ -62,7 +62,7 @@ def write_outputs(
         ) from None
 
 
-def _write(path: Path, content: bytes) -> None:
+def write_whole(path: Path, content: bytes) -> None:
     draft = path.with_name(".draft")
     try:
         draft.write_bytes(content)

@@ -8,11 +8,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from judge.classroom import insights
 from judge.classroom.movement import Move
 from judge.classroom.output.feedback import explanation, group_feedback
+from judge.classroom.output.ledger import group_remainder, ledger
 from judge.classroom.records import Grade, Gradebook
 from judge.model import Source
 from judge.report.as_json import points
 from judge.report.terminal import verdict_name
-from judge.text import clean, counted, decode_leniently, shorten, visible
+from judge.text import clean, counted, decode_leniently, legible, shorten, visible
 
 _BINS = 10
 _MOST_SOURCE_CHARACTERS = 20_000
@@ -32,6 +33,9 @@ class Pages:
         self._templates.filters.update(
             points=lambda value: "" if value is None else points(value),
             visible=visible,
+            legible=legible,
+            ledger=ledger,
+            group_remainder=group_remainder,
             counted=counted,
             verdict_name=verdict_name,
             explanation=explanation,

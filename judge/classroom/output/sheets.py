@@ -5,11 +5,12 @@ import io
 from collections.abc import Iterable, Sequence
 
 import msgspec
+from msgspec.structs import replace
 
 from judge.classroom.movement import Move
-from judge.classroom.records import Gradebook
+from judge.classroom.records import Gradebook, Work
 from judge.report.as_json import SCHEMA, case_document, group_document, points
-from judge.text import visible
+from judge.text import legible
 
 Cell = str | float | None
 _FIXED = ("student", "name", "total", "max_total", "status", "notes")
@@ -19,7 +20,8 @@ def grade_rows(book: Gradebook) -> list[list[Cell]]:
     titles = [f"{p.name} (problem)" if p.name in _FIXED else p.name for p in book.problems]
     rows: list[list[Cell]] = [[*_FIXED[:4], *titles, *_FIXED[4:]]]
     for grade in book.grades:
-        numbers = map(points, (grade.total, book.max_total, *grade.scores.values()))
+        scores = (part.score for part in grade.parts.values())
+        numbers = map(points, (grade.total, book.max_total, *scores))
         student = grade.student
         rows.append([student.key, student.name, *numbers, grade.status, "; ".join(grade.notes)])
     return rows
@@ -36,7 +38,7 @@ def _inert(cell: Cell) -> Cell:
     """A spreadsheet would run text that starts like a formula. A lone `-` is Moodle's "never"."""
     if not isinstance(cell, str):
         return cell
-    text = visible(cell, keep="\u3000\u202f")
+    text = legible(cell)
     return f"'{text}" if len(text) > 1 and text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
@@ -49,7 +51,7 @@ def as_xlsx(rows: Sequence[Sequence[Cell]]) -> bytes:
     sheet.title, sheet.freeze_panes = "grades", "C2"
     for number, row in enumerate(rows, 1):
         for column, value in enumerate(row, 1):
-            cell = sheet.cell(number, column, visible(value) if isinstance(value, str) else value)
+            cell = sheet.cell(number, column, legible(value) if isinstance(value, str) else value)
             if isinstance(value, str):
                 cell.data_type = "s"  # never a formula, and an ID keeps its zeros
             if number == 1:
@@ -65,21 +67,26 @@ def as_json(book: Gradebook, moved: Sequence[Move]) -> bytes:
     students = []
     for grade in book.grades:
         student, problems = grade.student, {}
-        for name, score in grade.scores.items():
-            result = student.results.get(name)
+        for name, part in grade.parts.items():
+            work = student.work.get(name, Work())
+            result = work.result
             failure = result.failure if result else None
             problems[name] = {
-                "score": points(score),
-                "file": student.sources[name].name if name in student.sources else None,
-                "verdict": "JE" if name in student.errors else result and result.verdict,
+                "score": points(part.score),
+                "file": work.source and work.source.name,
+                "verdict": "JE" if work.error else result and result.verdict,
                 "groups": list(map(group_document, result.groups)) if result else [],
                 "workers": sorted({c.worker for c in result.cases if c.worker} if result else ()),
                 "failure": case_document(failure) if failure else None,
+                "days_late": part.days_late,
+                "late_percent": part.late_percent,
+                "readings": [replace(one, score=points(one.score)) for one in work.readings],
             }
         students.append(
             {
                 "student": student.key,
                 "name": student.name,
+                "team": student.team or None,
                 "total": points(grade.total),
                 "status": grade.status,
                 "late_percent": grade.late_percent,

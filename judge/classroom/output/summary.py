@@ -1,5 +1,6 @@
 """What `judge grade` prints."""
 
+import shlex
 import statistics
 from collections import Counter
 from collections.abc import Sequence
@@ -8,41 +9,50 @@ from pathlib import Path
 from tabulate import tabulate
 
 from judge.classroom import insights
-from judge.classroom.grading import Intake
 from judge.classroom.movement import Move
 from judge.classroom.output.files import UPLOAD_FILE
+from judge.classroom.output.upload import Upload
 from judge.classroom.overrides import OVERRIDES_FILE
-from judge.classroom.records import Gradebook, Student
+from judge.classroom.records import FileNote, Grade, Gradebook, Student
 from judge.report.as_json import points
 from judge.report.terminal import join_sections
-from judge.text import counted, shorten, visible
+from judge.text import counted, legible, shorten
 
 _MOST_LINES, _MOST_MOVES = 10, 40
+_MOODLE_ADVICE = (
+    "If Moodle has grades already, it skips these unless you tick 'Allow updating records that",
+    "have been modified more recently in Moodle than in the spreadsheet'.",
+)
 
 
-def matching_report(intake: Intake) -> str:
+def matching_report(grades: Sequence[Grade], files: Sequence[FileNote], layout: str) -> str:
     rows = [
-        [visible(cell) for cell in (note.student or "", note.path, note.fate, note.reason)]
-        for note in intake.files
+        [legible(cell) for cell in (note.student or "", note.path, note.fate, note.reason)]
+        for note in files
     ]
-    fates = Counter(note.fate for note in intake.files)
-    flags = [f"{_who(student)}: {flag}" for student in intake.students for flag in student.flags]
-    missing = [_who(student) for student in intake.students if not student.handed_in]
+    fates = Counter(note.fate for note in files)
+    flags = [
+        f"{_who(grade.student)}: {text}"
+        for grade in grades
+        for text in (*grade.doubts, *grade.student.checks)
+    ]
+    missing = [_who(grade.student) for grade in grades if not grade.student.handed_in]
     return join_sections(
         [
             [tabulate(rows, ("student", "file", "", "problem or reason"), disable_numparse=True)],
             _list("Needs a person", flags, len(flags)),
             _list("Missing", missing, len(missing)),
             [
-                f"{intake.layout}: {counted(len(intake.students) - len(missing), 'student')}. "
+                f"{layout}: {counted(len(grades) - len(missing), 'student')}. "
                 f"Files: {fates['graded']} to grade, {fates['ignored']} ignored, "
-                f"{fates['flagged']} flagged. Nothing was run or written."
+                f"{fates['flagged']} flagged. Nothing was run or written.",
+                "Once scores are known, more may need a person.",
             ],
         ]
     )
 
 
-def grading_report(book: Gradebook, moved: Sequence[Move], intake: Intake, out: Path) -> str:
+def grading_report(book: Gradebook, moved: Sequence[Move], upload: Upload | None, out: Path) -> str:
     statuses = Counter(grade.status for grade in book.grades)
     totals = [grade.total for grade in book.grades if grade.total is not None]
     head = [
@@ -58,7 +68,7 @@ def grading_report(book: Gradebook, moved: Sequence[Move], intake: Intake, out: 
         results = (grade.student.results.get(problem.name) for grade in book.grades)
         verdicts = Counter(result.verdict for result in results if result)
         counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
-        table.append((visible(problem.name), counts))
+        table.append((legible(problem.name), counts))
     students = {grade.student.key: grade.student for grade in book.grades}
     concerns = [
         f"{_who(concern.student)}: {concern.text}" if concern.student else concern.text
@@ -75,14 +85,18 @@ def grading_report(book: Gradebook, moved: Sequence[Move], intake: Intake, out: 
     ]
     tail = [
         f"Open {out / 'report.html'}. Beside it: grades.csv, grades.xlsx, results.json, feedback/.",
-        f"To decide a grade, extension or file, edit {out / OVERRIDES_FILE} and rerun.",
+        f"To decide a grade, extension or file, edit {out / OVERRIDES_FILE}. "
+        f"Then: judge regrade {shlex.quote(str(out))}",
     ]
-    if upload := intake.upload:
+    if upload:
         count = len(upload.rows(book)) - 1 - len(upload.extra_rows)
         tail.append(
             f"Upload {out / UPLOAD_FILE} to {upload.roster.site}: {counted(count, 'grade')} for "
             f"'{upload.title}', scaled to {upload.maximum:g}."
         )
+        tail += _MOODLE_ADVICE if upload.roster.worksheet else ()
+        if upload.roster.worksheet and any(total > book.max_total for total in totals):
+            tail.append("Moodle also skips a grade above the maximum: enter each bonus there.")
     return join_sections(
         [
             head,
@@ -91,13 +105,13 @@ def grading_report(book: Gradebook, moved: Sequence[Move], intake: Intake, out: 
             _list("Missing", [_who(g.student) for g in book.grades if g.status == "missing"], 5),
             _list("Common failures", clusters, 5),
             _list("Grades that moved", moves, _MOST_MOVES),
-            list(map(visible, tail)),
+            list(map(legible, tail)),
         ]
     )
 
 
 def _list(title: str, lines: Sequence[str], most: int) -> list[str]:
-    shown = [f"  {shorten(visible(line), 200)}" for line in lines[:most]]
+    shown = [f"  {shorten(legible(line), 300)}" for line in lines[:most]]
     more = [f"  and {len(lines) - most} more, in the report"] if len(lines) > most else []
     return [f"{title} ({len(lines)}):", *shown, *more] if lines else []
 

@@ -10,7 +10,6 @@ from judge.classroom.roster import Roster
 from judge.classroom.tables import heading_key, number_in
 from judge.errors import UsageError, suggestion
 
-_MOODLE_COLUMNS = ("Identifier", "Full name", "Last modified (grade)")
 _NOT_OURS_TO_CHANGE = ("EX", "N/A")  # excused; not assigned
 
 
@@ -20,6 +19,7 @@ class Upload(Struct, frozen=True):
     column: int
     maximum: float
     extra_rows: tuple[list[str], ...] = ()
+    decimal_mark: str = "."
 
     @property
     def title(self) -> str:
@@ -33,9 +33,9 @@ class Upload(Struct, frozen=True):
         for entry in self.roster.entries:
             total = totals.get(entry.key)
             if total is not None and entry.cells[self.column].upper() not in _NOT_OURS_TO_CHANGE:
-                scaled = total / book.max_total * self.maximum if book.max_total else 0
+                scaled = total * (self.maximum / book.max_total) if book.max_total else 0
                 rows.append([*entry.cells])
-                rows[-1][self.column] = f"{scaled:.2f}"
+                rows[-1][self.column] = f"{scaled:.2f}".replace(".", self.decimal_mark)
         return [[row[index] for index in kept] for row in rows]
 
 
@@ -43,12 +43,13 @@ def plan_upload(roster: Roster, wanted: str | None, hints: Sequence[str]) -> Upl
     """`wanted` names the assignment's column; `hints` are titles that it may have."""
     table, header = roster.table, roster.table.header
     extra: list[list[str]] = []
-    if roster.site == "Moodle":
-        identity = [table.column(name) for name in _MOODLE_COLUMNS]
-        column, most = table.column("Grade") or 0, table.column("Maximum grade")
-        maximum = None if most is None else number_in(roster.entries[0].cells[most])
-        if identity[-1] is None:
-            raise UsageError(f"{table.path} lacks '{_MOODLE_COLUMNS[-1]}'. Download it again.")
+    mark = "."
+    if sheet := roster.worksheet:
+        identity, column = [sheet.identifier, sheet.name, sheet.modified], sheet.grade
+        most = "" if sheet.maximum is None else roster.entries[0].cells[sheet.maximum]
+        maximum, mark = number_in(most), "," if "," in most else "."
+        if sheet.modified is None:
+            raise UsageError(f"{table.path} lacks 'Last modified (grade)'. Download it again.")
     elif roster.site == "Canvas":
         identity = list(range((table.column("Section") or 0) + 1))
         column = _choose(roster, r" \(\d+\)$", wanted, hints)
@@ -66,7 +67,7 @@ def plan_upload(roster: Roster, wanted: str | None, hints: Sequence[str]) -> Upl
             "Set the assignment to be graded in points, and export the gradebook again."
         )
     return Upload(
-        roster, tuple(i for i in identity if i is not None), column, maximum, tuple(extra)
+        roster, tuple(i for i in identity if i is not None), column, maximum, tuple(extra), mark
     )
 
 

@@ -1,4 +1,4 @@
-"""Everything that a run's jobs refer to. It goes to each worker once, so a job is a few numbers."""
+"""The problems that a run's jobs refer to. They go to each worker once, not with each job."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,7 +10,7 @@ from judge.engine.job import Job, Standard
 from judge.formats.cases import read_data
 from judge.formats.manifest import digest
 from judge.languages import Toolchains
-from judge.model import Case, LanguageSettings, Program, Source
+from judge.model import Case, Language, LanguageSettings, Program, Source
 
 _PARCEL_BYTES = 8 << 20
 
@@ -26,16 +26,14 @@ class Needs(Struct, frozen=True):
 
 
 class Catalog(Struct, frozen=True):
-    sources: dict[str, tuple[Source, str]]
-    """For each program's digest, its source and its language."""
-    standards: list[tuple[Standard, str | None]]
-    """Each without its checker, and that checker's digest."""
+    standards: list[tuple[Standard, tuple[Source, str] | None]]
+    """Each without its checker, and that checker's source and language."""
     cases: list[Case]
     """Their paths are the hashes of their contents."""
 
 
 class Ticket(Struct, frozen=True):
-    program: str
+    program: tuple[Source, str]
     standard: int
     cases: list[int]
     stop_at_failure: bool
@@ -47,24 +45,26 @@ class Shipment:
     def __init__(
         self,
         toolchains: Toolchains,
-        programs: Sequence[Program],
+        languages: Sequence[Language],
         work: Sequence[tuple[Standard, Sequence[Case]]],
         *,
         confined: bool,
     ) -> None:
         standards = dict.fromkeys(standard for standard, _ in work)
-        everything = [*programs, *(standard.checker for standard in standards if standard.checker)]
-        keys = {program.digest: toolchains.key_of(program.language) for program in everything}
-        versions = {keys[p.digest]: (p.language.name, p.language.version) for p in everything}
+        checkers = (standard.checker.language for standard in standards if standard.checker)
+        keys = self._keys = {found: toolchains.key_of(found) for found in (*languages, *checkers)}
+        versions = {key: (language.name, language.version) for language, key in keys.items()}
         self.needs = Needs(toolchains.python_command, toolchains.settings, versions, confined)
         self._standards = {standard: index for index, standard in enumerate(standards)}
         cases = dict.fromkeys(case for _, group in work for case in group)
         self._cases = {case: index for index, case in enumerate(cases)}
         self._files: dict[str, tuple[Path, bool]] = {}
         self.catalog = Catalog(
-            {program.digest: (program.source, keys[program.digest]) for program in everything},
             [
-                (replace(s, checker=None), s.checker.digest if s.checker else None)
+                (
+                    replace(s, checker=None),
+                    self._portable(s.checker) if s.checker else None,
+                )
                 for s in standards
             ],
             [
@@ -72,6 +72,9 @@ class Shipment:
                 for c in cases
             ],
         )
+
+    def _portable(self, program: Program) -> tuple[Source, str]:
+        return program.source, self._keys[program.language]
 
     def _hash(self, path: Path, case: Case) -> Path:
         name = digest(read_data(path, raw=case.is_raw))
@@ -91,6 +94,11 @@ class Shipment:
                     parcel, size = [], 0
         yield parcel
 
+    def covers(self, job: Job) -> bool:
+        """Whether the workers were checked for its language."""
+        return job.program.language in self._keys
+
     def ticket(self, job: Job) -> Ticket:
+        program = self._portable(job.program)
         cases = [self._cases[case] for case in job.cases]
-        return Ticket(job.program.digest, self._standards[job.standard], cases, job.stop_at_failure)
+        return Ticket(program, self._standards[job.standard], cases, job.stop_at_failure)

@@ -16,7 +16,7 @@ from judge.engine.job import Job, JobResult
 from judge.engine.local import LocalExecutor
 from judge.errors import JudgeError, UsageError
 from judge.languages import Toolchains, make_program
-from judge.model import Program
+from judge.model import Program, Source
 from judge.sandbox import Confinement
 
 PATIENCE = 3.0
@@ -45,7 +45,7 @@ class Depot:
         self._executor = self._stack.enter_context(
             LocalExecutor(worker.state.nthreads, confinement)
         )
-        self._catalog = Catalog({}, [], [])
+        self._catalog = Catalog([], [])
         self.last_used = time.monotonic()
 
     def store(self, parcel: list[tuple[str, bytes]]) -> None:
@@ -64,17 +64,16 @@ class Depot:
         standard = replace(
             standard,
             limits=replace(standard.limits, patience=PATIENCE),
-            checker=self._program(checker) if checker else None,
+            checker=self._program(*checker) if checker else None,
         )
         cases = tuple(self._catalog.cases[index] for index in ticket.cases)
-        job = Job(self._program(ticket.program), standard, cases, ticket.stop_at_failure)
+        job = Job(self._program(*ticket.program), standard, cases, ticket.stop_at_failure)
         result = self._executor.submit(job).result()
         return replace(
             result, cases=tuple(replace(case, worker=self._name) for case in result.cases)
         )
 
-    def _program(self, digest: str) -> Program:
-        source, language = self._catalog.sources[digest]
+    def _program(self, source: Source, language: str) -> Program:
         return make_program(source, self._toolchains.language(language))
 
     def close(self) -> None:

@@ -82,7 +82,7 @@ class ClusterExecutor:
             raise self._failure
 
     def submit(self, job: Job) -> Future[JobResult]:
-        if job.is_second_run:
+        if job.is_second_run or not self._shipment.covers(job):
             return self._coordinator.submit(job)
         future: Future[JobResult] = Future()
         with self._lock:

@@ -7,8 +7,8 @@ import site
 import sys
 
 
-def describe() -> tuple[str, str, str, list[str], str, bool]:
-    """(executable, implementation, version, readable paths, user base, can host a fork server)"""
+def describe() -> tuple[str, str, str, list[str], list[str], str, bool]:
+    """(executable, implementation, version, readable paths, packages, user base, can fork)"""
     # Not `sys.path`: an editable install puts whole source trees, or a course folder, on it.
     readable = [
         sys.executable,
@@ -17,10 +17,10 @@ def describe() -> tuple[str, str, str, list[str], str, bool]:
         os.path.join(sys.base_prefix, "lib"),
         os.path.join(sys.base_exec_prefix, "lib64"),
         "/etc/python{}.{}".format(*sys.version_info),  # Debian's sitecustomize
-        *site.getsitepackages(),
     ]
+    packages = site.getsitepackages()
     if site.ENABLE_USER_SITE:
-        readable.append(site.getusersitepackages())
+        packages.append(site.getusersitepackages())
     try:
         import ctypes  # noqa: F401
 
@@ -28,7 +28,8 @@ def describe() -> tuple[str, str, str, list[str], str, bool]:
     except ImportError:
         can_fork = False
     version = "{}.{}.{}".format(*sys.version_info)
-    return sys.executable, sys.implementation.name, version, readable, site.getuserbase(), can_fork
+    name, base = sys.implementation.name, site.getuserbase()
+    return sys.executable, name, version, readable + packages, packages, base, can_fork
 
 
 if __name__ == "__main__":

@@ -2,11 +2,15 @@
 
 import marshal
 import os
+import posixpath
 import re
 import signal
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from judge.errors import JudgeError, UsageError
 from judge.languages.guest import describe
@@ -15,6 +19,7 @@ from judge.sandbox import BYTECODE_FILE, Runner, Spool
 from judge.text import visible
 
 _OLDEST = (3, 8)
+_SCRIPT = "{dir}/{entry}"
 _COMPILE_LIMITS = Limits(cpu_seconds=10, memory_mb=1024, output_mb=128)
 _CODING_LINE = rb"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))?[ \t\f]*#[^\r\n]*coding[:=][ \t]*[-\w.]+"
 _ENVIRONMENT = (
@@ -25,24 +30,27 @@ _ENVIRONMENT = (
 )
 
 
-def find_python(command: str | None = None) -> Language:
-    """The interpreter that `command` starts; by default the judge's own."""
+def find_python(command: str | None = None, arguments: Sequence[str] = ()) -> Language:
+    """The interpreter that `command` starts, by default the judge's own, with these arguments."""
     facts = describe.describe() if command in (None, sys.executable) else _ask(str(command))
-    executable, implementation, version, readable, user_base, can_fork = facts
+    executable, implementation, version, readable, packages, user_base, can_fork = facts
     if tuple(map(int, version.split(".")[:2])) < _OLDEST:
         raise UsageError(f"{command} is Python {version}. Name Python 3.8 or later.")
+    if not any("{entry}" in word for word in arguments):
+        arguments = (*arguments, _SCRIPT)
     return Language(
         name="python" if implementation == "cpython" else implementation,
         version=version,
-        run=(executable, "{dir}/{entry}"),
+        run=(executable, *arguments),
         readable=tuple(readable),
+        packages=tuple(packages),
         environment=(*_ENVIRONMENT, ("PYTHONUSERBASE", user_base)),
         is_python=True,
-        can_fork=can_fork,
+        can_fork=can_fork and tuple(arguments) == (_SCRIPT,),  # flags act at start-up
     )
 
 
-def _ask(command: str) -> tuple[str, str, str, list[str], str, bool]:
+def _ask(command: str) -> tuple[str, str, str, list[str], list[str], str, bool]:
     """Run in the user's own environment, which a version manager's shim needs."""
     import json
 
@@ -56,7 +64,7 @@ def _ask(command: str) -> tuple[str, str, str, list[str], str, bool]:
             timeout=60,
             check=True,
         )
-        executable, name, version, readable, base, forks = json.loads(
+        executable, name, version, readable, packages, base, forks = json.loads(
             answer.stdout.splitlines()[-1]
         )
     except OSError as error:
@@ -68,7 +76,7 @@ def _ask(command: str) -> tuple[str, str, str, list[str], str, bool]:
         raise UsageError(
             f"{command} does not answer as Python 3.8 or later does. Name another interpreter."
         ) from None
-    return executable, name, version, readable, base, forks
+    return executable, name, version, readable, packages, base, forks
 
 
 class _Rejected(Exception):
@@ -85,7 +93,8 @@ def compile_python(program: Program, runner: Runner) -> Runnable | CompileError:
         from judge.languages.syntax import explain_syntax_error
 
         return explain_syntax_error(source, *rejection.args)
-    return Runnable(program.digest, files, source.entry, program.language, source.is_folder)
+    entry, workdir = source.entry, posixpath.dirname(source.entry)
+    return Runnable(program.digest, files, entry, program.language, source.is_folder, "", workdir)
 
 
 def _require_decodable(text: bytes) -> None:
@@ -102,8 +111,10 @@ def _precompile(program: Program, runner: Runner) -> Files:
     source = program.source
     script = Path(describe.__file__).with_name("precompile.py")
     files = ((script.name, script.read_bytes()),)
-    compiler = Runnable("precompile", files, script.name, program.language)
-    modules = [file for file in source.files if file[0] == source.entry or file[0].endswith(".py")]
+    plain = replace(program.language, run=(program.language.run[0], _SCRIPT))
+    compiler = Runnable("precompile", files, script.name, plain)
+    wanted = {source.entry, *(source.units or (n for n, _ in source.files if n.endswith(".py")))}
+    modules = [file for file in source.files if file[0] in wanted]
     request = marshal.dumps((source.entry, BYTECODE_FILE, modules), 4)
     with Spool.holding([request]) as stdin, Spool() as stdout:
         outcome = runner.run(compiler, _COMPILE_LIMITS, stdin, stdout)

@@ -1,0 +1,117 @@
+"""`assignment.yaml`: what a run was given, kept in `--out` so that the next can be the same."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+import yaml
+from msgspec import Meta, Struct, field, to_builtins
+from msgspec.structs import replace
+
+from judge.classroom.lateness import Deadline, local_zone_name, read_deadline, split_zone
+from judge.errors import UsageError
+from judge.formats.settings import Amount, Percentage, Version
+from judge.formats.yaml_file import YamlFile
+from judge.model import Text
+from judge.text import clean
+
+ASSIGNMENT_FILE = "assignment.yaml"
+_HEAD = """\
+# What `judge grade` was given. `judge regrade` repeats it, with whatever you change here.
+# Paths count from `folder`, and that from this file. You may add, for this assignment alone:
+#   weights: {frog: 2}
+#   late_penalty: 10
+"""
+Switch = Annotated[bool, Meta(description="true or false")]
+
+
+class Assignment(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    version: Version = 1
+    folder: Text = "."
+    """Where the command was run, and so where `judge.yaml` is looked for."""
+    source: Text = ""
+    problems: tuple[Text, ...] = ()
+    roster: Text | None = None
+    groups: Text | None = None
+    teams: Switch = True
+    column: Text | None = None
+    due: Text | None = None
+    time_zone: Text | None = None
+    show_secret: Switch = False
+    weights: dict[str, Amount] = field(default_factory=dict)
+    late_penalty: Percentage | None = None
+
+    def home(self, out: Path) -> Path:
+        return Path(os.path.normpath(out.resolve() / os.path.expanduser(self.folder)))
+
+    def path(self, out: Path, text: str) -> Path:
+        """As short as it can be from the working folder, for messages."""
+        whole = self.home(out) / os.path.expanduser(text)
+        return whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole
+
+    @property
+    def deadline(self) -> Deadline | None:
+        if not self.due:
+            return None
+        time, zone = split_zone(self.due)
+        return read_deadline(time, zone or self.time_zone or local_zone_name())
+
+
+def read_assignment(out: Path) -> Assignment | None:
+    path = out / ASSIGNMENT_FILE
+    if not path.exists():
+        return None
+    assignment = YamlFile(path).read(Assignment)
+    try:
+        assignment.deadline  # noqa: B018 (it raises)
+    except UsageError as error:
+        raise UsageError(f"{path}: {error}") from None
+    return assignment
+
+
+def updated(old: Assignment | None, given: Assignment, out: Path) -> Assignment:
+    """What a command line gives, from the working folder, with the rest as it was last time."""
+    new = replace(given, folder=os.path.relpath(Path.cwd(), out.resolve()))
+    if old:
+        roster, groups = (text and str(old.path(out, text)) for text in (old.roster, old.groups))
+        new = replace(
+            new,
+            roster=new.roster or roster,
+            groups=new.groups or groups,
+            column=new.column or old.column,
+            due=new.due or old.due,
+            time_zone=old.time_zone,
+            teams=old.teams or bool(given.groups),
+            weights=old.weights,
+            late_penalty=old.late_penalty,
+        )
+    if not new.due:
+        return new
+    time, zone = split_zone(new.due)
+    return replace(new, due=time, time_zone=zone or new.time_zone or local_zone_name())
+
+
+def assignment_text(out: Path, assignment: Assignment) -> str | None:
+    """The file as it should be, with a person's comments and order kept; None if it is so."""
+    path, values = out / ASSIGNMENT_FILE, {"version": 1, **to_builtins(assignment)}
+    file = YamlFile(path)
+    if not isinstance(file.root, yaml.MappingNode) or file.root.flow_style:
+        return _HEAD + "".join(_entry(key, value) + "\n" for key, value in values.items())
+    old = {"version": 1, **to_builtins(file.read(Assignment))}
+    if old == values:
+        return None
+    text = clean(path.read_bytes()).decode()
+    for key, node in reversed(file.root.value):
+        value = values.pop(key.value, None)
+        if value != old.get(key.value):
+            while isinstance(node, yaml.SequenceNode) and not node.flow_style:
+                node = node.value[-1]  # noqa: PLW2901 (a block ends only where the next key starts)
+            entry = "" if value is None else _entry(key.value, value)
+            text = text[: key.start_mark.index] + entry + text[node.end_mark.index :]
+    return text.rstrip("\n") + "\n" + "".join(_entry(*pair) + "\n" for pair in values.items())
+
+
+def _entry(key: str, value: Any) -> str:
+    plain = list(value) if isinstance(value, tuple) else value
+    line = yaml.safe_dump([plain], default_flow_style=True, allow_unicode=True, width=1 << 20)
+    return f"{key}: {line.strip()[1:-1]}"

@@ -1,0 +1,1 @@
+"""Which program counts for which problem, and whether a choice of ours could change that."""

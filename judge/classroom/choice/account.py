@@ -1,0 +1,107 @@
+"""Put a decision on record: the work that counts, and what became of each file."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from judge.classroom.choice.candidates import Candidates
+from judge.classroom.choice.decision import Decision
+from judge.classroom.intake.hand_in import Clues
+from judge.classroom.records import Fate, FileNote, ReadingScore, Work
+from judge.engine.crash_hints import MISSING_MODULE
+from judge.languages.reading import Reading
+from judge.model import Source
+
+
+def work_of(found: Candidates, decision: Decision) -> Work:
+    doubts = tuple(doubt.text for doubt in decision.doubts)
+    readings = tuple(
+        ReadingScore(found.label(reading), result.verdict, result.score)
+        for reading, result in decision.judged
+    )
+    if not decision.leading:
+        return Work(readings=readings, doubts=doubts, error=decision.error)
+    leader = decision.leading[0]
+    result = next((result for reading, result in decision.judged if reading == leader), None)
+    item, deciding = found.item(leader), [found.folder.items[name] for name in leader.uses]
+    remarks = [f"of {names}, the last upload was graded" for names in _renumbered(found, leader)]
+    is_low = bool(result and (result.score or 0) < result.max_score)
+    checks = remarks if is_low else []
+    for case in result.cases if result else ():
+        if case.hint == MISSING_MODULE:
+            checks.append(f"imports {case.missing}, which is neither installed nor handed in")
+    notes = [] if is_low else remarks
+    if (
+        leader.language == "python"
+        and leader.source.main_text != found.folder.contents[leader.entry]
+    ):
+        notes.append(f"{item.name} is not saved as UTF-8, and was converted")
+    return Work(
+        source=_own_files(found, leader),
+        result=result,
+        readings=readings,
+        doubts=doubts,
+        error=decision.error,
+        notes=tuple(notes),
+        checks=tuple(dict.fromkeys(checks)),
+        is_chosen=bool(found.chosen),
+        submitted_at=max(deciding, key=lambda upload: upload.attempt).submitted_at,
+        is_late=any(upload.is_late for upload in deciding),
+        hand_in_digest=found.digest,
+    )
+
+
+def _own_files(found: Candidates, reading: Reading) -> Source:
+    items, contents = found.folder.items, found.folder.contents
+    files = {items[name].name: contents[name] for name in reading.uses}
+    entry = found.item(reading).name
+    return Source(entry, tuple(files.items()), entry)
+
+
+def _renumbered(found: Candidates, reading: Reading) -> Iterator[str]:
+    """A student's own `lab-1.py` looks just like a second upload of `lab.py`."""
+    for item in map(found.folder.items.__getitem__, reading.uses):
+        if item.version_of and item.attempt and not found.chosen:
+            versions = (o for o in found.uploads.files if o.version_of == item.version_of)
+            yield ", ".join(other.name for other in versions)
+
+
+def file_notes(
+    candidates: Mapping[str, Candidates],
+    decisions: Mapping[str, Decision],
+    clues: Clues,
+    owner: str,
+) -> list[FileNote]:
+    fates: dict[str, tuple[Fate, str]] = {}
+    uploads = next(iter(candidates.values())).uploads
+    current = {item.path for found in candidates.values() for item in found.folder.items.values()}
+    for item in uploads.files:
+        reason = (
+            "not part of what was graded" if clues.is_source(item.name) else "not a source file"
+        )
+        fates[item.path] = (
+            "ignored",
+            reason if item.path in current else "replaced by a later upload",
+        )
+    fates |= {item.path: ("ignored", str(item.skip)) for item in uploads.skipped}
+    fates |= {item.path: ("ignored", why) for item, why in uploads.unreadable}
+    for found in candidates.values():
+        items = found.folder.items
+        fates |= {items[name].path: ("ignored", why) for name, why in found.folder.unread.items()}
+    roles: dict[str, list[str]] = {}
+    for problem, decision in decisions.items():
+        for path, role in _roles(candidates[problem], decision.leading, problem):
+            roles.setdefault(path, []).append(role)
+    fates |= {path: ("graded", "; ".join(dict.fromkeys(texts))) for path, texts in roles.items()}
+    for problem, decision in decisions.items():
+        for doubt in decision.doubts:
+            fates |= {item.path: ("flagged", f"{problem}: {doubt.text}") for item in doubt.files}
+    return [FileNote(path, fate, reason, owner) for path, (fate, reason) in fates.items()]
+
+
+def _roles(
+    found: Candidates, leading: Sequence[Reading], problem: str
+) -> Iterator[tuple[str, str]]:
+    several = f", as one of {len(leading)} readings" * (len(leading) > 1)
+    for reading in leading:
+        yield found.item(reading).path, problem + several
+        for name in reading.uses[1:]:
+            yield found.folder.items[name].path, f"{problem}, with {found.item(reading).name}"

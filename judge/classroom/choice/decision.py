@@ -1,0 +1,267 @@
+"""Judge a hand-in's readings until its grade no longer depends on a choice of ours.
+
+The readings that the evidence points to *lead*. If they differ, a person decides. If they agree on
+less than full marks, their *rivals* are judged too: any that does better needs a person, and so
+never wins by itself.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge.classroom.choice.candidates import Candidates
+from judge.classroom.choice.unused import Doubt, missed_files, other_versions, unjudged_files
+from judge.classroom.intake.hand_in import Clues
+from judge.formats.cases import read_data
+from judge.languages.file_names import is_main, is_set_aside
+from judge.languages.ranking import MAX_READINGS, distinct, likeliest
+from judge.languages.reading import Reading
+from judge.model import RunResult, Verdict
+from judge.report.as_json import points
+
+_MAX_DOUBTS = 5
+_SAME = 1e-9
+
+Outcome = RunResult | str
+"""A result, or why the judge could give none."""
+
+
+class Decision(Struct, frozen=True):
+    leading: list[Reading]
+    judged: list[tuple[Reading, RunResult]]
+    """The leading ones first."""
+    doubts: list[Doubt]
+    error: str | None
+
+
+class Choice:
+    """One hand-in, on all problems at once: a file that solves one is no attempt at another."""
+
+    def __init__(self, candidates: Mapping[str, Candidates], clues: Clues) -> None:
+        self.candidates, self._clues, self._names = candidates, clues, clues.names
+        self._outcomes: dict[tuple[str, str], Outcome] = {}
+
+    def wanted(self) -> list[tuple[str, Reading]]:
+        """What to judge next, for which problem. Once that is nothing, `decide` is final."""
+        for readings_for in (self._leading, self._rivals):
+            if wanted := [
+                (problem, reading)
+                for problem, found in self.candidates.items()
+                for reading in readings_for(problem)[:MAX_READINGS]
+                if not found.error and self._outcome(problem, reading) is None
+            ]:
+                return wanted
+        return []
+
+    def record(self, problem: str, reading: Reading, outcome: Outcome) -> None:
+        found = self.candidates[problem]
+        if isinstance(outcome, RunResult):
+            outcome = replace(outcome, submission=found.item(reading).name)
+        self._outcomes[problem, found.label(reading)] = outcome
+
+    def decide(self, problem: str) -> Decision:
+        """Before anything is judged, it has only the doubts that no result could remove."""
+        found, leading, rivals = (
+            self.candidates[problem],
+            self._leading(problem),
+            self._rivals(problem),
+        )
+        outcomes = [(reading, self._outcome(problem, reading)) for reading in (*leading, *rivals)]
+        judged = [
+            (reading, result) for reading, result in outcomes if isinstance(result, RunResult)
+        ]
+        errors = [found.error, *(outcome for _, outcome in outcomes if isinstance(outcome, str))]
+        errors += (str(r.failure.message) for _, r in judged if r.failure and r.score is None)
+        error = next(filter(None, errors), None)
+        doubts = [] if error else list(self._doubts(problem, leading, rivals, judged))
+        return Decision(leading, judged, _briefly(doubts), error)
+
+    def _outcome(self, problem: str, reading: Reading, of: str | None = None) -> Outcome | None:
+        """On `problem`, of a reading that was made for the problem `of`."""
+        return self._outcomes.get((problem, self.candidates[of or problem].label(reading)))
+
+    def _success(self, problem: str, reading: Reading, of: str) -> int:
+        """2 for full marks, 1 for passing some case."""
+        result = self._outcome(problem, reading, of)
+        if not isinstance(result, RunResult):
+            return 0
+        return 2 if _is_full(result) else int(any(group.passed for group in result.groups))
+
+    def _is_for_another(self, problem: str, reading: Reading) -> bool:
+        here = self._success(problem, reading, problem)
+        others = (
+            self._success(other, reading, problem) for other in self.candidates if other != problem
+        )
+        return max(others, default=0) > here
+
+    def _leading(self, problem: str) -> list[Reading]:
+        found = self.candidates[problem]
+        readings = found.assembly.readings
+        if found.chosen:
+            named = [reading for reading in readings if found.item(reading) in found.chosen]
+            return distinct([reading for reading in named if not reading.is_fallback] or named[:1])
+
+        def is_eligible(reading: Reading) -> bool:
+            if owner := self._names.problem_of(reading.entry):
+                return owner == problem
+            if self._outcome(problem, reading) and self._is_for_another(problem, reading):
+                return False
+            return not any(reading.entry in other.uses[1:] for other in anothers)
+
+        anothers = [r for r in readings if self._names.problem_of(r.entry) not in (None, problem)]
+        attempts = {name: item.attempt for name, item in found.folder.items.items()}
+        return likeliest(list(filter(is_eligible, readings)), problem, self._names, attempts)
+
+    def _rivals(self, problem: str) -> list[Reading]:
+        found, leading = self.candidates[problem], self._leading(problem)
+        results = [self._outcome(problem, reading) for reading in leading]
+        if found.chosen or not all(isinstance(result, RunResult) for result in results):
+            return []
+        if results and all(
+            isinstance(result, RunResult) and _is_full(result) for result in results
+        ):
+            return []
+
+        def is_rival(reading: Reading) -> bool:
+            if not (reading.is_program or reading.reads_input):
+                return False
+            if leading and self._is_replaced(problem, reading, leading[0]):
+                return False
+            owner = self._names.problem_of(reading.entry)
+            if owner == problem:
+                return True
+            is_tried = owner or self._outcome(problem, reading)
+            return not (is_tried and self._is_for_another(problem, reading))
+
+        rivals = [reading for reading in found.assembly.readings if is_rival(reading)]
+        rivals.sort(key=lambda reading: (not reading.reads_input, reading.is_fallback))
+        return distinct([*leading, *rivals])[len(leading) :]
+
+    def _is_replaced(self, problem: str, reading: Reading, leader: Reading) -> bool:
+        """By a later attempt that plainly holds this problem's solution."""
+        old, new = map(self.candidates[problem].item, (reading, leader))
+        is_plain = self._names.problem_of(leader.entry) == problem and leader.is_program
+        return is_plain and bool(old.submitted_at) and old.attempt < new.attempt
+
+    def _doubts(
+        self,
+        problem: str,
+        leading: Sequence[Reading],
+        rivals: Sequence[Reading],
+        judged: Sequence[tuple[Reading, RunResult]],
+    ) -> Iterator[Doubt]:
+        found, leader = self.candidates[problem], next(iter(leading), None)
+        if found.chosen and not leader:
+            yield Doubt(f"the overrides name {found.chosen[0].name}, which is no program")
+        if len(leading) > MAX_READINGS:
+            yield _too_many(found, leading)
+        results = [result for reading, result in judged if reading in leading]
+        scores = [result.score or 0 for result in results] or [0]
+        beats = [pair for pair in judged if (pair[1].score or 0) > min(scores) + _SAME]
+        if beats:
+            shown = [pair for pair in judged if pair[0] in leading or pair in beats]
+            yield _difference(found, shown, has_leader=bool(leader))
+        if found.chosen:
+            return
+        unjudged = list(unjudged_files(found, problem, self._clues, leader))
+        if leader:
+            yield from self._contradictions(problem, leader, unjudged)
+        elif not unjudged and not any(map(self._leading, self.candidates)):
+            yield Doubt("handed in no source file", tuple(found.uploads.files))
+        if leader and (not results or all(map(_is_full, results))):
+            return
+        yield from unjudged
+        if len(rivals) > MAX_READINGS:
+            yield _too_many(found, rivals)
+        for reading, result in judged:
+            yield from self._of_low_result(problem, reading, result, reading in leading)
+        for reading in leading:
+            yield from other_versions(found, reading, [other for other, _ in judged])
+
+    def _contradictions(
+        self, problem: str, leader: Reading, unjudged: Sequence[Doubt]
+    ) -> Iterator[Doubt]:
+        """What speaks against the leader so clearly that even full marks need a person."""
+        found, names = self.candidates[problem], self._names
+        item = found.item(leader)
+        for doubt in unjudged:
+            if any(other.submitted_at and other.attempt > item.attempt for other in doubt.files):
+                yield replace(doubt, text=f"{doubt.text}, and is from a later attempt")
+        is_apt = names.problem_of(leader.entry) == problem or is_main(leader.entry)
+        if (is_apt and not is_set_aside(leader.entry)) or names.is_exactly(leader.entry, problem):
+            return
+        for name, other in found.folder.items.items():
+            if (
+                self._clues.is_source(name)
+                and names.is_exactly(name, problem)
+                and not is_set_aside(name)
+                and name not in leader.uses
+                and other.attempt >= item.attempt
+            ):
+                text = f"{other.name} has the problem's name, but only {item.name} is a solution"
+                yield Doubt(text, (other, item))
+
+    def _of_low_result(
+        self, problem: str, reading: Reading, result: RunResult, leads: bool
+    ) -> Iterator[Doubt]:
+        found = self.candidates[problem]
+        item, label = found.item(reading), found.label(reading)
+        if leads or (reading.reads_input and not reading.is_fallback):
+            yield from missed_files(found, reading, result)
+        if result.compile_error and not self._clues.is_source(item.name):
+            yield Doubt(f"{item.name} holds code, but is not a source file", (item,))
+        guessed = sorted(found.assembly.guessed_encodings.intersection(reading.uses))
+        if guessed and _may_turn_on_encoding(result):
+            yield Doubt(f"{label} is not saved as UTF-8, and may have been misread", (item,))
+        is_unnamed = leads and not self._names.problem_of(reading.entry)
+        if is_unnamed and result.score and len(self.candidates) > 1:
+            others = (self._outcome(p, reading, problem) for p in self.candidates if p != problem)
+            if any(isinstance(other, RunResult) and other.score for other in others):
+                yield Doubt(
+                    f"{label} is named after no problem, and earns points on several", (item,)
+                )
+
+
+def _briefly(doubts: Sequence[Doubt]) -> list[Doubt]:
+    """A file is doubted once, and a long list is cut."""
+    kept, seen = list[Doubt](), set[str]()
+    for doubt in doubts:
+        if not kept or not seen.issuperset(item.path for item in doubt.files):
+            kept.append(doubt)
+            seen.update(item.path for item in doubt.files)
+    if rest := kept[_MAX_DOUBTS:]:
+        files = tuple(item for doubt in rest for item in doubt.files)
+        kept[_MAX_DOUBTS:] = [Doubt(f"and {len(rest)} more like that", files)]
+    return kept
+
+
+def _is_full(result: RunResult) -> bool:
+    return result.score is not None and result.score >= result.max_score - _SAME
+
+
+def _may_turn_on_encoding(result: RunResult) -> bool:
+    """Comments and prompts in an old encoding are common, and change no verdict."""
+    if error := result.compile_error:
+        return not (error.message + error.details).isascii()
+    cases = {case.name: case for group in result.groups for case in group.group.cases}
+    failed = (cases[c.name] for c in result.cases if c.verdict not in (Verdict.AC, Verdict.SKIPPED))
+    return any(
+        not chunk.isascii()
+        for case in failed
+        for path in (case.input, case.answer)
+        for chunk in read_data(path)
+    )
+
+
+def _too_many(found: Candidates, readings: Sequence[Reading]) -> Doubt:
+    text = f"{len(readings)} files could be the solution, and only {MAX_READINGS} are judged"
+    return Doubt(text, tuple(map(found.item, readings)))
+
+
+def _difference(
+    found: Candidates, judged: Sequence[tuple[Reading, RunResult]], *, has_leader: bool
+) -> Doubt:
+    scores = ", ".join(f"{found.label(r)} earns {points(result.score)}" for r, result in judged)
+    lead = "it depends on what is meant" if has_leader else "no source file is named for it"
+    return Doubt(f"{lead}: {scores}", tuple(found.item(reading) for reading, _ in judged))

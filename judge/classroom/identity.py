@@ -1,0 +1,96 @@
+"""Find on a roster whom an ID or a name means."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from judge.classroom.intake.hand_in import HandIn
+from judge.classroom.roster import Entry, Roster
+from judge.classroom.tables import heading_key
+
+
+class Directory:
+    def __init__(self, roster: Roster) -> None:
+        self.roster = roster
+        self._index: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+        for entry in roster.entries:
+            keys = {("key", entry.key.casefold()), *_name_keys(entry.name)}
+            for text in map(str.casefold, entry.ids):
+                keys |= {("id", text), ("loose", text.partition("@")[0].lstrip("0"))}
+            if entry.group:
+                keys |= {*_group_keys(entry.group)}
+            for key in keys:
+                self._index[key].append(entry)
+
+    def knows(self, text: str) -> bool:
+        return bool(text and (self.by_id(text) or self.by_name(text) or self.members(text)))
+
+    def by_id(self, text: str, *aliases: str) -> list[Entry]:
+        key = text.casefold()
+        tries = [("key", key), *(("id", other.casefold()) for other in (key, *aliases))]
+        return self._first([*tries, ("loose", key.lstrip("0"))])
+
+    def by_name(self, name: str) -> list[Entry]:
+        return self._first(_name_keys(name))
+
+    def members(self, group: str) -> list[Entry]:
+        """Of the groups that a course site may have written so: it drops case and punctuation."""
+        return self._first(_group_keys(group))
+
+    def evidence(self, hand_in: HandIn, layout: str) -> tuple[list[Entry], list[Entry]]:
+        """(whom its number means, whom its name means)"""
+        key, by_name = hand_in.key, self.by_name(hand_in.name)
+        if layout == self.roster.site:
+            return self._first([("key", key.casefold())]), by_name
+        if layout in ("Canvas", "Moodle"):
+            # A site's own numbers mean something only in its own gradebook, and Moodle's differ
+            # for every assignment.
+            by_id = self._first([("id", key.casefold())])
+            is_usable = layout == "Canvas" and not by_name
+            return [entry for entry in by_id if is_usable or entry in by_name], by_name
+        by_id = self.by_id(key, *hand_in.aliases)
+        if hand_in.name:
+            return by_id, by_name
+        if by_id or (by_name := self.by_name(key)):
+            return by_id, by_name
+        # Such as 20260107_Zhang_San. A part of a name is too little to go by alone.
+        by_id = [entry for number in re.findall(r"\d{4,}", key) for entry in self.by_id(number)]
+        by_name = [entry for part in _parts(key) for entry in self.by_name(part)] if by_id else []
+        return list(dict.fromkeys(by_id)), list(dict.fromkeys(by_name))
+
+    def _first(self, keys: Iterable[tuple[str, str]]) -> list[Entry]:
+        return next(filter(None, (self._index.get(key) for key in keys if key[1])), [])
+
+
+def share_a_word(name: str, other: str) -> bool:
+    ours, theirs = (_words(_without_accents(text)) for text in (name, other))
+    return "".join(ours) == "".join(theirs) or any(len(word) > 1 for word in {*ours} & {*theirs})
+
+
+def _name_keys(name: str) -> list[tuple[str, str]]:
+    """A name's letters, with the family name first and last; then the same without accents."""
+    keys = []
+    for kind, words in (("name", _words(name)), ("bare name", _words(_without_accents(name)))):
+        orders = (words, words[-1:] + words[:-1], words[1:] + words[:1])
+        keys += [(kind, "".join(order)) for order in orders]
+    return list(dict.fromkeys(keys))
+
+
+def _group_keys(group: str) -> list[tuple[str, str]]:
+    return [("group", group.replace("_", " ")), ("loose group", heading_key(group))]
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", name.casefold())
+
+
+def _without_accents(name: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+
+
+def _parts(text: str) -> Iterator[str]:
+    """Each run of up to four words, or of characters in a script that has no spaces."""
+    pieces = re.findall(r"[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+", text)
+    for start in range(len(pieces)):
+        yield from (" ".join(pieces[start : start + size]) for size in range(1, 5))

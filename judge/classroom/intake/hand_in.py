@@ -1,0 +1,49 @@
+"""A source's files, sorted by who handed them in."""
+
+from collections.abc import Callable
+
+from msgspec import Struct, field
+
+from judge.classroom.intake.archive import Item
+from judge.classroom.records import FileNote
+from judge.languages.file_names import ProblemNames
+
+
+class HandIn(Struct, eq=False):
+    """All that one student or team handed in, under the key and name that the source gives."""
+
+    key: str
+    name: str = ""
+    items: list[Item] = field(default_factory=list)
+    aliases: tuple[str, ...] = ()
+    """Other ways to find the student on a roster."""
+    team: str = ""
+    neighbours: tuple[str, ...] = ()
+    """Loose files whose names start as this one's, but which may be someone else's."""
+
+
+class Clues(Struct, frozen=True):
+    """What helps to tell a student's name from the rest of a file's."""
+
+    names: ProblemNames
+    is_source: Callable[[str], bool]
+    is_on_roster: Callable[[str], bool] = lambda _: False
+
+
+class Sorting(Struct):
+    layout: str
+    hand_ins: dict[object, HandIn] = field(default_factory=dict)
+    notes: list[FileNote] = field(default_factory=list)
+
+    def of(self, key: str, name: str = "", *, identity: object = None) -> HandIn:
+        return self.hand_ins.setdefault(identity or key, HandIn(key, name))
+
+    def ignore(self, item: Item, reason: str, student: str | None = None) -> None:
+        self.notes.append(FileNote(item.path, "ignored", reason, student))
+
+    def stray(self, item: Item, reason: str | None = None) -> None:
+        if item.skip:
+            self.ignore(item, item.skip)
+        else:
+            reason = reason or f"not named as {self.layout} names files, so its student is unknown"
+            self.notes.append(FileNote(item.path, "flagged", reason))

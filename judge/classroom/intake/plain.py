@@ -1,0 +1,117 @@
+"""Tell whose each file is where a person has arranged them: a folder or a file for each student."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from judge.classroom.intake.archive import ARCHIVES, Item
+from judge.classroom.intake.hand_in import Clues, Sorting
+from judge.languages.file_names import is_set_aside, is_test, letters, stem, words
+
+_NOBODY = frozenset(
+    {"main", "solution", "sol", "solve", "program", "code", "src", "lib", "include", "project"}
+    | {"helper", "helpers", "util", "utils", "hw", "homework", "lab", "assignment", "java", "app"}
+    | {"my", "final", "v"}
+)
+"""Words of which no student's name is made."""
+_MAX_FILES_OF_ONE = 8
+_SEPARATORS = "-_ ."
+
+
+def sort_plain(levels: Sequence[Sequence[Item]], clues: Clues) -> Sorting:
+    """`levels` has the same items each time, with one more wrapping folder taken off."""
+    depth = len(levels) - 1
+    while depth and _is_one_students_work(levels[depth], clues):
+        depth -= 1
+    for outer in range(depth):
+        if not _has_students(levels[depth], clues) and _has_students(levels[outer], clues):
+            return _sort(levels[outer], clues)
+    return _sort(levels[depth], clues)
+
+
+def _work(items: Sequence[Item], clues: Clues) -> list[str]:
+    names = (item.name for item in items if not item.skip)
+    return [name for name in names if clues.is_source(name) or name.lower().endswith(ARCHIVES)]
+
+
+def _has_students(items: Sequence[Item], clues: Clues) -> bool:
+    return any(
+        map(clues.is_on_roster, (hand_in.key for hand_in in _sort(items, clues).hand_ins.values()))
+    )
+
+
+def _is_one_students_work(items: Sequence[Item], clues: Clues) -> bool:
+    """As opposed to a class that lies in a folder."""
+    if _has_students(items, clues):
+        return False
+    names = _work(items, clues)
+    if _is_by_problem(items, clues):
+        names = [name.partition("/")[2] or name for name in names]
+    tops = {name.partition("/")[0] for name in names}
+    if len(tops) == 1 and not any("/" in name for name in names):
+        return True
+    impersonal = sum(_is_impersonal(stem(top), clues) for top in tops)
+    return impersonal >= (1 if len(tops) <= _MAX_FILES_OF_ONE else len(tops) / 2)
+
+
+def _is_impersonal(name: str, clues: Clues) -> bool:
+    problems = clues.names.problems
+    known = _NOBODY.union(*map(words, problems))
+    rest = [word for word in words(name) - known if not (is_test(word) or is_set_aside(word))]
+    return letters(name) in map(letters, problems) or bool(
+        words(name) and not rest and len(re.sub(r"\D", "", name)) < 3
+    )
+
+
+def _is_by_problem(items: Sequence[Item], clues: Clues) -> bool:
+    folders = {item.name.partition("/")[0] for item in items if "/" in item.name and not item.skip}
+    return bool(folders) and set(map(letters, folders)) <= set(map(letters, clues.names.problems))
+
+
+def _sort(items: Sequence[Item], clues: Clues) -> Sorting:
+    by_problem, problems = _is_by_problem(items, clues), clues.names.problems
+    sorting = Sorting("a folder per problem" if by_problem else "a folder or file per student")
+    loose = []
+    for item in items:
+        top, slash, rest = item.name.partition("/")
+        problem_folder = f"{top}/" if by_problem and slash else ""
+        if problem_folder:
+            top, slash, rest = rest.partition("/")
+        if top.startswith(".") and item.skip:
+            sorting.stray(item)
+        elif slash:
+            sorting.of(top).items.append(replace(item, name=problem_folder + rest))
+        elif clues.is_source(top) or top.lower().endswith(ARCHIVES):
+            sorting.of(_student_in(top, problems)).items.append(item)
+        else:
+            loose.append((_student_in(top, problems), item))
+    has_folders = any("/" in item.name for item in items if not item.skip)
+    for key, item in loose:
+        if not item.skip and (key in sorting.hand_ins or clues.is_on_roster(key)):
+            sorting.of(key).items.append(item)
+        elif has_folders and not clues.names.problem_of(item.name):
+            sorting.ignore(item, item.skip or "not a source file, and in no student's folder")
+        else:
+            sorting.stray(item, "not a source file, and in no student's folder")
+    tops = sorted(item.name for item in items if "/" not in item.name and not item.skip)
+    for hand_in in sorting.hand_ins.values():
+        key, own = hand_in.key, {item.name for item in hand_in.items}
+        alike = tops[bisect_left(tops, key) : bisect_left(tops, f"{key}\U0010ffff")]
+        hand_in.neighbours = tuple(
+            name for name in alike if name[len(key) :][:1] in _SEPARATORS and name not in own
+        )
+    return sorting
+
+
+def _student_in(file_name: str, problems: Sequence[str]) -> str:
+    """`alice.py`, `alice (1).py.txt`, `alice_frog.py` and `alice_frog_v2.py` are all alice's."""
+    name = re.sub(r"(?i)( ?\(\d+\))?(\.tar|\.\w+(?=\.txt$))?\.\w+$", "", file_name)
+    gap = f"[{_SEPARATORS}]"
+    for problem in map(re.escape, sorted(problems, key=len, reverse=True)):
+        # After a short name, what follows may be more of the student's: mary_a_smith.
+        tail = f"({gap}.*)?" if len(problem) > 2 else ""
+        if (shorter := re.sub(rf"(?i)^{problem}{gap}+|{gap}+{problem}{tail}$", "", name)) != name:
+            return shorter or name
+    return name

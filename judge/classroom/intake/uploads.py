@@ -1,0 +1,129 @@
+"""From all that someone ever uploaded to the files that count for one problem."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from itertools import count
+
+from msgspec import Struct
+
+from judge.classroom.intake.archive import Item, Unreadable, unpack
+from judge.classroom.intake.hand_in import Clues, HandIn
+from judge.languages.reading import folders_above
+from judge.languages.sources import HEADERS, MOST_SOURCE_FILES, MOST_SOURCE_MB
+from judge.model import MIB
+
+
+class Uploads(Struct, frozen=True):
+    """A hand-in with its zips opened."""
+
+    files: list[Item]
+    skipped: list[Item]
+    unreadable: list[tuple[Item, str]]
+
+
+class Folder(Struct, frozen=True):
+    """What lay on the student's machine, as nearly as can be told."""
+
+    items: dict[str, Item]
+    contents: dict[str, bytes]
+    unread: dict[str, str]
+    """For each item without content, why."""
+
+
+def open_uploads(hand_in: HandIn, stack: ExitStack) -> Uploads:
+    items, unreadable = [], []
+    for outer in hand_in.items:
+        try:
+            items += unpack(outer, stack) if outer.is_zip and not outer.skip else [outer]
+        except Unreadable as why:
+            unreadable.append((outer, str(why)))
+    files, skipped = ([item for item in items if bool(item.skip) == kind] for kind in (False, True))
+    return Uploads(files, skipped, unreadable)
+
+
+def called(items: Sequence[Item], name: str) -> list[Item]:
+    """The files that a person who writes `name` may mean."""
+    exact = [item for item in items if name in (item.path, item.name)]
+    return exact or [item for item in items if item.name.endswith(f"/{name}")]
+
+
+def current_files(
+    files: Sequence[Item], problem: str, clues: Clues, chosen: Collection[Item] = ()
+) -> dict[str, Item]:
+    """Of the uploads of one name the last counts, or the one that a person has `chosen`.
+
+    An attempt that holds other problems' files and none for this one only fills gaps.
+    """
+    holds, versions = defaultdict(set), defaultdict(list)
+    for item in files:
+        if item.submitted_at and clues.is_source(item.name):
+            holds[item.attempt].add(clues.names.problem_of(item.name))
+        versions[item.version_of or item.name].append(item)
+    last = max((item.attempt for item in chosen if item.submitted_at), default=None)
+
+    def counts(item: Item) -> bool:
+        if last is not None:
+            return item.attempt <= last
+        return problem in holds[item.attempt] or holds[item.attempt] <= {None}
+
+    placed: list[tuple[str, Item]] = []
+    for name, uploads in versions.items():
+        is_code = clues.is_source(name) or name.lower().endswith(HEADERS)
+        # Two main.py may be for two problems, and lab-1.py and lab-2.py may be the student's names.
+        is_one_file = any(item.name == name for item in uploads) and (
+            len(clues.names.problems) == 1 or not is_code or clues.names.problem_of(name)
+        )
+        best, *others = sorted(
+            uploads, key=lambda item: (item in chosen, counts(item), item.attempt), reverse=True
+        )
+        placed += [(name, best)] if is_code or is_one_file else []
+        if not is_code:
+            own_names = {item.name: item for item in reversed((best, *others))}
+            placed += ((n, item) for n, item in own_names.items() if n != name or not is_one_file)
+            continue
+        for item in others:
+            if item.attempt >= best.attempt:
+                placed.append(
+                    (_marked(name, "later" if item.attempt > best.attempt else "2"), item)
+                )
+            elif not is_one_file:
+                placed.append((_marked(name, "earlier"), item))
+    return dict(_without_clashes(placed))
+
+
+def read_folder(items: Mapping[str, Item], clues: Clues) -> Folder:
+    """Past the sandbox's limits the largest files that are not source stay out."""
+
+    def cost(name: str) -> tuple[bool, int, str]:
+        return not (clues.is_source(name) or name.lower().endswith(HEADERS)), items[name].size, name
+
+    contents, unread, room = dict[str, bytes](), {}, MOST_SOURCE_MB * MIB
+    for name in sorted(items, key=cost):
+        try:
+            if items[name].size > room or len(contents) >= MOST_SOURCE_FILES:
+                raise Unreadable(
+                    f"is too large or one too many: a program may have {MOST_SOURCE_MB} MiB in "
+                    f"{MOST_SOURCE_FILES} files"
+                )
+            contents[name] = items[name].read()
+            room -= len(contents[name])
+        except Unreadable as why:
+            unread[name] = str(why)
+    return Folder(dict(items), dict(sorted(contents.items())), unread)
+
+
+def _marked(name: str, mark: object) -> str:
+    root, extension = posixpath.splitext(name)
+    return f"{root} ({mark}){extension}"
+
+
+def _without_clashes(placed: Sequence[tuple[str, Item]]) -> Iterator[tuple[str, Item]]:
+    """A zip may hold one name twice, or as both a file and a folder."""
+    taken = {folder for name, _ in placed for folder in folders_above(name)}
+    for name, item in placed:
+        names = (_marked(name, number) if number > 1 else name for number in count(1))
+        free = next(other for other in names if other not in taken)
+        taken.add(free)
+        yield free, item

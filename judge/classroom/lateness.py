@@ -1,0 +1,82 @@
+"""The due time, and how late work is: in days on the course's own clock."""
+
+import contextlib
+import re
+from datetime import UTC, datetime, timedelta, tzinfo
+from zoneinfo import ZoneInfo
+
+from msgspec import Struct
+
+from judge.errors import UsageError
+
+_DAY = timedelta(days=1)
+
+
+class Deadline(Struct, frozen=True):
+    moment: datetime
+    """In the course's zone."""
+    has_seconds: bool
+    """Without them it names a whole minute: 23:59 includes 23:59:30."""
+
+    def days_late(self, submitted_at: datetime) -> float:
+        """A day on which the clocks change is still one day."""
+        zone = self.moment.tzinfo
+        local = (
+            submitted_at.astimezone(zone)
+            if submitted_at.tzinfo
+            else submitted_at.replace(tzinfo=zone)
+        )
+        if not self.has_seconds:
+            local = local.replace(second=0)
+        local = local.replace(microsecond=0)
+        elapsed = local.astimezone(UTC) - self.moment.astimezone(UTC)
+        on_the_clock = local.replace(tzinfo=None) - self.moment.replace(tzinfo=None)
+        # In the hour that comes twice, the clock can put the two in the wrong order.
+        return (
+            max(on_the_clock if on_the_clock > timedelta() < elapsed else elapsed, timedelta())
+            / _DAY
+        )
+
+
+def split_zone(text: str) -> tuple[str, str | None]:
+    """('2026-03-04 23:59', 'Europe/Berlin') for '2026-03-04 23:59 Europe/Berlin'."""
+    time, _, last = text.strip().rpartition(" ")
+    return (
+        (time, last)
+        if time and re.fullmatch(r"[A-Za-z][\w/+:-]{2,}", last)
+        else (text.strip(), None)
+    )
+
+
+def read_deadline(text: str, zone_name: str) -> Deadline:
+    zone = read_zone(zone_name)
+    with contextlib.suppress(ValueError, OverflowError):
+        # A date alone could mean the start of that day or its end.
+        if clock := re.search(r"\d\d:\d\d(:\d\d)?", text):
+            moment = datetime.fromisoformat(text)
+            local = moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+            return Deadline(local, bool(clock[1]))
+    raise UsageError(
+        f"the due time '{text}' is not a date and time. Write it as '2026-03-04 23:59'."
+    )
+
+
+def read_zone(name: str) -> tzinfo:
+    try:
+        if offset := re.fullmatch(r"(?:UTC)?([-+]\d\d:\d\d)", name):
+            return datetime.fromisoformat(f"2000-01-01T00:00{offset[1]}").tzinfo or UTC
+        return UTC if name == "UTC" else ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise UsageError(
+            f"there is no time zone '{name}'. Write one such as Europe/Berlin, or UTC+08:00."
+        ) from None
+
+
+def local_zone_name() -> str:
+    import tzlocal
+
+    try:
+        return str(tzlocal.get_localzone_name() or "UTC")
+    except (KeyError, ValueError):  # a zone that is given by a rule has no name
+        offset = datetime.now().astimezone().isoformat()[-6:]
+        return f"UTC{offset}"

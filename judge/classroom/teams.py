@@ -1,0 +1,84 @@
+"""Who is in which team, and what a team's work comes to when several members hand in."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from judge.classroom.identity import Directory
+from judge.classroom.intake.hand_in import HandIn
+from judge.classroom.records import Work
+from judge.classroom.roster import Roster, read_roster
+from judge.classroom.tables import heading_key
+from judge.errors import UsageError
+from judge.report.as_json import points
+
+MAX_TEAM = 10
+"""A larger group is a section, unless a hand-in bears its name."""
+_BESIDE_THE_ROSTER = ("groups.csv", "teams.csv", "groups.xlsx", "teams.xlsx")
+
+
+def groups_file_beside(roster: Path) -> Path | None:
+    paths = (path for path in sorted(roster.parent.iterdir()) if path != roster)
+    return next((path for path in paths if path.name.lower() in _BESIDE_THE_ROSTER), None)
+
+
+def with_groups(roster: Roster | None, path: Path, warn: Callable[[str], None]) -> Roster:
+    """The roster, with the groups that another table gives its students."""
+    table = read_roster(path)
+    if not any(row.group for row in table.entries):
+        raise UsageError(f"{path} puts nobody in a group. Add a column called group.")
+    if not roster:
+        return table
+    directory, groups = Directory(roster), dict[str, str]()
+    for row in (row for row in table.entries if row.group):
+        by_id = next(filter(None, map(directory.by_id, row.ids)), [])
+        by_name = directory.by_name(row.name or row.key)
+        found = [entry for entry in by_id if entry in by_name or not by_name] or by_name * (
+            not by_id
+        )
+        if not by_id and not by_name:
+            warn(f"{path}: {row.key} of {row.group} is not on the roster")
+        elif len(found) != 1 or groups.setdefault(found[0].key, row.group) != row.group:
+            raise UsageError(
+                f"{path}: the row of '{row.key}' fits no one student of the roster, or that "
+                "student is in two groups. Give each student one row, with the roster's ID."
+            )
+    entries = (replace(entry, group=groups.get(entry.key, "")) for entry in roster.entries)
+    return replace(roster, entries=tuple(entries))
+
+
+def without_groups(roster: Roster) -> Roster:
+    return replace(roster, entries=tuple(replace(entry, group="") for entry in roster.entries))
+
+
+def with_worksheet_groups(roster: Roster, hand_ins: Sequence[HandIn]) -> Roster:
+    """In a worksheet whose titles are not known, the group column holds the folders' names."""
+    sheet, names = roster.worksheet, {heading_key(hand_in.name) for hand_in in hand_ins}
+    if not sheet or sheet.words:
+        return roster
+    for column in range(sheet.grade - 1, 1, -1):
+        if any(heading_key(entry.cells[column]) in names for entry in roster.entries):
+            entries = (replace(entry, group=entry.cells[column]) for entry in roster.entries)
+            return replace(roster, entries=tuple(entries))
+    return roster
+
+
+def joint_work(works: Sequence[tuple[str, Work]]) -> Work:
+    """Of a team's hand-ins, each with its owner's name. The first counts if all agree."""
+    present = [(who, w) for who, w in works if w.is_chosen] or [
+        (who, work) for who, work in works if work.source or work.doubts or work.error
+    ]
+    if len(present) < 2:
+        return (present or works)[0][1]
+    first = present[0][1]
+    doubts = [f"{who}: {text}" for who, work in present for text in work.doubts]
+    if len({points(work.score) for _, work in present if work.score is not None}) > 1:
+        scores = ", ".join(
+            f"{work.source.name} of {who} earns {points(work.score)}"
+            for who, work in present
+            if work.source and work.score is not None
+        )
+        doubts.append(f"the team handed in several: {scores}")
+    error = next((work.error for _, work in present if work.error), None)
+    return replace(first, doubts=tuple(doubts), error=error)

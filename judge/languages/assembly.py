@@ -1,0 +1,208 @@
+"""From someone's files to every program that they could make. `run` and `grade` both come here."""
+
+import io
+import posixpath
+import tokenize
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge.languages import added, java, native
+from judge.languages.file_names import without_number, without_txt
+from judge.languages.python import assembly as python
+from judge.languages.reading import (
+    MAX_PARSED_BYTES,
+    Compiler,
+    Reading,
+    Tree,
+    fits,
+    folders_above,
+    source_of,
+)
+from judge.languages.sources import HEADERS
+from judge.languages.toolchains import Toolchains
+from judge.model import Language
+from judge.sandbox import Runner
+from judge.text import as_utf8, is_text, wide_encoding
+
+Assembler = Callable[[Tree, Sequence[str], Compiler | None], Iterator[Reading]]
+_BUILT_IN: tuple[tuple[str, str, Assembler, Callable[[bytes], bool]], ...] = (
+    ("java", ".java", java.readings, java.resembles),
+    ("cpp", ".cpp", native.readings, native.resembles_cpp),
+    ("c", ".c", native.readings, native.resembles_c),
+    ("python", ".py", python.readings, python.resembles),
+)
+
+
+class Assembly(Struct, frozen=True):
+    """Files are named as they were given, except within a reading's source."""
+
+    readings: tuple[Reading, ...]
+    guessed_encodings: frozenset[str]
+    """Sources in an older encoding, which nothing states."""
+
+
+def assemble(
+    files: Tree, toolchains: Toolchains, runner_for: Callable[[Language], Runner] | None
+) -> Assembly:
+    """`runner_for` gives a place to compile in. Without it, nothing is run."""
+    given = _real_names(files, toolchains)
+    tree, guessed = {name: files[original] for name, original in given.items()}, set()
+    sources: dict[str, list[str]] = {}
+    for name, content in tree.items():
+        if (language := toolchains.language_of(name, content)) and is_source_text(content):
+            sources.setdefault(language, []).append(name)
+            if not (toolchains.settings[language].is_python and _python_reads(content)):
+                tree[name] = as_utf8(content)
+                guessed |= {given[name]} if _is_in_old_encoding(content) else set()
+    all_sources = [name for names in sources.values() for name in names]
+    for alias, name in _other_spellings(tree, all_sources).items():
+        tree[alias], given[alias] = tree[name], given[name]
+
+    def compiler(language: str) -> tuple[Language, Runner]:
+        assert runner_for
+        return (found := toolchains.language(language)), runner_for(found)
+
+    def read(language: str, tree: Tree, names: list[str], *, compiles: bool) -> list[Reading]:
+        kind = "python" if toolchains.settings[language].is_python else language
+        assembler = next((row[2] for row in _BUILT_IN if row[0] == kind), added.readings)
+        found = assembler(tree, names, partial(compiler, language) if compiles else None)
+        return [replace(reading, language=language) for reading in found]
+
+    readings = []
+    for language, names in sources.items():
+        helpers = sources.get("c", []) if language == "cpp" else []  # g++ takes those too
+        capitals = [name for name in names if name.endswith(".C")]
+        compiles = bool(runner_for and (len(names + helpers) > 1 or capitals))
+        found = read(language, tree, names + helpers, compiles=compiles)
+        found = [reading for reading in found if reading.entry in names]
+        if capitals and all(reading.is_broken for reading in found):  # C, from Windows
+            lower = {name: f"{name[:-1]}c" for name in capitals}
+            given |= {new: given[old] for old, new in lower.items()}
+            as_c = {lower.get(name, name): content for name, content in tree.items()}
+            found = read("c", as_c, [*lower.values(), *helpers], compiles=compiles) or found
+        readings += found
+    readings = [variant for r in readings for variant in _with_data(r, tree, all_sources)]
+    readings += _misnamed(tree, sources, {name for r in readings for name in r.uses[1:]})
+    return Assembly(tuple(_as_given(reading, given) for reading in readings), frozenset(guessed))
+
+
+def is_source_text(content: bytes) -> bool:
+    return is_text(content) and bool(as_utf8(content[:MAX_PARSED_BYTES]).strip())
+
+
+def resemblance(content: bytes) -> tuple[str, str] | None:
+    """(language, extension), for a text that looks like a program whatever its name."""
+    if len(content) > MAX_PARSED_BYTES or not is_text(content):
+        return None
+    text = as_utf8(content)
+    return next(((name, ending) for name, ending, _, looks in _BUILT_IN if looks(text)), None)
+
+
+def _real_names(files: Tree, toolchains: Toolchains) -> dict[str, str]:
+    """For each file as its author named it, what it came as: `util.py` for `util (1).PY.txt`."""
+    wanted = {}
+    for name in files:
+        root, extension = posixpath.splitext(without_number(name))
+        known = extension if extension in toolchains.extensions else extension.lower()
+        is_code = known in toolchains.extensions
+        wanted[name] = root + known if is_code else without_number(name)
+    claims, given = Counter(wanted.values()), dict[str, str]()
+    for name, real in wanted.items():
+        is_free = real != name and claims[real] == 1 and fits(real, files)
+        if is_free:
+            given[real] = name
+        if not is_free and toolchains.language_of(name):
+            plain = without_txt(name)
+            given[plain if plain != name and fits(plain, (*files, *given)) else name] = name
+        elif not toolchains.language_of(name):  # `data-1.txt` may be its own name
+            given[name] = name
+    return given
+
+
+def _python_reads(content: bytes) -> bool:
+    try:
+        content.decode(tokenize.detect_encoding(io.BytesIO(content).readline)[0])
+    except (SyntaxError, ValueError, LookupError):
+        return False
+    return not wide_encoding(content)
+
+
+def _is_in_old_encoding(content: bytes) -> bool:
+    return not wide_encoding(content) and content.decode(errors="ignore").encode() != content
+
+
+def _other_spellings(tree: Tree, sources: Sequence[str]) -> dict[str, str]:
+    """Windows and macOS find `UTIL.H` as `util.h`: for each such spelling in a source, its file."""
+    others = [name for name in tree if name not in sources and "." in posixpath.basename(name)]
+    code = b"\n".join(
+        tree[name] for name in tree if others and (name in sources or name.endswith(HEADERS))
+    )
+    lowered, aliases = code.lower(), {}
+    for name in others:
+        folder, base = posixpath.split(name)
+        wanted = base.encode()
+        if wanted not in code and (at := lowered.find(wanted.lower())) >= 0:
+            alias = posixpath.join(folder, code[at : at + len(wanted)].decode())
+            if fits(alias, tree):
+                aliases[alias] = name
+    return aliases
+
+
+def _with_data(reading: Reading, tree: Tree, sources: Sequence[str]) -> Iterator[Reading]:
+    """The reading with the data files that its sources name; then, to be safe, without them."""
+    others = [name for name in tree if name not in sources and name not in reading.uses]
+    code = b"\n".join(tree.get(name, b"") for name in reading.uses if others)
+    named = [n for n in others if "." in (base := posixpath.basename(n)) and base.encode() in code]
+    if not named or reading.is_fallback:
+        yield reading
+        return
+    source = reading.source
+    wrapping, files = reading.entry.removesuffix(source.entry), dict(source.files)
+    home = posixpath.dirname(source.entry)
+    for name in (name.removeprefix(wrapping) for name in named):
+        # An editor starts a program in the project's top folder, not in its own.
+        top = next(
+            top for top in folders_above(source.entry) if name.startswith(f"{top}/") or not top
+        )
+        if fits(alias := posixpath.join(home, name.removeprefix(f"{top}/")), files):
+            files[alias] = files[name]
+    yield replace(reading, source=replace(source, files=tuple(files.items())))
+    # Such as a program that reads input.txt where there is one, and else standard input.
+    bare = tuple(file for file in source.files if wrapping + file[0] not in named)
+    variation = f"{reading.variation} without {', '.join(named)}".strip()
+    yield replace(
+        reading, source=replace(source, files=bare), variation=variation, is_fallback=True
+    )
+
+
+def _misnamed(tree: Tree, sources: Mapping[str, list[str]], helpers: set[str]) -> Iterator[Reading]:
+    """Files that look like a program in another language than their extension says."""
+    stated = {name: language for language, names in sources.items() for name in names}
+    for name, content in tree.items():
+        if name in helpers or (
+            name in stated and stated[name] not in ("c", "cpp", "java", "python")
+        ):
+            continue
+        if (found := resemblance(content)) and found[0] != stated.get(name):
+            entry = posixpath.basename(name).partition(".")[0] + found[1]
+            yield Reading(
+                source=source_of({entry: as_utf8(content)}, entry),
+                uses=(name,),
+                language=found[0],
+                variation=f"as a {found[1]} file",
+                is_fallback=True,
+            )
+
+
+def _as_given(reading: Reading, given: Mapping[str, str]) -> Reading:
+    uses = tuple(dict.fromkeys(given[name] for name in reading.uses))
+    return replace(
+        reading,
+        source=replace(reading.source, name=uses[0]),
+        uses=uses,
+        lacks=tuple(dict.fromkeys(given[name] for name in reading.lacks)),
+    )

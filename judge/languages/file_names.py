@@ -1,0 +1,122 @@
+"""What the name of a student's file says of it.
+
+A name only ever ranks one file above another. What it gets wrong costs a question to a person and
+never a grade, because the files that it ranks lower are judged too when the score is low.
+"""
+
+import fnmatch
+import posixpath
+import re
+from collections.abc import Mapping, Sequence
+
+_SET_ASIDE = frozenset(
+    {"old", "older", "bak", "backup", "backups", "copy", "draft", "orig", "previous", "earlier"}
+    | {"unused", "kopie", "copie", "copia", "副本", "备份", "旧"}
+)
+_TESTS = frozenset({"test", "tests", "tester", "testing", "测试"})
+_LATER = frozenset({"final", "fixed", "new", "latest", "corrected", "revised", "updated", "later"})
+_CLUTTER = frozenset(
+    {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
+    | {"node_modules", "site-packages", "cmakefiles"}
+)
+_UPLOAD_NUMBER = r"(-\d+| ?\(\d+\))$"
+
+
+def stem(name: str) -> str:
+    """Without folders and extensions."""
+    return posixpath.basename(name).lstrip(".").partition(".")[0]
+
+
+def letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text.lower())
+
+
+def words(name: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+
+
+def without_txt(name: str) -> str:
+    """Windows hides the `.txt` of `sol.py.txt`."""
+    return re.sub(r"(?i)(\.[a-z+]{1,4})\.txt$", r"\1", name)
+
+
+def without_number(name: str) -> str:
+    """Without the `-1` or ` (1)` that a site or a browser gives a second file of one name."""
+    root, extension = posixpath.splitext(without_txt(name))
+    shorter = re.sub(_UPLOAD_NUMBER, "", root)
+    return (shorter if posixpath.basename(shorter) else root) + extension
+
+
+def is_clutter(base_name: str) -> bool:
+    """Whether a file or folder of this name is the work of a system or a tool."""
+    return base_name.startswith(".") or base_name.lower() in _CLUTTER
+
+
+def is_set_aside(name: str) -> bool:
+    return bool(words(name) & _SET_ASIDE)
+
+
+def is_test(name: str) -> bool:
+    return bool(words(name) & _TESTS)
+
+
+def is_main(name: str) -> bool:
+    return letters(stem(name)) == "main"
+
+
+def is_version_of(name: str, other: str) -> bool:
+    """As `util (1).py`, `util_v2.py` and `new/util.py` are of `util.py`."""
+    if name == other or posixpath.splitext(name.lower())[1] != posixpath.splitext(other.lower())[1]:
+        return False
+    own, base = letters(stem(name)), letters(stem(other))
+    rest = words(stem(name)) - words(stem(other))
+    return bool(base) and base in own and rest <= _LATER | _SET_ASIDE | {"v", "version", "of"}
+
+
+def claims_to_replace(name: str, other: str) -> bool:
+    if (words(name) - words(other)) & _LATER:
+        return True
+    numbered = re.search(r"(?i)(?<!v)\d\)?$|v[2-9]$", stem(name))
+    return bool(numbered) and is_version_of(name, other)
+
+
+class ProblemNames:
+    """Which of an assignment's problems a file is named after."""
+
+    def __init__(
+        self, problems: Sequence[str], patterns: Mapping[str, Sequence[str]] | None = None
+    ) -> None:
+        self.problems, self._patterns = problems, patterns or {}
+
+    def problem_of(self, name: str) -> str | None:
+        """By a configured pattern, else by the file's name, else by a folder's."""
+        lowered = without_txt(name).lower()
+        for problem in self.problems:
+            for pattern in map(str.lower, self._patterns.get(problem, ())):
+                if any(fnmatch.fnmatchcase(lowered, whole) for whole in (pattern, f"*/{pattern}")):
+                    return problem
+        for part in reversed(posixpath.splitext(lowered)[0].split("/")):
+            named = [problem for problem in self.problems if _spells(part, problem)]
+            # `lightsout-grid.py` names `lightsout` too, but only as part of the longer name.
+            named = [
+                p for p in named if not any(p != q and letters(p) in letters(q) for q in named)
+            ]
+            if len(named) == 1:
+                return named[0]
+        return None
+
+    def is_exactly(self, name: str, problem: str) -> bool:
+        """Whether it has the very name that a teacher would ask for."""
+        spelt_out = posixpath.basename(name).lower() in map(
+            str.lower, self._patterns.get(problem, ())
+        )
+        return spelt_out or letters(stem(name)) == letters(problem)
+
+
+def _spells(text: str, problem: str) -> bool:
+    """A short name must stand as a word of its own."""
+    wanted = letters(problem)
+    spelling = r"[\W_]*".join(wanted) + r"(?!\d)" * wanted[-1:].isdigit()
+    if len(wanted) < 4:
+        spelling = rf"(?<![^\W\d_]){spelling}(?![^\W\d_])"
+    return bool(wanted and re.search(spelling, text))

@@ -1,0 +1,89 @@
+"""What a Python file imports, defines and does, from its syntax tree."""
+
+import ast
+import warnings
+from collections.abc import Iterator
+
+from msgspec import Struct, field
+
+from judge.languages.reading import MAX_PARSED_BYTES, has_any
+
+INPUT = frozenset({"input", "raw_input", "stdin", "__stdin__"})
+_FILE_NAME = "<submission>"
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_ASSIGNMENTS = (ast.Assign, ast.AnnAssign, ast.AugAssign)
+
+
+class Import(Struct, frozen=True):
+    level: int
+    parts: tuple[str, ...]
+    members: tuple[str, ...] = ()
+    """After `from ... import`: each may be a module too."""
+
+
+class Outline(Struct, kw_only=True):
+    is_broken: bool = False
+    is_program: bool = False
+    imports: list[Import] = field(default_factory=list)
+    mentions: set[str] = field(default_factory=set)
+    """The names in the statements that run when the file does."""
+    definitions: dict[str, set[str]] = field(default_factory=dict)
+    """For each of its top-level names, the names that lie behind it."""
+    edits_path: bool = False
+
+
+def outline_of(text: bytes) -> Outline:
+    module = parse(text)
+    if not module:
+        mentions = {"input"} if has_any(text, b"input", b"stdin", b"open(0") else set()
+        return Outline(is_broken=True, is_program=True, mentions=mentions)
+    outline = Outline()
+    for statement in module.body:
+        names = set(_names_in(statement))
+        if isinstance(statement, _DEFINITIONS):
+            outline.definitions.setdefault(statement.name, set()).update(names)
+        elif isinstance(statement, ast.Import | ast.ImportFrom):
+            for alias in (alias for alias in statement.names if alias.asname):
+                outline.definitions.setdefault(str(alias.asname), set()).add(alias.name)
+        else:
+            outline.mentions |= names
+            nodes = list(ast.walk(statement))
+            if isinstance(statement, _ASSIGNMENTS):
+                for node in nodes:
+                    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                        outline.definitions.setdefault(node.id, set()).update(names)
+            else:
+                outline.is_program |= any(isinstance(node, ast.Call) for node in nodes)
+    for node in ast.walk(module):
+        match node:
+            case ast.Import(aliases):
+                outline.imports += (Import(0, tuple(a.name.split("."))) for a in aliases)
+            case ast.ImportFrom(name, aliases, level):
+                parts = tuple(name.split(".")) if name else ()
+                outline.imports.append(Import(level, parts, tuple(a.name for a in aliases)))
+            case ast.Attribute(ast.Name("sys"), "path"):
+                outline.edits_path = True
+    return outline
+
+
+def parse(text: bytes) -> ast.Module | None:
+    """None for an error, for a newer Python's syntax, and for too much to parse unconfined."""
+    if len(text) > MAX_PARSED_BYTES:
+        return None
+    warnings.filterwarnings("ignore", module=_FILE_NAME)  # such as an invalid escape sequence
+    try:
+        return ast.parse(text, _FILE_NAME)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def _names_in(statement: ast.stmt) -> Iterator[str]:
+    for node in ast.walk(statement):
+        match node:
+            case ast.Name(name, ast.Load()) | ast.Attribute(_, name, ast.Load()):
+                yield name
+            case ast.Call(
+                ast.Name("open") | ast.Attribute(_, "open" | "read" | "fdopen" | "FileIO"),
+                [ast.Constant(0 | "/dev/stdin"), *_],
+            ):
+                yield "stdin"

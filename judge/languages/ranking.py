@@ -1,0 +1,64 @@
+"""Which readings the evidence points to, before any of them is run."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from judge.languages.file_names import (
+    ProblemNames,
+    claims_to_replace,
+    is_main,
+    is_set_aside,
+    is_test,
+)
+from judge.languages.reading import Reading
+
+MAX_READINGS = 12
+"""Of one hand-in for one problem. More are not judged: a person says which is meant."""
+
+
+def likeliest(
+    readings: Sequence[Reading],
+    problem: str,
+    names: ProblemNames,
+    attempts: Mapping[str, int] | None = None,
+) -> list[Reading]:
+    """Those between which no evidence decides. `attempts` has a higher number for a later file."""
+    left = [reading for reading in readings if not reading.is_fallback]
+
+    def keep(merit: Callable[[Reading], int]) -> None:
+        merits = list(map(merit, left))
+        best = max(merits, default=0)
+        left[:] = (reading for reading, own in zip(left, merits, strict=True) if own == best)
+
+    def is_exact(reading: Reading) -> bool:
+        return names.is_exactly(reading.entry, problem)
+
+    def is_named(reading: Reading) -> bool:
+        return names.problem_of(reading.entry) == problem
+
+    keep(lambda reading: reading.is_program)
+    keep(lambda reading: reading.reads_input)
+    keep(lambda reading: is_exact(reading) or not (reading.is_test or is_test(reading.entry)))
+    keep(lambda reading: not is_set_aside(reading.entry))
+    keep(lambda reading: (attempts or {}).get(reading.entry, 0))
+    asked_for = [
+        reading.entry
+        for reading in left
+        if is_exact(reading)
+        or (is_main(reading.entry) and (is_named(reading) or len(names.problems) == 1))
+    ]
+    keep(lambda r: any(r.entry == name or claims_to_replace(r.entry, name) for name in asked_for))
+    imported = {name for reading in left for name in reading.uses[1:]}
+    keep(lambda reading: reading.entry not in imported)
+    if not asked_for:
+        keep(is_named)
+    return distinct(left)
+
+
+def distinct(readings: Sequence[Reading]) -> list[Reading]:
+    """Without the copies of a file that stands alone."""
+    first: dict[object, Reading] = {}
+    for reading in readings:
+        is_alone = len(reading.uses) == 1 and not reading.variation
+        key = (reading.language, reading.source.main_text) if is_alone else reading.label
+        first.setdefault(key, reading)
+    return list(first.values())

@@ -1,0 +1,81 @@
+"""What a language is given to assemble programs from, and what it gives back."""
+
+import posixpath
+from collections.abc import Callable, Iterable, Iterator, Mapping
+
+from msgspec import Struct
+
+from judge.languages.file_names import is_set_aside, is_test
+from judge.model import Language, Source
+from judge.sandbox import Runner
+
+MAX_PARSED_BYTES = 256 << 10
+"""A larger source is not parsed outside the sandbox: it is taken to be a program by itself."""
+
+Tree = Mapping[str, bytes]
+"""Someone's files, by relative path."""
+
+Compiler = Callable[[], tuple[Language, Runner]]
+"""Finds a language's toolchain, and a runner for it. Raises JudgeError if there is none."""
+
+
+class Reading(Struct, frozen=True, kw_only=True):
+    """One way to make a program of someone's files."""
+
+    source: Source
+    uses: tuple[str, ...]
+    """The files that it is made of, the entry first. The source's others only lie beside it."""
+    language: str = ""
+    is_program: bool = True
+    """It does something when it is run, which a library does not."""
+    reads_input: bool = True
+    is_test: bool = False
+    is_broken: bool = False
+    """It is known not to compile."""
+    variation: str = ""
+    """What sets it apart from the entry's first reading, such as `with old/calc.c`."""
+    is_fallback: bool = False
+    """It is judged only to see whether a low score might be our doing."""
+    lacks: tuple[str, ...] = ()
+    """Files that hold something that it needs, but that it cannot be given."""
+
+    @property
+    def entry(self) -> str:
+        return self.uses[0]
+
+    @property
+    def label(self) -> str:
+        return f"{self.entry} {self.variation}".strip()
+
+
+def source_of(tree: Tree, entry: str, units: Iterable[str] = ()) -> Source:
+    """`entry` with all of `tree` beside it, without the folders that merely wrap them."""
+    prefix = posixpath.commonpath([posixpath.dirname(name) for name in tree])
+    cut = len(prefix) + bool(prefix)
+    files = tuple((name[cut:], tree[name]) for name in sorted(tree))
+    return Source(entry, files, entry[cut:], len(tree) > 1, tuple(name[cut:] for name in units))
+
+
+def fits(name: str, tree: Iterable[str]) -> bool:
+    """Whether a file of this name can be added: no file or folder is in its way."""
+    return not any(
+        f"{name}/".startswith(f"{other}/") or other.startswith(f"{name}/") for other in tree
+    )
+
+
+def folders_above(name: str) -> Iterator[str]:
+    """From the file's own folder up to the top, which is the empty name."""
+    while name:
+        yield (name := posixpath.dirname(name))
+
+
+def remoteness(name: str, entry: str) -> tuple[bool, bool, int]:
+    """A sort key for the files that could serve `entry`, the likeliest first."""
+    shared = posixpath.commonpath([posixpath.dirname(name), posixpath.dirname(entry)])
+    steps = name.count("/") + entry.count("/") - 2 * (shared.count("/") + bool(shared))
+    return is_set_aside(name) != is_set_aside(entry), is_test(name), steps
+
+
+def has_any(text: bytes, *pieces: bytes) -> bool:
+    """For a text that no tool could parse. Comments count too, which errs towards asking."""
+    return any(piece in text for piece in pieces)
