@@ -40,24 +40,6 @@ while (print(mid := (low + high) // 2, flush=True) or (said := input())) != "yes
 """
 
 
-@pytest.fixture
-def package(course):
-    """`cases` maps a name under data/ to (input, answer), or to the word that both are."""
-
-    def make(settings="", cases=None, files=None):
-        course.write("p/problem.yaml", settings)
-        course.write("p/.timelimit", "1\n")
-        for name, data in (cases or {"secret/1": "ok"}).items():
-            for extension, text in zip(
-                ("in", "ans"), (data, data) if isinstance(data, str) else data, strict=True
-            ):
-                course.write(f"p/data/{name}.{extension}", text.encode())
-        for name, content in (files or {}).items():
-            course.write(f"p/{name}", content)
-
-    return make
-
-
 @pytest.mark.parametrize(
     ("flags", "answer", "output", "verdict"),
     [
@@ -289,6 +271,23 @@ def test_zip_is_read_with_its_links_but_none_that_lead_out(course, package):
     link("3.in", str(course.root / "solution.py"))
     with pytest.raises(UsageError, match="leads outside"):
         course.judge(ECHO, "pack.zip")
+
+
+def test_renamed_zip_takes_its_new_name(course, package):
+    package()
+    shutil.make_archive("old", "zip", "p")
+    assert course.judge(ECHO, "old.zip").problem.name == "old"
+    shutil.move("old.zip", "new.zip")
+    assert course.judge(ECHO, "new.zip").problem.name == "new"
+
+
+def test_zip_of_one_folder_is_that_folder_whatever_hidden_files_lie_beside_it(course, package):
+    package()
+    shutil.make_archive("download", "zip", ".", "p")
+    with zipfile.ZipFile("download.zip", "a") as archive:
+        archive.writestr(".DS_Store", "")
+    problem = course.judge(ECHO, "download.zip").problem
+    assert (problem.name, problem.format) == ("p", "icpc")
 
 
 def test_verify_stress_and_grade_take_a_package(course, package):

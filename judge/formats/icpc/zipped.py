@@ -1,4 +1,4 @@
-"""A problem that comes as a zip is unpacked into the cache, once for each content."""
+"""A problem that comes as a zip is unpacked into the cache, once for each content and name."""
 
 import hashlib
 import os
@@ -19,7 +19,9 @@ def unpacked(path: Path) -> Path:
     """The problem's folder."""
     try:
         with path.open("rb") as file:
-            home = cache_folder("packages") / hashlib.file_digest(file, "sha256").hexdigest()[:32]
+            key = hashlib.file_digest(file, "sha256")
+        key.update(os.fsencode(path.stem))  # it names the folder, and so the problem
+        home = cache_folder("packages") / key.hexdigest()[:32]
         if not home.is_dir():
             home.parent.mkdir(0o700, parents=True, exist_ok=True)
             forget_unused(home.parent)
@@ -31,13 +33,18 @@ def unpacked(path: Path) -> Path:
                 if not home.is_dir():  # another judge may have been faster
                     Path(draft, "all").rename(home)
         os.utime(home)
-    except (OSError, ValueError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+    except OSError as error:
+        raise UsageError(
+            f"cannot unpack {path} into {cache_folder('packages')}: {error.strerror or error}. "
+            "Unpack it yourself, and name the folder."
+        ) from None
+    except (ValueError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise UsageError(
             f"cannot unpack {path}: {error}. Unpack it, and name the folder."
         ) from None
     folder = next(home.iterdir())
     while (
-        len(inside := list(folder.iterdir())) == 1
+        len(inside := list(folder.glob("[!.]*"))) == 1
         and inside[0].is_dir()
         and inside[0].name != "data"
     ):
