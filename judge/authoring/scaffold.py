@@ -1,10 +1,12 @@
 """Start a course folder, or a problem in one."""
 
 import re
+import shutil
 from pathlib import Path
 
 from judge.errors import UsageError
 from judge.formats.workspace import SETTINGS_FILE, Workspace
+from judge.report.os_errors import describe_failure
 
 _TEMPLATE = Path(__file__).with_name("template")
 _SETTINGS = """\
@@ -25,7 +27,8 @@ def make_course(folder: Path) -> bool:
         for part in (workspace.problems, workspace.reference, workspace.submissions):
             part.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise UsageError(f"cannot make {error.filename}: {error.strerror}.") from None
+        error.filename = error.filename or folder / SETTINGS_FILE
+        raise UsageError(f"cannot make {describe_failure(error)}") from None
     return is_new
 
 
@@ -42,9 +45,20 @@ def make_problem(workspace: Workspace, name: str) -> list[Path]:
         if target.exists():
             raise UsageError(f"{target} exists already. Choose another name.")
     for part, target in targets.items():
-        for path in (_TEMPLATE / part).rglob("*"):
-            if path.is_file() and "__pycache__" not in path.parts:
-                copy = target / path.relative_to(_TEMPLATE / part)
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                copy.write_bytes(path.read_bytes().replace(b"PROBLEM_NAME", name.encode()))
+        try:
+            _copy_template(_TEMPLATE / part, target, name)
+        except OSError as error:
+            for made in targets.values():  # or the next try would find that the name is taken
+                shutil.rmtree(made, ignore_errors=True)
+            error.filename = error.filename or target  # a failed write names no file
+            raise
     return list(targets.values())
+
+
+def _copy_template(template: Path, target: Path, name: str) -> None:
+    target.mkdir(parents=True)
+    for path in template.rglob("*"):
+        if path.is_file() and "__pycache__" not in path.parts:
+            copy = target / path.relative_to(template)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(path.read_bytes().replace(b"PROBLEM_NAME", name.encode()))

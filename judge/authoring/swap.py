@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import errno
 import fcntl
 import os
 import shutil
@@ -30,7 +31,7 @@ def draft_of(folder: Path) -> Iterator[Path]:
         try:
             for leftover in (draft, old):
                 shutil.rmtree(leftover, ignore_errors=True)
-            shutil.copytree(folder, draft, symlinks=True, copy_function=_link_or_copy)
+            _copy_folder(folder, draft)
             yield draft
             if Path.cwd() == folder and not any(folder.iterdir()):  # keep the shell's folder alive
                 for entry in list(draft.iterdir()):
@@ -38,6 +39,12 @@ def draft_of(folder: Path) -> Iterator[Path]:
             elif not _exchange(draft, folder):
                 folder.rename(old)
                 draft.rename(folder)
+        except OSError as error:
+            # The draft is about to go, and a failed write names no file at all.
+            failed = Path(error.filename2 or error.filename or draft)
+            if failed.is_relative_to(draft):
+                error.filename = folder / failed.relative_to(draft)
+            raise
         finally:
             if old.exists() and not folder.exists():
                 old.rename(folder)
@@ -60,7 +67,22 @@ def _locked(folder: Path) -> Iterator[None]:
         os.close(descriptor)
 
 
-def _link_or_copy(source: str, target: str) -> None:
+def _copy_folder(source: Path, target: Path) -> None:
+    """Not `shutil.copytree`, which turns the errors that it meets into one list of texts."""
+    target.mkdir()
+    if not os.access(source, os.W_OK):  # once swapped out, it could never be removed
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), source)
+    for path in source.iterdir():
+        if path.is_symlink():
+            (target / path.name).symlink_to(path.readlink())
+        elif path.is_dir():
+            _copy_folder(path, target / path.name)
+        else:
+            _link_or_copy(path, target / path.name)
+    shutil.copystat(source, target)
+
+
+def _link_or_copy(source: Path, target: Path) -> None:
     try:
         os.link(source, target)
     except OSError:

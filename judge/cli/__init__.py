@@ -82,7 +82,9 @@ def _exit_code() -> int:
     except UsageError as error:
         return _fail(str(error), WRONG_USAGE)
     except (JudgeError, OSError) as error:
-        return _fail(str(error), JUDGE_FAILED)
+        from judge.report.os_errors import describe_failure
+
+        return _fail(describe_failure(error), JUDGE_FAILED)
     except Exception as error:
         if os.environ.get("JUDGE_DEBUG"):
             raise

@@ -30,7 +30,9 @@ def run_job(station: Station, job: Job) -> JobResult:
                 judge = _judge_dialogue if job.standard.interactive else _judge_output
                 result = judge(station, job, runnable, case, given)
         except (JudgeError, OSError) as error:
-            result = CaseResult(case.name, Verdict.JE, message=visible(str(error)))
+            from judge.report.os_errors import describe_failure
+
+            result = CaseResult(case.name, Verdict.JE, message=visible(describe_failure(error)))
         results.append(result)
         failed = result.verdict is not Verdict.AC
         if result.doubtful or (failed and job.stop_at_failure) or time.monotonic() > deadline:
