@@ -179,6 +179,15 @@ class Recipe(Struct, frozen=True):
     arguments: tuple[str, ...] = ()
 
 
+class IgnoredProgram(Struct, frozen=True):
+    """One of a problem's programs that nothing would run, because of its name or language."""
+
+    role: str
+    complaint: str
+    decides_verdicts: bool = False
+    """Whether judging without it could give wrong verdicts."""
+
+
 class Problem(Struct, frozen=True):
     name: str
     title: str
@@ -204,6 +213,11 @@ class Problem(Struct, frozen=True):
     """(multiplier, step), while the time limit is still to be derived from the references."""
     constants: tuple[tuple[str, str], ...] = ()
     warnings: tuple[str, ...] = ()
+    ignored_programs: tuple[IgnoredProgram, ...] = ()
+
+    @property
+    def ignored_judges(self) -> list[IgnoredProgram]:
+        return [program for program in self.ignored_programs if program.decides_verdicts]
 
     @property
     def cases(self) -> tuple[Case, ...]:

@@ -12,6 +12,7 @@ from judge.engine.session import OnProgress, Session
 from judge.engine.station import Station
 from judge.errors import JudgeError, UsageError
 from judge.formats.cases import data_folder, find_cases, read_data
+from judge.formats.ignored_programs import refuse_ignored
 from judge.formats.manifest import (
     MANIFEST_FILE,
     Entry,
@@ -71,6 +72,7 @@ def _rebuild(
     other_files: Mapping[str, bytes],
     on_progress: OnProgress,
 ) -> Tally:
+    refuse_ignored(session.problem.ignored_programs)
     with draft_of(folder) as draft:
         rebuild = _Rebuild(session, folder, draft)
         planned = {f"{recipe.name}.in": recipe for recipe in recipes}

@@ -17,6 +17,7 @@ from judge.engine.session import OnProgress, Session
 from judge.engine.station import Station
 from judge.errors import JudgeError, UsageError
 from judge.formats.cases import read_data
+from judge.formats.ignored_programs import refuse_ignored
 from judge.formats.manifest import digest
 from judge.formats.plan import seed_for
 from judge.model import (
@@ -80,6 +81,7 @@ def stress(
                 (draw, failure), recipe = found, steps[tried - 1][0]
                 break
     else:
+        refuse_ignored([p for p in session.problem.ignored_programs if p.role == "generator"])
         tried, failure = trial.run_own_cases()
     if not failure:
         return Stressed(tried)

@@ -8,10 +8,8 @@ import msgspec
 
 from judge.authoring.verify import Finding, Verification, verify
 from judge.cli import FAILED, WRONG_USAGE
-from judge.engine.session import open_session
 from judge.errors import UsageError
 from judge.formats.problem import load_problem
-from judge.formats.samples import find_sample_submissions
 from judge.formats.workspace import Workspace
 from judge.report.as_json import SCHEMA
 from judge.report.progress import Progress
@@ -48,9 +46,7 @@ def command(names: tuple[str, ...], as_json: bool) -> int:
 
 def _verify(folder: Path, workspace: Workspace) -> Verification:
     try:
-        problem = load_problem(folder, workspace)
-        with open_session(problem, workspace) as session:
-            return verify(session, find_sample_submissions(problem, workspace))
+        return verify(load_problem(folder, workspace), workspace)
     except UsageError as error:
         return Verification(folder.name, (Finding(_UNREADABLE, str(error)),))
 

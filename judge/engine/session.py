@@ -15,6 +15,7 @@ from judge.engine.station import Station
 from judge.engine.validation import Validation, validate
 from judge.errors import JudgeError, UsageError
 from judge.formats.cases import read_data
+from judge.formats.ignored_programs import refuse_ignored
 from judge.formats.workspace import Workspace
 from judge.languages import Toolchains, UnknownLanguageError, read_source, with_constants, with_kit
 from judge.model import Case, Group, Limits, Mismatch, Problem, Program, RunResult
@@ -53,6 +54,7 @@ class Session:
     """A problem, ready to judge on."""
 
     def __init__(self, problem: Problem, toolchains: Toolchains, executor: LocalExecutor) -> None:
+        refuse_ignored(problem.ignored_judges)
         self.problem, self.toolchains, self.executor = problem, toolchains, executor
         self._excerpts: dict[tuple[Case, int | None], tuple[str, str]] = {}
         self.standard = Standard(
@@ -102,6 +104,7 @@ class Session:
 
     def validate(self, station: Station, text: bytes, arguments: Sequence[str] = ()) -> Validation:
         if not self._validator:
+            self._refuse_ignored("validator")
             return Validation(None, ())
         return validate(
             station, self._validator, text, arguments, is_icpc=self.problem.format == "icpc"
@@ -114,12 +117,16 @@ class Session:
                 f"{name} is interactive, so no solver can answer a new input. Use --case."
             )
         if not self.references:
+            self._refuse_ignored("solver")
             raise UsageError(
                 f"{name} has no reference solver to answer an input. Put one in reference/{name}/."
             )
         with Spool.holding([text]) as given, Spool() as stdout:
             station.run_tool("reference", self.references[0], given, stdout)
             return stdout.read()
+
+    def _refuse_ignored(self, role: str) -> None:
+        refuse_ignored([found for found in self.problem.ignored_programs if found.role == role])
 
     def judge(
         self,
@@ -190,7 +197,7 @@ class Session:
 
         caption, first, count = "Input", 1, None
         with Spool.holding(read_data(case.input)) as given:
-            if mismatch and mismatch.puzzle_index is not None:
+            if mismatch and mismatch.puzzle_index is not None and self.can_validate:
                 with contextlib.suppress(JudgeError):  # the head of the input will do
                     marks = self.validate(station, given.read())
                     starts = marks.puzzle_starts[mismatch.puzzle_index :]

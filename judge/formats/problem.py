@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from judge.errors import JudgeError, UsageError, suggestion
 from judge.formats.cases import SAMPLE, data_folder, find_cases, group_name, read_data
+from judge.formats.ignored_programs import find_ignored_programs
 from judge.formats.manifest import staleness
 from judge.formats.plan import expand_plan, split_arguments
 from judge.formats.settings import GroupSettings, ProblemSettings
@@ -39,6 +40,7 @@ def load_problem(folder: Path, workspace: Workspace, *, with_cases: bool = True)
             advice = "Add NAME.in with NAME.ans, there or under data/secret/"
             raise UsageError(f"{folder} has no cases. {'Run judge generate' if plan else advice}.")
         mode = settings.compare or _guess_mode(folder, cases)
+        solver_folder = workspace.home_of(folder).reference / folder.name
         problem = Problem(
             name=folder.name,
             title=settings.name or folder.name,
@@ -49,7 +51,7 @@ def load_problem(folder: Path, workspace: Workspace, *, with_cases: bool = True)
             groups=_groups(cases, settings, file.path) if with_cases else (),
             checker=_checker(folder) if mode == "checker" else None,
             validator=path if (path := folder / "validator.py").is_file() else None,
-            references=_references(workspace.home_of(folder).reference / folder.name, settings),
+            references=_references(solver_folder, settings),
             reference_groups=tuple(
                 (name, tuple(groups)) for name, groups in settings.reference_groups.items()
             ),
@@ -60,7 +62,16 @@ def load_problem(folder: Path, workspace: Workspace, *, with_cases: bool = True)
         warnings = staleness(problem) if with_cases else ()
         if mode != "checker" and (folder / "checker.py").is_file():
             warnings += (f"{folder}/checker.py is not used, because of `compare: {mode}`",)
-        return replace(problem, warnings=warnings)
+        ignored = tuple(
+            find_ignored_programs(
+                problem,
+                solver_folder,
+                workspace.settings.languages,
+                states_comparison=bool(settings.compare),
+            )
+        )
+        warnings += tuple(program.complaint for program in ignored)
+        return replace(problem, warnings=warnings, ignored_programs=ignored)
     except OSError as error:
         raise UsageError(f"{error.filename}: cannot read it: {error.strerror}.") from None
     except JudgeError as error:
@@ -117,7 +128,7 @@ def _comparison(mode: CompareMode, settings: ProblemSettings, path: Path) -> Com
 def _checker(folder: Path) -> Path:
     if not (folder / "checker.py").is_file():
         raise UsageError(
-            f"{folder / SETTINGS_FILE}: `compare: checker` needs a checker.py. Add it."
+            f"{folder / SETTINGS_FILE}: `compare: checker` needs a checker.py, in Python. Add it."
         )
     return folder / "checker.py"
 
@@ -157,6 +168,11 @@ def _references(folder: Path, settings: ProblemSettings) -> tuple[Path, ...]:
     solvers = sorted(folder.glob("*.py"), key=lambda path: natural_key(path.name))
     for name in filter(None, (settings.reference, *settings.reference_groups)):
         if solvers and folder / name not in solvers:
+            if (folder / name).exists():
+                raise UsageError(
+                    f"{SETTINGS_FILE} names {folder / name}, but a solver must be one Python "
+                    "file, NAME.py. Name another."
+                )
             advice = suggestion(name, (path.name for path in solvers))
             raise UsageError(f"{folder} has no {name}, which {SETTINGS_FILE} names. {advice}")
     solvers.sort(

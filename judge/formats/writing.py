@@ -3,6 +3,7 @@
 import yaml
 
 from judge.errors import UsageError
+from judge.formats.ignored_programs import refuse_ignored
 from judge.model import Problem
 
 
@@ -11,6 +12,7 @@ def judging_files(problem: Problem) -> dict[str, bytes]:
         raise UsageError(
             f"{problem.name} is an ICPC package, which can be judged but not rewritten."
         )
+    refuse_ignored(problem.ignored_judges)  # the copy would judge without them, and not say so
     limits, rule = problem.limits, problem.comparison
     settings = {
         "version": 1,

@@ -1,15 +1,15 @@
 """Check everything about a problem that can be checked, and report all of it at once."""
 
-from collections.abc import Sequence
-
 from msgspec import Struct
 
 from judge.authoring.verify.data_checks import DataChecks
 from judge.authoring.verify.remarks import Remark
 from judge.authoring.verify.run_checks import RunChecks
-from judge.engine.session import Session
+from judge.engine.session import Session, open_session
 from judge.errors import JudgeError, UsageError
-from judge.formats.samples import SampleSubmission
+from judge.formats.samples import SampleSubmission, find_sample_submissions
+from judge.formats.workspace import Workspace
+from judge.model import Problem
 
 
 class Finding(Struct, frozen=True):
@@ -32,7 +32,14 @@ class Verification(Struct, frozen=True):
         return not any(finding.is_fault for finding in self.findings)
 
 
-def verify(session: Session, submissions: Sequence[SampleSubmission]) -> Verification:
+def verify(problem: Problem, workspace: Workspace) -> Verification:
+    if problem.ignored_judges:  # no verdict could be trusted
+        return Verification(problem.name, tuple(Finding("data", said) for said in problem.warnings))
+    with open_session(problem, workspace) as session:
+        return _run_checks(session, find_sample_submissions(problem, workspace))
+
+
+def _run_checks(session: Session, submissions: list[SampleSubmission]) -> Verification:
     data, runs = DataChecks(session), RunChecks(session, submissions)
     findings: list[Finding] = []
     for name, check in (

@@ -11,7 +11,7 @@ from judge.engine.session import Session
 from judge.engine.station import Station
 from judge.errors import JudgeError
 from judge.formats.cases import read_data
-from judge.formats.manifest import file_digest
+from judge.formats.manifest import file_digest, staleness
 from judge.model import Case, Recipe, Verdict
 from judge.sandbox import Spool
 
@@ -54,6 +54,7 @@ class DataChecks:
     def data(self) -> Iterator[str]:
         yield from (fault_if_ours(self._problem, said) for said in self._problem.warnings)
         cases = {case.name: case for case in self._problem.cases}
+        is_known_stale = bool(staleness(self._problem))
 
         def remake(station: Station, recipe: Recipe) -> str | None:
             made = [self._generator.make_input(station, recipe) for _ in range(2)]
@@ -63,7 +64,7 @@ class DataChecks:
                     "second run. Take all randomness from its seed"
                 )
             is_fresh = recipe.name in cases and _text(cases[recipe.name].input) == made[0]
-            if not is_fresh and not self._problem.warnings:  # a warning has said it once for all
+            if not is_fresh and not is_known_stale:  # a warning has said it once for all
                 return f"{recipe.name} is stale: it is not what the plan makes. Run judge generate"
             return None
 
