@@ -4,6 +4,7 @@ import time
 
 from msgspec.structs import replace
 
+from judge.engine.answer_size import require_printable_answer
 from judge.engine.checking import check_output, interact
 from judge.engine.job import Job, JobResult
 from judge.engine.station import Station
@@ -50,6 +51,9 @@ def _judge_output(
         if not run_failure(outcome, limits, refused_memory=refused):
             check = check_output(station, job.standard, case, given, output)
         verdict = decide(outcome, limits, check.verdict if check else None, refused_memory=refused)
+        # Under a checker, an output shorter than the answer may be right too.
+        if verdict is Verdict.OLE or not job.standard.checker:
+            require_printable_answer(station, job.standard, case)
         result = _result(job, case, outcome, verdict, check)
         if verdict is Verdict.WA and not result.hint:
             from judge.engine.habits import hint_for_output

@@ -44,6 +44,7 @@ def _run_checks(session: Session, submissions: list[SampleSubmission]) -> Verifi
     findings: list[Finding] = []
     for name, check in (
         ("inputs", data.inputs),
+        ("answers", data.answers),
         ("duplicates", data.duplicates),
         ("data", data.data),
         ("statement", data.statement),

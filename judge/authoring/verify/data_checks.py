@@ -6,6 +6,7 @@ from pathlib import Path
 
 from judge.authoring.generator import Generator
 from judge.authoring.verify.remarks import Remark, fault_if_ours
+from judge.engine.answer_size import require_printable_answer
 from judge.engine.checking import check_output
 from judge.engine.session import Session
 from judge.engine.station import Station
@@ -41,6 +42,16 @@ class DataChecks:
         for case, validation in zip(cases, checked, strict=True):
             if validation.complaint:
                 yield f"{case.name} is not valid: {validation.complaint}"
+
+    def answers(self) -> Iterator[str]:
+        def fault(station: Station, case: Case) -> str | None:
+            try:
+                require_printable_answer(station, self._session.standard, case)
+            except JudgeError as error:
+                return str(error)
+            return None
+
+        yield from filter(None, self._session.executor.map(fault, self._problem.cases))
 
     def duplicates(self) -> Iterator[str]:
         first: dict[str, Case] = {}
