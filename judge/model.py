@@ -293,6 +293,7 @@ class Check(Struct, frozen=True):
     mismatch: Mismatch | None = None
     points: float | None = None
     share: float | None = None
+    team_message: str | None = None
 
 
 class CaseResult(Struct, frozen=True, omit_defaults=True):
@@ -317,6 +318,8 @@ class CaseResult(Struct, frozen=True, omit_defaults=True):
     """The cluster's worker that ran it; None is the judge's own machine."""
     doubtful: bool = False
     """So near the time limit that load, or the choice of machine, may have decided it."""
+    team_message: str | None = None
+    """What a checker wrote for the student. Its `message` may be for teachers only."""
 
 
 class CompileError(Struct, frozen=True):

@@ -13,7 +13,9 @@ from judge.model import Case, Check, Limits, Program, Runnable, RunOutcome, Verd
 from judge.sandbox import Spool, Stream
 from judge.text import shorten, visible
 
+REFUSED = "the checker refused the output"
 _RIGHT, _WRONG = 42, 43
+_MESSAGE_BYTES = 500
 
 
 def check_output(
@@ -96,9 +98,17 @@ def _ask(
                 "the checker's score_multiplier.txt is above 1, or comes with a score.txt"
             )
         return Check(Verdict.AC, points=points, share=share)
-    feedback = (runner.read_scratch(f"{who}message.txt", 500) for who in ("judge", "team"))
-    said = b" ".join((next(filter(None, feedback), b"") or outcome.stderr[:500]).split())
-    return Check(Verdict.WA, visible(said) or "the checker refused the output")
+    for_judges, for_team = (
+        _one_line(runner.read_scratch(f"{who}message.txt", _MESSAGE_BYTES))
+        for who in ("judge", "team")
+    )
+    said = for_judges or for_team or _one_line(outcome.stderr[:_MESSAGE_BYTES])
+    public = for_team or (for_judges if standard.judge_message_is_public else None)
+    return Check(Verdict.WA, said or REFUSED, team_message=public)
+
+
+def _one_line(text: bytes) -> str | None:
+    return visible(b" ".join(text.split())) or None
 
 
 def _number(text: bytes) -> float | None:

@@ -17,6 +17,8 @@ class Standard(Struct, frozen=True):
     checker_scores: bool = False
     checker_seconds: float = 5.0
     interactive: bool = False
+    judge_message_is_public: bool = False
+    """Our own format's checkers write `judgemessage.txt` for the student."""
 
 
 class Job(Struct, frozen=True):

@@ -111,6 +111,7 @@ def _result(
         verdict,
         *figures,
         message=check.message,
+        team_message=check.team_message,
         hint=why.hint,
         mismatch=check.mismatch,
         stderr=why.stderr,

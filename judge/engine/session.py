@@ -64,6 +64,7 @@ class Session:
             problem.checker_scores,
             problem.checker_seconds,
             problem.interactive,
+            judge_message_is_public=problem.format == "judge",
         )
         if problem.time_rule:
             from judge.engine.time_limit import with_derived_limit

@@ -57,6 +57,8 @@ def failure_sections(result: RunResult, style: Style) -> Iterator[list[str]]:
     if not (failure := result.failure):
         return
     lines = [style.bold(f"{visible(failure.name)}: {failure.message}")]
+    if failure.team_message not in (None, failure.message):
+        lines.append(f"For the student: {failure.team_message}")
     mismatch = failure.mismatch
     if mismatch and mismatch.puzzle_count > 1:
         lines.append(f"{mismatch.puzzles_right} of {mismatch.puzzle_count} puzzles are right.")
