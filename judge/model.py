@@ -41,6 +41,9 @@ class Limits(Struct, frozen=True):
     scratch_mb: int = 32
     patience: float = 1.5
     """A run goes on to this many limits, so that a near miss can be told from a hopeless one."""
+    compile_seconds: float = 20.0
+    sums_streams: bool = False
+    """Whether the output limit is for stdout and stderr together, rather than for each."""
 
     def for_language(self, language: "Language") -> "Limits":
         seconds, memory = (
@@ -179,6 +182,14 @@ class Recipe(Struct, frozen=True):
     arguments: tuple[str, ...] = ()
 
 
+class TimeRule(Struct, frozen=True):
+    """The limit is the slowest of `submissions` times `multiplier`, rounded up to a step."""
+
+    multiplier: float
+    step_seconds: float
+    submissions: tuple[Path, ...]
+
+
 class IgnoredProgram(Struct, frozen=True):
     """One of a problem's programs that nothing would run, because of its name or language."""
 
@@ -199,6 +210,7 @@ class Problem(Struct, frozen=True):
     checker: Path | None = None
     checker_scores: bool = False
     checker_seconds: float = 5.0
+    checker_memory_mb: float = 2048.0
     interactive: bool = False
     validator: Path | None = None
     references: tuple[Path, ...] = ()
@@ -209,8 +221,10 @@ class Problem(Struct, frozen=True):
     plan: tuple[Recipe, ...] = ()
     stress_ladder: tuple[tuple[str, ...], ...] = ()
     """Generator arguments, for the smallest inputs first."""
-    time_rule: tuple[float, float] | None = None
-    """(multiplier, step), while the time limit is still to be derived from the references."""
+    time_rule: TimeRule | None = None
+    """While the time limit is still to be derived."""
+    slow_margin: float | None = None
+    """How many time limits a submission that is meant to be too slow must need."""
     constants: tuple[tuple[str, str], ...] = ()
     warnings: tuple[str, ...] = ()
     ignored_programs: tuple[IgnoredProgram, ...] = ()

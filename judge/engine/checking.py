@@ -84,7 +84,7 @@ def _ask(
             arguments=("/dev/fd/3", "/dev/fd/4", "./", *case.checker_arguments),
             attachments=(given, answer),
             exit_codes=(_RIGHT, _WRONG),
-            limits=Limits(seconds, memory_mb=2048, output_mb=256),
+            limits=Limits(seconds, standard.checker_memory_mb, output_mb=256),
         )
     runner = station.runner("checker", checker.language)
     if outcome.exit_code == _RIGHT:

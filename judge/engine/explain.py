@@ -78,7 +78,9 @@ def _cause(
         case Verdict.MLE:
             return f"asked for more memory than the limit of {limits.memory_mb:g} MiB", None
         case Verdict.OLE:
-            stream = "stdout" if outcome.stdout_bytes > limits.output_bytes else "stderr"
+            sizes = ("stdout", outcome.stdout_bytes), ("stderr", outcome.stderr_bytes)
+            over = (name for name, size in sizes if size > limits.output_bytes)
+            stream = next(over, "stdout and stderr together")
             return f"wrote more than {limits.output_mb:g} MiB to {stream}", ENDLESS_OUTPUT
         case Verdict.RE:
             return _abnormal_end(outcome, limits, crash), None

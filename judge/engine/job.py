@@ -17,6 +17,7 @@ class Standard(Struct, frozen=True):
     checker_scores: bool = False
     checker_seconds: float = 5.0
     interactive: bool = False
+    checker_memory_mb: float = 2048.0
     judge_message_is_public: bool = False
     """Our own format's checkers write `judgemessage.txt` for the student."""
 

@@ -64,22 +64,26 @@ class Session:
             problem.checker_scores,
             problem.checker_seconds,
             problem.interactive,
+            problem.checker_memory_mb,
             judge_message_is_public=problem.format == "judge",
         )
         if problem.time_rule:
             from judge.engine.time_limit import with_derived_limit
 
-            everything = [Group("", problem.cases)]
             self.problem = with_derived_limit(
                 problem,
-                self.references,
-                lambda program, limits: self.judge(program, everything, limits=limits),
+                list(filter(None, map(self._optional_tool, problem.time_rule.submissions))),
+                lambda program, group, limits: self.judge(program, [group], limits=limits),
             )
             self.standard = replace(self.standard, limits=self.problem.limits)
 
     def tool(self, path: Path) -> Program:
         """One of the problem's own programs."""
         source = read_source(path, self.toolchains.extensions, follow_links=True)
+        if self.problem.format == "icpc":
+            from judge.formats.icpc.names import without_misnamed
+
+            source = without_misnamed(source)
         return self.toolchains.program(with_kit(with_constants(source, self.problem.constants)))
 
     @cached_property

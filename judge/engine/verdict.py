@@ -16,7 +16,8 @@ def run_failure(outcome: RunOutcome, limits: Limits, *, refused_memory: bool) ->
             return Verdict.RE
     if outcome.memory_mb > limits.memory_mb or (refused_memory and outcome.exit_code):
         return Verdict.MLE
-    if max(outcome.stdout_bytes, outcome.stderr_bytes) > limits.output_bytes:
+    streams = outcome.stdout_bytes, outcome.stderr_bytes
+    if (sum(streams) if limits.sums_streams else max(streams)) > limits.output_bytes:
         return Verdict.OLE
     if outcome.cpu_seconds > limits.cpu_seconds:
         return Verdict.TLE

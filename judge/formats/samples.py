@@ -4,6 +4,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from judge.formats.icpc import names
 from judge.formats.workspace import Workspace
 from judge.model import Problem, Verdict
 
@@ -51,8 +52,13 @@ def find_sample_submissions(problem: Problem, workspace: Workspace) -> list[Samp
             workspace.home_of(problem.folder).submissions / problem.name,
             dict(_FOLDERS),
         )
+    is_kept = _is_kept_by_us if problem.format == "judge" else names.is_kept
     return [
         SampleSubmission(path, verdicts.get(path.parent.name, ()))
         for path in sorted(folder.glob("*/*"))
-        if not any(part.name.startswith((".", "__")) for part in (path, path.parent))
+        if is_kept(path.name) and is_kept(path.parent.name)
     ]
+
+
+def _is_kept_by_us(name: str) -> bool:
+    return not name.startswith((".", "__"))

@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
+from msgspec.structs import replace
 
 from judge.model import CompareMode, LanguageSettings, Limits, Text
 
@@ -20,10 +21,11 @@ class LimitSettings(Struct, frozen=True):
     output: Mebibytes | None = None
 
     def over(self, limits: Limits) -> Limits:
-        return Limits(
-            self.time_limit or limits.cpu_seconds,
-            self.memory or limits.memory_mb,
-            self.output or limits.output_mb,
+        return replace(
+            limits,
+            cpu_seconds=self.time_limit or limits.cpu_seconds,
+            memory_mb=self.memory or limits.memory_mb,
+            output_mb=self.output or limits.output_mb,
         )
 
 

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from judge.authoring.verify.remarks import Remark, fault_if_ours
 from judge.engine.session import Session
 from judge.engine.station import TOOL_LIMITS
@@ -84,6 +86,11 @@ class RunChecks:
                 f"{sample.name} is only just too slow. {_cause(result)}. "
                 "Add a harder case, or lower the limit"
             )
+        elif sample.verdicts == (Verdict.TLE,) and self._is_within_slow_margin(program):
+            yield (
+                f"{sample.name} needs less than {self._problem.slow_margin:g} times the derived "
+                "limit, so no limit suits all submissions. Add a harder case, or state time_limit"
+            )
 
     def _later_verdicts(self, program: Program, sample: SampleSubmission) -> set[Verdict]:
         """The format lets a slow submission also be wrong, and a crashing one be anything."""
@@ -97,6 +104,16 @@ class RunChecks:
             if verdict not in tolerated or verdict in sample.verdicts:
                 return {verdict}
         return set()
+
+    def _is_within_slow_margin(self, program: Program) -> bool:
+        problem = self._problem
+        if not problem.slow_margin:
+            return False
+        limits = replace(
+            problem.limits, cpu_seconds=problem.limits.cpu_seconds * problem.slow_margin
+        )
+        result = self._session.judge(program, [Group("", problem.cases)], limits=limits)
+        return result.verdict is Verdict.AC
 
     def _is_only_just_slow(self, program: Program, result: RunResult) -> bool:
         """Whether no case, the skipped ones included, takes it past the point of being stopped."""

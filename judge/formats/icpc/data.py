@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from judge.errors import UsageError
 from judge.formats.icpc.config import Config
+from judge.formats.icpc.names import is_kept, is_misnamed
 from judge.model import Case, Comparison
 
 _SETTINGS_FILES = ("test_group.yaml", "testdata.yaml")
@@ -41,6 +42,7 @@ class DataReader(Struct):
     has_validator: bool
     is_interactive: bool
     stray_answers: list[str]
+    misnamed: list[Path] = field(default_factory=list)
 
     def read(self, folder: Path, name: str = "", parent: Config | None = None) -> Node:
         if name.count("/") > 16:
@@ -49,7 +51,9 @@ class DataReader(Struct):
         own = Config(path or folder / _SETTINGS_FILES[0])
         inherited = own.under(parent) if parent else own
         children: list[Case | Node] = []
-        entries = [entry for entry in os.listdir(folder) if not entry.startswith((".", "__MACOSX"))]
+        listed = os.listdir(folder)
+        self.misnamed += (folder / entry for entry in listed if is_misnamed(entry))
+        entries = list(filter(is_kept, listed))
         for entry in sorted(entries, key=lambda entry: entry.removesuffix(".in")):
             stem, inner = entry.rpartition(".")[0], f"{name}/{entry}".lstrip("/")
             if (folder / entry).is_dir():

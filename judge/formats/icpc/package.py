@@ -1,22 +1,32 @@
 """Read an ICPC package into a `Problem`."""
 
-import re
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from judge.errors import UsageError
 from judge.formats.icpc.config import Config
 from judge.formats.icpc.data import DataReader
+from judge.formats.icpc.names import (
+    could_be_program,
+    describe_misnamed,
+    is_kept,
+    misnamed_below,
+    programs_in,
+)
 from judge.formats.icpc.scoring import pass_fail_groups, scored_groups
+from judge.formats.icpc.timing import stated_seconds, time_rule
 from judge.formats.settings import LimitSettings
 from judge.model import Comparison, Limits, Problem
-from judge.text import clean, counted
+from judge.text import counted
 
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09")
 _KNOWN_KEYS = """format problem_format_version type name uuid version credits author source
     source_url license rights_owner embargo_until limits keywords languages allow_file_writing
     constants validation validator_flags scoring grading"""
 _TYPICAL_LIMITS = Limits(memory_mb=2048)
-_NOT_PROGRAMS = (".h", ".hpp", ".md", ".txt", ".o", ".pyc", ".yaml", ".pdf")
+_PROGRAM_FOLDERS = """submissions input_validators input_format_validators output_validator
+    output_validators include static_validator"""
 
 
 def load_package(folder: Path, defaults: LimitSettings) -> Problem:
@@ -33,31 +43,37 @@ def load_package(folder: Path, defaults: LimitSettings) -> Problem:
     warnings = [f"{config.path}: unknown key '{key}' is ignored" for key in unknown]
     checker = _output_validator(folder, config, kinds, is_legacy, warnings)
     constants = _constants(config)
+    validators = programs_in(folder / "input_validators") + programs_in(
+        folder / "input_format_validators"
+    )
+    is_runnable = len(validators) == 1 and validators[0].suffix not in (".ctd", ".viva")
     reader = DataReader(
         config.words("validator_flags"), constants, bool(checker), "interactive" in kinds, []
     )
     root = reader.read(folder / "data") if (folder / "data").is_dir() else None
+    homes = (folder / name for name in _PROGRAM_FOLDERS.split())
+    if misnamed := reader.misnamed + [path for home in homes for path in misnamed_below(home)]:
+        warnings.append(describe_misnamed(misnamed, folder))
+    if root and reader.misnamed and all(c.name.startswith("sample/") for c in root.cases()):
+        raise UsageError(f"{warnings[-1]}. That leaves no secret case: rename them.")
     if not root or not root.children:
         raise UsageError(f"{folder} has no cases. Add NAME.in with NAME.ans under data/secret/.")
     if strays := reader.stray_answers:
         warnings.append(f"{counted(len(strays), 'answer')} without an input, such as {strays[0]}")
     is_scored = "scoring" in kinds
-    limits, seconds = config.section("limits"), _stated_seconds(folder, config)
+    limits, seconds = config.section("limits"), stated_seconds(folder, config)
     stated = LimitSettings(seconds, limits.number("memory"), limits.number("output"))
-    multiplier = limits.section("time_multipliers").number(
-        "ac_to_time_limit", 5 if is_legacy else 2
-    )
-    rule = limits.number("time_multiplier", multiplier), limits.number("time_resolution") or 1.0
-    validators = _programs(folder / "input_validators") + _programs(
-        folder / "input_format_validators"
-    )
-    is_runnable = len(validators) == 1 and validators[0].suffix not in (".ctd", ".viva")
+    slow_margin = limits.section("time_multipliers").number("time_limit_to_tle", 1.5)
     return Problem(
         name=folder.name,
         title=_title(config) or folder.name,
         folder=folder,
         format="icpc",
-        limits=stated.over(defaults.over(_TYPICAL_LIMITS)),
+        limits=replace(
+            stated.over(defaults.over(_TYPICAL_LIMITS)),
+            compile_seconds=limits.number("compilation_time") or _TYPICAL_LIMITS.compile_seconds,
+            sums_streams=not is_legacy,
+        ),
         comparison=Comparison("checker" if checker else "tokens"),
         groups=tuple(
             scored_groups(root, is_legacy=is_legacy, validator_scores="score" in kinds)
@@ -67,10 +83,12 @@ def load_package(folder: Path, defaults: LimitSettings) -> Problem:
         checker=checker,
         checker_scores=is_scored and ("score" in kinds or not is_legacy),
         checker_seconds=limits.number("validation_time") or 60.0,
+        checker_memory_mb=limits.number("validation_memory") or 2048.0,
         interactive="interactive" in kinds,
         validator=validators[0] if is_runnable else None,
-        references=tuple(_programs(folder / "submissions/accepted")),
-        time_rule=None if seconds else rule,
+        references=tuple(programs_in(folder / "submissions/accepted")),
+        time_rule=None if seconds else time_rule(folder, limits, is_legacy=is_legacy),
+        slow_margin=None if seconds or is_legacy else slow_margin,
         constants=tuple(constants.items()),
         warnings=tuple(warnings),
     )
@@ -84,22 +102,21 @@ def _refuse_unsupported(folder: Path, config: Config, kinds: set[str]) -> None:
     if "min" in (config.section(key).values.get("objective") for key in ("scoring", "grading")):
         raise config.unsupported("scores to be minimised")
     for name, feature in (("include", "included files"), ("static_validator", "static validation")):
-        if any(
-            path.is_file() and not path.name.startswith(".") for path in (folder / name).rglob("*")
-        ):
+        files = (path for path in (folder / name).rglob("*") if path.is_file())
+        if any(all(map(is_kept, path.relative_to(folder).parts)) for path in files):
             raise config.unsupported(f"{feature} ({name}/)")
 
 
 def _output_validator(
     folder: Path, config: Config, kinds: set[str], is_legacy: bool, warnings: list[str]
 ) -> Path | None:
-    homes = [
-        home
-        for home in (folder / "output_validator", folder / "output_validators")
-        if _programs(home)
-    ]
+    places = (folder / "output_validator", folder / "output_validators")
+    homes = list(filter(programs_in, places))
     is_needed = bool(kinds & {"custom", "interactive"})
     if not homes:
+        misnamed = [p for place in places for p in misnamed_below(place) if could_be_program(p)]
+        if misnamed and (is_needed or not is_legacy):  # the default one would judge in its place
+            raise UsageError(f"{describe_misnamed(misnamed, folder)}. Rename the output validator.")
         if is_needed:
             raise UsageError(
                 f"{config.path} asks for a custom output validator, but there is none. "
@@ -112,41 +129,16 @@ def _output_validator(
             f"{home} is not used, because {config.path.name} lacks `validation: custom`"
         )
         return None
-    programs = _programs(home)
+    programs = programs_in(home)
     if len(programs) > 1 and home.name == "output_validators":
         raise config.unsupported("several output validators")
     program = programs[0] if len(programs) == 1 and programs[0].is_dir() else home
     if any((program / script).is_file() for script in ("build", "run")):
         raise config.unsupported("a validator with `build` or `run` scripts")
+    inside = programs_in(program)
+    if [path.suffix for path in inside] == [".py"] and any(misnamed_below(program)):
+        return inside[0]  # in a folder with `v copy.py`, `v.py` would not be the only one to start
     return program
-
-
-def _programs(folder: Path) -> list[Path]:
-    return [
-        path
-        for path in sorted(folder.glob("*"))
-        if not path.name.lower().startswith((".", "__pycache__", "readme", "makefile", "licen"))
-        and path.suffix not in _NOT_PROGRAMS
-    ]
-
-
-def _stated_seconds(folder: Path, config: Config) -> float | None:
-    if seconds := config.section("limits").number("time_limit"):
-        return float(seconds)
-    for name, pattern in (
-        (".timelimit", r"\s*(\S+)"),
-        ("domjudge-problem.ini", r"""(?m)^\s*timelimit\s*=\s*['"]?([^'"\s]+)"""),
-    ):
-        text = (
-            clean((folder / name).read_bytes()).decode(errors="replace")
-            if (folder / name).is_file()
-            else ""
-        )
-        if found := re.search(pattern, text):
-            return float(
-                Config(folder / name, {"the time limit": found[1]}).number("the time limit")
-            )
-    return None
 
 
 def _constants(config: Config) -> dict[str, str]:

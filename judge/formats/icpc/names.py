@@ -1,0 +1,66 @@
+"""The format's rule for names: a file that breaks it counts as removed from the package."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from judge.model import Source
+from judge.text import counted
+
+_NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]{0,254}")
+_CLUTTER = (".git", ".DS_Store", "._", "__MACOSX", "__pycache__")
+_NOT_PROGRAMS = (".h", ".hpp", ".md", ".txt", ".o", ".pyc", ".yaml", ".pdf")
+_MOST_NAMED = 5
+
+
+def is_kept(name: str) -> bool:
+    return bool(_NAME.fullmatch(name)) and not name.startswith(_CLUTTER)
+
+
+def is_misnamed(name: str) -> bool:
+    """Not kept, though a person may have meant it to be: no tool leaves such a file behind."""
+    return not _NAME.fullmatch(name) and not name.startswith(_CLUTTER)
+
+
+def misnamed_below(folder: Path) -> Iterator[Path]:
+    for root, folders, files in os.walk(folder):
+        yield from (Path(root, name) for name in (*folders, *files) if is_misnamed(name))
+        folders[:] = filter(is_kept, folders)
+
+
+def describe_misnamed(paths: list[Path], package: Path) -> str:
+    names = sorted(f"'{path.relative_to(package)}'" for path in paths)
+    listed = ", ".join(names[:_MOST_NAMED] + ["..."] * (len(names) > _MOST_NAMED))
+    return (
+        f"{package}: {counted(len(names), 'name')} ignored: {listed}. The format allows only "
+        "letters a to z, digits, _, . and - in a name, with no . or - first"
+    )
+
+
+def could_be_program(path: Path) -> bool:
+    is_note = path.name.lower().startswith(("readme", "makefile", "licen"))
+    return not is_note and path.suffix not in _NOT_PROGRAMS
+
+
+def programs_in(folder: Path) -> list[Path]:
+    return [p for p in sorted(folder.glob("*")) if is_kept(p.name) and could_be_program(p)]
+
+
+def names_of(program: Path) -> frozenset[str]:
+    """What a package's settings may call a program."""
+    return frozenset((program.name, program.stem))
+
+
+def without_misnamed(source: Source) -> Source:
+    """Or `check copy.cpp` would be compiled along with `check.cpp`."""
+    files = tuple(file for file in source.files if all(map(is_kept, file[0].split("/"))))
+    ending = Path(source.entry).suffix
+    entries = [name for name, _ in files if name.endswith(ending) and "/" not in name]
+    if not entries:
+        return source
+    return replace(
+        source, files=files, entry=source.entry if source.entry in entries else entries[0]
+    )

@@ -1,0 +1,80 @@
+import pytest
+
+ECHO = "print(input())"
+CURRENT = "problem_format_version: 2025-09\n"
+BOTH_STREAMS = "import sys\nprint('ok', ' ' * 600_000)\nprint(' ' * 600_000, file=sys.stderr)"
+
+
+def test_current_format_limits_stdout_and_stderr_together(course, package):
+    package(CURRENT + "limits: {output: 1}")
+    case = course.case(BOTH_STREAMS, time_limit=5)
+    assert case.verdict == "OLE"
+    assert case.message == "wrote more than 1 MiB to stdout and stderr together"
+
+
+@pytest.mark.parametrize("settings", ["format: icpc", "format: judge"])
+def test_other_formats_limit_each_stream(course, package, settings):
+    package(settings + "\nlimits: {output: 1}")
+    assert course.case(BOTH_STREAMS).verdict == "AC"
+
+
+@pytest.mark.parametrize(
+    ("settings", "seconds"), [("", 20), ("limits: {compilation_time: 90}", 90)]
+)
+def test_compilation_time_outlasts_other_limits_being_set(course, package, settings, seconds):
+    package(settings)
+    assert course.judge(ECHO, memory_limit=99).problem.limits.compile_seconds == seconds
+
+
+@pytest.mark.parametrize(("mebibytes", "verdict"), [(50, "JE"), (500, "AC")])
+def test_validator_has_validation_memory(course, package, mebibytes, verdict):
+    files = {"output_validator/v.py": "held = b'x' * (100 << 20)\nexit(42)"}
+    package(CURRENT + f"limits: {{validation_memory: {mebibytes}}}", files=files)
+    assert course.case(ECHO).verdict == verdict
+
+
+def spins(seconds, then):
+    """It fails the first case at once, and takes its time on the second."""
+    return f"import time\nn = input()\nwhile n == '2' and time.process_time() < {seconds}: pass\n{then}"
+
+
+@pytest.fixture
+def unlimited(course, package):
+    def make(settings, files):
+        files = {"submissions/accepted/a.py": ECHO, **files}
+        package(settings, {"secret/1": "1", "secret/2": "2"}, files)
+        (course.root / "p/.timelimit").unlink()
+
+    return make
+
+
+@pytest.mark.parametrize(
+    ("version", "folder", "rules", "counts"),
+    [
+        ("2025-09", "wrong_answer", "", True),
+        ("2025-09", "run_time_error", "", True),
+        ("2025-09", "rejected", "", False),
+        ("2025-09", "wrong_answer", "wrong_answer: {use_for_time_limit: false}", False),
+        ("2025-09", "wrong_answer", "wrong_answer: {permitted: [AC, WA, TLE]}", False),
+        ("2025-09", "rejected", "'*/{a,b}.py': {use_for_time_limit: lower}", True),
+        ("2025-09", "rejected", "b.py: {use_for_time_limit: lower}", False),
+        ("legacy", "wrong_answer", "", False),
+    ],
+)
+def test_derived_limit_leaves_room_for_all_that_must_not_time_out(
+    course, unlimited, version, folder, rules, counts
+):
+    ending = "1 / 0" if folder == "run_time_error" else "print(0)"
+    unlimited(
+        f"problem_format_version: {version}\nlimits: {{time_multiplier: 10, time_resolution: 3}}",
+        {f"submissions/{folder}/b.py": spins(0.31, ending), "submissions/submissions.yaml": rules},
+    )
+    assert course.judge(ECHO).problem.limits.cpu_seconds == (6 if counts else 3)
+
+
+@pytest.mark.parametrize(("margin", "code"), [(1.1, 0), (9, 1)])
+def test_verify_wants_slow_submissions_well_past_a_derived_limit(course, unlimited, margin, code):
+    limits = f"limits: {{time_resolution: 0.5, time_multipliers: {{time_limit_to_tle: {margin}}}}}"
+    unlimited(CURRENT + limits, {"submissions/time_limit_exceeded/b.py": spins(0.9, "print(n)")})
+    done = course.cli("verify", "./p")
+    assert (done.returncode, "no limit suits" in done.stdout) == (code, bool(code))
