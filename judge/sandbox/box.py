@@ -4,9 +4,14 @@ import contextlib
 import fcntl
 import os
 import time
+from functools import cached_property
 
-from judge.model import Runnable
+from judge.model import Files, Runnable
 from judge.sandbox.forkserver.removal import remove_tree
+from judge.sandbox.staging import StagedFolder, times_show_every_write
+
+BYTECODE_FILE = ".bytecode"
+"""Among a runnable's files: its entry, compiled and marshalled, for the warm runner."""
 
 _PREFIX = "judge-box-"
 _LOCKED_WITHIN_SECONDS = 60
@@ -18,81 +23,92 @@ def temporary_root() -> str:
 
 
 class Box:
-    def __init__(self) -> None:
+    def __init__(self, *, confined: bool) -> None:
+        """A `confined` run can change neither the program folder nor any file's time."""
         self.root = os.path.join(temporary_root(), _PREFIX + os.urandom(6).hex())
-        self.program = os.path.join(self.root, "program")
-        self.scratch = os.path.join(self.root, "scratch")
-        self._staged: Runnable | None = None
+        self.program = StagedFolder(os.path.join(self.root, "program"))
+        self.scratch = StagedFolder(os.path.join(self.root, "scratch"))
+        self.workdir = self.scratch.path
+        self._confined = confined
+        self._staged: tuple[str, str] | None = None
+        self._scratch_is_clean = False
         os.mkdir(self.root, 0o700)
         self._lock = os.open(self.root, os.O_RDONLY)
         fcntl.flock(self._lock, fcntl.LOCK_EX)
 
-    def stage(self, runnable: Runnable, *, trust_program_folder: bool) -> bool:
+    def stage(self, runnable: Runnable) -> bool:
         """Make the box hold `runnable` and no trace of an earlier run.
 
-        True if its two folders are new ones, which rules made for the old ones do not cover.
+        True if one of its two folders is new, so that rules made for the old one do not cover it.
         """
-        old, self._staged = self._staged, None
-        if old and (self.scratch_changed or not (trust_program_folder or self._is_intact(old))):
-            old = None
-        # A write in a subfolder of the scratch would not show in the scratch's own time.
-        if old and old.digest == runnable.digest and not any("/" in name for name in _linked(old)):
-            self._staged = old
-            return False
-        rebuild = old is None or old.is_folder
-        if rebuild:
-            for folder in (self.program, self.scratch):
-                remove_tree(folder)
-                os.mkdir(folder)
-        else:
-            for entry in list(os.scandir(self.program)):
-                (remove_tree if entry.is_dir() else os.unlink)(entry.path)
-        for name, content in runnable.files:
-            path = os.path.join(self.program, name)
-            if "/" in name:
-                os.makedirs(os.path.dirname(path), exist_ok=True)
-            with open(os.open(path, os.O_WRONLY | os.O_CREAT, 0o700), "wb") as file:
-                file.write(content)
-        for name in _linked(runnable):
-            os.makedirs(os.path.dirname(os.path.join(self.scratch, name)), exist_ok=True)
-            os.symlink(os.path.join(self.program, name), os.path.join(self.scratch, name))
-        for folder in (self.program, self.scratch):
-            os.utime(folder, ns=(0, 0))
-        self._staged = runnable
-        return rebuild
+        wanted = runnable.digest, runnable.workdir
+        is_same, self._staged = self._staged == wanted, None
+        is_new = False
+        if not (is_same and (self._confined or self.program.is_intact(by_content=True))):
+            is_new = self.program.fill(dict(runnable.files), by_content=not self._confined)
+        if not (is_same and self._scratch_is_clean):
+            is_new |= self.scratch.fill(
+                _working_copies(runnable), [runnable.workdir], by_content=self._by_content
+            )
+            self.workdir = os.path.normpath(os.path.join(self.scratch.path, runnable.workdir))
+        self._staged, self._scratch_is_clean = wanted, False
+        return is_new
 
-    @property
-    def scratch_changed(self) -> bool:
-        return not self._untouched(self.scratch)
+    def inspect_scratch(self) -> bool:
+        """Whether the run that has just ended changed it. If not, the next one takes it as is."""
+        self._scratch_is_clean = self.scratch.is_intact(by_content=self._by_content)
+        return not self._scratch_is_clean
 
-    def _is_intact(self, runnable: Runnable) -> bool:
-        if runnable.is_folder or not self._untouched(self.program):
-            return False
-        try:
-            for name, content in runnable.files:
-                with open(os.path.join(self.program, name), "rb", buffering=0) as file:
-                    if file.read() != content:
-                        return False
-        except OSError:
-            return False
-        return True
+    def read_written(self, name: str, most: int) -> bytes:
+        """A file that the last run made or changed in its working folder, or nothing."""
+        path = os.path.join(self.workdir, name)
+        is_inside = os.path.realpath(path) == path
+        return _read(path, most) if is_inside and self._was_written(path) else b""
 
-    @staticmethod
-    def _untouched(folder: str) -> bool:
-        """Adding or removing an entry sets the modification time, which `stage` left at zero."""
-        try:
-            return os.stat(folder).st_mtime_ns == 0
-        except OSError:
-            return False
+    def written_files(self) -> Files:
+        """Every file that the last run made or changed, by its path in the scratch folder."""
+        scratch = self.scratch.path
+        paths = (os.path.join(root, name) for root, _, names in os.walk(scratch) for name in names)
+        return tuple(
+            (os.path.relpath(path, scratch), _read(path, -1))
+            for path in sorted(paths)
+            if not os.path.islink(path) and self._was_written(path)
+        )
 
     def remove(self) -> None:
         remove_tree(self.root)
         os.close(self._lock)
 
+    def _was_written(self, path: str) -> bool:
+        name = path.removeprefix(self.scratch.path + "/")
+        return not self.scratch.is_as_staged(name, by_content=self._by_content)
 
-def _linked(runnable: Runnable) -> list[str]:
-    """A folder may open its own files by relative path, so the scratch has links to them."""
-    return [name for name, _ in runnable.files if runnable.is_folder and "__pycache__" not in name]
+    @property
+    def _by_content(self) -> bool:
+        return self.scratch.size_bytes > 0 and not self._times_are_reliable
+
+    @cached_property
+    def _times_are_reliable(self) -> bool:
+        return self._confined and times_show_every_write(self.root)
+
+
+def _working_copies(runnable: Runnable) -> dict[str, bytes]:
+    """A folder's program may read and change its own files by relative path."""
+    if not runnable.is_folder:
+        return {}
+    return {
+        name: content
+        for name, content in runnable.files
+        if name != BYTECODE_FILE and "__pycache__" not in name.split("/")
+    }
+
+
+def _read(path: str, most: int) -> bytes:
+    try:
+        with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+            return file.read(most) or b""
+    except OSError:
+        return b""
 
 
 def remove_abandoned_boxes() -> None:

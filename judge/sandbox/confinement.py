@@ -61,10 +61,11 @@ class Confinement(Struct, frozen=True):
     def shortfall(self) -> str | None:
         return "; ".join(self.gaps) or None
 
-    def ruleset(self, language: Language, box: Box) -> int | None:
+    def ruleset(self, language: Language, box: Box, *, is_compiler: bool) -> int | None:
         """The descriptor of a Landlock ruleset for runs in this box."""
         if not self.landlock_abi:
             return None
         from judge.sandbox import grants, landlock
 
-        return landlock.build_ruleset(self.landlock_abi, grants.for_run(language, box, self.hidden))
+        granted = grants.for_run(language, box, self.hidden, is_compiler=is_compiler)
+        return landlock.build_ruleset(self.landlock_abi, granted)

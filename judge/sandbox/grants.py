@@ -36,9 +36,12 @@ _SYSTEM_DATA = (
 )
 
 
-def for_run(language: Language, box: Box, hidden: Iterable[str]) -> Iterator[tuple[str, int]]:
-    yield box.program, _RUN
-    yield box.scratch, _WORK
+def for_run(
+    language: Language, box: Box, hidden: Iterable[str], *, is_compiler: bool
+) -> Iterator[tuple[str, int]]:
+    yield box.program.path, _RUN
+    # A compile command may be a script among the sources, which it finds in the scratch.
+    yield box.scratch.path, _WORK | (rights.EXECUTE if is_compiler else 0)
     yield "/dev/null", _READ | _WRITE
     for path in _SYSTEM_DATA:
         yield path, _READ

@@ -13,13 +13,11 @@ from typing import Any
 
 from judge.errors import JudgeError
 from judge.model import MIB, Files, Language, Limits, Runnable, RunOutcome, Stop
+from judge.sandbox.box import BYTECODE_FILE
 from judge.sandbox.confinement import Confinement
 from judge.sandbox.server import Server
 from judge.sandbox.spool import Spool, Stream
 from judge.sandbox.watch import Watch, scratch_is_overfull
-
-BYTECODE_FILE = ".bytecode"
-"""Among a runnable's files: its entry, compiled and marshalled, for the warm runner."""
 
 _POLL_SECONDS = 0.01
 _DUMP_SECONDS = 0.2
@@ -54,6 +52,7 @@ class Runner:
         self._language = language
         self._confinement = confinement
         self._warm = warm and language.can_fork
+        self._allow_processes = allow_processes
         self._filter = confinement.compiler_filter if allow_processes else confinement.child_filter
         self._server: Server | None = None
         self._ruleset: int | None = None
@@ -102,20 +101,12 @@ class Runner:
         raise AssertionError("unreachable")
 
     def read_scratch(self, name: str, most: int) -> bytes:
-        """A file that the last run left in its working folder, or nothing."""
-        path = os.path.join(self.start().box.scratch, name)
-        try:
-            with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
-                return file.read(most) or b""
-        except OSError:
-            return b""
+        """A file that the last run made or changed in its working folder, or nothing."""
+        return self.start().box.read_written(name, most)
 
     def scratch_files(self) -> Files:
-        """Every file that the last run made in its working folder."""
-        scratch = self.start().box.scratch
-        paths = (os.path.join(root, name) for root, _, names in os.walk(scratch) for name in names)
-        made = (os.path.relpath(path, scratch) for path in paths if not os.path.islink(path))
-        return tuple((name, self.read_scratch(name, -1)) for name in sorted(made))
+        """Every file that the last run made or changed, named as the runnable's own files are."""
+        return self.start().box.written_files()
 
     def interrupt(self) -> None:
         """End the current run from another thread, and refuse further ones."""
@@ -143,20 +134,22 @@ class Runner:
         stderr: Spool,
     ) -> RunOutcome:
         server = self.start()
-        box, confined = server.box, self.is_confined
-        if box.stage(runnable, trust_program_folder=confined):
-            self._replace_ruleset(self._confinement.ruleset(self._language, box))
+        box = server.box
+        if box.stage(runnable):
+            self._replace_ruleset(
+                self._confinement.ruleset(self._language, box, is_compiler=self._allow_processes)
+            )
         for spool in (spools[0], *spools[3:]):
             spool.rewind()
         descriptors = [spool.descriptor for spool in spools]
         if self._ruleset is not None:
             descriptors.append(self._ruleset)
-        argv, bytecode = self._command(runnable, box.program, limits)
+        argv, bytecode = self._command(runnable, box.program.path, limits)
         request = (
             [*argv, *arguments],
             bytecode,
-            box.scratch,
-            _backstops(limits),
+            box.workdir,
+            _backstops(limits, box.scratch.size_bytes),
             self._filter,
             self._ruleset is not None,
         )
@@ -166,7 +159,7 @@ class Runner:
         started = time.clock_gettime(time.CLOCK_MONOTONIC)
         watch = Watch(pid, limits, started, spools[1:3], box.scratch)
         (_, status, cpu_seconds, peak, ended), stopped = self._supervise(server, pid, watch)
-        if not stopped and box.scratch_changed and scratch_is_overfull(box.scratch, limits):
+        if box.inspect_scratch() and not stopped and scratch_is_overfull(box.scratch, limits):
             stopped = Stop.SCRATCH
         stderr_bytes = stderr.size
         return RunOutcome(
@@ -176,10 +169,12 @@ class Runner:
             memory_mb=max(peak * _PEAK_UNIT_BYTES, watch.peak_bytes) / MIB,
             stdout_bytes=spools[1].size,
             stderr_bytes=stderr_bytes,
-            stderr=_both_ends(stderr, stderr_bytes).replace(os.fsencode(box.program + "/"), b""),
+            stderr=_both_ends(stderr, stderr_bytes).replace(
+                os.fsencode(box.program.path + "/"), b""
+            ),
             stopped=stopped,
             waited_for_core=watch.waited_for_core,
-            confined=confined,
+            confined=self.is_confined,
         )
 
     def _command(
@@ -227,11 +222,14 @@ def _signal_run(pid: int, number: int) -> None:
         os.kill(pid, number)
 
 
-def _backstops(limits: Limits) -> list[tuple[int, int]]:
+def _backstops(limits: Limits, staged_bytes: int) -> list[tuple[int, int]]:
     """Kernel limits, well above the real ones, that hold between polls."""
     wanted = [
         (resource.RLIMIT_CPU, math.ceil(limits.stop_cpu_seconds) + 1),
-        (resource.RLIMIT_FSIZE, max(limits.output_bytes, limits.scratch_mb * MIB) + 1),
+        (
+            resource.RLIMIT_FSIZE,
+            max(limits.output_bytes, limits.scratch_mb * MIB + staged_bytes) + 1,
+        ),
         (resource.RLIMIT_NOFILE, _MOST_OPEN_FILES),
         (resource.RLIMIT_CORE, 1),  # unlike 0, this also stops dumps piped to a crash reporter
     ]

@@ -37,7 +37,7 @@ class Server:
     def __init__(
         self, python: str, environment: Mapping[str, str], confinement: Confinement
     ) -> None:
-        self.box = Box()
+        self.box = Box(confined=confinement.is_full)
         self._socket, theirs = socket.socketpair()
         their_lifeline, lifeline = os.pipe()
         self._lifeline = open(lifeline, "wb", buffering=0)  # noqa: SIM115
@@ -47,7 +47,8 @@ class Server:
         self._socket.sendall(wire.pack((confined, confinement.server_filter)))
         self._poll = select.poll()
         self._poll.register(self._socket, select.POLLIN)
-        environment = {**environment, "HOME": self.box.scratch, "TMPDIR": self.box.scratch}
+        scratch = self.box.scratch.path
+        environment = {**environment, "HOME": scratch, "TMPDIR": scratch}
         # The kernel lays out a process from the stack limit that it has at `exec`, so the limit
         # must be raised before then. The memory limit is what bounds the stack.
         stack = resource.getrlimit(resource.RLIMIT_STACK)[1]

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from judge.model import MIB, Limits, Stop
 from judge.sandbox.spool import Stream
+from judge.sandbox.staging import StagedFolder
 from judge.sandbox.usage import PortableGauge, ProcGauge
 
 MOST_THREADS = 128
@@ -17,7 +18,12 @@ _STARVED_SHARE = 0.1
 
 class Watch:
     def __init__(
-        self, pid: int, limits: Limits, started: float, outputs: Sequence[Stream], scratch: str
+        self,
+        pid: int,
+        limits: Limits,
+        started: float,
+        outputs: Sequence[Stream],
+        scratch: StagedFolder,
     ) -> None:
         self._pid, self._limits, self._started = pid, limits, started
         self._outputs, self._scratch = outputs, scratch
@@ -29,7 +35,7 @@ class Watch:
         if not self._gauge:
             on_linux = sys.platform == "linux"
             self._gauge = (
-                ProcGauge(self._pid, self._scratch) if on_linux else PortableGauge(self._pid)
+                ProcGauge(self._pid, self._scratch.path) if on_linux else PortableGauge(self._pid)
             )
         limits, usage = self._limits, self._gauge.read()
         self.peak_bytes = max(self.peak_bytes, usage.memory_bytes)
@@ -52,8 +58,9 @@ class Watch:
         return None
 
 
-def scratch_is_overfull(scratch: str, limits: Limits, unlinked_bytes: int = 0) -> bool:
-    size, entries, pending = unlinked_bytes, 0, [scratch]
+def scratch_is_overfull(scratch: StagedFolder, limits: Limits, unlinked_bytes: int = 0) -> bool:
+    """The allowance comes on top of the program's own files."""
+    size, entries, pending = unlinked_bytes - scratch.size_bytes, -scratch.entries, [scratch.path]
     while pending and entries <= SCRATCH_ENTRIES:
         try:
             with os.scandir(pending.pop()) as listing:
