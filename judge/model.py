@@ -146,6 +146,16 @@ class Comparison(Struct, frozen=True):
     """Under `tokens`: other spacing is a wrong answer."""
 
 
+class ScoreRule(Struct, frozen=True):
+    """What a checker's `score.txt` or `score_multiplier.txt` may give a case."""
+
+    is_allowed: bool = True
+    max_points: float | None = None
+    """None where only the sum of its group has a bound."""
+    default_points: float | None = None
+    """For an accepted case that it gives no score, if not the maximum."""
+
+
 class Case(Struct, frozen=True):
     name: str
     input: Path
@@ -155,6 +165,8 @@ class Case(Struct, frozen=True):
     arguments: tuple[str, ...] = ()
     checker_arguments: tuple[str, ...] = ()
     validator_arguments: tuple[str, ...] = ()
+    score_rule: ScoreRule | None = None
+    """None where a checker's scores are not read."""
 
     @property
     def is_raw(self) -> bool:
@@ -172,6 +184,8 @@ class Group(Struct, frozen=True):
     """It earns nothing unless these groups pass."""
     scale: float = 1.0
     """For the points that a checker gives a case."""
+    ranges: tuple[tuple[str, float], ...] = ()
+    """(folder, the most that its groups may earn together), for the folders that hold it."""
 
 
 class Recipe(Struct, frozen=True):
@@ -208,7 +222,6 @@ class Problem(Struct, frozen=True):
     comparison: Comparison
     groups: tuple[Group, ...]
     checker: Path | None = None
-    checker_scores: bool = False
     checker_seconds: float = 5.0
     checker_memory_mb: float = 2048.0
     interactive: bool = False
@@ -401,7 +414,24 @@ class RunResult(Struct, frozen=True):
 
     @property
     def failure(self) -> CaseResult | None:
-        return _first_failure(self.cases)
+        failure = _first_failure(self.cases)
+        if failure and failure.verdict is Verdict.JE:
+            return failure
+        return self._score_out_of_range() or failure
+
+    def _score_out_of_range(self) -> CaseResult | None:
+        """No one case is at fault, so the last that added to the score stands for it."""
+        totals: dict[str, float] = {}
+        for result in self.groups:
+            for folder, top in result.group.ranges:
+                totals[folder] = totals.get(folder, 0) + result.score
+                if exceeds(totals[folder], top):
+                    last = [case for case in result.cases if case.verdict is Verdict.AC][-1]
+                    said = (
+                        f"the checker's scores in {folder} add up to more than its `range` allows"
+                    )
+                    return replace(last, verdict=Verdict.JE, message=said)
+        return None
 
     @property
     def verdict(self) -> Verdict:
@@ -418,6 +448,11 @@ class RunResult(Struct, frozen=True):
     @property
     def max_score(self) -> float:
         return sum(result.group.points for result in self.groups)
+
+
+def exceeds(score: float, maximum: float) -> bool:
+    """By more than rounding: C++ prints six digits, so a sixth of 100 comes as 16.6667."""
+    return score > maximum * (1 + 1e-5)
 
 
 def _first_failure(cases: tuple[CaseResult, ...]) -> CaseResult | None:

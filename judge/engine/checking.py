@@ -1,13 +1,11 @@
 """Have an output judged: by a comparator, a checker, or an interactor while it is made."""
 
-import contextlib
-import math
 from concurrent.futures import ThreadPoolExecutor
 
 from judge.compare import compare
+from judge.engine.checker_scores import read_score
 from judge.engine.job import Standard
 from judge.engine.station import Station
-from judge.errors import JudgeError
 from judge.formats.cases import open_data, read_data
 from judge.model import Case, Check, Limits, Program, Runnable, RunOutcome, Verdict
 from judge.sandbox import Spool, Stream
@@ -87,16 +85,10 @@ def _ask(
             limits=Limits(seconds, standard.checker_memory_mb, output_mb=256),
         )
     runner = station.runner("checker", checker.language)
-    if outcome.exit_code == _RIGHT:
-        if not standard.checker_scores:
-            return Check(Verdict.AC)
-        points, share = (
-            _number(runner.read_scratch(f"{n}.txt", 99)) for n in ("score", "score_multiplier")
-        )
-        if share is not None and (share > 1 or points is not None):
-            raise JudgeError(
-                "the checker's score_multiplier.txt is above 1, or comes with a score.txt"
-            )
+    is_right, points, share = outcome.exit_code == _RIGHT, None, None
+    if case.score_rule:
+        points, share = read_score(runner, case.score_rule, is_right=is_right)
+    if is_right:
         return Check(Verdict.AC, points=points, share=share)
     for_judges, for_team = (
         _one_line(runner.read_scratch(f"{who}message.txt", _MESSAGE_BYTES))
@@ -109,12 +101,3 @@ def _ask(
 
 def _one_line(text: bytes) -> str | None:
     return visible(b" ".join(text.split())) or None
-
-
-def _number(text: bytes) -> float | None:
-    if not text:
-        return None
-    with contextlib.suppress(ValueError):
-        if 0 <= float(text) < math.inf:
-            return float(text)
-    raise JudgeError(f"the checker's score is not a number, 0 or more: {visible(text)}")

@@ -14,7 +14,6 @@ class Standard(Struct, frozen=True):
     limits: Limits
     comparison: Comparison
     checker: Program | None = None
-    checker_scores: bool = False
     checker_seconds: float = 5.0
     interactive: bool = False
     checker_memory_mb: float = 2048.0

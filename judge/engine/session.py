@@ -61,7 +61,6 @@ class Session:
             problem.limits,
             problem.comparison,
             self.tool(problem.checker) if problem.checker else None,
-            problem.checker_scores,
             problem.checker_seconds,
             problem.interactive,
             problem.checker_memory_mb,

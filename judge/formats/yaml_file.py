@@ -25,10 +25,10 @@ class YamlFile:
         self.root: Any = self._parse() if path.exists() else None
 
     def keys(self) -> dict[str, yaml.Node]:
-        return {} if _is_empty(self.root) else dict(self._entries(self.root, "the file"))
+        return {} if is_empty(self.root) else dict(self._entries(self.root, "the file"))
 
     def read(self, kind: type[Record]) -> Record:
-        return kind() if _is_empty(self.root) else self._record(self.root, kind, "")
+        return kind() if is_empty(self.root) else self._record(self.root, kind, "")
 
     def _parse(self) -> Any:
         try:
@@ -51,7 +51,7 @@ class YamlFile:
         if get_origin(kind) in (Union, types.UnionType):
             kind = get_args(kind)[0]  # the other one is None
         if isinstance(kind, type) and issubclass(kind, msgspec.Struct):
-            return kind() if _is_empty(node) else self._record(node, kind, key + ".")
+            return kind() if is_empty(node) else self._record(node, kind, key + ".")
         if get_origin(kind) is dict:
             return {
                 name: self._convert(value, get_args(kind)[1], f"{key}.{name}")
@@ -76,7 +76,7 @@ class YamlFile:
         for name, value in self._entries(node, prefix.rstrip(".") or "the file"):
             if name not in fields:
                 raise self._error(value, f"unknown key '{prefix}{name}'. {_advice(name, fields)}")
-            if not _is_empty(value):
+            if not is_empty(value):
                 values[name] = self._convert(value, fields[name], prefix + name)
         return kind(**values)
 
@@ -108,7 +108,7 @@ def _advice(name: str, fields: dict[str, Any]) -> str:
     return suggestion(name, fields)
 
 
-def _is_empty(node: yaml.Node | None) -> bool:
+def is_empty(node: yaml.Node | None) -> bool:
     if isinstance(node, yaml.ScalarNode):
         return not node.style and node.value in _NOTHING
     return node is None

@@ -34,8 +34,9 @@ def test_validator_has_validation_memory(course, package, mebibytes, verdict):
 
 
 def spins(seconds, then):
-    """It fails the first case at once, and takes its time on the second."""
-    return f"import time\nn = input()\nwhile n == '2' and time.process_time() < {seconds}: pass\n{then}"
+    """It takes its time only on the second case, which may come after a failure."""
+    loop = f"while n == '2' and time.process_time() < {seconds}: pass"
+    return f"import time\nn = input()\n{loop}\n{then}"
 
 
 @pytest.fixture

@@ -64,7 +64,10 @@ class RunChecks:
         if re.match(rb"#!.*python2", program.source.main_text):
             raise UnknownLanguageError
         # As one group, a slow submission costs one time-out instead of one for each group.
-        groups = self._problem.groups if sample.is_partial else [Group("", self._problem.cases)]
+        is_scored = sample.is_partial or (
+            Verdict.AC in sample.verdicts and any(group.ranges for group in self._problem.groups)
+        )
+        groups = self._problem.groups if is_scored else [Group("", self._problem.cases)]
         result = self._session.judge(program, groups)
         verdicts = {result.verdict}
         if (

@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec import Struct, field
 
 from judge.errors import UsageError
+from judge.formats.icpc.arguments import by_validator, read_settings
 from judge.formats.icpc.config import Config
 from judge.formats.icpc.names import is_kept, is_misnamed
 from judge.model import Case, Comparison
@@ -39,17 +40,24 @@ class DataReader(Struct):
     flags: tuple[str, ...]
     """For the output validator, on every case."""
     constants: Mapping[str, str]
-    has_validator: bool
+    output_validator_names: frozenset[str]
+    """Empty for the default validator."""
+    input_validator_names: frozenset[str]
     is_interactive: bool
-    stray_answers: list[str]
+    overrides: Config
+    """What `problem.yaml` imposes on every group."""
+    stray_answers: list[str] = field(default_factory=list)
+    unknown_validators: set[str] = field(default_factory=set)
     misnamed: list[Path] = field(default_factory=list)
 
     def read(self, folder: Path, name: str = "", parent: Config | None = None) -> Node:
         if name.count("/") > 16:
             raise UsageError(f"{folder}: folders nest without end. Remove the link that loops.")
         path = next(filter(Path.exists, (folder / file for file in _SETTINGS_FILES)), None)
-        own = Config(path or folder / _SETTINGS_FILES[0])
-        inherited = own.under(parent) if parent else own
+        own = read_settings(path or folder / _SETTINGS_FILES[0])
+        inherited = Config(
+            own.path, (own.under(parent) if parent else own).values | self.overrides.values
+        )
         children: list[Case | Node] = []
         listed = os.listdir(folder)
         self.misnamed += (folder / entry for entry in listed if is_misnamed(entry))
@@ -75,21 +83,40 @@ class DataReader(Struct):
         for path in (given, answer):
             if not path.exists():
                 raise UsageError(f"{path} is missing, or is a link that leads nowhere. Restore it.")
-        config = Config(given.with_suffix(".yaml")).under(group)
-
-        def words(*keys: str) -> tuple[str, ...]:
-            return tuple(substitute(word, self.constants) for word in config.words(*keys))
-
-        flags = self.flags + words("output_validator_args", "output_validator_flags")
+        own = read_settings(given.with_suffix(".yaml"))
+        config = own.under(group) if own.values else group
+        flags = self.flags + self._filled(self._output_arguments(config))
+        arguments = self._filled(config.words("args"))
         return Case(
             name,
             given,
             answer,
-            comparison=None if self.has_validator else default_validator(flags, config),
-            arguments=words("args"),
-            checker_arguments=flags if self.has_validator else (),
-            validator_arguments=words("input_validator_args", "input_validator_flags"),
+            comparison=None if self.output_validator_names else default_validator(flags, config),
+            arguments=arguments,
+            checker_arguments=flags if self.output_validator_names else (),
+            validator_arguments=self._filled(self._input_arguments(config)) + arguments,
         )
+
+    def _filled(self, words: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(substitute(word, self.constants) for word in words)
+
+    def _output_arguments(self, config: Config) -> tuple[str, ...]:
+        named = by_validator(config, "output_validator_args")
+        unknown = named.keys() - {"", *self.output_validator_names}
+        if unknown and (self.output_validator_names or len(named) > 1):
+            raise UsageError(
+                f"{config.path.parent}: the settings give arguments to the output validator "
+                f"'{min(unknown)}', which the package lacks. Correct the name."
+            )
+        return next(iter(named.values()), ())
+
+    def _input_arguments(self, config: Config) -> tuple[str, ...]:
+        named, known = (
+            by_validator(config, "input_validator_args"),
+            {"", *self.input_validator_names},
+        )
+        self.unknown_validators |= named.keys() - known
+        return next((words for name, words in named.items() if name in known), ())
 
 
 def substitute(text: str, constants: Mapping[str, str]) -> str:

@@ -49,9 +49,9 @@ def programs_in(folder: Path) -> list[Path]:
     return [p for p in sorted(folder.glob("*")) if is_kept(p.name) and could_be_program(p)]
 
 
-def names_of(program: Path) -> frozenset[str]:
-    """What a package's settings may call a program."""
-    return frozenset((program.name, program.stem))
+def names_of(programs: list[Path]) -> frozenset[str]:
+    """What a package's settings may call them."""
+    return frozenset(name for program in programs for name in (program.name, program.stem))
 
 
 def without_misnamed(source: Source) -> Source:

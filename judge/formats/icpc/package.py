@@ -12,6 +12,7 @@ from judge.formats.icpc.names import (
     describe_misnamed,
     is_kept,
     misnamed_below,
+    names_of,
     programs_in,
 )
 from judge.formats.icpc.scoring import pass_fail_groups, scored_groups
@@ -31,7 +32,7 @@ _PROGRAM_FOLDERS = """submissions input_validators input_format_validators outpu
 
 def load_package(folder: Path, defaults: LimitSettings) -> Problem:
     config = Config(folder / "problem.yaml")
-    version = config.values.get("problem_format_version", "legacy")
+    version = config.values.get("problem_format_version") or "legacy"
     if version not in _VERSIONS:
         raise config.unsupported(f"the format version {version}")
     is_legacy, kinds = (
@@ -48,7 +49,12 @@ def load_package(folder: Path, defaults: LimitSettings) -> Problem:
     )
     is_runnable = len(validators) == 1 and validators[0].suffix not in (".ctd", ".viva")
     reader = DataReader(
-        config.words("validator_flags"), constants, bool(checker), "interactive" in kinds, []
+        config.words("validator_flags"),
+        constants,
+        names_of([checker, *programs_in(checker)] if checker else []),
+        names_of(validators),
+        "interactive" in kinds,
+        _grading_overrides(config, is_legacy, warnings),
     )
     root = reader.read(folder / "data") if (folder / "data").is_dir() else None
     homes = (folder / name for name in _PROGRAM_FOLDERS.split())
@@ -60,7 +66,8 @@ def load_package(folder: Path, defaults: LimitSettings) -> Problem:
         raise UsageError(f"{folder} has no cases. Add NAME.in with NAME.ans under data/secret/.")
     if strays := reader.stray_answers:
         warnings.append(f"{counted(len(strays), 'answer')} without an input, such as {strays[0]}")
-    is_scored = "scoring" in kinds
+    for name in sorted(reader.unknown_validators):
+        warnings.append(f"{folder} has no input validator '{name}', so its arguments are ignored")
     limits, seconds = config.section("limits"), stated_seconds(folder, config)
     stated = LimitSettings(seconds, limits.number("memory"), limits.number("output"))
     slow_margin = limits.section("time_multipliers").number("time_limit_to_tle", 1.5)
@@ -77,11 +84,10 @@ def load_package(folder: Path, defaults: LimitSettings) -> Problem:
         comparison=Comparison("checker" if checker else "tokens"),
         groups=tuple(
             scored_groups(root, is_legacy=is_legacy, validator_scores="score" in kinds)
-            if is_scored
+            if "scoring" in kinds
             else pass_fail_groups(root)
         ),
         checker=checker,
-        checker_scores=is_scored and ("score" in kinds or not is_legacy),
         checker_seconds=limits.number("validation_time") or 60.0,
         checker_memory_mb=limits.number("validation_memory") or 2048.0,
         interactive="interactive" in kinds,
@@ -105,6 +111,23 @@ def _refuse_unsupported(folder: Path, config: Config, kinds: set[str]) -> None:
         files = (path for path in (folder / name).rglob("*") if path.is_file())
         if any(all(map(is_kept, path.relative_to(folder).parts)) for path in files):
             raise config.unsupported(f"{feature} ({name}/)")
+
+
+def _grading_overrides(config: Config, is_legacy: bool, warnings: list[str]) -> Config:
+    """Older than `testdata.yaml`, and problemtools still lets them win over it."""
+    overrides = {}
+    for section in ("scoring", "grading"):
+        for key, value in config.section(section).values.items():
+            if is_legacy and key in ("accept_score", "reject_score", "range"):
+                overrides[key] = value
+            elif is_legacy and key == "on_reject":
+                if value not in ("first_error", "grade", "worst_error"):
+                    raise config.unsupported(f"{section}.on_reject: {value}")
+                if value != "worst_error":
+                    overrides[key] = "continue" if value == "grade" else "break"
+            elif key not in ("objective", "show_test_data_groups"):
+                warnings.append(f"{config.path}: unknown key '{section}.{key}' is ignored")
+    return Config(config.path, overrides)
 
 
 def _output_validator(
