@@ -29,7 +29,7 @@ class Setup:
         self.case_keys = {
             case.name: _hash(
                 *(digest(read_data(path, raw=case.is_raw)) for path in (case.input, case.answer)),
-                *(case.comparison, case.arguments, case.checker_arguments),
+                *(case.comparison, case.arguments, case.checker_arguments, case.score_rule),
             )
             for case in session.problem.cases
         }

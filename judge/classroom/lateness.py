@@ -43,7 +43,7 @@ def split_zone(text: str) -> tuple[str, str | None]:
     time, _, last = text.strip().rpartition(" ")
     return (
         (time, last)
-        if time and re.fullmatch(r"[A-Za-z][\w/+:-]{2,}", last)
+        if ":" in time and re.fullmatch(r"[A-Za-z][\w/+:-]{2,}", last)
         else (text.strip(), None)
     )
 

@@ -85,7 +85,8 @@ class Student(Struct, eq=False):
 
     @property
     def results(self) -> dict[str, RunResult]:
-        return {name: work.result for name, work in self.work.items() if work.result}
+        """Those that count."""
+        return {name: w.result for name, w in self.work.items() if w.result and not w.doubts}
 
 
 class Part(Struct, frozen=True):

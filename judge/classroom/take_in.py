@@ -101,6 +101,8 @@ def take_in(assignment: Assignment, out: Path, warn: Warn) -> Iterator[Intake]:
                 f"{source} holds no submissions. Name the course site's zip, or a folder with a "
                 "file or a folder for each student."
             )
+        if sorting.wrapping:
+            warn(f"{sorting.wrapping} is taken for a folder around the class, not for a student's")
         hand_ins = list(sorting.hand_ins.values())
         if roster and assignment.teams:
             roster = teams.with_worksheet_groups(roster, hand_ins)

@@ -19,24 +19,26 @@ class _Build:
 class Builds:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._recent: OrderedDict[str, _Build] = OrderedDict()
+        self._recent: OrderedDict[tuple[str, float], _Build] = OrderedDict()
 
-    def get(self, program: Program, runner: Runner) -> Runnable | CompileError:
+    def get(self, program: Program, runner: Runner, seconds: float) -> Runnable | CompileError:
+        """`seconds` is the compiler's limit."""
+        key = program.digest, seconds
         with self._lock:
-            build = self._recent.get(program.digest) or _Build()
-            self._recent[program.digest] = build
-            self._recent.move_to_end(program.digest)
+            build = self._recent.get(key) or _Build()
+            self._recent[key] = build
+            self._recent.move_to_end(key)
             if len(self._recent) > _KEPT:
                 self._recent.popitem(last=False)
         with build.lock:
             if build.result is None:
-                build.result = _compile(program, runner)
+                build.result = _compile(program, runner, seconds)
             return build.result
 
 
-def _compile(program: Program, runner: Runner) -> Runnable | CompileError:
+def _compile(program: Program, runner: Runner, seconds: float) -> Runnable | CompileError:
     if program.language.is_python:
         return compile_python(program, runner)
     from judge.languages.compiled import compile_with_tool
 
-    return compile_with_tool(program, runner)
+    return compile_with_tool(program, runner, seconds)

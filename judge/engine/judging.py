@@ -24,7 +24,7 @@ def run_job(station: Station, job: Job) -> JobResult:
     results = []
     for case in job.cases:
         try:
-            runnable = station.build("submission", job.program)
+            runnable = station.build("submission", job.program, job.limits)
             if isinstance(runnable, CompileError):
                 return JobResult(compile_error=runnable)
             with Spool.holding(read_data(case.input, raw=case.is_raw)) as given:

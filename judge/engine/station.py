@@ -28,13 +28,15 @@ class Station:
             )
         return self._runners[role, language]
 
-    def build(self, role: str, program: Program) -> Runnable | CompileError:
+    def build(
+        self, role: str, program: Program, limits: Limits = TOOL_LIMITS
+    ) -> Runnable | CompileError:
         runner = self.runner(role, program.language)
         runner.start()  # it boots while another station compiles
         compiler = (
             runner if program.language.is_python else self.runner("compiler", program.language)
         )
-        return self._builds.get(program, compiler)
+        return self._builds.get(program, compiler, limits.compile_seconds)
 
     def build_tool(self, role: str, program: Program) -> Runnable:
         runnable = self.build(role, program)

@@ -28,6 +28,8 @@ from judge.model import Language
 from judge.sandbox import Runner
 from judge.text import as_utf8, is_text, wide_encoding
 
+_MAX_COMPILED_APART = 60
+
 Assembler = Callable[[Tree, Sequence[str], Compiler | None], Iterator[Reading]]
 _BUILT_IN: tuple[tuple[str, str, Assembler, Callable[[bytes], bool]], ...] = (
     ("java", ".java", java.readings, java.resembles),
@@ -76,7 +78,8 @@ def assemble(
     for language, names in sources.items():
         helpers = sources.get("c", []) if language == "cpp" else []  # g++ takes those too
         capitals = [name for name in names if name.endswith(".C")]
-        compiles = bool(runner_for and (len(names + helpers) > 1 or capitals))
+        count = len(names + helpers)
+        compiles = bool(runner_for and (count > 1 or capitals) and count <= _MAX_COMPILED_APART)
         found = read(language, tree, names + helpers, compiles=compiles)
         found = [reading for reading in found if reading.entry in names]
         if capitals and all(reading.is_broken for reading in found):  # C, from Windows

@@ -19,6 +19,7 @@ from judge.sandbox import Runner, Spool
 from judge.text import as_utf8, is_text, shorten, visible
 
 _LIMITS = Limits(cpu_seconds=20, memory_mb=1024, output_mb=8, scratch_mb=256)
+OUTPUT = "program"
 _SHOWN_LINES = 20
 _TRIVIAL = (
     ("c", "probe.c", b'#include <stdio.h>\nint main(void) { puts("ok"); }'),
@@ -47,9 +48,12 @@ class CompilerRun(Struct, frozen=True):
         return words or f"it exited with code {self.exit_code}"
 
 
-def compile_with_tool(program: Program, runner: Runner) -> Runnable | CompileError:
+def compile_with_tool(
+    program: Program, runner: Runner, seconds: float = _LIMITS.cpu_seconds
+) -> Runnable | CompileError:
     """`runner` must allow processes: a compiler is several."""
-    source, language = program.source, program.language
+    source, language = _clear_of_output(program.source), program.language
+    program = replace(program, source=source)
     if is_java := source.entry.lower().endswith(".java"):
         from judge.languages import java
 
@@ -60,7 +64,7 @@ def compile_with_tool(program: Program, runner: Runner) -> Runnable | CompileErr
         if known := cache.recall("builds", key):
             made = marshal.loads(known)
         else:
-            run = _compile(program, runner)
+            run = _compile(program, runner, seconds)
             if run.failed:
                 return _explain(program, run, runner)
             made = run.made
@@ -99,7 +103,11 @@ def compiler_command(program: Program, units: Sequence[str]) -> list[str]:
 
 
 def run_compiler(
-    program: Program, command: Sequence[str], runner: Runner, files: Files | None = None
+    program: Program,
+    command: Sequence[str],
+    runner: Runner,
+    files: Files | None = None,
+    seconds: float = _LIMITS.cpu_seconds,
 ) -> CompilerRun:
     """Run one of the language's tools among `files`, by default the program's.
 
@@ -111,12 +119,12 @@ def run_compiler(
         files = tuple(
             (name, as_utf8(content))
             for name, content in source.files
-            if name == source.entry or (is_text(content) and name.partition("/")[0] != "program")
+            if name == source.entry or is_text(content)
         )
     tool = replace(language, run=tuple(command))
     task = Runnable(f"compile {os.urandom(8).hex()}", files, source.entry, tool, is_folder=True)
     with Spool() as stdin, Spool() as stdout:
-        outcome = runner.run(task, _LIMITS, stdin, stdout)
+        outcome = runner.run(task, replace(_LIMITS, cpu_seconds=seconds), stdin, stdout)
         printed = stdout.read()
     said = outcome.stderr + printed[: 1 << 14]
     run = CompilerRun(outcome.exit_code, outcome.stopped, printed, said, runner.scratch_files())
@@ -148,14 +156,26 @@ def require_working_toolchain(language: Language, compiler: Runner, runner: Runn
             raise _broken(language, CompilerRun(outcome.exit_code, None, b"", said, ()).last_words)
 
 
-def _compile(program: Program, runner: Runner) -> CompilerRun:
+def _compile(program: Program, runner: Runner, seconds: float = _LIMITS.cpu_seconds) -> CompilerRun:
     source = program.source
     units = source.units or [
         name
         for name, _ in source.files
         if name == source.entry or name.endswith(program.language.extensions)
     ]
-    return run_compiler(program, compiler_command(program, units), runner)
+    return run_compiler(program, compiler_command(program, units), runner, seconds=seconds)
+
+
+def _clear_of_output(source: Source) -> Source:
+    """One level down, if a folder of the student's has the name of the compiler's output."""
+    if not any(name.startswith(f"{OUTPUT}/") for name, _ in source.files):
+        return source
+    return replace(
+        source,
+        files=tuple((f"own/{name}", content) for name, content in source.files),
+        entry=f"own/{source.entry}",
+        units=tuple(f"own/{name}" for name in source.units),
+    )
 
 
 def _clear_of(files: Files, made: Files) -> Files:

@@ -10,7 +10,7 @@ import msgspec
 
 from judge import cache
 from judge.errors import JudgeError
-from judge.languages.compiled import build_key, compiler_command, run_compiler
+from judge.languages.compiled import OUTPUT, build_key, compiler_command, run_compiler
 from judge.languages.linking import Unit, links
 from judge.languages.reading import Compiler, Reading, Tree, has_any, source_of
 from judge.languages.sources import HEADERS, make_program
@@ -136,7 +136,7 @@ def _survey(
 
 
 def _compile_alone(program: Program, unit: str, runner: Runner) -> _Object:
-    command = compiler_command(program, [unit])
+    command = [".object" if word == OUTPUT else word for word in compiler_command(program, [unit])]
     options = ("-c", "-O0", "-MMD", "-MF", ".includes", "-MT", "object")
     run = run_compiler(program, (*command, *options), runner)
     made = dict(run.made)

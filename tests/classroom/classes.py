@@ -8,6 +8,10 @@ import zipfile
 from tests.support import FOO
 
 RIGHT, WRONG = "print('ok')", "print('no')"
+ADD = "a, b = map(int, input().split())\nprint(a + b)\n"
+MUL, BAD = ADD.replace("+", "*"), ADD.replace("+", "-")
+HALF = ADD.replace("a + b", "min(a + b, 50)")
+"""Earns 50 on `add`."""
 FAMILY, GIVEN = "王李张刘陈杨赵黄周吴", "伟芳娜敏静丽强磊军洋"
 WESTERN = ("Okafor, Zoë", "Lindqvist, Maja", "Haddad, Omar", "Núñez, Íker", "O'Brien, Sadhbh")
 MISTAKES = (
@@ -50,7 +54,7 @@ def messy_canvas_class(count):
             },
             11: {"lightsout.py": ""},
             14: {"hw3.zip": "not a zip"},
-            20: {"first.py": source, "final.py": source + "pass"},
+            20: {"first.py": FOO.read_text(), "second.py": source + "print(0)"},
             23: {"lightsout.py": ("# 熄灯\n" + source).encode("gbk")},
             26: {"report.pdf": "%PDF"},
             29: {},

@@ -3,8 +3,17 @@ import json
 
 import pytest
 
-from judge.classroom.grading import GradeOptions, take_in
+from judge.classroom.assignment import Assignment, updated
+from judge.classroom.grading import preview
+from judge.classroom.take_in import take_in
 from tests.classroom.classes import zipped
+
+
+class Preview:
+    def __init__(self, intake, warnings):
+        self.layout, self.students, self.warnings = intake.sorting.layout, intake.students, warnings
+        grades, self.files = preview(intake)
+        self.doubts = {grade.student.key: grade.doubts for grade in grades if grade.doubts}
 
 
 @pytest.fixture
@@ -12,36 +21,63 @@ def intake(course):
     """Match a zip of these files, without running anything."""
 
     def run(files, problems=("lightsout",), roster=None, **options):
-        source = course.write("source.zip", files if isinstance(files, bytes) else zipped(files))
-        roster = roster and course.write("roster.csv", roster)
-        return take_in(
-            source, problems, GradeOptions(out=course.root / "out", roster=roster, **options)
-        )
+        course.write("source.zip", files if isinstance(files, bytes) else zipped(files))
+        roster = roster and course.write("roster.csv", roster).name
+        given = Assignment(source="source.zip", problems=problems, roster=roster, **options)
+        out, warnings = course.root / "out", []
+        with take_in(updated(None, given, out), out, warnings.append) as found:
+            return Preview(found, warnings)
 
     return run
 
 
 class Graded:
-    def __init__(self, out, done):
+    def __init__(self, out, done=None):
         self.done = done
         self.results = json.loads((out / "results.json").read_text())
         with (out / "grades.csv").open(encoding="utf-8", newline="") as file:
             self.rows = {row["student"]: row for row in csv.DictReader(file)}
         self.totals = {student: row["total"] for student, row in self.rows.items()}
+        self.notes = {student: row["notes"] for student, row in self.rows.items()}
         self.counts = self.results["executed"], self.results["reused"]
+        self.why = {move["student"]: move["why"] for move in self.results["moved"]}
 
 
 @pytest.fixture
 def grade(course):
     """Run `judge grade class p --out out`, after writing these files into class/."""
 
-    def run(files=None, *flags, problems=("p",), code=0):
-        if not (course.root / "p").exists():
+    def run(files=None, *flags, problems=("p",), code=0, env=None):
+        if "p" in problems and not (course.root / "p").exists():
             course.problem()
         for name, content in (files or {}).items():
             course.write(f"class/{name}", content)
-        done = course.cli("grade", "class", *problems, "--out", "out", *flags)
+        done = course.cli("grade", "class", *problems, "--out", "out", *flags, env=env)
         assert done.returncode == code, done.stderr
         return Graded(course.root / "out", done)
 
     return run
+
+
+@pytest.fixture
+def regrade(course):
+    """Run `judge regrade out`, after adding these rows to the overrides."""
+
+    def run(*rows, env=None, cwd=None):
+        with (course.root / "out/overrides.csv").open("a", encoding="utf-8") as file:
+            file.writelines(f"{row}\n" for row in rows)
+        done = course.cli("regrade", course.root / "out", env=env, cwd=cwd)
+        assert done.returncode == 0, done.stderr
+        return Graded(course.root / "out", done)
+
+    return run
+
+
+@pytest.fixture
+def sums(course):
+    """The problems `add` and `mul`, of two groups each."""
+    for name, answers in (("add", "3 12 70"), ("mul", "2 35 1200")):
+        cases = zip(("1 2", "5 7", "30 40"), answers.split(), strict=True)
+        names = ("sample/1", "secret/small/1", "secret/large/1")
+        course.problem(dict(zip(names, cases, strict=True)), name=f"problems/{name}")
+    course.write("judge.yaml", "grading: {late_penalty: 10}")

@@ -107,6 +107,10 @@ def test_overrides_extensions_and_chosen_files_survive_regrades(course, grade):
         ("ann,,5,,,", "the reason is empty"),
         ("ann,q,5,,,why", "'q' is not graded here"),
         ("ann,,five,,,why", "score must be a number"),
+        ('ann,,5,,,"why\nbo,,6,,,why', "line 2: a quote is left open"),
+        ('ann,,5,,,"why\nbo,,6,,,why"', "line 2: a quote is left open"),
+        ("ann,p,850,,,why", "line 2: 850 is more than twice the 100 points"),
+        ("ann,p,,,Ann.py,why", "line 2: ann has no file 'Ann.py'. Did you mean 'ann.py'?"),
         ("ann,,5,,,why\nann,,6,,,why", "line 3: an earlier row"),
     ],
 )
@@ -228,8 +232,14 @@ def test_gradescope_autograder_runs_in_a_stand_in_tree(course):
     results = json.loads((root / "results/results.json").read_text())
     tests = {test["name"]: test for test in results["tests"]}
     assert (results["score"], tests["lightsout: edge"]["status"]) == (100, "failed")
-    assert {name for name, test in tests.items() if test["visibility"] != "hidden"} == {
+    assert {test["visibility"] for test in tests.values()} == {"visible", "after_published"}
+    assert {name for name, test in tests.items() if test["visibility"] == "visible"} == {
         "lightsout: sample",
         "fowls: sample",
     }
     assert "PUZZLE" not in json.dumps(results)
+    (root / "results/results.json").unlink()
+    course.write(root / "submission/lightsout_final.py", FOO.read_text())
+    done = subprocess.run(["bash", root / "run_autograder"], capture_output=True, check=False)
+    assert b"a person must grade this" in done.stderr
+    assert not (root / "results/results.json").exists()

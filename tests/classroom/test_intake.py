@@ -1,10 +1,12 @@
+import struct
 import zipfile
+import zlib
 
 import pytest
 
 from judge.classroom.intake import archive
-from judge.classroom.intake.matching import Matcher
 from judge.errors import UsageError
+from judge.languages.file_names import ProblemNames
 from tests.classroom.classes import RIGHT, WRONG, messy_canvas_class, zipped
 from tests.support import snapshot
 
@@ -24,11 +26,10 @@ submission_2:
 
 
 def sources(found, problem="lightsout"):
+    works = {student.key: student.work.get(problem) for student in found.students}
     return {
-        student.key: student.sources[problem].main_text.decode()
-        if problem in student.sources
-        else None
-        for student in found.students
+        key: work.source.main_text.decode() if work and work.source else None
+        for key, work in works.items()
     }
 
 
@@ -75,6 +76,15 @@ def sources(found, problem="lightsout"):
             "ann bo",
         ),
         ("per student", {"ann/lightsout.py": RIGHT}, "ann"),
+        ("per student", {"ann/src/a.py": RIGHT, "ann/tests/test_a.py": "import a"}, "ann"),
+        ("per student", {"ann/hw3/solution.py": RIGHT, "ann/hw3/pond.py": "X = 1"}, "ann"),
+        ("per student", {"ann (1).py": RIGHT, "bo_lightsout_v2.py": RIGHT}, "ann bo"),
+        ("per student", {"lightsout/ann.py": RIGHT, "lightsout/bo/a.py": RIGHT}, "ann bo"),
+        (
+            "Canvas",
+            {"team_1_4001_9001_a.py": RIGHT, "bo_4002_9002_2026_1_a.py": RIGHT},
+            "4001 4002",
+        ),
         ("per student", {"ann.py": RIGHT, "bo_lightsout.py.txt": RIGHT, ".DS_Store": ""}, "ann bo"),
         (
             "per student",
@@ -101,12 +111,7 @@ def test_every_file_has_a_stated_fate(intake):
         for name in source.namelist():
             assert any(note.path.startswith(name) and note.reason for note in found.files)
     assert [student.key for student in found.students if not student.handed_in] == ["4029"]
-    assert [student.key for student in found.students if student.undecided] == [
-        "4011",
-        "4014",
-        "4020",
-        "4026",
-    ]
+    assert list(found.doubts) == ["4011", "4014", "4026"]
 
 
 def test_files_are_matched_to_problems_by_name_or_pattern(course, intake):
@@ -114,48 +119,15 @@ def test_files_are_matched_to_problems_by_name_or_pattern(course, intake):
     files = {"a/Lights_Out (1).py": "1", "a/lightsout-grid.py": "2", "a/Q2_final.py": "3"}
     files |= {"b/frog/main.py": "4", "b/mystery.py": "5", "c/frog.py": "6"}
     found = intake(files, ("lightsout", "lightsout-grid", "frog"))
-    assert sources(found) == {"a": "1", "b": None, "c": None}
+    assert sources(found) == {"a": "1", "b": "5", "c": None}
     assert sources(found, "lightsout-grid")["a"] == "2"
     assert sources(found, "frog") == {"a": "3", "b": "4", "c": "6"}
-    assert [bool(student.undecided) for student in found.students] == [False, True, False]
 
 
 def test_short_problem_names_match_whole_words_only():
-    matcher = Matcher(["a", "p", "hw1", "hw10"], {}, [".py"])
+    matcher = ProblemNames(["a", "p", "hw1", "hw10"])
     names = ["a.py", "task_p.py", "main.py", "HW1.py", "hw-10.py", "hw11.py"]
     assert list(map(matcher.problem_of, names)) == ["a", "p", None, "hw1", "hw10", None]
-
-
-def test_helper_module_goes_with_the_file_that_imports_it(intake):
-    found = intake({"ann_1_10_sol.py": "import helper", "ann_1_11_helper-1.py": "X = 1"})
-    assert dict(found.students[0].sources["lightsout"].files).keys() == {"sol.py", "helper.py"}
-
-
-def test_compiled_sources_go_together_but_not_with_another_program(intake):
-    files = {
-        "a/frog.c": '#include "u.h"\nint main() {}',
-        "a/fowls.c": "int main() {}",
-        "a/u.h": "//",
-    }
-    files |= {
-        "b/Frog.java": "class Frog { Pond p; void main() {} }",
-        "b/Pond.java": "class Pond {}",
-    }
-    students = intake(files, ("frog", "fowls")).students
-    assert [set(dict(student.sources["frog"].files)) for student in students] == [
-        {"frog.c", "u.h"},
-        {"Frog.java", "Pond.java"},
-    ]
-    assert [student.flags for student in students] == [[], []]
-
-
-def test_two_candidates_are_never_chosen_between_in_silence(intake):
-    found = intake({"a/x.py": RIGHT, "a/y.py": WRONG, "b/x.py": RIGHT, "b/copy.py": RIGHT})
-    assert sources(found) == {"a": None, "b": RIGHT}
-    assert "x.py, y.py could be the solution" in found.students[0].flags[0]
-    found = intake({"ann_1_10_sol.py": WRONG, "ann_1_11_sol-1.py": RIGHT})
-    assert sources(found) == {"1": RIGHT}
-    assert "the last upload was graded" in found.students[0].flags[0]
 
 
 def nested(depth):
@@ -173,18 +145,47 @@ def nested(depth):
         ("a.zip", zipped({str(n): "" for n in range(2001)}), "more than 2,000 files"),
         ("a.zip", nested(4), "nests zips"),
         ("a.rar", b"Rar!", "not a zip"),
+        ("a.zip", zipped({}), "an empty zip"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_unusable_file_flags_its_student_and_no_other(intake, name, content, words):
-    bad, good = intake({f"a/{name}": content, "b/b.py": RIGHT}).students
-    assert words in bad.flags[0]
-    assert (bad.undecided, good.undecided) == ({"lightsout"}, set())
+    doubts = intake({f"a/{name}": content, "b/b.py": RIGHT}).doubts
+    assert list(doubts) == ["a"]
+    assert words in doubts["a"][0]
 
 
 def test_gbk_file_names_are_read(intake):
     content = zipped({"XXXX/a.py": RIGHT, "b/a.py": RIGHT}).replace(b"XXXX", "张伟".encode("gbk"))
     assert sources(intake(content)).keys() == {"张伟", "b"}
+
+
+def test_gbk_name_that_is_valid_utf_8_too_is_read_like_the_others(intake):
+    content = zipped({"XXXX.py": RIGHT, "YYYY.py": RIGHT})
+    for mark, name in ((b"XXXX", "张三"), (b"YYYY", "谢伟")):
+        content = content.replace(mark, name.encode("gbk"))
+    assert sources(intake(content)).keys() == {"张三", "谢伟"}
+
+
+def test_names_in_a_unicode_path_field_keep_students_apart(intake):
+    files = {}
+    for name, legacy in (("张三/a.py", b"??/a.py"), ("李四/a.py", b"__/a.py")):
+        body = struct.pack("<BL", 1, zlib.crc32(legacy)) + name.encode()
+        info = zipfile.ZipInfo(legacy.decode())
+        info.extra = struct.pack("<HH", 0x7075, len(body)) + body
+        files[info] = name
+    assert sources(intake(files)) == {"张三": "张三/a.py", "李四": "李四/a.py"}
+
+
+def test_virtual_environment_is_one_line_and_counts_towards_no_limit(intake):
+    project = {f"env/Lib/site-packages/m{n}.py": "input()" for n in range(2500)}
+    project |= {"env/pyvenv.cfg": "", "env/Scripts/activate_this.py": "input()", "env/a.py": RIGHT}
+    found = intake({"ann.zip": zipped(project), "bo.py": RIGHT})
+    assert sources(found) == {"ann": RIGHT, "bo": RIGHT}
+    assert [note.path for note in found.files if note.reason == "system clutter"] == [
+        "ann.zip/env/Lib",
+        "ann.zip/env/Scripts",
+    ]
 
 
 def test_source_over_the_limits_or_not_a_zip_is_refused(intake, monkeypatch):

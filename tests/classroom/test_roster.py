@@ -31,6 +31,7 @@ def workbook():
     for row in (["Class list"], [], ["ID", "Name"], [7, "Zoë Okafor"], ["012", "张伟"]):
         book.active.append(row)
     book.active["A4"].number_format = "000"
+    book.active["B1048576"].number_format = "0"
     book.save(content := io.BytesIO())
     return content.getvalue()
 
@@ -76,6 +77,9 @@ def test_chinese_roster_in_gbk(course):
         ("id,name\n1,A\n1,B\n", "line 3: '1' stands for two students"),
         ("id,name\n2.02E+11,A\n", "rounded the ID"),
         ("id,name\n1,Okafor, Zoë\n", "line 2: more cells"),
+        ('id,name\n1,"Ann\n2,Bo\n3,Cy\n', "line 2: a quote is left open"),
+        ('id,name\n1,Ann\n2,"Bo\n3,"Cy"\n', "line 3: a quote is left open"),
+        ('id,name\n1,"Ann\n2,Bo"\n', "line 2: a quote is left open"),
         ("id,name\n", "lists no students"),
     ],
 )
@@ -90,21 +94,21 @@ def test_hand_ins_join_by_id_or_name_and_namesakes_are_never_merged(intake):
     )
     files = {"Okafor Zoë/a.py": RIGHT, "Wei Li/a.py": RIGHT, "om/a.py": RIGHT, "guest/a.py": RIGHT}
     students = {student.key: student for student in intake(files, roster=roster).students}
-    assert {key for key, student in students.items() if student.sources} == {
+    assert {key for key, student in students.items() if student.handed_in} == {
         "007",
         "5",
         "Wei Li",
         "guest",
     }
-    assert students["Wei Li"].flags == ["could be 8 or 9 on the roster"]
-    assert students["guest"].flags == ["is not on the roster"]
+    assert students["Wei Li"].checks == ["could be 8 or 9 on the roster"]
+    assert students["guest"].checks == ["is not on the roster"]
 
 
 def test_moodle_number_is_not_taken_for_a_student_id(intake):
     found = intake({"Zoë Okafor_12_assignsubmission_file/a.py": RIGHT}, roster=PLAIN)
-    assert [student.key for student in found.students if student.sources] == ["007"]
+    assert [student.key for student in found.students if student.handed_in] == ["007"]
     found = intake({"A Guest_012_assignsubmission_file/a.py": RIGHT}, roster=PLAIN)
-    assert [student.key for student in found.students if student.sources] == ["012 (unmatched)"]
+    assert [student.key for student in found.students if student.handed_in] == ["012 (unmatched)"]
 
 
 def test_canvas_upload_holds_only_our_column_and_our_grades(course, grade):

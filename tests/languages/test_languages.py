@@ -1,11 +1,12 @@
 import json
 import os
 import socket
+import sys
 
 import pytest
 
 from judge.engine import native
-from judge.errors import JudgeError
+from judge.errors import JudgeError, UsageError
 from tests.support import FOO, needs_sandbox, tool
 
 HEADERS = "".join(f"#include <{name}.h>\n" for name in ("stdio", "stdlib", "string", "unistd"))
@@ -209,3 +210,99 @@ def test_c_threads_are_watched_even_without_the_main_one(course, body, verdict):
     assert case.verdict == verdict
     assert "stopped" in case.message
     assert os.listdir(course.temp) == []
+
+
+def test_java_entry_is_found_whatever_else_looks_like_one(course):
+    tool("javac")
+    source = """// Autor: René
+        class Trial { public static void main(String[] a) { System.out.println("no"); } }
+        public class Main {
+            static final long BIG = 1L << 40;
+            static String OPEN = \"\"\"
+                { class Fake {
+                \"\"\";
+            public static void main(String[] a) throws Exception { new Solver().main(1); }
+            static class Solver {
+                void main(int n) throws Exception {
+                    java.io.File.createTempFile("abc", "x").delete();
+                    System.out.println("ok");
+                }
+            }
+        }"""
+    assert course.judge(source.encode("cp1252"), name="hw.java").verdict == "AC"
+
+
+@pytest.mark.parametrize("name", ["a.c", "a.cpp"])
+def test_online_judge_is_defined(course, name):
+    tool("g++")
+    assert course.judge(c("\n#ifndef ONLINE_JUDGE\nreturn 1;\n#endif\n"), name=name).verdict == "AC"
+
+
+@pytest.mark.parametrize(
+    ("script", "verdict"),
+    [
+        ("exit 1", "JE"),
+        ('echo "cannot load the back end for $1"; exit 1', "JE"),
+        ('test -s "$1" && echo "$1:1: error: No space left on device"; exit 1', "JE"),
+        ('test -s "$1" && echo "$1:1: error: no such word" && exit 1', "CE"),
+    ],
+)
+def test_added_languages_compiler_blames_the_student_only_for_the_source(course, script, verdict):
+    words = json.dumps(f"sh -c '{script}' sh {{sources}}")
+    course.write(
+        "judge.yaml", f"languages: {{x: {{extensions: [.x], compile: {words}, run: cat}}}}"
+    )
+    assert course.judge("word", name="a.x").verdict == verdict
+
+
+def test_runtime_that_does_not_start_is_nobodys_zero(course):
+    tool("javac")
+    course.problem()
+    course.write("judge.yaml", "languages: {java: {run: 'java -XX:+Nonsense {main}'}}")
+    course.write("class/a.java", java(""))
+    course.write("class/b.py", "print('ok')")
+    assert course.cli("grade", "class", "p", "--out", "out", "--no-sandbox").returncode == 3
+    students = json.loads((course.root / "out/results.json").read_text())["students"]
+    assert [student["total"] for student in students] == [None, 100]
+
+
+def test_packages_compilation_time_is_the_compilers_limit(course):
+    course.problem({"data/secret/1": ("", "ok")}, "format: icpc\nlimits: {compilation_time: 0.1}")
+    course.write("p/.timelimit", "1")
+    course.write("judge.yaml", "languages: {x: {extensions: [.x], compile: sleep 3, run: echo ok}}")
+    assert "stopped at its wall limit" in course.judge("", name="a.x").compile_error.message
+
+
+def test_flags_of_the_python_command_are_used(course, cold):
+    course.write("judge.yaml", "languages: {python: {run: 'python3 -O {dir}/{entry} ok'}}")
+    source = "import sys\nassert False\nprint(sys.argv[1])"
+    assert course.judge(source, cold=cold, python=sys.executable).verdict == "AC"
+
+
+@pytest.mark.parametrize(
+    ("files", "compiler"),
+    [
+        ({"a.py": "import b", "b.py": "print('ok')"}, "sh"),
+        ({"a.c": c("", '#include "b.h"'), "b.h": ""}, "gcc"),
+        ({"a.c": c("f()", "void f();"), "b.c": "void f() {}"}, "gcc"),
+        ({"Main.java": java("new B()"), "B.java": "class B {}"}, "javac"),
+    ],
+)
+def test_file_that_misses_its_neighbour_is_told_to_give_the_folder(course, files, compiler):
+    tool(compiler)
+    entry, neighbour = (course.write(f"s/{name}", text) for name, text in files.items())
+    result = course.judge(entry)
+    assert f"{neighbour.name} beside it" in (result.compile_error or result.failure).hint.text
+    assert course.judge(entry.parent).verdict == "AC"
+
+
+def test_folder_of_programs_that_differ_is_refused_unless_one_is_main(course):
+    course.write("s/a.py", "print('no')")
+    folder = course.write("s/b.py", "print('ok')").parent
+    with pytest.raises(UsageError, match=r"a\.py gets WA, b\.py gets AC"):
+        course.judge(folder)
+    (folder / "b.py").rename(folder / "main.py")
+    course.write("s/a.py", "input()")
+    result = course.judge(folder)
+    assert (result.verdict, result.submission) == ("AC", str(folder))
+    assert "the result of main.py" in result.problem.warnings[0]

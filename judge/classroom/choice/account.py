@@ -6,9 +6,12 @@ from judge.classroom.choice.candidates import Candidates
 from judge.classroom.choice.decision import Decision
 from judge.classroom.intake.hand_in import Clues
 from judge.classroom.records import Fate, FileNote, ReadingScore, Work
-from judge.engine.crash_hints import MISSING_MODULE
+from judge.engine.crash_hints import MISSING_MODULE, NO_FILES, NO_METADATA, NO_PROCESSES
 from judge.languages.reading import Reading
 from judge.model import Source
+
+_REFUSALS = (NO_FILES, NO_METADATA, NO_PROCESSES)
+"""Of things that an honest program may do, and that work on the student's own machine."""
 
 
 def work_of(found: Candidates, decision: Decision) -> Work:
@@ -28,6 +31,8 @@ def work_of(found: Candidates, decision: Decision) -> Work:
     for case in result.cases if result else ():
         if case.hint == MISSING_MODULE:
             checks.append(f"imports {case.missing}, which is neither installed nor handed in")
+        elif case.hint in _REFUSALS:
+            checks.append(f"fails because the sandbox refused it: {case.message}")
     notes = [] if is_low else remarks
     if (
         leader.language == "python"

@@ -167,7 +167,7 @@ class Choice:
         unjudged = list(unjudged_files(found, problem, self._clues, leader))
         if leader:
             yield from self._contradictions(problem, leader, unjudged)
-        elif not unjudged and not any(map(self._leading, self.candidates)):
+        elif not any(map(self._has_something, self.candidates)):
             yield Doubt("handed in no source file", tuple(found.uploads.files))
         if leader and (not results or all(map(_is_full, results))):
             return
@@ -178,6 +178,10 @@ class Choice:
             yield from self._of_low_result(problem, reading, result, reading in leading)
         for reading in leading:
             yield from other_versions(found, reading, [other for other, _ in judged])
+
+    def _has_something(self, problem: str) -> bool:
+        unjudged = unjudged_files(self.candidates[problem], problem, self._clues, None)
+        return bool(self._leading(problem) or next(unjudged, None))
 
     def _contradictions(
         self, problem: str, leader: Reading, unjudged: Sequence[Doubt]

@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from judge.errors import UsageError
+from judge.formats.ignored_programs import refuse_ignored
 from judge.formats.workspace import Workspace
 from judge.model import Problem
 
@@ -27,6 +28,8 @@ def export_autograder(
 ) -> None:
     if out.exists():
         raise UsageError(f"{out} exists already. Delete it, or name another file with --out.")
+    for problem in problems:
+        refuse_ignored(problem.ignored_judges)
     here, package = Path(__file__).parent, Path(__file__).parents[2]
     settings = msgspec.to_builtins(workspace.settings)
     portable = {key: value for key, value in settings.items() if key not in ("folders", "python")}

@@ -34,6 +34,8 @@ class Sorting(Struct):
     layout: str
     hand_ins: dict[object, HandIn] = field(default_factory=dict)
     notes: list[FileNote] = field(default_factory=list)
+    wrapping: str = ""
+    """The folders that were taken to lie around the class, where nothing confirms that."""
 
     def of(self, key: str, name: str = "", *, identity: object = None) -> HandIn:
         return self.hand_ins.setdefault(identity or key, HandIn(key, name))

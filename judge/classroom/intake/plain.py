@@ -22,13 +22,21 @@ _SEPARATORS = "-_ ."
 
 def sort_plain(levels: Sequence[Sequence[Item]], clues: Clues) -> Sorting:
     """`levels` has the same items each time, with one more wrapping folder taken off."""
-    depth = len(levels) - 1
+    sortings = [_sort(items, clues) for items in levels]
+    known = [sum(clues.is_on_roster(h.key) for h in one.hand_ins.values()) for one in sortings]
+    if any(known):
+        return sortings[known.index(max(known))]
+    # A second folder is a second student, even if it holds no source.
+    depth = next((n for n, items in enumerate(levels) if len(_folders(items)) > 1), len(levels) - 1)
     while depth and _is_one_students_work(levels[depth], clues):
         depth -= 1
-    for outer in range(depth):
-        if not _has_students(levels[depth], clues) and _has_students(levels[outer], clues):
-            return _sort(levels[outer], clues)
-    return _sort(levels[depth], clues)
+    sorting = sortings[depth]
+    sorting.wrapping = "".join(f"{min(_folders(items))}/" for items in levels[:depth])
+    return sorting
+
+
+def _folders(items: Sequence[Item]) -> set[str]:
+    return {item.name.partition("/")[0] for item in items if "/" in item.name and not item.skip}
 
 
 def _work(items: Sequence[Item], clues: Clues) -> list[str]:
@@ -36,16 +44,8 @@ def _work(items: Sequence[Item], clues: Clues) -> list[str]:
     return [name for name in names if clues.is_source(name) or name.lower().endswith(ARCHIVES)]
 
 
-def _has_students(items: Sequence[Item], clues: Clues) -> bool:
-    return any(
-        map(clues.is_on_roster, (hand_in.key for hand_in in _sort(items, clues).hand_ins.values()))
-    )
-
-
 def _is_one_students_work(items: Sequence[Item], clues: Clues) -> bool:
     """As opposed to a class that lies in a folder."""
-    if _has_students(items, clues):
-        return False
     names = _work(items, clues)
     if _is_by_problem(items, clues):
         names = [name.partition("/")[2] or name for name in names]
@@ -66,7 +66,7 @@ def _is_impersonal(name: str, clues: Clues) -> bool:
 
 
 def _is_by_problem(items: Sequence[Item], clues: Clues) -> bool:
-    folders = {item.name.partition("/")[0] for item in items if "/" in item.name and not item.skip}
+    folders = _folders(items)
     return bool(folders) and set(map(letters, folders)) <= set(map(letters, clues.names.problems))
 
 
@@ -87,7 +87,7 @@ def _sort(items: Sequence[Item], clues: Clues) -> Sorting:
             sorting.of(_student_in(top, problems)).items.append(item)
         else:
             loose.append((_student_in(top, problems), item))
-    has_folders = any("/" in item.name for item in items if not item.skip)
+    has_folders = bool(_folders(items))
     for key, item in loose:
         if not item.skip and (key in sorting.hand_ins or clues.is_on_roster(key)):
             sorting.of(key).items.append(item)

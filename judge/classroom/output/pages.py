@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from judge.classroom import insights
 from judge.classroom.movement import Move
-from judge.classroom.output.feedback import explanation, group_feedback
+from judge.classroom.output.feedback import explanation, for_student, group_feedback
 from judge.classroom.output.ledger import group_remainder, ledger
 from judge.classroom.records import Grade, Gradebook
 from judge.model import Source
@@ -39,6 +39,7 @@ class Pages:
             counted=counted,
             verdict_name=verdict_name,
             explanation=explanation,
+            for_student=for_student,
             group_feedback=group_feedback,
             listing=_listing,
         )
