@@ -10,7 +10,10 @@ import select
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
 from typing import Self
+
+from judge.sandbox.waiting import awaits_input
 
 _CHUNK_BYTES = 1 << 16
 _RELAY_SECONDS = 0.0002
@@ -21,18 +24,27 @@ _TRANSCRIPT_MESSAGES = 8
 class PipeEnd:
     """A program's standard input or output, in place of a spool."""
 
-    def __init__(self, descriptor: int) -> None:
+    def __init__(self, descriptor: int, is_peers_turn: Callable[[], bool]) -> None:
         self.descriptor = descriptor
+        self.is_peers_turn = is_peers_turn
+        self.pid: int | None = None
         self.size = 0
         self.excused_seconds = 0.0
         self.is_abandoned = False
 
+    @property
+    def can_restart(self) -> bool:
+        return self.descriptor >= 0
+
     def rewind(self) -> None:
-        if self.descriptor < 0:
-            raise OSError("a dialogue cannot be started over")
+        """A pipe that no program has had yet is at its start."""
 
     def empty(self) -> None:
-        self.rewind()
+        """A pipe that no program has had yet is empty."""
+
+    def hand_over(self, pid: int) -> None:
+        self.pid = pid
+        self.release()
 
     def release(self) -> None:
         if self.descriptor >= 0:
@@ -41,11 +53,12 @@ class PipeEnd:
 
 
 class Side:
-    def __init__(self) -> None:
+    def __init__(self, is_peers_turn: Callable[[], bool]) -> None:
         theirs_in, self.to_program = os.pipe()
         self.from_program, theirs_out = os.pipe()
         os.set_blocking(self.to_program, False)
-        self.stdin, self.stdout = PipeEnd(theirs_in), PipeEnd(theirs_out)
+        self.stdin = PipeEnd(theirs_in, is_peers_turn)
+        self.stdout = PipeEnd(theirs_out, is_peers_turn)
         self.inbox = bytearray()
         self.has_ended = False
 
@@ -56,7 +69,8 @@ class Side:
 
 class Dialogue:
     def __init__(self, most_bytes: int) -> None:
-        self.submission, self.interactor = Side(), Side()
+        self.submission = Side(self._is_interactors_turn)
+        self.interactor = Side(self._is_submissions_turn)
         self.first_to_end: Side | None = None
         self.transcript: deque[tuple[Side, bytes]] = deque(maxlen=_TRANSCRIPT_MESSAGES)
         self._most_bytes = most_bytes
@@ -71,6 +85,17 @@ class Dialogue:
         self.submission.release()
         self.interactor.release()
         self._thread.join()
+
+    def _is_interactors_turn(self) -> bool:
+        """From before it starts until it ends, but for while it waits to hear something.
+
+        So the submission answers for a deadlock, and can do nothing to stop its own clock.
+        """
+        pid = self.interactor.stdout.pid
+        return not self.interactor.has_ended and (pid is None or not awaits_input(pid))
+
+    def _is_submissions_turn(self) -> bool:
+        return not (self.submission.has_ended or self._is_interactors_turn())
 
     def _relay(self) -> None:
         pairs = ((self.submission, self.interactor), (self.interactor, self.submission))

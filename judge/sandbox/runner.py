@@ -7,14 +7,15 @@ import re
 import resource
 import signal
 import sys
-import time
 from collections.abc import Sequence
 from typing import Any
 
 from judge.errors import JudgeError
 from judge.model import MIB, Files, Language, Limits, Runnable, RunOutcome, Stop
 from judge.sandbox.box import BYTECODE_FILE
+from judge.sandbox.clock import RunClock
 from judge.sandbox.confinement import Confinement
+from judge.sandbox.mishaps import Mishap, pause_in
 from judge.sandbox.server import Server
 from judge.sandbox.spool import Spool, Stream
 from judge.sandbox.watch import Watch, scratch_is_overfull
@@ -85,19 +86,23 @@ class Runner:
     ) -> RunOutcome:
         """Run to the end. `attachments` become descriptors 3, 4 and so on.
 
-        Raises JudgeError if the sandbox failed, as opposed to the program.
+        Raises JudgeError if the sandbox or the machine failed, as opposed to the program.
         """
-        for last_try in (False, True):
+        for is_first_try in (True, False):
+            failure = None
             try:
                 with Spool() as stderr:
-                    return self._attempt(
-                        runnable, limits, arguments, (stdin, stdout, stderr, *attachments), stderr
-                    )
+                    streams = (stdin, stdout, stderr, *attachments)
+                    outcome, mishap = self._attempt(runnable, limits, arguments, streams, stderr)
             except (JudgeError, OSError) as error:
                 self.close()
-                if last_try or self._interrupted:
-                    raise JudgeError(str(error)) from error
+                failure, mishap = error, Mishap(str(error))
+            if mishap and is_first_try and stdout.can_restart and not self._interrupted:
                 stdout.empty()
+            elif mishap and not mishap.is_mere_suspicion:
+                raise JudgeError(mishap.message) from failure
+            else:
+                return outcome
         raise AssertionError("unreachable")
 
     def read_scratch(self, name: str, most: int) -> bytes:
@@ -132,7 +137,7 @@ class Runner:
         arguments: Sequence[str],
         spools: Sequence[Stream],
         stderr: Spool,
-    ) -> RunOutcome:
+    ) -> tuple[RunOutcome, Mishap | None]:
         server = self.start()
         box = server.box
         if box.stage(runnable):
@@ -153,19 +158,21 @@ class Runner:
             self._filter,
             self._ruleset is not None,
         )
-        pid = server.start(request, descriptors)
+        pid = server.await_child()
+        clock = RunClock(spools[1])
+        server.send(request, descriptors)
         for stream in spools:
-            stream.release()
-        started = time.clock_gettime(time.CLOCK_MONOTONIC)
-        watch = Watch(pid, limits, started, spools[1:3], box.scratch)
-        (_, status, cpu_seconds, peak, ended), stopped = self._supervise(server, pid, watch)
+            stream.hand_over(pid)
+        watch = Watch(pid, limits, clock, spools[1:3], box.scratch)
+        end, stopped = self._supervise(server, pid, watch)
+        _, status, cpu_seconds, peak, ended, frozen_seconds = end
         if box.inspect_scratch() and not stopped and scratch_is_overfull(box.scratch, limits):
             stopped = Stop.SCRATCH
         stderr_bytes = stderr.size
-        return RunOutcome(
+        outcome = RunOutcome(
             exit_code=os.waitstatus_to_exitcode(status),
             cpu_seconds=cpu_seconds,
-            wall_seconds=max(ended - started, 0.0),
+            wall_seconds=clock.stop(ended),
             memory_mb=max(peak * _PEAK_UNIT_BYTES, watch.peak_bytes) / MIB,
             stdout_bytes=spools[1].size,
             stderr_bytes=stderr_bytes,
@@ -176,6 +183,7 @@ class Runner:
             waited_for_core=watch.waited_for_core,
             confined=self.is_confined,
         )
+        return outcome, pause_in(outcome, limits, clock.paused_seconds, frozen_seconds)
 
     def _command(
         self, runnable: Runnable, folder: str, limits: Limits

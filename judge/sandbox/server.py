@@ -77,11 +77,14 @@ class Server:
             theirs.close()
             os.close(their_lifeline)
 
-    def start(self, request: tuple[object, ...], descriptors: Sequence[int]) -> int:
-        """Hand a request to the waiting child, and return its process id."""
+    def await_child(self) -> int:
+        """The id of the process that will take the next request."""
         message = self.next_message(_START_SECONDS)
         if not message or message[0] != wire.FORKED:
             raise self._died()
+        return int(message[1])
+
+    def send(self, request: tuple[object, ...], descriptors: Sequence[int]) -> None:
         rights = (socket.SOL_SOCKET, socket.SCM_RIGHTS, array.array("i", descriptors))
         packed = wire.pack(request)
         try:
@@ -90,7 +93,6 @@ class Server:
                 self._socket.sendall(packed[sent:])
         except ConnectionError:
             raise self._died() from None
-        return int(message[1])
 
     def next_message(self, timeout_seconds: float) -> tuple[Any, ...] | None:
         if not self._poll.poll(timeout_seconds * 1000):

@@ -27,16 +27,21 @@ class Stream(Protocol):
 
     @property
     def size(self) -> int: ...
+    @property
+    def can_restart(self) -> bool: ...
     def rewind(self) -> None: ...
     def empty(self) -> None: ...
-    def release(self) -> None:
-        """The program has its own copy of the descriptor now."""
+    def hand_over(self, pid: int) -> None:
+        """That process has its own copy of the descriptor now."""
+
+    def is_peers_turn(self) -> bool:
+        """Whether this moment counts against whoever is at the other end instead."""
 
 
 class Spool:
     """Unlike a pipe it never blocks or breaks, and unlike the case's file it has no path."""
 
-    excused_seconds, is_abandoned = 0.0, False
+    excused_seconds, is_abandoned, can_restart = 0.0, False, True
 
     def __init__(self) -> None:
         if sys.platform == "linux":
@@ -87,8 +92,11 @@ class Spool:
         os.ftruncate(self.descriptor, 0)
         self.rewind()
 
-    def release(self) -> None:
+    def hand_over(self, pid: int) -> None:
         """The judge keeps its spools, to read them after the run."""
+
+    def is_peers_turn(self) -> bool:
+        return False
 
     def close(self) -> None:
         os.close(self.descriptor)

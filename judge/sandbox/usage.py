@@ -7,6 +7,8 @@ import time
 
 from msgspec import Struct
 
+from judge.sandbox.waiting import is_running
+
 _NAMELESS_MAPPING = rb"(?m)^(\w+)-(\w+) \S+ (\w+) \S+ (\d+) +(.*) \(deleted\)$"
 _MOST_SHARED_MAPPINGS = 16
 _UNBOUNDED_BYTES = 1 << 40
@@ -39,12 +41,7 @@ class PortableGauge:
 
     def waited_longer_than(self, seconds: float) -> bool:
         """No portable figure for waiting exists: a process that wants a core now stands for it."""
-        import psutil
-
-        try:
-            return psutil.Process(self._pid).status() == psutil.STATUS_RUNNING
-        except psutil.Error:
-            return False
+        return is_running(self._pid)
 
 
 class ProcGauge:

@@ -2,10 +2,10 @@
 
 import os
 import sys
-import time
 from collections.abc import Sequence
 
 from judge.model import MIB, Limits, Stop
+from judge.sandbox.clock import RunClock
 from judge.sandbox.spool import Stream
 from judge.sandbox.staging import StagedFolder
 from judge.sandbox.usage import PortableGauge, ProcGauge
@@ -21,11 +21,11 @@ class Watch:
         self,
         pid: int,
         limits: Limits,
-        started: float,
+        clock: RunClock,
         outputs: Sequence[Stream],
         scratch: StagedFolder,
     ) -> None:
-        self._pid, self._limits, self._started = pid, limits, started
+        self._pid, self._limits, self._clock = pid, limits, clock
         self._outputs, self._scratch = outputs, scratch
         self._gauge: ProcGauge | PortableGauge | None = None  # most runs end before a first look
         self.peak_bytes = 0
@@ -49,10 +49,10 @@ class Watch:
             return Stop.THREADS
         if scratch_is_overfull(self._scratch, limits, usage.unlinked_bytes):
             return Stop.SCRATCH
-        elapsed = time.clock_gettime(time.CLOCK_MONOTONIC) - self._started
+        elapsed = self._clock.look()
         if self._outputs[0].is_abandoned:
             return Stop.ABANDONED
-        if elapsed > limits.wall_seconds + self._outputs[0].excused_seconds:
+        if elapsed > limits.wall_seconds:
             self.waited_for_core = self._gauge.waited_longer_than(_STARVED_SHARE * elapsed)
             return Stop.WALL
         return None

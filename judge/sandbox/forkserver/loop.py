@@ -13,9 +13,9 @@ import gc
 import os
 import resource
 import sys
-import time
 
 from . import wire
+from .heartbeat import Heartbeat
 from .removal import remove_tree
 from .script import Script
 
@@ -63,6 +63,7 @@ def serve(fresh_modules: set[str], fresh_main: dict[str, Any]) -> None:
         if bpf:
             kernel.restrict_calls(bpf)
     script = Script(fresh_modules, fresh_main)
+    heartbeat = Heartbeat()
     gc.freeze()  # or a child's first collection would copy every page of the server's objects
     try:
         while True:
@@ -71,14 +72,15 @@ def serve(fresh_modules: set[str], fresh_main: dict[str, Any]) -> None:
                 break
             os.write(control, wire.pack((wire.FORKED, child)))
             _, status, usage = os.wait4(child, 0)
-            ended = time.clock_gettime(time.CLOCK_MONOTONIC)
+            times = heartbeat.lap()
             _kill(-child)  # whatever it started, where that is possible
             child = 0
             cpu_seconds = usage.ru_utime + usage.ru_stime
-            os.write(control, wire.pack((wire.ENDED, status, cpu_seconds, usage.ru_maxrss, ended)))
+            os.write(control, wire.pack((wire.ENDED, status, cpu_seconds, usage.ru_maxrss, *times)))
     except ConnectionError:
         shut_down()
     os.close(lifeline)
+    heartbeat.leave()
     script.run(*_become_program(channel, kernel))
 
 

@@ -6,7 +6,7 @@ import marshal
 import os
 
 FORKED, ENDED, FAILED = range(3)
-"""What a server reports: (FORKED, pid), (ENDED, status, cpu, peak, clock), (FAILED, why)."""
+"""A server's reports: (FORKED, pid), (ENDED, status, cpu, peak, clock, frozen), (FAILED, why)."""
 
 HEADER_BYTES = 4
 _VERSION = 4  # the newest marshal format that every supported interpreter reads

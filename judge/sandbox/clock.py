@@ -1,0 +1,43 @@
+"""The time on the clock that a run must answer for."""
+
+import time
+
+from judge.sandbox.forkserver.heartbeat import PAUSE_SECONDS
+from judge.sandbox.spool import Stream
+
+
+class RunClock:
+    """Adds up the steps from one look at a run to the next, so that a pause can be left out.
+
+    Nothing tells a process that it was stopped or its machine paused, but a step that is too long.
+    """
+
+    def __init__(self, stdout: Stream) -> None:
+        self._stdout = stdout
+        self.started = self._last = time.clock_gettime(time.CLOCK_MONOTONIC)
+        self.paused_seconds = 0.0
+        self._excused_seconds = self._settled_seconds = self._since_message_seconds = 0.0
+
+    def look(self) -> float:
+        """The seconds so far, without pauses and without waiting for the other end."""
+        step = self._step(time.clock_gettime(time.CLOCK_MONOTONIC))
+        if not self._stdout.is_peers_turn():
+            self._since_message_seconds += step
+        # A message excuses the wait for it, but only as far as that wait was counted at all.
+        if excused := self._stdout.excused_seconds - self._excused_seconds:
+            self._excused_seconds += excused
+            self._settled_seconds += max(self._since_message_seconds - excused, 0.0)
+            self._since_message_seconds = 0.0
+        return self._settled_seconds + self._since_message_seconds
+
+    def stop(self, ended: float) -> float:
+        """The run's whole length, without pauses."""
+        self._step(ended)
+        return max(ended - self.started - self.paused_seconds, 0.0)
+
+    def _step(self, now: float) -> float:
+        step, self._last = now - self._last, now
+        if step <= PAUSE_SECONDS:
+            return step
+        self.paused_seconds += step
+        return 0.0

@@ -1,0 +1,37 @@
+"""The server's timer. The server has its own session, so Ctrl-Z does not stop it."""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]
+import time
+
+PAUSE_SECONDS = 0.25
+"""A process that is due far more often, and did not run for this long, was not allowed to."""
+
+_BEAT_SECONDS = 0.05
+
+
+class Heartbeat:
+    def __init__(self) -> None:
+        self._last = time.clock_gettime(time.CLOCK_MONOTONIC)
+        self._frozen_seconds = 0.0
+        _signal.signal(_signal.SIGALRM, self._beat)
+        _signal.setitimer(_signal.ITIMER_REAL, _BEAT_SECONDS, _BEAT_SECONDS)
+
+    def lap(self) -> tuple[float, float]:
+        """(the clock, for how long the machine has stood still since the last lap)"""
+        self._tick()
+        frozen_seconds, self._frozen_seconds = self._frozen_seconds, 0.0
+        return self._last, frozen_seconds
+
+    def leave(self) -> None:
+        """In a child, which inherits the handler but not the timer."""
+        _signal.signal(_signal.SIGALRM, _signal.SIG_DFL)
+
+    def _beat(self, *_: object) -> None:
+        self._tick()
+
+    def _tick(self) -> None:
+        last, self._last = self._last, time.clock_gettime(time.CLOCK_MONOTONIC)
+        if self._last - last > PAUSE_SECONDS:
+            self._frozen_seconds += self._last - last
