@@ -5,7 +5,7 @@ import signal
 import struct
 
 from judge.model import MIB, Hint, Limits, Runnable, RunOutcome
-from judge.sandbox import BACKSTOP_MB
+from judge.sandbox import UNTOUCHED_MB
 
 BAD_MEMORY = Hint(
     "segmentation fault",
@@ -54,7 +54,7 @@ def was_refused_memory(outcome: RunOutcome, runnable: Runnable, limits: Limits) 
     if re.match(r"std::bad_alloc|java.lang.OutOfMemoryError", uncaught_exception(outcome) or ""):
         return b"unable to create native thread" not in outcome.stderr
     # A program whose global arrays do not fit dies while it is loaded.
-    room = (limits.memory_mb + BACKSTOP_MB) * MIB
+    room = (limits.memory_mb + UNTOUCHED_MB) * MIB
     return outcome.exit_code == -signal.SIGSEGV and any(
         _loaded_bytes(content) > room for _, content in runnable.files
     )

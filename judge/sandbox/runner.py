@@ -1,10 +1,8 @@
 """Run programs of one language, one at a time."""
 
 import contextlib
-import math
 import os
 import re
-import resource
 import signal
 import sys
 from collections.abc import Sequence
@@ -12,6 +10,7 @@ from typing import Any
 
 from judge.errors import JudgeError
 from judge.model import MIB, Files, Language, Limits, Runnable, RunOutcome, Stop
+from judge.sandbox.backstops import backstops
 from judge.sandbox.box import BYTECODE_FILE
 from judge.sandbox.clock import RunClock
 from judge.sandbox.confinement import Confinement
@@ -22,9 +21,7 @@ from judge.sandbox.watch import Watch, scratch_is_overfull
 
 _POLL_SECONDS = 0.01
 _DUMP_SECONDS = 0.2
-BACKSTOP_MB = 1024
 _MOST_STACK_MB = 512  # for a runtime that maps its whole stack at once, within the backstop
-_MOST_OPEN_FILES = 256
 _STDERR_END_BYTES = 16 << 10
 _PEAK_UNIT_BYTES = 1 if sys.platform == "darwin" else 1024
 _ENVIRONMENT = (
@@ -154,7 +151,7 @@ class Runner:
             [*argv, *arguments],
             bytecode,
             box.workdir,
-            _backstops(limits, box.scratch.size_bytes),
+            backstops(limits, box.scratch.size_bytes, is_compiler=self._allow_processes),
             self._filter,
             self._ruleset is not None,
         )
@@ -228,27 +225,6 @@ class Runner:
 def _signal_run(pid: int, number: int) -> None:
     with contextlib.suppress(ProcessLookupError, PermissionError):
         os.kill(pid, number)
-
-
-def _backstops(limits: Limits, staged_bytes: int) -> list[tuple[int, int]]:
-    """Kernel limits, well above the real ones, that hold between polls."""
-    wanted = [
-        (resource.RLIMIT_CPU, math.ceil(limits.stop_cpu_seconds) + 1),
-        (
-            resource.RLIMIT_FSIZE,
-            max(limits.output_bytes, limits.scratch_mb * MIB + staged_bytes) + 1,
-        ),
-        (resource.RLIMIT_NOFILE, _MOST_OPEN_FILES),
-        (resource.RLIMIT_CORE, 1),  # unlike 0, this also stops dumps piped to a crash reporter
-    ]
-    if sys.platform == "linux":
-        # Unlike the address-space limit, this leaves out what allocators merely reserve.
-        wanted.append((resource.RLIMIT_DATA, int((limits.memory_mb + BACKSTOP_MB) * MIB)))
-    ceilings = [resource.getrlimit(kind)[1] for kind, _ in wanted]
-    return [
-        (kind, limit if ceiling == resource.RLIM_INFINITY else min(limit, ceiling))
-        for (kind, limit), ceiling in zip(wanted, ceilings, strict=True)
-    ]
 
 
 def _both_ends(spool: Spool, size: int) -> bytes:

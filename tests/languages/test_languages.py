@@ -55,7 +55,7 @@ DOWN = (
             "RE",
             "division by zero",
         ),
-        ("a.c", c('printf("%d", big[argc])', "volatile char big[1900000000];"), "MLE", "asked"),
+        ("a.c", c('printf("%d", big[argc])', "volatile char big[9000000000];"), "MLE", "asked"),
         ("a.c", c('for (int i = 0; i < 99999999; i++) puts("x")'), "OLE", "stdout"),
         ("-a.cpp", "\ufeff" + c(""), "AC", ""),
         ("a.cc", c("char *volatile p = new char[1L << 35]; p[0] = 1"), "MLE", "asked for more"),

@@ -5,6 +5,10 @@ from __future__ import annotations
 import _signal  # type: ignore[import-not-found]
 import time
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 PAUSE_SECONDS = 0.25
 """A process that is due far more often, and did not run for this long, was not allowed to."""
 
@@ -12,7 +16,8 @@ _BEAT_SECONDS = 0.05
 
 
 class Heartbeat:
-    def __init__(self) -> None:
+    def __init__(self, on_beat: Callable[[], None]) -> None:
+        self._on_beat = on_beat
         self._last = time.clock_gettime(time.CLOCK_MONOTONIC)
         self._frozen_seconds = 0.0
         _signal.signal(_signal.SIGALRM, self._beat)
@@ -30,6 +35,7 @@ class Heartbeat:
 
     def _beat(self, *_: object) -> None:
         self._tick()
+        self._on_beat()
 
     def _tick(self) -> None:
         last, self._last = self._last, time.clock_gettime(time.CLOCK_MONOTONIC)

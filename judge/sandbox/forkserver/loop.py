@@ -14,7 +14,7 @@ import os
 import resource
 import sys
 
-from . import wire
+from . import ceiling, wire
 from .heartbeat import Heartbeat
 from .removal import remove_tree
 from .script import Script
@@ -49,6 +49,10 @@ def serve(fresh_modules: set[str], fresh_main: dict[str, Any]) -> None:
                 os._exit(0)
         os._exit(0)
 
+    def hold_ceiling() -> None:
+        if kernel and child and ceiling.is_far_past_its_limit(child):
+            _kill(child)
+
     # The kernel sends SIGIO when the judge's end of the lifeline closes, even by `kill -9`.
     _signal.signal(_signal.SIGIO, shut_down)
     fcntl.fcntl(lifeline, fcntl.F_SETOWN, server)
@@ -58,12 +62,13 @@ def serve(fresh_modules: set[str], fresh_main: dict[str, Any]) -> None:
         from .kernel import Kernel
 
         kernel = Kernel()
+        ceiling.volunteer_for_oom_killer()
         if confined:
             kernel.drop_privileges()
         if bpf:
             kernel.restrict_calls(bpf)
     script = Script(fresh_modules, fresh_main)
-    heartbeat = Heartbeat()
+    heartbeat = Heartbeat(hold_ceiling)
     gc.freeze()  # or a child's first collection would copy every page of the server's objects
     try:
         while True:

@@ -1,0 +1,46 @@
+"""Keep a child from taking the machine's memory while no judge is looking. Linux only.
+
+No kernel limit that an ordinary user can set is on resident size. Linux keeps RLIMIT_RSS but
+ignores it, so it tells the server, which reads no request, what the child's limit is.
+"""
+
+from __future__ import annotations
+
+import os
+
+MARGIN_BYTES = 1 << 30
+"""Wide enough that a judge that is looking gets there first, and can name the running line."""
+
+_LIMIT_ROW = b"Max resident set"
+
+
+def is_far_past_its_limit(pid: int) -> bool:
+    try:
+        # Once the main thread has exited, only the other threads' entries show the memory.
+        thread = os.listdir(f"/proc/{pid}/task")[-1]
+        pages = _resident_pages(f"/proc/{pid}") or _resident_pages(f"/proc/{pid}/task/{thread}")
+        resident_bytes = pages * os.sysconf("SC_PAGE_SIZE")
+        if resident_bytes <= MARGIN_BYTES:
+            return False
+        hard_limit = _read(f"/proc/{pid}/limits").partition(_LIMIT_ROW)[2].split()[1]
+        return resident_bytes > int(hard_limit) + MARGIN_BYTES
+    except (OSError, IndexError, ValueError):  # it has just ended
+        return False
+
+
+def volunteer_for_oom_killer() -> None:
+    """Children inherit this, so a machine that runs out loses a run and not its user's work."""
+    try:
+        with open("/proc/self/oom_score_adj", "wb", buffering=0) as file:
+            file.write(b"1000")
+    except OSError:
+        return
+
+
+def _resident_pages(task: str) -> int:
+    return int(_read(f"{task}/statm").split()[1])
+
+
+def _read(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        return file.read()
