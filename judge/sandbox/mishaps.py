@@ -1,8 +1,17 @@
 """Tell when the machine, rather than the program, may have decided how a run ended."""
 
+import os
+import signal
+
 from msgspec import Struct
 
-from judge.model import Limits, RunOutcome
+from judge.model import MIB, Limits, RunOutcome, Stop
+from judge.sandbox import disk
+from judge.sandbox.box import temporary_root
+
+_FULL_BYTES = 64 << 10
+_SHORT_BYTES = 32 * MIB
+_VMSTAT = "/proc/vmstat"
 
 
 class Mishap(Struct, frozen=True):
@@ -26,3 +35,65 @@ def pause_in(
     if not outcome.stopped and unfrozen_seconds > limits.wall_seconds:
         return Mishap("it outlasted the wall limit with nobody to stop it", is_mere_suspicion=True)
     return None
+
+
+def of_error(error: Exception) -> Mishap:
+    """For a failure of the judge's own, such as in staging."""
+    is_full = isinstance(error, OSError) and error.errno in disk.NO_ROOM
+    return _full_disk() if is_full else Mishap(str(error))
+
+
+def full_disk_in(outcome: RunOutcome, limits: Limits, folder: str, *, wrote: bool) -> Mishap | None:
+    """`folder` is on the scratch's file system, and `wrote` says whether the scratch changed."""
+    failed = bool(outcome.exit_code or outcome.stopped)
+    if outcome.stopped is Stop.SCRATCH or not (failed or wrote or outcome.stderr):
+        return None
+    if any(os.strerror(number).encode() in outcome.stderr for number in disk.NO_ROOM):
+        # Anyone can print that. But the room may also have come back since, from another box.
+        return _full_disk(is_mere_suspicion=disk.has_room(folder, limits.scratch_mb * MIB))
+    # A program may swallow the error and go on, or delete what it wrote before it gives up.
+    least_bytes = _SHORT_BYTES if failed and wrote else _FULL_BYTES
+    return _full_disk() if (failed or wrote) and disk.free_bytes(folder) < least_bytes else None
+
+
+def _full_disk(*, is_mere_suspicion: bool = False) -> Mishap:
+    return Mishap(
+        f"no room is left in {temporary_root()}. Free some, or set TMPDIR to another folder.",
+        is_mere_suspicion,
+    )
+
+
+class OutsideKills:
+    """The kernel counts what its OOM killer kills, but tells only its log whom.
+
+    The count is read only after a suspect run. So a kill elsewhere may be taken for ours once,
+    but not again in the second try.
+    """
+
+    def __init__(self, *, has_children: bool) -> None:
+        """A compiler outlives a child that is killed, and fails in its own way."""
+        self._has_children = has_children
+        self._count = _oom_kills()
+
+    def mishap_in(self, outcome: RunOutcome, limits: Limits) -> Mishap | None:
+        was_killed = outcome.exit_code == -signal.SIGKILL
+        if outcome.stopped or not (was_killed or (self._has_children and outcome.exit_code)):
+            return None
+        if outcome.memory_mb > limits.memory_mb or outcome.cpu_seconds > limits.cpu_seconds:
+            return None
+        before, self._count = self._count, _oom_kills()
+        if self._count > before:
+            return Mishap(
+                "the machine ran out of memory and killed the run. "
+                "Close other programs, or use fewer --jobs."
+            )
+        # Killers outside the kernel leave no count. A program that kills itself does it again.
+        return Mishap("it was killed", is_mere_suspicion=True) if was_killed else None
+
+
+def _oom_kills() -> int:
+    try:
+        with open(_VMSTAT, "rb") as file:
+            return next((int(row.split()[1]) for row in file if row.startswith(b"oom_kill ")), 0)
+    except OSError:
+        return 0

@@ -14,7 +14,7 @@ from judge.sandbox.backstops import backstops
 from judge.sandbox.box import BYTECODE_FILE
 from judge.sandbox.clock import RunClock
 from judge.sandbox.confinement import Confinement
-from judge.sandbox.mishaps import Mishap, pause_in
+from judge.sandbox.mishaps import Mishap, OutsideKills, full_disk_in, of_error, pause_in
 from judge.sandbox.server import Server
 from judge.sandbox.spool import Spool, Stream
 from judge.sandbox.watch import Watch, scratch_is_overfull
@@ -52,6 +52,7 @@ class Runner:
         self._warm = warm and language.can_fork
         self._allow_processes = allow_processes
         self._filter = confinement.compiler_filter if allow_processes else confinement.child_filter
+        self._kills = OutsideKills(has_children=allow_processes)
         self._server: Server | None = None
         self._ruleset: int | None = None
         self._interrupted = False
@@ -93,7 +94,7 @@ class Runner:
                     outcome, mishap = self._attempt(runnable, limits, arguments, streams, stderr)
             except (JudgeError, OSError) as error:
                 self.close()
-                failure, mishap = error, Mishap(str(error))
+                failure, mishap = error, of_error(error)
             if mishap and is_first_try and stdout.can_restart and not self._interrupted:
                 stdout.empty()
             elif mishap and not mishap.is_mere_suspicion:
@@ -163,7 +164,8 @@ class Runner:
         watch = Watch(pid, limits, clock, spools[1:3], box.scratch)
         end, stopped = self._supervise(server, pid, watch)
         _, status, cpu_seconds, peak, ended, frozen_seconds = end
-        if box.inspect_scratch() and not stopped and scratch_is_overfull(box.scratch, limits):
+        wrote = box.inspect_scratch()
+        if wrote and not stopped and scratch_is_overfull(box.scratch, limits):
             stopped = Stop.SCRATCH
         stderr_bytes = stderr.size
         outcome = RunOutcome(
@@ -180,7 +182,12 @@ class Runner:
             waited_for_core=watch.waited_for_core,
             confined=self.is_confined,
         )
-        return outcome, pause_in(outcome, limits, clock.paused_seconds, frozen_seconds)
+        mishaps = (
+            full_disk_in(outcome, limits, box.root, wrote=wrote),
+            self._kills.mishap_in(outcome, limits),
+            pause_in(outcome, limits, clock.paused_seconds, frozen_seconds),
+        )
+        return outcome, min(filter(None, mishaps), key=lambda m: m.is_mere_suspicion, default=None)
 
     def _command(
         self, runnable: Runnable, folder: str, limits: Limits
