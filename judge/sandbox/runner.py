@@ -14,6 +14,7 @@ from judge.sandbox.backstops import backstops
 from judge.sandbox.box import BYTECODE_FILE
 from judge.sandbox.clock import RunClock
 from judge.sandbox.confinement import Confinement
+from judge.sandbox.forkserver.wire import PEAK_UNIT_BYTES
 from judge.sandbox.mishaps import Mishap, OutsideKills, full_disk_in, of_error, pause_in
 from judge.sandbox.server import Server
 from judge.sandbox.spool import Spool, Stream
@@ -23,7 +24,6 @@ _POLL_SECONDS = 0.01
 _DUMP_SECONDS = 0.2
 _MOST_STACK_MB = 512  # for a runtime that maps its whole stack at once, within the backstop
 _STDERR_END_BYTES = 16 << 10
-_PEAK_UNIT_BYTES = 1 if sys.platform == "darwin" else 1024
 _ENVIRONMENT = (
     ("PATH", "/usr/local/bin:/usr/bin:/bin"),
     ("LANG", "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"),
@@ -153,6 +153,7 @@ class Runner:
             bytecode,
             box.workdir,
             backstops(limits, box.scratch.size_bytes, is_compiler=self._allow_processes),
+            limits.memory_mb,
             self._filter,
             self._ruleset is not None,
         )
@@ -172,7 +173,7 @@ class Runner:
             exit_code=os.waitstatus_to_exitcode(status),
             cpu_seconds=cpu_seconds,
             wall_seconds=clock.stop(ended),
-            memory_mb=max(peak * _PEAK_UNIT_BYTES, watch.peak_bytes) / MIB,
+            memory_mb=max(peak * PEAK_UNIT_BYTES, watch.peak_bytes) / MIB,
             stdout_bytes=spools[1].size,
             stderr_bytes=stderr_bytes,
             stderr=_both_ends(stderr, stderr_bytes).replace(

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 
@@ -75,3 +76,15 @@ def test_compilers_processes_cannot_allocate_what_a_program_may(make_bench):
     for allow_processes, exit_code in ((False, 0), (True, 1)):
         bench = make_bench(allow_processes=allow_processes)
         assert bench.run(bench.program("bytes(2 << 30)"))[0].exit_code == exit_code
+
+
+def test_limit_below_the_launchers_own_peak_is_refused_with_one_that_will_do(course):
+    tool("gcc")
+    small = C.format("", "")
+    case = course.case(small, name="a.c", memory_limit=4)
+    assert case.verdict == "JE"
+    assert "a memory limit of 4 MiB is too low to measure" in case.message
+    advised = int(re.search(r"Raise the limit to (\d+) MiB", case.message)[1])
+    assert course.case(small, name="a.c", memory_limit=advised).verdict == "AC"
+    large = C.format("char *volatile p;", f"memset(p = malloc(1 << 30), 1, {advised} << 20)")
+    assert course.case(large, name="a.c", memory_limit=advised).verdict == "MLE"

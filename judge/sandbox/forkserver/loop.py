@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from .kernel import Kernel
 
 _MOST_DESCRIPTORS = 8
+_PEAK_DRIFT_MB = 0.75  # the kernel adds to its count of resident pages in batches
 _FIRST_PRIVATE_DESCRIPTOR = 32  # above any number that a request's descriptors can take
 
 
@@ -97,7 +98,8 @@ def _become_program(channel: _socket.socket, kernel: Kernel | None) -> tuple[lis
         if kernel:
             kernel.die_with_parent()
         header, ancillary, _, _ = channel.recvmsg(wire.HEADER_BYTES, 32 + 4 * _MOST_DESCRIPTORS)
-        argv, bytecode, cwd, rlimits, bpf, has_ruleset = wire.receive(channel.fileno(), header)
+        request = wire.receive(channel.fileno(), header)
+        argv, bytecode, cwd, rlimits, memory_mb, bpf, has_ruleset = request
         received = memoryview(ancillary[0][2]).cast("i").tolist()
         os.chdir(cwd)
         if kernel and has_ruleset:
@@ -112,6 +114,7 @@ def _become_program(channel: _socket.socket, kernel: Kernel | None) -> tuple[lis
             kernel.restrict_calls(bpf)
         if bytecode is None:
             _signal.signal(_signal.SIGPIPE, _signal.SIG_DFL)  # Python ignores it; exec inherits
+            _require_measurable(memory_mb)
             os.execv(argv[0], argv)
         channel.close()
         return argv, bytecode
@@ -121,6 +124,17 @@ def _become_program(channel: _socket.socket, kernel: Kernel | None) -> tuple[lis
             os.write(channel.fileno(), wire.pack((wire.FAILED, str(error) or repr(error))))
         finally:
             os._exit(1)
+
+
+def _require_measurable(memory_mb: float) -> None:
+    """`exec` keeps this process's peak, so a smaller program's own would never show."""
+    peak_bytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * wire.PEAK_UNIT_BYTES
+    least_mb = peak_bytes / 2**20 + _PEAK_DRIFT_MB
+    if memory_mb < least_mb:
+        raise ValueError(
+            f"a memory limit of {memory_mb:g} MiB is too low to measure, as the launcher alone "
+            f"counts for up to {least_mb:.0f}. Raise the limit to {least_mb + 2:.0f} MiB or more."
+        )
 
 
 def _move_up(descriptor: int) -> int:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import marshal
 import os
+import sys
 
 FORKED, ENDED, FAILED = range(3)
 """A server's reports: (FORKED, pid), (ENDED, status, cpu, peak, clock, frozen), (FAILED, why)."""
 
+PEAK_UNIT_BYTES = 1 if sys.platform == "darwin" else 1024
 HEADER_BYTES = 4
 _VERSION = 4  # the newest marshal format that every supported interpreter reads
 
