@@ -61,11 +61,14 @@ class Confinement(Struct, frozen=True):
     def shortfall(self) -> str | None:
         return "; ".join(self.gaps) or None
 
-    def ruleset(self, language: Language, box: Box, *, is_compiler: bool) -> int | None:
+    def ruleset(
+        self, language: Language, box: Box, *, is_compiler: bool, also_readable: Iterable[str] = ()
+    ) -> int | None:
         """The descriptor of a Landlock ruleset for runs in this box."""
         if not self.landlock_abi:
             return None
         from judge.sandbox import grants, landlock
 
         granted = grants.for_run(language, box, self.hidden, is_compiler=is_compiler)
-        return landlock.build_ruleset(self.landlock_abi, granted)
+        extra = ((path, landlock.READ_FILE) for path in also_readable)
+        return landlock.build_ruleset(self.landlock_abi, (*granted, *extra))

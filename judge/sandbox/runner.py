@@ -11,7 +11,7 @@ from typing import Any
 from judge.errors import JudgeError
 from judge.model import MIB, Files, Language, Limits, Runnable, RunOutcome, Stop
 from judge.sandbox.backstops import backstops
-from judge.sandbox.box import BYTECODE_FILE
+from judge.sandbox.box import BYTECODE_FILE, Box
 from judge.sandbox.clock import RunClock
 from judge.sandbox.confinement import Confinement
 from judge.sandbox.forkserver.wire import PEAK_UNIT_BYTES
@@ -55,6 +55,7 @@ class Runner:
         self._kills = OutsideKills(has_children=allow_processes)
         self._server: Server | None = None
         self._ruleset: int | None = None
+        self._ruleset_descriptors = contextlib.ExitStack()
         self._interrupted = False
 
     @property
@@ -121,12 +122,20 @@ class Runner:
         server, self._server = self._server, None
         if server:
             server.close()
-        self._replace_ruleset(None)
+        self._ruleset_descriptors.close()
 
-    def _replace_ruleset(self, ruleset: int | None) -> None:
+    def _renew_ruleset(self, box: Box, proc_files: Sequence[str]) -> None:
+        held = self._ruleset_descriptors
+        held.close()
+        # A rule is on an inode, and /proc makes a new one for a file that nobody has kept open.
+        for path in proc_files:
+            with contextlib.suppress(FileNotFoundError):
+                held.callback(os.close, os.open(path, os.O_PATH))
+        self._ruleset = self._confinement.ruleset(
+            self._language, box, is_compiler=self._allow_processes, also_readable=proc_files
+        )
         if self._ruleset is not None:
-            os.close(self._ruleset)
-        self._ruleset = ruleset
+            held.callback(os.close, self._ruleset)
 
     def _attempt(
         self,
@@ -138,10 +147,13 @@ class Runner:
     ) -> tuple[RunOutcome, Mishap | None]:
         server = self.start()
         box = server.box
-        if box.stage(runnable):
-            self._replace_ruleset(
-                self._confinement.ruleset(self._language, box, is_compiler=self._allow_processes)
-            )
+        is_new = box.stage(runnable)
+        pid = server.await_child()
+        if self._language.is_python and not self._warm and self._confinement.landlock_abi:
+            # As it starts, Python 3.14 has glibc look up its stack here, or else assumes 4 MB.
+            self._renew_ruleset(box, [f"/proc/{pid}/maps"])
+        elif is_new:
+            self._renew_ruleset(box, [])
         for spool in (spools[0], *spools[3:]):
             spool.rewind()
         descriptors = [spool.descriptor for spool in spools]
@@ -157,7 +169,6 @@ class Runner:
             self._filter,
             self._ruleset is not None,
         )
-        pid = server.await_child()
         clock = RunClock(spools[1])
         server.send(request, descriptors)
         for stream in spools:

@@ -129,8 +129,10 @@ print(judge_solution(Path('s.py'), 'p', RunOptions(cold={cold})).cases[0].memory
     assert 2 < float(subprocess.check_output([sys.executable, "-c", code])) < 30
 
 
-def test_deep_recursion_has_the_whole_memory_limit_for_its_stack(course, cold):
-    assert course.case(DEEP, python=python_of("3.11"), cold=cold).verdict == "AC"
+@pytest.mark.parametrize("version", ["3.11", "3.14"])
+def test_deep_recursion_has_the_whole_memory_limit_for_its_stack(course, cold, version):
+    course.problem({"1": ("", "ok"), "2": ("", "ok")})
+    assert course.judge(DEEP, python=python_of(version), cold=cold, jobs=1).verdict == "AC"
 
 
 @pytest.mark.parametrize("version", ["3.12", "3.13"])

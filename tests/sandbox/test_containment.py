@@ -29,6 +29,7 @@ PROBES = {
     "list the course": ("os.listdir(COURSE)", hints.NO_FILES),
     "list other boxes": ("os.listdir('../..')", hints.NO_FILES),
     "read an environment": ("open(f'/proc/{BYSTANDER}/environ').read()", hints.NO_FILES),
+    "read another's memory map": ("open(f'/proc/{os.getppid()}/maps').read()", hints.NO_FILES),
     "read another's descriptor": ("open(f'/proc/{os.getppid()}/fd/1').read()", hints.NO_FILES),
     "create a file": ("open(COURSE + '/new', 'w')", hints.NO_FILES),
     "create a file beside itself": ("open(__file__ + '.new', 'w')", hints.NO_FILES),
