@@ -34,7 +34,7 @@ CHANGES = {
     "swap": "os.rename('data/a.txt', 'data/x'); os.rename('out.txt', 'data/a.txt')",
     "file to folder": "os.remove('out.txt'); os.makedirs('out.txt/x')",
     "folder to file": "shutil.rmtree('data'); open('data', 'w')",
-    "folder to closed folder": "shutil.rmtree('data'); os.mkdir('data', 0)",
+    "folder to read-only folder": "shutil.rmtree('data'); os.mkdir('data', 0o500)",
     "folder to link": "os.rename('data', 'moved'); os.symlink('moved', 'data')",
 }
 
