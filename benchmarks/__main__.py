@@ -12,7 +12,7 @@ from tabulate import tabulate
 
 from benchmarks.bench import Bench
 
-SUITES = ("speed", "stability", "soak", "setting", "grading", "cluster")
+SUITES = ("speed", "stability", "soak", "setting", "grading", "hand_ins", "cluster")
 
 
 def main() -> int:
