@@ -353,6 +353,8 @@ class CompileError(Struct, frozen=True):
     message: str
     details: str = ""
     hint: Hint | None = None
+    missing: tuple[str, ...] = ()
+    """The symbols, classes and headers that the compiler says it could not find."""
 
 
 class GroupResult(Struct, frozen=True):
@@ -444,6 +446,12 @@ class RunResult(Struct, frozen=True):
     def score(self) -> float | None:
         """None when the judge failed: that is never a zero."""
         return None if self.verdict is Verdict.JE else sum(group.score for group in self.groups)
+
+    @property
+    def missing(self) -> list[str]:
+        """What the program lacked, when it was compiled or when it ran."""
+        crashes = (case.missing for case in self.cases if case.missing)
+        return list(dict.fromkeys(self.compile_error.missing if self.compile_error else crashes))
 
     @property
     def max_score(self) -> float:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from judge.classroom.lateness import Deadline, local_zone_name, read_deadline, split_zone
 from judge.errors import UsageError
 from judge.formats.settings import Amount, Percentage, Version
+from judge.formats.workspace import Workspace
 from judge.formats.yaml_file import YamlFile
 from judge.model import Text
 from judge.text import clean
@@ -33,7 +34,7 @@ class Assignment(Struct, frozen=True, kw_only=True, omit_defaults=True):
     problems: tuple[Text, ...] = ()
     roster: Text | None = None
     groups: Text | None = None
-    teams: Switch = True
+    teams: Switch | None = None
     column: Text | None = None
     due: Text | None = None
     time_zone: Text | None = None
@@ -71,9 +72,30 @@ def read_assignment(out: Path) -> Assignment | None:
 
 def updated(old: Assignment | None, given: Assignment, out: Path) -> Assignment:
     """What a command line gives, from the working folder, with the rest as it was last time."""
-    new = replace(given, folder=os.path.relpath(Path.cwd(), out.resolve()))
+    home = Path.cwd()
+    if old and not Workspace.find(home) and Workspace.find(old.home(out)):
+        home = old.home(out)  # or its judge.yaml, with the late penalty, would be lost
+
+    def kept(text: str) -> str:
+        """From `home` where it lies in there, so that a course can be moved or copied."""
+        whole = Path(os.path.abspath(text))
+        if not whole.exists() or (home == Path.cwd() and not os.path.isabs(text)):
+            return text
+        return str(whole.relative_to(home) if whole.is_relative_to(home) else whole)
+
+    new = replace(
+        given,
+        folder=os.path.relpath(home, out.resolve()),
+        source=kept(given.source),
+        problems=tuple(map(kept, given.problems)),
+        roster=given.roster and kept(given.roster),
+        groups=given.groups and kept(given.groups),
+    )
     if old:
-        roster, groups = (text and str(old.path(out, text)) for text in (old.roster, old.groups))
+        roster, groups = (
+            text if not text or old.home(out) == home else kept(str(old.path(out, text)))
+            for text in (old.roster, old.groups)
+        )
         new = replace(
             new,
             roster=new.roster or roster,
@@ -81,7 +103,7 @@ def updated(old: Assignment | None, given: Assignment, out: Path) -> Assignment:
             column=new.column or old.column,
             due=new.due or old.due,
             time_zone=old.time_zone,
-            teams=old.teams or bool(given.groups),
+            teams=None if given.groups else old.teams,
             weights=old.weights,
             late_penalty=old.late_penalty,
         )

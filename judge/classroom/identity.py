@@ -16,6 +16,7 @@ class Directory:
         self._index: dict[tuple[str, str], list[Entry]] = defaultdict(list)
         for entry in roster.entries:
             keys = {("key", entry.key.casefold()), *_name_keys(entry.name)}
+            keys |= {("word", word) for word in _words(entry.name)}
             for text in map(str.casefold, entry.ids):
                 keys |= {("id", text), ("loose", text.partition("@")[0].lstrip("0"))}
             if entry.group:
@@ -26,10 +27,9 @@ class Directory:
     def knows(self, text: str) -> bool:
         return bool(text and (self.by_id(text) or self.by_name(text) or self.members(text)))
 
-    def by_id(self, text: str, *aliases: str) -> list[Entry]:
+    def by_id(self, text: str) -> list[Entry]:
         key = text.casefold()
-        tries = [("key", key), *(("id", other.casefold()) for other in (key, *aliases))]
-        return self._first([*tries, ("loose", key.lstrip("0"))])
+        return self._first([("key", key), ("id", key), ("loose", key.lstrip("0"))])
 
     def by_name(self, name: str) -> list[Entry]:
         return self._first(_name_keys(name))
@@ -49,11 +49,13 @@ class Directory:
             by_id = self._first([("id", key.casefold())])
             is_usable = layout == "Canvas" and not by_name
             return [entry for entry in by_id if is_usable or entry in by_name], by_name
-        by_id = self.by_id(key, *hand_in.aliases)
-        if hand_in.name:
-            return by_id, by_name
-        if by_id or (by_name := self.by_name(key)):
-            return by_id, by_name
+        if hand_in.name or hand_in.aliases:  # an address says more than a name
+            by_alias = next(filter(None, map(self.by_id, hand_in.aliases)), [])
+            return self.by_id(key) or by_alias, by_alias or by_name
+        if by_id := self.by_id(key):
+            return by_id, []
+        if by_name := self.by_name(key):  # Lina may be Li Na, or Lina Berg
+            return [], list(dict.fromkeys(by_name + self._first([("word", key.casefold())])))
         # Such as 20260107_Zhang_San. A part of a name is too little to go by alone.
         by_id = [entry for number in re.findall(r"\d{4,}", key) for entry in self.by_id(number)]
         by_name = [entry for part in _parts(key) for entry in self.by_name(part)] if by_id else []

@@ -48,6 +48,10 @@ def split_zone(text: str) -> tuple[str, str | None]:
     )
 
 
+def has_offset(text: str) -> bool:
+    return bool(re.search(r":\d\d ?(Z|[-+][\d:]+)$", text))
+
+
 def read_deadline(text: str, zone_name: str) -> Deadline:
     zone = read_zone(zone_name)
     with contextlib.suppress(ValueError, OverflowError):

@@ -10,6 +10,7 @@ from msgspec import Struct
 from judge.classroom.tables import Rows, Table
 
 _ID = r"(\D+?)\s*(\d+)"
+_STATES = ("submitted", "draft", "absent")
 _SECONDS = (365 * 86400, 86400, 3600, 60, 1)
 
 
@@ -17,7 +18,8 @@ class _Words(Struct, frozen=True):
     titles: tuple[str, ...]
     """Of the name, status, group, grade, maximum and the grade's date."""
     late: str
-    draft: str
+    states: tuple[str, ...]
+    """How the status begins for each of `_STATES`."""
     units: tuple[str, ...]
     """How the words for years, days, hours, minutes and seconds begin."""
 
@@ -26,7 +28,7 @@ _LANGUAGES = (
     _Words(
         ("Full name", "Status", "Group", "Grade", "Maximum grade", "Last modified (grade)"),
         "late",
-        "Draft",
+        ("Submitted", "Draft", "No submission"),
         ("year", "day", "hour", "min", "sec"),
     ),
     _Words(
@@ -35,7 +37,7 @@ _LANGUAGES = (
             "Zuletzt geändert (Bewertung)",
         ),
         "zu spät",
-        "Entwurf",
+        ("Zur Bewertung", "Entwurf", "Keine Abgabe"),
         ("jahr", "tag", "stunde", "min", "sek"),
     ),
 )
@@ -43,7 +45,9 @@ _LANGUAGES = (
 
 class Status(Struct, frozen=True):
     late_by: timedelta = timedelta()
-    is_draft: bool = False
+    state: str | None = None
+    """One of `_STATES`, where the status says."""
+    has_extension: bool = False
     unread: str = ""
     """A status that may speak of lateness, in words that are not known here."""
 
@@ -78,7 +82,10 @@ class Worksheet(Struct, frozen=True):
             for unit, length in zip(words.units, _SECONDS, strict=True)
             if word.lower().startswith(unit)
         )
-        return Status(timedelta(seconds=seconds), text.startswith(words.draft))
+        states = zip(_STATES, words.states, strict=True)
+        state = next((state for state, start in states if text.startswith(start)), None)
+        has_extension = bool(late and re.search(r"\d", text[late.end() :]))  # its date follows
+        return Status(timedelta(seconds=seconds), state, has_extension)
 
 
 def find_worksheet(table: Table) -> Worksheet | None:

@@ -38,6 +38,7 @@ def remember(
         overrides=list(map(describe, student.adjustments)),
         page=page,
         causes=Causes(
+            scores={name: work.score for name, work in student.work.items()},
             hand_ins={name: work.hand_in_digest for name, work in student.work.items()},
             toolchains=toolchains,
             weights=dict(policy.weights),
@@ -77,7 +78,9 @@ def _reasons(old: PastGrade, new: PastGrade) -> Iterator[str]:
         yield f"now in {now.team or 'no team'}"
         return
     for name in dict.fromkeys([*new.setups, *old.setups]):
-        if reason := _of_problem(name, old, new, is_decided=bool(decided)):
+        if reason := _of_problem(
+            name, old, new, is_chosen=any("file chosen" in t for t in decided)
+        ):
             yield reason
     if new.total is None:
         yield from (f"needs a person: {text}" for text in now.doubts[:1])
@@ -96,7 +99,7 @@ def _reasons(old: PastGrade, new: PastGrade) -> Iterator[str]:
         yield f"now {counted(days[1], 'day')} late"
 
 
-def _of_problem(name: str, old: PastGrade, new: PastGrade, *, is_decided: bool) -> str | None:
+def _of_problem(name: str, old: PastGrade, new: PastGrade, *, is_chosen: bool) -> str | None:
     changed = [
         f"{group.partition('/')[2]} {old.verdicts[group]} -> {verdict}"
         for group, verdict in new.verdicts.items()
@@ -106,14 +109,11 @@ def _of_problem(name: str, old: PastGrade, new: PastGrade, *, is_decided: bool) 
     was, now = old.causes, new.causes
     if (name in old.setups) != (name in new.setups):
         return f"{name} was {'added' if name in new.setups else 'taken out'}"
+    is_same_score = was and now and was.scores.get(name, -1) == now.scores.get(name, -1)
     is_other_program = old.sources.get(name) != new.sources.get(name)
     is_other_hand_in = not was or not now or was.hand_ins.get(name) != now.hand_ins.get(name)
-    if (
-        is_other_program
-        and is_decided
-        and (not was or not is_other_hand_in or not old.sources.get(name))
-    ):
-        return None  # a person chose the file
+    if is_same_score or (is_chosen and (is_other_program or not changed)):
+        return None
     if is_other_hand_in and (is_other_program or (was and changed)):
         return f"{name}: {'a new submission' if name in new.sources else 'no file now'}{groups}"
     if was and old.setups[name] != new.setups[name]:

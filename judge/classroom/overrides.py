@@ -97,12 +97,16 @@ def _apply(row: Adjustment, ownership: Ownership, problems: Sequence[str]) -> No
         known = chosen_files(team, problems).get(row.problem or problems[0], row.file)
         if known != row.file:
             raise UsageError(f"an earlier row decides the same for {row.student}. Keep one.")
+    is_teams = len(students) > 1
     for student in students:
+        own = replace(row, student=student.team if is_teams else student.key)
         if row.score is not None and any(
-            old.score is not None and old.problem == row.problem for old in student.adjustments
+            old.score is not None and (old.student, old.problem) == (own.student, own.problem)
+            for old in student.adjustments
         ):
-            raise UsageError(f"an earlier row decides the same for {student.key}. Keep one.")
-        student.adjustments.append(replace(row, student=student.key))
+            raise UsageError(f"an earlier row decides the same for {own.student}. Keep one.")
+        # The last score counts, so a member's own beats their team's.
+        student.adjustments.insert(0 if is_teams else len(student.adjustments), own)
     for student in team if row.file else ():  # a team has one program
         if student not in students:
             student.adjustments.append(replace(row, score=None, extension_days=None))
@@ -117,7 +121,7 @@ def _require_file(name: str, team: Sequence[Student], ownership: Ownership) -> N
             return [item for hand_in in hand_ins for item in open_uploads(hand_in, stack).files]
 
     own = [item for student in team for item in files_of(student)]
-    if called(own, name):
+    if called(own, name)[0]:
         return
     holders = [s for s in ownership.unmatched if any(item.path == name for item in files_of(s))]
     if holders:
@@ -141,7 +145,13 @@ def _students(text: str, students: Sequence[Student]) -> list[Student]:
         raise UsageError(
             f"'{text}' could be {' or '.join(s.key for s in found)}. Write that instead."
         )
-    found = found or [s for s in students if s.team and s.team.casefold() == text.casefold()]
+    wanted = text.casefold()
+    team = [s for s in students if s.team and wanted in (t := s.team.casefold(), f"team {t}")]
+    if found and team and found != team:
+        raise UsageError(
+            f"'{text}' is a student and a team. Write 'student {text}' or 'team {text}'."
+        )
+    found = found or team or [s for s in students if wanted == f"student {s.key.casefold()}"]
     if not found:
         raise UsageError(f"no student '{text}'. {suggestion(text, (s.key for s in students))}")
     return found

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct, field
 
 from judge.classroom.identity import Directory, share_a_word
-from judge.classroom.intake.hand_in import HandIn
+from judge.classroom.intake.hand_in import HandIn, sounds_like_a_team
 from judge.classroom.records import Student
 from judge.classroom.roster import Entry, Roster
 from judge.classroom.tables import heading_key
-from judge.classroom.teams import MAX_TEAM
+from judge.classroom.teams import share_within_groups
 
 
 class Ownership(Struct):
@@ -34,17 +34,30 @@ class Ownership(Struct):
 
 
 def find_owners(
-    hand_ins: Sequence[HandIn], roster: Roster | None, layout: str, warn: Callable[[str], None]
+    hand_ins: Sequence[HandIn],
+    roster: Roster | None,
+    layout: str,
+    warn: Callable[[str], None],
+    *,
+    groups_are_teams: bool,
 ) -> Ownership:
+    """Unless `groups_are_teams`, a group must look like a team to be taken for one."""
     if layout == "Moodle":
         _forget_blind_names(hand_ins, roster)
     if roster:
-        ownership = _Joining(roster, layout, warn).join(hand_ins)
+        joining = _Joining(roster, layout, warn)
+        ownership = joining.join(hand_ins)
+        share_within_groups(joining.groups, ownership.hand_ins, warn, are_teams=groups_are_teams)
     else:
         ownership, keys = Ownership(), Counter(hand_in.key for hand_in in hand_ins)
         for hand_in in hand_ins:
             key = hand_in.key if keys[hand_in.key] == 1 else f"{hand_in.key} {hand_in.name}"
-            ownership.give(Student(key, hand_in.name, team=hand_in.team), hand_in)
+            ownership.give(student := Student(key, hand_in.name, team=hand_in.team), hand_in)
+            ownership.unmatched += [student] if hand_in.may_belong_to else []
+    owners = {h.key: student for student, own in ownership.hand_ins.items() for h in own[:1]}
+    for stand_in in ownership.unmatched:
+        if owner := owners.get(ownership.hand_ins[stand_in][0].may_belong_to or ""):
+            owner.may_own.append(stand_in.key)
     _note_namesakes(list(ownership.hand_ins))
     return ownership
 
@@ -55,33 +68,52 @@ class _Joining:
         self._students = {entry: _student(entry) for entry in roster.entries}
         self._ownership = Ownership({student: [] for student in self._students.values()})
         self._keys = {entry.key for entry in roster.entries}
+        self._sharing: set[str] = set()
+
+    @property
+    def groups(self) -> dict[str, list[Student]]:
+        """Those in which a member has handed in under their own name."""
+        members: dict[str, list[Student]] = defaultdict(list)
+        for entry, student in self._students.items():
+            members[entry.group] += [student] if entry.group in self._sharing else []
+        return {group: students for group, students in members.items() if students}
 
     def join(self, hand_ins: Sequence[HandIn]) -> Ownership:
+        evidence = [self._directory.evidence(hand_in, self._layout) for hand_in in hand_ins]
+        # Where the roster has the site's own IDs, a name alone is a namesake's.
+        is_same_site = self._layout == self._directory.roster.site
+        has_ids = is_same_site or (self._layout != "Moodle" and any(ids for ids, _ in evidence))
         claims: dict[Entry, list[tuple[HandIn, bool]]] = defaultdict(list)
-        for hand_in in hand_ins:
-            by_id, by_name = self._directory.evidence(hand_in, self._layout)
+        for hand_in, (by_id, by_name) in zip(hand_ins, evidence, strict=True):
             both = [entry for entry in by_id if entry in by_name]
             if not both and self._joins_as_team(hand_in, by_id):
                 continue
             found = both or by_id or by_name
+            keys = " or ".join(entry.key for entry in found)
             if by_id and not both and (by_name or self._is_a_stranger(hand_in, by_id[0])):
                 name = by_name[0].name if by_name else hand_in.name
                 why = f"has the number of {by_id[0].name or by_id[0].key} but the name {name}"
                 self._leave(hand_in, by_id + by_name, why, has_grade=False)
+            elif by_name and not by_id and has_ids and hand_in.name not in ("", hand_in.key):
+                self._leave(hand_in, found, f"is not on the roster, but has the name of {keys}")
             elif len(found) == 1:
                 claims[found[0]].append((hand_in, bool(by_id)))
             else:
-                keys = " or ".join(entry.key for entry in found)
                 self._leave(hand_in, found, f"could be {keys} on the roster" if keys else "")
         for entry, claimed in claims.items():
             self._settle(entry, claimed)
-        self._share_within_groups(list(claims))
+        if 2 * len(self._ownership.unmatched) > len(hand_ins):
+            path = self._directory.roster.table.path
+            self._warn(f"most hand-ins fit nobody in {path}. Is it this assignment's?")
         return self._ownership
 
     def _is_a_stranger(self, hand_in: HandIn, entry: Entry) -> bool:
         """In Moodle a team's number, or another assignment's, may be a participant's too."""
-        is_named = self._layout == "Moodle" and hand_in.name and entry.name
-        return bool(is_named) and not share_a_word(hand_in.name, entry.name)
+        if self._layout != "Moodle" or not hand_in.name:
+            return False
+        if not entry.name:
+            return sounds_like_a_team(hand_in.name)
+        return not share_a_word(hand_in.name, entry.name)
 
     def _joins_as_team(self, hand_in: HandIn, by_id: list[Entry]) -> bool:
         name = hand_in.name or hand_in.key
@@ -105,49 +137,29 @@ class _Joining:
         return True
 
     def _settle(self, entry: Entry, claimed: list[tuple[HandIn, bool]]) -> None:
-        (first, _), *others = claimed
-        student = self._students[entry]
-        if others and not all(has_id for _, has_id in claimed):  # two people may share a name
-            for hand_in, _ in claimed:
-                why = f"is one of several hand-ins that fit {entry.key} on the roster"
-                self._leave(hand_in, [entry], why)
+        """Two people may share a name, and one may have typed another's number."""
+        numbered = [hand_in for hand_in, has_id in claimed if has_id]
+        if len({hand_in.name for hand_in in numbered}) > 1:
+            numbered = [h for h in numbered if entry in self._directory.by_name(h.name)][:1]
+        own = numbered or [hand_in for hand_in, _ in claimed if len(claimed) == 1]
+        for hand_in in (hand_in for hand_in, _ in claimed if hand_in not in own):
+            why = f"is one of several hand-ins that fit {entry.key} on the roster"
+            self._leave(hand_in, [entry], why)
+        if not own:
             return
-        first.items += (item for hand_in, _ in others for item in hand_in.items)
+        first, student = own[0], self._students[entry]
+        first.items += (item for hand_in in own[1:] for item in hand_in.items)
         student.name, student.team = student.name or first.name, student.team or first.team
         self._ownership.give(student, first)
-        is_odd = self._layout == "Canvas" and first.name and entry.name and not entry.group
-        if is_odd and not _could_spell(first.name, entry.name):
-            student.checks.append(
-                f"handed in as {first.name}: if that is a team, name its members with --groups"
-            )
-
-    def _share_within_groups(self, claimants: list[Entry]) -> None:
-        """What one member hands in under their own name is the team's."""
-        groups: dict[str, list[Entry]] = defaultdict(list)
-        for entry in self._students:
-            groups[entry.group].append(entry)
-        sections = []
-        for group in dict.fromkeys(entry.group for entry in claimants if entry.group):
-            members = [self._students[entry] for entry in groups[group]]
-            shared = [h for student in members for h in self._ownership.hand_ins[student]]
-            # Moodle says itself whether work is a team's; before 4.1, by a prefix to each name.
-            if self._layout == self._directory.roster.site == "Moodle" and not any(
-                heading_key(hand_in.name).startswith(heading_key(group)) for hand_in in shared
-            ):
-                continue
-            if len(members) > MAX_TEAM:
-                sections.append(group)
-                continue
-            for student in members:
-                student.team = group
-                for hand_in in shared:
-                    if not any(_is_copy(hand_in, own) for own in self._ownership.hand_ins[student]):
-                        self._ownership.give(student, hand_in)
-        if sections:
-            self._warn(
-                f"a group of more than {MAX_TEAM} is not taken for a team, so each student of "
-                f"{', '.join(sections)} is graded alone"
-            )
+        if first.name and entry.name and not _could_spell(first.name, entry.name):
+            advice = ": if that is a team, name its members with --groups"
+            is_canvas = self._layout == "Canvas"
+            student.checks += [f"handed in as {first.name}{advice * is_canvas}"] * (not entry.group)
+        # Moodle says itself whether work is a team's; before 4.1, by a prefix to each name.
+        is_alone = self._layout == self._directory.roster.site == "Moodle" and not heading_key(
+            first.name
+        ).startswith(heading_key(entry.group))
+        self._sharing |= {entry.group} if entry.group and not is_alone else set()
 
     def _leave(
         self, hand_in: HandIn, maybe: list[Entry], why: str, *, has_grade: bool = True
@@ -165,12 +177,14 @@ class _Joining:
 
 
 def _student(entry: Entry) -> Student:
-    notes = ["a draft in Moodle, never submitted"] * entry.status.is_draft
-    return Student(entry.key, entry.name, late_by=entry.status.late_by, notes=notes)
-
-
-def _is_copy(one: HandIn, other: HandIn) -> bool:
-    return [item.path for item in one.items] == [item.path for item in other.items]
+    status = entry.status
+    return Student(
+        entry.key,
+        entry.name,
+        late_by=status.late_by,
+        has_own_due=status.has_extension,
+        notes=["a draft in Moodle, never submitted"] * (status.state == "draft"),
+    )
 
 
 def _could_spell(letters: str, name: str) -> bool:

@@ -73,6 +73,8 @@ class Student(Struct, eq=False):
     team: str = ""
     late_by: timedelta = timedelta()
     """Where the roster says so."""
+    has_own_due: bool = False
+    """`late_by` counts from an extension that the site has granted."""
     notes: list[str] = field(default_factory=list)
     checks: list[str] = field(default_factory=list)
     """What a person should know of a grade that stands."""

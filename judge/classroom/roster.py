@@ -19,7 +19,7 @@ _IDS = (
 )
 _NAMES = ("name", "full name", "student name", "姓名", "student")
 _GIVEN, _FAMILY = ("first name", "given name"), ("last name", "surname", "family name")
-_GROUPS = ("group", "group name", "team", "team name", "gruppe", "小组")
+_GROUPS = ("group", "group name", "group code", "team", "team name", "gruppe", "小组")
 
 
 class Entry(Struct, frozen=True, eq=False):
@@ -56,8 +56,9 @@ def read_roster(path: Path) -> Roster:
             ids[0] = sheet.participant(cells)[1]
             name = name if sheet.name is None else cells[sheet.name]
         team = "" if group is None else _id(cells[group])
-        if any("\n" in text for text in (name, team, *ids)):
+        if any(re.search(r"\n.*[,;\t]", text) for text in (name, team, *ids)):
             raise UsageError(f"{path}, line {line}: a quote is left open. Close it.")
+        name = name.replace("\n", " ")
         if ids and re.fullmatch(r"\d[.,]\d+E\+\d+", ids[0], re.I):
             raise UsageError(
                 f"{path}, line {line}: a spreadsheet has rounded the ID to {ids[0]}. "

@@ -94,7 +94,7 @@ def _days_late(student: Student, problem: str, policy: Policy) -> int:
     days = max(student.late_by / timedelta(days=1), work.is_late)  # Canvas does not say how late
     if due and work.submitted_at:
         days = due.days_late(work.submitted_at)
-    elif due and student.late_by:
+    elif due and student.late_by and not student.has_own_due:
         days = due.days_late(due.moment.astimezone(UTC) + student.late_by)
     rows = (row for row in student.adjustments if row.problem in (None, problem))
     extension = max((row.extension_days or 0 for row in rows), default=0)

@@ -28,6 +28,7 @@ COMMIT;
 
 
 class Causes(msgspec.Struct, frozen=True):
+    scores: dict[str, float | None]
     hand_ins: dict[str, str]
     toolchains: str
     weights: dict[str, float]

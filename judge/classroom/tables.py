@@ -67,8 +67,9 @@ def read_table(path: Path, is_header: Callable[[list[str], Rows], bool], wanted:
 
 
 def number_in(text: str) -> float | None:
-    """`8.5` or `8,5`."""
+    """`8.5` or `8,5`; `1,000.5` or `1.000,5`."""
     plain = unicodedata.normalize("NFKC", text).strip()
+    plain = re.sub(r",(?=\d{3}\.\d)|\.(?=\d{3},\d)", "", plain)
     return (
         float(plain.replace(",", "."))
         if re.fullmatch(r"\d{1,9}([.,]\d+)?([eE][-+]?0?\d)?", plain)

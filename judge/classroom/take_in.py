@@ -1,15 +1,15 @@
 """All that `grade` finds out before it runs anything: problems, students, their files and rules."""
 
 import contextlib
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from datetime import timedelta
 from pathlib import Path
 
 from msgspec import Struct
 
 from judge.classroom import teams
-from judge.classroom.assignment import ASSIGNMENT_FILE, Assignment
+from judge.classroom.assignment import ASSIGNMENT_FILE, Assignment, read_assignment
 from judge.classroom.identity import Directory
 from judge.classroom.intake.archive import Item, Unreadable, list_source, unpack
 from judge.classroom.intake.hand_in import Clues, HandIn, Sorting
@@ -22,6 +22,7 @@ from judge.classroom.owners import Ownership, find_owners
 from judge.classroom.records import FileNote, Student
 from judge.classroom.roster import Roster, read_roster
 from judge.classroom.scores import Policy
+from judge.classroom.tables import number_in
 from judge.engine.session import toolchains_of
 from judge.errors import UsageError, suggestion
 from judge.formats.problem import load_problem
@@ -101,12 +102,13 @@ def take_in(assignment: Assignment, out: Path, warn: Warn) -> Iterator[Intake]:
                 f"{source} holds no submissions. Name the course site's zip, or a folder with a "
                 "file or a folder for each student."
             )
-        if sorting.wrapping:
-            warn(f"{sorting.wrapping} is taken for a folder around the class, not for a student's")
+        if sorting.guess:
+            warn(f"{sorting.guess}. If that is wrong, give a roster")
         hand_ins = list(sorting.hand_ins.values())
-        if roster and assignment.teams:
+        if roster and assignment.teams is not False:
             roster = teams.with_worksheet_groups(roster, hand_ins)
-        ownership = find_owners(hand_ins, roster, sorting.layout, warn)
+        is_stated = bool(assignment.teams or assignment.groups or (roster and roster.worksheet))
+        ownership = find_owners(hand_ins, roster, sorting.layout, warn, groups_are_teams=is_stated)
         maxima: dict[str | None, float] = {problem.name: problem.max_score for problem in problems}
         maxima[None] = sum(policy.weights[problem.name] * problem.max_score for problem in problems)
         apply_overrides(out, ownership, maxima, warn)
@@ -116,7 +118,7 @@ def take_in(assignment: Assignment, out: Path, warn: Warn) -> Iterator[Intake]:
             assignment, out, source, workspace, problems, policy, sorting, ownership, marker, upload
         )
         _check_lateness(intake, roster, warn)
-        _check_teams(intake, warn)
+        _note_teams(intake.students)
         for problem in problems:
             for warning in problem.warnings:
                 warn(warning)
@@ -135,9 +137,15 @@ def _load_problems(assignment: Assignment, out: Path) -> tuple[Workspace, tuple[
             f"{out / ASSIGNMENT_FILE} needs a source, problems, and a folder that is there. "
             "Correct it, or run judge grade again."
         )
+    out_folder = out.resolve()
     with contextlib.chdir(assignment.home(out)):
         workspace = Workspace.current()
-        folders = workspace.locate_all(assignment.problems)
+        try:
+            folders = workspace.locate_all(assignment.problems)
+        except UsageError as error:
+            if (old := read_assignment(out_folder)) and old.problems == assignment.problems:
+                raise UsageError(f"{out / ASSIGNMENT_FILE}: {error}") from None
+            raise
     problems = tuple(load_problem(folder, workspace) for folder in folders)
     if len({problem.name for problem in problems}) < len(problems):
         raise UsageError("two of the problems have the same folder name. Rename one.")
@@ -178,7 +186,7 @@ def _roster(
                 f"{file}: no such file. Name another, or edit {out / ASSIGNMENT_FILE}."
             )
     roster = read_roster(path) if path else None
-    if not assignment.teams:
+    if assignment.teams is False:
         return roster and teams.without_groups(roster)
     if groups:
         return teams.with_groups(roster, groups, warn)
@@ -225,20 +233,29 @@ def _upload(
             raise UsageError("--column needs the course site's own gradebook export as --roster.")
         return None
     try:
-        return plan_upload(roster, column, [out.resolve().name, *(p.name for p in problems)])
+        hints = [out.resolve().name, *(problem.name for problem in problems)]
+        upload = plan_upload(roster, column, hints)
     except UsageError as error:
         if column:
             raise
         warn(f"no upload file will be written: {error}")
         return None
+    if upload.is_guessed and any(number_in(entry.cells[upload.column]) for entry in roster.entries):
+        warn(
+            f"the upload replaces the grades in '{upload.title}', the only assignment in the roster"
+        )
+    return upload
 
 
 def _check_lateness(intake: Intake, roster: Roster | None, warn: Warn) -> None:
     policy, layout = intake.policy, intake.sorting.layout
     sheet = roster.worksheet if roster else None
     if policy.due and not intake.has_times:
-        how = "the worksheet says who is late" if sheet else f"the source ({layout}) has no times"
-        warn(f"the due time makes nobody late: {how}")
+        warn(
+            "the worksheet says who is late; the due time serves only to allow for a clock change"
+            if sheet
+            else f"the due time has no effect: the source ({layout}) has no times"
+        )
     if policy.late_penalty and intake.has_times and not policy.due:
         warn("there is a late_penalty but no due time, so nobody is late. Add --due")
     elif policy.late_penalty and not (intake.has_times or sheet or layout == "Canvas"):
@@ -252,23 +269,29 @@ def _check_lateness(intake: Intake, roster: Roster | None, warn: Warn) -> None:
         warn(f"{roster.table.path} is not in English or German, so drafts are not pointed out")
     entries = {entry.key: entry for entry in roster.entries}
     students = [s for s in intake.students if s.key in entries and s.handed_in]
-    if drafts := [student.key for student in students if entries[student.key].status.is_draft]:
+    if drafts := [
+        student.key for student in students if entries[student.key].status.state == "draft"
+    ]:
         warn(f"{counted(len(drafts), 'draft')} graded, though never submitted: {', '.join(drafts)}")
+    for student in (student for student in intake.students if student.key in entries):
+        state = entries[student.key].status.state
+        if state == ("absent" if student.handed_in else "submitted") and not student.may_own:
+            has = "has files of theirs" if student.handed_in else "has no files of theirs"
+            student.checks.append(f"the source {has}, against the worksheet. Download both again")
     for student in students if policy.late_penalty else ():
         if text := entries[student.key].status.unread:
             student.doubts.append(
                 f"may be late ('{text}'): download the worksheet in English or German"
             )
-        elif student.late_by and not student.late_by % timedelta(days=1):
+        elif 0 < student.late_by.days * policy.late_penalty < 100 and not student.late_by.seconds:
             student.checks.append("Moodle leaves out minutes here, so another day may have begun")
 
 
-def _check_teams(intake: Intake, warn: Warn) -> None:
-    hand_ins = intake.ownership.hand_ins
-    if several := {s.team for s in hand_ins if s.team and len(hand_ins[s]) > 1}:
-        warn(
-            f"in {counted(len(several), 'group')}, several members handed in. If the groups are "
-            f"not teams, put `teams: false` in {intake.out / ASSIGNMENT_FILE}"
-        )
-    for student in hand_ins:
-        student.notes += [f"team: {student.team}"] if student.team else []
+def _note_teams(students: Sequence[Student]) -> None:
+    lateness = defaultdict(set)
+    for student in students:
+        lateness[student.team].add(student.late_by)
+    for student in (student for student in students if student.team):
+        student.notes.append(f"team: {student.team}")
+        if student.late_by and len(lateness[student.team]) > 1:
+            student.checks.append("the worksheet makes them later than a teammate")

@@ -1,20 +1,20 @@
 """Who is in which team, and what a team's work comes to when several members hand in."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from judge.classroom.identity import Directory
 from judge.classroom.intake.hand_in import HandIn
-from judge.classroom.records import Work
+from judge.classroom.records import Student, Work
 from judge.classroom.roster import Roster, read_roster
 from judge.classroom.tables import heading_key
 from judge.errors import UsageError
 from judge.report.as_json import points
+from judge.text import counted
 
-MAX_TEAM = 10
-"""A larger group is a section, unless a hand-in bears its name."""
+_MAX_TEAM, _MIN_SECTION = 5, 11
 _BESIDE_THE_ROSTER = ("groups.csv", "teams.csv", "groups.xlsx", "teams.xlsx")
 
 
@@ -64,13 +64,51 @@ def with_worksheet_groups(roster: Roster, hand_ins: Sequence[HandIn]) -> Roster:
     return roster
 
 
+def share_within_groups(
+    groups: Mapping[str, Sequence[Student]],
+    hand_ins: Mapping[Student, list[HandIn]],
+    warn: Callable[[str], None],
+    *,
+    are_teams: bool,
+) -> None:
+    """What one member hands in under their own name is the team's. But a group may be a section."""
+    largest = 0 if max(map(len, groups.values()), default=0) >= _MIN_SECTION else _MAX_TEAM
+    sections, gainers = [], 0
+    for group, members in groups.items():
+        if len(members) > largest and not are_teams:
+            sections.append(group)
+            continue
+        shared = [hand_in for student in members for hand_in in hand_ins[student]]
+        for student in members:
+            gainers += not student.handed_in
+            student.team, student.handed_in = group, True
+            for hand_in in shared:
+                if not any(_is_copy(hand_in, own) for own in hand_ins[student]):
+                    hand_ins[student].append(hand_in)
+    if sections:
+        warn(
+            f"the students of {', '.join(sections)} are graded alone, as groups of that size look "
+            "like sections. If they are teams, put `teams: true` in assignment.yaml"
+        )
+    if len(sections) < len(groups) and not are_teams:
+        warn(
+            f"the roster's groups are taken for teams, so {counted(gainers, 'student')} will get "
+            "a teammate's grade. If they are not teams, put `teams: false` in assignment.yaml"
+        )
+
+
+def _is_copy(one: HandIn, other: HandIn) -> bool:
+    return [item.path for item in one.items] == [item.path for item in other.items]
+
+
 def joint_work(works: Sequence[tuple[str, Work]]) -> Work:
-    """Of a team's hand-ins, each with its owner's name. The first counts if all agree."""
+    """Of a team's hand-ins, each with its owner's name. The earliest counts if all agree."""
     present = [(who, w) for who, w in works if w.is_chosen] or [
         (who, work) for who, work in works if work.source or work.doubts or work.error
     ]
     if len(present) < 2:
         return (present or works)[0][1]
+    present.sort(key=lambda pair: (pair[1].is_late, _timestamp(pair[1]), pair[0]))
     first = present[0][1]
     doubts = [f"{who}: {text}" for who, work in present for text in work.doubts]
     if len({points(work.score) for _, work in present if work.score is not None}) > 1:
@@ -82,3 +120,7 @@ def joint_work(works: Sequence[tuple[str, Work]]) -> Work:
         doubts.append(f"the team handed in several: {scores}")
     error = next((work.error for _, work in present if work.error), None)
     return replace(first, doubts=tuple(doubts), error=error)
+
+
+def _timestamp(work: Work) -> float:
+    return work.submitted_at.timestamp() if work.submitted_at else 0.0

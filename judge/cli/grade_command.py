@@ -6,6 +6,7 @@ import click
 
 from judge.classroom.assignment import ASSIGNMENT_FILE, Assignment, read_assignment, updated
 from judge.classroom.grading import GradeOptions, grade, preview
+from judge.classroom.lateness import has_offset
 from judge.classroom.output.summary import grading_report, matching_report
 from judge.classroom.take_in import take_in
 from judge.cli import JUDGE_FAILED, warn
@@ -49,7 +50,10 @@ def command(out: Path, dry_run: bool, **flags: Any) -> int:
     """
     options = GradeOptions(**{name: flags.pop(name) for name in GradeOptions.__struct_fields__})
     given = Assignment(**flags)
-    assignment = updated(read_assignment(out), given, out)
+    assignment = updated(old := read_assignment(out), given, out)
+    is_bare = given.due and assignment.due == given.due and not has_offset(given.due)
+    if is_bare and old and has_offset(old.due or ""):
+        warn(f"the due time had an offset, and is now read in {assignment.time_zone}")
     if kept := [
         f"--{name} {value}"
         for name in ("roster", "groups", "column", "due")

@@ -85,19 +85,15 @@ def agreed_result(judge: Callable[[Program], RunResult], solution: Solution) -> 
 
 def with_folder_hint(result: RunResult, path: Path) -> RunResult:
     """Where a file that ran alone missed something that lies beside it, say to give the folder."""
-    error, missing = result.compile_error, result.failure and result.failure.missing
-    if not (error or missing) or not path.is_file():
+    error, missing = result.compile_error, result.missing
+    if not missing or not path.is_file():
         return result
     beside = [name for name in sorted(os.listdir(path.parent)) if name != path.name]
-    if error:
-        said = f"{error.message}\n{error.details}\n"
-        needed = [name for name in beside if f"{name}: No such file" in said]
-        needed += (name for name in beside if name.endswith(".java") and f" {stem(name)}\n" in said)
-        if "undefined reference" in said and "`main'" not in said:
-            needed += (name for name in beside if name.endswith(path.suffix))
-    else:
-        top = str(missing).partition("/")[0]
-        needed = [name for name in beside if name in (top, stem(top), f"{stem(top)}.py")]
+    tops = {name.partition("/")[0] for name in missing}
+    tops |= {stem(top) + ending for top in tops for ending in ("", path.suffix)}
+    needed = [name for name in beside if name in tops]
+    if error and "undefined reference" in error.message + error.details:
+        needed += (name for name in beside if name.endswith(path.suffix))
     if not needed:
         return result
     text = (
@@ -107,7 +103,7 @@ def with_folder_hint(result: RunResult, path: Path) -> RunResult:
     hint = Hint("needs a file that lies beside it", visible(text))
 
     def hinted(case: CaseResult) -> CaseResult:
-        return replace(case, hint=hint) if missing and case.missing == missing else case
+        return replace(case, hint=hint) if case.missing == missing[0] else case
 
     groups = tuple(replace(group, cases=tuple(map(hinted, group.cases))) for group in result.groups)
     return replace(result, groups=groups, compile_error=error and replace(error, hint=hint))

@@ -9,9 +9,9 @@ from judge.model import IgnoredProgram, LanguageSettings, Problem
 
 _ROLES = ("checker", "interactor", "generator", "validator")
 # Also languages that are not set up here: their programs are no less ignored.
-_PROGRAM_ENDINGS = """py py2 py3 pyw pypy c cc cpp cxx c++ java class jar kt scala cs fs vb go rs
+PROGRAM_ENDINGS = """py py2 py3 pyw pypy c cc cpp cxx c++ java class jar kt scala cs fs vb go rs
     swift d zig nim pas dpr pp hs ml lisp scm rkt clj erl ex js mjs ts rb pl php lua r jl dart f90
-    sh bash bat cmd ps1 exe ctd viva"""
+    m asm sb3 sh bash bat cmd ps1 exe ctd viva"""
 _PROGRAM_STARTS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")  # a script, Linux's and macOS's binaries
 
 
@@ -22,7 +22,7 @@ def find_ignored_programs(
     *,
     states_comparison: bool,
 ) -> Iterator[IgnoredProgram]:
-    endings = set(_PROGRAM_ENDINGS.split()) | {
+    endings = set(PROGRAM_ENDINGS.split()) | {
         ending.lower().lstrip(".") for entry in languages.values() for ending in entry.extensions
     }
     for name in sorted(os.listdir(problem.folder)):

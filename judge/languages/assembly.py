@@ -20,6 +20,7 @@ from judge.languages.reading import (
     Tree,
     fits,
     folders_above,
+    named_in,
     source_of,
 )
 from judge.languages.sources import HEADERS
@@ -28,7 +29,7 @@ from judge.model import Language
 from judge.sandbox import Runner
 from judge.text import as_utf8, is_text, wide_encoding
 
-_MAX_COMPILED_APART = 60
+_MAX_COMPILED_APART, _MAX_MOVED_FILES = 60, 20
 
 Assembler = Callable[[Tree, Sequence[str], Compiler | None], Iterator[Reading]]
 _BUILT_IN: tuple[tuple[str, str, Assembler, Callable[[bytes], bool]], ...] = (
@@ -88,7 +89,9 @@ def assemble(
             as_c = {lower.get(name, name): content for name, content in tree.items()}
             found = read("c", as_c, [*lower.values(), *helpers], compiles=compiles) or found
         readings += found
-    readings = [variant for r in readings for variant in _with_data(r, tree, all_sources)]
+    data = [n for n in tree if "." in posixpath.basename(n) and not toolchains.language_of(n)]
+    named = {name: named_in(tree[name], data) for name in all_sources}
+    readings = [variant for reading in readings for variant in _with_data(reading, named)]
     readings += _misnamed(tree, sources, {name for r in readings for name in r.uses[1:]})
     return Assembly(tuple(_as_given(reading, given) for reading in readings), frozenset(guessed))
 
@@ -155,18 +158,17 @@ def _other_spellings(tree: Tree, sources: Sequence[str]) -> dict[str, str]:
     return aliases
 
 
-def _with_data(reading: Reading, tree: Tree, sources: Sequence[str]) -> Iterator[Reading]:
+def _with_data(reading: Reading, data_of: Mapping[str, list[str]]) -> Iterator[Reading]:
     """The reading with the data files that its sources name; then, to be safe, without them."""
-    others = [name for name in tree if name not in sources and name not in reading.uses]
-    code = b"\n".join(tree.get(name, b"") for name in reading.uses if others)
-    named = [n for n in others if "." in (base := posixpath.basename(n)) and base.encode() in code]
+    named = sorted({n for name in reading.uses for n in data_of.get(name, ())} - {*reading.uses})
     if not named or reading.is_fallback:
         yield reading
         return
     source = reading.source
     wrapping, files = reading.entry.removesuffix(source.entry), dict(source.files)
     home = posixpath.dirname(source.entry)
-    for name in (name.removeprefix(wrapping) for name in named):
+    reading = replace(reading, data=tuple(named))
+    for name in (name.removeprefix(wrapping) for name in named[:_MAX_MOVED_FILES]):
         # An editor starts a program in the project's top folder, not in its own.
         top = next(
             top for top in folders_above(source.entry) if name.startswith(f"{top}/") or not top
@@ -176,7 +178,7 @@ def _with_data(reading: Reading, tree: Tree, sources: Sequence[str]) -> Iterator
     yield replace(reading, source=replace(source, files=tuple(files.items())))
     # Such as a program that reads input.txt where there is one, and else standard input.
     bare = tuple(file for file in source.files if wrapping + file[0] not in named)
-    variation = f"{reading.variation} without {', '.join(named)}".strip()
+    variation = f"{reading.variation} without {', '.join(named[:3])}".strip()
     yield replace(
         reading, source=replace(source, files=bare), variation=variation, is_fallback=True
     )
@@ -207,5 +209,6 @@ def _as_given(reading: Reading, given: Mapping[str, str]) -> Reading:
         reading,
         source=replace(reading.source, name=uses[0]),
         uses=uses,
+        data=tuple(dict.fromkeys(given[name] for name in reading.data)),
         lacks=tuple(dict.fromkeys(given[name] for name in reading.lacks)),
     )

@@ -27,6 +27,10 @@ _TRIVIAL = (
     ("java", "Probe.java", b"class Probe { public static void main(String[] a) {} }"),
 )
 _MACHINE_TROUBLE = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.ENFILE, errno.EROFS)
+_MISSING = (
+    r"undefined reference to `(?:\w+::)*(?!main')(\w+)|fatal error: (.+): No such file"
+    r"|symbol: +(?:class|variable) ([A-Z]\w*)|error: package (\S+) does not exist"
+)
 _CANNOT_START = (126, 127)  # as the dynamic loader and shells exit
 
 
@@ -205,7 +209,9 @@ def _explain(program: Program, run: CompilerRun, runner: Runner) -> CompileError
     if not shown:
         return CompileError(f"the compiler exited with code {run.exit_code}")
     more = ["..."] if len(lines) - first > len(shown) else []
-    return CompileError(shown[0], "\n".join(shown[1:] + more))
+    found = re.findall(_MISSING, "\n".join(lines))
+    missing = dict.fromkeys(visible("".join(groups)[:200]) for groups in found)
+    return CompileError(shown[0], "\n".join(shown[1:] + more), missing=tuple(missing)[:20])
 
 
 def _require_working_compiler(program: Program, run: CompilerRun, runner: Runner) -> None:

@@ -11,10 +11,14 @@ from collections.abc import Mapping, Sequence
 
 _SET_ASIDE = frozenset(
     {"old", "older", "bak", "backup", "backups", "copy", "draft", "orig", "previous", "earlier"}
-    | {"unused", "kopie", "copie", "copia", "副本", "备份", "旧"}
+    | {"unused", "template", "starter", "skeleton", "kopie", "copie", "copia", "副本", "备份", "旧"}
 )
 _TESTS = frozenset({"test", "tests", "tester", "testing", "测试"})
 _LATER = frozenset({"final", "fixed", "new", "latest", "corrected", "revised", "updated", "later"})
+_ATTEMPT = frozenset({"v", "version", "try", "attempt", "versuch"})
+_FIRST_GO = frozenset(
+    {"first", "wrong", "broken", "buggy", "slow", "brute", "naive", "tmp", "temp"}
+)
 _CLUTTER = frozenset(
     {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
     | {"node_modules", "site-packages", "cmakefiles"}
@@ -70,14 +74,27 @@ def is_version_of(name: str, other: str) -> bool:
         return False
     own, base = letters(stem(name)), letters(stem(other))
     rest = words(stem(name)) - words(stem(other))
-    return bool(base) and base in own and rest <= _LATER | _SET_ASIDE | {"v", "version", "of"}
+    return bool(base) and base in own and rest <= _LATER | _SET_ASIDE | _ATTEMPT | {"of"}
 
 
 def claims_to_replace(name: str, other: str) -> bool:
-    if (words(name) - words(other)) & _LATER:
-        return True
-    numbered = re.search(r"(?i)(?<!v)\d\)?$|v[2-9]$", stem(name))
-    return bool(numbered) and is_version_of(name, other)
+    """Whether it may be a later attempt than `other`. In any language, an addition may say so."""
+    folders = [posixpath.dirname(path) for path in (name, other)]
+    extra = words(name.rpartition(".")[0]) - words(other)
+    if folders[0] != folders[1] and (extra & _LATER or words(folders[0]) == words(folders[1])):
+        return True  # such as v2/ beside v1/
+    if letters(stem(other)) not in letters(stem(name)):
+        return bool(extra & _LATER) and extra <= _LATER | _ATTEMPT
+    rest = letters(stem(name)).replace(letters(stem(other)), "", 1)
+    is_numbered = re.search(r"[2-9]|\d\d", rest) or without_number(name) != without_txt(name)
+    return bool(is_numbered or words(stem(name)) - words(other) - _ATTEMPT - _FIRST_GO)
+
+
+def series_of(name: str) -> str | None:
+    """What `ex1.py` and `ex2.py` have in common; None for a name that numbers no task."""
+    series = re.sub(r"\d+", "#", name.lower().rpartition(".")[0])
+    is_version = words(name) & _ATTEMPT or without_number(name) != without_txt(name)
+    return series if "#" in series and not is_version else None
 
 
 class ProblemNames:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
+from judge.languages.ranking import MAX_READINGS
 from judge.languages.reading import remoteness
 
 
@@ -34,7 +35,7 @@ def links(entry: str, units: Mapping[str, Unit]) -> Iterator[Link]:
         taken, passed = list(first), dict[str, str]()
         defined = {symbol for name in first for symbol in units[name].defines}
         for name in taken:
-            for symbol in sorted(units[name].needs):
+            for symbol in sorted(units[name].needs - defined):
                 if symbol in providers and symbol not in defined:
                     best, *others = providers[symbol]
                     taken.append(best)
@@ -44,7 +45,7 @@ def links(entry: str, units: Mapping[str, Unit]) -> Iterator[Link]:
 
     taken, passed = close(entry)
     yield Link(taken)
-    for other, best in passed.items():
-        if other not in taken:
-            is_remoter = remoteness(other, entry) > remoteness(best, entry)
-            yield Link(close(entry, other)[0], f"with {other}", is_remoter)
+    # One more than is ever judged, so that it shows when there are too many.
+    for other in [name for name in passed if name not in taken][: MAX_READINGS + 1]:
+        is_remoter = remoteness(other, entry) > remoteness(passed[other], entry)
+        yield Link(close(entry, other)[0], f"with {other}", is_remoter)

@@ -10,16 +10,31 @@ import msgspec
 
 from judge import cache
 from judge.errors import JudgeError
-from judge.languages.compiled import OUTPUT, build_key, compiler_command, run_compiler
+from judge.languages.compiled import (
+    OUTPUT,
+    build_key,
+    compile_with_tool,
+    compiler_command,
+    run_compiler,
+)
+from judge.languages.file_names import is_set_aside, is_test
 from judge.languages.linking import Unit, links
-from judge.languages.reading import Compiler, Reading, Tree, has_any, source_of
+from judge.languages.reading import (
+    Compiler,
+    Reading,
+    Tree,
+    has_any,
+    named_in,
+    source_of,
+    sources_of,
+)
 from judge.languages.sources import HEADERS, make_program
-from judge.model import Language, Program
+from judge.model import CompileError, Language, Program
 from judge.sandbox import Runner
 
-_INPUT = ("scanf", "stdin", "getchar", "gets", "cin", "read")
+_INPUT = (b"scanf", b"stdin", b"getchar", b"gets", b"cin", b"read")
 _INPUT_SYMBOLS = frozenset({"stdin", "stdinp", "getchar", "gets", "read", "mmap", "ZSt3cin"})
-_UNDEFINED, _WEAK = "Uvw", "VWu"  # see nm(1)
+_WEAK = "VWu"  # see nm(1); other small letters are for a file's private symbols
 
 
 class _Object(msgspec.Struct, frozen=True):
@@ -27,6 +42,10 @@ class _Object(msgspec.Struct, frozen=True):
     strong: frozenset[str] = frozenset()
     weak: frozenset[str] = frozenset()
     needs: frozenset[str] = frozenset()
+    shared: frozenset[str] = frozenset()
+    """The variables of inline functions and templates, which all files have in common."""
+    initialises: bool = False
+    """It has code that runs before `main`."""
     includes: tuple[str, ...] = ()
 
     @property
@@ -50,40 +69,48 @@ def resembles_c(text: bytes) -> bool:
 
 
 def readings(tree: Tree, sources: Sequence[str], compiler: Compiler | None) -> Iterator[Reading]:
-    """Without a compiler, every source that may have a `main` is taken with those that have not."""
-    objects = _survey(tree, sources, *compiler()) if compiler else {}
+    """A file that has not compiled has no symbols: with the word main, it may be a program."""
+    objects, source_for = _survey(tree, sources, *compiler()) if compiler else {}, sources_of(tree)
     unknown = [name for name in sources if name not in objects or not objects[name].compiles]
-    doubtful_helpers = [name for name in unknown if b"main" not in tree[name]]
-    helpers = {name: _unit(o) for name, o in objects.items() if o.compiles and not o.has_main}
+    unknown_helpers = [name for name in unknown if b"main" not in tree[name]]
+    helpers = {name: o for name, o in objects.items() if o.compiles and not o.has_main}
     entries = [name for name, found in objects.items() if found.has_main]
+
+    def can_link(units: Sequence[str]) -> bool:
+        assert compiler
+        language, runner = compiler()
+        program = make_program(source_for(units[0], units), language)
+        return not isinstance(compile_with_tool(program, runner), CompileError)
+
     for entry in entries:
-        for link in links(entry, {**helpers, entry: _unit(objects[entry])}):
-            parts = [objects[name] for name in link.units]
-            unmet = {symbol for part in parts for symbol in part.needs}
-            unmet -= {symbol for part in parts for symbol in part.strong | part.weak}
-            # Its own error says more than the linker's would, if it is the file that is missed.
-            broken = [name for name in doubtful_helpers if _may_define(tree[name], unmet)]
-            includes = [name for part in parts for name in part.includes]
+        usable = {name: _unit(found) for name, found in {**helpers, entry: objects[entry]}.items()}
+        for link in links(entry, usable):
+            units = link.units
+            plugins = () if link.variation else tuple(_plugins(units, objects, helpers))
+            if plugins and can_link(units + plugins):
+                units += plugins
+            elif unknown_helpers and not link.variation and not can_link(units):
+                units += tuple(unknown_helpers)  # their errors say more than the linker's
+            parts = [objects[name] for name in units]
             yield Reading(
-                source=source_of(tree, entry, (*link.units, *broken)),
-                uses=tuple(dict.fromkeys((*link.units, *broken, *includes))),
+                source=source_for(entry, units),
+                uses=tuple(dict.fromkeys((*units, *(n for part in parts for n in part.includes)))),
                 reads_input=any(part.reads_input for part in parts),
                 variation=link.variation,
                 is_fallback=link.is_fallback,
-                lacks=(
-                    *(name for name in entries if objects[name].strong & unmet),
-                    *(n for n in unknown if n not in broken and _may_define(tree[n], unmet)),
-                ),
             )
-    maybe_entries = [name for name in unknown if name not in doubtful_helpers]
+    maybe_entries = [name for name in unknown if name not in unknown_helpers]
+    headers = [name for name in tree if name.lower().endswith(HEADERS)]
+    named = {name: named_in(tree[name], headers) for name in unknown}
+    reading = {name for name in (*unknown, *headers) if has_any(tree[name], *_INPUT)}
     for entry in maybe_entries or ([] if entries else sources[:1]):
-        units = tuple(dict.fromkeys((entry, *(() if objects else doubtful_helpers))))
-        named = _named_headers(tree, units)
+        units = tuple(dict.fromkeys((entry, *(() if objects else unknown_helpers))))
+        uses = tuple(dict.fromkeys((*units, *(n for unit in units for n in named.get(unit, ())))))
         yield Reading(
-            source=source_of(tree, entry, units),
-            uses=(*units, *named),
+            source=source_for(entry, units),
+            uses=uses,
             is_program=bool(maybe_entries),
-            reads_input=any(has_any(tree[n], *map(str.encode, _INPUT)) for n in (*units, *named)),
+            reads_input=not reading.isdisjoint(uses),
             is_broken=bool(objects),
         )
 
@@ -92,26 +119,17 @@ def _unit(found: _Object) -> Unit:
     return Unit(found.strong | found.weak, found.needs)
 
 
-def _may_define(text: bytes, symbols: set[str]) -> bool:
-    """For a file that does not compile: whether a line of it opens with one of these functions."""
-    heads = (line.partition(b"(")[0].split() for line in text.splitlines() if b"(" in line)
-    names = {head[-1].lstrip(b"*&").rpartition(b":")[2] for head in heads if len(head) > 1}
-    spellings = {name.decode(errors="replace") for name in names if name.isascii()}
-    mangled = [symbol for symbol in symbols if symbol.startswith("_Z")]
-    return any(
-        name in symbols or any(f"{len(name)}{name}" in symbol for symbol in mangled)
-        for name in spellings
-        if name.isidentifier()
-    )
-
-
-def _named_headers(tree: Tree, units: Sequence[str]) -> list[str]:
-    return [
-        name
-        for name in tree
-        if name.lower().endswith(HEADERS)
-        and any(posixpath.basename(name).encode() in tree[unit] for unit in units)
-    ]
+def _plugins(
+    units: Sequence[str], objects: Mapping[str, _Object], helpers: Mapping[str, _Object]
+) -> Iterator[str]:
+    """Helpers that nothing calls, but that call the program before `main`, to register."""
+    defined = {symbol for name in units for symbol in objects[name].strong | objects[name].weak}
+    strong = {symbol for name in units for symbol in objects[name].strong}
+    for name, found in helpers.items():
+        is_spare = name not in units and not (is_test(name) or is_set_aside(name))
+        calls = found.needs & strong or found.shared & defined
+        if is_spare and found.initialises and calls and not found.strong & strong:
+            yield name
 
 
 def _survey(
@@ -150,9 +168,13 @@ def _compile_alone(program: Program, unit: str, runner: Runner) -> _Object:
     symbols = list(_symbols(program, made.popitem()[1], runner))
     return _Object(
         True,
-        strong=frozenset(name for name, kind in symbols if kind not in _UNDEFINED + _WEAK),
+        strong=frozenset(name for name, kind in symbols if kind.isupper() and kind not in "UVW"),
         weak=frozenset(name for name, kind in symbols if kind in _WEAK),
         needs=frozenset(name for name, kind in symbols if kind == "U"),
+        shared=frozenset(
+            name for name, kind in symbols if kind == "u" and not name.startswith("_ZSt")
+        ),
+        initialises=any("GLOBAL__sub_I" in name for name, _ in symbols),
         includes=includes,
     )
 
@@ -161,7 +183,7 @@ def _symbols(program: Program, code: bytes, runner: Runner) -> Iterator[tuple[st
     folders = os.pathsep.join((os.path.dirname(program.language.compile[0]), os.defpath))
     if not (nm := shutil.which("nm", path=folders)):
         raise JudgeError("a program of several files needs nm. Install the package binutils.")
-    run = run_compiler(program, (nm, "-P", "-g", "unit.o"), runner, files=(("unit.o", code),))
+    run = run_compiler(program, (nm, "-P", "unit.o"), runner, files=(("unit.o", code),))
     if run.failed:
         raise JudgeError(f"{nm} cannot read what the compiler made: {run.last_words}")
     for line in run.stdout.decode(errors="replace").splitlines():

@@ -58,7 +58,7 @@ def distinct(readings: Sequence[Reading]) -> list[Reading]:
     """Without the copies of a file that stands alone."""
     first: dict[object, Reading] = {}
     for reading in readings:
-        is_alone = len(reading.uses) == 1 and not reading.variation
+        is_alone = len(reading.uses) == 1 and not reading.variation and not reading.data
         key = (reading.language, reading.source.main_text) if is_alone else reading.label
         first.setdefault(key, reading)
     return list(first.values())

@@ -12,6 +12,9 @@ from judge.sandbox import Runner
 MAX_PARSED_BYTES = 256 << 10
 """A larger source is not parsed outside the sandbox: it is taken to be a program by itself."""
 
+MAX_LINKED_ENTRIES = 40
+"""Further programs of one hand-in are taken without their helpers, as linking each is costly."""
+
 Tree = Mapping[str, bytes]
 """Someone's files, by relative path."""
 
@@ -31,13 +34,15 @@ class Reading(Struct, frozen=True, kw_only=True):
     reads_input: bool = True
     is_test: bool = False
     is_broken: bool = False
-    """It is known not to compile."""
+    """The compiler has refused its entry."""
+    data: tuple[str, ...] = ()
+    """The other files that its sources name."""
     variation: str = ""
     """What sets it apart from the entry's first reading, such as `with old/calc.c`."""
     is_fallback: bool = False
     """It is judged only to see whether a low score might be our doing."""
     lacks: tuple[str, ...] = ()
-    """Files that hold something that it needs, but that it cannot be given."""
+    """Modules that it imports as part of a package, which a script cannot."""
 
     @property
     def entry(self) -> str:
@@ -50,10 +55,17 @@ class Reading(Struct, frozen=True, kw_only=True):
 
 def source_of(tree: Tree, entry: str, units: Iterable[str] = ()) -> Source:
     """`entry` with all of `tree` beside it, without the folders that merely wrap them."""
+    return sources_of(tree)(entry, units)
+
+
+def sources_of(tree: Tree) -> Callable[[str, Iterable[str]], Source]:
+    """As `source_of`, for many entries that share one list of files."""
     prefix = posixpath.commonpath([posixpath.dirname(name) for name in tree])
     cut = len(prefix) + bool(prefix)
     files = tuple((name[cut:], tree[name]) for name in sorted(tree))
-    return Source(entry, files, entry[cut:], len(tree) > 1, tuple(name[cut:] for name in units))
+    return lambda entry, units: Source(
+        entry, files, entry[cut:], len(tree) > 1, tuple(name[cut:] for name in units)
+    )
 
 
 def fits(name: str, tree: Iterable[str]) -> bool:
@@ -74,6 +86,12 @@ def remoteness(name: str, entry: str) -> tuple[bool, bool, int]:
     shared = posixpath.commonpath([posixpath.dirname(name), posixpath.dirname(entry)])
     steps = name.count("/") + entry.count("/") - 2 * (shared.count("/") + bool(shared))
     return is_set_aside(name) != is_set_aside(entry), is_test(name), steps
+
+
+def named_in(text: bytes, names: Iterable[str]) -> list[str]:
+    """Those of these files whose names stand in a source."""
+    head = text[:MAX_PARSED_BYTES]
+    return [name for name in names if posixpath.basename(name).encode() in head]
 
 
 def has_any(text: bytes, *pieces: bytes) -> bool:

@@ -91,7 +91,7 @@ def _walk(folder: Path, follow_links: bool) -> Iterator[Path]:
             continue
         if path.is_file():
             yield path
-        elif not path.is_symlink() and path.is_dir() and not (path / "pyvenv.cfg").exists():
+        elif not path.is_symlink() and path.is_dir() and not (folder / "pyvenv.cfg").exists():
             yield from _walk(path, follow_links)
 
 

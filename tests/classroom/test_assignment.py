@@ -1,6 +1,7 @@
 """What an assignment remembers, lateness, and what a person decides."""
 
 import contextlib
+import shutil
 import sqlite3
 import venv
 from datetime import datetime
@@ -9,6 +10,7 @@ import pytest
 
 from judge.classroom.lateness import read_deadline
 from tests.classroom.classes import ADD, BAD, HALF, MUL
+from tests.classroom.conftest import Graded
 from tests.support import edit, needs_sandbox, snapshot
 
 pytestmark = [needs_sandbox, pytest.mark.usefixtures("sums")]
@@ -155,3 +157,16 @@ def test_locked_store_says_who_holds_it(course, grade):
     with contextlib.closing(sqlite3.connect("out/grading.sqlite")) as viewer:
         viewer.execute("BEGIN EXCLUSIVE")
         assert "close the other program" in grade(problems=["add"], code=3).done.stderr
+
+
+def test_course_is_found_again_from_elsewhere_and_after_a_move(course, grade, tmp_path):
+    for name, text in LATE.items():
+        course.write(f"class/{name}", text)
+    command = ("grade", course.root / "class", course.root / "problems/add", "--out")
+    course.cli(*command, "out", *DUE)
+    assert course.cli(*command, course.root / "out", cwd=tmp_path).returncode == 0
+    assert Graded(course.root / "out").totals["ann"] == "70"
+    copy = shutil.copytree(course.root, tmp_path / "copy")
+    (copy / "class/HW_bo_attempt_2026-03-01-10-00-00_add.py").write_text(HALF)
+    course.cli("regrade", copy / "out")
+    assert Graded(copy / "out").totals == {"ann": "70", "bo": "50"}

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from tests.classroom.classes import ADD, BAD, HALF, MUL, zipped
-from tests.support import needs_sandbox, tool
+from tests.support import edit, needs_sandbox, tool
 
 pytestmark = [needs_sandbox, pytest.mark.usefixtures("sums")]
 
@@ -40,6 +40,7 @@ PYTHON = {
     "UTF-16": ({"add.py": ADD.encode("utf-16")}, 100),
     "GBK": ({"add.py": ("# 加法\n" + ADD).encode("gbk")}, 100),
     "broken scrap": ({"sol.py": ADD, "notes.py": "to do: sleep"}, 100),
+    "in its environment": ({"env/add.py": ADD, "env/pyvenv.cfg": "", "env/bin/x.py": BAD}, 100),
     "zip and folder": ({"hw.zip": zipped({"add.py": ADD}), "hw/add.py": ADD + "\n"}, 100),
     "wrong": ({"add.py": BAD, "notes.txt": "hard", "report.pdf": "%PDF\0", "a.png": "\0"}, 0),
     "wrong with test": ({"add.py": HALF, "test_add.py": "assert print", "main.py": STUB}, 50),
@@ -62,6 +63,20 @@ PYTHON = {
     "symbol elsewhere": ({"add.py": USE, "util.py": "X = 1", "extra.py": READ}, PERSON),
     "relative import": ({"p/a.py": USE.replace("util", ".util"), "p/util.py": READ}, PERSON),
     "data too large": ({"a.py": "open('d.bin')\n" + ADD, "d.bin": bytes(17 << 20)}, PERSON),
+    "data differs": (
+        {f"{v}/add.py": "assert open('k.txt').read()\n" + ADD for v in "ab"}
+        | {"a/k.txt": "", "b/k.txt": "1"},
+        PERSON,
+    ),
+    "named document": ({"add.py": BAD, "add_final.docx": "PK\0"}, PERSON),
+    "other work": ({"add.py": ADD, "new_year.py": BAD, "template.py": "input()"}, 100),
+    "wrong with tools": ({"add.py": BAD, "doc/script.js": "x", "wrapper.jar": "PK\0"}, 0),
+    "later in Spanish": ({"add.py": ADD, "add_corregido.py": BAD}, PERSON),
+    "second try": ({"add.py": ADD, "add_try2.py": BAD}, PERSON),
+    "numbered folders": ({"v1/main.py": ADD, "v2/solution.py": BAD}, PERSON),
+    "in a dot folder": ({"main.py": STUB, ".venv/sol.py": ADD}, PERSON),
+    "zipped in a dot folder": ({"a.zip": zipped({"main.py": STUB, ".idea/add.py": ADD})}, PERSON),
+    "notebook called py": ({"add.py": '{"cells": [{"source": ["print(3)"]}]}'}, PERSON),
     "local input": ({"add.py": LOCAL + ADD, "input.txt": "1 2"}, PERSON),
     "shadows a module": ({"add.py": "from heapq import merge\n" + ADD, "heapq.py": "X=1"}, PERSON),
 }
@@ -85,10 +100,24 @@ NATIVE = {
     ),
     "capitals": ({"MY ADD.C": C_ADD + "void f() { int *new = 0; }", "CALC.H": PLUS}, 100),
     "with its binary": ({"add.c": C_ALONE, "program": "\x7fELF\0", "add.o": "\0"}, 100),
-    "in program/": ({"program/a.c": C_ADD, "program/c.c": PLUS, "calc.h": HEADER}, 100),
+    "in a folder called program": (
+        {"program/a.c": C_ADD, "program/c.c": PLUS, "calc.h": HEADER},
+        100,
+    ),
     "C++ with C": ({"a.cpp": C_ADD, "calc.h": HEADER, "calc.c": PLUS}, 100),
     "wrong": ({"a.c": C_ADD, "calc.h": HEADER, "calc.c": PLUS.replace("+", "-")}, 0),
     "broken helper": ({"a.c": C_ADD, "calc.h": HEADER, "calc.c": PLUS.replace(";", "")}, 0),
+    "registers itself": (
+        {
+            "a.cpp": C % ("int (*plus)(int, int);", PRINT),
+            "b.cpp": "extern int (*plus)(int, int);\n"
+            "static bool set = (plus = [](int a, int b) { return a + b; });",
+        },
+        100,
+    ),
+    "broken scrap": ({"a.c": C_ALONE, "scrap.c": "void f() { printf( }"}, 100),
+    "helper in text": ({"a.c": C_ADD, "calc.h": HEADER, "helper.txt": PLUS}, PERSON),
+    "header in text": ({"a.c": C_ADD, "calc.txt": PLUS}, PERSON),
     "two helpers": (
         {"a.c": C_ADD, "calc.h": HEADER, "x.c": PLUS, "y.c": PLUS.replace("+", "-")},
         PERSON,
@@ -103,6 +132,7 @@ JAVA_ADD = (
 )
 CALC = "public class Calc { public static int plus(int a, int b) { return a + b; } %s }"
 OWN_MAIN = "public static void main(String[] a) { System.out.println(1); }"
+RESOURCE = 'Add.class.getResource("/k.txt").toString(); '
 JAVA = {
     "helper with a main": (
         {
@@ -121,6 +151,15 @@ JAVA = {
         },
         100,
     ),
+    "resource": (
+        {
+            "src/main/java/Add.java": JAVA_ADD.replace("var in", RESOURCE + "var in"),
+            "src/main/java/Calc.java": CALC % "",
+            "src/main/resources/k.txt": "1",
+        },
+        100,
+    ),
+    "class without source": ({"Add.java": JAVA_ADD, "Calc.class": "\0"}, PERSON),
     "class in no package": ({"Add.java": JAVA_ADD, "Calc.java": "package u;" + CALC % ""}, PERSON),
 }
 
@@ -132,10 +171,16 @@ TWO_PROBLEMS = {
     "left out": ({"add.py": ADD, "test_add.py": "print(1)", "notes.txt": "no time"}, 100),
     "left out, with a stub": ({"add.py": ADD, "main.py": STUB, "report.pdf": "\0"}, 100),
     "swapped": ({"add.py": MUL, "mul.py": ADD}, PERSON),
+    "swapped, and passes a sample": (
+        {"add.py": MUL.replace("a * b", "max(a * b, 3 * (a < 2))")},
+        PERSON,
+    ),
     "no extension": ({"add.py": ADD, "mul": MUL}, PERSON),
     "a document": ({"add.py": ADD, "mul.docx": "PK\0"}, PERSON),
     "a notebook": ({"mul.py": MUL, "add.ipynb": "{}", "gen_add.py": BAD}, PERSON),
-    "which is which": ({"q1.py": ADD, "q2.py": BAD}, PERSON),
+    "one of two wrong": ({"q1.py": ADD, "q2.py": BAD}, 100),
+    "two tries": ({"try1.py": ADD, "try2.py": BAD}, PERSON),
+    "three for two": ({"q1.py": ADD, "q2.py": BAD, "q3.py": BAD + "pass"}, PERSON),
 }
 
 
@@ -172,6 +217,19 @@ def test_person_sees_each_readings_score_and_settles_it_by_naming_a_file(grade, 
     assert graded.why == {"ann": "file chosen: a.py (asked)", "bo": "file chosen: add.txt (a slip)"}
 
 
+def test_named_file_that_has_several_readings_needs_the_readings_label(course, grade, regrade):
+    files = {
+        "ann/add.py": LOCAL + ADD,
+        "ann/input.txt": "1 2",
+        "bo/add.ipynb": '{"print(": "input("}',
+    }
+    grade(files, problems=["add"])
+    graded = regrade("ann,,,,add.py,asked", "bo,,,,add.ipynb,asked")
+    assert graded.totals == {"ann": PERSON, "bo": PERSON}
+    edit(course.root / "out/overrides.csv", "add.py,", "add.py without input.txt,")
+    assert regrade().totals["ann"] == "100"
+
+
 def test_canvas_upload_replaces_the_earlier_one_of_its_name(grade):
     files = {"a_1_10_main.py": BAD, "a_1_11_main-1.py": ADD}
     files |= {"b_2_12_add.py": USE, "b_2_13_util.py": "read = list", "b_2_14_util-1.py": READ}
@@ -180,8 +238,10 @@ def test_canvas_upload_replaces_the_earlier_one_of_its_name(grade):
     files |= {"e_5_21_add.py": ADD, "e_5_22_add-1.py": HALF}
     files |= {"f_6_23_part-1.py": ADD, "f_6_24_part-2.py": BAD}
     files |= {"g_7_9_h.zip": zipped({"a.py": BAD}), "g_7_10_h-1.zip": zipped({"a.py": ADD})}
+    files |= {"h_8_1_try.py": BAD, "h_8_2_try-1.py": ADD, "h_8_3_add.py": BAD}
     graded = grade(files, problems=["add"])
-    assert list(graded.totals.values()) == ["100", "100", "100", "100", "50", PERSON, "100"]
+    totals = ["100", "100", "100", "100", "50", PERSON, "100", PERSON]
+    assert list(graded.totals.values()) == totals
     assert "5 (e): add: of add.py, add-1.py, the last upload was graded" in graded.done.stdout
 
 
@@ -196,8 +256,10 @@ def test_latest_attempt_counts_for_each_problem_with_its_own_lateness(grade, reg
     files |= attempt("cy", 5, mul_py=MUL, util_py="X = 1")
     files |= attempt("di", 1, sol_py=ADD) | attempt("di", 2, add_py=HALF)
     files |= attempt("ed", 1, add_py=ADD) | attempt("ed", 2, add_rar="Rar!")
+    files |= attempt("fay", 1, add_py=ADD) | attempt("fay", 2, addchecker_py=BAD)
+    files |= attempt("gus", 1, add_py="exec(open('k.txt').read())") | attempt("gus", 6, k_txt=ADD)
     graded = grade(files, "--due", "2026-03-04 23:59", problems=["add", "mul"])
-    assert graded.totals == {"ann": "180", "bo": "90", "cy": "190", "di": "50", "ed": PERSON}
+    assert list(graded.totals.values()) == ["180", "90", "190", "50", PERSON, PERSON, "80"]
     graded = regrade("ann,mul,,,HW_ann_attempt_2026-03-01-10-00-00_mul.py,wants the first")
     assert graded.totals["ann"] == "100"
 

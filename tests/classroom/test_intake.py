@@ -211,3 +211,19 @@ def test_link_in_a_class_folder_is_not_followed(course, grade):
     course.write("model.py", RIGHT)
     course.write("class/a/notes.txt", "").with_name("a.py").symlink_to(course.root / "model.py")
     assert grade({"b/b.py": RIGHT}).totals == {"a": "", "b": "100"}
+
+
+def test_tangle_of_imports_and_types_is_given_up_on_not_followed(intake):
+    """Followed in full, either would take many minutes."""
+    files = {f"a/m{n}.py": f"import hub\nprint({n})" for n in range(200)}
+    files["a/hub.py"] = "".join(f"import m{n % 200}.x{n}\n" for n in range(12000))
+    words = " ".join(f"T{n} p{n};" for n in range(200)) + " ".join(
+        f"int w{n};" for n in range(9000)
+    )
+    files |= {
+        f"b/T{n}.java": f"package p{n}; class T{n} {{ void main() {{}} }}" for n in range(200)
+    }
+    files["b/Hub.java"] = f"class Hub {{ {words} }}"
+    found = intake(files)
+    assert sources(found)["a"] == files["a/m0.py"]
+    assert "200 files could be the solution" in found.doubts["b"][0]

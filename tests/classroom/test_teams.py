@@ -130,10 +130,13 @@ def test_roster_group_shares_one_members_work_and_decisions(course, graded, regr
     assert [regrade().totals[who] for who in ("bo", "cy", "di")] == ["", "100", "50"]
 
 
-def test_large_group_is_a_section(graded):
-    result = graded({"s0.py": ADD}, "id,group\n" + "".join(f"s{n},A\n" for n in range(11)))
-    assert [total for total in result.totals.values() if total] == ["100"]
-    assert "not taken for a team" in result.done.stderr
+def test_groups_of_a_column_with_a_large_one_are_sections(course, graded, regrade):
+    roster = "id,group\n" + "".join(f"s{n},{'AB'[n > 10]}\n" for n in range(13))
+    result = graded({"s0.py": ADD, "s12.py": ADD}, roster)
+    assert [total for total in result.totals.values() if total] == ["100"] * 2
+    assert "look like sections" in result.done.stderr
+    edit(course.root / "out/assignment.yaml", "version: 1", "version: 1\nteams: true")
+    assert list(regrade().totals.values()) == ["100"] * 13
 
 
 def test_gradescope_submitters_share_the_file_that_is_chosen(grade, regrade):
@@ -159,3 +162,76 @@ def test_name_with_a_full_width_space_is_shown_as_written(course, graded):
     for text in (result.done.stdout, result.rows["1"]["name"], *pages):
         assert "王　明" in text
         assert "u3000" not in text
+
+
+def owners(found):
+    return {student.key for student in found.students if student.handed_in}
+
+
+@pytest.mark.parametrize(
+    ("files", "roster", "keys"),
+    [
+        (["ashann_4009_9001_a.py"], CANVAS, {"4009"}),
+        (["ashann_4009_9001_a.py", "ashann_4001_9002_a.py"], CANVAS, {"4001", "4009"}),
+        (["Ann Ash_77_assignsubmission_file/a.py"], worksheet(ENGLISH), {"77"}),
+        (["bobby_4002_9001_LATE_4001_101_a.py", "cy_4003_9_a.py"], CANVAS, {"4002", "4003"}),
+        (["bo_42_9002_2026_101_a.py"], None, {"42"}),
+        (["Lina/a.py", "x/a.py"], "id,name\n1,Li Na\n2,Lina Berg\nx,X", {"Lina", "x"}),
+        (
+            ["HW_bo_attempt_2026-03-01-10-00-00_x_ann_attempt_2026-03-02-10-00-00_a.py"],
+            "id\nann\nbo",
+            {"bo"},
+        ),
+        (["hw1/ann.py", "hw1/bo.py", "hw1/cy.py", "hw1/add.py"], None, {"ann", "bo", "cy", "add"}),
+    ],
+    ids=[
+        "dropped namesake",
+        "namesake beside the student",
+        "another assignment's worksheet",
+        "Canvas name in a file's name",
+        "numbers in a file's name",
+        "a first name",
+        "Blackboard name in a file's name",
+        "teacher's file among the class",
+    ],
+)
+def test_hand_in_goes_to_nobody_else(intake, files, roster, keys):
+    assert owners(intake(dict.fromkeys(files, ADD), ("add",), roster)) == keys
+
+
+@pytest.mark.parametrize("email", ["bo@x.edu", ""])
+def test_gradescope_student_who_types_anothers_number_is_kept_apart(graded, email):
+    people = ("':name': Ann Ash, ':sid': '1'", f"':name': Bobby, ':sid': '1', ':email': '{email}'")
+    index = "".join(f"s{n}:\n  :submitters: [{{{who}}}]\n" for n, who in enumerate(people))
+    files = {"submission_metadata.yml": index, "s0/add.py": ADD, "s1/add.py": BAD}
+    totals = graded(files, "id,name,email\n1,Ann Ash,ann@x.edu\n2,Robert Birch,bo@x.edu").totals
+    assert (totals["1"], totals["2"]) == ("100", "")
+
+
+def test_second_copy_under_a_longer_name_keeps_a_low_score_open(graded, regrade):
+    result = graded({"bob.py": BAD, "bob_v2.py": ADD, "bob_marley.py": ADD}, "id\nbob\n")
+    assert result.notes["bob"] == "the hand-in bob_v2 may be theirs"
+    assert regrade("bob,,,,bob_v2.py,asked").totals == {"bob": "100", "bob_marley": "100"}
+
+
+def test_team_is_as_late_as_its_earliest_copy(graded):
+    files = {f"HW_{who}_attempt_2026-03-0{day}-10-00-00_a.py": ADD for who, day in ("a7", "b1")}
+    result = graded(files, "id,team\na,1\nb,1\nc,1", "--due", "2026-03-04 23:59")
+    assert set(result.totals.values()) == {"100"}
+
+
+def test_override_says_whether_it_means_a_team_or_a_student(course, graded, regrade):
+    graded({"1.py": ADD, "3.py": ADD}, "id,team\n1,1\n2,1\n3,2\n4,2")
+    rows = ("student 3,add,60,,,own", "team 2,add,77,,,all")
+    assert regrade(*rows).totals == {"1": "100", "2": "100", "3": "60", "4": "77"}
+    edit(course.root / "out/overrides.csv", "team 2", "2")
+    assert "'2' is a student and a team" in course.cli("regrade", "out").stderr
+
+
+def test_moodle_clock_change_counts_from_the_due_time_unless_extended(graded):
+    late = "Submitted for grading - 23 hours 30 mins late"
+    statuses = (late, f"{late} - Extension granted until: 10 March 2026", "No submission")
+    due = ("--due", "2026-03-07 23:59 America/New_York")
+    result = graded(TEAM_FILES, worksheet(ENGLISH, statuses=statuses), *due)
+    assert result.totals == {"10": "80", "11": "90", "12": "50"}
+    assert "against the worksheet" in result.notes["12"]

@@ -24,15 +24,21 @@ def work_of(found: Candidates, decision: Decision) -> Work:
         return Work(readings=readings, doubts=doubts, error=decision.error)
     leader = decision.leading[0]
     result = next((result for reading, result in decision.judged if reading == leader), None)
-    item, deciding = found.item(leader), [found.folder.items[name] for name in leader.uses]
+    item, deciding = (
+        found.item(leader),
+        [found.folder.items[name] for name in leader.uses + leader.data],
+    )
     remarks = [f"of {names}, the last upload was graded" for names in _renumbered(found, leader)]
     is_low = bool(result and (result.score or 0) < result.max_score)
-    checks = remarks if is_low else []
+    checks = remarks if is_low and not doubts else []
     for case in result.cases if result else ():
         if case.hint == MISSING_MODULE:
             checks.append(f"imports {case.missing}, which is neither installed nor handed in")
         elif case.hint in _REFUSALS:
             checks.append(f"fails because the sandbox refused it: {case.message}")
+    for name in result.missing if result and result.compile_error else ():
+        if "." in name and not doubts:  # a header or a package, such as conio.h
+            checks.append(f"needs {name}, which is neither installed nor handed in")
     notes = [] if is_low else remarks
     if (
         leader.language == "python"
@@ -64,8 +70,9 @@ def _own_files(found: Candidates, reading: Reading) -> Source:
 def _renumbered(found: Candidates, reading: Reading) -> Iterator[str]:
     """A student's own `lab-1.py` looks just like a second upload of `lab.py`."""
     for item in map(found.folder.items.__getitem__, reading.uses):
-        if item.version_of and item.attempt and not found.chosen:
-            versions = (o for o in found.uploads.files if o.version_of == item.version_of)
+        versions = [o for o in found.uploads.files if o.version_of == (item.version_of or "/")]
+        is_dropped = not all(other in found.folder.items.values() for other in versions)
+        if is_dropped and item is versions[-1] and not found.chosen:
             yield ", ".join(other.name for other in versions)
 
 

@@ -13,8 +13,8 @@ from judge.classroom.intake.uploads import (
     Uploads,
     called,
     current_files,
+    load_folder,
     open_uploads,
-    read_folder,
 )
 from judge.errors import JudgeError, UsageError
 from judge.languages import Toolchains
@@ -33,6 +33,7 @@ class Candidates(Struct, frozen=True):
     """Of the folder."""
     chosen: list[Item]
     """The files that a person has named."""
+    chosen_variation: str
     error: str | None
 
     def item(self, reading: Reading) -> Item:
@@ -68,18 +69,20 @@ def _by_problem(
 ) -> Iterator[tuple[str, Candidates]]:
     known: list[Candidates] = []
     for problem in clues.names.problems:
-        chosen = called(uploads.files, chosen_files[problem]) if problem in chosen_files else []
+        chosen, variation = called(uploads.files, chosen_files.get(problem, "/"))
         items = current_files(uploads.files, problem, clues, chosen)
         if same := next((other for other in known if other.folder.items == items), None):
             folder, assembly, digest, error = same.folder, same.assembly, same.digest, same.error
         else:
-            folder, error = read_folder(items, clues), None
+            folder, error = load_folder(items, clues), None
             try:
                 assembly = assemble(folder.contents, toolchains, runner_for)
             except (JudgeError, UsageError, OSError) as trouble:  # such as a missing compiler
                 assembly, error = assemble(folder.contents, toolchains, None), str(trouble)
             digest = _digest(folder)
-        known.append(Candidates(hand_in, uploads, folder, assembly, digest, chosen, error))
+        known.append(
+            Candidates(hand_in, uploads, folder, assembly, digest, chosen, variation, error)
+        )
         yield problem, known[-1]
 
 

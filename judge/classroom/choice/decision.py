@@ -14,7 +14,7 @@ from judge.classroom.choice.candidates import Candidates
 from judge.classroom.choice.unused import Doubt, missed_files, other_versions, unjudged_files
 from judge.classroom.intake.hand_in import Clues
 from judge.formats.cases import read_data
-from judge.languages.file_names import is_main, is_set_aside
+from judge.languages.file_names import is_main, is_set_aside, is_version_of, series_of
 from judge.languages.ranking import MAX_READINGS, distinct, likeliest
 from judge.languages.reading import Reading
 from judge.model import RunResult, Verdict
@@ -22,6 +22,7 @@ from judge.report.as_json import points
 
 _MAX_DOUBTS = 5
 _SAME = 1e-9
+_FULL = 2
 
 Outcome = RunResult | str
 """A result, or why the judge could give none."""
@@ -82,25 +83,36 @@ class Choice:
         return self._outcomes.get((problem, self.candidates[of or problem].label(reading)))
 
     def _success(self, problem: str, reading: Reading, of: str) -> int:
-        """2 for full marks, 1 for passing some case."""
+        """`_FULL` for full marks, 1 for passing some case, else 0."""
         result = self._outcome(problem, reading, of)
         if not isinstance(result, RunResult):
             return 0
-        return 2 if _is_full(result) else int(any(group.passed for group in result.groups))
+        return _FULL if _is_full(result) else int(any(group.passed for group in result.groups))
 
     def _is_for_another(self, problem: str, reading: Reading) -> bool:
         here = self._success(problem, reading, problem)
         others = (
             self._success(other, reading, problem) for other in self.candidates if other != problem
         )
-        return max(others, default=0) > here
+        return max(others, default=0) > here or (
+            not here and self._has_sibling_for(problem, reading)
+        )
+
+    def _has_sibling_for(self, problem: str, reading: Reading) -> bool:
+        """If `ex1.py` solves this problem, an `ex2.py` that passes nothing is for the other."""
+        readings, series = self.candidates[problem].assembly.readings, series_of(reading.entry)
+        siblings = [r for r in readings if not r.variation and series_of(r.entry) == series]
+        unnamed = self.candidates.keys() - {self._names.problem_of(r.entry) for r in readings}
+        return bool(series and len(siblings) <= len(unnamed)) and any(
+            self._success(problem, sibling, problem) for sibling in siblings
+        )
 
     def _leading(self, problem: str) -> list[Reading]:
         found = self.candidates[problem]
         readings = found.assembly.readings
         if found.chosen:
-            named = [reading for reading in readings if found.item(reading) in found.chosen]
-            return distinct([reading for reading in named if not reading.is_fallback] or named[:1])
+            meant = _meant(found)
+            return distinct([reading for reading in meant if not reading.is_fallback] or meant[:1])
 
         def is_eligible(reading: Reading) -> bool:
             if owner := self._names.problem_of(reading.entry):
@@ -116,12 +128,15 @@ class Choice:
     def _rivals(self, problem: str) -> list[Reading]:
         found, leading = self.candidates[problem], self._leading(problem)
         results = [self._outcome(problem, reading) for reading in leading]
-        if found.chosen or not all(isinstance(result, RunResult) for result in results):
+        if not all(isinstance(result, RunResult) for result in results):
             return []
         if results and all(
             isinstance(result, RunResult) and _is_full(result) for result in results
         ):
             return []
+
+        if found.chosen:  # a person has named a file, which may still be read in several ways
+            return [reading for reading in _meant(found) if reading not in leading]
 
         def is_rival(reading: Reading) -> bool:
             if not (reading.is_program or reading.reads_input):
@@ -131,8 +146,9 @@ class Choice:
             owner = self._names.problem_of(reading.entry)
             if owner == problem:
                 return True
-            is_tried = owner or self._outcome(problem, reading)
-            return not (is_tried and self._is_for_another(problem, reading))
+            if self._outcome(problem, reading):
+                return not self._is_for_another(problem, reading)
+            return not (owner and self._success(owner, reading, problem) == _FULL)
 
         rivals = [reading for reading in found.assembly.readings if is_rival(reading)]
         rivals.sort(key=lambda reading: (not reading.reads_input, reading.is_fallback))
@@ -141,7 +157,9 @@ class Choice:
     def _is_replaced(self, problem: str, reading: Reading, leader: Reading) -> bool:
         """By a later attempt that plainly holds this problem's solution."""
         old, new = map(self.candidates[problem].item, (reading, leader))
-        is_plain = self._names.problem_of(leader.entry) == problem and leader.is_program
+        is_plain = leader.is_program and (
+            self._names.is_exactly(leader.entry, problem) or is_version_of(new.name, old.name)
+        )
         return is_plain and bool(old.submitted_at) and old.attempt < new.attempt
 
     def _doubts(
@@ -153,7 +171,8 @@ class Choice:
     ) -> Iterator[Doubt]:
         found, leader = self.candidates[problem], next(iter(leading), None)
         if found.chosen and not leader:
-            yield Doubt(f"the overrides name {found.chosen[0].name}, which is no program")
+            label = f"{found.chosen[0].name} {found.chosen_variation}".strip()
+            yield Doubt(f"the overrides name {label}, which is no program. Give a score instead")
         if len(leading) > MAX_READINGS:
             yield _too_many(found, leading)
         results = [result for reading, result in judged if reading in leading]
@@ -163,6 +182,8 @@ class Choice:
             shown = [pair for pair in judged if pair[0] in leading or pair in beats]
             yield _difference(found, shown, has_leader=bool(leader))
         if found.chosen:
+            for reading, result in judged:
+                yield from self._of_wrapped_code(found, reading, result)
             return
         unjudged = list(unjudged_files(found, problem, self._clues, leader))
         if leader:
@@ -206,6 +227,17 @@ class Choice:
                 text = f"{other.name} has the problem's name, but only {item.name} is a solution"
                 yield Doubt(text, (other, item))
 
+    def _of_wrapped_code(
+        self, found: Candidates, reading: Reading, result: RunResult
+    ) -> Iterator[Doubt]:
+        """Code within a document, whatever that is called, fails for the document's sake."""
+        item, text = found.item(reading), reading.source.main_text
+        is_document = text.lstrip().startswith((b"{", b"<"))  # a notebook, RTF or a page
+        if not result.score and (
+            is_document or (result.compile_error and not self._clues.is_source(item.name))
+        ):
+            yield Doubt(f"{item.name} holds code, but is not a source file. Give a score", (item,))
+
     def _of_low_result(
         self, problem: str, reading: Reading, result: RunResult, leads: bool
     ) -> Iterator[Doubt]:
@@ -213,8 +245,7 @@ class Choice:
         item, label = found.item(reading), found.label(reading)
         if leads or (reading.reads_input and not reading.is_fallback):
             yield from missed_files(found, reading, result)
-        if result.compile_error and not self._clues.is_source(item.name):
-            yield Doubt(f"{item.name} holds code, but is not a source file", (item,))
+        yield from self._of_wrapped_code(found, reading, result)
         guessed = sorted(found.assembly.guessed_encodings.intersection(reading.uses))
         if guessed and _may_turn_on_encoding(result):
             yield Doubt(f"{label} is not saved as UTF-8, and may have been misread", (item,))
@@ -225,6 +256,15 @@ class Choice:
                 yield Doubt(
                     f"{label} is named after no problem, and earns points on several", (item,)
                 )
+
+
+def _meant(found: Candidates) -> list[Reading]:
+    """The readings that a person's choice allows: of that file, or else with it as a helper."""
+    items, readings = found.folder.items, found.assembly.readings
+    meant = [reading for reading in readings if found.item(reading) in found.chosen] or [
+        reading for reading in readings if any(items[name] in found.chosen for name in reading.uses)
+    ]
+    return [reading for reading in meant if found.chosen_variation in ("", reading.variation)]
 
 
 def _briefly(doubts: Sequence[Doubt]) -> list[Doubt]:

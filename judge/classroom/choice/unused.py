@@ -8,22 +8,23 @@ from msgspec import Struct
 from judge.classroom.choice.candidates import Candidates
 from judge.classroom.intake.archive import ARCHIVES, CLUTTER, LINK, Item
 from judge.classroom.intake.hand_in import Clues
+from judge.formats.ignored_programs import PROGRAM_ENDINGS
 from judge.languages.assembly import is_source_text
-from judge.languages.file_names import is_set_aside, is_version_of, letters, stem, words
-from judge.languages.python.outline import outline_of
-from judge.languages.reading import Reading
+from judge.languages.file_names import is_main, is_set_aside, is_version_of, letters, stem, words
+from judge.languages.reading import Reading, has_any, named_in
 from judge.model import RunResult, Verdict
 from judge.text import is_text
 
 _DOCUMENTS = (".doc", ".docx", ".odt", ".pages", ".pdf", ".rtf", ".html", ".htm", ".url", ".lnk")
 _PICTURES = (".png", ".jpg", ".jpeg", ".heic")
-_BUILT = (".o", ".obj", ".exe", ".out", ".class", ".pyc")
+_BUILT = (".o", ".obj", ".exe", ".out", ".class", ".jar", ".pyc")
 _PROSE = frozenset({"report", "readme", "notes", "writeup", "bericht", "statement", "报告"})
-_SOLUTION = frozenset({"solution", "code", "source", "program"})
-_OTHER_LANGUAGES = (
-    ".js .ts .rb .go .rs .kt .scala .cs .fs .hs .ml .lua .php .pl .r .jl .m .swift .dart .pas "
-    ".f90 .rkt .scm .clj .ex .erl .zig .nim .vb .asm .sb3"
-)
+_SOLUTION = frozenset({"solution", "code", "source", "program", "answer"})
+_NOT_SOLUTIONS = ("sh", "bash", "bat", "cmd", "ps1", "d", "class", "jar", "exe")
+"""Scripts that start a program, and what compilers leave."""
+_COPIES = ("__macosx", ".ipynb_checkpoints", ".history", "site-packages", "cmakefiles")
+_TOOLS = ("activate_this.py",)
+_MAX_MISSING = 20
 
 
 class Doubt(Struct, frozen=True):
@@ -51,6 +52,10 @@ def unjudged_files(
             suspects.append((item, f"is {LINK}"))
         elif is_hidden and clues.is_source(item.name):
             suspects.append((item, "is a hidden file"))
+        elif is_hidden and posixpath.basename(item.name).lower() not in _COPIES:
+            sources = (name for name in item.holds if clues.is_source(name) and name not in _TOOLS)
+            for name in (n for n in sources if not has_attempt or names.problem_of(n) == problem):
+                suspects.append((item, f"is left out as clutter, but holds {name}"))
     for name, item in folder.items.items():
         if name not in judged and (why := _suspicion(name, found, problem, clues, has_attempt)):
             suspects.append((item, why))
@@ -75,20 +80,23 @@ def _suspicion(
             return "is binary, not source code"
         matters = is_exact or (not has_attempt and stem(name) != "__init__")
         return "is empty" if matters and not is_source_text(content) else None
-    if lowered.endswith((*ARCHIVES, ".jar")):
+    if lowered.endswith(ARCHIVES):
         return "is an archive that is not a zip"
     if names.problem_of(posixpath.basename(name)) not in (None, problem):
         return None
     if lowered.endswith(".ipynb"):
         return "is a notebook, not a source file"
-    if posixpath.splitext(lowered)[1] in _OTHER_LANGUAGES.split():
-        return "is in a language that is not set up"
+    ending = posixpath.splitext(lowered)[1][1:]
+    is_foreign = ending in PROGRAM_ENDINGS.split() and ending not in _NOT_SOLUTIONS
     is_opaque = lowered.endswith(_DOCUMENTS + _PICTURES)
     says_solution = letters(stem(name)) in _SOLUTION or clues.is_source(posixpath.splitext(name)[0])
+    is_named_itself = is_named and names.problem_of(posixpath.basename(name))
+    if is_foreign and (is_named_itself or says_solution or is_main(name) or not has_attempt):
+        return "is in a language that is not set up"
     if has_attempt:
-        could_be = lowered.endswith(_DOCUMENTS) and (is_exact or says_solution)
+        is_apt = is_exact or says_solution or (is_named_itself and not words(name) & _PROSE)
+        could_be = lowered.endswith(_DOCUMENTS) and bool(is_apt)
     else:
-        is_named_itself = is_named and names.problem_of(posixpath.basename(name))
         is_vague = is_opaque or content is None or lowered.endswith(_BUILT)
         could_be = bool(is_named_itself or says_solution or (is_vague and not words(name) & _PROSE))
         could_be &= not (lowered.endswith(_BUILT) and _has_source(name, found, clues))
@@ -104,29 +112,22 @@ def _has_source(built: str, found: Candidates, clues: Clues) -> bool:
 def missed_files(found: Candidates, reading: Reading, result: RunResult) -> Iterator[Doubt]:
     """Files that hold the very thing for lack of which a program failed."""
     items, label = found.folder.items, found.label(reading)
-    if result.compile_error or any(case.verdict is Verdict.RE for case in result.cases):
-        for name in reading.lacks:
-            yield Doubt(
-                f"{label} needs {items[name].name}, but cannot be run with it", (items[name],)
-            )
-    code = b"\n".join(found.folder.contents[name] for name in reading.uses)
-    for name, why in found.folder.unread.items():
-        if posixpath.basename(name).encode() in code:
-            yield Doubt(f"{label} names {items[name].name}, which {why}", (items[name],))
-    unused = [item for name, item in items.items() if name not in reading.uses]
-    unused += (item for item in found.uploads.skipped if item.skip == LINK or "/" not in item.name)
-    for case in {case.missing: case for case in result.cases if case.missing}.values():
-        missing = str(case.missing)
-        holders = [item for item in unused if _is_named(item.name, missing)]
-        if "Import" in str(case.message) or "Attribute" in str(case.message):
-            texts = found.folder.contents
-            holders += (
-                items[n] for n in texts if items[n] in unused and _defines(texts[n], missing)
-            )
-        names = [item.name for item in holders]
-        names += (name for name in found.hand_in.neighbours if _is_named(name, missing))
-        if names:
-            yield Doubt(f"{label} missed '{missing}', which may be in {names[0]}", tuple(holders))
+    for name in reading.lacks if result.verdict is Verdict.RE else ():
+        yield Doubt(f"{label} imports {items[name].name} as part of a package", (items[name],))
+    contents = found.folder.contents
+    for name in {n for own in reading.uses for n in named_in(contents[own], found.folder.unread)}:
+        why = found.folder.unread[name]
+        yield Doubt(f"{label} names {items[name].name}, which {why}", (items[name],))
+    unused = {name: item for name, item in items.items() if name not in reading.uses}
+    skipped = [i for i in found.uploads.skipped if i.skip == LINK or "/" not in i.name]
+    for missing in result.missing[:_MAX_MISSING]:
+        holders = [item for item in (*unused.values(), *skipped) if _is_named(item.name, missing)]
+        # A variable that a program never sets is its own fault, whatever other files call theirs.
+        if not any(c.missing == missing and "NameError" in str(c.message) for c in result.cases):
+            holders += (item for n, item in unused.items() if _may_define(contents.get(n), missing))
+        if holders:
+            text = f"{label} missed '{missing}', which may be in {holders[0].name}"
+            yield Doubt(text, tuple(holders))
 
 
 def _is_named(file_name: str, missing: str) -> bool:
@@ -134,20 +135,37 @@ def _is_named(file_name: str, missing: str) -> bool:
     wanted = posixpath.basename(missing.replace("\\", "/")).lower()
     module = wanted.rpartition(".")[2]
     *folders, base = file_name.lower().split("/")
-    return wanted == base or module in (*folders, stem(base), *words(stem(base)))
+    return stem(wanted) == stem(base) or module in (*folders, stem(base), *words(stem(base)))
 
 
-def _defines(text: bytes, symbol: str) -> bool:
-    return symbol.encode() in text and symbol in outline_of(text).definitions
+def _may_define(content: bytes | None, symbol: str) -> bool:
+    """In any language, and in an object file. A call looks the same, which errs towards asking."""
+    shapes = (
+        "class {}",
+        " {}(",
+        " {} (",
+        "*{}(",
+        "::{}(",
+        "\n{} =",
+        "\0{}\0",
+        f"{len(symbol)}{{}}",
+    )
+    pieces = [shape.format(symbol) for shape in shapes]
+    pieces += (
+        (f"{symbol}.class", f"{symbol.replace('.', '/')}/")
+        if content and not is_text(content)
+        else ()
+    )
+    return has_any(b"\n" + (content or b""), *map(str.encode, pieces))
 
 
 def other_versions(
     found: Candidates, reading: Reading, judged: Sequence[Reading]
 ) -> Iterator[Doubt]:
-    """Unused files that may be the right version of one of the program's helpers."""
+    """Unused files that may be the right version of one of the program's helpers or data files."""
     items, contents = found.folder.items, found.folder.contents
-    tried = {name for other in judged for name in other.uses}
-    for helper in reading.uses[1:]:
+    tried = {name for other in judged for name in other.uses} | {*reading.uses}
+    for helper in (*reading.uses[1:], *reading.data):
         for name, content in contents.items():
             if (
                 name not in tried
@@ -155,6 +173,7 @@ def other_versions(
                 and content != contents[helper]
                 and items[name].attempt >= items[helper].attempt
                 and not is_set_aside(name)
+                and (helper in reading.uses or items[name].attempt > 0 or name in reading.data)
             ):
                 text = f"{items[name].name} may be meant in place of {items[helper].name}"
                 yield Doubt(text, (items[name],))

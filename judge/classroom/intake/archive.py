@@ -3,11 +3,13 @@
 import io
 import os
 import posixpath
+import re
 import stat
 import struct
 import unicodedata
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import ExitStack
 from datetime import datetime
@@ -61,6 +63,8 @@ class Item(Struct, frozen=True):
     submitted_at: datetime | None = None
     """Without a zone, it is on the course's own clock."""
     is_late: bool = False
+    holds: tuple[str, ...] = ()
+    """For a folder of clutter, the names directly in it."""
 
     @property
     def is_zip(self) -> bool:
@@ -144,7 +148,15 @@ def _walk(root: Path) -> Iterator[Item]:
                 continue
             skip = skip or (None if entry.is_file(follow_symlinks=False) else LINK)
             size = entry.stat(follow_symlinks=False).st_size
-            yield Item(name, name, size, Path(entry.path).read_bytes, skip)
+            holds = _listing(entry.path) if entry.is_dir(follow_symlinks=False) else ()
+            yield Item(name, name, size, Path(entry.path).read_bytes, skip, holds=holds)
+
+
+def _listing(folder: str) -> tuple[str, ...]:
+    try:
+        return tuple(decode_leniently(name) for name in sorted(os.listdir(os.fsencode(folder))))
+    except OSError:
+        return ()
 
 
 def _open_zip(file: Path | io.BytesIO, prefix: str, stack: ExitStack) -> Iterator[Item]:
@@ -153,8 +165,13 @@ def _open_zip(file: Path | io.BytesIO, prefix: str, stack: ExitStack) -> Iterato
     except _ZIP_ERRORS:
         raise Unreadable("is corrupt, or is not a zip") from None
     members = archive.infolist()
-    names = [_tidy(name.replace("\\", "/")).removeprefix("./") for name in _names(members)]
+    names = [
+        _tidy(re.sub(r"(?<![^/])\./", "", name.replace("\\", "/"))) for name in _names(members)
+    ]
     environments, skipped = _environments(names), set[str]()
+    children = defaultdict(list)
+    for folder, base in map(posixpath.split, names):
+        children[folder].append(base)
     for info, whole in zip(members, names, strict=True):
         if not whole or whole.endswith("/"):
             continue
@@ -162,7 +179,8 @@ def _open_zip(file: Path | io.BytesIO, prefix: str, stack: ExitStack) -> Iterato
         skip = skip or (LINK if stat.S_ISLNK(info.external_attr >> 16) else None)
         if name not in skipped:
             size = 0 if skip else info.file_size
-            yield Item(prefix + name, name, size, partial(_member, archive, info), skip)
+            load, holds = partial(_member, archive, info), tuple(children.get(name, ()))
+            yield Item(prefix + name, name, size, load, skip, holds=holds)
         skipped.update([name] if skip else ())
 
 

@@ -8,6 +8,8 @@ from judge.classroom.intake.archive import Item
 from judge.classroom.records import FileNote
 from judge.languages.file_names import ProblemNames
 
+_TEAM_WORDS = ("team", "group", "grup", "equip", "équip", "pair", "project", "lab", "组")
+
 
 class HandIn(Struct, eq=False):
     """All that one student or team handed in, under the key and name that the source gives."""
@@ -18,8 +20,8 @@ class HandIn(Struct, eq=False):
     aliases: tuple[str, ...] = ()
     """Other ways to find the student on a roster."""
     team: str = ""
-    neighbours: tuple[str, ...] = ()
-    """Loose files whose names start as this one's, but which may be someone else's."""
+    may_belong_to: str | None = None
+    """The key that its own starts with, as `ann` for `ann_util.py` or `ann (2)`."""
 
 
 class Clues(Struct, frozen=True):
@@ -34,8 +36,8 @@ class Sorting(Struct):
     layout: str
     hand_ins: dict[object, HandIn] = field(default_factory=dict)
     notes: list[FileNote] = field(default_factory=list)
-    wrapping: str = ""
-    """The folders that were taken to lie around the class, where nothing confirms that."""
+    guess: str = ""
+    """What was assumed of a folder, where no roster confirms it."""
 
     def of(self, key: str, name: str = "", *, identity: object = None) -> HandIn:
         return self.hand_ins.setdefault(identity or key, HandIn(key, name))
@@ -49,3 +51,8 @@ class Sorting(Struct):
         else:
             reason = reason or f"not named as {self.layout} names files, so its student is unknown"
             self.notes.append(FileNote(item.path, "flagged", reason))
+
+
+def sounds_like_a_team(name: str) -> bool:
+    parts = name.lower().replace(" ", "_").split("_")
+    return any(part.startswith(_TEAM_WORDS) and len(part) < 9 for part in parts)

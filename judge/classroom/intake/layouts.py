@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from os.path import commonprefix
@@ -12,7 +12,7 @@ import yaml
 from msgspec.structs import replace
 
 from judge.classroom.intake.archive import CLUTTER, UNSAFE, Item, Unreadable
-from judge.classroom.intake.hand_in import Clues, HandIn, Sorting
+from judge.classroom.intake.hand_in import Clues, HandIn, Sorting, sounds_like_a_team
 from judge.classroom.intake.plain import sort_plain
 from judge.errors import UsageError
 from judge.languages.assembly import resemblance
@@ -28,7 +28,7 @@ _MOODLE = re.compile(
     r"(?P<name>[^/]+?)_(?:(?P<id>\d+)_)?assignsubmission_(?:file|onlinetext|[a-z]+)(?:_?/|_)(?P<file>.+)"
 )
 _BLACKBOARD = re.compile(
-    r"(?P<stem>[^/]+)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))"
+    r"(?P<stem>[^/]+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))"
 )
 _GRADESCOPE_FILE = "submission_metadata.yml"
 
@@ -79,19 +79,29 @@ def _canvas(items: Sequence[Item], clues: Clues) -> Sorting | None:
             sorting.stray(item)
             continue
         name, match = max(_canvas_splits(item.name), key=lambda split: _merit(clues, *split))
-        hand_in = sorting.of(match["id"] or f"anon_{match['anonymous']}", name)
-        if hand_in.name != name:
-            return None  # names such as alice_2026_01_hw.py only look like it: do not merge them
+        key = match["id"] or f"anon_{match['anonymous']}"
         named = _named(item, match["file"] or match["page"], is_late=bool(match["late"]))
-        problem = clues.names.problem_of(named.name)  # hw-1.py and hw-2.py may be two problems'
-        uploads[hand_in, without_number(named.name), problem].append((match["file_id"], named))
-    for (hand_in, base, _), versions in uploads.items():
-        versions.sort(key=lambda version: int(version[0] or 0))
-        hand_in.items += (
-            replace(item, attempt=number, version_of=base if len(versions) > 1 else None)
-            for number, (_, item) in enumerate(versions)
-        )
+        uploads[sorting.of(key, name, identity=(key, name))].append((match["file_id"], named))
+    if 2 * len({hand_in.key for hand_in in uploads}) <= len(uploads):
+        return None  # names such as alice_2026_01_hw.py only look like it
+    for hand_in, files in uploads.items():
+        files.sort(key=lambda file: int(file[0] or 0))
+        hand_in.items = _in_attempts([item for _, item in files], clues)
     return sorting
+
+
+def _in_attempts(uploads: Sequence[Item], clues: Clues) -> list[Item]:
+    """Canvas tells only the order of files. A name that comes again starts a new attempt."""
+    # hw-1.py and hw-2.py may be named after two problems.
+    files = [(without_number(item.name), clues.names.problem_of(item.name)) for item in uploads]
+    counts, attempt, seen, numbered = Counter(files), 0, set[object](), []
+    for item, file in zip(uploads, files, strict=True):
+        if file in seen:
+            attempt, seen = attempt + 1, set()
+        seen.add(file)
+        is_again = counts[file] > 1
+        numbered.append(replace(item, attempt=attempt, version_of=file[0] if is_again else None))
+    return numbered
 
 
 def _canvas_splits(file_name: str) -> Iterator[tuple[str, re.Match[str]]]:
@@ -102,14 +112,11 @@ def _canvas_splits(file_name: str) -> Iterator[tuple[str, re.Match[str]]]:
 
 
 def _merit(clues: Clues, name: str, match: re.Match[str]) -> tuple[bool, ...]:
-    is_known = clues.is_on_roster(match["id"] or "")
-    numbers = (number for number in (match["id"], match["file_id"]) if number)
-    return (
-        is_known and clues.is_on_roster(name),
-        is_known,
-        bool(match["late"]),
-        all(len(number) > 2 for number in numbers),  # Canvas counts for the whole institution
-    )
+    """Of equals the first counts, as a student can choose only the end of the name."""
+    number = match["id"] or ""
+    is_known = clues.is_on_roster(number)
+    is_group_number = len(number) < 3 and sounds_like_a_team(name) and not match["late"]
+    return is_known and clues.is_on_roster(name), not is_group_number, is_known
 
 
 def _moodle(items: Sequence[Item], clues: Clues) -> Sorting:
@@ -141,12 +148,18 @@ def _blackboard(items: Sequence[Item], clues: Clues) -> Sorting:
     ]
     shared = commonprefix([match["stem"] for _, match in matches])  # noqa: RUF071 (not paths)
     title = titles[0] if titles else shared[: shared.rfind("_") + 1]
+    stems: dict[str, str] = {}
     for item, match in matches:
         stem = match["stem"]
         user, name = people.get(stem, ("", ""))
         endings = (stem[at + 1 :] for at, char in enumerate(stem) if char == "_")
         user = user or next(filter(clues.is_on_roster, endings), stem.removeprefix(title))
         hand_in = sorting.of(user, name)
+        if stems.setdefault(user, stem) != stem:
+            raise UsageError(
+                f"{item.path} is for another assignment than {stems[user]}. "
+                "Keep each assignment's files in a folder of their own."
+            )
         if match["file"] or resemblance(receipts[item.path]):  # code may be pasted into the form
             moment = None
             with contextlib.suppress(ValueError):

@@ -1,7 +1,6 @@
 """Tell whose each file is where a person has arranged them: a folder or a file for each student."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -13,7 +12,7 @@ from judge.languages.file_names import is_set_aside, is_test, letters, stem, wor
 _NOBODY = frozenset(
     {"main", "solution", "sol", "solve", "program", "code", "src", "lib", "include", "project"}
     | {"helper", "helpers", "util", "utils", "hw", "homework", "lab", "assignment", "java", "app"}
-    | {"my", "final", "v"}
+    | {"my", "final", "fixed", "new", "v", "submissions", "class", "section", "students"}
 )
 """Words of which no student's name is made."""
 _MAX_FILES_OF_ONE = 8
@@ -28,10 +27,15 @@ def sort_plain(levels: Sequence[Sequence[Item]], clues: Clues) -> Sorting:
         return sortings[known.index(max(known))]
     # A second folder is a second student, even if it holds no source.
     depth = next((n for n, items in enumerate(levels) if len(_folders(items)) > 1), len(levels) - 1)
-    while depth and _is_one_students_work(levels[depth], clues):
+    outermost = depth
+    while depth and _is_one_students_work(min(_folders(levels[depth - 1])), levels[depth], clues):
         depth -= 1
     sorting = sortings[depth]
-    sorting.wrapping = "".join(f"{min(_folders(items))}/" for items in levels[:depth])
+    wrapping = "".join(f"{min(_folders(items))}/" for items in levels[:depth])
+    if depth < outermost and len(_work(levels[depth], clues)) > 1:
+        sorting.guess = f"{wrapping}{min(_folders(levels[depth]))}/ is taken for one student's work"
+    elif wrapping:
+        sorting.guess = f"{wrapping} is taken for a folder around the class, not for a student's"
     return sorting
 
 
@@ -44,7 +48,7 @@ def _work(items: Sequence[Item], clues: Clues) -> list[str]:
     return [name for name in names if clues.is_source(name) or name.lower().endswith(ARCHIVES)]
 
 
-def _is_one_students_work(items: Sequence[Item], clues: Clues) -> bool:
+def _is_one_students_work(folder: str, items: Sequence[Item], clues: Clues) -> bool:
     """As opposed to a class that lies in a folder."""
     names = _work(items, clues)
     if _is_by_problem(items, clues):
@@ -53,7 +57,9 @@ def _is_one_students_work(items: Sequence[Item], clues: Clues) -> bool:
     if len(tops) == 1 and not any("/" in name for name in names):
         return True
     impersonal = sum(_is_impersonal(stem(top), clues) for top in tops)
-    return impersonal >= (1 if len(tops) <= _MAX_FILES_OF_ONE else len(tops) / 2)
+    if len(tops) <= _MAX_FILES_OF_ONE and not any(_is_impersonal(w, clues) for w in words(folder)):
+        return impersonal > 0
+    return 2 * impersonal >= len(tops)  # the teacher's own solution may lie among a class
 
 
 def _is_impersonal(name: str, clues: Clues) -> bool:
@@ -95,14 +101,17 @@ def _sort(items: Sequence[Item], clues: Clues) -> Sorting:
             sorting.ignore(item, item.skip or "not a source file, and in no student's folder")
         else:
             sorting.stray(item, "not a source file, and in no student's folder")
-    tops = sorted(item.name for item in items if "/" not in item.name and not item.skip)
     for hand_in in sorting.hand_ins.values():
-        key, own = hand_in.key, {item.name for item in hand_in.items}
-        alike = tops[bisect_left(tops, key) : bisect_left(tops, f"{key}\U0010ffff")]
-        hand_in.neighbours = tuple(
-            name for name in alike if name[len(key) :][:1] in _SEPARATORS and name not in own
-        )
+        key = hand_in.key
+        for at in (at for at, char in enumerate(key) if char in _SEPARATORS):
+            if key[:at] in sorting.hand_ins and _is_suffix(key[at:], clues):
+                hand_in.may_belong_to = key[:at]
     return sorting
+
+
+def _is_suffix(text: str, clues: Clues) -> bool:
+    """Whether it tells two of a student's files apart, rather than two students."""
+    return _is_impersonal(text, clues) or bool(re.fullmatch(r" ?\(\d+\)", text))
 
 
 def _student_in(file_name: str, problems: Sequence[str]) -> str:

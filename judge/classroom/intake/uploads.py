@@ -1,6 +1,7 @@
 """From all that someone ever uploaded to the files that count for one problem."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack
@@ -43,10 +44,15 @@ def open_uploads(hand_in: HandIn, stack: ExitStack) -> Uploads:
     return Uploads(files, skipped, unreadable)
 
 
-def called(items: Sequence[Item], name: str) -> list[Item]:
-    """The files that a person who writes `name` may mean."""
-    exact = [item for item in items if name in (item.path, item.name)]
-    return exact or [item for item in items if item.name.endswith(f"/{name}")]
+def called(items: Sequence[Item], text: str) -> tuple[list[Item], str]:
+    """The files that a person may mean, and the rest of a reading's label, such as `with b.c`."""
+    ends = [found.start() for found in re.finditer(" (as a|with|without|from) ", text)]
+    for end in (len(text), *ends):
+        name = text[:end]
+        exact = [item for item in items if name in (item.path, item.name)]
+        if found := exact or [item for item in items if item.name.endswith(f"/{name}")]:
+            return found, text[end:].strip()
+    return [], ""
 
 
 def current_files(
@@ -93,7 +99,7 @@ def current_files(
     return dict(_without_clashes(placed))
 
 
-def read_folder(items: Mapping[str, Item], clues: Clues) -> Folder:
+def load_folder(items: Mapping[str, Item], clues: Clues) -> Folder:
     """Past the sandbox's limits the largest files that are not source stay out."""
 
     def cost(name: str) -> tuple[bool, int, str]:

@@ -20,6 +20,8 @@ class Upload(Struct, frozen=True):
     maximum: float
     extra_rows: tuple[list[str], ...] = ()
     decimal_mark: str = "."
+    is_guessed: bool = False
+    """Nothing named the column: it is merely the only one."""
 
     @property
     def title(self) -> str:
@@ -47,7 +49,7 @@ def plan_upload(roster: Roster, wanted: str | None, hints: Sequence[str]) -> Upl
     if sheet := roster.worksheet:
         identity, column = [sheet.identifier, sheet.name, sheet.modified], sheet.grade
         most = "" if sheet.maximum is None else roster.entries[0].cells[sheet.maximum]
-        maximum, mark = number_in(most), "," if "," in most else "."
+        maximum, mark = number_in(most), "," if most[-3:-2] == "," else "."
         if sheet.modified is None:
             raise UsageError(f"{table.path} lacks 'Last modified (grade)'. Download it again.")
     elif roster.site == "Canvas":
@@ -66,8 +68,16 @@ def plan_upload(roster: Roster, wanted: str | None, hints: Sequence[str]) -> Upl
             f"{table.path} does not give '{header[column]}' a maximum in points. "
             "Set the assignment to be graded in points, and export the gradebook again."
         )
+    title = heading_key(header[column])
+    is_guessed = not (wanted or sheet or any(title.startswith(heading_key(h)) for h in hints))
     return Upload(
-        roster, tuple(i for i in identity if i is not None), column, maximum, tuple(extra), mark
+        roster,
+        tuple(i for i in identity if i is not None),
+        column,
+        maximum,
+        tuple(extra),
+        mark,
+        is_guessed,
     )
 
 

@@ -1,16 +1,20 @@
 """Java ties a file's name to its class, which course sites and students do not."""
 
 import posixpath
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from judge.languages.java.class_file import ClassFile, read_class
 from judge.languages.java.outline import Outline, outline_of
-from judge.languages.linking import Unit, links
-from judge.languages.reading import Compiler, Reading, Tree, source_of
+from judge.languages.linking import Link, Unit, links
+from judge.languages.ranking import MAX_READINGS
+from judge.languages.reading import MAX_LINKED_ENTRIES, Compiler, Reading, Tree, fits, sources_of
 from judge.model import Files, Source
 from judge.text import as_utf8
+
+_MAX_NAME_CHARACTERS = 60  # a longer one may fit no file's name; javac then says so
 
 
 def resembles(text: bytes) -> bool:
@@ -18,43 +22,39 @@ def resembles(text: bytes) -> bool:
 
 
 def readings(tree: Tree, sources: Sequence[str], compiler: Compiler | None) -> Iterator[Reading]:
-    outlines = {name: outline_of(tree[name]) for name in sources}
-    units = {name: _unit(outline, outlines) for name, outline in outlines.items()}
+    outlines, source_for = {name: outline_of(tree[name]) for name in sources}, sources_of(tree)
+    packages = defaultdict(set)
+    for outline in outlines.values():
+        for name in outline.types:
+            packages[name].add(outline.package)
+    units = {name: _unit(outline, packages) for name, outline in outlines.items()}
     entries = [name for name in sources if outlines[name].mains]
-    for entry in entries or sources[:1]:
-        outline = outlines[entry]
-        for link in links(entry, units):
-            declared = {kind for name in link.units for kind in outlines[name].types}
-            unmet = {word for name in link.units for word in outlines[name].mentions} - declared
+    for number, entry in enumerate(entries or sources[:1]):
+        mains = outlines[entry].mains
+        for link in links(entry, units) if number < MAX_LINKED_ENTRIES else [Link((entry,))]:
             reading = Reading(
-                source=source_of(tree, entry, link.units),
+                source=source_for(entry, link.units),
                 uses=link.units,
                 is_program=bool(entries),
                 reads_input=any(outlines[name].reads_input for name in link.units),
-                is_broken=outline.is_broken,
                 variation=link.variation,
                 is_fallback=link.is_fallback,
-                lacks=tuple(name for name in sources if unmet.intersection(outlines[name].types)),
             )
             yield reading
-            for main in outline.mains if len(outline.mains) > 1 and not link.variation else ():
+            for main in mains[: MAX_READINGS + 1] if mains[1:] and not link.variation else ():
                 source = replace(reading.source, main=main)
                 yield replace(reading, source=source, variation=f"from {main}", is_fallback=True)
 
 
-def _unit(outline: Outline, everything: Mapping[str, Outline]) -> Unit:
+def _unit(outline: Outline, packages: Mapping[str, set[str]]) -> Unit:
     """A type of another package is needed only where that package is mentioned too."""
-    packages = {
-        other.package
-        for other in everything.values()
-        if other.package == outline.package
-        or (other.package and outline.mentions.issuperset(other.package.split(".")))
-    }
     imported = {path.rpartition(".")[2]: path for path in outline.imports}
     needs = {
-        imported.get(word) or f"{package}.{word}"
-        for word in outline.mentions
-        for package in packages
+        imported.get(name) or f"{package}.{name}"
+        for name in outline.mentions & packages.keys()
+        for package in packages[name]
+        if package == outline.package
+        or (package and outline.mentions.issuperset(package.split(".")))
     }
     return Unit(frozenset(f"{outline.package}.{name}" for name in outline.types), frozenset(needs))
 
@@ -66,10 +66,17 @@ def as_javac_needs(source: Source) -> Source:
     others = (name for name in texts if name.lower().endswith(".java"))
     for name in dict.fromkeys((source.entry, *(source.units or others))):
         folder, base = posixpath.split(name)
-        public = outline_of(as_utf8(texts[name])).public
+        public = (outline_of(as_utf8(texts[name])).public or "")[:_MAX_NAME_CHARACTERS]
         names.append(posixpath.join(folder, f"{public or base.rpartition('.')[0]}.java"))
         files.setdefault(names[-1], texts[name])
     units = tuple(dict.fromkeys(names))
+    # An editor copies resources to the top of the class path, as javac does classes.
+    package = outline_of(as_utf8(source.main_text)).package.replace(".", "/")
+    root = posixpath.dirname(source.entry).removesuffix(package).rstrip("/")
+    for name in [name for name in files if name not in units]:
+        top = f"/{name}".partition("/resources/")[2] or name.removeprefix(f"{root}/")
+        if fits(top, files):
+            files[top] = files[name]
     return replace(source, files=tuple(files.items()), entry=names[0], units=units)
 
 

@@ -15,7 +15,6 @@ _WORDS = ("identifier", "type_identifier", "string_fragment")  # a text may name
 
 
 class Outline(Struct, kw_only=True):
-    is_broken: bool = False
     package: str = ""
     public: str | None = None
     types: list[str] = field(default_factory=list)
@@ -30,7 +29,7 @@ class Outline(Struct, kw_only=True):
 
 def outline_of(text: bytes) -> Outline:
     root = Parser(Language(tree_sitter_java.language())).parse(text[:MAX_PARSED_BYTES]).root_node
-    outline, declared = Outline(is_broken=root.has_error), set()
+    outline, declared = Outline(), set()
     for top in root.named_children:
         name = _text(top.child_by_field_name("name")) if top.type in _TYPES else ""
         if top.type in ("package_declaration", "import_declaration"):
@@ -56,7 +55,7 @@ def outline_of(text: bytes) -> Outline:
     outline.reads_input = {"System", "in"} <= outline.mentions or bool(
         outline.mentions & {"FileDescriptor", "readln", "console", "/dev/stdin"}
     )
-    if outline.is_broken:
+    if root.has_error:
         outline.mains = outline.mains or [""] * has_any(text, b"main")
         outline.reads_input |= has_any(text, b"System.in")
     outline.mentions -= declared

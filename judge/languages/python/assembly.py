@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from judge.languages.file_names import stem
-from judge.languages.python.outline import INPUT, Outline, outline_of, parse
+from judge.languages.python.outline import INPUT, Import, Outline, outline_of, parse
 from judge.languages.reading import (
     Compiler,
     Reading,
@@ -16,9 +16,12 @@ from judge.languages.reading import (
     has_any,
     remoteness,
     source_of,
+    sources_of,
 )
 
 _TEST_TOOLS = frozenset({"unittest", "pytest"})
+_MAX_STEPS = 2_000_000
+"""For following one hand-in's imports. Past it a file is simply run, with the others beside it."""
 
 
 def resembles(text: bytes) -> bool:
@@ -29,19 +32,27 @@ def resembles(text: bytes) -> bool:
 
 def readings(tree: Tree, sources: Sequence[str], compiler: Compiler | None) -> Iterator[Reading]:
     outlines = {name: outline_of(tree[name]) for name in sources}
+    parts = {part for name in sources for part in name.removesuffix(".py").split("/")}
+    own_imports = {
+        name: [found for found in outline.imports if parts & {*found.parts, *found.members}]
+        for name, outline in outlines.items()
+    }
+    steps_left, source_for = _MAX_STEPS, sources_of(tree)
     for entry, outline in outlines.items():
-        modules = _Modules(tree, outlines, entry)
+        modules = _Modules(tree, outlines, own_imports, entry, steps_left)
+        steps_left = modules.steps_left
         used = [outlines[name] for name in modules.uses]
-        reads_input = _reaches_input(outline, used)
+        reads_input = _reaches_input(outline, used) or steps_left <= 0
         imported = {found.parts[0] for found in outline.imports if found.parts}
         is_driver = len(used) > 1
         reading = Reading(
-            source=source_of(modules.tree, entry, modules.places),
+            source=(source_for if modules.tree is tree else sources_of(modules.tree))(
+                entry, modules.places
+            ),
             uses=modules.uses,
             is_program=outline.is_program or (is_driver and not outline.definitions),
             reads_input=reads_input,
             is_test=is_driver and bool(imported & _TEST_TOOLS or "StringIO" in outline.mentions),
-            is_broken=outline.is_broken,
             lacks=tuple(modules.lacks),
         )
         yield reading
@@ -63,7 +74,15 @@ class _Modules:
     module that is not where Python would look is copied there, if one file is clearly meant.
     """
 
-    def __init__(self, tree: Tree, outlines: Mapping[str, Outline], entry: str) -> None:
+    def __init__(
+        self,
+        tree: Tree,
+        outlines: Mapping[str, Outline],
+        imports: Mapping[str, list[Import]],
+        entry: str,
+        steps_left: int,
+    ) -> None:
+        self._imports, self.steps_left = imports, steps_left
         self.tree, self._outlines, self._entry = tree, outlines, entry
         self._home = posixpath.dirname(entry)
         self.places = {entry: entry}
@@ -71,7 +90,7 @@ class _Modules:
         self.lacks: list[str] = []
         self._edits_path = False
         pending = [entry]
-        while pending:
+        while pending and self.steps_left > 0:
             known = set(self.places)
             self._follow(pending.pop())
             pending += (place for place in self.places if place not in known)
@@ -89,12 +108,16 @@ class _Modules:
     def _follow(self, place: str) -> None:
         outline = self._outlines[self.places[place]]
         self._edits_path |= outline.edits_path
-        for found in outline.imports:
+        self.steps_left -= len(self.places) + len(outline.definitions)
+        for found in self._imports[self.places[place]]:
             base = place if found.level else self._entry
-            for _ in range(max(found.level, 1)):
+            for _ in range(min(max(found.level, 1), 40)):
                 base = posixpath.dirname(base)
-            paths = [found.parts[:n] for n in range(1, len(found.parts) + 1)]
+            paths = [found.parts[:n] for n in range(1, min(len(found.parts), 40) + 1)]
             for parts in paths + [(*found.parts, member) for member in found.members]:
+                if self.steps_left <= 0:
+                    return
+                self.steps_left -= 10
                 if name := self._beside(base, parts):
                     self.places.setdefault(name, name)
                     if found.level and place == self._entry:  # a script is in no package
@@ -108,7 +131,7 @@ class _Modules:
         return next((name for name in names if name in self._outlines), None)
 
     def _fetch(self, parts: tuple[str, ...], *, may_be_flat: bool) -> None:
-        path = "/".join(parts)
+        path, self.steps_left = "/".join(parts), self.steps_left - 3 * len(self.tree)
         options = [(f"{path}/__init__.py",) * 2, (f"{path}.py",) * 2]
         options += [(f"{parts[-1]}.py", f"{path}.py")] * (may_be_flat and len(parts) > 1)
         for ending, relative in options:

@@ -22,7 +22,6 @@ class Import(Struct, frozen=True):
 
 
 class Outline(Struct, kw_only=True):
-    is_broken: bool = False
     is_program: bool = False
     imports: list[Import] = field(default_factory=list)
     mentions: set[str] = field(default_factory=set)
@@ -36,7 +35,7 @@ def outline_of(text: bytes) -> Outline:
     module = parse(text)
     if not module:
         mentions = {"input"} if has_any(text, b"input", b"stdin", b"open(0") else set()
-        return Outline(is_broken=True, is_program=True, mentions=mentions)
+        return Outline(is_program=True, mentions=mentions)
     outline = Outline()
     for statement in module.body:
         names = set(_names_in(statement))
@@ -63,6 +62,7 @@ def outline_of(text: bytes) -> Outline:
                 outline.imports.append(Import(level, parts, tuple(a.name for a in aliases)))
             case ast.Attribute(ast.Name("sys"), "path"):
                 outline.edits_path = True
+    outline.imports = list(dict.fromkeys(outline.imports))
     return outline
 
 
