@@ -84,7 +84,7 @@ def claims_to_replace(name: str, other: str) -> bool:
     if folders[0] != folders[1] and (extra & _LATER or words(folders[0]) == words(folders[1])):
         return True  # such as v2/ beside v1/
     if letters(stem(other)) not in letters(stem(name)):
-        return bool(extra & _LATER) and extra <= _LATER | _ATTEMPT
+        return bool(extra & _LATER) and extra <= _LATER | _ATTEMPT | {"my", "solution"}
     rest = letters(stem(name)).replace(letters(stem(other)), "", 1)
     is_numbered = re.search(r"[2-9]|\d\d", rest) or without_number(name) != without_txt(name)
     return bool(is_numbered or words(stem(name)) - words(other) - _ATTEMPT - _FIRST_GO)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
 
-from judge import cache
+from judge import __version__, cache
 from judge.errors import JudgeError
 from judge.languages.compiled import (
     OUTPUT,
@@ -138,7 +138,7 @@ def _survey(
     whole = source_of(tree, sources[0])
     wrapping = sources[0].removesuffix(whole.entry)
     program = make_program(whole, language)
-    key = build_key(program, runner)
+    key = f"{build_key(program, runner)}-{__version__}"
     if known := cache.recall("symbols", key):
         objects = msgspec.msgpack.decode(known, type=dict[str, _Object])
     else:

@@ -1,5 +1,6 @@
 """Which readings the evidence points to, before any of them is run."""
 
+import posixpath
 from collections.abc import Callable, Mapping, Sequence
 
 from judge.languages.file_names import (
@@ -46,7 +47,11 @@ def likeliest(
         if is_exact(reading)
         or (is_main(reading.entry) and (is_named(reading) or len(names.problems) == 1))
     ]
-    keep(lambda r: any(r.entry == name or claims_to_replace(r.entry, name) for name in asked_for))
+    originals = [
+        *asked_for,
+        *(posixpath.join(posixpath.dirname(n), f"{problem}.") for n in asked_for),
+    ]
+    keep(lambda r: r.entry in asked_for or any(claims_to_replace(r.entry, n) for n in originals))
     imported = {name for reading in left for name in reading.uses[1:]}
     keep(lambda reading: reading.entry not in imported)
     if not asked_for:

@@ -72,6 +72,8 @@ PYTHON = {
     "other work": ({"add.py": ADD, "new_year.py": BAD, "template.py": "input()"}, 100),
     "wrong with tools": ({"add.py": BAD, "doc/script.js": "x", "wrapper.jar": "PK\0"}, 0),
     "later in Spanish": ({"add.py": ADD, "add_corregido.py": BAD}, PERSON),
+    "later than main": ({"main.py": ADD, "add_final.py": BAD}, PERSON),
+    "deep in a dot folder": ({"main.py": STUB, ".venv/Scripts/sol.py": ADD}, PERSON),
     "second try": ({"add.py": ADD, "add_try2.py": BAD}, PERSON),
     "numbered folders": ({"v1/main.py": ADD, "v2/solution.py": BAD}, PERSON),
     "in a dot folder": ({"main.py": STUB, ".venv/sol.py": ADD}, PERSON),
@@ -117,6 +119,7 @@ NATIVE = {
     ),
     "broken scrap": ({"a.c": C_ALONE, "scrap.c": "void f() { printf( }"}, 100),
     "helper in text": ({"a.c": C_ADD, "calc.h": HEADER, "helper.txt": PLUS}, PERSON),
+    "backslash": ({"a.c": C_ADD.replace("calc.h", "x\\calc.h"), "x/calc.h": PLUS}, PERSON),
     "header in text": ({"a.c": C_ADD, "calc.txt": PLUS}, PERSON),
     "two helpers": (
         {"a.c": C_ADD, "calc.h": HEADER, "x.c": PLUS, "y.c": PLUS.replace("+", "-")},

@@ -30,14 +30,14 @@ def work_of(found: Candidates, decision: Decision) -> Work:
     )
     remarks = [f"of {names}, the last upload was graded" for names in _renumbered(found, leader)]
     is_low = bool(result and (result.score or 0) < result.max_score)
-    checks = remarks if is_low and not doubts else []
+    checks = remarks if is_low else []
     for case in result.cases if result else ():
         if case.hint == MISSING_MODULE:
             checks.append(f"imports {case.missing}, which is neither installed nor handed in")
         elif case.hint in _REFUSALS:
             checks.append(f"fails because the sandbox refused it: {case.message}")
     for name in result.missing if result and result.compile_error else ():
-        if "." in name and not doubts:  # a header or a package, such as conio.h
+        if "." in name:  # a header or a package, such as conio.h
             checks.append(f"needs {name}, which is neither installed nor handed in")
     notes = [] if is_low else remarks
     if (
@@ -52,7 +52,7 @@ def work_of(found: Candidates, decision: Decision) -> Work:
         doubts=doubts,
         error=decision.error,
         notes=tuple(notes),
-        checks=tuple(dict.fromkeys(checks)),
+        checks=() if doubts else tuple(dict.fromkeys(checks)),
         is_chosen=bool(found.chosen),
         submitted_at=max(deciding, key=lambda upload: upload.attempt).submitted_at,
         is_late=any(upload.is_late for upload in deciding),

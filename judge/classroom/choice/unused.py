@@ -12,6 +12,7 @@ from judge.formats.ignored_programs import PROGRAM_ENDINGS
 from judge.languages.assembly import is_source_text
 from judge.languages.file_names import is_main, is_set_aside, is_version_of, letters, stem, words
 from judge.languages.reading import Reading, has_any, named_in
+from judge.languages.sources import HEADERS
 from judge.model import RunResult, Verdict
 from judge.text import is_text
 
@@ -50,10 +51,12 @@ def unjudged_files(
         is_hidden = item.skip == CLUTTER and not posixpath.basename(item.name).startswith("._")
         if item.skip == LINK and (clues.is_source(item.name) or not has_attempt):
             suspects.append((item, f"is {LINK}"))
-        elif is_hidden and clues.is_source(item.name):
+        elif is_hidden and clues.is_source(f"x{posixpath.basename(item.name)}"):
             suspects.append((item, "is a hidden file"))
         elif is_hidden and posixpath.basename(item.name).lower() not in _COPIES:
-            sources = (name for name in item.holds if clues.is_source(name) and name not in _TOOLS)
+            sources = (
+                name for name in item.holds if clues.is_source(name) and not name.endswith(_TOOLS)
+            )
             for name in (n for n in sources if not has_attempt or names.problem_of(n) == problem):
                 suspects.append((item, f"is left out as clutter, but holds {name}"))
     for name, item in folder.items.items():
@@ -118,10 +121,13 @@ def missed_files(found: Candidates, reading: Reading, result: RunResult) -> Iter
     for name in {n for own in reading.uses for n in named_in(contents[own], found.folder.unread)}:
         why = found.folder.unread[name]
         yield Doubt(f"{label} names {items[name].name}, which {why}", (items[name],))
+    # A header that the compiler did not find counts as used, for its name stands in the source.
+    others = [item for name, item in items.items() if name != reading.entry]
     unused = {name: item for name, item in items.items() if name not in reading.uses}
     skipped = [i for i in found.uploads.skipped if i.skip == LINK or "/" not in i.name]
     for missing in result.missing[:_MAX_MISSING]:
-        holders = [item for item in (*unused.values(), *skipped) if _is_named(item.name, missing)]
+        files = others if missing.endswith(HEADERS) else unused.values()
+        holders = [item for item in (*files, *skipped) if _is_named(item.name, missing)]
         # A variable that a program never sets is its own fault, whatever other files call theirs.
         if not any(c.missing == missing and "NameError" in str(c.message) for c in result.cases):
             holders += (item for n, item in unused.items() if _may_define(contents.get(n), missing))

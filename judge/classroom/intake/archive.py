@@ -31,6 +31,7 @@ ARCHIVES = (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", ".xz", ".bz2")
 CLUTTER, LINK, UNSAFE = "system clutter", "a link, which is never followed", "an unsafe path"
 
 _ENVIRONMENT_PARTS = frozenset({"bin", "scripts", "lib", "lib64", "include", "share", "etc"})
+_OWN_FOLDERS = ("", "Scripts/", "Lib/", "bin/")  # where a beginner's files end up in a .venv
 _ZIP_ERRORS = (
     zipfile.BadZipFile,
     zlib.error,
@@ -64,7 +65,7 @@ class Item(Struct, frozen=True):
     """Without a zone, it is on the course's own clock."""
     is_late: bool = False
     holds: tuple[str, ...] = ()
-    """For a folder of clutter, the names directly in it."""
+    """For a folder of clutter, the names in it and in its `_OWN_FOLDERS`."""
 
     @property
     def is_zip(self) -> bool:
@@ -148,7 +149,8 @@ def _walk(root: Path) -> Iterator[Item]:
                 continue
             skip = skip or (None if entry.is_file(follow_symlinks=False) else LINK)
             size = entry.stat(follow_symlinks=False).st_size
-            holds = _listing(entry.path) if entry.is_dir(follow_symlinks=False) else ()
+            inner = _OWN_FOLDERS if entry.is_dir(follow_symlinks=False) else ()
+            holds = tuple(part + n for part in inner for n in _listing(f"{entry.path}/{part}"))
             yield Item(name, name, size, Path(entry.path).read_bytes, skip, holds=holds)
 
 
@@ -171,7 +173,7 @@ def _open_zip(file: Path | io.BytesIO, prefix: str, stack: ExitStack) -> Iterato
     environments, skipped = _environments(names), set[str]()
     children = defaultdict(list)
     for folder, base in map(posixpath.split, names):
-        children[folder].append(base)
+        children[f"{folder}/"].append(base)
     for info, whole in zip(members, names, strict=True):
         if not whole or whole.endswith("/"):
             continue
@@ -179,7 +181,8 @@ def _open_zip(file: Path | io.BytesIO, prefix: str, stack: ExitStack) -> Iterato
         skip = skip or (LINK if stat.S_ISLNK(info.external_attr >> 16) else None)
         if name not in skipped:
             size = 0 if skip else info.file_size
-            load, holds = partial(_member, archive, info), tuple(children.get(name, ()))
+            load = partial(_member, archive, info)
+            holds = tuple(p + n for p in _OWN_FOLDERS for n in children.get(f"{name}/{p}", ()))
             yield Item(prefix + name, name, size, load, skip, holds=holds)
         skipped.update([name] if skip else ())
 
