@@ -1,15 +1,21 @@
+import compileall
 import os
 import tempfile
 
 import pytest
 from hypothesis import settings
 
-from tests.support import Course
+from tests.support import ROOT, Course
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=150
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    # Where Python may write no bytecode, every command that a test starts would compile anew.
+    compileall.compile_dir(ROOT / "judge", quiet=1)
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ PROBLEMS = sorted(path.name for path in (ROOT / "problems").iterdir())
 
 
 @pytest.mark.parametrize("name", PROBLEMS)
+@pytest.mark.slow
 def test_bundled_problem_verifies(course, name):
     """This also gives each file under submissions/<problem>/<verdict>/ its folder's verdict."""
     (result,) = json.loads(course.cli("verify", name, "--json").stdout)["problems"]

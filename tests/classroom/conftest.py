@@ -1,8 +1,13 @@
+import contextlib
 import csv
+import io
 import json
+import subprocess
+from unittest import mock
 
 import pytest
 
+from judge import cli
 from judge.classroom.assignment import Assignment, updated
 from judge.classroom.grading import preview
 from judge.classroom.take_in import take_in
@@ -31,6 +36,20 @@ def intake(course):
     return run
 
 
+def command(course, *arguments, env=None, cwd=None):
+    """In this process unless it needs its own, since start-up is most of a small class's time."""
+    if env or cwd:
+        return course.cli(*arguments, env=env, cwd=cwd)
+    with (
+        contextlib.redirect_stdout(io.StringIO()) as stdout,
+        contextlib.redirect_stderr(io.StringIO()) as stderr,
+        mock.patch("sys.argv", ["judge", *map(str, arguments)]),
+    ):
+        code = cli._exit_code()
+    assert "a bug in judge" not in stderr.getvalue()
+    return subprocess.CompletedProcess(arguments, code, stdout.getvalue(), stderr.getvalue())
+
+
 class Graded:
     def __init__(self, out, done=None):
         self.done = done
@@ -52,7 +71,7 @@ def grade(course):
             course.problem()
         for name, content in (files or {}).items():
             course.write(f"class/{name}", content)
-        done = course.cli("grade", "class", *problems, "--out", "out", *flags, env=env)
+        done = command(course, "grade", "class", *problems, "--out", "out", *flags, env=env)
         assert done.returncode == code, done.stderr
         return Graded(course.root / "out", done)
 
@@ -66,7 +85,7 @@ def regrade(course):
     def run(*rows, env=None, cwd=None):
         with (course.root / "out/overrides.csv").open("a", encoding="utf-8") as file:
             file.writelines(f"{row}\n" for row in rows)
-        done = course.cli("regrade", course.root / "out", env=env, cwd=cwd)
+        done = command(course, "regrade", course.root / "out", env=env, cwd=cwd)
         assert done.returncode == 0, done.stderr
         return Graded(course.root / "out", done)
 

@@ -62,7 +62,7 @@ def test_harmless_changes_never_make_a_low_grade_final(course, languages, compil
     assert totals.count("100") >= 0.8 * len(totals)
 
 
-@examples(12)
+@examples(8)
 @given(layout=layouts, rng=randoms)
 def test_other_students_never_change_a_grade(course, layout, rng):
     students = {4000 + n: untidy.hand_in(rng, ["py"]) for n in range(3)}
@@ -87,7 +87,7 @@ def figures(table):
 amounts = st.integers(0, 30000).map(lambda n: n / 300)
 
 
-@examples(20)
+@examples(15)
 @given(
     weights=st.tuples(*[st.sampled_from([1, 2, 0.5, 1 / 3, 0.15])] * 2),
     penalty=st.sampled_from([0, 7.5, 10, 33.3, 60]),

@@ -145,6 +145,7 @@ def test_relative_tolerance_scales_with_the_answer():
 
 
 @pytest.mark.parametrize("unit", [b"x" * 49 + b"\n", b"x" * 49 + b" ", b"x" * 50])
+@pytest.mark.slow
 def test_50_mb_compare_in_bounded_memory(tmp_path, unit):
     for name, end in (("expected", b"1"), ("actual", b"2")):
         (tmp_path / name).write_bytes(unit * 10**6 + end)

@@ -90,6 +90,7 @@ def totals():
         return {row["student"]: row["total"] for row in csv.DictReader(file)}
 
 
+@pytest.mark.slow
 def test_cluster_grades_as_a_local_run_does_and_keeps_data_out_of_reach(course, cluster):
     cluster.scheduler()
     cluster.workers("one", "two")
@@ -107,6 +108,7 @@ def test_cluster_grades_as_a_local_run_does_and_keeps_data_out_of_reach(course, 
     assert totals() == {**EXPECTED, "thief": "100"}
 
 
+@pytest.mark.slow
 def test_every_worker_may_die_if_another_joins(course, cluster):
     cluster.scheduler()
     cluster.workers("first")
@@ -120,6 +122,7 @@ def test_every_worker_may_die_if_another_joins(course, cluster):
     assert json.loads(Path("out/results.json").read_text())["executed"] == len(results)
 
 
+@pytest.mark.slow
 def test_interrupt_lost_scheduler_and_killed_worker_all_end_in_the_same_grades(course, cluster):
     for n in range(10, 30):
         course.write(f"class/{n}.py", f"import time; time.sleep(.15); print(input())  # {n}")
@@ -145,6 +148,7 @@ def test_interrupt_lost_scheduler_and_killed_worker_all_end_in_the_same_grades(c
     assert totals() == EXPECTED | {str(n): "100" for n in range(10, 30)}
 
 
+@pytest.mark.slow
 def test_unfit_workers_are_refused_by_name(course, cluster):
     other = course.write("elsewhere/judge/__init__.py", "__version__ = '0.0.1'").parents[1]
     course.write("judge.yaml", "python: course-python")
@@ -184,6 +188,7 @@ def test_result_near_the_limit_is_decided_by_the_coordinator(course, cluster):
     assert totals() == {"slow": "100", "fast": "0", "clear": "100", "lost": "0"}
 
 
+@pytest.mark.slow
 def test_unreachable_scheduler_and_empty_cluster_are_clear_errors(course, cluster):
     cluster.scheduler()
     done = course.cli(*cluster.command())
@@ -194,6 +199,7 @@ def test_unreachable_scheduler_and_empty_cluster_are_clear_errors(course, cluste
     assert (done.returncode, "cannot reach a Dask scheduler" in done.stderr) == (3, True)
 
 
+@pytest.mark.slow
 def test_tls_as_the_docs_show_it(course, cluster, monkeypatch):
     key, certificate = course.root / "key.pem", course.root / "cert.pem"
     request = ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "30", "-subj", "/CN=judge"]

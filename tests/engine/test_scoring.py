@@ -65,7 +65,15 @@ def test_checker_decides_and_explains(course):
     assert (case.verdict, case.message) == ("WA", "the sum is not that of 2 3")
 
 
-@pytest.mark.parametrize("checker", ["1 / 0", "pass", "import time; time.sleep(60)", "print 1"])
+@pytest.mark.parametrize(
+    "checker",
+    [
+        "1 / 0",
+        "pass",
+        pytest.param("import time; time.sleep(60)", marks=pytest.mark.slow),
+        "print 1",
+    ],
+)
 def test_broken_checker_is_je(course, checker):
     course.problem(settings="compare: checker")
     course.write("p/checker.py", checker)

@@ -156,6 +156,7 @@ def test_interactors_thinking_is_not_the_submissions_time(course, think):
         "p = select.poll(); p.register(0); p.poll()",
     ],
 )
+@pytest.mark.slow
 def test_deadlock_is_the_submissions_however_long_the_interactor_thought(course, listen):
     source = f"import select, time\ntime.sleep(2.6)\nprint(5, flush=True)\n{listen}\nexit(43)"
     package(course, "custom interactive", source)
@@ -164,6 +165,7 @@ def test_deadlock_is_the_submissions_however_long_the_interactor_thought(course,
 
 
 @needs_linux
+@pytest.mark.slow
 def test_interactor_with_many_threads_is_understood(course):
     tool("javac")
     source = """public class V { public static void main(String[] a) throws Exception {

@@ -39,7 +39,10 @@ def both_ways(python, habits):
             runner.close()
 
 
-@pytest.mark.parametrize("version", ["own", "3.8", "3.12", "3.13", "3.14"])
+@pytest.mark.parametrize(
+    "version",
+    ["own", *(pytest.param(v, marks=pytest.mark.slow) for v in ("3.8", "3.12", "3.13", "3.14"))],
+)
 def test_warm_and_cold_agree_on_every_habit(version):
     warm, cold = both_ways(sys.executable if version == "own" else python_of(version), HABITS)
     assert len(cold) >= 50

@@ -41,7 +41,7 @@ class Choice:
 
     def __init__(self, candidates: Mapping[str, Candidates], clues: Clues) -> None:
         self.candidates, self._clues, self._names = candidates, clues, clues.names
-        self._outcomes: dict[tuple[str, str], Outcome] = {}
+        self._outcomes: dict[tuple[str, int, str], Outcome] = {}
 
     def wanted(self) -> list[tuple[str, Reading]]:
         """What to judge next, for which problem. Once that is nothing, `decide` is final."""
@@ -59,7 +59,7 @@ class Choice:
         found = self.candidates[problem]
         if isinstance(outcome, RunResult):
             outcome = replace(outcome, submission=found.item(reading).name)
-        self._outcomes[problem, found.label(reading)] = outcome
+        self._outcomes[problem, id(found.item(reading)), reading.variation] = outcome
 
     def decide(self, problem: str) -> Decision:
         """Before anything is judged, it has only the doubts that no result could remove."""
@@ -80,7 +80,8 @@ class Choice:
 
     def _outcome(self, problem: str, reading: Reading, of: str | None = None) -> Outcome | None:
         """On `problem`, of a reading that was made for the problem `of`."""
-        return self._outcomes.get((problem, self.candidates[of or problem].label(reading)))
+        item = self.candidates[of or problem].item(reading)  # a zip may hold one path twice
+        return self._outcomes.get((problem, id(item), reading.variation))
 
     def _success(self, problem: str, reading: Reading, of: str) -> int:
         """`_FULL` for full marks, 1 for passing some case, else 0."""
