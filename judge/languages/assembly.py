@@ -1,6 +1,7 @@
 """From someone's files to every program that they could make. `run` and `grade` both come here."""
 
 import io
+import itertools
 import posixpath
 import tokenize
 from collections import Counter
@@ -118,14 +119,15 @@ def _real_names(files: Tree, toolchains: Toolchains) -> dict[str, str]:
         wanted[name] = root + known if is_code else without_number(name)
     claims, given = Counter(wanted.values()), dict[str, str]()
     for name, real in wanted.items():
-        is_free = real != name and claims[real] == 1 and fits(real, files)
+        is_free = real == name or (claims[real] == 1 and fits(real, files))
         if is_free:
             given[real] = name
-        if not is_free and toolchains.language_of(name):
-            plain = without_txt(name)
-            given[plain if plain != name and fits(plain, (*files, *given)) else name] = name
-        elif not toolchains.language_of(name):  # `data-1.txt` may be its own name
-            given[name] = name
+        if not toolchains.language_of(name):
+            given[name] = name  # `data-1.txt` may be its own name
+        elif not is_free:  # it keeps its number, but a compiler goes by the extension
+            root, extension = posixpath.splitext(without_txt(name))[0], posixpath.splitext(real)[1]
+            options = (root + f" ({n})" * (n > 1) + extension for n in itertools.count(1))
+            given[next(n for n in options if n == name or fits(n, (*files, *given)))] = name
     return given
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.errors import UsageError, suggestion
-from judge.languages.file_names import is_clutter
+from judge.languages.file_names import is_clutter, without_txt
 from judge.model import MIB, Files, Language, Program, Source
 
 MOST_SOURCE_MB = 16
@@ -33,7 +33,8 @@ def read_source(
         if path.is_dir():
             entry = _entry(path, extensions, follow_links)
             return Source(str(path), read_folder(path, follow_links), entry, is_folder=True)
-        return Source(str(path), ((path.name, _read(path, MOST_SOURCE_MB * MIB)),), path.name)
+        name = without_txt(path.name)  # a compiler goes by the extension
+        return Source(str(path), ((name, _read(path, MOST_SOURCE_MB * MIB)),), name)
 
 
 @contextlib.contextmanager

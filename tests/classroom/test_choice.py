@@ -119,6 +119,7 @@ NATIVE = {
     ),
     "broken scrap": ({"a.c": C_ALONE, "scrap.c": "void f() { printf( }"}, 100),
     "helper in text": ({"a.c": C_ADD, "calc.h": HEADER, "helper.txt": PLUS}, PERSON),
+    "twice, once as text": ({"a.c": C_ALONE, "a.c.txt": C_ALONE + "//", "a (1).c": C_ALONE}, 100),
     "backslash": ({"a.c": C_ADD.replace("calc.h", "x\\calc.h"), "x/calc.h": PLUS}, PERSON),
     "header in text": ({"a.c": C_ADD, "calc.txt": PLUS}, PERSON),
     "two helpers": (
@@ -261,8 +262,9 @@ def test_latest_attempt_counts_for_each_problem_with_its_own_lateness(grade, reg
     files |= attempt("ed", 1, add_py=ADD) | attempt("ed", 2, add_rar="Rar!")
     files |= attempt("fay", 1, add_py=ADD) | attempt("fay", 2, addchecker_py=BAD)
     files |= attempt("gus", 1, add_py="exec(open('k.txt').read())") | attempt("gus", 6, k_txt=ADD)
+    files |= attempt("hal", 1, sol_py=BAD) | attempt("hal", 2, sol_py_txt=HALF)
     graded = grade(files, "--due", "2026-03-04 23:59", problems=["add", "mul"])
-    assert list(graded.totals.values()) == ["180", "90", "190", "50", PERSON, PERSON, "80"]
+    assert list(graded.totals.values()) == ["180", "90", "190", "50", PERSON, PERSON, "80", "50"]
     graded = regrade("ann,mul,,,HW_ann_attempt_2026-03-01-10-00-00_mul.py,wants the first")
     assert graded.totals["ann"] == "100"
 

@@ -232,7 +232,7 @@ def test_java_entry_is_found_whatever_else_looks_like_one(course):
     assert course.judge(source.encode("cp1252"), name="hw.java").verdict == "AC"
 
 
-@pytest.mark.parametrize("name", ["a.c", "a.cpp"])
+@pytest.mark.parametrize("name", ["a.c", "a.cpp.txt"])
 def test_online_judge_is_defined(course, name):
     tool("g++")
     assert course.judge(c("\n#ifndef ONLINE_JUDGE\nreturn 1;\n#endif\n"), name=name).verdict == "AC"

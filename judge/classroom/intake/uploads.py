@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from judge.classroom.intake.archive import Item, Unreadable, unpack
 from judge.classroom.intake.hand_in import Clues, HandIn
+from judge.languages.file_names import without_txt
 from judge.languages.reading import folders_above
 from judge.languages.sources import HEADERS, MOST_SOURCE_FILES, MOST_SOURCE_MB
 from judge.model import MIB
@@ -66,7 +67,7 @@ def current_files(
     for item in files:
         if item.submitted_at and clues.is_source(item.name):
             holds[item.attempt].add(clues.names.problem_of(item.name))
-        versions[item.version_of or item.name].append(item)
+        versions[item.version_of or _own_name(item, clues)].append(item)
     last = max((item.attempt for item in chosen if item.submitted_at), default=None)
 
     def counts(item: Item) -> bool:
@@ -78,7 +79,7 @@ def current_files(
     for name, uploads in versions.items():
         is_code = clues.is_source(name) or name.lower().endswith(HEADERS)
         # Two main.py may be for two problems, and lab-1.py and lab-2.py may be the student's names.
-        is_one_file = any(item.name == name for item in uploads) and (
+        is_one_file = any(_own_name(item, clues) == name for item in uploads) and (
             len(clues.names.problems) == 1 or not is_code or clues.names.problem_of(name)
         )
         best, *others = sorted(
@@ -118,6 +119,10 @@ def load_folder(items: Mapping[str, Item], clues: Clues) -> Folder:
         except Unreadable as why:
             unread[name] = str(why)
     return Folder(dict(items), dict(sorted(contents.items())), unread)
+
+
+def _own_name(item: Item, clues: Clues) -> str:
+    return without_txt(item.name) if clues.is_source(item.name) else item.name
 
 
 def _marked(name: str, mark: object) -> str:
