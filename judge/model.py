@@ -365,7 +365,7 @@ class GroupResult(Struct, frozen=True):
 
     @property
     def passed(self) -> int:
-        return sum(case.verdict is Verdict.AC for case in self.cases)
+        return [case.verdict for case in self.cases].count(Verdict.AC)
 
     @property
     def failure(self) -> CaseResult | None:
@@ -465,5 +465,6 @@ def exceeds(score: float, maximum: float) -> bool:
 
 def _first_failure(cases: tuple[CaseResult, ...]) -> CaseResult | None:
     """The first `JE`, else the first failure in case order."""
-    failures = [case for case in cases if case.verdict not in (Verdict.AC, Verdict.SKIPPED)]
+    harmless = (Verdict.AC, Verdict.SKIPPED)  # looked up once: a class asks this very often
+    failures = [case for case in cases if case.verdict not in harmless]
     return min(failures, key=lambda case: case.verdict is not Verdict.JE, default=None)

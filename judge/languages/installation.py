@@ -10,11 +10,15 @@ from judge.model import Language
 
 def installation_digest(language: Language) -> str:
     """Of the sizes and times of its tools, of its folders, and of every file in its packages."""
-    commands = (*language.compile, *language.run)
-    state = hashlib.sha256(repr((commands, language.environment)).encode())
-    tools = (os.path.realpath(word) for word in commands if os.path.isabs(word))
-    folders = (path for path in language.readable if path not in language.packages)
-    for path in (*tools, *folders, *_files(language.packages)):
+    words = (*language.compile, *language.run, *language.readable)
+    # `bin/python` and `bin/python3` are one interpreter; its packages tell environments apart.
+    real = [os.path.realpath(word) if os.path.isabs(word) else word for word in words]
+    state = hashlib.sha256(repr((real, language.environment)).encode())
+    packages = set(map(os.path.realpath, language.packages))
+    for path in (
+        *(path for path in real if os.path.isabs(path) and path not in packages),
+        *_files(language.packages),
+    ):
         with contextlib.suppress(OSError):  # what is not there, a program cannot use
             status = os.stat(path)
             state.update(repr((path, status.st_size, status.st_mtime_ns)).encode())

@@ -118,7 +118,8 @@ class Choice:
         def is_eligible(reading: Reading) -> bool:
             if owner := self._names.problem_of(reading.entry):
                 return owner == problem
-            if self._outcome(problem, reading) and self._is_for_another(problem, reading):
+            is_tried = len(self.candidates) > 1 and self._outcome(problem, reading)
+            if is_tried and self._is_for_another(problem, reading):
                 return False
             return not any(reading.entry in other.uses[1:] for other in anothers)
 
@@ -282,7 +283,7 @@ def _briefly(doubts: Sequence[Doubt]) -> list[Doubt]:
 
 
 def _is_full(result: RunResult) -> bool:
-    return result.score is not None and result.score >= result.max_score - _SAME
+    return (score := result.score) is not None and score >= result.max_score - _SAME
 
 
 def _may_turn_on_encoding(result: RunResult) -> bool:
