@@ -77,9 +77,13 @@ def is_text(content: bytes) -> bool:
     return b"\0" not in content or bool(wide_encoding(content))
 
 
+def as_text(content: bytes) -> str:
+    """A source or a table, however it was saved."""
+    return decode_leniently(clean(content))
+
+
 def as_utf8(source: bytes) -> bytes:
-    """Source code, however its editor saved it."""
-    return decode_leniently(clean(source)).encode()
+    return as_text(source).encode()
 
 
 def legible(text: str) -> str:

@@ -13,7 +13,7 @@ from typing import Any
 from msgspec import Struct
 
 from judge.errors import UsageError
-from judge.text import clean, decode_leniently
+from judge.text import as_text
 
 _MOST_TITLE_ROWS = 20
 Rows = list[tuple[int, list[str]]]
@@ -79,7 +79,7 @@ def number_in(text: str) -> float | None:
 
 def _readings(content: bytes) -> Iterator[tuple[Rows, int | None]]:
     """With each delimiter: (the rows, the line on which a quote is left open)"""
-    lines = io.StringIO(decode_leniently(clean(content)) + "\n").readlines()
+    lines = io.StringIO(as_text(content) + "\n").readlines()
     for delimiter in ",;\t|":
         parse = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
         rows: Rows = []

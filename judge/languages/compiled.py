@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from judge import cache
 from judge.errors import JudgeError
 from judge.languages.installation import installation_digest
+from judge.languages.reading import fits
 from judge.languages.sources import HEADERS, make_program
 from judge.model import CompileError, Files, Language, Limits, Program, Runnable, Source, Stop
 from judge.sandbox import Runner, Spool
@@ -48,8 +49,7 @@ class CompilerRun(Struct, frozen=True):
 
     @property
     def last_words(self) -> str:
-        words = shorten(visible(b" ".join(self.said.split())), 300)
-        return words or f"it exited with code {self.exit_code}"
+        return _last_words(self.said, self.exit_code)
 
 
 def compile_with_tool(
@@ -73,9 +73,10 @@ def compile_with_tool(
                 return _explain(program, run, runner)
             made = run.made
             cache.remember("builds", key, marshal.dumps(made))
+    outputs = dict(made)
     return Runnable(
         program.digest,
-        tuple({**dict(_clear_of(source.files, made)), **dict(made)}.items()),
+        (*(file for file in source.files if fits(file[0], outputs)), *made),
         source.entry,
         language,
         source.is_folder,
@@ -157,7 +158,7 @@ def require_working_toolchain(language: Language, compiler: Runner, runner: Runn
         outcome = runner.run(built, limits, stdin, stdout)
         if outcome.exit_code in _CANNOT_START or (probe and outcome.exit_code):
             said = outcome.stderr + stdout.read(300)
-            raise _broken(language, CompilerRun(outcome.exit_code, None, b"", said, ()).last_words)
+            raise _broken(language, _last_words(said, outcome.exit_code))
 
 
 def _compile(program: Program, runner: Runner, seconds: float = _LIMITS.cpu_seconds) -> CompilerRun:
@@ -179,16 +180,6 @@ def _clear_of_output(source: Source) -> Source:
         files=tuple((f"own/{name}", content) for name, content in source.files),
         entry=f"own/{source.entry}",
         units=tuple(f"own/{name}" for name in source.units),
-    )
-
-
-def _clear_of(files: Files, made: Files) -> Files:
-    """Without the files that are in the way of those that the compiler made."""
-    paths = [f"{name}/" for name, _ in made]
-    return tuple(
-        (name, content)
-        for name, content in files
-        if not any(path.startswith(f"{name}/") or name.startswith(path) for path in paths)
     )
 
 
@@ -235,6 +226,10 @@ def _require_working_compiler(program: Program, run: CompilerRun, runner: Runner
 def _trivial_program(language: Language) -> Program | None:
     sources = (Source(n, ((n, text),), n) for name, n, text in _TRIVIAL if name == language.name)
     return next((make_program(source, language) for source in sources), None)
+
+
+def _last_words(said: bytes, exit_code: int) -> str:
+    return shorten(visible(b" ".join(said.split())), 300) or f"it exited with code {exit_code}"
 
 
 def _broken(language: Language, said: str) -> JudgeError:

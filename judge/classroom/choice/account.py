@@ -70,7 +70,9 @@ def _own_files(found: Candidates, reading: Reading) -> Source:
 def _renumbered(found: Candidates, reading: Reading) -> Iterator[str]:
     """A student's own `lab-1.py` looks just like a second upload of `lab.py`."""
     for item in map(found.folder.items.__getitem__, reading.uses):
-        versions = [o for o in found.uploads.files if o.version_of == (item.version_of or "/")]
+        if not item.version_of:
+            continue
+        versions = [other for other in found.uploads.files if other.version_of == item.version_of]
         is_dropped = not all(other in found.folder.items.values() for other in versions)
         if is_dropped and item is versions[-1] and not found.chosen:
             yield ", ".join(other.name for other in versions)

@@ -25,7 +25,6 @@ from judge.sandbox import Runner
 
 
 class Candidates(Struct, frozen=True):
-    hand_in: HandIn
     uploads: Uploads
     folder: Folder
     assembly: Assembly
@@ -56,11 +55,10 @@ def find_candidates(
     """For each problem. The hand-in's zips are closed again, so its items cannot be read later."""
     with ExitStack() as stack:
         uploads = open_uploads(hand_in, stack)
-        return dict(_by_problem(hand_in, uploads, chosen_files, clues, toolchains, runner_for))
+        return dict(_by_problem(uploads, chosen_files, clues, toolchains, runner_for))
 
 
 def _by_problem(
-    hand_in: HandIn,
     uploads: Uploads,
     chosen_files: Mapping[str, str],
     clues: Clues,
@@ -69,7 +67,8 @@ def _by_problem(
 ) -> Iterator[tuple[str, Candidates]]:
     known: list[Candidates] = []
     for problem in clues.names.problems:
-        chosen, variation = called(uploads.files, chosen_files.get(problem, "/"))
+        name = chosen_files.get(problem)
+        chosen, variation = called(uploads.files, name) if name else ([], "")
         items = current_files(uploads.files, problem, clues, chosen)
         if same := next((other for other in known if other.folder.items == items), None):
             folder, assembly, digest, error = same.folder, same.assembly, same.digest, same.error
@@ -80,9 +79,7 @@ def _by_problem(
             except (JudgeError, UsageError, OSError) as trouble:  # such as a missing compiler
                 assembly, error = assemble(folder.contents, toolchains, None), str(trouble)
             digest = _digest(folder)
-        known.append(
-            Candidates(hand_in, uploads, folder, assembly, digest, chosen, variation, error)
-        )
+        known.append(Candidates(uploads, folder, assembly, digest, chosen, variation, error))
         yield problem, known[-1]
 
 

@@ -17,7 +17,7 @@ from judge.classroom.intake.plain import sort_plain
 from judge.errors import UsageError
 from judge.languages.assembly import resemblance
 from judge.languages.file_names import is_clutter, without_number
-from judge.text import as_utf8
+from judge.text import as_text, as_utf8
 
 _AFTER_CANVAS_NAME = re.compile(
     r"(?P<late>(?:^|_)LATE)?(?:_(?P<id>\d+)|(?:^|_)anon_(?P<anonymous>[A-Za-z0-9]+))"
@@ -217,7 +217,7 @@ def _gradescope_submissions(index: Item) -> list[tuple[str, datetime, list[dict[
     rows = []
     try:
         # Stray `...` lines would end the document.
-        text = re.sub(r"(?m)^\.\.\.$", "", as_utf8(index.read(512)).decode())
+        text = re.sub(r"(?m)^\.\.\.$", "", as_text(index.read(512)))
         for document in yaml.load_all(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
             for folder, facts in (document or {}).items():
                 stamp = re.sub(r" (Z|[-+][\d:]+)$", r"\1", facts.get(":created_at", "1970-01-01"))

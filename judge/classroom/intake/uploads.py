@@ -77,7 +77,7 @@ def current_files(
 
     placed: list[tuple[str, Item]] = []
     for name, uploads in versions.items():
-        is_code = clues.is_source(name) or name.lower().endswith(HEADERS)
+        is_code = _is_code(name, clues)
         # Two main.py may be for two problems, and lab-1.py and lab-2.py may be the student's names.
         is_one_file = any(_own_name(item, clues) == name for item in uploads) and (
             len(clues.names.problems) == 1 or not is_code or clues.names.problem_of(name)
@@ -104,7 +104,7 @@ def load_folder(items: Mapping[str, Item], clues: Clues) -> Folder:
     """Past the sandbox's limits the largest files that are not source stay out."""
 
     def cost(name: str) -> tuple[bool, int, str]:
-        return not (clues.is_source(name) or name.lower().endswith(HEADERS)), items[name].size, name
+        return not _is_code(name, clues), items[name].size, name
 
     contents, unread, room = dict[str, bytes](), {}, MOST_SOURCE_MB * MIB
     for name in sorted(items, key=cost):
@@ -119,6 +119,10 @@ def load_folder(items: Mapping[str, Item], clues: Clues) -> Folder:
         except Unreadable as why:
             unread[name] = str(why)
     return Folder(dict(items), dict(sorted(contents.items())), unread)
+
+
+def _is_code(name: str, clues: Clues) -> bool:
+    return clues.is_source(name) or name.lower().endswith(HEADERS)
 
 
 def _own_name(item: Item, clues: Clues) -> str:

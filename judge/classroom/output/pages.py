@@ -13,7 +13,7 @@ from judge.classroom.records import Grade, Gradebook
 from judge.model import Source
 from judge.report.as_json import points
 from judge.report.terminal import verdict_name
-from judge.text import clean, counted, decode_leniently, legible, shorten, visible
+from judge.text import as_text, counted, legible, shorten, visible
 
 _BINS = 10
 _MOST_SOURCE_CHARACTERS = 20_000
@@ -81,7 +81,7 @@ def _listing(source: Source) -> list[tuple[str, str]]:
 
 
 def _readable(content: bytes) -> str:
-    text = shorten(decode_leniently(clean(content)), _MOST_SOURCE_CHARACTERS).expandtabs(4)
+    text = shorten(as_text(content), _MOST_SOURCE_CHARACTERS).expandtabs(4)
     return "\n".join(
         f"{n:3}  {visible(line)}" for n, line in enumerate(text.rstrip().split("\n"), 1)
     )
