@@ -17,7 +17,7 @@ from judge.errors import JudgeError, UsageError
 from judge.formats.problem import load_problem
 from judge.formats.settings import LimitSettings
 from judge.formats.workspace import Workspace
-from judge.model import RunResult, Verdict
+from judge.model.result import RunResult, Verdict
 
 __all__ = ["JudgeError", "UsageError", "Verdict", "run"]
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from judge.authoring.generator import Generator
 from judge.authoring.swap import draft_of
 from judge.engine.session import OnProgress, Session
-from judge.engine.station import Station
+from judge.engine.worker import Worker
 from judge.errors import JudgeError, UsageError
 from judge.formats.cases import data_folder, find_cases, read_data
 from judge.formats.ignored_programs import refuse_ignored
@@ -25,7 +25,7 @@ from judge.formats.manifest import (
 from judge.formats.plan import seed_for
 from judge.formats.workspace import is_installed
 from judge.formats.writing import judging_files
-from judge.model import Recipe
+from judge.model.problem import Recipe
 from judge.text import clean
 
 
@@ -106,27 +106,27 @@ class _Rebuild:
         entry, path = self._old.files.get(name), self._draft / name
         return entry is not None and path.is_file() and file_digest(path) == entry.content
 
-    def case(self, station: Station, item: tuple[str, Recipe | None]) -> bool:
+    def case(self, worker: Worker, item: tuple[str, Recipe | None]) -> bool:
         """Bring one case up to date; True if a file changed."""
         name, recipe = item
         try:
-            return self._case(station, name, recipe)
+            return self._case(worker, name, recipe)
         except JudgeError as error:
             made = f" (generator.py {recipe.seed} {' '.join(recipe.arguments)})" if recipe else ""
             raise JudgeError(f"{name}{made}: {error}. No data was changed.") from None
 
-    def _case(self, station: Station, name: str, recipe: Recipe | None) -> bool:
+    def _case(self, worker: Worker, name: str, recipe: Recipe | None) -> bool:
         sources, changed = self._new.sources, False
         if recipe:
             origin = digest(
                 [repr((sources.get("generator"), recipe.seed, recipe.arguments)).encode()]
             )
             if not self._keep(name, origin):
-                changed = self.put(name, self._generator.make_input(station, recipe), origin)
+                changed = self.put(name, self._generator.make_input(worker, recipe), origin)
         text = b"".join(read_data(self._draft / name))
         same_validator = sources.get("validator") == self._old.sources.get("validator")
         if not (recipe and same_validator and self._old.files.get(name) == self._new.files[name]):
-            complaint = self._session.validate(station, text).complaint
+            complaint = self._session.validate(worker, text).complaint
             if complaint:
                 raise JudgeError(f"the validator refuses it: {complaint}")
         stem = name[: -len(".in")]
@@ -136,7 +136,7 @@ class _Rebuild:
             return changed  # a person wrote this answer too
         origin = digest([sources.get("reference", "").encode(), text])
         if not self._keep(answer, origin):
-            changed |= self.put(answer, self._session.solve(station, text), origin)
+            changed |= self.put(answer, self._session.solve(worker, text), origin)
         return changed
 
     def _keep(self, name: str, origin: str) -> bool:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from judge.engine.session import Session
-from judge.engine.station import Station
+from judge.engine.worker import Worker
 from judge.errors import UsageError
-from judge.model import Recipe
-from judge.sandbox import Spool
+from judge.model.problem import Recipe
+from judge.sandbox import AnonymousFile
 
 REPLAY = -1
 
@@ -25,19 +25,21 @@ class Generator:
         problem = self.problem = session.problem
         self._program = session.tool(problem.generator) if problem.generator else None
 
-    def make_input(self, station: Station, recipe: Recipe, attached: Sequence[Spool] = ()) -> bytes:
+    def make_input(
+        self, worker: Worker, recipe: Recipe, attached: Sequence[AnonymousFile] = ()
+    ) -> bytes:
         if not self._program:
             raise UsageError(
                 f"{self.problem.folder} has no generator.py. Add one; `judge new` makes an example."
             )
-        with Spool() as nothing, Spool() as stdout:
+        with AnonymousFile() as nothing, AnonymousFile() as stdout:
             arguments = (str(recipe.seed), *recipe.arguments)
-            station.run_tool("generator", self._program, nothing, stdout, arguments, attached)
+            worker.run_tool("generator", self._program, nothing, stdout, arguments, attached)
             return stdout.read()
 
-    def draw(self, station: Station, recipe: Recipe, cap: int, replay: Sequence[int] = ()) -> Draw:
+    def draw(self, worker: Worker, recipe: Recipe, cap: int, replay: Sequence[int] = ()) -> Draw:
         """An input whose choices stay below `cap` (0: no cap), or are `replay` (cap: REPLAY)."""
         steering = " ".join(map(str, ("steer", cap, *replay))).encode()
-        with Spool.holding([steering]) as steer, Spool() as record:
-            text = self.make_input(station, recipe, (steer, record))
+        with AnonymousFile.holding([steering]) as steer, AnonymousFile() as record:
+            text = self.make_input(worker, recipe, (steer, record))
             return Draw(text, tuple(map(int, record.read().split())))

@@ -8,7 +8,7 @@ from judge.authoring.swap import draft_of
 from judge.errors import UsageError
 from judge.formats.cases import SAMPLE
 from judge.formats.writing import judging_files
-from judge.model import Problem
+from judge.model.problem import Problem
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg")
 

@@ -14,23 +14,16 @@ from judge.authoring.shrink import TextShrinker, shrink_choices, size_of
 from judge.engine.job import Job
 from judge.engine.judging import run_job
 from judge.engine.session import OnProgress, Session
-from judge.engine.station import Station
+from judge.engine.worker import Worker
 from judge.errors import JudgeError, UsageError
 from judge.formats.cases import read_data
 from judge.formats.ignored_programs import refuse_ignored
 from judge.formats.manifest import digest
 from judge.formats.plan import seed_for
-from judge.model import (
-    Case,
-    CaseResult,
-    CompileError,
-    Group,
-    GroupResult,
-    Program,
-    Recipe,
-    RunResult,
-    Verdict,
-)
+from judge.model.diagnosis import CompileError
+from judge.model.problem import Case, Group, Recipe
+from judge.model.program import Program
+from judge.model.result import CaseResult, GroupResult, RunResult, Verdict
 
 _CAPS = (2, 3, 4, 6, 10, 30, 0, 0)
 """Without a ladder in `problem.yaml`, inputs grow by letting each random choice be larger."""
@@ -68,7 +61,7 @@ class _OutOfTime(Exception):
 def stress(
     session: Session, program: Program, count: int, seed: int, out: Path, on_progress: OnProgress
 ) -> Stressed:
-    built = session.executor.call(lambda station: station.build("submission", program)).result()
+    built = session.executor.call(lambda worker: worker.build("submission", program)).result()
     if isinstance(built, CompileError):
         return Stressed(0, RunResult(session.problem, program.source.name, (), built))
     trial, began = _Trial(session, program), time.monotonic()
@@ -87,7 +80,7 @@ def stress(
         return Stressed(tried)
     shrinking = _Shrinking(trial, recipe, failure)
     seconds = max(began + _TOTAL_SECONDS - time.monotonic(), _LEAST_SHRINK_SECONDS)
-    fully = session.executor.call(lambda station: shrinking.run(station, draw, seconds)).result()
+    fully = session.executor.call(lambda worker: shrinking.run(worker, draw, seconds)).result()
     best = shrinking.best
     case = _save(best, out)
     named = replace(best.result, name=case.name)
@@ -130,24 +123,24 @@ class _Trial:
         self._has_failed = False
 
     def draw_and_run(
-        self, station: Station, step: tuple[Recipe, int]
+        self, worker: Worker, step: tuple[Recipe, int]
     ) -> tuple[Draw, _Failure] | None:
         if self._has_failed:  # steps start in order, so this one comes too late to matter
             return None
         recipe, cap = step
-        draw = self.generator.draw(station, recipe, cap)
+        draw = self.generator.draw(worker, recipe, cap)
         if digest([draw.text]) in self._passed:
             return None
-        if complaint := self.session.validate(station, draw.text).complaint:
+        if complaint := self.session.validate(worker, draw.text).complaint:
             if cap:  # small choices can meet in a way that the generator never does by itself
                 return None
             raise JudgeError(
                 f"the validator refuses the input of generator.py {' '.join(recipe.arguments)}: "
                 f"{complaint}"
             )
-        failure = self.run(station, draw.text)
+        failure = self.run(worker, draw.text)
         if failure and failure.result.doubtful:
-            failure = self.run(station, draw.text)
+            failure = self.run(worker, draw.text)
         if not failure:
             return None
         self._has_failed = True
@@ -166,13 +159,13 @@ class _Trial:
         text, answer = (b"".join(read_data(path)) for path in (case.input, case.answer))
         return index + 1, _Failure(text, answer, failure)
 
-    def run(self, station: Station, text: bytes) -> _Failure | None:
-        answer = self.session.solve(station, text)
+    def run(self, worker: Worker, text: bytes) -> _Failure | None:
+        answer = self.session.solve(worker, text)
         with tempfile.TemporaryDirectory(prefix="judge-stress-") as folder:
             case = replace(self.template, input=Path(folder, "in"), answer=Path(folder, "ans"))
             case.input.write_bytes(text)
             case.answer.write_bytes(answer)
-            (result,) = run_job(station, Job(self._program, self.session.standard, (case,))).cases
+            (result,) = run_job(worker, Job(self._program, self.session.rules, (case,))).cases
         if result.verdict is Verdict.JE:
             raise JudgeError(result.message)
         if result.verdict is Verdict.AC:
@@ -189,7 +182,7 @@ class _Shrinking:
         self._tried: set[str] = set()
         self._deadline = 0.0
 
-    def run(self, station: Station, draw: Draw, seconds: float) -> bool:
+    def run(self, worker: Worker, draw: Draw, seconds: float) -> bool:
         """False if time ran out first."""
         start = time.monotonic()
         session = self._session
@@ -199,28 +192,28 @@ class _Shrinking:
         finished = False
         with contextlib.suppress(_OutOfTime):
             self._deadline = start + seconds * (_CHOICE_SHARE if can_edit_text else 1)
-            shrink_choices(draw.choices, lambda choices: self._replay(station, choices))
+            shrink_choices(draw.choices, lambda choices: self._replay(worker, choices))
             finished = not can_edit_text and bool(draw.choices)
         if can_edit_text:
             with contextlib.suppress(_OutOfTime):
                 self._deadline = start + seconds
                 TextShrinker(
                     self.best.text,
-                    lambda text: self._improves(station, text),
-                    lambda text: self._session.validate(station, text).puzzle_starts,
+                    lambda text: self._improves(worker, text),
+                    lambda text: self._session.validate(worker, text).puzzle_starts,
                 ).run()
                 finished = True
         return finished
 
-    def _replay(self, station: Station, choices: list[int]) -> tuple[bool, Sequence[int]]:
+    def _replay(self, worker: Worker, choices: list[int]) -> tuple[bool, Sequence[int]]:
         self._check_time()
         try:
-            draw = self._generator.draw(station, self._recipe, REPLAY, choices)
+            draw = self._generator.draw(worker, self._recipe, REPLAY, choices)
         except JudgeError:  # choices that the generator never expected
             return False, choices
-        return self._improves(station, draw.text), draw.choices
+        return self._improves(worker, draw.text), draw.choices
 
-    def _improves(self, station: Station, text: bytes) -> bool:
+    def _improves(self, worker: Worker, text: bytes) -> bool:
         self._check_time()
         key, size = digest([text]), size_of(text)
         if size >= self._size or key in self._tried:
@@ -228,10 +221,10 @@ class _Shrinking:
         self._tried.add(key)
         try:
             if self._session.validate(
-                station, text, self._trial.template.validator_arguments
+                worker, text, self._trial.template.validator_arguments
             ).complaint:
                 return False
-            failure = self._trial.run(station, text)
+            failure = self._trial.run(worker, text)
         except JudgeError:  # an input so odd that the setter's programs fail on it
             return False
         if not failure or failure.kind != self.best.kind or failure.result.doubtful:

@@ -8,12 +8,12 @@ import yaml
 from msgspec import Meta, Struct, field, to_builtins
 from msgspec.structs import replace
 
-from judge.classroom.lateness import Deadline, local_zone_name, read_deadline, split_zone
+from judge.classroom.gradebook.lateness import Deadline, local_zone_name, read_deadline, split_zone
 from judge.errors import UsageError
 from judge.formats.settings import Amount, Percentage, Version
 from judge.formats.workspace import Workspace
 from judge.formats.yaml_file import YamlFile
-from judge.model import Text
+from judge.model.program import Text
 from judge.text import clean
 
 ASSIGNMENT_FILE = "assignment.yaml"

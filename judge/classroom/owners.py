@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 
 from msgspec import Struct, field
 
+from judge.classroom.gradebook.records import Student
 from judge.classroom.identity import Directory, share_a_word
 from judge.classroom.intake.hand_in import HandIn, sounds_like_a_team
-from judge.classroom.records import Student
 from judge.classroom.roster import Entry, Roster
 from judge.classroom.tables import heading_key
 from judge.classroom.teams import share_within_groups

@@ -15,7 +15,7 @@ from msgspec import Struct
 from judge.errors import UsageError
 from judge.text import as_text
 
-_MOST_TITLE_ROWS = 20
+_MAX_TITLE_ROWS = 20
 Rows = list[tuple[int, list[str]]]
 
 
@@ -47,7 +47,7 @@ def read_table(path: Path, is_header: Callable[[list[str], Rows], bool], wanted:
     sheets = _sheets(path, content) if content.startswith(b"PK\3\4") else _readings(content)
     for rows, open_quote in sheets:
         filled = [(line, cells) for line, cells in rows if any(cells)]
-        for index, (_, cells) in enumerate(filled[:_MOST_TITLE_ROWS]):
+        for index, (_, cells) in enumerate(filled[:_MAX_TITLE_ROWS]):
             if is_header(cells, below := filled[index + 1 :]):
                 found.append((cells, below, open_quote))
     if not found:

@@ -10,25 +10,25 @@ from msgspec import Struct
 
 from judge.classroom import teams
 from judge.classroom.assignment import ASSIGNMENT_FILE, Assignment, read_assignment
+from judge.classroom.gradebook.overrides import apply_overrides, chosen_files
+from judge.classroom.gradebook.records import FileNote, Student
+from judge.classroom.gradebook.scores import Policy
 from judge.classroom.identity import Directory
 from judge.classroom.intake.archive import Item, Unreadable, list_source, unpack
 from judge.classroom.intake.hand_in import Clues, HandIn, Sorting
 from judge.classroom.intake.layouts import sort_by_student
-from judge.classroom.marking import Marked, Marker, Task
+from judge.classroom.judging.marking import Marked, Marker, OwnedHandIn
 from judge.classroom.output.files import UPLOAD_FILE
 from judge.classroom.output.upload import Upload, plan_upload
-from judge.classroom.overrides import apply_overrides, chosen_files
 from judge.classroom.owners import Ownership, find_owners
-from judge.classroom.records import FileNote, Student
 from judge.classroom.roster import Roster, read_roster
-from judge.classroom.scores import Policy
 from judge.classroom.tables import number_in
 from judge.engine.session import toolchains_of
 from judge.errors import UsageError, suggestion
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace, bundled_root
 from judge.languages.file_names import ProblemNames
-from judge.model import Problem
+from judge.model.problem import Problem
 from judge.text import counted, natural_key
 
 Warn = Callable[[str], None]
@@ -55,18 +55,18 @@ class Intake(Struct, frozen=True):
         hand_ins = self.sorting.hand_ins.values()
         return any(item.submitted_at for hand_in in hand_ins for item in hand_in.items)
 
-    def tasks(self) -> list[Task]:
+    def tasks(self) -> list[OwnedHandIn]:
         owners: dict[HandIn, list[Student]] = {}
         for student in self.students:
             for hand_in in self.ownership.hand_ins[student]:
                 owners.setdefault(hand_in, []).append(student)
         names = [problem.name for problem in self.problems]
         return [
-            Task(hand_in, _owner(hand_in, students), chosen_files(students, names))
+            OwnedHandIn(hand_in, _owner(hand_in, students), chosen_files(students, names))
             for hand_in, students in owners.items()
         ]
 
-    def share_out(self, tasks: Sequence[Task], marked: Sequence[Marked]) -> list[FileNote]:
+    def share_out(self, tasks: Sequence[OwnedHandIn], marked: Sequence[Marked]) -> list[FileNote]:
         """Give each student their work. Returns what became of each file."""
         done = {task.hand_in: result.work for task, result in zip(tasks, marked, strict=True)}
         for student, hand_ins in self.ownership.hand_ins.items():

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from judge.classroom.gradebook.records import Student, Work
 from judge.classroom.identity import Directory
 from judge.classroom.intake.hand_in import HandIn
-from judge.classroom.records import Student, Work
 from judge.classroom.roster import Roster, read_roster
 from judge.classroom.tables import heading_key
 from judge.errors import UsageError

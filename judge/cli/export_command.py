@@ -4,7 +4,7 @@ import click
 
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
-from judge.model import Problem
+from judge.model.problem import Problem
 from judge.text import counted, visible
 
 

@@ -5,8 +5,9 @@ from typing import Any
 import click
 
 from judge.classroom.assignment import ASSIGNMENT_FILE, Assignment, read_assignment, updated
-from judge.classroom.grading import GradeOptions, grade, preview
-from judge.classroom.lateness import has_offset
+from judge.classroom.gradebook.lateness import has_offset
+from judge.classroom.grading import grade, preview
+from judge.classroom.judging.whole_class import GradeOptions
 from judge.classroom.output.summary import grading_report, matching_report
 from judge.classroom.take_in import take_in
 from judge.cli import JUDGE_FAILED, warn
@@ -71,9 +72,9 @@ def carry_out(assignment: Assignment, out: Path, options: GradeOptions, *, dry_r
         if options.no_sandbox:
             warn("submissions run unconfined, though their limits hold: --no-sandbox was given")
         with Progress("Grading") as progress:
-            book, moved = grade(intake, options, progress, warn)
+            book, changes = grade(intake, options, progress, warn)
     for before, after in zip(intake.problems, book.problems, strict=True):
         for warning in after.warnings[len(before.warnings) :]:
             warn(warning)
-    click.echo(grading_report(book, moved, intake.upload, out))
+    click.echo(grading_report(book, changes, intake.upload, out))
     return JUDGE_FAILED if any(grade.status == "judge error" for grade in book.grades) else 0

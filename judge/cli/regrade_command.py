@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from judge.classroom.assignment import ASSIGNMENT_FILE, read_assignment
-from judge.classroom.grading import GradeOptions
+from judge.classroom.judging.whole_class import GradeOptions
 from judge.cli.grade_command import carry_out, run_options
 from judge.errors import UsageError
 

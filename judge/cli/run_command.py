@@ -7,7 +7,7 @@ import click
 
 from judge.api import RunOptions, judge_solution
 from judge.cli import FAILED, JUDGE_FAILED, warn
-from judge.model import RunResult, Verdict
+from judge.model.result import RunResult, Verdict
 from judge.report.progress import Progress
 from judge.report.style import Style
 from judge.report.terminal import run_report

@@ -16,7 +16,7 @@ from judge.report.progress import Progress
 from judge.report.style import Style
 from judge.text import counted, visible
 
-_MOST_OF_A_KIND = 8
+_MAX_OF_A_KIND = 8
 _UNREADABLE = "folder"
 
 
@@ -59,12 +59,12 @@ def _print(result: Verification, style: Style) -> None:
     seen: Counter[str] = Counter()
     for finding in result.findings:
         seen[finding.check] += 1
-        if seen[finding.check] <= _MOST_OF_A_KIND or finding.check == "submissions":
+        if seen[finding.check] <= _MAX_OF_A_KIND or finding.check == "submissions":
             label = style.wrong("fault") if finding.is_fault else style.note("note")
             click.echo(f"  {label} ({finding.check}): {visible(finding.message)}")
     for check, count in seen.items():
-        if count > _MOST_OF_A_KIND and check != "submissions":
-            click.echo(f"  and {count - _MOST_OF_A_KIND} more about {check}; --json lists all")
+        if count > _MAX_OF_A_KIND and check != "submissions":
+            click.echo(f"  and {count - _MAX_OF_A_KIND} more about {check}; --json lists all")
     if result.suggested_time_limit:
         click.echo(
             f"  time limit {result.time_limit:g} s; the slowest accepted run took "

@@ -5,7 +5,8 @@ from typing import BinaryIO
 from msgspec.structs import replace
 
 from judge.compare.scan import first_different_byte, first_different_token
-from judge.model import Check, Comparison, Verdict
+from judge.model.problem import Comparison
+from judge.model.result import Check, Verdict
 
 
 def compare(expected: BinaryIO, actual: BinaryIO, rule: Comparison) -> Check:

@@ -10,11 +10,13 @@ from msgspec.structs import replace
 from judge.compare import puzzles
 from judge.compare.lines import Place, line_range, place_of
 from judge.compare.scan import first_different_byte, pieces, tokens_match
-from judge.model import Check, Comparison, DiffRow, Mismatch, Verdict
+from judge.model.diagnosis import DiffRow, Mismatch
+from judge.model.problem import Comparison
+from judge.model.result import Check, Verdict
 from judge.text import counted, escape, shorten, visible
 
 _CONTEXT_LINES = 2
-_MOST_PUZZLE_ROWS = 12
+_MAX_PUZZLE_ROWS = 12
 _LINE_WIDTH = 70
 _TOKEN_WIDTH = 30
 _WINDOW_BYTES = 24
@@ -84,8 +86,8 @@ class _Difference:
         row = line - block.header_line
         message, column = self._puzzle_message(block, row, text, (index, total))
         # Small puzzles are shown whole; large ones from just above the difference.
-        first = 0 if max(row, len(block.rows)) < _MOST_PUZZLE_ROWS else max(row - _CONTEXT_LINES, 0)
-        count = min(max(row, len(block.rows)) + 1 - first, _MOST_PUZZLE_ROWS)
+        first = 0 if max(row, len(block.rows)) < _MAX_PUZZLE_ROWS else max(row - _CONTEXT_LINES, 0)
+        count = min(max(row, len(block.rows)) + 1 - first, _MAX_PUZZLE_ROWS)
         is_extra = row > len(block.rows) and puzzles.header_number(text) is not None
         return message, Mismatch(
             line=line,

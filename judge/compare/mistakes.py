@@ -10,7 +10,8 @@ from itertools import chain
 from typing import BinaryIO
 
 from judge.compare.puzzles import HEADER
-from judge.model import Comparison, Hint, Mismatch
+from judge.model.diagnosis import Hint, Mismatch
+from judge.model.problem import Comparison
 
 HEADER_CASE = Hint("header not in capitals", "The header is in capital letters: PUZZLE #1.")
 HEADER_SPACING = Hint(

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from judge.compare.lines import each_line
 from judge.compare.scan import PIECE_BYTES, tokens_match
-from judge.model import Comparison
+from judge.model.problem import Comparison
 
 HEADER = re.compile(rb"\s*PUZZLE\s+#(0|[1-9]\d{0,17})\s*")
 _KEPT_BYTES = 16 * PIECE_BYTES

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import BinaryIO
 
-from judge.model import Comparison
+from judge.model.problem import Comparison
 
 PIECE_BYTES = 1 << 16
 _WORDS = re.compile(rb"\S+")

@@ -3,21 +3,23 @@
 import os
 
 from judge.engine.checking import check_output
-from judge.engine.job import Standard
-from judge.engine.station import Station
+from judge.engine.job import JudgingRules
+from judge.engine.worker import Worker
 from judge.errors import JudgeError
 from judge.formats.cases import read_data
-from judge.model import MIB, Case, Verdict
-from judge.sandbox import Spool
+from judge.model.problem import Case
+from judge.model.program import MIB
+from judge.model.result import Verdict
+from judge.sandbox import AnonymousFile
 
 
-def require_printable_answer(station: Station, standard: Standard, case: Case) -> None:
+def require_printable_answer(worker: Worker, rules: JudgingRules, case: Case) -> None:
     """Costs one `stat`, unless the answer's file is larger than the output limit."""
-    limits = standard.limits
-    if standard.interactive or os.path.getsize(case.answer) <= limits.output_bytes:
+    limits = rules.limits
+    if rules.interactive or os.path.getsize(case.answer) <= limits.output_bytes:
         return
     size = sum(map(len, read_data(case.answer, raw=case.is_raw)))  # CRLF or UTF-16 is not printed
-    if size > limits.output_bytes and (not standard.checker or _is_output(station, standard, case)):
+    if size > limits.output_bytes and (not rules.checker or _is_output(worker, rules, case)):
         raise JudgeError(
             f"the answer of {case.name} has {size:,} bytes, more than the output limit of "
             f"{limits.output_mb:g} MiB. The problem's setter must raise limits.output in "
@@ -25,13 +27,13 @@ def require_printable_answer(station: Station, standard: Standard, case: Case) -
         )
 
 
-def _is_output(station: Station, standard: Standard, case: Case) -> bool:
+def _is_output(worker: Worker, rules: JudgingRules, case: Case) -> bool:
     """A checker's answer file may hold anything, so only the checker knows."""
     with (
-        Spool.holding(read_data(case.input)) as given,
-        Spool.holding(read_data(case.answer)) as answer,
+        AnonymousFile.holding(read_data(case.input)) as given,
+        AnonymousFile.holding(read_data(case.answer)) as answer,
     ):
         try:
-            return check_output(station, standard, case, given, answer).verdict is Verdict.AC
+            return check_output(worker, rules, case, given, answer).verdict is Verdict.AC
         except JudgeError:
             return False

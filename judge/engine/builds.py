@@ -4,7 +4,8 @@ import threading
 from collections import OrderedDict
 
 from judge.languages import compile_python
-from judge.model import CompileError, Program, Runnable
+from judge.model.diagnosis import CompileError
+from judge.model.program import Program, Runnable
 from judge.sandbox import Runner
 
 _KEPT = 64

@@ -4,7 +4,8 @@ import contextlib
 import math
 
 from judge.errors import JudgeError
-from judge.model import ScoreRule, exceeds
+from judge.model.problem import ScoreRule
+from judge.model.result import exceeds
 from judge.sandbox import Runner
 from judge.text import visible
 

@@ -4,11 +4,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 from judge.compare import compare
 from judge.engine.checker_scores import read_score
-from judge.engine.job import Standard
-from judge.engine.station import Station
+from judge.engine.job import JudgingRules
+from judge.engine.worker import Worker
 from judge.formats.cases import open_data, read_data
-from judge.model import Case, Check, Limits, Program, Runnable, RunOutcome, Verdict
-from judge.sandbox import Spool, Stream
+from judge.model.problem import Case
+from judge.model.program import Limits, Program, Runnable
+from judge.model.result import Check, RunOutcome, Verdict
+from judge.sandbox import AnonymousFile, Stream
 from judge.text import shorten, visible
 
 REFUSED = "the checker refused the output"
@@ -17,25 +19,25 @@ _MESSAGE_BYTES = 500
 
 
 def check_output(
-    station: Station, standard: Standard, case: Case, given: Spool, output: Spool
+    worker: Worker, rules: JudgingRules, case: Case, given: AnonymousFile, output: AnonymousFile
 ) -> Check:
-    if standard.checker:
-        with Spool() as ignored:
-            return _ask(station, standard, standard.checker, case, given, (output, ignored))
+    if rules.checker:
+        with AnonymousFile() as ignored:
+            return _ask(worker, rules, rules.checker, case, given, (output, ignored))
     with open_data(case.answer, raw=case.is_raw) as expected, output.open() as actual:
-        return compare(expected, actual, case.comparison or standard.comparison)
+        return compare(expected, actual, case.comparison or rules.comparison)
 
 
 def interact(
-    station: Station, standard: Standard, case: Case, given: Spool, runnable: Runnable
+    worker: Worker, rules: JudgingRules, case: Case, given: AnonymousFile, runnable: Runnable
 ) -> tuple[RunOutcome, Check, bool, str]:
     """(the submission's run, the interactor's word, whether that came first, the last lines)"""
     from judge.sandbox.dialogue import Dialogue
 
-    interactor, limits = standard.checker, standard.limits.for_language(runnable.language)
+    interactor, limits = rules.checker, rules.limits.for_language(runnable.language)
     assert interactor
-    station.build_tool("checker", interactor)
-    runner = station.runner("submission", runnable.language)
+    worker.build_tool("checker", interactor)
+    runner = worker.runner("submission", runnable.language)
     with Dialogue(limits.output_bytes) as dialogue, ThreadPoolExecutor(1) as thread:
         ours, theirs = dialogue.interactor, dialogue.submission
 
@@ -43,9 +45,7 @@ def interact(
             check = None
             try:
                 return (
-                    check := _ask(
-                        station, standard, interactor, case, given, (ours.stdin, ours.stdout)
-                    )
+                    check := _ask(worker, rules, interactor, case, given, (ours.stdin, ours.stdout))
                 )
             finally:
                 ours.release()
@@ -65,26 +65,26 @@ def interact(
 
 
 def _ask(
-    station: Station,
-    standard: Standard,
+    worker: Worker,
+    rules: JudgingRules,
     checker: Program,
     case: Case,
-    given: Spool,
+    given: AnonymousFile,
     streams: tuple[Stream, Stream],
 ) -> Check:
     """The ICPC convention: the input, the answer and a feedback folder are its arguments."""
-    seconds = max(standard.checker_seconds, 2 * standard.limits.cpu_seconds)
-    with Spool.holding(read_data(case.answer)) as answer:
-        outcome = station.run_tool(
+    seconds = max(rules.checker_seconds, 2 * rules.limits.cpu_seconds)
+    with AnonymousFile.holding(read_data(case.answer)) as answer:
+        outcome = worker.run_tool(
             "checker",
             checker,
             *streams,
             arguments=("/dev/fd/3", "/dev/fd/4", "./", *case.checker_arguments),
             attachments=(given, answer),
             exit_codes=(_RIGHT, _WRONG),
-            limits=Limits(seconds, standard.checker_memory_mb, output_mb=256),
+            limits=Limits(seconds, rules.checker_memory_mb, output_mb=256),
         )
-    runner = station.runner("checker", checker.language)
+    runner = worker.runner("checker", checker.language)
     is_right, points, share = outcome.exit_code == _RIGHT, None, None
     if case.score_rule:
         points, share = read_score(runner, case.score_rule, is_right=is_right)
@@ -95,7 +95,7 @@ def _ask(
         for who in ("judge", "team")
     )
     said = for_judges or for_team or _one_line(outcome.stderr[:_MESSAGE_BYTES])
-    public = for_team or (for_judges if standard.judge_message_is_public else None)
+    public = for_team or (for_judges if rules.judge_message_is_public else None)
     return Check(Verdict.WA, said or REFUSED, team_message=public)
 
 

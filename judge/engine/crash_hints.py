@@ -4,7 +4,8 @@ import re
 
 from judge.engine.tracebacks import Crash
 from judge.languages.syntax import PYTHON_2
-from judge.model import Hint, Language
+from judge.model.diagnosis import Hint
+from judge.model.program import Language
 
 PAST_THE_END = Hint(
     "reads past the end of the input",

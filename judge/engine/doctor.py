@@ -6,8 +6,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from judge.model import Language, Limits, Runnable, Stop
-from judge.sandbox import MOST_THREADS, Confinement, Runner, Spool
+from judge.model.program import Language, Limits, Runnable
+from judge.model.result import Stop
+from judge.sandbox import MAX_THREADS, AnonymousFile, Confinement, Runner
 
 _LIMITS = Limits(cpu_seconds=2, memory_mb=64, output_mb=1)
 _FRAME = """\
@@ -37,7 +38,7 @@ _STOPS = (
         "the thread limit",
         Stop.THREADS,
         "threading.stack_size(1 << 18); "
-        f"[threading.Timer(2, int).start() for _ in range({MOST_THREADS + 8})]",
+        f"[threading.Timer(2, int).start() for _ in range({MAX_THREADS + 8})]",
     ),
     (
         "the scratch folder's limit",
@@ -65,7 +66,7 @@ def examine(language: Language, confinement: Confinement) -> list[Finding]:
 
             def attempt(code: str, limits: Limits = _LIMITS) -> tuple[bytes, Stop | None]:
                 files = (("probe.py", _FRAME.format(code).encode()),)
-                with Spool() as stdin, Spool() as stdout:
+                with AnonymousFile() as stdin, AnonymousFile() as stdout:
                     runnable = Runnable(code, files, "probe.py", language)
                     stopped = runner.run(runnable, limits, stdin, stdout, arguments).stopped
                     return stdout.read(16).strip(), stopped

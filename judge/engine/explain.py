@@ -7,8 +7,10 @@ from msgspec import Struct
 
 from judge.engine import crash_hints, native, tracebacks
 from judge.engine.tracebacks import Crash, Frame
-from judge.model import Hint, Limits, Program, RunOutcome, Stop, Verdict
-from judge.sandbox import MOST_THREADS, SCRATCH_ENTRIES
+from judge.model.diagnosis import Hint
+from judge.model.program import Limits, Program
+from judge.model.result import RunOutcome, Stop, Verdict
+from judge.sandbox import MAX_THREADS, SCRATCH_ENTRIES
 from judge.text import shorten, visible
 
 IDLE = Hint(
@@ -99,7 +101,7 @@ def _time(outcome: RunOutcome, limits: Limits) -> tuple[str, Hint | None]:
 
 def _abnormal_end(outcome: RunOutcome, limits: Limits, crash: Crash | None) -> str:
     if outcome.stopped is Stop.THREADS:
-        return f"the sandbox stopped it for having more than {MOST_THREADS} threads"
+        return f"the sandbox stopped it for having more than {MAX_THREADS} threads"
     if outcome.stopped is Stop.SCRATCH:
         return (
             f"the sandbox stopped it for keeping more than {limits.scratch_mb} MiB or "

@@ -8,7 +8,8 @@ from judge.compare import mistakes
 from judge.engine.crash_hints import NO_PROCESSES
 from judge.engine.job import Job
 from judge.languages.python.outline import parse
-from judge.model import Hint, Mismatch, RunOutcome
+from judge.model.diagnosis import Hint, Mismatch
+from judge.model.result import RunOutcome
 
 PROMPT = Hint(
     "input() prints a prompt",
@@ -34,7 +35,7 @@ def hint_for_output(
         expected, actual = (file.read(_HEAD_BYTES) for file in files[1:])
         hint = _from_source(job.program.source.main_text, expected, actual, outcome.confined)
     if not hint and mismatch:
-        hint = mistakes.recognise(*files, mismatch, job.standard.comparison)
+        hint = mistakes.recognise(*files, mismatch, job.rules.comparison)
     return hint
 
 

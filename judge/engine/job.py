@@ -5,10 +5,13 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from judge.model import Case, CaseResult, Comparison, CompileError, Limits, Program
+from judge.model.diagnosis import CompileError
+from judge.model.problem import Case, Comparison
+from judge.model.program import Limits, Program
+from judge.model.result import CaseResult
 
 
-class Standard(Struct, frozen=True):
+class JudgingRules(Struct, frozen=True):
     """What a case is judged by, besides its answer."""
 
     limits: Limits
@@ -25,14 +28,14 @@ class Job(Struct, frozen=True):
     """One program on some of one group's cases."""
 
     program: Program
-    standard: Standard
+    rules: JudgingRules
     cases: tuple[Case, ...]
     stop_at_failure: bool = True
     is_second_run: bool = False
 
     @property
     def limits(self) -> Limits:
-        return self.standard.limits.for_language(self.program.language)
+        return self.rules.limits.for_language(self.program.language)
 
 
 class JobResult(Struct, frozen=True):

@@ -7,29 +7,32 @@ from msgspec.structs import replace
 from judge.engine.answer_size import require_printable_answer
 from judge.engine.checking import check_output, interact
 from judge.engine.job import Job, JobResult
-from judge.engine.station import Station
 from judge.engine.verdict import decide, deserves_second_run, run_failure
+from judge.engine.worker import Worker
 from judge.errors import JudgeError
 from judge.formats.cases import open_data, read_data
-from judge.model import Case, CaseResult, Check, CompileError, Runnable, RunOutcome, Verdict
-from judge.sandbox import Spool
+from judge.model.diagnosis import CompileError
+from judge.model.problem import Case
+from judge.model.program import Runnable
+from judge.model.result import CaseResult, Check, RunOutcome, Verdict
+from judge.sandbox import AnonymousFile
 from judge.text import visible
 
 _JOB_SECONDS = 0.5
 """A job hands back what it has after this long, so that progress shows and is stored."""
 
 
-def run_job(station: Station, job: Job) -> JobResult:
+def run_job(worker: Worker, job: Job) -> JobResult:
     deadline = time.monotonic() + _JOB_SECONDS
     results = []
     for case in job.cases:
         try:
-            runnable = station.build("submission", job.program, job.limits)
+            runnable = worker.build("submission", job.program, job.limits)
             if isinstance(runnable, CompileError):
                 return JobResult(compile_error=runnable)
-            with Spool.holding(read_data(case.input, raw=case.is_raw)) as given:
-                judge = _judge_dialogue if job.standard.interactive else _judge_output
-                result = judge(station, job, runnable, case, given)
+            with AnonymousFile.holding(read_data(case.input, raw=case.is_raw)) as given:
+                judge = _judge_dialogue if job.rules.interactive else _judge_output
+                result = judge(worker, job, runnable, case, given)
         except (JudgeError, OSError) as error:
             from judge.report.os_errors import describe_failure
 
@@ -42,18 +45,18 @@ def run_job(station: Station, job: Job) -> JobResult:
 
 
 def _judge_output(
-    station: Station, job: Job, runnable: Runnable, case: Case, given: Spool
+    worker: Worker, job: Job, runnable: Runnable, case: Case, given: AnonymousFile
 ) -> CaseResult:
-    limits, runner = job.limits, station.runner("submission", runnable.language)
-    with Spool() as output:
+    limits, runner = job.limits, worker.runner("submission", runnable.language)
+    with AnonymousFile() as output:
         outcome = runner.run(runnable, limits, given, output, case.arguments)
         refused, check = _was_refused_memory(job, runnable, outcome), None
         if not run_failure(outcome, limits, refused_memory=refused):
-            check = check_output(station, job.standard, case, given, output)
+            check = check_output(worker, job.rules, case, given, output)
         verdict = decide(outcome, limits, check.verdict if check else None, refused_memory=refused)
         # Under a checker, an output shorter than the answer may be right too.
-        if verdict is Verdict.OLE or not job.standard.checker:
-            require_printable_answer(station, job.standard, case)
+        if verdict is Verdict.OLE or not job.rules.checker:
+            require_printable_answer(worker, job.rules, case)
         result = _result(job, case, outcome, verdict, check)
         if verdict is Verdict.WA and not result.hint:
             from judge.engine.habits import hint_for_output
@@ -65,11 +68,11 @@ def _judge_output(
 
 
 def _judge_dialogue(
-    station: Station, job: Job, runnable: Runnable, case: Case, given: Spool
+    worker: Worker, job: Job, runnable: Runnable, case: Case, given: AnonymousFile
 ) -> CaseResult:
     from judge.engine.explain import FLUSH, IDLE
 
-    outcome, check, came_first, transcript = interact(station, job.standard, case, given, runnable)
+    outcome, check, came_first, transcript = interact(worker, job.rules, case, given, runnable)
     refused = _was_refused_memory(job, runnable, outcome)
     verdict = decide(
         outcome, job.limits, check.verdict, refused_memory=refused, judged_first=came_first

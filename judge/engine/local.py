@@ -11,7 +11,7 @@ from typing import Self, TypeVar
 from judge.engine.builds import Builds
 from judge.engine.job import Job, JobResult
 from judge.engine.judging import run_job
-from judge.engine.station import Station
+from judge.engine.worker import Worker
 from judge.sandbox import Confinement
 from judge.sandbox.box import remove_abandoned_boxes
 
@@ -29,8 +29,8 @@ def default_slots() -> int:
     return min(usable, psutil.cpu_count(logical=False) or usable)
 
 
-def _flipped(work: Callable[[Station, Item], Result], item: Item, station: Station) -> Result:
-    return work(station, item)
+def _flipped(work: Callable[[Worker, Item], Result], item: Item, worker: Worker) -> Result:
+    return work(worker, item)
 
 
 class LocalExecutor:
@@ -41,19 +41,19 @@ class LocalExecutor:
         self.slots = slots
         self.confinement = confinement
         builds = Builds()
-        self._stations = [Station(builds, confinement, warm=warm) for _ in range(slots)]
-        self._idle = self._stations[::-1]  # a stack: a station that is warm is used first
+        self._workers = [Worker(builds, confinement, warm=warm) for _ in range(slots)]
+        self._idle = self._workers[::-1]  # a stack: a station that is warm is used first
         self._lock = threading.Lock()
         self._threads = ThreadPoolExecutor(slots)
 
     def submit(self, job: Job) -> Future[JobResult]:
-        return self.call(lambda station: run_job(station, job))
+        return self.call(lambda worker: run_job(worker, job))
 
-    def call(self, work: Callable[[Station], Result]) -> Future[Result]:
-        return self._threads.submit(self._on_station, work)
+    def call(self, work: Callable[[Worker], Result]) -> Future[Result]:
+        return self._threads.submit(self._on_worker, work)
 
     def map(
-        self, work: Callable[[Station, Item], Result], items: Iterable[Item]
+        self, work: Callable[[Worker, Item], Result], items: Iterable[Item]
     ) -> Iterator[Result]:
         """Results in order, with only a few items under way at a time."""
         under_way: deque[Future[Result]] = deque()
@@ -71,21 +71,21 @@ class LocalExecutor:
             for future in under_way:
                 future.cancel()
 
-    def _on_station(self, work: Callable[[Station], Result]) -> Result:
+    def _on_worker(self, work: Callable[[Worker], Result]) -> Result:
         with self._lock:
-            station = self._idle.pop()
+            worker = self._idle.pop()
         try:
-            return work(station)
+            return work(worker)
         finally:
             with self._lock:
-                self._idle.append(station)
+                self._idle.append(worker)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for station in self._stations:
-            station.interrupt()
+        for worker in self._workers:
+            worker.interrupt()
         self._threads.shutdown(cancel_futures=True)
-        for station in self._stations:
-            station.close()
+        for worker in self._workers:
+            worker.close()

@@ -4,7 +4,9 @@ import re
 import signal
 import struct
 
-from judge.model import MIB, Hint, Limits, Runnable, RunOutcome
+from judge.model.diagnosis import Hint
+from judge.model.program import MIB, Limits, Runnable
+from judge.model.result import RunOutcome
 from judge.sandbox import UNTOUCHED_MB
 
 BAD_MEMORY = Hint(

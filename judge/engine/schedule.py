@@ -7,29 +7,23 @@ from concurrent.futures import Future
 
 from msgspec.structs import replace
 
-from judge.engine.job import Job, JobExecutor, JobResult, Standard
-from judge.model import (
-    CaseResult,
-    CompileError,
-    Group,
-    GroupResult,
-    Problem,
-    Program,
-    RunResult,
-    Verdict,
-)
+from judge.engine.job import Job, JobExecutor, JobResult, JudgingRules
+from judge.model.diagnosis import CompileError
+from judge.model.problem import Group, Problem
+from judge.model.program import Program
+from judge.model.result import CaseResult, GroupResult, RunResult, Verdict
 
 _LARGEST_BATCH = 128
 _SHARED_BATCH_SECONDS = 0.05
 
 
-class Lane:
+class GroupRun:
     """One program's way through one group."""
 
     def __init__(
-        self, program: Program, standard: Standard, group: Group, *, run_all: bool = False
+        self, program: Program, rules: JudgingRules, group: Group, *, run_all: bool = False
     ) -> None:
-        self.program, self.standard, self.group = program, standard, group
+        self.program, self.rules, self.group = program, rules, group
         self.stop_at_failure = not (run_all or group.scoring == "cases")
         self.compile_error: CompileError | None = None
         self.running = 0
@@ -73,7 +67,7 @@ class Lane:
 
     def job(self, indices: Sequence[int], *, is_second_run: bool = False) -> Job:
         cases = tuple(self.group.cases[index] for index in indices)
-        return Job(self.program, self.standard, cases, self.stop_at_failure, is_second_run)
+        return Job(self.program, self.rules, cases, self.stop_at_failure, is_second_run)
 
     def result(self) -> GroupResult:
         """Cases after the first failure count as skipped, even if another slot had run them."""
@@ -84,56 +78,56 @@ class Lane:
         return GroupResult(self.group, tuple(cases))
 
 
-def combine(problem: Problem, lanes: Sequence[Lane]) -> RunResult:
+def combine(problem: Problem, runs: Sequence[GroupRun]) -> RunResult:
     """The result of one program, from its finished lanes."""
-    program, groups, failed = lanes[0].program, [], set[str]()
-    for lane in lanes:
-        result = replace(lane.result(), blocked=bool(failed & set(lane.group.requires)))
+    program, groups, failed = runs[0].program, [], set[str]()
+    for run in runs:
+        result = replace(run.result(), blocked=bool(failed & set(run.group.requires)))
         if result.blocked or result.verdict is not Verdict.AC:
-            failed.add(lane.group.name)
+            failed.add(run.group.name)
         groups.append(result)
-    error = next((lane.compile_error for lane in lanes if lane.compile_error), None)
-    problem = replace(problem, limits=lanes[0].standard.limits.for_language(program.language))
+    error = next((run.compile_error for run in runs if run.compile_error), None)
+    problem = replace(problem, limits=runs[0].rules.limits.for_language(program.language))
     return RunResult(problem, program.source.name, tuple(groups), error)
 
 
-OnResult = Callable[[Lane, int, CaseResult], None]
+OnResult = Callable[[GroupRun, int, CaseResult], None]
 
 
-def run_lanes(
-    lanes: Iterable[Lane], executor: JobExecutor, on_result: OnResult, *, share_lanes: bool
-) -> Iterator[Lane]:
+def run_groups(
+    runs: Iterable[GroupRun], executor: JobExecutor, on_result: OnResult, *, run_ahead: bool
+) -> Iterator[GroupRun]:
     """Run lanes and yield each when it is done. Only a few are drawn from `lanes` at a time.
 
     With `share_lanes`, spare slots run ahead in a lane whose earlier cases may yet fail.
     """
-    return _Schedule(iter(lanes), executor, on_result, share_lanes).run()
+    return _Schedule(iter(runs), executor, on_result, run_ahead).run()
 
 
 class _Schedule:
     def __init__(
-        self, lanes: Iterator[Lane], executor: JobExecutor, on_result: OnResult, share_lanes: bool
+        self, runs: Iterator[GroupRun], executor: JobExecutor, on_result: OnResult, run_ahead: bool
     ) -> None:
-        self._upcoming, self._executor, self._on_result = lanes, executor, on_result
-        self._share_lanes = share_lanes
-        self._open: list[Lane] = []
-        self._running: dict[Future[JobResult], tuple[Lane, list[int]]] = {}
+        self._upcoming, self._executor, self._on_result = runs, executor, on_result
+        self._run_ahead = run_ahead
+        self._open: list[GroupRun] = []
+        self._running: dict[Future[JobResult], tuple[GroupRun, list[int]]] = {}
         self._finished: queue.SimpleQueue[Future[JobResult]] = queue.SimpleQueue()
-        self._doubts: list[tuple[Lane, int]] = []
+        self._doubts: list[tuple[GroupRun, int]] = []
 
-    def run(self) -> Iterator[Lane]:
+    def run(self) -> Iterator[GroupRun]:
         while True:
             while self._doubts and self._executor.confirms_apart:
                 self._run_again()
             while not self._doubts and len(self._running) < self._executor.slots:
-                lane = self._next_lane()
-                if not lane:
+                run = self._next_run()
+                if not run:
                     break
-                if lane.has_work:
-                    self._start(lane, lane.take(self._executor.slots if self._share_lanes else 1))
+                if run.has_work:
+                    self._start(run, run.take(self._executor.slots if self._run_ahead else 1))
                 else:
-                    self._open.remove(lane)
-                    yield lane
+                    self._open.remove(run)
+                    yield run
             if self._doubts and not self._running:  # a near miss runs again with the machine alone
                 self._run_again()
             elif self._running:
@@ -142,40 +136,40 @@ class _Schedule:
                 return
 
     def _run_again(self) -> None:
-        lane, index = self._doubts.pop(0)
-        if lane.needs(index):
-            self._start(lane, [index], is_second_run=True)
+        run, index = self._doubts.pop(0)
+        if run.needs(index):
+            self._start(run, [index], is_second_run=True)
             if not self._executor.confirms_apart:
                 self._collect()
 
-    def _next_lane(self) -> Lane | None:
+    def _next_run(self) -> GroupRun | None:
         """One that nobody works on, else a new one, else one to share."""
-        if idle := next((lane for lane in self._open if not lane.running), None):
+        if idle := next((run for run in self._open if not run.running), None):
             return idle
         if new := next(self._upcoming, None):
             self._open.append(new)
             return new
-        shareable = (lane for lane in self._open if self._share_lanes or not lane.stop_at_failure)
-        return next((lane for lane in shareable if lane.has_work), None)
+        shareable = (run for run in self._open if self._run_ahead or not run.stop_at_failure)
+        return next((run for run in shareable if run.has_work), None)
 
-    def _start(self, lane: Lane, indices: list[int], *, is_second_run: bool = False) -> None:
-        future = self._executor.submit(lane.job(indices, is_second_run=is_second_run))
-        lane.running += 1
-        self._running[future] = lane, indices
+    def _start(self, run: GroupRun, indices: list[int], *, is_second_run: bool = False) -> None:
+        future = self._executor.submit(run.job(indices, is_second_run=is_second_run))
+        run.running += 1
+        self._running[future] = run, indices
         future.add_done_callback(self._finished.put)
 
     def _collect(self) -> None:
         future = self._finished.get()
-        lane, indices = self._running.pop(future)
-        lane.running -= 1
+        run, indices = self._running.pop(future)
+        run.running -= 1
         outcome = future.result()
         if outcome.compile_error:
-            lane.reject(outcome.compile_error)
+            run.reject(outcome.compile_error)
         for index, result in zip(indices, outcome.cases, strict=False):
             if result.doubtful:
-                self._doubts.append((lane, index))
+                self._doubts.append((run, index))
                 self._doubts.sort(key=lambda doubt: doubt[1])
             else:
-                lane.record(index, result)
-                self._on_result(lane, index, result)
-        lane.put_back(indices[len(outcome.cases) :])
+                run.record(index, result)
+                self._on_result(run, index, result)
+        run.put_back(indices[len(outcome.cases) :])

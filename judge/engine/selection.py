@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from judge.errors import UsageError, suggestion
-from judge.model import Group, Problem
+from judge.model.problem import Group, Problem
 
 
 def select_groups(problem: Problem, *, samples: bool, case: str | None) -> tuple[Group, ...]:

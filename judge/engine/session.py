@@ -8,18 +8,21 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.engine.job import Standard
+from judge.engine.job import JudgingRules
 from judge.engine.local import LocalExecutor, default_slots
-from judge.engine.schedule import Lane, combine, run_lanes
-from judge.engine.station import Station
+from judge.engine.schedule import GroupRun, combine, run_groups
 from judge.engine.validation import Validation, validate
+from judge.engine.worker import Worker
 from judge.errors import JudgeError, UsageError
 from judge.formats.cases import read_data
 from judge.formats.ignored_programs import refuse_ignored
 from judge.formats.workspace import Workspace
 from judge.languages import Toolchains, UnknownLanguageError, read_source, with_constants, with_kit
-from judge.model import Case, Group, Limits, Mismatch, Problem, Program, RunResult
-from judge.sandbox import Confinement, Spool
+from judge.model.diagnosis import Mismatch
+from judge.model.problem import Case, Group, Problem
+from judge.model.program import Limits, Program
+from judge.model.result import RunResult
+from judge.sandbox import AnonymousFile, Confinement
 from judge.text import shorten, visible
 
 OnProgress = Callable[[int, int], None]
@@ -57,7 +60,7 @@ class Session:
         refuse_ignored(problem.ignored_judges)
         self.problem, self.toolchains, self.executor = problem, toolchains, executor
         self._excerpts: dict[tuple[Case, int | None], tuple[str, str]] = {}
-        self.standard = Standard(
+        self.rules = JudgingRules(
             problem.limits,
             problem.comparison,
             self.tool(problem.checker) if problem.checker else None,
@@ -74,7 +77,7 @@ class Session:
                 list(filter(None, map(self._optional_tool, problem.time_rule.submissions))),
                 lambda program, group, limits: self.judge(program, [group], limits=limits),
             )
-            self.standard = replace(self.standard, limits=self.problem.limits)
+            self.rules = replace(self.rules, limits=self.problem.limits)
 
     def tool(self, path: Path) -> Program:
         """One of the problem's own programs."""
@@ -106,15 +109,15 @@ class Session:
     def can_validate(self) -> bool:
         return self._validator is not None
 
-    def validate(self, station: Station, text: bytes, arguments: Sequence[str] = ()) -> Validation:
+    def validate(self, worker: Worker, text: bytes, arguments: Sequence[str] = ()) -> Validation:
         if not self._validator:
             self._refuse_ignored("validator")
             return Validation(None, ())
         return validate(
-            station, self._validator, text, arguments, is_icpc=self.problem.format == "icpc"
+            worker, self._validator, text, arguments, is_icpc=self.problem.format == "icpc"
         )
 
-    def solve(self, station: Station, text: bytes) -> bytes:
+    def solve(self, worker: Worker, text: bytes) -> bytes:
         name = self.problem.name
         if self.problem.interactive:
             raise UsageError(
@@ -125,8 +128,8 @@ class Session:
             raise UsageError(
                 f"{name} has no reference solver to answer an input. Put one in reference/{name}/."
             )
-        with Spool.holding([text]) as given, Spool() as stdout:
-            station.run_tool("reference", self.references[0], given, stdout)
+        with AnonymousFile.holding([text]) as given, AnonymousFile() as stdout:
+            worker.run_tool("reference", self.references[0], given, stdout)
             return stdout.read()
 
     def _refuse_ignored(self, role: str) -> None:
@@ -141,8 +144,8 @@ class Session:
         limits: Limits | None = None,
         on_progress: OnProgress | None = None,
     ) -> RunResult:
-        standard = replace(self.standard, limits=limits or self.standard.limits)
-        lanes = [Lane(program, standard, group, run_all=run_all) for group in groups]
+        rules = replace(self.rules, limits=limits or self.rules.limits)
+        runs = [GroupRun(program, rules, group, run_all=run_all) for group in groups]
         done, total = 0, sum(len(group.cases) for group in groups)
 
         def count(*_: object) -> None:
@@ -151,8 +154,8 @@ class Session:
             if on_progress:
                 on_progress(done, total)
 
-        list(run_lanes(lanes, self.executor, count, share_lanes=True))
-        return replace(combine(self.problem, lanes), unconfined=self.executor.confinement.shortfall)
+        list(run_groups(runs, self.executor, count, run_ahead=True))
+        return replace(combine(self.problem, runs), unconfined=self.executor.confinement.shortfall)
 
     def with_input_excerpt(self, result: RunResult) -> RunResult:
         """Add the failing puzzle's input, or else the head of the failing case's."""
@@ -164,7 +167,7 @@ class Session:
         at = failure.mismatch
         key = case, at.puzzle_index if at else None  # a class fails on the same few
         if key not in self._excerpts:
-            work = self.executor.call(lambda station: self._excerpt(station, case, at))
+            work = self.executor.call(lambda worker: self._excerpt(worker, case, at))
             try:
                 self._excerpts[key] = work.result()
             except JudgeError:  # the input is unreadable, which the failure itself says
@@ -184,26 +187,26 @@ class Session:
                 case.input.write_bytes(b"".join(read_data(path)))  # it may be a pipe
             except JudgeError as error:
                 raise UsageError(f"{error}.") from None
-            self.executor.call(lambda station: self._write_answer(station, case)).result()
+            self.executor.call(lambda worker: self._write_answer(worker, case)).result()
             yield Group("input", (case,), is_sample=True)
 
-    def _write_answer(self, station: Station, case: Case) -> None:
+    def _write_answer(self, worker: Worker, case: Case) -> None:
         text = case.input.read_bytes()
-        if complaint := self.validate(station, text, case.validator_arguments).complaint:
+        if complaint := self.validate(worker, text, case.validator_arguments).complaint:
             raise UsageError(
                 f"{case.name} is not a valid input: {complaint}. "
                 f"`judge show {self.problem.name}` gives the format."
             )
-        case.answer.write_bytes(self.solve(station, text))
+        case.answer.write_bytes(self.solve(worker, text))
 
-    def _excerpt(self, station: Station, case: Case, mismatch: Mismatch | None) -> tuple[str, str]:
+    def _excerpt(self, worker: Worker, case: Case, mismatch: Mismatch | None) -> tuple[str, str]:
         from judge.compare.lines import each_line
 
         caption, first, count = "Input", 1, None
-        with Spool.holding(read_data(case.input)) as given:
+        with AnonymousFile.holding(read_data(case.input)) as given:
             if mismatch and mismatch.puzzle_index is not None and self.can_validate:
                 with contextlib.suppress(JudgeError):  # the head of the input will do
-                    marks = self.validate(station, given.read())
+                    marks = self.validate(worker, given.read())
                     starts = marks.puzzle_starts[mismatch.puzzle_index :]
                     if starts:
                         first, count = starts[0], starts[1] - starts[0] if starts[1:] else None

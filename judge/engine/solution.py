@@ -12,7 +12,9 @@ from judge.engine.session import Session
 from judge.errors import UsageError
 from judge.languages import Toolchains, read_source
 from judge.languages.file_names import stem
-from judge.model import CaseResult, Hint, Program, RunResult, Verdict
+from judge.model.diagnosis import Hint
+from judge.model.program import Program
+from judge.model.result import CaseResult, RunResult, Verdict
 from judge.text import visible
 
 
@@ -37,7 +39,7 @@ def load_solution(
 
     files, problem = dict(read_folder(path)), session.problem.name
     work = session.executor.call(
-        lambda station: assemble(files, toolchains, lambda found: station.runner("compiler", found))
+        lambda worker: assemble(files, toolchains, lambda found: worker.runner("compiler", found))
     )
     readings = [reading for reading in work.result().readings if not reading.is_fallback]
     leading = likeliest(readings, problem, ProblemNames([problem]))

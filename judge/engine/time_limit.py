@@ -9,7 +9,9 @@ from msgspec.structs import replace
 
 from judge import cache
 from judge.formats.manifest import file_digest
-from judge.model import Group, Limits, Problem, Program, RunResult, Verdict
+from judge.model.problem import Group, Problem
+from judge.model.program import Limits, Program
+from judge.model.result import RunResult, Verdict
 
 _PATIENT_SECONDS = 30
 

@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-from judge.model import Source
+from judge.model.program import Source
 
 _TRACEBACK = "Traceback (most recent call last):\n"
 _DUMP = "Fatal Python error: "

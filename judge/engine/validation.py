@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from judge.engine.station import Station
-from judge.model import Program
-from judge.sandbox import Spool
+from judge.engine.worker import Worker
+from judge.model.program import Program
+from judge.sandbox import AnonymousFile
 from judge.text import shorten, visible
 
 _VALID, _INVALID = 42, 43
@@ -20,15 +20,13 @@ class Validation(Struct, frozen=True):
 
 
 def validate(
-    station: Station, validator: Program, text: bytes, arguments: Sequence[str], *, is_icpc: bool
+    worker: Worker, validator: Program, text: bytes, arguments: Sequence[str], *, is_icpc: bool
 ) -> Validation:
     """In an ICPC package every end but 42 refuses, a failed assertion included."""
     valid = (_VALID,) if is_icpc else (0, _VALID)
-    with Spool.holding([text]) as given, Spool() as stdout:
+    with AnonymousFile.holding([text]) as given, AnonymousFile() as stdout:
         ends = range(-64, 256) if is_icpc else (*valid, _INVALID)
-        outcome = station.run_tool(
-            "validator", validator, given, stdout, arguments, exit_codes=ends
-        )
+        outcome = worker.run_tool("validator", validator, given, stdout, arguments, exit_codes=ends)
         starts = tuple(map(int, re.findall(rb"^puzzle (\d+)$", stdout.read(), re.M)))
     if outcome.exit_code in valid:
         return Validation(None, starts)

@@ -1,6 +1,7 @@
 """The one place where a verdict is decided."""
 
-from judge.model import Limits, RunOutcome, Stop, Verdict
+from judge.model.program import Limits
+from judge.model.result import RunOutcome, Stop, Verdict
 
 
 def run_failure(outcome: RunOutcome, limits: Limits, *, refused_memory: bool) -> Verdict | None:

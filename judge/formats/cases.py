@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from judge.errors import JudgeError, UsageError
-from judge.model import Case
+from judge.model.problem import Case
 from judge.text import clean_chunks, natural_key
 
 SAMPLE, SECRET = "sample", "secret"

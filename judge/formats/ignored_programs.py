@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from judge.errors import UsageError
-from judge.model import IgnoredProgram, LanguageSettings, Problem
+from judge.model.problem import IgnoredProgram, Problem
+from judge.model.program import LanguageSettings
 
 _ROLES = ("checker", "interactor", "generator", "validator")
 # Also languages that are not set up here: their programs are no less ignored.

@@ -9,7 +9,7 @@ import msgspec
 
 from judge.errors import UsageError
 from judge.formats.cases import data_folder, read_data
-from judge.model import Problem
+from judge.model.problem import Problem
 
 MANIFEST_FILE = "manifest.json"
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from judge.errors import UsageError
 from judge.formats.cases import SAMPLE, SECRET
 from judge.formats.settings import GroupSettings
-from judge.model import Recipe
+from judge.model.problem import Recipe
 
-_MOST_IN_A_RANGE = 100_000
+_MAX_IN_A_RANGE = 100_000
 
 
 def seed_for(name: str) -> int:
@@ -51,6 +51,6 @@ def _names(pattern: str, path: Path) -> list[str]:
         return [pattern]
     before, first, last, after = match.groups()
     numbers = range(int(first), int(last) + 1)
-    if not 0 < len(numbers) <= _MOST_IN_A_RANGE:
-        raise UsageError(f"{path}: '{pattern}' must count up, to {_MOST_IN_A_RANGE} cases at most.")
+    if not 0 < len(numbers) <= _MAX_IN_A_RANGE:
+        raise UsageError(f"{path}: '{pattern}' must count up, to {_MAX_IN_A_RANGE} cases at most.")
     return [f"{before}{number:0{len(first)}}{after}" for number in numbers]

@@ -12,7 +12,8 @@ from judge.formats.plan import expand_plan, split_arguments
 from judge.formats.settings import GroupSettings, ProblemSettings
 from judge.formats.workspace import Workspace
 from judge.formats.yaml_file import YamlFile
-from judge.model import Case, CompareMode, Comparison, Group, Limits, Problem
+from judge.model.problem import Case, CompareMode, Comparison, Group, Problem
+from judge.model.program import Limits
 from judge.text import clean, natural_key
 
 SETTINGS_FILE = "problem.yaml"

@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from judge.formats.icpc import names
 from judge.formats.workspace import Workspace
-from judge.model import Problem, Verdict
+from judge.model.problem import Problem
+from judge.model.result import Verdict
 
 _FOLDERS = (
     ("accepted", (Verdict.AC,)),

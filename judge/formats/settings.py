@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
-from judge.model import CompareMode, LanguageSettings, Limits, Text
+from judge.model.problem import CompareMode
+from judge.model.program import LanguageSettings, Limits, Text
 
 Version = Annotated[Literal[1], Meta(description="1; a later format needs a later judge")]
 Seconds = Annotated[float, Meta(gt=0, le=3600, description="seconds, above 0 and up to 3600")]

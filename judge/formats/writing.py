@@ -4,7 +4,7 @@ import yaml
 
 from judge.errors import UsageError
 from judge.formats.ignored_programs import refuse_ignored
-from judge.model import Problem
+from judge.model.problem import Problem
 
 
 def judging_files(problem: Problem) -> dict[str, bytes]:

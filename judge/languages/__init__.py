@@ -2,7 +2,7 @@
 
 from judge.languages.python import compile_python, find_python
 from judge.languages.sources import (
-    MOST_SOURCE_MB,
+    MAX_SOURCE_MB,
     UnknownLanguageError,
     make_program,
     read_source,
@@ -12,7 +12,7 @@ from judge.languages.sources import (
 from judge.languages.toolchains import Toolchains
 
 __all__ = [
-    "MOST_SOURCE_MB",
+    "MAX_SOURCE_MB",
     "Toolchains",
     "UnknownLanguageError",
     "compile_python",

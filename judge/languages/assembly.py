@@ -26,7 +26,7 @@ from judge.languages.reading import (
 )
 from judge.languages.sources import HEADERS
 from judge.languages.toolchains import Toolchains
-from judge.model import Language
+from judge.model.program import Language
 from judge.sandbox import Runner
 from judge.text import as_utf8, is_text, wide_encoding
 

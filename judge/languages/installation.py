@@ -5,7 +5,7 @@ import hashlib
 import os
 from collections.abc import Iterable, Iterator
 
-from judge.model import Language
+from judge.model.program import Language
 
 
 def installation_digest(language: Language) -> str:

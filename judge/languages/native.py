@@ -29,7 +29,8 @@ from judge.languages.reading import (
     sources_of,
 )
 from judge.languages.sources import HEADERS, make_program
-from judge.model import CompileError, Language, Program
+from judge.model.diagnosis import CompileError
+from judge.model.program import Language, Program
 from judge.sandbox import Runner
 
 _INPUT = (b"scanf", b"stdin", b"getchar", b"gets", b"cin", b"read")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from msgspec import Struct
 
 from judge.languages.file_names import is_set_aside, is_test
-from judge.model import Language, Source
+from judge.model.program import Language, Source
 from judge.sandbox import Runner
 
 MAX_PARSED_BYTES = 256 << 10

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from judge.errors import UsageError, suggestion
 from judge.languages.file_names import is_clutter, without_txt
-from judge.model import MIB, Files, Language, Program, Source
+from judge.model.program import MIB, Files, Language, Program, Source
 
-MOST_SOURCE_MB = 16
-MOST_SOURCE_FILES = 500
+MAX_SOURCE_MB = 16
+MAX_SOURCE_FILES = 500
 HEADERS = (".h", ".hpp", ".hh", ".hxx")
 _ENTRIES = ("main.py", "__main__.py")
 
@@ -34,7 +34,7 @@ def read_source(
             entry = _entry(path, extensions, follow_links)
             return Source(str(path), read_folder(path, follow_links), entry, is_folder=True)
         name = without_txt(path.name)  # a compiler goes by the extension
-        return Source(str(path), ((name, _read(path, MOST_SOURCE_MB * MIB)),), name)
+        return Source(str(path), ((name, _read(path, MAX_SOURCE_MB * MIB)),), name)
 
 
 @contextlib.contextmanager
@@ -72,15 +72,15 @@ def _entry(folder: Path, extensions: tuple[str, ...], follow_links: bool) -> str
 
 def read_folder(folder: Path, follow_links: bool = False) -> Files:
     """Links are for a problem's own programs, which often share a header."""
-    files, room = [], MOST_SOURCE_MB * MIB
+    files, room = [], MAX_SOURCE_MB * MIB
     with _reading(folder):
         for path in _walk(folder, follow_links):
             content = _read(path, room)
             room -= len(content)
             files.append((path.relative_to(folder).as_posix(), content))
-            if len(files) > MOST_SOURCE_FILES:
+            if len(files) > MAX_SOURCE_FILES:
                 raise UsageError(
-                    f"{folder}: more than {MOST_SOURCE_FILES} files. Keep only the solution in it."
+                    f"{folder}: more than {MAX_SOURCE_FILES} files. Keep only the solution in it."
                 )
     return tuple(files)
 
@@ -101,7 +101,7 @@ def _read(path: Path, room: int) -> bytes:
         content = file.read(room + 1)
     if len(content) > room:
         raise UsageError(
-            f"{path}: a submission may hold {MOST_SOURCE_MB} MiB at most. Keep only source code."
+            f"{path}: a submission may hold {MAX_SOURCE_MB} MiB at most. Keep only source code."
         )
     return content
 

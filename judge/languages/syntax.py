@@ -2,7 +2,8 @@
 
 import re
 
-from judge.model import CompileError, Hint, Source
+from judge.model.diagnosis import CompileError, Hint
+from judge.model.program import Source
 from judge.text import looks_like_gbk, shorten, visible, wide_encoding
 
 PYTHON_2 = Hint(

@@ -13,7 +13,7 @@ from judge.errors import JudgeError, UsageError, suggestion
 from judge.languages.file_names import without_txt
 from judge.languages.python import find_python
 from judge.languages.sources import UnknownLanguageError, make_program
-from judge.model import Language, LanguageSettings, Program, Source
+from judge.model.program import Language, LanguageSettings, Program, Source
 
 _JAVA = (
     "java -Xmx{memory}m -Xss{stack}m -XX:ThreadStackSize=8192 -XX:NewRatio=7 -XX:+UseSerialGC "

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from judge.model import CaseResult, GroupResult, RunResult
+from judge.model.result import CaseResult, GroupResult, RunResult
 
 SCHEMA = 1
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from judge.model import DiffRow
+from judge.model.diagnosis import DiffRow
 from judge.report.style import Style, columns, width
 
 _ABSENT = "(no line)"

@@ -7,7 +7,7 @@ from typing import Self, TextIO
 
 from msgspec import Struct
 
-from judge.model import Verdict
+from judge.model.result import Verdict
 
 _BOLD, _DIM, _RED, _GREEN, _YELLOW = "1", "2", "1;31", "1;32", "1;33"
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from judge.model import CaseResult, GroupResult, Hint, Limits, RunResult, Verdict
+from judge.model.diagnosis import Hint
+from judge.model.program import Limits
+from judge.model.result import CaseResult, GroupResult, RunResult, Verdict
 from judge.report.as_json import points
 from judge.report.style import Style, columns
 from judge.text import counted, visible
 
-_MOST_TABLE_ROWS = 14
-_MOST_FAILURES = 10
+_MAX_TABLE_ROWS = 14
+_MAX_FAILURES = 10
 
 
 def verdict_name(verdict: Verdict) -> str:
@@ -78,14 +80,14 @@ def failure_sections(result: RunResult, style: Style) -> Iterator[list[str]]:
 
 def _table(result: RunResult, style: Style) -> list[str]:
     """A row for each case while that fits; else for each group, and the cases that failed."""
-    if len(result.cases) <= _MOST_TABLE_ROWS:
+    if len(result.cases) <= _MAX_TABLE_ROWS:
         rows = [_row(case.name, case.verdict, [case], style) for case in result.cases]
         return _indented("\n".join(columns([("case", "verdict", "CPU", "memory"), *rows], "<<>>")))
     table = [("group", "verdict", "max CPU", "memory", "passed", "points")]
     groups = result.groups
-    if len(groups) > _MOST_TABLE_ROWS:
-        groups = tuple(group for group in groups if group.failure)[:_MOST_TABLE_ROWS]
-    room = _MOST_FAILURES
+    if len(groups) > _MAX_TABLE_ROWS:
+        groups = tuple(group for group in groups if group.failure)[:_MAX_TABLE_ROWS]
+    room = _MAX_FAILURES
     for group in groups:
         table.append(_group_row(group, style))
         failed = [case for case in group.cases if case.message]

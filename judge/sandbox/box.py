@@ -6,7 +6,7 @@ import os
 import time
 from functools import cached_property
 
-from judge.model import Files, Runnable
+from judge.model.program import Files, Runnable
 from judge.sandbox.forkserver.removal import remove_tree
 from judge.sandbox.staging import StagedFolder, times_show_every_write
 

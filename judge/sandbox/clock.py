@@ -3,7 +3,7 @@
 import time
 
 from judge.sandbox.forkserver.heartbeat import PAUSE_SECONDS
-from judge.sandbox.spool import Stream
+from judge.sandbox.streams import Stream
 
 
 class RunClock:

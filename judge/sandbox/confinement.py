@@ -8,7 +8,7 @@ from typing import Self
 
 from msgspec import Struct
 
-from judge.model import Language
+from judge.model.program import Language
 from judge.sandbox.box import Box, temporary_root
 
 _SWITCH = "JUDGE_SANDBOX_FEATURES"

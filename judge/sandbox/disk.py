@@ -4,7 +4,7 @@ import errno
 import os
 import sys
 
-from judge.model import MIB
+from judge.model.program import MIB
 
 _BYTES_PER_FILE = MIB // 32  # as in a run's allowance: 32 MiB, or about 1,000 files
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 
-from judge.model import Language
+from judge.model.program import Language
 from judge.sandbox import landlock as rights
 from judge.sandbox.box import Box
 

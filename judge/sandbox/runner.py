@@ -9,20 +9,21 @@ from collections.abc import Sequence
 from typing import Any
 
 from judge.errors import JudgeError
-from judge.model import MIB, Files, Language, Limits, Runnable, RunOutcome, Stop
-from judge.sandbox.backstops import backstops
+from judge.model.program import MIB, Files, Language, Limits, Runnable
+from judge.model.result import RunOutcome, Stop
 from judge.sandbox.box import BYTECODE_FILE, Box
 from judge.sandbox.clock import RunClock
 from judge.sandbox.confinement import Confinement
 from judge.sandbox.forkserver.wire import PEAK_UNIT_BYTES
-from judge.sandbox.mishaps import Mishap, OutsideKills, full_disk_in, of_error, pause_in
+from judge.sandbox.interference import Interference, OutsideKills, full_disk_in, of_error, pause_in
+from judge.sandbox.rlimits import rlimits
 from judge.sandbox.server import Server
-from judge.sandbox.spool import Spool, Stream
+from judge.sandbox.streams import AnonymousFile, Stream
 from judge.sandbox.watch import Watch, scratch_is_overfull
 
 _POLL_SECONDS = 0.01
 _DUMP_SECONDS = 0.2
-_MOST_STACK_MB = 512  # for a runtime that maps its whole stack at once, within the backstop
+_MAX_STACK_MB = 512  # for a runtime that maps its whole stack at once, within the backstop
 _STDERR_END_BYTES = 16 << 10
 _ENVIRONMENT = (
     ("PATH", "/usr/local/bin:/usr/bin:/bin"),
@@ -81,7 +82,7 @@ class Runner:
         stdin: Stream,
         stdout: Stream,
         arguments: Sequence[str] = (),
-        attachments: Sequence[Spool] = (),
+        attachments: Sequence[AnonymousFile] = (),
     ) -> RunOutcome:
         """Run to the end. `attachments` become descriptors 3, 4 and so on.
 
@@ -90,16 +91,18 @@ class Runner:
         for is_first_try in (True, False):
             failure = None
             try:
-                with Spool() as stderr:
+                with AnonymousFile() as stderr:
                     streams = (stdin, stdout, stderr, *attachments)
-                    outcome, mishap = self._attempt(runnable, limits, arguments, streams, stderr)
+                    outcome, interference = self._attempt(
+                        runnable, limits, arguments, streams, stderr
+                    )
             except (JudgeError, OSError) as error:
                 self.close()
-                failure, mishap = error, of_error(error)
-            if mishap and is_first_try and stdout.can_restart and not self._interrupted:
+                failure, interference = error, of_error(error)
+            if interference and is_first_try and stdout.can_restart and not self._interrupted:
                 stdout.empty()
-            elif mishap and not mishap.is_mere_suspicion:
-                raise JudgeError(mishap.message) from failure
+            elif interference and not interference.is_mere_suspicion:
+                raise JudgeError(interference.message) from failure
             else:
                 return outcome
         raise AssertionError("unreachable")
@@ -142,9 +145,9 @@ class Runner:
         runnable: Runnable,
         limits: Limits,
         arguments: Sequence[str],
-        spools: Sequence[Stream],
-        stderr: Spool,
-    ) -> tuple[RunOutcome, Mishap | None]:
+        streams: Sequence[Stream],
+        stderr: AnonymousFile,
+    ) -> tuple[RunOutcome, Interference | None]:
         server = self.start()
         box = server.box
         is_new = box.stage(runnable)
@@ -154,9 +157,9 @@ class Runner:
             self._renew_ruleset(box, [f"/proc/{pid}/maps"])
         elif is_new:
             self._renew_ruleset(box, [])
-        for spool in (spools[0], *spools[3:]):
-            spool.rewind()
-        descriptors = [spool.descriptor for spool in spools]
+        for file in (streams[0], *streams[3:]):
+            file.rewind()
+        descriptors = [file.descriptor for file in streams]
         if self._ruleset is not None:
             descriptors.append(self._ruleset)
         argv, bytecode = self._command(runnable, box.program.path, limits)
@@ -164,16 +167,16 @@ class Runner:
             [*argv, *arguments],
             bytecode,
             box.workdir,
-            backstops(limits, box.scratch.size_bytes, is_compiler=self._allow_processes),
+            rlimits(limits, box.scratch.size_bytes, is_compiler=self._allow_processes),
             limits.memory_mb,
             self._filter,
             self._ruleset is not None,
         )
-        clock = RunClock(spools[1])
+        clock = RunClock(streams[1])
         server.send(request, descriptors)
-        for stream in spools:
+        for stream in streams:
             stream.hand_over(pid)
-        watch = Watch(pid, limits, clock, spools[1:3], box.scratch)
+        watch = Watch(pid, limits, clock, streams[1:3], box.scratch)
         end, stopped = self._supervise(server, pid, watch)
         _, status, cpu_seconds, peak, ended, frozen_seconds = end
         wrote = box.inspect_scratch()
@@ -185,7 +188,7 @@ class Runner:
             cpu_seconds=cpu_seconds,
             wall_seconds=clock.stop(ended),
             memory_mb=max(peak * PEAK_UNIT_BYTES, watch.peak_bytes) / MIB,
-            stdout_bytes=spools[1].size,
+            stdout_bytes=streams[1].size,
             stderr_bytes=stderr_bytes,
             stderr=_both_ends(stderr, stderr_bytes).replace(
                 os.fsencode(box.program.path + "/"), b""
@@ -194,12 +197,14 @@ class Runner:
             waited_for_core=watch.waited_for_core,
             confined=self.is_confined,
         )
-        mishaps = (
+        suspicions = (
             full_disk_in(outcome, limits, box.root, wrote=wrote),
-            self._kills.mishap_in(outcome, limits),
+            self._kills.interference_in(outcome, limits),
             pause_in(outcome, limits, clock.paused_seconds, frozen_seconds),
         )
-        return outcome, min(filter(None, mishaps), key=lambda m: m.is_mere_suspicion, default=None)
+        return outcome, min(
+            filter(None, suspicions), key=lambda m: m.is_mere_suspicion, default=None
+        )
 
     def _command(
         self, runnable: Runnable, folder: str, limits: Limits
@@ -214,7 +219,7 @@ class Runner:
             "{entry}": runnable.entry,
             "{main}": runnable.main,
             "{memory}": str(memory),
-            "{stack}": str(min(memory, _MOST_STACK_MB)),
+            "{stack}": str(min(memory, _MAX_STACK_MB)),
         }
         command = runnable.language.run
         return [
@@ -246,8 +251,8 @@ def _signal_run(pid: int, number: int) -> None:
         os.kill(pid, number)
 
 
-def _both_ends(spool: Spool, size: int) -> bytes:
+def _both_ends(file: AnonymousFile, size: int) -> bytes:
     if size <= 2 * _STDERR_END_BYTES:
-        return spool.read(size) if size else b""
-    end = spool.read(_STDERR_END_BYTES, size - _STDERR_END_BYTES)
-    return spool.read(_STDERR_END_BYTES) + b"\n...\n" + end
+        return file.read(size) if size else b""
+    end = file.read(_STDERR_END_BYTES, size - _STDERR_END_BYTES)
+    return file.read(_STDERR_END_BYTES) + b"\n...\n" + end

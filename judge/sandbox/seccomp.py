@@ -14,7 +14,7 @@ import struct
 from collections.abc import Iterator
 
 from judge.sandbox.forkserver.kernel import LANDLOCK_RESTRICT_SELF, OWN_PID
-from judge.sandbox.spool import Spool
+from judge.sandbox.streams import AnonymousFile
 
 # Landlock decides which files these may touch.
 _FILES = """read write readv writev pread64 pwrite64 preadv pwritev lseek close dup dup2 dup3
@@ -86,9 +86,9 @@ def _compile(library: ctypes.CDLL, default: int, rules: Iterator[Rule]) -> bytes
                 continue
             packed = b"".join(struct.pack("=IIQQ", *test) for test in tests)
             _check(library.seccomp_rule_add_array(context, action, number, len(tests), packed))
-        with Spool() as spool:
-            _check(library.seccomp_export_bpf(context, spool.descriptor))
-            return spool.read()
+        with AnonymousFile() as file:
+            _check(library.seccomp_export_bpf(context, file.descriptor))
+            return file.read()
     finally:
         library.seccomp_release(context)
 

@@ -15,7 +15,7 @@ from judge.errors import JudgeError
 from judge.sandbox.box import Box
 from judge.sandbox.confinement import Confinement
 from judge.sandbox.forkserver import wire
-from judge.sandbox.spool import Spool
+from judge.sandbox.streams import AnonymousFile
 from judge.text import visible
 
 # The package is imported under its bare name, so that the server never loads the judge.
@@ -42,7 +42,7 @@ class Server:
         their_lifeline, lifeline = os.pipe()
         self._lifeline = open(lifeline, "wb", buffering=0)  # noqa: SIM115
         self._hanging_up = threading.Lock()
-        self._log = Spool()
+        self._log = AnonymousFile()
         confined = bool(confinement.landlock_abi or confinement.server_filter)
         self._socket.sendall(wire.pack((confined, confinement.server_filter)))
         self._poll = select.poll()

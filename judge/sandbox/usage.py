@@ -10,7 +10,7 @@ from msgspec import Struct
 from judge.sandbox.waiting import is_running
 
 _NAMELESS_MAPPING = rb"(?m)^(\w+)-(\w+) \S+ (\w+) \S+ (\d+) +(.*) \(deleted\)$"
-_MOST_SHARED_MAPPINGS = 16
+_MAX_SHARED_MAPPINGS = 16
 _UNBOUNDED_BYTES = 1 << 40
 
 
@@ -113,7 +113,7 @@ class ProcGauge:
         # been closed between two of our reads.
         pinned = {int(row[3]) for row in nameless if row[4].startswith(self._scratch)} - set(sizes)
         unmeasurable, self._pinned = pinned & self._pinned, pinned
-        if unmeasurable or len(self._shared_extents) > _MOST_SHARED_MAPPINGS:
+        if unmeasurable or len(self._shared_extents) > _MAX_SHARED_MAPPINGS:
             return _UNBOUNDED_BYTES
         return sum(sizes.values())
 

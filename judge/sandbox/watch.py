@@ -4,13 +4,14 @@ import os
 import sys
 from collections.abc import Sequence
 
-from judge.model import MIB, Limits, Stop
+from judge.model.program import MIB, Limits
+from judge.model.result import Stop
 from judge.sandbox.clock import RunClock
-from judge.sandbox.spool import Stream
 from judge.sandbox.staging import StagedFolder
+from judge.sandbox.streams import Stream
 from judge.sandbox.usage import PortableGauge, ProcGauge
 
-MOST_THREADS = 128
+MAX_THREADS = 128
 SCRATCH_ENTRIES = 1000
 
 _STARVED_SHARE = 0.1
@@ -41,11 +42,11 @@ class Watch:
         self.peak_bytes = max(self.peak_bytes, usage.memory_bytes)
         if usage.memory_bytes > limits.memory_mb * MIB:
             return Stop.MEMORY
-        if any(spool.size > limits.output_bytes for spool in self._outputs):
+        if any(file.size > limits.output_bytes for file in self._outputs):
             return Stop.OUTPUT
         if usage.cpu_seconds > limits.stop_cpu_seconds:
             return Stop.CPU
-        if usage.threads > MOST_THREADS:
+        if usage.threads > MAX_THREADS:
             return Stop.THREADS
         if scratch_is_overfull(self._scratch, limits, usage.unlinked_bytes):
             return Stop.SCRATCH

@@ -8,7 +8,7 @@ from datetime import datetime
 
 import pytest
 
-from judge.classroom.lateness import read_deadline
+from judge.classroom.gradebook.lateness import read_deadline
 from tests.classroom.classes import ADD, BAD, HALF, MUL
 from tests.classroom.conftest import Graded
 from tests.support import edit, needs_sandbox, snapshot

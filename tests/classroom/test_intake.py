@@ -191,7 +191,7 @@ def test_virtual_environment_is_one_line_and_counts_towards_no_limit(intake):
 def test_source_over_the_limits_or_not_a_zip_is_refused(intake, monkeypatch):
     with pytest.raises(UsageError, match="not a zip"):
         intake(b"plain text")
-    monkeypatch.setattr(archive, "MOST_MB", 1)
+    monkeypatch.setattr(archive, "MAX_MB", 1)
     with pytest.raises(UsageError, match="unpacks to more than"):
         intake({"a.py": bytes(2 << 20)})
 

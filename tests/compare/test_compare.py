@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judge.compare import compare, mistakes, scan
-from judge.model import Comparison
+from judge.model.problem import Comparison
 from tests.support import SAMPLE_ANSWER
 
 MODES = ("puzzle", "lines", "tokens", "exact")

@@ -3,7 +3,7 @@ import pytest
 from judge.errors import UsageError
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
-from judge.model import Limits
+from judge.model.program import Limits
 
 PAIR = ("", "ok\n")
 

@@ -3,8 +3,8 @@ import textwrap
 import pytest
 
 from judge.languages import find_python
-from judge.model import Limits, Runnable
-from judge.sandbox import Confinement, Runner, Spool
+from judge.model.program import Limits, Runnable
+from judge.sandbox import AnonymousFile, Confinement, Runner
 
 
 class Bench:
@@ -22,7 +22,7 @@ class Bench:
 
     def run(self, runnable, **limits):
         """(outcome, what it printed)"""
-        with Spool() as stdin, Spool() as stdout:
+        with AnonymousFile() as stdin, AnonymousFile() as stdout:
             outcome = self.runner.run(runnable, Limits(**limits), stdin, stdout)
             return outcome, stdout.read().decode().strip()
 

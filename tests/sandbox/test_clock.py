@@ -26,12 +26,13 @@ for _ in range(3000):
 """
 COMPILER = f"""\
 from judge.languages import find_python
-from judge.model import Limits, Runnable
-from judge.sandbox import Confinement, Runner, Spool
+from judge.model.program import Limits
+from judge.model.program import Runnable
+from judge.sandbox import Confinement, Runner, AnonymousFile
 language = find_python()
 runner = Runner(language, Confinement.detect(), warm=False, allow_processes=True)
 task = Runnable("", (("cc.py", {AWAIT.encode()!r}),), "cc.py", language)
-outcome = runner.run(task, Limits({LIMIT}), Spool(), Spool())
+outcome = runner.run(task, Limits({LIMIT}), AnonymousFile(), AnonymousFile())
 runner.close()
 print(outcome.stopped, outcome.exit_code)
 """

@@ -294,7 +294,7 @@ def test_doctor_finds_every_protection_in_force(course):
 
 def test_portable_fallback_enforces_limits(course, monkeypatch):
     """The judge's side of the macOS path: no memfd, /proc or confinement."""
-    for module in ("sandbox.spool", "sandbox.watch", "sandbox.confinement"):
+    for module in ("sandbox.streams", "sandbox.watch", "sandbox.confinement"):
         monkeypatch.setattr(f"judge.{module}.sys", type("sys", (), {"platform": "darwin"}))
     assert course.judge(FOO, "lightsout", sample=True).unconfined == "the sandbox needs Linux"
     spin = "import time\nwhile time.process_time() < 9: pass"

@@ -6,8 +6,8 @@ import pytest
 
 from judge.engine.verdict import run_failure
 from judge.languages import compile_python, find_python, make_program
-from judge.model import Limits, Source
-from judge.sandbox import Confinement, Runner, Spool
+from judge.model.program import Limits, Source
+from judge.sandbox import AnonymousFile, Confinement, Runner
 from tests.sandbox.habits import HABITS, INPUT, NUMPY
 from tests.support import python_of
 
@@ -18,7 +18,7 @@ def behaviour(runner, language, habit):
     files = habit if isinstance(habit, dict) else {"main.py": habit}
     encoded = tuple((name, text.encode()) for name, text in files.items())
     program = make_program(Source("habit", encoded, "main.py", len(files) > 1), language)
-    with Spool.holding([INPUT.encode()]) as stdin, Spool() as stdout:
+    with AnonymousFile.holding([INPUT.encode()]) as stdin, AnonymousFile() as stdout:
         outcome = runner.run(compile_python(program, runner), LIMITS, stdin, stdout)
         verdict = run_failure(outcome, LIMITS, refused_memory=False)
         return stdout.read(), outcome.exit_code, verdict, outcome.stderr.splitlines()[-1:]

@@ -6,7 +6,8 @@ import tempfile
 import pytest
 
 from judge.errors import JudgeError
-from judge.model import MIB, Stop
+from judge.model.program import MIB
+from judge.model.result import Stop
 from tests.support import needs_linux, snapshot
 
 FILES = {"out.txt": b"old", "data/a.txt": b"aaa", "data/deep/b.txt": b"bbb"}

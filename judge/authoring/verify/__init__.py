@@ -9,7 +9,7 @@ from judge.engine.session import Session, open_session
 from judge.errors import JudgeError, UsageError
 from judge.formats.samples import SampleSubmission, find_sample_submissions
 from judge.formats.workspace import Workspace
-from judge.model import Problem
+from judge.model.problem import Problem
 
 
 class Finding(Struct, frozen=True):

@@ -9,12 +9,13 @@ from judge.authoring.verify.remarks import Remark, fault_if_ours
 from judge.engine.answer_size import require_printable_answer
 from judge.engine.checking import check_output
 from judge.engine.session import Session
-from judge.engine.station import Station
+from judge.engine.worker import Worker
 from judge.errors import JudgeError
 from judge.formats.cases import read_data
 from judge.formats.manifest import file_digest, staleness
-from judge.model import Case, Recipe, Verdict
-from judge.sandbox import Spool
+from judge.model.problem import Case, Recipe
+from judge.model.result import Verdict
+from judge.sandbox import AnonymousFile
 
 _GARBAGE = (
     ("an empty output", b""),
@@ -34,8 +35,8 @@ class DataChecks:
             return
         cases = self._problem.cases
         checked = self._session.executor.map(
-            lambda station, case: self._session.validate(
-                station, _text(case.input), case.validator_arguments
+            lambda worker, case: self._session.validate(
+                worker, _text(case.input), case.validator_arguments
             ),
             cases,
         )
@@ -44,9 +45,9 @@ class DataChecks:
                 yield f"{case.name} is not valid: {validation.complaint}"
 
     def answers(self) -> Iterator[str]:
-        def fault(station: Station, case: Case) -> str | None:
+        def fault(worker: Worker, case: Case) -> str | None:
             try:
-                require_printable_answer(station, self._session.standard, case)
+                require_printable_answer(worker, self._session.rules, case)
             except JudgeError as error:
                 return str(error)
             return None
@@ -67,8 +68,8 @@ class DataChecks:
         cases = {case.name: case for case in self._problem.cases}
         is_known_stale = bool(staleness(self._problem))
 
-        def remake(station: Station, recipe: Recipe) -> str | None:
-            made = [self._generator.make_input(station, recipe) for _ in range(2)]
+        def remake(worker: Worker, recipe: Recipe) -> str | None:
+            made = [self._generator.make_input(worker, recipe) for _ in range(2)]
             if made[0] != made[1]:
                 return (
                     f"the generator is not deterministic: {recipe.name} came out differently on a "
@@ -107,13 +108,16 @@ class DataChecks:
                         yield f"{path.name} shows an {kind} that no sample file has"
 
     def checker(self) -> Iterator[str]:
-        standard = self._session.standard
+        rules = self._session.rules
 
-        def attempt(station: Station, item: tuple[Case, str, bytes]) -> str | None:
+        def attempt(worker: Worker, item: tuple[Case, str, bytes]) -> str | None:
             case, what, output = item
-            with Spool.holding(read_data(case.input)) as given, Spool.holding([output]) as got:
+            with (
+                AnonymousFile.holding(read_data(case.input)) as given,
+                AnonymousFile.holding([output]) as got,
+            ):
                 try:
-                    verdict = check_output(station, standard, case, given, got).verdict
+                    verdict = check_output(worker, rules, case, given, got).verdict
                 except JudgeError as error:
                     return f"on {what} for {case.name}, {error}"
             right = output.split() == _text(case.answer).split()
@@ -123,7 +127,7 @@ class DataChecks:
                 else None
             )
 
-        if standard.checker and not standard.interactive:
+        if rules.checker and not rules.interactive:
             trials = [(group.cases[0], *bad) for group in self._problem.groups for bad in _GARBAGE]
             yield from filter(None, self._session.executor.map(attempt, trials))
 

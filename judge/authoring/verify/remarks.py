@@ -1,6 +1,6 @@
 """A check yields a text for each fault, and a `Remark` for what is only worth saying."""
 
-from judge.model import Problem
+from judge.model.problem import Problem
 
 
 class Remark(str):

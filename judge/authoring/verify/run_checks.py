@@ -9,11 +9,13 @@ from msgspec.structs import replace
 
 from judge.authoring.verify.remarks import Remark, fault_if_ours
 from judge.engine.session import Session
-from judge.engine.station import TOOL_LIMITS
+from judge.engine.worker import TOOL_LIMITS
 from judge.errors import JudgeError, UsageError
 from judge.formats.samples import SampleSubmission
 from judge.languages import UnknownLanguageError
-from judge.model import Group, Program, RunResult, Verdict
+from judge.model.problem import Group
+from judge.model.program import Program
+from judge.model.result import RunResult, Verdict
 
 _LEAST_MARGIN, _SUGGESTED_MARGIN = 2, 3
 

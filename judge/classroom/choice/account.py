@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from judge.classroom.choice.candidates import Candidates
 from judge.classroom.choice.decision import Decision
+from judge.classroom.gradebook.records import Fate, FileNote, ReadingScore, Work
 from judge.classroom.intake.hand_in import Clues
-from judge.classroom.records import Fate, FileNote, ReadingScore, Work
 from judge.engine.crash_hints import MISSING_MODULE, NO_FILES, NO_METADATA, NO_PROCESSES
 from judge.languages.reading import Reading
-from judge.model import Source
+from judge.model.program import Source
 
 _REFUSALS = (NO_FILES, NO_METADATA, NO_PROCESSES)
 """Of things that an honest program may do, and that work on the student's own machine."""

@@ -20,7 +20,7 @@ from judge.errors import JudgeError, UsageError
 from judge.languages import Toolchains
 from judge.languages.assembly import Assembly, assemble
 from judge.languages.reading import Reading
-from judge.model import Language
+from judge.model.program import Language
 from judge.sandbox import Runner
 
 

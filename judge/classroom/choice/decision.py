@@ -17,7 +17,7 @@ from judge.formats.cases import read_data
 from judge.languages.file_names import is_main, is_set_aside, is_version_of, series_of
 from judge.languages.ranking import MAX_READINGS, distinct, likeliest
 from judge.languages.reading import Reading
-from judge.model import RunResult, Verdict
+from judge.model.result import RunResult, Verdict
 from judge.report.as_json import points
 
 _MAX_DOUBTS = 5

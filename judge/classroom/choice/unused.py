@@ -13,7 +13,7 @@ from judge.languages.assembly import is_source_text
 from judge.languages.file_names import is_main, is_set_aside, is_version_of, letters, stem, words
 from judge.languages.reading import Reading, has_any, named_in
 from judge.languages.sources import HEADERS
-from judge.model import RunResult, Verdict
+from judge.model.result import RunResult, Verdict
 from judge.text import is_text
 
 _DOCUMENTS = (".doc", ".docx", ".odt", ".pages", ".pdf", ".rtf", ".html", ".htm", ".url", ".lnk")

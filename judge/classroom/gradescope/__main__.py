@@ -10,20 +10,19 @@ from typing import Any
 
 import msgspec
 
+from judge.classroom.gradebook.store import open_store
 from judge.classroom.gradescope.export import PLAN_FILE, Plan
 from judge.classroom.intake.archive import list_source
 from judge.classroom.intake.hand_in import Clues, HandIn
-from judge.classroom.judging import Setup, StoredJudging
-from judge.classroom.marking import Marker, Task
+from judge.classroom.judging.marking import Marker, OwnedHandIn
+from judge.classroom.judging.whole_class import GradeOptions, judge_class
 from judge.classroom.output.feedback import explanation, group_feedback
-from judge.classroom.store import open_store
-from judge.engine.local import LocalExecutor, default_slots
-from judge.engine.session import Session, confine, toolchains_of
+from judge.engine.session import confine, toolchains_of
 from judge.errors import JudgeError, UsageError
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
 from judge.languages.file_names import ProblemNames
-from judge.model import RunResult, Verdict
+from judge.model.result import RunResult, Verdict
 from judge.report.as_json import points
 from judge.report.terminal import verdict_name
 from judge.text import visible
@@ -45,12 +44,11 @@ def grade_submission(root: Path) -> dict[str, Any]:
     names = ProblemNames(plan.problems, settings.files)
     marker = Marker(Clues(names, lambda name: bool(toolchains.language_of(name))), toolchains)
     with ExitStack() as stack:
-        task = Task(HandIn("", items=list_source(root / "submission", stack)), "", {})
-        executor = stack.enter_context(LocalExecutor(default_slots(), confinement))
+        task = OwnedHandIn(HandIn("", items=list_source(root / "submission", stack)), "", {})
         store = stack.enter_context(open_store(Path(stack.enter_context(TemporaryDirectory()))))
-        setups = [Setup(Session(problem, toolchains, executor)) for problem in problems]
-        judging = StoredJudging(setups, store, executor, rejudge=False)
-        (marked,) = marker.mark([task], judging, executor, lambda *_: None)
+        (marked,) = judge_class(
+            [task], problems, marker, store, confinement, GradeOptions(), lambda *_: None, print
+        ).marked
     tests: list[dict[str, Any]] = []
     total = 0.0
     for problem in problems:

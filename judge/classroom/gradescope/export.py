@@ -11,7 +11,7 @@ import msgspec
 from judge.errors import UsageError
 from judge.formats.ignored_programs import refuse_ignored
 from judge.formats.workspace import Workspace
-from judge.model import Problem
+from judge.model.problem import Problem
 
 PLAN_FILE = "autograder.json"
 _NEEDED = ("msgspec", "psutil", "pyyaml", "tree-sitter", "tree-sitter-java")

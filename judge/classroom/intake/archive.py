@@ -20,13 +20,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.errors import UsageError
-from judge.languages import MOST_SOURCE_MB
+from judge.languages import MAX_SOURCE_MB
 from judge.languages.file_names import is_clutter
-from judge.model import MIB
+from judge.model.program import MIB
 from judge.text import decode_leniently
 
-MOST_FILES, MOST_MB = 100_000, 4096
-MOST_INNER_FILES, MOST_INNER_MB, MOST_NESTING = 2000, 64, 3
+MAX_FILES, MAX_MB = 100_000, 4096
+MAX_INNER_FILES, MAX_INNER_MB, MAX_NESTING = 2000, 64, 3
 ARCHIVES = (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", ".xz", ".bz2")
 CLUTTER, LINK, UNSAFE = "system clutter", "a link, which is never followed", "an unsafe path"
 
@@ -71,7 +71,7 @@ class Item(Struct, frozen=True):
     def is_zip(self) -> bool:
         return self.name.lower().endswith(".zip")
 
-    def read(self, most_mb: int = MOST_SOURCE_MB) -> bytes:
+    def read(self, most_mb: int = MAX_SOURCE_MB) -> bytes:
         if self.size > most_mb * MIB:
             raise Unreadable(f"is too large: over {most_mb} MiB")
         try:
@@ -83,11 +83,11 @@ class Item(Struct, frozen=True):
 def list_source(source: Path, stack: ExitStack) -> list[Item]:
     """The items can be read until `stack` closes. A folder of clutter is one item."""
     if source.is_dir():
-        items = _within_limits(_walk(source), MOST_FILES, None)
+        items = _within_limits(_walk(source), MAX_FILES, None)
     elif not source.exists():
         raise UsageError(f"{source}: no such folder or zip. Check the path.")
     else:
-        items = _within_limits(_open_zip(source, "", stack), MOST_FILES, MOST_MB)
+        items = _within_limits(_open_zip(source, "", stack), MAX_FILES, MAX_MB)
     try:
         return sorted(items, key=lambda item: item.path)
     except Unreadable as error:
@@ -100,9 +100,9 @@ def unpack(item: Item, stack: ExitStack) -> list[Item]:
     """The files in a student's zip, and in the zips inside that, under one set of limits."""
 
     def contents(outer: Item, depth: int) -> Iterator[Item]:
-        if depth > MOST_NESTING:
-            raise Unreadable(f"nests zips more than {MOST_NESTING} deep")
-        for inner in _open_zip(io.BytesIO(outer.read(MOST_INNER_MB)), f"{outer.path}/", stack):
+        if depth > MAX_NESTING:
+            raise Unreadable(f"nests zips more than {MAX_NESTING} deep")
+        for inner in _open_zip(io.BytesIO(outer.read(MAX_INNER_MB)), f"{outer.path}/", stack):
             named = replace(
                 inner,
                 name=f"{outer.name[: -len('.zip')].rstrip('.')}/{inner.name}",
@@ -116,7 +116,7 @@ def unpack(item: Item, stack: ExitStack) -> list[Item]:
             else:
                 yield named
 
-    if items := list(_within_limits(contents(item, 1), MOST_INNER_FILES, MOST_INNER_MB)):
+    if items := list(_within_limits(contents(item, 1), MAX_INNER_FILES, MAX_INNER_MB)):
         return items
     raise Unreadable("is an empty zip")
 

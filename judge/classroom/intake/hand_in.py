@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from msgspec import Struct, field
 
+from judge.classroom.gradebook.records import FileNote
 from judge.classroom.intake.archive import Item
-from judge.classroom.records import FileNote
 from judge.languages.file_names import ProblemNames
 
 _TEAM_WORDS = ("team", "group", "grup", "equip", "équip", "pair", "project", "lab", "组")

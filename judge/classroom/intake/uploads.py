@@ -13,8 +13,8 @@ from judge.classroom.intake.archive import Item, Unreadable, unpack
 from judge.classroom.intake.hand_in import Clues, HandIn
 from judge.languages.file_names import without_txt
 from judge.languages.reading import folders_above
-from judge.languages.sources import HEADERS, MOST_SOURCE_FILES, MOST_SOURCE_MB
-from judge.model import MIB
+from judge.languages.sources import HEADERS, MAX_SOURCE_FILES, MAX_SOURCE_MB
+from judge.model.program import MIB
 
 
 class Uploads(Struct, frozen=True):
@@ -106,13 +106,13 @@ def load_folder(items: Mapping[str, Item], clues: Clues) -> Folder:
     def cost(name: str) -> tuple[bool, int, str]:
         return not _is_code(name, clues), items[name].size, name
 
-    contents, unread, room = dict[str, bytes](), {}, MOST_SOURCE_MB * MIB
+    contents, unread, room = dict[str, bytes](), {}, MAX_SOURCE_MB * MIB
     for name in sorted(items, key=cost):
         try:
-            if items[name].size > room or len(contents) >= MOST_SOURCE_FILES:
+            if items[name].size > room or len(contents) >= MAX_SOURCE_FILES:
                 raise Unreadable(
-                    f"is too large or one too many: a program may have {MOST_SOURCE_MB} MiB in "
-                    f"{MOST_SOURCE_FILES} files"
+                    f"is too large or one too many: a program may have {MAX_SOURCE_MB} MiB in "
+                    f"{MAX_SOURCE_FILES} files"
                 )
             contents[name] = items[name].read()
             room -= len(contents[name])

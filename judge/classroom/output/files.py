@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from judge.classroom.movement import Move
+from judge.classroom.gradebook.changes import GradeChange
+from judge.classroom.gradebook.records import Gradebook, Student
 from judge.classroom.output import sheets
 from judge.classroom.output.upload import Upload
-from judge.classroom.records import Gradebook, Student
 from judge.errors import JudgeError
 
 UPLOAD_FILE = "upload.csv"
@@ -30,7 +30,7 @@ def page_names(students: Sequence[Student]) -> dict[str, str]:
 def write_outputs(
     out: Path,
     book: Gradebook,
-    moved: Sequence[Move],
+    changes: Sequence[GradeChange],
     upload: Upload | None,
     old_pages: Sequence[str],
     *,
@@ -44,8 +44,8 @@ def write_outputs(
         (out / UPLOAD_FILE).unlink(missing_ok=True)  # an old one must never pass for a new one
         write_whole(out / "grades.csv", sheets.as_csv(rows))
         write_whole(out / "grades.xlsx", sheets.as_xlsx(rows))
-        write_whole(out / "results.json", sheets.as_json(book, moved))
-        write_whole(out / "report.html", pages.report(out.resolve().name, moved))
+        write_whole(out / "results.json", sheets.as_json(book, changes))
+        write_whole(out / "report.html", pages.report(out.resolve().name, changes))
         (out / "feedback").mkdir(exist_ok=True)
         for name in set(old_pages) - set(names.values()):
             (out / "feedback" / Path(name).name).unlink(missing_ok=True)

@@ -5,8 +5,8 @@ from decimal import Decimal
 
 from msgspec import Struct
 
-from judge.classroom.records import Grade, Gradebook
-from judge.model import RunResult
+from judge.classroom.gradebook.records import Grade, Gradebook
+from judge.model.result import RunResult
 from judge.report.as_json import points
 from judge.text import counted
 

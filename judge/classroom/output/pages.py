@@ -5,18 +5,19 @@ from collections.abc import Sequence
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from judge.classroom import insights
-from judge.classroom.movement import Move
+from judge.classroom.gradebook.changes import GradeChange
+from judge.classroom.gradebook.records import Grade, Gradebook
+from judge.classroom.output.clusters import failure_clusters, twin_sources
+from judge.classroom.output.concerns import concerns
 from judge.classroom.output.feedback import explanation, for_student, group_feedback
 from judge.classroom.output.ledger import group_remainder, ledger
-from judge.classroom.records import Grade, Gradebook
-from judge.model import Source
+from judge.model.program import Source
 from judge.report.as_json import points
 from judge.report.terminal import verdict_name
 from judge.text import as_text, counted, legible, shorten, visible
 
 _BINS = 10
-_MOST_SOURCE_CHARACTERS = 20_000
+_MAX_SOURCE_CHARACTERS = 20_000
 
 
 class Pages:
@@ -47,7 +48,7 @@ class Pages:
     def feedback(self, grade: Grade, *, show_secret: bool) -> bytes:
         return self._render("feedback.html", grade=grade, show_secret=show_secret)
 
-    def report(self, title: str, moved: Sequence[Move]) -> bytes:
+    def report(self, title: str, changes: Sequence[GradeChange]) -> bytes:
         book = self._book
         totals = sorted(grade.total for grade in book.grades if grade.total is not None)
         step = book.max_total / _BINS or 1
@@ -55,14 +56,14 @@ class Pages:
         return self._render(
             "report.html",
             title=title,
-            moved=moved,
+            changes=changes,
             totals=totals,
             statuses=Counter(grade.status for grade in book.grades),
             bins=[(index * step, counts[index]) for index in range(_BINS + 1)],
             tallest=max(counts.values(), default=1),
-            concerns=insights.concerns(book),
-            clusters=insights.failure_clusters(book),
-            twins=insights.twin_sources(book),
+            concerns=concerns(book),
+            clusters=failure_clusters(book),
+            twins=twin_sources(book),
             places={grade.student.key: index for index, grade in enumerate(book.grades)},
         )
 
@@ -81,7 +82,7 @@ def _listing(source: Source) -> list[tuple[str, str]]:
 
 
 def _readable(content: bytes) -> str:
-    text = shorten(as_text(content), _MOST_SOURCE_CHARACTERS).expandtabs(4)
+    text = shorten(as_text(content), _MAX_SOURCE_CHARACTERS).expandtabs(4)
     return "\n".join(
         f"{n:3}  {visible(line)}" for n, line in enumerate(text.rstrip().split("\n"), 1)
     )

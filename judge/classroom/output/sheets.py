@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 import msgspec
 from msgspec.structs import replace
 
-from judge.classroom.movement import Move
-from judge.classroom.records import Gradebook, Work
+from judge.classroom.gradebook.changes import GradeChange
+from judge.classroom.gradebook.records import Gradebook, Work
 from judge.report.as_json import SCHEMA, case_document, group_document, points
 from judge.text import legible
 
@@ -63,7 +63,7 @@ def as_xlsx(rows: Sequence[Sequence[Cell]]) -> bytes:
     return content.getvalue()
 
 
-def as_json(book: Gradebook, moved: Sequence[Move]) -> bytes:
+def as_json(book: Gradebook, changes: Sequence[GradeChange]) -> bytes:
     students = []
     for grade in book.grades:
         student, problems = grade.student, {}
@@ -102,7 +102,7 @@ def as_json(book: Gradebook, moved: Sequence[Move]) -> bytes:
         "layout": book.layout,
         "max_total": points(book.max_total),
         "students": students,
-        "moved": moved,
+        "moved": changes,
         "files": book.files,
     }
     return msgspec.json.format(msgspec.json.encode(document), indent=1) + b"\n"

@@ -8,17 +8,18 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from judge.classroom import insights
-from judge.classroom.movement import Move
+from judge.classroom.gradebook.changes import GradeChange
+from judge.classroom.gradebook.overrides import OVERRIDES_FILE
+from judge.classroom.gradebook.records import FileNote, Grade, Gradebook, Student
+from judge.classroom.output.clusters import failure_clusters
+from judge.classroom.output.concerns import concerns
 from judge.classroom.output.files import UPLOAD_FILE
 from judge.classroom.output.upload import Upload
-from judge.classroom.overrides import OVERRIDES_FILE
-from judge.classroom.records import FileNote, Grade, Gradebook, Student
 from judge.report.as_json import points
 from judge.report.terminal import join_sections
 from judge.text import counted, legible, shorten
 
-_MOST_LINES, _MOST_MOVES = 10, 40
+_MAX_LINES, _MAX_MOVES = 10, 40
 _MOODLE_ADVICE = (
     "If Moodle has grades already, it skips these unless you tick 'Allow updating records that",
     "have been modified more recently in Moodle than in the spreadsheet'.",
@@ -52,7 +53,9 @@ def matching_report(grades: Sequence[Grade], files: Sequence[FileNote], layout: 
     )
 
 
-def grading_report(book: Gradebook, moved: Sequence[Move], upload: Upload | None, out: Path) -> str:
+def grading_report(
+    book: Gradebook, changes: Sequence[GradeChange], upload: Upload | None, out: Path
+) -> str:
     statuses = Counter(grade.status for grade in book.grades)
     totals = [grade.total for grade in book.grades if grade.total is not None]
     head = [
@@ -70,18 +73,18 @@ def grading_report(book: Gradebook, moved: Sequence[Move], upload: Upload | None
         counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
         table.append((legible(problem.name), counts))
     students = {grade.student.key: grade.student for grade in book.grades}
-    concerns = [
+    for_a_person = [
         f"{_who(concern.student)}: {concern.text}" if concern.student else concern.text
-        for concern in insights.concerns(book)
+        for concern in concerns(book)
     ]
     clusters = [
         f"{len(cluster.students)} students, {cluster.problem}: {cluster.label}"
-        for cluster in insights.failure_clusters(book)
+        for cluster in failure_clusters(book)
     ]
-    moves = [
+    moved = [
         f"{_who(students.get(move.student) or Student(move.student))}: "
         f"{_total(move.before)} -> {_total(move.after)}: {move.why}"
-        for move in moved
+        for move in changes
     ]
     tail = [
         f"Open {out / 'report.html'}. Beside it: grades.csv, grades.xlsx, results.json, feedback/.",
@@ -101,10 +104,10 @@ def grading_report(book: Gradebook, moved: Sequence[Move], upload: Upload | None
         [
             head,
             [tabulate(table, tablefmt="plain", disable_numparse=True)],
-            _list("Needs a person", concerns, _MOST_LINES),
+            _list("Needs a person", for_a_person, _MAX_LINES),
             _list("Missing", [_who(g.student) for g in book.grades if g.status == "missing"], 5),
             _list("Common failures", clusters, 5),
-            _list("Grades that moved", moves, _MOST_MOVES),
+            _list("Grades that moved", moved, _MAX_MOVES),
             list(map(legible, tail)),
         ]
     )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from judge.classroom.records import Gradebook
+from judge.classroom.gradebook.records import Gradebook
 from judge.classroom.roster import Roster
 from judge.classroom.tables import heading_key, number_in
 from judge.errors import UsageError, suggestion

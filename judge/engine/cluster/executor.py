@@ -15,9 +15,9 @@ import msgspec
 from distributed import Client
 from msgspec.structs import replace
 
-from judge.engine.cluster.catalog import Shipment
-from judge.engine.cluster.depot import PATIENCE, run_ticket
-from judge.engine.cluster.roll import ANSWER_SECONDS, Roll
+from judge.engine.cluster.catalog import SharedData
+from judge.engine.cluster.registry import ANSWER_SECONDS, WorkerRegistry
+from judge.engine.cluster.worker_cache import STOP_FACTOR, run_remote_job
 from judge.engine.job import Job, JobExecutor, JobResult
 from judge.errors import JudgeError
 
@@ -31,7 +31,7 @@ _RESUME = "Nothing is lost: the same command resumes."
 
 @contextlib.contextmanager
 def connect(
-    address: str, shipment: Shipment, coordinator: JobExecutor, on_notice: Callable[[str], None]
+    address: str, shared: SharedData, coordinator: JobExecutor, on_notice: Callable[[str], None]
 ) -> Iterator["ClusterExecutor"]:
     """`coordinator` is this machine, with one slot: it confirms results near the time limit."""
     if not os.environ.get("JUDGE_DEBUG"):
@@ -44,7 +44,9 @@ def connect(
             f"cannot reach a Dask scheduler at {address}: {error}. Check the address, such as "
             "tcp://host:8786, and the TLS settings."
         ) from None
-    executor = ClusterExecutor(client, Roll(client, shipment, on_notice), shipment, coordinator)
+    executor = ClusterExecutor(
+        client, WorkerRegistry(client, shared, on_notice), shared, coordinator
+    )
     try:
         executor.start()
         yield executor
@@ -62,9 +64,9 @@ class ClusterExecutor:
     confirms_apart = True
 
     def __init__(
-        self, client: Any, roll: Roll, shipment: Shipment, coordinator: JobExecutor
+        self, client: Any, registry: WorkerRegistry, shared: SharedData, coordinator: JobExecutor
     ) -> None:
-        self._client, self._roll, self._shipment = client, roll, shipment
+        self._client, self._registry, self._shared = client, registry, shared
         self._coordinator = coordinator
         self._tasks: dict[Future[JobResult], _Task] = {}
         self._lock = threading.RLock()
@@ -73,7 +75,7 @@ class ClusterExecutor:
 
     @property
     def slots(self) -> int:
-        return _JOBS_PER_THREAD * max(sum(self._roll.threads.values()), 1)
+        return _JOBS_PER_THREAD * max(sum(self._registry.threads.values()), 1)
 
     def start(self) -> None:
         threading.Thread(target=self._watch, daemon=True).start()
@@ -82,7 +84,7 @@ class ClusterExecutor:
             raise self._failure
 
     def submit(self, job: Job) -> Future[JobResult]:
-        if job.is_second_run or not self._shipment.covers(job):
+        if job.is_second_run or not self._shared.covers(job):
             return self._coordinator.submit(job)
         future: Future[JobResult] = Future()
         with self._lock:
@@ -94,13 +96,17 @@ class ClusterExecutor:
 
     def _send(self, future: Future[JobResult]) -> None:
         task = self._tasks[future]
-        task.remote, task.allowed = None, frozenset(self._roll.threads)
+        task.remote, task.allowed = None, frozenset(self._registry.threads)
         if not task.allowed:
             return  # it is sent when a worker comes
-        ticket = msgspec.msgpack.encode(self._shipment.ticket(task.job))
+        remote_job = msgspec.msgpack.encode(self._shared.remote_job(task.job))
         try:
             task.remote = self._client.submit(
-                run_ticket, self._roll.run, ticket, workers=list(task.allowed), pure=False
+                run_remote_job,
+                self._registry.run,
+                remote_job,
+                workers=list(task.allowed),
+                pure=False,
             )
             task.remote.add_done_callback(partial(self._on_done, future))
         except Exception as error:
@@ -126,7 +132,7 @@ class ClusterExecutor:
                 result = msgspec.msgpack.decode(answer, type=JobResult)
                 future.set_result(_with_doubts(result, self._tasks.pop(future).job))
             elif answer:
-                self._roll.forget(answer)
+                self._registry.forget(answer)
                 self._send(future)
             elif self._client.status != "running":
                 self._fail("lost the Dask scheduler")
@@ -137,18 +143,20 @@ class ClusterExecutor:
         staffed = time.monotonic()
         while not self._failure:
             try:
-                self._roll.update()
+                self._registry.update()
             except Exception as error:
                 self._fail(
                     f"lost the Dask scheduler ({error or f'no answer in {ANSWER_SECONDS} s'})"
                 )
                 break
-            if self._roll.threads:
+            if self._registry.threads:
                 staffed = time.monotonic()
                 self._looked.set()
                 self._resend_stranded()
-            elif self._roll.refusals and not self._looked.is_set():
-                self._fail("no worker can take part: " + "; ".join(self._roll.refusals.values()))
+            elif self._registry.refusals and not self._looked.is_set():
+                self._fail(
+                    "no worker can take part: " + "; ".join(self._registry.refusals.values())
+                )
             elif time.monotonic() - staffed > _WORKER_WAIT_SECONDS:
                 self._fail(
                     f"the cluster has had no worker for {_WORKER_WAIT_SECONDS} s. Start some"
@@ -160,7 +168,7 @@ class ClusterExecutor:
         """A task may run only on the workers that were admitted when it was sent."""
         with self._lock:
             for future, task in list(self._tasks.items()):
-                if future in self._tasks and task.allowed.isdisjoint(self._roll.threads):
+                if future in self._tasks and task.allowed.isdisjoint(self._registry.threads):
                     self._send(future)
 
     def _fail(self, why: str) -> None:
@@ -174,7 +182,7 @@ class ClusterExecutor:
         self._closing.set()
         self._fail("interrupted")
         if self._client.status == "running":
-            self._roll.dismiss()
+            self._registry.dismiss()
         with contextlib.suppress(Exception):
             self._client.close(timeout=2)
 
@@ -187,7 +195,7 @@ def _with_doubts(result: JobResult, job: Job) -> JobResult:
     limit = job.limits.cpu_seconds
     cases = (
         replace(case, doubtful=True)
-        if case.missing or _CONFIRM_FROM * limit <= case.cpu_seconds <= PATIENCE * limit
+        if case.missing or _CONFIRM_FROM * limit <= case.cpu_seconds <= STOP_FACTOR * limit
         else case
         for case in result.cases
     )

@@ -11,7 +11,7 @@ from judge.errors import UsageError
 from judge.formats.icpc.arguments import by_validator, read_settings
 from judge.formats.icpc.config import Config
 from judge.formats.icpc.names import is_kept, is_misnamed
-from judge.model import Case, Comparison
+from judge.model.problem import Case, Comparison
 
 _SETTINGS_FILES = ("test_group.yaml", "testdata.yaml")
 _NOT_JUDGED = ("bad", "fuzz", "valid_output", "testing_tool_test")

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from judge.formats.icpc.data import Node
-from judge.model import Case, Group, ScoreRule, Scoring
+from judge.model.problem import Case, Group, ScoreRule, Scoring
 
 
 def split_samples(root: Node) -> tuple[list[Group], tuple[Case, ...]]:

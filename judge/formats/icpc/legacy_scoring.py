@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from judge.formats.icpc.config import Config
 from judge.formats.icpc.data import Node
 from judge.formats.icpc.groups import group_of, split_samples, with_score_rule
-from judge.model import Case, Group, ScoreRule, Scoring, exceeds
+from judge.model.problem import Case, Group, ScoreRule, Scoring
+from judge.model.result import exceeds
 
 
 def legacy_groups(root: Node, *, is_legacy: bool, validator_scores: bool) -> list[Group]:

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.model import Source
+from judge.model.program import Source
 from judge.text import counted
 
 _NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]{0,254}")
 _CLUTTER = (".git", ".DS_Store", "._", "__MACOSX", "__pycache__")
 _NOT_PROGRAMS = (".h", ".hpp", ".md", ".txt", ".o", ".pyc", ".yaml", ".pdf")
-_MOST_NAMED = 5
+_MAX_NAMED = 5
 
 
 def is_kept(name: str) -> bool:
@@ -33,7 +33,7 @@ def misnamed_below(folder: Path) -> Iterator[Path]:
 
 def describe_misnamed(paths: list[Path], package: Path) -> str:
     names = sorted(f"'{path.relative_to(package)}'" for path in paths)
-    listed = ", ".join(names[:_MOST_NAMED] + ["..."] * (len(names) > _MOST_NAMED))
+    listed = ", ".join(names[:_MAX_NAMED] + ["..."] * (len(names) > _MAX_NAMED))
     return (
         f"{package}: {counted(len(names), 'name')} ignored: {listed}. The format allows only "
         "letters a to z, digits, _, . and - in a name, with no . or - first"

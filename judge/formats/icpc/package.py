@@ -18,7 +18,8 @@ from judge.formats.icpc.names import (
 from judge.formats.icpc.scoring import pass_fail_groups, scored_groups
 from judge.formats.icpc.timing import stated_seconds, time_rule
 from judge.formats.settings import LimitSettings
-from judge.model import Comparison, Limits, Problem
+from judge.model.problem import Comparison, Problem
+from judge.model.program import Limits
 from judge.text import counted
 
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09")

@@ -9,7 +9,8 @@ from judge.formats.icpc.config import Config
 from judge.formats.icpc.data import Node
 from judge.formats.icpc.groups import group_of, split_samples, with_score_rule
 from judge.formats.icpc.legacy_scoring import legacy_groups
-from judge.model import Group, ScoreRule, Scoring, exceeds
+from judge.model.problem import Group, ScoreRule, Scoring
+from judge.model.result import exceeds
 
 _FULL_SCORE = 100.0
 _LEGACY_KEYS = frozenset({"accept_score", "grader_flags", "on_reject", "range", "grading"})

@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from judge.formats.icpc.config import Config
 from judge.formats.icpc.names import is_kept, programs_in
-from judge.model import TimeRule
+from judge.model.problem import TimeRule
 from judge.text import clean
 
 _NEVER_TOO_SLOW = ("accepted", "wrong_answer", "run_time_error")

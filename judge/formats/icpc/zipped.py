@@ -12,7 +12,7 @@ from pathlib import Path
 from judge.cache import cache_folder, forget_unused
 from judge.errors import UsageError
 
-_MOST_FILES, _MOST_BYTES = 200_000, 16 << 30
+_MAX_FILES, _MAX_BYTES = 200_000, 16 << 30
 
 
 def unpacked(path: Path) -> Path:
@@ -56,7 +56,7 @@ def _extract(archive: zipfile.ZipFile, root: Path) -> None:
     members = [
         m for m in archive.infolist() if not m.is_dir() and not m.filename.startswith("__MACOSX/")
     ]
-    if len(members) > _MOST_FILES or sum(member.file_size for member in members) > _MOST_BYTES:
+    if len(members) > _MAX_FILES or sum(member.file_size for member in members) > _MAX_BYTES:
         raise ValueError("it is too large")
     root.mkdir(parents=True)
     links = []

@@ -14,8 +14,10 @@ from msgspec.structs import replace
 
 from judge.errors import JudgeError, UsageError
 from judge.languages.guest import describe
-from judge.model import CompileError, Files, Language, Limits, Program, Runnable, Stop
-from judge.sandbox import BYTECODE_FILE, Runner, Spool
+from judge.model.diagnosis import CompileError
+from judge.model.program import Files, Language, Limits, Program, Runnable
+from judge.model.result import Stop
+from judge.sandbox import BYTECODE_FILE, AnonymousFile, Runner
 from judge.text import visible
 
 _OLDEST = (3, 8)
@@ -116,7 +118,7 @@ def _precompile(program: Program, runner: Runner) -> Files:
     wanted = {source.entry, *(source.units or (n for n, _ in source.files if n.endswith(".py")))}
     modules = [file for file in source.files if file[0] in wanted]
     request = marshal.dumps((source.entry, BYTECODE_FILE, modules), 4)
-    with Spool.holding([request]) as stdin, Spool() as stdout:
+    with AnonymousFile.holding([request]) as stdin, AnonymousFile() as stdout:
         outcome = runner.run(compiler, _COMPILE_LIMITS, stdin, stdout)
         if outcome.exit_code == 0 and not outcome.stopped:
             compiled, *rest = marshal.loads(stdout.read())

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
     from .kernel import Kernel
 
-_MOST_DESCRIPTORS = 8
+_MAX_DESCRIPTORS = 8
 _PEAK_DRIFT_MB = 0.75  # the kernel adds to its count of resident pages in batches
 _FIRST_PRIVATE_DESCRIPTOR = 32  # above any number that a request's descriptors can take
 
@@ -97,7 +97,7 @@ def _become_program(channel: _socket.socket, kernel: Kernel | None) -> tuple[lis
         _signal.signal(_signal.SIGIO, _signal.SIG_DFL)
         if kernel:
             kernel.die_with_parent()
-        header, ancillary, _, _ = channel.recvmsg(wire.HEADER_BYTES, 32 + 4 * _MOST_DESCRIPTORS)
+        header, ancillary, _, _ = channel.recvmsg(wire.HEADER_BYTES, 32 + 4 * _MAX_DESCRIPTORS)
         request = wire.receive(channel.fileno(), header)
         argv, bytecode, cwd, rlimits, memory_mb, bpf, has_ruleset = request
         received = memoryview(ancillary[0][2]).cast("i").tolist()

@@ -5,7 +5,9 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from judge.model import Problem, RunResult, Source, Verdict
+from judge.model.problem import Problem
+from judge.model.program import Source
+from judge.model.result import RunResult, Verdict
 
 Fate = Literal["graded", "ignored", "flagged"]
 Status = Literal["graded", "missing", "flagged", "judge error"]

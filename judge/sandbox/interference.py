@@ -5,7 +5,8 @@ import signal
 
 from msgspec import Struct
 
-from judge.model import MIB, Limits, RunOutcome, Stop
+from judge.model.program import MIB, Limits
+from judge.model.result import RunOutcome, Stop
 from judge.sandbox import disk
 from judge.sandbox.box import temporary_root
 
@@ -14,7 +15,7 @@ _SHORT_BYTES = 32 * MIB
 _VMSTAT = "/proc/vmstat"
 
 
-class Mishap(Struct, frozen=True):
+class Interference(Struct, frozen=True):
     """A reason to run a case once more. If it comes again, or that cannot be done, it is `JE`."""
 
     message: str
@@ -24,26 +25,32 @@ class Mishap(Struct, frozen=True):
 
 def pause_in(
     outcome: RunOutcome, limits: Limits, paused_seconds: float, frozen_seconds: float
-) -> Mishap | None:
+) -> Interference | None:
     """The judge did not run for `paused_seconds`, and the fork server for `frozen_seconds`."""
     if not paused_seconds:
         return None
     # A virtual machine may charge the whole of a pause to whatever had the core.
     if frozen_seconds and outcome.cpu_seconds > limits.cpu_seconds:
-        return Mishap("the machine stood still during the run, so its time is unknown. Run again.")
+        return Interference(
+            "the machine stood still during the run, so its time is unknown. Run again."
+        )
     unfrozen_seconds = outcome.wall_seconds + paused_seconds - frozen_seconds
     if not outcome.stopped and unfrozen_seconds > limits.wall_seconds:
-        return Mishap("it outlasted the wall limit with nobody to stop it", is_mere_suspicion=True)
+        return Interference(
+            "it outlasted the wall limit with nobody to stop it", is_mere_suspicion=True
+        )
     return None
 
 
-def of_error(error: Exception) -> Mishap:
+def of_error(error: Exception) -> Interference:
     """For a failure of the judge's own, such as in staging."""
     is_full = isinstance(error, OSError) and error.errno in disk.NO_ROOM
-    return _full_disk() if is_full else Mishap(str(error))
+    return _full_disk() if is_full else Interference(str(error))
 
 
-def full_disk_in(outcome: RunOutcome, limits: Limits, folder: str, *, wrote: bool) -> Mishap | None:
+def full_disk_in(
+    outcome: RunOutcome, limits: Limits, folder: str, *, wrote: bool
+) -> Interference | None:
     """`folder` is on the scratch's file system, and `wrote` says whether the scratch changed."""
     failed = bool(outcome.exit_code or outcome.stopped)
     if outcome.stopped is Stop.SCRATCH or not (failed or wrote or outcome.stderr):
@@ -56,8 +63,8 @@ def full_disk_in(outcome: RunOutcome, limits: Limits, folder: str, *, wrote: boo
     return _full_disk() if (failed or wrote) and disk.free_bytes(folder) < least_bytes else None
 
 
-def _full_disk(*, is_mere_suspicion: bool = False) -> Mishap:
-    return Mishap(
+def _full_disk(*, is_mere_suspicion: bool = False) -> Interference:
+    return Interference(
         f"no room is left in {temporary_root()}. Free some, or set TMPDIR to another folder.",
         is_mere_suspicion,
     )
@@ -75,7 +82,7 @@ class OutsideKills:
         self._has_children = has_children
         self._count = _oom_kills()
 
-    def mishap_in(self, outcome: RunOutcome, limits: Limits) -> Mishap | None:
+    def interference_in(self, outcome: RunOutcome, limits: Limits) -> Interference | None:
         was_killed = outcome.exit_code == -signal.SIGKILL
         if outcome.stopped or not (was_killed or (self._has_children and outcome.exit_code)):
             return None
@@ -83,12 +90,12 @@ class OutsideKills:
             return None
         before, self._count = self._count, _oom_kills()
         if self._count > before:
-            return Mishap(
+            return Interference(
                 "the machine ran out of memory and killed the run. "
                 "Close other programs, or use fewer --jobs."
             )
         # Killers outside the kernel leave no count. A program that kills itself does it again.
-        return Mishap("it was killed", is_mere_suspicion=True) if was_killed else None
+        return Interference("it was killed", is_mere_suspicion=True) if was_killed else None
 
 
 def _oom_kills() -> int:

@@ -7,21 +7,21 @@ from msgspec import Struct
 from judge.classroom.choice.account import file_notes, work_of
 from judge.classroom.choice.candidates import find_candidates
 from judge.classroom.choice.decision import Choice
+from judge.classroom.gradebook.records import FileNote, Work
 from judge.classroom.intake.hand_in import Clues, HandIn
-from judge.classroom.judging import StoredJudging
-from judge.classroom.records import FileNote, Work
+from judge.classroom.judging.stored import StoredJudging
 from judge.engine.local import LocalExecutor
 from judge.engine.session import OnProgress
-from judge.engine.station import Station
+from judge.engine.worker import Worker
 from judge.languages import Toolchains
-from judge.model import MIB, Language
+from judge.model.program import MIB, Language
 from judge.sandbox import Runner
 
 _BATCH_BYTES = 48 * MIB
 """Hand-ins are held in memory only while they are judged."""
 
 
-class Task(Struct, frozen=True):
+class OwnedHandIn(Struct, frozen=True):
     hand_in: HandIn
     owner: str
     """The student or team, as the list of files shows them."""
@@ -38,19 +38,19 @@ class Marker(Struct, frozen=True):
     clues: Clues
     toolchains: Toolchains
 
-    def preview(self, task: Task) -> Marked:
+    def preview(self, task: OwnedHandIn) -> Marked:
         """All that can be said without running anything."""
         return self._marked(task, self._choice(task, None))
 
     def mark(
         self,
-        tasks: Sequence[Task],
+        tasks: Sequence[OwnedHandIn],
         judging: StoredJudging,
         local: LocalExecutor,
         on_progress: OnProgress,
     ) -> Iterator[Marked]:
-        def prepare(station: Station, task: Task) -> tuple[Task, Choice]:
-            return task, self._choice(task, lambda language: station.runner("compiler", language))
+        def prepare(worker: Worker, task: OwnedHandIn) -> tuple[OwnedHandIn, Choice]:
+            return task, self._choice(task, lambda language: worker.runner("compiler", language))
 
         done, total = 0, len(tasks) * len(self.clues.names.problems)
 
@@ -69,12 +69,12 @@ class Marker(Struct, frozen=True):
                     choice.record(problem, reading, outcome)
             yield from (self._marked(task, choice) for task, choice in batch)
 
-    def _choice(self, task: Task, runner_for: Callable[[Language], Runner] | None) -> Choice:
+    def _choice(self, task: OwnedHandIn, runner_for: Callable[[Language], Runner] | None) -> Choice:
         clues, toolchains = self.clues, self.toolchains
         found = find_candidates(task.hand_in, task.chosen_files, clues, toolchains, runner_for)
         return Choice(found, clues)
 
-    def _marked(self, task: Task, choice: Choice) -> Marked:
+    def _marked(self, task: OwnedHandIn, choice: Choice) -> Marked:
         decisions = {problem: choice.decide(problem) for problem in choice.candidates}
         return Marked(
             {name: work_of(choice.candidates[name], made) for name, made in decisions.items()},
@@ -83,7 +83,7 @@ class Marker(Struct, frozen=True):
         )
 
 
-def _batches(tasks: Iterable[Task]) -> Iterator[list[Task]]:
+def _batches(tasks: Iterable[OwnedHandIn]) -> Iterator[list[OwnedHandIn]]:
     batch, size = [], 0
     for task in tasks:
         batch.append(task)

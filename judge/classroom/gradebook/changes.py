@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
-from judge.classroom.records import Grade
-from judge.classroom.scores import Policy, describe
-from judge.classroom.store import Causes, PastGrade
-from judge.model import Source
+from judge.classroom.gradebook.records import Grade
+from judge.classroom.gradebook.scores import Policy, describe
+from judge.classroom.gradebook.store import Causes, PastGrade
+from judge.model.program import Source
 from judge.report.as_json import points
 from judge.text import counted
 
 
-class Move(Struct, frozen=True):
+class GradeChange(Struct, frozen=True):
     student: str
     before: float | None
     after: float | None
@@ -51,15 +51,17 @@ def remember(
     )
 
 
-def moves(before: Mapping[str, PastGrade], after: Mapping[str, PastGrade]) -> Iterator[Move]:
+def grade_changes(
+    before: Mapping[str, PastGrade], after: Mapping[str, PastGrade]
+) -> Iterator[GradeChange]:
     for key, new in after.items() if before else ():
         old = before.get(key)
         if new.total != (old.total if old else None):
             why = "; ".join(_reasons(old, new)) if old else "a new submission"
-            yield Move(key, old.total if old else None, new.total, why or "judged again")
+            yield GradeChange(key, old.total if old else None, new.total, why or "judged again")
     for key, old in before.items():
         if key not in after and old.total is not None:
-            yield Move(key, old.total, None, "no longer in the source under this name")
+            yield GradeChange(key, old.total, None, "no longer in the source under this name")
 
 
 def _digest(source: Source) -> str:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from judge.classroom.gradebook.records import Adjustment, Student
 from judge.classroom.intake.archive import Item
 from judge.classroom.intake.uploads import called, open_uploads
 from judge.classroom.owners import Ownership
-from judge.classroom.records import Adjustment, Student
 from judge.classroom.tables import Table, heading_key, number_in, read_table
 from judge.errors import UsageError, suggestion
 

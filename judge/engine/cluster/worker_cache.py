@@ -11,22 +11,22 @@ import msgspec
 from distributed import get_worker
 from msgspec.structs import replace
 
-from judge.engine.cluster.catalog import Catalog, Needs, Ticket
+from judge.engine.cluster.catalog import Catalog, RemoteJob, Requirements
 from judge.engine.job import Job, JobResult
 from judge.engine.local import LocalExecutor
 from judge.errors import JudgeError, UsageError
 from judge.languages import Toolchains, make_program
-from judge.model import Program, Source
+from judge.model.program import Program, Source
 from judge.sandbox import Confinement
 
-PATIENCE = 3.0
+STOP_FACTOR = 3.0
 """A worker may be slower than the coordinator, so it stops a run only at this many limits."""
 _ORPHAN_SECONDS = 900
 
 
-class Depot:
-    def __init__(self, worker: Any, needs: Needs) -> None:
-        self._name = str(worker.name)
+class WorkerCache:
+    def __init__(self, dask_worker: Any, needs: Requirements) -> None:
+        self._name = str(dask_worker.name)
         self._toolchains = Toolchains(needs.python, needs.settings)
         for key, wanted in needs.versions.items():
             language = self._toolchains.language(key)
@@ -36,20 +36,20 @@ class Depot:
                 )
         confinement = Confinement()
         if needs.confined:
-            confinement = Confinement.detect([Path(worker.local_directory)])
+            confinement = Confinement.detect([Path(dask_worker.local_directory)])
             if confinement.gaps:
                 raise JudgeError(f"it has no sandbox: {confinement.shortfall}")
         self._stack = contextlib.ExitStack()
-        folder = tempfile.TemporaryDirectory(prefix="judge-", dir=worker.local_directory)
+        folder = tempfile.TemporaryDirectory(prefix="judge-", dir=dask_worker.local_directory)
         self._folder = Path(self._stack.enter_context(folder))
         self._executor = self._stack.enter_context(
-            LocalExecutor(worker.state.nthreads, confinement)
+            LocalExecutor(dask_worker.state.nthreads, confinement)
         )
         self._catalog = Catalog([], [])
         self.last_used = time.monotonic()
 
-    def store(self, parcel: list[tuple[str, bytes]]) -> None:
-        for name, piece in parcel:
+    def store(self, batch: list[tuple[str, bytes]]) -> None:
+        for name, piece in batch:
             with (self._folder / name).open("ab") as file:
                 file.write(piece)
 
@@ -58,16 +58,16 @@ class Depot:
         cases = [replace(c, input=here / c.input, answer=here / c.answer) for c in catalog.cases]
         self._catalog = replace(catalog, cases=cases)
 
-    def run(self, ticket: Ticket) -> JobResult:
+    def run(self, remote_job: RemoteJob) -> JobResult:
         self.last_used = time.monotonic()
-        standard, checker = self._catalog.standards[ticket.standard]
-        standard = replace(
-            standard,
-            limits=replace(standard.limits, patience=PATIENCE),
+        rules, checker = self._catalog.rule_sets[remote_job.rules]
+        rules = replace(
+            rules,
+            limits=replace(rules.limits, stop_factor=STOP_FACTOR),
             checker=self._program(*checker) if checker else None,
         )
-        cases = tuple(self._catalog.cases[index] for index in ticket.cases)
-        job = Job(self._program(*ticket.program), standard, cases, ticket.stop_at_failure)
+        cases = tuple(self._catalog.cases[index] for index in remote_job.cases)
+        job = Job(self._program(*remote_job.program), rules, cases, remote_job.stop_at_failure)
         result = self._executor.submit(job).result()
         return replace(
             result, cases=tuple(replace(case, worker=self._name) for case in result.cases)
@@ -81,39 +81,41 @@ class Depot:
         self._stack.close()
 
 
-def open_depot(run: str, needs: bytes, dask_worker: Any) -> str | None:
+def open_cache(run: str, needs: bytes, dask_worker: Any) -> str | None:
     """Why this worker cannot take part, or None once it is ready for the data."""
-    for name, depot in list(dask_worker.extensions.items()):
+    for name, worker_cache in list(dask_worker.extensions.items()):
         # A coordinator that was killed could not close its own.
-        if isinstance(depot, Depot) and (
-            name == run or time.monotonic() - depot.last_used > _ORPHAN_SECONDS
+        if isinstance(worker_cache, WorkerCache) and (
+            name == run or time.monotonic() - worker_cache.last_used > _ORPHAN_SECONDS
         ):
-            close_depot(name, dask_worker)
+            close_cache(name, dask_worker)
     try:
-        dask_worker.extensions[run] = Depot(dask_worker, pickle.loads(needs))
+        dask_worker.extensions[run] = WorkerCache(dask_worker, pickle.loads(needs))
     except (JudgeError, UsageError) as error:
         return str(error)
     return None
 
 
-def store_parcel(run: str, parcel: bytes, dask_worker: Any) -> None:
-    dask_worker.extensions[run].store(pickle.loads(parcel))
+def store_batch(run: str, batch: bytes, dask_worker: Any) -> None:
+    dask_worker.extensions[run].store(pickle.loads(batch))
 
 
 def adopt_catalog(run: str, catalog: bytes, dask_worker: Any) -> None:
     dask_worker.extensions[run].adopt(pickle.loads(catalog))
 
 
-def close_depot(run: str, dask_worker: Any) -> None:
-    if depot := dask_worker.extensions.pop(run, None):
-        depot.close()
+def close_cache(run: str, dask_worker: Any) -> None:
+    if worker_cache := dask_worker.extensions.pop(run, None):
+        worker_cache.close()
 
 
-def run_ticket(run: str, ticket: bytes) -> bytes | str:
+def run_remote_job(run: str, remote_job: bytes) -> bytes | str:
     """The job's result; or, from a worker that has lost its depot, that worker's address."""
-    worker = get_worker()
-    depot = worker.extensions.get(run)
-    result = depot and depot.run(msgspec.msgpack.decode(ticket, type=Ticket))
-    if not result or worker.extensions.get(run) is not depot:  # closed under it: the result is void
-        return str(worker.address)
+    dask_worker = get_worker()
+    worker_cache = dask_worker.extensions.get(run)
+    result = worker_cache and worker_cache.run(msgspec.msgpack.decode(remote_job, type=RemoteJob))
+    if (
+        not result or dask_worker.extensions.get(run) is not worker_cache
+    ):  # closed under it: the result is void
+        return str(dask_worker.address)
     return msgspec.msgpack.encode(result)

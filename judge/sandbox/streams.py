@@ -38,7 +38,7 @@ class Stream(Protocol):
         """Whether this moment counts against whoever is at the other end instead."""
 
 
-class Spool:
+class AnonymousFile:
     """Unlike a pipe it never blocks or breaks, and unlike the case's file it has no path."""
 
     excused_seconds, is_abandoned, can_restart = 0.0, False, True
@@ -57,18 +57,18 @@ class Spool:
     @classmethod
     def holding(cls, chunks: Iterable[bytes]) -> Self:
         """A spool with this content, which on Linux nobody can change any more."""
-        spool = cls()
+        file = cls()
         try:
             for chunk in chunks:
                 rest = memoryview(chunk)
                 while rest:
-                    rest = rest[os.write(spool.descriptor, rest) :]
+                    rest = rest[os.write(file.descriptor, rest) :]
             if sys.platform == "linux":
-                fcntl.fcntl(spool.descriptor, _F_ADD_SEALS, _NO_SHRINK_GROW_OR_WRITE)
+                fcntl.fcntl(file.descriptor, _F_ADD_SEALS, _NO_SHRINK_GROW_OR_WRITE)
         except BaseException:
-            spool.close()
+            file.close()
             raise
-        return spool
+        return file
 
     @property
     def size(self) -> int:

@@ -5,14 +5,16 @@ from collections.abc import Container, Sequence
 from judge.engine.builds import Builds
 from judge.engine.verdict import run_failure
 from judge.errors import JudgeError
-from judge.model import CompileError, Language, Limits, Program, Runnable, RunOutcome, Verdict
-from judge.sandbox import Confinement, Runner, Spool, Stream
+from judge.model.diagnosis import CompileError
+from judge.model.program import Language, Limits, Program, Runnable
+from judge.model.result import RunOutcome, Verdict
+from judge.sandbox import AnonymousFile, Confinement, Runner, Stream
 
 TOOL_LIMITS = Limits(cpu_seconds=20, memory_mb=2048, output_mb=256)
 """For a setter's programs: generators, validators and references."""
 
 
-class Station:
+class Worker:
     def __init__(self, builds: Builds, confinement: Confinement, *, warm: bool) -> None:
         self._builds, self._confinement, self._warm = builds, confinement, warm
         self._runners: dict[tuple[str, Language], Runner] = {}
@@ -53,7 +55,7 @@ class Station:
         stdin: Stream,
         stdout: Stream,
         arguments: Sequence[str] = (),
-        attachments: Sequence[Spool] = (),
+        attachments: Sequence[AnonymousFile] = (),
         exit_codes: Container[int] = (0,),
         limits: Limits = TOOL_LIMITS,
     ) -> RunOutcome:

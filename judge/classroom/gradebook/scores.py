@@ -6,9 +6,10 @@ from datetime import UTC, timedelta
 
 from msgspec import Struct
 
-from judge.classroom.lateness import Deadline
-from judge.classroom.records import Adjustment, Grade, Part, Status, Student, Work
-from judge.model import Problem, Verdict
+from judge.classroom.gradebook.lateness import Deadline
+from judge.classroom.gradebook.records import Adjustment, Grade, Part, Status, Student, Work
+from judge.model.problem import Problem
+from judge.model.result import Verdict
 from judge.text import counted
 
 

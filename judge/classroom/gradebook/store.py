@@ -10,7 +10,8 @@ from pathlib import Path
 import msgspec
 
 from judge.errors import JudgeError, UsageError
-from judge.model import CaseResult, CompileError
+from judge.model.diagnosis import CompileError
+from judge.model.result import CaseResult
 
 STORE_FILE = "grading.sqlite"
 _FORMAT_VERSION = 1

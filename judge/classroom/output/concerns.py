@@ -1,35 +1,22 @@
-"""What a class's results have in common, and which of them a person should look at."""
+"""Which of a class's results a person should look at."""
 
-import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 
 from msgspec import Struct
 
-from judge.classroom.records import Gradebook, Student, Work
-from judge.model import CaseResult, Limits, RunResult, Source, Verdict
-from judge.report.terminal import verdict_name
+from judge.classroom.gradebook.records import Gradebook, Student, Work
+from judge.model.program import Limits
+from judge.model.result import CaseResult, Verdict
 
 _NEAR = 0.85
 _SUSPICIOUS_COUNT = 5
-_STRING = rb"""\"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
-_PYTHON_NOISE = re.compile(
-    rb"""(?ms)^[ \t]*(?:\"\"\".*?\"\"\"|'''.*?''')|#[^\n]*|(""" + _STRING + rb"|\w+|\S)"
-)
-_C_NOISE = re.compile(rb"(?s)/\*.*?\*/|//[^\n]*|(" + _STRING + rb"|\w+|\S)")
 
 
 class Concern(Struct, frozen=True):
     student: Student | None
     kind: str
     text: str
-
-
-class Cluster(Struct, frozen=True):
-    problem: str
-    label: str
-    students: list[Student]
-    advice: str = ""
 
 
 def concerns(book: Gradebook) -> list[Concern]:
@@ -99,52 +86,3 @@ def _near(case: CaseResult, limits: Limits) -> str | None:
     if finished and _NEAR <= case.memory_mb / limits.memory_mb <= 1 / _NEAR:
         return f"{case.name}: {case.verdict} with {case.memory_mb:.0f} MiB of {limits.memory_mb:g}"
     return None
-
-
-def failure_clusters(book: Gradebook) -> list[Cluster]:
-    """Students who fail the same way, the largest group first."""
-    groups = defaultdict(list)
-    for grade in book.grades:
-        for name, result in grade.student.results.items():
-            if result.verdict not in (Verdict.AC, Verdict.JE):
-                groups[name, *_symptom(result)].append(grade.student)
-    clusters = (Cluster(name, label, who, advice) for (name, label, advice), who in groups.items())
-    return _largest_first(clusters)
-
-
-def _symptom(result: RunResult) -> tuple[str, str]:
-    cause, failure = result.compile_error or result.failure, result.failure
-    if cause and cause.hint:
-        return cause.hint.label, cause.hint.text
-    if not failure:
-        return verdict_name(result.verdict), ""
-    if result.verdict in (Verdict.WA, Verdict.PE):
-        return f"{failure.name}: {failure.message}", ""
-    if result.verdict is Verdict.RE:
-        return f"{re.split('[:,]', str(failure.message))[0]} on {failure.name}", ""
-    return f"{verdict_name(result.verdict)} on {failure.name}", ""
-
-
-def twin_sources(book: Gradebook) -> list[Cluster]:
-    """Sources that are identical but for comments and spacing."""
-    groups = defaultdict(list)
-    for grade in book.grades:
-        for name, work in grade.student.work.items():
-            if work.source:
-                groups[name, _essence(work.source)].append(grade.student)
-    return _largest_first(
-        Cluster(name, "the same source", who) for (name, _), who in groups.items()
-    )
-
-
-def _essence(source: Source) -> bytes:
-    pattern = _PYTHON_NOISE if source.entry.lower().endswith(".py") else _C_NOISE
-    texts = [content for name, content in source.files if name != source.entry]
-    tokens = pattern.findall(b"\n".join([source.main_text.removeprefix(b"\xef\xbb\xbf"), *texts]))
-    return b" ".join(filter(None, tokens))
-
-
-def _largest_first(clusters: Iterator[Cluster]) -> list[Cluster]:
-    """What only one student or one team has is no cluster."""
-    shared = (c for c in clusters if len({student.team or student for student in c.students}) > 1)
-    return sorted(shared, key=lambda cluster: -len(cluster.students))

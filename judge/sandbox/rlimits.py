@@ -4,22 +4,22 @@ import math
 import resource
 import sys
 
-from judge.model import MIB, Limits
+from judge.model.program import MIB, Limits
 from judge.sandbox.forkserver.ceiling import MARGIN_BYTES
 
 UNTOUCHED_MB = 4096
 """How much a program may allocate beyond its memory limit, as long as it does not use it."""
 
-_MOST_OPEN_FILES = 256
+_MAX_OPEN_FILES = 256
 
 
-def backstops(limits: Limits, staged_bytes: int, *, is_compiler: bool) -> list[tuple[int, int]]:
+def rlimits(limits: Limits, staged_bytes: int, *, is_compiler: bool) -> list[tuple[int, int]]:
     """(resource, limit) for `setrlimit`."""
     file_bytes = max(limits.output_bytes, limits.scratch_mb * MIB + staged_bytes)
     wanted = [
         (resource.RLIMIT_CPU, math.ceil(limits.stop_cpu_seconds) + 1),
         (resource.RLIMIT_FSIZE, file_bytes + 1),
-        (resource.RLIMIT_NOFILE, _MOST_OPEN_FILES),
+        (resource.RLIMIT_NOFILE, _MAX_OPEN_FILES),
         (resource.RLIMIT_CORE, 1),  # unlike 0, this also stops dumps piped to a crash reporter
     ]
     if sys.platform == "linux":

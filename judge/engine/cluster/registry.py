@@ -7,16 +7,16 @@ from collections.abc import Callable
 from typing import Any
 
 from judge import __version__
-from judge.engine.cluster import depot
-from judge.engine.cluster.catalog import Shipment
+from judge.engine.cluster import worker_cache
+from judge.engine.cluster.catalog import SharedData
 
 ANSWER_SECONDS = 15
 _DELIVERY_SECONDS = 120
 
 
-class Roll:
-    def __init__(self, client: Any, shipment: Shipment, on_notice: Callable[[str], None]) -> None:
-        self._client, self._shipment, self._on_notice = client, shipment, on_notice
+class WorkerRegistry:
+    def __init__(self, client: Any, shared: SharedData, on_notice: Callable[[str], None]) -> None:
+        self._client, self._shared, self._on_notice = client, shared, on_notice
         self.run = f"judge-{os.urandom(8).hex()}"
         self.threads: dict[str, int] = {}
         """For each admitted worker's address. Replaced, never changed: other threads read it."""
@@ -70,18 +70,18 @@ class Roll:
                     f"it has {f'judge {version}' if version else 'no judge'}, not {__version__}",
                 )
         for address, why in ask(
-            depot.open_depot, self.run, pickle.dumps(self._shipment.needs)
+            worker_cache.open_cache, self.run, pickle.dumps(self._shared.needs)
         ).items():
             if why:
                 refuse(address, why)
-        for parcel in self._shipment.parcels() if addresses else ():
-            ask(depot.store_parcel, self.run, pickle.dumps(parcel))
-        ask(depot.adopt_catalog, self.run, pickle.dumps(self._shipment.catalog))
+        for batch in self._shared.batches() if addresses else ():
+            ask(worker_cache.store_batch, self.run, pickle.dumps(batch))
+        ask(worker_cache.adopt_catalog, self.run, pickle.dumps(self._shared.catalog))
         return addresses
 
     def dismiss(self) -> None:
         with contextlib.suppress(Exception):  # with the scheduler gone, a later run tidies up
-            self._call([*self.threads], depot.close_depot, self.run, seconds=5)
+            self._call([*self.threads], worker_cache.close_cache, self.run, seconds=5)
 
     def _call(
         self,

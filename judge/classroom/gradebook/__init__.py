@@ -1,0 +1,1 @@
+"""Results and decisions, and the grades that follow from them."""

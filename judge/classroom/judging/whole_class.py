@@ -1,0 +1,92 @@
+"""Judge a class's hand-ins, on this machine or on a cluster."""
+
+import contextlib
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+
+from msgspec import Struct
+
+from judge.classroom.gradebook.store import Store
+from judge.classroom.judging.marking import Marked, Marker, OwnedHandIn
+from judge.classroom.judging.stored import Setup, StoredJudging
+from judge.engine.job import JobExecutor
+from judge.engine.local import LocalExecutor, default_slots
+from judge.engine.session import OnProgress, Session
+from judge.errors import JudgeError, UsageError
+from judge.model.problem import Problem
+from judge.sandbox import Confinement
+
+
+class GradeOptions(Struct, frozen=True, kw_only=True):
+    """How to run. Unlike the assignment, this is not remembered."""
+
+    jobs: int | None = None
+    scheduler: str | None = None
+    rejudge: bool = False
+    no_sandbox: bool = False
+
+
+class Judged(Struct, frozen=True):
+    marked: list[Marked]
+    """One for each hand-in, in their order."""
+    problems: tuple[Problem, ...]
+    """With any time limit that had to be derived."""
+    fingerprints: dict[str, str]
+    """For each problem, a hash of its tests, limits and points."""
+    installations: str
+    """Hashes of the toolchains that were used, with their packages."""
+    executed: int
+    reused: int
+
+
+def judge_class(
+    hand_ins: Sequence[OwnedHandIn],
+    problems: Sequence[Problem],
+    marker: Marker,
+    store: Store,
+    confinement: Confinement,
+    options: GradeOptions,
+    on_progress: OnProgress,
+    on_notice: Callable[[str], None],
+) -> Judged:
+    slots = 1 if options.scheduler else options.jobs or default_slots()
+    with LocalExecutor(slots, confinement) as local:
+        setups = [Setup(Session(problem, marker.toolchains, local)) for problem in problems]
+        with _executor(options.scheduler, local, setups, marker, hand_ins, on_notice) as executor:
+            judging = StoredJudging(setups, store, executor, rejudge=options.rejudge)
+            marked = list(marker.mark(hand_ins, judging, local, on_progress))
+    return Judged(
+        marked,
+        tuple(setup.session.problem for setup in setups),
+        {setup.session.problem.name: setup.fingerprint for setup in setups},
+        " ".join(sorted(judging.installations.values())),
+        judging.executed,
+        judging.reused,
+    )
+
+
+def _executor(
+    scheduler: str | None,
+    local: LocalExecutor,
+    setups: Sequence[Setup],
+    marker: Marker,
+    hand_ins: Sequence[OwnedHandIn],
+    on_notice: Callable[[str], None],
+) -> AbstractContextManager[JobExecutor]:
+    if not scheduler:
+        return nullcontext(local)
+    try:
+        from judge.engine.cluster.executor import connect
+    except ModuleNotFoundError:
+        raise UsageError(
+            "--scheduler needs Dask. In a clone of judge, run: pip install '.[dask]'"
+        ) from None
+    from judge.engine.cluster.catalog import SharedData
+
+    toolchains, languages = marker.toolchains, []
+    for name in {name for owned in hand_ins for name in marker.preview(owned).languages}:
+        with contextlib.suppress(JudgeError, UsageError):  # its students' rows will say so
+            languages.append(toolchains.language(name))
+    work = [(setup.session.rules, setup.session.problem.cases) for setup in setups]
+    shared = SharedData(toolchains, languages, work, confined=local.confinement.is_full)
+    return connect(scheduler, shared, local, on_notice)

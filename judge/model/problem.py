@@ -1,0 +1,131 @@
+"""A problem, as any format's reader gives it."""
+
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from judge.model.program import Limits
+
+Scoring = Literal["all", "cases", "prefix", "least"]
+"""A group earns all or nothing; by each case; by each up to the first failure; by its worst."""
+
+CompareMode = Literal["puzzle", "lines", "tokens", "exact", "checker"]
+
+
+class Comparison(Struct, frozen=True):
+    mode: CompareMode = "lines"
+    absolute_tolerance: float | None = None
+    relative_tolerance: float | None = None
+    ignore_case: bool = False
+    spacing_counts: bool = False
+    """Under `tokens`: other spacing is a wrong answer."""
+
+
+class ScoreRule(Struct, frozen=True):
+    """What a checker's `score.txt` or `score_multiplier.txt` may give a case."""
+
+    is_allowed: bool = True
+    max_points: float | None = None
+    """None where only the sum of its group has a bound."""
+    default_points: float | None = None
+    """For an accepted case that it gives no score, if not the maximum."""
+
+
+class Case(Struct, frozen=True):
+    name: str
+    input: Path
+    answer: Path
+    comparison: Comparison | None = None
+    """In place of the problem's."""
+    arguments: tuple[str, ...] = ()
+    checker_arguments: tuple[str, ...] = ()
+    validator_arguments: tuple[str, ...] = ()
+    score_rule: ScoreRule | None = None
+    """None where a checker's scores are not read."""
+
+    @property
+    def is_raw(self) -> bool:
+        """Whether its files count byte for byte, line ends included."""
+        return self.comparison is not None and self.comparison.spacing_counts
+
+
+class Group(Struct, frozen=True):
+    name: str
+    cases: tuple[Case, ...]
+    points: float = 0.0
+    scoring: Scoring = "all"
+    is_sample: bool = False
+    requires: tuple[str, ...] = ()
+    """It earns nothing unless these groups pass."""
+    scale: float = 1.0
+    """For the points that a checker gives a case."""
+    ranges: tuple[tuple[str, float], ...] = ()
+    """(folder, the most that its groups may earn together), for the folders that hold it."""
+
+
+class Recipe(Struct, frozen=True):
+    """How a generator makes one case. Its fields' names and order feed the manifest's hash."""
+
+    name: str
+    seed: int
+    arguments: tuple[str, ...] = ()
+
+
+class TimeRule(Struct, frozen=True):
+    """The limit is the slowest of `submissions` times `multiplier`, rounded up to a step."""
+
+    multiplier: float
+    step_seconds: float
+    submissions: tuple[Path, ...]
+
+
+class IgnoredProgram(Struct, frozen=True):
+    """One of a problem's programs that nothing would run, because of its name or language."""
+
+    role: str
+    complaint: str
+    decides_verdicts: bool = False
+    """Whether judging without it could give wrong verdicts."""
+
+
+class Problem(Struct, frozen=True):
+    name: str
+    title: str
+    folder: Path
+    format: str
+    limits: Limits
+    comparison: Comparison
+    groups: tuple[Group, ...]
+    checker: Path | None = None
+    checker_seconds: float = 5.0
+    checker_memory_mb: float = 2048.0
+    interactive: bool = False
+    validator: Path | None = None
+    references: tuple[Path, ...] = ()
+    """The first one writes the answers."""
+    reference_groups: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """(file name, groups) for the references that can solve only some groups."""
+    generator: Path | None = None
+    plan: tuple[Recipe, ...] = ()
+    stress_ladder: tuple[tuple[str, ...], ...] = ()
+    """Generator arguments, for the smallest inputs first."""
+    time_rule: TimeRule | None = None
+    """While the time limit is still to be derived."""
+    slow_margin: float | None = None
+    """How many time limits a submission that is meant to be too slow must need."""
+    constants: tuple[tuple[str, str], ...] = ()
+    warnings: tuple[str, ...] = ()
+    ignored_programs: tuple[IgnoredProgram, ...] = ()
+
+    @property
+    def ignored_judges(self) -> list[IgnoredProgram]:
+        return [program for program in self.ignored_programs if program.decides_verdicts]
+
+    @property
+    def cases(self) -> tuple[Case, ...]:
+        return tuple(case for group in self.groups for case in group.cases)
+
+    @property
+    def max_score(self) -> float:
+        return sum(group.points for group in self.groups)

@@ -1,0 +1,116 @@
+"""A program, from its files to what the sandbox runs, and the limits that it runs under."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+MIB = 1 << 20
+
+Files = tuple[tuple[str, bytes], ...]
+"""A program's files: (relative path, content)."""
+
+Text = Annotated[str, Meta(description="text")]
+
+
+class LanguageSettings(Struct, frozen=True):
+    """A language as `judge.yaml` describes it."""
+
+    extensions: tuple[Text, ...] = ()
+    compile: Text | None = None
+    run: Text | None = None
+    time_factor: Annotated[float, Meta(gt=0, le=100, description="a number above 0")] | None = None
+    extra_memory: Annotated[float, Meta(ge=0, le=1e6, description="a number of MiB")] | None = None
+    readable: tuple[Text, ...] = ()
+    package: Text | None = None
+    is_python: Annotated[bool, Meta(description="true or false")] | None = None
+
+
+class Language(Struct, frozen=True):
+    """A toolchain as found on this machine."""
+
+    name: str
+    version: str
+    run: tuple[str, ...]
+    """The command, with the placeholders of docs/languages.md."""
+    compile: tuple[str, ...] = ()
+    extensions: tuple[str, ...] = ()
+    readable: tuple[str, ...] = ()
+    """What the toolchain needs to read besides the system's libraries."""
+    packages: tuple[str, ...] = ()
+    """Where its users install things that a program may need."""
+    environment: tuple[tuple[str, str], ...] = ()
+    time_factor: float = 1.0
+    extra_memory_mb: float = 0.0
+    is_python: bool = False
+    can_fork: bool = False
+    """Whether the interpreter can host a fork server."""
+
+
+class Source(Struct, frozen=True):
+    """A submission or a setter's program, as read from disk."""
+
+    name: str
+    """The path to show the user."""
+    files: Files
+    entry: str
+    is_folder: bool = False
+    units: tuple[str, ...] = ()
+    """The files to give the compiler, if not all that are in the language."""
+    main: str = ""
+    """The class to start, where the entry has several that could be."""
+
+    @property
+    def main_text(self) -> bytes:
+        return dict(self.files)[self.entry]
+
+
+class Program(Struct, frozen=True):
+    source: Source
+    language: Language
+    digest: str
+    """Hash of the files and the toolchain's version."""
+
+
+class Runnable(Struct, frozen=True):
+    """A program after compilation: the files to put in the sandbox."""
+
+    digest: str
+    files: Files
+    entry: str
+    language: Language
+    is_folder: bool = False
+    main: str = ""
+    workdir: str = ""
+    """The subfolder of its own files in which a folder's program starts."""
+
+
+class Limits(Struct, frozen=True):
+    cpu_seconds: float = 2.0
+    memory_mb: float = 256.0
+    output_mb: float = 8.0
+    scratch_mb: int = 32
+    stop_factor: float = 1.5
+    """A run goes on to this many limits, so that a near miss can be told from a hopeless one."""
+    compile_seconds: float = 20.0
+    sums_streams: bool = False
+    """Whether the output limit is for stdout and stderr together, rather than for each."""
+
+    def for_language(self, language: Language) -> "Limits":
+        seconds, memory = (
+            self.cpu_seconds * language.time_factor,
+            self.memory_mb + language.extra_memory_mb,
+        )
+        return replace(self, cpu_seconds=seconds, memory_mb=memory)
+
+    @property
+    def stop_cpu_seconds(self) -> float:
+        return self.stop_factor * self.cpu_seconds
+
+    @property
+    def wall_seconds(self) -> float:
+        return 2 * self.stop_cpu_seconds + 1
+
+    @property
+    def output_bytes(self) -> int:
+        return int(self.output_mb * MIB)

@@ -1,0 +1,202 @@
+"""What came of running a program: for one process, one case, one group and one problem."""
+
+import math
+from enum import StrEnum
+from itertools import takewhile
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge.model.diagnosis import CompileError, Hint, Mismatch
+from judge.model.problem import Group, Problem
+
+
+class Verdict(StrEnum):
+    AC = "AC"
+    WA = "WA"
+    PE = "PE"
+    TLE = "TLE"
+    MLE = "MLE"
+    OLE = "OLE"
+    RE = "RE"
+    CE = "CE"
+    JE = "JE"
+    SKIPPED = "SKIPPED"
+
+
+class Stop(StrEnum):
+    """Why the judge ended a run."""
+
+    CPU = "cpu"
+    WALL = "wall"
+    MEMORY = "memory"
+    OUTPUT = "output"
+    THREADS = "threads"
+    SCRATCH = "scratch"
+    ABANDONED = "abandoned"
+    """The interactor had already refused it."""
+
+
+class RunOutcome(Struct, frozen=True):
+    exit_code: int
+    """Negative for death by that signal."""
+    cpu_seconds: float
+    wall_seconds: float
+    memory_mb: float
+    stdout_bytes: int = 0
+    stderr_bytes: int = 0
+    stderr: bytes = b""
+    """Its start and its end, with the program's folder taken out of paths."""
+    stopped: Stop | None = None
+    waited_for_core: bool = False
+    confined: bool = False
+
+
+class Check(Struct, frozen=True):
+    """What a comparator or checker made of an output."""
+
+    verdict: Verdict
+    message: str | None = None
+    mismatch: Mismatch | None = None
+    points: float | None = None
+    share: float | None = None
+    team_message: str | None = None
+
+
+class CaseResult(Struct, frozen=True, omit_defaults=True):
+    name: str
+    verdict: Verdict
+    cpu_seconds: float = 0.0
+    wall_seconds: float = 0.0
+    memory_mb: float = 0.0
+    message: str | None = None
+    hint: Hint | None = None
+    mismatch: Mismatch | None = None
+    stderr: str = ""
+    """The program's own messages and traceback, escaped."""
+    missing: str | None = None
+    """The module, symbol or file for lack of which the program crashed."""
+    transcript: str = ""
+    """The last lines of an interaction."""
+    points: float | None = None
+    """What a checker gave an accepted case: so many points, or this `share` of its own."""
+    share: float | None = None
+    worker: str | None = None
+    """The cluster's worker that ran it; None is the judge's own machine."""
+    doubtful: bool = False
+    """So near the time limit that load, or the choice of machine, may have decided it."""
+    team_message: str | None = None
+    """What a checker wrote for the student. Its `message` may be for teachers only."""
+
+
+class GroupResult(Struct, frozen=True):
+    group: Group
+    cases: tuple[CaseResult, ...]
+    blocked: bool = False
+    """A group that it requires has failed."""
+
+    @property
+    def passed(self) -> int:
+        return [case.verdict for case in self.cases].count(Verdict.AC)
+
+    @property
+    def failure(self) -> CaseResult | None:
+        return _first_failure(self.cases)
+
+    @property
+    def verdict(self) -> Verdict:
+        if failure := self.failure:
+            return failure.verdict
+        return Verdict.AC if self.passed == len(self.cases) else Verdict.SKIPPED
+
+    @property
+    def score(self) -> float:
+        group = self.group
+        whole = group.scoring in ("all", "least")
+        if self.blocked or (whole and self.verdict is not Verdict.AC):
+            return 0.0
+        if group.scoring == "all":
+            return group.points
+        most = group.points if whole else group.points / len(self.cases)
+        counting = [case for case in self.cases if case.verdict is Verdict.AC]
+        if group.scoring == "prefix":
+            counting = list(takewhile(lambda case: case.verdict is Verdict.AC, self.cases))
+        earned = [
+            most * (1 if case.share is None else case.share)
+            if case.points is None
+            else case.points * group.scale
+            for case in counting
+        ]
+        return min(earned) if whole else math.fsum(earned)
+
+
+class RunResult(Struct, frozen=True):
+    """One submission on one problem."""
+
+    problem: Problem
+    submission: str
+    groups: tuple[GroupResult, ...]
+    compile_error: CompileError | None = None
+    unconfined: str | None = None
+    """Why the run was not fully sandboxed, if it was not."""
+    input_excerpt: str = ""
+    input_caption: str = ""
+
+    @property
+    def cases(self) -> tuple[CaseResult, ...]:
+        return tuple(case for group in self.groups for case in group.cases)
+
+    @property
+    def failure(self) -> CaseResult | None:
+        failure = _first_failure(self.cases)
+        if failure and failure.verdict is Verdict.JE:
+            return failure
+        return self._score_out_of_range() or failure
+
+    def _score_out_of_range(self) -> CaseResult | None:
+        """No one case is at fault, so the last that added to the score stands for it."""
+        totals: dict[str, float] = {}
+        for result in self.groups:
+            for folder, top in result.group.ranges:
+                totals[folder] = totals.get(folder, 0) + result.score
+                if exceeds(totals[folder], top):
+                    last = [case for case in result.cases if case.verdict is Verdict.AC][-1]
+                    said = (
+                        f"the checker's scores in {folder} add up to more than its `range` allows"
+                    )
+                    return replace(last, verdict=Verdict.JE, message=said)
+        return None
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.compile_error:
+            return Verdict.CE
+        failure = self.failure
+        return failure.verdict if failure else Verdict.AC
+
+    @property
+    def score(self) -> float | None:
+        """None when the judge failed: that is never a zero."""
+        return None if self.verdict is Verdict.JE else sum(group.score for group in self.groups)
+
+    @property
+    def missing(self) -> list[str]:
+        """What the program lacked, when it was compiled or when it ran."""
+        crashes = (case.missing for case in self.cases if case.missing)
+        return list(dict.fromkeys(self.compile_error.missing if self.compile_error else crashes))
+
+    @property
+    def max_score(self) -> float:
+        return sum(result.group.points for result in self.groups)
+
+
+def exceeds(score: float, maximum: float) -> bool:
+    """By more than rounding: C++ prints six digits, so a sixth of 100 comes as 16.6667."""
+    return score > maximum * (1 + 1e-5)
+
+
+def _first_failure(cases: tuple[CaseResult, ...]) -> CaseResult | None:
+    """The first `JE`, else the first failure in case order."""
+    harmless = (Verdict.AC, Verdict.SKIPPED)  # looked up once: a class asks this very often
+    failures = [case for case in cases if case.verdict not in harmless]
+    return min(failures, key=lambda case: case.verdict is not Verdict.JE, default=None)
