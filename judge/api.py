@@ -74,8 +74,8 @@ def judge_solution(
     case_count = sum(len(group.cases) for group in groups)
     slots = min(options.jobs or (default_slots() if case_count > 1 else 1), case_count)
     with contextlib.ExitStack() as stack:
-        confinement = confine(workspace, [problem], wanted=not options.no_sandbox)
-        executor = stack.enter_context(LocalExecutor(slots, confinement, warm=not options.cold))
+        sandbox = confine(workspace, [problem], wanted=not options.no_sandbox)
+        executor = stack.enter_context(LocalExecutor(slots, sandbox, warm=not options.cold))
         session = Session(problem, toolchains, executor)
         programs = load_solution(solution, session, own, options.language)
         if options.own_input:

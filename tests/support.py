@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from judge.api import RunOptions, judge_solution
-from judge.sandbox import Confinement
+from judge.sandbox import find_sandbox
 
 ROOT = Path(__file__).parents[1]
 FOO = ROOT / "submissions/foo.py"
@@ -21,9 +21,7 @@ SAMPLE_ANSWER = (ROOT / "problems/lightsout/data/sample/1.ans").read_text()
 JUDGE = (sys.executable, "-m", "judge")
 
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
-needs_sandbox = pytest.mark.skipif(
-    not Confinement.detect().is_full, reason="needs Landlock and seccomp"
-)
+needs_sandbox = pytest.mark.skipif(not find_sandbox().is_full, reason="needs Landlock and seccomp")
 
 
 @dataclass

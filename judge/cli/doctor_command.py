@@ -11,7 +11,7 @@ from judge.engine.session import toolchains_of
 from judge.errors import JudgeError, UsageError
 from judge.formats.workspace import Workspace
 from judge.languages import Toolchains
-from judge.sandbox import Confinement
+from judge.sandbox import find_sandbox
 from judge.text import visible
 
 
@@ -23,22 +23,19 @@ def command() -> int:
     """
     toolchains = toolchains_of(Workspace.current())
     python = toolchains.language("python")
-    confinement = Confinement.detect()
+    sandbox = find_sandbox()
     click.echo(f"judge {__version__} on {platform.system()} {platform.release()}")
     runner = "warm" if python.can_fork else "cold"
     click.echo(f"Python {python.version} at {visible(python.run[0])}, {runner} runner")
-    click.echo(
-        f"Landlock: {f'version {confinement.landlock_abi}' if confinement.landlock_abi else 'no'}. "
-        f"seccomp: {'yes' if confinement.server_filter else 'no'}.\n"
-    )
-    findings = examine(python, confinement)
+    click.echo(" ".join(f"{name}: {state}." for name, state in sandbox.mechanisms) + "\n")
+    findings = examine(python, sandbox)
     rows = [(finding.protection, "yes" if finding.in_force else "NO") for finding in findings]
     click.echo(tabulate(rows, ("protection", "in force")))
     rows = [(visible(name), visible(_toolchain(toolchains, name))) for name in toolchains.settings]
     click.echo("\n" + tabulate(rows, ("language", "toolchain")))
-    for gap in confinement.gaps:
+    for gap in sandbox.gaps:
         click.echo(f"\nWhy: {gap}.")
-    if confinement.is_full and all(finding.in_force for finding in findings):
+    if sandbox.is_full and all(finding.in_force for finding in findings):
         click.echo("\nSubmissions run confined.")
         return 0
     click.echo("\nSubmissions are not fully confined here: run only code that you trust.")

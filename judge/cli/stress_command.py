@@ -43,7 +43,7 @@ def command(
     seed = secrets.randbelow(10**9) if seed is None else seed
     out = out or Path("counterexamples", problem.name)
     with Progress("Trying") as progress, open_session(problem, workspace) as session:
-        if shortfall := session.executor.confinement.shortfall:
+        if shortfall := session.executor.sandbox.shortfall:
             warn(f"this run is unconfined, though its limits hold: {shortfall}")
         label, program = load_solution(solution, session, session.toolchains).likeliest[0]
         if label:

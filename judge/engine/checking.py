@@ -10,7 +10,7 @@ from judge.formats.cases import open_data, read_data
 from judge.model.problem import Case
 from judge.model.program import Limits, Program, Runnable
 from judge.model.result import Check, RunOutcome, Verdict
-from judge.sandbox import AnonymousFile, Stream
+from judge.sandbox import AnonymousFile, Request, Stream
 from judge.text import shorten, visible
 
 REFUSED = "the checker refused the output"
@@ -32,13 +32,11 @@ def interact(
     worker: Worker, rules: JudgingRules, case: Case, given: AnonymousFile, runnable: Runnable
 ) -> tuple[RunOutcome, Check, bool, str]:
     """(the submission's run, the interactor's word, whether that came first, the last lines)"""
-    from judge.sandbox.dialogue import Dialogue
-
     interactor, limits = rules.checker, rules.limits.for_language(runnable.language)
     assert interactor
     worker.build_tool("checker", interactor)
     runner = worker.runner("submission", runnable.language)
-    with Dialogue(limits.output_bytes) as dialogue, ThreadPoolExecutor(1) as thread:
+    with worker.sandbox.dialogue(limits.output_bytes) as dialogue, ThreadPoolExecutor(1) as thread:
         ours, theirs = dialogue.interactor, dialogue.submission
 
         def examine() -> Check:
@@ -53,7 +51,9 @@ def interact(
 
         examined = thread.submit(examine)
         try:
-            outcome = runner.run(runnable, limits, theirs.stdin, theirs.stdout, case.arguments)
+            outcome = runner.run(
+                Request(runnable, limits, theirs.stdin, theirs.stdout, case.arguments)
+            )
         finally:
             theirs.release()
     lines = [

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from judge.model.program import Language, Limits, Runnable
 from judge.model.result import Stop
-from judge.sandbox import MAX_THREADS, AnonymousFile, Confinement, Runner
+from judge.sandbox import MAX_THREADS, AnonymousFile, Request, Sandbox
 
 _LIMITS = Limits(cpu_seconds=2, memory_mb=64, output_mb=1)
 _FRAME = """\
@@ -53,8 +53,8 @@ class Finding(Struct, frozen=True):
     in_force: bool
 
 
-def examine(language: Language, confinement: Confinement) -> list[Finding]:
-    runner = Runner(language, confinement)
+def examine(language: Language, sandbox: Sandbox) -> list[Finding]:
+    runner = sandbox.runner(language)
     try:
         with (
             tempfile.TemporaryDirectory(prefix="judge-doctor-") as folder,
@@ -68,7 +68,9 @@ def examine(language: Language, confinement: Confinement) -> list[Finding]:
                 files = (("probe.py", _FRAME.format(code).encode()),)
                 with AnonymousFile() as stdin, AnonymousFile() as stdout:
                     runnable = Runnable(code, files, "probe.py", language)
-                    stopped = runner.run(runnable, limits, stdin, stdout, arguments).stopped
+                    stopped = runner.run(
+                        Request(runnable, limits, stdin, stdout, arguments)
+                    ).stopped
                     return stdout.read(16).strip(), stopped
 
             findings = [

@@ -15,7 +15,7 @@ from judge.model.diagnosis import CompileError
 from judge.model.problem import Case
 from judge.model.program import Runnable
 from judge.model.result import CaseResult, Check, RunOutcome, Verdict
-from judge.sandbox import AnonymousFile
+from judge.sandbox import AnonymousFile, Request
 from judge.text import visible
 
 _JOB_SECONDS = 0.5
@@ -49,7 +49,7 @@ def _judge_output(
 ) -> CaseResult:
     limits, runner = job.limits, worker.runner("submission", runnable.language)
     with AnonymousFile() as output:
-        outcome = runner.run(runnable, limits, given, output, case.arguments)
+        outcome = runner.run(Request(runnable, limits, given, output, case.arguments))
         refused, check = _was_refused_memory(job, runnable, outcome), None
         if not run_failure(outcome, limits, refused_memory=refused):
             check = check_output(worker, job.rules, case, given, output)

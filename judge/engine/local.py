@@ -12,8 +12,7 @@ from judge.engine.builds import Builds
 from judge.engine.job import Job, JobResult
 from judge.engine.judging import run_job
 from judge.engine.worker import Worker
-from judge.sandbox import Confinement
-from judge.sandbox.box import remove_abandoned_boxes
+from judge.sandbox import Sandbox
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -36,12 +35,12 @@ def _flipped(work: Callable[[Worker, Item], Result], item: Item, worker: Worker)
 class LocalExecutor:
     confirms_apart = False
 
-    def __init__(self, slots: int, confinement: Confinement, *, warm: bool = True) -> None:
-        remove_abandoned_boxes()
+    def __init__(self, slots: int, sandbox: Sandbox, *, warm: bool = True) -> None:
+        sandbox.remove_leftovers()
         self.slots = slots
-        self.confinement = confinement
+        self.sandbox = sandbox
         builds = Builds()
-        self._workers = [Worker(builds, confinement, warm=warm) for _ in range(slots)]
+        self._workers = [Worker(builds, sandbox, warm=warm) for _ in range(slots)]
         self._idle = self._workers[::-1]  # a stack: a station that is warm is used first
         self._lock = threading.Lock()
         self._threads = ThreadPoolExecutor(slots)

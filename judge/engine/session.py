@@ -22,7 +22,7 @@ from judge.model.diagnosis import Mismatch
 from judge.model.problem import Case, Group, Problem
 from judge.model.program import Limits, Program
 from judge.model.result import RunResult
-from judge.sandbox import AnonymousFile, Confinement
+from judge.sandbox import AnonymousFile, Sandbox, find_sandbox
 from judge.text import shorten, visible
 
 OnProgress = Callable[[int, int], None]
@@ -33,12 +33,12 @@ _EXCERPT_LINES = 12
 
 def confine(
     workspace: Workspace, problems: Iterable[Problem], *others: Path, wanted: bool = True
-) -> Confinement:
+) -> Sandbox:
     """A sandbox that hides these problems even if they lie among an interpreter's libraries."""
     secrets = [workspace.problems, workspace.reference, workspace.submissions, *others]
     for problem in problems:
         secrets += [problem.folder, *(path.parent for path in problem.references)]
-    return Confinement.detect(secrets) if wanted else Confinement()
+    return find_sandbox(secrets, confined=wanted)
 
 
 def toolchains_of(workspace: Workspace, python: str | None = None) -> Toolchains:
@@ -155,7 +155,7 @@ class Session:
                 on_progress(done, total)
 
         list(run_groups(runs, self.executor, count, run_ahead=True))
-        return replace(combine(self.problem, runs), unconfined=self.executor.confinement.shortfall)
+        return replace(combine(self.problem, runs), unconfined=self.executor.sandbox.shortfall)
 
     def with_input_excerpt(self, result: RunResult) -> RunResult:
         """Add the failing puzzle's input, or else the head of the failing case's."""

@@ -8,15 +8,15 @@ from judge.errors import JudgeError
 from judge.model.diagnosis import CompileError
 from judge.model.program import Language, Limits, Program, Runnable
 from judge.model.result import RunOutcome, Verdict
-from judge.sandbox import AnonymousFile, Confinement, Runner, Stream
+from judge.sandbox import AnonymousFile, Request, Runner, Sandbox, Stream
 
 TOOL_LIMITS = Limits(cpu_seconds=20, memory_mb=2048, output_mb=256)
 """For a setter's programs: generators, validators and references."""
 
 
 class Worker:
-    def __init__(self, builds: Builds, confinement: Confinement, *, warm: bool) -> None:
-        self._builds, self._confinement, self._warm = builds, confinement, warm
+    def __init__(self, builds: Builds, sandbox: Sandbox, *, warm: bool) -> None:
+        self._builds, self.sandbox, self._warm = builds, sandbox, warm
         self._runners: dict[tuple[str, Language], Runner] = {}
         self._interrupted = False
 
@@ -25,8 +25,8 @@ class Worker:
         if self._interrupted:
             raise JudgeError("interrupted")
         if (role, language) not in self._runners:
-            self._runners[role, language] = Runner(
-                language, self._confinement, warm=self._warm, allow_processes=role == "compiler"
+            self._runners[role, language] = self.sandbox.runner(
+                language, warm=self._warm, allow_processes=role == "compiler"
             )
         return self._runners[role, language]
 
@@ -62,7 +62,7 @@ class Worker:
         """Run a setter's program. Any end but one of `exit_codes` is a JudgeError."""
         runnable, limits = self.build_tool(role, program), limits.for_language(program.language)
         runner = self.runner(role, program.language)
-        outcome = runner.run(runnable, limits, stdin, stdout, arguments, attachments)
+        outcome = runner.run(Request(runnable, limits, stdin, stdout, arguments, attachments))
         verdict = run_failure(outcome, limits, refused_memory=False) or Verdict.RE
         if verdict is Verdict.RE and not outcome.stopped and outcome.exit_code in exit_codes:
             return outcome

@@ -18,7 +18,7 @@ from judge.languages.sources import HEADERS, make_program
 from judge.model.diagnosis import CompileError
 from judge.model.program import Files, Language, Limits, Program, Runnable, Source
 from judge.model.result import Stop
-from judge.sandbox import AnonymousFile, Runner
+from judge.sandbox import AnonymousFile, Request, Runner
 from judge.text import as_utf8, is_text, shorten, visible
 
 _LIMITS = Limits(cpu_seconds=20, memory_mb=1024, output_mb=8, scratch_mb=256)
@@ -131,7 +131,7 @@ def run_compiler(
     tool = replace(language, run=tuple(command))
     task = Runnable(f"compile {os.urandom(8).hex()}", files, source.entry, tool, is_folder=True)
     with AnonymousFile() as stdin, AnonymousFile() as stdout:
-        outcome = runner.run(task, replace(_LIMITS, cpu_seconds=seconds), stdin, stdout)
+        outcome = runner.run(Request(task, replace(_LIMITS, cpu_seconds=seconds), stdin, stdout))
         printed = stdout.read()
     said = outcome.stderr + printed[: 1 << 14]
     run = CompilerRun(outcome.exit_code, outcome.stopped, printed, said, runner.scratch_files())
@@ -157,7 +157,7 @@ def require_working_toolchain(language: Language, compiler: Runner, runner: Runn
         raise _broken(language, built.message)
     limits = Limits(cpu_seconds=20).for_language(language)
     with AnonymousFile() as stdin, AnonymousFile() as stdout:
-        outcome = runner.run(built, limits, stdin, stdout)
+        outcome = runner.run(Request(built, limits, stdin, stdout))
         if outcome.exit_code in _CANNOT_START or (probe and outcome.exit_code):
             said = outcome.stderr + stdout.read(300)
             raise _broken(language, _last_words(said, outcome.exit_code))

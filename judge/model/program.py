@@ -1,11 +1,13 @@
 """A program, from its files to what the sandbox runs, and the limits that it runs under."""
 
+import re
 from typing import Annotated
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 MIB = 1 << 20
+_MAX_STACK_MB = 512  # for a runtime that maps its whole stack at once, within the kernel's limit
 
 Files = tuple[tuple[str, bytes], ...]
 """A program's files: (relative path, content)."""
@@ -45,6 +47,10 @@ class Language(Struct, frozen=True):
     is_python: bool = False
     can_fork: bool = False
     """Whether the interpreter can host a fork server."""
+    dumps_stack_on_abort: bool = False
+    """Whether SIGABRT makes a program say which line it is running."""
+    reads_own_maps: bool = False
+    """Whether it looks up its stack in /proc as it starts."""
 
 
 class Source(Struct, frozen=True):
@@ -83,6 +89,18 @@ class Runnable(Struct, frozen=True):
     main: str = ""
     workdir: str = ""
     """The subfolder of its own files in which a folder's program starts."""
+
+    def command(self, folder: str, limits: "Limits") -> list[str]:
+        """Its language's command with the placeholders filled in, for its files in `folder`."""
+        memory = int(limits.memory_mb - self.language.extra_memory_mb)
+        values = {
+            "{dir}": folder,
+            "{entry}": self.entry,
+            "{main}": self.main,
+            "{memory}": str(memory),
+            "{stack}": str(min(memory, _MAX_STACK_MB)),
+        }
+        return [re.sub(r"\{\w+\}", lambda m: values.get(m[0], m[0]), w) for w in self.language.run]
 
 
 class Limits(Struct, frozen=True):

@@ -1,20 +1,17 @@
 """Nameless files that carry a run's input and output."""
 
-import ctypes
-import fcntl
-import functools
 import io
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import BinaryIO, Protocol, Self
 
+if sys.platform == "linux":
+    from judge.sandbox.linux.memfd import create, seal
+else:
+    from judge.sandbox.posix.unlinked import create, seal
+
 _SMALL_BYTES = 1 << 20
-# A Python that was built against an old C library, as conda's is, has no `os.memfd_create` and
-# none of these names. The numbers are those of linux/memfd.h and linux/fcntl.h.
-_CLOEXEC_AND_SEALABLE = 0x1 | 0x2
-_F_ADD_SEALS = 1033
-_NO_SHRINK_GROW_OR_WRITE = 0x2 | 0x4 | 0x8
 
 
 class Stream(Protocol):
@@ -44,27 +41,18 @@ class AnonymousFile:
     excused_seconds, is_abandoned, can_restart = 0.0, False, True
 
     def __init__(self) -> None:
-        if sys.platform == "linux":
-            self.descriptor = _memfd_create()(b"judge", _CLOEXEC_AND_SEALABLE)
-            if self.descriptor < 0:
-                raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
-        else:
-            import tempfile
-
-            self.descriptor, path = tempfile.mkstemp()
-            os.unlink(path)
+        self.descriptor = create()
 
     @classmethod
     def holding(cls, chunks: Iterable[bytes]) -> Self:
-        """A spool with this content, which on Linux nobody can change any more."""
+        """A file with this content, which on Linux nobody can change any more."""
         file = cls()
         try:
             for chunk in chunks:
                 rest = memoryview(chunk)
                 while rest:
                     rest = rest[os.write(file.descriptor, rest) :]
-            if sys.platform == "linux":
-                fcntl.fcntl(file.descriptor, _F_ADD_SEALS, _NO_SHRINK_GROW_OR_WRITE)
+            seal(file.descriptor)
         except BaseException:
             file.close()
             raise
@@ -93,7 +81,7 @@ class AnonymousFile:
         self.rewind()
 
     def hand_over(self, pid: int) -> None:
-        """The judge keeps its spools, to read them after the run."""
+        """The judge keeps its own, to read them after the run."""
 
     def is_peers_turn(self) -> bool:
         return False
@@ -106,8 +94,3 @@ class AnonymousFile:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-
-@functools.cache
-def _memfd_create() -> Callable[[bytes, int], int]:
-    return ctypes.CDLL(None, use_errno=True).memfd_create

@@ -4,15 +4,15 @@ import pytest
 
 from judge.languages import find_python
 from judge.model.program import Limits, Runnable
-from judge.sandbox import AnonymousFile, Confinement, Runner
+from judge.sandbox import AnonymousFile, Request, find_sandbox
 
 
 class Bench:
     """One runner, driven without the engine."""
 
-    def __init__(self, confinement, **options):
+    def __init__(self, sandbox, **options):
         self.language = find_python()
-        self.runner = Runner(self.language, confinement, **options)
+        self.runner = sandbox.runner(self.language, **options)
 
     def program(self, source, files=None, workdir=""):
         listed = (("main.py", textwrap.dedent(source).encode()), *(files or {}).items())
@@ -23,7 +23,7 @@ class Bench:
     def run(self, runnable, **limits):
         """(outcome, what it printed)"""
         with AnonymousFile() as stdin, AnonymousFile() as stdout:
-            outcome = self.runner.run(runnable, Limits(**limits), stdin, stdout)
+            outcome = self.runner.run(Request(runnable, Limits(**limits), stdin, stdout))
             return outcome, stdout.read().decode().strip()
 
     def output(self, runnable):
@@ -37,7 +37,7 @@ def make_bench(course):
     benches = []
 
     def make(*, confined=True, **options):
-        benches.append(Bench(Confinement.detect() if confined else Confinement(), **options))
+        benches.append(Bench(find_sandbox(confined=confined), **options))
         return benches[-1]
 
     yield make

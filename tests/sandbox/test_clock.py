@@ -28,11 +28,11 @@ COMPILER = f"""\
 from judge.languages import find_python
 from judge.model.program import Limits
 from judge.model.program import Runnable
-from judge.sandbox import Confinement, Runner, AnonymousFile
+from judge.sandbox import AnonymousFile, Request, find_sandbox
 language = find_python()
-runner = Runner(language, Confinement.detect(), warm=False, allow_processes=True)
+runner = find_sandbox().runner(language, warm=False, allow_processes=True)
 task = Runnable("", (("cc.py", {AWAIT.encode()!r}),), "cc.py", language)
-outcome = runner.run(task, Limits({LIMIT}), AnonymousFile(), AnonymousFile())
+outcome = runner.run(Request(task, Limits({LIMIT}), AnonymousFile(), AnonymousFile()))
 runner.close()
 print(outcome.stopped, outcome.exit_code)
 """

@@ -10,6 +10,7 @@ import venv
 import pytest
 
 from judge.engine import crash_hints as hints
+from judge.sandbox.posix import unlinked
 from tests.support import FOO, needs_sandbox
 
 pytestmark = needs_sandbox
@@ -294,8 +295,9 @@ def test_doctor_finds_every_protection_in_force(course):
 
 def test_portable_fallback_enforces_limits(course, monkeypatch):
     """The judge's side of the macOS path: no memfd, /proc or confinement."""
-    for module in ("sandbox.streams", "sandbox.watch", "sandbox.confinement"):
-        monkeypatch.setattr(f"judge.{module}.sys", type("sys", (), {"platform": "darwin"}))
+    monkeypatch.setattr("judge.sandbox.sys", type("sys", (), {"platform": "darwin"}))
+    for name in ("create", "seal"):
+        monkeypatch.setattr(f"judge.sandbox.streams.{name}", getattr(unlinked, name))
     assert course.judge(FOO, "lightsout", sample=True).unconfined == "the sandbox needs Linux"
     spin = "import time\nwhile time.process_time() < 9: pass"
     assert course.case(spin, time_limit=0.2).message.startswith("stopped after 0.")

@@ -82,7 +82,7 @@ def count_oom_kill(course, monkeypatch):
     def count():
         return course.write("vmstat", f"pgfault 7\noom_kill {next(counts)}\n")
 
-    monkeypatch.setattr("judge.sandbox.interference._VMSTAT", str(count()))
+    monkeypatch.setattr("judge.sandbox.linux.runner._VMSTAT", str(count()))
     return count
 
 

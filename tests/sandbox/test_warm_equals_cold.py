@@ -7,7 +7,7 @@ import pytest
 from judge.engine.verdict import run_failure
 from judge.languages import compile_python, find_python, make_program
 from judge.model.program import Limits, Source
-from judge.sandbox import AnonymousFile, Confinement, Runner
+from judge.sandbox import AnonymousFile, Request, find_sandbox
 from tests.sandbox.habits import HABITS, INPUT, NUMPY
 from tests.support import python_of
 
@@ -19,7 +19,7 @@ def behaviour(runner, language, habit):
     encoded = tuple((name, text.encode()) for name, text in files.items())
     program = make_program(Source("habit", encoded, "main.py", len(files) > 1), language)
     with AnonymousFile.holding([INPUT.encode()]) as stdin, AnonymousFile() as stdout:
-        outcome = runner.run(compile_python(program, runner), LIMITS, stdin, stdout)
+        outcome = runner.run(Request(compile_python(program, runner), LIMITS, stdin, stdout))
         verdict = run_failure(outcome, LIMITS, refused_memory=False)
         return stdout.read(), outcome.exit_code, verdict, outcome.stderr.splitlines()[-1:]
 
@@ -28,7 +28,10 @@ def both_ways(python, habits):
     language = find_python(python)
     assert language.can_fork
     # The oracle runs unconfined, so this also shows that the sandbox does not hurt these programs.
-    runners = Runner(language, Confinement.detect()), Runner(language, Confinement(), warm=False)
+    runners = (
+        find_sandbox().runner(language),
+        find_sandbox(confined=False).runner(language, warm=False),
+    )
     try:
         return [
             {name: behaviour(runner, language, habit) for name, habit in habits.items()}

@@ -38,7 +38,7 @@ class Setup:
         judged_by = replace(rules, checker=None), checker and checker.source.files
         points = [replace(group, cases=()) for group in session.problem.groups]
         self.fingerprint = _hash(judged_by, self.case_keys, points).hex()
-        self.key = _hash(__version__, judged_by, session.executor.confinement.is_full)
+        self.key = _hash(__version__, judged_by, session.executor.sandbox.is_full)
 
 
 class _StoredRun:

@@ -14,7 +14,7 @@ from judge.engine.local import LocalExecutor, default_slots
 from judge.engine.session import OnProgress, Session
 from judge.errors import JudgeError, UsageError
 from judge.model.problem import Problem
-from judge.sandbox import Confinement
+from judge.sandbox import Sandbox
 
 
 class GradeOptions(Struct, frozen=True, kw_only=True):
@@ -44,13 +44,13 @@ def judge_class(
     problems: Sequence[Problem],
     marker: Marker,
     store: Store,
-    confinement: Confinement,
+    sandbox: Sandbox,
     options: GradeOptions,
     on_progress: OnProgress,
     on_notice: Callable[[str], None],
 ) -> Judged:
     slots = 1 if options.scheduler else options.jobs or default_slots()
-    with LocalExecutor(slots, confinement) as local:
+    with LocalExecutor(slots, sandbox) as local:
         setups = [Setup(Session(problem, marker.toolchains, local)) for problem in problems]
         with _executor(options.scheduler, local, setups, marker, hand_ins, on_notice) as executor:
             judging = StoredJudging(setups, store, executor, rejudge=options.rejudge)
@@ -88,5 +88,5 @@ def _executor(
         with contextlib.suppress(JudgeError, UsageError):  # its students' rows will say so
             languages.append(toolchains.language(name))
     work = [(setup.session.rules, setup.session.problem.cases) for setup in setups]
-    shared = SharedData(toolchains, languages, work, confined=local.confinement.is_full)
+    shared = SharedData(toolchains, languages, work, confined=local.sandbox.is_full)
     return connect(scheduler, shared, local, on_notice)

@@ -17,7 +17,7 @@ from judge.engine.local import LocalExecutor
 from judge.errors import JudgeError, UsageError
 from judge.languages import Toolchains, make_program
 from judge.model.program import Program, Source
-from judge.sandbox import Confinement
+from judge.sandbox import find_sandbox
 
 STOP_FACTOR = 3.0
 """A worker may be slower than the coordinator, so it stops a run only at this many limits."""
@@ -34,16 +34,16 @@ class WorkerCache:
                 raise JudgeError(
                     f"it has {language.name} {language.version}, not {' '.join(wanted)}"
                 )
-        confinement = Confinement()
+        sandbox = find_sandbox(confined=False)
         if needs.confined:
-            confinement = Confinement.detect([Path(dask_worker.local_directory)])
-            if confinement.gaps:
-                raise JudgeError(f"it has no sandbox: {confinement.shortfall}")
+            sandbox = find_sandbox([Path(dask_worker.local_directory)])
+            if sandbox.gaps:
+                raise JudgeError(f"it has no sandbox: {sandbox.shortfall}")
         self._stack = contextlib.ExitStack()
         folder = tempfile.TemporaryDirectory(prefix="judge-", dir=dask_worker.local_directory)
         self._folder = Path(self._stack.enter_context(folder))
         self._executor = self._stack.enter_context(
-            LocalExecutor(dask_worker.state.nthreads, confinement)
+            LocalExecutor(dask_worker.state.nthreads, sandbox)
         )
         self._catalog = Catalog([], [])
         self.last_used = time.monotonic()

@@ -17,7 +17,7 @@ from judge.languages.guest import describe
 from judge.model.diagnosis import CompileError
 from judge.model.program import Files, Language, Limits, Program, Runnable
 from judge.model.result import Stop
-from judge.sandbox import BYTECODE_FILE, AnonymousFile, Runner
+from judge.sandbox import BYTECODE_FILE, AnonymousFile, Request, Runner
 from judge.text import visible
 
 _OLDEST = (3, 8)
@@ -49,6 +49,8 @@ def find_python(command: str | None = None, arguments: Sequence[str] = ()) -> La
         environment=(*_ENVIRONMENT, ("PYTHONUSERBASE", user_base)),
         is_python=True,
         can_fork=can_fork and tuple(arguments) == (_SCRIPT,),  # flags act at start-up
+        dumps_stack_on_abort=True,
+        reads_own_maps=True,  # 3.14 has glibc do so, or else assumes a stack of 4 MB
     )
 
 
@@ -119,7 +121,7 @@ def _precompile(program: Program, runner: Runner) -> Files:
     modules = [file for file in source.files if file[0] in wanted]
     request = marshal.dumps((source.entry, BYTECODE_FILE, modules), 4)
     with AnonymousFile.holding([request]) as stdin, AnonymousFile() as stdout:
-        outcome = runner.run(compiler, _COMPILE_LIMITS, stdin, stdout)
+        outcome = runner.run(Request(compiler, _COMPILE_LIMITS, stdin, stdout))
         if outcome.exit_code == 0 and not outcome.stopped:
             compiled, *rest = marshal.loads(stdout.read())
             if compiled:

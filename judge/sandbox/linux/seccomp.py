@@ -13,7 +13,7 @@ import os
 import struct
 from collections.abc import Iterator
 
-from judge.sandbox.forkserver.kernel import LANDLOCK_RESTRICT_SELF, OWN_PID
+from judge.sandbox.posix.forkserver.kernel import LANDLOCK_RESTRICT_SELF, OWN_PID
 from judge.sandbox.streams import AnonymousFile
 
 # Landlock decides which files these may touch.

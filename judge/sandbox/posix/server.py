@@ -12,9 +12,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from judge.errors import JudgeError
-from judge.sandbox.box import Box
-from judge.sandbox.confinement import Confinement
-from judge.sandbox.forkserver import wire
+from judge.sandbox.posix.box import Box
+from judge.sandbox.posix.forkserver import wire
 from judge.sandbox.streams import AnonymousFile
 from judge.text import visible
 
@@ -35,16 +34,15 @@ _EXIT_SECONDS = 2.0
 
 class Server:
     def __init__(
-        self, python: str, environment: Mapping[str, str], confinement: Confinement
+        self, python: str, environment: Mapping[str, str], box: Box, setup: "wire.Setup"
     ) -> None:
-        self.box = Box(confined=confinement.is_full)
+        self.box = box
         self._socket, theirs = socket.socketpair()
         their_lifeline, lifeline = os.pipe()
         self._lifeline = open(lifeline, "wb", buffering=0)  # noqa: SIM115
         self._hanging_up = threading.Lock()
         self._log = AnonymousFile()
-        confined = bool(confinement.landlock_abi or confinement.server_filter)
-        self._socket.sendall(wire.pack((confined, confinement.server_filter)))
+        self._socket.sendall(wire.pack(setup))
         self._poll = select.poll()
         self._poll.register(self._socket, select.POLLIN)
         scratch = self.box.scratch.path
@@ -84,9 +82,9 @@ class Server:
             raise self._died()
         return int(message[1])
 
-    def send(self, request: tuple[object, ...], descriptors: Sequence[int]) -> None:
+    def send(self, launch: "wire.Launch", descriptors: Sequence[int]) -> None:
         rights = (socket.SOL_SOCKET, socket.SCM_RIGHTS, array.array("i", descriptors))
-        packed = wire.pack(request)
+        packed = wire.pack(launch)
         try:
             sent = self._socket.sendmsg([packed], [rights])
             if sent < len(packed):

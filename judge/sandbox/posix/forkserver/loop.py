@@ -34,7 +34,7 @@ def serve(fresh_modules: set[str], fresh_main: dict[str, Any]) -> None:
     """Arguments on the command line: control socket, lifeline pipe, folder."""
     control, lifeline = (_move_up(int(argument)) for argument in sys.argv[1:3])
     folder = sys.argv[3]
-    confined, bpf = wire.receive(control)
+    setup: wire.Setup = wire.receive(control)
     channel = _socket.socket(fileno=control)
     server, child = os.getpid(), 0
 
@@ -64,10 +64,10 @@ def serve(fresh_modules: set[str], fresh_main: dict[str, Any]) -> None:
 
         kernel = Kernel()
         ceiling.volunteer_for_oom_killer()
-        if confined:
+        if setup["drops_privileges"]:
             kernel.drop_privileges()
-        if bpf:
-            kernel.restrict_calls(bpf)
+        if setup["seccomp_filter"]:
+            kernel.restrict_calls(setup["seccomp_filter"])
     script = Script(fresh_modules, fresh_main)
     heartbeat = Heartbeat(hold_ceiling)
     gc.freeze()  # or a child's first collection would copy every page of the server's objects
@@ -90,7 +90,7 @@ def serve(fresh_modules: set[str], fresh_main: dict[str, Any]) -> None:
     script.run(*_become_program(channel, kernel))
 
 
-def _become_program(channel: _socket.socket, kernel: Kernel | None) -> tuple[list[str], str]:
+def _become_program(channel: _socket.socket, kernel: Kernel | None) -> tuple[list[str], str | None]:
     """Take a request and its restrictions. Execs a command, or returns a script to run."""
     try:
         os.setsid()
@@ -98,26 +98,25 @@ def _become_program(channel: _socket.socket, kernel: Kernel | None) -> tuple[lis
         if kernel:
             kernel.die_with_parent()
         header, ancillary, _, _ = channel.recvmsg(wire.HEADER_BYTES, 32 + 4 * _MAX_DESCRIPTORS)
-        request = wire.receive(channel.fileno(), header)
-        argv, bytecode, cwd, rlimits, memory_mb, bpf, has_ruleset = request
+        launch: wire.Launch = wire.receive(channel.fileno(), header)
         received = memoryview(ancillary[0][2]).cast("i").tolist()
-        os.chdir(cwd)
-        if kernel and has_ruleset:
+        os.chdir(launch["workdir"])
+        if kernel and launch["has_ruleset"]:
             kernel.restrict_files(received[-1])
             os.close(received.pop())
         for number, descriptor in enumerate(received):
             os.dup2(descriptor, number)
             os.close(descriptor)
-        for kind, limit in rlimits:
+        for kind, limit in launch["rlimits"]:
             resource.setrlimit(kind, (limit, limit))
-        if kernel and bpf:
-            kernel.restrict_calls(bpf)
-        if bytecode is None:
+        if kernel and launch["seccomp_filter"]:
+            kernel.restrict_calls(launch["seccomp_filter"])
+        if not launch["is_script"]:
             _signal.signal(_signal.SIGPIPE, _signal.SIG_DFL)  # Python ignores it; exec inherits
-            _require_measurable(memory_mb)
-            os.execv(argv[0], argv)
+            _require_measurable(launch["memory_mb"])
+            os.execv(launch["argv"][0], launch["argv"])
         channel.close()
-        return argv, bytecode
+        return launch["argv"], launch["bytecode_path"]
     except BaseException as error:
         # The program never holds this socket, so it cannot pass its own failure off as ours.
         try:

@@ -35,7 +35,7 @@ class Script:
         _thread.stack_size(_THREAD_STACK_BYTES)
         sys.stdout.flush()
 
-    def run(self, argv: list[str], bytecode_path: str) -> NoReturn:
+    def run(self, argv: list[str], bytecode_path: str | None) -> NoReturn:
         path = argv[0]
         del sys.modules["resource"]
         main = sys.modules["__main__"] = type(sys)("__main__")
@@ -58,7 +58,7 @@ class Script:
         _finish(status)
 
 
-def _load(path: str, bytecode_path: str) -> CodeType:
+def _load(path: str, bytecode_path: str | None) -> CodeType:
     with open(bytecode_path or path, "rb", buffering=0) as file:
         content = file.read()
     if not bytecode_path:

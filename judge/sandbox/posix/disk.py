@@ -24,7 +24,7 @@ def has_room(folder: str, size_bytes: int) -> bool:
     """Tries it where it can, as only that shows a user's quota."""
     if free_bytes(folder) < size_bytes:
         return False
-    if sys.platform == "linux":
+    if hasattr(os, "posix_fallocate"):
         import tempfile
 
         try:

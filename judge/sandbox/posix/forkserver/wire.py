@@ -15,7 +15,26 @@ _VERSION = 4  # the newest marshal format that every supported interpreter reads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, TypedDict
+
+    class Setup(TypedDict):
+        """The first message to a server."""
+
+        drops_privileges: bool
+        seccomp_filter: bytes
+
+    class Launch(TypedDict):
+        """To a child. With it come its descriptors from 0 on, and last any Landlock ruleset."""
+
+        argv: list[str]
+        is_script: bool
+        """Whether this interpreter runs `argv[0]` itself. If not, it execs it."""
+        bytecode_path: str | None
+        workdir: str
+        rlimits: list[tuple[int, int]]
+        memory_mb: float
+        seccomp_filter: bytes
+        has_ruleset: bool
 
 
 def pack(message: Any) -> bytes:

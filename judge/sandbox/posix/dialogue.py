@@ -13,8 +13,6 @@ from collections import deque
 from collections.abc import Callable
 from typing import Self
 
-from judge.sandbox.waiting import awaits_input
-
 _CHUNK_BYTES = 1 << 16
 _RELAY_SECONDS = 0.0002
 """Allowed on the clock for each message, for the detour through the judge."""
@@ -22,7 +20,7 @@ _TRANSCRIPT_MESSAGES = 8
 
 
 class PipeEnd:
-    """A program's standard input or output, in place of a spool."""
+    """A program's standard input or output, in place of a file."""
 
     def __init__(self, descriptor: int, is_peers_turn: Callable[[], bool]) -> None:
         self.descriptor = descriptor
@@ -67,13 +65,14 @@ class Side:
         self.stdout.release()
 
 
-class Dialogue:
-    def __init__(self, most_bytes: int) -> None:
+class Relay:
+    def __init__(self, max_bytes: int, awaits_input: Callable[[int], bool]) -> None:
+        self._awaits_input = awaits_input
         self.submission = Side(self._is_interactors_turn)
         self.interactor = Side(self._is_submissions_turn)
         self.first_to_end: Side | None = None
         self.transcript: deque[tuple[Side, bytes]] = deque(maxlen=_TRANSCRIPT_MESSAGES)
-        self._most_bytes = most_bytes
+        self._max_bytes = max_bytes
         self._last_message = time.monotonic()
         self._thread = threading.Thread(target=self._relay)
 
@@ -92,7 +91,7 @@ class Dialogue:
         So the submission answers for a deadlock, and can do nothing to stop its own clock.
         """
         pid = self.interactor.stdout.pid
-        return not self.interactor.has_ended and (pid is None or not awaits_input(pid))
+        return not self.interactor.has_ended and (pid is None or not self._awaits_input(pid))
 
     def _is_submissions_turn(self) -> bool:
         return not (self.submission.has_ended or self._is_interactors_turn())
@@ -128,7 +127,7 @@ class Dialogue:
         side.stdout.excused_seconds += _RELAY_SECONDS
         self._last_message = now
         side.stdout.size += len(data)
-        if side is self.interactor or side.stdout.size <= self._most_bytes + _CHUNK_BYTES:
+        if side is self.interactor or side.stdout.size <= self._max_bytes + _CHUNK_BYTES:
             other.inbox += data
         self.transcript.append((side, data[:200]))
 

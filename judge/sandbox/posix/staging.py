@@ -5,7 +5,7 @@ import os
 import stat
 from collections.abc import Iterable, Iterator, Mapping
 
-from judge.sandbox.forkserver.removal import remove_tree
+from judge.sandbox.posix.forkserver.removal import remove_tree
 
 # Any write moves a file's time off this one, however coarse the file system's clock. It is in
 # 2001, as `zipfile` refuses a file from before 1980.

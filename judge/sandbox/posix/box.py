@@ -1,40 +1,25 @@
 """A runner's private folder: `program/` to read and `scratch/` to work in."""
 
-import contextlib
-import fcntl
 import os
-import time
 from functools import cached_property
 
 from judge.model.program import Files, Runnable
-from judge.sandbox.forkserver.removal import remove_tree
-from judge.sandbox.staging import StagedFolder, times_show_every_write
-
-BYTECODE_FILE = ".bytecode"
-"""Among a runnable's files: its entry, compiled and marshalled, for the warm runner."""
-
-_PREFIX = "judge-box-"
-_LOCKED_WITHIN_SECONDS = 60
-
-
-def temporary_root() -> str:
-    chosen = os.environ.get("TMPDIR", "")
-    return os.path.realpath(chosen if os.path.isdir(chosen) else "/tmp")
+from judge.sandbox.interface import BYTECODE_FILE
+from judge.sandbox.posix.staging import StagedFolder, times_show_every_write
+from judge.sandbox.posix.temporary import TemporaryFolder
 
 
 class Box:
     def __init__(self, *, confined: bool) -> None:
         """A `confined` run can change neither the program folder nor any file's time."""
-        self.root = os.path.join(temporary_root(), _PREFIX + os.urandom(6).hex())
+        self._folder = TemporaryFolder("box")
+        self.root = self._folder.path
         self.program = StagedFolder(os.path.join(self.root, "program"))
         self.scratch = StagedFolder(os.path.join(self.root, "scratch"))
         self.workdir = self.scratch.path
         self._confined = confined
         self._staged: tuple[str, str] | None = None
         self._scratch_is_clean = False
-        os.mkdir(self.root, 0o700)
-        self._lock = os.open(self.root, os.O_RDONLY)
-        fcntl.flock(self._lock, fcntl.LOCK_EX)
 
     def stage(self, runnable: Runnable) -> bool:
         """Make the box hold `runnable` and no trace of an earlier run.
@@ -76,8 +61,7 @@ class Box:
         )
 
     def remove(self) -> None:
-        remove_tree(self.root)
-        os.close(self._lock)
+        self._folder.close()
 
     def _was_written(self, path: str) -> bool:
         name = path.removeprefix(self.scratch.path + "/")
@@ -109,21 +93,3 @@ def _read(path: str, most: int) -> bytes:
             return file.read(most) or b""
     except OSError:
         return b""
-
-
-def remove_abandoned_boxes() -> None:
-    """Remove what a judge that was killed together with its servers left behind."""
-    with os.scandir(temporary_root()) as entries:
-        boxes = [entry.path for entry in entries if entry.name.startswith(_PREFIX)]
-    for path in boxes:
-        with contextlib.suppress(OSError):  # in use, or another user's
-            descriptor = os.open(path, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
-            try:
-                status = os.fstat(descriptor)
-                # An empty, new box may be one that its owner is about to lock.
-                settled = os.listdir(path) or time.time() - status.st_mtime > _LOCKED_WITHIN_SECONDS
-                if status.st_uid == os.geteuid() and settled:
-                    fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                    remove_tree(path)
-            finally:
-                os.close(descriptor)

@@ -2,17 +2,17 @@
 
 import os
 import signal
+from collections.abc import Callable
 
 from msgspec import Struct
 
 from judge.model.program import MIB, Limits
 from judge.model.result import RunOutcome, Stop
-from judge.sandbox import disk
-from judge.sandbox.box import temporary_root
+from judge.sandbox.posix import disk
+from judge.sandbox.posix.temporary import temporary_root
 
 _FULL_BYTES = 64 << 10
 _SHORT_BYTES = 32 * MIB
-_VMSTAT = "/proc/vmstat"
 
 
 class Interference(Struct, frozen=True):
@@ -77,10 +77,10 @@ class OutsideKills:
     but not again in the second try.
     """
 
-    def __init__(self, *, has_children: bool) -> None:
+    def __init__(self, count_kills: Callable[[], int], *, has_children: bool) -> None:
         """A compiler outlives a child that is killed, and fails in its own way."""
-        self._has_children = has_children
-        self._count = _oom_kills()
+        self._count_kills, self._has_children = count_kills, has_children
+        self._count = count_kills()
 
     def interference_in(self, outcome: RunOutcome, limits: Limits) -> Interference | None:
         was_killed = outcome.exit_code == -signal.SIGKILL
@@ -88,7 +88,7 @@ class OutsideKills:
             return None
         if outcome.memory_mb > limits.memory_mb or outcome.cpu_seconds > limits.cpu_seconds:
             return None
-        before, self._count = self._count, _oom_kills()
+        before, self._count = self._count, self._count_kills()
         if self._count > before:
             return Interference(
                 "the machine ran out of memory and killed the run. "
@@ -96,11 +96,3 @@ class OutsideKills:
             )
         # Killers outside the kernel leave no count. A program that kills itself does it again.
         return Interference("it was killed", is_mere_suspicion=True) if was_killed else None
-
-
-def _oom_kills() -> int:
-    try:
-        with open(_VMSTAT, "rb") as file:
-            return next((int(row.split()[1]) for row in file if row.startswith(b"oom_kill ")), 0)
-    except OSError:
-        return 0

@@ -2,7 +2,7 @@
 
 import time
 
-from judge.sandbox.forkserver.heartbeat import PAUSE_SECONDS
+from judge.sandbox.posix.forkserver.heartbeat import PAUSE_SECONDS
 from judge.sandbox.streams import Stream
 
 

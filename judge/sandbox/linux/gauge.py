@@ -1,54 +1,22 @@
-"""What a live process is using: from /proc on Linux, from psutil elsewhere."""
+"""What a live process is using, from /proc."""
 
 import contextlib
 import os
 import re
 import time
 
-from msgspec import Struct
-
-from judge.sandbox.waiting import is_running
+from judge.sandbox.posix.gauge import Gauge, Usage
 
 _NAMELESS_MAPPING = rb"(?m)^(\w+)-(\w+) \S+ (\w+) \S+ (\d+) +(.*) \(deleted\)$"
 _MAX_SHARED_MAPPINGS = 16
 _UNBOUNDED_BYTES = 1 << 40
 
 
-class Usage(Struct, frozen=True):
-    cpu_seconds: float = 0.0
-    memory_bytes: int = 0
-    threads: int = 0
-    unlinked_bytes: int = 0
-    """Scratch files that have no name any more but still take up room."""
-
-
-class PortableGauge:
-    def __init__(self, pid: int) -> None:
-        self._pid = pid
-
-    def read(self) -> Usage:
-        import psutil
-
-        try:
-            process = psutil.Process(self._pid)
-            with process.oneshot():
-                times = process.cpu_times()
-                return Usage(
-                    times.user + times.system, process.memory_info().rss, process.num_threads()
-                )
-        except psutil.Error:  # it has just ended
-            return Usage()
-
-    def waited_longer_than(self, seconds: float) -> bool:
-        """No portable figure for waiting exists: a process that wants a core now stands for it."""
-        return is_running(self._pid)
-
-
-class ProcGauge:
+class ProcGauge(Gauge):
     """Also sees what a program could keep out of its resident size and its scratch listing."""
 
     def __init__(self, pid: int, scratch: str) -> None:
-        self._pid = pid
+        super().__init__(pid)
         self._scratch = os.fsencode(scratch + "/")
         self._shared_extents: dict[bytes, int] = {}
         self._pinned: set[int] = set()
@@ -78,7 +46,7 @@ class ProcGauge:
             for thread in os.listdir(f"/proc/{self._pid}/task"):
                 waited_ns += int(_read(f"/proc/{self._pid}/task/{thread}/schedstat").split()[1])
         if not waited_ns:  # a kernel that keeps no scheduler statistics
-            return PortableGauge(self._pid).waited_longer_than(seconds)
+            return super().waited_longer_than(seconds)
         return waited_ns > seconds * 1e9
 
     def _live_task(self) -> tuple[str, bytes]:

@@ -11,12 +11,12 @@ _CALLS = (
 )
 
 
-def awaits_input(pid: int) -> bool:
-    """Where the system does not say what a process waits for, any waiting counts."""
+def awaits_input(pid: int) -> bool | None:
+    """None where the kernel does not say."""
     try:
         threads = [_current_call(pid, thread) for thread in os.listdir(f"/proc/{pid}/task")]
     except OSError:  # no /proc, tracing is forbidden, or a thread has just ended
-        return not is_running(pid)
+        return None
     if ["running"] in threads:
         return False
     for machine, reads, polls in _CALLS:
@@ -34,12 +34,3 @@ def _current_call(pid: int, thread: str) -> list[str]:
     """`running`, or a call's number and arguments; see proc_pid_syscall(5)."""
     with open(f"/proc/{pid}/task/{thread}/syscall", "rb", buffering=0) as file:
         return file.read().decode().split()
-
-
-def is_running(pid: int) -> bool:
-    import psutil
-
-    try:
-        return psutil.Process(pid).status() == psutil.STATUS_RUNNING
-    except psutil.Error:
-        return False

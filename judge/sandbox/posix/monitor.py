@@ -1,43 +1,34 @@
 """Look at a running program and say which limit, if any, it is past."""
 
 import os
-import sys
 from collections.abc import Sequence
 
 from judge.model.program import MIB, Limits
 from judge.model.result import Stop
-from judge.sandbox.clock import RunClock
-from judge.sandbox.staging import StagedFolder
+from judge.sandbox.interface import MAX_THREADS, SCRATCH_ENTRIES
+from judge.sandbox.posix.clock import RunClock
+from judge.sandbox.posix.gauge import Gauge
+from judge.sandbox.posix.staging import StagedFolder
 from judge.sandbox.streams import Stream
-from judge.sandbox.usage import PortableGauge, ProcGauge
-
-MAX_THREADS = 128
-SCRATCH_ENTRIES = 1000
 
 _STARVED_SHARE = 0.1
 
 
-class Watch:
+class Monitor:
     def __init__(
         self,
-        pid: int,
+        gauge: Gauge,
         limits: Limits,
         clock: RunClock,
         outputs: Sequence[Stream],
         scratch: StagedFolder,
     ) -> None:
-        self._pid, self._limits, self._clock = pid, limits, clock
+        self._gauge, self._limits, self._clock = gauge, limits, clock
         self._outputs, self._scratch = outputs, scratch
-        self._gauge: ProcGauge | PortableGauge | None = None  # most runs end before a first look
         self.peak_bytes = 0
         self.waited_for_core = False
 
     def exceeded(self) -> Stop | None:
-        if not self._gauge:
-            on_linux = sys.platform == "linux"
-            self._gauge = (
-                ProcGauge(self._pid, self._scratch.path) if on_linux else PortableGauge(self._pid)
-            )
         limits, usage = self._limits, self._gauge.read()
         self.peak_bytes = max(self.peak_bytes, usage.memory_bytes)
         if usage.memory_bytes > limits.memory_mb * MIB:

@@ -1,0 +1,84 @@
+"""The POSIX runner, with Landlock, seccomp, a memory ceiling and /proc."""
+
+import contextlib
+import os
+import resource
+from collections.abc import Sequence
+
+from judge.model.program import MIB, Language, Limits
+from judge.sandbox.interface import UNTOUCHED_MB
+from judge.sandbox.linux.confinement import Confinement
+from judge.sandbox.linux.gauge import ProcGauge
+from judge.sandbox.posix.box import Box
+from judge.sandbox.posix.forkserver import wire
+from judge.sandbox.posix.forkserver.ceiling import MARGIN_BYTES
+from judge.sandbox.posix.gauge import Gauge
+from judge.sandbox.posix.rlimits import Rlimits
+from judge.sandbox.posix.runner import PosixRunner
+
+_VMSTAT = "/proc/vmstat"
+
+
+class LinuxRunner(PosixRunner):
+    def __init__(
+        self, language: Language, confinement: Confinement, *, warm: bool, allow_processes: bool
+    ) -> None:
+        super().__init__(language, warm=warm, allow_processes=allow_processes)
+        self._confinement = confinement
+        self._filter = confinement.compiler_filter if allow_processes else confinement.child_filter
+        self._ruleset: int | None = None
+        self._ruleset_descriptors = contextlib.ExitStack()
+
+    @property
+    def is_confined(self) -> bool:
+        return bool(self._confinement.landlock_abi and self._confinement.server_filter)
+
+    def close(self) -> None:
+        super().close()
+        self._ruleset_descriptors.close()
+
+    def _server_setup(self) -> "wire.Setup":
+        abi, server_filter = self._confinement.landlock_abi, self._confinement.server_filter
+        return {"drops_privileges": bool(abi or server_filter), "seccomp_filter": server_filter}
+
+    def _restrictions(self, box: Box, pid: int, *, is_new_box: bool) -> tuple[bytes, int | None]:
+        if self._language.reads_own_maps and not self._warm and self._confinement.landlock_abi:
+            self._renew_ruleset(box, [f"/proc/{pid}/maps"])
+        elif is_new_box:
+            self._renew_ruleset(box, [])
+        return self._filter, self._ruleset
+
+    def _renew_ruleset(self, box: Box, proc_files: Sequence[str]) -> None:
+        held = self._ruleset_descriptors
+        held.close()
+        # A rule is on an inode, and /proc makes a new one for a file that nobody has kept open.
+        for path in proc_files:
+            with contextlib.suppress(FileNotFoundError):
+                held.callback(os.close, os.open(path, os.O_PATH))
+        self._ruleset = self._confinement.ruleset(
+            self._language, box, is_compiler=self._allow_processes, also_readable=proc_files
+        )
+        if self._ruleset is not None:
+            held.callback(os.close, self._ruleset)
+
+    def _rlimits(self, limits: Limits, box: Box) -> Rlimits:
+        memory_bytes = int(limits.memory_mb * MIB)
+        # Nobody polls the processes that a compiler starts, so this is all that holds them.
+        spare_bytes = MARGIN_BYTES if self._allow_processes else UNTOUCHED_MB * MIB
+        return [
+            *super()._rlimits(limits, box),
+            # Unlike the address-space limit, this leaves out what allocators merely reserve.
+            (resource.RLIMIT_DATA, memory_bytes + spare_bytes),
+            (resource.RLIMIT_RSS, memory_bytes),  # for `forkserver.ceiling`
+        ]
+
+    def _gauge(self, pid: int, box: Box) -> Gauge:
+        return ProcGauge(pid, box.scratch.path)
+
+    def _count_oom_kills(self) -> int:
+        try:
+            with open(_VMSTAT, "rb") as file:
+                rows = (row for row in file if row.startswith(b"oom_kill "))
+                return next((int(row.split()[1]) for row in rows), 0)
+        except OSError:
+            return 0

@@ -1,0 +1,61 @@
+"""Which protections this kernel offers."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Self
+
+from judge.model.program import Language
+from judge.sandbox.interface import Runner
+from judge.sandbox.linux import landlock, seccomp
+from judge.sandbox.linux.confinement import Confinement
+from judge.sandbox.linux.runner import LinuxRunner
+from judge.sandbox.posix.sandbox import PosixSandbox
+from judge.sandbox.posix.temporary import temporary_root
+
+_SWITCH = "JUDGE_SANDBOX_FEATURES"
+
+
+class LinuxSandbox(PosixSandbox, frozen=True):
+    confinement: Confinement = Confinement()
+
+    @classmethod
+    def detect(cls, hidden: Iterable[Path]) -> Self:
+        """JUDGE_SANDBOX_FEATURES="landlock=2,seccomp=0" imitates a kernel that has less."""
+        caps = dict(item.partition("=")[::2] for item in os.environ.get(_SWITCH, "").split(","))
+        abi, filters, gaps = 0, (b"", b"", b""), []
+        try:
+            abi = landlock.abi_version()
+            if caps.get("landlock", "").isdigit():
+                abi = min(abi, int(caps["landlock"]))
+            if not abi:
+                raise OSError(f"switched off by {_SWITCH}")
+        except OSError as error:
+            gaps.append(f"no Landlock, so files are not protected ({error})")
+        try:
+            if caps.get("seccomp") == "0":
+                raise OSError(f"switched off by {_SWITCH}")
+            filters = seccomp.build_filters(guard_truncation=abi < landlock.TRUNCATE_ABI)
+        except OSError as error:
+            gaps.append(f"no seccomp, so the network and processes are not blocked ({error})")
+        paths = (*hidden, Path(__file__).parents[2], Path(temporary_root()))
+        return cls(tuple(gaps), Confinement(abi, *filters, tuple(map(os.path.realpath, paths))))
+
+    @property
+    def mechanisms(self) -> tuple[tuple[str, str], ...]:
+        abi, has_filter = self.confinement.landlock_abi, self.confinement.server_filter
+        return (
+            ("Landlock", f"version {abi}" if abi else "no"),
+            ("seccomp", "yes" if has_filter else "no"),
+        )
+
+    def runner(
+        self, language: Language, *, warm: bool = True, allow_processes: bool = False
+    ) -> Runner:
+        return LinuxRunner(language, self.confinement, warm=warm, allow_processes=allow_processes)
+
+    def _awaits_input(self, pid: int) -> bool:
+        from judge.sandbox.linux.waiting import awaits_input
+
+        known = awaits_input(pid)
+        return super()._awaits_input(pid) if known is None else known

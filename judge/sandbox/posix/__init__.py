@@ -1,0 +1,1 @@
+"""Limits and measurement by what every POSIX system has. It confines nothing."""
