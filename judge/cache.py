@@ -10,23 +10,24 @@ _KEPT_SECONDS = 30 * 86400
 
 
 def cache_folder(kind: str) -> Path:
-    root = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return Path(root, "judge", kind)
+    """Raises RuntimeError for a user who has no home folder."""
+    import platformdirs
+
+    return platformdirs.user_cache_path("judge", appauthor=False) / kind
 
 
 def recall(kind: str, key: str) -> bytes | None:
-    path = cache_folder(kind) / key
     try:
-        os.utime(path)
+        os.utime(path := cache_folder(kind) / key)
         return path.read_bytes()
-    except OSError:
+    except (OSError, RuntimeError):
         return None
 
 
 def remember(kind: str, key: str, content: bytes) -> None:
     """Best effort: where there is no room or no home folder, the work is done again next time."""
-    folder = cache_folder(kind)
-    with contextlib.suppress(OSError):
+    with contextlib.suppress(OSError, RuntimeError):
+        folder = cache_folder(kind)
         folder.mkdir(0o700, parents=True, exist_ok=True)
         forget_unused(folder)
         draft = folder / f"{key}.{os.urandom(4).hex()}"

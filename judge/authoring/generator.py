@@ -1,13 +1,16 @@
 """Run a problem's generator."""
 
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
 
 from msgspec import Struct
 
 from judge.engine.session import Session
-from judge.engine.worker import Worker
+from judge.engine.tasks.worker import Worker
 from judge.errors import UsageError
 from judge.model.problem import Recipe
+from judge.model.program import Program
 from judge.sandbox import AnonymousFile
 
 REPLAY = -1
@@ -20,21 +23,28 @@ class Draw(Struct, frozen=True):
     choices: tuple[int, ...]
 
 
-class Generator:
-    def __init__(self, session: Session) -> None:
-        problem = self.problem = session.problem
-        self._program = session.tool(problem.generator) if problem.generator else None
+class Generator(Struct, frozen=True):
+    program: Program | None
+    folder: Path
+    """The problem's."""
+
+    @classmethod
+    def of(cls, session: Session) -> Self:
+        problem = session.problem
+        return cls(
+            session.program(problem.generator) if problem.generator else None, problem.folder
+        )
 
     def make_input(
         self, worker: Worker, recipe: Recipe, attached: Sequence[AnonymousFile] = ()
     ) -> bytes:
-        if not self._program:
+        if not self.program:
             raise UsageError(
-                f"{self.problem.folder} has no generator.py. Add one; `judge new` makes an example."
+                f"{self.folder} has no generator.py. Add one; `judge new` makes an example."
             )
         with AnonymousFile() as nothing, AnonymousFile() as stdout:
             arguments = (str(recipe.seed), *recipe.arguments)
-            worker.run_tool("generator", self._program, nothing, stdout, arguments, attached)
+            worker.run_tool("generator", self.program, nothing, stdout, arguments, attached)
             return stdout.read()
 
     def draw(self, worker: Worker, recipe: Recipe, cap: int, replay: Sequence[int] = ()) -> Draw:

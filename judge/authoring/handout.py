@@ -7,7 +7,7 @@ from pathlib import Path
 from judge.authoring.swap import draft_of
 from judge.errors import UsageError
 from judge.formats.cases import SAMPLE
-from judge.formats.writing import judging_files
+from judge.formats.registry import format_of
 from judge.model.problem import Problem
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg")
@@ -31,7 +31,7 @@ def _export(problem: Problem, folder: Path) -> None:
         stem.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(case.input, f"{stem}.in")
         shutil.copyfile(case.answer, f"{stem}.ans")
-    for name, content in judging_files(problem).items():
+    for name, content in format_of(problem).judging_files(problem).items():
         (folder / name).write_bytes(content)
     statements = sorted(problem.folder.glob("statement*.md"))
     text = b"".join(path.read_bytes() for path in statements)

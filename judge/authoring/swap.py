@@ -3,11 +3,12 @@
 import contextlib
 import ctypes
 import errno
-import fcntl
 import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from judge.errors import UsageError
 
@@ -23,11 +24,11 @@ def draft_of(folder: Path) -> Iterator[Path]:
     folder = folder.resolve()
     draft, old = (folder.with_name(f".{folder.name}.{state}") for state in ("draft", "old"))
     folder.parent.mkdir(parents=True, exist_ok=True)
-    if old.exists() and not folder.exists():  # killed between the two renames below
-        old.rename(folder)
-    existed = folder.exists()
-    folder.mkdir(exist_ok=True)
     with _locked(folder):
+        if old.exists() and not folder.exists():  # killed between the two renames below
+            old.rename(folder)
+        existed = folder.exists()
+        folder.mkdir(exist_ok=True)
         try:
             for leftover in (draft, old):
                 shutil.rmtree(leftover, ignore_errors=True)
@@ -56,15 +57,20 @@ def draft_of(folder: Path) -> Iterator[Path]:
 
 @contextlib.contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    descriptor = os.open(folder, os.O_RDONLY)
+    path = folder.with_name(f".{folder.name}.lock")
     try:
+        held = FileLock(path).acquire(blocking=False)
+    except Timeout:
+        raise UsageError(f"another judge is writing {folder}. Wait for it to end.") from None
+    except OSError as error:
+        error.filename = folder
+        raise
+    with held:
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise UsageError(f"another judge is writing {folder}. Wait for it to end.") from None
-        yield
-    finally:
-        os.close(descriptor)
+            yield
+        finally:
+            with contextlib.suppress(OSError):  # while it is held, so that no rival holds it
+                path.unlink()
 
 
 def _copy_folder(source: Path, target: Path) -> None:

@@ -1,4 +1,3 @@
-import os
 import platform
 
 import click
@@ -6,7 +5,7 @@ from tabulate import tabulate
 
 from judge import __version__
 from judge.cli import FAILED
-from judge.engine.doctor import examine
+from judge.doctor import examine
 from judge.engine.session import toolchains_of
 from judge.errors import JudgeError, UsageError
 from judge.formats.workspace import Workspace
@@ -47,5 +46,4 @@ def _toolchain(toolchains: Toolchains, name: str) -> str:
         language = toolchains.language(name)
     except (JudgeError, UsageError) as error:
         return str(error)
-    tool = os.path.realpath((language.compile or language.run)[0])
-    return f"{tool} ({language.version})" if language.is_python else tool
+    return toolchains.family(name).describe(language)

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
+from judge.api.solution import load_solution
 from judge.authoring.stress import Stressed, stress
 from judge.cli import FAILED, warn
 from judge.engine.session import open_session
-from judge.engine.solution import load_solution
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
 from judge.report.as_json import SCHEMA, case_document

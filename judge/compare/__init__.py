@@ -2,29 +2,30 @@
 
 from typing import BinaryIO
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.compare.scan import first_different_byte, first_different_token
 from judge.model.problem import Comparison
-from judge.model.result import Check, Verdict
+from judge.model.result import Verdict
 
 
-def compare(expected: BinaryIO, actual: BinaryIO, rule: Comparison) -> Check:
-    """Judge `actual`, in bounded memory whatever its size."""
+class Difference(Struct, frozen=True):
+    verdict: Verdict
+    offsets: tuple[int, int]
+    """Where it starts, in the expected and in the actual output."""
+    only_spacing: bool = False
+
+
+def compare(expected: BinaryIO, actual: BinaryIO, rule: Comparison) -> Difference | None:
+    """None if `actual` is right. It takes bounded memory, whatever the sizes."""
     offset = first_different_byte(expected, actual)
     if offset is None:
-        return Check(Verdict.AC)
-    offsets = first_different_token(expected, actual, replace(rule, spacing_counts=False))
-    spacing = (offset, offset) if rule.mode == "exact" else None
-    if offsets is None and rule.spacing_counts:
-        spacing = first_different_token(expected, actual, rule)
-    if offsets is None and spacing is None:
-        return Check(Verdict.AC)
-    from judge.compare import describe
-
-    if offsets is None and spacing:
-        return describe.spacing(
-            expected, actual, spacing, Verdict.WA if rule.spacing_counts else Verdict.PE
-        )
-    assert offsets
-    return describe.difference(expected, actual, offsets, rule)
+        return None
+    if offsets := first_different_token(expected, actual, replace(rule, spacing_counts=False)):
+        return Difference(Verdict.WA, offsets)
+    if rule.spacing_counts:
+        offsets = first_different_token(expected, actual, rule)
+        return Difference(Verdict.WA, offsets, only_spacing=True) if offsets else None
+    is_exact = rule.mode == "exact"
+    return Difference(Verdict.PE, (offset, offset), only_spacing=True) if is_exact else None

@@ -1,35 +1,35 @@
 """Derive a time limit, for an ICPC package that states none, from its jury's submissions."""
 
-import hashlib
 import math
-import os
-from collections.abc import Callable, Sequence
+import platform
 
 from msgspec.structs import replace
 
 from judge import cache
-from judge.formats.manifest import file_digest
+from judge.engine.session import Session
+from judge.hashing import key_of
 from judge.model.problem import Group, Problem
-from judge.model.program import Limits, Program
-from judge.model.result import RunResult, Verdict
+from judge.model.program import Program
+from judge.model.result import Verdict
 
-_PATIENT_SECONDS = 30
-
-
-_Judge = Callable[[Program, Group, Limits], RunResult]
+_TIMING_LIMIT_SECONDS = 30
 
 
-def with_derived_limit(problem: Problem, timed: Sequence[Program], judge: _Judge) -> Problem:
+def with_derived_limit(session: Session) -> Problem:
     """It is remembered for this machine, so that the same work is judged the same way next time."""
+    problem = session.problem
     assert problem.time_rule
     multiplier, step = problem.time_rule.multiplier, problem.time_rule.step_seconds
-    facts = [os.uname().nodename, *(program.digest for program in timed)]
-    facts += (file_digest(case.input) for case in problem.cases)
-    key = hashlib.sha256(repr(facts).encode()).hexdigest()
+    timed = list(session.runnable_programs(problem.time_rule.submissions))
+    key = key_of(
+        machine=platform.node(),
+        programs=[program.digest for program in timed],
+        inputs=[session.data_digest(case.input, raw=case.is_raw) for case in problem.cases],
+    )
     if known := cache.recall("timings", key):
         slowest = float(known)
     else:
-        timings = [timing for program in timed if (timing := _time(problem, program, judge))]
+        timings = [timing for program in timed if (timing := _time(session, program))]
         if not any(passed for _, passed in timings):
             said = (
                 f"{problem.name} states no time limit and no accepted submission passes here, so "
@@ -47,14 +47,15 @@ def with_derived_limit(problem: Problem, timed: Sequence[Program], judge: _Judge
     return replace(problem, limits=limits, time_rule=None, warnings=(*problem.warnings, said))
 
 
-def _time(problem: Problem, program: Program, judge: _Judge) -> tuple[float, bool] | None:
+def _time(session: Session, program: Program) -> tuple[float, bool] | None:
     """(its slowest case in seconds, whether it passed all), or None if it sets no example."""
-    limits = replace(problem.limits, cpu_seconds=_PATIENT_SECONDS)
+    problem = session.problem
+    limits = replace(problem.limits, cpu_seconds=_TIMING_LIMIT_SECONDS)
     must_pass = any(str(path) == program.source.name for path in problem.references)
     left, slowest, passed = problem.cases, 0.0, True
     # Not one run through all failures: a program that hangs would cost its time on every case.
     while left:
-        result = judge(program, Group("", left), limits)
+        result = session.judge(program, [Group("", left)], limits=limits)
         passed &= result.verdict is Verdict.AC
         if result.verdict in (Verdict.CE, Verdict.TLE, Verdict.JE) or (must_pass and not passed):
             return None

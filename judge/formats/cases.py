@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from judge.errors import JudgeError, UsageError
+from judge.hashing import digest
 from judge.model.problem import Case
 from judge.text import clean_chunks, natural_key
 
@@ -69,6 +70,15 @@ def read_data(path: Path, *, raw: bool = False) -> Iterator[bytes]:
             yield from chunks if raw else clean_chunks(chunks)
     except OSError as error:
         raise JudgeError(f"{path}: cannot read it: {error.strerror}") from None
+
+
+def read_whole(path: Path) -> bytes:
+    return b"".join(read_data(path))
+
+
+def file_digest(path: Path, *, raw: bool = False) -> str:
+    """Of the cleaned text, so that a checkout with CRLF line ends has changed nothing."""
+    return digest(read_data(path, raw=raw))
 
 
 def open_data(path: Path, *, raw: bool = False) -> BinaryIO:

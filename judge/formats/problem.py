@@ -1,78 +1,22 @@
-"""Read a problem folder."""
+"""Read a problem folder, in whichever format it is."""
 
 from pathlib import Path
 
-from msgspec.structs import replace
-
-from judge.errors import JudgeError, UsageError, suggestion
-from judge.formats.cases import SAMPLE, data_folder, find_cases, group_name, read_data
-from judge.formats.ignored_programs import find_ignored_programs
-from judge.formats.manifest import staleness
-from judge.formats.plan import expand_plan, split_arguments
-from judge.formats.settings import GroupSettings, ProblemSettings
+from judge.errors import JudgeError, UsageError
+from judge.formats.cases import read_whole
+from judge.formats.format import SETTINGS_FILE
+from judge.formats.registry import FORMATS, format_of
 from judge.formats.workspace import Workspace
 from judge.formats.yaml_file import YamlFile
-from judge.model.problem import Case, CompareMode, Comparison, Group, Problem
-from judge.model.program import Limits
-from judge.text import clean, natural_key
-
-SETTINGS_FILE = "problem.yaml"
-_FULL_SCORE = 100.0
-_ICPC_ENTRIES = (
-    *("problem_statement", "statement", "input_validators", ".timelimit"),
-    *("output_validator", "output_validators", "input_format_validators", "domjudge-problem.ini"),
-    *("data/testdata.yaml", "data/secret/testdata.yaml", "data/secret/test_group.yaml"),
-)
-_ICPC_KEYS = ("problem_format_version", "validation", "validator_flags", "uuid", "license")
+from judge.model.problem import Problem
 
 
 def load_problem(folder: Path, workspace: Workspace, *, with_cases: bool = True) -> Problem:
-    """Without cases it has no groups, and its data may be missing or incomplete."""
+    """Without cases it may have no groups, and its data may be missing or incomplete."""
     try:
-        file = YamlFile(folder / SETTINGS_FILE)
-        if _is_icpc(folder, file):
-            from judge.formats.icpc.package import load_package
-
-            return load_package(folder, workspace.settings.limits)
-        settings = file.read(ProblemSettings)
-        plan = expand_plan(settings.groups, file.path)
-        cases = find_cases(data_folder(folder), complete=with_cases)
-        if with_cases and not cases:
-            advice = "Add NAME.in with NAME.ans, there or under data/secret/"
-            raise UsageError(f"{folder} has no cases. {'Run judge generate' if plan else advice}.")
-        mode = settings.compare or _guess_mode(folder, cases)
-        solver_folder = workspace.home_of(folder).reference / folder.name
-        problem = Problem(
-            name=folder.name,
-            title=settings.name or folder.name,
-            folder=folder,
-            format="judge",
-            limits=settings.limits.over(workspace.settings.limits.over(Limits())),
-            comparison=_comparison(mode, settings, file.path),
-            groups=_groups(cases, settings, file.path) if with_cases else (),
-            checker=_checker(folder) if mode == "checker" else None,
-            validator=path if (path := folder / "validator.py").is_file() else None,
-            references=_references(solver_folder, settings),
-            reference_groups=tuple(
-                (name, tuple(groups)) for name, groups in settings.reference_groups.items()
-            ),
-            generator=path if (path := folder / "generator.py").is_file() else None,
-            plan=plan,
-            stress_ladder=tuple(split_arguments(text, file.path) for text in settings.stress),
-        )
-        warnings = staleness(problem) if with_cases else ()
-        if mode != "checker" and (folder / "checker.py").is_file():
-            warnings += (f"{folder}/checker.py is not used, because of `compare: {mode}`",)
-        ignored = tuple(
-            find_ignored_programs(
-                problem,
-                solver_folder,
-                workspace.settings.languages,
-                states_comparison=bool(settings.compare),
-            )
-        )
-        warnings += tuple(program.complaint for program in ignored)
-        return replace(problem, warnings=warnings, ignored_programs=ignored)
+        settings = YamlFile(folder / SETTINGS_FILE)
+        found = next(known for known in FORMATS if known.detects(folder, settings))
+        return found.read(folder, settings, workspace, with_cases=with_cases)
     except OSError as error:
         raise UsageError(f"{error.filename}: cannot read it: {error.strerror}.") from None
     except JudgeError as error:
@@ -80,103 +24,5 @@ def load_problem(folder: Path, workspace: Workspace, *, with_cases: bool = True)
 
 
 def read_statement(problem: Problem, language: str | None) -> str | None:
-    if problem.format == "icpc":
-        patterns = (f"problem.{language}.*",) if language else ("problem.en.*", "problem.*")
-        found = (
-            path for name in patterns for path in sorted(problem.folder.glob(f"*statement/{name}"))
-        )
-        path = next((path for path in found if path.suffix in (".md", ".tex")), None)
-        return clean(path.read_bytes()).decode(errors="replace") if path else None
-    name = "statement.md" if language in (None, "en") else f"statement.{language}.md"
-    if (problem.folder / name).is_file():
-        return clean((problem.folder / name).read_bytes()).decode(errors="replace")
-    if language:
-        known = sorted(path.name for path in problem.folder.glob("statement*.md"))
-        raise UsageError(f"{problem.folder} has no {name}. It has: {', '.join(known) or 'none'}.")
-    return None
-
-
-def _is_icpc(folder: Path, file: YamlFile) -> bool:
-    keys = file.keys()
-    if "format" in keys:
-        return str(keys["format"].value).lower() == "icpc"
-    return any(key in keys for key in _ICPC_KEYS) or any(
-        (folder / name).exists() for name in _ICPC_ENTRIES
-    )
-
-
-def _guess_mode(folder: Path, cases: list[Case]) -> CompareMode:
-    if (folder / "checker.py").is_file():
-        return "checker"
-    answers = (case.answer for case in cases if case.answer.exists())
-    head = next((next(read_data(answer), b"") for answer in answers), b"")
-    return "puzzle" if head.startswith(b"PUZZLE #") else "lines"
-
-
-def _comparison(mode: CompareMode, settings: ProblemSettings, path: Path) -> Comparison:
-    absolute, relative = (
-        settings.float_tolerance if tolerance is None else tolerance
-        for tolerance in (settings.float_absolute_tolerance, settings.float_relative_tolerance)
-    )
-    if mode in ("exact", "checker") and (absolute, relative) != (None, None):
-        raise UsageError(
-            f"{path}: a float tolerance has no effect under `compare: {mode}`. "
-            "Remove it, or use `compare: tokens`."
-        )
-    return Comparison(mode, absolute, relative)
-
-
-def _checker(folder: Path) -> Path:
-    if not (folder / "checker.py").is_file():
-        raise UsageError(
-            f"{folder / SETTINGS_FILE}: `compare: checker` needs a checker.py, in Python. Add it."
-        )
-    return folder / "checker.py"
-
-
-def _groups(cases: list[Case], settings: ProblemSettings, path: Path) -> tuple[Group, ...]:
-    """Samples, then groups in the order of `problem.yaml`, then the rest."""
-    found: dict[str, list[Case]] = {}
-    for case in cases:
-        found.setdefault(group_name(case.name), []).append(case)
-    for name, group in settings.groups.items():
-        if name not in found:
-            raise UsageError(
-                f"{path}: groups.{name} has no cases in data/secret/{name}/. "
-                + ("Run judge generate." if group.generate else suggestion(name, found))
-            )
-        if name == SAMPLE and group.points:
-            raise UsageError(f"{path}: samples earn no points. Remove groups.{SAMPLE}.points.")
-    names = [name for name in dict.fromkeys([SAMPLE, *settings.groups, *found]) if name in found]
-    chosen = {name: settings.groups.get(name, GroupSettings()) for name in names}
-    unstated = [name for name in names if name != SAMPLE and chosen[name].points is None]
-    left = max(_FULL_SCORE - sum(group.points or 0 for group in chosen.values()), 0)
-    return tuple(
-        Group(
-            name,
-            tuple(found[name]),
-            points=left / len(unstated) if name in unstated else group.points or 0.0,
-            scoring="cases"
-            if name != SAMPLE and (group.scoring or settings.scoring) == "cases"
-            else "all",
-            is_sample=name == SAMPLE,
-        )
-        for name, group in chosen.items()
-    )
-
-
-def _references(folder: Path, settings: ProblemSettings) -> tuple[Path, ...]:
-    solvers = sorted(folder.glob("*.py"), key=lambda path: natural_key(path.name))
-    for name in filter(None, (settings.reference, *settings.reference_groups)):
-        if solvers and folder / name not in solvers:
-            if (folder / name).exists():
-                raise UsageError(
-                    f"{SETTINGS_FILE} names {folder / name}, but a solver must be one Python "
-                    "file, NAME.py. Name another."
-                )
-            advice = suggestion(name, (path.name for path in solvers))
-            raise UsageError(f"{folder} has no {name}, which {SETTINGS_FILE} names. {advice}")
-    solvers.sort(
-        key=lambda path: (path.name != settings.reference, path.name in settings.reference_groups)
-    )
-    return tuple(solvers)
+    path = format_of(problem).find_statement(problem, language)
+    return read_whole(path).decode(errors="replace") if path else None

@@ -1,6 +1,6 @@
-"""From a source on disk to something that the sandbox can run."""
+"""From a source on disk to something that the sandbox can run, and back from how it ended."""
 
-from judge.languages.python import compile_python, find_python
+from judge.languages.registry import family_of
 from judge.languages.sources import (
     MAX_SOURCE_MB,
     UnknownLanguageError,
@@ -15,8 +15,7 @@ __all__ = [
     "MAX_SOURCE_MB",
     "Toolchains",
     "UnknownLanguageError",
-    "compile_python",
-    "find_python",
+    "family_of",
     "make_program",
     "read_source",
     "with_constants",

@@ -1,22 +1,17 @@
 """From someone's files to every program that they could make. `run` and `grade` both come here."""
 
-import io
 import itertools
 import posixpath
-import tokenize
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.languages import added, java, native
 from judge.languages.file_names import without_number, without_txt
-from judge.languages.python import assembly as python
 from judge.languages.reading import (
     MAX_PARSED_BYTES,
-    Compiler,
+    Project,
     Reading,
     Tree,
     fits,
@@ -24,21 +19,14 @@ from judge.languages.reading import (
     named_in,
     source_of,
 )
+from judge.languages.registry import FAMILIES
 from judge.languages.sources import HEADERS
 from judge.languages.toolchains import Toolchains
 from judge.model.program import Language
 from judge.sandbox import Runner
 from judge.text import as_utf8, is_text, wide_encoding
 
-_MAX_COMPILED_APART, _MAX_MOVED_FILES = 60, 20
-
-Assembler = Callable[[Tree, Sequence[str], Compiler | None], Iterator[Reading]]
-_BUILT_IN: tuple[tuple[str, str, Assembler, Callable[[bytes], bool]], ...] = (
-    ("java", ".java", java.readings, java.resembles),
-    ("cpp", ".cpp", native.readings, native.resembles_cpp),
-    ("c", ".c", native.readings, native.resembles_c),
-    ("python", ".py", python.readings, python.resembles),
-)
+_MAX_MOVED_FILES = 20
 
 
 class Assembly(Struct, frozen=True):
@@ -47,6 +35,8 @@ class Assembly(Struct, frozen=True):
     readings: tuple[Reading, ...]
     guessed_encodings: frozenset[str]
     """Sources in an older encoding, which nothing states."""
+    error: str | None = None
+    """Why no compiler could help, if one was needed."""
 
 
 def assemble(
@@ -59,7 +49,7 @@ def assemble(
     for name, content in tree.items():
         if (language := toolchains.language_of(name, content)) and is_source_text(content):
             sources.setdefault(language, []).append(name)
-            if not (toolchains.settings[language].is_python and _python_reads(content)):
+            if not toolchains.family(language).decodes(content):
                 tree[name] = as_utf8(content)
                 guessed |= {given[name]} if _is_in_old_encoding(content) else set()
     all_sources = [name for names in sources.values() for name in names]
@@ -70,26 +60,12 @@ def assemble(
         assert runner_for
         return (found := toolchains.language(language)), runner_for(found)
 
-    def read(language: str, tree: Tree, names: list[str], *, compiles: bool) -> list[Reading]:
-        kind = "python" if toolchains.settings[language].is_python else language
-        assembler = next((row[2] for row in _BUILT_IN if row[0] == kind), added.readings)
-        found = assembler(tree, names, partial(compiler, language) if compiles else None)
-        return [replace(reading, language=language) for reading in found]
-
-    readings = []
-    for language, names in sources.items():
-        helpers = sources.get("c", []) if language == "cpp" else []  # g++ takes those too
-        capitals = [name for name in names if name.endswith(".C")]
-        count = len(names + helpers)
-        compiles = bool(runner_for and (count > 1 or capitals) and count <= _MAX_COMPILED_APART)
-        found = read(language, tree, names + helpers, compiles=compiles)
-        found = [reading for reading in found if reading.entry in names]
-        if capitals and all(reading.is_broken for reading in found):  # C, from Windows
-            lower = {name: f"{name[:-1]}c" for name in capitals}
-            given |= {new: given[old] for old, new in lower.items()}
-            as_c = {lower.get(name, name): content for name, content in tree.items()}
-            found = read("c", as_c, [*lower.values(), *helpers], compiles=compiles) or found
-        readings += found
+    project = Project(tree, sources, compiler if runner_for else None)
+    readings = [
+        replace(reading, language=reading.language or language)
+        for language in sources
+        for reading in toolchains.family(language).readings(project, language)
+    ]
     data = [n for n in tree if "." in posixpath.basename(n) and not toolchains.language_of(n)]
     named = {name: named_in(tree[name], data) for name in all_sources}
     readings = [variant for reading in readings for variant in _with_data(reading, named)]
@@ -106,7 +82,11 @@ def resemblance(content: bytes) -> tuple[str, str] | None:
     if len(content) > MAX_PARSED_BYTES or not is_text(content):
         return None
     text = as_utf8(content)
-    return next(((name, ending) for name, ending, _, looks in _BUILT_IN if looks(text)), None)
+    for family in reversed(FAMILIES):  # the first is Python, whose signs are the weakest
+        for language, extension in family.recognisable:
+            if family.resembles(language, text):
+                return language, extension
+    return None
 
 
 def _real_names(files: Tree, toolchains: Toolchains) -> dict[str, str]:
@@ -129,14 +109,6 @@ def _real_names(files: Tree, toolchains: Toolchains) -> dict[str, str]:
             options = (root + f" ({n})" * (n > 1) + extension for n in itertools.count(1))
             given[next(n for n in options if n == name or fits(n, (*files, *given)))] = name
     return given
-
-
-def _python_reads(content: bytes) -> bool:
-    try:
-        content.decode(tokenize.detect_encoding(io.BytesIO(content).readline)[0])
-    except (SyntaxError, ValueError, LookupError):
-        return False
-    return not wide_encoding(content)
 
 
 def _is_in_old_encoding(content: bytes) -> bool:
@@ -167,7 +139,7 @@ def _with_data(reading: Reading, data_of: Mapping[str, list[str]]) -> Iterator[R
         yield reading
         return
     source = reading.source
-    wrapping, files = reading.entry.removesuffix(source.entry), dict(source.files)
+    wrapping, files = reading.entry[: -len(source.entry)], dict(source.files)
     home = posixpath.dirname(source.entry)
     reading = replace(reading, data=tuple(named))
     for name in (name.removeprefix(wrapping) for name in named[:_MAX_MOVED_FILES]):
@@ -189,10 +161,9 @@ def _with_data(reading: Reading, data_of: Mapping[str, list[str]]) -> Iterator[R
 def _misnamed(tree: Tree, sources: Mapping[str, list[str]], helpers: set[str]) -> Iterator[Reading]:
     """Files that look like a program in another language than their extension says."""
     stated = {name: language for language, names in sources.items() for name in names}
+    recognisable = {language for family in FAMILIES for language, _ in family.recognisable}
     for name, content in tree.items():
-        if name in helpers or (
-            name in stated and stated[name] not in ("c", "cpp", "java", "python")
-        ):
+        if name in helpers or (name in stated and stated[name] not in recognisable):
             continue
         if (found := resemblance(content)) and found[0] != stated.get(name):
             entry = posixpath.basename(name).partition(".")[0] + found[1]

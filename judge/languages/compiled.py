@@ -14,8 +14,9 @@ from judge import cache
 from judge.errors import JudgeError
 from judge.languages.installation import installation_digest
 from judge.languages.reading import fits
-from judge.languages.sources import HEADERS, make_program
-from judge.model.diagnosis import CompileError
+from judge.languages.registry import family_of
+from judge.languages.sources import make_program
+from judge.model.diagnosis import Cause, CompileError, Kind
 from judge.model.program import Files, Language, Limits, Program, Runnable, Source
 from judge.model.result import Stop
 from judge.sandbox import AnonymousFile, Request, Runner
@@ -24,11 +25,6 @@ from judge.text import as_utf8, is_text, shorten, visible
 _LIMITS = Limits(cpu_seconds=20, memory_mb=1024, output_mb=8, scratch_mb=256)
 OUTPUT = "program"
 _SHOWN_LINES = 20
-_TRIVIAL = (
-    ("c", "probe.c", b'#include <stdio.h>\nint main(void) { puts("ok"); }'),
-    ("cpp", "probe.cpp", b'#include <iostream>\nint main() { std::cout << "ok"; }'),
-    ("java", "Probe.java", b"class Probe { public static void main(String[] a) {} }"),
-)
 _MACHINE_TROUBLE = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.ENFILE, errno.EROFS)
 _MISSING = (
     r"undefined reference to `(?:\w+::)*(?!main')(\w+)|fatal error: (.+): No such file"
@@ -58,12 +54,9 @@ def compile_with_tool(
     program: Program, runner: Runner, seconds: float = _LIMITS.cpu_seconds
 ) -> Runnable | CompileError:
     """`runner` must allow processes: a compiler is several."""
-    source, language = _clear_of_output(program.source), program.language
+    language, family = program.language, family_of(program.language)
+    source = family.as_compiler_needs(_clear_of_output(program.source))
     program = replace(program, source=source)
-    if is_java := source.entry.lower().endswith(".java"):
-        from judge.languages import java
-
-        program = replace(program, source=(source := java.as_javac_needs(source)))
     made: Files = ()
     if language.compile:
         key = build_key(program, runner)
@@ -82,7 +75,7 @@ def compile_with_tool(
         source.entry,
         language,
         source.is_folder,
-        java.main_class(source, made) if is_java and made else source.entry.rpartition(".")[0],
+        family.main_of(source, made),
         posixpath.dirname(source.entry),
     )
 
@@ -100,13 +93,7 @@ def compiler_command(program: Program, units: Sequence[str]) -> list[str]:
         for word in language.compile
         for part in (sources if word == "{sources}" else [word.replace("{dir}", ".")])
     ]
-    if language.name in ("c", "cpp"):  # as a Makefile or an editor's project would
-        headers = (name for name, _ in program.source.files if name.lower().endswith(HEADERS))
-        folders = set(map(posixpath.dirname, headers))
-        folders |= set(map(posixpath.dirname, folders))
-        for folder in sorted(folders, key=lambda name: (name.count("/"), name)):
-            command += ["-idirafter", f"./{folder}"]
-    return command
+    return [*command, *family_of(language).compiler_options(program.source)]
 
 
 def run_compiler(
@@ -204,7 +191,9 @@ def _explain(program: Program, run: CompilerRun, runner: Runner) -> CompileError
     more = ["..."] if len(lines) - first > len(shown) else []
     found = re.findall(_MISSING, "\n".join(lines))
     missing = dict.fromkeys(visible("".join(groups)[:200]) for groups in found)
-    return CompileError(shown[0], "\n".join(shown[1:] + more), missing=tuple(missing)[:20])
+    cause = Cause(Kind.LINK) if b"undefined reference" in run.said else None
+    details = "\n".join(shown[1:] + more)
+    return CompileError(shown[0], details, missing=tuple(missing)[:20], cause=cause)
 
 
 def _require_working_compiler(program: Program, run: CompilerRun, runner: Runner) -> None:
@@ -226,7 +215,8 @@ def _require_working_compiler(program: Program, run: CompilerRun, runner: Runner
 
 
 def _trivial_program(language: Language) -> Program | None:
-    sources = (Source(n, ((n, text),), n) for name, n, text in _TRIVIAL if name == language.name)
+    probes = family_of(language).probes
+    sources = (Source(n, ((n, text),), n) for name, n, text in probes if name == language.name)
     return next((make_program(source, language) for source in sources), None)
 
 

@@ -18,8 +18,19 @@ MAX_LINKED_ENTRIES = 40
 Tree = Mapping[str, bytes]
 """Someone's files, by relative path."""
 
-Compiler = Callable[[], tuple[Language, Runner]]
+Compiler = Callable[[str], tuple[Language, Runner]]
 """Finds a language's toolchain, and a runner for it. Raises JudgeError if there is none."""
+
+MAX_COMPILED_APART = 60
+"""Of more sources than this, none is compiled merely to learn what belongs together."""
+
+
+class Project(Struct, frozen=True):
+    tree: Tree
+    sources: Mapping[str, list[str]]
+    """For each language, its files."""
+    compiler: Compiler | None
+    """None where nothing may be run."""
 
 
 class Reading(Struct, frozen=True, kw_only=True):

@@ -1,7 +1,6 @@
 """Read a program's file or folder into memory."""
 
 import contextlib
-import hashlib
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.errors import UsageError, suggestion
+from judge.hashing import files_digest, key_of
 from judge.languages.file_names import is_clutter, without_txt
 from judge.model.program import MIB, Files, Language, Program, Source
 
@@ -131,10 +131,14 @@ def with_constants(source: Source, constants: Sequence[tuple[str, str]]) -> Sour
 
 
 def make_program(source: Source, language: Language) -> Program:
-    flags = language.run[1:] if language.is_python else ()  # another's version covers its flags
-    facts = language.name, language.version, flags, source.entry, source.units, source.main
-    digest = hashlib.sha256(repr(facts).encode())
-    digest.update(b"folder" if source.is_folder else b"file")
-    for name, content in source.files:
-        digest.update(repr((name, len(content))).encode() + content)
-    return Program(source, language, digest.hexdigest())
+    digest = key_of(
+        language=language.name,
+        version=language.version,
+        flags=language.run[1:],  # where the tool lies is no part of the program
+        entry=source.entry,
+        units=source.units,
+        main=source.main,
+        is_folder=source.is_folder,
+        files=files_digest(source.files),
+    )
+    return Program(source, language, digest)

@@ -1,5 +1,7 @@
 """Why a program failed."""
 
+from enum import StrEnum
+
 from msgspec import Struct
 
 
@@ -8,6 +10,55 @@ class Hint(Struct, frozen=True):
 
     label: str
     text: str
+
+
+class Kind(StrEnum):
+    CPU = "cpu"
+    IDLE = "idle"
+    """The clock ran out while it waited."""
+    STARVED = "starved"
+    """The clock ran out while it had no core."""
+    MEMORY = "memory"
+    ALLOCATION = "allocation"
+    """It was refused memory that it had not used yet."""
+    OUTPUT = "output"
+    THREADS = "threads"
+    SCRATCH = "scratch"
+    EXCEPTION = "exception"
+    EXIT = "exit"
+    SIGNAL = "signal"
+    SYNTAX = "syntax"
+    LINK = "link"
+
+
+class Place(Struct, frozen=True):
+    file: str
+    line: int
+    code: str
+
+
+class Cause(Struct, frozen=True, omit_defaults=True):
+    """How a run, or a compilation, failed. Its texts are escaped."""
+
+    kind: Kind
+    name: str = ""
+    """Of the exception's type, the signal or the stream; or the exit code."""
+    detail: str = ""
+    """The line in which the interpreter or runtime reports it."""
+    place: Place | None = None
+    """In the program's own files."""
+    was_running: bool = False
+    """The place is where it had got to, rather than where it raised an exception."""
+    was_stopped: bool = False
+    """The judge ended it."""
+
+
+class Diagnosis(Struct, frozen=True):
+    cause: Cause | None
+    """None where only the output is at fault."""
+    hint: Hint | None
+    stderr: str
+    missing: str | None
 
 
 class DiffRow(Struct, frozen=True):
@@ -38,3 +89,4 @@ class CompileError(Struct, frozen=True):
     hint: Hint | None = None
     missing: tuple[str, ...] = ()
     """The symbols, classes and headers that the compiler says it could not find."""
+    cause: Cause | None = None

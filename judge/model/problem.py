@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from judge.model.program import Limits
 
+FULL_SCORE = 100.0
+
 Scoring = Literal["all", "cases", "prefix", "least"]
 """A group earns all or nothing; by each case; by each up to the first failure; by its worst."""
 
@@ -94,6 +96,7 @@ class Problem(Struct, frozen=True):
     title: str
     folder: Path
     format: str
+    """Its name in `judge.formats.registry`."""
     limits: Limits
     comparison: Comparison
     groups: tuple[Group, ...]

@@ -27,11 +27,17 @@ class LanguageSettings(Struct, frozen=True):
     package: Text | None = None
     is_python: Annotated[bool, Meta(description="true or false")] | None = None
 
+    @property
+    def dotted_extensions(self) -> tuple[str, ...]:
+        return tuple(f".{extension.lstrip('*.')}" for extension in self.extensions)
+
 
 class Language(Struct, frozen=True):
     """A toolchain as found on this machine."""
 
     name: str
+    family: str
+    """The module of `judge.languages` that knows it."""
     version: str
     run: tuple[str, ...]
     """The command, with the placeholders of docs/languages.md."""
@@ -44,7 +50,6 @@ class Language(Struct, frozen=True):
     environment: tuple[tuple[str, str], ...] = ()
     time_factor: float = 1.0
     extra_memory_mb: float = 0.0
-    is_python: bool = False
     can_fork: bool = False
     """Whether the interpreter can host a fork server."""
     dumps_stack_on_abort: bool = False
@@ -76,6 +81,14 @@ class Program(Struct, frozen=True):
     language: Language
     digest: str
     """Hash of the files and the toolchain's version."""
+
+
+class Tool(Struct, frozen=True):
+    """A problem's checker, interactor or validator."""
+
+    program: Program
+    convention: str
+    """How it is called and understood: a name in `judge.formats.conventions`."""
 
 
 class Runnable(Struct, frozen=True):

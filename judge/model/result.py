@@ -7,8 +7,11 @@ from itertools import takewhile
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.model.diagnosis import CompileError, Hint, Mismatch
+from judge.model.diagnosis import Cause, CompileError, Hint, Mismatch
 from judge.model.problem import Group, Problem
+
+REFUSED = "the checker refused the output"
+"""The message where a checker gives none, or none that a student may see."""
 
 
 class Verdict(StrEnum):
@@ -64,6 +67,8 @@ class Check(Struct, frozen=True):
 
 
 class CaseResult(Struct, frozen=True, omit_defaults=True):
+    """Grading databases store it under these names."""
+
     name: str
     verdict: Verdict
     cpu_seconds: float = 0.0
@@ -87,6 +92,7 @@ class CaseResult(Struct, frozen=True, omit_defaults=True):
     """So near the time limit that load, or the choice of machine, may have decided it."""
     team_message: str | None = None
     """What a checker wrote for the student. Its `message` may be for teachers only."""
+    cause: Cause | None = None
 
 
 class GroupResult(Struct, frozen=True):

@@ -6,8 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judge.compare import compare, mistakes, scan
+from judge.compare import compare, scan
+from judge.diagnose.difference import describe_difference
+from judge.diagnose.hints import output as mistakes
 from judge.model.problem import Comparison
+from judge.model.result import Check, Verdict
 from tests.support import SAMPLE_ANSWER
 
 MODES = ("puzzle", "lines", "tokens", "exact")
@@ -15,9 +18,16 @@ FRAGMENTS = [b"0", b"1", b"ab", b"abcdefghijk", b" ", b"\n", b"\r\n", b"\t", b"\
 outputs = st.lists(st.sampled_from([*FRAGMENTS, b"PUZZLE #1\n", b"PUZZLE #2\n"])).map(b"".join)
 
 
+def described(expected, actual, rule):
+    difference = compare(expected, actual, rule)
+    return (
+        describe_difference(expected, actual, difference, rule) if difference else Check(Verdict.AC)
+    )
+
+
 def check(expected, actual, mode="lines", **tolerance):
     files = [io.BytesIO(t if isinstance(t, bytes) else t.encode()) for t in (expected, actual)]
-    return compare(*files, Comparison(mode, **tolerance))
+    return described(*files, Comparison(mode, **tolerance))
 
 
 def naive(expected, actual, mode):
@@ -151,7 +161,7 @@ def test_50_mb_compare_in_bounded_memory(tmp_path, unit):
         (tmp_path / name).write_bytes(unit * 10**6 + end)
     with (tmp_path / "expected").open("rb") as left, (tmp_path / "actual").open("rb") as right:
         tracemalloc.start()
-        result = compare(left, right, Comparison("lines"))
+        result = described(left, right, Comparison("lines"))
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
     assert result.verdict == "WA"

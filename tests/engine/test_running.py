@@ -7,8 +7,9 @@ import sys
 
 import pytest
 
-from judge.engine import crash_hints, explain
-from judge.languages.syntax import PYTHON_2
+from judge.diagnose.hints import limits as limit_hints
+from judge.diagnose.hints import python_crashes
+from judge.diagnose.hints.python_syntax import PYTHON_2
 from tests.support import python_of
 
 SPIN = "import time\nwhile time.process_time() < {}: pass\n"
@@ -77,7 +78,7 @@ def test_any_file_name_will_do(course, cold, name):
 )
 def test_waiting_forever_is_an_idle_tle(course, cold, wait):
     case = course.case(f"import threading, time\n{wait}", cold=cold, time_limit=0.2)
-    assert (case.verdict, case.hint) == ("TLE", explain.IDLE)
+    assert (case.verdict, case.hint) == ("TLE", limit_hints.IDLE)
     assert "idle" in case.message
     assert "line 2" in case.message
 
@@ -138,14 +139,14 @@ def test_deep_recursion_has_the_whole_memory_limit_for_its_stack(course, cold, v
 @pytest.mark.parametrize("version", ["3.12", "3.13"])
 def test_cap_on_recursion_through_c_is_named(course, version):
     case = course.case(DEEP, python=python_of(version))
-    assert (case.verdict, case.hint) == ("RE", crash_hints.C_RECURSION)
+    assert (case.verdict, case.hint) == ("RE", python_crashes.C_RECURSION)
 
 
 def test_crash_in_a_thread_is_wa_with_its_traceback(course, cold):
     case = course.case(
         "import threading\nthreading.Thread(target=lambda: 1 / 0).start()", cold=cold
     )
-    assert (case.verdict, case.hint) == ("WA", explain.THREAD_CRASH)
+    assert (case.verdict, case.hint) == ("WA", python_crashes.THREAD_CRASH)
     assert "ZeroDivisionError" in case.stderr
 
 
@@ -196,19 +197,19 @@ def test_plain_syntax_error_has_no_hint(course):
 @pytest.mark.parametrize(
     ("source", "hint"),
     [
-        ("for _ in range(9): input()", crash_hints.PAST_THE_END),
-        ("input()\nint(input())", crash_hints.BLANK_INPUT),
-        ("input()\na, b = input().split()", crash_hints.BLANK_INPUT),
-        ("int(input())", crash_hints.WHOLE_LINE),
-        ("def f(): f()\nf()", crash_hints.RECURSION),
-        ("import no_such_module", crash_hints.MISSING_MODULE),
+        ("for _ in range(9): input()", python_crashes.PAST_THE_END),
+        ("input()\nint(input())", python_crashes.BLANK_INPUT),
+        ("input()\na, b = input().split()", python_crashes.BLANK_INPUT),
+        ("int(input())", python_crashes.WHOLE_LINE),
+        ("def f(): f()\nf()", python_crashes.RECURSION),
+        ("import no_such_module", python_crashes.MISSING_MODULE),
         ("raw_input()", PYTHON_2),
-        ("open('input.txt')", crash_hints.OPENS_FILE),
-        ("import solution\nsolution.go()", crash_hints.SHADOWED_MODULE),
+        ("open('input.txt')", python_crashes.OPENS_FILE),
+        ("import solution\nsolution.go()", python_crashes.SHADOWED_MODULE),
         ("import sys\nsys.setrecursionlimit(1e6)", None),
-        ("range(input())", crash_hints.STILL_TEXT),
-        ("1 - input()", crash_hints.STILL_TEXT),
-        ("def solve(): pass\nfor row in solve(): pass", crash_hints.NO_RESULT),
+        ("range(input())", python_crashes.STILL_TEXT),
+        ("1 - input()", python_crashes.STILL_TEXT),
+        ("def solve(): pass\nfor row in solve(): pass", python_crashes.NO_RESULT),
         ("1 + ' puzzles'", None),
         ("int('x')", None),
         ("[][0]", None),

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from judge.engine import explain
+from judge.diagnose.hints import limits as limit_hints
 from judge.errors import UsageError
 from tests.support import tool
 
@@ -178,7 +178,7 @@ def test_interactive_verdict_whichever_side_ends_first(course, package, cold, so
 def test_interactive_program_that_forgets_to_flush_is_told(course, package):
     package(CURRENT + "type: interactive", {"secret/1": "73"}, {"output_validator/g.py": GUESSING})
     case = course.case("import sys\nprint(50)\nsys.stdin.readline()", time_limit=0.1)
-    assert (case.verdict, case.hint) == ("TLE", explain.FLUSH)
+    assert (case.verdict, case.hint) == ("TLE", limit_hints.FLUSH)
 
 
 def test_both_sides_may_write_megabytes_before_reading(course, package):

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from judge.engine import native
+from judge.diagnose.hints import signals
 from judge.errors import JudgeError, UsageError
 from tests.support import FOO, needs_sandbox, tool
 
@@ -78,7 +78,7 @@ def test_verdicts(course, name, source, verdict, words):
 
 def test_signal_gets_a_hint(course):
     tool("gcc")
-    assert course.case(c("abort()"), name="a.c").hint == native.ABORTED
+    assert course.case(c("abort()"), name="a.c").hint == signals.ABORTED
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import textwrap
 
 import pytest
 
-from judge.languages import find_python
+from judge.languages.python import find_python
 from judge.model.program import Limits, Runnable
 from judge.sandbox import AnonymousFile, Request, find_sandbox
 

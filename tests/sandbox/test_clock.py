@@ -11,7 +11,7 @@ import time
 import psutil
 import pytest
 
-from judge.engine import explain
+from judge.diagnose.hints import limits as limit_hints
 from tests.support import JUDGE, needs_linux, tool, wait_until
 
 LIMIT = "0.2"
@@ -25,7 +25,7 @@ for _ in range(3000):
     time.sleep(0.01)
 """
 COMPILER = f"""\
-from judge.languages import find_python
+from judge.languages.python import find_python
 from judge.model.program import Limits
 from judge.model.program import Runnable
 from judge.sandbox import AnonymousFile, Request, find_sandbox
@@ -162,7 +162,7 @@ def test_deadlock_is_the_submissions_however_long_the_interactor_thought(course,
     source = f"import select, time\ntime.sleep(2.6)\nprint(5, flush=True)\n{listen}\nexit(43)"
     package(course, "custom interactive", source)
     case = course.case("import sys\nprint(2 * int(input()))\nsys.stdin.readline()")
-    assert (case.verdict, case.hint) == ("TLE", explain.FLUSH)
+    assert (case.verdict, case.hint) == ("TLE", limit_hints.FLUSH)
 
 
 @needs_linux
@@ -174,7 +174,7 @@ def test_interactor_with_many_threads_is_understood(course):
         System.exit(System.in.read() == '1' ? 42 : 43); } }"""
     package(course, "custom interactive", source, "V.java", seconds=5)
     assert course.case(DOUBLE).verdict == "AC"
-    assert course.case("input(); input()").hint == explain.FLUSH
+    assert course.case("input(); input()").hint == limit_hints.FLUSH
 
 
 @needs_linux

@@ -9,7 +9,7 @@ import venv
 
 import pytest
 
-from judge.engine import crash_hints as hints
+from judge.diagnose.hints import python_crashes as hints
 from judge.sandbox.posix import unlinked
 from tests.support import FOO, needs_sandbox
 

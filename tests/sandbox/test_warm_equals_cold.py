@@ -5,7 +5,8 @@ import sys
 import pytest
 
 from judge.engine.verdict import run_failure
-from judge.languages import compile_python, find_python, make_program
+from judge.languages import make_program
+from judge.languages.python import compile_python, find_python
 from judge.model.program import Limits, Source
 from judge.sandbox import AnonymousFile, Request, find_sandbox
 from tests.sandbox.habits import HABITS, INPUT, NUMPY

@@ -7,7 +7,7 @@ from judge.authoring.verify.remarks import Remark
 from judge.authoring.verify.run_checks import RunChecks
 from judge.engine.session import Session, open_session
 from judge.errors import JudgeError, UsageError
-from judge.formats.samples import SampleSubmission, find_sample_submissions
+from judge.formats.samples import SampleSubmission
 from judge.formats.workspace import Workspace
 from judge.model.problem import Problem
 
@@ -36,7 +36,7 @@ def verify(problem: Problem, workspace: Workspace) -> Verification:
     if problem.ignored_judges:  # no verdict could be trusted
         return Verification(problem.name, tuple(Finding("data", said) for said in problem.warnings))
     with open_session(problem, workspace) as session:
-        return _run_checks(session, find_sample_submissions(problem, workspace))
+        return _run_checks(session, session.format.sample_submissions(problem, workspace))
 
 
 def _run_checks(session: Session, submissions: list[SampleSubmission]) -> Verification:

@@ -1,21 +1,17 @@
 """Checks of a problem's files: inputs, generated data, statements and checker."""
 
 import re
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 
 from judge.authoring.generator import Generator
 from judge.authoring.verify.remarks import Remark, fault_if_ours
-from judge.engine.answer_size import require_printable_answer
-from judge.engine.checking import check_output
+from judge.authoring.verify.tasks import CheckAnswerSize, Remake, TryChecker
 from judge.engine.session import Session
-from judge.engine.worker import Worker
-from judge.errors import JudgeError
-from judge.formats.cases import read_data
-from judge.formats.manifest import file_digest, staleness
-from judge.model.problem import Case, Recipe
-from judge.model.result import Verdict
-from judge.sandbox import AnonymousFile
+from judge.engine.tasks import Task
+from judge.engine.tasks.tools import Validate
+from judge.formats.cases import read_whole
+from judge.formats.own.manifest import staleness
+from judge.model.problem import Case
 
 _GARBAGE = (
     ("an empty output", b""),
@@ -27,37 +23,28 @@ _GARBAGE = (
 class DataChecks:
     def __init__(self, session: Session) -> None:
         self._session, self._problem = session, session.problem
-        self._generator = Generator(session)
+        self._generator = Generator.of(session)
 
     def inputs(self) -> Iterator[str]:
-        if not self._session.can_validate:
+        if not (validator := self._session.validator).tool:
             yield Remark("there is no one validator that can run here, so inputs were not checked")
             return
         cases = self._problem.cases
         checked = self._session.executor.map(
-            lambda worker, case: self._session.validate(
-                worker, _text(case.input), case.validator_arguments
-            ),
-            cases,
+            Validate(validator, read_whole(case.input), case.validator_arguments) for case in cases
         )
         for case, validation in zip(cases, checked, strict=True):
             if validation.complaint:
                 yield f"{case.name} is not valid: {validation.complaint}"
 
     def answers(self) -> Iterator[str]:
-        def fault(worker: Worker, case: Case) -> str | None:
-            try:
-                require_printable_answer(worker, self._session.rules, case)
-            except JudgeError as error:
-                return str(error)
-            return None
-
-        yield from filter(None, self._session.executor.map(fault, self._problem.cases))
+        rules = self._session.rules
+        return self._faults(CheckAnswerSize(rules, case) for case in self._problem.cases)
 
     def duplicates(self) -> Iterator[str]:
         first: dict[str, Case] = {}
         for case in self._problem.cases:
-            twin = first.setdefault(file_digest(case.input), case)
+            twin = first.setdefault(self._session.data_digest(case.input), case)
             # A link is how a setter puts one case in two groups on purpose.
             if twin is not case and not twin.input.samefile(case.input):
                 said = f"{case.name} has the same input as {twin.name}"
@@ -67,25 +54,15 @@ class DataChecks:
         yield from (fault_if_ours(self._problem, said) for said in self._problem.warnings)
         cases = {case.name: case for case in self._problem.cases}
         is_known_stale = bool(staleness(self._problem))
-
-        def remake(worker: Worker, recipe: Recipe) -> str | None:
-            made = [self._generator.make_input(worker, recipe) for _ in range(2)]
-            if made[0] != made[1]:
-                return (
-                    f"the generator is not deterministic: {recipe.name} came out differently on a "
-                    "second run. Take all randomness from its seed"
-                )
-            is_fresh = recipe.name in cases and _text(cases[recipe.name].input) == made[0]
-            if not is_fresh and not is_known_stale:  # a warning has said it once for all
-                return f"{recipe.name} is stale: it is not what the plan makes. Run judge generate"
-            return None
-
-        yield from filter(None, self._session.executor.map(remake, self._problem.plan))
+        yield from self._faults(
+            Remake(self._generator, recipe, cases.get(recipe.name), is_known_stale)
+            for recipe in self._problem.plan
+        )
 
     def statement(self) -> Iterator[str]:
-        if self._problem.format != "judge":
+        statements = self._session.format.statements_with_samples(self._problem)
+        if statements is None:
             return
-        statements = sorted(self._problem.folder.glob("statement*.md"))
         if not statements:
             yield Remark("there is no statement.md")
         samples = [
@@ -96,10 +73,10 @@ class DataChecks:
             "output": [case.answer for case in samples],
         }
         for path in statements:
-            blocks = re.findall(rb"(?ms)^```[ \t]*(\w*)[^\n]*\n(.*?)^```", _text(path))
+            blocks = re.findall(rb"(?ms)^```[ \t]*(\w*)[^\n]*\n(.*?)^```", read_whole(path))
             shown = [_tidy(text) for _, text in blocks]
             for kind, paths in files.items():
-                wanted = [_tidy(_text(file)) for file in paths]
+                wanted = [_tidy(read_whole(file)) for file in paths]
                 for file, text in zip(paths, wanted, strict=True):
                     if text not in shown:
                         yield f"{path.name} has no ``` block equal to the sample {file.name}"
@@ -109,31 +86,12 @@ class DataChecks:
 
     def checker(self) -> Iterator[str]:
         rules = self._session.rules
-
-        def attempt(worker: Worker, item: tuple[Case, str, bytes]) -> str | None:
-            case, what, output = item
-            with (
-                AnonymousFile.holding(read_data(case.input)) as given,
-                AnonymousFile.holding([output]) as got,
-            ):
-                try:
-                    verdict = check_output(worker, rules, case, given, got).verdict
-                except JudgeError as error:
-                    return f"on {what} for {case.name}, {error}"
-            right = output.split() == _text(case.answer).split()
-            return (
-                f"it accepts {what} for {case.name}"
-                if verdict is Verdict.AC and not right
-                else None
-            )
-
         if rules.checker and not rules.interactive:
-            trials = [(group.cases[0], *bad) for group in self._problem.groups for bad in _GARBAGE]
-            yield from filter(None, self._session.executor.map(attempt, trials))
+            cases = (group.cases[0] for group in self._problem.groups)
+            yield from self._faults(TryChecker(rules, c, *bad) for c in cases for bad in _GARBAGE)
 
-
-def _text(path: Path) -> bytes:
-    return b"".join(read_data(path))
+    def _faults(self, tasks: Iterable[Task[str | None]]) -> Iterator[str]:
+        return filter(None, self._session.executor.map(tasks))
 
 
 def _tidy(text: bytes) -> list[list[bytes]]:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from judge.authoring.verify.remarks import Remark, fault_if_ours
 from judge.engine.session import Session
-from judge.engine.worker import TOOL_LIMITS
+from judge.engine.tasks.worker import TOOL_LIMITS
 from judge.errors import JudgeError, UsageError
 from judge.formats.samples import SampleSubmission
 from judge.languages import UnknownLanguageError
@@ -29,7 +29,7 @@ class RunChecks:
 
     def references(self) -> Iterator[str]:
         problem = self._problem
-        if problem.format != "judge":  # its solvers are among its submissions
+        if not self._session.format.has_own_solvers:
             return
         if len(problem.references) < 2:
             yield Remark(f"with two solvers in reference/{problem.name}/, each checks the other")
@@ -40,7 +40,7 @@ class RunChecks:
             groups = [group for group in problem.groups if names is None or group.name in names]
             if not groups:
                 continue
-            program = self._session.tool(path)
+            program = self._session.program(path)
             result = self._session.judge(program, groups, limits=TOOL_LIMITS)
             if result.verdict is not Verdict.AC:
                 yield f"{path.name} does not agree with the answers: {_cause(result)}"
@@ -62,7 +62,7 @@ class RunChecks:
         if not sample.verdicts:
             yield fault_if_ours(self._problem, f"{sample.name}: its folder names no verdict")
             return
-        program = self._session.tool(sample.path)
+        program = self._session.program(sample.path)
         if re.match(rb"#!.*python2", program.source.main_text):
             raise UnknownLanguageError
         # As one group, a slow submission costs one time-out instead of one for each group.
@@ -73,7 +73,7 @@ class RunChecks:
         result = self._session.judge(program, groups)
         verdicts = {result.verdict}
         if (
-            self._problem.format == "icpc"
+            self._session.format.mixes_verdicts
             and result.failure
             and result.verdict not in sample.verdicts
         ):
@@ -86,7 +86,7 @@ class RunChecks:
                 yield f"{sample.name} scores {result.score:g} of {result.max_score:g}, not a part"
         elif result.verdict is Verdict.AC:
             self._must_pass.append((program, result))
-        elif self._problem.format == "judge" and self._is_only_just_slow(program, result):
+        elif self._session.format.is_strict and self._is_only_just_slow(program, result):
             yield (
                 f"{sample.name} is only just too slow. {_cause(result)}. "
                 "Add a harder case, or lower the limit"

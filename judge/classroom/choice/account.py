@@ -6,7 +6,7 @@ from judge.classroom.choice.candidates import Candidates
 from judge.classroom.choice.decision import Decision
 from judge.classroom.gradebook.records import Fate, FileNote, ReadingScore, Work
 from judge.classroom.intake.hand_in import Clues
-from judge.engine.crash_hints import MISSING_MODULE, NO_FILES, NO_METADATA, NO_PROCESSES
+from judge.diagnose.hints.python_crashes import MISSING_MODULE, NO_FILES, NO_METADATA, NO_PROCESSES
 from judge.languages.reading import Reading
 from judge.model.program import Source
 

@@ -1,10 +1,10 @@
 """Every program that a hand-in could hold for a problem."""
 
-import hashlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from judge.classroom.intake.archive import Item
 from judge.classroom.intake.hand_in import Clues, HandIn
@@ -16,12 +16,12 @@ from judge.classroom.intake.uploads import (
     load_folder,
     open_uploads,
 )
+from judge.engine.tasks.programs import Assemble
+from judge.engine.tasks.worker import Worker
 from judge.errors import JudgeError, UsageError
-from judge.languages import Toolchains
+from judge.hashing import files_digest
 from judge.languages.assembly import Assembly, assemble
 from judge.languages.reading import Reading
-from judge.model.program import Language
-from judge.sandbox import Runner
 
 
 class Candidates(Struct, frozen=True):
@@ -33,7 +33,6 @@ class Candidates(Struct, frozen=True):
     chosen: list[Item]
     """The files that a person has named."""
     chosen_variation: str
-    error: str | None
 
     def item(self, reading: Reading) -> Item:
         return self.folder.items[reading.entry]
@@ -45,47 +44,44 @@ class Candidates(Struct, frozen=True):
         return f"{shown} {reading.variation}".strip()
 
 
-def find_candidates(
-    hand_in: HandIn,
-    chosen_files: Mapping[str, str],
-    clues: Clues,
-    toolchains: Toolchains,
-    runner_for: Callable[[Language], Runner] | None,
-) -> dict[str, Candidates]:
-    """For each problem. The hand-in's zips are closed again, so its items cannot be read later."""
+class AssembleHandIn(Assemble, frozen=True):
+    """Without its compiler, a hand-in is still read as far as it can be."""
+
+    def run(self, worker: Worker) -> Assembly:
+        try:
+            return super().run(worker)
+        except (JudgeError, UsageError, OSError) as trouble:
+            return replace(assemble(self.files, self.toolchains, None), error=str(trouble))
+
+
+class Opened(Struct, frozen=True):
+    """A hand-in in memory. Its zips are closed again, so its items cannot be read any more."""
+
+    uploads: Uploads
+    folders: list[Folder]
+    """Each only once, however many problems it serves."""
+    problems: dict[str, tuple[int, list[Item], str]]
+    """For each: which folder, and the files and variation that a person has named."""
+
+    def candidates(self, assemblies: Sequence[Assembly]) -> dict[str, Candidates]:
+        """For each problem, given an assembly of each folder."""
+        digests = [files_digest(folder.contents.items()) for folder in self.folders]
+        return {
+            problem: Candidates(
+                self.uploads, self.folders[i], assemblies[i], digests[i], chosen, variation
+            )
+            for problem, (i, chosen, variation) in self.problems.items()
+        }
+
+
+def open_hand_in(hand_in: HandIn, chosen_files: Mapping[str, str], clues: Clues) -> Opened:
     with ExitStack() as stack:
-        uploads = open_uploads(hand_in, stack)
-        return dict(_by_problem(uploads, chosen_files, clues, toolchains, runner_for))
-
-
-def _by_problem(
-    uploads: Uploads,
-    chosen_files: Mapping[str, str],
-    clues: Clues,
-    toolchains: Toolchains,
-    runner_for: Callable[[Language], Runner] | None,
-) -> Iterator[tuple[str, Candidates]]:
-    known: list[Candidates] = []
-    for problem in clues.names.problems:
-        name = chosen_files.get(problem)
-        chosen, variation = called(uploads.files, name) if name else ([], "")
-        items = current_files(uploads.files, problem, clues, chosen)
-        if same := next((other for other in known if other.folder.items == items), None):
-            folder, assembly, digest, error = same.folder, same.assembly, same.digest, same.error
-        else:
-            folder, error = load_folder(items, clues), None
-            try:
-                assembly = assemble(folder.contents, toolchains, runner_for)
-            except (JudgeError, UsageError, OSError) as trouble:  # such as a missing compiler
-                assembly, error = assemble(folder.contents, toolchains, None), str(trouble)
-            digest = _digest(folder)
-        known.append(Candidates(uploads, folder, assembly, digest, chosen, variation, error))
-        yield problem, known[-1]
-
-
-def _digest(folder: Folder) -> str:
-    state = hashlib.sha256()
-    for name, content in folder.contents.items():
-        state.update(repr((name, len(content))).encode())
-        state.update(content)
-    return state.hexdigest()[:16]
+        uploads, selections, problems = open_uploads(hand_in, stack), [], {}
+        for problem in clues.names.problems:
+            name = chosen_files.get(problem)
+            chosen, variation = called(uploads.files, name) if name else ([], "")
+            items = current_files(uploads.files, problem, clues, chosen)
+            if items not in selections:
+                selections.append(items)
+            problems[problem] = selections.index(items), chosen, variation
+        return Opened(uploads, [load_folder(items, clues) for items in selections], problems)

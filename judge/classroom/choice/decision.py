@@ -50,7 +50,7 @@ class Choice:
                 (problem, reading)
                 for problem, found in self.candidates.items()
                 for reading in readings_for(problem)[:MAX_READINGS]
-                if not found.error and self._outcome(problem, reading) is None
+                if not found.assembly.error and self._outcome(problem, reading) is None
             ]:
                 return wanted
         return []
@@ -72,7 +72,10 @@ class Choice:
         judged = [
             (reading, result) for reading, result in outcomes if isinstance(result, RunResult)
         ]
-        errors = [found.error, *(outcome for _, outcome in outcomes if isinstance(outcome, str))]
+        errors = [
+            found.assembly.error,
+            *(outcome for _, outcome in outcomes if isinstance(outcome, str)),
+        ]
         errors += (str(r.failure.message) for _, r in judged if r.failure and r.score is None)
         error = next(filter(None, errors), None)
         doubts = [] if error else list(self._doubts(problem, leading, rivals, judged))

@@ -8,7 +8,7 @@ from msgspec import Struct
 from judge.classroom.choice.candidates import Candidates
 from judge.classroom.intake.archive import ARCHIVES, CLUTTER, LINK, Item
 from judge.classroom.intake.hand_in import Clues
-from judge.formats.ignored_programs import PROGRAM_ENDINGS
+from judge.formats.own.ignored_programs import PROGRAM_ENDINGS
 from judge.languages.assembly import is_source_text
 from judge.languages.file_names import is_main, is_set_aside, is_version_of, letters, stem, words
 from judge.languages.reading import Reading, has_any, named_in
@@ -129,7 +129,8 @@ def missed_files(found: Candidates, reading: Reading, result: RunResult) -> Iter
         files = others if missing.endswith(HEADERS) else unused.values()
         holders = [item for item in (*files, *skipped) if _is_named(item.name, missing)]
         # A variable that a program never sets is its own fault, whatever other files call theirs.
-        if not any(c.missing == missing and "NameError" in str(c.message) for c in result.cases):
+        causes = (case.cause for case in result.cases if case.missing == missing)
+        if not any(cause and cause.name == "NameError" for cause in causes):
             holders += (item for n, item in unused.items() if _may_define(contents.get(n), missing))
         if holders:
             text = f"{label} missed '{missing}', which may be in {holders[0].name}"

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from judge.errors import UsageError
-from judge.formats.ignored_programs import refuse_ignored
+from judge.formats.own.ignored_programs import refuse_ignored
 from judge.formats.workspace import Workspace
 from judge.model.problem import Problem
 

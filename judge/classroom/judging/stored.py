@@ -1,67 +1,44 @@
 """Judge programs on problems, running only what the store does not already hold."""
 
-import hashlib
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from judge import __version__
 from judge.classroom.gradebook.store import Store
-from judge.engine.job import JobExecutor
-from judge.engine.schedule import GroupRun, combine, run_groups
+from judge.classroom.judging.keys import ProblemKeys
+from judge.engine.executors import JobExecutor
+from judge.engine.group_run import GroupRun, combine
+from judge.engine.schedule import run_groups
 from judge.engine.session import Session
-from judge.engine.worker import Worker
+from judge.engine.tasks.programs import SelfTest
 from judge.errors import JudgeError, UsageError
-from judge.formats.cases import read_data
-from judge.formats.manifest import digest
-from judge.languages.compiled import require_working_toolchain
 from judge.languages.installation import installation_digest
 from judge.languages.reading import Reading
 from judge.model.program import Language, Program
 from judge.model.result import CaseResult, RunResult, Verdict
 
 
-class Setup:
-    """A problem's session, with the hashes that name its cases and its way of judging."""
-
-    def __init__(self, session: Session) -> None:
-        self.session, rules = session, session.rules
-        self.case_keys = {
-            case.name: _hash(
-                *(digest(read_data(path, raw=case.is_raw)) for path in (case.input, case.answer)),
-                *(case.comparison, case.arguments, case.checker_arguments, case.score_rule),
-            )
-            for case in session.problem.cases
-        }
-        checker = rules.checker
-        judged_by = replace(rules, checker=None), checker and checker.source.files
-        points = [replace(group, cases=()) for group in session.problem.groups]
-        self.fingerprint = _hash(judged_by, self.case_keys, points).hex()
-        self.key = _hash(__version__, judged_by, session.executor.sandbox.is_full)
-
-
-class _StoredRun:
+class _Submission:
     """One program on one problem, for all who handed in just that."""
 
-    def __init__(self, setup: Setup, program: Program, key: bytes) -> None:
-        self.setup, self.program, self.key = setup, program, key
-        self.requests = 0
+    def __init__(self, session: Session, program: Program, key: bytes) -> None:
+        self.session, self.program, self.key = session, program, key
+        self.requests = self.fresh_results = 0
         self.runs: list[GroupRun] = []
-        self.unfinished = len(setup.session.problem.groups)
+        self.unfinished = len(session.problem.groups)
         self.result: RunResult | None = None
 
 
 class StoredJudging:
     def __init__(
-        self, setups: Sequence[Setup], store: Store, executor: JobExecutor, *, rejudge: bool
+        self, sessions: Sequence[Session], store: Store, executor: JobExecutor, *, rejudge: bool
     ) -> None:
-        self._setups = {setup.session.problem.name: setup for setup in setups}
+        self._sessions = {session.problem.name: session for session in sessions}
+        self.keys = {name: ProblemKeys(session) for name, session in self._sessions.items()}
         self._store, self._executor, self._rejudge = store, executor, rejudge
-        self._stored_run_of: dict[GroupRun, _StoredRun] = {}
-        self._fresh: dict[GroupRun, int] = {}
+        self._submission_of: dict[GroupRun, _Submission] = {}
         self._forgotten: set[bytes] = set()
-        self._troubles: dict[Language, str | None] = {}
+        self._troubles: dict[Language, str] = {}
         self.installations: dict[Language, str] = {}
         self.executed = self.reused = 0
 
@@ -72,92 +49,76 @@ class StoredJudging:
 
         `on_done` is told of so many more requests at a time.
         """
-        stored_runs: dict[tuple[str, str], _StoredRun] = {}
-        answers: list[_StoredRun | str] = []
+        distinct: dict[tuple[str, str], _Submission] = {}
+        answers: list[_Submission | str] = []
         for problem, reading in requests:
-            setup = self._setups[problem]
+            session = self._sessions[problem]
             try:
-                program = setup.session.toolchains.program(reading.source, reading.language)
-                if (problem, program.digest) not in stored_runs:
-                    stored_runs[problem, program.digest] = self._stored_run(setup, program)
+                program = session.toolchains.program(reading.source, reading.language)
+                if (problem, program.digest) not in distinct:
+                    distinct[problem, program.digest] = self._submission(session, program)
             except (JudgeError, UsageError) as error:  # such as a missing compiler
                 answers.append(str(error))
                 continue
-            answers.append(stored_run := stored_runs[problem, program.digest])
-            stored_run.requests += 1
-        runs = self._group_runs(list(stored_runs.values()))
+            answers.append(submission := distinct[problem, program.digest])
+            submission.requests += 1
+        runs = self._group_runs(distinct.values())
         for run in run_groups(runs, self._executor, self._keep, run_ahead=False):
-            stored_run = self._stored_run_of.pop(run)
-            stored_run.unfinished -= 1
-            if not stored_run.unfinished:
-                self._finish(stored_run)
-                on_done(stored_run.requests)
+            submission = self._submission_of.pop(run)
+            submission.unfinished -= 1
+            if not submission.unfinished:
+                self._finish(submission)
+                on_done(submission.requests)
         self._store.commit()
         return [answer if isinstance(answer, str) else answer.result or "" for answer in answers]
 
-    def _stored_run(self, setup: Setup, program: Program) -> _StoredRun:
-        session, rules = setup.session, setup.session.rules
-        languages = [tool.language for tool in (program, rules.checker) if tool]
+    def _submission(self, session: Session, program: Program) -> _Submission:
+        checker = session.rules.checker
+        languages = [program.language, *([checker.program.language] if checker else ())]
         for language in languages:
             if language not in self.installations:
                 self.installations[language] = installation_digest(language)
-                work = session.executor.call(partial(_trouble_with, language))
-                self._troubles[language] = work.result()
-        if trouble := self._troubles[program.language]:
+                try:
+                    session.executor.run(SelfTest(language))
+                except JudgeError as error:
+                    self._troubles[language] = str(error)
+        if trouble := self._troubles.get(program.language):
             raise JudgeError(trouble)
-        limits = rules.limits.for_language(program.language)
         installed = [self.installations[language] for language in languages]
-        return _StoredRun(setup, program, _hash(setup.key, program.digest, limits, installed))
+        key = self.keys[session.problem.name].of_program(program, installed)
+        return _Submission(session, program, key)
 
-    def _group_runs(self, stored_runs: list[_StoredRun]) -> Iterator[GroupRun]:
-        for stored_run in stored_runs:
-            if self._rejudge and stored_run.key not in self._forgotten:
-                self._forgotten.add(stored_run.key)
-                self._store.forget(stored_run.key)
-            stored, error = (
-                self._store.results(stored_run.key),
-                self._store.compile_error(stored_run.key),
-            )
-            session, keys = stored_run.setup.session, stored_run.setup.case_keys
+    def _group_runs(self, submissions: Iterable[_Submission]) -> Iterator[GroupRun]:
+        for submission in submissions:
+            session, key = submission.session, submission.key
+            if self._rejudge and key not in self._forgotten:
+                self._forgotten.add(key)
+                self._store.forget(key)
+            stored, error = self._store.results(key), self._store.compile_error(key)
+            case_keys = self.keys[session.problem.name].cases
             for group in session.problem.groups:
-                run = GroupRun(stored_run.program, session.rules, group)
+                run = GroupRun(submission.program, session.rules, group)
                 for index, case in enumerate(group.cases):
-                    if known := stored.get(keys[case.name]):
+                    if known := stored.get(case_keys[case.name]):
                         run.record(index, replace(known, name=case.name))
                 if error:
                     run.reject(error)
-                stored_run.runs.append(run)
-                self._stored_run_of[run] = stored_run
+                submission.runs.append(run)
+                self._submission_of[run] = submission
                 yield run
 
     def _keep(self, run: GroupRun, index: int, result: CaseResult) -> None:
+        submission = self._submission_of[run]
         self.executed += 1
-        self._fresh[run] = self._fresh.get(run, 0) + 1
+        submission.fresh_results += 1
         if result.verdict is not Verdict.JE:
-            stored_run = self._stored_run_of[run]
-            self._store.add_result(stored_run.key, stored_run.setup.case_keys[result.name], result)
+            case_key = self.keys[submission.session.problem.name].cases[result.name]
+            self._store.add_result(submission.key, case_key, result)
 
-    def _finish(self, stored_run: _StoredRun) -> None:
-        session, runs, stored_run.runs = stored_run.setup.session, stored_run.runs, []
-        result = stored_run.result = session.with_input_excerpt(combine(session.problem, runs))
+    def _finish(self, submission: _Submission) -> None:
+        session, runs, submission.runs = submission.session, submission.runs, []
+        result = submission.result = session.with_input_excerpt(combine(session.problem, runs))
         if result.compile_error:
-            self._store.add_compile_error(stored_run.key, result.compile_error)
+            self._store.add_compile_error(submission.key, result.compile_error)
         judged = sum(case.verdict is not Verdict.SKIPPED for case in result.cases)
-        fresh = sum(self._fresh.pop(run, 0) for run in runs)
-        self.reused += max(judged * stored_run.requests - fresh, 0)
-
-
-def _trouble_with(language: Language, worker: Worker) -> str | None:
-    """A runtime that does not start would look like everybody's crash."""
-    if language.is_python:  # compiling a program has run the interpreter
-        return None
-    try:
-        runners = (worker.runner(role, language) for role in ("compiler", "submission"))
-        require_working_toolchain(language, *runners)
-    except JudgeError as error:
-        return str(error)
-    return None
-
-
-def _hash(*parts: object) -> bytes:
-    return hashlib.sha256(repr(parts).encode()).digest()[:16]
+        self.reused += max(judged * submission.requests - submission.fresh_results, 0)

@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from judge.classroom.gradebook.store import Store
 from judge.classroom.judging.marking import Marked, Marker, OwnedHandIn
-from judge.classroom.judging.stored import Setup, StoredJudging
-from judge.engine.job import JobExecutor
-from judge.engine.local import LocalExecutor, default_slots
-from judge.engine.session import OnProgress, Session
+from judge.classroom.judging.stored import StoredJudging
+from judge.engine.executors import JobExecutor
+from judge.engine.executors.local import LocalExecutor, default_slots
+from judge.engine.session import OnProgress, Session, prepare_session
 from judge.errors import JudgeError, UsageError
 from judge.model.problem import Problem
 from judge.sandbox import Sandbox
@@ -51,14 +51,14 @@ def judge_class(
 ) -> Judged:
     slots = 1 if options.scheduler else options.jobs or default_slots()
     with LocalExecutor(slots, sandbox) as local:
-        setups = [Setup(Session(problem, marker.toolchains, local)) for problem in problems]
-        with _executor(options.scheduler, local, setups, marker, hand_ins, on_notice) as executor:
-            judging = StoredJudging(setups, store, executor, rejudge=options.rejudge)
+        sessions = [prepare_session(problem, marker.toolchains, local) for problem in problems]
+        with _executor(options.scheduler, local, sessions, marker, hand_ins, on_notice) as executor:
+            judging = StoredJudging(sessions, store, executor, rejudge=options.rejudge)
             marked = list(marker.mark(hand_ins, judging, local, on_progress))
     return Judged(
         marked,
-        tuple(setup.session.problem for setup in setups),
-        {setup.session.problem.name: setup.fingerprint for setup in setups},
+        tuple(session.problem for session in sessions),
+        {name: keys.fingerprint for name, keys in judging.keys.items()},
         " ".join(sorted(judging.installations.values())),
         judging.executed,
         judging.reused,
@@ -68,7 +68,7 @@ def judge_class(
 def _executor(
     scheduler: str | None,
     local: LocalExecutor,
-    setups: Sequence[Setup],
+    sessions: Sequence[Session],
     marker: Marker,
     hand_ins: Sequence[OwnedHandIn],
     on_notice: Callable[[str], None],
@@ -76,17 +76,15 @@ def _executor(
     if not scheduler:
         return nullcontext(local)
     try:
-        from judge.engine.cluster.executor import connect
+        from judge.engine.executors.cluster.executor import connect
     except ModuleNotFoundError:
         raise UsageError(
             "--scheduler needs Dask. In a clone of judge, run: pip install '.[dask]'"
         ) from None
-    from judge.engine.cluster.catalog import SharedData
+    from judge.engine.executors.cluster.catalog import SharedData
 
     toolchains, languages = marker.toolchains, []
     for name in {name for owned in hand_ins for name in marker.preview(owned).languages}:
         with contextlib.suppress(JudgeError, UsageError):  # its students' rows will say so
             languages.append(toolchains.language(name))
-    work = [(setup.session.rules, setup.session.problem.cases) for setup in setups]
-    shared = SharedData(toolchains, languages, work, confined=local.sandbox.is_full)
-    return connect(scheduler, shared, local, on_notice)
+    return connect(scheduler, SharedData(sessions, toolchains, languages), local, on_notice)

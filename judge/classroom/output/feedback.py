@@ -3,8 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.engine.checking import REFUSED
-from judge.model.result import CaseResult, GroupResult, RunResult, Verdict
+from judge.model.result import REFUSED, CaseResult, GroupResult, RunResult, Verdict
 from judge.report.style import Style
 from judge.report.terminal import failure_sections, join_sections
 

@@ -9,10 +9,9 @@ from judge.formats.icpc.config import Config
 from judge.formats.icpc.data import Node
 from judge.formats.icpc.groups import group_of, split_samples, with_score_rule
 from judge.formats.icpc.legacy_scoring import legacy_groups
-from judge.model.problem import Group, ScoreRule, Scoring
+from judge.model.problem import FULL_SCORE, Group, ScoreRule, Scoring
 from judge.model.result import exceeds
 
-_FULL_SCORE = 100.0
 _LEGACY_KEYS = frozenset({"accept_score", "grader_flags", "on_reject", "range", "grading"})
 
 
@@ -20,7 +19,7 @@ def pass_fail_groups(root: Node) -> list[Group]:
     samples, secret = split_samples(root)
     if not secret:
         return samples
-    return [*samples, Group("secret", secret, _FULL_SCORE, requires=tuple(g.name for g in samples))]
+    return [*samples, Group("secret", secret, FULL_SCORE, requires=tuple(g.name for g in samples))]
 
 
 def scored_groups(root: Node, *, is_legacy: bool, validator_scores: bool) -> list[Group]:
@@ -40,7 +39,7 @@ def _current(root: Node) -> list[Group]:
     samples, cases = split_samples(root)
     secret = next((node for node in root.nodes() if node.name == "secret"), root)
     most, how, required = _declared(secret.own)
-    most = _FULL_SCORE if most is None else most
+    most = FULL_SCORE if most is None else most
     if not cases:
         return samples
     subgroups = [

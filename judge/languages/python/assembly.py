@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from judge.languages.file_names import stem
 from judge.languages.python.outline import INPUT, Import, Outline, outline_of, parse
 from judge.languages.reading import (
-    Compiler,
     Reading,
     Tree,
     fits,
@@ -30,7 +29,7 @@ def resembles(text: bytes) -> bool:
     )
 
 
-def readings(tree: Tree, sources: Sequence[str], compiler: Compiler | None) -> Iterator[Reading]:
+def readings(tree: Tree, sources: Sequence[str]) -> Iterator[Reading]:
     outlines = {name: outline_of(tree[name]) for name in sources}
     parts = {part for name in sources for part in name.removesuffix(".py").split("/")}
     own_imports = {

@@ -1,0 +1,102 @@
+"""The use case behind `judge run`, and the public Python API on top of it."""
+
+import contextlib
+import os
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge.api.selection import select_groups
+from judge.api.solution import agreed_result, load_solution, with_folder_hint
+from judge.engine.executors.local import LocalExecutor, default_slots
+from judge.engine.session import OnProgress, confine, prepare_session, toolchains_of
+from judge.errors import JudgeError, UsageError
+from judge.formats.problem import load_problem
+from judge.formats.settings import LimitSettings
+from judge.formats.workspace import Workspace
+from judge.model.result import RunResult, Verdict
+
+__all__ = ["JudgeError", "UsageError", "Verdict", "run"]
+
+
+class RunOptions(Struct, frozen=True, kw_only=True):
+    run_all: bool = False
+    jobs: int | None = None
+    sample: bool = False
+    case: str | None = None
+    own_input: Path | None = None
+    time_limit: float | None = None
+    memory_limit: float | None = None
+    python: str | None = None
+    language: str | None = None
+    cold: bool = False
+    no_sandbox: bool = False
+
+
+def run(
+    solution: str | os.PathLike[str],
+    problem: str | os.PathLike[str],
+    *,
+    run_all: bool = False,
+    jobs: int | None = None,
+    time_limit: float | None = None,
+    memory_limit: float | None = None,
+    python: str | None = None,
+) -> dict[str, Any]:
+    """Judge a solution and return what `judge run --json` prints.
+
+    Raises UsageError for bad arguments or an unreadable problem, JudgeError if the judge fails.
+    """
+    from judge.report.as_json import run_document
+
+    options = RunOptions(
+        run_all=run_all, jobs=jobs, time_limit=time_limit, memory_limit=memory_limit, python=python
+    )
+    return run_document(judge_solution(Path(solution), os.fspath(problem), options))
+
+
+def judge_solution(
+    solution: Path, problem_name: str, options: RunOptions, on_progress: OnProgress | None = None
+) -> RunResult:
+    _check(options)
+    workspace = Workspace.current()
+    problem = load_problem(workspace.locate(problem_name), workspace)
+    limits = LimitSettings(options.time_limit, options.memory_limit).over(problem.limits)
+    problem = replace(
+        problem, limits=limits, time_rule=None if options.time_limit else problem.time_rule
+    )
+    groups = select_groups(problem, samples=options.sample, case=options.case)
+    toolchains = toolchains_of(workspace)
+    own = toolchains_of(workspace, options.python) if options.python else toolchains
+    case_count = sum(len(group.cases) for group in groups)
+    slots = min(options.jobs or (default_slots() if case_count > 1 else 1), case_count)
+    with contextlib.ExitStack() as stack:
+        sandbox = confine(workspace, [problem], wanted=not options.no_sandbox)
+        executor = stack.enter_context(LocalExecutor(slots, sandbox, warm=not options.cold))
+        session = prepare_session(problem, toolchains, executor)
+        programs = load_solution(solution, session, own, options.language)
+        if options.own_input:
+            from judge.api.own_input import own_group
+
+            folder = stack.enter_context(sandbox.temporary_folder())
+            groups = (own_group(options.own_input, session, folder),)
+        judge = partial(
+            session.judge, groups=groups, run_all=options.run_all, on_progress=on_progress
+        )
+        result = with_folder_hint(agreed_result(judge, programs), solution)
+        return session.with_input_excerpt(result)
+
+
+def _check(options: RunOptions) -> None:
+    if options.own_input and (options.sample or options.case):
+        raise UsageError("--input cannot go with --sample or --case. Give one of them.")
+    for flag, value, most in (
+        ("--time-limit", options.time_limit, 3600),
+        ("--memory-limit", options.memory_limit, 1 << 20),
+        ("--jobs", options.jobs, 1024),
+    ):
+        if value is not None and not 0 < value <= most:
+            raise UsageError(f"{flag} must be above 0 and at most {most}, not {value:g}.")

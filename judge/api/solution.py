@@ -1,0 +1,109 @@
+"""The program that a student means by a file or a folder."""
+
+import os
+import shlex
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge.engine.session import Session
+from judge.errors import UsageError
+from judge.languages import Toolchains, read_source
+from judge.languages.file_names import stem
+from judge.model.diagnosis import Hint, Kind
+from judge.model.program import Program
+from judge.model.result import CaseResult, RunResult, Verdict
+from judge.text import visible
+
+
+class Solution(Struct, frozen=True):
+    """Each program has a label to show, which is empty where there is no other."""
+
+    likeliest: Sequence[tuple[str, Program]]
+    main: tuple[str, Program] | None = None
+    """A folder's own `main.py`, where the evidence points to another file."""
+
+
+def load_solution(
+    path: Path, session: Session, toolchains: Toolchains, language: str | None = None
+) -> Solution:
+    """A file is taken alone. A folder is assembled as `grade` assembles a hand-in."""
+    if not path.is_dir():
+        return Solution([("", toolchains.program(read_source(path), language))])
+    from judge.engine.tasks.programs import Assemble
+    from judge.languages.file_names import ProblemNames, is_main
+    from judge.languages.ranking import MAX_READINGS, likeliest
+    from judge.languages.sources import read_folder
+
+    files, problem = dict(read_folder(path)), session.problem.name
+    assembly = session.executor.run(Assemble(files, toolchains))
+    readings = [reading for reading in assembly.readings if not reading.is_fallback]
+    leading = likeliest(readings, problem, ProblemNames([problem]))
+    main = next((r for r in readings if is_main(r.entry) and "/" not in r.entry), None)
+    if main and main in leading:
+        leading, main = [main], None
+    if not 0 < len(leading) <= MAX_READINGS:
+        raise UsageError(
+            f"{path} holds {len(leading) or 'no'} programs. Name the solution's file, or call it "
+            f"main.py or {problem}.py."
+        )
+    programs = [
+        (
+            reading.label if sum(other.is_program for other in readings) > 1 else "",
+            toolchains.program(
+                replace(reading.source, name=str(path)), language or reading.language
+            ),
+        )
+        for reading in (*leading, *([main] if main else ()))
+    ]
+    return Solution(programs[: len(leading)], programs[-1] if main else None)
+
+
+def agreed_result(judge: Callable[[Program], RunResult], solution: Solution) -> RunResult:
+    """Readings between which nothing decides must agree."""
+    results = [(label, judge(program)) for label, program in solution.likeliest]
+    label, result = results[0]
+    if solution.main and any(other.verdict is not Verdict.AC for _, other in results):
+        of_main = judge(solution.main[1])
+        if of_main.verdict is Verdict.AC:
+            results = [(label := solution.main[0], result := of_main)]
+    if len({(other.verdict, other.score) for _, other in results}) > 1:
+        verdicts = ", ".join(f"{name} gets {other.verdict}" for name, other in results)
+        raise UsageError(
+            f"{result.submission} holds several programs: {verdicts}. Name the solution's file, or "
+            f"call it main.py or {result.problem.name}.py."
+        )
+    if not label:
+        return result
+    said = f"{result.submission} holds several programs; this is the result of {label}"
+    return replace(
+        result, problem=replace(result.problem, warnings=(*result.problem.warnings, said))
+    )
+
+
+def with_folder_hint(result: RunResult, path: Path) -> RunResult:
+    """Where a file that ran alone missed something that lies beside it, say to give the folder."""
+    error, missing = result.compile_error, result.missing
+    if not missing or not path.is_file():
+        return result
+    beside = [name for name in sorted(os.listdir(path.parent)) if name != path.name]
+    tops = {name.partition("/")[0] for name in missing}
+    tops |= {stem(top) + ending for top in tops for ending in ("", path.suffix)}
+    needed = [name for name in beside if name in tops]
+    if error and error.cause and error.cause.kind is Kind.LINK:
+        needed += (name for name in beside if name.endswith(path.suffix))
+    if not needed:
+        return result
+    text = (
+        f"A file is judged alone, without the {needed[0]} beside it. "
+        f"Give its folder, {shlex.quote(str(path.parent))}, in place of the file."
+    )
+    hint = Hint("needs a file that lies beside it", visible(text))
+
+    def hinted(case: CaseResult) -> CaseResult:
+        return replace(case, hint=hint) if case.missing == missing[0] else case
+
+    groups = tuple(replace(group, cases=tuple(map(hinted, group.cases))) for group in result.groups)
+    return replace(result, groups=groups, compile_error=error and replace(error, hint=hint))

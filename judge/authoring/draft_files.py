@@ -1,0 +1,70 @@
+"""The data files of a draft, and what the manifest says of them."""
+
+import os
+from pathlib import Path
+
+from msgspec import Struct, field
+
+from judge.errors import UsageError
+from judge.formats.cases import file_digest
+from judge.formats.own.manifest import Entry
+from judge.hashing import digest
+from judge.text import clean
+
+
+class DraftFiles(Struct):
+    """A file is ours to replace or delete only while it is exactly what the manifest says."""
+
+    folder: Path
+    """The one that the draft will replace."""
+    draft: Path
+    old: dict[str, Entry]
+    new: dict[str, Entry] = field(default_factory=dict)
+    has_changed: bool = False
+    found: dict[str, str | None] = field(default_factory=dict)
+    """The digests of the files that were looked at, as they were then."""
+
+    def only(self, *names: str) -> "DraftFiles":
+        return DraftFiles(self.folder, self.draft, {n: self.old[n] for n in names if n in self.old})
+
+    def is_ours(self, name: str) -> bool:
+        return name in self.old and self._found(name) == self.old[name].content
+
+    def keep(self, name: str, origin: str) -> bool:
+        """Keep it if it was made from just that."""
+        if self.is_ours(name) and self.old[name].made_from == origin:
+            self.new[name] = self.old[name]
+        return name in self.new
+
+    def put(self, name: str, content: bytes, origin: str) -> None:
+        path, self.new[name] = self.draft / name, Entry(origin, digest([clean(content)]))
+        if self._found(name) == self.new[name].content:
+            return
+        if os.path.lexists(path) and not self.is_ours(name):
+            raise UsageError(
+                f"{self.folder / name} was written or edited by hand, and the plan would replace "
+                "it. Rename it to keep it, or delete it. No data was changed."
+            )
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.unlink(missing_ok=True)
+        path.write_bytes(content)
+        self.has_changed = True
+
+    def remove_unplanned(self) -> int:
+        """Returns the number of cases that went."""
+        gone = {name for name in self.old if name not in self.new}
+        gone = {name for name in gone if ".." not in name.split("/") and not name.startswith("/")}
+        edited = {name for name in gone if (self.draft / name).exists() and not self.is_ours(name)}
+        kept_stems = {name.rpartition(".")[0] for name in edited}
+        removed = 0
+        for name in gone:
+            if name.rpartition(".")[0] not in kept_stems:
+                (self.draft / name).unlink(missing_ok=True)
+                removed += name.endswith(".in")
+        return removed
+
+    def _found(self, name: str) -> str | None:
+        if name not in self.found:
+            path = self.draft / name
+            self.found[name] = file_digest(path) if path.is_file() else None
+        return self.found[name]

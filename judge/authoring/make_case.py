@@ -1,0 +1,65 @@
+"""Bring one case of a draft up to date: its input, its validation, its answer."""
+
+from msgspec import Struct
+
+from judge.authoring.draft_files import DraftFiles
+from judge.authoring.generator import Generator
+from judge.engine.tasks.tools import Solver, Validator
+from judge.engine.tasks.worker import Worker
+from judge.errors import JudgeError
+from judge.formats.cases import read_whole
+from judge.hashing import digest
+from judge.model.problem import Recipe
+
+
+class Makers(Struct, frozen=True):
+    generator: Generator
+    validator: Validator
+    solver: Solver
+    digests: dict[str, str]
+    """As a manifest has them."""
+
+
+class MakeCase(Struct, frozen=True):
+    name: str
+    """Of the input's file."""
+    recipe: Recipe | None
+    """None where a person wrote the input."""
+    makers: Makers
+    files: DraftFiles
+    is_same_validator: bool
+
+    def run(self, worker: Worker) -> DraftFiles:
+        try:
+            self._answer(worker, self._input(worker))
+        except JudgeError as error:
+            recipe = self.recipe
+            made = f" (generator.py {recipe.seed} {' '.join(recipe.arguments)})" if recipe else ""
+            raise JudgeError(f"{self.name}{made}: {error}. No data was changed.") from None
+        return self.files
+
+    def _input(self, worker: Worker) -> bytes:
+        name, recipe, makers, files = self.name, self.recipe, self.makers, self.files
+        if recipe:
+            # Manifests hold this hash, so it may never be spelt otherwise.
+            facts = makers.digests.get("generator"), recipe.seed, recipe.arguments
+            if not files.keep(name, origin := digest([repr(facts).encode()])):
+                files.put(name, makers.generator.make_input(worker, recipe), origin)
+        text = read_whole(files.draft / name)
+        is_known = recipe and self.is_same_validator and files.old.get(name) == files.new[name]
+        if not is_known and (complaint := makers.validator.check(worker, text).complaint):
+            raise JudgeError(f"the validator refuses it: {complaint}")
+        return text
+
+    def _answer(self, worker: Worker, text: bytes) -> None:
+        answer, files = answer_name(self.name), self.files
+        is_there = any((files.draft / n).exists() for n in (answer, f"{answer[:-3]}out"))
+        if not self.recipe and is_there and not files.is_ours(answer):
+            return  # a person wrote this answer too
+        origin = digest([self.makers.digests.get("reference", "").encode(), text])
+        if not files.keep(answer, origin):
+            files.put(answer, self.makers.solver.answer(worker, text), origin)
+
+
+def answer_name(input_name: str) -> str:
+    return f"{input_name[: -len('.in')]}.ans"

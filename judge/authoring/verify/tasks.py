@@ -1,0 +1,66 @@
+"""Checks of one case each. A task gives the fault that it finds, or None."""
+
+from msgspec import Struct
+
+from judge.authoring.generator import Generator
+from judge.engine.rules import JudgingRules
+from judge.engine.tasks.answer_size import require_printable_answer
+from judge.engine.tasks.checking import check_output
+from judge.engine.tasks.worker import Worker
+from judge.errors import JudgeError
+from judge.formats.cases import read_data, read_whole
+from judge.model.problem import Case, Recipe
+from judge.model.result import Verdict
+from judge.sandbox import AnonymousFile
+
+
+class CheckAnswerSize(Struct, frozen=True):
+    rules: JudgingRules
+    case: Case
+
+    def run(self, worker: Worker) -> str | None:
+        try:
+            require_printable_answer(worker, self.rules, self.case)
+        except JudgeError as error:
+            return str(error)
+        return None
+
+
+class Remake(Struct, frozen=True):
+    generator: Generator
+    recipe: Recipe
+    case: Case | None
+    is_known_stale: bool
+    """A warning has said so, once for all cases."""
+
+    def run(self, worker: Worker) -> str | None:
+        name = self.recipe.name
+        made, again = (self.generator.make_input(worker, self.recipe) for _ in range(2))
+        if made != again:
+            return (
+                f"the generator is not deterministic: {name} came out differently on a second "
+                "run. Take all randomness from its seed"
+            )
+        if self.is_known_stale or (self.case and read_whole(self.case.input) == made):
+            return None
+        return f"{name} is stale: it is not what the plan makes. Run judge generate"
+
+
+class TryChecker(Struct, frozen=True):
+    rules: JudgingRules
+    case: Case
+    description: str
+    output: bytes
+
+    def run(self, worker: Worker) -> str | None:
+        case, what = self.case, f"{self.description} for {self.case.name}"
+        with (
+            AnonymousFile.holding(read_data(case.input)) as given,
+            AnonymousFile.holding([self.output]) as got,
+        ):
+            try:
+                verdict = check_output(worker, self.rules, case, given, got).verdict
+            except JudgeError as error:
+                return f"on {what}, {error}"
+        is_right = self.output.split() == read_whole(case.answer).split()
+        return f"it accepts {what}" if verdict is Verdict.AC and not is_right else None

@@ -1,0 +1,56 @@
+"""The keys under which results are stored: hashes of all that can change one."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from judge import __version__
+from judge.engine.session import Session
+from judge.hashing import files_digest, key_of
+from judge.model.problem import Case
+from judge.model.program import Program
+
+
+class ProblemKeys:
+    def __init__(self, session: Session) -> None:
+        rules, checker = session.rules, session.rules.checker
+        self._limits, self._is_confined = rules.limits, session.executor.sandbox.is_full
+        self._checker = checker and checker.program.digest
+        self._rules = key_of(
+            rules=replace(rules, checker=None),
+            checker=checker and files_digest(checker.program.source.files),
+            convention=checker and checker.convention,
+        )
+        self.cases = {case.name: _case_key(case, session) for case in session.problem.cases}
+        self.fingerprint = key_of(
+            rules=self._rules,
+            cases=[(name, key.hex()) for name, key in self.cases.items()],
+            groups=[replace(group, cases=()) for group in session.problem.groups],
+        )
+        """It changes with the problem's tests, limits or points, and with nothing else."""
+
+    def of_program(self, program: Program, installations: Sequence[str]) -> bytes:
+        """`installations` are the digests of its toolchain and the checker's."""
+        key = key_of(
+            judge=__version__,
+            rules=self._rules,
+            checker=self._checker,
+            is_confined=self._is_confined,
+            program=program.digest,
+            limits=self._limits.for_language(program.language),
+            installations=installations,
+        )
+        return bytes.fromhex(key)
+
+
+def _case_key(case: Case, session: Session) -> bytes:
+    """Not its name, so that a case keeps its results when it is renamed or moved."""
+    key = key_of(
+        input=session.data_digest(case.input, raw=case.is_raw),
+        answer=session.data_digest(case.answer, raw=case.is_raw),
+        comparison=case.comparison,
+        arguments=case.arguments,
+        checker_arguments=case.checker_arguments,
+        score_rule=case.score_rule,
+    )
+    return bytes.fromhex(key)

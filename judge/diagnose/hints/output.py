@@ -1,0 +1,206 @@
+"""Hints for a wrong output. Each test asks for evidence that only its mistake would leave."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import chain
+from typing import BinaryIO
+
+from judge.diagnose.puzzles import HEADER
+from judge.model.diagnosis import Hint, Mismatch
+from judge.model.problem import Comparison
+
+HEADER_CASE = Hint("header not in capitals", "The header is in capital letters: PUZZLE #1.")
+HEADER_SPACING = Hint(
+    "header spaced wrongly",
+    'The header has one space before # and none after it: print(f"PUZZLE #{n}").',
+)
+HEADER_FORM = Hint("header misspelt", "The header is PUZZLE, a space, # and the number: no more.")
+HEADER_ENDS_LINE = Hint("header not on its own line", "The header stands on a line of its own.")
+FROM_ZERO = Hint("puzzles counted from 0", "Puzzles are counted from 1, not from 0.")
+SAME_NUMBER = Hint("puzzle number never changes", "Every header has the same number: count up.")
+NO_HEADER = Hint("no PUZZLE header", "Print the line PUZZLE #n before each puzzle's answer.")
+ONE_LINE = Hint("grid on one line", "The rows are all on one line: end the line after each row.")
+ONE_PER_LINE = Hint(
+    "one value on each line", "Each value has its own line. Print a whole row at once: print(*row)."
+)
+AS_LIST = Hint("rows printed as lists", "A row is printed as a Python list. Use print(*row).")
+COMMAS = Hint("values separated by commas", "Separate the values with spaces, not commas.")
+NO_SPACES = Hint("rows printed without spaces", "Put a space between the values: print(*row).")
+BOOLEANS = Hint("True and False for 1 and 0", "Print 1 and 0, not True and False: use int(value).")
+FLOATS = Hint("floats for whole numbers", "Whole numbers are printed as floats: use // or int().")
+TRANSPOSED = Hint("grid transposed", "The grid is transposed: rows and columns are swapped.")
+ECHO = Hint("input printed back", "The output repeats the input. Print only the answer.")
+DEBUG_LINES = Hint(
+    "extra lines among the right ones",
+    "The right lines are there, with others among them. "
+    "Remove debugging prints, or use print(..., file=sys.stderr).",
+)
+BLANK_LINES = Hint(
+    "blank lines among the right ones", "Only blank lines are in the way: drop them."
+)
+ONLY_FIRST = Hint(
+    "only the first puzzle answered",
+    "Only the first puzzle is answered. Read how many there are, and loop over them.",
+)
+KEPT_STATE = Hint(
+    "only the first puzzle right",
+    "Only the first puzzle is right. Is state kept between puzzles? Reset it for each one.",
+)
+LETTER_CASE = Hint("wrong letter case", "Only the letter case differs, and it counts.")
+LOOKALIKE = Hint(
+    "invisible or full-width characters",
+    "The line looks right but has an invisible or full-width character. Retype it in plain ASCII.",
+)
+ESCAPE_CODES = Hint("terminal escape codes", "The output has terminal escape codes: drop colours.")
+NOT_UTF_8 = Hint("output is not UTF-8", "The output has bytes that are not UTF-8 text.")
+
+_HEAD_BYTES = 1 << 20
+_TRUTH_WORDS = tuple(map(frozenset, ([b"True"], [b"False"], [b"True", b"False"])))
+_Lines = list[list[bytes]]
+
+
+def recognise(
+    given_input: BinaryIO, expected: BinaryIO, actual: BinaryIO, at: Mismatch, rule: Comparison
+) -> Hint | None:
+    wanted, given = _head(expected), _head(actual)
+    if not given:
+        return None
+    by_line = rule.mode in ("lines", "puzzle")
+    index = at.line - 1
+    want = wanted[index] if by_line and index < len(wanted) else []
+    got = given[index] if index < len(given) else []
+    hints = chain(
+        _characters(want, got),
+        _echo(_head(given_input), wanted, given),
+        _extra_lines(wanted, given) if by_line else (),
+        _header(wanted, given, index) if at.puzzle_count else (),
+        _row(want, got),
+        _grid(wanted, given, index - (at.row or at.line) + 1) if by_line else (),
+        _across_puzzles(wanted, given, at),
+    )
+    return next(hints, None)
+
+
+def _head(file: BinaryIO) -> _Lines:
+    file.seek(0)
+    text = file.read(_HEAD_BYTES).rstrip()
+    return [line.split() for line in text.split(b"\n")] if text else []
+
+
+def _is_header(line: list[bytes]) -> bool:
+    return len(line) == 2 and bool(HEADER.fullmatch(b" ".join(line)))
+
+
+def _block(lines: _Lines, start: int) -> _Lines:
+    end = next((i for i in range(start, len(lines)) if _is_header(lines[i])), len(lines))
+    return lines[start:end]
+
+
+def _characters(want: list[bytes], got: list[bytes]) -> Iterator[Hint]:
+    expected, actual = b" ".join(want), b" ".join(got)
+    if b"\x1b[" in actual and b"\x1b[" not in expected:
+        yield ESCAPE_CODES
+    text = actual.decode(errors="replace")
+    if "\ufffd" in text and "\ufffd" not in expected.decode(errors="replace"):
+        yield NOT_UTF_8
+    plain = "".join(char for char in unicodedata.normalize("NFKC", text) if char.isprintable())
+    if plain != text and want and plain.encode().split() == want:
+        yield LOOKALIKE
+
+
+def _echo(given_input: _Lines, wanted: _Lines, given: _Lines) -> Iterator[Hint]:
+    rows = [line for line in given if line and not _is_header(line)]
+    source = [line for line in given_input if line]
+    answer = [line for line in wanted if line and not _is_header(line)]
+    # A few values, or all zeros, may equal the input by chance. Its first line may be left out.
+    values = list(chain(*rows))
+    if len(values) > 4 and len(set(values)) > 1 and rows != answer and rows in (source, source[1:]):
+        yield ECHO
+
+
+def _extra_lines(wanted: _Lines, given: _Lines) -> Iterator[Hint]:
+    matched, extra = 0, []
+    for line in given:
+        if matched < len(wanted) and line == wanted[matched]:
+            matched += 1
+        else:
+            extra.append(line)
+    if matched < len(wanted) or not extra or any(map(_is_header, extra)):
+        return
+    if not any(extra):
+        yield BLANK_LINES
+    # Extra lines that are shaped like answers may be just that: answers too many.
+    elif not set(map(_shape, extra)) <= set(map(_shape, wanted)):
+        yield DEBUG_LINES
+
+
+def _shape(line: list[bytes]) -> bytes:
+    return re.sub(rb"-?\d+", b"0", b" ".join(line))
+
+
+def _header(wanted: _Lines, given: _Lines, index: int) -> Iterator[Hint]:
+    if index >= min(len(wanted), len(given)) or not _is_header(wanted[index]):
+        return
+    actual = b" ".join(given[index])
+    numbers = [int(line[1][1:]) for line in given if _is_header(line)]
+    if _is_header(given[index]):
+        if numbers == list(range(len(numbers))):
+            yield FROM_ZERO
+        elif len(numbers) == sum(map(_is_header, wanted)) > 1 and len(set(numbers)) == 1:
+            yield SAME_NUMBER
+    elif given[index][:2] == wanted[index] and given[index][2].isalnum():
+        yield HEADER_ENDS_LINE
+    elif header := re.fullmatch(rb"(puzzle)\s*#\s*\d+", actual, re.I):
+        yield HEADER_SPACING if header[1] == b"PUZZLE" else HEADER_CASE
+    elif re.fullmatch(rb"\W*(puz+le|case|test)?\W*\d+\W*", actual, re.I) and not actual.isdigit():
+        yield HEADER_FORM
+    elif index == 0 and not any(b"puzzle" in b"".join(line).lower() for line in given):
+        yield NO_HEADER
+
+
+def _row(want: list[bytes], got: list[bytes]) -> Iterator[Hint]:
+    if not want or not got or want == got or _is_header(want):
+        return
+    expected, actual = b" ".join(want), b" ".join(got)
+    if re.fullmatch(rb"[\[(].*[\])]", actual) and not re.search(rb"[\[(]", expected):
+        yield AS_LIST
+    if b"," not in expected and 1 < len(want) == len(actual.strip(b",").split(b",")):
+        yield COMMAS
+    if set(want) <= {b"0", b"1"} and set(got) - {b"0", b"1"} in _TRUTH_WORDS:
+        yield BOOLEANS
+    joined = b"".join(want)
+    one_digit_each = len(joined) == len(want) == len(actual) and (joined + actual).isdigit()
+    if len(got) == 1 < len(want) and (actual == joined or (one_digit_each and len(want) > 2)):
+        yield NO_SPACES
+    if [token.removesuffix(b".0") for token in got] == want:
+        yield FLOATS
+    if actual.lower() == expected.lower():
+        yield LETTER_CASE
+
+
+def _grid(wanted: _Lines, given: _Lines, start: int) -> Iterator[Hint]:
+    want, got = _block(wanted, start), _block(given, start)
+    if not want or not got:
+        return
+    cells, given_cells = list(chain(*want)), list(chain(*got))
+    same_cells = cells == given_cells or (len(cells) == len(given_cells) > 8)
+    if len(want) > 1 and got == [list(column) for column in zip(*want, strict=False)]:
+        yield TRANSPOSED if len(got) > 1 else ONE_LINE
+    if len(want) > 1 and (got[0][: len(cells)] == cells or (len(got) == 1 and same_cells)):
+        yield ONE_LINE
+    if len(got) == len(cells) > len(want) and same_cells:
+        yield ONE_PER_LINE
+    if len(want) != len(got) == len(want[0]) > 2 and {len(row) for row in got} == {len(want)}:
+        yield TRANSPOSED
+
+
+def _across_puzzles(wanted: _Lines, given: _Lines, at: Mismatch) -> Iterator[Hint]:
+    if at.puzzle_index != 1 or at.puzzles_right != 1:
+        return
+    headers = sum(map(_is_header, given))
+    if headers == 1 and at.line > len(given):
+        yield ONLY_FIRST
+    # A first answer that is all one value is what a program that does nothing gets right too.
+    elif headers > 1 and at.row and len(set(chain(*_block(wanted, 1)))) > 1:
+        yield KEPT_STATE

@@ -1,0 +1,90 @@
+"""Why a run failed."""
+
+import signal
+
+from msgspec.structs import replace
+
+from judge.diagnose.hints import hints_of
+from judge.diagnose.hints import limits as limit_hints
+from judge.languages import family_of
+from judge.languages.crash import Crash
+from judge.model.diagnosis import Cause, Diagnosis, Kind, Place
+from judge.model.program import Limits, Program
+from judge.model.result import RunOutcome, Stop, Verdict
+from judge.text import shorten, visible
+
+_STDERR_LINES = 14
+
+
+def diagnose_run(
+    verdict: Verdict,
+    outcome: RunOutcome,
+    limits: Limits,
+    program: Program,
+    *,
+    is_interactive: bool = False,
+) -> Diagnosis:
+    ending = family_of(program.language).read_ending(outcome, program.source)
+    crash = ending.crash
+    if crash and verdict is Verdict.RE and not crash.explains_exit:
+        crash = None
+    cause = _cause(verdict, outcome, limits, crash)
+    if cause:
+        place = ending.running or (crash.place if crash else None)
+        cause = replace(
+            cause,
+            place=place
+            and Place(visible(place.file), place.line, visible(shorten(place.code, 80))),
+            was_running=bool(ending.running),
+            was_stopped=bool(outcome.stopped),
+        )
+    if cause and verdict is not Verdict.RE:
+        hint = limit_hints.hint_for(cause, is_interactive=is_interactive)
+    else:
+        hint = hints_of(program.language).for_crash(crash, outcome, program)
+    missing = visible(crash.missing[-200:]) if crash and crash.missing else None
+    excerpt = "" if verdict is Verdict.OLE else _excerpt(ending.stderr)
+    return Diagnosis(cause, hint, excerpt, missing)
+
+
+def _cause(
+    verdict: Verdict, outcome: RunOutcome, limits: Limits, crash: Crash | None
+) -> Cause | None:
+    match verdict:
+        case Verdict.TLE if outcome.stopped is Stop.WALL:
+            return Cause(Kind.STARVED if outcome.waited_for_core else Kind.IDLE)
+        case Verdict.TLE:
+            return Cause(Kind.CPU)
+        case Verdict.MLE:
+            return Cause(Kind.MEMORY if outcome.memory_mb > limits.memory_mb else Kind.ALLOCATION)
+        case Verdict.OLE:
+            sizes = ("stdout", outcome.stdout_bytes), ("stderr", outcome.stderr_bytes)
+            over = (name for name, size in sizes if size > limits.output_bytes)
+            return Cause(Kind.OUTPUT, next(over, ""))
+        case Verdict.RE:
+            return _abnormal_end(outcome, crash)
+    return None
+
+
+def _abnormal_end(outcome: RunOutcome, crash: Crash | None) -> Cause:
+    if outcome.stopped in (Stop.THREADS, Stop.SCRATCH):
+        return Cause(Kind.THREADS if outcome.stopped is Stop.THREADS else Kind.SCRATCH)
+    if crash:
+        name, report = (shorten(visible(text), 200) for text in (crash.exception, crash.report))
+        return Cause(Kind.EXCEPTION, name, report)
+    if outcome.exit_code >= 0:
+        return Cause(Kind.EXIT, str(outcome.exit_code))
+    number = -outcome.exit_code
+    names = (known.name for known in signal.Signals if known == number)
+    return Cause(Kind.SIGNAL, next(names, f"signal {number}"))
+
+
+def _excerpt(stderr: str) -> str:
+    """The end of stderr, from its last traceback if that is short enough to show whole."""
+    lines = stderr.rstrip().splitlines()
+    starts = [i for i, line in enumerate(lines) if line.startswith(("Traceback", "Exception in"))]
+    keep = _STDERR_LINES
+    if starts:
+        keep = max(keep, min(len(lines) - starts[-1] + 1, 3 * _STDERR_LINES))
+    shown = ["...", *lines[-keep:]] if len(lines) > keep else lines
+    return "\n".join(shorten(visible(line[:400].expandtabs(4)), 200) for line in shown)

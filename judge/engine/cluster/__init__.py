@@ -1,1 +1,0 @@
-"""A Dask cluster as one more executor. Only `executor` and `depot` import Dask."""

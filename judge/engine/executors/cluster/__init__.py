@@ -1,0 +1,1 @@
+"""A Dask cluster as one more executor. Only `executor` and `worker_cache` import Dask."""

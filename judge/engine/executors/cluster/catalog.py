@@ -1,0 +1,107 @@
+"""The problems that a run's jobs refer to. They go to each worker once, not with each job."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge.engine.rules import JudgingRules
+from judge.engine.session import Session
+from judge.engine.tasks.job import Job
+from judge.formats.cases import read_data
+from judge.languages import Toolchains
+from judge.model.problem import Case
+from judge.model.program import Language, LanguageSettings, Program, Source
+
+_BATCH_BYTES = 8 << 20
+
+
+class Requirements(Struct, frozen=True):
+    """What a worker must have, to judge as the coordinator would."""
+
+    python: str | None
+    settings: dict[str, LanguageSettings]
+    versions: dict[str, tuple[str, str]]
+    """For each language in use, its toolchain's name and version."""
+    confined: bool
+
+
+class PortableRules(Struct, frozen=True):
+    rules: JudgingRules
+    """Without the checker, whose toolchain each worker finds for itself."""
+    checker: tuple[Source, str] | None = None
+    convention: str = ""
+
+
+class Catalog(Struct, frozen=True):
+    rule_sets: list[PortableRules]
+    cases: list[Case]
+    """Their paths are the hashes of their contents."""
+
+
+class RemoteJob(Struct, frozen=True):
+    program: tuple[Source, str]
+    rules: int
+    cases: list[int]
+    stop_at_failure: bool
+
+
+class SharedData:
+    """The coordinator's side: the catalog, the data in batches, and each job by reference."""
+
+    def __init__(
+        self, sessions: Sequence[Session], toolchains: Toolchains, languages: Sequence[Language]
+    ) -> None:
+        rule_sets = dict.fromkeys(session.rules for session in sessions)
+        checkers = (rules.checker.program.language for rules in rule_sets if rules.checker)
+        keys = self._keys = {found: toolchains.key_of(found) for found in (*languages, *checkers)}
+        versions = {key: (language.name, language.version) for language, key in keys.items()}
+        confined = all(session.executor.sandbox.is_full for session in sessions)
+        self.needs = Requirements(
+            toolchains.python_command, toolchains.settings, versions, confined
+        )
+        self._rule_sets = {rules: index for index, rules in enumerate(rule_sets)}
+        self._files: dict[str, tuple[Path, bool]] = {}
+        cases = {
+            c: self._by_hash(c, session) for session in sessions for c in session.problem.cases
+        }
+        self._cases = {case: index for index, case in enumerate(cases)}
+        self.catalog = Catalog(list(map(self._portable_rules, rule_sets)), list(cases.values()))
+
+    def _portable_rules(self, rules: JudgingRules) -> PortableRules:
+        if not (checker := rules.checker):
+            return PortableRules(rules)
+        return PortableRules(
+            replace(rules, checker=None), self._portable(checker.program), checker.convention
+        )
+
+    def _portable(self, program: Program) -> tuple[Source, str]:
+        return program.source, self._keys[program.language]
+
+    def _by_hash(self, case: Case, session: Session) -> Case:
+        names = {p: session.data_digest(p, raw=case.is_raw) for p in (case.input, case.answer)}
+        self._files |= {name: (path, case.is_raw) for path, name in names.items()}
+        return replace(case, input=Path(names[case.input]), answer=Path(names[case.answer]))
+
+    def batches(self) -> Iterator[list[tuple[str, bytes]]]:
+        """(hash, the next piece of that file), a bounded amount at a time."""
+        batch, size = [], 0
+        for name, (path, raw) in self._files.items():
+            batch.append((name, b""))
+            for chunk in read_data(path, raw=raw):
+                batch.append((name, chunk))
+                size += len(chunk)
+                if size >= _BATCH_BYTES:
+                    yield batch
+                    batch, size = [], 0
+        yield batch
+
+    def covers(self, job: Job) -> bool:
+        """Whether the workers were checked for its language."""
+        return job.program.language in self._keys
+
+    def remote_job(self, job: Job) -> RemoteJob:
+        program = self._portable(job.program)
+        cases = [self._cases[case] for case in job.cases]
+        return RemoteJob(program, self._rule_sets[job.rules], cases, job.stop_at_failure)

@@ -1,0 +1,98 @@
+"""Which of a cluster's workers take part in a run."""
+
+import contextlib
+import os
+import pickle
+from collections.abc import Callable
+from typing import Any
+
+from judge import __version__
+from judge.engine.executors.cluster import worker_cache
+from judge.engine.executors.cluster.catalog import SharedData
+
+ANSWER_SECONDS = 15
+_DELIVERY_SECONDS = 120
+
+
+class WorkerRegistry:
+    def __init__(self, client: Any, shared: SharedData, on_notice: Callable[[str], None]) -> None:
+        self._client, self._shared, self._on_notice = client, shared, on_notice
+        self.run = f"judge-{os.urandom(8).hex()}"
+        self.threads: dict[str, int] = {}
+        """For each admitted worker's address. Replaced, never changed: other threads read it."""
+        self.refusals: dict[str, str] = {}
+
+    def update(self) -> None:
+        """Drop the workers that are gone, and examine the new ones."""
+        present: dict[str, int] = self._client.nthreads(callback_timeout=ANSWER_SECONDS)
+        self.threads = {
+            address: count for address, count in self.threads.items() if address in present
+        }
+        self.refusals = {
+            address: why for address, why in self.refusals.items() if address in present
+        }
+        new = [address for address in present if address not in {*self.threads, *self.refusals}]
+        if new:
+            self.threads = self.threads | {
+                address: present[address] for address in self._admit(new)
+            }
+
+    def forget(self, address: str) -> None:
+        self.threads = {other: count for other, count in self.threads.items() if other != address}
+
+    def _admit(self, addresses: list[str]) -> list[str]:
+        def introduce(dask_worker: Any) -> tuple[str, str | None]:
+            """Nested, so that it travels by value and runs whichever judge is there, or none."""
+            try:
+                import judge
+            except ImportError:
+                return str(dask_worker.name), None
+            return str(dask_worker.name), getattr(judge, "__version__", None)
+
+        names = dict(zip(addresses, addresses, strict=True))
+
+        def ask(function: Callable[..., Any], *arguments: object) -> dict[str, Any]:
+            answers = self._call(addresses, function, *arguments)
+            for address in list(addresses):
+                if isinstance(answer := answers.get(address, OSError("no answer")), Exception):
+                    refuse(address, f"it failed: {answer!r}")
+            return {address: answers[address] for address in addresses}
+
+        def refuse(address: str, why: str) -> None:
+            addresses.remove(address)
+            self.refusals[address] = f"worker {names[address]} is refused: {why}"
+            self._on_notice(self.refusals[address])
+
+        for address, (names[address], version) in ask(introduce).items():
+            if version != __version__:
+                refuse(
+                    address,
+                    f"it has {f'judge {version}' if version else 'no judge'}, not {__version__}",
+                )
+        for address, why in ask(
+            worker_cache.open_cache, self.run, pickle.dumps(self._shared.needs)
+        ).items():
+            if why:
+                refuse(address, why)
+        for batch in self._shared.batches() if addresses else ():
+            ask(worker_cache.store_batch, self.run, pickle.dumps(batch))
+        ask(worker_cache.adopt_catalog, self.run, pickle.dumps(self._shared.catalog))
+        return addresses
+
+    def dismiss(self) -> None:
+        with contextlib.suppress(Exception):  # with the scheduler gone, a later run tidies up
+            self._call([*self.threads], worker_cache.close_cache, self.run, seconds=5)
+
+    def _call(
+        self,
+        addresses: list[str],
+        function: Callable[..., Any],
+        *arguments: object,
+        seconds: float = _DELIVERY_SECONDS,
+    ) -> dict[str, Any]:
+        if not addresses:
+            return {}
+        answers: dict[str, Any] = self._client.run(
+            function, *arguments, workers=addresses, on_error="return", callback_timeout=seconds
+        )
+        return answers

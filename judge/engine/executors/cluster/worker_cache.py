@@ -1,0 +1,121 @@
+"""A Dask worker's side: it keeps a run's data, warm runners and sandbox between tasks."""
+
+import contextlib
+import pickle
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from distributed import get_worker
+from msgspec.structs import replace
+
+from judge.engine.executors.cluster.catalog import Catalog, RemoteJob, Requirements
+from judge.engine.executors.local import LocalExecutor
+from judge.engine.tasks.job import Job, JobResult
+from judge.errors import JudgeError, UsageError
+from judge.languages import Toolchains, make_program
+from judge.model.program import Program, Source, Tool
+from judge.sandbox import find_sandbox
+
+STOP_FACTOR = 3.0
+"""A worker may be slower than the coordinator, so it stops a run only at this many limits."""
+_ORPHAN_SECONDS = 900
+
+
+class WorkerCache:
+    def __init__(self, dask_worker: Any, needs: Requirements) -> None:
+        self._name = str(dask_worker.name)
+        self._toolchains = Toolchains(needs.python, needs.settings)
+        for key, wanted in needs.versions.items():
+            language = self._toolchains.language(key)
+            if (language.name, language.version) != wanted:
+                raise JudgeError(
+                    f"it has {language.name} {language.version}, not {' '.join(wanted)}"
+                )
+        sandbox = find_sandbox(confined=False)
+        if needs.confined:
+            sandbox = find_sandbox([Path(dask_worker.local_directory)])
+            if sandbox.gaps:
+                raise JudgeError(f"it has no sandbox: {sandbox.shortfall}")
+        self._stack = contextlib.ExitStack()
+        folder = tempfile.TemporaryDirectory(prefix="judge-", dir=dask_worker.local_directory)
+        self._folder = Path(self._stack.enter_context(folder))
+        self._executor = self._stack.enter_context(
+            LocalExecutor(dask_worker.state.nthreads, sandbox)
+        )
+        self._catalog = Catalog([], [])
+        self.last_used = time.monotonic()
+
+    def store(self, batch: list[tuple[str, bytes]]) -> None:
+        for name, piece in batch:
+            with (self._folder / name).open("ab") as file:
+                file.write(piece)
+
+    def adopt(self, catalog: Catalog) -> None:
+        here = self._folder
+        cases = [replace(c, input=here / c.input, answer=here / c.answer) for c in catalog.cases]
+        self._catalog = replace(catalog, cases=cases)
+
+    def run(self, remote_job: RemoteJob) -> JobResult:
+        self.last_used = time.monotonic()
+        sent = self._catalog.rule_sets[remote_job.rules]
+        rules = replace(
+            sent.rules,
+            limits=replace(sent.rules.limits, stop_factor=STOP_FACTOR),
+            checker=Tool(self._program(*sent.checker), sent.convention) if sent.checker else None,
+        )
+        cases = tuple(self._catalog.cases[index] for index in remote_job.cases)
+        job = Job(self._program(*remote_job.program), rules, cases, remote_job.stop_at_failure)
+        result = self._executor.run(job)
+        return replace(
+            result, cases=tuple(replace(case, worker=self._name) for case in result.cases)
+        )
+
+    def _program(self, source: Source, language: str) -> Program:
+        return make_program(source, self._toolchains.language(language))
+
+    def close(self) -> None:
+        """Dask calls this on each of a worker's extensions when the worker closes."""
+        self._stack.close()
+
+
+def open_cache(run: str, needs: bytes, dask_worker: Any) -> str | None:
+    """Why this worker cannot take part, or None once it is ready for the data."""
+    for name, worker_cache in list(dask_worker.extensions.items()):
+        # A coordinator that was killed could not close its own.
+        if isinstance(worker_cache, WorkerCache) and (
+            name == run or time.monotonic() - worker_cache.last_used > _ORPHAN_SECONDS
+        ):
+            close_cache(name, dask_worker)
+    try:
+        dask_worker.extensions[run] = WorkerCache(dask_worker, pickle.loads(needs))
+    except (JudgeError, UsageError) as error:
+        return str(error)
+    return None
+
+
+def store_batch(run: str, batch: bytes, dask_worker: Any) -> None:
+    dask_worker.extensions[run].store(pickle.loads(batch))
+
+
+def adopt_catalog(run: str, catalog: bytes, dask_worker: Any) -> None:
+    dask_worker.extensions[run].adopt(pickle.loads(catalog))
+
+
+def close_cache(run: str, dask_worker: Any) -> None:
+    if worker_cache := dask_worker.extensions.pop(run, None):
+        worker_cache.close()
+
+
+def run_remote_job(run: str, remote_job: bytes) -> bytes | str:
+    """The job's result; or, from a worker that has lost its cache, that worker's address."""
+    dask_worker = get_worker()
+    worker_cache = dask_worker.extensions.get(run)
+    result = worker_cache and worker_cache.run(msgspec.msgpack.decode(remote_job, type=RemoteJob))
+    if (
+        not result or dask_worker.extensions.get(run) is not worker_cache
+    ):  # closed under it: the result is void
+        return str(dask_worker.address)
+    return msgspec.msgpack.encode(result)

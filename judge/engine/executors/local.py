@@ -1,0 +1,83 @@
+"""The executor that uses this machine: a thread and a worker for each slot."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import Self, TypeVar
+
+from judge.engine.tasks import Task
+from judge.engine.tasks.builds import Builds
+from judge.engine.tasks.worker import Worker
+from judge.sandbox import Sandbox
+
+Result = TypeVar("Result")
+
+
+def default_slots() -> int:
+    """One for each physical core: two runs on the threads of one core slow each other down."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    if not usable or usable <= 2:
+        return usable or 1
+    import psutil
+
+    return min(usable, psutil.cpu_count(logical=False) or usable)
+
+
+class LocalExecutor:
+    confirms_apart = False
+
+    def __init__(self, slots: int, sandbox: Sandbox, *, warm: bool = True) -> None:
+        sandbox.remove_leftovers()
+        self.slots = slots
+        self.sandbox = sandbox
+        builds = Builds()
+        self._workers = [Worker(builds, sandbox, warm=warm) for _ in range(slots)]
+        self._idle = self._workers[::-1]  # a stack: a worker that is warm is used first
+        self._lock = threading.Lock()
+        self._threads = ThreadPoolExecutor(slots)
+
+    def submit(self, task: Task[Result], /) -> Future[Result]:
+        return self._threads.submit(self._on_worker, task)
+
+    def run(self, task: Task[Result]) -> Result:
+        return self.submit(task).result()
+
+    def map(
+        self, tasks: Iterable[Task[Result]], *, may_stop_early: bool = False
+    ) -> Iterator[Result]:
+        """Results in order, with few tasks under way: none in waiting, if one `may_stop_early`."""
+        under_way: deque[Future[Result]] = deque()
+        try:
+            for task in tasks:
+                under_way.append(self.submit(task))
+                if len(under_way) >= (self.slots if may_stop_early else 2 * self.slots + 1):
+                    yield under_way.popleft().result()
+            while under_way:
+                yield under_way.popleft().result()
+        except Exception:  # the caller may tidy up now, so nothing may still be at work
+            wait([future for future in under_way if not future.cancel()])
+            raise
+        finally:
+            for future in under_way:
+                future.cancel()
+
+    def _on_worker(self, task: Task[Result]) -> Result:
+        with self._lock:
+            worker = self._idle.pop()
+        try:
+            return task.run(worker)
+        finally:
+            with self._lock:
+                self._idle.append(worker)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for worker in self._workers:
+            worker.interrupt()
+        self._threads.shutdown(cancel_futures=True)
+        for worker in self._workers:
+            worker.close()

@@ -1,0 +1,93 @@
+"""Have an output judged: by a comparator, a checker, or an interactor while it is made."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+from judge.compare import compare
+from judge.engine.rules import JudgingRules
+from judge.engine.tasks.worker import Worker
+from judge.formats.cases import open_data, read_data
+from judge.model.problem import Case
+from judge.model.program import Limits, Runnable, Tool
+from judge.model.result import Check, RunOutcome, Verdict
+from judge.sandbox import AnonymousFile, Request, Stream
+from judge.text import shorten, visible
+
+_PATHS = ("/dev/fd/3", "/dev/fd/4", "/dev/fd/0")
+
+
+def check_output(
+    worker: Worker, rules: JudgingRules, case: Case, given: AnonymousFile, output: AnonymousFile
+) -> Check:
+    if rules.checker:
+        with AnonymousFile() as ignored:
+            return _ask(worker, rules, rules.checker, case, given, (output, ignored))
+    with open_data(case.answer, raw=case.is_raw) as expected, output.open() as actual:
+        rule = case.comparison or rules.comparison
+        if not (difference := compare(expected, actual, rule)):
+            return Check(Verdict.AC)
+        from judge.diagnose.difference import describe_difference
+
+        return describe_difference(expected, actual, difference, rule)
+
+
+def interact(
+    worker: Worker, rules: JudgingRules, case: Case, given: AnonymousFile, runnable: Runnable
+) -> tuple[RunOutcome, Check, bool, str]:
+    """(the submission's run, the interactor's word, whether that came first, the last lines)"""
+    interactor, limits = rules.checker, rules.limits.for_language(runnable.language)
+    assert interactor
+    worker.build_tool("checker", interactor.program)
+    runner = worker.runner("submission", runnable.language)
+    with worker.sandbox.dialogue(limits.output_bytes) as dialogue, ThreadPoolExecutor(1) as thread:
+        ours, theirs = dialogue.interactor, dialogue.submission
+
+        def examine() -> Check:
+            check = None
+            try:
+                return (
+                    check := _ask(worker, rules, interactor, case, given, (ours.stdin, ours.stdout))
+                )
+            finally:
+                ours.release()
+                theirs.stdout.is_abandoned = not check or check.verdict is not Verdict.AC
+
+        examined = thread.submit(examine)
+        try:
+            outcome = runner.run(
+                Request(runnable, limits, theirs.stdin, theirs.stdout, case.arguments)
+            )
+        finally:
+            theirs.release()
+    lines = [
+        f"{'judge' if side is ours else 'you':>5}: {shorten(visible(line), 70)}"
+        for side, data in dialogue.transcript
+        for line in data.splitlines()
+    ]
+    return outcome, examined.result(), dialogue.first_to_end is ours, "\n".join(lines[-8:])
+
+
+def _ask(
+    worker: Worker,
+    rules: JudgingRules,
+    checker: Tool,
+    case: Case,
+    given: AnonymousFile,
+    streams: tuple[Stream, Stream],
+) -> Check:
+    from judge.formats.conventions import convention_of
+    from judge.formats.conventions.convention import CheckerPaths
+
+    convention = convention_of(checker)
+    seconds = max(rules.checker_seconds, 2 * rules.limits.cpu_seconds)
+    with AnonymousFile.holding(read_data(case.answer)) as answer:
+        outcome = worker.run_tool(
+            "checker",
+            checker.program,
+            *streams,
+            arguments=convention.checker_arguments(CheckerPaths(*_PATHS), case),
+            attachments=(given, answer),
+            exit_codes=convention.checker_exit_codes,
+            limits=Limits(seconds, rules.checker_memory_mb, output_mb=256),
+        )
+    runner = worker.runner("checker", checker.program.language)
+    return convention.read_check(outcome, runner.read_scratch, case)

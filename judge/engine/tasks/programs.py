@@ -1,0 +1,37 @@
+"""Tasks that only a toolchain works on."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from judge.engine.tasks.worker import Worker
+from judge.languages import Toolchains, family_of
+from judge.languages.assembly import Assembly, assemble
+from judge.model.diagnosis import CompileError
+from judge.model.program import Language, Program
+
+
+class Assemble(Struct, frozen=True):
+    files: Mapping[str, bytes]
+    toolchains: Toolchains
+
+    def run(self, worker: Worker) -> Assembly:
+        return assemble(self.files, self.toolchains, lambda found: worker.runner("compiler", found))
+
+
+class Compile(Struct, frozen=True):
+    program: Program
+
+    def run(self, worker: Worker) -> CompileError | None:
+        built = worker.build("submission", self.program)
+        return built if isinstance(built, CompileError) else None
+
+
+class SelfTest(Struct, frozen=True):
+    """A runtime that does not start would look like everybody's crash."""
+
+    language: Language
+
+    def run(self, worker: Worker) -> None:
+        runners = (worker.runner(role, self.language) for role in ("compiler", "submission"))
+        family_of(self.language).self_test(self.language, *runners)

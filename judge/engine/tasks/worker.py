@@ -1,0 +1,86 @@
+"""What a task runs on: one core, with a runner for each role and language."""
+
+from collections.abc import Container, Sequence
+
+from judge.engine.tasks.builds import Builds
+from judge.engine.verdict import run_failure
+from judge.errors import JudgeError
+from judge.languages import family_of
+from judge.model.diagnosis import CompileError, Kind
+from judge.model.program import Language, Limits, Program, Runnable
+from judge.model.result import RunOutcome, Verdict
+from judge.sandbox import AnonymousFile, Request, Runner, Sandbox, Stream
+
+TOOL_LIMITS = Limits(cpu_seconds=20, memory_mb=2048, output_mb=256)
+"""For a setter's programs: generators, validators and references."""
+
+
+class Worker:
+    def __init__(self, builds: Builds, sandbox: Sandbox, *, warm: bool) -> None:
+        self._builds, self.sandbox, self._warm = builds, sandbox, warm
+        self._runners: dict[tuple[str, Language], Runner] = {}
+        self._interrupted = False
+
+    def runner(self, role: str, language: Language) -> Runner:
+        """Each role has its own box, so that a checker does not displace the submission."""
+        if self._interrupted:
+            raise JudgeError("interrupted")
+        if (role, language) not in self._runners:
+            self._runners[role, language] = self.sandbox.runner(
+                language, warm=self._warm, allow_processes=role == "compiler"
+            )
+        return self._runners[role, language]
+
+    def build(
+        self, role: str, program: Program, limits: Limits = TOOL_LIMITS
+    ) -> Runnable | CompileError:
+        runner = self.runner(role, program.language)
+        runner.start()  # it boots while another worker compiles
+        is_own = family_of(program.language).compiles_in_own_runner
+        compiler = runner if is_own else self.runner("compiler", program.language)
+        return self._builds.get(program, compiler, limits.compile_seconds)
+
+    def build_tool(self, role: str, program: Program) -> Runnable:
+        runnable = self.build(role, program)
+        if isinstance(runnable, CompileError):
+            raise JudgeError(
+                f"the {role} {program.source.name} does not compile: {runnable.message}"
+            )
+        return runnable
+
+    def run_tool(
+        self,
+        role: str,
+        program: Program,
+        stdin: Stream,
+        stdout: Stream,
+        arguments: Sequence[str] = (),
+        attachments: Sequence[AnonymousFile] = (),
+        exit_codes: Container[int] = (0,),
+        limits: Limits = TOOL_LIMITS,
+    ) -> RunOutcome:
+        """Run a setter's program. Any end but one of `exit_codes` is a JudgeError."""
+        runnable, limits = self.build_tool(role, program), limits.for_language(program.language)
+        runner = self.runner(role, program.language)
+        outcome = runner.run(Request(runnable, limits, stdin, stdout, arguments, attachments))
+        verdict = run_failure(outcome, limits, refused_memory=False) or Verdict.RE
+        if verdict is Verdict.RE and not outcome.stopped and outcome.exit_code in exit_codes:
+            return outcome
+        from judge.diagnose.run import diagnose_run
+        from judge.report.causes import describe_cause
+
+        why = diagnose_run(verdict, outcome, limits, program)
+        assert why.cause
+        said = describe_cause(why.cause, outcome, limits)
+        if why.cause.kind is Kind.EXIT and (last_words := why.stderr.rpartition("\n")[2]):
+            said += f": {last_words}"
+        raise JudgeError(f"the {role} {program.source.name} failed: {said}")
+
+    def interrupt(self) -> None:
+        self._interrupted = True
+        for runner in list(self._runners.values()):
+            runner.interrupt()
+
+    def close(self) -> None:
+        for runner in self._runners.values():
+            runner.close()

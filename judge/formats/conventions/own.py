@@ -1,0 +1,14 @@
+"""Our own format's convention, which `judge.kit` follows."""
+
+from judge.formats.conventions.icpc import RIGHT, WRONG, IcpcConvention
+from judge.model.program import Source
+
+
+class OwnConvention(IcpcConvention):
+    name = "judge"
+    validator_exit_codes = (0, RIGHT, WRONG)
+    valid_exit_codes = (0, RIGHT)
+    judge_message_is_public = True
+
+    def claims(self, source: Source, format_name: str) -> bool:
+        return format_name == "judge"

@@ -1,0 +1,55 @@
+"""Our own format: docs/setting-problems.md."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from judge.errors import UsageError
+from judge.formats.format import Format
+from judge.formats.own.reading import read_problem
+from judge.formats.workspace import Workspace
+from judge.formats.yaml_file import YamlFile
+from judge.model.problem import Problem
+
+if TYPE_CHECKING:
+    from judge.formats.samples import SampleSubmission
+
+
+class OwnFormat(Format):
+    name, called = "judge", "a problem folder"
+    is_strict = has_own_solvers = True
+
+    def detects(self, folder: Path, settings: YamlFile) -> bool:
+        return True
+
+    def read(
+        self, folder: Path, settings: YamlFile, workspace: Workspace, *, with_cases: bool
+    ) -> Problem:
+        return read_problem(folder, settings, workspace, with_cases=with_cases)
+
+    def find_statement(self, problem: Problem, language: str | None) -> Path | None:
+        name = "statement.md" if language in (None, "en") else f"statement.{language}.md"
+        if (problem.folder / name).is_file():
+            return problem.folder / name
+        if language:
+            known = ", ".join(path.name for path in self.statements_with_samples(problem))
+            raise UsageError(f"{problem.folder} has no {name}. It has: {known or 'none'}.")
+        return None
+
+    def sample_submissions(
+        self, problem: Problem, workspace: Workspace
+    ) -> "list[SampleSubmission]":
+        from judge.formats.samples import submissions_in
+
+        folder = workspace.home_of(problem.folder).submissions / problem.name
+        return submissions_in(folder, lambda name: not name.startswith((".", "__")))
+
+    def statements_with_samples(self, problem: Problem) -> list[Path]:
+        return sorted(problem.folder.glob("statement*.md"))
+
+    def require_plan(self, problem: Problem) -> None:
+        """Any problem in this format may have one."""
+
+    def judging_files(self, problem: Problem) -> dict[str, bytes]:
+        from judge.formats.own.writing import judging_files
+
+        return judging_files(problem)

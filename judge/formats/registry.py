@@ -1,0 +1,15 @@
+"""The formats that a problem may come in."""
+
+from judge.formats.format import Format
+from judge.formats.icpc import IcpcFormat
+from judge.formats.own import OwnFormat
+from judge.model.problem import Problem
+
+FORMATS: tuple[Format, ...] = (
+    IcpcFormat(),
+    OwnFormat(),  # last, as it takes any folder
+)
+
+
+def format_of(problem: Problem) -> Format:
+    return next(known for known in FORMATS if known.name == problem.format)

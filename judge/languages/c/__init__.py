@@ -1,0 +1,55 @@
+"""C and C++, by gcc."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from judge.languages.family import Family
+from judge.languages.sources import HEADERS
+from judge.model.program import LanguageSettings, Source
+
+if TYPE_CHECKING:
+    from judge.languages.reading import Project, Reading
+
+_C = LanguageSettings(
+    (".c",),
+    compile="gcc -O2 -pipe -std=gnu17 -DONLINE_JUDGE -o program {sources} -lm",
+    run="{dir}/program",
+    package="gcc",
+)
+_CPP = LanguageSettings(
+    (".cpp", ".cc", ".cxx", ".c++", ".C"),
+    compile="g++ -O2 -pipe -std=gnu++20 -DONLINE_JUDGE -o program {sources}",
+    run="{dir}/program",
+    package="g++",
+)
+_SIGNS_OF_CPP = (b"std::", b"using namespace", b"<iostream>")
+
+
+class CFamily(Family):
+    name = "c"
+    languages = (("c", _C), ("cpp", _CPP))
+    probes = (
+        ("c", "probe.c", b'#include <stdio.h>\nint main(void) { puts("ok"); }'),
+        ("cpp", "probe.cpp", b'#include <iostream>\nint main() { std::cout << "ok"; }'),
+    )
+    recognisable = (("cpp", ".cpp"), ("c", ".c"))
+
+    def resembles(self, language: str, text: bytes) -> bool:
+        signs = _SIGNS_OF_CPP if language == "cpp" else (b"#include",)
+        return b"main" in text and any(sign in text for sign in signs)
+
+    def readings(self, project: Project, language: str) -> Iterable[Reading]:
+        from judge.languages.c.assembly import readings
+
+        return readings(project, language)
+
+    def compiler_options(self, source: Source) -> Iterable[str]:
+        """Headers are found wherever they lie, as a Makefile or an editor's project would."""
+        headers = (name for name, _ in source.files if name.lower().endswith(HEADERS))
+        folders = set(map(posixpath.dirname, headers))
+        folders |= set(map(posixpath.dirname, folders))
+        for folder in sorted(folders, key=lambda name: (name.count("/"), name)):
+            yield from ("-idirafter", f"./{folder}")

@@ -1,0 +1,101 @@
+"""What the judge knows of a language. Each method imports what it needs, to keep start-up short."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from judge.model.diagnosis import CompileError
+from judge.model.program import Files, Language, LanguageSettings, Limits, Program, Runnable, Source
+from judge.model.result import RunOutcome
+from judge.sandbox import Runner
+
+if TYPE_CHECKING:
+    from judge.languages.crash import Ending
+    from judge.languages.reading import Project, Reading
+
+
+class Family:
+    """Languages that are handled alike. A subclass overrides what it knows better.
+
+    As it stands it serves those that `judge.yaml` adds, of which only the commands are known.
+    """
+
+    name = "commands"
+    languages: tuple[tuple[str, LanguageSettings], ...] = ()
+    probes: tuple[tuple[str, str, bytes], ...] = ()
+    """(language, file name, source) of a trivial program that tests the toolchain."""
+    recognisable: tuple[tuple[str, str], ...] = ()
+    """(language, extension) of those that `resembles` can tell."""
+    compiles_in_own_runner = False
+    """Or else in one that may start processes."""
+
+    # Finding it
+
+    def claims(self, name: str, settings: LanguageSettings) -> bool:
+        return name in dict(self.languages)
+
+    def locate(self, name: str, settings: LanguageSettings, python: str | None) -> Language:
+        """`python` is the user's choice of interpreter. Raises JudgeError if a tool is missing."""
+        from judge.languages.commands import locate_tools
+
+        return locate_tools(name, self.name, settings)
+
+    def describe(self, language: Language) -> str:
+        return os.path.realpath((language.compile or language.run)[0])
+
+    def self_test(self, language: Language, compiler: Runner, runner: Runner) -> None:
+        """Raises JudgeError if the toolchain fails whatever it is given."""
+        from judge.languages.compiled import require_working_toolchain
+
+        require_working_toolchain(language, compiler, runner)
+
+    # Assembling a program
+
+    def language_stated_in(self, text: bytes, extension: str) -> str | None:
+        """One that a source asks for in place of its extension's."""
+        return None
+
+    def resembles(self, language: str, text: bytes) -> bool:
+        return False
+
+    def decodes(self, content: bytes) -> bool:
+        """Whether the toolchain must get a source as it is, and not converted to UTF-8."""
+        return False
+
+    def readings(self, project: Project, language: str) -> Iterable[Reading]:
+        from judge.languages.added import readings
+
+        return readings(project, language)
+
+    # Compiling it
+
+    def compile(self, program: Program, runner: Runner, seconds: float) -> Runnable | CompileError:
+        from judge.languages.compiled import compile_with_tool
+
+        return compile_with_tool(program, runner, seconds)
+
+    def as_compiler_needs(self, source: Source) -> Source:
+        return source
+
+    def compiler_options(self, source: Source) -> Iterable[str]:
+        return ()
+
+    def main_of(self, source: Source, made: Files) -> str:
+        """What stands for `{main}`, once the compiler has `made` these files."""
+        return source.entry.rpartition(".")[0]
+
+    # Reading how it ended
+
+    def read_ending(self, outcome: RunOutcome, source: Source) -> Ending:
+        from judge.languages.runtimes import read_ending
+
+        return read_ending(outcome, source)
+
+    def was_refused_memory(
+        self, outcome: RunOutcome, source: Source, runnable: Runnable, limits: Limits
+    ) -> bool:
+        from judge.languages.runtimes import was_refused_memory
+
+        return was_refused_memory(outcome, runnable, limits)

@@ -1,0 +1,67 @@
+"""Put the cause of a failed run into words."""
+
+import re
+import signal
+
+from judge.model.diagnosis import Cause, Kind
+from judge.model.program import Limits
+from judge.model.result import RunOutcome
+from judge.sandbox import MAX_THREADS, SCRATCH_ENTRIES
+
+
+def describe_cause(cause: Cause, outcome: RunOutcome, limits: Limits) -> str:
+    said = _what(cause, outcome, limits)
+    if not (place := cause.place):
+        return said
+    preposition = "while running" if cause.was_running else "at"
+    return f"{said}, {preposition} {place.file}, line {place.line}: {place.code}"
+
+
+def summary_of(cause: Cause) -> str:
+    """Of a crash, what is alike in all programs that crash so."""
+    match cause.kind:
+        case Kind.EXCEPTION:
+            return "".join(cause.detail.partition(cause.name)[:2])
+        case Kind.EXIT:
+            return f"exited with code {cause.name}"
+        case Kind.SIGNAL:
+            return f"killed by {cause.name}"
+    return f"stopped by the sandbox ({cause.kind})"
+
+
+def _what(cause: Cause, outcome: RunOutcome, limits: Limits) -> str:
+    time = f"{outcome.cpu_seconds:.2f} s of CPU time (limit {limits.cpu_seconds:g} s)"
+    clock = f"stopped after {limits.wall_seconds:g} s on the clock and {time}"
+    match cause.kind:
+        case Kind.CPU:
+            return f"{'stopped after' if cause.was_stopped else 'used'} {time}"
+        case Kind.IDLE:
+            return f"{clock}, mostly idle"
+        case Kind.STARVED:
+            return f"{clock}, on a machine too busy to give it a core"
+        case Kind.MEMORY:
+            used = f"{outcome.memory_mb:.0f} MiB of memory (limit {limits.memory_mb:g} MiB)"
+            return f"{'stopped at' if cause.was_stopped else 'used'} {used}"
+        case Kind.ALLOCATION:
+            return f"asked for more memory than the limit of {limits.memory_mb:g} MiB"
+        case Kind.OUTPUT:
+            stream = cause.name or "stdout and stderr together"
+            return f"wrote more than {limits.output_mb:g} MiB to {stream}"
+        case Kind.THREADS:
+            return f"the sandbox stopped it for having more than {MAX_THREADS} threads"
+        case Kind.SCRATCH:
+            return (
+                f"the sandbox stopped it for keeping more than {limits.scratch_mb} MiB or "
+                f"{SCRATCH_ENTRIES} files in its working folder, or files that cannot be measured"
+            )
+        case Kind.SIGNAL:
+            return f"{summary_of(cause)} ({_meaning(-outcome.exit_code)})"
+        case Kind.EXIT:
+            return summary_of(cause)
+    return cause.detail
+
+
+def _meaning(number: int) -> str:
+    if number == signal.SIGFPE:
+        return "an arithmetic error such as division by zero"
+    return re.sub(r": \d+$", "", signal.strsignal(number) or "unknown").lower()

@@ -1,0 +1,108 @@
+"""Each beginner's mistake, made by a real program, gets its own hint and no other."""
+
+import pytest
+
+from judge.diagnose.hints import output as mistakes
+from judge.diagnose.hints import python_source
+from tests.support import FOO, SAMPLE_ANSWER, SAMPLE_INPUT
+
+HEADER = 'print(f"PUZZLE #{number}")'
+ROW = 'print(" ".join(f"{row:06b}"))'
+CELLS = '[int(c) for c in f"{row:06b}"]'
+ROWS = f"for row in solve(board):\n        {ROW}"
+
+
+def variant(old, new):
+    assert old in FOO.read_text()
+    return FOO.read_text().replace(old, new)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "hint"),
+    [
+        ("PUZZLE #", "Puzzle #", mistakes.HEADER_CASE),
+        ("PUZZLE #", "PUZZLE#", mistakes.HEADER_SPACING),
+        ("PUZZLE #", "PUZZLE # ", mistakes.HEADER_SPACING),
+        ("PUZZLE #", "PUZZLE ", mistakes.HEADER_FORM),
+        ("{number}", "{number}:", mistakes.HEADER_FORM),
+        ("{number}", "{number - 1}", mistakes.FROM_ZERO),
+        ("{number}", "1", mistakes.SAME_NUMBER),
+        (HEADER, "pass", mistakes.NO_HEADER),
+        (HEADER, HEADER[:-1] + ', end=" ")', mistakes.HEADER_ENDS_LINE),
+        (ROW, f'print(*{CELLS}, end=" ")\n    print()', mistakes.ONE_LINE),
+        (ROW, f'print(*{CELLS}, end=" ")', mistakes.ONE_LINE),
+        (ROW, f'print(*{CELLS}, sep="\\n")', mistakes.ONE_PER_LINE),
+        (ROW, f"print({CELLS})", mistakes.AS_LIST),
+        (ROW, f'print(*{CELLS}, sep=",")', mistakes.COMMAS),
+        (ROW, f'print(*{CELLS}, sep="")', mistakes.NO_SPACES),
+        (ROW, f"print(*map(bool, {CELLS}))", mistakes.BOOLEANS),
+        (ROW, f"print(*map(float, {CELLS}))", mistakes.FLOATS),
+        (
+            ROWS,
+            f"for column in zip(*({CELLS} for row in solve(board))): print(*column)",
+            mistakes.TRANSPOSED,
+        ),
+        ("in solve(board)", "in board", mistakes.ECHO),
+        ("int(input())", 'int(input("n: "))', python_source.PROMPT),
+        ("input().split()", 'input(f"row {_}\\n").split()', python_source.PROMPT),
+        (HEADER, f'print("board", board); {HEADER}', mistakes.DEBUG_LINES),
+        (HEADER, f"print(number); {HEADER}", mistakes.DEBUG_LINES),
+        (HEADER, f"print(board); {HEADER}", mistakes.DEBUG_LINES),
+        (ROWS, f"{ROWS}\n    print()", mistakes.BLANK_LINES),
+        ("int(input()) + 1", "2 + 0 * int(input())", mistakes.ONLY_FIRST),
+        ("in solve(board)", "in solve([b ^ (number - 1) for b in board])", mistakes.KEPT_STATE),
+        ("PUZZLE #", "PUZZLE ＃", mistakes.LOOKALIKE),
+        ("PUZZLE #", "\\x1b[1mPUZZLE #", mistakes.ESCAPE_CODES),
+        ("for number in", "def main():\n  for number in", python_source.NEVER_CALLED),
+        ("in solve(board)", "in [0] * 5", None),
+        ("in solve(board)", "in solve(board)[::-1]", None),
+        ("in solve(board)", "in solve(board)[:4]", None),
+        ("{number}", "{number + 1}", None),
+        ("range(1, int(input()) + 1)", "[]", None),
+    ],
+)
+def test_mistake_gets_its_hint(course, old, new, hint):
+    case = course.case(variant(old, new), "lightsout", sample=True)
+    assert (case.verdict, case.hint) == ("WA", hint)
+
+
+@pytest.mark.parametrize(
+    ("given", "answer", "output"),
+    [
+        ("5\n", "3\n", "5\n"),  # equal to the input by chance
+        ("", "1 2\n", "1 2\n3 4\n"),  # an answer too many is no debugging line
+        ("0 0 0 0 0\n", "1 0 0 0 0\n", "0 0 0 0 0\n"),
+        ("", "1 2\n", "13\n"),
+        ("", "10\n", "1,0,0\n"),
+    ],
+)
+def test_no_hint_for_a_plain_wrong_answer(course, given, answer, output):
+    course.problem({"1": (given, answer)})
+    case = course.case(f"print({output!r}, end='')")
+    assert (case.verdict, case.hint) == ("WA", None)
+
+
+def test_always_printing_zeros_is_not_taken_for_kept_state(course):
+    course.problem({"1": ("", "PUZZLE #1\n0 0\nPUZZLE #2\n1 0\n")})
+    assert course.case("print('PUZZLE #1\\n0 0\\nPUZZLE #2\\n0 0')").hint is None
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        SAMPLE_ANSWER.replace("\n", " \n"),
+        SAMPLE_ANSWER.replace("\n", "\r\n"),
+        SAMPLE_ANSWER.rstrip(),
+        SAMPLE_ANSWER + "\n\n \n",
+    ],
+)
+def test_harmless_spacing_is_accepted(course, output):
+    assert course.case(f"print({output!r}, end='')", "lightsout", sample=True).verdict == "AC"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+def test_data_saved_on_windows_reads_as_clean(course, encoding):
+    saved = [text.replace("\n", "\r\n").encode(encoding) for text in (SAMPLE_INPUT, SAMPLE_ANSWER)]
+    course.problem({"1": saved})
+    result = course.judge(FOO)
+    assert (result.verdict, result.problem.comparison.mode) == ("AC", "puzzle")
