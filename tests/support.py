@@ -1,7 +1,10 @@
 """What tests in several folders share."""
 
+import contextlib
+import json
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
 import textwrap
@@ -98,6 +101,16 @@ def wait_until(condition, seconds=30):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
     return value
+
+
+def stored_results():
+    """The cases in `out`, which a judge may be writing or may not have made yet."""
+    with (
+        contextlib.suppress(sqlite3.OperationalError),
+        contextlib.closing(sqlite3.connect("file:out/grading.sqlite?mode=ro", uri=True)) as store,
+    ):
+        return [json.loads(row[0]) for row in store.execute("SELECT result FROM results")]
+    return []
 
 
 def snapshot(folder):

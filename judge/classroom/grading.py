@@ -3,13 +3,14 @@
 from collections.abc import Callable
 
 from judge.classroom.assignment import ASSIGNMENT_FILE, assignment_text
-from judge.classroom.gradebook.changes import GradeChange, grade_changes, remember
+from judge.classroom.gradebook.changes import GradeChange, grade_changes, past_grade
 from judge.classroom.gradebook.overrides import ensure_overrides_file
 from judge.classroom.gradebook.records import FileNote, Grade, Gradebook
 from judge.classroom.gradebook.scores import grade_of
 from judge.classroom.gradebook.store import Store, open_store
 from judge.classroom.judging.whole_class import GradeOptions, judge_class
-from judge.classroom.output.files import page_names, write_outputs, write_whole
+from judge.classroom.out_folder import locked, write_whole
+from judge.classroom.output.files import page_names, write_outputs
 from judge.classroom.take_in import Intake
 from judge.engine.session import OnProgress, confine
 from judge.errors import JudgeError, UsageError
@@ -34,7 +35,7 @@ def grade(
             f"submissions cannot be confined here: {confinement.shortfall}. See judge doctor. "
             "To run them anyway, with full access to your files, add --no-sandbox."
         )
-    with open_store(out) as store:
+    with locked(out), open_store(out) as store:
         _keep_old_penalties(intake, store)
         ensure_overrides_file(out)
         if text := assignment_text(out, intake.assignment):
@@ -57,7 +58,7 @@ def grade(
         pages = page_names(intake.students)
         before = store.last_grades()
         after = {
-            g.student.key: remember(
+            g.student.key: past_grade(
                 g, judged.fingerprints, judged.installations, policy, pages[g.student.key]
             )
             for g in book.grades
@@ -77,5 +78,5 @@ def _keep_old_penalties(intake: Intake, store: Store) -> None:
     if is_unknown and could_matter and any(g.was_late for g in store.last_grades().values()):
         raise UsageError(
             f"the grades in {intake.out} have late penalties, and their due time is on no record. "
-            "Give --due once more; it is remembered from now on."
+            "Give --due once more; it is past_gradeed from now on."
         )

@@ -6,29 +6,19 @@ import sqlite3
 import subprocess
 import sys
 import zipfile
+from unittest import mock
 
 import openpyxl
 import pytest
 
 from tests.classroom.classes import RIGHT, WRONG
-from tests.support import FOO, JUDGE, ROOT, needs_sandbox, snapshot, wait_until
+from tests.support import FOO, JUDGE, ROOT, needs_sandbox, snapshot, stored_results, wait_until
 
 pytestmark = needs_sandbox
 
 ECHO = "print(input())"
 CASES = {"a/1": ("1", "1"), "a/2": ("2", "2"), "b/1": ("3", "3")}
 COMMAND = ("grade", "class", "p", "--out", "out")
-
-
-def stored(course):
-    with (
-        contextlib.suppress(sqlite3.OperationalError),
-        contextlib.closing(
-            sqlite3.connect(f"file:{course.root}/out/grading.sqlite?mode=ro", uri=True)
-        ) as store,
-    ):
-        return store.execute("SELECT count(*) FROM results").fetchone()[0]
-    return 0
 
 
 def test_regrade_runs_only_what_changed_and_says_whose_grade_moved(course, grade):
@@ -132,7 +122,7 @@ def test_killed_run_resumes_and_a_second_grader_is_turned_away(course, grade):
             f"class/{n}.py", f"import time; time.sleep(.06); print(min({n}, int(input())))"
         )
     with subprocess.Popen([*JUDGE, *COMMAND, "-j", "1"]) as process:
-        wait_until(lambda: stored(course))
+        wait_until(stored_results)
         process.send_signal(19)  # SIGSTOP, so that it cannot finish meanwhile
         assert "another judge" in course.cli(*COMMAND).stderr
         process.kill()
@@ -144,7 +134,7 @@ def test_killed_run_resumes_and_a_second_grader_is_turned_away(course, grade):
 def test_full_disk_loses_nothing_that_was_stored(course, grade):
     course.problem({str(n): (str(n), str(n)) for n in range(150)})
     grade({"a.py": ECHO, "b.py": "exit(1)"})
-    before, grades = stored(course), (course.root / "out/grades.csv").read_bytes()
+    before, grades = len(stored_results()), (course.root / "out/grades.csv").read_bytes()
     room = (course.root / "out/grading.sqlite").stat().st_size
     course.write("class/c.py", ECHO + "\n")
     done = course.cli(
@@ -162,6 +152,28 @@ def test_store_of_a_later_format_is_left_alone(course, grade):
         assert store.execute("PRAGMA user_version").fetchone() == (1,)
         store.execute("PRAGMA user_version = 2")
     assert "later judge" in course.cli(*COMMAND).stderr
+
+
+def test_last_grades_keep_the_names_that_they_are_stored_under(course, grade):
+    grade({"a.py": RIGHT, "b.py": WRONG})
+    with contextlib.closing(sqlite3.connect("out/grading.sqlite")) as store:
+        (row,) = store.execute("SELECT grade FROM last_grades WHERE student = 'a'").fetchone()
+    past = json.loads(row)
+    assert list(past) == [
+        *("total", "sources", "setups", "verdicts", "policy", "overrides", "page", "causes")
+    ]
+    assert past["policy"] == "([('p', 1.0)], 0)"
+    assert past["causes"] == {
+        "scores": {"p": 100},
+        "hand_ins": {"p": mock.ANY},
+        "toolchains": mock.ANY,
+        "weights": {"p": 1},
+        "late_penalty": 0,
+        "due": None,
+        "days_late": {"p": 0},
+        "doubts": [],
+        "team": "",
+    }
 
 
 def test_grade_refuses_to_run_unconfined_unless_told(course, grade, monkeypatch):

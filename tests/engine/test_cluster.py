@@ -1,18 +1,16 @@
 """A real scheduler and real workers, on loopback, each in a folder of its own."""
 
-import contextlib
 import csv
 import json
 import os
 import signal
-import sqlite3
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from tests.support import JUDGE, needs_sandbox, python_of, tool, wait_until
+from tests.support import JUDGE, needs_sandbox, python_of, stored_results, tool, wait_until
 
 pytest.importorskip("distributed")
 pytestmark = needs_sandbox
@@ -74,15 +72,6 @@ def cluster(course, monkeypatch):
     for process in cluster.processes.values():
         process.kill()
         process.communicate()
-
-
-def stored_results():
-    with (
-        contextlib.suppress(sqlite3.OperationalError),
-        contextlib.closing(sqlite3.connect("file:out/grading.sqlite?mode=ro", uri=True)) as store,
-    ):
-        return [json.loads(row[0]) for row in store.execute("SELECT result FROM results")]
-    return []
 
 
 def totals():

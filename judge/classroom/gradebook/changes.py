@@ -20,7 +20,7 @@ class GradeChange(Struct, frozen=True):
     why: str
 
 
-def remember(
+def past_grade(
     grade: Grade, setups: Mapping[str, str], toolchains: str, policy: Policy, page: str
 ) -> PastGrade:
     student = grade.student

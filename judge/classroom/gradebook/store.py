@@ -1,7 +1,6 @@
 """The grading database: results by content, and the grades of the last run."""
 
 import contextlib
-import fcntl
 import sqlite3
 import time
 from collections.abc import Iterator, Mapping
@@ -29,6 +28,8 @@ COMMIT;
 
 
 class Causes(msgspec.Struct, frozen=True):
+    """Stored under these names, as the fields of `PastGrade` are."""
+
     scores: dict[str, float | None]
     hand_ins: dict[str, str]
     toolchains: str
@@ -41,7 +42,7 @@ class Causes(msgspec.Struct, frozen=True):
 
 
 class PastGrade(msgspec.Struct, frozen=True):
-    """Enough of a grade to say later why it moved."""
+    """Enough of a grade to say later why it changed."""
 
     total: float | None
     sources: dict[str, str]
@@ -61,36 +62,22 @@ class PastGrade(msgspec.Struct, frozen=True):
 
 @contextlib.contextmanager
 def open_store(out: Path) -> Iterator["Store"]:
-    """Hold `out` for this process alone, until it ends in whatever way."""
     path = out / STORE_FILE
     try:
-        out.mkdir(parents=True, exist_ok=True)
-        lock = (out / ".lock").open("w")
-    except OSError as error:
-        raise UsageError(
-            f"cannot write to {out}: {error.strerror}. Choose another --out."
+        with contextlib.closing(sqlite3.connect(path)) as connection:
+            store = Store(connection, path)
+            try:
+                yield store
+            finally:
+                connection.commit()
+    except sqlite3.OperationalError as error:
+        raise JudgeError(
+            f"{path}: {error}. What was stored is safe: {_remedy(error)}, and run the same command."
         ) from None
-    with lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise UsageError(f"another judge is grading into {out}. Wait for it to end.") from None
-        try:
-            with contextlib.closing(sqlite3.connect(path)) as connection:
-                store = Store(connection, path)
-                try:
-                    yield store
-                finally:
-                    connection.commit()
-        except sqlite3.OperationalError as error:
-            raise JudgeError(
-                f"{path}: {error}. What was stored is safe: {_remedy(error)}, and run the same "
-                "command."
-            ) from None
-        except (sqlite3.DatabaseError, msgspec.MsgspecError) as error:
-            raise UsageError(
-                f"{path} is damaged ({error}). Move it away and grade again; overrides are kept."
-            ) from None
+    except (sqlite3.DatabaseError, msgspec.MsgspecError) as error:
+        raise UsageError(
+            f"{path} is damaged ({error}). Move it away and grade again; overrides are kept."
+        ) from None
 
 
 def _remedy(error: sqlite3.OperationalError) -> str:

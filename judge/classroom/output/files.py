@@ -8,9 +8,9 @@ from pathlib import Path
 
 from judge.classroom.gradebook.changes import GradeChange
 from judge.classroom.gradebook.records import Gradebook, Student
+from judge.classroom.out_folder import explaining_write_errors, write_whole
 from judge.classroom.output import sheets
 from judge.classroom.output.upload import Upload
-from judge.errors import JudgeError
 
 UPLOAD_FILE = "upload.csv"
 
@@ -40,7 +40,7 @@ def write_outputs(
 
     rows, pages = sheets.grade_rows(book), Pages(book)
     names = page_names([grade.student for grade in book.grades])
-    try:
+    with explaining_write_errors(out):
         (out / UPLOAD_FILE).unlink(missing_ok=True)  # an old one must never pass for a new one
         write_whole(out / "grades.csv", sheets.as_csv(rows))
         write_whole(out / "grades.xlsx", sheets.as_xlsx(rows))
@@ -55,17 +55,3 @@ def write_outputs(
         if upload:
             quote_all = upload.roster.site == "Blackboard"
             write_whole(out / UPLOAD_FILE, sheets.as_csv(upload.rows(book), quote_all=quote_all))
-    except OSError as error:
-        raise JudgeError(
-            f"cannot write in {out}: {error.strerror}. The results are stored: "
-            "fix that, and run the same command."
-        ) from None
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    draft = path.with_name(".draft")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
