@@ -74,7 +74,7 @@ def grade(
 def _keep_old_penalties(intake: Intake, store: Store) -> None:
     """The last run's due time may be on no record: judge 0.1 kept none, and a file can be lost."""
     is_unknown = not intake.policy.due and not (intake.out / ASSIGNMENT_FILE).exists()
-    could_matter = intake.has_times and intake.policy.late_penalty
+    could_matter = intake.sorting.has_times and intake.policy.late_penalty
     if is_unknown and could_matter and any(g.was_late for g in store.last_grades().values()):
         raise UsageError(
             f"the grades in {intake.out} have late penalties, and their due time is on no record. "

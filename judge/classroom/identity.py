@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from judge.classroom.intake.hand_in import HandIn
-from judge.classroom.roster import Entry, Roster
+from judge.classroom.roster_records import Entry, Roster
+from judge.classroom.sites.site import Site
 from judge.classroom.tables import heading_key
 
 
@@ -38,16 +39,15 @@ class Directory:
         """Of the groups that a course site may have written so: it drops case and punctuation."""
         return self._first(_group_keys(group))
 
-    def evidence(self, hand_in: HandIn, layout: str) -> tuple[list[Entry], list[Entry]]:
+    def evidence(self, hand_in: HandIn, site: Site) -> tuple[list[Entry], list[Entry]]:
         """(whom its number means, whom its name means)"""
         key, by_name = hand_in.key, self.by_name(hand_in.name)
-        if layout == self.roster.site:
+        if self.roster.is_from(site):
             return self._first([("key", key.casefold())]), by_name
-        if layout in ("Canvas", "Moodle"):
-            # A site's own numbers mean something only in its own gradebook, and Moodle's differ
-            # for every assignment.
+        if site.id_scope != "school":
+            # A site's own numbers are certain only in its own gradebook.
             by_id = self._first([("id", key.casefold())])
-            is_usable = layout == "Canvas" and not by_name
+            is_usable = site.id_scope == "site" and not by_name
             return [entry for entry in by_id if is_usable or entry in by_name], by_name
         if hand_in.name or hand_in.aliases:  # an address says more than a name
             by_alias = next(filter(None, map(self.by_id, hand_in.aliases)), [])

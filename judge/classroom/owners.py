@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct, field
 
 from judge.classroom.gradebook.records import Student
-from judge.classroom.identity import Directory, share_a_word
-from judge.classroom.intake.hand_in import HandIn, sounds_like_a_team
-from judge.classroom.roster import Entry, Roster
+from judge.classroom.identity import Directory
+from judge.classroom.intake.hand_in import HandIn
+from judge.classroom.roster_records import Entry, Roster
+from judge.classroom.sites.site import Site
 from judge.classroom.tables import heading_key
 from judge.classroom.teams import share_within_groups
 
@@ -36,16 +37,15 @@ class Ownership(Struct):
 def find_owners(
     hand_ins: Sequence[HandIn],
     roster: Roster | None,
-    layout: str,
+    site: Site,
     warn: Callable[[str], None],
     *,
     groups_are_teams: bool,
 ) -> Ownership:
     """Unless `groups_are_teams`, a group must look like a team to be taken for one."""
-    if layout == "Moodle":
-        _forget_blind_names(hand_ins, roster)
+    site.drop_placeholder_names(hand_ins, roster)
     if roster:
-        joining = _Joining(roster, layout, warn)
+        joining = _Joining(roster, site, warn)
         ownership = joining.join(hand_ins)
         share_within_groups(joining.groups, ownership.hand_ins, warn, are_teams=groups_are_teams)
     else:
@@ -63,11 +63,12 @@ def find_owners(
 
 
 class _Joining:
-    def __init__(self, roster: Roster, layout: str, warn: Callable[[str], None]) -> None:
-        self._directory, self._layout, self._warn = Directory(roster), layout, warn
+    def __init__(self, roster: Roster, site: Site, warn: Callable[[str], None]) -> None:
+        self._directory, self._site, self._warn = Directory(roster), site, warn
         self._students = {entry: _student(entry) for entry in roster.entries}
         self._ownership = Ownership({student: [] for student in self._students.values()})
         self._keys = {entry.key for entry in roster.entries}
+        self._is_same_site = roster.is_from(site)
         self._sharing: set[str] = set()
 
     @property
@@ -79,10 +80,11 @@ class _Joining:
         return {group: students for group, students in members.items() if students}
 
     def join(self, hand_ins: Sequence[HandIn]) -> Ownership:
-        evidence = [self._directory.evidence(hand_in, self._layout) for hand_in in hand_ins]
+        evidence = [self._directory.evidence(hand_in, self._site) for hand_in in hand_ins]
         # Where the roster has the site's own IDs, a name alone is a namesake's.
-        is_same_site = self._layout == self._directory.roster.site
-        has_ids = is_same_site or (self._layout != "Moodle" and any(ids for ids, _ in evidence))
+        has_ids = self._is_same_site or (
+            self._site.id_scope != "assignment" and any(ids for ids, _ in evidence)
+        )
         claims: dict[Entry, list[tuple[HandIn, bool]]] = defaultdict(list)
         for hand_in, (by_id, by_name) in zip(hand_ins, evidence, strict=True):
             both = [entry for entry in by_id if entry in by_name]
@@ -90,7 +92,7 @@ class _Joining:
                 continue
             found = both or by_id or by_name
             keys = " or ".join(entry.key for entry in found)
-            if by_id and not both and (by_name or self._is_a_stranger(hand_in, by_id[0])):
+            if by_id and not both and (by_name or self._site.is_strangers(hand_in, by_id[0])):
                 name = by_name[0].name if by_name else hand_in.name
                 why = f"has the number of {by_id[0].name or by_id[0].key} but the name {name}"
                 self._leave(hand_in, by_id + by_name, why, has_grade=False)
@@ -107,22 +109,14 @@ class _Joining:
             self._warn(f"most hand-ins fit nobody in {path}. Is it this assignment's?")
         return self._ownership
 
-    def _is_a_stranger(self, hand_in: HandIn, entry: Entry) -> bool:
-        """In Moodle a team's number, or another assignment's, may be a participant's too."""
-        if self._layout != "Moodle" or not hand_in.name:
-            return False
-        if not entry.name:
-            return sounds_like_a_team(hand_in.name)
-        return not share_a_word(hand_in.name, entry.name)
-
     def _joins_as_team(self, hand_in: HandIn, by_id: list[Entry]) -> bool:
         name = hand_in.name or hand_in.key
-        if not hand_in.name and (by_id or self._layout == "Moodle"):
+        if not hand_in.name and (by_id or self._site.id_scope == "assignment"):
             return False  # the student 7 is not the group 7
         members = self._directory.members(name)
         if not members:
             return False
-        uploader = by_id if self._layout == "Canvas" else []  # Canvas names one member too
+        uploader = by_id if self._site.names_team_uploader else []
         groups = {entry.group for entry in members}
         if len(groups) > 1 and uploader and uploader[0].group in groups:
             members, groups = self._directory.members(uploader[0].group), {uploader[0].group}
@@ -153,12 +147,9 @@ class _Joining:
         self._ownership.give(student, first)
         if first.name and entry.name and not _could_spell(first.name, entry.name):
             advice = ": if that is a team, name its members with --groups"
-            is_canvas = self._layout == "Canvas"
-            student.checks += [f"handed in as {first.name}{advice * is_canvas}"] * (not entry.group)
-        # Moodle says itself whether work is a team's; before 4.1, by a prefix to each name.
-        is_alone = self._layout == self._directory.roster.site == "Moodle" and not heading_key(
-            first.name
-        ).startswith(heading_key(entry.group))
+            advice *= self._site.names_team_uploader
+            student.checks += [f"handed in as {first.name}{advice}"] * (not entry.group)
+        is_alone = self._is_same_site and not self._site.shares_with_group(first, entry)
         self._sharing |= {entry.group} if entry.group and not is_alone else set()
 
     def _leave(
@@ -177,33 +168,20 @@ class _Joining:
 
 
 def _student(entry: Entry) -> Student:
-    status = entry.status
     return Student(
         entry.key,
         entry.name,
-        late_by=status.late_by,
-        has_own_due=status.has_extension,
-        notes=["a draft in Moodle, never submitted"] * (status.state == "draft"),
+        late_by=entry.late_by,
+        has_own_due=entry.has_own_due,
+        notes=list(entry.notes),
     )
 
 
 def _could_spell(letters: str, name: str) -> bool:
-    """Canvas runs a name's words together, and keeps only some of their characters."""
+    """A site may run a name's words together, and keep only some of their characters."""
     ours = heading_key(letters)
     words = map(heading_key, name.replace(",", " ").split())
     return any(word and (word in ours or ours in word or word[:2] == ours[:2]) for word in words)
-
-
-def _forget_blind_names(hand_ins: Sequence[HandIn], roster: Roster | None) -> None:
-    """Under blind marking everyone is called `Participant`, in the site's language."""
-    blind = {"Participant"}
-    if roster and roster.worksheet:
-        blind.add(roster.worksheet.participant(roster.entries[0].cells)[0])
-    if len(hand_ins) > 2 and len({hand_in.name for hand_in in hand_ins}) == 1:
-        blind.add(hand_ins[0].name)
-    for hand_in in hand_ins:
-        if heading_key(hand_in.name) in map(heading_key, blind):
-            hand_in.name = ""
 
 
 def _note_namesakes(students: Sequence[Student]) -> None:

@@ -8,19 +8,13 @@ from msgspec.structs import replace
 from judge.classroom.gradebook.records import Student, Work
 from judge.classroom.identity import Directory
 from judge.classroom.intake.hand_in import HandIn
-from judge.classroom.roster import Roster, read_roster
-from judge.classroom.tables import heading_key
+from judge.classroom.roster import read_roster
+from judge.classroom.roster_records import Roster
 from judge.errors import UsageError
 from judge.report.as_json import points
 from judge.text import counted
 
 _MAX_TEAM, _MIN_SECTION = 5, 11
-_BESIDE_THE_ROSTER = ("groups.csv", "teams.csv", "groups.xlsx", "teams.xlsx")
-
-
-def groups_file_beside(roster: Path) -> Path | None:
-    paths = (path for path in sorted(roster.parent.iterdir()) if path != roster)
-    return next((path for path in paths if path.name.lower() in _BESIDE_THE_ROSTER), None)
 
 
 def with_groups(roster: Roster | None, path: Path, warn: Callable[[str], None]) -> Roster:
@@ -50,18 +44,6 @@ def with_groups(roster: Roster | None, path: Path, warn: Callable[[str], None]) 
 
 def without_groups(roster: Roster) -> Roster:
     return replace(roster, entries=tuple(replace(entry, group="") for entry in roster.entries))
-
-
-def with_worksheet_groups(roster: Roster, hand_ins: Sequence[HandIn]) -> Roster:
-    """In a worksheet whose titles are not known, the group column holds the folders' names."""
-    sheet, names = roster.worksheet, {heading_key(hand_in.name) for hand_in in hand_ins}
-    if not sheet or sheet.words:
-        return roster
-    for column in range(sheet.grade - 1, 1, -1):
-        if any(heading_key(entry.cells[column]) in names for entry in roster.entries):
-            entries = (replace(entry, group=entry.cells[column]) for entry in roster.entries)
-            return replace(roster, entries=tuple(entries))
-    return roster
 
 
 def share_within_groups(

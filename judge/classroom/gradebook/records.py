@@ -1,5 +1,6 @@
 """The records of a graded class."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -86,6 +87,14 @@ class Student(Struct, eq=False):
     """The keys of hand-ins that may be theirs, and so keep a low score from being final."""
     adjustments: list[Adjustment] = field(default_factory=list)
     work: dict[str, Work] = field(default_factory=dict)
+
+    def with_remarks(
+        self, *, notes: Iterable[str] = (), checks: Iterable[str] = (), doubts: Iterable[str] = ()
+    ) -> "Student":
+        self.notes += notes
+        self.checks += checks
+        self.doubts += doubts
+        return self
 
     @property
     def results(self) -> dict[str, RunResult]:

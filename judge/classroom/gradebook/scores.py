@@ -92,7 +92,7 @@ def _days_late(student: Student, problem: str, policy: Policy) -> int:
     work, due = student.work.get(problem), policy.due
     if not work or not work.source:
         return 0
-    days = max(student.late_by / timedelta(days=1), work.is_late)  # Canvas does not say how late
+    days = max(student.late_by / timedelta(days=1), work.is_late)  # a mark alone is one day
     if due and work.submitted_at:
         days = due.days_late(work.submitted_at)
     elif due and student.late_by and not student.has_own_due:

@@ -21,7 +21,6 @@ from judge.engine.session import confine, toolchains_of
 from judge.errors import JudgeError, UsageError
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
-from judge.languages.file_names import ProblemNames
 from judge.model.result import RunResult, Verdict
 from judge.report.as_json import points
 from judge.report.terminal import verdict_name
@@ -41,8 +40,7 @@ def grade_submission(root: Path) -> dict[str, Any]:
             "answers. To accept that, export again with --no-sandbox."
         )
     toolchains, settings = toolchains_of(workspace), workspace.settings.grading
-    names = ProblemNames(plan.problems, settings.files)
-    marker = Marker(Clues(names, lambda name: bool(toolchains.language_of(name))), toolchains)
+    marker = Marker(Clues.of(plan.problems, workspace, toolchains), toolchains)
     with ExitStack() as stack:
         task = OwnedHandIn(HandIn("", items=list_source(root / "submission", stack)), "", {})
         store = stack.enter_context(open_store(Path(stack.enter_context(TemporaryDirectory()))))

@@ -1,11 +1,13 @@
 """A source's files, sorted by who handed them in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct, field
 
 from judge.classroom.gradebook.records import FileNote
 from judge.classroom.intake.archive import Item
+from judge.formats.workspace import Workspace
+from judge.languages import Toolchains
 from judge.languages.file_names import ProblemNames
 
 _TEAM_WORDS = ("team", "group", "grup", "equip", "équip", "pair", "project", "lab", "组")
@@ -31,6 +33,12 @@ class Clues(Struct, frozen=True):
     is_source: Callable[[str], bool]
     is_on_roster: Callable[[str], bool] = lambda _: False
 
+    @classmethod
+    def of(cls, problems: Sequence[str], workspace: Workspace, toolchains: Toolchains) -> "Clues":
+        """Before any roster is known."""
+        names = ProblemNames(problems, workspace.settings.grading.files)
+        return cls(names, lambda name: bool(toolchains.language_of(name)))
+
 
 class Sorting(Struct):
     layout: str
@@ -38,6 +46,10 @@ class Sorting(Struct):
     notes: list[FileNote] = field(default_factory=list)
     guess: str = ""
     """What was assumed of a folder, where no roster confirms it."""
+
+    @property
+    def has_times(self) -> bool:
+        return any(item.submitted_at for one in self.hand_ins.values() for item in one.items)
 
     def of(self, key: str, name: str = "", *, identity: object = None) -> HandIn:
         return self.hand_ins.setdefault(identity or key, HandIn(key, name))

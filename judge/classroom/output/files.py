@@ -8,11 +8,9 @@ from pathlib import Path
 
 from judge.classroom.gradebook.changes import GradeChange
 from judge.classroom.gradebook.records import Gradebook, Student
+from judge.classroom.gradebook.upload import UPLOAD_FILE, Upload
 from judge.classroom.out_folder import explaining_write_errors, write_whole
 from judge.classroom.output import sheets
-from judge.classroom.output.upload import Upload
-
-UPLOAD_FILE = "upload.csv"
 
 
 def page_names(students: Sequence[Student]) -> dict[str, str]:
@@ -53,5 +51,6 @@ def write_outputs(
             page = pages.feedback(grade, show_secret=show_secret)
             write_whole(out / "feedback" / names[grade.student.key], page)
         if upload:
-            quote_all = upload.roster.site == "Blackboard"
-            write_whole(out / UPLOAD_FILE, sheets.as_csv(upload.rows(book), quote_all=quote_all))
+            totals = {g.student.key: g.total for g in book.grades if g.total is not None}
+            table = (*upload.head, *upload.filled(totals, book.max_total))
+            write_whole(out / UPLOAD_FILE, sheets.as_csv(table, quote_all=upload.quote_all))

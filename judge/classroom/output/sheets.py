@@ -35,7 +35,7 @@ def as_csv(rows: Iterable[Sequence[Cell]], *, quote_all: bool = False) -> bytes:
 
 
 def _inert(cell: Cell) -> Cell:
-    """A spreadsheet would run text that starts like a formula. A lone `-` is Moodle's "never"."""
+    """A spreadsheet would run text that starts like a formula. A lone `-` is a site's "never"."""
     if not isinstance(cell, str):
         return cell
     text = legible(cell)

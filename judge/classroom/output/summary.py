@@ -11,19 +11,14 @@ from tabulate import tabulate
 from judge.classroom.gradebook.changes import GradeChange
 from judge.classroom.gradebook.overrides import OVERRIDES_FILE
 from judge.classroom.gradebook.records import FileNote, Grade, Gradebook, Student
+from judge.classroom.gradebook.upload import UPLOAD_FILE, Upload
 from judge.classroom.output.clusters import failure_clusters
 from judge.classroom.output.concerns import concerns
-from judge.classroom.output.files import UPLOAD_FILE
-from judge.classroom.output.upload import Upload
 from judge.report.as_json import points
 from judge.report.terminal import join_sections
 from judge.text import counted, legible, shorten
 
 _MAX_LINES, _MAX_MOVES = 10, 40
-_MOODLE_ADVICE = (
-    "If Moodle has grades already, it skips these unless you tick 'Allow updating records that",
-    "have been modified more recently in Moodle than in the spreadsheet'.",
-)
 
 
 def matching_report(grades: Sequence[Grade], files: Sequence[FileNote], layout: str) -> str:
@@ -92,14 +87,13 @@ def grading_report(
         f"Then: judge regrade {shlex.quote(str(out))}",
     ]
     if upload:
-        count = len(upload.rows(book)) - 1 - len(upload.extra_rows)
+        count = sum(g.total is not None and g.student.key in upload.rows for g in book.grades)
         tail.append(
-            f"Upload {out / UPLOAD_FILE} to {upload.roster.site}: {counted(count, 'grade')} for "
+            f"Upload {out / UPLOAD_FILE} to {upload.site}: {counted(count, 'grade')} for "
             f"'{upload.title}', scaled to {upload.maximum:g}."
         )
-        tail += _MOODLE_ADVICE if upload.roster.worksheet else ()
-        if upload.roster.worksheet and any(total > book.max_total for total in totals):
-            tail.append("Moodle also skips a grade above the maximum: enter each bonus there.")
+        tail += upload.advice
+        tail += upload.bonus_advice if any(total > book.max_total for total in totals) else ()
     return join_sections(
         [
             head,

@@ -1,0 +1,63 @@
+"""An assignment's roster, with the groups from wherever they are given."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from judge.classroom import teams
+from judge.classroom.assignment import ASSIGNMENT_FILE, Assignment
+from judge.classroom.gradebook.upload import UPLOAD_FILE
+from judge.classroom.identity import Directory
+from judge.classroom.intake.hand_in import Sorting
+from judge.classroom.roster import read_roster
+from judge.classroom.roster_records import Roster
+from judge.classroom.sites.site import Warn
+from judge.errors import UsageError
+
+
+def roster_of(
+    assignment: Assignment, out: Path, sort: Callable[[Roster], Sorting], warn: Warn
+) -> Roster | None:
+    path, groups = (
+        assignment.path(out, t) if t else None for t in (assignment.roster, assignment.groups)
+    )
+    written = [out.resolve() / name for name in ("grades.csv", "grades.xlsx", UPLOAD_FILE)]
+    for file in filter(None, (path, groups)):
+        if file.resolve() in written:
+            raise UsageError(f"{file} would be overwritten. Move it out of {out}.")
+        if not file.exists() and (out / ASSIGNMENT_FILE).exists():
+            raise UsageError(
+                f"{file}: no such file. Name another, or edit {out / ASSIGNMENT_FILE}."
+            )
+    roster = read_roster(path) if path else None
+    if assignment.teams is False:
+        return roster and teams.without_groups(roster)
+    if groups:
+        return teams.with_groups(roster, groups, warn)
+    if roster and (beside := _groups_file_beside(roster)):
+        return _if_graded_as_groups(roster, beside, sort, warn)
+    return roster
+
+
+def _groups_file_beside(roster: Roster) -> Path | None:
+    own, names = roster.table.path, roster.site.group_files
+    paths = sorted(own.parent.iterdir()) if names else ()
+    return next((path for path in paths if path != own and path.name.lower() in names), None)
+
+
+def _if_graded_as_groups(
+    roster: Roster, groups: Path, sort: Callable[[Roster], Sorting], warn: Warn
+) -> Roster:
+    """A file that merely lies there may be another assignment's."""
+    warnings: list[str] = []
+    try:
+        grouped = teams.with_groups(roster, groups, warnings.append)
+    except UsageError as error:
+        warn(f"not used for teams: {error}")
+        return roster
+    directory = Directory(grouped)
+    if not any(directory.members(hand_in.name) for hand_in in sort(grouped).hand_ins.values()):
+        warn(f"{groups} is not used: no hand-in is named after a group. To use it, add --groups")
+        return roster
+    for warning in (f"the teams are those of {groups}", *warnings):
+        warn(warning)
+    return grouped

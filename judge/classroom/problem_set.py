@@ -1,0 +1,59 @@
+"""An assignment's problems, and the policy that they are graded by."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from judge.classroom.assignment import ASSIGNMENT_FILE, Assignment, read_assignment
+from judge.classroom.gradebook.scores import Policy
+from judge.errors import UsageError, suggestion
+from judge.formats.problem import load_problem
+from judge.formats.workspace import Workspace, bundled_root
+from judge.model.problem import Problem
+
+
+def load_problems(assignment: Assignment, out: Path) -> tuple[Workspace, tuple[Problem, ...]]:
+    if not assignment.source or not assignment.problems or not assignment.home(out).is_dir():
+        raise UsageError(
+            f"{out / ASSIGNMENT_FILE} needs a source, problems, and a folder that is there. "
+            "Correct it, or run judge grade again."
+        )
+    out_folder = out.resolve()
+    with contextlib.chdir(assignment.home(out)):
+        workspace = Workspace.current()
+        try:
+            folders = workspace.locate_all(assignment.problems)
+        except UsageError as error:
+            if (old := read_assignment(out_folder)) and old.problems == assignment.problems:
+                raise UsageError(f"{out / ASSIGNMENT_FILE}: {error}") from None
+            raise
+    problems = tuple(load_problem(folder, workspace) for folder in folders)
+    if len({problem.name for problem in problems}) < len(problems):
+        raise UsageError("two of the problems have the same folder name. Rename one.")
+    for problem in problems:
+        if not problem.max_score:
+            raise UsageError(f"{problem.folder} has no points to give. Add cases in data/secret/.")
+    return workspace, problems
+
+
+def policy_of(
+    assignment: Assignment, out: Path, workspace: Workspace, problems: Sequence[Problem]
+) -> Policy:
+    graded, course = [problem.name for problem in problems], workspace.settings.grading
+    known = [*workspace.problem_folders(), *graded]
+    for place, names in (
+        (f"{workspace.root}/judge.yaml: grading", (*course.weights, *course.files)),
+        (f"{out / ASSIGNMENT_FILE}: weights", assignment.weights),
+    ):
+        for name in (name for name in names if name not in known):
+            raise UsageError(f"{place} names no problem '{name}'. {suggestion(name, known)}")
+    weights = {name: assignment.weights.get(name, course.weights.get(name, 1.0)) for name in graded}
+    own = assignment.late_penalty
+    return Policy(weights, course.late_penalty if own is None else own, assignment.deadline)
+
+
+def problem_warnings(problems: Sequence[Problem]) -> Iterator[str]:
+    for problem in problems:
+        yield from problem.warnings
+    if public := [p.name for p in problems if p.folder.parent == bundled_root() / "problems"]:
+        yield f"the data and solvers of {', '.join(public)} are public: they come with judge"

@@ -1,0 +1,147 @@
+"""Moodle's rules for names, teams, drafts, lateness and the upload."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from judge.classroom.gradebook.records import Student
+from judge.classroom.identity import share_a_word
+from judge.classroom.intake.archive import Item
+from judge.classroom.intake.hand_in import Clues, HandIn, Sorting, sounds_like_a_team
+from judge.classroom.roster_records import Entry, Roster
+from judge.classroom.sites.flat_names import matching_items, renamed
+from judge.classroom.sites.moodle.worksheet import Status, Worksheet, by_position, find_worksheet
+from judge.classroom.sites.site import ChooseColumn, RosterFormat, Site, UploadFormat, Warn
+from judge.classroom.tables import Rows, Table, heading_key, number_in
+from judge.errors import UsageError
+from judge.text import counted
+
+_FILE = re.compile(
+    r"(?P<name>[^/]+?)_(?:(?P<id>\d+)_)?assignsubmission_(?:file|onlinetext|[a-z]+)(?:_?/|_)(?P<file>.+)"
+)
+_UPLOAD_ADVICE = (
+    "If Moodle has grades already, it skips these unless you tick 'Allow updating records that",
+    "have been modified more recently in Moodle than in the spreadsheet'.",
+)
+_BONUS_ADVICE = ("Moodle also skips a grade above the maximum: enter each bonus there.",)
+
+
+class Moodle(Site):
+    name = "Moodle"
+    id_scope = "assignment"
+    lateness_advice = "Give the grading worksheet as --roster"
+    roster_title = "the worksheet"
+    roster_states_teams = True
+    roster_states_lateness = True
+
+    def sort(self, items: Sequence[Item], clues: Clues) -> Sorting:
+        sorting = Sorting(self.name)
+        for item, match in matching_items(_FILE, items, sorting):
+            name = match["name"]  # a team's number may be some participant's too
+            hand_in = sorting.of(match["id"] or name, name, identity=(name, match["id"]))
+            hand_in.items.append(renamed(item, match["file"]))
+        return sorting
+
+    def drop_placeholder_names(self, hand_ins: Sequence[HandIn], roster: Roster | None) -> None:
+        """Under blind marking everyone is called `Participant`, in the site's language."""
+        blind = {"Participant"}
+        if roster and roster.is_from(self):
+            blind.add(_worksheet(roster).participant(roster.entries[0].cells)[0])
+        if len(hand_ins) > 2 and len({hand_in.name for hand_in in hand_ins}) == 1:
+            blind.add(hand_ins[0].name)
+        for hand_in in hand_ins:
+            if heading_key(hand_in.name) in map(heading_key, blind):
+                hand_in.name = ""
+
+    def is_strangers(self, hand_in: HandIn, entry: Entry) -> bool:
+        """A team's number, or another assignment's, may be a participant's too."""
+        if not hand_in.name:
+            return False
+        if not entry.name:
+            return sounds_like_a_team(hand_in.name)
+        return not share_a_word(hand_in.name, entry.name)
+
+    def is_roster_header(self, cells: list[str], below: Rows) -> bool:
+        return bool(by_position(cells, below))
+
+    def roster_format(self, table: Table) -> RosterFormat | None:
+        sheet = find_worksheet(table)
+        return RosterFormat(sheet.identifier, partial(_participant, sheet)) if sheet else None
+
+    def with_groups(self, roster: Roster, hand_ins: Sequence[HandIn]) -> Roster:
+        """In a worksheet whose titles are not known, the group column holds the folders' names."""
+        sheet, names = _worksheet(roster), {heading_key(hand_in.name) for hand_in in hand_ins}
+        if sheet.words:
+            return roster
+        for column in range(sheet.grade - 1, 1, -1):
+            if any(heading_key(entry.cells[column]) in names for entry in roster.entries):
+                entries = (replace(entry, group=entry.cells[column]) for entry in roster.entries)
+                return replace(roster, entries=tuple(entries))
+        return roster
+
+    def shares_with_group(self, hand_in: HandIn, entry: Entry) -> bool:
+        """Moodle says itself whether work is a team's; before 4.1, by a prefix to each name."""
+        return heading_key(hand_in.name).startswith(heading_key(entry.group))
+
+    def check_students(
+        self, roster: Roster, students: Sequence[Student], late_penalty: float, warn: Warn
+    ) -> list[Student]:
+        sheet = _worksheet(roster)
+        if not sheet.words:
+            warn(f"{roster.table.path} is not in English or German, so drafts are not pointed out")
+        statuses = {entry.key: sheet.status_of(entry.cells) for entry in roster.entries}
+        listed = [(student, statuses.get(student.key, Status())) for student in students]
+        if drafts := [s.key for s, status in listed if s.handed_in and status.state == "draft"]:
+            keys = ", ".join(drafts)
+            warn(f"{counted(len(drafts), 'draft')} graded, though never submitted: {keys}")
+        return [_checked(student, status, late_penalty) for student, status in listed]
+
+    def upload_format(self, roster: Roster, choose: ChooseColumn) -> UploadFormat:
+        sheet = _worksheet(roster)
+        if sheet.modified is None:
+            path = roster.table.path
+            raise UsageError(f"{path} lacks 'Last modified (grade)'. Download it again.")
+        most = "" if sheet.maximum is None else roster.entries[0].cells[sheet.maximum]
+        return UploadFormat(
+            (sheet.identifier, sheet.name, sheet.modified),
+            sheet.grade,
+            number_in(most),
+            is_certain=True,
+            decimal_mark="," if most[-3:-2] == "," else ".",
+            advice=_UPLOAD_ADVICE,
+            bonus_advice=_BONUS_ADVICE,
+        )
+
+
+def _worksheet(roster: Roster) -> Worksheet:
+    sheet = find_worksheet(roster.table)
+    assert sheet  # or the roster would not be Moodle's
+    return sheet
+
+
+def _participant(sheet: Worksheet, entry: Entry) -> Entry:
+    cells, status = entry.cells, sheet.status_of(entry.cells)
+    return replace(
+        entry,
+        name=entry.name if sheet.name is None else cells[sheet.name],
+        ids=(sheet.participant(cells)[1], *entry.ids[1:]),
+        group="" if sheet.group is None else cells[sheet.group],
+        late_by=status.late_by,
+        has_own_due=status.has_extension,
+        notes=("a draft in Moodle, never submitted",) * (status.state == "draft"),
+    )
+
+
+def _checked(student: Student, status: Status, late_penalty: float) -> Student:
+    checks, doubts = [], []
+    if status.state == ("absent" if student.handed_in else "submitted") and not student.may_own:
+        has = "has files of theirs" if student.handed_in else "has no files of theirs"
+        checks.append(f"the source {has}, against the worksheet. Download both again")
+    if student.handed_in and late_penalty:
+        if text := status.unread:
+            doubts.append(f"may be late ('{text}'): download the worksheet in English or German")
+        elif 0 < student.late_by.days * late_penalty < 100 and not student.late_by.seconds:
+            checks.append("Moodle leaves out minutes here, so another day may have begun")
+    return student.with_remarks(checks=checks, doubts=doubts)
