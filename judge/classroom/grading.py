@@ -2,73 +2,75 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from judge.classroom.assignment import ASSIGNMENT_FILE, assignment_text
-from judge.classroom.gradebook.changes import GradeChange, grade_changes, past_grade
+from judge.classroom.gradebook.book import Gradebook
+from judge.classroom.gradebook.changes import GradeChange
 from judge.classroom.gradebook.overrides import ensure_overrides_file
-from judge.classroom.gradebook.records import FileNote, Grade, Gradebook
-from judge.classroom.gradebook.scores import grade_of
+from judge.classroom.gradebook.records import Grade
+from judge.classroom.gradebook.saved import load_gradebook, save_gradebook
+from judge.classroom.gradebook.scores import grades_of
 from judge.classroom.gradebook.store import Store, open_store
 from judge.classroom.judging.whole_class import GradeOptions, judge_class
 from judge.classroom.out_folder import locked, write_whole
-from judge.classroom.output.files import page_names, write_outputs
+from judge.classroom.output.files import write_outputs
 from judge.classroom.take_in import Intake
 from judge.engine.session import OnProgress, confine
 from judge.errors import JudgeError, UsageError
+from judge.sandbox import Confinement
 
 
-def preview(intake: Intake) -> tuple[list[Grade], list[FileNote]]:
+def preview(intake: Intake) -> tuple[Gradebook, tuple[Grade, ...]]:
     """With nothing run, a grade says only what will need a person whatever the results."""
-    tasks = intake.tasks()
-    files = intake.share_out(tasks, list(map(intake.marker.preview, tasks)))
-    return [grade_of(student, intake.problems, intake.policy) for student in intake.students], files
+    book = intake.gradebook(list(map(intake.marker.preview, intake.tasks)))
+    return book, grades_of(book, intake.decisions)
 
 
 def grade(
     intake: Intake, options: GradeOptions, on_progress: OnProgress, on_notice: Callable[[str], None]
-) -> tuple[Gradebook, list[GradeChange]]:
-    problems, out, policy = intake.problems, intake.out, intake.policy
+) -> tuple[Gradebook, tuple[Grade, ...], list[GradeChange]]:
+    out = intake.out
     confinement = confine(
-        intake.workspace, problems, intake.source, out, wanted=not options.no_sandbox
+        intake.workspace, intake.problems, intake.source, out, wanted=not options.no_sandbox
     )
     if confinement.gaps and not options.no_sandbox:
         raise JudgeError(
             f"submissions cannot be confined here: {confinement.shortfall}. See judge doctor. "
             "To run them anyway, with full access to your files, add --no-sandbox."
         )
-    with locked(out), open_store(out) as store:
+    with locked(out):
+        save_gradebook(out, _judge(intake, confinement, options, on_progress, on_notice))
+        book = load_gradebook(out)  # so that the outputs hold nothing that was not saved
+        grades = grades_of(book, intake.decisions)
+        return book, grades, write_outputs(out, book, grades)
+
+
+def _judge(
+    intake: Intake,
+    confinement: Confinement,
+    options: GradeOptions,
+    on_progress: OnProgress,
+    on_notice: Callable[[str], None],
+) -> Gradebook:
+    out, tasks, problems, marker = intake.out, intake.tasks, intake.problems, intake.marker
+    with open_store(out) as store:
         _keep_old_penalties(intake, store)
         ensure_overrides_file(out)
         if text := assignment_text(out, intake.assignment):
             write_whole(out / ASSIGNMENT_FILE, text.encode())
-        tasks = intake.tasks()
         judged = judge_class(
-            tasks, problems, intake.marker, store, confinement, options, on_progress, on_notice
+            tasks, problems, marker, store, confinement, options, on_progress, on_notice
         )
-        files, problems = intake.share_out(tasks, judged.marked), judged.problems
-        book = Gradebook(
-            problems,
-            dict(policy.weights),
-            tuple(grade_of(student, problems, policy) for student in intake.students),
-            tuple(files),
-            intake.sorting.layout,
-            judged.executed,
-            judged.reused,
-            confinement.is_full,
-        )
-        pages = page_names(intake.students)
-        before = store.last_grades()
-        after = {
-            g.student.key: past_grade(
-                g, judged.fingerprints, judged.installations, policy, pages[g.student.key]
-            )
-            for g in book.grades
-        }
-        changes = list(grade_changes(before, after))
-        old_pages = [past.page for past in before.values()]
-        show_secret = intake.assignment.show_secret
-        write_outputs(out, book, changes, intake.upload, old_pages, show_secret=show_secret)
-        store.replace_grades(after)
-    return book, changes
+    return replace(
+        intake.gradebook(judged.marked),
+        problems=judged.problems,
+        executed=judged.executed,
+        reused=judged.reused,
+        sandboxed=confinement.is_full,
+        fingerprints=judged.fingerprints,
+        installations=judged.installations,
+    )
 
 
 def _keep_old_penalties(intake: Intake, store: Store) -> None:

@@ -3,35 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
-from msgspec import Struct, field
+from msgspec.structs import replace
 
 from judge.classroom.gradebook.records import Student
 from judge.classroom.identity import Directory
 from judge.classroom.intake.hand_in import HandIn
+from judge.classroom.ownership import Ownership
 from judge.classroom.roster_records import Entry, Roster
 from judge.classroom.sites.site import Site
 from judge.classroom.tables import heading_key
 from judge.classroom.teams import share_within_groups
-
-
-class Ownership(Struct):
-    hand_ins: dict[Student, list[HandIn]] = field(default_factory=dict)
-    """For every student, their own first. Only a team has several."""
-    unmatched: list[Student] = field(default_factory=list)
-    """Those who stand for a hand-in that is nobody's on the roster."""
-
-    def give(self, student: Student, hand_in: HandIn) -> None:
-        self.hand_ins.setdefault(student, []).append(hand_in)
-        student.handed_in = True
-
-    def transfer(self, stand_in: Student, students: Sequence[Student]) -> None:
-        """A person has said whose an unmatched hand-in is."""
-        self.unmatched.remove(stand_in)
-        for hand_in in self.hand_ins.pop(stand_in):
-            for student in students:
-                self.give(student, hand_in)
-        for student in self.hand_ins:
-            student.may_own[:] = (key for key in student.may_own if key != stand_in.key)
 
 
 def find_owners(
@@ -47,37 +28,38 @@ def find_owners(
     if roster:
         joining = _Joining(roster, site, warn)
         ownership = joining.join(hand_ins)
-        share_within_groups(joining.groups, ownership.hand_ins, warn, are_teams=groups_are_teams)
+        share_within_groups(joining.groups, ownership, warn, are_teams=groups_are_teams)
     else:
         ownership, keys = Ownership(), Counter(hand_in.key for hand_in in hand_ins)
         for hand_in in hand_ins:
             key = hand_in.key if keys[hand_in.key] == 1 else f"{hand_in.key} {hand_in.name}"
-            ownership.give(student := Student(key, hand_in.name, team=hand_in.team), hand_in)
-            ownership.unmatched += [student] if hand_in.may_belong_to else []
-    owners = {h.key: student for student, own in ownership.hand_ins.items() for h in own[:1]}
+            key = ownership.add(Student(key, hand_in.name, team=hand_in.team))
+            ownership.give(key, hand_in)
+            ownership.unmatched += [key] if hand_in.may_belong_to else []
+    owners = {hand_in.key: key for key, own in ownership.hand_ins.items() for hand_in in own[:1]}
     for stand_in in ownership.unmatched:
         if owner := owners.get(ownership.hand_ins[stand_in][0].may_belong_to or ""):
-            owner.may_own.append(stand_in.key)
-    _note_namesakes(list(ownership.hand_ins))
+            ownership.add_possible_owner(stand_in, owner)
+    _note_namesakes(ownership)
     return ownership
 
 
 class _Joining:
     def __init__(self, roster: Roster, site: Site, warn: Callable[[str], None]) -> None:
         self._directory, self._site, self._warn = Directory(roster), site, warn
-        self._students = {entry: _student(entry) for entry in roster.entries}
-        self._ownership = Ownership({student: [] for student in self._students.values()})
-        self._keys = {entry.key for entry in roster.entries}
+        self._ownership = Ownership()
+        for entry in roster.entries:
+            self._ownership.add(_student(entry))
         self._is_same_site = roster.is_from(site)
         self._sharing: set[str] = set()
 
     @property
-    def groups(self) -> dict[str, list[Student]]:
+    def groups(self) -> dict[str, list[str]]:
         """Those in which a member has handed in under their own name."""
-        members: dict[str, list[Student]] = defaultdict(list)
-        for entry, student in self._students.items():
-            members[entry.group] += [student] if entry.group in self._sharing else []
-        return {group: students for group, students in members.items() if students}
+        members: dict[str, list[str]] = defaultdict(list)
+        for entry in self._directory.roster.entries:
+            members[entry.group] += [entry.key] if entry.group in self._sharing else []
+        return {group: keys for group, keys in members.items() if keys}
 
     def join(self, hand_ins: Sequence[HandIn]) -> Ownership:
         evidence = [self._directory.evidence(hand_in, self._site) for hand_in in hand_ins]
@@ -126,8 +108,8 @@ class _Joining:
             self._leave(hand_in, list(dict.fromkeys(members + uploader)), why, has_grade=False)
             return True
         for entry in members:
-            self._students[entry].team = entry.group
-            self._ownership.give(self._students[entry], hand_in)
+            self._ownership.update(entry.key, team=entry.group)
+            self._ownership.give(entry.key, hand_in)
         return True
 
     def _settle(self, entry: Entry, claimed: list[tuple[HandIn, bool]]) -> None:
@@ -141,30 +123,31 @@ class _Joining:
             self._leave(hand_in, [entry], why)
         if not own:
             return
-        first, student = own[0], self._students[entry]
+        first, student = own[0], self._ownership.students[entry.key]
         first.items += (item for hand_in in own[1:] for item in hand_in.items)
-        student.name, student.team = student.name or first.name, student.team or first.team
-        self._ownership.give(student, first)
-        if first.name and entry.name and not _could_spell(first.name, entry.name):
+        self._ownership.update(
+            entry.key, name=student.name or first.name, team=student.team or first.team
+        )
+        self._ownership.give(entry.key, first)
+        if first.name and entry.name and not (entry.group or _could_spell(first.name, entry.name)):
             advice = ": if that is a team, name its members with --groups"
             advice *= self._site.names_team_uploader
-            student.checks += [f"handed in as {first.name}{advice}"] * (not entry.group)
+            self._ownership.add_check(entry.key, f"handed in as {first.name}{advice}")
         is_alone = self._is_same_site and not self._site.shares_with_group(first, entry)
         self._sharing |= {entry.group} if entry.group and not is_alone else set()
 
     def _leave(
         self, hand_in: HandIn, maybe: list[Entry], why: str, *, has_grade: bool = True
     ) -> None:
-        key = hand_in.key
-        while key in self._keys:  # it must not be uploaded under that student's ID
-            key += " (unmatched)"
-        self._keys.add(key)
-        student = Student(key, hand_in.name, team=hand_in.team)
-        (student.checks if has_grade else student.doubts).append(why or "is not on the roster")
-        self._ownership.give(student, hand_in)
-        self._ownership.unmatched.append(student)
+        student = Student(hand_in.key, hand_in.name, team=hand_in.team)
+        remarks = (why or "is not on the roster",)
+        key = self._ownership.add(
+            replace(student, checks=remarks) if has_grade else replace(student, doubts=remarks)
+        )
+        self._ownership.give(key, hand_in)
+        self._ownership.unmatched.append(key)
         for entry in maybe:
-            self._students[entry].may_own.append(key)
+            self._ownership.add_possible_owner(key, entry.key)
 
 
 def _student(entry: Entry) -> Student:
@@ -173,7 +156,7 @@ def _student(entry: Entry) -> Student:
         entry.name,
         late_by=entry.late_by,
         has_own_due=entry.has_own_due,
-        notes=list(entry.notes),
+        notes=entry.notes,
     )
 
 
@@ -184,11 +167,11 @@ def _could_spell(letters: str, name: str) -> bool:
     return any(word and (word in ours or ours in word or word[:2] == ours[:2]) for word in words)
 
 
-def _note_namesakes(students: Sequence[Student]) -> None:
+def _note_namesakes(ownership: Ownership) -> None:
     namesakes = defaultdict(list)
-    for student in students:
-        namesakes[heading_key(student.name)].append(student)
-    for name, group in namesakes.items():
-        for student in group if name and len(group) > 1 else ():
-            other = next(other for other in group if other is not student)
-            student.checks.append(f"has the same name as {other.key}; they are kept apart by ID")
+    for key, student in ownership.students.items():
+        namesakes[heading_key(student.name)].append(key)
+    for name, keys in namesakes.items():
+        for key in keys if name and len(keys) > 1 else ():
+            other = next(other for other in keys if other != key)
+            ownership.add_check(key, f"has the same name as {other}; they are kept apart by ID")

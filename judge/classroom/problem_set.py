@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from judge.classroom.assignment import ASSIGNMENT_FILE, Assignment, read_assignment
-from judge.classroom.gradebook.scores import Policy
+from judge.classroom.gradebook.book import Policy
 from judge.errors import UsageError, suggestion
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace, bundled_root

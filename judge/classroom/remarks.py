@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from judge.classroom.gradebook.book import Policy
 from judge.classroom.gradebook.records import Student
-from judge.classroom.gradebook.scores import Policy
 from judge.classroom.intake.hand_in import Sorting
 from judge.classroom.sites.site import Site
 

@@ -1,8 +1,9 @@
 """All that `grade` finds out before it runs anything: problems, students, their files and rules."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -12,14 +13,17 @@ from judge.classroom import teams
 from judge.classroom.assignment import Assignment
 from judge.classroom.download import open_download, sort_by_student
 from judge.classroom.enrolment import roster_of
-from judge.classroom.gradebook.overrides import apply_overrides, chosen_files
-from judge.classroom.gradebook.records import FileNote, Student
-from judge.classroom.gradebook.scores import Policy
+from judge.classroom.file_choice import choose_file
+from judge.classroom.gradebook.book import FileChoice, Gradebook, Policy
+from judge.classroom.gradebook.decisions import Adjustments
+from judge.classroom.gradebook.overrides import read_overrides
+from judge.classroom.gradebook.records import Decision, Student
 from judge.classroom.gradebook.upload import Upload
 from judge.classroom.identity import Directory
 from judge.classroom.intake.hand_in import Clues, HandIn, Sorting
 from judge.classroom.judging.marking import Marked, Marker, OwnedHandIn
-from judge.classroom.owners import Ownership, find_owners
+from judge.classroom.owners import find_owners
+from judge.classroom.ownership import Ownership
 from judge.classroom.problem_set import load_problems, policy_of, problem_warnings
 from judge.classroom.remarks import lateness_warnings, with_team_remarks
 from judge.classroom.roster_records import Roster
@@ -32,7 +36,7 @@ from judge.model.problem import Problem
 from judge.text import natural_key
 
 
-class Intake(Struct, frozen=True):
+class Intake(Struct, frozen=True, kw_only=True):
     assignment: Assignment
     out: Path
     source: Path
@@ -40,34 +44,39 @@ class Intake(Struct, frozen=True):
     problems: tuple[Problem, ...]
     policy: Policy
     sorting: Sorting
-    ownership: Ownership
     marker: Marker
     upload: Upload | None
+    students: tuple[Student, ...]
+    """With no work yet."""
+    hand_ins: Mapping[str, Sequence[HandIn]]
+    """By student."""
+    tasks: tuple[OwnedHandIn, ...]
+    decisions: tuple[Decision, ...]
+    choices: Mapping[FileChoice, Student | None]
 
-    @property
-    def students(self) -> list[Student]:
-        return sorted(self.ownership.hand_ins, key=lambda student: natural_key(student.key))
+    def gradebook(self, marked: Sequence[Marked]) -> Gradebook:
+        """With what came of each of `tasks`."""
+        done = {task.hand_in: one.work for task, one in zip(self.tasks, marked, strict=True)}
 
-    def tasks(self) -> list[OwnedHandIn]:
-        owners: dict[HandIn, list[Student]] = {}
-        for student in self.students:
-            for hand_in in self.ownership.hand_ins[student]:
-                owners.setdefault(hand_in, []).append(student)
-        names = [problem.name for problem in self.problems]
-        return [
-            OwnedHandIn(hand_in, _owner(hand_in, students), chosen_files(students, names))
-            for hand_in, students in owners.items()
-        ]
+        def with_work(student: Student) -> Student:
+            own = self.hand_ins[student.key]
+            work = {
+                name: teams.joint_work([(one.name or one.key, done[one][name]) for one in own])
+                for name in (problem.name for problem in self.problems if own)
+            }
+            return replace(student, work=work)
 
-    def share_out(self, tasks: Sequence[OwnedHandIn], marked: Sequence[Marked]) -> list[FileNote]:
-        """Give each student their work. Returns what became of each file."""
-        done = {task.hand_in: result.work for task, result in zip(tasks, marked, strict=True)}
-        for student, hand_ins in self.ownership.hand_ins.items():
-            for name in (problem.name for problem in self.problems if hand_ins):
-                works = [(hand_in.name or hand_in.key, done[hand_in][name]) for hand_in in hand_ins]
-                student.work[name] = teams.joint_work(works)
-        files = self.sorting.notes + [note for result in marked for note in result.files]
-        return sorted(files, key=lambda note: natural_key(note.path))
+        files = self.sorting.notes + [note for one in marked for note in one.files]
+        return Gradebook(
+            problems=self.problems,
+            policy=self.policy,
+            students=tuple(map(with_work, self.students)),
+            files=tuple(sorted(files, key=lambda note: natural_key(note.path))),
+            choices=tuple(self.choices.items()),
+            upload=self.upload,
+            layout=self.sorting.layout,
+            show_secret=self.assignment.show_secret,
+        )
 
 
 @contextlib.contextmanager
@@ -79,7 +88,8 @@ def take_in(assignment: Assignment, out: Path, warn: Warn) -> Iterator[Intake]:
     if out.resolve().is_relative_to(source.resolve()):
         raise UsageError(f"{out} is inside {source}, which is never changed. Choose another --out.")
     toolchains = toolchains_of(workspace)
-    plain_clues = Clues.of([problem.name for problem in problems], workspace, toolchains)
+    names = [problem.name for problem in problems]
+    plain_clues = Clues.of(names, workspace, toolchains)
 
     def clues_with(roster: Roster | None) -> Clues:
         return replace(plain_clues, is_on_roster=Directory(roster).knows) if roster else plain_clues
@@ -103,24 +113,47 @@ def take_in(assignment: Assignment, out: Path, warn: Warn) -> Iterator[Intake]:
             roster = roster_site.with_groups(roster, hand_ins)
         is_stated = bool(assignment.teams or assignment.groups or roster_site.roster_states_teams)
         ownership = find_owners(hand_ins, roster, site, warn, groups_are_teams=is_stated)
-        maxima: dict[str | None, float] = {problem.name: problem.max_score for problem in problems}
-        maxima[None] = sum(policy.weights[problem.name] * problem.max_score for problem in problems)
-        apply_overrides(out, ownership, maxima, warn)
-        hints = [out.resolve().name, *(problem.name for problem in problems)]
-        upload = plan_upload(roster, assignment.column, hints, warn)
-        marker = Marker(clues, toolchains)
-        intake = Intake(
-            assignment, out, source, workspace, problems, policy, sorting, ownership, marker, upload
+        adjustments = Adjustments(
+            ownership.students.values(), names, partial(choose_file, ownership)
         )
+        decisions = []
+        for decision in read_overrides(out, policy.maxima(problems), warn):
+            adjustments.add(decision)
+            decisions.append(decision)
+        hints = [out.resolve().name, *names]
+        upload = plan_upload(roster, assignment.column, hints, warn)
         for warning in lateness_warnings(policy, sorting, site, roster_site):
             warn(warning)
+        students = sorted(ownership.students.values(), key=lambda student: natural_key(student.key))
         if roster:
-            roster_site.check_students(roster, intake.students, policy.late_penalty, warn)
-        list(with_team_remarks(intake.students, roster_site))
+            students = roster_site.check_students(roster, students, policy.late_penalty, warn)
         for warning in problem_warnings(problems):
             warn(warning)
-        yield intake
+        yield Intake(
+            assignment=assignment,
+            out=out,
+            source=source,
+            workspace=workspace,
+            problems=problems,
+            policy=policy,
+            sorting=sorting,
+            marker=Marker(clues, toolchains),
+            upload=upload,
+            students=tuple(with_team_remarks(students, roster_site)),
+            hand_ins=ownership.hand_ins,
+            tasks=tuple(_tasks(students, ownership, adjustments)),
+            decisions=tuple(decisions),
+            choices=adjustments.choices,
+        )
 
 
-def _owner(hand_in: HandIn, students: Sequence[Student]) -> str:
-    return students[0].key if len(students) == 1 else students[0].team or hand_in.key
+def _tasks(
+    students: Sequence[Student], ownership: Ownership, adjustments: Adjustments
+) -> Iterator[OwnedHandIn]:
+    owners: dict[HandIn, list[Student]] = {}
+    for student in students:
+        for hand_in in ownership.hand_ins[student.key]:
+            owners.setdefault(hand_in, []).append(student)
+    for hand_in, members in owners.items():
+        owner = members[0].key if len(members) == 1 else members[0].team or hand_in.key
+        yield OwnedHandIn(hand_in, owner, adjustments.chosen_files(members))

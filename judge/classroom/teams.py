@@ -5,9 +5,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.classroom.gradebook.records import Student, Work
+from judge.classroom.gradebook.records import Work
 from judge.classroom.identity import Directory
 from judge.classroom.intake.hand_in import HandIn
+from judge.classroom.ownership import Ownership
 from judge.classroom.roster import read_roster
 from judge.classroom.roster_records import Roster
 from judge.errors import UsageError
@@ -47,8 +48,8 @@ def without_groups(roster: Roster) -> Roster:
 
 
 def share_within_groups(
-    groups: Mapping[str, Sequence[Student]],
-    hand_ins: Mapping[Student, list[HandIn]],
+    groups: Mapping[str, Sequence[str]],
+    ownership: Ownership,
     warn: Callable[[str], None],
     *,
     are_teams: bool,
@@ -60,13 +61,13 @@ def share_within_groups(
         if len(members) > largest and not are_teams:
             sections.append(group)
             continue
-        shared = [hand_in for student in members for hand_in in hand_ins[student]]
-        for student in members:
-            gainers += not student.handed_in
-            student.team, student.handed_in = group, True
+        shared = [hand_in for key in members for hand_in in ownership.hand_ins[key]]
+        for key in members:
+            gainers += not ownership.students[key].handed_in
+            ownership.update(key, team=group)
             for hand_in in shared:
-                if not any(_is_copy(hand_in, own) for own in hand_ins[student]):
-                    hand_ins[student].append(hand_in)
+                if not any(_is_copy(hand_in, own) for own in ownership.hand_ins[key]):
+                    ownership.give(key, hand_in)
     if sections:
         warn(
             f"the students of {', '.join(sections)} are graded alone, as groups of that size look "

@@ -67,14 +67,14 @@ def command(out: Path, dry_run: bool, **flags: Any) -> int:
 def carry_out(assignment: Assignment, out: Path, options: GradeOptions, *, dry_run: bool) -> int:
     with take_in(assignment, out, warn) as intake:
         if dry_run:
-            click.echo(matching_report(*preview(intake), intake.sorting.layout))
+            click.echo(matching_report(*preview(intake)))
             return 0
         if options.no_sandbox:
             warn("submissions run unconfined, though their limits hold: --no-sandbox was given")
         with Progress("Grading") as progress:
-            book, changes = grade(intake, options, progress, warn)
+            book, grades, changes = grade(intake, options, progress, warn)
     for before, after in zip(intake.problems, book.problems, strict=True):
         for warning in after.warnings[len(before.warnings) :]:
             warn(warning)
-    click.echo(grading_report(book, changes, intake.upload, out))
-    return JUDGE_FAILED if any(grade.status == "judge error" for grade in book.grades) else 0
+    click.echo(grading_report(book, grades, changes, out))
+    return JUDGE_FAILED if any(grade.status == "judge error" for grade in grades) else 0

@@ -16,8 +16,9 @@ from tests.classroom.classes import zipped
 
 class Preview:
     def __init__(self, intake, warnings):
-        self.layout, self.students, self.warnings = intake.sorting.layout, intake.students, warnings
-        grades, self.files = preview(intake)
+        book, grades = preview(intake)
+        self.layout, self.students, self.files = book.layout, book.students, book.files
+        self.warnings = warnings
         self.doubts = {grade.student.key: grade.doubts for grade in grades if grade.doubts}
 
 

@@ -100,8 +100,8 @@ def test_hand_ins_join_by_id_or_name_and_namesakes_are_never_merged(intake):
         "Wei Li",
         "guest",
     }
-    assert students["Wei Li"].checks == ["could be 8 or 9 on the roster"]
-    assert students["guest"].checks == ["is not on the roster"]
+    assert students["Wei Li"].checks == ("could be 8 or 9 on the roster",)
+    assert students["guest"].checks == ("is not on the roster",)
 
 
 def test_moodle_number_is_not_taken_for_a_student_id(intake):

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
+from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.records import Grade
-from judge.classroom.gradebook.scores import Policy, describe
+from judge.classroom.gradebook.scores import describe
 from judge.classroom.gradebook.store import Causes, PastGrade
 from judge.model.program import Source
 from judge.report.as_json import points
@@ -20,27 +21,25 @@ class GradeChange(Struct, frozen=True):
     why: str
 
 
-def past_grade(
-    grade: Grade, setups: Mapping[str, str], toolchains: str, policy: Policy, page: str
-) -> PastGrade:
-    student = grade.student
+def past_grade(grade: Grade, book: Gradebook, page: str) -> PastGrade:
+    student, policy = grade.student, book.policy
     sources = {name: work.source for name, work in student.work.items() if work.source}
     return PastGrade(
         total=points(grade.total),
         sources={name: _digest(source) for name, source in sources.items()},
-        setups=dict(setups),
+        setups=book.fingerprints,
         verdicts={
             f"{name}/{group.group.name}": group.verdict
             for name, result in student.results.items()
             for group in result.groups
         },
         policy=repr((sorted(policy.weights.items()), grade.late_percent)),
-        overrides=list(map(describe, student.adjustments)),
+        overrides=list(map(describe, grade.adjustments)),
         page=page,
         causes=Causes(
             scores={name: work.score for name, work in student.work.items()},
             hand_ins={name: work.hand_in_digest for name, work in student.work.items()},
-            toolchains=toolchains,
+            toolchains=book.installations,
             weights=dict(policy.weights),
             late_penalty=policy.late_penalty,
             due=policy.due.moment.isoformat() if policy.due else None,

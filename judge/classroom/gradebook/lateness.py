@@ -10,17 +10,31 @@ from msgspec import Struct
 from judge.errors import UsageError
 
 _DAY = timedelta(days=1)
+_CLOCK = re.compile(r"\d\d:\d\d(:\d\d)?")
 
 
 class Deadline(Struct, frozen=True):
-    moment: datetime
-    """In the course's zone."""
-    has_seconds: bool
-    """Without them it names a whole minute: 23:59 includes 23:59:30."""
+    """As it was written: a saved `datetime` would keep its offset and lose its zone."""
+
+    text: str
+    zone_name: str
+
+    @property
+    def moment(self) -> datetime:
+        """In the course's zone."""
+        zone, moment = read_zone(self.zone_name), datetime.fromisoformat(self.text)
+        return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+
+    @property
+    def has_seconds(self) -> bool:
+        """Without them it names a whole minute: 23:59 includes 23:59:30."""
+        clock = _CLOCK.search(self.text)
+        return bool(clock and clock[1])
 
     def days_late(self, submitted_at: datetime) -> float:
         """A day on which the clocks change is still one day."""
-        zone = self.moment.tzinfo
+        due = self.moment
+        zone = due.tzinfo
         local = (
             submitted_at.astimezone(zone)
             if submitted_at.tzinfo
@@ -29,8 +43,8 @@ class Deadline(Struct, frozen=True):
         if not self.has_seconds:
             local = local.replace(second=0)
         local = local.replace(microsecond=0)
-        elapsed = local.astimezone(UTC) - self.moment.astimezone(UTC)
-        on_the_clock = local.replace(tzinfo=None) - self.moment.replace(tzinfo=None)
+        elapsed = local.astimezone(UTC) - due.astimezone(UTC)
+        on_the_clock = local.replace(tzinfo=None) - due.replace(tzinfo=None)
         # In the hour that comes twice, the clock can put the two in the wrong order.
         return (
             max(on_the_clock if on_the_clock > timedelta() < elapsed else elapsed, timedelta())
@@ -53,13 +67,12 @@ def has_offset(text: str) -> bool:
 
 
 def read_deadline(text: str, zone_name: str) -> Deadline:
-    zone = read_zone(zone_name)
+    read_zone(zone_name)  # a wrong zone is told first
+    deadline = Deadline(text, zone_name)
     with contextlib.suppress(ValueError, OverflowError):
         # A date alone could mean the start of that day or its end.
-        if clock := re.search(r"\d\d:\d\d(:\d\d)?", text):
-            moment = datetime.fromisoformat(text)
-            local = moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
-            return Deadline(local, bool(clock[1]))
+        if _CLOCK.search(text) and deadline.moment:
+            return deadline
     raise UsageError(
         f"the due time '{text}' is not a date and time. Write it as '2026-03-04 23:59'."
     )

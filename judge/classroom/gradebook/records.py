@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
-from judge.model.problem import Problem
 from judge.model.program import Source
 from judge.model.result import RunResult, Verdict
 
@@ -24,7 +24,7 @@ class FileNote(Struct, frozen=True):
 
 
 class Adjustment(Struct, frozen=True):
-    """A row of the overrides table."""
+    """What a person has decided for a student or a team."""
 
     student: str
     problem: str | None
@@ -32,6 +32,14 @@ class Adjustment(Struct, frozen=True):
     extension_days: float | None
     file: str | None
     reason: str
+
+
+class Decision(Struct, frozen=True):
+    """An adjustment whose `student` is still as the person wrote it."""
+
+    adjustment: Adjustment
+    place: str
+    """Where it stands, for messages."""
 
 
 class ReadingScore(Struct, frozen=True):
@@ -67,8 +75,8 @@ class Work(Struct, frozen=True, kw_only=True):
         return self.result.score if self.result else 0.0
 
 
-class Student(Struct, eq=False):
-    """Filled in step by step: roster, overrides, work."""
+class Student(Struct, frozen=True):
+    """What the roster, the source and the judge say of someone. No decision is part of it."""
 
     key: str
     name: str = ""
@@ -78,23 +86,24 @@ class Student(Struct, eq=False):
     """Where the roster says so."""
     has_own_due: bool = False
     """`late_by` counts from an extension that the site has granted."""
-    notes: list[str] = field(default_factory=list)
-    checks: list[str] = field(default_factory=list)
+    notes: tuple[str, ...] = ()
+    checks: tuple[str, ...] = ()
     """What a person should know of a grade that stands."""
-    doubts: list[str] = field(default_factory=list)
+    doubts: tuple[str, ...] = ()
     """Why a person must decide, whatever the work earns."""
-    may_own: list[str] = field(default_factory=list)
+    may_own: tuple[str, ...] = ()
     """The keys of hand-ins that may be theirs, and so keep a low score from being final."""
-    adjustments: list[Adjustment] = field(default_factory=list)
     work: dict[str, Work] = field(default_factory=dict)
 
     def with_remarks(
         self, *, notes: Iterable[str] = (), checks: Iterable[str] = (), doubts: Iterable[str] = ()
     ) -> "Student":
-        self.notes += notes
-        self.checks += checks
-        self.doubts += doubts
-        return self
+        return replace(
+            self,
+            notes=(*self.notes, *notes),
+            checks=(*self.checks, *checks),
+            doubts=(*self.doubts, *doubts),
+        )
 
     @property
     def results(self) -> dict[str, RunResult]:
@@ -122,22 +131,8 @@ class Grade(Struct, frozen=True):
     doubts: tuple[str, ...]
     """Those that no person has settled."""
     notes: tuple[str, ...]
+    adjustments: tuple[Adjustment, ...]
 
     @property
     def late_percent(self) -> float:
         return max(part.late_percent for part in self.parts.values())
-
-
-class Gradebook(Struct, frozen=True):
-    problems: tuple[Problem, ...]
-    weights: dict[str, float]
-    grades: tuple[Grade, ...]
-    files: tuple[FileNote, ...]
-    layout: str
-    executed: int
-    reused: int
-    sandboxed: bool
-
-    @property
-    def max_total(self) -> float:
-        return sum(self.weights[problem.name] * problem.max_score for problem in self.problems)

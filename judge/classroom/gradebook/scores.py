@@ -1,27 +1,38 @@
-"""From results, lateness and overrides to a grade. Nothing is rounded here."""
+"""From a gradebook and decisions to grades. Nothing is read, run or rounded here."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, timedelta
 
-from msgspec import Struct
-
-from judge.classroom.gradebook.lateness import Deadline
-from judge.classroom.gradebook.records import Adjustment, Grade, Part, Status, Student, Work
+from judge.classroom.gradebook.book import Gradebook, Policy
+from judge.classroom.gradebook.decisions import adjustments_in
+from judge.classroom.gradebook.records import (
+    Adjustment,
+    Decision,
+    Grade,
+    Part,
+    Status,
+    Student,
+    Work,
+)
 from judge.model.problem import Problem
 from judge.model.result import Verdict
 from judge.text import counted
 
 
-class Policy(Struct, frozen=True):
-    weights: Mapping[str, float]
-    late_penalty: float = 0.0
-    """Per cent of the score, for each day begun."""
-    due: Deadline | None = None
+def grades_of(book: Gradebook, decisions: Iterable[Decision]) -> tuple[Grade, ...]:
+    """One for each student, in the gradebook's order."""
+    adjustments = adjustments_in(book, decisions)
+    return tuple(
+        _grade(student, adjustments.get(student.key, ()), book.problems, book.policy)
+        for student in book.students
+    )
 
 
-def grade_of(student: Student, problems: Sequence[Problem], policy: Policy) -> Grade:
-    by_hand = {row.problem: row.score for row in student.adjustments if row.score is not None}
+def _grade(
+    student: Student, adjustments: Sequence[Adjustment], problems: Sequence[Problem], policy: Policy
+) -> Grade:
+    by_hand = {row.problem: row.score for row in adjustments if row.score is not None}
     parts: dict[str, Part] = {}
     doubts: dict[str, list[str]] = {}
     for problem in problems:
@@ -35,7 +46,7 @@ def grade_of(student: Student, problems: Sequence[Problem], policy: Policy) -> G
         for text in unsettled if None not in by_hand else ():
             doubts.setdefault(text, []).append(name)
         is_known = (student.handed_in or by_hand.keys() - {None}) and not unsettled
-        days = _days_late(student, name, policy)
+        days = _days_late(student, adjustments, name, policy)
         percent = 0 if None in by_hand else min(days * policy.late_penalty, 100)
         parts[name] = Part(work.score if is_known else None, False, days, percent)
     total = by_hand.get(None)
@@ -52,8 +63,16 @@ def grade_of(student: Student, problems: Sequence[Problem], policy: Policy) -> G
         text if len(names) == len(problems) else f"{', '.join(names)}: {text}"
         for text, names in doubts.items()
     )
-    notes = (*open_doubts, *student.checks, *student.notes, *_notes(student, parts))
-    return Grade(student, parts, total, None in by_hand, status, open_doubts, notes)
+    notes = (
+        *open_doubts,
+        *student.checks,
+        *student.notes,
+        *_notes(student, parts),
+        *map(describe, adjustments),
+    )
+    return Grade(
+        student, parts, total, None in by_hand, status, open_doubts, notes, tuple(adjustments)
+    )
 
 
 def describe(row: Adjustment) -> str:
@@ -85,10 +104,11 @@ def _notes(student: Student, parts: Mapping[str, Part]) -> Iterator[str]:
         yield next(iter(lateness.values()))
     else:
         yield from (f"{name}: {text}" for name, text in lateness.items())
-    yield from map(describe, student.adjustments)
 
 
-def _days_late(student: Student, problem: str, policy: Policy) -> int:
+def _days_late(
+    student: Student, adjustments: Sequence[Adjustment], problem: str, policy: Policy
+) -> int:
     work, due = student.work.get(problem), policy.due
     if not work or not work.source:
         return 0
@@ -97,6 +117,6 @@ def _days_late(student: Student, problem: str, policy: Policy) -> int:
         days = due.days_late(work.submitted_at)
     elif due and student.late_by and not student.has_own_due:
         days = due.days_late(due.moment.astimezone(UTC) + student.late_by)
-    rows = (row for row in student.adjustments if row.problem in (None, problem))
+    rows = (row for row in adjustments if row.problem in (None, problem))
     extension = max((row.extension_days or 0 for row in rows), default=0)
     return max(math.ceil(days - extension), 0)

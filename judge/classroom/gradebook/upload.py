@@ -1,8 +1,10 @@
 """The file to upload to the course site: our grades, and nothing else that it could change."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 
 from msgspec import Struct
+
+from judge.classroom.gradebook.records import Grade
 
 UPLOAD_FILE = "upload.csv"
 
@@ -25,8 +27,9 @@ class Upload(Struct, frozen=True, kw_only=True):
     def title(self) -> str:
         return self.head[0][self.column]
 
-    def filled(self, totals: Mapping[str, float], max_total: float) -> list[tuple[str, ...]]:
+    def filled(self, grades: Iterable[Grade], max_total: float) -> list[tuple[str, ...]]:
         """The rows of students with a total only, since an empty cell may erase what is there."""
+        totals = {g.student.key: g.total for g in grades if g.total is not None}
         rows = []
         for key, cells in self.rows.items():
             if key in totals:

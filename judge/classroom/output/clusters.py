@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from judge.classroom.gradebook.records import Gradebook, Student
+from judge.classroom.gradebook.book import Gradebook
+from judge.classroom.gradebook.records import Student
 from judge.model.program import Source
 from judge.model.result import RunResult, Verdict
 from judge.report.terminal import verdict_name
@@ -28,10 +29,10 @@ class Cluster(Struct, frozen=True):
 def failure_clusters(book: Gradebook) -> list[Cluster]:
     """Students who fail the same way, the largest group first."""
     groups = defaultdict(list)
-    for grade in book.grades:
-        for name, result in grade.student.results.items():
+    for student in book.students:
+        for name, result in student.results.items():
             if result.verdict not in (Verdict.AC, Verdict.JE):
-                groups[name, *_symptom(result)].append(grade.student)
+                groups[name, *_symptom(result)].append(student)
     clusters = (Cluster(name, label, who, advice) for (name, label, advice), who in groups.items())
     return _largest_first(clusters)
 
@@ -52,10 +53,10 @@ def _symptom(result: RunResult) -> tuple[str, str]:
 def twin_sources(book: Gradebook) -> list[Cluster]:
     """Sources that are identical but for comments and spacing."""
     groups = defaultdict(list)
-    for grade in book.grades:
-        for name, work in grade.student.work.items():
+    for student in book.students:
+        for name, work in student.work.items():
             if work.source:
-                groups[name, _essence(work.source)].append(grade.student)
+                groups[name, _essence(work.source)].append(student)
     return _largest_first(
         Cluster(name, "the same source", who) for (name, _), who in groups.items()
     )
@@ -70,5 +71,5 @@ def _essence(source: Source) -> bytes:
 
 def _largest_first(clusters: Iterator[Cluster]) -> list[Cluster]:
     """What only one student or one team has is no cluster."""
-    shared = (c for c in clusters if len({student.team or student for student in c.students}) > 1)
+    shared = (c for c in clusters if len({s.team or (s.key,) for s in c.students}) > 1)
     return sorted(shared, key=lambda cluster: -len(cluster.students))

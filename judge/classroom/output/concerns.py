@@ -1,11 +1,12 @@
 """Which of a class's results a person should look at."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from judge.classroom.gradebook.records import Gradebook, Student, Work
+from judge.classroom.gradebook.book import Gradebook
+from judge.classroom.gradebook.records import Grade, Student, Work
 from judge.model.program import Limits
 from judge.model.result import CaseResult, Verdict
 
@@ -19,13 +20,13 @@ class Concern(Struct, frozen=True):
     text: str
 
 
-def concerns(book: Gradebook) -> list[Concern]:
+def concerns(book: Gradebook, grades: Sequence[Grade]) -> list[Concern]:
     found = [
         Concern(None, "file", f"{note.path}: {note.reason}")
         for note in book.files
         if note.fate == "flagged" and not note.student
     ]
-    for grade in book.grades:
+    for grade in grades:
         student = grade.student
         if grade.is_by_hand or all(part.is_by_hand for part in grade.parts.values()):
             continue  # a person has been here
@@ -61,7 +62,7 @@ def _of_work(problem: str, work: Work) -> Iterator[tuple[str, str]]:
 def _suspect_cases(book: Gradebook) -> Iterator[Concern]:
     """A case on which many students print the same wrong thing, and nobody the right one."""
     for problem in book.problems:
-        results = (grade.student.results.get(problem.name) for grade in book.grades)
+        results = (student.results.get(problem.name) for student in book.students)
         passed, wrong = set(), Counter[tuple[str, str | None]]()
         for case in (case for result in results if result for case in result.cases):
             if case.verdict is Verdict.AC:

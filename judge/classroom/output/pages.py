@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.changes import GradeChange
-from judge.classroom.gradebook.records import Grade, Gradebook
+from judge.classroom.gradebook.records import Grade
+from judge.classroom.output.breakdown import breakdown, group_remainder
 from judge.classroom.output.clusters import failure_clusters, twin_sources
 from judge.classroom.output.concerns import concerns
 from judge.classroom.output.feedback import explanation, for_student, group_feedback
-from judge.classroom.output.ledger import group_remainder, ledger
 from judge.model.program import Source
 from judge.report.as_json import points
 from judge.report.terminal import verdict_name
@@ -35,7 +36,7 @@ class Pages:
             points=lambda value: "" if value is None else points(value),
             visible=visible,
             legible=legible,
-            ledger=ledger,
+            breakdown=breakdown,
             group_remainder=group_remainder,
             counted=counted,
             verdict_name=verdict_name,
@@ -45,26 +46,27 @@ class Pages:
             listing=_listing,
         )
 
-    def feedback(self, grade: Grade, *, show_secret: bool) -> bytes:
-        return self._render("feedback.html", grade=grade, show_secret=show_secret)
+    def feedback(self, grade: Grade) -> bytes:
+        return self._render("feedback.html", grade=grade, show_secret=self._book.show_secret)
 
-    def report(self, title: str, changes: Sequence[GradeChange]) -> bytes:
+    def report(self, title: str, grades: Sequence[Grade], changes: Sequence[GradeChange]) -> bytes:
         book = self._book
-        totals = sorted(grade.total for grade in book.grades if grade.total is not None)
+        totals = sorted(grade.total for grade in grades if grade.total is not None)
         step = book.max_total / _BINS or 1
         counts = Counter(min(int(total / step + 1e-9), _BINS) for total in totals)
         return self._render(
             "report.html",
             title=title,
+            grades=grades,
             changes=changes,
             totals=totals,
-            statuses=Counter(grade.status for grade in book.grades),
+            statuses=Counter(grade.status for grade in grades),
             bins=[(index * step, counts[index]) for index in range(_BINS + 1)],
             tallest=max(counts.values(), default=1),
-            concerns=concerns(book),
+            concerns=concerns(book, grades),
             clusters=failure_clusters(book),
             twins=twin_sources(book),
-            places={grade.student.key: index for index, grade in enumerate(book.grades)},
+            places={grade.student.key: index for index, grade in enumerate(grades)},
         )
 
     def _render(self, name: str, **values: object) -> bytes:

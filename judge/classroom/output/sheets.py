@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 import msgspec
 from msgspec.structs import replace
 
+from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.changes import GradeChange
-from judge.classroom.gradebook.records import Gradebook, Work
+from judge.classroom.gradebook.records import Grade, Work
 from judge.report.as_json import SCHEMA, case_document, group_document, points
 from judge.text import legible
 
@@ -16,10 +17,10 @@ Cell = str | float | None
 _FIXED = ("student", "name", "total", "max_total", "status", "notes")
 
 
-def grade_rows(book: Gradebook) -> list[list[Cell]]:
+def grade_rows(book: Gradebook, grades: Sequence[Grade]) -> list[list[Cell]]:
     titles = [f"{p.name} (problem)" if p.name in _FIXED else p.name for p in book.problems]
     rows: list[list[Cell]] = [[*_FIXED[:4], *titles, *_FIXED[4:]]]
-    for grade in book.grades:
+    for grade in grades:
         scores = (part.score for part in grade.parts.values())
         numbers = map(points, (grade.total, book.max_total, *scores))
         student = grade.student
@@ -63,9 +64,9 @@ def as_xlsx(rows: Sequence[Sequence[Cell]]) -> bytes:
     return content.getvalue()
 
 
-def as_json(book: Gradebook, changes: Sequence[GradeChange]) -> bytes:
+def as_json(book: Gradebook, grades: Sequence[Grade], changes: Sequence[GradeChange]) -> bytes:
     students = []
-    for grade in book.grades:
+    for grade in grades:
         student, problems = grade.student, {}
         for name, part in grade.parts.items():
             work = student.work.get(name, Work())

@@ -8,25 +8,26 @@ from pathlib import Path
 
 from tabulate import tabulate
 
+from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.changes import GradeChange
 from judge.classroom.gradebook.overrides import OVERRIDES_FILE
-from judge.classroom.gradebook.records import FileNote, Grade, Gradebook, Student
-from judge.classroom.gradebook.upload import UPLOAD_FILE, Upload
+from judge.classroom.gradebook.records import Grade, Student
+from judge.classroom.gradebook.upload import UPLOAD_FILE
 from judge.classroom.output.clusters import failure_clusters
 from judge.classroom.output.concerns import concerns
 from judge.report.as_json import points
 from judge.report.terminal import join_sections
 from judge.text import counted, legible, shorten
 
-_MAX_LINES, _MAX_MOVES = 10, 40
+_MAX_LINES, _MAX_CHANGES = 10, 40
 
 
-def matching_report(grades: Sequence[Grade], files: Sequence[FileNote], layout: str) -> str:
+def matching_report(book: Gradebook, grades: Sequence[Grade]) -> str:
     rows = [
         [legible(cell) for cell in (note.student or "", note.path, note.fate, note.reason)]
-        for note in files
+        for note in book.files
     ]
-    fates = Counter(note.fate for note in files)
+    fates = Counter(note.fate for note in book.files)
     flags = [
         f"{_who(grade.student)}: {text}"
         for grade in grades
@@ -39,7 +40,7 @@ def matching_report(grades: Sequence[Grade], files: Sequence[FileNote], layout: 
             _list("Needs a person", flags, len(flags)),
             _list("Missing", missing, len(missing)),
             [
-                f"{layout}: {counted(len(grades) - len(missing), 'student')}. "
+                f"{book.layout}: {counted(len(grades) - len(missing), 'student')}. "
                 f"Files: {fates['graded']} to grade, {fates['ignored']} ignored, "
                 f"{fates['flagged']} flagged. Nothing was run or written.",
                 "Once scores are known, more may need a person.",
@@ -49,12 +50,12 @@ def matching_report(grades: Sequence[Grade], files: Sequence[FileNote], layout: 
 
 
 def grading_report(
-    book: Gradebook, changes: Sequence[GradeChange], upload: Upload | None, out: Path
+    book: Gradebook, grades: Sequence[Grade], changes: Sequence[GradeChange], out: Path
 ) -> str:
-    statuses = Counter(grade.status for grade in book.grades)
-    totals = [grade.total for grade in book.grades if grade.total is not None]
+    statuses = Counter(grade.status for grade in grades)
+    totals = [grade.total for grade in grades if grade.total is not None]
     head = [
-        f"{counted(len(book.grades), 'student')} ({book.layout}): "
+        f"{counted(len(grades), 'student')} ({book.layout}): "
         + ", ".join(f"{count} {status}" for status, count in statuses.most_common()),
         f"{counted(book.executed, 'case')} run, {book.reused:,} reused.",
     ]
@@ -63,31 +64,31 @@ def grading_report(
         head.append(f"Out of {points(book.max_total)}: median {middle}, mean {mean}.")
     table = []
     for problem in book.problems:
-        results = (grade.student.results.get(problem.name) for grade in book.grades)
+        results = (grade.student.results.get(problem.name) for grade in grades)
         verdicts = Counter(result.verdict for result in results if result)
         counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
         table.append((legible(problem.name), counts))
-    students = {grade.student.key: grade.student for grade in book.grades}
+    students = {grade.student.key: grade.student for grade in grades}
     for_a_person = [
         f"{_who(concern.student)}: {concern.text}" if concern.student else concern.text
-        for concern in concerns(book)
+        for concern in concerns(book, grades)
     ]
     clusters = [
         f"{len(cluster.students)} students, {cluster.problem}: {cluster.label}"
         for cluster in failure_clusters(book)
     ]
-    moved = [
-        f"{_who(students.get(move.student) or Student(move.student))}: "
-        f"{_total(move.before)} -> {_total(move.after)}: {move.why}"
-        for move in changes
+    changed = [
+        f"{_who(students.get(change.student) or Student(change.student))}: "
+        f"{_total(change.before)} -> {_total(change.after)}: {change.why}"
+        for change in changes
     ]
     tail = [
         f"Open {out / 'report.html'}. Beside it: grades.csv, grades.xlsx, results.json, feedback/.",
         f"To decide a grade, extension or file, edit {out / OVERRIDES_FILE}. "
         f"Then: judge regrade {shlex.quote(str(out))}",
     ]
-    if upload:
-        count = sum(g.total is not None and g.student.key in upload.rows for g in book.grades)
+    if upload := book.upload:
+        count = len(upload.filled(grades, book.max_total))
         tail.append(
             f"Upload {out / UPLOAD_FILE} to {upload.site}: {counted(count, 'grade')} for "
             f"'{upload.title}', scaled to {upload.maximum:g}."
@@ -99,9 +100,9 @@ def grading_report(
             head,
             [tabulate(table, tablefmt="plain", disable_numparse=True)],
             _list("Needs a person", for_a_person, _MAX_LINES),
-            _list("Missing", [_who(g.student) for g in book.grades if g.status == "missing"], 5),
+            _list("Missing", [_who(g.student) for g in grades if g.status == "missing"], 5),
             _list("Common failures", clusters, 5),
-            _list("Grades that moved", moved, _MAX_MOVES),
+            _list("Grades that moved", changed, _MAX_CHANGES),
             list(map(legible, tail)),
         ]
     )

@@ -5,7 +5,8 @@ from decimal import Decimal
 
 from msgspec import Struct
 
-from judge.classroom.gradebook.records import Grade, Gradebook
+from judge.classroom.gradebook.book import Gradebook
+from judge.classroom.gradebook.records import Grade
 from judge.model.result import RunResult
 from judge.report.as_json import points
 from judge.text import counted
@@ -16,7 +17,7 @@ class Line(Struct, frozen=True):
     points: float
 
 
-def ledger(grade: Grade, book: Gradebook) -> list[Line]:
+def breakdown(grade: Grade, book: Gradebook) -> list[Line]:
     """Nothing if there is no total."""
     if grade.total is None:
         return []
@@ -36,7 +37,11 @@ def group_remainder(result: RunResult, score: float | None, is_by_hand: bool) ->
 
 def _lines(grade: Grade, book: Gradebook) -> Iterator[Line]:
     for problem in book.problems:
-        part, weight, title = grade.parts[problem.name], book.weights[problem.name], problem.title
+        part, weight, title = (
+            grade.parts[problem.name],
+            book.policy.weights[problem.name],
+            problem.title,
+        )
         if part.score is None:
             continue
         text = f"{title}: {points(part.score)} of {points(problem.max_score)}"

@@ -1,0 +1,57 @@
+"""The gradebook: all that grades and outputs are made from, but for what a person decides."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct, field
+
+from judge.classroom.gradebook.lateness import Deadline
+from judge.classroom.gradebook.records import FileNote, Student
+from judge.classroom.gradebook.upload import Upload
+from judge.model.problem import Problem
+
+
+class Policy(Struct, frozen=True):
+    weights: dict[str, float]
+    late_penalty: int | float = 0.0
+    """Per cent of the score, for each day begun. Past grades are compared by its spelling."""
+    due: Deadline | None = None
+
+    def maxima(self, problems: Sequence[Problem]) -> dict[str | None, float]:
+        """Each problem's points, and under None the weighted total."""
+        total = sum(self.weights[problem.name] * problem.max_score for problem in problems)
+        return {**{problem.name: problem.max_score for problem in problems}, None: total}
+
+
+class FileChoice(Struct, frozen=True):
+    """A file that a person has named. Unlike other decisions, it changes what is judged."""
+
+    students: tuple[str, ...]
+    problem: str
+    file: str
+
+
+class Gradebook(Struct, frozen=True, kw_only=True):
+    problems: tuple[Problem, ...]
+    policy: Policy
+    students: tuple[Student, ...]
+    files: tuple[FileNote, ...] = ()
+    choices: tuple[tuple[FileChoice, Student | None], ...] = ()
+    """Those that it was judged with, each with the unmatched hand-in that it claimed."""
+    upload: Upload | None = None
+    layout: str = ""
+    show_secret: bool = False
+    executed: int = 0
+    reused: int = 0
+    sandboxed: bool = False
+    fingerprints: dict[str, str] = field(default_factory=dict)
+    """For each problem, a hash of its tests, limits and points."""
+    installations: str = ""
+    """Hashes of the toolchains that were used, with their packages."""
+
+    @property
+    def maxima(self) -> dict[str | None, float]:
+        return self.policy.maxima(self.problems)
+
+    @property
+    def max_total(self) -> float:
+        return self.maxima[None]

@@ -1,0 +1,95 @@
+"""The gradebook in `--out`: a line of JSON for the assignment, then one for each student.
+
+It is Python's own `json` that writes and reads it, as msgspec's loses an infinite bound and refuses
+a name that is not UTF-8. A result keeps only what sets its problem apart from the assignment's.
+"""
+
+import contextlib
+import json
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from judge.classroom.gradebook.book import Gradebook
+from judge.classroom.gradebook.records import Student
+from judge.classroom.out_folder import explaining_write_errors, write_whole
+from judge.errors import UsageError
+from judge.model.problem import Problem
+from judge.model.result import RunResult
+
+GRADEBOOK_FILE = "gradebook.jsonl"
+_FORMAT_VERSION = 1
+_Record = TypeVar("_Record")
+
+
+def save_gradebook(out: Path, book: Gradebook) -> None:
+    lines = (json.dumps(line, separators=(",", ":")).encode() + b"\n" for line in _lines(book))
+    with explaining_write_errors(out):
+        write_whole(out / GRADEBOOK_FILE, lines)
+
+
+def load_gradebook(out: Path) -> Gradebook:
+    """It needs neither the source, nor the roster, nor the problems' folders."""
+    with _opened(out / GRADEBOOK_FILE) as (book, count, lines):
+        problems = {problem.name: problem for problem in book.problems}
+        students = tuple(_student(json.loads(line), problems) for line in lines)
+        if len(students) != count:
+            raise ValueError(f"it has {len(students)} of {count} students")
+    return replace(book, students=students)
+
+
+@contextlib.contextmanager
+def _opened(path: Path) -> Iterator[tuple[Gradebook, int, Iterator[bytes]]]:
+    """(the gradebook without its students, their number, their lines)"""
+    try:
+        with path.open("rb") as file:
+            head = json.loads(file.readline())
+            if head["version"] > _FORMAT_VERSION:
+                raise UsageError(f"{path} is from a later judge. Upgrade, or grade again.")
+            yield _record(head["gradebook"], Gradebook), head["students"], file
+    except OSError as error:
+        raise UsageError(f"{path}: cannot read it: {error.strerror}. Grade again.") from None
+    except (ValueError, LookupError, TypeError, AttributeError, msgspec.MsgspecError) as error:
+        raise UsageError(f"{path} is damaged ({error}). Grade again; nothing is lost.") from None
+
+
+def _lines(book: Gradebook) -> Iterator[object]:
+    rest = _plain(replace(book, students=()))
+    yield {"version": _FORMAT_VERSION, "students": len(book.students), "gradebook": rest}
+    problems = {problem.name: problem for problem in book.problems}
+    for student in book.students:
+        work = {
+            name: asdict(one) | {"result": one.result and _trimmed(one.result, problems[name])}
+            for name, one in student.work.items()
+        }
+        yield _plain(asdict(student) | {"work": work})
+
+
+def _trimmed(result: RunResult, problem: Problem) -> dict[str, Any]:
+    """A language may have limits of its own. The groups are the problem's, in its order."""
+    own = {k: value for k, value in asdict(result.problem).items() if value != getattr(problem, k)}
+    groups = [asdict(group) | {"group": None} for group in result.groups]
+    return asdict(result) | {"problem": own, "groups": groups}
+
+
+def _student(line: Any, problems: Mapping[str, Problem]) -> Student:
+    for name, work in line["work"].items():
+        if result := work["result"]:
+            problem, own = problems[name], result["problem"]
+            result["problem"] = _record(asdict(problem) | own, Problem) if own else problem
+            for saved, group in zip(result["groups"], result["problem"].groups, strict=True):
+                saved["group"] = group
+    return _record(line, Student)
+
+
+def _plain(value: object) -> Any:
+    return msgspec.to_builtins(value, enc_hook=os.fspath)
+
+
+def _record(plain: object, kind: type[_Record]) -> _Record:
+    """Records that stand in `plain` already are taken as they are."""
+    return msgspec.convert(plain, kind, dec_hook=lambda path_type, text: path_type(text))
