@@ -9,7 +9,7 @@ from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.changes import GradeChange
 from judge.classroom.gradebook.overrides import ensure_overrides_file
 from judge.classroom.gradebook.records import Grade
-from judge.classroom.gradebook.saved import load_gradebook, save_gradebook
+from judge.classroom.gradebook.saved import load_gradebook, save_gradebook, saved_token_digests
 from judge.classroom.gradebook.scores import grades_of
 from judge.classroom.gradebook.store import Store, open_store
 from judge.classroom.judging.whole_class import GradeOptions, judge_class
@@ -19,6 +19,7 @@ from judge.classroom.take_in import Intake
 from judge.engine.session import OnProgress, confine
 from judge.errors import JudgeError, UsageError
 from judge.sandbox import Confinement
+from judge.similarity import token_digests
 
 
 def preview(intake: Intake) -> tuple[Gradebook, tuple[Grade, ...]]:
@@ -62,14 +63,17 @@ def _judge(
         judged = judge_class(
             tasks, problems, marker, store, confinement, options, on_progress, on_notice
         )
+    book = intake.gradebook(judged.marked)
+    sources = (work.source for one in book.students for work in one.work.values() if work.source)
     return replace(
-        intake.gradebook(judged.marked),
+        book,
         problems=judged.problems,
         executed=judged.executed,
         reused=judged.reused,
         sandboxed=confinement.is_full,
         fingerprints=judged.fingerprints,
         installations=judged.installations,
+        token_digests=token_digests(sources, saved_token_digests(out)),
     )
 
 

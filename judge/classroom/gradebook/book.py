@@ -47,6 +47,8 @@ class Gradebook(Struct, frozen=True, kw_only=True):
     """For each problem, a hash of its tests, limits and points."""
     installations: str = ""
     """Hashes of the toolchains that were used, with their packages."""
+    token_digests: dict[str, str] = field(default_factory=dict)
+    """Of each source, as `similarity.token_digests` gives them."""
 
     @property
     def maxima(self) -> dict[str | None, float]:

@@ -42,6 +42,13 @@ def load_gradebook(out: Path) -> Gradebook:
     return replace(book, students=students)
 
 
+def saved_token_digests(out: Path) -> dict[str, str]:
+    """Only the first line is read. They merely save time, so none is as good as any."""
+    with contextlib.suppress(UsageError), _opened(out / GRADEBOOK_FILE) as (book, _, _):
+        return book.token_digests
+    return {}
+
+
 @contextlib.contextmanager
 def _opened(path: Path) -> Iterator[tuple[Gradebook, int, Iterator[bytes]]]:
     """(the gradebook without its students, their number, their lines)"""

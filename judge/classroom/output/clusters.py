@@ -8,15 +8,9 @@ from msgspec import Struct
 
 from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.records import Student
-from judge.model.program import Source
 from judge.model.result import RunResult, Verdict
 from judge.report.terminal import verdict_name
-
-_STRING = rb"""\"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
-_PYTHON_NOISE = re.compile(
-    rb"""(?ms)^[ \t]*(?:\"\"\".*?\"\"\"|'''.*?''')|#[^\n]*|(""" + _STRING + rb"|\w+|\S)"
-)
-_C_NOISE = re.compile(rb"(?s)/\*.*?\*/|//[^\n]*|(" + _STRING + rb"|\w+|\S)")
+from judge.similarity import content_key
 
 
 class Cluster(Struct, frozen=True):
@@ -56,17 +50,10 @@ def twin_sources(book: Gradebook) -> list[Cluster]:
     for student in book.students:
         for name, work in student.work.items():
             if work.source:
-                groups[name, _essence(work.source)].append(student)
+                groups[name, book.token_digests[content_key(work.source)]].append(student)
     return _largest_first(
         Cluster(name, "the same source", who) for (name, _), who in groups.items()
     )
-
-
-def _essence(source: Source) -> bytes:
-    pattern = _PYTHON_NOISE if source.entry.lower().endswith(".py") else _C_NOISE
-    texts = [content for name, content in source.files if name != source.entry]
-    tokens = pattern.findall(b"\n".join([source.main_text.removeprefix(b"\xef\xbb\xbf"), *texts]))
-    return b" ".join(filter(None, tokens))
 
 
 def _largest_first(clusters: Iterator[Cluster]) -> list[Cluster]:
