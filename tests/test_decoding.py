@@ -1,16 +1,27 @@
 import io
 import os
+import subprocess
+import sys
 import zipfile
 from contextlib import ExitStack
 
+import openpyxl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from judge.classroom.intake.archive import list_source
+from judge.classroom.intake.archive import list_source, unpack
 from judge.classroom.tables import read_table
-from judge.text import as_text
+from judge.decoding import Decoded, as_text, as_utf8, decode
+from judge.errors import UsageError
 
 ENGLISH = ["Ann Lee", "Bob Smith", "Carol White", "Dan Brown"]
 CHINESE = ["张伟", "王芳", "李娜", "刘洋", "陈静"]
+TAIWANESE = ["陳怡君", "林志豪", "許雅婷", "黃建宏"]
+JAPANESE = ["佐藤 太郎", "鈴木 花子", "髙橋 ソラ", "田中 翔"]
+RUSSIAN = ["Иван Петров", "Ольга Смирнова", "Пётр Кузнецов"]
+KOREAN = ["김민준", "이서연", "박지훈"]
+POLISH = ["Łukasz Wiśniewski", "Małgorzata Dąbrowska"]
 SOURCE = "import sys\n\n# {}\na, b = map(int, input().split())\nprint(a + b)\n"
 
 
@@ -155,3 +166,127 @@ def test_folder_with_old_names_beside_utf_8_ones(tmp_path, student, encoding):
 def test_source_with_one_comment(comment, encoding):
     source = SOURCE.format(comment)
     assert as_text(source.replace("\n", "\r\n").encode(encoding)) == source
+
+
+@pytest.mark.parametrize(
+    ("saved_as", "shown", "names"),
+    [
+        ("cp950", "Big5", TAIWANESE),
+        ("cp932", "Shift_JIS", JAPANESE),
+        ("cp1251", "Windows-1251", RUSSIAN),
+        ("gbk", "GBK", CHINESE),
+        ("cp1252", "Windows-1252", ["Jörg Größer", "Conceição Magalhães"]),
+    ],
+)
+def test_guess_is_named_and_the_name_can_be_stated(tmp_path, saved_as, shown, names):
+    content = roster(names).encode(saved_as)
+    guessed, stated = table_of(tmp_path, content), table_of(tmp_path, content, encoding=shown)
+    assert (names_in(guessed), guessed.guessed_encoding) == (names, shown)
+    assert (names_in(stated), stated.guessed_encoding) == (names, None)
+
+
+@pytest.mark.parametrize(("encoding", "names"), [("EUC-KR", KOREAN), ("windows-1250", POLISH)])
+def test_other_encodings_are_flagged_as_a_guess_until_stated(tmp_path, encoding, names):
+    content = roster(names).encode(encoding)
+    assert table_of(tmp_path, content).guessed_encoding
+    assert names_in(table_of(tmp_path, content, encoding=encoding)) == names
+
+
+def test_german_comment_is_not_taken_for_chinese():
+    source = SOURCE.format("Größe prüfen")
+    assert as_text(source.encode("cp1252")) == source
+
+
+@pytest.mark.parametrize("stated", [None, "big5"])
+@pytest.mark.parametrize(
+    ("saved_as", "shown"), [("utf-8", "UTF-8"), ("utf-8-sig", "UTF-8"), ("utf-16", "UTF-16")]
+)
+def test_unicode_is_no_guess_and_needs_no_encoding(saved_as, shown, stated):
+    assert decode("张伟\r\n".encode(saved_as), stated) == Decoded("张伟\n", shown, is_guess=False)
+
+
+def test_stated_encoding_leaves_a_workbook_alone(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["id", "name"])
+    book.active.append([1, "Zoë"])
+    book.save(buffer := io.BytesIO())
+    table = table_of(tmp_path, buffer.getvalue(), encoding="big5")
+    assert (names_in(table), table.guessed_encoding) == (["Zoë"], None)
+
+
+def test_utf_16_without_a_mark_or_ascii_can_be_stated():
+    assert decode("学号\r\n张伟".encode("utf-16-le"), "utf-16-le").text == "学号\n张伟"
+
+
+def test_stated_encoding_that_does_not_fit_is_refused(tmp_path):
+    with pytest.raises(UsageError, match=r"table.csv is not in big5 \(see line 3\). Give another"):
+        table_of(tmp_path, roster(["Ann", "José"]).encode("cp1252"), encoding="big5")
+    with pytest.raises(UsageError, match=r"a name in .*class\.zip is not in utf-8"):
+        zip_items(tmp_path, ["张伟/main.py".encode("gbk")], encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", ["klingon", "base64", "idna", "a\0"])
+def test_unknown_encoding_is_refused_even_where_none_is_needed(name):
+    with pytest.raises(UsageError, match=r"unknown encoding .* such as Windows-1252"):
+        decode(b"plain", name)
+
+
+def test_header_that_is_not_found_may_be_due_to_the_guess(tmp_path):
+    with pytest.raises(UsageError, match="read as GBK: if that is wrong, give --encoding"):
+        table_of(tmp_path, "学号,姓名\n1,张伟\n".encode("gbk"))
+
+
+@pytest.mark.parametrize(
+    ("saved_as", "shown", "students"),
+    [
+        ("cp950", "Big5", TAIWANESE),
+        ("cp932", "Shift_JIS", JAPANESE),
+        ("cp850", "cp850", ["João Conceição", "Søren"]),
+    ],
+)
+def test_guessed_names_in_a_zip_say_so(tmp_path, saved_as, shown, students):
+    expected = {f"{student}/main.py": shown for student in students} | {"ann/main.py": None}
+    items = zip_items(tmp_path, [name.encode(saved_as) for name in expected])
+    assert {item.name: item.guessed_encoding for item in items} == expected
+
+
+@pytest.mark.parametrize(
+    ("saved_as", "stated", "student"),
+    [
+        ("cp949", "euc-kr", KOREAN[0]),
+        ("cp852", "cp852", POLISH[0]),
+        ("cp866", "Windows-1251", RUSSIAN[0]),
+    ],
+)
+def test_stated_encoding_of_a_zip(tmp_path, saved_as, stated, student):
+    (item,) = zip_items(tmp_path, [f"{student}.py".encode(saved_as)], encoding=stated)
+    assert (item.name, item.guessed_encoding) == (f"{student}.py", None)
+
+
+def test_zip_inside_a_zip_has_its_own_encoding(tmp_path):
+    inner = zip_of({"熄灯问题.py".encode("gbk"): ""})
+    (path := tmp_path / "class.zip").write_bytes(zip_of({"김민준.zip".encode("cp949"): inner}))
+    with ExitStack() as stack:
+        (item,) = unpack(*list_source(path, stack, "euc-kr"), stack)
+    assert (item.name, item.guessed_encoding) == ("김민준/熄灯问题.py", "GBK")
+
+
+@pytest.mark.parametrize(("stated", "guessed"), [(None, "Windows-1251"), ("cp1251", None)])
+def test_files_share_the_guess_about_their_folder(tmp_path, stated, guessed):
+    (item,) = folder_items(tmp_path, ["Иван Петров/a.py".encode("cp1251")], encoding=stated)
+    assert (item.name, item.guessed_encoding) == ("Иван Петров/a.py", guessed)
+
+
+@settings(deadline=None)
+@given(st.binary())
+def test_any_bytes_become_text_with_plain_line_ends(content):
+    assert "\r" not in as_utf8(content).decode()
+
+
+def test_unicode_does_not_load_chardet():
+    script = (
+        "import sys; from judge.decoding import decode;"
+        "[decode(chr(233).encode(name)) for name in ('utf-8', 'utf-16')];"
+        "print('chardet' in sys.modules); decode(bytes([233])); print('chardet' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"False", b"True"]

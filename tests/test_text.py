@@ -1,7 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judge.text import clean_chunks, visible
+from judge.line_ends import clean_chunks
+from judge.text import visible
 
 
 @given(

@@ -25,8 +25,8 @@ from judge.formats.manifest import (
 from judge.formats.plan import seed_for
 from judge.formats.workspace import is_installed
 from judge.formats.writing import judging_files
+from judge.line_ends import clean
 from judge.model.problem import Recipe
-from judge.text import clean
 
 
 class Tally(Struct, frozen=True):

@@ -13,8 +13,8 @@ from judge.errors import UsageError
 from judge.formats.settings import Amount, Percentage, Version
 from judge.formats.workspace import Workspace
 from judge.formats.yaml_file import YamlFile
+from judge.line_ends import clean
 from judge.model.program import Text
-from judge.text import clean
 
 ASSIGNMENT_FILE = "assignment.yaml"
 _HEAD = """\

@@ -12,8 +12,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from judge.decoding import decode
 from judge.errors import UsageError
-from judge.text import as_text
 
 _MAX_TITLE_ROWS = 20
 Rows = list[tuple[int, list[str]]]
@@ -24,6 +24,7 @@ class Table(Struct, frozen=True):
     header: list[str]
     rows: Rows
     """(its first line, cells), as wide as the header, without blank rows."""
+    guessed_encoding: str | None = None
 
     def column(self, *names: str) -> int | None:
         """The first of `names` that heads a column, whatever its case and punctuation."""
@@ -35,8 +36,16 @@ def heading_key(text: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
 
 
-def read_table(path: Path, is_header: Callable[[list[str], Rows], bool], wanted: str) -> Table:
-    """`is_header` gets a row's cells and the rows below; `wanted` says what it looks for."""
+def read_table(
+    path: Path,
+    is_header: Callable[[list[str], Rows], bool],
+    wanted: str,
+    encoding: str | None = None,
+) -> Table:
+    """`is_header` gets a row's cells and the rows below; `wanted` says what it looks for.
+
+    `encoding` is that of a CSV file that is not Unicode.
+    """
     try:
         content = path.read_bytes()
     except OSError as error:
@@ -44,14 +53,17 @@ def read_table(path: Path, is_header: Callable[[list[str], Rows], bool], wanted:
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise UsageError(f"{path} is in Excel's old format. Save it as .xlsx or .csv.")
     found = []
-    sheets = _sheets(path, content) if content.startswith(b"PK\3\4") else _readings(content)
+    decoded = None if content.startswith(b"PK\3\4") else decode(content, encoding, origin=str(path))
+    guessed = decoded.guessed_encoding if decoded else None
+    sheets = _readings(decoded.text) if decoded else _sheets(path, content)
     for rows, open_quote in sheets:
         filled = [(line, cells) for line, cells in rows if any(cells)]
         for index, (_, cells) in enumerate(filled[:_MAX_TITLE_ROWS]):
             if is_header(cells, below := filled[index + 1 :]):
                 found.append((cells, below, open_quote))
     if not found:
-        raise UsageError(f"{path} has no header row with {wanted}. Add one.")
+        doubt = f" It was read as {guessed}: if that is wrong, give --encoding." if guessed else ""
+        raise UsageError(f"{path} has no header row with {wanted}. Add one.{doubt}")
     # A title may be a word such as "Students" too, and a wrong delimiter leaves one wide cell.
     header, rows, open_quote = max(found, key=lambda reading: sum(map(bool, reading[0])))
     if open_quote:
@@ -63,7 +75,7 @@ def read_table(path: Path, is_header: Callable[[list[str], Rows], bool], wanted:
                 "Put quotes around text that holds a comma."
             )
     padded = [(line, (cells + [""] * len(header))[: len(header)]) for line, cells in rows]
-    return Table(path, header, [row for row in padded if row[1] != header])
+    return Table(path, header, [row for row in padded if row[1] != header], guessed)
 
 
 def number_in(text: str) -> float | None:
@@ -77,9 +89,9 @@ def number_in(text: str) -> float | None:
     )
 
 
-def _readings(content: bytes) -> Iterator[tuple[Rows, int | None]]:
+def _readings(text: str) -> Iterator[tuple[Rows, int | None]]:
     """With each delimiter: (the rows, the line on which a quote is left open)"""
-    lines = io.StringIO(as_text(content) + "\n").readlines()
+    lines = io.StringIO(text + "\n").readlines()
     for delimiter in ",;\t|":
         parse = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
         rows: Rows = []

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 from judge.errors import JudgeError, UsageError
+from judge.line_ends import clean_chunks
 from judge.model.problem import Case
-from judge.text import clean_chunks, natural_key
+from judge.text import natural_key
 
 SAMPLE, SECRET = "sample", "secret"
 _CHUNK_BYTES = 1 << 18

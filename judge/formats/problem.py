@@ -12,9 +12,10 @@ from judge.formats.plan import expand_plan, split_arguments
 from judge.formats.settings import GroupSettings, ProblemSettings
 from judge.formats.workspace import Workspace
 from judge.formats.yaml_file import YamlFile
+from judge.line_ends import clean
 from judge.model.problem import Case, CompareMode, Comparison, Group, Problem
 from judge.model.program import Limits
-from judge.text import clean, natural_key
+from judge.text import natural_key
 
 SETTINGS_FILE = "problem.yaml"
 _FULL_SCORE = 100.0

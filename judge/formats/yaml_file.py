@@ -12,7 +12,7 @@ import msgspec
 import yaml
 
 from judge.errors import UsageError, suggestion
-from judge.text import clean
+from judge.line_ends import clean
 
 Record = TypeVar("Record", bound=msgspec.Struct)
 

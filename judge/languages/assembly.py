@@ -11,6 +11,7 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.decoding import as_utf8, is_text
 from judge.languages import added, java, native
 from judge.languages.file_names import without_number, without_txt
 from judge.languages.python import assembly as python
@@ -26,9 +27,9 @@ from judge.languages.reading import (
 )
 from judge.languages.sources import HEADERS
 from judge.languages.toolchains import Toolchains
+from judge.line_ends import wide_encoding
 from judge.model.program import Language
 from judge.sandbox import Runner
-from judge.text import as_utf8, is_text, wide_encoding
 
 _MAX_COMPILED_APART, _MAX_MOVED_FILES = 60, 20
 

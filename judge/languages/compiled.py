@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge import cache
+from judge.decoding import as_utf8, is_text
 from judge.errors import JudgeError
 from judge.languages.installation import installation_digest
 from judge.languages.reading import fits
@@ -19,7 +20,7 @@ from judge.model.diagnosis import CompileError
 from judge.model.program import Files, Language, Limits, Program, Runnable, Source
 from judge.model.result import Stop
 from judge.sandbox import AnonymousFile, Runner
-from judge.text import as_utf8, is_text, shorten, visible
+from judge.text import shorten, visible
 
 _LIMITS = Limits(cpu_seconds=20, memory_mb=1024, output_mb=8, scratch_mb=256)
 OUTPUT = "program"

@@ -2,9 +2,10 @@
 
 import re
 
+from judge.line_ends import wide_encoding
 from judge.model.diagnosis import CompileError, Hint
 from judge.model.program import Source
-from judge.text import looks_like_gbk, shorten, visible, wide_encoding
+from judge.text import looks_like_gbk, shorten, visible
 
 PYTHON_2 = Hint(
     "written for Python 2",

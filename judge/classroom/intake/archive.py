@@ -19,11 +19,11 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.decoding import Decoded, decode_names, decode_zip_names
 from judge.errors import UsageError
 from judge.languages import MAX_SOURCE_MB
 from judge.languages.file_names import is_clutter
 from judge.model.program import MIB
-from judge.text import decode_leniently
 
 MAX_FILES, MAX_MB = 100_000, 4096
 MAX_INNER_FILES, MAX_INNER_MB, MAX_NESTING = 2000, 64, 3
@@ -66,6 +66,8 @@ class Item(Struct, frozen=True):
     is_late: bool = False
     holds: tuple[str, ...] = ()
     """For a folder of clutter, the names in it and in its `_OWN_FOLDERS`."""
+    guessed_encoding: str | None = None
+    """In which its path was read, if that is a guess."""
 
     @property
     def is_zip(self) -> bool:
@@ -80,14 +82,17 @@ class Item(Struct, frozen=True):
             raise Unreadable(f"is corrupt, encrypted or unreadable ({error})") from None
 
 
-def list_source(source: Path, stack: ExitStack) -> list[Item]:
-    """The items can be read until `stack` closes. A folder of clutter is one item."""
+def list_source(source: Path, stack: ExitStack, encoding: str | None = None) -> list[Item]:
+    """The items can be read until `stack` closes. A folder of clutter is one item.
+
+    `encoding` is that of the names that are not Unicode.
+    """
     if source.is_dir():
-        items = _within_limits(_walk(source), MAX_FILES, None)
+        items = _within_limits(_walk(source, encoding), MAX_FILES, None)
     elif not source.exists():
         raise UsageError(f"{source}: no such folder or zip. Check the path.")
     else:
-        items = _within_limits(_open_zip(source, "", stack), MAX_FILES, MAX_MB)
+        items = _within_limits(_open_zip(source, "", stack, encoding), MAX_FILES, MAX_MB)
     try:
         return sorted(items, key=lambda item: item.path)
     except Unreadable as error:
@@ -96,19 +101,24 @@ def list_source(source: Path, stack: ExitStack) -> list[Item]:
         ) from None
 
 
-def unpack(item: Item, stack: ExitStack) -> list[Item]:
-    """The files in a student's zip, and in the zips inside that, under one set of limits."""
+def unpack(item: Item, stack: ExitStack, encoding: str | None = None) -> list[Item]:
+    """The files in a student's zip, and in the zips inside that, under one set of limits.
 
-    def contents(outer: Item, depth: int) -> Iterator[Item]:
+    `encoding` is for this zip's own names only: those inside may come from other machines.
+    """
+
+    def contents(outer: Item, depth: int, encoding: str | None = None) -> Iterator[Item]:
         if depth > MAX_NESTING:
             raise Unreadable(f"nests zips more than {MAX_NESTING} deep")
-        for inner in _open_zip(io.BytesIO(outer.read(MAX_INNER_MB)), f"{outer.path}/", stack):
+        file = io.BytesIO(outer.read(MAX_INNER_MB))
+        for inner in _open_zip(file, f"{outer.path}/", stack, encoding):
             named = replace(
                 inner,
                 name=f"{outer.name[: -len('.zip')].rstrip('.')}/{inner.name}",
                 attempt=item.attempt,
                 submitted_at=item.submitted_at,
                 is_late=item.is_late,
+                guessed_encoding=inner.guessed_encoding or outer.guessed_encoding,
             )
             if named.is_zip and not named.skip:
                 yield replace(named, skip="a zip, whose files are listed")
@@ -116,7 +126,7 @@ def unpack(item: Item, stack: ExitStack) -> list[Item]:
             else:
                 yield named
 
-    if items := list(_within_limits(contents(item, 1), MAX_INNER_FILES, MAX_INNER_MB)):
+    if items := list(_within_limits(contents(item, 1, encoding), MAX_INNER_FILES, MAX_INNER_MB)):
         return items
     raise Unreadable("is an empty zip")
 
@@ -132,49 +142,55 @@ def _within_limits(items: Iterator[Item], most_files: int, most_mb: int | None) 
         yield item
 
 
-def _walk(root: Path) -> Iterator[Item]:
-    pending, environments = [(root, "")], set[str]()
+def _walk(root: Path, encoding: str | None) -> Iterator[Item]:
+    pending: list[tuple[Path, str, str | None]] = [(root, "", None)]
+    environments = set[str]()
     while pending:
-        folder, prefix = pending.pop()
+        folder, prefix, guessed_above = pending.pop()
         try:
             entries = list(os.scandir(folder))
         except OSError as error:
             raise Unreadable(f"has an unreadable folder, {folder} ({error.strerror})") from None
-        names = [prefix + _tidy(decode_leniently(os.fsencode(entry.name))) for entry in entries]
+        raw = [os.fsencode(entry.name) for entry in entries]
+        decoded = decode_names(raw, encoding, origin=f"a name in {folder}")
+        names = [prefix + _tidy(name.text) for name in decoded]
         environments.update(_environments(names))
-        for entry, name in zip(entries, names, strict=True):
+        for entry, name, read in zip(entries, names, decoded, strict=True):
+            guessed = read.guessed_encoding or guessed_above
             skip = _skipped(name, environments)[1]
             if entry.is_dir(follow_symlinks=False) and not skip:
-                pending.append((Path(entry.path), f"{name}/"))
+                pending.append((Path(entry.path), f"{name}/", guessed))
                 continue
             skip = skip or (None if entry.is_file(follow_symlinks=False) else LINK)
             size = entry.stat(follow_symlinks=False).st_size
             inner = _OWN_FOLDERS if entry.is_dir(follow_symlinks=False) else ()
             holds = tuple(part + n for part in inner for n in _listing(f"{entry.path}/{part}"))
-            yield Item(name, name, size, Path(entry.path).read_bytes, skip, holds=holds)
+            load = Path(entry.path).read_bytes
+            yield Item(name, name, size, load, skip, holds=holds, guessed_encoding=guessed)
 
 
 def _listing(folder: str) -> tuple[str, ...]:
     try:
-        return tuple(decode_leniently(name) for name in sorted(os.listdir(os.fsencode(folder))))
+        return tuple(name.text for name in decode_names(sorted(os.listdir(os.fsencode(folder)))))
     except OSError:
         return ()
 
 
-def _open_zip(file: Path | io.BytesIO, prefix: str, stack: ExitStack) -> Iterator[Item]:
+def _open_zip(
+    file: Path | io.BytesIO, prefix: str, stack: ExitStack, encoding: str | None
+) -> Iterator[Item]:
     try:
         archive = stack.enter_context(zipfile.ZipFile(file))
     except _ZIP_ERRORS:
         raise Unreadable("is corrupt, or is not a zip") from None
     members = archive.infolist()
-    names = [
-        _tidy(re.sub(r"(?<![^/])\./", "", name.replace("\\", "/"))) for name in _names(members)
-    ]
+    decoded = _names(members, encoding, f"a name in {prefix.rstrip('/') or file}")
+    names = [_tidy(re.sub(r"(?<![^/])\./", "", name.text.replace("\\", "/"))) for name in decoded]
     environments, skipped = _environments(names), set[str]()
     children = defaultdict(list)
     for folder, base in map(posixpath.split, names):
         children[f"{folder}/"].append(base)
-    for info, whole in zip(members, names, strict=True):
+    for info, whole, read in zip(members, names, decoded, strict=True):
         if not whole or whole.endswith("/"):
             continue
         name, skip = _skipped(whole, environments)
@@ -183,20 +199,20 @@ def _open_zip(file: Path | io.BytesIO, prefix: str, stack: ExitStack) -> Iterato
             size = 0 if skip else info.file_size
             load = partial(_member, archive, info)
             holds = tuple(p + n for p in _OWN_FOLDERS for n in children.get(f"{name}/{p}", ()))
-            yield Item(prefix + name, name, size, load, skip, holds=holds)
+            guessed = read.guessed_encoding
+            yield Item(prefix + name, name, size, load, skip, holds=holds, guessed_encoding=guessed)
         skipped.update([name] if skip else ())
 
 
-def _names(members: Sequence[zipfile.ZipInfo]) -> list[str]:
-    """Names in no stated encoding are decoded together: alone, 谢伟 in GBK is valid UTF-8 too."""
+def _names(members: Sequence[zipfile.ZipInfo], encoding: str | None, origin: str) -> list[Decoded]:
     stated = list(map(_stated_name, members))
     unstated = [
         info.orig_filename.partition("\0")[0].encode("cp437")  # as zipfile has read the bytes
         for info, name in zip(members, stated, strict=True)
         if name is None
     ]
-    decoded = iter(decode_leniently(b"\0".join(unstated), "cp437").split("\0"))
-    return [next(decoded) if name is None else name for name in stated]
+    decoded = iter(decode_zip_names(unstated, encoding, origin=origin))
+    return [next(decoded) if name is None else Decoded(name) for name in stated]
 
 
 def _stated_name(info: zipfile.ZipInfo) -> str | None:

@@ -14,10 +14,10 @@ from msgspec.structs import replace
 from judge.classroom.intake.archive import CLUTTER, UNSAFE, Item, Unreadable
 from judge.classroom.intake.hand_in import Clues, HandIn, Sorting, sounds_like_a_team
 from judge.classroom.intake.plain import sort_plain
+from judge.decoding import as_text, as_utf8
 from judge.errors import UsageError
 from judge.languages.assembly import resemblance
 from judge.languages.file_names import is_clutter, without_number
-from judge.text import as_text, as_utf8
 
 _AFTER_CANVAS_NAME = re.compile(
     r"(?P<late>(?:^|_)LATE)?(?:_(?P<id>\d+)|(?:^|_)anon_(?P<anonymous>[A-Za-z0-9]+))"

@@ -11,10 +11,11 @@ from judge.classroom.output.clusters import failure_clusters, twin_sources
 from judge.classroom.output.concerns import concerns
 from judge.classroom.output.feedback import explanation, for_student, group_feedback
 from judge.classroom.output.ledger import group_remainder, ledger
+from judge.decoding import as_text
 from judge.model.program import Source
 from judge.report.as_json import points
 from judge.report.terminal import verdict_name
-from judge.text import as_text, counted, legible, shorten, visible
+from judge.text import counted, legible, shorten, visible
 
 _BINS = 10
 _MAX_SOURCE_CHARACTERS = 20_000

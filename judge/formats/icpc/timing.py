@@ -6,8 +6,8 @@ from pathlib import Path, PurePosixPath
 
 from judge.formats.icpc.config import Config
 from judge.formats.icpc.names import is_kept, programs_in
+from judge.line_ends import clean
 from judge.model.problem import TimeRule
-from judge.text import clean
 
 _NEVER_TOO_SLOW = ("accepted", "wrong_answer", "run_time_error")
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from judge.decoding import as_utf8
 from judge.languages.java.class_file import ClassFile, read_class
 from judge.languages.java.outline import Outline, outline_of
 from judge.languages.linking import Link, Unit, links
 from judge.languages.ranking import MAX_READINGS
 from judge.languages.reading import MAX_LINKED_ENTRIES, Compiler, Reading, Tree, fits, sources_of
 from judge.model.program import Files, Source
-from judge.text import as_utf8
 
 _MAX_NAME_CHARACTERS = 60  # a longer one may fit no file's name; javac then says so
 
