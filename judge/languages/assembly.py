@@ -27,7 +27,7 @@ from judge.languages.reading import (
 )
 from judge.languages.sources import HEADERS
 from judge.languages.toolchains import Toolchains
-from judge.line_ends import wide_encoding
+from judge.line_ends import clean, wide_encoding
 from judge.model.program import Language
 from judge.sandbox import Runner
 
@@ -99,7 +99,7 @@ def assemble(
 
 
 def is_source_text(content: bytes) -> bool:
-    return is_text(content) and bool(as_utf8(content[:MAX_PARSED_BYTES]).strip())
+    return is_text(content) and bool(clean(content[:MAX_PARSED_BYTES]).strip())
 
 
 def resemblance(content: bytes) -> tuple[str, str] | None:

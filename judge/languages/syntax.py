@@ -2,10 +2,11 @@
 
 import re
 
+from judge.decoding import decode
 from judge.line_ends import wide_encoding
 from judge.model.diagnosis import CompileError, Hint
 from judge.model.program import Source
-from judge.text import looks_like_gbk, shorten, visible
+from judge.text import shorten, visible
 
 PYTHON_2 = Hint(
     "written for Python 2",
@@ -46,7 +47,7 @@ def _hint(content: bytes, line: str, message: str) -> Hint | None:
     if b"\0" in content:
         return _BINARY
     if "not UTF-8" in message:
-        return _GBK if looks_like_gbk(content) else _NOT_UTF_8
+        return _GBK if decode(content).encoding == "GBK" else _NOT_UTF_8
     if message.startswith("TabError"):
         return _TABS
     if re.search("invalid (non-printable )?character", message):
