@@ -8,15 +8,6 @@ _BLANK_GLYPHS = frozenset(
 )
 
 
-def looks_like_gbk(content: bytes) -> bool:
-    """GBK accepts many Latin-1 texts too, but in its common characters both bytes are high."""
-    try:
-        content.decode("gbk")
-    except UnicodeDecodeError:
-        return False
-    return bool(re.search(rb"[\xb0-\xf7][\xa1-\xfe]", content))
-
-
 def legible(text: str) -> str:
     """As `visible`, for text that holds names: these spaces and joiners are part of them."""
     return visible(text, keep="\u3000\u202f\xa0\u200c\u200d")
