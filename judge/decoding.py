@@ -46,7 +46,7 @@ _DOS_PAGES = {
 }
 # The second byte of a Chinese or Japanese character may be an ASCII sign.
 _PHRASE = rb"(?:[A-Za-z ]+|[\x80-\xff]+[0-~]?){1,1000}"
-_MAX_PHRASES = 2000
+_MAX_PHRASES = 20_000
 
 
 class Decoded(Struct, frozen=True):
@@ -157,7 +157,7 @@ def _guess(content: bytes, candidates: Sequence[str]) -> str:
     # It weighs only the first 16 kB, ASCII included: code or IDs would outvote a Chinese name.
     lines = filterfalse(bytes.isascii, io.BytesIO(content))
     phrases = (match[0].strip() for line in lines for match in re.finditer(_PHRASE, line))
-    sample = dict.fromkeys(islice(filterfalse(bytes.isascii, phrases), _MAX_PHRASES))
+    sample = dict.fromkeys(filterfalse(bytes.isascii, islice(phrases, _MAX_PHRASES)))
     found = chardet.detect(
         b",%b," % b",".join(sample),
         include_encodings=candidates,
