@@ -48,7 +48,10 @@ def test_json_follows_the_contract_and_is_what_the_api_returns(course):
     failed = next(case for case in result["cases"] if case["verdict"] == "WA")
     assert failed["mismatch"] == {"puzzle": 4, "row": 1, "column": 6, "line": 20}
     assert failed.keys() >= {"name", "cpu_seconds", "wall_seconds", "memory_mb", "message", "hint"}
-    assert judge.run(WRONG, "lightsout")["groups"] == result["groups"]
+    returned = judge.run(WRONG, "lightsout")
+    for case in (*result["cases"], *returned["cases"]):
+        del case["cpu_seconds"], case["wall_seconds"], case["memory_mb"]
+    assert returned == result
 
 
 def test_own_input_is_validated_and_judged_against_the_reference(course):

@@ -49,7 +49,15 @@ def test_verdict_is_that_of_the_naive_rule_and_is_explained_safely(mode, pair):
         assert all(f"{row.expected}{row.actual}".isprintable() for row in result.mismatch.rows)
         files = [io.BytesIO(text) for text in (b"", *pair)]
         hint = mistakes.recognise(*files, result.mismatch, Comparison(mode))
-        assert hint is None or hint.text
+        # Fixed text gives away nothing of a secret case.
+        assert hint is None or hint in vars(mistakes).values()
+        expected, actual = pair
+        assert hint != mistakes.ECHO  # the input is empty
+        assert hint != mistakes.NOT_UTF_8 or b"\xff" in actual
+        assert hint != mistakes.BLANK_LINES or expected.split() == actual.split()
+        assert hint != mistakes.DEBUG_LINES or len(actual.split()) > len(expected.split())
+        if b"\xff" in actual.split(b"\n")[0] and b"\xff" not in expected:
+            assert hint == mistakes.NOT_UTF_8
 
 
 @pytest.mark.parametrize("mode", ["lines", "tokens"])

@@ -133,8 +133,9 @@ def test_action_is_refused_with_a_message(course, probe, cold, name):
 @pytest.mark.parametrize("abi", [1, 2, 3, 5])
 def test_older_landlock_confines_as_well(course, probe, monkeypatch, abi):
     monkeypatch.setenv("JUDGE_SANDBOX_FEATURES", f"landlock={abi}")
-    verdicts = {name: course.case(probe(code)).verdict for name, (code, _) in PROBES.items()}
-    assert verdicts == dict.fromkeys(PROBES, "RE")
+    cases = {name: course.case(probe(code)) for name, (code, _) in PROBES.items()}
+    refusals = {name: (case.verdict, case.hint) for name, case in cases.items()}
+    assert refusals == {name: ("RE", hint) for name, (_, hint) in PROBES.items()}
     assert course.case(HONEST).verdict == "AC"
 
 
