@@ -97,15 +97,15 @@ def _c_like_lexer() -> "Lexer":
             "root": [include("whitespace"), include("statements"), ("[{};]", Punctuation)]
         }
 
-    return StatementLexer()
+    return StatementLexer()  # type: ignore[no-untyped-call]
 
 
 def _pygments_tokens(lexer: "Lexer", text: str) -> Iterator[str]:
-    from pygments.token import Comment, String
+    from pygments.token import Comment, String, is_token_subtype
 
     ignored = {Comment.Single, Comment.Multiline, Comment.Hashbang, String.Doc}
     for _, kind, value in lexer.get_tokens_unprocessed(text):
         if kind in ignored:
             yield ""
         else:  # a preprocessor's line comes whole
-            yield value if kind in String else "".join(value.split())
+            yield value if is_token_subtype(kind, String) else "".join(value.split())

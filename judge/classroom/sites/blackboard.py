@@ -12,9 +12,9 @@ from judge.classroom.roster_records import Roster
 from judge.classroom.sites.flat_names import matching_items, renamed
 from judge.classroom.sites.site import ChooseColumn, RosterFormat, Site, UploadFormat
 from judge.classroom.tables import Table, number_in
+from judge.decoding import as_utf8
 from judge.errors import UsageError
 from judge.languages.assembly import resemblance
-from judge.text import as_utf8
 
 _FILE = re.compile(r"(?P<stem>[^/]+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))")
 

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from judge.classroom.intake.archive import Item, Unreadable
 from judge.classroom.intake.hand_in import Clues, HandIn, Sorting
 from judge.classroom.sites.site import Site
+from judge.decoding import as_text
 from judge.errors import UsageError
-from judge.text import as_text
 
 _INDEX = "submission_metadata.yml"
 
