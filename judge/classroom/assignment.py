@@ -9,6 +9,7 @@ from msgspec import Meta, Struct, field, to_builtins
 from msgspec.structs import replace
 
 from judge.classroom.gradebook.lateness import Deadline, local_zone_name, read_deadline, split_zone
+from judge.decoding import check_encoding
 from judge.errors import UsageError
 from judge.formats.settings import Amount, Percentage, Version
 from judge.formats.workspace import Workspace
@@ -36,6 +37,8 @@ class Assignment(Struct, frozen=True, kw_only=True, omit_defaults=True):
     groups: Text | None = None
     teams: Switch | None = None
     column: Text | None = None
+    encoding: Text | None = None
+    """Of the tables and file names that are not Unicode."""
     due: Text | None = None
     time_zone: Text | None = None
     show_secret: Switch = False
@@ -65,6 +68,8 @@ def read_assignment(out: Path) -> Assignment | None:
     assignment = YamlFile(path).read(Assignment)
     try:
         assignment.deadline  # noqa: B018 (it raises)
+        if assignment.encoding:
+            check_encoding(assignment.encoding)
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from None
     return assignment
@@ -72,6 +77,8 @@ def read_assignment(out: Path) -> Assignment | None:
 
 def updated(old: Assignment | None, given: Assignment, out: Path) -> Assignment:
     """What a command line gives, from the working folder, with the rest as it was last time."""
+    if given.encoding:
+        check_encoding(given.encoding)
     home = Path.cwd()
     if old and not Workspace.find(home) and Workspace.find(old.home(out)):
         home = old.home(out)  # or its judge.yaml, with the late penalty, would be lost
@@ -101,6 +108,7 @@ def updated(old: Assignment | None, given: Assignment, out: Path) -> Assignment:
             roster=new.roster or roster,
             groups=new.groups or groups,
             column=new.column or old.column,
+            encoding=new.encoding or old.encoding,
             due=new.due or old.due,
             time_zone=old.time_zone,
             teams=None if given.groups else old.teams,

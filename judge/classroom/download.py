@@ -6,23 +6,26 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from judge.classroom.guessed_encoding import warn_of_guess
 from judge.classroom.intake.archive import UNSAFE, Item, Unreadable, list_source, unpack
 from judge.classroom.intake.hand_in import Clues, Sorting
 from judge.classroom.intake.plain import sort_plain
 from judge.classroom.sites.registry import recognise_download
-from judge.classroom.sites.site import NO_SITE, Site
+from judge.classroom.sites.site import NO_SITE, Site, Warn
 from judge.errors import UsageError
 
 
-def open_download(source: Path, stack: ExitStack) -> list[Item]:
+def open_download(source: Path, stack: ExitStack, encoding: str | None, warn: Warn) -> list[Item]:
     """Its files, or those of the site's zip if it holds nothing else."""
-    items = list_source(source, stack)
+    items = list_source(source, stack, encoding)
     kept = [item for item in items if not item.skip]
     if len(kept) == 1 and kept[0].name.lower().endswith("submissions.zip"):
         try:
-            return unpack(kept[0], stack)
+            items = unpack(kept[0], stack, encoding)
         except Unreadable as why:
             raise UsageError(f"{kept[0].path} {why}. Name that zip itself as the source.") from None
+    guesses = {item.guessed_encoding for item in items if not item.skip}
+    warn_of_guess(f"a name in {source}", " or ".join(sorted(filter(None, guesses))), warn)
     return items
 
 

@@ -1,11 +1,13 @@
 """An assignment's roster, with the groups from wherever they are given."""
 
+import functools
 from collections.abc import Callable
 from pathlib import Path
 
 from judge.classroom import teams
 from judge.classroom.assignment import ASSIGNMENT_FILE, Assignment
 from judge.classroom.gradebook.upload import UPLOAD_FILE
+from judge.classroom.guessed_encoding import warn_of_guess
 from judge.classroom.identity import Directory
 from judge.classroom.intake.hand_in import Sorting
 from judge.classroom.roster import read_roster
@@ -28,13 +30,20 @@ def roster_of(
             raise UsageError(
                 f"{file}: no such file. Name another, or edit {out / ASSIGNMENT_FILE}."
             )
-    roster = read_roster(path) if path else None
+
+    @functools.cache  # the roster may be given for the groups too
+    def read(file: Path) -> Roster:
+        listing = read_roster(file, assignment.encoding)
+        warn_of_guess(file, listing.table.guessed_encoding, warn)
+        return listing
+
+    roster = read(path) if path else None
     if assignment.teams is False:
         return roster and teams.without_groups(roster)
     if groups:
-        return teams.with_groups(roster, groups, warn)
+        return teams.with_groups(roster, read(groups), warn)
     if roster and (beside := _groups_file_beside(roster)):
-        return _if_graded_as_groups(roster, beside, sort, warn)
+        return _if_graded_as_groups(roster, beside, read, sort, warn)
     return roster
 
 
@@ -45,12 +54,16 @@ def _groups_file_beside(roster: Roster) -> Path | None:
 
 
 def _if_graded_as_groups(
-    roster: Roster, groups: Path, sort: Callable[[Roster], Sorting], warn: Warn
+    roster: Roster,
+    groups: Path,
+    read: Callable[[Path], Roster],
+    sort: Callable[[Roster], Sorting],
+    warn: Warn,
 ) -> Roster:
     """A file that merely lies there may be another assignment's."""
     warnings: list[str] = []
     try:
-        grouped = teams.with_groups(roster, groups, warnings.append)
+        grouped = teams.with_groups(roster, read(groups), warnings.append)
     except UsageError as error:
         warn(f"not used for teams: {error}")
         return roster

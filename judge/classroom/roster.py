@@ -20,8 +20,8 @@ _GIVEN, _FAMILY = ("first name", "given name"), ("last name", "surname", "family
 _GROUPS = ("group", "group name", "group code", "team", "team name", "gruppe", "小组")
 
 
-def read_roster(path: Path) -> Roster:
-    table = read_table(path, _is_header, "a column such as id, username, email or name")
+def read_roster(path: Path, encoding: str | None = None) -> Roster:
+    table = read_table(path, _is_header, "a column such as id, username, email or name", encoding)
     site, form = recognise_roster(table)
     headings = (*_IDS, *(() if site.name or table.column("name") is None else ("student",)))
     columns = dict.fromkeys((form.key_column, *map(table.column, headings)))

@@ -95,7 +95,7 @@ def take_in(assignment: Assignment, out: Path, warn: Warn) -> Iterator[Intake]:
         return replace(plain_clues, is_on_roster=Directory(roster).knows) if roster else plain_clues
 
     with ExitStack() as stack:
-        items = open_download(source, stack)
+        items = open_download(source, stack, assignment.encoding, warn)
         roster = roster_of(
             assignment, out, lambda r: sort_by_student(items, clues_with(r))[1], warn
         )
@@ -117,7 +117,7 @@ def take_in(assignment: Assignment, out: Path, warn: Warn) -> Iterator[Intake]:
             ownership.students.values(), names, partial(choose_file, ownership)
         )
         decisions = []
-        for decision in read_overrides(out, policy.maxima(problems), warn):
+        for decision in read_overrides(out, policy.maxima(problems), warn, assignment.encoding):
             adjustments.add(decision)
             decisions.append(decision)
         hints = [out.resolve().name, *names]

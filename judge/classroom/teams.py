@@ -1,7 +1,6 @@
 """Who is in which team, and what a team's work comes to when several members hand in."""
 
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -9,7 +8,6 @@ from judge.classroom.gradebook.records import Work
 from judge.classroom.identity import Directory
 from judge.classroom.intake.hand_in import HandIn
 from judge.classroom.ownership import Ownership
-from judge.classroom.roster import read_roster
 from judge.classroom.roster_records import Roster
 from judge.errors import UsageError
 from judge.report.as_json import points
@@ -18,15 +16,15 @@ from judge.text import counted
 _MAX_TEAM, _MIN_SECTION = 5, 11
 
 
-def with_groups(roster: Roster | None, path: Path, warn: Callable[[str], None]) -> Roster:
+def with_groups(roster: Roster | None, listing: Roster, warn: Callable[[str], None]) -> Roster:
     """The roster, with the groups that another table gives its students."""
-    table = read_roster(path)
-    if not any(row.group for row in table.entries):
+    path = listing.table.path
+    if not any(row.group for row in listing.entries):
         raise UsageError(f"{path} puts nobody in a group. Add a column called group.")
     if not roster:
-        return table
+        return listing
     directory, groups = Directory(roster), dict[str, str]()
-    for row in (row for row in table.entries if row.group):
+    for row in (row for row in listing.entries if row.group):
         by_id = next(filter(None, map(directory.by_id, row.ids)), [])
         by_name = directory.by_name(row.name or row.key)
         found = [entry for entry in by_id if entry in by_name or not by_name] or by_name * (

@@ -36,6 +36,7 @@ def run_options(function: Callable[..., int]) -> Callable[..., int]:
 @click.option("--roster", metavar="FILE", help="Students, or the site's gradebook export.")
 @click.option("--groups", metavar="FILE", help="Students with a group column, for teams.")
 @click.option("--column", metavar="TITLE", help="The gradebook's column to fill in.")
+@click.option("--encoding", metavar="NAME", help="Of tables and names that are not Unicode.")
 @click.option(
     "--due", metavar="TIME", help="Such as '2026-03-04 23:59', or with ' Europe/Berlin' after it."
 )
@@ -44,7 +45,7 @@ def run_options(function: Callable[..., int]) -> Callable[..., int]:
 def command(out: Path, dry_run: bool, **flags: Any) -> int:
     """Grade every submission in SOURCE, a folder or a zip from Canvas, Moodle, Blackboard or
     Gradescope. The same command, or `judge regrade DIR`, resumes an interrupted run and regrades
-    only what changed. The roster, groups, column and due time are remembered in DIR.
+    only what changed. The roster, groups, column, encoding and due time are remembered in DIR.
 
     \b
     Example: judge grade submissions.zip lightsout frog --roster gradebook.csv --out hw3
@@ -57,7 +58,7 @@ def command(out: Path, dry_run: bool, **flags: Any) -> int:
         warn(f"the due time had an offset, and is now read in {assignment.time_zone}")
     if kept := [
         f"--{name} {value}"
-        for name in ("roster", "groups", "column", "due")
+        for name in ("roster", "groups", "column", "encoding", "due")
         if (value := getattr(assignment, name)) and not getattr(given, name)
     ]:
         click.echo(legible(f"As in {out / ASSIGNMENT_FILE}: {', '.join(kept)}"), err=True)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from judge.classroom.gradebook.records import Adjustment, Decision
+from judge.classroom.guessed_encoding import warn_of_guess
 from judge.classroom.tables import Table, heading_key, number_in, read_table
 from judge.errors import UsageError, suggestion
 
@@ -17,7 +18,10 @@ def ensure_overrides_file(out: Path) -> None:
 
 
 def read_overrides(
-    out: Path, maxima: Mapping[str | None, float], warn: Callable[[str], None]
+    out: Path,
+    maxima: Mapping[str | None, float],
+    warn: Callable[[str], None],
+    encoding: str | None = None,
 ) -> Iterator[Decision]:
     """`maxima` has each problem's, and under None the total's."""
     path = out / OVERRIDES_FILE
@@ -25,8 +29,9 @@ def read_overrides(
         return
     needed = {"student", "reason"}
     table = read_table(
-        path, lambda cells, _: needed <= set(map(heading_key, cells)), ", ".join(_COLUMNS)
+        path, lambda cells, _: needed <= set(map(heading_key, cells)), ", ".join(_COLUMNS), encoding
     )
+    warn_of_guess(path, table.guessed_encoding, warn)
     absent = [name for name in _COLUMNS if table.column(name) is None]
     for title in filter(None, table.header) if absent else ():  # it may be one of them, misspelt
         if heading_key(title) not in map(heading_key, _COLUMNS):

@@ -14,7 +14,7 @@ from judge.formats.workspace import Workspace
 from judge.model.problem import Problem
 
 PLAN_FILE = "autograder.json"
-_NEEDED = ("msgspec", "psutil", "pyyaml", "tree-sitter", "tree-sitter-java")
+_NEEDED = ("chardet", "msgspec", "psutil", "pyyaml", "tree-sitter", "tree-sitter-java")
 _EXECUTABLE = 0o100755
 
 
