@@ -11,6 +11,7 @@ from judge.classroom.gradebook.overrides import read_overrides
 from judge.classroom.gradebook.records import FileNote
 from judge.classroom.gradebook.saved import load_gradebook, save_gradebook
 from judge.classroom.gradebook.scores import grades_of
+from judge.classroom.output.clusters import twin_sources
 from judge.classroom.output.files import write_outputs
 from judge.errors import UsageError
 from tests.classroom.classes import ADD, BAD, HALF, MUL
@@ -98,6 +99,13 @@ def test_odd_names_bounds_and_limits_survive_and_a_problem_is_saved_once(out):
     save_gradebook(out, book)
     assert load_gradebook(out) == book
     assert (out / "gradebook.jsonl").read_text().count("secret/small/1.in") == 1
+
+
+def test_rerun_finds_identical_sources_without_lexing_them_again(out, regrade, monkeypatch):
+    monkeypatch.delattr("judge.similarity.token_digest")
+    regrade()
+    (twins,) = twin_sources(load_gradebook(out))
+    assert (twins.problem, [student.key for student in twins.students]) == ("add", ["cy", "di"])
 
 
 def test_damaged_or_later_gradebook_is_refused_and_stops_no_regrade(out, regrade):

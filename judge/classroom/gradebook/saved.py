@@ -1,12 +1,12 @@
 """The gradebook in `--out`: a line of JSON for the assignment, then one for each student.
 
-It is Python's own `json` that writes and reads it, as msgspec's loses an infinite bound and refuses
-a name that is not UTF-8. A result keeps only what sets its problem apart from the assignment's.
+A result keeps only what sets its problem apart from the assignment's.
 """
 
 import contextlib
 import json
 import os
+import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
@@ -27,16 +27,15 @@ _Record = TypeVar("_Record")
 
 
 def save_gradebook(out: Path, book: Gradebook) -> None:
-    lines = (json.dumps(line, separators=(",", ":")).encode() + b"\n" for line in _lines(book))
     with explaining_write_errors(out):
-        write_whole(out / GRADEBOOK_FILE, lines)
+        write_whole(out / GRADEBOOK_FILE, (line + b"\n" for line in _lines(book)))
 
 
 def load_gradebook(out: Path) -> Gradebook:
     """It needs neither the source, nor the roster, nor the problems' folders."""
     with _opened(out / GRADEBOOK_FILE) as (book, count, lines):
         problems = {problem.name: problem for problem in book.problems}
-        students = tuple(_student(json.loads(line), problems) for line in lines)
+        students = tuple(_student(_decode(line), problems) for line in lines)
         if len(students) != count:
             raise ValueError(f"it has {len(students)} of {count} students")
     return replace(book, students=students)
@@ -54,7 +53,7 @@ def _opened(path: Path) -> Iterator[tuple[Gradebook, int, Iterator[bytes]]]:
     """(the gradebook without its students, their number, their lines)"""
     try:
         with path.open("rb") as file:
-            head = json.loads(file.readline())
+            head = _decode(file.readline())
             if head["version"] > _FORMAT_VERSION:
                 raise UsageError(f"{path} is from a later judge. Upgrade, or grade again.")
             yield _record(head["gradebook"], Gradebook), head["students"], file
@@ -64,16 +63,18 @@ def _opened(path: Path) -> Iterator[tuple[Gradebook, int, Iterator[bytes]]]:
         raise UsageError(f"{path} is damaged ({error}). Grade again; nothing is lost.") from None
 
 
-def _lines(book: Gradebook) -> Iterator[object]:
-    rest = _plain(replace(book, students=()))
-    yield {"version": _FORMAT_VERSION, "students": len(book.students), "gradebook": rest}
+def _lines(book: Gradebook) -> Iterator[bytes]:
+    rest = replace(book, students=())
+    yield _encode_exactly(
+        {"version": _FORMAT_VERSION, "students": len(book.students), "gradebook": rest}
+    )
     problems = {problem.name: problem for problem in book.problems}
     for student in book.students:
         work = {
             name: asdict(one) | {"result": one.result and _trimmed(one.result, problems[name])}
             for name, one in student.work.items()
         }
-        yield _plain(asdict(student) | {"work": work})
+        yield _encode(asdict(student) | {"work": work})
 
 
 def _trimmed(result: RunResult, problem: Problem) -> dict[str, Any]:
@@ -90,11 +91,30 @@ def _student(line: Any, problems: Mapping[str, Problem]) -> Student:
             result["problem"] = _record(asdict(problem) | own, Problem) if own else problem
             for saved, group in zip(result["groups"], result["problem"].groups, strict=True):
                 saved["group"] = group
+                for case in saved["cases"]:  # or each student would have a copy of each name
+                    case["name"] = sys.intern(case["name"])
     return _record(line, Student)
 
 
-def _plain(value: object) -> Any:
-    return msgspec.to_builtins(value, enc_hook=os.fspath)
+def _encode(value: object) -> bytes:
+    """Many times as fast as `_encode_exactly`, for a value whose numbers are all finite."""
+    try:
+        return msgspec.json.encode(value, enc_hook=os.fspath)
+    except UnicodeEncodeError:
+        return _encode_exactly(value)
+
+
+def _encode_exactly(value: object) -> bytes:
+    """msgspec's JSON refuses a name that is not UTF-8, and makes null of a problem's open bound."""
+    plain = msgspec.to_builtins(value, enc_hook=os.fspath)
+    return json.dumps(plain, separators=(",", ":")).encode()
+
+
+def _decode(line: bytes) -> Any:
+    try:
+        return msgspec.json.decode(line)
+    except msgspec.DecodeError:
+        return json.loads(line)
 
 
 def _record(plain: object, kind: type[_Record]) -> _Record:
