@@ -207,3 +207,14 @@ def test_results_are_those_of_a_serial_run_whatever_the_slots_and_order(
         for index, case in enumerate(result.cases):
             is_new = case.verdict != "SKIPPED" and not drawn[run].fates[case.name].is_known
             assert not is_new or (run, index) in recorded
+
+
+def test_group_is_blocked_by_a_failure_two_requirements_away():
+    program, runs = Program(Source("s", (), "s"), Language("fake", "1", ()), "s"), []
+    for name, requires, verdict in (("a", "", "WA"), ("b", "a", "AC"), ("c", "b", "AC")):
+        group = Group(name, (Case(name, Path(), Path()),), 10, requires=tuple(requires))
+        runs.append(GroupRun(program, RULES, group))
+        runs[-1].record(0, CaseResult(name, Verdict(verdict)))
+    groups = tuple(run.group for run in runs)
+    problem = Problem("p", "P", Path(), "judge", RULES.limits, RULES.comparison, groups)
+    assert [group.blocked for group in combine(problem, runs).groups] == [False, True, True]
