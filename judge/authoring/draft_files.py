@@ -9,7 +9,7 @@ from judge.errors import UsageError
 from judge.formats.cases import file_digest
 from judge.formats.own.manifest import Entry
 from judge.hashing import digest
-from judge.text import clean
+from judge.line_ends import clean
 
 
 class DraftFiles(Struct):

@@ -1,37 +1,30 @@
 """Who is in which team, and what a team's work comes to when several members hand in."""
 
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.classroom.gradebook.records import Student, Work
+from judge.classroom.gradebook.records import Work
 from judge.classroom.identity import Directory
 from judge.classroom.intake.hand_in import HandIn
-from judge.classroom.roster import Roster, read_roster
-from judge.classroom.tables import heading_key
+from judge.classroom.ownership import Ownership
+from judge.classroom.roster_records import Roster
 from judge.errors import UsageError
 from judge.report.as_json import points
 from judge.text import counted
 
 _MAX_TEAM, _MIN_SECTION = 5, 11
-_BESIDE_THE_ROSTER = ("groups.csv", "teams.csv", "groups.xlsx", "teams.xlsx")
 
 
-def groups_file_beside(roster: Path) -> Path | None:
-    paths = (path for path in sorted(roster.parent.iterdir()) if path != roster)
-    return next((path for path in paths if path.name.lower() in _BESIDE_THE_ROSTER), None)
-
-
-def with_groups(roster: Roster | None, path: Path, warn: Callable[[str], None]) -> Roster:
+def with_groups(roster: Roster | None, listing: Roster, warn: Callable[[str], None]) -> Roster:
     """The roster, with the groups that another table gives its students."""
-    table = read_roster(path)
-    if not any(row.group for row in table.entries):
+    path = listing.table.path
+    if not any(row.group for row in listing.entries):
         raise UsageError(f"{path} puts nobody in a group. Add a column called group.")
     if not roster:
-        return table
+        return listing
     directory, groups = Directory(roster), dict[str, str]()
-    for row in (row for row in table.entries if row.group):
+    for row in (row for row in listing.entries if row.group):
         by_id = next(filter(None, map(directory.by_id, row.ids)), [])
         by_name = directory.by_name(row.name or row.key)
         found = [entry for entry in by_id if entry in by_name or not by_name] or by_name * (
@@ -52,21 +45,9 @@ def without_groups(roster: Roster) -> Roster:
     return replace(roster, entries=tuple(replace(entry, group="") for entry in roster.entries))
 
 
-def with_worksheet_groups(roster: Roster, hand_ins: Sequence[HandIn]) -> Roster:
-    """In a worksheet whose titles are not known, the group column holds the folders' names."""
-    sheet, names = roster.worksheet, {heading_key(hand_in.name) for hand_in in hand_ins}
-    if not sheet or sheet.words:
-        return roster
-    for column in range(sheet.grade - 1, 1, -1):
-        if any(heading_key(entry.cells[column]) in names for entry in roster.entries):
-            entries = (replace(entry, group=entry.cells[column]) for entry in roster.entries)
-            return replace(roster, entries=tuple(entries))
-    return roster
-
-
 def share_within_groups(
-    groups: Mapping[str, Sequence[Student]],
-    hand_ins: Mapping[Student, list[HandIn]],
+    groups: Mapping[str, Sequence[str]],
+    ownership: Ownership,
     warn: Callable[[str], None],
     *,
     are_teams: bool,
@@ -78,13 +59,13 @@ def share_within_groups(
         if len(members) > largest and not are_teams:
             sections.append(group)
             continue
-        shared = [hand_in for student in members for hand_in in hand_ins[student]]
-        for student in members:
-            gainers += not student.handed_in
-            student.team, student.handed_in = group, True
+        shared = [hand_in for key in members for hand_in in ownership.hand_ins[key]]
+        for key in members:
+            gainers += not ownership.students[key].handed_in
+            ownership.update(key, team=group)
             for hand_in in shared:
-                if not any(_is_copy(hand_in, own) for own in hand_ins[student]):
-                    hand_ins[student].append(hand_in)
+                if not any(_is_copy(hand_in, own) for own in ownership.hand_ins[key]):
+                    ownership.give(key, hand_in)
     if sections:
         warn(
             f"the students of {', '.join(sections)} are graded alone, as groups of that size look "

@@ -4,10 +4,11 @@ import re
 import tokenize
 from itertools import pairwise
 
+from judge.decoding import decode
 from judge.languages.python.compiling import NOT_UTF_8
 from judge.languages.python.tokens import tokens_of
+from judge.line_ends import wide_encoding
 from judge.model.diagnosis import Cause, Hint
-from judge.text import looks_like_gbk, wide_encoding
 
 PYTHON_2 = Hint(
     "written for Python 2",
@@ -33,7 +34,7 @@ def hint_for(cause: Cause, content: bytes) -> Hint | None:
     if b"\0" in content:
         return _BINARY
     if cause.detail == NOT_UTF_8:
-        return _GBK if looks_like_gbk(content) else _NOT_UTF_8
+        return _GBK if decode(content).encoding == "GBK" else _NOT_UTF_8
     if cause.name == "TabError":
         return _TABS
     if re.search("invalid (non-printable )?character", cause.detail):
