@@ -26,6 +26,10 @@ def wide_encoding(head: bytes) -> str | None:
     return None
 
 
+def is_text(content: bytes) -> bool:
+    return b"\0" not in content or bool(wide_encoding(content))
+
+
 def clean_chunks(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """A text file's chunks as UTF-8 with LF line ends and no byte-order mark."""
     decoder, held, first = None, b"", True

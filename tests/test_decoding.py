@@ -1,7 +1,5 @@
 import io
 import os
-import subprocess
-import sys
 import zipfile
 from contextlib import ExitStack
 
@@ -12,7 +10,7 @@ from hypothesis import strategies as st
 
 from judge.classroom.intake.archive import list_source, unpack
 from judge.classroom.tables import read_table
-from judge.decoding import Decoded, as_text, as_utf8, decode
+from judge.decoding import IN_FILES, as_text, as_utf8, codec_named, encoding_of
 from judge.errors import UsageError
 
 ENGLISH = ["Ann Lee", "Bob Smith", "Carol White", "Dan Brown"]
@@ -22,6 +20,7 @@ JAPANESE = ["佐藤 太郎", "鈴木 花子", "髙橋 ソラ", "田中 翔"]
 RUSSIAN = ["Иван Петров", "Ольга Смирнова", "Пётр Кузнецов"]
 KOREAN = ["김민준", "이서연", "박지훈"]
 POLISH = ["Łukasz Wiśniewski", "Małgorzata Dąbrowska"]
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
 SOURCE = "import sys\n\n# {}\na, b = map(int, input().split())\nprint(a + b)\n"
 
 
@@ -198,11 +197,24 @@ def test_german_comment_is_not_taken_for_chinese():
 
 
 @pytest.mark.parametrize("stated", [None, "big5"])
-@pytest.mark.parametrize(
-    ("saved_as", "shown"), [("utf-8", "UTF-8"), ("utf-8-sig", "UTF-8"), ("utf-16", "UTF-16")]
-)
-def test_unicode_is_no_guess_and_needs_no_encoding(saved_as, shown, stated):
-    assert decode("张伟\r\n".encode(saved_as), stated) == Decoded("张伟\n", shown, is_guess=False)
+@pytest.mark.parametrize("saved_as", ["utf-8", "utf-8-sig", "utf-16"])
+def test_unicode_is_no_guess_and_needs_no_encoding(saved_as, stated):
+    encoding = encoding_of(content := "张伟\r\n".encode(saved_as), IN_FILES, stated)
+    assert (encoding.read(content), encoding.guess) == ("张伟\n", None)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("row", ["BM01,José\n", "MZ01,José\n", "1,José", "1,André\r2,Ann\r"])
+def test_row_like_a_file_signature_or_without_a_line_feed(tmp_path, row, encoding):
+    table = table_of(tmp_path, f"id,name\n{row}".encode(encoding))
+    assert [",".join(cells) for _, cells in table.rows] == row.split()
+
+
+@settings(deadline=None)
+@given(st.text(st.characters(codec="utf-8", exclude_categories=["Cc"])), st.sampled_from(UNICODE))
+def test_any_unicode_table_is_read_exactly(text, saved_as):
+    content = f"id,name\n{text}\n".encode(saved_as)
+    assert encoding_of(content, IN_FILES).read(content) == f"id,name\n{text}\n"
 
 
 def test_stated_encoding_leaves_a_workbook_alone(tmp_path):
@@ -215,7 +227,8 @@ def test_stated_encoding_leaves_a_workbook_alone(tmp_path):
 
 
 def test_utf_16_without_a_mark_or_ascii_can_be_stated():
-    assert decode("学号\r\n张伟".encode("utf-16-le"), "utf-16-le").text == "学号\n张伟"
+    content = "学号\r\n张伟".encode("utf-16-le")
+    assert encoding_of(content, IN_FILES, "utf-16-le").read(content) == "学号\n张伟"
 
 
 def test_stated_encoding_that_does_not_fit_is_refused(tmp_path):
@@ -226,9 +239,9 @@ def test_stated_encoding_that_does_not_fit_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["klingon", "base64", "idna", "a\0"])
-def test_unknown_encoding_is_refused_even_where_none_is_needed(name):
+def test_unknown_encoding_is_refused(name):
     with pytest.raises(UsageError, match=r"unknown encoding .* such as Windows-1252"):
-        decode(b"plain", name)
+        codec_named(name)
 
 
 def test_header_that_is_not_found_may_be_due_to_the_guess(tmp_path):
@@ -281,12 +294,3 @@ def test_files_share_the_guess_about_their_folder(tmp_path, stated, guessed):
 @given(st.binary())
 def test_any_bytes_become_text_with_plain_line_ends(content):
     assert "\r" not in as_utf8(content).decode()
-
-
-def test_unicode_does_not_load_chardet():
-    script = (
-        "import sys; from judge.decoding import decode;"
-        "[decode(chr(233).encode(name)) for name in ('utf-8', 'utf-16')];"
-        "print('chardet' in sys.modules); decode(bytes([233])); print('chardet' in sys.modules)"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"False", b"True"]

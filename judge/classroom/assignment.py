@@ -9,7 +9,7 @@ from msgspec import Meta, Struct, field, to_builtins
 from msgspec.structs import replace
 
 from judge.classroom.gradebook.lateness import Deadline, local_zone_name, read_deadline, split_zone
-from judge.decoding import check_encoding
+from judge.decoding import codec_named
 from judge.errors import UsageError
 from judge.formats.settings import Amount, Percentage, Version
 from judge.formats.workspace import Workspace
@@ -69,7 +69,7 @@ def read_assignment(out: Path) -> Assignment | None:
     try:
         assignment.deadline  # noqa: B018 (it raises)
         if assignment.encoding:
-            check_encoding(assignment.encoding)
+            codec_named(assignment.encoding)
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from None
     return assignment
@@ -78,7 +78,7 @@ def read_assignment(out: Path) -> Assignment | None:
 def updated(old: Assignment | None, given: Assignment, out: Path) -> Assignment:
     """What a command line gives, from the working folder, with the rest as it was last time."""
     if given.encoding:
-        check_encoding(given.encoding)
+        codec_named(given.encoding)
     home = Path.cwd()
     if old and not Workspace.find(home) and Workspace.find(old.home(out)):
         home = old.home(out)  # or its judge.yaml, with the late penalty, would be lost

@@ -12,7 +12,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from judge.decoding import decode
+from judge.decoding import IN_FILES, encoding_of
 from judge.errors import UsageError
 
 _MAX_TITLE_ROWS = 20
@@ -53,9 +53,9 @@ def read_table(
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise UsageError(f"{path} is in Excel's old format. Save it as .xlsx or .csv.")
     found = []
-    decoded = None if content.startswith(b"PK\3\4") else decode(content, encoding, origin=str(path))
-    guessed = decoded.guessed_encoding if decoded else None
-    sheets = _readings(decoded.text) if decoded else _sheets(path, content)
+    saved_as = None if content.startswith(b"PK\3\4") else encoding_of(content, IN_FILES, encoding)
+    guessed = saved_as.guess if saved_as else None
+    sheets = _readings(saved_as.read(content, str(path))) if saved_as else _sheets(path, content)
     for rows, open_quote in sheets:
         filled = [(line, cells) for line, cells in rows if any(cells)]
         for index, (_, cells) in enumerate(filled[:_MAX_TITLE_ROWS]):

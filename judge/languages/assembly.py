@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.decoding import as_utf8, is_text
+from judge.decoding import IN_SOURCES, as_utf8, encoding_of
 from judge.languages.file_names import without_number, without_txt
 from judge.languages.reading import (
     MAX_PARSED_BYTES,
@@ -23,7 +23,7 @@ from judge.languages.reading import (
 from judge.languages.registry import FAMILIES
 from judge.languages.sources import HEADERS
 from judge.languages.toolchains import Toolchains
-from judge.line_ends import clean, wide_encoding
+from judge.line_ends import clean, is_text
 from judge.model.program import Language
 from judge.sandbox import Runner
 
@@ -51,8 +51,9 @@ def assemble(
         if (language := toolchains.language_of(name, content)) and is_source_text(content):
             sources.setdefault(language, []).append(name)
             if not toolchains.family(language).decodes(content):
-                tree[name] = as_utf8(content)
-                guessed |= {given[name]} if _is_in_old_encoding(content) else set()
+                encoding = encoding_of(content, IN_SOURCES)
+                tree[name] = encoding.read(content).encode()
+                guessed |= {given[name]} if encoding.guess else set()
     all_sources = [name for names in sources.values() for name in names]
     for alias, name in _other_spellings(tree, all_sources).items():
         tree[alias], given[alias] = tree[name], given[name]
@@ -110,10 +111,6 @@ def _real_names(files: Tree, toolchains: Toolchains) -> dict[str, str]:
             options = (root + f" ({n})" * (n > 1) + extension for n in itertools.count(1))
             given[next(n for n in options if n == name or fits(n, (*files, *given)))] = name
     return given
-
-
-def _is_in_old_encoding(content: bytes) -> bool:
-    return not wide_encoding(content) and content.decode(errors="ignore").encode() != content
 
 
 def _other_spellings(tree: Tree, sources: Sequence[str]) -> dict[str, str]:

@@ -60,7 +60,7 @@ def submission_for(problem, name, rng):
         return Fate(CaseResult(case.name, verdict, seconds, seconds), first, rng.random() < known)
 
     known = rng.choice([0, 0, 0.4, 1])
-    program = Program(Source(name, (), name), Language("fake", "1", ()), name)
+    program = Program(Source(name, (), name), Language("fake", "fake", "1", ()), name)
     fates = {case.name: fate(case) for case in problem.cases}
     return Submission(program, rng.random() > 0.1, rng.random() < 0.2, fates)
 
@@ -212,7 +212,7 @@ def test_results_are_those_of_a_serial_run_whatever_the_slots_and_order(
 
 
 def test_group_is_blocked_by_a_failure_two_requirements_away():
-    program, runs = Program(Source("s", (), "s"), Language("fake", "1", ()), "s"), []
+    program, runs = Program(Source("s", (), "s"), Language("fake", "fake", "1", ()), "s"), []
     for name, requires, verdict in (("a", "", "WA"), ("b", "a", "AC"), ("c", "b", "AC")):
         group = Group(name, (Case(name, Path(), Path()),), 10, requires=tuple(requires))
         runs.append(GroupRun(program, RULES, group))

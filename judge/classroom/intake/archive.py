@@ -6,7 +6,6 @@ import posixpath
 import re
 import stat
 import struct
-import unicodedata
 import zipfile
 import zlib
 from collections import defaultdict
@@ -19,7 +18,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.decoding import Decoded, decode_names, decode_zip_names
+from judge.classroom.intake.stored_names import names_in_folder, names_in_zip
 from judge.errors import UsageError
 from judge.languages import MAX_SOURCE_MB
 from judge.languages.file_names import is_clutter
@@ -41,7 +40,6 @@ _ZIP_ERRORS = (
     RuntimeError,
     ValueError,
 )
-_UTF8_NAME, _UNICODE_PATH = 0x800, 0x7075  # APPNOTE.TXT, 4.4.4 and 4.6.9
 
 
 class Unreadable(Exception):
@@ -151,9 +149,8 @@ def _walk(root: Path, encoding: str | None) -> Iterator[Item]:
             entries = list(os.scandir(folder))
         except OSError as error:
             raise Unreadable(f"has an unreadable folder, {folder} ({error.strerror})") from None
-        raw = [os.fsencode(entry.name) for entry in entries]
-        decoded = decode_names(raw, encoding, origin=f"a name in {folder}")
-        names = [prefix + _tidy(name.text) for name in decoded]
+        decoded = names_in_folder([e.name for e in entries], encoding, f"a name in {folder}")
+        names = [prefix + name.text for name in decoded]
         environments.update(_environments(names))
         for entry, name, read in zip(entries, names, decoded, strict=True):
             guessed = read.guessed_encoding or guessed_above
@@ -171,7 +168,7 @@ def _walk(root: Path, encoding: str | None) -> Iterator[Item]:
 
 def _listing(folder: str) -> tuple[str, ...]:
     try:
-        return tuple(name.text for name in decode_names(sorted(os.listdir(os.fsencode(folder)))))
+        return tuple(name.text for name in names_in_folder(sorted(os.listdir(folder)), None, ""))
     except OSError:
         return ()
 
@@ -184,8 +181,8 @@ def _open_zip(
     except _ZIP_ERRORS:
         raise Unreadable("is corrupt, or is not a zip") from None
     members = archive.infolist()
-    decoded = _names(members, encoding, f"a name in {prefix.rstrip('/') or file}")
-    names = [_tidy(re.sub(r"(?<![^/])\./", "", name.text.replace("\\", "/"))) for name in decoded]
+    decoded = names_in_zip(members, encoding, f"a name in {prefix.rstrip('/') or file}")
+    names = [re.sub(r"(?<![^/])\./", "", name.text.replace("\\", "/")) for name in decoded]
     environments, skipped = _environments(names), set[str]()
     children = defaultdict(list)
     for folder, base in map(posixpath.split, names):
@@ -204,39 +201,12 @@ def _open_zip(
         skipped.update([name] if skip else ())
 
 
-def _names(members: Sequence[zipfile.ZipInfo], encoding: str | None, origin: str) -> list[Decoded]:
-    stated = list(map(_stated_name, members))
-    unstated = [
-        info.orig_filename.partition("\0")[0].encode("cp437")  # as zipfile has read the bytes
-        for info, name in zip(members, stated, strict=True)
-        if name is None
-    ]
-    decoded = iter(decode_zip_names(unstated, encoding, origin=origin))
-    return [next(decoded) if name is None else Decoded(name) for name in stated]
-
-
-def _stated_name(info: zipfile.ZipInfo) -> str | None:
-    if info.flag_bits & _UTF8_NAME:
-        return info.filename
-    extra, checksum = info.extra, zlib.crc32(info.orig_filename.encode("cp437"))
-    while len(extra) >= 4:  # zipfile reads this field only from Python 3.12 on
-        kind, size = struct.unpack_from("<HH", extra)
-        body, extra = extra[4 : 4 + size], extra[4 + size :]
-        if kind == _UNICODE_PATH and body[5:] and body[:5] == struct.pack("<BL", 1, checksum):
-            return body[5:].decode(errors="replace").partition("\0")[0]
-    return None
-
-
 def _member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
     # zipfile bounds what it inflates at a time for deflate only, and only for a sized read.
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise ValueError("only stored and deflated files are read")
     with archive.open(info) as member:
         return member.read(info.file_size + 1)
-
-
-def _tidy(name: str) -> str:
-    return unicodedata.normalize("NFC", name)  # macOS takes accents apart
 
 
 def _environments(names: Sequence[str]) -> set[str]:

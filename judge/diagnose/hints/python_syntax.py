@@ -4,7 +4,7 @@ import re
 import tokenize
 from itertools import pairwise
 
-from judge.decoding import decode
+from judge.decoding import IN_SOURCES, encoding_of
 from judge.languages.python.compiling import NOT_UTF_8
 from judge.languages.python.tokens import tokens_of
 from judge.line_ends import wide_encoding
@@ -34,7 +34,7 @@ def hint_for(cause: Cause, content: bytes) -> Hint | None:
     if b"\0" in content:
         return _BINARY
     if cause.detail == NOT_UTF_8:
-        return _GBK if decode(content).encoding == "GBK" else _NOT_UTF_8
+        return _GBK if encoding_of(content, IN_SOURCES).guess == "GBK" else _NOT_UTF_8
     if cause.name == "TabError":
         return _TABS
     if re.search("invalid (non-printable )?character", cause.detail):
