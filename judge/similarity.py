@@ -1,7 +1,6 @@
 """Tell sources that are the same but for comments, docstrings and spacing."""
 
 import functools
-import hashlib
 import io
 import sys
 import time
@@ -11,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from judge import __version__
+from judge.hashing import digest
 from judge.model.program import Source
 
 if TYPE_CHECKING:
@@ -56,10 +56,7 @@ def _contents(source: Source) -> list[bytes]:
 
 
 def _digest(parts: Iterable[bytes]) -> str:
-    digest = hashlib.sha256()
-    for part in parts:
-        digest.update(b"%d:%b" % (len(part), part))
-    return digest.hexdigest()[:32]
+    return digest(b"%d:%b" % (len(part), part) for part in parts)
 
 
 def _lexer_of(source: Source) -> Callable[[str], Iterator[str]]:

@@ -1,6 +1,7 @@
 """What tests in several folders share."""
 
 import contextlib
+import io
 import json
 import os
 import shutil
@@ -11,9 +12,11 @@ import textwrap
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
+from judge import cli
 from judge.api import RunOptions, judge_solution
 from judge.sandbox import find_sandbox
 
@@ -71,6 +74,20 @@ class Course:
         assert "a bug in judge" not in done.stderr
         assert "Traceback" not in done.stderr
         return done
+
+
+def command(course, *arguments, env=None, cwd=None):
+    """In this process unless it needs its own, since start-up is most of a small class's time."""
+    if env or cwd:
+        return course.cli(*arguments, env=env, cwd=cwd)
+    with (
+        contextlib.redirect_stdout(io.StringIO()) as stdout,
+        contextlib.redirect_stderr(io.StringIO()) as stderr,
+        mock.patch("sys.argv", ["judge", *map(str, arguments)]),
+    ):
+        code = cli._exit_code()
+    assert "a bug in judge" not in stderr.getvalue()
+    return subprocess.CompletedProcess(arguments, code, stdout.getvalue(), stderr.getvalue())
 
 
 def tool(name):

@@ -15,7 +15,7 @@ from judge.classroom.gradebook.store import Store, open_store
 from judge.classroom.judging.whole_class import GradeOptions, judge_class
 from judge.classroom.out_folder import locked, write_whole
 from judge.classroom.output.files import write_outputs
-from judge.classroom.take_in import Intake
+from judge.classroom.preparation.take_in import Intake
 from judge.engine.session import OnProgress, confine
 from judge.errors import JudgeError, UsageError
 from judge.sandbox import Sandbox

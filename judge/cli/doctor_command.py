@@ -26,10 +26,11 @@ def command() -> int:
     click.echo(f"judge {__version__} on {platform.system()} {platform.release()}")
     runner = "warm" if python.can_fork else "cold"
     click.echo(f"Python {python.version} at {visible(python.run[0])}, {runner} runner")
-    click.echo(" ".join(f"{name}: {state}." for name, state in sandbox.mechanisms) + "\n")
+    if sandbox.mechanisms:
+        click.echo(" ".join(f"{name}: {state}." for name, state in sandbox.mechanisms))
     findings = examine(python, sandbox)
     rows = [(finding.protection, "yes" if finding.in_force else "NO") for finding in findings]
-    click.echo(tabulate(rows, ("protection", "in force")))
+    click.echo("\n" + tabulate(rows, ("protection", "in force")))
     rows = [(visible(name), visible(_toolchain(toolchains, name))) for name in toolchains.settings]
     click.echo("\n" + tabulate(rows, ("language", "toolchain")))
     for gap in sandbox.gaps:

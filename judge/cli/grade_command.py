@@ -9,7 +9,7 @@ from judge.classroom.gradebook.lateness import has_offset
 from judge.classroom.grading import grade, preview
 from judge.classroom.judging.whole_class import GradeOptions
 from judge.classroom.output.summary import grading_report, matching_report
-from judge.classroom.take_in import take_in
+from judge.classroom.preparation.take_in import take_in
 from judge.cli import JUDGE_FAILED, warn
 from judge.report.progress import Progress
 from judge.text import legible

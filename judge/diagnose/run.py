@@ -1,5 +1,6 @@
 """Why a run failed."""
 
+import re
 import signal
 
 from msgspec.structs import replace
@@ -76,7 +77,13 @@ def _abnormal_end(outcome: RunOutcome, crash: Crash | None) -> Cause:
         return Cause(Kind.EXIT, str(outcome.exit_code))
     number = -outcome.exit_code
     names = (known.name for known in signal.Signals if known == number)
-    return Cause(Kind.SIGNAL, next(names, f"signal {number}"))
+    return Cause(Kind.SIGNAL, next(names, f"signal {number}"), _meaning(number))
+
+
+def _meaning(number: int) -> str:
+    if number == signal.SIGFPE:
+        return "an arithmetic error such as division by zero"
+    return re.sub(r": \d+$", "", signal.strsignal(number) or "unknown").lower()
 
 
 def _excerpt(stderr: str) -> str:

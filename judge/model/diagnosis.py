@@ -44,7 +44,7 @@ class Cause(Struct, frozen=True, omit_defaults=True):
     name: str = ""
     """Of the exception's type, the signal or the stream; or the exit code."""
     detail: str = ""
-    """The line in which the interpreter or runtime reports it."""
+    """The line in which the interpreter or runtime reports it, or what the signal means."""
     place: Place | None = None
     """In the program's own files."""
     was_running: bool = False

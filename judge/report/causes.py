@@ -1,8 +1,5 @@
 """Put the cause of a failed run into words."""
 
-import re
-import signal
-
 from judge.model.diagnosis import Cause, Kind
 from judge.model.program import Limits
 from judge.model.result import RunOutcome
@@ -25,7 +22,7 @@ def summary_of(cause: Cause) -> str:
         case Kind.EXIT:
             return f"exited with code {cause.name}"
         case Kind.SIGNAL:
-            return f"killed by {cause.name}"
+            return f"killed by {cause.name} ({cause.detail})"
     return f"stopped by the sandbox ({cause.kind})"
 
 
@@ -54,14 +51,6 @@ def _what(cause: Cause, outcome: RunOutcome, limits: Limits) -> str:
                 f"the sandbox stopped it for keeping more than {limits.scratch_mb} MiB or "
                 f"{SCRATCH_ENTRIES} files in its working folder, or files that cannot be measured"
             )
-        case Kind.SIGNAL:
-            return f"{summary_of(cause)} ({_meaning(-outcome.exit_code)})"
-        case Kind.EXIT:
+        case Kind.EXIT | Kind.SIGNAL:
             return summary_of(cause)
     return cause.detail
-
-
-def _meaning(number: int) -> str:
-    if number == signal.SIGFPE:
-        return "an arithmetic error such as division by zero"
-    return re.sub(r": \d+$", "", signal.strsignal(number) or "unknown").lower()

@@ -1,17 +1,13 @@
-import contextlib
 import csv
-import io
 import json
-import subprocess
-from unittest import mock
 
 import pytest
 
-from judge import cli
 from judge.classroom.assignment import Assignment, updated
 from judge.classroom.grading import preview
-from judge.classroom.take_in import take_in
+from judge.classroom.preparation.take_in import take_in
 from tests.classroom.classes import zipped
+from tests.support import command
 
 
 class Preview:
@@ -35,20 +31,6 @@ def intake(course):
             return Preview(found, warnings)
 
     return run
-
-
-def command(course, *arguments, env=None, cwd=None):
-    """In this process unless it needs its own, since start-up is most of a small class's time."""
-    if env or cwd:
-        return course.cli(*arguments, env=env, cwd=cwd)
-    with (
-        contextlib.redirect_stdout(io.StringIO()) as stdout,
-        contextlib.redirect_stderr(io.StringIO()) as stderr,
-        mock.patch("sys.argv", ["judge", *map(str, arguments)]),
-    ):
-        code = cli._exit_code()
-    assert "a bug in judge" not in stderr.getvalue()
-    return subprocess.CompletedProcess(arguments, code, stdout.getvalue(), stderr.getvalue())
 
 
 class Graded:

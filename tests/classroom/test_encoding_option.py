@@ -5,8 +5,8 @@ import os
 import pytest
 
 from tests.classroom.classes import RIGHT, WRONG, zipped
-from tests.classroom.conftest import Graded, command
-from tests.support import edit, needs_linux, needs_sandbox
+from tests.classroom.conftest import Graded
+from tests.support import command, edit, needs_linux, needs_sandbox
 
 pytestmark = needs_sandbox
 

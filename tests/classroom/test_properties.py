@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from judge.classroom.assignment import Assignment, updated
 from judge.classroom.grading import grade
 from judge.classroom.judging.whole_class import GradeOptions
-from judge.classroom.take_in import take_in
+from judge.classroom.preparation.take_in import take_in
 from tests.classroom import untidy
 from tests.classroom.classes import ADD, BAD, HALF, MUL, zipped
 from tests.classroom.conftest import Graded

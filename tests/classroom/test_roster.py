@@ -3,7 +3,7 @@ import io
 import openpyxl
 import pytest
 
-from judge.classroom.roster import read_roster
+from judge.classroom.students.roster import read_roster
 from judge.errors import UsageError
 from tests.classroom.classes import RIGHT, WRONG
 

@@ -152,6 +152,21 @@ def test_ended_judge_leaves_no_process_or_folder(course, number, code):
     wait_until(lambda: all_ended(children) and not list(course.temp.iterdir()), 20)
 
 
+def test_next_run_removes_a_killed_runs_own_input_but_not_a_live_ones(course):
+    course.write("own.txt", SAMPLE_INPUT)
+    course.write("slow.py", "import time; time.sleep(6)")
+    arguments = ["run", "slow.py", "lightsout", "--input", "own.txt"]
+    with subprocess.Popen([*JUDGE, *arguments], stdout=subprocess.DEVNULL) as process:
+        (file,) = wait_until(lambda: list(course.temp.glob("judge-temp-*/in")))
+        process.send_signal(signal.SIGSTOP)
+        course.cli("run", FOO, "lightsout", "--sample")
+        was_kept = file.exists()
+        process.kill()
+    assert was_kept
+    course.cli("run", FOO, "lightsout", "--sample")
+    assert not list(course.temp.glob("judge-temp-*"))
+
+
 def test_next_run_removes_what_a_killed_server_left(course):
     process, children = start_sleeping_judge(course)
     children[0].suspend()

@@ -9,23 +9,23 @@ from judge.languages import make_program
 from judge.languages.python import compile_python, find_python
 from judge.model.program import Limits, Source
 from judge.sandbox import AnonymousFile, Request, find_sandbox
-from tests.sandbox.habits import HABITS, INPUT, NUMPY
+from tests.sandbox.idioms import IDIOMS, INPUT, NUMPY
 from tests.support import python_of
 
 LIMITS = Limits(cpu_seconds=10)
 
 
-def behaviour(runner, language, habit):
-    files = habit if isinstance(habit, dict) else {"main.py": habit}
+def behaviour(runner, language, idiom):
+    files = idiom if isinstance(idiom, dict) else {"main.py": idiom}
     encoded = tuple((name, text.encode()) for name, text in files.items())
-    program = make_program(Source("habit", encoded, "main.py", len(files) > 1), language)
+    program = make_program(Source("idiom", encoded, "main.py", len(files) > 1), language)
     with AnonymousFile.holding([INPUT.encode()]) as stdin, AnonymousFile() as stdout:
         outcome = runner.run(Request(compile_python(program, runner), LIMITS, stdin, stdout))
         verdict = run_failure(outcome, LIMITS, refused_memory=False)
         return stdout.read(), outcome.exit_code, verdict, outcome.stderr.splitlines()[-1:]
 
 
-def both_ways(python, habits):
+def both_ways(python, idioms):
     language = find_python(python)
     assert language.can_fork
     # The oracle runs unconfined, so this also shows that the sandbox does not hurt these programs.
@@ -35,7 +35,7 @@ def both_ways(python, habits):
     )
     try:
         return [
-            {name: behaviour(runner, language, habit) for name, habit in habits.items()}
+            {name: behaviour(runner, language, idiom) for name, idiom in idioms.items()}
             for runner in runners
         ]
     finally:
@@ -47,8 +47,8 @@ def both_ways(python, habits):
     "version",
     ["own", *(pytest.param(v, marks=pytest.mark.slow) for v in ("3.8", "3.12", "3.13", "3.14"))],
 )
-def test_warm_and_cold_agree_on_every_habit(version):
-    warm, cold = both_ways(sys.executable if version == "own" else python_of(version), HABITS)
+def test_warm_and_cold_agree_on_every_idiom(version):
+    warm, cold = both_ways(sys.executable if version == "own" else python_of(version), IDIOMS)
     assert len(cold) >= 50
     assert cold["input"][:2] == ("3 1 2 3 熄灯\n".encode(), 0)
     assert {name: (warm[name], cold[name]) for name in cold if warm[name] != cold[name]} == {}

@@ -90,7 +90,7 @@ def _remedy(error: sqlite3.OperationalError) -> str:
 
 
 class Store:
-    """A *trial* names a program with all that it is judged by; a case is named by its content."""
+    """Keys come from `judging/keys.py`. Format 1 calls the program's key `trial`."""
 
     def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
         self._connection = connection
@@ -102,28 +102,33 @@ class Store:
         if not version:
             connection.executescript(_SCHEMA)
 
-    def results(self, trial: bytes) -> dict[bytes, CaseResult]:
+    def results(self, program_key: bytes) -> dict[bytes, CaseResult]:
         rows = self._connection.execute(
-            "SELECT case_key, result FROM results WHERE trial = ?", (trial,)
+            "SELECT case_key, result FROM results WHERE trial = ?", (program_key,)
         )
         return {case_key: self._decode(result) for case_key, result in rows}
 
-    def compile_error(self, trial: bytes) -> CompileError | None:
+    def compile_error(self, program_key: bytes) -> CompileError | None:
         query = "SELECT error FROM compile_errors WHERE trial = ?"
-        row = self._connection.execute(query, (trial,)).fetchone()
+        row = self._connection.execute(query, (program_key,)).fetchone()
         return msgspec.json.decode(row[0], type=CompileError) if row else None
 
-    def add_result(self, trial: bytes, case_key: bytes, result: CaseResult) -> None:
+    def add_result(self, program_key: bytes, case_key: bytes, result: CaseResult) -> None:
         self._write(
-            "REPLACE INTO results VALUES (?, ?, ?)", trial, case_key, msgspec.json.encode(result)
+            "REPLACE INTO results VALUES (?, ?, ?)",
+            program_key,
+            case_key,
+            msgspec.json.encode(result),
         )
 
-    def add_compile_error(self, trial: bytes, error: CompileError) -> None:
-        self._write("REPLACE INTO compile_errors VALUES (?, ?)", trial, msgspec.json.encode(error))
+    def add_compile_error(self, program_key: bytes, error: CompileError) -> None:
+        self._write(
+            "REPLACE INTO compile_errors VALUES (?, ?)", program_key, msgspec.json.encode(error)
+        )
 
-    def forget(self, trial: bytes) -> None:
-        self._write("DELETE FROM results WHERE trial = ?", trial)
-        self._write("DELETE FROM compile_errors WHERE trial = ?", trial)
+    def forget(self, program_key: bytes) -> None:
+        self._write("DELETE FROM results WHERE trial = ?", program_key)
+        self._write("DELETE FROM compile_errors WHERE trial = ?", program_key)
 
     def last_grades(self) -> dict[str, PastGrade]:
         rows = self._connection.execute("SELECT student, grade FROM last_grades")

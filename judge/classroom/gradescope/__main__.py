@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import msgspec
@@ -43,7 +42,7 @@ def grade_submission(root: Path) -> dict[str, Any]:
     marker = Marker(Clues.of(plan.problems, workspace, toolchains), toolchains)
     with ExitStack() as stack:
         task = OwnedHandIn(HandIn("", items=list_source(root / "submission", stack)), "", {})
-        store = stack.enter_context(open_store(Path(stack.enter_context(TemporaryDirectory()))))
+        store = stack.enter_context(open_store(stack.enter_context(sandbox.temporary_folder())))
         (marked,) = judge_class(
             [task], problems, marker, store, sandbox, GradeOptions(), lambda *_: None, print
         ).marked

@@ -1,6 +1,5 @@
 """Students whose failures or sources are alike."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -9,6 +8,7 @@ from msgspec import Struct
 from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.records import Student
 from judge.model.result import RunResult, Verdict
+from judge.report.causes import summary_of
 from judge.report.terminal import verdict_name
 from judge.similarity import content_key
 
@@ -32,15 +32,15 @@ def failure_clusters(book: Gradebook) -> list[Cluster]:
 
 
 def _symptom(result: RunResult) -> tuple[str, str]:
-    cause, failure = result.compile_error or result.failure, result.failure
-    if cause and cause.hint:
-        return cause.hint.label, cause.hint.text
+    failure = result.failure
+    if (first := result.compile_error or failure) and first.hint:
+        return first.hint.label, first.hint.text
     if not failure:
         return verdict_name(result.verdict), ""
     if result.verdict in (Verdict.WA, Verdict.PE):
         return f"{failure.name}: {failure.message}", ""
-    if result.verdict is Verdict.RE:
-        return f"{re.split('[:,]', str(failure.message))[0]} on {failure.name}", ""
+    if result.verdict is Verdict.RE and failure.cause:
+        return f"{summary_of(failure.cause)} on {failure.name}", ""
     return f"{verdict_name(result.verdict)} on {failure.name}", ""
 
 

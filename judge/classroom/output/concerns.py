@@ -83,7 +83,7 @@ def _near(case: CaseResult, limits: Limits) -> str | None:
         return (
             f"{case.name}: {case.verdict} with {case.cpu_seconds:.2f} s of {limits.cpu_seconds:g}"
         )
-    finished = not str(case.message).startswith("stopped")
+    finished = not (case.cause and case.cause.was_stopped)
     if finished and _NEAR <= case.memory_mb / limits.memory_mb <= 1 / _NEAR:
         return f"{case.name}: {case.verdict} with {case.memory_mb:.0f} MiB of {limits.memory_mb:g}"
     return None

@@ -8,8 +8,8 @@ from os.path import commonprefix
 
 from judge.classroom.intake.archive import Item, Unreadable
 from judge.classroom.intake.hand_in import Clues, Sorting
-from judge.classroom.roster_records import Roster
 from judge.classroom.sites.flat_names import matching_items, renamed
+from judge.classroom.sites.roster_records import Roster
 from judge.classroom.sites.site import ChooseColumn, RosterFormat, Site, UploadFormat
 from judge.classroom.tables import Table, number_in
 from judge.decoding import as_utf8

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from judge.classroom.intake.archive import Item
 from judge.classroom.intake.hand_in import Clues, Sorting, sounds_like_a_team
-from judge.classroom.roster_records import Entry, Roster
 from judge.classroom.sites.flat_names import matching_items, renamed
+from judge.classroom.sites.roster_records import Entry, Roster
 from judge.classroom.sites.site import ChooseColumn, RosterFormat, Site, UploadFormat
 from judge.classroom.tables import Table, heading_key, number_in
 from judge.languages.file_names import without_number

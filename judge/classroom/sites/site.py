@@ -8,7 +8,7 @@ from msgspec import Struct
 from judge.classroom.gradebook.records import Student
 from judge.classroom.intake.archive import Item
 from judge.classroom.intake.hand_in import Clues, HandIn, Sorting
-from judge.classroom.roster_records import Entry, Roster
+from judge.classroom.sites.roster_records import Entry, Roster
 from judge.classroom.tables import Rows, Table
 
 Warn = Callable[[str], None]

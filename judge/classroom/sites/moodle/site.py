@@ -7,12 +7,12 @@ from functools import partial
 from msgspec.structs import replace
 
 from judge.classroom.gradebook.records import Student
-from judge.classroom.identity import share_a_word
 from judge.classroom.intake.archive import Item
 from judge.classroom.intake.hand_in import Clues, HandIn, Sorting, sounds_like_a_team
-from judge.classroom.roster_records import Entry, Roster
+from judge.classroom.personal_names import share_a_word
 from judge.classroom.sites.flat_names import matching_items, renamed
 from judge.classroom.sites.moodle.worksheet import Status, Worksheet, by_position, find_worksheet
+from judge.classroom.sites.roster_records import Entry, Roster
 from judge.classroom.sites.site import ChooseColumn, RosterFormat, Site, UploadFormat, Warn
 from judge.classroom.tables import Rows, Table, heading_key, number_in
 from judge.errors import UsageError

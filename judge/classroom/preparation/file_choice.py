@@ -6,7 +6,7 @@ from judge.classroom.gradebook.book import FileChoice
 from judge.classroom.gradebook.records import Student
 from judge.classroom.intake.archive import Item
 from judge.classroom.intake.uploads import called, open_uploads
-from judge.classroom.ownership import Ownership
+from judge.classroom.students.ownership import Ownership
 from judge.errors import UsageError, suggestion
 
 

@@ -1,8 +1,8 @@
-"""Small programs with different habits. Each reads INPUT or ignores it."""
+"""Small programs with different idioms. Each reads INPUT or ignores it."""
 
 INPUT = "3\n1 2 3\n熄灯\n"
 
-HABITS = {
+IDIOMS = {
     "input": "print(input(), input(), input())",
     "input with a prompt": "print(input('n: '))",
     "stdin.read": "import sys; print(sys.stdin.read())",

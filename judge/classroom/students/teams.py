@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from msgspec.structs import replace
 
 from judge.classroom.gradebook.records import Work
-from judge.classroom.identity import Directory
 from judge.classroom.intake.hand_in import HandIn
-from judge.classroom.ownership import Ownership
-from judge.classroom.roster_records import Roster
+from judge.classroom.sites.roster_records import Roster
+from judge.classroom.students.identity import Directory
+from judge.classroom.students.ownership import Ownership
 from judge.errors import UsageError
 from judge.report.as_json import points
 from judge.text import counted

@@ -9,26 +9,26 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.classroom import teams
 from judge.classroom.assignment import Assignment
-from judge.classroom.download import open_download, sort_by_student
-from judge.classroom.enrolment import roster_of
-from judge.classroom.file_choice import choose_file
 from judge.classroom.gradebook.book import FileChoice, Gradebook, Policy
 from judge.classroom.gradebook.decisions import Adjustments
 from judge.classroom.gradebook.overrides import read_overrides
 from judge.classroom.gradebook.records import Decision, Student
 from judge.classroom.gradebook.upload import Upload
-from judge.classroom.identity import Directory
 from judge.classroom.intake.hand_in import Clues, HandIn, Sorting
 from judge.classroom.judging.marking import Marked, Marker, OwnedHandIn
-from judge.classroom.owners import find_owners
-from judge.classroom.ownership import Ownership
-from judge.classroom.problem_set import load_problems, policy_of, problem_warnings
-from judge.classroom.remarks import lateness_warnings, with_team_remarks
-from judge.classroom.roster_records import Roster
+from judge.classroom.preparation.download import open_download, sort_by_student
+from judge.classroom.preparation.file_choice import choose_file
+from judge.classroom.preparation.problem_set import load_problems, policy_of, problem_warnings
+from judge.classroom.preparation.remarks import lateness_warnings, with_team_remarks
+from judge.classroom.preparation.upload_plan import plan_upload
+from judge.classroom.sites.roster_records import Roster
 from judge.classroom.sites.site import NO_SITE, Warn
-from judge.classroom.upload_plan import plan_upload
+from judge.classroom.students import teams
+from judge.classroom.students.enrolment import roster_of
+from judge.classroom.students.identity import Directory
+from judge.classroom.students.owners import find_owners
+from judge.classroom.students.ownership import Ownership
 from judge.engine.session import toolchains_of
 from judge.errors import UsageError
 from judge.formats.workspace import Workspace

@@ -4,15 +4,15 @@ import functools
 from collections.abc import Callable
 from pathlib import Path
 
-from judge.classroom import teams
 from judge.classroom.assignment import ASSIGNMENT_FILE, Assignment
 from judge.classroom.gradebook.upload import UPLOAD_FILE
 from judge.classroom.guessed_encoding import warn_of_guess
-from judge.classroom.identity import Directory
 from judge.classroom.intake.hand_in import Sorting
-from judge.classroom.roster import read_roster
-from judge.classroom.roster_records import Roster
+from judge.classroom.sites.roster_records import Roster
 from judge.classroom.sites.site import Warn
+from judge.classroom.students import teams
+from judge.classroom.students.identity import Directory
+from judge.classroom.students.roster import read_roster
 from judge.errors import UsageError
 
 

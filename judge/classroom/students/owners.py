@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from judge.classroom.gradebook.records import Student
-from judge.classroom.identity import Directory
 from judge.classroom.intake.hand_in import HandIn
-from judge.classroom.ownership import Ownership
-from judge.classroom.roster_records import Entry, Roster
+from judge.classroom.sites.roster_records import Entry, Roster
 from judge.classroom.sites.site import Site
+from judge.classroom.students.identity import Directory
+from judge.classroom.students.ownership import Ownership
+from judge.classroom.students.teams import share_within_groups
 from judge.classroom.tables import heading_key
-from judge.classroom.teams import share_within_groups
 
 
 def find_owners(

@@ -1,12 +1,12 @@
 """Find on a roster whom an ID or a name means."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from judge.classroom.intake.hand_in import HandIn
-from judge.classroom.roster_records import Entry, Roster
+from judge.classroom.personal_names import without_accents, words_of
+from judge.classroom.sites.roster_records import Entry, Roster
 from judge.classroom.sites.site import Site
 from judge.classroom.tables import heading_key
 
@@ -17,7 +17,7 @@ class Directory:
         self._index: dict[tuple[str, str], list[Entry]] = defaultdict(list)
         for entry in roster.entries:
             keys = {("key", entry.key.casefold()), *_name_keys(entry.name)}
-            keys |= {("word", word) for word in _words(entry.name)}
+            keys |= {("word", word) for word in words_of(entry.name)}
             for text in map(str.casefold, entry.ids):
                 keys |= {("id", text), ("loose", text.partition("@")[0].lstrip("0"))}
             if entry.group:
@@ -65,15 +65,10 @@ class Directory:
         return next(filter(None, (self._index.get(key) for key in keys if key[1])), [])
 
 
-def share_a_word(name: str, other: str) -> bool:
-    ours, theirs = (_words(_without_accents(text)) for text in (name, other))
-    return "".join(ours) == "".join(theirs) or any(len(word) > 1 for word in {*ours} & {*theirs})
-
-
 def _name_keys(name: str) -> list[tuple[str, str]]:
     """A name's letters, with the family name first and last; then the same without accents."""
     keys = []
-    for kind, words in (("name", _words(name)), ("bare name", _words(_without_accents(name)))):
+    for kind, words in (("name", words_of(name)), ("bare name", words_of(without_accents(name)))):
         orders = (words, words[-1:] + words[:-1], words[1:] + words[:1])
         keys += [(kind, "".join(order)) for order in orders]
     return list(dict.fromkeys(keys))
@@ -81,14 +76,6 @@ def _name_keys(name: str) -> list[tuple[str, str]]:
 
 def _group_keys(group: str) -> list[tuple[str, str]]:
     return [("group", group.replace("_", " ")), ("loose group", heading_key(group))]
-
-
-def _words(name: str) -> list[str]:
-    return re.findall(r"[^\W_]+", name.casefold())
-
-
-def _without_accents(name: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
 
 
 def _parts(text: str) -> Iterator[str]:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.classroom.roster_records import Entry, Roster
 from judge.classroom.sites.registry import is_export_header, recognise_roster
+from judge.classroom.sites.roster_records import Entry, Roster
 from judge.classroom.tables import Rows, Table, heading_key, read_table
 from judge.errors import UsageError
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from judge.classroom.gradebook.upload import Upload
-from judge.classroom.roster_records import Roster
+from judge.classroom.sites.roster_records import Roster
 from judge.classroom.sites.site import UploadFormat, Warn
 from judge.classroom.tables import heading_key, number_in
 from judge.errors import UsageError, suggestion

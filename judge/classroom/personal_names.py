@@ -1,0 +1,17 @@
+"""Compare names, however a site or a person has spelt them."""
+
+import re
+import unicodedata
+
+
+def share_a_word(name: str, other: str) -> bool:
+    ours, theirs = (words_of(without_accents(text)) for text in (name, other))
+    return "".join(ours) == "".join(theirs) or any(len(word) > 1 for word in {*ours} & {*theirs})
+
+
+def words_of(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", name.casefold())
+
+
+def without_accents(name: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))

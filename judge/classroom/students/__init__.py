@@ -1,0 +1,1 @@
+"""Who is in the class, and whose each hand-in is."""

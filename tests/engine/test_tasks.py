@@ -1,0 +1,71 @@
+"""Whatever runs a program is a plain value."""
+
+import importlib
+import pickle
+import pkgutil
+import subprocess
+import sys
+
+from msgspec import Struct
+
+import judge
+from judge.engine.executors.local import LocalExecutor
+from judge.engine.session import open_session
+from judge.engine.tasks.job import Job
+from judge.formats.problem import load_problem
+from judge.formats.workspace import Workspace
+from judge.languages import read_source
+from tests.support import FOO, command, needs_sandbox
+
+CHECKER = "import sys; exit(42 + (sys.stdin.buffer.read() != open(sys.argv[2], 'rb').read()))"
+ELSEWHERE = """
+import pickle, sys
+from judge.engine.executors.local import LocalExecutor
+from judge.sandbox import find_sandbox
+with LocalExecutor(1, find_sandbox()) as executor:
+    pickle.dump(executor.run(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+"""
+
+
+def task_classes():
+    for module in pkgutil.walk_packages(judge.__path__, "judge."):
+        if not module.name.endswith("__main__") and ".sandbox." not in module.name:
+            importlib.import_module(module.name)
+    kinds = Struct.__subclasses__()
+    kinds += [child for kind in kinds for child in kind.__subclasses__()]
+    return {kind for kind in kinds if callable(getattr(kind, "run", None))}
+
+
+def test_another_process_can_judge_a_job(course):
+    workspace = Workspace.current()
+    problem = load_problem(workspace.locate("lightsout"), workspace)
+    with open_session(problem, workspace) as session:
+        job = Job(session.toolchains.program(read_source(FOO)), session.rules, problem.cases[:1])
+    printed = subprocess.check_output([sys.executable, "-c", ELSEWHERE], input=pickle.dumps(job))
+    assert [case.verdict for case in pickle.loads(printed).cases] == ["AC"]
+
+
+@needs_sandbox
+def test_every_task_and_its_result_survive_being_copied(course, monkeypatch):
+    seen, on_worker = set(), LocalExecutor._on_worker
+
+    def on_copies(executor, task):
+        seen.add(type(task))
+        return pickle.loads(pickle.dumps(on_worker(executor, pickle.loads(pickle.dumps(task)))))
+
+    monkeypatch.setattr(LocalExecutor, "_on_worker", on_copies)
+    wrong = "submissions/p/wrong_answer/starts_at_zero.py"
+    course.write("class/ann/main.py", "print(1)")
+    course.write("own.in", "1\n5\n")
+    assert [command(course, *words).returncode for words in (["init"], ["new", "p"])] == [0, 0]
+    course.write("problems/p/checker.py", CHECKER)
+    for line, code in (
+        ("generate p", 0),
+        ("verify p", 0),
+        (f"stress {wrong} p", 1),
+        ("run class/ann p --input own.in", 1),
+        ("grade class p --out out", 0),
+    ):
+        done = command(course, *line.split())
+        assert done.returncode == code, done.stdout + done.stderr
+    assert seen == task_classes()
