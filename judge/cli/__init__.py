@@ -59,7 +59,6 @@ def warn(message: str) -> None:
 
 
 def main() -> NoReturn:
-    gc.set_threshold(50_000)  # imports make many objects and no garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -83,7 +83,7 @@ def resemblance(content: bytes) -> tuple[str, str] | None:
     """(language, extension), for a text that looks like a program whatever its name."""
     if len(content) > MAX_PARSED_BYTES or not is_text(content):
         return None
-    text = as_utf8(content)
+    text = clean(content).decode(errors="replace").encode()  # the signs are all ASCII
     for family in reversed(FAMILIES):  # the first is Python, whose signs are the weakest
         for language, extension in family.recognisable:
             if family.resembles(language, text):
