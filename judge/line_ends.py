@@ -1,4 +1,7 @@
-"""Undo what editors do to any text file: CR LF, a byte-order mark, UTF-16. Other bytes stay."""
+"""Undo what editors do to test data and settings: CR LF, a byte-order mark, UTF-16.
+
+Other bytes stay. This is a rule of the format, which stored hashes depend on, and no guess.
+"""
 
 import codecs
 from collections.abc import Iterable, Iterator
@@ -11,7 +14,7 @@ _BOMS = (
 )
 
 
-def wide_encoding(head: bytes) -> str | None:
+def _wide_encoding(head: bytes) -> str | None:
     """The UTF-16 or UTF-32 codec for a file that starts with `head`, if it is one of those."""
     for mark, codec in _BOMS:
         if head.startswith(mark):
@@ -26,16 +29,12 @@ def wide_encoding(head: bytes) -> str | None:
     return None
 
 
-def is_text(content: bytes) -> bool:
-    return b"\0" not in content or bool(wide_encoding(content))
-
-
 def clean_chunks(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """A text file's chunks as UTF-8 with LF line ends and no byte-order mark."""
     decoder, held, first = None, b"", True
     for raw in chunks:
         chunk = raw
-        if first and (codec := wide_encoding(raw)):
+        if first and (codec := _wide_encoding(raw)):
             decoder = codecs.getincrementaldecoder(codec)("replace")
         if decoder:
             chunk = decoder.decode(chunk).encode()

@@ -30,6 +30,11 @@ def escape(char: str) -> str:
     return char.encode("unicode_escape").decode()
 
 
+def last_line(said: bytes) -> str:
+    """Where a program that fails usually says why."""
+    return visible(said.strip().rpartition(b"\n")[2])
+
+
 def shorten(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 3] + "..."
 

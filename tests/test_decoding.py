@@ -112,6 +112,29 @@ def test_roster_in_an_old_encoding(tmp_path, encoding, names):
     assert names_in(table_of(tmp_path, roster(names).encode(encoding))) == names
 
 
+COMMON_CHINESE = [*CHINESE, "杨杰", "赵磊", "黄敏", "吴丽", "朱琳", "林峰", "杨帆", "韩梅梅"]
+WESTERN = [
+    f"{given} {family}"
+    for given in ("José", "André", "René", "Zoë", "Óscar", "Chloé", "Inês", "Anaïs", "Noël")
+    for family in ("Smith", "García", "Núñez", "Müller", "Pérez")
+]
+
+
+@pytest.mark.parametrize("row", ["99,{}", "{},90 after an appeal to the head of the course"])
+@pytest.mark.parametrize(("encoding", "names"), [("gbk", COMMON_CHINESE), ("cp1252", WESTERN)])
+def test_any_one_name_that_judge_0_1_read(tmp_path, row, encoding, names):
+    for name in names:
+        table = table_of(tmp_path, f"{roster(ENGLISH * 8)}{row.format(name)}\r\n".encode(encoding))
+        assert name in table.rows[-1][1]
+
+
+@pytest.mark.parametrize(("encoding", "names"), [("gbk", COMMON_CHINESE), ("cp850", WESTERN)])
+def test_any_one_name_in_a_zip(tmp_path, encoding, names):
+    for name in names:
+        items = zip_items(tmp_path, [f"{name}/main.py".encode(encoding), b"Ann Lee/main.py"])
+        assert f"{name}/main.py" in [item.name for item in items]
+
+
 @pytest.mark.parametrize("row", ["张伟,,90,regraded", "李娜,,90,", "4001,,90,病假"])
 def test_override_with_two_characters_of_gbk(tmp_path, row):
     table = table_of(tmp_path, f"student,problem,score,reason\r\n{row}\r\n".encode("gbk"))
@@ -191,6 +214,20 @@ def test_other_encodings_are_flagged_as_a_guess_until_stated(tmp_path, encoding,
     assert names_in(table_of(tmp_path, content, encoding=encoding)) == names
 
 
+@pytest.mark.parametrize("name", ["data_矩阵.txt", "add - 旧.py", "作业一_ln_attempt_2026.txt"])
+def test_chinese_word_in_an_english_name(tmp_path, name):
+    assert [item.name for item in zip_items(tmp_path, [name.encode("gbk")])] == [name]
+
+
+def test_byte_appended_to_utf_16_is_no_character():
+    assert as_text(SOURCE.encode("utf-16") + b"\n") == SOURCE
+
+
+def test_stated_utf_16_that_does_not_fit_is_refused(tmp_path):
+    with pytest.raises(UsageError, match=r"table\.csv"):
+        table_of(tmp_path, roster(["José"]).encode("cp1252"), encoding="utf-16")
+
+
 def test_german_comment_is_not_taken_for_chinese():
     source = SOURCE.format("Größe prüfen")
     assert as_text(source.encode("cp1252")) == source
@@ -232,9 +269,9 @@ def test_utf_16_without_a_mark_or_ascii_can_be_stated():
 
 
 def test_stated_encoding_that_does_not_fit_is_refused(tmp_path):
-    with pytest.raises(UsageError, match=r"table.csv is not in big5 \(see line 3\). Give another"):
+    with pytest.raises(UsageError, match=r"table.csv is not in big5 \(see line 3\). Give judge"):
         table_of(tmp_path, roster(["Ann", "José"]).encode("cp1252"), encoding="big5")
-    with pytest.raises(UsageError, match=r"a name in .*class\.zip is not in utf-8"):
+    with pytest.raises(UsageError, match=r"main.py in .*class\.zip is not in utf-8"):
         zip_items(tmp_path, ["张伟/main.py".encode("gbk")], encoding="utf-8")
 
 

@@ -1,5 +1,3 @@
-import time
-
 import pytest
 
 from judge import similarity
@@ -24,6 +22,8 @@ def source(name, text, *others):
         ("a.py", PYTHON, ("# 熄灯\n" + PYTHON).encode("gbk"), True),
         ("a.py", PYTHON, PYTHON.replace("a  b", "a b"), False),
         ("a.py", PYTHON, PYTHON.replace("- 1", "- 2"), False),
+        ("a.py", "print(a or b)", "print(aorb)", False),
+        ("a.pyw", "x = a // b", "x = a // c", False),
         ("a.py", 'x = """a"""', 'x = """b"""', False),
         ("a.py", "print((1) # open", '"""Mine."""\nprint( (1)', True),
         ("a.py", "print((1)\nx", "print((1)\ny", False),
@@ -46,16 +46,11 @@ def test_every_file_of_a_program_counts():
 
 
 @pytest.mark.parametrize("name", ["a.py", "a.c"])
-@pytest.mark.parametrize(
-    "text",
-    ["a" + " " * 100_000 + "b", "(" + "\\'" * 50_000, "/*\n" * 40_000, "x = 1\n" * 2_000_000],
-    ids=["spaces", "quotes", "open comments", "huge"],
-)
-def test_hostile_source_takes_bounded_time(name, text, monkeypatch):
-    monkeypatch.setattr(similarity, "_MAX_CPU_SECONDS", 0.1)
-    start = time.process_time()
-    assert token_digest(source(name, text)) != token_digest(source(name, "y" + text))
-    assert time.process_time() - start < 5
+@pytest.mark.parametrize(("bound", "value"), [("_MAX_CPU_SECONDS", -1), ("_MAX_BYTES", 4)])
+def test_past_a_bound_a_source_equals_only_its_exact_copies(name, bound, value, monkeypatch):
+    monkeypatch.setattr(similarity, bound, value)
+    one, copy, spaced = (token_digest(source(name, text)) for text in ("x = 1", "x = 1", "x  = 1"))
+    assert one == copy != spaced
 
 
 def test_known_source_is_not_read_again():

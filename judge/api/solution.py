@@ -1,5 +1,6 @@
 """The program that a student means by a file or a folder."""
 
+import contextlib
 import os
 import shlex
 from collections.abc import Callable, Sequence
@@ -93,7 +94,8 @@ def with_folder_hint(result: RunResult, path: Path) -> RunResult:
     tops |= {stem(top) + ending for top in tops for ending in ("", path.suffix)}
     needed = [name for name in beside if name in tops]
     if error and error.cause and error.cause.kind is Kind.LINK:
-        needed += (name for name in beside if name.endswith(path.suffix))
+        sources = (path.with_name(name) for name in beside if name.endswith(path.suffix))
+        needed += (source.name for source in sources if _mentions(source, missing))
     if not needed:
         return result
     text = (
@@ -107,3 +109,11 @@ def with_folder_hint(result: RunResult, path: Path) -> RunResult:
 
     groups = tuple(replace(group, cases=tuple(map(hinted, group.cases))) for group in result.groups)
     return replace(result, groups=groups, compile_error=error and replace(error, hint=hint))
+
+
+def _mentions(path: Path, symbols: Sequence[str]) -> bool:
+    with contextlib.suppress(UsageError):
+        if path.is_file():
+            text = read_source(path).main_text
+            return any(symbol.rpartition("::")[2].encode() in text for symbol in symbols)
+    return False

@@ -12,7 +12,7 @@ from judge.authoring.swap import draft_of
 from judge.engine.session import OnProgress, Session
 from judge.errors import UsageError
 from judge.formats.cases import data_folder, find_cases
-from judge.formats.own.ignored_programs import refuse_ignored
+from judge.formats.ignored_programs import refuse_ignored
 from judge.formats.own.manifest import (
     MANIFEST_FILE,
     Manifest,

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from judge.errors import UsageError
-from judge.formats.workspace import SETTINGS_FILE, Workspace
+from judge.formats.workspace import WORKSPACE_FILE, Workspace
 from judge.report.os_errors import describe_failure
 
 _TEMPLATE = Path(__file__).with_name("template")
@@ -18,16 +18,16 @@ limits: {time_limit: 2, memory: 256, output: 8}
 
 def make_course(folder: Path) -> bool:
     """False if it was a course folder already. Nothing that exists is changed."""
-    is_new = not (folder / SETTINGS_FILE).exists()
+    is_new = not (folder / WORKSPACE_FILE).exists()
     try:
         folder.mkdir(parents=True, exist_ok=True)
         if is_new:
-            (folder / SETTINGS_FILE).write_text(_SETTINGS)
+            (folder / WORKSPACE_FILE).write_text(_SETTINGS)
         workspace = Workspace.find(folder) or Workspace(folder)
         for part in (workspace.problems, workspace.reference, workspace.submissions):
             part.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        error.filename = error.filename or folder / SETTINGS_FILE
+        error.filename = error.filename or folder / WORKSPACE_FILE
         raise UsageError(f"cannot make {describe_failure(error)}") from None
     return is_new
 

@@ -18,7 +18,7 @@ from judge.engine.tasks.programs import Compile
 from judge.engine.tasks.tools import Validate
 from judge.errors import JudgeError, UsageError
 from judge.formats.cases import read_whole
-from judge.formats.own.ignored_programs import refuse_ignored
+from judge.formats.ignored_programs import refuse_ignored
 from judge.formats.own.plan import seed_for
 from judge.hashing import digest
 from judge.model.problem import Case, Group, Recipe

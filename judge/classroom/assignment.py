@@ -97,6 +97,7 @@ def updated(old: Assignment | None, given: Assignment, out: Path) -> Assignment:
         problems=tuple(map(kept, given.problems)),
         roster=given.roster and kept(given.roster),
         groups=given.groups and kept(given.groups),
+        encoding=given.encoding or None,
     )
     if old:
         roster, groups = (
@@ -108,7 +109,7 @@ def updated(old: Assignment | None, given: Assignment, out: Path) -> Assignment:
             roster=new.roster or roster,
             groups=new.groups or groups,
             column=new.column or old.column,
-            encoding=new.encoding or old.encoding,
+            encoding=old.encoding if given.encoding is None else new.encoding,
             due=new.due or old.due,
             time_zone=old.time_zone,
             teams=None if given.groups else old.teams,

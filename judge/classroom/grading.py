@@ -15,25 +15,28 @@ from judge.classroom.gradebook.store import Store, open_store
 from judge.classroom.judging.whole_class import GradeOptions, judge_class
 from judge.classroom.out_folder import locked, write_whole
 from judge.classroom.output.files import write_outputs
-from judge.classroom.preparation.take_in import Intake
+from judge.classroom.preparation.prepare import PreparedClass
 from judge.engine.session import OnProgress, confine
 from judge.errors import JudgeError, UsageError
 from judge.sandbox import Sandbox
-from judge.similarity import token_digests
+from judge.similarity import lexers_version, token_digests
 
 
-def preview(intake: Intake) -> tuple[Gradebook, tuple[Grade, ...]]:
+def preview(prepared: PreparedClass) -> tuple[Gradebook, tuple[Grade, ...]]:
     """With nothing run, a grade says only what will need a person whatever the results."""
-    book = intake.gradebook(list(map(intake.marker.preview, intake.tasks)))
-    return book, grades_of(book, intake.decisions)
+    book = prepared.gradebook(list(map(prepared.marker.preview, prepared.owned)))
+    return book, grades_of(book, prepared.decisions)
 
 
 def grade(
-    intake: Intake, options: GradeOptions, on_progress: OnProgress, on_notice: Callable[[str], None]
+    prepared: PreparedClass,
+    options: GradeOptions,
+    on_progress: OnProgress,
+    on_notice: Callable[[str], None],
 ) -> tuple[Gradebook, tuple[Grade, ...], list[GradeChange]]:
-    out = intake.out
+    out = prepared.out
     sandbox = confine(
-        intake.workspace, intake.problems, intake.source, out, wanted=not options.no_sandbox
+        prepared.workspace, prepared.problems, prepared.source, out, wanted=not options.no_sandbox
     )
     if sandbox.gaps and not options.no_sandbox:
         raise JudgeError(
@@ -41,29 +44,29 @@ def grade(
             "To run them anyway, with full access to your files, add --no-sandbox."
         )
     with locked(out):
-        save_gradebook(out, _judge(intake, sandbox, options, on_progress, on_notice))
+        save_gradebook(out, _judge(prepared, sandbox, options, on_progress, on_notice))
         book = load_gradebook(out)  # so that the outputs hold nothing that was not saved
-        grades = grades_of(book, intake.decisions)
+        grades = grades_of(book, prepared.decisions)
         return book, grades, write_outputs(out, book, grades)
 
 
 def _judge(
-    intake: Intake,
+    prepared: PreparedClass,
     sandbox: Sandbox,
     options: GradeOptions,
     on_progress: OnProgress,
     on_notice: Callable[[str], None],
 ) -> Gradebook:
-    out, tasks, problems, marker = intake.out, intake.tasks, intake.problems, intake.marker
+    out, owned, problems, marker = prepared.out, prepared.owned, prepared.problems, prepared.marker
     with open_store(out) as store:
-        _keep_old_penalties(intake, store)
+        _keep_old_penalties(prepared, store)
         ensure_overrides_file(out)
-        if text := assignment_text(out, intake.assignment):
+        if text := assignment_text(out, prepared.assignment):
             write_whole(out / ASSIGNMENT_FILE, text.encode())
         judged = judge_class(
-            tasks, problems, marker, store, sandbox, options, on_progress, on_notice
+            owned, problems, marker, store, sandbox, options, on_progress, on_notice
         )
-    book = intake.gradebook(judged.marked)
+    book = prepared.gradebook(judged.marked)
     sources = (work.source for one in book.students for work in one.work.values() if work.source)
     return replace(
         book,
@@ -73,16 +76,17 @@ def _judge(
         sandboxed=sandbox.is_full,
         fingerprints=judged.fingerprints,
         installations=judged.installations,
-        token_digests=token_digests(sources, saved_token_digests(out)),
+        token_digests=token_digests(sources, saved_token_digests(out, lexers_version())),
+        lexers_version=lexers_version(),
     )
 
 
-def _keep_old_penalties(intake: Intake, store: Store) -> None:
+def _keep_old_penalties(prepared: PreparedClass, store: Store) -> None:
     """The last run's due time may be on no record: judge 0.1 kept none, and a file can be lost."""
-    is_unknown = not intake.policy.due and not (intake.out / ASSIGNMENT_FILE).exists()
-    could_matter = intake.sorting.has_times and intake.policy.late_penalty
+    is_unknown = not prepared.policy.due and not (prepared.out / ASSIGNMENT_FILE).exists()
+    could_matter = prepared.sorting.has_times and prepared.policy.late_penalty
     if is_unknown and could_matter and any(g.was_late for g in store.last_grades().values()):
         raise UsageError(
-            f"the grades in {intake.out} have late penalties, and their due time is on no record. "
-            "Give --due once more; it is remembered from now on."
+            f"the grades in {prepared.out} have late penalties, and their due time is on no "
+            "record. Give --due once more; it is remembered from now on."
         )

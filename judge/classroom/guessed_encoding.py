@@ -7,5 +7,5 @@ def warn_of_guess(what: object, encoding: str | None, warn: Callable[[str], None
     if encoding:
         warn(
             f"{what} is not Unicode, and was read as {encoding}. "
-            "If names look wrong, --encoding changes that"
+            "If names look wrong, give judge grade --encoding"
         )

@@ -63,6 +63,8 @@ def read_table(
                 found.append((cells, below, open_quote))
     if not found:
         doubt = f" It was read as {guessed}: if that is wrong, give --encoding." if guessed else ""
+        if saved_as and saved_as.is_wide:
+            doubt = f" It was read as {saved_as.codec.upper()}, for it holds NUL bytes."
         raise UsageError(f"{path} has no header row with {wanted}. Add one.{doubt}")
     # A title may be a word such as "Students" too, and a wrong delimiter leaves one wide cell.
     header, rows, open_quote = max(found, key=lambda reading: sum(map(bool, reading[0])))

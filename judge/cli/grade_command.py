@@ -9,7 +9,7 @@ from judge.classroom.gradebook.lateness import has_offset
 from judge.classroom.grading import grade, preview
 from judge.classroom.judging.whole_class import GradeOptions
 from judge.classroom.output.summary import grading_report, matching_report
-from judge.classroom.preparation.take_in import take_in
+from judge.classroom.preparation.prepare import prepare
 from judge.cli import JUDGE_FAILED, warn
 from judge.report.progress import Progress
 from judge.text import legible
@@ -66,15 +66,15 @@ def command(out: Path, dry_run: bool, **flags: Any) -> int:
 
 
 def carry_out(assignment: Assignment, out: Path, options: GradeOptions, *, dry_run: bool) -> int:
-    with take_in(assignment, out, warn) as intake:
+    with prepare(assignment, out, warn) as prepared:
         if dry_run:
-            click.echo(matching_report(*preview(intake)))
+            click.echo(matching_report(*preview(prepared)))
             return 0
         if options.no_sandbox:
             warn("submissions run unconfined, though their limits hold: --no-sandbox was given")
         with Progress("Grading") as progress:
-            book, grades, changes = grade(intake, options, progress, warn)
-    for before, after in zip(intake.problems, book.problems, strict=True):
+            book, grades, changes = grade(prepared, options, progress, warn)
+    for before, after in zip(prepared.problems, book.problems, strict=True):
         for warning in after.warnings[len(before.warnings) :]:
             warn(warning)
     click.echo(grading_report(book, grades, changes, out))

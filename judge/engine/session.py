@@ -14,7 +14,7 @@ from judge.engine.rules import JudgingRules
 from judge.engine.schedule import run_groups
 from judge.errors import JudgeError
 from judge.formats.cases import file_digest
-from judge.formats.own.ignored_programs import complaints, refuse_ignored
+from judge.formats.ignored_programs import complaints, refuse_ignored
 from judge.formats.registry import format_of
 from judge.formats.workspace import Workspace
 from judge.languages import Toolchains, UnknownLanguageError, read_source, with_constants, with_kit
@@ -90,6 +90,11 @@ class Session:
         if (path, raw) not in self._digests:
             self._digests[path, raw] = file_digest(path, raw=raw)
         return self._digests[path, raw]
+
+    def digests_of(self, case: Case) -> tuple[str, str]:
+        """Of its input and its answer."""
+        raw = case.is_raw
+        return self.data_digest(case.input, raw=raw), self.data_digest(case.answer, raw=raw)
 
     def program(self, path: Path) -> Program:
         """One of the problem's own."""

@@ -13,7 +13,7 @@ from judge.model.program import Source
 if TYPE_CHECKING:
     from judge.formats.samples import SampleSubmission
 
-SETTINGS_FILE = "problem.yaml"
+PROBLEM_FILE = "problem.yaml"
 
 
 class Format(ABC):
@@ -30,12 +30,14 @@ class Format(ABC):
     """Whether a sample submission may fail in a milder way before it gets its folder's verdict."""
 
     @abstractmethod
-    def detects(self, folder: Path, settings: YamlFile) -> bool: ...
+    def detects(self, folder: Path, settings: YamlFile) -> bool:
+        """Asked only where `problem.yaml` states no format."""
 
     @abstractmethod
     def read(
         self, folder: Path, settings: YamlFile, workspace: Workspace, *, with_cases: bool
-    ) -> Problem: ...
+    ) -> Problem:
+        """Raises UsageError, with the file and what to do, for whatever it cannot take."""
 
     @abstractmethod
     def find_statement(self, problem: Problem, language: str | None) -> Path | None: ...

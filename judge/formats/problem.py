@@ -4,7 +4,7 @@ from pathlib import Path
 
 from judge.errors import JudgeError, UsageError
 from judge.formats.cases import read_whole
-from judge.formats.format import SETTINGS_FILE
+from judge.formats.format import PROBLEM_FILE, Format
 from judge.formats.registry import FORMATS, format_of
 from judge.formats.workspace import Workspace
 from judge.formats.yaml_file import YamlFile
@@ -14,13 +14,22 @@ from judge.model.problem import Problem
 def load_problem(folder: Path, workspace: Workspace, *, with_cases: bool = True) -> Problem:
     """Without cases it may have no groups, and its data may be missing or incomplete."""
     try:
-        settings = YamlFile(folder / SETTINGS_FILE)
-        found = next(known for known in FORMATS if known.detects(folder, settings))
-        return found.read(folder, settings, workspace, with_cases=with_cases)
+        settings = YamlFile(folder / PROBLEM_FILE)
+        return _format(folder, settings).read(folder, settings, workspace, with_cases=with_cases)
     except OSError as error:
         raise UsageError(f"{error.filename}: cannot read it: {error.strerror}.") from None
     except JudgeError as error:
         raise UsageError(f"{error}.") from None
+
+
+def _format(folder: Path, settings: YamlFile) -> Format:
+    if not (stated := settings.keys().get("format")):
+        return next(known for known in FORMATS if known.detects(folder, settings))
+    by_name = {known.name: known for known in reversed(FORMATS)}
+    if found := by_name.get(str(stated.value).lower()):
+        return found
+    line = stated.start_mark.line + 1
+    raise UsageError(f"{settings.path}, line {line}: format must be {' or '.join(by_name)}.")
 
 
 def read_statement(problem: Problem, language: str | None) -> str | None:

@@ -59,7 +59,7 @@ class GroupSettings(Struct, frozen=True):
 
 class ProblemSettings(Struct, frozen=True):
     version: Version = 1
-    format: Annotated[Literal["judge", "icpc"], Meta(description="judge or icpc")] = "judge"
+    format: Text | None = None
     name: Text | None = None
     source: Text | None = None
     limits: LimitSettings = LimitSettings()

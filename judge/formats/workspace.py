@@ -12,7 +12,7 @@ from judge.formats.settings import WorkspaceSettings
 from judge.formats.yaml_file import YamlFile
 from judge.text import natural_key
 
-SETTINGS_FILE = "judge.yaml"
+WORKSPACE_FILE = "judge.yaml"
 
 
 def bundled_root() -> Path:
@@ -28,8 +28,8 @@ class Workspace(Struct, frozen=True):
     @classmethod
     def find(cls, start: Path) -> Self | None:
         for folder in (start, *start.parents):
-            if os.path.isfile(folder / SETTINGS_FILE):
-                return cls(folder, YamlFile(folder / SETTINGS_FILE).read(WorkspaceSettings))
+            if os.path.isfile(folder / WORKSPACE_FILE):
+                return cls(folder, YamlFile(folder / WORKSPACE_FILE).read(WorkspaceSettings))
         return None
 
     @classmethod

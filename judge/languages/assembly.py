@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.decoding import IN_SOURCES, as_utf8, encoding_of
+from judge.decoding import IN_SOURCES, as_utf8, encoding_of, is_text
 from judge.languages.file_names import without_number, without_txt
 from judge.languages.reading import (
     MAX_PARSED_BYTES,
@@ -23,19 +23,19 @@ from judge.languages.reading import (
 from judge.languages.registry import FAMILIES
 from judge.languages.sources import HEADERS
 from judge.languages.toolchains import Toolchains
-from judge.line_ends import clean, is_text
 from judge.model.program import Language
 from judge.sandbox import Runner
 
 _MAX_MOVED_FILES = 20
+_BLANK = b" \t\r\n\f\v\0\xef\xbb\xbf\xfe\xff"  # in UTF-16 too, and with byte-order marks
 
 
 class Assembly(Struct, frozen=True):
     """Files are named as they were given, except within a reading's source."""
 
     readings: tuple[Reading, ...]
-    guessed_encodings: frozenset[str]
-    """Sources in an older encoding, which nothing states."""
+    guessed_encodings: Mapping[str, str]
+    """For each source in an older encoding, which nothing states."""
     error: str | None = None
     """Why no compiler could help, if one was needed."""
 
@@ -45,7 +45,7 @@ def assemble(
 ) -> Assembly:
     """`runner_for` gives a place to compile in. Without it, nothing is run."""
     given = _real_names(files, toolchains)
-    tree, guessed = {name: files[original] for name, original in given.items()}, set()
+    tree, guessed = {name: files[original] for name, original in given.items()}, dict[str, str]()
     sources: dict[str, list[str]] = {}
     for name, content in tree.items():
         if (language := toolchains.language_of(name, content)) and is_source_text(content):
@@ -53,7 +53,7 @@ def assemble(
             if not toolchains.family(language).decodes(content):
                 encoding = encoding_of(content, IN_SOURCES)
                 tree[name] = encoding.read(content).encode()
-                guessed |= {given[name]} if encoding.guess else set()
+                guessed |= {given[name]: encoding.guess} if encoding.guess else {}
     all_sources = [name for names in sources.values() for name in names]
     for alias, name in _other_spellings(tree, all_sources).items():
         tree[alias], given[alias] = tree[name], given[name]
@@ -72,19 +72,18 @@ def assemble(
     named = {name: named_in(tree[name], data) for name in all_sources}
     readings = [variant for reading in readings for variant in _with_data(reading, named)]
     readings += _misnamed(tree, sources, {name for r in readings for name in r.uses[1:]})
-    return Assembly(tuple(_as_given(reading, given) for reading in readings), frozenset(guessed))
+    return Assembly(tuple(_as_given(reading, given) for reading in readings), guessed)
 
 
 def is_source_text(content: bytes) -> bool:
-    return is_text(content) and bool(clean(content[:MAX_PARSED_BYTES]).strip())
+    return is_text(content) and bool(content.strip(_BLANK))
 
 
-def resemblance(content: bytes) -> tuple[str, str] | None:
-    """(language, extension), for a text that looks like a program whatever its name."""
-    if len(content) > MAX_PARSED_BYTES or not is_text(content):
+def resemblance(text: bytes) -> tuple[str, str] | None:
+    """(language, extension), for UTF-8 that looks like a program whatever its name."""
+    if len(text) > MAX_PARSED_BYTES:
         return None
-    text = clean(content).decode(errors="replace").encode()  # the signs are all ASCII
-    for family in reversed(FAMILIES):  # the first is Python, whose signs are the weakest
+    for family in reversed(FAMILIES):
         for language, extension in family.recognisable:
             if family.resembles(language, text):
                 return language, extension
@@ -163,7 +162,10 @@ def _misnamed(tree: Tree, sources: Mapping[str, list[str]], helpers: set[str]) -
     for name, content in tree.items():
         if name in helpers or (name in stated and stated[name] not in recognisable):
             continue
-        if (found := resemblance(content)) and found[0] != stated.get(name):
+        if len(content) > MAX_PARSED_BYTES or not is_text(content):
+            continue
+        text = content if name in stated else as_utf8(content)  # a source is converted already
+        if (found := resemblance(text)) and found[0] != stated.get(name):
             entry = posixpath.basename(name).partition(".")[0] + found[1]
             yield Reading(
                 source=source_of({entry: as_utf8(content)}, entry),

@@ -11,13 +11,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge import cache
-from judge.decoding import as_utf8
+from judge.decoding import as_utf8, is_text
 from judge.errors import JudgeError
 from judge.languages.installation import installation_digest
 from judge.languages.reading import fits
 from judge.languages.registry import family_of
 from judge.languages.sources import make_program
-from judge.line_ends import is_text
 from judge.model.diagnosis import Cause, CompileError, Kind
 from judge.model.program import Files, Language, Limits, Program, Runnable, Source
 from judge.model.result import Stop

@@ -69,6 +69,12 @@ class Family:
 
         return readings(project, language)
 
+    def significant_tokens(self, text: str) -> Iterable[str]:
+        """With an empty text for each that does not count, so that a caller can stop in time."""
+        from judge.languages.c.tokens import significant_tokens
+
+        return significant_tokens(text)
+
     # Compiling it
 
     def compile(self, program: Program, runner: Runner, seconds: float) -> Runnable | CompileError:

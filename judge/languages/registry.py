@@ -11,10 +11,18 @@ FAMILIES: tuple[Family, ...] = (
     CFamily(),
     JavaFamily(),
 )
+"""A text is tried against the signs of the last first: Python's are the weakest."""
 
 
 def family_for(name: str, settings: LanguageSettings) -> Family:
     return next((family for family in FAMILIES if family.claims(name, settings)), Family())
+
+
+def family_by_extension(name: str) -> Family:
+    for family in FAMILIES:
+        if any(name.lower().endswith(entry.dotted_extensions) for _, entry in family.languages):
+            return family
+    return Family()
 
 
 def family_of(language: Language) -> Family:

@@ -28,6 +28,8 @@ class Kind(StrEnum):
     EXIT = "exit"
     SIGNAL = "signal"
     SYNTAX = "syntax"
+    ENCODING = "encoding"
+    """Its source is in none that the interpreter reads."""
     LINK = "link"
 
 

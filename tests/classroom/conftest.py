@@ -5,7 +5,7 @@ import pytest
 
 from judge.classroom.assignment import Assignment, updated
 from judge.classroom.grading import preview
-from judge.classroom.preparation.take_in import take_in
+from judge.classroom.preparation.prepare import prepare
 from tests.classroom.classes import zipped
 from tests.support import command
 
@@ -27,7 +27,7 @@ def intake(course):
         roster = roster and course.write("roster.csv", roster).name
         given = Assignment(source="source.zip", problems=problems, roster=roster, **options)
         out, warnings = course.root / "out", []
-        with take_in(updated(None, given, out), out, warnings.append) as found:
+        with prepare(updated(None, given, out), out, warnings.append) as found:
             return Preview(found, warnings)
 
     return run

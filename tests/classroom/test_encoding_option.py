@@ -6,7 +6,7 @@ import pytest
 
 from tests.classroom.classes import RIGHT, WRONG, zipped
 from tests.classroom.conftest import Graded
-from tests.support import command, edit, needs_linux, needs_sandbox
+from tests.support import command, edit, needs_linux, needs_sandbox, tool
 
 pytestmark = needs_sandbox
 
@@ -73,5 +73,27 @@ def test_unknown_or_unfitting_encoding_is_refused(course, grade):
     ):
         done = command(course, *arguments, *flags)
         assert (done.returncode, words in done.stderr) == (2, True)
-    edit(course.root / "out/assignment.yaml", "encoding: Big5", "encoding: base64")
+    assert "read as Windows-1252" in grade(None, "--roster", "book.csv", "--encoding=").done.stderr
+    assert "encoding" not in (course.root / "out/assignment.yaml").read_text()
+    grade(None, "--encoding", "latin-1")
+    edit(course.root / "out/assignment.yaml", "encoding: latin-1", "encoding: base64")
     assert "assignment.yaml: unknown encoding 'base64'" in command(course, "regrade", "out").stderr
+
+
+def test_failure_that_a_misreading_may_explain_goes_to_a_person(course, grade):
+    tool("gcc")
+
+    def with_file(source, name):
+        blank = b"A" * len(stored := name.encode("gbk"))
+        return zipped({"p.py": source, f"{blank.decode()}.txt": "ok"}).replace(blank, stored)
+
+    files = {
+        "ann/p.c": '#include <stdio.h>\nint main() { // a 能\nputs("ok");\n}\n'.encode("cp932"),
+        "bo.zip": with_file("print(open('图图.txt').read())", "图图"),  # valid UTF-8 too
+        "cy.zip": with_file("print(open('矩阵.txt').read())", "矩阵"),
+        "di.zip": with_file(f"{WRONG}  # 错", "说明"),
+    }
+    graded = grade(files)
+    assert graded.totals == {"ann": "", "bo": "", "cy": "100", "di": "0"}
+    assert "misread as Windows-1252" in graded.notes["ann"]
+    assert "if that name was misread" in graded.notes["bo"]

@@ -108,6 +108,11 @@ def test_rerun_finds_identical_sources_without_lexing_them_again(out, regrade, m
     assert (twins.problem, [student.key for student in twins.students]) == ("add", ["cy", "di"])
 
 
+def test_gradebook_is_written_out_by_a_judge_with_other_lexers(out, monkeypatch):
+    monkeypatch.setattr("pygments.__version__", "later")
+    assert len(twin_sources(load_gradebook(out))) == 1
+
+
 def test_damaged_or_later_gradebook_is_refused_and_stops_no_regrade(out, regrade):
     path, totals = out / "gradebook.jsonl", Graded(out).totals
     whole = path.read_bytes()

@@ -225,7 +225,7 @@ def test_example_class_grades_as_its_guide_says(course):
 
 
 def test_gradescope_autograder_runs_in_a_stand_in_tree(course):
-    assert course.cli("export", "gradescope", "lightsout", "fowls").returncode == 0
+    assert course.cli("export", "gradescope", "lightsout", "fowls", "frog").returncode == 0
     root = course.root / "autograder"
     with zipfile.ZipFile("autograder.zip") as archive:
         archive.extractall(root / "source")
@@ -240,6 +240,7 @@ def test_gradescope_autograder_runs_in_a_stand_in_tree(course):
         root / "submission/lightsout.py", FOO.read_text().replace("range(64)", "range(63)")
     )
     course.write(root / "submission/fowls.py", (ROOT / "reference/fowls/one_loop.py").read_text())
+    course.write(root / "submission/frog.c", "// déjà vu\nint main() {}".encode("cp1252"))
     subprocess.run(["bash", root / "run_autograder"], check=True)
     results = json.loads((root / "results/results.json").read_text())
     tests = {test["name"]: test for test in results["tests"]}
@@ -248,6 +249,7 @@ def test_gradescope_autograder_runs_in_a_stand_in_tree(course):
     assert {name for name, test in tests.items() if test["visibility"] == "visible"} == {
         "lightsout: sample",
         "fowls: sample",
+        "frog: sample",
     }
     assert "PUZZLE" not in json.dumps(results)
     (root / "results/results.json").unlink()

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from judge.classroom.assignment import Assignment, updated
 from judge.classroom.grading import grade
 from judge.classroom.judging.whole_class import GradeOptions
-from judge.classroom.preparation.take_in import take_in
+from judge.classroom.preparation.prepare import prepare
 from tests.classroom import untidy
 from tests.classroom.classes import ADD, BAD, HALF, MUL, zipped
 from tests.classroom.conftest import Graded
@@ -35,7 +35,7 @@ def graded(course, files, problems=("add",), overrides="", **options):
     course.write("out/overrides.csv", overrides)
     course.write("source.zip", zipped(files))
     assignment = updated(None, Assignment(source="source.zip", problems=problems, **options), out)
-    with take_in(assignment, out, lambda _: None) as intake:
+    with prepare(assignment, out, lambda _: None) as intake:
         grade(intake, GradeOptions(), lambda *_: None, print)
     return Graded(out)
 

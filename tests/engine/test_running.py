@@ -142,6 +142,11 @@ def test_cap_on_recursion_through_c_is_named(course, version):
     assert (case.verdict, case.hint) == ("RE", python_crashes.C_RECURSION)
 
 
+def test_dict_called_cache_is_not_taken_for_the_decorator(course):
+    source = "import sys; sys.setrecursionlimit(2000); cache = {}\ndef f(): f()\nf()"
+    assert course.case(source, python=python_of("3.12")).hint == python_crashes.RECURSION
+
+
 def test_crash_in_a_thread_is_wa_with_its_traceback(course, cold):
     case = course.case(
         "import threading\nthreading.Thread(target=lambda: 1 / 0).start()", cold=cold
@@ -205,6 +210,7 @@ def test_plain_syntax_error_has_no_hint(course):
         ("import no_such_module", python_crashes.MISSING_MODULE),
         ("raw_input()", PYTHON_2),
         ("open('input.txt')", python_crashes.OPENS_FILE),
+        ("print(f'{open(chr(97)).read()}')", python_crashes.OPENS_FILE),
         ("import solution\nsolution.go()", python_crashes.SHADOWED_MODULE),
         ("import sys\nsys.setrecursionlimit(1e6)", None),
         ("range(input())", python_crashes.STILL_TEXT),

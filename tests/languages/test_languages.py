@@ -296,6 +296,12 @@ def test_file_that_misses_its_neighbour_is_told_to_give_the_folder(course, files
     assert course.judge(entry.parent).verdict == "AC"
 
 
+def test_link_error_does_not_blame_an_unrelated_neighbour(course):
+    tool("gcc")
+    course.write("s/b.c", c(""))
+    assert course.judge(course.write("s/a.c", c("nowhere()"))).compile_error.hint is None
+
+
 def test_folder_of_programs_that_differ_is_refused_unless_one_is_main(course):
     course.write("s/a.py", "print('no')")
     folder = course.write("s/b.py", "print('ok')").parent

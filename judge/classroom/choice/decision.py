@@ -11,13 +11,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.classroom.choice.candidates import Candidates
+from judge.classroom.choice.misreading import misreadings
 from judge.classroom.choice.unused import Doubt, missed_files, other_versions, unjudged_files
 from judge.classroom.intake.hand_in import Clues
-from judge.formats.cases import read_data
 from judge.languages.file_names import is_main, is_set_aside, is_version_of, series_of
 from judge.languages.ranking import MAX_READINGS, distinct, likeliest
 from judge.languages.reading import Reading
-from judge.model.result import RunResult, Verdict
+from judge.model.result import RunResult
 from judge.report.as_json import points
 
 _MAX_DOUBTS = 5
@@ -251,9 +251,7 @@ class Choice:
         if leads or (reading.reads_input and not reading.is_fallback):
             yield from missed_files(found, reading, result)
         yield from self._of_wrapped_code(found, reading, result)
-        guessed = sorted(found.assembly.guessed_encodings.intersection(reading.uses))
-        if guessed and _may_turn_on_encoding(result):
-            yield Doubt(f"{label} is not saved as UTF-8, and may have been misread", (item,))
+        yield from misreadings(found, reading, result)
         is_unnamed = leads and not self._names.problem_of(reading.entry)
         if is_unnamed and result.score and len(self.candidates) > 1:
             others = (self._outcome(p, reading, problem) for p in self.candidates if p != problem)
@@ -287,20 +285,6 @@ def _briefly(doubts: Sequence[Doubt]) -> list[Doubt]:
 
 def _is_full(result: RunResult) -> bool:
     return (score := result.score) is not None and score >= result.max_score - _SAME
-
-
-def _may_turn_on_encoding(result: RunResult) -> bool:
-    """Comments and prompts in an old encoding are common, and change no verdict."""
-    if error := result.compile_error:
-        return not (error.message + error.details).isascii()
-    cases = {case.name: case for group in result.groups for case in group.group.cases}
-    failed = (cases[c.name] for c in result.cases if c.verdict not in (Verdict.AC, Verdict.SKIPPED))
-    return any(
-        not chunk.isascii()
-        for case in failed
-        for path in (case.input, case.answer)
-        for chunk in read_data(path)
-    )
 
 
 def _too_many(found: Candidates, readings: Sequence[Reading]) -> Doubt:

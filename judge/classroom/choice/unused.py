@@ -8,12 +8,12 @@ from msgspec import Struct
 from judge.classroom.choice.candidates import Candidates
 from judge.classroom.intake.archive import ARCHIVES, CLUTTER, LINK, Item
 from judge.classroom.intake.hand_in import Clues
-from judge.formats.own.ignored_programs import PROGRAM_ENDINGS
+from judge.decoding import is_text
+from judge.formats.ignored_programs import PROGRAM_ENDINGS
 from judge.languages.assembly import is_source_text
 from judge.languages.file_names import is_main, is_set_aside, is_version_of, letters, stem, words
 from judge.languages.reading import Reading, has_any, named_in
 from judge.languages.sources import HEADERS
-from judge.line_ends import is_text
 from judge.model.result import RunResult, Verdict
 
 _DOCUMENTS = (".doc", ".docx", ".odt", ".pages", ".pdf", ".rtf", ".html", ".htm", ".url", ".lnk")

@@ -49,6 +49,7 @@ class Gradebook(Struct, frozen=True, kw_only=True):
     """Hashes of the toolchains that were used, with their packages."""
     token_digests: dict[str, str] = field(default_factory=dict)
     """Of each source, as `similarity.token_digests` gives them."""
+    lexers_version: str = ""
 
     @property
     def maxima(self) -> dict[str | None, float]:

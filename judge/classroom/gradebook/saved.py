@@ -41,10 +41,10 @@ def load_gradebook(out: Path) -> Gradebook:
     return replace(book, students=students)
 
 
-def saved_token_digests(out: Path) -> dict[str, str]:
+def saved_token_digests(out: Path, lexers_version: str) -> dict[str, str]:
     """Only the first line is read. They merely save time, so none is as good as any."""
     with contextlib.suppress(UsageError), _opened(out / GRADEBOOK_FILE) as (book, _, _):
-        return book.token_digests
+        return book.token_digests if book.lexers_version == lexers_version else {}
     return {}
 
 

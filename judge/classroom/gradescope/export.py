@@ -2,6 +2,7 @@
 
 import importlib.metadata
 import json
+import re
 import zipfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,12 +10,11 @@ from pathlib import Path
 import msgspec
 
 from judge.errors import UsageError
-from judge.formats.own.ignored_programs import refuse_ignored
+from judge.formats.ignored_programs import refuse_ignored
 from judge.formats.workspace import Workspace
 from judge.model.problem import Problem
 
 PLAN_FILE = "autograder.json"
-_NEEDED = ("chardet", "msgspec", "psutil", "pyyaml", "tree-sitter", "tree-sitter-java")
 _EXECUTABLE = 0o100755
 
 
@@ -33,14 +33,13 @@ def export_autograder(
     here, package = Path(__file__).parent, Path(__file__).parents[2]
     settings = msgspec.to_builtins(workspace.settings)
     portable = {key: value for key, value in settings.items() if key not in ("folders", "python")}
-    pins = (f"{name}=={importlib.metadata.version(name)}\n" for name in _NEEDED)
     try:
         with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             for name in ("setup.sh", "run_autograder"):
                 script = zipfile.ZipInfo(name)
                 script.external_attr = _EXECUTABLE << 16
                 archive.writestr(script, (here / name).read_bytes())
-            archive.writestr("requirements.txt", "".join(pins))
+            archive.writestr("requirements.txt", "".join(_pins()))
             archive.writestr("judge.yaml", json.dumps(portable, indent=1, ensure_ascii=False))
             plan = Plan([problem.name for problem in problems], no_sandbox)
             archive.writestr(PLAN_FILE, msgspec.json.encode(plan))
@@ -55,6 +54,14 @@ def export_autograder(
     except OSError as error:
         out.unlink(missing_ok=True)
         raise UsageError(f"cannot write {out}: {error.strerror}. Choose another --out.") from None
+
+
+def _pins() -> Iterator[str]:
+    """All that judge always needs, in the versions that it is used with here."""
+    for requirement in importlib.metadata.requires("judge") or ():
+        if ";" not in requirement:
+            name = re.split(r"[^\w.-]", requirement)[0]
+            yield f"{name}=={importlib.metadata.version(name)}\n"
 
 
 def _files(folder: Path) -> Iterator[Path]:

@@ -149,7 +149,7 @@ def _walk(root: Path, encoding: str | None) -> Iterator[Item]:
             entries = list(os.scandir(folder))
         except OSError as error:
             raise Unreadable(f"has an unreadable folder, {folder} ({error.strerror})") from None
-        decoded = names_in_folder([e.name for e in entries], encoding, f"a name in {folder}")
+        decoded = names_in_folder([e.name for e in entries], encoding, str(folder))
         names = [prefix + name.text for name in decoded]
         environments.update(_environments(names))
         for entry, name, read in zip(entries, names, decoded, strict=True):
@@ -181,7 +181,7 @@ def _open_zip(
     except _ZIP_ERRORS:
         raise Unreadable("is corrupt, or is not a zip") from None
     members = archive.infolist()
-    decoded = names_in_zip(members, encoding, f"a name in {prefix.rstrip('/') or file}")
+    decoded = names_in_zip(members, encoding, prefix.rstrip("/") or str(file))
     names = [re.sub(r"(?<![^/])\./", "", name.text.replace("\\", "/")) for name in decoded]
     environments, skipped = _environments(names), set[str]()
     children = defaultdict(list)

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from judge.decoding import IN_FILES, IN_ZIPS, codec_named, encoding_of
+from judge.text import visible
 
 _UTF8_NAME, _UNICODE_PATH = 0x800, 0x7075  # APPNOTE.TXT, 4.4.4 and 4.6.9
 # Windows writes the names in a zip in its DOS code page, not in that of its files.
@@ -60,11 +61,14 @@ def _as_text(
     names: Sequence[str | bytes], candidates: Sequence[str], stated: str | None, origin: str
 ) -> list[Name]:
     """One tool wrote them, so one encoding serves all: 谢伟 alone in GBK is valid UTF-8 too."""
-    parts = (part for name in names if isinstance(name, bytes) for part in name.split(b"/"))
-    encoding = encoding_of(b"\n%b\n" % b"\n".join(dict.fromkeys(parts)), candidates, stated)
-    read = (
-        (name, None) if isinstance(name, str) else (encoding.read(name, origin), encoding.guess)
-        for name in names
-    )
-    # macOS takes accents apart.
-    return [Name(unicodedata.normalize("NFC", text), guess) for text, guess in read]
+    unread = b"\n".join(name for name in names if isinstance(name, bytes))
+    encoding = encoding_of(unread, candidates, stated)
+
+    def read(name: str | bytes) -> Name:
+        text, guess = name, None
+        if isinstance(text, bytes):
+            text, guess = encoding.read(text, f"{visible(name)} in {origin}"), encoding.guess
+        # macOS takes accents apart.
+        return Name(unicodedata.normalize("NFC", text), guess)
+
+    return list(map(read, names))

@@ -45,9 +45,10 @@ class ProblemKeys:
 
 def _case_key(case: Case, session: Session) -> bytes:
     """Not its name, so that a case keeps its results when it is renamed or moved."""
+    given, answer = session.digests_of(case)
     key = key_of(
-        input=session.data_digest(case.input, raw=case.is_raw),
-        answer=session.data_digest(case.answer, raw=case.is_raw),
+        input=given,
+        answer=answer,
         comparison=case.comparison,
         arguments=case.arguments,
         checker_arguments=case.checker_arguments,

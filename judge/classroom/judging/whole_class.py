@@ -87,4 +87,7 @@ def _executor(
     for name in {name for owned in hand_ins for name in marker.preview(owned).languages}:
         with contextlib.suppress(JudgeError, UsageError):  # its students' rows will say so
             languages.append(toolchains.language(name))
-    return connect(scheduler, SharedData(sessions, toolchains, languages), local, on_notice)
+    rules = (session.rules for session in sessions)
+    digests = {case: s.digests_of(case) for s in sessions for case in s.problem.cases}
+    shared = SharedData(rules, digests, toolchains, languages, confined=local.sandbox.is_full)
+    return connect(scheduler, shared, local, on_notice)

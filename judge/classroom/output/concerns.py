@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.records import Grade, Student, Work
+from judge.model.diagnosis import Kind
 from judge.model.program import Limits
 from judge.model.result import CaseResult, Verdict
 
@@ -76,9 +77,7 @@ def _suspect_cases(book: Gradebook) -> Iterator[Concern]:
 
 
 def _near(case: CaseResult, limits: Limits) -> str | None:
-    starved = (
-        case.verdict is Verdict.TLE and case.cpu_seconds < limits.cpu_seconds and not case.hint
-    )
+    starved = case.cause and case.cause.kind is Kind.STARVED
     if starved or _NEAR * limits.cpu_seconds <= case.cpu_seconds <= limits.stop_cpu_seconds:
         return (
             f"{case.name}: {case.verdict} with {case.cpu_seconds:.2f} s of {limits.cpu_seconds:g}"

@@ -47,9 +47,8 @@ class Blackboard(Site):
                     f"{item.path} is for another assignment than {stems[user]}. "
                     "Keep each assignment's files in a folder of their own."
                 )
-            if match["file"] or resemblance(
-                receipts[item.path]
-            ):  # code may be pasted into the form
+            # Code may be pasted into the form.
+            if match["file"] or resemblance(receipts[item.path]):
                 moment = None
                 with contextlib.suppress(ValueError):
                     moment = datetime.strptime(match["time"], "%Y-%m-%d-%H-%M-%S")

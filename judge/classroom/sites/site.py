@@ -50,7 +50,9 @@ class Site:
     # Its download
 
     id_scope: Literal["school", "site", "assignment"] = "school"
-    """Where the ID in a hand-in's name means that student."""
+    """Where the ID in a hand-in's name means that student: on any roster; in the site's exports;
+    or in that of this assignment alone. On other rosters, a hand-in is matched by its name.
+    """
     names_team_uploader = False
     """A team's hand-in has the group's name, but the ID of a member."""
     marks_late_files = False

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from judge.classroom.gradebook.records import Student
 from judge.classroom.intake.hand_in import HandIn
+from judge.classroom.personal_names import without_accents
 from judge.classroom.sites.roster_records import Entry, Roster
 from judge.classroom.sites.site import Site
 from judge.classroom.students.identity import Directory
@@ -162,8 +163,8 @@ def _student(entry: Entry) -> Student:
 
 def _could_spell(letters: str, name: str) -> bool:
     """A site may run a name's words together, and keep only some of their characters."""
-    ours = heading_key(letters)
-    words = map(heading_key, name.replace(",", " ").split())
+    ours = heading_key(without_accents(letters))
+    words = map(heading_key, without_accents(name).replace(",", " ").split())
     return any(word and (word in ours or ours in word or word[:2] == ours[:2]) for word in words)
 
 

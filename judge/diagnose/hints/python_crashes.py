@@ -1,11 +1,11 @@
 """Hints for the usual uncaught exceptions, and for what the sandbox refuses."""
 
 import re
+from itertools import pairwise
 
 from judge.diagnose.hints.python_syntax import PYTHON_2
 from judge.languages.crash import Crash
-from judge.languages.python.outline import outline_of
-from judge.languages.python.tokens import names_in
+from judge.languages.python.tokens import names_in, significant_tokens
 from judge.model.diagnosis import Hint
 from judge.model.program import Language, Program
 from judge.model.result import RunOutcome
@@ -86,6 +86,7 @@ NO_SUCH_CALL = Hint(
     "makes a refused system call",
     "The sandbox refused the system call on the traceback's last line.",
 )
+_CACHE_DECORATORS = frozenset({("@", "cache"), ("@", "functools")})
 
 
 def hint_for(crash: Crash, outcome: RunOutcome, program: Program) -> Hint | None:
@@ -163,6 +164,6 @@ def _minor(language: Language) -> int:
 
 
 def _recurses_through_c(text: bytes) -> bool:
-    outline = outline_of(text)
-    names = outline.mentions.union(*outline.definitions.values())
-    return "setrecursionlimit" in names and not names.isdisjoint(("lru_cache", "cache"))
+    words = [word for word in significant_tokens(text.decode(errors="replace")) if word]
+    is_cached = "lru_cache" in words or not _CACHE_DECORATORS.isdisjoint(pairwise(words))
+    return is_cached and "setrecursionlimit" in words

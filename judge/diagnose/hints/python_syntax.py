@@ -4,11 +4,9 @@ import re
 import tokenize
 from itertools import pairwise
 
-from judge.decoding import IN_SOURCES, encoding_of
-from judge.languages.python.compiling import NOT_UTF_8
-from judge.languages.python.tokens import tokens_of
-from judge.line_ends import wide_encoding
-from judge.model.diagnosis import Cause, Hint
+from judge.decoding import IN_SOURCES, encoding_of, is_text
+from judge.languages.python.tokens import line_tokens
+from judge.model.diagnosis import Cause, Hint, Kind
 
 PYTHON_2 = Hint(
     "written for Python 2",
@@ -29,11 +27,9 @@ _TABS = Hint("tabs mixed with spaces", "Tabs and spaces are mixed. Indent with s
 
 
 def hint_for(cause: Cause, content: bytes) -> Hint | None:
-    if wide_encoding(content):
-        return _UTF_16
     if b"\0" in content:
-        return _BINARY
-    if cause.detail == NOT_UTF_8:
+        return _UTF_16 if is_text(content) else _BINARY
+    if cause.kind is Kind.ENCODING:
         return _GBK if encoding_of(content, IN_SOURCES).guess == "GBK" else _NOT_UTF_8
     if cause.name == "TabError":
         return _TABS
@@ -45,7 +41,7 @@ def hint_for(cause: Cause, content: bytes) -> Hint | None:
 
 
 def _is_python_2(line: str) -> bool:
-    tokens = list(tokens_of(line))
+    tokens = list(line_tokens(line))
     for index, (token, following) in enumerate(pairwise(tokens)):
         if token.string in ("print", "exec") and following.type != tokenize.OP:
             return True

@@ -9,7 +9,7 @@ from judge.engine.tasks.worker import Worker
 from judge.errors import UsageError
 from judge.model.program import Program, Tool
 from judge.sandbox import AnonymousFile
-from judge.text import shorten, visible
+from judge.text import last_line, shorten
 
 
 class Validation(Struct, frozen=True):
@@ -39,7 +39,7 @@ class Validator(Struct, frozen=True):
             starts = tuple(map(int, re.findall(rb"^puzzle (\d+)$", stdout.read(), re.M)))
         if outcome.exit_code in convention.valid_exit_codes:
             return Validation(None, starts)
-        complaint = shorten(visible(outcome.stderr.strip().rpartition(b"\n")[2]), 300)
+        complaint = shorten(last_line(outcome.stderr), 300)
         return Validation(complaint or "the validator refused it", starts)
 
 

@@ -36,8 +36,6 @@ class IcpcFormat(Format):
 
     def detects(self, folder: Path, settings: YamlFile) -> bool:
         keys = settings.keys()
-        if "format" in keys:
-            return str(keys["format"].value).lower() == self.name
         return any(key in keys for key in _KEYS) or any((folder / n).exists() for n in _ENTRIES)
 
     def read(

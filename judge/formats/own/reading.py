@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from judge.errors import UsageError, suggestion
 from judge.formats.cases import SAMPLE, data_folder, find_cases, group_name, read_data
-from judge.formats.format import SETTINGS_FILE
-from judge.formats.own.ignored_programs import find_ignored_programs
+from judge.formats.format import PROBLEM_FILE
+from judge.formats.ignored_programs import find_ignored_programs
 from judge.formats.own.manifest import staleness
 from judge.formats.own.plan import expand_plan, split_arguments
 from judge.formats.settings import GroupSettings, ProblemSettings
@@ -86,7 +86,7 @@ def _comparison(mode: CompareMode, settings: ProblemSettings, path: Path) -> Com
 def _checker(folder: Path) -> Path:
     if not (folder / "checker.py").is_file():
         raise UsageError(
-            f"{folder / SETTINGS_FILE}: `compare: checker` needs a checker.py, in Python. Add it."
+            f"{folder / PROBLEM_FILE}: `compare: checker` needs a checker.py, in Python. Add it."
         )
     return folder / "checker.py"
 
@@ -128,11 +128,11 @@ def _references(folder: Path, settings: ProblemSettings) -> tuple[Path, ...]:
         if solvers and folder / name not in solvers:
             if (folder / name).exists():
                 raise UsageError(
-                    f"{SETTINGS_FILE} names {folder / name}, but a solver must be one Python "
+                    f"{PROBLEM_FILE} names {folder / name}, but a solver must be one Python "
                     "file, NAME.py. Name another."
                 )
             advice = suggestion(name, (path.name for path in solvers))
-            raise UsageError(f"{folder} has no {name}, which {SETTINGS_FILE} names. {advice}")
+            raise UsageError(f"{folder} has no {name}, which {PROBLEM_FILE} names. {advice}")
     solvers.sort(
         key=lambda path: (path.name != settings.reference, path.name in settings.reference_groups)
     )

@@ -2,7 +2,7 @@
 
 import yaml
 
-from judge.formats.own.ignored_programs import refuse_ignored
+from judge.formats.ignored_programs import refuse_ignored
 from judge.model.problem import Problem
 
 

@@ -63,6 +63,11 @@ class PythonFamily(Family):
 
         return readings(project.tree, project.sources[language])
 
+    def significant_tokens(self, text: str) -> Iterable[str]:
+        from judge.languages.python.tokens import significant_tokens
+
+        return significant_tokens(text)
+
     def compile(self, program: Program, runner: Runner, seconds: float) -> Runnable | CompileError:
         return compile_python(program, runner)
 

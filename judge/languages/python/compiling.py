@@ -15,16 +15,15 @@ from judge.model.diagnosis import Cause, CompileError, Kind, Place
 from judge.model.program import Files, Limits, Program, Runnable, Source
 from judge.model.result import Stop
 from judge.sandbox import BYTECODE_FILE, AnonymousFile, Request, Runner
-from judge.text import shorten, visible
+from judge.text import last_line, shorten, visible
 
 _COMPILE_LIMITS = Limits(cpu_seconds=10, memory_mb=1024, output_mb=128)
 # As PEP 263 defines it. `tokenize` cannot say whether UTF-8 was stated or only assumed.
 _CODING_LINE = rb"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))?[ \t\f]*#[^\r\n]*coding[:=][ \t]*[-\w.]+"
-NOT_UTF_8 = "SyntaxError: the file is not UTF-8"
 
 
 class _Rejected(Exception):
-    """Arguments: line, column, message."""
+    """Arguments: line, column, message, and its kind if that is not syntax."""
 
 
 def compile_python(program: Program, runner: Runner) -> Runnable | CompileError:
@@ -56,7 +55,8 @@ def _require_decodable(text: bytes) -> None:
         text.decode()
     except UnicodeDecodeError as error:
         if not re.match(_CODING_LINE, text):
-            raise _Rejected(text.count(b"\n", 0, error.start) + 1, 0, NOT_UTF_8) from None
+            line = text.count(b"\n", 0, error.start) + 1
+            raise _Rejected(line, 0, "SyntaxError: the file is not UTF-8", Kind.ENCODING) from None
 
 
 def _precompile(program: Program, runner: Runner) -> Files:
@@ -77,11 +77,13 @@ def _precompile(program: Program, runner: Runner) -> Files:
             raise _Rejected(*rest)
     if outcome.stopped in (Stop.CPU, Stop.MEMORY) or outcome.exit_code == -signal.SIGSEGV:
         raise _Rejected(0, 0, "the source is too large or too deeply nested to compile")
-    last_words = visible(outcome.stderr.strip().rpartition(b"\n")[2])
+    last_words = last_line(outcome.stderr)
     raise JudgeError(f"{program.language.run[0]} does not work in the sandbox: {last_words}")
 
 
-def _syntax_error(source: Source, line: int, column: int, message: str) -> CompileError:
+def _syntax_error(
+    source: Source, line: int, column: int, message: str, kind: Kind = Kind.SYNTAX
+) -> CompileError:
     lines = source.main_text.splitlines()
     text = lines[line - 1].decode(errors="surrogateescape") if 0 < line <= len(lines) else ""
     details = ""
@@ -92,5 +94,5 @@ def _syntax_error(source: Source, line: int, column: int, message: str) -> Compi
             details += "\n" + " " * len(visible(text[start : column - 1].expandtabs(1))) + "^"
     file, said = visible(source.entry), visible(shorten(message, 200))
     place = Place(file, line, visible(text.expandtabs(1).strip()[:400])) if line else None
-    cause = Cause(Kind.SYNTAX, said.partition(":")[0] if line else "", said, place)
+    cause = Cause(kind, said.partition(":")[0] if line else "", said, place)
     return CompileError(f"{file}{f', line {line}' if line else ''}: {said}", details, cause=cause)

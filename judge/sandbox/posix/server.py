@@ -15,7 +15,7 @@ from judge.errors import JudgeError
 from judge.sandbox.posix.box import Box
 from judge.sandbox.posix.forkserver import wire
 from judge.sandbox.streams import AnonymousFile
-from judge.text import visible
+from judge.text import last_line, visible
 
 # The package is imported under its bare name, so that the server never loads the judge.
 _BOOTSTRAP = """\
@@ -104,8 +104,7 @@ class Server:
         return message
 
     def _died(self) -> JudgeError:
-        last_words = self._log.read().strip().rpartition(b"\n")[2]
-        return JudgeError(f"the fork server died. {visible(last_words)}".strip())
+        return JudgeError(f"the fork server died. {last_line(self._log.read())}".strip())
 
     def hang_up(self) -> None:
         """Make the server end its child, remove its box and exit. Any thread may call this."""

@@ -1,13 +1,12 @@
 """The problems that a run's jobs refer to. They go to each worker once, not with each job."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.engine.rules import JudgingRules
-from judge.engine.session import Session
 from judge.engine.tasks.job import Job
 from judge.formats.cases import read_data
 from judge.languages import Toolchains
@@ -51,21 +50,25 @@ class SharedData:
     """The coordinator's side: the catalog, the data in batches, and each job by reference."""
 
     def __init__(
-        self, sessions: Sequence[Session], toolchains: Toolchains, languages: Sequence[Language]
+        self,
+        rules: Iterable[JudgingRules],
+        digests: Mapping[Case, tuple[str, str]],
+        toolchains: Toolchains,
+        languages: Sequence[Language],
+        *,
+        confined: bool,
     ) -> None:
-        rule_sets = dict.fromkeys(session.rules for session in sessions)
+        """`digests` are of each case's input and answer."""
+        rule_sets = dict.fromkeys(rules)
         checkers = (rules.checker.program.language for rules in rule_sets if rules.checker)
         keys = self._keys = {found: toolchains.key_of(found) for found in (*languages, *checkers)}
         versions = {key: (language.name, language.version) for language, key in keys.items()}
-        confined = all(session.executor.sandbox.is_full for session in sessions)
         self.needs = Requirements(
             toolchains.python_command, toolchains.settings, versions, confined
         )
         self._rule_sets = {rules: index for index, rules in enumerate(rule_sets)}
         self._files: dict[str, tuple[Path, bool]] = {}
-        cases = {
-            c: self._by_hash(c, session) for session in sessions for c in session.problem.cases
-        }
+        cases = {case: self._by_hash(case, *names) for case, names in digests.items()}
         self._cases = {case: index for index, case in enumerate(cases)}
         self.catalog = Catalog(list(map(self._portable_rules, rule_sets)), list(cases.values()))
 
@@ -79,10 +82,9 @@ class SharedData:
     def _portable(self, program: Program) -> tuple[Source, str]:
         return program.source, self._keys[program.language]
 
-    def _by_hash(self, case: Case, session: Session) -> Case:
-        names = {p: session.data_digest(p, raw=case.is_raw) for p in (case.input, case.answer)}
-        self._files |= {name: (path, case.is_raw) for path, name in names.items()}
-        return replace(case, input=Path(names[case.input]), answer=Path(names[case.answer]))
+    def _by_hash(self, case: Case, given: str, answer: str) -> Case:
+        self._files |= {given: (case.input, case.is_raw), answer: (case.answer, case.is_raw)}
+        return replace(case, input=Path(given), answer=Path(answer))
 
     def batches(self) -> Iterator[list[tuple[str, bytes]]]:
         """(hash, the next piece of that file), a bounded amount at a time."""

@@ -36,7 +36,7 @@ from judge.model.problem import Problem
 from judge.text import natural_key
 
 
-class Intake(Struct, frozen=True, kw_only=True):
+class PreparedClass(Struct, frozen=True, kw_only=True):
     assignment: Assignment
     out: Path
     source: Path
@@ -50,13 +50,13 @@ class Intake(Struct, frozen=True, kw_only=True):
     """With no work yet."""
     hand_ins: Mapping[str, Sequence[HandIn]]
     """By student."""
-    tasks: tuple[OwnedHandIn, ...]
+    owned: tuple[OwnedHandIn, ...]
     decisions: tuple[Decision, ...]
     choices: Mapping[FileChoice, Student | None]
 
     def gradebook(self, marked: Sequence[Marked]) -> Gradebook:
-        """With what came of each of `tasks`."""
-        done = {task.hand_in: one.work for task, one in zip(self.tasks, marked, strict=True)}
+        """With what came of each of `owned`."""
+        done = {task.hand_in: one.work for task, one in zip(self.owned, marked, strict=True)}
 
         def with_work(student: Student) -> Student:
             own = self.hand_ins[student.key]
@@ -80,7 +80,7 @@ class Intake(Struct, frozen=True, kw_only=True):
 
 
 @contextlib.contextmanager
-def take_in(assignment: Assignment, out: Path, warn: Warn) -> Iterator[Intake]:
+def prepare(assignment: Assignment, out: Path, warn: Warn) -> Iterator[PreparedClass]:
     """The source stays open meanwhile, as its files are read only when they are judged."""
     source = assignment.path(out, assignment.source)
     workspace, problems = load_problems(assignment, out)
@@ -129,7 +129,7 @@ def take_in(assignment: Assignment, out: Path, warn: Warn) -> Iterator[Intake]:
             students = roster_site.check_students(roster, students, policy.late_penalty, warn)
         for warning in problem_warnings(problems):
             warn(warning)
-        yield Intake(
+        yield PreparedClass(
             assignment=assignment,
             out=out,
             source=source,
@@ -141,13 +141,13 @@ def take_in(assignment: Assignment, out: Path, warn: Warn) -> Iterator[Intake]:
             upload=upload,
             students=tuple(with_team_remarks(students, roster_site)),
             hand_ins=ownership.hand_ins,
-            tasks=tuple(_tasks(students, ownership, adjustments)),
+            owned=tuple(_owned(students, ownership, adjustments)),
             decisions=tuple(decisions),
             choices=adjustments.choices,
         )
 
 
-def _tasks(
+def _owned(
     students: Sequence[Student], ownership: Ownership, adjustments: Adjustments
 ) -> Iterator[OwnedHandIn]:
     owners: dict[HandIn, list[Student]] = {}

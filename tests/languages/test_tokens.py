@@ -1,0 +1,19 @@
+"""Python's lexer changed in 3.12, so CI runs this file under each version."""
+
+import pytest
+
+from judge.languages.python.tokens import names_in
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("line", "names"),
+    [
+        ('n = int("\udcc4\udce3")  # open', ["n", "int"]),
+        ('print(f"{file.read()}")', ["print", "file", "read"]),
+        ('print(f"\\{x}", "open")', ["print", "x"]),
+        ("rows = [int(", ["rows", "int"]),
+    ],
+)
+def test_names_of_a_line_out_of_a_traceback(line, names):
+    assert sorted(names_in(line)) == sorted(names)
