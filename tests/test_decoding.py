@@ -219,6 +219,12 @@ def test_chinese_word_in_an_english_name(tmp_path, name):
     assert [item.name for item in zip_items(tmp_path, [name.encode("gbk")])] == [name]
 
 
+def test_zip_put_together_from_a_western_and_a_chinese_machine(tmp_path):
+    stored = {"Jörg Müller/a.py": "cp850", "张伟/a.py": "gbk", "李娜/a.py": "gbk"}
+    items = zip_items(tmp_path, [name.encode(encoding) for name, encoding in stored.items()])
+    assert {item.name for item in items} == stored.keys()
+
+
 def test_byte_appended_to_utf_16_is_no_character():
     assert as_text(SOURCE.encode("utf-16") + b"\n") == SOURCE
 

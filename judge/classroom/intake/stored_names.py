@@ -60,15 +60,17 @@ def _stored_name(info: zipfile.ZipInfo) -> str | bytes:
 def _as_text(
     names: Sequence[str | bytes], candidates: Sequence[str], stated: str | None, origin: str
 ) -> list[Name]:
-    """One tool wrote them, so one encoding serves all: 谢伟 alone in GBK is valid UTF-8 too."""
+    """One encoding serves all, as a class tells more than a name: 谢伟 in GBK is valid UTF-8."""
     unread = b"\n".join(name for name in names if isinstance(name, bytes))
-    encoding = encoding_of(unread, candidates, stated)
+    shared = encoding_of(unread, candidates, stated)
+    # But any bytes pass for Western, so there a name from another machine would go unnoticed.
+    is_each_its_own = shared.guess and shared.codec == candidates[0]
 
     def read(name: str | bytes) -> Name:
-        text, guess = name, None
-        if isinstance(text, bytes):
-            text, guess = encoding.read(text, f"{visible(name)} in {origin}"), encoding.guess
-        # macOS takes accents apart.
-        return Name(unicodedata.normalize("NFC", text), guess)
+        guess = None
+        if isinstance(name, bytes):
+            encoding = encoding_of(name, candidates[:2]) if is_each_its_own else shared
+            name, guess = encoding.read(name, f"{visible(name)} in {origin}"), encoding.guess
+        return Name(unicodedata.normalize("NFC", name), guess)  # macOS takes accents apart
 
     return list(map(read, names))
