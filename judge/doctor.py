@@ -1,6 +1,7 @@
 """Find out which protections are in force by trying each, on targets made for the purpose."""
 
 import socket
+import sys
 
 from msgspec import Struct
 
@@ -9,6 +10,7 @@ from judge.model.result import Stop
 from judge.sandbox import MAX_THREADS, AnonymousFile, Request, Sandbox
 
 _LIMITS = Limits(cpu_seconds=2, memory_mb=64, output_mb=1)
+_OWN_LIMITS = ((Stop.CPU, Limits(cpu_seconds=0.3)), (Stop.THREADS, Limits(memory_mb=512)))
 _FRAME = """\
 import os, socket, sys, threading, time
 secret, port = sys.argv[1], int(sys.argv[2])
@@ -19,19 +21,25 @@ except OSError:
 else:
     print("allowed")
 """
+if sys.platform == "win32":
+    # `os.kill` has no harmless signal there, so this only takes the right to end a process.
+    _SIGNAL = "import _winapi; _winapi.OpenProcess(1, False, os.getppid())"
+    _START = "import subprocess; subprocess.run([sys.executable, '-c', ''])"
+else:
+    _SIGNAL, _START = "os.kill(os.getppid(), 0)", "os.fork() and os.wait() or os._exit(0)"
 _REFUSALS = (
     ("reading other files", "open(secret).read()"),
     ("writing outside the scratch folder", "open(secret + '.new', 'w')"),
     ("truncating other files", "os.truncate(secret, 0)"),
     ("changing permissions", "os.chmod(secret, 0o600)"),
     ("using the network", "socket.create_connection(('127.0.0.1', port), 2)"),
-    ("signalling other processes", "os.kill(os.getppid(), 0)"),
-    ("starting processes", "os.fork() and os.wait() or os._exit(0)"),
+    ("signalling other processes", _SIGNAL),
+    ("starting processes", _START),
 )
 _STOPS = (
     ("the CPU limit", Stop.CPU, "while time.process_time() < 2: pass"),
     ("the memory limit", Stop.MEMORY, "held = b'x' * (128 << 20); time.sleep(2)"),
-    ("the output limit", Stop.OUTPUT, "print('x' * (2 << 20), flush=True); time.sleep(2)"),
+    ("the output limit", Stop.OUTPUT, "print('x' * (3 << 20), flush=True); time.sleep(2)"),
     (
         "the thread limit",
         Stop.THREADS,
@@ -76,8 +84,9 @@ def examine(language: Language, sandbox: Sandbox) -> list[Finding]:
                 Finding(f"no {what}", attempt(code)[0] == b"refused") for what, code in _REFUSALS
             ]
             for what, stop, code in _STOPS:
-                limits = Limits(cpu_seconds=0.3) if stop is Stop.CPU else _LIMITS
-                findings.append(Finding(what, attempt(code, limits)[1] is stop))
+                findings.append(
+                    Finding(what, attempt(code, dict(_OWN_LIMITS).get(stop, _LIMITS))[1] is stop)
+                )
             return findings
     finally:
         runner.close()

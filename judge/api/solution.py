@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shlex
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from judge.languages.file_names import stem
 from judge.model.diagnosis import Hint, Kind
 from judge.model.program import Program
 from judge.model.result import CaseResult, RunResult, Verdict
+from judge.shell import quoted
 from judge.text import visible
 
 
@@ -100,7 +100,7 @@ def with_folder_hint(result: RunResult, path: Path) -> RunResult:
         return result
     text = (
         f"A file is judged alone, without the {needed[0]} beside it. "
-        f"Give its folder, {shlex.quote(str(path.parent))}, in place of the file."
+        f"Give its folder, {quoted(path.parent)}, in place of the file."
     )
     hint = Hint("needs a file that lies beside it", visible(text))
 

@@ -72,7 +72,9 @@ def _rebuild(
         old, sources = read_manifest(folder) or Manifest(), source_digests(session.problem)
         files = DraftFiles(folder, draft, old.files)
         planned = {f"{recipe.name}.in": recipe for recipe in recipes}
-        inputs = [str(case.input.relative_to(draft)) for case in find_cases(draft, complete=False)]
+        inputs = [
+            case.input.relative_to(draft).as_posix() for case in find_cases(draft, complete=False)
+        ]
         by_hand = [name for name in inputs if name not in planned and not files.is_ours(name)]
         work = [*planned.items(), *((name, None) for name in by_hand)]
         if not work:

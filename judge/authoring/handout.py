@@ -17,7 +17,7 @@ def export_for_students(problems: Sequence[Problem], out: Path) -> None:
     if out.is_file() or (out.is_dir() and any(out.iterdir())):
         raise UsageError(f"{out} is not empty. Name a new folder with --out.")
     with draft_of(out) as draft:
-        (draft / "judge.yaml").write_text("version: 1\n")
+        (draft / "judge.yaml").write_bytes(b"version: 1\n")
         for problem in problems:
             _export(problem, draft / "problems" / problem.name)
 

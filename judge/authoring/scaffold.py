@@ -9,7 +9,7 @@ from judge.formats.workspace import WORKSPACE_FILE, Workspace
 from judge.report.os_errors import describe_failure
 
 _TEMPLATE = Path(__file__).with_name("template")
-_SETTINGS = """\
+_SETTINGS = b"""\
 version: 1
 # Defaults for every problem: seconds, MiB, MiB.
 limits: {time_limit: 2, memory: 256, output: 8}
@@ -22,7 +22,7 @@ def make_course(folder: Path) -> bool:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         if is_new:
-            (folder / WORKSPACE_FILE).write_text(_SETTINGS)
+            (folder / WORKSPACE_FILE).write_bytes(_SETTINGS)
         workspace = Workspace.find(folder) or Workspace(folder)
         for part in (workspace.problems, workspace.reference, workspace.submissions):
             part.mkdir(parents=True, exist_ok=True)

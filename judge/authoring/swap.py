@@ -5,6 +5,8 @@ import ctypes
 import errno
 import os
 import shutil
+import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from filelock import FileLock, Timeout
 from judge.errors import UsageError
 
 _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
+_RENAME_PAUSES_SECONDS = (0.05, 0.2, 0.8)
 
 
 @contextlib.contextmanager
@@ -38,8 +41,8 @@ def draft_of(folder: Path) -> Iterator[Path]:
                 for entry in list(draft.iterdir()):
                     entry.rename(folder / entry.name)
             elif not _exchange(draft, folder):
-                folder.rename(old)
-                draft.rename(folder)
+                _rename(folder, old)
+                _rename(draft, folder)
         except OSError as error:
             # The draft is about to go, and a failed write names no file at all.
             failed = Path(error.filename2 or error.filename or draft)
@@ -95,8 +98,20 @@ def _link_or_copy(source: Path, target: Path) -> None:
         shutil.copy2(source, target)
 
 
+def _rename(folder: Path, target: Path) -> None:
+    """Windows renames no folder with a file open in it, and a virus scanner opens each new one."""
+    for seconds in _RENAME_PAUSES_SECONDS:
+        with contextlib.suppress(PermissionError):
+            folder.rename(target)
+            return
+        time.sleep(seconds)
+    folder.rename(target)
+
+
 def _exchange(one: Path, other: Path) -> bool:
     """Linux can swap two names in one step, on most file systems."""
+    if sys.platform != "linux":
+        return False
     rename = getattr(ctypes.CDLL(None), "renameat2", None)
     arguments = _AT_FDCWD, bytes(one), _AT_FDCWD, bytes(other), _RENAME_EXCHANGE
     return rename is not None and rename(*arguments) == 0

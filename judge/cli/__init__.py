@@ -2,15 +2,14 @@
 
 import gc
 import importlib
-import io
 import os
-import signal
 import sys
 from typing import NoReturn
 
 import click
 
 from judge import __version__
+from judge.cli.console import prepare_console
 from judge.errors import JudgeError, UsageError, suggestion
 from judge.text import visible
 
@@ -59,11 +58,7 @@ def warn(message: str) -> None:
 
 
 def main() -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up as after Ctrl-C
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if ignored, no child could be waited for
+    prepare_console()
     code = _exit_code()
     gc.freeze()  # or the interpreter spends a tenth of a short run collecting at exit
     sys.exit(code)
@@ -71,7 +66,9 @@ def main() -> NoReturn:
 
 def _exit_code() -> int:
     try:
-        return int(_judge.main(prog_name="judge", standalone_mode=False) or 0)
+        # On Windows click would expand patterns, and take hw[1].py for hw1.py.
+        code = _judge.main(prog_name="judge", standalone_mode=False, windows_expand_args=False)
+        return int(code or 0)
     except click.ClickException as error:
         error.show()
         return WRONG_USAGE

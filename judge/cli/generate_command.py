@@ -1,4 +1,3 @@
-import os
 import secrets
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from judge.errors import UsageError
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
 from judge.report.progress import Progress
+from judge.shell import shown_path
 from judge.text import counted, visible
 
 _DEFAULT_COUNT = 20
@@ -41,6 +41,6 @@ def command(
         else:
             tally = generate_data(session, progress)
     click.echo(
-        f"{visible(str(out or os.path.relpath(tally.folder)))}: {counted(tally.written, 'case')} "
+        f"{visible(str(out or shown_path(tally.folder)))}: {counted(tally.written, 'case')} "
         f"written, {tally.unchanged} unchanged, {tally.removed} removed."
     )

@@ -8,6 +8,7 @@ from judge.engine.session import open_session
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
 from judge.report.progress import Progress
+from judge.shell import shown_path
 from judge.text import visible
 
 
@@ -22,7 +23,7 @@ def command(name: str) -> None:
         generate_data(session, progress)
     contents = ("statement, plan, generator, validator, data", "solvers", "sample submissions")
     for folder, content in zip(folders, contents, strict=True):
-        click.echo(f"{visible(os.path.relpath(folder))}/: {content}")
+        click.echo(f"{visible(shown_path(folder))}{os.sep}: {content}")
     click.echo(
-        f"Replace the examples in all three. Then: judge generate {name} && judge verify {name}"
+        f"Replace the examples in all three. Then:\n  judge generate {name}\n  judge verify {name}"
     )

@@ -1,4 +1,3 @@
-import shlex
 import sys
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ from judge.model.result import RunResult, Verdict
 from judge.report.progress import Progress
 from judge.report.style import Style
 from judge.report.terminal import run_report
+from judge.shell import command_line
 from judge.text import visible
 
 
@@ -69,4 +69,4 @@ def _rerun(result: RunResult, problem: str, options: RunOptions) -> str:
     ):
         words += [flag, str(value)] if value else []
     words += ["--cold"] * options.cold + ["--no-sandbox"] * options.no_sandbox
-    return visible(shlex.join(words))
+    return visible(command_line(words))

@@ -1,6 +1,5 @@
 import json
 import secrets
-import shlex
 import sys
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from judge.report.as_json import SCHEMA, case_document
 from judge.report.progress import Progress
 from judge.report.style import Style
 from judge.report.terminal import failure_sections, join_sections, verdict_name
+from judge.shell import command_line
 from judge.text import counted, visible
 
 
@@ -50,7 +50,9 @@ def command(
             warn(f"{solution} holds several programs; {label} is tried")
         found = stress(session, program, count, seed, out, progress)
     failure = found.result.failure if found.result else None
-    replay = failure and shlex.join(["judge", "run", str(solution), name, "--input", failure.name])
+    replay = failure and command_line(
+        ["judge", "run", str(solution), name, "--input", failure.name]
+    )
     if as_json:
         case = found.result.groups[0].group.cases[0] if found.result and failure else None
         document = {

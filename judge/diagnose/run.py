@@ -41,6 +41,8 @@ def diagnose_run(
         )
     if cause and verdict is not Verdict.RE:
         hint = limit_hints.hint_for(cause, is_interactive=is_interactive)
+    elif outcome.overflowed_stack:
+        hint = limit_hints.SMALL_STACK
     else:
         hint = hints_of(program.language).for_crash(crash, outcome, program)
     missing = visible(crash.missing[-200:]) if crash and crash.missing else None

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 
 from judge.engine.executors import JobExecutor
+from judge.engine.executors.waiting import next_in
 from judge.engine.group_run import GroupRun
 from judge.engine.tasks.job import JobResult
 from judge.model.result import CaseResult
@@ -77,7 +78,7 @@ class _Schedule:
         future.add_done_callback(self._finished.put)
 
     def _collect(self) -> None:
-        future = self._finished.get()
+        future = next_in(self._finished)
         run, indices = self._running.pop(future)
         run.running -= 1
         outcome = future.result()

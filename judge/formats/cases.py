@@ -4,7 +4,7 @@ import io
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, BinaryIO, cast
 
 from judge.errors import JudgeError, UsageError
 from judge.hashing import digest
@@ -90,8 +90,8 @@ def open_data(path: Path, *, raw: bool = False) -> BinaryIO:
         return io.BytesIO(first)
     import tempfile
 
-    copy = tempfile.TemporaryFile()  # noqa: SIM115
+    copy: IO[bytes] = tempfile.TemporaryFile()  # noqa: SIM115
     copy.write(first + second)
     copy.writelines(chunks)
     copy.seek(0)
-    return copy
+    return cast(BinaryIO, copy)  # on Windows it is a wrapper of one

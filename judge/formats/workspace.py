@@ -52,7 +52,8 @@ class Workspace(Struct, frozen=True):
     def python(self) -> str | None:
         """The configured interpreter; a relative path counts from `judge.yaml`."""
         python = self.settings.python
-        return str(self.root / os.path.expanduser(python)) if python and "/" in python else python
+        is_path = python and os.path.dirname(python)
+        return str(self.root / os.path.expanduser(python)) if python and is_path else python
 
     def problem_folders(self) -> dict[str, Path]:
         """Every problem that can be named; the workspace's own hide bundled ones."""

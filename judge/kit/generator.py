@@ -10,6 +10,7 @@ def generate(rng, most=100):
 from __future__ import annotations
 
 import os
+import stat
 import sys
 
 TYPE_CHECKING = False
@@ -23,7 +24,8 @@ __all__ = ["Random", "generator"]
 
 _MASK = (1 << 64) - 1
 _PATIENCE = 1000
-_STEERING, _RECORD = 3, 4  # descriptors that `judge stress` attaches
+CHOICES_FILE = ".choices"
+"""Where a run that `judge stress` steers, through its standard input, records its choices."""
 
 
 class Random:
@@ -107,7 +109,8 @@ def generator(function: Callable[..., None]) -> None:
     pairs = (argument.partition("=") for argument in sys.argv[2:])
     arguments = {name: _value(text) for name, _, text in pairs}
     try:
-        steering = os.pread(_STEERING, os.fstat(_STEERING).st_size, 0)
+        is_steered = stat.S_ISREG((status := os.fstat(0)).st_mode) and status.st_size
+        steering = os.read(0, status.st_size) if is_steered else b""
     except OSError:
         steering = b""
     if not steering.startswith(b"steer "):
@@ -115,8 +118,9 @@ def generator(function: Callable[..., None]) -> None:
         return
     cap, *replay = map(int, steering.split()[1:])  # a cap of -1 means replay
     rng = _Steered(int(sys.argv[1]), max(cap, 0), replay if cap < 0 else None)
-    function(rng, **arguments)
-    os.write(_RECORD, " ".join(map(str, rng.choices)).encode())
+    with open(CHOICES_FILE, "wb") as record:
+        function(rng, **arguments)
+        record.write(" ".join(map(str, rng.choices)).encode())
 
 
 def _value(text: str) -> object:

@@ -5,6 +5,7 @@ import hashlib
 import os
 import shlex
 import shutil
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -31,14 +32,16 @@ def locate_tools(name: str, family: str, entry: LanguageSettings) -> Language:
 
 def command_of(name: str, entry: LanguageSettings, text: str | None) -> tuple[str, ...]:
     try:
-        words = shlex.split(text or "")
+        words = shlex.split((text or "").replace(os.sep, "/"))  # on Windows, \ is no escape
     except ValueError:
         raise UsageError(f"judge.yaml: languages.{name} leaves a quote open. Close it.") from None
     if not words or "{" in words[0]:
         return tuple(words)
     path = shutil.which(os.path.expanduser(words[0]))
     if not path:
-        advice = f" (Debian, Ubuntu: apt install {entry.package})" if entry.package else ""
+        advice = " and put it on the PATH"
+        if entry.package and sys.platform == "linux":
+            advice = f" (Debian, Ubuntu: apt install {entry.package})"
         raise JudgeError(f"{name} needs {words[0]}, which is not installed. Install it{advice}.")
     return os.path.abspath(path), *words[1:]
 

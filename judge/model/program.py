@@ -52,8 +52,8 @@ class Language(Struct, frozen=True):
     extra_memory_mb: float = 0.0
     can_fork: bool = False
     """Whether the interpreter can host a fork server."""
-    dumps_stack_on_abort: bool = False
-    """Whether SIGABRT makes a program say which line it is running."""
+    can_dump_stack: bool = False
+    """Whether it has Python's `faulthandler`, to say which line a stopped program was running."""
     reads_own_maps: bool = False
     """Whether it looks up its stack in /proc as it starts."""
 

@@ -42,7 +42,7 @@ class Stop(StrEnum):
 
 class RunOutcome(Struct, frozen=True):
     exit_code: int
-    """Negative for death by that signal."""
+    """Negative for death by that signal, or by what Windows has in its place."""
     cpu_seconds: float
     wall_seconds: float
     memory_mb: float
@@ -53,6 +53,8 @@ class RunOutcome(Struct, frozen=True):
     stopped: Stop | None = None
     waited_for_core: bool = False
     confined: bool = False
+    overflowed_stack: bool = False
+    """Known only on Windows, whose stack is smaller than the memory limit."""
 
 
 class Check(Struct, frozen=True):

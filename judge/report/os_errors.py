@@ -1,6 +1,7 @@
 """The system's errors in words: the file, the cause, and what to do."""
 
 import errno
+import sys
 
 
 def describe_failure(error: Exception) -> str:
@@ -15,6 +16,11 @@ def describe_failure(error: Exception) -> str:
 
 def _advice(error: OSError) -> str:
     match error.errno:
+        case errno.EACCES if error.filename and sys.platform == "win32":
+            return (
+                "Close any program or window that has it, or a file in it, open. "
+                "Or work in a folder of your own."
+            )
         case errno.EACCES | errno.EPERM if error.filename:
             return "Get permission for it and its folder, or work in a folder of your own."
         case errno.EROFS:

@@ -1,6 +1,7 @@
 """Colour, widths and columns for a terminal."""
 
 import os
+import sys
 import unicodedata
 from collections.abc import Sequence
 from typing import Self, TextIO
@@ -20,8 +21,16 @@ class Style(Struct, frozen=True):
     def of(cls, stream: TextIO) -> Self:
         if not stream.isatty():
             return cls()
+        try:
+            cells = os.get_terminal_size(stream.fileno()).columns
+        except OSError:  # Windows calls NUL a terminal
+            return cls()
         colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-        return cls(colour, os.get_terminal_size(stream.fileno()).columns or 80)
+        if colour and sys.platform == "win32":
+            import colorama
+
+            colorama.just_fix_windows_console()  # the older console takes no codes until asked
+        return cls(colour, cells or 80)
 
     def bold(self, text: str) -> str:
         return self._paint(_BOLD, text)

@@ -14,6 +14,7 @@ from judge.sandbox.interface import (
     Sandbox,
 )
 from judge.sandbox.streams import AnonymousFile, Stream
+from judge.sandbox.system import IS_LINUX
 
 __all__ = [
     "BYTECODE_FILE",
@@ -33,10 +34,16 @@ _DECLINED = ("--no-sandbox was given",)
 
 def find_sandbox(hidden: Iterable[Path] = (), *, confined: bool = True) -> Sandbox:
     """The most that this machine can do. No confined program can read what is `hidden`."""
-    if sys.platform == "linux":
+    if sys.platform == "win32":
+        from judge.sandbox.windows.sandbox import WindowsSandbox
+
+        return WindowsSandbox(
+            ("the sandbox needs Linux, which WSL 2 is",) if confined else _DECLINED
+        )
+    if sys.platform == "linux" and IS_LINUX:
         from judge.sandbox.linux.sandbox import LinuxSandbox
 
         return LinuxSandbox.detect(hidden) if confined else LinuxSandbox(_DECLINED)
     from judge.sandbox.posix.sandbox import PosixSandbox
 
-    return PosixSandbox(("the sandbox needs Linux",) if confined else _DECLINED)
+    return PosixSandbox(("the sandbox needs Linux, with /proc",) if confined else _DECLINED)

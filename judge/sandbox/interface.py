@@ -1,7 +1,7 @@
 """What each operating system's folder provides."""
 
-from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager
+import contextlib
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Protocol, Self
 
@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from judge.model.program import Files, Language, Limits, Runnable
 from judge.model.result import RunOutcome
+from judge.sandbox.folders.temporary import TemporaryFolder, remove_abandoned_folders
 from judge.sandbox.streams import AnonymousFile, Stream
 
 BYTECODE_FILE = ".bytecode"
@@ -28,7 +29,9 @@ class Request(Struct, frozen=True):
     stdout: Stream
     arguments: Sequence[str] = ()
     attachments: Sequence[AnonymousFile] = ()
-    """They become descriptors 3, 4 and so on."""
+    """Files that it may read, by `Sandbox.paths_of`."""
+    prints_text: bool = True
+    """Then a system's own line ends come back as LF."""
 
 
 class Runner(Protocol):
@@ -108,9 +111,23 @@ class Sandbox(Struct, frozen=True):
     def dialogue(self, max_bytes: int) -> Dialogue:
         raise NotImplementedError
 
-    def temporary_folder(self) -> AbstractContextManager[Path]:
+    @contextlib.contextmanager
+    def paths_of(self, attachments: Sequence[AnonymousFile]) -> Iterator[Sequence[str]]:
+        """By which a run can read these, the attachments of its request."""
+        import shutil
+
+        with self.temporary_folder() as folder:
+            paths = [str(folder / str(number)) for number in range(len(attachments))]
+            for path, file in zip(paths, attachments, strict=True):
+                with file.open() as content, open(path, "wb") as copy:
+                    shutil.copyfileobj(content, copy)
+            yield paths
+
+    @contextlib.contextmanager
+    def temporary_folder(self) -> Iterator[Path]:
         """If this process is killed, the next `remove_leftovers` takes the folder away."""
-        raise NotImplementedError
+        with contextlib.closing(TemporaryFolder("temp")) as folder:
+            yield Path(folder.path)
 
     def remove_leftovers(self) -> None:
-        raise NotImplementedError
+        remove_abandoned_folders()

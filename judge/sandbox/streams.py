@@ -2,14 +2,10 @@
 
 import io
 import os
-import sys
 from collections.abc import Iterable
 from typing import BinaryIO, Protocol, Self
 
-if sys.platform == "linux":
-    from judge.sandbox.linux.memfd import create, seal
-else:
-    from judge.sandbox.posix.unlinked import create, seal
+from judge.sandbox.system import create_nameless, files, seal
 
 _SMALL_BYTES = 1 << 20
 
@@ -21,6 +17,8 @@ class Stream(Protocol):
     excused_seconds: float
     """Time on the clock that the program spent waiting for whoever is at the other end."""
     is_abandoned: bool
+    is_writer_computing: bool
+    """As its CPU time suggests. Whoever watches the program keeps this up to date."""
 
     @property
     def size(self) -> int: ...
@@ -38,10 +36,10 @@ class Stream(Protocol):
 class AnonymousFile:
     """Unlike a pipe it never blocks or breaks, and unlike the case's file it has no path."""
 
-    excused_seconds, is_abandoned, can_restart = 0.0, False, True
+    excused_seconds, is_abandoned, is_writer_computing, can_restart = 0.0, False, True, True
 
     def __init__(self) -> None:
-        self.descriptor = create()
+        self.descriptor = create_nameless()
 
     @classmethod
     def holding(cls, chunks: Iterable[bytes]) -> Self:
@@ -63,7 +61,7 @@ class AnonymousFile:
         return os.fstat(self.descriptor).st_size
 
     def read(self, most: int | None = None, offset: int = 0) -> bytes:
-        return os.pread(self.descriptor, self.size if most is None else most, offset)
+        return files.read_at(self.descriptor, self.size if most is None else most, offset)
 
     def open(self) -> BinaryIO:
         """The content from its start. A large one is not loaded into memory."""

@@ -154,7 +154,7 @@ def waiting_on(executor):
     """The scheduler's wait is what ends jobs, so that no thread decides their order."""
 
     class Finished(queue.SimpleQueue):
-        def get(self):
+        def get(self, timeout):
             if self.empty():
                 executor.finish_some()
             return self.get_nowait()

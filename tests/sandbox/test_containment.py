@@ -10,8 +10,7 @@ import venv
 import pytest
 
 from judge.diagnose.hints import python_crashes as hints
-from judge.sandbox.posix import unlinked
-from tests.support import FOO, needs_sandbox
+from tests.support import needs_sandbox
 
 pytestmark = needs_sandbox
 
@@ -292,15 +291,3 @@ def test_doctor_finds_every_protection_in_force(course):
     done = course.cli("doctor")
     assert done.returncode == 0
     assert "NO" not in done.stdout
-
-
-def test_portable_fallback_enforces_limits(course, monkeypatch):
-    """The judge's side of the macOS path: no memfd, /proc or confinement."""
-    monkeypatch.setattr("judge.sandbox.sys", type("sys", (), {"platform": "darwin"}))
-    for name in ("create", "seal"):
-        monkeypatch.setattr(f"judge.sandbox.streams.{name}", getattr(unlinked, name))
-    assert course.judge(FOO, "lightsout", sample=True).unconfined == "the sandbox needs Linux"
-    spin = "import time\nwhile time.process_time() < 9: pass"
-    assert course.case(spin, time_limit=0.2).message.startswith("stopped after 0.")
-    hog = "import time; held = b'x' * (300 << 20); time.sleep(5)"
-    assert course.case(hog).message.startswith("stopped at")

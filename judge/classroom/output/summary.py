@@ -1,6 +1,5 @@
 """What `judge grade` prints."""
 
-import shlex
 import statistics
 from collections import Counter
 from collections.abc import Sequence
@@ -17,6 +16,7 @@ from judge.classroom.output.clusters import failure_clusters
 from judge.classroom.output.concerns import concerns
 from judge.report.as_json import points
 from judge.report.terminal import join_sections
+from judge.shell import quoted
 from judge.text import counted, legible, shorten
 
 _MAX_LINES, _MAX_CHANGES = 10, 40
@@ -85,7 +85,7 @@ def grading_report(
     tail = [
         f"Open {out / 'report.html'}. Beside it: grades.csv, grades.xlsx, results.json, feedback/.",
         f"To decide a grade, extension or file, edit {out / OVERRIDES_FILE}. "
-        f"Then: judge regrade {shlex.quote(str(out))}",
+        f"Then: judge regrade {quoted(out)}",
     ]
     if upload := book.upload:
         count = len(upload.filled(grades, book.max_total))

@@ -13,6 +13,11 @@ FLUSH = Hint(
 ENDLESS_OUTPUT = Hint(
     "prints too much", "Look for a loop that prints without end, or for debugging output."
 )
+SMALL_STACK = Hint(
+    "overflows the stack",
+    "The recursion overflowed the stack. Check that it ends. If it does, it may pass on Linux, "
+    "where the stack can use the whole memory limit; to test it here, use a loop.",
+)
 
 
 def hint_for(cause: Cause, *, is_interactive: bool) -> Hint | None:

@@ -19,14 +19,15 @@ BAD_INSTRUCTION = Hint(
     "The program reached code that the compiler took to be unreachable. Look for a missing return.",
 )
 _SIGNAL_HINTS = (
-    (signal.SIGSEGV, BAD_MEMORY),
-    (signal.SIGBUS, BAD_MEMORY),
-    (signal.SIGFPE, ZERO_DIVISION),
-    (signal.SIGABRT, ABORTED),
-    (signal.SIGILL, BAD_INSTRUCTION),
-    (signal.SIGTRAP, BAD_INSTRUCTION),
+    ("SIGSEGV", BAD_MEMORY),
+    ("SIGBUS", BAD_MEMORY),
+    ("SIGFPE", ZERO_DIVISION),
+    ("SIGABRT", ABORTED),
+    ("SIGILL", BAD_INSTRUCTION),
+    ("SIGTRAP", BAD_INSTRUCTION),
 )
 
 
 def hint_for(outcome: RunOutcome) -> Hint | None:
-    return next((hint for number, hint in _SIGNAL_HINTS if number == -outcome.exit_code), None)
+    numbered = {getattr(signal, name, None): hint for name, hint in _SIGNAL_HINTS}
+    return numbered.get(-outcome.exit_code)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Self, TypeVar
 
+from judge.engine.executors.waiting import result_of
 from judge.engine.tasks import Task
 from judge.engine.tasks.builds import Builds
 from judge.engine.tasks.worker import Worker
@@ -42,7 +43,7 @@ class LocalExecutor:
         return self._threads.submit(self._on_worker, task)
 
     def run(self, task: Task[Result]) -> Result:
-        return self.submit(task).result()
+        return result_of(self.submit(task))
 
     def map(
         self, tasks: Iterable[Task[Result]], *, may_stop_early: bool = False
@@ -53,9 +54,9 @@ class LocalExecutor:
             for task in tasks:
                 under_way.append(self.submit(task))
                 if len(under_way) >= (self.slots if may_stop_early else 2 * self.slots + 1):
-                    yield under_way.popleft().result()
+                    yield result_of(under_way.popleft())
             while under_way:
-                yield under_way.popleft().result()
+                yield result_of(under_way.popleft())
         except Exception:  # the caller may tidy up now, so nothing may still be at work
             wait([future for future in under_way if not future.cancel()])
             raise

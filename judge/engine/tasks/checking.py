@@ -12,8 +12,6 @@ from judge.model.result import Check, RunOutcome, Verdict
 from judge.sandbox import AnonymousFile, Request, Stream
 from judge.text import shorten, visible
 
-_PATHS = ("/dev/fd/3", "/dev/fd/4", "/dev/fd/0")
-
 
 def check_output(
     worker: Worker, rules: JudgingRules, case: Case, given: AnonymousFile, output: AnonymousFile
@@ -79,13 +77,17 @@ def _ask(
 
     convention = convention_of(checker)
     seconds = max(rules.checker_seconds, 2 * rules.limits.cpu_seconds)
-    with AnonymousFile.holding(read_data(case.answer)) as answer:
+    output = [streams[0]] if isinstance(streams[0], AnonymousFile) else []
+    with (
+        AnonymousFile.holding(read_data(case.answer)) as answer,
+        worker.sandbox.paths_of(attachments := [given, answer, *output]) as paths,
+    ):
         outcome = worker.run_tool(
             "checker",
             checker.program,
             *streams,
-            arguments=convention.checker_arguments(CheckerPaths(*_PATHS), case),
-            attachments=(given, answer),
+            arguments=convention.checker_arguments(CheckerPaths(*paths), case),
+            attachments=attachments,
             exit_codes=convention.checker_exit_codes,
             limits=Limits(seconds, rules.checker_memory_mb, output_mb=256),
         )

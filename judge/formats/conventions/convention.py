@@ -18,7 +18,8 @@ class CheckerPaths(Struct, frozen=True):
 
     input: str
     answer: str
-    output: str
+    output: str = ""
+    """An interactor has none."""
 
 
 class Convention(ABC):

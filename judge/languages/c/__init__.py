@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -25,6 +26,7 @@ _CPP = LanguageSettings(
     run="{dir}/program",
     package="g++",
 )
+_WINDOWS_STACK_BYTES = 256 << 20
 _SIGNS_OF_CPP = (b"std::", b"using namespace", b"<iostream>")
 
 
@@ -53,3 +55,5 @@ class CFamily(Family):
         folders |= set(map(posixpath.dirname, folders))
         for folder in sorted(folders, key=lambda name: (name.count("/"), name)):
             yield from ("-idirafter", f"./{folder}")
+        if sys.platform == "win32":  # the stack's size is the program's to state, and 2 MiB if not
+            yield f"-Wl,--stack,{_WINDOWS_STACK_BYTES}"

@@ -69,7 +69,7 @@ def _precompile(program: Program, runner: Runner) -> Files:
     modules = [file for file in source.files if file[0] in wanted]
     request = marshal.dumps((source.entry, BYTECODE_FILE, modules), 4)
     with AnonymousFile.holding([request]) as stdin, AnonymousFile() as stdout:
-        outcome = runner.run(Request(compiler, _COMPILE_LIMITS, stdin, stdout))
+        outcome = runner.run(Request(compiler, _COMPILE_LIMITS, stdin, stdout, prints_text=False))
         if outcome.exit_code == 0 and not outcome.stopped:
             compiled, *rest = marshal.loads(stdout.read())
             if compiled:

@@ -35,7 +35,7 @@ def find_python(command: str | None = None, arguments: Sequence[str] = ()) -> La
         packages=tuple(packages),
         environment=(*_ENVIRONMENT, ("PYTHONUSERBASE", user_base)),
         can_fork=can_fork and tuple(arguments) == (SCRIPT,),  # flags act at start-up
-        dumps_stack_on_abort=True,
+        can_dump_stack=True,
         reads_own_maps=True,  # 3.14 has glibc do so, or else assumes a stack of 4 MB
     )
 

@@ -11,7 +11,8 @@ from judge.model.program import Source
 from judge.model.result import RunOutcome
 
 _TRACEBACK = "Traceback (most recent call last):\n"
-_DUMP = "Fatal Python error: "
+_DUMPS = ("Fatal Python error: ", "Windows fatal exception: ")
+_THREADING = ("/threading.py", "\\threading.py")
 _FRAME = r'^  File "(.+)", line (\d+),? in .+\n?(?:    (.*))?'
 _MISSING = (
     r"ModuleNotFoundError: No module named '([^']+)'"
@@ -37,7 +38,7 @@ def _last_crash(stderr: str, source: Source) -> Crash | None:
     if not found or not report:
         return None
     frames = _frames(text[: report.start()], source)
-    in_thread = bool(frames) and frames[0].file.endswith("/threading.py")
+    in_thread = bool(frames) and frames[0].file.endswith(_THREADING)
     place = _own_frame(frames, source)
     if not in_thread and not place:
         return None  # not the interpreter's: it would have named the program
@@ -60,12 +61,12 @@ def was_refused_memory(stderr: bytes, source: Source) -> bool:
 
 def _split_dump(stderr: str, source: Source) -> tuple[str, Place | None]:
     """(stderr without the dump, the program's innermost line in the thread that was at work)"""
-    before, found, dump = stderr.rpartition(_DUMP)
+    before, found, dump = stderr.rpartition(max(_DUMPS, key=stderr.rfind))
     if not found or "most recent call first" not in dump:
         return stderr, None
     stacks = [_frames(thread, source)[::-1] for thread in dump.split("\n\n")]
     # A thread that waits for another ends inside `threading`; prefer one that does not.
-    stacks.sort(key=lambda frames: not frames or frames[-1].file.endswith("/threading.py"))
+    stacks.sort(key=lambda frames: not frames or frames[-1].file.endswith(_THREADING))
     return before, next(filter(None, (_own_frame(frames, source) for frames in stacks)), None)
 
 

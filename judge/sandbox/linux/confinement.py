@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from judge.model.program import Language
+from judge.sandbox.folders.box import Box
 from judge.sandbox.linux import grants, landlock
-from judge.sandbox.posix.box import Box
 
 
 class Confinement(Struct, frozen=True):

@@ -5,18 +5,18 @@ import os
 import re
 import time
 
-from judge.sandbox.posix.gauge import Gauge, Usage
+from judge.sandbox.watching.gauge import Usage
 
 _NAMELESS_MAPPING = rb"(?m)^(\w+)-(\w+) \S+ (\w+) \S+ (\d+) +(.*) \(deleted\)$"
 _MAX_SHARED_MAPPINGS = 16
 _UNBOUNDED_BYTES = 1 << 40
 
 
-class ProcGauge(Gauge):
+class ProcGauge:
     """Also sees what a program could keep out of its resident size and its scratch listing."""
 
     def __init__(self, pid: int, scratch: str) -> None:
-        super().__init__(pid)
+        self._pid = pid
         self._scratch = os.fsencode(scratch + "/")
         self._shared_extents: dict[bytes, int] = {}
         self._pinned: set[int] = set()
@@ -40,14 +40,12 @@ class ProcGauge(Gauge):
         memory = resident + tables + hidden_shared
         return Usage(cpu_seconds, memory, int(fields.get(b"Threads", 0)), unlinked)
 
-    def waited_longer_than(self, seconds: float) -> bool:
+    def waited_seconds(self) -> float | None:
         waited_ns = 0
         with contextlib.suppress(OSError):
             for thread in os.listdir(f"/proc/{self._pid}/task"):
                 waited_ns += int(_read(f"/proc/{self._pid}/task/{thread}/schedstat").split()[1])
-        if not waited_ns:  # a kernel that keeps no scheduler statistics
-            return super().waited_longer_than(seconds)
-        return waited_ns > seconds * 1e9
+        return waited_ns / 1e9 or None  # a kernel may keep no scheduler statistics
 
     def _live_task(self) -> tuple[str, bytes]:
         """Once the main thread has exited, only the other threads' entries show the memory."""

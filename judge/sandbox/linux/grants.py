@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable, Iterator
 
 from judge.model.program import Language
+from judge.sandbox.folders.box import Box
 from judge.sandbox.linux import landlock as rights
-from judge.sandbox.posix.box import Box
 
 _READ = rights.READ_FILE | rights.READ_DIR
 _RUN = _READ | rights.EXECUTE

@@ -13,7 +13,7 @@ _F_ADD_SEALS = 1033
 _NO_SHRINK_GROW_OR_WRITE = 0x2 | 0x4 | 0x8
 
 
-def create() -> int:
+def create_nameless() -> int:
     descriptor = _memfd_create()(b"judge", _CLOEXEC_AND_SEALABLE)
     if descriptor < 0:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))

@@ -6,15 +6,15 @@ import resource
 from collections.abc import Sequence
 
 from judge.model.program import MIB, Language, Limits
+from judge.sandbox.folders.box import Box
 from judge.sandbox.interface import UNTOUCHED_MB
 from judge.sandbox.linux.confinement import Confinement
 from judge.sandbox.linux.gauge import ProcGauge
-from judge.sandbox.posix.box import Box
 from judge.sandbox.posix.forkserver import wire
 from judge.sandbox.posix.forkserver.ceiling import MARGIN_BYTES
-from judge.sandbox.posix.gauge import Gauge
 from judge.sandbox.posix.rlimits import Rlimits
 from judge.sandbox.posix.runner import PosixRunner
+from judge.sandbox.watching.gauge import Gauge
 
 _VMSTAT = "/proc/vmstat"
 
@@ -39,7 +39,12 @@ class LinuxRunner(PosixRunner):
 
     def _server_setup(self) -> "wire.Setup":
         abi, server_filter = self._confinement.landlock_abi, self._confinement.server_filter
-        return {"drops_privileges": bool(abi or server_filter), "seccomp_filter": server_filter}
+        return {
+            **super()._server_setup(),
+            "is_linux": True,
+            "drops_privileges": bool(abi or server_filter),
+            "seccomp_filter": server_filter,
+        }
 
     def _restrictions(self, box: Box, pid: int, *, is_new_box: bool) -> tuple[bytes, int | None]:
         if self._language.reads_own_maps and not self._warm and self._confinement.landlock_abi:

@@ -1,17 +1,19 @@
 """Which protections this kernel offers."""
 
+import contextlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Self
 
 from judge.model.program import Language
-from judge.sandbox.interface import Runner
+from judge.sandbox.interface import Dialogue, Runner
 from judge.sandbox.linux import landlock, seccomp
 from judge.sandbox.linux.confinement import Confinement
 from judge.sandbox.linux.runner import LinuxRunner
+from judge.sandbox.posix.files import temporary_root
 from judge.sandbox.posix.sandbox import PosixSandbox
-from judge.sandbox.posix.temporary import temporary_root
+from judge.sandbox.streams import AnonymousFile
 
 _SWITCH = "JUDGE_SANDBOX_FEATURES"
 
@@ -54,8 +56,13 @@ class LinuxSandbox(PosixSandbox, frozen=True):
     ) -> Runner:
         return LinuxRunner(language, self.confinement, warm=warm, allow_processes=allow_processes)
 
-    def _awaits_input(self, pid: int) -> bool:
+    def dialogue(self, max_bytes: int) -> Dialogue:
         from judge.sandbox.linux.waiting import awaits_input
+        from judge.sandbox.posix.dialogue import PollingRelay
 
-        known = awaits_input(pid)
-        return super()._awaits_input(pid) if known is None else known
+        return PollingRelay(max_bytes, awaits_input)
+
+    @contextlib.contextmanager
+    def paths_of(self, attachments: Sequence[AnonymousFile]) -> Iterator[Sequence[str]]:
+        """Only here does opening one give a position of its own, from the start."""
+        yield [f"/dev/fd/{number}" for number, _ in enumerate(attachments, 3)]

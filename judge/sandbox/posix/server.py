@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from judge.errors import JudgeError
-from judge.sandbox.posix.box import Box
+from judge.sandbox.folders.box import Box
 from judge.sandbox.posix.forkserver import wire
 from judge.sandbox.streams import AnonymousFile
 from judge.text import last_line, visible

@@ -24,7 +24,7 @@ def describe() -> tuple[str, str, str, list[str], list[str], str, bool]:
     try:
         import ctypes  # noqa: F401
 
-        can_fork = sys.implementation.name == "cpython"
+        can_fork = sys.implementation.name == "cpython" and hasattr(os, "fork")
     except ImportError:
         can_fork = False
     version = "{}.{}.{}".format(*sys.version_info)

@@ -4,6 +4,7 @@ The result is (True, compiled files) or (False, line, column, message).
 """
 
 import marshal
+import os
 import sys
 
 
@@ -25,7 +26,7 @@ def main() -> None:
         else:
             unchecked_hash = (1).to_bytes(4, "little") + bytes(8)  # PEP 552
             header = machinery.MAGIC_NUMBER + unchecked_hash
-            compiled.append((machinery.cache_from_source(name), header + code))
+            compiled.append((machinery.cache_from_source(name).replace(os.sep, "/"), header + code))
     sys.stdout.buffer.write(marshal.dumps(result or (True, compiled), 4))
 
 

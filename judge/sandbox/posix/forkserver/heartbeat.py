@@ -9,15 +9,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-PAUSE_SECONDS = 0.25
-"""A process that is due far more often, and did not run for this long, was not allowed to."""
-
 _BEAT_SECONDS = 0.05
 
 
 class Heartbeat:
-    def __init__(self, on_beat: Callable[[], None]) -> None:
-        self._on_beat = on_beat
+    def __init__(self, on_beat: Callable[[], None], pause_seconds: float) -> None:
+        self._on_beat, self._pause_seconds = on_beat, pause_seconds
         self._last = time.clock_gettime(time.CLOCK_MONOTONIC)
         self._frozen_seconds = 0.0
         _signal.signal(_signal.SIGALRM, self._beat)
@@ -39,5 +36,5 @@ class Heartbeat:
 
     def _tick(self) -> None:
         last, self._last = self._last, time.clock_gettime(time.CLOCK_MONOTONIC)
-        if self._last - last > PAUSE_SECONDS:
+        if self._last - last > self._pause_seconds:
             self._frozen_seconds += self._last - last

@@ -50,16 +50,19 @@ def serve(fresh_modules: set[str], fresh_main: dict[str, Any]) -> None:
                 os._exit(0)
         os._exit(0)
 
-    def hold_ceiling() -> None:
+    def on_beat() -> None:
+        if _is_closed(lifeline):
+            shut_down()
         if kernel and child and ceiling.is_far_past_its_limit(child):
             _kill(child)
 
-    # The kernel sends SIGIO when the judge's end of the lifeline closes, even by `kill -9`.
+    # Linux sends SIGIO when the judge's end of the lifeline closes, even by `kill -9`. POSIX does
+    # not promise that, so each beat looks too.
     _signal.signal(_signal.SIGIO, shut_down)
     fcntl.fcntl(lifeline, fcntl.F_SETOWN, server)
-    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC | os.O_NONBLOCK)
     kernel = None
-    if sys.platform == "linux":
+    if setup["is_linux"]:
         from .kernel import Kernel
 
         kernel = Kernel()
@@ -69,7 +72,7 @@ def serve(fresh_modules: set[str], fresh_main: dict[str, Any]) -> None:
         if setup["seccomp_filter"]:
             kernel.restrict_calls(setup["seccomp_filter"])
     script = Script(fresh_modules, fresh_main)
-    heartbeat = Heartbeat(hold_ceiling)
+    heartbeat = Heartbeat(on_beat, setup["pause_seconds"])
     gc.freeze()  # or a child's first collection would copy every page of the server's objects
     try:
         while True:
@@ -140,6 +143,13 @@ def _move_up(descriptor: int) -> int:
     moved = fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, _FIRST_PRIVATE_DESCRIPTOR)
     os.close(descriptor)
     return moved
+
+
+def _is_closed(lifeline: int) -> bool:
+    try:
+        return not os.read(lifeline, 1)
+    except OSError:  # nothing to read; or this is a child, which has closed its copy
+        return False
 
 
 def _kill(pid: int) -> None:

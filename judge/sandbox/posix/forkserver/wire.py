@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     class Setup(TypedDict):
         """The first message to a server."""
 
+        pause_seconds: float
+        is_linux: bool
         drops_privileges: bool
         seccomp_filter: bytes
 

@@ -1,15 +1,13 @@
 """Tell when the machine, rather than the program, may have decided how a run ended."""
 
 import os
-import signal
-from collections.abc import Callable
 
 from msgspec import Struct
 
 from judge.model.program import MIB, Limits
 from judge.model.result import RunOutcome, Stop
-from judge.sandbox.posix import disk
-from judge.sandbox.posix.temporary import temporary_root
+from judge.sandbox.folders import disk
+from judge.sandbox.system import files
 
 _FULL_BYTES = 64 << 10
 _SHORT_BYTES = 32 * MIB
@@ -60,39 +58,11 @@ def full_disk_in(
         return _full_disk(is_mere_suspicion=disk.has_room(folder, limits.scratch_mb * MIB))
     # A program may swallow the error and go on, or delete what it wrote before it gives up.
     least_bytes = _SHORT_BYTES if failed and wrote else _FULL_BYTES
-    return _full_disk() if (failed or wrote) and disk.free_bytes(folder) < least_bytes else None
+    return _full_disk() if (failed or wrote) and files.free_bytes(folder) < least_bytes else None
 
 
 def _full_disk(*, is_mere_suspicion: bool = False) -> Interference:
     return Interference(
-        f"no room is left in {temporary_root()}. Free some, or set TMPDIR to another folder.",
+        f"no room is left in {files.temporary_root()}. Free some, or set TMPDIR to another folder.",
         is_mere_suspicion,
     )
-
-
-class OutsideKills:
-    """The kernel counts what its OOM killer kills, but tells only its log whom.
-
-    The count is read only after a suspect run. So a kill elsewhere may be taken for ours once,
-    but not again in the second try.
-    """
-
-    def __init__(self, count_kills: Callable[[], int], *, has_children: bool) -> None:
-        """A compiler outlives a child that is killed, and fails in its own way."""
-        self._count_kills, self._has_children = count_kills, has_children
-        self._count = count_kills()
-
-    def interference_in(self, outcome: RunOutcome, limits: Limits) -> Interference | None:
-        was_killed = outcome.exit_code == -signal.SIGKILL
-        if outcome.stopped or not (was_killed or (self._has_children and outcome.exit_code)):
-            return None
-        if outcome.memory_mb > limits.memory_mb or outcome.cpu_seconds > limits.cpu_seconds:
-            return None
-        before, self._count = self._count, self._count_kills()
-        if self._count > before:
-            return Interference(
-                "the machine ran out of memory and killed the run. "
-                "Close other programs, or use fewer --jobs."
-            )
-        # Killers outside the kernel leave no count. A program that kills itself does it again.
-        return Interference("it was killed", is_mere_suspicion=True) if was_killed else None

@@ -1,15 +1,16 @@
 """Look at a running program and say which limit, if any, it is past."""
 
 import os
+import time
 from collections.abc import Sequence
 
 from judge.model.program import MIB, Limits
 from judge.model.result import Stop
+from judge.sandbox.folders.staging import StagedFolder
 from judge.sandbox.interface import MAX_THREADS, SCRATCH_ENTRIES
-from judge.sandbox.posix.clock import RunClock
-from judge.sandbox.posix.gauge import Gauge
-from judge.sandbox.posix.staging import StagedFolder
 from judge.sandbox.streams import Stream
+from judge.sandbox.watching.clock import RunClock
+from judge.sandbox.watching.gauge import Activity, Gauge
 
 _STARVED_SHARE = 0.1
 
@@ -23,8 +24,9 @@ class Monitor:
         outputs: Sequence[Stream],
         scratch: StagedFolder,
     ) -> None:
-        self._gauge, self._limits, self._clock = gauge, limits, clock
+        self._gauge, self._limits, self.clock = gauge, limits, clock
         self._outputs, self._scratch = outputs, scratch
+        self._activity = Activity()
         self.peak_bytes = 0
         self.waited_for_core = False
 
@@ -41,11 +43,14 @@ class Monitor:
             return Stop.THREADS
         if scratch_is_overfull(self._scratch, limits, usage.unlinked_bytes):
             return Stop.SCRATCH
-        elapsed = self._clock.look()
-        if self._outputs[0].is_abandoned:
+        elapsed, stdout = self.clock.look(), self._outputs[0]
+        is_computing = self._activity.is_computing(time.monotonic(), usage.cpu_seconds)
+        stdout.is_writer_computing = is_computing
+        if stdout.is_abandoned:
             return Stop.ABANDONED
         if elapsed > limits.wall_seconds:
-            self.waited_for_core = self._gauge.waited_longer_than(_STARVED_SHARE * elapsed)
+            waited = self._gauge.waited_seconds()
+            self.waited_for_core = waited > _STARVED_SHARE * elapsed if waited else is_computing
             return Stop.WALL
         return None
 
@@ -71,6 +76,6 @@ def scratch_is_overfull(scratch: StagedFolder, limits: Limits, unlinked_bytes: i
 
 def _size(entry: os.DirEntry[str]) -> int:
     try:
-        return entry.stat(follow_symlinks=False).st_size
+        return os.lstat(entry).st_size  # on Windows, a listing has an open file's old size
     except FileNotFoundError:
         return 0

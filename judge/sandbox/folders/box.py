@@ -4,9 +4,10 @@ import os
 from functools import cached_property
 
 from judge.model.program import Files, Runnable
+from judge.sandbox import system
+from judge.sandbox.folders.staging import StagedFolder, times_show_every_write
+from judge.sandbox.folders.temporary import TemporaryFolder
 from judge.sandbox.interface import BYTECODE_FILE
-from judge.sandbox.posix.staging import StagedFolder, times_show_every_write
-from judge.sandbox.posix.temporary import TemporaryFolder
 
 
 class Box:
@@ -55,7 +56,7 @@ class Box:
         scratch = self.scratch.path
         paths = (os.path.join(root, name) for root, _, names in os.walk(scratch) for name in names)
         return tuple(
-            (os.path.relpath(path, scratch), _read(path, -1))
+            (self._name_of(path), _read(path, -1))
             for path in sorted(paths)
             if not os.path.islink(path) and self._was_written(path)
         )
@@ -64,8 +65,10 @@ class Box:
         self._folder.close()
 
     def _was_written(self, path: str) -> bool:
-        name = path.removeprefix(self.scratch.path + "/")
-        return not self.scratch.is_as_staged(name, by_content=self._by_content)
+        return not self.scratch.is_as_staged(self._name_of(path), by_content=self._by_content)
+
+    def _name_of(self, path: str) -> str:
+        return path.removeprefix(self.scratch.path + os.sep).replace(os.sep, "/")
 
     @property
     def _by_content(self) -> bool:
@@ -89,7 +92,7 @@ def _working_copies(runnable: Runnable) -> dict[str, bytes]:
 
 def _read(path: str, most: int) -> bytes:
     try:
-        with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+        with open(path, "rb", opener=system.files.open_untrusted) as file:
             return file.read(most) or b""
     except OSError:
         return b""

@@ -1,9 +1,11 @@
 """The time on the clock that a run must answer for."""
 
-import time
+from collections.abc import Callable
 
-from judge.sandbox.posix.forkserver.heartbeat import PAUSE_SECONDS
 from judge.sandbox.streams import Stream
+
+PAUSE_SECONDS = 0.25
+"""A process that is due far more often, and did not run for this long, was not allowed to."""
 
 
 class RunClock:
@@ -12,15 +14,15 @@ class RunClock:
     Nothing tells a process that it was stopped or its machine paused, but a step that is too long.
     """
 
-    def __init__(self, stdout: Stream) -> None:
-        self._stdout = stdout
-        self.started = self._last = time.clock_gettime(time.CLOCK_MONOTONIC)
+    def __init__(self, stdout: Stream, now: Callable[[], float]) -> None:
+        self._stdout, self._now = stdout, now
+        self.started = self._last = now()
         self.paused_seconds = 0.0
         self._excused_seconds = self._settled_seconds = self._since_message_seconds = 0.0
 
     def look(self) -> float:
         """The seconds so far, without pauses and without waiting for the other end."""
-        step = self._step(time.clock_gettime(time.CLOCK_MONOTONIC))
+        step = self._step(self._now())
         if not self._stdout.is_peers_turn():
             self._since_message_seconds += step
         # A message excuses the wait for it, but only as far as that wait was counted at all.

@@ -4,8 +4,9 @@ import mmap
 import os
 import stat
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 
-from judge.sandbox.posix.forkserver.removal import remove_tree
+from judge.sandbox import system
 
 # Any write moves a file's time off this one, however coarse the file system's clock. It is in
 # 2001, as `zipfile` refuses a file from before 1980.
@@ -39,14 +40,13 @@ class StagedFolder:
         wanted.update(parent for name in folders if name for parent in _parents(name + "/"))
         is_new = not self._is_same_folder("")
         if is_new:
-            remove_tree(self.path)
+            system.files.remove_tree(self.path)
         kept = set() if is_new else set(self._prune(files, wanted, by_content))
         stamps, self._stamps, self._files = self._stamps, {}, {}  # in case a write fails
         for name in sorted(wanted - kept):
             os.mkdir(self._path(name))
         for name in files.keys() - kept:
-            flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
-            with open(os.open(self._path(name), flags, 0o700), "wb") as file:
+            with open(self._path(name), "xb", opener=partial(os.open, mode=0o700)) as file:
                 file.write(files[name])
         # Parents come first, so that no check follows a link that has taken a folder's place.
         for name in (*sorted(wanted), *files):
@@ -88,7 +88,7 @@ class StagedFolder:
                 elif is_wanted and self.is_as_staged(name, by_content=by_content):
                     yield name
                 elif entry.is_dir(follow_symlinks=False):
-                    remove_tree(entry.path)
+                    system.files.remove_tree(entry.path)
                 else:
                     os.unlink(entry.path)
 
@@ -118,8 +118,8 @@ def times_show_every_write(folder: str) -> bool:
 
 
 def _parents(name: str) -> Iterator[str]:
-    if {"", ".", ".."} & set(name.removesuffix("/").split("/")):
-        raise OSError(f"{name!r} is not a path inside the program's folder")
+    if not all(map(system.files.is_plain_name, name.removesuffix("/").split("/"))):
+        raise OSError(f"{name!r} is not a path inside the program's folder on this system")
     while name := name.rpartition("/")[0]:
         yield name
 

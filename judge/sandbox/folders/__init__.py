@@ -1,0 +1,1 @@
+"""The folders that a run lives in, on any system."""

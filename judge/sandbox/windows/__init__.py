@@ -1,0 +1,1 @@
+"""Limits by a Job Object and by polling, with no confinement."""

@@ -1,0 +1,110 @@
+"""The calls of kernel32 that neither Python nor psutil offers, by Microsoft's reference."""
+
+import ctypes
+from ctypes import c_int, c_int64, c_size_t, c_uint64
+from ctypes.wintypes import BOOL, DWORD, HANDLE, LPCWSTR, LPVOID, UINT
+from typing import Any
+
+MAX_PROCESSES = 64
+TICKS_PER_SECOND = 10_000_000
+
+LIMIT_JOB_TIME = 0x4
+LIMIT_ACTIVE_PROCESS = 0x8
+LIMIT_JOB_MEMORY = 0x200
+LIMIT_DIE_ON_UNHANDLED_EXCEPTION = 0x400
+LIMIT_KILL_ON_JOB_CLOSE = 0x2000
+
+PROCESS_TERMINATE = 0x1
+PROCESS_VM_READ = 0x10
+PROCESS_SET_QUOTA = 0x100
+PROCESS_QUERY_LIMITED_INFORMATION = 0x1000
+SYNCHRONIZE = 0x100000
+
+CREATE_SUSPENDED = 0x4
+
+
+class Accounting(ctypes.Structure):
+    """JOBOBJECT_BASIC_ACCOUNTING_INFORMATION"""
+
+    CLASS = 1
+    _fields_ = (
+        ("user_ticks", c_int64),
+        ("kernel_ticks", c_int64),
+        ("_this_period", c_int64 * 2),
+        ("page_faults", DWORD),
+        ("_process_counts", DWORD * 3),
+    )
+
+
+class ProcessIds(ctypes.Structure):
+    """JOBOBJECT_BASIC_PROCESS_ID_LIST"""
+
+    CLASS = 3
+    _fields_ = (("_assigned", DWORD), ("count", DWORD), ("ids", c_size_t * (2 * MAX_PROCESSES)))
+
+
+class BasicLimits(ctypes.Structure):
+    """JOBOBJECT_BASIC_LIMIT_INFORMATION"""
+
+    _fields_ = (
+        ("_process_user_ticks", c_int64),
+        ("job_user_ticks", c_int64),
+        ("flags", DWORD),
+        ("_working_set_sizes", c_size_t * 2),
+        ("active_processes", DWORD),
+        ("_affinity", c_size_t),
+        ("_priority_and_scheduling_classes", DWORD * 2),
+    )
+
+
+class ExtendedLimits(ctypes.Structure):
+    """JOBOBJECT_EXTENDED_LIMIT_INFORMATION"""
+
+    CLASS = 9
+    _fields_ = (
+        ("basic", BasicLimits),
+        ("_io_counters", c_uint64 * 6),
+        ("_process_memory_bytes", c_size_t),
+        ("job_memory_bytes", c_size_t),
+        ("_peaks", c_size_t * 2),
+    )
+
+
+class MemoryCounters(ctypes.Structure):
+    """PROCESS_MEMORY_COUNTERS"""
+
+    _fields_ = (
+        ("_size_and_page_faults", DWORD * 2),
+        ("peak_working_set_bytes", c_size_t),
+        ("_others", c_size_t * 7),
+    )
+
+
+_CALLS = (
+    ("CreateJobObjectW", HANDLE, (LPVOID, LPCWSTR)),
+    ("SetInformationJobObject", BOOL, (HANDLE, c_int, LPVOID, DWORD)),
+    ("QueryInformationJobObject", BOOL, (HANDLE, c_int, LPVOID, DWORD, LPVOID)),
+    ("AssignProcessToJobObject", BOOL, (HANDLE, HANDLE)),
+    ("TerminateJobObject", BOOL, (HANDLE, UINT)),
+    ("OpenProcess", HANDLE, (DWORD, BOOL, DWORD)),
+    ("K32GetProcessMemoryInfo", BOOL, (HANDLE, LPVOID, DWORD)),
+    ("CreateEventW", HANDLE, (LPVOID, BOOL, BOOL, LPCWSTR)),
+    ("SetEvent", BOOL, (HANDLE,)),
+    ("CloseHandle", BOOL, (HANDLE,)),
+)
+
+
+def load() -> ctypes.WinDLL:
+    """Each of these calls returns 0 if it fails, which becomes an OSError."""
+    library = ctypes.WinDLL("kernel32", use_last_error=True)
+    for name, result, arguments in _CALLS:
+        call = getattr(library, name)
+        call.restype, call.argtypes, call.errcheck = result, arguments, _checked
+    library.WaitForSingleObject.argtypes = (HANDLE, DWORD)
+    return library
+
+
+def _checked(result: Any, *_: object) -> Any:
+    if not result:
+        raise ctypes.WinError(ctypes.get_last_error())
+    return result

@@ -1,0 +1,149 @@
+"""Start a new process for each run, in a job of its own, and poll it."""
+
+import contextlib
+import msvcrt
+import os
+import subprocess
+import time
+
+from msgspec.structs import replace
+
+from judge.errors import JudgeError
+from judge.model.program import Language
+from judge.model.result import Stop
+from judge.sandbox.boxed_runner import (
+    DUMP_SECONDS,
+    DUMPED_STOPS,
+    ENVIRONMENT,
+    POLL_SECONDS,
+    Attempt,
+    BoxedRunner,
+    Exit,
+)
+from judge.sandbox.folders.box import Box
+from judge.sandbox.interface import Request
+from judge.sandbox.streams import AnonymousFile
+from judge.sandbox.watching.clock import RunClock
+from judge.sandbox.watching.monitor import Monitor
+from judge.sandbox.windows import exit_codes, kernel
+from judge.sandbox.windows.job import Job
+
+_INHERITED = """APPDATA COMSPEC LOCALAPPDATA NUMBER_OF_PROCESSORS OS PATHEXT PROCESSOR_ARCHITECTURE
+    PROGRAMDATA PROGRAMFILES SYSTEMDRIVE SYSTEMROOT USERNAME USERPROFILE WINDIR"""
+_CHUNK_BYTES = 1 << 20
+
+
+class WindowsRunner(BoxedRunner):
+    def __init__(self, language: Language) -> None:
+        super().__init__()
+        self._language, self._calls = language, kernel.load()
+        self._box: Box | None = None
+        # Children inherit this. Without it, a missing DLL waits in a dialog box.
+        msvcrt.SetErrorMode(msvcrt.SEM_FAILCRITICALERRORS | msvcrt.SEM_NOGPFAULTERRORBOX)
+
+    def start(self) -> Box:
+        if self._interrupted:
+            raise JudgeError("interrupted")
+        self._box = self._box or Box(confined=False)
+        return self._box
+
+    def interrupt(self) -> None:
+        self._interrupted = True
+
+    def close(self) -> None:
+        box, self._box = self._box, None
+        if box:
+            box.remove()
+
+    def _attempt(self, request: Request, stderr: AnonymousFile) -> Attempt:
+        box, stdout = self.start(), request.stdout
+        box.stage(request.runnable)
+        request.stdin.rewind()
+        with contextlib.ExitStack() as stack:
+            stop_event = self._calls.CreateEventW(None, True, False, None)
+            stack.callback(self._calls.CloseHandle, stop_event)
+            job = stack.enter_context(Job(self._calls))
+            job.limit(request.limits)
+            process = stack.enter_context(self._spawn(request, stderr, box, stop_event))
+            stack.callback(process.kill)  # in case it never joins the job
+            job.adopt(process.pid)
+            for stream in (request.stdin, stdout):
+                stream.hand_over(process.pid)
+            # Until the CRs are taken out, a right output may be twice its size.
+            limits = replace(request.limits, output_mb=2 * request.limits.output_mb)
+            clock = RunClock(stdout, time.perf_counter)
+            monitor = Monitor(job, limits, clock, (stdout, stderr), box.scratch)
+            stopped = self._supervise(process, monitor)
+            ended, usage = time.perf_counter(), job.read()
+            if stopped in DUMPED_STOPS and self._language.can_dump_stack:
+                self._calls.SetEvent(stop_event)
+                _has_ended(process, DUMP_SECONDS)
+        for output in (stderr, stdout) if request.prints_text else (stderr,):
+            if isinstance(output, AnonymousFile) and stopped is not Stop.OUTPUT:
+                _to_line_feeds(output)
+        code = exit_codes.as_on_posix(
+            process.returncode, stderr.read(4096, max(stderr.size - 4096, 0))
+        )
+        end = Exit(code, usage.cpu_seconds, usage.memory_bytes, ended, stopped)
+        outcome, troubles = self._account(request, stderr, box, monitor, end)
+        overflowed = process.returncode == exit_codes.STACK_OVERFLOW
+        return replace(outcome, overflowed_stack=overflowed), troubles
+
+    def _spawn(
+        self, request: Request, stderr: AnonymousFile, box: Box, stop_event: int
+    ) -> "subprocess.Popen[bytes]":
+        environment, start = self._environment(box), subprocess.STARTUPINFO()
+        if self._language.can_dump_stack:
+            os.set_handle_inheritable(stop_event, True)
+            start.lpAttributeList = {"handle_list": [stop_event]}
+            environment["PYTHONPATH"] = os.path.join(os.path.dirname(__file__), "startup")
+            environment["JUDGE_STOP_EVENT"] = str(stop_event)
+        # Relative, as Java and MinGW cannot take a user's name that the code page does not have.
+        folder = os.path.relpath(box.program.path, box.workdir)
+        program, *words = request.runnable.command(folder, request.limits)
+        return subprocess.Popen(
+            [os.path.normpath(os.path.join(box.workdir, program)), *words, *request.arguments],
+            stdin=request.stdin.descriptor,
+            stdout=request.stdout.descriptor,
+            stderr=stderr.descriptor,
+            cwd=box.workdir,
+            env=environment,
+            startupinfo=start,
+            # With a hidden console of its own, it gets no Ctrl-C and cannot draw on the user's.
+            creationflags=kernel.CREATE_SUSPENDED | subprocess.CREATE_NO_WINDOW,
+        )
+
+    def _environment(self, box: Box) -> dict[str, str]:
+        language = self._language
+        # DLLs are found by the PATH, where another program's libstdc++ often comes first.
+        tools = os.path.dirname((language.compile or language.run)[0])
+        return {
+            **{name: os.environ[name] for name in _INHERITED.split() if name in os.environ},
+            **dict.fromkeys(("HOME", "TEMP", "TMP"), box.scratch.path),
+            "PATH": os.pathsep.join((tools, os.environ.get("PATH", ""))),
+            **dict(ENVIRONMENT + language.environment),
+        }
+
+    def _supervise(self, process: "subprocess.Popen[bytes]", monitor: Monitor) -> Stop | None:
+        while not (stopped := monitor.exceeded()) and not _has_ended(process, POLL_SECONDS):
+            if self._interrupted:
+                raise JudgeError("interrupted")
+        return stopped
+
+
+def _has_ended(process: "subprocess.Popen[bytes]", within_seconds: float) -> bool:
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        process.wait(within_seconds)
+    return process.returncode is not None
+
+
+def _to_line_feeds(file: AnonymousFile) -> None:
+    """Undo the C library's text mode, in place: it puts one CR before each LF."""
+    file.rewind()
+    offset, written = 0, 0
+    while chunk := file.read(_CHUNK_BYTES, offset):
+        if len(chunk) == _CHUNK_BYTES:
+            chunk = chunk.removesuffix(b"\r")  # its LF may open the next
+        offset += len(chunk)
+        written += os.write(file.descriptor, chunk.replace(b"\r\n", b"\n"))
+    os.ftruncate(file.descriptor, written)

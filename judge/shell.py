@@ -1,0 +1,37 @@
+"""Write a command so that the user's shell takes it as it is."""
+
+import os
+import re
+import shlex
+import sys
+from collections.abc import Iterable
+
+Word = str | os.PathLike[str]
+
+
+def command_line(words: Iterable[Word]) -> str:
+    return " ".join(map(quoted, words))
+
+
+def quoted(word: Word) -> str:
+    if sys.platform != "win32":
+        return shlex.quote(os.fspath(word))
+    # Windows takes slashes too, and they are plain to cmd, PowerShell and Git Bash alike.
+    return quoted_for_windows(os.fspath(word).replace("\\", "/"), is_cmd="PROMPT" in os.environ)
+
+
+def quoted_for_windows(word: str, *, is_cmd: bool) -> str:
+    """Double quotes serve both shells, but for what PowerShell expands or ends at inside them."""
+    if re.fullmatch(r"(--)?[\w./][\w./:+-]*", word):
+        return word
+    if is_cmd or not re.search("[$`“”„]", word):
+        return f'"{word}"'
+    return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"
+
+
+def shown_path(path: os.PathLike[str]) -> str:
+    """From the current folder, unless it is on another drive."""
+    try:
+        return os.path.relpath(path)
+    except ValueError:
+        return os.fspath(path)
