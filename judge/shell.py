@@ -22,7 +22,7 @@ def quoted(word: Word) -> str:
 
 def quoted_for_windows(word: str, *, is_cmd: bool) -> str:
     """Double quotes serve both shells, but for what PowerShell expands or ends at inside them."""
-    if re.fullmatch(r"(--)?[\w./][\w./:+-]*", word):
+    if re.fullmatch(r"-|(--)?[\w./][\w./:+-]*", word):
         return word
     if is_cmd or not re.search("[$`“”„]", word):
         return f'"{word}"'

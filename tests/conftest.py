@@ -5,7 +5,9 @@ import tempfile
 import pytest
 from hypothesis import settings
 
-from tests.support import ROOT, Course
+from tests.support import IS_WINDOWS, ROOT, Course
+
+collect_ignore_glob = ["*_posix.py"] if IS_WINDOWS else ["*_windows.py"]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=150
@@ -29,6 +31,14 @@ def course(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setattr(tempfile, "tempdir", None)
     return course
+
+
+@pytest.fixture
+def largest(course):
+    """The folder of a problem fresh from `judge new`."""
+    assert course.cli("init").returncode == 0
+    assert course.cli("new", "largest").returncode == 0
+    return course.root / "problems/largest"
 
 
 @pytest.fixture(params=["warm", "cold"])

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
 
+import psutil
 import pytest
 
 from judge import cli
@@ -25,6 +26,9 @@ FOO = ROOT / "submissions/foo.py"
 SAMPLE_INPUT = (ROOT / "problems/lightsout/data/sample/1.in").read_text()
 SAMPLE_ANSWER = (ROOT / "problems/lightsout/data/sample/1.ans").read_text()
 JUDGE = (sys.executable, "-m", "judge")
+
+IS_WINDOWS = sys.platform == "win32"
+_PIPES = {"PYTHONIOENCODING": "utf-8"} if IS_WINDOWS else {}  # whatever the console's code page
 
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 needs_sandbox = pytest.mark.skipif(not find_sandbox().is_full, reason="needs Landlock and seccomp")
@@ -66,7 +70,7 @@ class Course:
             [*JUDGE, *map(str, arguments)],
             capture_output=True,
             encoding="utf-8",
-            env={**os.environ, **(env or {})},
+            env={**os.environ, **_PIPES, **(env or {})},
             timeout=240,
             check=False,
             **keywords,
@@ -116,6 +120,15 @@ def wait_until(condition, seconds=30):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
     return value
+
+
+def all_ended(processes):
+    def has_ended(process):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+        return True
+
+    return all(map(has_ended, processes))
 
 
 def stored_results():

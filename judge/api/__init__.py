@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +16,13 @@ from judge.errors import JudgeError, UsageError
 from judge.formats.problem import load_problem
 from judge.formats.settings import LimitSettings
 from judge.formats.workspace import Workspace
+from judge.model.diagnosis import SHOWN_LINES
+from judge.model.program import Program
 from judge.model.result import RunResult, Verdict
 
 __all__ = ["JudgeError", "UsageError", "Verdict", "run"]
+
+_LINES_OF_ONE_CASE = 200
 
 
 class RunOptions(Struct, frozen=True, kw_only=True):
@@ -28,6 +31,7 @@ class RunOptions(Struct, frozen=True, kw_only=True):
     sample: bool = False
     case: str | None = None
     own_input: Path | None = None
+    expected: Path | None = None
     time_limit: float | None = None
     memory_limit: float | None = None
     python: str | None = None
@@ -82,10 +86,21 @@ def judge_solution(
             from judge.api.own_input import own_group
 
             folder = stack.enter_context(sandbox.temporary_folder())
-            groups = (own_group(options.own_input, session, folder),)
-        judge = partial(
-            session.judge, groups=groups, run_all=options.run_all, on_progress=on_progress
-        )
+            groups = (own_group(options.own_input, options.expected, session, folder),)
+        is_one_case = sum(len(group.cases) for group in groups) == 1
+        lines = _LINES_OF_ONE_CASE if is_one_case else SHOWN_LINES
+
+        def judge(program: Program) -> RunResult:
+            result = session.judge(
+                program, groups, run_all=options.run_all, on_progress=on_progress, shown_lines=lines
+            )
+            if not (result.failure and result.failure.cause):
+                return result
+            from judge.engine.follow_up import followed_up
+
+            is_chosen = is_one_case and bool(options.case or options.own_input)
+            return followed_up(session, program, result, lines, is_patient=is_chosen)
+
         result = with_folder_hint(agreed_result(judge, programs), solution)
         return session.with_input_excerpt(result)
 
@@ -93,6 +108,10 @@ def judge_solution(
 def _check(options: RunOptions) -> None:
     if options.own_input and (options.sample or options.case):
         raise UsageError("--input cannot go with --sample or --case. Give one of them.")
+    if options.expected and not options.own_input:
+        raise UsageError("--expected is the answer to an input of your own. Add --input FILE.")
+    if options.expected and options.expected == options.own_input:
+        raise UsageError("--input and --expected are the same. Give each its own file.")
     for flag, value, most in (
         ("--time-limit", options.time_limit, 3600),
         ("--memory-limit", options.memory_limit, 1 << 20),

@@ -1,29 +1,53 @@
-"""`--input`: a case of the user's own."""
+"""`--input` and `--expected`: a case of the user's own."""
 
+import sys
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from judge.engine.session import Session
 from judge.engine.tasks.tools import Solve, Validate
-from judge.errors import JudgeError, UsageError
-from judge.formats.cases import read_whole
+from judge.errors import UsageError, suggestion
+from judge.formats.cases import written_case
+from judge.line_ends import clean
 from judge.model.problem import Group
+from judge.model.program import MIB
+from judge.shell import quoted
+
+STANDARD_INPUT = Path("-")
+_MAX_MB = 256
 
 
-def own_group(path: Path, session: Session, folder: Path) -> Group:
-    """The input with the reference's answer, both written to `folder`."""
+def own_group(path: Path, expected: Path | None, session: Session, folder: Path) -> Group:
+    """Its answer is `expected`, else the reference's, else unknown. Its files go in `folder`."""
     problem, run = session.problem, session.executor.run
-    case = replace(problem.cases[-1], name=str(path), input=folder / "in", answer=folder / "ans")
-    try:
-        text = read_whole(path)  # only once, as it may be a pipe
-    except JudgeError as error:
-        raise UsageError(f"{error}.") from None
-    if complaint := run(Validate(session.validator, text, case.validator_arguments)).complaint:
+    like = replace(problem.cases[-1], name="input" if path == STANDARD_INPUT else str(path))
+    answer, text = _read(expected) if expected else None, _read(path)
+    if complaint := run(Validate(session.validator, text, like.validator_arguments)).complaint:
+        what = "that" if path == STANDARD_INPUT else path
         raise UsageError(
-            f"{path} is not a valid input: {complaint}. "
-            f"`judge show {problem.name}` gives the format."
+            f"{what} is not a valid input: {complaint}. "
+            f"`judge show {quoted(problem.name)}` gives the format."
         )
-    case.input.write_bytes(text)
-    case.answer.write_bytes(run(Solve(session.solver, text)))
-    return Group("input", (case,), is_sample=True)
+    if answer is None and not session.solver.is_absent:
+        answer = run(Solve(session.solver, text))
+    return Group("input", (written_case(like, folder, text, answer),), is_sample=True)
+
+
+def _read(path: Path) -> bytes:
+    """Only once, as it may be a pipe."""
+    try:
+        if path == STANDARD_INPUT:
+            content = sys.stdin.buffer.read(_MAX_MB * MIB + 1) if sys.stdin else b""
+        else:
+            with path.open("rb") as file:
+                content = file.read(_MAX_MB * MIB + 1)
+    except FileNotFoundError:
+        names = [found.name for found in path.parent.glob("*")]
+        advice = suggestion(path.name, names) if names else "Check the path."
+        raise UsageError(f"{path}: no such file. {advice}") from None
+    except OSError as error:
+        raise UsageError(f"{path}: cannot read it: {error.strerror}. Name a text file.") from None
+    if len(content) > _MAX_MB * MIB:
+        raise UsageError(f"{path} has more than {_MAX_MB} MiB. Give a smaller case.")
+    return clean(content)

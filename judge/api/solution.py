@@ -107,8 +107,7 @@ def with_folder_hint(result: RunResult, path: Path) -> RunResult:
     def hinted(case: CaseResult) -> CaseResult:
         return replace(case, hint=hint) if case.missing == missing[0] else case
 
-    groups = tuple(replace(group, cases=tuple(map(hinted, group.cases))) for group in result.groups)
-    return replace(result, groups=groups, compile_error=error and replace(error, hint=hint))
+    return replace(result.with_cases(hinted), compile_error=error and replace(error, hint=hint))
 
 
 def _mentions(path: Path, symbols: Sequence[str]) -> bool:

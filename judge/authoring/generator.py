@@ -29,6 +29,8 @@ class Generator(Struct, frozen=True):
     program: Program | None
     folder: Path
     """The problem's."""
+    is_users: bool = False
+    """Given on the command line, in place of the problem's."""
 
     @classmethod
     def of(cls, session: Session) -> Self:
@@ -36,6 +38,10 @@ class Generator(Struct, frozen=True):
         return cls(
             session.program(problem.generator) if problem.generator else None, problem.folder
         )
+
+    @property
+    def name(self) -> str:
+        return self.program.source.name if self.program and self.is_users else "generator.py"
 
     @property
     def is_steerable(self) -> bool:

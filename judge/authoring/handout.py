@@ -31,7 +31,7 @@ def _export(problem: Problem, folder: Path) -> None:
         stem.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(case.input, f"{stem}.in")
         shutil.copyfile(case.answer, f"{stem}.ans")
-    for name, content in format_of(problem).judging_files(problem).items():
+    for name, content in format_of(problem).handout_files(problem).items():
         (folder / name).write_bytes(content)
     statements = sorted(problem.folder.glob("statement*.md"))
     text = b"".join(path.read_bytes() for path in statements)

@@ -36,8 +36,10 @@ class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
+            if ctx.resilient_parsing:  # the shell is completing
+                return None
             ctx.fail(f"No such command '{cmd_name}'. {suggestion(cmd_name, _COMMANDS)}")
         command: click.Command = importlib.import_module(f"judge.cli.{cmd_name}_command").command
         return command

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from judge.cli.arguments import complete_problem, path
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
 from judge.model.problem import Problem
@@ -14,8 +15,10 @@ def command() -> None:
 
 
 @command.command()
-@click.argument("names", nargs=-1, metavar="[PROBLEM]...")
-@click.option("--out", type=Path, default="handout", metavar="DIR", help="A new folder (handout).")
+@click.argument("names", nargs=-1, metavar="[PROBLEM]...", shell_complete=complete_problem)
+@click.option(
+    "--out", type=path(), default="handout", metavar="DIR", help="A new folder (handout)."
+)
 def students(names: tuple[str, ...], out: Path) -> None:
     """A course folder to hand out: statements and samples, but no secret case or solver."""
     from judge.authoring.handout import export_for_students
@@ -26,12 +29,21 @@ def students(names: tuple[str, ...], out: Path) -> None:
     for problem in problems:
         if problem.checker:
             click.echo(f"{visible(problem.name)} needs its checker, so students can read that too.")
+        if problem.handed_out:
+            click.echo(visible(f"{problem.name} also hands out {', '.join(problem.handed_out)}."))
+        elif problem.generator:
+            click.echo(
+                f"{visible(problem.name)} keeps its generator. For students' `judge stress`, add "
+                "`handout: [generator.py]` to its problem.yaml."
+            )
 
 
 @command.command()
-@click.argument("names", nargs=-1, required=True, metavar="PROBLEM...")
+@click.argument(
+    "names", nargs=-1, required=True, metavar="PROBLEM...", shell_complete=complete_problem
+)
 @click.option(
-    "--out", type=Path, default="autograder.zip", metavar="FILE", help="The zip to write."
+    "--out", type=path(), default="autograder.zip", metavar="FILE", help="The zip to write."
 )
 @click.option("--no-sandbox", is_flag=True, help="Grade even if Gradescope offers no sandbox.")
 def gradescope(names: tuple[str, ...], out: Path, no_sandbox: bool) -> None:

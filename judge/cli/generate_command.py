@@ -4,6 +4,7 @@ from pathlib import Path
 import click
 
 from judge.authoring.generate import generate_data, generate_random
+from judge.cli.arguments import complete_problem, path
 from judge.engine.session import open_session
 from judge.errors import UsageError
 from judge.formats.problem import load_problem
@@ -16,10 +17,10 @@ _DEFAULT_COUNT = 20
 
 
 @click.command("generate", short_help="Rebuild a problem's data, or make fresh random cases.")
-@click.argument("name", metavar="PROBLEM")
+@click.argument("name", metavar="PROBLEM", shell_complete=complete_problem)
 @click.option("--count", type=click.IntRange(1), metavar="N", help="Random cases (default: 20).")
 @click.option("--seed", type=int, metavar="S", help="The same seed makes the same cases.")
-@click.option("--out", type=Path, metavar="DIR", help="Make random cases in this folder instead.")
+@click.option("--out", type=path(), metavar="DIR", help="Make random cases in this folder instead.")
 @click.option("-j", "--jobs", type=click.IntRange(1, 1024), metavar="N", help="Cases at once.")
 def command(
     name: str, count: int | None, seed: int | None, out: Path | None, jobs: int | None

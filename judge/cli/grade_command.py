@@ -11,6 +11,7 @@ from judge.classroom.judging.whole_class import GradeOptions
 from judge.classroom.output.summary import grading_report, matching_report
 from judge.classroom.preparation.prepare import prepare
 from judge.cli import JUDGE_FAILED, warn
+from judge.cli.arguments import complete_problem, path
 from judge.report.progress import Progress
 from judge.text import legible
 
@@ -30,11 +31,23 @@ def run_options(function: Callable[..., int]) -> Callable[..., int]:
 
 
 @click.command("grade", short_help="Grade a class from a folder or the course site's zip.")
-@click.argument("source")
-@click.argument("problems", nargs=-1, required=True, metavar="PROBLEM...")
-@click.option("--out", type=Path, required=True, metavar="DIR", help="Results go here; reuse it.")
-@click.option("--roster", metavar="FILE", help="Students, or the site's gradebook export.")
-@click.option("--groups", metavar="FILE", help="Students with a group column, for teams.")
+@click.argument("source", type=click.Path(readable=False))
+@click.argument(
+    "problems", nargs=-1, required=True, metavar="PROBLEM...", shell_complete=complete_problem
+)
+@click.option("--out", type=path(), required=True, metavar="DIR", help="Results go here; reuse it.")
+@click.option(
+    "--roster",
+    type=click.Path(readable=False),
+    metavar="FILE",
+    help="Students, or the site's gradebook export.",
+)
+@click.option(
+    "--groups",
+    type=click.Path(readable=False),
+    metavar="FILE",
+    help="Students with a group column, for teams.",
+)
 @click.option("--column", metavar="TITLE", help="The gradebook's column to fill in.")
 @click.option("--encoding", metavar="NAME", help="Of tables and names that are not Unicode.")
 @click.option(

@@ -3,11 +3,12 @@ from pathlib import Path
 import click
 
 from judge.authoring.scaffold import make_course
+from judge.cli.arguments import path
 from judge.text import visible
 
 
 @click.command("init")
-@click.argument("folder", type=Path, default=".", metavar="[DIR]")
+@click.argument("folder", type=path(), default=".", metavar="[DIR]")
 def command(folder: Path) -> None:
     """Make a course folder."""
     state = "is now" if make_course(folder) else "was already"

@@ -6,6 +6,7 @@ import click
 
 from judge.api import RunOptions, judge_solution
 from judge.cli import FAILED, JUDGE_FAILED, warn
+from judge.cli.arguments import complete_problem, path
 from judge.model.result import RunResult, Verdict
 from judge.report.progress import Progress
 from judge.report.style import Style
@@ -15,17 +16,25 @@ from judge.text import visible
 
 
 @click.command("run", short_help="Judge a solution, and explain its first failure.")
-@click.argument("solution", type=Path)
-@click.argument("problem")
+@click.argument("solution", type=path())
+@click.argument("problem", shell_complete=complete_problem)
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @click.option("--all", "run_all", is_flag=True, help="Go on after a group's first failure.")
 @click.option("-j", "--jobs", type=int, metavar="N", help="Cases at once (default: one per core).")
 @click.option("--sample", is_flag=True, help="Run only the samples.")
 @click.option("--case", metavar="NAME", help="Run only this case, or this group.")
-@click.option("--input", "own_input", type=Path, metavar="FILE", help="Judge an input of your own.")
+@click.option(
+    "--input", "own_input", type=path(), metavar="FILE", help="An input of your own; - for stdin."
+)
+@click.option("--expected", type=path(), metavar="FILE", help="The right output for that input.")
 @click.option("--time-limit", type=float, metavar="SECONDS", help="CPU time for each case.")
 @click.option("--memory-limit", type=float, metavar="MIB", help="Memory for each case.")
-@click.option("--python", metavar="PATH", help="The interpreter for the solution (3.8 or later).")
+@click.option(
+    "--python",
+    type=click.Path(readable=False),
+    metavar="PATH",
+    help="The interpreter for the solution (3.8 or later).",
+)
 @click.option("--language", metavar="NAME", help="Such as pypy, where the extension does not tell.")
 @click.option("--cold", is_flag=True, help="Start a new interpreter for each case.")
 @click.option("--no-sandbox", is_flag=True, help="Keep the limits but not the confinement.")
@@ -35,10 +44,14 @@ def command(solution: Path, problem: str, as_json: bool, **flags: Any) -> int:
 
     \b
     Example: judge run submissions/foo.py lightsout
-    Exit code: 0 accepted, 1 not accepted, 2 wrong usage, 3 the judge failed.
+    Exit code: 0 accepted (or only run), 1 not accepted, 2 wrong usage, 3 the judge failed.
     """
     options = RunOptions(**flags)
-    with Progress("Judging") as progress:
+    is_typed = Path("-") in (options.own_input, options.expected) and sys.stdin.isatty()
+    if is_typed:
+        end = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+        click.echo(f"Type or paste it, then press {end} on a new line.", err=True)
+    with Progress("Judging", is_wanted=not is_typed) as progress:
         result = judge_solution(solution, problem, options, progress)
     for warning in result.problem.warnings:
         warn(warning)
@@ -52,7 +65,7 @@ def command(solution: Path, problem: str, as_json: bool, **flags: Any) -> int:
         click.echo(json.dumps(run_document(result), indent=1))
     else:
         click.echo(run_report(result, Style.of(sys.stdout), _rerun(result, problem, options)))
-    if result.verdict is Verdict.AC:
+    if result.verdict in (Verdict.AC, Verdict.RAN):
         return 0
     return JUDGE_FAILED if result.verdict is Verdict.JE else FAILED
 
@@ -61,6 +74,7 @@ def _rerun(result: RunResult, problem: str, options: RunOptions) -> str:
     words = ["judge", "run", result.submission, problem]
     for flag, value in (
         ("--input", options.own_input),
+        ("--expected", options.expected),
         ("--case", result.failure.name if result.failure and not options.own_input else None),
         ("--time-limit", options.time_limit and f"{options.time_limit:g}"),
         ("--memory-limit", options.memory_limit and f"{options.memory_limit:g}"),

@@ -6,11 +6,16 @@ from pathlib import Path
 import click
 
 from judge.api.solution import load_solution
-from judge.authoring.stress import Stressed, stress
+from judge.authoring.stress import Stressed, StressOptions, stress
 from judge.cli import FAILED, warn
-from judge.engine.session import open_session
+from judge.cli.arguments import complete_problem, path
+from judge.engine.session import Session, open_session
+from judge.errors import UsageError
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
+from judge.model.problem import Problem
+from judge.model.program import Program
+from judge.model.result import Verdict
 from judge.report.as_json import SCHEMA, case_document
 from judge.report.progress import Progress
 from judge.report.style import Style
@@ -20,47 +25,66 @@ from judge.text import counted, visible
 
 
 @click.command("stress", short_help="Find the smallest random input that a solution fails on.")
-@click.argument("solution", type=Path)
-@click.argument("name", metavar="PROBLEM")
+@click.argument("solution", type=path())
+@click.argument("name", metavar="PROBLEM", shell_complete=complete_problem)
 @click.option(
     "--count", type=click.IntRange(1), default=300, metavar="N", help="Cases to try (300)."
 )
 @click.option("--seed", type=int, metavar="S", help="The same seed tries the same cases.")
-@click.option("--out", type=Path, metavar="DIR", help="Where to save (counterexamples/PROBLEM).")
+@click.option("--against", type=path(), metavar="SOLUTION", help="Take its output as the answer.")
+@click.option("--generator", type=path(), metavar="FILE", help="A program that prints one input.")
+@click.option("--out", type=path(), metavar="DIR", help="Where to save (counterexamples/PROBLEM).")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 def command(
-    solution: Path, name: str, count: int, seed: int | None, out: Path | None, as_json: bool
+    solution: Path,
+    name: str,
+    count: int,
+    seed: int | None,
+    against: Path | None,
+    generator: Path | None,
+    out: Path | None,
+    as_json: bool,
 ) -> int:
     """Try SOLUTION on cases, small ones first, and shrink the first that fails.
 
-    Exit code: 0 none failed, 1 one did.
+    \b
+    With only a handout: judge stress mine.py frog --against brute.py --generator gen.py
+    Exit code: 0 none failed, 1 one did, 2 there was nothing new to try.
     """
     workspace = Workspace.current()
-    problem = load_problem(workspace.locate(name), workspace, with_cases=False)
-    if not problem.generator:
-        problem = load_problem(problem.folder, workspace)
+    problem = _load(name, workspace)
+    is_generated = bool(generator or problem.generator)
+    if not (is_generated or against or problem.has_only_samples):
         warn(f"{problem.name} has no generator.py, so its own cases are tried, smallest first")
     seed = secrets.randbelow(10**9) if seed is None else seed
-    out = out or Path("counterexamples", problem.name)
     with Progress("Trying") as progress, open_session(problem, workspace) as session:
         if shortfall := session.executor.sandbox.shortfall:
             warn(f"this run is unconfined, though its limits hold: {shortfall}")
-        label, program = load_solution(solution, session, session.toolchains).likeliest[0]
-        if label:
-            warn(f"{solution} holds several programs; {label} is tried")
-        found = stress(session, program, count, seed, out, progress)
+        program = _likeliest(solution, session)
+        options = StressOptions(
+            count,
+            seed,
+            out or Path("counterexamples", problem.name),
+            _likeliest(against, session) if against else None,
+            session.program(generator) if generator else None,
+        )
+        found = stress(session, program, options, progress)
+        needs_answer = bool(against or not session.solver.program)
     failure = found.result.failure if found.result else None
-    replay = failure and command_line(
-        ["judge", "run", str(solution), name, "--input", failure.name]
-    )
+    case = found.result.case_named(failure.name) if found.result and failure else None
+    replay = None
+    if case:
+        expected = ("--expected", case.answer) if needs_answer else ()
+        replay = command_line(("judge", "run", solution, name, "--input", case.input, *expected))
     if as_json:
-        case = found.result.groups[0].group.cases[0] if found.result and failure else None
         document = {
             "schema": SCHEMA,
             "problem": problem.name,
             "submission": str(solution),
             "seed": seed,
             "tried": found.tried,
+            "different": found.different,
+            "stopped_by": found.stopped_by,
             "verdict": found.result.verdict if found.result else "AC",
             "counterexample": case and {"input": str(case.input), "answer": str(case.answer)},
             "shrunk_fully": found.shrunk_fully,
@@ -69,17 +93,56 @@ def command(
         }
         click.echo(json.dumps(document, indent=1))
     else:
-        click.echo(_report(found, seed, replay or None, Style.of(sys.stdout)))
+        click.echo(
+            _report(found, options, replay, Style.of(sys.stdout))
+            if found.result
+            else _success(found, options, is_generated=is_generated)
+        )
     return FAILED if found.result else 0
 
 
-def _report(found: Stressed, seed: int, replay: str | None, style: Style) -> str:
-    if not found.result:
-        return f"No failure in {counted(found.tried, 'case')} (seed {seed})."
+def _load(name: str, workspace: Workspace) -> Problem:
+    """A problem with a generator needs no data yet."""
+    folder = workspace.locate(name)
+    try:
+        return load_problem(folder, workspace)
+    except UsageError:
+        if (problem := load_problem(folder, workspace, with_cases=False)).generator:
+            return problem
+        raise
+
+
+def _likeliest(solution: Path, session: Session) -> Program:
+    label, program = load_solution(solution, session, session.toolchains).likeliest[0]
+    if label:
+        warn(f"{solution} holds several programs; {label} is tried")
+    return program
+
+
+def _success(found: Stressed, options: StressOptions, *, is_generated: bool) -> str:
+    if not is_generated:
+        return (
+            f"No failure in the problem's {counted(found.tried, 'case')}. No new input was tried."
+        )
+    lines = [f"No failure in {counted(found.tried, 'case')} (seed {options.seed})."]
+    if found.different < found.tried:
+        lines[0] += f" They had {counted(found.different, 'different input')}."
+    if options.against:
+        lines.append(f"That shows only that it agrees with {options.against.source.name}.")
+    if found.stopped_by:
+        lines.append(f"Stopped early, as {found.stopped_by}")
+    return "\n".join(map(visible, lines))
+
+
+def _report(found: Stressed, options: StressOptions, replay: str | None, style: Style) -> str:
+    assert found.result
     verdict = found.result.verdict
     head = [f"{style.verdict(verdict)} ({verdict_name(verdict)})"]
     if replay:
-        head[0] += f" on case {found.tried} (seed {seed})."
+        head[0] += f" on case {found.tried} (seed {options.seed})."
+        if options.against and verdict in (Verdict.WA, Verdict.PE):
+            name = visible(options.against.source.name)
+            head.append(f"What is expected is the output of {name}, which may be the wrong one.")
         if found.shrunk_values < found.found_values:
             head.append(f"Shrunk from {found.found_values:,} values to {found.shrunk_values:,}.")
         if not found.shrunk_fully:

@@ -8,6 +8,7 @@ import msgspec
 
 from judge.authoring.verify import Finding, Verification, verify
 from judge.cli import FAILED, WRONG_USAGE
+from judge.cli.arguments import complete_problem
 from judge.errors import UsageError
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
@@ -21,7 +22,7 @@ _UNREADABLE = "folder"
 
 
 @click.command("verify", short_help="Check problems: data, solvers, samples, time limit.")
-@click.argument("names", nargs=-1, metavar="[PROBLEM]...")
+@click.argument("names", nargs=-1, metavar="[PROBLEM]...", shell_complete=complete_problem)
 @click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
 def command(names: tuple[str, ...], as_json: bool) -> int:
     """Check each PROBLEM, or all in the workspace, and report every finding.

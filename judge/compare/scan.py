@@ -13,7 +13,7 @@ _WORDS = re.compile(rb"\S+")
 _WORDS_AND_LINE_ENDS = re.compile(rb"\S+|\n")
 _WORDS_AND_SPACES = re.compile(rb"\S+|\s")
 _SPACES = b" \t\n\r\f\v"
-_NUMBER = re.compile(rb"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
+NUMBER = re.compile(rb"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
 
 
 def first_different_byte(
@@ -61,7 +61,7 @@ def tokens_match(expected: bytes, actual: bytes, rule: Comparison) -> bool:
     if absolute is None and relative is None:
         return False
     # Not `float` alone: that would take nan, inf and 1_000 too.
-    if not (_NUMBER.fullmatch(expected) and _NUMBER.fullmatch(actual)):
+    if not (NUMBER.fullmatch(expected) and NUMBER.fullmatch(actual)):
         return False
     error = abs(float(actual) - float(expected))
     return error < float("inf") and error <= max(

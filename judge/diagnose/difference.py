@@ -8,7 +8,7 @@ from typing import BinaryIO
 from msgspec.structs import replace
 
 from judge.compare import Difference
-from judge.compare.scan import first_different_byte, pieces, tokens_match
+from judge.compare.scan import NUMBER, first_different_byte, pieces, tokens_match
 from judge.diagnose import puzzles
 from judge.diagnose.lines import Position, line_range, position_of
 from judge.model.diagnosis import DiffRow, Mismatch
@@ -146,7 +146,9 @@ class _Wording:
                 sides.append("..." + _show(file.read(4 * _TOKEN_WIDTH).split()[0]))
             else:
                 sides.append(_show(place.token))
-        return f"expected {sides[0]}, got {sides[1]}{_lookalike(wanted.token, given.token)}"
+        tokens = wanted.token, given.token
+        remark = _lookalike(*tokens) or _error_size(*tokens, self._rule)
+        return f"expected {sides[0]}, got {sides[1]}{remark}"
 
     def _shared_start(self) -> int:
         """How much of two long tokens to leave out, so that their difference is in view."""
@@ -215,6 +217,14 @@ def _show(token: bytes) -> str:
 
 def _quote(line: bytes) -> str:
     return f'"{shorten(visible(line.strip()[:200]), 50)}"'
+
+
+def _error_size(expected: bytes, actual: bytes, rule: Comparison) -> str:
+    if not (rule.tolerance and NUMBER.fullmatch(expected) and NUMBER.fullmatch(actual)):
+        return ""
+    error, size = abs(float(actual) - float(expected)), abs(float(expected))
+    relative = f", or {error / size:.3g} relative" if rule.relative_tolerance and size else ""
+    return f" (off by {error:.3g}{relative}; the tolerance is {rule.tolerance})"
 
 
 def _lookalike(expected: bytes, actual: bytes) -> str:

@@ -7,14 +7,13 @@ from msgspec.structs import replace
 
 from judge.diagnose.hints import hints_of
 from judge.diagnose.hints import limits as limit_hints
+from judge.diagnose.printed import both_ends
 from judge.languages import family_of
 from judge.languages.crash import Crash
-from judge.model.diagnosis import Cause, Diagnosis, Kind, Place
+from judge.model.diagnosis import SHOWN_LINES, Cause, Diagnosis, Kind, Place
 from judge.model.program import Limits, Program
 from judge.model.result import RunOutcome, Stop, Verdict
 from judge.text import shorten, visible
-
-_STDERR_LINES = 14
 
 
 def diagnose_run(
@@ -24,6 +23,7 @@ def diagnose_run(
     program: Program,
     *,
     is_interactive: bool = False,
+    shown_lines: int = 0,
 ) -> Diagnosis:
     ending = family_of(program.language).read_ending(outcome, program.source)
     crash = ending.crash
@@ -46,7 +46,7 @@ def diagnose_run(
     else:
         hint = hints_of(program.language).for_crash(crash, outcome, program)
     missing = visible(crash.missing[-200:]) if crash and crash.missing else None
-    excerpt = "" if verdict is Verdict.OLE else _excerpt(ending.stderr)
+    excerpt = "" if verdict is Verdict.OLE else _excerpt(ending.stderr, shown_lines)
     return Diagnosis(cause, hint, excerpt, missing)
 
 
@@ -88,12 +88,14 @@ def _meaning(number: int) -> str:
     return re.sub(r": \d+$", "", signal.strsignal(number) or "unknown").lower()
 
 
-def _excerpt(stderr: str) -> str:
+def _excerpt(stderr: str, shown_lines: int) -> str:
     """The end of stderr, from its last traceback if that is short enough to show whole."""
     lines = stderr.rstrip().splitlines()
+    if shown_lines > SHOWN_LINES:
+        return both_ends(lines, shown_lines)
     starts = [i for i, line in enumerate(lines) if line.startswith(("Traceback", "Exception in"))]
-    keep = _STDERR_LINES
+    keep = SHOWN_LINES
     if starts:
-        keep = max(keep, min(len(lines) - starts[-1] + 1, 3 * _STDERR_LINES))
+        keep = max(keep, min(len(lines) - starts[-1] + 1, 3 * SHOWN_LINES))
     shown = ["...", *lines[-keep:]] if len(lines) > keep else lines
     return "\n".join(shorten(visible(line[:400].expandtabs(4)), 200) for line in shown)

@@ -13,3 +13,5 @@ class JudgingRules(Struct, frozen=True):
     checker_seconds: float = 5.0
     interactive: bool = False
     checker_memory_mb: float = 2048.0
+    shown_lines: int = 0
+    """How much of what the program prints is kept for its author, whatever the verdict."""

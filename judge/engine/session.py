@@ -18,6 +18,7 @@ from judge.formats.ignored_programs import complaints, refuse_ignored
 from judge.formats.registry import format_of
 from judge.formats.workspace import Workspace
 from judge.languages import Toolchains, UnknownLanguageError, read_source, with_constants, with_kit
+from judge.model.diagnosis import Puzzle
 from judge.model.problem import Case, Group, Problem
 from judge.model.program import Limits, Program, Tool
 from judge.model.result import RunResult
@@ -70,7 +71,7 @@ class Session:
         self.problem, self.toolchains, self.executor = problem, toolchains, executor
         self.format = format_of(problem)
         self._checker = self._tool(self.program(problem.checker)) if problem.checker else None
-        self._excerpts: dict[tuple[Case, int | None], tuple[str, str]] = {}
+        self._excerpts: dict[tuple[Case, Puzzle | None], tuple[str, str]] = {}
         self._digests: dict[tuple[Path, bool], str] = {}
 
     @property
@@ -128,9 +129,11 @@ class Session:
             return Solver(
                 None, f"{name} is interactive, so no solver can answer a new input. Use --case."
             )
-        lack = f"{name} has no reference solver to answer an input. Put one in reference/{name}/."
         program = next(self.runnable_programs(self.problem.references), None)
-        return Solver(program, self._ignored("solver") or lack)
+        if program or self._ignored("solver"):
+            return Solver(program, self._ignored("solver"))
+        lack = f"{name} has no reference solver to answer an input. Put one in reference/{name}/."
+        return Solver(None, lack, is_absent=True)
 
     def _tool(self, program: Program) -> Tool:
         from judge.formats.conventions import as_tool
@@ -148,8 +151,9 @@ class Session:
         run_all: bool = False,
         limits: Limits | None = None,
         on_progress: OnProgress | None = None,
+        shown_lines: int = 0,
     ) -> RunResult:
-        rules = replace(self.rules, limits=limits or self.problem.limits)
+        rules = replace(self.rules, limits=limits or self.problem.limits, shown_lines=shown_lines)
         runs = [GroupRun(program, rules, group, run_all=run_all) for group in groups]
         done, total = 0, sum(len(group.cases) for group in groups)
 
@@ -167,15 +171,14 @@ class Session:
         failure = result.failure
         if not failure:
             return result
-        cases = (case for group in result.groups for case in group.group.cases)
-        case = next(case for case in cases if case.name == failure.name)
-        at = failure.mismatch
-        key = case, at.puzzle_index if at else None  # a class fails on the same few
+        case = result.case_named(failure.name)
+        at = failure.puzzle
+        key = case, at  # a class fails on the same few
         if key not in self._excerpts:
             from judge.engine.tasks.excerpt import Excerpt
 
             try:
-                validator = None if key[1] is None else self.validator
+                validator = self.validator if at else None
                 self._excerpts[key] = self.executor.run(Excerpt(case.input, at, validator))
             except JudgeError:  # the input is unreadable, which the failure itself says
                 return result

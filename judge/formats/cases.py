@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, BinaryIO, cast
 
+from msgspec.structs import replace
+
 from judge.errors import JudgeError, UsageError
 from judge.hashing import digest
 from judge.line_ends import clean_chunks
@@ -71,6 +73,13 @@ def read_data(path: Path, *, raw: bool = False) -> Iterator[bytes]:
             yield from chunks if raw else clean_chunks(chunks)
     except OSError as error:
         raise JudgeError(f"{path}: cannot read it: {error.strerror}") from None
+
+
+def written_case(like: Case, folder: Path, text: bytes, answer: bytes | None) -> Case:
+    case = replace(like, input=folder / "in", answer=folder / "ans", is_judged=answer is not None)
+    case.input.write_bytes(text)
+    case.answer.write_bytes(answer or b"")
+    return case
 
 
 def read_whole(path: Path) -> bytes:

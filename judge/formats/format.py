@@ -61,3 +61,7 @@ class Format(ABC):
     def judging_files(self, problem: Problem) -> dict[str, bytes]:
         """Those that make a folder of cases judge as the problem does."""
         raise UsageError(f"{problem.name} is {self.called}, which can be judged but not rewritten.")
+
+    def handout_files(self, problem: Problem) -> dict[str, bytes]:
+        """Those that go to students, besides the samples and statements."""
+        return self.judging_files(problem)

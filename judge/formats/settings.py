@@ -57,6 +57,11 @@ class GroupSettings(Struct, frozen=True):
     generate: dict[str, Text] = field(default_factory=dict)
 
 
+class HiddenGroupSettings(Struct, frozen=True):
+    cases: Annotated[int, Meta(ge=0, description="a whole number, 0 or more")] = 0
+    points: Amount = 0
+
+
 class ProblemSettings(Struct, frozen=True):
     version: Version = 1
     format: Text | None = None
@@ -74,3 +79,5 @@ class ProblemSettings(Struct, frozen=True):
     stress: tuple[Text, ...] = ()
     scoring: Scoring = "groups"
     groups: dict[str, GroupSettings] = field(default_factory=dict)
+    handout: tuple[Text, ...] = ()
+    hidden_groups: dict[str, HiddenGroupSettings] = field(default_factory=dict)

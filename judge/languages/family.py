@@ -92,6 +92,10 @@ class Family:
         """What stands for `{main}`, once the compiler has `made` these files."""
         return source.entry.rpartition(".")[0]
 
+    def unbuffered(self, program: Program) -> Program | None:
+        """The same program, but losing nothing that it has printed if it is killed."""
+        return None
+
     # Reading how it ended
 
     def read_ending(self, outcome: RunOutcome, source: Source) -> Ending:

@@ -4,6 +4,9 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+SHOWN_LINES = 14
+"""Of what a program printed, unless the user has chosen one case to look at."""
+
 
 class Hint(Struct, frozen=True):
     """Fixed text, so that it gives away nothing of a secret case."""
@@ -83,6 +86,28 @@ class Mismatch(Struct, frozen=True):
     puzzles_right: int = 0
     puzzle_count: int = 0
     rows: tuple[DiffRow, ...] = ()
+
+
+class Puzzle(Struct, frozen=True):
+    number: int
+    index: int
+    """Its place among the puzzles, from 0."""
+
+
+class Printed(Struct, frozen=True, omit_defaults=True):
+    """A program's standard output, where no difference shows it. Its texts are escaped."""
+
+    text: str
+    is_whole: bool = True
+    """Or else the program was killed, and what it had buffered is lost."""
+    answer: str = ""
+    """The problem's own, beside an output that a checker refused."""
+    puzzle: Puzzle | None = None
+    """The one that the checker refused, or that a crash came in."""
+    puzzle_count: int = 0
+    puzzles_printed: int = 0
+    was_isolated: bool = False
+    """The puzzle was found by running on less of the input, not from the output."""
 
 
 class CompileError(Struct, frozen=True):

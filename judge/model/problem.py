@@ -23,6 +23,12 @@ class Comparison(Struct, frozen=True):
     spacing_counts: bool = False
     """Under `tokens`: other spacing is a wrong answer."""
 
+    @property
+    def tolerance(self) -> str:
+        """In words; empty where numbers must be spelt alike."""
+        kinds = (self.absolute_tolerance, "absolute"), (self.relative_tolerance, "relative")
+        return " or ".join(f"{size:g} {kind}" for size, kind in kinds if size is not None)
+
 
 class ScoreRule(Struct, frozen=True):
     """What a checker's `score.txt` or `score_multiplier.txt` may give a case."""
@@ -45,6 +51,8 @@ class Case(Struct, frozen=True):
     validator_arguments: tuple[str, ...] = ()
     score_rule: ScoreRule | None = None
     """None where a checker's scores are not read."""
+    is_judged: bool = True
+    """Or else its answer is not known, and its output is only shown."""
 
     @property
     def is_raw(self) -> bool:
@@ -64,6 +72,14 @@ class Group(Struct, frozen=True):
     """For the points that a checker gives a case."""
     ranges: tuple[tuple[str, float], ...] = ()
     """(folder, the most that its groups may earn together), for the folders that hold it."""
+
+
+class HiddenGroup(Struct, frozen=True):
+    """One that a handout leaves out."""
+
+    name: str
+    cases: int
+    points: float
 
 
 class Recipe(Struct, frozen=True):
@@ -120,6 +136,17 @@ class Problem(Struct, frozen=True):
     constants: tuple[tuple[str, str], ...] = ()
     warnings: tuple[str, ...] = ()
     ignored_programs: tuple[IgnoredProgram, ...] = ()
+    hidden_groups: tuple[HiddenGroup, ...] = ()
+    handed_out: tuple[str, ...] = ()
+    """Files of its folder that the setter gives to students, besides those that they need."""
+
+    @property
+    def hidden_cases(self) -> int:
+        return sum(group.cases for group in self.hidden_groups)
+
+    @property
+    def has_only_samples(self) -> bool:
+        return all(group.is_sample for group in self.groups)
 
     @property
     def ignored_judges(self) -> list[IgnoredProgram]:

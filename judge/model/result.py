@@ -1,14 +1,16 @@
 """What came of running a program: for one process, one case, one group and one problem."""
 
 import math
+from collections.abc import Callable
 from enum import StrEnum
 from itertools import takewhile
+from typing import Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.model.diagnosis import Cause, CompileError, Hint, Mismatch
-from judge.model.problem import Group, Problem
+from judge.model.diagnosis import Cause, CompileError, Hint, Mismatch, Printed, Puzzle
+from judge.model.problem import Case, Group, Problem
 
 REFUSED = "the checker refused the output"
 """The message where a checker gives none, or none that a student may see."""
@@ -25,6 +27,8 @@ class Verdict(StrEnum):
     CE = "CE"
     JE = "JE"
     SKIPPED = "SKIPPED"
+    RAN = "RAN"
+    """It ended well on an input that has no answer to compare with."""
 
 
 class Stop(StrEnum):
@@ -95,6 +99,16 @@ class CaseResult(Struct, frozen=True, omit_defaults=True):
     team_message: str | None = None
     """What a checker wrote for the student. Its `message` may be for teachers only."""
     cause: Cause | None = None
+    printed: Printed | None = None
+    """Kept only for a user who runs their own program."""
+
+    @property
+    def puzzle(self) -> Puzzle | None:
+        """The one whose input it failed on."""
+        if at := self.mismatch:
+            number, index = at.puzzle, at.puzzle_index
+            return None if number is None or index is None else Puzzle(number, index)
+        return self.printed.puzzle if self.printed else None
 
 
 class GroupResult(Struct, frozen=True):
@@ -115,7 +129,9 @@ class GroupResult(Struct, frozen=True):
     def verdict(self) -> Verdict:
         if failure := self.failure:
             return failure.verdict
-        return Verdict.AC if self.passed == len(self.cases) else Verdict.SKIPPED
+        if self.passed == len(self.cases):
+            return Verdict.AC
+        return Verdict.RAN if self.cases[0].verdict is Verdict.RAN else Verdict.SKIPPED
 
     @property
     def score(self) -> float:
@@ -161,6 +177,13 @@ class RunResult(Struct, frozen=True):
             return failure
         return self._score_out_of_range() or failure
 
+    def case_named(self, name: str) -> Case:
+        return next(c for group in self.groups for c in group.group.cases if c.name == name)
+
+    def with_cases(self, change: Callable[[CaseResult], CaseResult]) -> Self:
+        groups = (replace(group, cases=tuple(map(change, group.cases))) for group in self.groups)
+        return replace(self, groups=tuple(groups))
+
     def _score_out_of_range(self) -> CaseResult | None:
         """No one case is at fault, so the last that added to the score stands for it."""
         totals: dict[str, float] = {}
@@ -179,8 +202,10 @@ class RunResult(Struct, frozen=True):
     def verdict(self) -> Verdict:
         if self.compile_error:
             return Verdict.CE
-        failure = self.failure
-        return failure.verdict if failure else Verdict.AC
+        if failure := self.failure:
+            return failure.verdict
+        is_unjudged = any(group.verdict is Verdict.RAN for group in self.groups)
+        return Verdict.RAN if is_unjudged else Verdict.AC
 
     @property
     def score(self) -> float | None:
@@ -205,6 +230,6 @@ def exceeds(score: float, maximum: float) -> bool:
 
 def _first_failure(cases: tuple[CaseResult, ...]) -> CaseResult | None:
     """The first `JE`, else the first failure in case order."""
-    harmless = (Verdict.AC, Verdict.SKIPPED)  # looked up once: a class asks this very often
+    harmless = (Verdict.AC, Verdict.SKIPPED, Verdict.RAN)  # looked up once: this is asked often
     failures = [case for case in cases if case.verdict not in harmless]
     return min(failures, key=lambda case: case.verdict is not Verdict.JE, default=None)

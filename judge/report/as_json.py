@@ -34,6 +34,7 @@ def run_document(result: RunResult) -> dict[str, Any]:
             "memory": limits.memory_mb,
             "output": limits.output_mb,
         },
+        "hidden_cases": result.problem.hidden_cases,
         "warnings": list(result.problem.warnings),
         "groups": [group_document(group) for group in result.groups],
         "cases": [case_document(case) for case in result.cases],
@@ -62,5 +63,7 @@ def case_document(case: CaseResult) -> dict[str, Any]:
         "mismatch": at
         and {"puzzle": at.puzzle, "row": at.row, "column": at.column, "line": at.line},
         "stderr": case.stderr or None,
+        "stdout": case.printed and case.printed.text,
+        "puzzle": case.puzzle and case.puzzle.number,
         "worker": case.worker,
     }

@@ -9,11 +9,12 @@ _REDRAW_SECONDS = 0.1
 
 
 class Progress:
-    def __init__(self, label: str) -> None:
+    def __init__(self, label: str, *, is_wanted: bool = True) -> None:
         self._label = label
         self._counts: tuple[int, int | None] = (0, None)
         self._over = threading.Event()
-        self._thread = threading.Thread(target=self._draw) if sys.stderr.isatty() else None
+        is_shown = is_wanted and sys.stderr.isatty()
+        self._thread = threading.Thread(target=self._draw) if is_shown else None
 
     def __call__(self, done: int, total: int) -> None:
         self._counts = done, total

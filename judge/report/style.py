@@ -45,6 +45,8 @@ class Style(Struct, frozen=True):
         return self._paint(_YELLOW, text)
 
     def verdict(self, verdict: Verdict) -> str:
+        if verdict is Verdict.RAN:
+            return self.note(verdict)
         if verdict is Verdict.SKIPPED:
             return self._paint(_DIM, verdict)
         return self.right(verdict) if verdict is Verdict.AC else self.wrong(verdict)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from judge.model.diagnosis import Hint
+from judge.model.diagnosis import Hint, Printed
 from judge.model.program import Limits
 from judge.model.result import CaseResult, GroupResult, RunResult, Verdict
 from judge.report.as_json import points
 from judge.report.style import Style, columns
+from judge.shell import quoted
 from judge.text import counted, visible
 
 _MAX_TABLE_ROWS = 14
@@ -25,6 +26,7 @@ def verdict_name(verdict: Verdict) -> str:
         Verdict.CE: "does not compile",
         Verdict.JE: "the judge failed, not the submission",
         Verdict.SKIPPED: "not run",
+        Verdict.RAN: "ended without an error, and was not judged",
     }[verdict]
 
 
@@ -40,7 +42,9 @@ def run_report(result: RunResult, style: Style, rerun: str) -> str:
     )
     sections = [[heading], [] if result.compile_error else _table(result, style)]
     sections += [[_summary(result, style)], *failure_sections(result, style)]
-    if result.verdict is not Verdict.AC:
+    if not (result.failure or result.compile_error):
+        sections += _passed_sections(result, style)
+    else:
         sections.append(
             [f"Run {'it' if result.compile_error else 'this case'} again:", f"  {rerun}"]
         )
@@ -64,6 +68,8 @@ def failure_sections(result: RunResult, style: Style) -> Iterator[list[str]]:
     mismatch = failure.mismatch
     if mismatch and mismatch.puzzle_count > 1:
         lines.append(f"{mismatch.puzzles_right} of {mismatch.puzzle_count} puzzles are right.")
+    if failure.printed and failure.cause:
+        lines += _how_far(failure.printed)
     yield lines
     if result.input_excerpt and failure.verdict is not Verdict.JE:
         yield [f"{result.input_caption}:", *_indented(result.input_excerpt)]
@@ -73,9 +79,54 @@ def failure_sections(result: RunResult, style: Style) -> Iterator[list[str]]:
         yield _indented("\n".join(side_by_side(mismatch.rows, style)))
     if failure.transcript:
         yield ["The last lines exchanged:", *_indented(failure.transcript)]
-    if failure.stderr:
-        yield ["The program wrote to stderr:", *_indented(failure.stderr)]
+    yield from _prints(failure)
     yield _hint(failure.hint, style)
+
+
+def _passed_sections(result: RunResult, style: Style) -> Iterator[list[str]]:
+    cases, problem = result.cases, result.problem
+    if len(cases) == 1:
+        yield from _prints(cases[0])
+        yield _hint(cases[0].hint, style)
+    elif talkative := [case for case in cases if case.stderr]:
+        name = visible(quoted(talkative[0].name))
+        yield [f"{counted(len(talkative), 'case')} wrote to stderr. To read it, add --case {name}"]
+    if result.verdict is Verdict.RAN:
+        yield ["There is no reference solver here. To judge the output, add --expected FILE."]
+    elif problem.hidden_cases:
+        worth = points(sum(group.points for group in problem.hidden_groups))
+        hidden = counted(problem.hidden_cases, "hidden case")
+        yield [
+            f"{style.note('This is not your grade:')} {hidden}, worth {worth} points, did not run."
+        ]
+    elif problem.has_only_samples:
+        yield [f"{style.note('This is not your grade:')} hidden cases may follow these samples."]
+
+
+def _how_far(printed: Printed) -> list[str]:
+    done, count = printed.puzzles_printed, printed.puzzle_count
+    if printed.puzzle:
+        name, before = f"PUZZLE #{printed.puzzle.number}", printed.puzzle.index
+        if not printed.was_isolated:
+            return [f"It had printed {done} of {counted(count, 'puzzle')}, but not all of {name}."]
+        proof = f" With only the {counted(before, 'puzzle')} before that, it does not."
+        return [f"It crashes on {name} of {count}.{proof if before else ''}"]
+    if not (printed.is_whole and count):
+        return []
+    return ["It had printed every puzzle." if done else "It had not printed any puzzle yet."]
+
+
+def _prints(case: CaseResult) -> Iterator[list[str]]:
+    if printed := case.printed:
+        if printed.text:
+            lost = "" if printed.is_whole else " (its last lines may be lost)"
+            yield [f"The program printed{lost}:", *_indented(printed.text)]
+        elif not case.cause:
+            yield ["The program printed nothing."]
+        if printed.answer:
+            yield ["The expected output (others may be right too):", *_indented(printed.answer)]
+    if case.stderr:
+        yield ["The program wrote to stderr:", *_indented(case.stderr)]
 
 
 def _table(result: RunResult, style: Style) -> list[str]:
@@ -125,7 +176,7 @@ def _row(
 
 def _summary(result: RunResult, style: Style) -> str:
     parts = []
-    if not result.compile_error:
+    if not (result.compile_error or result.verdict is Verdict.RAN):
         passed = sum(group.passed for group in result.groups)
         skipped = sum(case.verdict is Verdict.SKIPPED for case in result.cases)
         parts.append(f"{passed} of {counted(len(result.cases), 'case')} passed")

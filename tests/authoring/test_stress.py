@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judge.authoring import stress as stress_module
-from judge.authoring.shrink import TextShrinker, drop_items, size_of
+from judge.authoring.stress.shrink import TextShrinker, drop_items, size_of
 from judge.engine.session import open_session
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
@@ -23,7 +23,8 @@ def shrunk(course, monkeypatch):
         problem = load_problem(workspace.locate(name), workspace)
         with open_session(problem, workspace) as session:
             program = session.toolchains.program(read_source(solution))
-            found = stress_module.stress(session, program, 300, 1, course.root, lambda *_: None)
+            options = stress_module.StressOptions(300, 1, course.root)
+            found = stress_module.stress(session, program, options, lambda *_: None)
         assert found.shrunk_fully
         return list(map(int, (course.root / "counterexample.in").read_text().split()))
 

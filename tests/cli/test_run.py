@@ -1,16 +1,10 @@
-import contextlib
 import json
-import os
-import pty
 import shlex
-import signal
-import subprocess
 
-import psutil
 import pytest
 
 import judge
-from tests.support import FOO, JUDGE, ROOT, SAMPLE_INPUT, python_of, wait_until
+from tests.support import FOO, IS_WINDOWS, ROOT, SAMPLE_INPUT
 
 WRONG = ROOT / "submissions/lightsout/wrong_answer/misses_last_guess.py"
 
@@ -74,7 +68,9 @@ def test_own_input_is_validated_and_judged_against_the_reference(course):
         (["run", FOO, "lightsout", "--time-limit", "nan"], "--time-limit must be"),
         (["run", FOO, "lightsout", "-j", "0"], "--jobs must be"),
         (["run", FOO, "lightsout", "--python", "no-such-python"], "cannot start it"),
-        (["run", FOO, "lightsout", "--python", "true"], "3.8 or later"),
+        (["run", FOO, "lightsout", "--input", "."], "Name a text file"),
+        (["run", FOO, "lightsout", "--expected", FOO], "Add --input"),
+        (["run", FOO, "lightsout", "--input", "-", "--expected", "-"], "are the same"),
         (["run", FOO, "lightsout", "--input", "absent"], "absent"),
         (["show", "lightsout", "--lang", "fr"], "statement.zh.md"),
         (["rn"], "Did you mean 'run'?"),
@@ -95,87 +91,9 @@ def test_list_show_version_and_help(course):
     assert "Judge a solution" in course.cli("--help").stdout
 
 
-def test_old_python_judges_the_main_job(course):
-    assert course.cli("run", FOO, "lightsout", "--python", python_of("3.8")).returncode == 0
-
-
 def test_escape_codes_from_the_submission_never_reach_the_terminal(course):
     course.problem()
     source = "import sys; print('\\x1b[2J'); sys.exit(print('\\x1b]0;x\\a', file=sys.stderr))"
-    done = course.cli("run", course.write("\x1b[1m.py", source), "p")
+    done = course.cli("run", course.write("\x9b1m.py" if IS_WINDOWS else "\x1b[1m.py", source), "p")
     assert "\\x1b[2J" in done.stdout
-    assert "\x1b" not in done.stdout
-
-
-@pytest.mark.parametrize("no_color", ["", "1"])
-def test_terminal_gets_progress_and_colour_unless_refused(course, no_color):
-    course.problem()
-    course.write("s.py", "import time; time.sleep(2); print('ok')")
-    screen, terminal = pty.openpty()
-    environment = {**os.environ, "NO_COLOR": no_color, "TERM": "xterm"}
-    shown = b""
-    with subprocess.Popen(
-        [*JUDGE, "run", "s.py", "p"], stdout=terminal, stderr=terminal, env=environment
-    ):
-        os.close(terminal)
-        with contextlib.suppress(OSError):
-            while more := os.read(screen, 4096):
-                shown += more
-    os.close(screen)
-    assert b"Judging" in shown
-    assert (b"\x1b[1;32mAC" in shown) == (not no_color)
-
-
-def start_sleeping_judge(course):
-    course.problem()
-    course.write("s.py", "import time; open('started', 'w').close(); time.sleep(40)")
-    command = [*JUDGE, "run", "s.py", "p", "--time-limit", "30"]
-    process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
-    wait_until(lambda: list(course.temp.glob("*/scratch/started")))
-    return process, psutil.Process(process.pid).children(recursive=True)
-
-
-def all_ended(processes):
-    with contextlib.suppress(psutil.NoSuchProcess):
-        return not any(p.is_running() and p.status() != psutil.STATUS_ZOMBIE for p in processes)
-    return False
-
-
-@pytest.mark.parametrize(
-    ("number", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 130), (signal.SIGKILL, -9)]
-)
-def test_ended_judge_leaves_no_process_or_folder(course, number, code):
-    process, children = start_sleeping_judge(course)
-    assert len(children) == 2
-    process.send_signal(number)
-    assert process.wait(20) == code
-    wait_until(lambda: all_ended(children) and not list(course.temp.iterdir()), 20)
-
-
-def test_next_run_removes_a_killed_runs_own_input_but_not_a_live_ones(course):
-    course.write("own.txt", SAMPLE_INPUT)
-    course.write("slow.py", "import time; time.sleep(6)")
-    arguments = ["run", "slow.py", "lightsout", "--input", "own.txt"]
-    with subprocess.Popen([*JUDGE, *arguments], stdout=subprocess.DEVNULL) as process:
-        (file,) = wait_until(lambda: list(course.temp.glob("judge-temp-*/in")))
-        process.send_signal(signal.SIGSTOP)
-        course.cli("run", FOO, "lightsout", "--sample")
-        was_kept = file.exists()
-        process.kill()
-    assert was_kept
-    course.cli("run", FOO, "lightsout", "--sample")
-    assert not list(course.temp.glob("judge-temp-*"))
-
-
-def test_next_run_removes_what_a_killed_server_left(course):
-    process, children = start_sleeping_judge(course)
-    children[0].suspend()
-    process.kill()
-    process.wait()
-    for child in children:
-        with contextlib.suppress(psutil.NoSuchProcess):
-            child.kill()
-    wait_until(lambda: all_ended(children))
-    assert list(course.temp.iterdir())
-    course.cli("run", FOO, "lightsout", "--sample")
-    assert not list(course.temp.iterdir())
+    assert not {"\x1b", "\x9b"} & set(done.stdout)

@@ -45,7 +45,13 @@ C_RECURSION = Hint(
 )
 MISSING_MODULE = Hint(
     "imports a missing module",
-    "That module is not installed for this interpreter. If it is your own, hand it in too.",
+    "That module is not installed for this interpreter. If it is your own, hand it in too. "
+    "If another Python has it, `judge run --python PATH` uses that one.",
+)
+BREAKPOINT = Hint(
+    "stops in the debugger",
+    "breakpoint() started the debugger, which took the input for its commands. Remove it, and "
+    "print to stderr instead: print(..., file=sys.stderr).",
 )
 SHADOWED_MODULE = Hint(
     "file named like a module",
@@ -122,6 +128,8 @@ def _mistake_in(crash: Crash, program: Program) -> Hint | None:
                 if capped and _recurses_through_c(program.source.main_text)
                 else RECURSION
             )
+        case "BdbQuit":
+            return BREAKPOINT
         case "ModuleNotFoundError":
             return MISSING_MODULE
         case "AttributeError" | "ImportError" if f"module '{entry.removesuffix('.py')}'" in text:

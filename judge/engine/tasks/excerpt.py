@@ -11,7 +11,7 @@ from judge.engine.tasks.tools import Validator
 from judge.engine.tasks.worker import Worker
 from judge.errors import JudgeError
 from judge.formats.cases import open_data, read_whole
-from judge.model.diagnosis import Mismatch
+from judge.model.diagnosis import Puzzle
 from judge.text import shorten, visible
 
 _LINES = 12
@@ -19,19 +19,19 @@ _LINES = 12
 
 class Excerpt(Struct, frozen=True):
     input: Path
-    mismatch: Mismatch | None
+    puzzle: Puzzle | None
     validator: Validator | None
     """It marks where each puzzle starts."""
 
     def run(self, worker: Worker) -> tuple[str, str]:
         """(caption, text) of the failing puzzle, or else of the input's head."""
-        caption, first, count, at = "Input", 1, None, self.mismatch
+        caption, first, count, at = "Input", 1, None, self.puzzle
         if at and self.validator and self.validator.tool:
             with contextlib.suppress(JudgeError):  # the head of the input will do
                 marks = self.validator.check(worker, read_whole(self.input))
-                if starts := marks.puzzle_starts[at.puzzle_index :]:
+                if starts := marks.puzzle_starts[at.index :]:
                     first, count = starts[0], starts[1] - starts[0] if starts[1:] else None
-                    caption = f"Input of PUZZLE #{at.puzzle} (from line {first})"
+                    caption = f"Input of PUZZLE #{at.number} (from line {first})"
         with open_data(self.input) as file:
             most = min(count or _LINES + 1, _LINES + 1)
             lines = list(islice(each_line(file), first - 1, first - 1 + most))

@@ -11,9 +11,9 @@ from judge.engine.tasks.checking import check_output, interact
 from judge.engine.tasks.worker import Worker
 from judge.engine.verdict import decide, deserves_second_run, run_failure
 from judge.errors import JudgeError
-from judge.formats.cases import open_data, read_data
+from judge.formats.cases import open_data, read_data, written_case
 from judge.languages import family_of
-from judge.model.diagnosis import CompileError
+from judge.model.diagnosis import CompileError, Printed
 from judge.model.problem import Case
 from judge.model.program import Limits, Program, Runnable
 from judge.model.result import CaseResult, Check, RunOutcome, Verdict
@@ -38,6 +38,7 @@ class Job(Struct, frozen=True):
     cases: tuple[Case, ...]
     stop_at_failure: bool = True
     is_second_run: bool = False
+    is_unbuffered: bool = False
 
     @property
     def limits(self) -> Limits:
@@ -64,6 +65,13 @@ class Job(Struct, frozen=True):
                 break
         return JobResult(tuple(results))
 
+    def run_on(self, worker: Worker, text: bytes, answer: bytes | None) -> CaseResult:
+        """On another input, with the flags of its first case. The program must compile."""
+        with worker.sandbox.temporary_folder() as folder:
+            case = written_case(self.cases[0], folder, text, answer)
+            (result,) = replace(self, cases=(case,)).run(worker).cases
+        return result
+
 
 def _judge_output(
     worker: Worker, job: Job, runnable: Runnable, case: Case, given: AnonymousFile
@@ -73,12 +81,16 @@ def _judge_output(
         outcome = runner.run(Request(runnable, limits, given, output, case.arguments))
         refused, check = _was_refused_memory(job, runnable, outcome), None
         if not run_failure(outcome, limits, refused_memory=refused):
-            check = check_output(worker, job.rules, case, given, output)
+            check = Check(Verdict.RAN)
+            if case.is_judged:
+                check = check_output(worker, job.rules, case, given, output)
         verdict = decide(outcome, limits, check.verdict if check else None, refused_memory=refused)
         # Under a checker, an output shorter than the answer may be right too.
         if verdict is Verdict.OLE or not job.rules.checker:
             require_printable_answer(worker, job.rules, case)
         result = _result(job, case, outcome, verdict, check)
+        if job.rules.shown_lines and verdict not in (Verdict.AC, Verdict.OLE):
+            result = replace(result, printed=_printed(job, case, outcome, result, output))
         if verdict is not Verdict.WA or result.hint:
             return result
         from judge.diagnose.hints import hint_for_wrong_answer
@@ -88,6 +100,23 @@ def _judge_output(
                 job.program, outcome, (source, answer, got), result.mismatch, job.rules.comparison
             )
         return replace(result, hint=hint)
+
+
+def _printed(
+    job: Job, case: Case, outcome: RunOutcome, result: CaseResult, output: AnonymousFile
+) -> Printed | None:
+    if result.mismatch:
+        return None
+    from judge.diagnose import printed
+
+    most = job.rules.shown_lines
+    with open_data(case.answer) as answer, output.open() as got:
+        if result.verdict is Verdict.RAN:
+            return printed.whole(got)
+        if not result.cause:
+            return printed.beside_answer(answer, got, result.message or "", most)
+        was_killed = bool(outcome.stopped) or outcome.exit_code < 0
+        return printed.before_end(answer, got, most, is_whole=job.is_unbuffered or not was_killed)
 
 
 def _judge_dialogue(
@@ -117,13 +146,26 @@ def _result(
     job: Job, case: Case, outcome: RunOutcome, verdict: Verdict, check: Check | None
 ) -> CaseResult:
     figures = outcome.cpu_seconds, outcome.wall_seconds, outcome.memory_mb
+    shown_lines = job.rules.shown_lines
     if check and verdict is Verdict.AC:
-        return CaseResult(case.name, verdict, *figures, points=check.points, share=check.share)
+        result = CaseResult(case.name, verdict, *figures, points=check.points, share=check.share)
+        if not (shown_lines and outcome.stderr):
+            return result
+        from judge.diagnose.printed import both_ends
+
+        return replace(result, stderr=both_ends(outcome.stderr.splitlines(), shown_lines))
     from judge.diagnose.run import diagnose_run
     from judge.report.causes import describe_cause
 
     limits = job.limits
-    why = diagnose_run(verdict, outcome, limits, job.program, is_interactive=job.rules.interactive)
+    why = diagnose_run(
+        verdict,
+        outcome,
+        limits,
+        job.program,
+        is_interactive=job.rules.interactive,
+        shown_lines=shown_lines,
+    )
     if not check or check.verdict is not verdict:
         check = Check(verdict, describe_cause(why.cause, outcome, limits) if why.cause else None)
     near_miss = verdict is Verdict.TLE and deserves_second_run(outcome, limits)

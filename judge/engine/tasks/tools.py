@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from judge.engine.tasks.worker import Worker
+from judge.engine.tasks.worker import TOOL_LIMITS, Worker
 from judge.errors import UsageError
-from judge.model.program import Program, Tool
+from judge.model.program import Limits, Program, Tool
 from judge.sandbox import AnonymousFile
 from judge.text import last_line, shorten
 
@@ -47,12 +47,16 @@ class Solver(Struct, frozen=True):
     program: Program | None
     refusal: str = ""
     """Why there is none. That is an error only once an answer is needed."""
+    is_absent: bool = False
+    """There is simply none, as in a handout."""
+    role: str = "reference"
+    limits: Limits = TOOL_LIMITS
 
     def answer(self, worker: Worker, text: bytes) -> bytes:
         if not self.program:
             raise UsageError(self.refusal)
         with AnonymousFile.holding([text]) as given, AnonymousFile() as stdout:
-            worker.run_tool("reference", self.program, given, stdout)
+            worker.run_tool(self.role, self.program, given, stdout, limits=self.limits)
             return stdout.read()
 
 

@@ -15,6 +15,17 @@ TOOL_LIMITS = Limits(cpu_seconds=20, memory_mb=2048, output_mb=256)
 """For a setter's programs: generators, validators and references."""
 
 
+class ToolError(JudgeError):
+    """The program itself failed, not the machine."""
+
+    def __init__(self, role: str, verdict: Verdict, said: str) -> None:
+        super().__init__(role, verdict, said)
+        self.role, self.verdict, self._said = role, verdict, said
+
+    def __str__(self) -> str:
+        return f"the {self.role} {self._said}"
+
+
 class Worker:
     def __init__(self, builds: Builds, sandbox: Sandbox, *, warm: bool) -> None:
         self._builds, self.sandbox, self._warm = builds, sandbox, warm
@@ -43,8 +54,8 @@ class Worker:
     def build_tool(self, role: str, program: Program) -> Runnable:
         runnable = self.build(role, program)
         if isinstance(runnable, CompileError):
-            raise JudgeError(
-                f"the {role} {program.source.name} does not compile: {runnable.message}"
+            raise ToolError(
+                role, Verdict.CE, f"{program.source.name} does not compile: {runnable.message}"
             )
         return runnable
 
@@ -74,7 +85,7 @@ class Worker:
         said = describe_cause(why.cause, outcome, limits)
         if why.cause.kind is Kind.EXIT and (last_words := why.stderr.rpartition("\n")[2]):
             said += f": {last_words}"
-        raise JudgeError(f"the {role} {program.source.name} failed: {said}")
+        raise ToolError(role, verdict, f"{program.source.name} failed: {said}")
 
     def interrupt(self) -> None:
         self._interrupted = True

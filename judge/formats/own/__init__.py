@@ -52,4 +52,9 @@ class OwnFormat(Format):
     def judging_files(self, problem: Problem) -> dict[str, bytes]:
         from judge.formats.own.writing import judging_files
 
-        return judging_files(problem)
+        return judging_files(problem, {})
+
+    def handout_files(self, problem: Problem) -> dict[str, bytes]:
+        from judge.formats.own.writing import handout_files
+
+        return handout_files(problem)

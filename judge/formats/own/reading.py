@@ -13,7 +13,15 @@ from judge.formats.own.plan import expand_plan, split_arguments
 from judge.formats.settings import GroupSettings, ProblemSettings
 from judge.formats.workspace import Workspace
 from judge.formats.yaml_file import YamlFile
-from judge.model.problem import FULL_SCORE, Case, CompareMode, Comparison, Group, Problem
+from judge.model.problem import (
+    FULL_SCORE,
+    Case,
+    CompareMode,
+    Comparison,
+    Group,
+    HiddenGroup,
+    Problem,
+)
 from judge.model.program import Limits
 from judge.text import natural_key
 
@@ -46,6 +54,11 @@ def read_problem(
         generator=path if (path := folder / "generator.py").is_file() else None,
         plan=plan,
         stress_ladder=tuple(split_arguments(text, file.path) for text in settings.stress),
+        hidden_groups=tuple(
+            HiddenGroup(name, group.cases, group.points)
+            for name, group in settings.hidden_groups.items()
+        ),
+        handed_out=settings.handout,
     )
     warnings = staleness(problem) if with_cases else ()
     if mode != "checker" and (folder / "checker.py").is_file():
@@ -107,7 +120,9 @@ def _groups(cases: list[Case], settings: ProblemSettings, path: Path) -> tuple[G
     names = [name for name in dict.fromkeys([SAMPLE, *settings.groups, *found]) if name in found]
     chosen = {name: settings.groups.get(name, GroupSettings()) for name in names}
     unstated = [name for name in names if name != SAMPLE and chosen[name].points is None]
-    left = max(FULL_SCORE - sum(group.points or 0 for group in chosen.values()), 0)
+    # Cases that a student adds to a handout earn nothing.
+    full = 0 if settings.hidden_groups else FULL_SCORE
+    left = max(full - sum(group.points or 0 for group in chosen.values()), 0)
     return tuple(
         Group(
             name,

@@ -1,12 +1,48 @@
 """Write the files that make a folder of cases judge as a problem does."""
 
+import shlex
+from collections.abc import Mapping
+from pathlib import Path
+
 import yaml
 
+from judge.errors import UsageError, suggestion
+from judge.formats.format import PROBLEM_FILE
 from judge.formats.ignored_programs import refuse_ignored
-from judge.model.problem import Problem
+from judge.formats.own.manifest import MANIFEST_FILE
+from judge.model.problem import HiddenGroup, Problem
+
+_DATA_ENDINGS = (".in", ".ans", ".out", MANIFEST_FILE)
 
 
-def judging_files(problem: Problem) -> dict[str, bytes]:
+def handout_files(problem: Problem) -> dict[str, bytes]:
+    withheld = [g for g in problem.groups if not g.is_sample]
+    hidden = [
+        *problem.hidden_groups,
+        *(HiddenGroup(g.name, len(g.cases), g.points) for g in withheld),
+    ]
+    listed = {name: _listed_file(problem, name).read_bytes() for name in problem.handed_out}
+    has_generator = problem.generator and problem.generator.name in listed
+    more = {
+        "stress": list(map(shlex.join, problem.stress_ladder)) if has_generator else [],
+        "hidden_groups": {g.name: {"cases": g.cases, "points": g.points} for g in hidden},
+    }
+    return listed | judging_files(problem, {key: value for key, value in more.items() if value})
+
+
+def _listed_file(problem: Problem, name: str) -> Path:
+    # Not `problem.yaml`: with its plan, the generator would make the secret cases.
+    allowed = [p.name for p in sorted(problem.folder.iterdir()) if p.is_file()]
+    allowed = [n for n in allowed if n != PROBLEM_FILE and not n.lower().endswith(_DATA_ENDINGS)]
+    if name not in allowed:
+        raise UsageError(
+            f"{problem.folder / PROBLEM_FILE}: `handout` lists '{name}', but takes only files "
+            f"beside it that hold no test data. {suggestion(name, allowed)}"
+        )
+    return problem.folder / name
+
+
+def judging_files(problem: Problem, more_settings: Mapping[str, object]) -> dict[str, bytes]:
     refuse_ignored(problem.ignored_judges)  # the copy would judge without them, and not say so
     limits, rule = problem.limits, problem.comparison
     settings = {
@@ -20,9 +56,10 @@ def judging_files(problem: Problem) -> dict[str, bytes]:
         "compare": rule.mode,
         "float_absolute_tolerance": rule.absolute_tolerance,
         "float_relative_tolerance": rule.relative_tolerance,
+        **more_settings,
     }
     stated = {key: value for key, value in settings.items() if value is not None}
-    files = {"problem.yaml": yaml.safe_dump(stated, sort_keys=False, allow_unicode=True).encode()}
+    files = {PROBLEM_FILE: yaml.safe_dump(stated, sort_keys=False, allow_unicode=True).encode()}
     return files | {
         path.name: path.read_bytes() for path in (problem.checker, problem.validator) if path
     }

@@ -7,9 +7,11 @@ import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from judge.languages.family import Family
-from judge.languages.sources import HEADERS
-from judge.model.program import LanguageSettings, Source
+from judge.languages.sources import HEADERS, make_program
+from judge.model.program import LanguageSettings, Program, Source
 
 if TYPE_CHECKING:
     from judge.languages.reading import Project, Reading
@@ -27,6 +29,15 @@ _CPP = LanguageSettings(
     package="g++",
 )
 _WINDOWS_STACK_BYTES = 256 << 20
+_UNBUFFERING_HEADER = "judge_unbuffered.inc"
+_UNBUFFERING = b"""\
+#include <stdio.h>
+__attribute__((constructor)) static void judge_unbuffer(void) { setvbuf(stdout, 0, _IONBF, 0); }
+#ifdef __cplusplus
+#include <iostream>
+static std::ostream &judge_unbuffered = std::cout << std::unitbuf;
+#endif
+"""
 _SIGNS_OF_CPP = (b"std::", b"using namespace", b"<iostream>")
 
 
@@ -47,6 +58,13 @@ class CFamily(Family):
         from judge.languages.c.assembly import readings
 
         return readings(project, language)
+
+    def unbuffered(self, program: Program) -> Program:
+        source, language = program.source, program.language
+        return make_program(
+            replace(source, files=(*source.files, (_UNBUFFERING_HEADER, _UNBUFFERING))),
+            replace(language, compile=(*language.compile, "-include", f"./{_UNBUFFERING_HEADER}")),
+        )
 
     def compiler_options(self, source: Source) -> Iterable[str]:
         """Headers are found wherever they lie, as a Makefile or an editor's project would."""

@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from judge.languages.family import Family
 from judge.languages.python.compiling import compile_python, is_readable
 from judge.languages.python.interpreter import find_python
+from judge.languages.sources import make_program
 from judge.model.diagnosis import CompileError
 from judge.model.program import Language, LanguageSettings, Limits, Program, Runnable, Source
 from judge.model.result import RunOutcome
@@ -70,6 +73,11 @@ class PythonFamily(Family):
 
     def compile(self, program: Program, runner: Runner, seconds: float) -> Runnable | CompileError:
         return compile_python(program, runner)
+
+    def unbuffered(self, program: Program) -> Program:
+        python, *arguments = program.language.run
+        language = replace(program.language, run=(python, "-u", *arguments), can_fork=False)
+        return make_program(program.source, language)
 
     def read_ending(self, outcome: RunOutcome, source: Source) -> Ending:
         from judge.languages.python.tracebacks import read_ending

@@ -2,7 +2,7 @@
 
 import ctypes
 from ctypes import c_int, c_int64, c_size_t, c_uint64
-from ctypes.wintypes import BOOL, DWORD, HANDLE, LPCWSTR, LPVOID, UINT
+from ctypes.wintypes import BOOL, DWORD, HANDLE, LPCWSTR, LPVOID, LPWSTR, UINT
 from typing import Any
 
 MAX_PROCESSES = 64
@@ -90,6 +90,7 @@ _CALLS = (
     ("K32GetProcessMemoryInfo", BOOL, (HANDLE, LPVOID, DWORD)),
     ("CreateEventW", HANDLE, (LPVOID, BOOL, BOOL, LPCWSTR)),
     ("SetEvent", BOOL, (HANDLE,)),
+    ("GetShortPathNameW", DWORD, (LPCWSTR, LPWSTR, DWORD)),
     ("CloseHandle", BOOL, (HANDLE,)),
 )
 
@@ -102,6 +103,13 @@ def load() -> ctypes.WinDLL:
         call.restype, call.argtypes, call.errcheck = result, arguments, _checked
     library.WaitForSingleObject.argtypes = (HANDLE, DWORD)
     return library
+
+
+def short_path(calls: ctypes.WinDLL, path: str) -> str:
+    """In ASCII, such as C:\\Users\\5F20~1, where the disk keeps such names."""
+    buffer = ctypes.create_unicode_buffer(calls.GetShortPathNameW(path, None, 0))
+    calls.GetShortPathNameW(path, buffer, len(buffer))
+    return buffer.value
 
 
 def _checked(result: Any, *_: object) -> Any:

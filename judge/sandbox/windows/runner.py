@@ -117,9 +117,13 @@ class WindowsRunner(BoxedRunner):
         language = self._language
         # DLLs are found by the PATH, where another program's libstdc++ often comes first.
         tools = os.path.dirname((language.compile or language.run)[0])
+        scratch = box.scratch.path
+        if not scratch.isascii():  # MinGW could not spell it
+            with contextlib.suppress(OSError):
+                scratch = kernel.short_path(self._calls, scratch)
         return {
             **{name: os.environ[name] for name in _INHERITED.split() if name in os.environ},
-            **dict.fromkeys(("HOME", "TEMP", "TMP"), box.scratch.path),
+            **dict.fromkeys(("HOME", "TEMP", "TMP"), scratch),
             "PATH": os.pathsep.join((tools, os.environ.get("PATH", ""))),
             **dict(ENVIRONMENT + language.environment),
         }

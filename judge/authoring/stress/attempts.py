@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from judge.authoring.generator import REPLAY, Draw, Generator
 from judge.engine.tasks.job import Job
 from judge.engine.tasks.tools import Solver, Validator
-from judge.engine.tasks.worker import Worker
+from judge.engine.tasks.worker import ToolError, Worker
 from judge.errors import JudgeError
 from judge.hashing import digest
 from judge.model.diagnosis import Kind
@@ -28,6 +27,21 @@ class Failure(Struct, frozen=True):
         return verdict, (cause.kind, cause.name) if cause and verdict is Verdict.RE else None
 
 
+class Unanswered(JudgeError):
+    """The solver failed on the input `text`."""
+
+    def __init__(self, message: str, verdict: Verdict, text: bytes) -> None:
+        super().__init__(message, verdict, text)
+        self.message, self.verdict, self.text = message, verdict, text
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class InvalidDraw(JudgeError):
+    pass
+
+
 class Target(Struct, frozen=True):
     """The solution, and the problem's programs that make, check and answer an input for it."""
 
@@ -41,12 +55,11 @@ class Target(Struct, frozen=True):
         return self.validator.check(worker, text, self.job.cases[0].validator_arguments).complaint
 
     def failure_on(self, worker: Worker, text: bytes) -> Failure | None:
-        answer = self.solver.answer(worker, text)
-        with worker.sandbox.temporary_folder() as folder:
-            case = replace(self.job.cases[0], input=folder / "in", answer=folder / "ans")
-            case.input.write_bytes(text)
-            case.answer.write_bytes(answer)
-            (result,) = replace(self.job, cases=(case,)).run(worker).cases
+        try:
+            answer = self.solver.answer(worker, text)
+        except ToolError as error:
+            raise Unanswered(str(error), error.verdict, text) from None
+        result = self.job.run_on(worker, text, answer)
         if result.verdict is Verdict.JE:
             raise JudgeError(result.message)
         return None if result.verdict is Verdict.AC else Failure(text, answer, result)
@@ -62,15 +75,15 @@ class TryDraw(Struct, frozen=True):
     def run(self, worker: Worker) -> tuple[Draw, Failure | None] | None:
         """None if the input is of no use."""
         draw = self.target.generator.draw(worker, self.recipe, self.cap)
+        if not draw.text.strip() and self.target.generator.is_users:
+            raise InvalidDraw(f"{self.target.generator.name} printed nothing")
         if digest([draw.text]) in self.passed:
             return None
         if complaint := self.target.complaint(worker, draw.text):
             if self.cap:  # small choices can meet in a way that the generator never does by itself
                 return None
-            raise JudgeError(
-                "the validator refuses the input of generator.py "
-                f"{' '.join(self.recipe.arguments)}: {complaint}"
-            )
+            command = " ".join((self.target.generator.name, *self.recipe.arguments))
+            raise InvalidDraw(f"the validator refuses the input of {command}: {complaint}")
         failure = self.target.failure_on(worker, draw.text)
         if failure and failure.result.doubtful:
             failure = self.target.failure_on(worker, draw.text)

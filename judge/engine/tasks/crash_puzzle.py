@@ -1,0 +1,59 @@
+"""Find the puzzle that a program crashes on, by running it on fewer of them."""
+
+import bisect
+import re
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge.engine.tasks.job import Job
+from judge.engine.tasks.tools import Validator
+from judge.engine.tasks.worker import Worker
+from judge.formats.cases import read_whole
+from judge.model.diagnosis import Cause, Puzzle
+from judge.model.result import Verdict
+
+
+class _CannotTell(Exception):
+    pass
+
+
+class CrashPuzzle(Struct, frozen=True):
+    job: Job
+    """Of the one case."""
+    cause: Cause
+    validator: Validator
+    """It marks where each puzzle starts."""
+
+    def run(self, worker: Worker) -> Puzzle | None:
+        """The last puzzle of the shortest start of the input that crashes in the same way."""
+        case = self.job.cases[0]
+        text = read_whole(case.input)
+        starts = self.validator.check(worker, text, case.validator_arguments).puzzle_starts
+        if len(starts) < 2:
+            return None
+        lines = text.splitlines(keepends=True)
+        head = b"".join(lines[: starts[0] - 1])
+
+        def crashes(count: int) -> bool:
+            counted = re.sub(rb"\b%d\b" % len(starts), b"%d" % count, head, count=1)
+            return self._crashes(
+                worker, counted + b"".join(lines[starts[0] - 1 : starts[count] - 1])
+            )
+
+        try:
+            index = bisect.bisect_left(range(1, len(starts)), True, key=crashes)
+        except _CannotTell:
+            return None
+        return Puzzle(index + 1, index)
+
+    def _crashes(self, worker: Worker, text: bytes) -> bool:
+        case = self.job.cases[0]
+        if self.validator.check(worker, text, case.validator_arguments).complaint:
+            raise _CannotTell
+        result = self.job.run_on(worker, text, None)
+        if result.verdict is Verdict.RAN:
+            return False
+        if result.cause and replace(result.cause, detail="") == replace(self.cause, detail=""):
+            return True
+        raise _CannotTell

@@ -1,0 +1,127 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from tests.support import FOO, JUDGE, ROOT, all_ended, command, edit, snapshot, wait_until
+
+# Ctrl-C goes to every process of a console, so it is pressed from within one of its own.
+PRESSES_CONTROL_C = """
+import ctypes, os, signal, sys, threading, time
+from judge.__main__ import main
+
+def press():
+    while not os.path.exists("press"):
+        time.sleep(0.05)
+    ctypes.windll.kernel32.GenerateConsoleCtrlEvent(signal.CTRL_C_EVENT, 0)
+
+ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
+threading.Thread(target=press, daemon=True).start()
+main()
+"""
+
+
+def test_control_c_ends_a_run_at_once_and_leaves_nothing(course):
+    course.problem()
+    course.write("s.py", "import time; open('started', 'w').close(); time.sleep(60)")
+    arguments = [sys.executable, "-c", PRESSES_CONTROL_C, "run", "s.py", "p", "--time-limit", "30"]
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(
+        arguments, creationflags=subprocess.CREATE_NO_WINDOW, **streams
+    ) as process:
+        wait_until(lambda: list(course.temp.glob("*/scratch/started")))
+        children = psutil.Process(process.pid).children(recursive=True)
+        course.write("press", "")
+        assert process.wait(30) == 130
+    wait_until(lambda: all_ended(children), 10)
+    assert list(course.temp.iterdir()) == []
+
+
+def test_limits_see_through_a_launcher(course):
+    """A virtual environment's python.exe starts the real one as its child."""
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", "env"], check=True)
+    python = str(course.root / "env/Scripts/python.exe")
+    spin = course.case(
+        "import time\nwhile time.process_time() < 9: pass", python=python, time_limit=0.5
+    )
+    assert "s of CPU time (limit 0.5 s), while running solution.py, line 2" in spin.message
+    hog = course.case("import time\nheld = b'x' * (300 << 20)\ntime.sleep(5)", python=python)
+    assert hog.verdict == "MLE"
+
+
+@pytest.mark.parametrize(
+    ("code", "verdict", "words"),
+    [(0xC00000FD, "RE", "overflowed the stack"), (0xC0000135, "JE", "could not load a DLL")],
+)
+def test_ends_that_only_windows_has(course, code, verdict, words):
+    case = course.case(f"import os; os._exit({code - 2**32})")
+    assert (case.verdict, words in (case.hint.text if case.hint else case.message)) == (
+        verdict,
+        True,
+    )
+
+
+def test_printed_command_works_in_cmd(course):
+    course.problem(name="题 目")
+    course.write("a & b/$1 (2), ^3.py", "print('no')")
+    done = course.cli("run", "a & b\\$1 (2), ^3.py", "题 目", env={"PROMPT": "$P$G"})
+    line = done.stdout.splitlines()[-1].replace("judge", subprocess.list2cmdline(JUDGE), 1)
+    again = subprocess.run(line, shell=True, capture_output=True, check=False)
+    assert (again.returncode, b"expected ok, got no" in again.stdout) == (1, True)
+
+
+def test_output_is_utf_8_in_a_file_and_in_the_consoles_code_page_in_a_pipe(course):
+    with open("saved.txt", "wb") as file:
+        subprocess.run([*JUDGE, "show", "lightsout", "--lang", "zh"], stdout=file, check=True)
+    assert "熄灯" in (course.root / "saved.txt").read_text("utf-8")
+    piping = f"""
+        import ctypes, subprocess
+        ctypes.windll.kernel32.SetConsoleOutputCP(936)
+        shown = {[*JUDGE, "show", "lightsout", "--lang", "zh"]!r}
+        open("piped.txt", "wb").write(subprocess.check_output(shown, stderr=open("CONOUT$", "w")))
+    """
+    script = [sys.executable, course.write("piping.py", piping)]
+    subprocess.run(
+        script, creationflags=subprocess.CREATE_NO_WINDOW, capture_output=True, check=True
+    )
+    assert "熄灯".encode("gbk") in (course.root / "piped.txt").read_bytes()
+
+
+def test_data_that_is_open_elsewhere_is_replaced_whole_or_not_at_all(course, largest):
+    before = snapshot(largest / "data")
+    edit(largest / "generator.py", "print(count)", "print(count, end=' \\n')")
+    with next((largest / "data/secret").rglob("*.in")).open():
+        done = command(course, "generate", "largest")
+    assert (done.returncode, "Close any program" in done.stderr) == (3, True)
+    assert snapshot(largest / "data") == before
+    assert command(course, "generate", "largest").returncode == 0
+    assert sorted(os.listdir(largest)) == sorted(
+        os.listdir(ROOT / "judge/authoring/template/problem")
+    )
+
+
+def test_read_only_file_of_a_run_is_removed(course):
+    course.problem({"1": ("", "ok"), "2": ("", "ok")})
+    source = "import os; open('f', 'x').close(); os.chmod('f', 0o400); print('ok')"
+    assert course.judge(source, jobs=1).verdict == "AC"
+    assert list(course.temp.iterdir()) == []
+
+
+@pytest.mark.slow
+def test_readme_command_in_a_fresh_clone(course):
+    for name in ("judge", "problems", "reference"):
+        shutil.copytree(ROOT / name, name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("launch", "pyproject.toml", "requirements-dev.txt", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, name)
+    course.write("submissions/foo.py", FOO.read_bytes())
+    (line,) = (
+        line
+        for line in (ROOT / "README.md").read_text("utf-8").splitlines()
+        if line.startswith("py launch")
+    )
+    line = line.replace("py", f'"{sys.executable}"', 1)
+    done = subprocess.run(line, shell=True, capture_output=True, check=False)
+    assert (done.returncode, b"AC (accepted)" in done.stdout) == (0, True), done.stderr
