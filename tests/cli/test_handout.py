@@ -90,7 +90,7 @@ def test_stress_against_a_brute_force_finds_shrinks_and_replays(course, primes):
     done = command(course, *STRESS, *OWN)
     assert (done.returncode, "the output of brute.py" in done.stdout) == (1, True)
     found = int((course.root / "counterexamples/largest-prime/counterexample.in").read_text())
-    assert found in (4, 9, 25, 49)
+    assert found in (4, 9, 10, 25, 26, 27, 28, 49, 50, 51, 52)  # squares, up to the next prime
     replay = shlex.split(done.stdout.splitlines()[-1])[1:]
     assert command(course, *replay).returncode == 1
     course.write("mine.py", RIGHT)

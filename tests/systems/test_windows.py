@@ -91,16 +91,14 @@ def test_output_is_utf_8_in_a_file_and_in_the_consoles_code_page_in_a_pipe(cours
 
 
 def test_data_that_is_open_elsewhere_is_replaced_whole_or_not_at_all(course, largest):
-    before = snapshot(largest / "data")
+    before, names = snapshot(largest / "data"), os.listdir(largest)
     edit(largest / "generator.py", "print(count)", "print(count, end=' \\n')")
     with next((largest / "data/secret").rglob("*.in")).open():
         done = command(course, "generate", "largest")
     assert (done.returncode, "Close any program" in done.stderr) == (3, True)
     assert snapshot(largest / "data") == before
     assert command(course, "generate", "largest").returncode == 0
-    assert sorted(os.listdir(largest)) == sorted(
-        os.listdir(ROOT / "judge/authoring/template/problem")
-    )
+    assert os.listdir(largest) == names
 
 
 def test_read_only_file_of_a_run_is_removed(course):

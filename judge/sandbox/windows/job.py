@@ -18,6 +18,7 @@ from judge.sandbox.windows import kernel
 
 _THREAD_COUNT_SECONDS = 0.1  # counting them lists every thread of the machine
 _EXIT_MILLISECONDS = 2000
+_CONSOLE_HOST = "\\conhost.exe"  # in the job too, but the system's
 _TO_WATCH = kernel.PROCESS_QUERY_LIMITED_INFORMATION | kernel.PROCESS_VM_READ | kernel.SYNCHRONIZE
 
 _Record = TypeVar("_Record", kernel.Accounting, kernel.ProcessIds)
@@ -87,8 +88,9 @@ class Job:
         for pid in live - self._handles.keys():
             with contextlib.suppress(OSError, psutil.Error):  # it has just ended
                 self._handles[pid] = self._calls.OpenProcess(_TO_WATCH, False, pid)
-                if (process := psutil.Process(pid)).name().lower() != "conhost.exe":
-                    self._programs[pid] = process
+                path = kernel.image_path(self._calls, self._handles[pid])
+                if not path.lower().endswith(_CONSOLE_HOST):
+                    self._programs[pid] = psutil.Process(pid)
         return [self._programs[pid] for pid in live if pid in self._programs]
 
     def _cpu_seconds(self, live: list[psutil.Process]) -> float:

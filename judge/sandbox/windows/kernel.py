@@ -1,5 +1,6 @@
 """The calls of kernel32 that neither Python nor psutil offers, by Microsoft's reference."""
 
+import contextlib
 import ctypes
 from ctypes import c_int, c_int64, c_size_t, c_uint64
 from ctypes.wintypes import BOOL, DWORD, HANDLE, LPCWSTR, LPVOID, LPWSTR, UINT
@@ -88,6 +89,7 @@ _CALLS = (
     ("TerminateJobObject", BOOL, (HANDLE, UINT)),
     ("OpenProcess", HANDLE, (DWORD, BOOL, DWORD)),
     ("K32GetProcessMemoryInfo", BOOL, (HANDLE, LPVOID, DWORD)),
+    ("QueryFullProcessImageNameW", BOOL, (HANDLE, DWORD, LPWSTR, LPVOID)),
     ("CreateEventW", HANDLE, (LPVOID, BOOL, BOOL, LPCWSTR)),
     ("SetEvent", BOOL, (HANDLE,)),
     ("GetShortPathNameW", DWORD, (LPCWSTR, LPWSTR, DWORD)),
@@ -109,6 +111,14 @@ def short_path(calls: ctypes.WinDLL, path: str) -> str:
     """In ASCII, such as C:\\Users\\5F20~1, where the disk keeps such names."""
     buffer = ctypes.create_unicode_buffer(calls.GetShortPathNameW(path, None, 0))
     calls.GetShortPathNameW(path, buffer, len(buffer))
+    return buffer.value
+
+
+def image_path(calls: ctypes.WinDLL, process: int) -> str:
+    """Empty if it cannot be told."""
+    buffer = ctypes.create_unicode_buffer(1024)
+    with contextlib.suppress(OSError):
+        calls.QueryFullProcessImageNameW(process, 0, buffer, ctypes.byref(DWORD(len(buffer))))
     return buffer.value
 
 
