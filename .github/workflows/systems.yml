@@ -24,4 +24,4 @@ jobs:
       - name: The README's first command
         run: python launch judge run submissions/foo.py lightsout
       - name: Sample submissions and the command line
-        run: python launch pytest -n auto -m "slow or not slow" tests/cli tests/systems tests/test_bundled.py
+        run: python launch pytest -n auto -m "slow or not slow" tests/cli tests/systems

@@ -16,9 +16,10 @@ from judge.errors import JudgeError, UsageError
 from judge.formats.problem import load_problem
 from judge.formats.settings import LimitSettings
 from judge.formats.workspace import Workspace
-from judge.model.diagnosis import SHOWN_LINES
+from judge.model.diagnosis import SHOWN_LINES, Hint
 from judge.model.program import Program
 from judge.model.result import RunResult, Verdict
+from judge.text import visible
 
 __all__ = ["JudgeError", "UsageError", "Verdict", "run"]
 
@@ -102,6 +103,10 @@ def judge_solution(
             return followed_up(session, program, result, lines, is_patient=is_chosen)
 
         result = with_folder_hint(agreed_result(judge, programs), solution)
+        if options.expected and problem.checker and result.verdict is Verdict.JE:
+            said = f"The checker took {options.expected} for a right answer. Check that it is one."
+            hint = Hint("the expected output may be wrong", visible(said))
+            result = result.with_cases(lambda case: replace(case, hint=hint))
         return session.with_input_excerpt(result)
 
 

@@ -102,6 +102,9 @@ def with_folder_hint(result: RunResult, path: Path) -> RunResult:
         f"A file is judged alone, without the {needed[0]} beside it. "
         f"Give its folder, {quoted(path.parent)}, in place of the file."
     )
+    beside_it = path.with_name(needed[0])
+    if not error and beside_it.is_file() and beside_it.suffix != path.suffix:
+        text = f"If {needed[0]} is a test input, read from standard input instead. If not: {text}"
     hint = Hint("needs a file that lies beside it", visible(text))
 
     def hinted(case: CaseResult) -> CaseResult:

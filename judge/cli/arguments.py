@@ -1,6 +1,7 @@
 """Kinds of argument, each with its shell completion."""
 
 import contextlib
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,9 +15,16 @@ if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
 
-def path() -> click.Path:
+class _Path(click.Path):
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> "list[CompletionItem]":
+        return _paths(incomplete)
+
+
+def path(kind: type[str] | type[Path] = Path) -> click.Path:
     """Whoever opens it says what is wrong with it."""
-    return click.Path(readable=False, path_type=Path)
+    return _Path(readable=False, path_type=kind)
 
 
 def complete_problem(_: click.Context, __: click.Parameter, start: str) -> "list[CompletionItem]":
@@ -27,4 +35,12 @@ def complete_problem(_: click.Context, __: click.Parameter, start: str) -> "list
     with contextlib.suppress(UsageError, OSError):
         names = [name for name in Workspace.current().problem_folders() if quoted(name) == name]
     found = [CompletionItem(name) for name in names if name.startswith(start)]
-    return found or [CompletionItem(start, type="file")]
+    return found or _paths(start)
+
+
+def _paths(start: str) -> "list[CompletionItem]":
+    """Given nothing, PowerShell completes paths itself, and quotes them as click does not."""
+    from click.shell_completion import CompletionItem
+
+    is_powershell = os.environ.get("_JUDGE_COMPLETE", "").startswith("powershell")
+    return [] if is_powershell else [CompletionItem(start, type="file")]

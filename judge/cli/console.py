@@ -3,6 +3,7 @@
 import io
 import os
 import signal
+import stat
 import sys
 
 
@@ -21,7 +22,6 @@ def _encoding_for(stream: io.TextIOWrapper) -> str | None:
     """On Windows, PowerShell and `more` read a pipe in the console's code page. A file is UTF-8."""
     if sys.platform != "win32" or stream.isatty() or os.environ.get("PYTHONIOENCODING"):
         return None
-    of_console = (
-        None if os.path.isfile(stream.fileno()) else os.device_encoding(2) or os.device_encoding(0)
-    )
+    is_file = stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
+    of_console = None if is_file else os.device_encoding(2) or os.device_encoding(0)
     return of_console or "utf-8"

@@ -31,20 +31,20 @@ def run_options(function: Callable[..., int]) -> Callable[..., int]:
 
 
 @click.command("grade", short_help="Grade a class from a folder or the course site's zip.")
-@click.argument("source", type=click.Path(readable=False))
+@click.argument("source", type=path(str))
 @click.argument(
     "problems", nargs=-1, required=True, metavar="PROBLEM...", shell_complete=complete_problem
 )
 @click.option("--out", type=path(), required=True, metavar="DIR", help="Results go here; reuse it.")
 @click.option(
     "--roster",
-    type=click.Path(readable=False),
+    type=path(str),
     metavar="FILE",
     help="Students, or the site's gradebook export.",
 )
 @click.option(
     "--groups",
-    type=click.Path(readable=False),
+    type=path(str),
     metavar="FILE",
     help="Students with a group column, for teams.",
 )

@@ -31,7 +31,7 @@ from judge.text import visible
 @click.option("--memory-limit", type=float, metavar="MIB", help="Memory for each case.")
 @click.option(
     "--python",
-    type=click.Path(readable=False),
+    type=path(str),
     metavar="PATH",
     help="The interpreter for the solution (3.8 or later).",
 )

@@ -49,12 +49,12 @@ def command(
 
     \b
     With only a handout: judge stress mine.py frog --against brute.py --generator gen.py
-    Exit code: 0 none failed, 1 one did, 2 there was nothing new to try.
+    Exit code: 0 none failed, 1 one did, 2 wrong usage, or a handout with no generator.
     """
     workspace = Workspace.current()
     problem = _load(name, workspace)
     is_generated = bool(generator or problem.generator)
-    if not (is_generated or against or problem.has_only_samples):
+    if not (is_generated or against or problem.is_handout):
         warn(f"{problem.name} has no generator.py, so its own cases are tried, smallest first")
     seed = secrets.randbelow(10**9) if seed is None else seed
     with Progress("Trying") as progress, open_session(problem, workspace) as session:
@@ -127,6 +127,8 @@ def _success(found: Stressed, options: StressOptions, *, is_generated: bool) -> 
     lines = [f"No failure in {counted(found.tried, 'case')} (seed {options.seed})."]
     if found.different < found.tried:
         lines[0] += f" They had {counted(found.different, 'different input')}."
+    if options.generator and 10 * found.different < found.tried:
+        lines.append("That is few. Seed the generator from its first argument, not from the clock.")
     if options.against:
         lines.append(f"That shows only that it agrees with {options.against.source.name}.")
     if found.stopped_by:

@@ -12,6 +12,7 @@ from judge.model.diagnosis import Printed, Puzzle
 from judge.text import counted, shorten, visible
 
 _LINE_WIDTH = 200
+_LOOSE_HEADER = re.compile(rb"puzzle ?#? ?(\d{1,18})\W{0,3}$", re.I)  # also after a prompt
 
 
 def whole(output: BinaryIO) -> Printed:
@@ -31,14 +32,17 @@ def both_ends(lines: Iterable[bytes | str], most: int) -> str:
 
 def before_end(expected: BinaryIO, output: BinaryIO, most: int, *, is_whole: bool) -> Printed:
     """Of a run that crashed or was stopped."""
-    text, wanted = both_ends(each_line(output), most), puzzles.blocks(expected)
-    started = deque(enumerate(puzzles.blocks(output), 1), maxlen=1)
-    sizes = [(block.number, len(block.rows)) for block in wanted]
-    done = 0
-    if started and (count := started[0][0]) <= len(sizes):
-        done = count - (len(started[0][1].rows) < sizes[count - 1][1])
-    elif started:
-        sizes = []  # with more headers than puzzles, they say nothing
+    text = both_ends(each_line(output), most)
+    sizes = [(block.number, len(block.rows)) for block in puzzles.blocks(expected)]
+    started = rows = 0
+    for line in each_line(output) if sizes else ():
+        if not (header := _LOOSE_HEADER.search(line)):
+            rows += bool(line.strip())
+        elif started < len(sizes) and int(header[1]) == sizes[started][0]:
+            started, rows = started + 1, 0
+        else:
+            return Printed(text, is_whole)  # headers that are out of step say nothing
+    done = started and started - (rows < sizes[started - 1][1])
     # With no header at all, it may be one that prints only at its end.
     is_within = is_whole and started and done < len(sizes)
     puzzle = Puzzle(sizes[done][0], done) if is_within else None

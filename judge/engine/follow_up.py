@@ -25,11 +25,15 @@ def followed_up(
     job = Job(program, rules, (result.case_named(failure.name),), is_second_run=True)
     if not printed.is_whole and (is_patient or not failure.cause.was_stopped):
         printed = _unbuffered(session, job, failure) or printed
-    is_past_the_last = printed.is_whole and printed.puzzles_printed == printed.puzzle_count
-    if failure.verdict is Verdict.RE and printed.puzzle_count and not is_past_the_last:
+    is_past_the_last = printed.is_whole and 0 < printed.puzzle_count == printed.puzzles_printed
+    may_have_puzzles = printed.puzzle_count or not job.cases[0].is_judged
+    if failure.verdict is Verdict.RE and may_have_puzzles and not is_past_the_last:
         with contextlib.suppress(JudgeError, UsageError):  # the report is good without it
-            if puzzle := session.executor.run(CrashPuzzle(job, failure.cause, session.validator)):
-                printed = replace(printed, puzzle=puzzle, was_isolated=True)
+            found = session.executor.run(CrashPuzzle(job, failure.cause, session.validator))
+            if found and found[0].index + 1 >= printed.puzzles_printed:
+                printed = replace(
+                    printed, puzzle=found[0], puzzle_count=found[1], was_isolated=True
+                )
     return result.with_cases(lambda c: replace(c, printed=printed) if c is failure else c)
 
 

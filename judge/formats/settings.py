@@ -79,5 +79,6 @@ class ProblemSettings(Struct, frozen=True):
     stress: tuple[Text, ...] = ()
     scoring: Scoring = "groups"
     groups: dict[str, GroupSettings] = field(default_factory=dict)
+    seed: Text | None = None
     handout: tuple[Text, ...] = ()
     hidden_groups: dict[str, HiddenGroupSettings] = field(default_factory=dict)

@@ -145,8 +145,9 @@ class Problem(Struct, frozen=True):
         return sum(group.cases for group in self.hidden_groups)
 
     @property
-    def has_only_samples(self) -> bool:
-        return all(group.is_sample for group in self.groups)
+    def is_handout(self) -> bool:
+        """One from 0.1 names no hidden groups, but has only samples."""
+        return bool(self.hidden_groups) or all(group.is_sample for group in self.groups)
 
     @property
     def ignored_judges(self) -> list[IgnoredProgram]:

@@ -99,7 +99,7 @@ def _passed_sections(result: RunResult, style: Style) -> Iterator[list[str]]:
         yield [
             f"{style.note('This is not your grade:')} {hidden}, worth {worth} points, did not run."
         ]
-    elif problem.has_only_samples:
+    elif problem.is_handout:
         yield [f"{style.note('This is not your grade:')} hidden cases may follow these samples."]
 
 
@@ -108,12 +108,14 @@ def _how_far(printed: Printed) -> list[str]:
     if printed.puzzle:
         name, before = f"PUZZLE #{printed.puzzle.number}", printed.puzzle.index
         if not printed.was_isolated:
-            return [f"It had printed {done} of {counted(count, 'puzzle')}, but not all of {name}."]
+            return [f"Its output stops before the end of {name} of {count}."]
         proof = f" With only the {counted(before, 'puzzle')} before that, it does not."
         return [f"It crashes on {name} of {count}.{proof if before else ''}"]
     if not (printed.is_whole and count):
         return []
-    return ["It had printed every puzzle." if done else "It had not printed any puzzle yet."]
+    if done:
+        return ["It had printed every puzzle."]
+    return [] if printed.text else ["It had not printed any puzzle yet."]
 
 
 def _prints(case: CaseResult) -> Iterator[list[str]]:

@@ -257,3 +257,13 @@ def test_gradescope_autograder_runs_in_a_stand_in_tree(course):
     done = subprocess.run(["bash", root / "run_autograder"], capture_output=True, check=False)
     assert b"a person must grade this" in done.stderr
     assert not (root / "results/results.json").exists()
+
+
+def test_what_a_submission_prints_on_the_way_is_not_stored(course):
+    course.problem()
+    course.write("class/ann/p.py", "print('OUT' + 'PUT'); 1 / 0")
+    course.write("class/bob/p.py", "import sys; print('ok'); print('ERR' + 'ORS', file=sys.stderr)")
+    assert course.cli("grade", "class", "p", "--out", "out", "--no-sandbox").returncode == 0
+    stored = stored_results()
+    assert {result["verdict"] for result in stored} == {"AC", "RE"}
+    assert not any(word in str(stored) for word in ("OUTPUT", "ERRORS"))

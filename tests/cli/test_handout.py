@@ -1,6 +1,7 @@
 """A student's own testing, with nothing but a handout."""
 
 import json
+import re
 import shlex
 import shutil
 
@@ -10,11 +11,11 @@ from tests.support import FOO, ROOT, command, edit, snapshot
 
 BRUTE = """
     n = int(input())
-    print(max(k for k in range(2, n + 1) if all(k % d for d in range(2, k))))
+    print(max(k for k in range(2, n) if all(k % d for d in range(2, k))))
 """
 # It takes the square of a prime for a prime.
 WRONG = """
-    n = int(input())
+    n = int(input()) - 1
     while any(n % d == 0 for d in range(2, n) if d * d < n):
         n -= 1
     print(n)
@@ -90,7 +91,19 @@ def test_stress_against_a_brute_force_finds_shrinks_and_replays(course, primes):
     done = command(course, *STRESS, *OWN)
     assert (done.returncode, "the output of brute.py" in done.stdout) == (1, True)
     found = int((course.root / "counterexamples/largest-prime/counterexample.in").read_text())
-    assert found in (4, 9, 10, 25, 26, 27, 28, 49, 50, 51, 52)  # squares, up to the next prime
+    assert found in (
+        5,
+        10,
+        11,
+        26,
+        27,
+        28,
+        29,
+        50,
+        51,
+        52,
+        53,
+    )  # past a square, up to the next prime
     replay = shlex.split(done.stdout.splitlines()[-1])[1:]
     assert command(course, *replay).returncode == 1
     course.write("mine.py", RIGHT)
@@ -147,13 +160,57 @@ def setter(course):
     return course.root / "problems/lightsout/problem.yaml"
 
 
-def test_setter_can_hand_out_the_generator_but_not_the_plan(course, setter, monkeypatch):
-    edit(setter, "groups:", "handout: [generator.py]\ngroups:")
+def test_setter_can_hand_out_the_generator_but_not_the_seeds(course, largest, monkeypatch):
+    edit(largest / "problem.yaml", "groups:", "handout: [generator.py]\nstress: [most=9]\ngroups:")
+    guessable = snapshot(largest / "data/secret")
+    assert "Add `seed: " in command(course, "export", "students").stderr
+    edit(largest / "problem.yaml", "groups:", "seed: 0123 hush\ngroups:")
+    assert "Run: judge generate largest" in command(course, "export", "students").stderr
+    assert command(course, "generate", "largest").returncode == 0
+    assert snapshot(largest / "data/secret")["small/1.in"] != guessable["small/1.in"]
     assert "also hands out generator.py" in command(course, "export", "students").stdout
-    assert not any(b"puzzles=500" in text for text in snapshot(course.root / "handout").values())
+    settings = (course.root / "handout/problems/largest/problem.yaml").read_text()
+    assert ("most=9" in settings, "hush" in settings, "generate" in settings) == (
+        True,
+        False,
+        False,
+    )
     monkeypatch.chdir("handout")
-    wrong = ROOT / "submissions/lightsout/wrong_answer/no_spaces.py"
-    assert command(course, "stress", wrong, "lightsout", "--against", FOO).returncode == 1
+    wrong = course.root / "submissions/largest/wrong_answer/starts_at_zero.py"
+    right = course.root / "reference/largest/solve.py"
+    assert (
+        command(course, "stress", wrong, "largest", "--against", right, "--seed", 1).returncode == 1
+    )
+
+
+def test_programs_in_the_students_guide_accept_a_right_solution(course, primes):
+    guide = (ROOT / "docs/students.md").read_text("utf-8")
+    for name, text in zip(
+        ("brute.py", "gen.py"), re.findall(r"(?s)```python\n(.*?)```", guide), strict=True
+    ):
+        course.write(name, text)
+    course.write("mine.py", min(ROOT.glob("submissions/largest-prime/accepted/*.py")).read_bytes())
+    assert command(course, *STRESS, *OWN, "--count", 20).returncode == 0
+
+
+def test_generator_that_repeats_itself_gets_advice(course, primes):
+    course.write("mine.py", RIGHT)
+    course.write("gen.py", "import sys\nprint(30 + int(sys.argv[1]) % 2)")
+    assert "not from the clock" in command(course, *STRESS, *OWN, "--count", 21).stdout
+
+
+def test_expected_file_that_the_checker_cannot_take_is_named(course):
+    course.problem()
+    course.write("p/checker.py", "import sys\nint(open(sys.argv[2]).read())\nsys.exit(42)")
+    own = ("--input", "p/1.in", "--expected", course.write("mine.txt", "x").name)
+    done = command(course, "run", course.write("s.py", "print(1)"), "p", *own)
+    assert "took mine.txt for a right answer" in done.stdout
+
+
+def test_own_case_in_a_handout_gives_stress_nothing_new_either(course, primes):
+    course.problem({"data/mine/1": ("3", "3")}, name="problems/largest-prime")
+    done = command(course, *STRESS)
+    assert (done.returncode, "nothing to make new inputs from" in done.stderr) == (2, True)
 
 
 @pytest.mark.parametrize(

@@ -98,3 +98,8 @@ def test_next_run_removes_what_a_killed_server_left(course):
     assert list(course.temp.iterdir())
     course.cli("run", FOO, "lightsout", "--sample")
     assert not list(course.temp.iterdir())
+
+
+def test_debugger_that_quits_without_a_traceback_gets_its_hint(course):
+    case = course.case("breakpoint()\nprint(1)", python=python_of("3.14"))
+    assert "started the debugger" in case.hint.text

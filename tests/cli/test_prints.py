@@ -48,6 +48,40 @@ def test_crash_names_its_puzzle_and_shows_its_input(course, prints_at_its_end):
     assert json.loads(report(course, source, *PATTERNS, "--json"))["cases"][0]["puzzle"] == 4
 
 
+def test_crash_on_an_input_with_no_answer_names_its_puzzle(course, handout):
+    handout("lightsout")
+    own = ROOT / "problems/lightsout/data/secret/edge/patterns.in"
+    assert "on PUZZLE #4 of 6." in report(
+        course, CRASHES_ON_THE_FOURTH, "lightsout", "--input", own
+    )
+
+
+@pytest.mark.parametrize(
+    ("source", "is_blamed"), [("import nump", False), ("1 / ('1 1' in open(0).read(20))", True)]
+)
+def test_first_puzzle_is_blamed_only_if_another_alone_does_no_harm(course, source, is_blamed):
+    course.write("in.txt", "2\n" + "0 0 0 0 0 0\n" * 5 + "1 1 1 1 1 1\n" * 5)
+    assert ("PUZZLE #1" in report(course, source, "lightsout", "--input", "in.txt")) == is_blamed
+
+
+@pytest.mark.parametrize("crash", ["[0][int(input()) - 1]", "list(range(n := int(input())))[n]"])
+def test_crash_that_any_puzzle_would_bring_blames_none(course, crash):
+    assert "PUZZLE #" not in report(course, crash, *PATTERNS)
+
+
+def test_file_that_stands_in_for_the_input_is_not_simply_asked_for(course):
+    course.problem()
+    course.write("in.txt", "")
+    assert "read from standard input" in report(course, "open('in.txt')", "p")
+
+
+def test_pause_is_named_where_it_prints(course):
+    source = 'print("ok\\nPress any key to continue . . . ")  # as system("pause") does on Windows'
+    assert course.case(source).hint.label == "pauses at its end"
+    course.problem({"1": ("", "")})
+    assert course.case("print('no')").hint is None
+
+
 def test_crash_after_the_last_puzzle_blames_none(course):
     said = report(course, LECTURE + "input()", *PATTERNS)
     assert ("It had printed every puzzle." in said, "Input of" in said) == (True, False)
@@ -57,9 +91,10 @@ def test_crash_after_the_last_puzzle_blames_none(course):
     ("printed", "words"),
     [
         ("", "It had not printed any puzzle yet."),
-        ("PUZZLE #1\na", "It had printed 0 of 2 puzzles, but not all of PUZZLE #1."),
-        ("PUZZLE #1\na\nb", "It had printed 1 of 2 puzzles, but not all of PUZZLE #2."),
-        ("PUZZLE #1\na\nb\nPUZZLE #2", "It had printed 1 of 2 puzzles, but not all of PUZZLE #2."),
+        ("n? Puzzle#1\na\nb\nPUZZLE #2", "Its output stops before the end of PUZZLE #2 of 2."),
+        ("PUZZLE #1\na", "Its output stops before the end of PUZZLE #1 of 2."),
+        ("PUZZLE #1\na\nb", "Its output stops before the end of PUZZLE #2 of 2."),
+        ("PUZZLE #1\na\nb\nPUZZLE #2", "Its output stops before the end of PUZZLE #2 of 2."),
     ],
 )
 def test_without_a_validator_the_output_tells_how_far_it_came(course, printed, words):

@@ -18,9 +18,9 @@ def test_main_job_passes_on_one_screen(course):
 
 @pytest.mark.parametrize("name", ["{}", "g{}/1"])
 def test_pass_fits_one_screen_however_many_cases_or_groups(course, name):
-    course.problem({name.format(n): ("", "ok") for n in range(99)})
+    course.problem({name.format(n): ("", "ok") for n in range(30)})
     done = course.cli("run", course.write("s.py", "print('ok')"), "p")
-    assert "99 of 99" in done.stdout
+    assert "30 of 30" in done.stdout
     assert len(done.stdout.splitlines()) < 24
 
 

@@ -312,3 +312,16 @@ def test_folder_of_programs_that_differ_is_refused_unless_one_is_main(course):
     result = course.judge(folder)
     assert (result.verdict, result.submission) == ("AC", str(folder))
     assert "the result of main.py" in result.problem.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "prints"),
+    [
+        ("a.c", "#include <stdio.h>", 'printf("got here");'),
+        ("a.cpp", "#include <iostream>", 'std::ios::sync_with_stdio(0); std::cout << "got here";'),
+    ],
+)
+def test_what_a_killed_program_had_buffered_is_shown(course, name, start, prints):
+    tool("g++")
+    case = course.case(f"{start}\nint main() {{ {prints} *(volatile int *)0 = 1; }}", name=name)
+    assert (case.verdict, case.printed.text, case.printed.is_whole) == ("RE", "got here", True)

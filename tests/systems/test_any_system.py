@@ -41,6 +41,17 @@ def test_every_verdict_has_its_message(course, source, verdict, words):
     assert list(course.temp.iterdir()) == []
 
 
+def test_deep_recursion_in_a_thread_with_a_large_stack(course):
+    source = """
+        import sys, threading
+        sys.setrecursionlimit(10**6)
+        threading.stack_size(1 << 28)
+        down = lambda n: n and down(n - 1)
+        threading.Thread(target=lambda: print(down(50000) or "ok")).start()
+    """
+    assert course.case(source, memory_limit=512).verdict == "AC"
+
+
 def test_line_ends_of_the_system_count_neither_as_spacing_nor_towards_the_limit(course):
     lines = 520_000  # just under 1 MiB, without CRs
     course.problem({"1": ("a\nb\n", "x\n" * lines)}, "{compare: exact, limits: {output: 1}}")
@@ -111,7 +122,7 @@ def test_interactive_problem(course, source, verdict):
         import sys
         for n in range(1, int(open(sys.argv[1]).read()) + 1):
             print(n, flush=True)
-            if sys.stdin.readline().strip() != str(2 * n):
+            if sys.stdin.buffer.readline() != b"%d\\n" % (2 * n):
                 sys.exit(43)
         sys.exit(42)
     """

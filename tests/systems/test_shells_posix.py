@@ -48,3 +48,11 @@ $env:_JUDGE_COMPLETE = "powershell_source"; judge | Out-String | iex; $env:_JUDG
 def test_documented_completion_gives_a_problems_name(course, monkeypatch, shell, script):
     monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
     assert subprocess.check_output([tool(shell), "-c", script]) == b"frog\n"
+
+
+@pytest.mark.slow
+def test_powershell_completes_a_path_with_its_quotes(course, monkeypatch):
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
+    course.write("my work.py", "")
+    script = POWERSHELL.replace('"judge show fr" 13', '"judge run my" 12')
+    assert subprocess.check_output([tool("pwsh"), "-c", script]) == b"'./my work.py'\n"

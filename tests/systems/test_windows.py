@@ -40,16 +40,38 @@ def test_control_c_ends_a_run_at_once_and_leaves_nothing(course):
     assert list(course.temp.iterdir()) == []
 
 
-def test_limits_see_through_a_launcher(course):
-    """A virtual environment's python.exe starts the real one as its child."""
+def test_virtual_environment_gives_its_packages(course):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", "env"], check=True)
-    python = str(course.root / "env/Scripts/python.exe")
-    spin = course.case(
-        "import time\nwhile time.process_time() < 9: pass", python=python, time_limit=0.5
+    course.write("env/Lib/site-packages/installed.py", "print('ok')")
+    assert course.case("import installed", python="env/Scripts/python.exe").verdict == "AC"
+
+
+@pytest.mark.parametrize(
+    ("code", "seconds", "kind"),
+    [
+        ("while time.process_time() < 9: pass", 0.5, "cpu"),
+        ("x = b'x' * (300 << 20); time.sleep(5)", 5, "memory"),
+    ],
+)
+def test_limits_hold_for_a_child(course, code, seconds, kind):
+    arguments = [sys._base_executable, "-c", f"import time\n{code}"]
+    source = f"import subprocess\nsubprocess.run({arguments!r})"
+    assert course.case(source, time_limit=seconds).cause.kind == kind
+
+
+def test_c_gets_a_deep_stack_and_its_crashes_named(course, monkeypatch):
+    monkeypatch.setenv("PATH", os.environ.get("JUDGE_TEST_MINGW", "."), prepend=os.pathsep)
+    (temp := course.root / "临时").mkdir()
+    monkeypatch.setenv("TMPDIR", str(temp))
+    # conda-forge's gcc is too old for the usual flags.
+    course.write("judge.yaml", "languages: {c: {compile: 'gcc -o program {sources}'}}")
+    start = "#include <stdio.h>\nint f(int n) { return n ? f(n - 1) : 0; }\n"
+    deep, failed = (
+        course.case(f"{start}int main() {{ {body} }}", name="a.c")
+        for body in ('f(1000000); puts("ok");', 'puts("so far"); *(volatile int *)0 = 1;')
     )
-    assert "s of CPU time (limit 0.5 s), while running solution.py, line 2" in spin.message
-    hog = course.case("import time\nheld = b'x' * (300 << 20)\ntime.sleep(5)", python=python)
-    assert hog.verdict == "MLE"
+    assert deep.verdict == "AC", deep
+    assert (failed.cause.name, failed.printed.text) == ("SIGSEGV", "so far")
 
 
 @pytest.mark.parametrize(

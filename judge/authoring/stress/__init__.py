@@ -116,9 +116,9 @@ def _without_failure(
     if found.unanswered:
         said = _explain(found.unanswered, options, has_tried=found.different > 0)
         return Stressed(found.tried, found.different, stopped_by=said)
-    if not generator.program and problem.has_only_samples:
+    if not generator.program and problem.is_handout:
         more = ", and --against FILE with a slow but sure solution" * target.solver.is_absent
-        said = _NO_GENERATOR.format(problem.name, "; only its samples were tried, and they pass")
+        said = _NO_GENERATOR.format(problem.name, "; the cases that it has pass")
         raise UsageError(f"{said.removesuffix('.')}{more}.")
     if generator.is_users and found.different < min(found.tried, 2):
         raise UsageError(

@@ -24,7 +24,8 @@ def hint_for_wrong_answer(
     rule: Comparison,
 ) -> Hint | None:
     """`files` are the input, the answer and the output."""
-    from judge.diagnose.hints.output import recognise
+    from judge.diagnose.hints.output import pause_in, recognise
 
     hint = hints_of(program.language).for_wrong_answer(program.source, outcome, *files[1:])
+    hint = hint or pause_in(program.source.main_text, files[2])
     return hint or (recognise(*files, mismatch, rule) if mismatch else None)

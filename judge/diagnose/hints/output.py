@@ -53,6 +53,7 @@ LOOKALIKE = Hint(
     "The line looks right but has an invisible or full-width character. Retype it in plain ASCII.",
 )
 ESCAPE_CODES = Hint("terminal escape codes", "The output has terminal escape codes: drop colours.")
+PAUSE = Hint("pauses at its end", 'Remove system("pause"): on Windows it prints a line of its own.')
 NOT_UTF_8 = Hint("output is not UTF-8", "The output has bytes that are not UTF-8 text.")
 
 _HEAD_BYTES = 1 << 20
@@ -80,6 +81,13 @@ def recognise(
         _across_puzzles(wanted, given, at),
     )
     return next(hints, None)
+
+
+def pause_in(source: bytes, actual: BinaryIO) -> Hint | None:
+    """Its prompt ends in dots, in every language of Windows."""
+    actual.seek(max(actual.seek(0, 2) - 16, 0))
+    has_prompt = b"".join(actual.read().split()).endswith(b"...")
+    return PAUSE if has_prompt and (b'"pause"' in source.lower() or b"'pause'" in source) else None
 
 
 def _head(file: BinaryIO) -> _Lines:
@@ -126,7 +134,7 @@ def _extra_lines(wanted: _Lines, given: _Lines) -> Iterator[Hint]:
             matched += 1
         else:
             extra.append(line)
-    if matched < len(wanted) or not extra or any(map(_is_header, extra)):
+    if not wanted or matched < len(wanted) or not extra or any(map(_is_header, extra)):
         return
     if not any(extra):
         yield BLANK_LINES

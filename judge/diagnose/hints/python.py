@@ -17,7 +17,9 @@ class PythonHints(LanguageHints):
         return python_syntax.hint_for(error.cause, source.main_text) if error.cause else None
 
     def for_crash(self, crash: Crash | None, outcome: RunOutcome, program: Program) -> Hint | None:
-        return python_crashes.hint_for(crash, outcome, program) if crash else None
+        if not crash:
+            return python_crashes.hint_for_silent_exit(outcome, program)
+        return python_crashes.hint_for(crash, outcome, program)
 
     def for_wrong_answer(
         self, source: Source, outcome: RunOutcome, expected: BinaryIO, actual: BinaryIO

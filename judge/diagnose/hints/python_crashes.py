@@ -103,6 +103,15 @@ def hint_for(crash: Crash, outcome: RunOutcome, program: Program) -> Hint | None
     )
 
 
+def hint_for_silent_exit(outcome: RunOutcome, program: Program) -> Hint | None:
+    """From 3.14 on, the debugger ends the program with no traceback."""
+    text = program.source.main_text
+    if outcome.exit_code != 1 or not (b"breakpoint" in text or b"set_trace" in text):
+        return None
+    words = pairwise(word for word in significant_tokens(text.decode(errors="replace")) if word)
+    return None if {("breakpoint", "("), ("set_trace", "(")}.isdisjoint(words) else BREAKPOINT
+
+
 def _mistake_in(crash: Crash, program: Program) -> Hint | None:
     text, names = crash.report, names_in(crash.frames[-1].code)
     entry, language = program.source.entry, program.language

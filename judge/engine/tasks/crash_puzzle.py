@@ -2,6 +2,7 @@
 
 import bisect
 import re
+from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -25,27 +26,28 @@ class CrashPuzzle(Struct, frozen=True):
     validator: Validator
     """It marks where each puzzle starts."""
 
-    def run(self, worker: Worker) -> Puzzle | None:
-        """The last puzzle of the shortest start of the input that crashes in the same way."""
+    def run(self, worker: Worker) -> tuple[Puzzle, int] | None:
+        """(the last puzzle of the shortest start of the input that crashes so, how many it has)"""
         case = self.job.cases[0]
         text = read_whole(case.input)
         starts = self.validator.check(worker, text, case.validator_arguments).puzzle_starts
-        if len(starts) < 2:
+        if (count := len(starts)) < 2:
             return None
-        lines = text.splitlines(keepends=True)
+        lines = [line + b"\n" for line in text.splitlines()]
         head = b"".join(lines[: starts[0] - 1])
+        puzzles = [b"".join(lines[a - 1 : b - 1]) for a, b in pairwise((*starts, len(lines) + 1))]
 
-        def crashes(count: int) -> bool:
-            counted = re.sub(rb"\b%d\b" % len(starts), b"%d" % count, head, count=1)
-            return self._crashes(
-                worker, counted + b"".join(lines[starts[0] - 1 : starts[count] - 1])
-            )
+        def crashes(some: list[bytes]) -> bool:
+            counted = re.sub(rb"\b%d\b" % count, b"%d" % len(some), head, count=1)
+            return self._crashes(worker, counted + b"".join(some))
 
         try:
-            index = bisect.bisect_left(range(1, len(starts)), True, key=crashes)
+            index = bisect.bisect_left(range(1, count), True, key=lambda n: crashes(puzzles[:n]))
+            if crashes([*puzzles[:index], puzzles[index - 1]]):  # with another in its place
+                return None
         except _CannotTell:
             return None
-        return Puzzle(index + 1, index)
+        return Puzzle(index + 1, index), count
 
     def _crashes(self, worker: Worker, text: bytes) -> bool:
         case = self.job.cases[0]

@@ -15,7 +15,7 @@ _MAX_IN_A_RANGE = 100_000
 
 
 def seed_for(name: str) -> int:
-    """A case's seed depends on its name alone, so that adding a case changes no other."""
+    """A case's seed depends on no other case, so that adding one changes none."""
     return int(hashlib.sha256(name.encode()).hexdigest()[:15], 16)
 
 
@@ -26,10 +26,13 @@ def split_arguments(text: str, path: Path) -> tuple[str, ...]:
         raise UsageError(f"{path}: a quote is left open in `{text}`. Close it.") from None
 
 
-def expand_plan(groups: Mapping[str, GroupSettings], path: Path) -> tuple[Recipe, ...]:
+def expand_plan(
+    groups: Mapping[str, GroupSettings], secret: str | None, path: Path
+) -> tuple[Recipe, ...]:
     recipes: dict[str, Recipe] = {}
     for group, settings in groups.items():
         folder = group if group in (SAMPLE, SECRET) else f"{SECRET}/{group}"
+        salt = f"{secret}:" if secret and group != SAMPLE else ""
         for pattern, text in settings.generate.items():
             arguments = split_arguments(text, path)
             for name in _names(pattern, path):
@@ -40,7 +43,7 @@ def expand_plan(groups: Mapping[str, GroupSettings], path: Path) -> tuple[Recipe
                 full = f"{folder}/{name}"
                 if full in recipes:
                     raise UsageError(f"{path}: the plan makes {full} twice. Rename one.")
-                recipes[full] = Recipe(full, seed_for(full), arguments)
+                recipes[full] = Recipe(full, seed_for(salt + full), arguments)
     return tuple(recipes.values())
 
 

@@ -30,7 +30,7 @@ def read_problem(
     folder: Path, file: YamlFile, workspace: Workspace, *, with_cases: bool
 ) -> Problem:
     settings = file.read(ProblemSettings)
-    plan = expand_plan(settings.groups, file.path)
+    plan = expand_plan(settings.groups, settings.seed, file.path)
     cases = find_cases(data_folder(folder), complete=with_cases)
     if with_cases and not cases:
         advice = "Add NAME.in with NAME.ans, there or under data/secret/"

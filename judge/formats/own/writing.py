@@ -1,5 +1,6 @@
 """Write the files that make a folder of cases judge as a problem does."""
 
+import secrets
 import shlex
 from collections.abc import Mapping
 from pathlib import Path
@@ -7,9 +8,11 @@ from pathlib import Path
 import yaml
 
 from judge.errors import UsageError, suggestion
+from judge.formats.cases import SAMPLE, group_name
 from judge.formats.format import PROBLEM_FILE
 from judge.formats.ignored_programs import refuse_ignored
-from judge.formats.own.manifest import MANIFEST_FILE
+from judge.formats.own.manifest import MANIFEST_FILE, staleness
+from judge.formats.own.plan import seed_for
 from judge.model.problem import HiddenGroup, Problem
 
 _DATA_ENDINGS = (".in", ".ans", ".out", MANIFEST_FILE)
@@ -23,11 +26,25 @@ def handout_files(problem: Problem) -> dict[str, bytes]:
     ]
     listed = {name: _listed_file(problem, name).read_bytes() for name in problem.handed_out}
     has_generator = problem.generator and problem.generator.name in listed
+    if has_generator:
+        _require_unguessable(problem)
     more = {
         "stress": list(map(shlex.join, problem.stress_ladder)) if has_generator else [],
         "hidden_groups": {g.name: {"cases": g.cases, "points": g.points} for g in hidden},
     }
     return listed | judging_files(problem, {key: value for key, value in more.items() if value})
+
+
+def _require_unguessable(problem: Problem) -> None:
+    made = [recipe for recipe in problem.plan if group_name(recipe.name) != SAMPLE]
+    if any(recipe.seed == seed_for(recipe.name) for recipe in made):
+        raise UsageError(
+            f"{problem.folder / PROBLEM_FILE}: with the generator, students could make the secret "
+            f"inputs from their names. Add `seed: s{secrets.token_hex(8)}`, which stays with you, "
+            f"and run: judge generate {problem.name}"
+        )
+    if made and (stale := staleness(problem)):  # it may be from before the seed
+        raise UsageError(stale[0])
 
 
 def _listed_file(problem: Problem, name: str) -> Path:

@@ -11,7 +11,8 @@ from judge.model.program import Source
 from judge.model.result import RunOutcome
 
 _TRACEBACK = "Traceback (most recent call last):\n"
-_DUMPS = ("Fatal Python error: ", "Windows fatal exception: ")
+_DUMP_HEADINGS = ("Fatal Python error: ", "Windows fatal exception: ")
+_DUMPED_THREAD = r"(Current thread|Thread|Stack) (0x[^\n]* )?\(most recent call first\):"
 _THREADING = ("/threading.py", "\\threading.py")
 _FRAME = r'^  File "(.+)", line (\d+),? in .+\n?(?:    (.*))?'
 _MISSING = (
@@ -61,9 +62,10 @@ def was_refused_memory(stderr: bytes, source: Source) -> bool:
 
 def _split_dump(stderr: str, source: Source) -> tuple[str, Place | None]:
     """(stderr without the dump, the program's innermost line in the thread that was at work)"""
-    before, found, dump = stderr.rpartition(max(_DUMPS, key=stderr.rfind))
-    if not found or "most recent call first" not in dump:
+    heading = max(map(stderr.rfind, _DUMP_HEADINGS))
+    if not (thread := re.compile(_DUMPED_THREAD).search(stderr, max(heading, 0))):
         return stderr, None
+    before, dump = stderr[: heading if heading >= 0 else thread.start()], stderr[thread.start() :]
     stacks = [_frames(thread, source)[::-1] for thread in dump.split("\n\n")]
     # A thread that waits for another ends inside `threading`; prefer one that does not.
     stacks.sort(key=lambda frames: not frames or frames[-1].file.endswith(_THREADING))

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import resource
+import signal
 from collections.abc import Sequence
 
 from judge.model.program import MIB, Language, Limits
@@ -20,6 +21,8 @@ _VMSTAT = "/proc/vmstat"
 
 
 class LinuxRunner(PosixRunner):
+    _DUMP_SIGNAL = signal.SIGABRT
+
     def __init__(
         self, language: Language, confinement: Confinement, *, warm: bool, allow_processes: bool
     ) -> None:

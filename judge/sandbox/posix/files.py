@@ -8,6 +8,9 @@ from judge.sandbox.posix.forkserver.removal import remove_tree
 
 __all__ = ["remove_tree"]
 
+GONE = (FileNotFoundError, NotADirectoryError)
+"""What looking at an entry raises if a run has just removed it."""
+
 _BYTES_PER_FILE = 32 << 10  # as in a run's allowance: 32 MiB, or about 1,000 files
 
 

@@ -43,6 +43,9 @@ class PosixRunner(BoxedRunner):
     Both start from a lean server, because a child inherits its parent's peak memory figure.
     """
 
+    _DUMP_SIGNAL = signal.SIGUSR2
+    """Only a warm run answers it. But after SIGABRT, macOS shows its crash dialog."""
+
     def __init__(self, language: Language, *, warm: bool, allow_processes: bool) -> None:
         super().__init__()
         self._language = language
@@ -141,7 +144,7 @@ class PosixRunner(BoxedRunner):
                 if not stopped:
                     continue
                 if can_dump and stopped in DUMPED_STOPS:
-                    _signal_run(pid, signal.SIGABRT)
+                    _signal_run(pid, self._DUMP_SIGNAL)
                     if end := server.next_message(DUMP_SECONDS):
                         break
                 _signal_run(-pid, signal.SIGKILL)

@@ -9,6 +9,7 @@ from judge.model.result import Stop
 from judge.sandbox.folders.staging import StagedFolder
 from judge.sandbox.interface import MAX_THREADS, SCRATCH_ENTRIES
 from judge.sandbox.streams import Stream
+from judge.sandbox.system import files
 from judge.sandbox.watching.clock import RunClock
 from judge.sandbox.watching.gauge import Activity, Gauge
 
@@ -67,7 +68,7 @@ def scratch_is_overfull(scratch: StagedFolder, limits: Limits, unlinked_bytes: i
                         pending.append(entry.path)
                     else:
                         size += _size(entry)
-        except (FileNotFoundError, NotADirectoryError):
+        except files.GONE:
             continue
         except OSError:  # made unreadable, or too deep to name: anything could be in there
             return True
@@ -77,5 +78,5 @@ def scratch_is_overfull(scratch: StagedFolder, limits: Limits, unlinked_bytes: i
 def _size(entry: os.DirEntry[str]) -> int:
     try:
         return os.lstat(entry).st_size  # on Windows, a listing has an open file's old size
-    except FileNotFoundError:
+    except files.GONE:
         return 0

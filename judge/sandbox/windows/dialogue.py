@@ -19,7 +19,7 @@ class ThreadedRelay(Relay):
 
     def _read(self, side: Side, other: Side) -> None:
         while not side.has_ended:
-            data = os.read(side.from_program, CHUNK_BYTES)
+            data = os.read(side.from_program, CHUNK_BYTES).replace(b"\r\n", b"\n")
             with self._news:
                 self._hear(side, other, data)
                 self._news.notify_all()

@@ -2,6 +2,7 @@
 
 import re
 import signal
+from collections.abc import Callable
 
 from judge.errors import JudgeError
 
@@ -26,13 +27,13 @@ _OLD_ABORT = 3  # of msvcrt.dll, which many builds of MinGW use
 _ABORT_WORDS = rb"terminate called|Assertion failed|Fatal Python error: Aborted|the Runtime to term"
 
 
-def as_on_posix(code: int, stderr: bytes) -> int:
+def as_on_posix(code: int, read_stderr: Callable[[], bytes]) -> int:
     if code in _NOT_LOADED:
         raise JudgeError(
             f"Windows could not load a DLL that the program needs (0x{code:X}). Put its "
             "compiler's or interpreter's folder first on the PATH."
         )
-    if code == _OLD_ABORT and re.search(_ABORT_WORDS, stderr):
+    if code == _OLD_ABORT and re.search(_ABORT_WORDS, read_stderr()):
         return -signal.SIGABRT
     if number := dict(_SIGNALS).get(code):
         return -number

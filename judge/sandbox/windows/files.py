@@ -7,6 +7,8 @@ import stat
 import tempfile
 import time
 
+GONE = (FileNotFoundError, NotADirectoryError, PermissionError)  # the last, while it is going
+
 _LOCK = ".lock"
 _REMOVAL_PAUSES_SECONDS = (0.0, 0.02, 0.1, 0.4)
 _DEVICES = frozenset(

@@ -1,6 +1,6 @@
 """A Job Object: the processes of one run, which end together and with the judge.
 
-A run is often several: a virtual environment's `python.exe` only starts the real one.
+A run is often several: a compiler's, or those of a `java.exe` that only starts the real one.
 """
 
 import contextlib
@@ -15,6 +15,7 @@ from judge.model.program import MIB, Limits
 from judge.sandbox.interface import UNTOUCHED_MB
 from judge.sandbox.watching.gauge import Usage
 from judge.sandbox.windows import kernel
+from judge.sandbox.windows.wine import ThreadTimes, is_wine
 
 _THREAD_COUNT_SECONDS = 0.1  # counting them lists every thread of the machine
 _EXIT_MILLISECONDS = 2000
@@ -31,7 +32,7 @@ class Job:
         self._handles: dict[int, int] = {}
         """Of each process that was seen. While one is open, no other process can get its id."""
         self._programs: dict[int, psutil.Process] = {}
-        self._thread_seconds: dict[int, float] = {}
+        self._wine_times = ThreadTimes() if is_wine() else None
         self._threads, self._next_count = 0, time.monotonic() + _THREAD_COUNT_SECONDS
 
     def limit(self, limits: Limits) -> None:
@@ -94,17 +95,10 @@ class Job:
         return [self._programs[pid] for pid in live if pid in self._programs]
 
     def _cpu_seconds(self, live: list[psutil.Process]) -> float:
+        if self._wine_times:
+            return self._wine_times.total_seconds(live)
         totals = self._query(kernel.Accounting())
-        if totals.page_faults:
-            return float(totals.user_ticks + totals.kernel_ticks) / kernel.TICKS_PER_SECOND
-        # Wine keeps no accounts for a job, and gives the caller's times for any process.
-        for process in live:
-            with contextlib.suppress(OSError, psutil.Error):
-                for thread in process.threads():
-                    seconds = thread.user_time + thread.system_time
-                    known = self._thread_seconds.get(thread.id, 0)
-                    self._thread_seconds[thread.id] = max(seconds, known)
-        return sum(self._thread_seconds.values())
+        return float(totals.user_ticks + totals.kernel_ticks) / kernel.TICKS_PER_SECOND
 
     def _peak_bytes(self, handle: int) -> int:
         counters = kernel.MemoryCounters()

@@ -32,8 +32,7 @@ class Accounting(ctypes.Structure):
         ("user_ticks", c_int64),
         ("kernel_ticks", c_int64),
         ("_this_period", c_int64 * 2),
-        ("page_faults", DWORD),
-        ("_process_counts", DWORD * 3),
+        ("_page_faults_and_process_counts", DWORD * 4),
     )
 
 

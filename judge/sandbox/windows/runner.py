@@ -81,9 +81,7 @@ class WindowsRunner(BoxedRunner):
         for output in (stderr, stdout) if request.prints_text else (stderr,):
             if isinstance(output, AnonymousFile) and stopped is not Stop.OUTPUT:
                 _to_line_feeds(output)
-        code = exit_codes.as_on_posix(
-            process.returncode, stderr.read(4096, max(stderr.size - 4096, 0))
-        )
+        code = exit_codes.as_on_posix(process.returncode, stderr.read)
         end = Exit(code, usage.cpu_seconds, usage.memory_bytes, ended, stopped)
         outcome, troubles = self._account(request, stderr, box, monitor, end)
         overflowed = process.returncode == exit_codes.STACK_OVERFLOW

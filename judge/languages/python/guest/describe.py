@@ -7,8 +7,10 @@ import site
 import sys
 
 
-def describe() -> tuple[str, str, str, list[str], list[str], str, bool]:
-    """(executable, implementation, version, readable paths, packages, user base, can fork)"""
+def describe() -> tuple[str, str, str, list[str], list[str], str, bool, str]:
+    """(executable, implementation, version, readable paths, packages, user base, can fork,
+    the interpreter that the executable only starts, if it is a launcher)
+    """
     # Not `sys.path`: an editable install puts whole source trees, or a course folder, on it.
     readable = [
         sys.executable,
@@ -29,7 +31,11 @@ def describe() -> tuple[str, str, str, list[str], list[str], str, bool]:
         can_fork = False
     version = "{}.{}.{}".format(*sys.version_info)
     name, base = sys.implementation.name, site.getuserbase()
-    return sys.executable, name, version, readable + packages, packages, base, can_fork
+    real = getattr(sys, "_base_executable", sys.executable)
+    launched = (
+        real if os.name == "nt" and name == "cpython" and sys.prefix != sys.base_prefix else ""
+    )
+    return sys.executable, name, version, readable + packages, packages, base, can_fork, launched
 
 
 if __name__ == "__main__":

@@ -71,6 +71,8 @@ def serve(fresh_modules: set[str], fresh_main: dict[str, Any]) -> None:
             kernel.drop_privileges()
         if setup["seccomp_filter"]:
             kernel.restrict_calls(setup["seccomp_filter"])
+    elif hasattr(dumper := sys.modules.get("faulthandler"), "register"):
+        dumper.register(_signal.SIGUSR2, 2, chain=True)  # type: ignore[union-attr]
     script = Script(fresh_modules, fresh_main)
     heartbeat = Heartbeat(on_beat, setup["pause_seconds"])
     gc.freeze()  # or a child's first collection would copy every page of the server's objects

@@ -1,4 +1,4 @@
-"""Have Python say which line it is running when the judge asks, as SIGABRT does elsewhere.
+"""Have Python act as it does on Linux: above all, say which line it is running when it is stopped.
 
 It runs in the contestant's interpreter: Python 3.8, standard library only.
 """
@@ -15,11 +15,16 @@ def _dump_when_asked(event: int) -> None:
         _winapi.WaitForSingleObject(event, _winapi.INFINITE)
     except OSError:  # a launcher in between did not pass the handle on
         return
-    os.write(2, b"Fatal Python error: stopped\n\n")
     faulthandler.dump_traceback(2)
     os._exit(1)
 
 
+def _stack_size(size: int = 0) -> int:
+    """The usual `stack_size(1 << 28)` passes on Linux, and is just too much for Windows."""
+    return _set_stack_size(min(size, (1 << 28) - (1 << 16)))
+
+
+_set_stack_size, _thread.stack_size = _thread.stack_size, _stack_size
 sys.path.remove(os.environ.pop("PYTHONPATH"))
 _thread.start_new_thread(_dump_when_asked, (int(os.environ.pop("JUDGE_STOP_EVENT")),))
 del sys.modules[__name__]

@@ -1,0 +1,32 @@
+"""Each sample submission gets its folder's verdict. On Linux itself, `judge verify` shows that."""
+
+import shutil
+
+import pytest
+
+from judge.engine.session import open_session
+from judge.formats.problem import load_problem
+from judge.formats.registry import format_of
+from judge.formats.workspace import Workspace
+from judge.languages import read_source
+from judge.model.problem import Group
+from judge.sandbox.system import IS_LINUX
+from tests.support import ROOT
+
+# Debian's Java finds its libraries through /proc.
+ENDINGS = [".py", *[".c", ".cpp"] * bool(shutil.which("g++")), *[".java"] * IS_LINUX]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", sorted(path.name for path in (ROOT / "problems").iterdir()))
+def test_sample_submissions_get_their_verdicts(course, name):
+    workspace = Workspace.find(ROOT)
+    problem = load_problem(workspace.locate(name), workspace)
+    samples = format_of(problem).sample_submissions(problem, workspace)
+    samples = [sample for sample in samples if sample.path.suffix in ENDINGS]
+    assert len(samples) >= 4
+    with open_session(problem, workspace, slots=1) as session:
+        for sample in samples:
+            program = session.toolchains.program(read_source(sample.path))
+            result = session.judge(program, [Group("up to the first failure", problem.cases)])
+            assert result.verdict in sample.verdicts, (sample.name, result.failure)
