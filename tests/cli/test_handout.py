@@ -208,7 +208,7 @@ def test_expected_file_that_the_checker_cannot_take_is_named(course):
 
 
 def test_own_case_in_a_handout_gives_stress_nothing_new_either(course, primes):
-    course.problem({"data/mine/1": ("3", "3")}, name="problems/largest-prime")
+    course.problem({"data/mine/1": ("3", "2")}, name="problems/largest-prime")
     done = command(course, *STRESS)
     assert (done.returncode, "nothing to make new inputs from" in done.stderr) == (2, True)
 
