@@ -10,7 +10,8 @@ from judge.model.result import Stop
 from judge.sandbox import MAX_THREADS, AnonymousFile, Request, Sandbox
 
 _LIMITS = Limits(cpu_seconds=2, memory_mb=64, output_mb=1)
-_OWN_LIMITS = ((Stop.CPU, Limits(cpu_seconds=0.3)), (Stop.THREADS, Limits(memory_mb=512)))
+# A CPU limit so low that even a busy machine reaches it before the limit on the clock.
+_OWN_LIMITS = ((Stop.CPU, Limits(cpu_seconds=0.05)), (Stop.THREADS, Limits(memory_mb=512)))
 _FRAME = """\
 import os, socket, sys, threading, time
 secret, port = sys.argv[1], int(sys.argv[2])

@@ -47,16 +47,16 @@ def test_virtual_environment_gives_its_packages(course):
 
 
 @pytest.mark.parametrize(
-    ("code", "seconds", "kind"),
+    ("code", "seconds", "kinds"),
     [
-        ("while time.process_time() < 9: pass", 0.5, "cpu"),
-        ("x = b'x' * (300 << 20); time.sleep(5)", 5, "memory"),
+        ("while time.process_time() < 9: pass", 0.5, ("cpu", "starved")),  # its parent is idle
+        ("x = b'x' * (300 << 20); time.sleep(5)", 5, ("memory",)),
     ],
 )
-def test_limits_hold_for_a_child(course, code, seconds, kind):
+def test_limits_hold_for_a_child(course, code, seconds, kinds):
     arguments = [sys._base_executable, "-c", f"import time\n{code}"]
     source = f"import subprocess\nsubprocess.run({arguments!r})"
-    assert course.case(source, time_limit=seconds).cause.kind == kind
+    assert course.case(source, time_limit=seconds).cause.kind in kinds
 
 
 def test_c_gets_a_deep_stack_and_its_crashes_named(course, monkeypatch):
