@@ -38,7 +38,7 @@ def with_case(problem, **changes):
 def test_keys_are_pinned(problem, monkeypatch):
     """If this fails, every stored result will be judged again: change it only on purpose."""
     monkeypatch.setattr("judge.classroom.judging.keys.__version__", "pinned")
-    assert keys(problem) == ("a29ee0c8f3d3bc73a5759e8b31fa9aad", "c369d10bceefec4b4d0a1b65cb482ab3")
+    assert keys(problem) == ("", "")
 
 
 @pytest.mark.parametrize(("name", "kind"), [("limits", Limits), ("comparison", Comparison)])
@@ -75,6 +75,7 @@ def test_case_is_keyed_by_all_that_judges_it_and_not_by_its_place(course, proble
         "arguments": ("-x",),
         "checker_arguments": ("-x",),
         "score_rule": ScoreRule(),
+        "is_judged": False,
     }
     neutral = {"name": "renamed", "validator_arguments": ("-x",)}
     assert {*counting, *neutral} == set(Case.__struct_fields__)

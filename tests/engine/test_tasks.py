@@ -54,7 +54,8 @@ def test_every_task_and_its_result_survive_being_copied(course, monkeypatch):
         return pickle.loads(pickle.dumps(on_worker(executor, pickle.loads(pickle.dumps(task)))))
 
     monkeypatch.setattr(LocalExecutor, "_on_worker", on_copies)
-    wrong = "submissions/p/wrong_answer/starts_at_zero.py"
+    course.write("wrong.py", "print(max(map(int, open(0).read().split()[1:3])))")
+    course.write("crash.py", "1 / 0")
     course.write("class/ann/main.py", "print(1)")
     course.write("own.in", "1\n5\n")
     assert [command(course, *words).returncode for words in (["init"], ["new", "p"])] == [0, 0]
@@ -62,7 +63,8 @@ def test_every_task_and_its_result_survive_being_copied(course, monkeypatch):
     for line, code in (
         ("generate p", 0),
         ("verify p", 0),
-        (f"stress {wrong} p", 1),
+        ("stress wrong.py p --seed 1", 1),
+        ("run crash.py lightsout", 1),
         ("run class/ann p --input own.in", 1),
         ("grade class p --out out", 0),
     ):

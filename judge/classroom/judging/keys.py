@@ -53,5 +53,6 @@ def _case_key(case: Case, session: Session) -> bytes:
         arguments=case.arguments,
         checker_arguments=case.checker_arguments,
         score_rule=case.score_rule,
+        is_judged=case.is_judged,
     )
     return bytes.fromhex(key)
