@@ -2,10 +2,12 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Callable, Iterator
+from itertools import compress, islice
+from operator import ne
 from typing import BinaryIO
 
+from judge.compare.bulk import all_within_tolerance, words_and_line_ends
 from judge.model.problem import Comparison
 
 PIECE_BYTES = 1 << 16
@@ -27,7 +29,7 @@ def first_different_byte(
         if not one:
             return None
         equal += len(one)
-    differing = (index for index, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    differing = compress(range(PIECE_BYTES), map(ne, one, other))
     return equal + next(differing, min(len(one), len(other)))
 
 
@@ -35,13 +37,11 @@ def first_different_token(
     expected: BinaryIO, actual: BinaryIO, rule: Comparison
 ) -> tuple[int, int] | None:
     """The offset of that token in each file (its size, where it has ended); None if none does."""
-    pattern = _WORDS_AND_LINE_ENDS if rule.mode in ("lines", "puzzle") else _WORDS
-    pattern = _WORDS_AND_SPACES if rule.spacing_counts else pattern
-    wanted, given = (_Cursor(file, pattern, rule.ignore_case) for file in (expected, actual))
+    wanted, given = _Cursor(expected, rule), _Cursor(actual, rule)
     while count := min(wanted.ready(), given.ready()):
         left, right = wanted.peek(count), given.peek(count)
         equal = count
-        if left != right:
+        if left != right and not all_within_tolerance(left, right, rule):
             pairs = enumerate(zip(left, right, strict=True))
             equal = next((i for i, (a, b) in pairs if not tokens_match(a, b, rule)), count)
         wanted.skip(equal)
@@ -93,9 +93,20 @@ def pieces(file: BinaryIO, start: int = 0, *, lower: bool = False) -> Iterator[t
         offset += length
 
 
+def _tokens_under(rule: Comparison) -> tuple[re.Pattern[bytes], Callable[[bytes], list[bytes]]]:
+    """(what a token is, the quickest way to list all of them)"""
+    if rule.spacing_counts:
+        return _WORDS_AND_SPACES, _WORDS_AND_SPACES.findall
+    if rule.mode in ("lines", "puzzle"):
+        return _WORDS_AND_LINE_ENDS, words_and_line_ends
+    return _WORDS, bytes.split
+
+
 class _Cursor:
-    def __init__(self, file: BinaryIO, pattern: re.Pattern[bytes], ignore_case: bool) -> None:
-        self._file, self._pattern, self._pieces = file, pattern, pieces(file, lower=ignore_case)
+    def __init__(self, file: BinaryIO, rule: Comparison) -> None:
+        self._file, self._pieces = file, pieces(file, lower=rule.ignore_case)
+        self._pattern, self._split = _tokens_under(rule)
+        self._ignores_case = rule.ignore_case
         self._start, self._piece = 0, b""
         self._tokens: list[bytes] = []
         self._index = 0
@@ -104,7 +115,8 @@ class _Cursor:
         """How many tokens `peek` can give; 0 only at the end."""
         while self._index == len(self._tokens) and (following := next(self._pieces, None)):
             self._start, self._piece = following
-            self._tokens, self._index = self._pattern.findall(self._piece), 0
+            text = self._piece.lower() if self._ignores_case else self._piece
+            self._tokens, self._index = self._split(text), 0
         return len(self._tokens) - self._index
 
     def peek(self, count: int) -> list[bytes]:
