@@ -6,7 +6,7 @@ import shutil
 import time
 from pathlib import Path
 
-_KEPT_SECONDS = 30 * 86400
+_KEPT_DAYS = 30
 
 
 def cache_folder(kind: str) -> Path:
@@ -30,13 +30,20 @@ def remember(kind: str, key: str, content: bytes) -> None:
         folder = cache_folder(kind)
         folder.mkdir(0o700, parents=True, exist_ok=True)
         forget_unused(folder)
-        draft = folder / f"{key}.{os.urandom(4).hex()}"
+        write_whole(folder / key, content)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    draft = path.with_name(f"{path.name}.{os.urandom(4).hex()}")
+    try:
         draft.write_bytes(content)
-        draft.replace(folder / key)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
-def forget_unused(folder: Path) -> None:
+def forget_unused(folder: Path, kept_days: int = _KEPT_DAYS) -> None:
     for path in folder.iterdir():
         with contextlib.suppress(OSError):
-            if time.time() - path.stat().st_mtime > _KEPT_SECONDS:
+            if time.time() - path.stat().st_mtime > kept_days * 86400:
                 shutil.rmtree(path) if path.is_dir() else path.unlink()

@@ -39,6 +39,8 @@ class RunOptions(Struct, frozen=True, kw_only=True):
     language: str | None = None
     cold: bool = False
     no_sandbox: bool = False
+    owns_process: bool = False
+    """Only then may it fork workers."""
 
 
 def run(
@@ -80,8 +82,10 @@ def judge_solution(
     slots = min(options.jobs or (default_slots() if case_count > 1 else 1), case_count)
     with contextlib.ExitStack() as stack:
         sandbox = confine(workspace, [problem], wanted=not options.no_sandbox)
-        executor = stack.enter_context(LocalExecutor(slots, sandbox, warm=not options.cold))
-        session = prepare_session(problem, toolchains, executor)
+        executor = LocalExecutor(
+            slots, sandbox, warm=not options.cold, may_fork=options.owns_process
+        )
+        session = prepare_session(problem, toolchains, stack.enter_context(executor), on_progress)
         programs = load_solution(solution, session, own, options.language)
         if options.own_input:
             from judge.api.own_input import own_group

@@ -62,5 +62,5 @@ class Generator(Struct, frozen=True):
         if not (self.program and self.is_steerable):
             return Draw(self.make_input(worker, recipe), ())
         text = self.make_input(worker, recipe, " ".join(map(str, ("steer", cap, *replay))).encode())
-        record = worker.runner("generator", self.program.language).read_scratch(CHOICES_FILE, -1)
+        record = worker.runner_for("generator", self.program).read_scratch(CHOICES_FILE, -1)
         return Draw(text, tuple(map(int, record.split())))

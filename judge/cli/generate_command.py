@@ -36,7 +36,10 @@ def command(
     if out and seed is None:
         seed = secrets.randbelow(10**9)
         click.echo(f"Seed {seed}: add --seed {seed} to make the same cases again.")
-    with Progress("Generating") as progress, open_session(problem, workspace, jobs) as session:
+    with (
+        Progress("Generating") as progress,
+        open_session(problem, workspace, jobs, progress) as session,
+    ):
         if out:
             tally = generate_random(session, count or _DEFAULT_COUNT, seed or 0, out, progress)
         else:

@@ -19,7 +19,10 @@ def command(name: str) -> None:
     workspace = Workspace.current()
     folders = make_problem(workspace, name)
     problem = load_problem(folders[0], workspace, with_cases=False)
-    with Progress("Generating") as progress, open_session(problem, workspace) as session:
+    with (
+        Progress("Generating") as progress,
+        open_session(problem, workspace, None, progress) as session,
+    ):
         generate_data(session, progress)
     contents = ("statement, plan, generator, validator, data", "solvers", "sample submissions")
     for folder, content in zip(folders, contents, strict=True):

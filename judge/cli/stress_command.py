@@ -57,7 +57,10 @@ def command(
     if not (is_generated or against or problem.is_handout):
         warn(f"{problem.name} has no generator.py, so its own cases are tried, smallest first")
     seed = secrets.randbelow(10**9) if seed is None else seed
-    with Progress("Trying") as progress, open_session(problem, workspace) as session:
+    with (
+        Progress("Trying") as progress,
+        open_session(problem, workspace, None, progress) as session,
+    ):
         if shortfall := session.executor.sandbox.shortfall:
             warn(f"this run is unconfined, though its limits hold: {shortfall}")
         program = _likeliest(solution, session)

@@ -32,8 +32,8 @@ def command(names: tuple[str, ...], as_json: bool) -> int:
     workspace = Workspace.current()
     results = []
     for folder in workspace.locate_all(names):
-        with Progress(f"Verifying {visible(folder.name)}"):
-            results.append(_verify(folder, workspace))
+        with Progress(f"Verifying {visible(folder.name)}") as progress:
+            results.append(_verify(folder, workspace, progress))
         if not as_json:
             _print(results[-1], Style.of(sys.stdout))
     ok = all(result.ok for result in results)
@@ -45,9 +45,9 @@ def command(names: tuple[str, ...], as_json: bool) -> int:
     return 0 if ok else FAILED
 
 
-def _verify(folder: Path, workspace: Workspace) -> Verification:
+def _verify(folder: Path, workspace: Workspace, progress: Progress) -> Verification:
     try:
-        return verify(load_problem(folder, workspace), workspace)
+        return verify(load_problem(folder, workspace), workspace, progress)
     except UsageError as error:
         return Verification(folder.name, (Finding(_UNREADABLE, str(error)),))
 

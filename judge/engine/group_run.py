@@ -26,6 +26,8 @@ class GroupRun:
         self.stop_at_failure = not (run_all or group.scoring == "cases")
         self.compile_error: CompileError | None = None
         self.running = 0
+        self.doubts: set[int] = set()
+        """Cases that wait for their second run."""
         self._results: dict[int, CaseResult] = {}
         self._waiting = deque(range(len(group.cases)))
         self._end = len(group.cases)  # no case from here on is needed
@@ -36,8 +38,11 @@ class GroupRun:
 
     @property
     def has_work(self) -> bool:
+        """Not past a near miss, which is likely to end the group."""
         while self._waiting and not self.needs(self._waiting[0]):
             self._waiting.popleft()
+        if self._waiting and self.doubts and self.stop_at_failure:
+            return self._waiting[0] < min(self.doubts)
         return bool(self._waiting)
 
     def take(self, sharers: int) -> list[int]:

@@ -1,8 +1,10 @@
 """Feed an executor with jobs, so that the results do not depend on how many slots it has."""
 
+import bisect
 import queue
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
+from itertools import chain
 
 from judge.engine.executors import JobExecutor
 from judge.engine.executors.waiting import next_in
@@ -33,47 +35,57 @@ class _Schedule:
         self._running: dict[Future[JobResult], tuple[GroupRun, list[int]]] = {}
         self._finished: queue.SimpleQueue[Future[JobResult]] = queue.SimpleQueue()
         self._doubts: list[tuple[GroupRun, int]] = []
+        self._has_compiled: dict[str, bool] = {}
+        """By digest, for each program that has had a job."""
 
     def run(self) -> Iterator[GroupRun]:
         while True:
             while self._doubts and self._executor.confirms_apart:
                 self._run_again()
-            while not self._doubts and len(self._running) < self._executor.slots:
-                run = self._next_run()
-                if not run:
-                    break
+            while len(self._running) < self._executor.slots and (run := self._next_run()):
                 if run.has_work:
                     self._start(run, run.take(self._executor.slots if self._run_ahead else 1))
                 else:
                     self._open.remove(run)
-                    yield run
-            if self._doubts and not self._running:  # a near miss runs again with the machine alone
-                self._run_again()
-            elif self._running:
+                    if not run.doubts:
+                        yield run
+            if self._running:
                 self._collect()
-            else:
+            elif not self._doubts:
                 return
+            else:  # near misses run again with the machine alone, once it has nothing else to do
+                while self._doubts:
+                    self._run_again()
 
     def _run_again(self) -> None:
         run, index = self._doubts.pop(0)
+        run.doubts.remove(index)
+        if run not in self._open:
+            self._open.append(run)
         if run.needs(index):
             self._start(run, [index], is_second_run=True)
             if not self._executor.confirms_apart:
                 self._collect()
 
     def _next_run(self) -> GroupRun | None:
-        """One that nobody works on, else a new one, else one to share."""
-        if idle := next((run for run in self._open if not run.running), None):
-            return idle
-        if new := next(self._upcoming, None):
+        """One that nobody works on, a new one, one that must wait for a compiler, one to share."""
+        while True:
+            idle = [run for run in self._open if not run.running]
+            if ready := next((run for run in idle if not self._awaits_compiler(run)), None):
+                return ready
+            if not (new := next(self._upcoming, None)):
+                break
             self._open.append(new)
-            return new
         shareable = (run for run in self._open if self._run_ahead or not run.stop_at_failure)
-        return next((run for run in shareable if run.has_work), None)
+        return next(chain(idle, (run for run in shareable if run.has_work)), None)
+
+    def _awaits_compiler(self, run: GroupRun) -> bool:
+        return not self._has_compiled.get(run.program.digest, True)
 
     def _start(self, run: GroupRun, indices: list[int], *, is_second_run: bool = False) -> None:
         future = self._executor.submit(run.job(indices, is_second_run=is_second_run))
         run.running += 1
+        self._has_compiled.setdefault(run.program.digest, False)
         self._running[future] = run, indices
         future.add_done_callback(self._finished.put)
 
@@ -81,13 +93,14 @@ class _Schedule:
         future = next_in(self._finished)
         run, indices = self._running.pop(future)
         run.running -= 1
+        self._has_compiled[run.program.digest] = True
         outcome = future.result()
         if outcome.compile_error:
             run.reject(outcome.compile_error)
         for index, result in zip(indices, outcome.cases, strict=False):
             if result.doubtful:
-                self._doubts.append((run, index))
-                self._doubts.sort(key=lambda doubt: doubt[1])
+                run.doubts.add(index)
+                bisect.insort(self._doubts, (run, index), key=lambda doubt: doubt[1])
             else:
                 run.record(index, result)
                 self._on_result(run, index, result)

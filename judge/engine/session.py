@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from judge.engine.tasks.tools import Solver, Validator
 
 OnProgress = Callable[[int, int], None]
-"""Told how many steps are done, of how many."""
+"""Told how many steps are done, of how many; 0 while that is not known."""
 
 
 def confine(
@@ -47,14 +47,24 @@ def toolchains_of(workspace: Workspace, python: str | None = None) -> Toolchains
 
 @contextlib.contextmanager
 def open_session(
-    problem: Problem, workspace: Workspace, slots: int | None = None
+    problem: Problem,
+    workspace: Workspace,
+    slots: int | None = None,
+    on_progress: OnProgress | None = None,
 ) -> Iterator["Session"]:
     with LocalExecutor(slots or default_slots(), confine(workspace, [problem])) as executor:
-        yield prepare_session(problem, toolchains_of(workspace), executor)
+        yield prepare_session(problem, toolchains_of(workspace), executor, on_progress)
 
 
-def prepare_session(problem: Problem, toolchains: Toolchains, executor: LocalExecutor) -> "Session":
+def prepare_session(
+    problem: Problem,
+    toolchains: Toolchains,
+    executor: LocalExecutor,
+    on_progress: OnProgress | None = None,
+) -> "Session":
     """Where the time limit must be derived, this runs the problem's own submissions."""
+    if on_progress:
+        on_progress(0, 0)
     session = Session(problem, toolchains, executor)
     if problem.time_rule:
         from judge.engine.time_limit import with_derived_limit

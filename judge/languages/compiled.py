@@ -1,11 +1,13 @@
 """Run a language's compiler, in the sandbox, and keep what it makes."""
 
+import contextlib
 import errno
 import marshal
 import os
 import posixpath
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,6 +15,8 @@ from msgspec.structs import replace
 from judge import cache
 from judge.decoding import as_utf8, is_text
 from judge.errors import JudgeError
+from judge.languages import head_start
+from judge.languages.family import HeadStart
 from judge.languages.installation import installation_digest
 from judge.languages.reading import fits
 from judge.languages.registry import family_of
@@ -20,7 +24,7 @@ from judge.languages.sources import make_program
 from judge.model.diagnosis import Cause, CompileError, Kind
 from judge.model.program import Files, Language, Limits, Program, Runnable, Source
 from judge.model.result import Stop
-from judge.sandbox import AnonymousFile, Request, Runner
+from judge.sandbox import IS_LINUX, AnonymousFile, Request, Runner
 from judge.text import shorten, visible
 
 _LIMITS = Limits(cpu_seconds=20, memory_mb=1024, output_mb=8, scratch_mb=256)
@@ -64,7 +68,7 @@ def compile_with_tool(
         if known := cache.recall("builds", key):
             made = marshal.loads(known)
         else:
-            run = _compile(program, runner, seconds)
+            run = _compile_with_head_start(program, runner, seconds)
             if run.failed:
                 return _explain(program, run, runner)
             made = run.made
@@ -103,6 +107,7 @@ def run_compiler(
     runner: Runner,
     files: Files | None = None,
     seconds: float = _LIMITS.cpu_seconds,
+    readable: tuple[str, ...] = (),
 ) -> CompilerRun:
     """Run one of the language's tools among `files`, by default the program's.
 
@@ -119,7 +124,8 @@ def run_compiler(
     tool = replace(language, run=tuple(command))
     task = Runnable(f"compile {os.urandom(8).hex()}", files, source.entry, tool, is_folder=True)
     with AnonymousFile() as stdin, AnonymousFile() as stdout:
-        outcome = runner.run(Request(task, replace(_LIMITS, cpu_seconds=seconds), stdin, stdout))
+        limits = replace(_LIMITS, cpu_seconds=seconds)
+        outcome = runner.run(Request(task, limits, stdin, stdout, readable=readable))
         printed = stdout.read()
     said = outcome.stderr + printed[: 1 << 14]
     run = CompilerRun(outcome.exit_code, outcome.stopped, printed, said, runner.scratch_files())
@@ -152,13 +158,39 @@ def require_working_toolchain(language: Language, compiler: Runner, runner: Runn
 
 
 def _compile(program: Program, runner: Runner, seconds: float = _LIMITS.cpu_seconds) -> CompilerRun:
+    return run_compiler(program, _whole_command(program), runner, seconds=seconds)
+
+
+def _whole_command(program: Program) -> list[str]:
     source = program.source
     units = source.units or [
         name
         for name, _ in source.files
         if name == source.entry or name.endswith(program.language.extensions)
     ]
-    return run_compiler(program, compiler_command(program, units), runner, seconds=seconds)
+    return compiler_command(program, units)
+
+
+def _compile_with_head_start(program: Program, runner: Runner, seconds: float) -> CompilerRun:
+    """Only a plain compilation may fail, so that a damaged cache is nobody's error."""
+    language = program.language
+    if IS_LINUX and (start := family_of(language).head_start(program)):
+        key = f"{language.version}-{installation_digest(language)}"
+        make = partial(_make_head_start, start, language, runner)
+        if folder := head_start.folder_with(key, start.kept_as, make):
+            command = [*_whole_command(program), start.option_to_use.format(dir=folder)]
+            with contextlib.suppress(JudgeError):
+                run = run_compiler(program, command, runner, None, seconds, (str(folder),))
+                if not run.failed:
+                    return run
+    return _compile(program, runner, seconds)
+
+
+def _make_head_start(start: HeadStart, language: Language, runner: Runner) -> bytes | None:
+    name, _ = start.source
+    program = make_program(Source(name, (start.source,), name), language)
+    run = run_compiler(program, [*_whole_command(program), *start.options_to_make], runner)
+    return None if run.failed else dict(run.made).get(start.made_as)
 
 
 def _clear_of_output(source: Source) -> Source:

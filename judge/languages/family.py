@@ -6,6 +6,8 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
 from judge.model.diagnosis import CompileError
 from judge.model.program import Files, Language, LanguageSettings, Limits, Program, Runnable, Source
 from judge.model.result import RunOutcome
@@ -14,6 +16,18 @@ from judge.sandbox import Runner
 if TYPE_CHECKING:
     from judge.languages.crash import Ending
     from judge.languages.reading import Project, Reading
+
+
+class HeadStart(Struct, frozen=True):
+    """A file that makes a compiler quicker, and changes nothing in what it makes."""
+
+    source: tuple[str, bytes]
+    """Compiling this, with the `options_to_make`, leaves it behind as `made_as`."""
+    options_to_make: tuple[str, ...]
+    made_as: str
+    kept_as: str
+    option_to_use: str
+    """With {dir} for the folder in which it is kept."""
 
 
 class Family:
@@ -88,9 +102,16 @@ class Family:
     def compiler_options(self, source: Source) -> Iterable[str]:
         return ()
 
+    def head_start(self, program: Program) -> HeadStart | None:
+        return None
+
     def main_of(self, source: Source, made: Files) -> str:
         """What stands for `{main}`, once the compiler has `made` these files."""
         return source.entry.rpartition(".")[0]
+
+    def preloads(self, program: Program) -> tuple[str, ...]:
+        """Modules for its warm runner to import ahead: one of a few fixed sets."""
+        return ()
 
     def unbuffered(self, program: Program) -> Program | None:
         """The same program, but losing nothing that it has printed if it is killed."""

@@ -17,16 +17,17 @@ class Progress:
         self._thread = threading.Thread(target=self._draw) if is_shown else None
 
     def __call__(self, done: int, total: int) -> None:
-        self._counts = done, total
+        """Its thread starts with the first call, as workers cannot be forked after that."""
+        self._counts = done, total or None
+        if self._thread and self._thread.ident is None:
+            self._thread.start()
 
     def __enter__(self) -> Self:
-        if self._thread:
-            self._thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._over.set()
-        if self._thread:
+        if self._thread and self._thread.is_alive():
             self._thread.join()
 
     def _draw(self) -> None:

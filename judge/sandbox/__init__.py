@@ -18,6 +18,7 @@ from judge.sandbox.system import IS_LINUX
 
 __all__ = [
     "BYTECODE_FILE",
+    "IS_LINUX",
     "MAX_THREADS",
     "SCRATCH_ENTRIES",
     "UNTOUCHED_MB",

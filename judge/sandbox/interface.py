@@ -32,6 +32,8 @@ class Request(Struct, frozen=True):
     """Files that it may read, by `Sandbox.paths_of`."""
     prints_text: bool = True
     """Then a system's own line ends come back as LF."""
+    readable: tuple[str, ...] = ()
+    """Folders that it may read, besides its language's."""
 
 
 class Runner(Protocol):
@@ -103,9 +105,17 @@ class Sandbox(Struct, frozen=True):
         return ()
 
     def runner(
-        self, language: Language, *, warm: bool = True, allow_processes: bool = False
+        self,
+        language: Language,
+        *,
+        warm: bool = True,
+        preloads: tuple[str, ...] = (),
+        allow_processes: bool = False,
     ) -> Runner:
-        """A `warm` runner forks an interpreter that is already up, where the language can."""
+        """A `warm` runner forks an interpreter that is already up, where the language can.
+
+        That has imported the `preloads`, unconfined: they must never be a submission's choice.
+        """
         raise NotImplementedError
 
     def dialogue(self, max_bytes: int) -> Dialogue:

@@ -186,7 +186,8 @@ def test_results_are_those_of_a_serial_run_whatever_the_slots_and_order(
                     if submission.fates[case.name].is_known:
                         run.record(index, submission.fates[case.name].result)
                 drawn[run] = submission
-                assert len(drawn) - len(done) <= slots, "too many are drawn ahead"
+                busy = {other.program for other in drawn if other not in done and not other.doubts}
+                assert len(busy) <= slots * len(problem.groups), "too many are drawn ahead"
                 yield run
 
     def on_result(run, index, result):
@@ -220,3 +221,35 @@ def test_group_is_blocked_by_a_failure_two_requirements_away():
     groups = tuple(run.group for run in runs)
     problem = Problem("p", "P", Path(), "judge", RULES.limits, RULES.comparison, groups)
     assert [group.blocked for group in combine(problem, runs).groups] == [False, True, True]
+
+
+def jobs_in_order(groups, fates_by_program, slots):
+    """(program, first case, whether a second run) of each job, where they end in that order."""
+    submissions = [
+        Submission(Program(Source(name, (), name), None, name), True, False, fates)
+        for name, fates in fates_by_program.items()
+    ]
+    rng = SimpleNamespace(random=lambda: 1, choice=min, sample=lambda jobs, count: jobs[:count])
+    executor = FakeExecutor(submissions, rng, slots, False, False)
+    runs = [GroupRun(one.program, RULES, group) for one in submissions for group in groups]
+    with waiting_on(executor), mock.patch.object(executor, "submit", wraps=executor.submit) as spy:
+        list(run_groups(runs, executor, lambda *_: None, run_ahead=False))
+    jobs = (call.args[0] for call in spy.call_args_list)
+    return [(job.program.digest, job.cases[0].name, job.is_second_run) for job in jobs]
+
+
+def test_near_misses_wait_together_until_all_other_work_is_done():
+    group = Group("a", (Case("a1", Path(), Path()), Case("a2", Path(), Path())))
+    right = {name: Fate(CaseResult(name, Verdict.AC), None, False) for name in ("a1", "a2")}
+    slow = {name: Fate(CaseResult(name, Verdict.TLE), Verdict.TLE, False) for name in right}
+    assert jobs_in_order([group], {"p": slow, "q": right, "r": slow, "s": right}, 2) == [
+        *((name, "a1", False) for name in "pqrs"),
+        *((name, "a1", True) for name in "pr"),
+    ]
+
+
+def test_no_slot_waits_for_a_compiler_while_there_is_other_work():
+    groups = [Group(name, (Case(name, Path(), Path()),)) for name in "ab"]
+    right = {name: Fate(CaseResult(name, Verdict.AC), None, False) for name in "ab"}
+    jobs = jobs_in_order(groups, {"p": right, "q": right}, 2)
+    assert [program + case for program, case, _ in jobs] == ["pa", "qa", "pb", "qb"]

@@ -130,6 +130,25 @@ def test_action_is_refused_with_a_message(course, probe, cold, name):
     assert course.case(probe(code), cold=cold, no_sandbox=True).verdict == "AC"
 
 
+def test_server_that_has_imported_numpy_confines_as_well(course, probe):
+    cases = {
+        name: course.case("import numpy\n" + probe(code)) for name, (code, _) in PROBES.items()
+    }
+    refusals = {name: (case.verdict, case.hint) for name, case in cases.items()}
+    assert refusals == {name: ("RE", hint) for name, (_, hint) in PROBES.items()}
+
+
+@pytest.mark.parametrize("name", ["numpy", "random", "keyword", "sitecustomize", "helper"])
+def test_no_module_of_a_submission_runs_in_its_server(course, name):
+    course.write(f"folder/{name}.py", f"open({str(course.root / 'escaped')!r}, 'w')")
+    source = f"import collections, random, numpy, runpy, {name}; runpy.run_path('{name}.py')"
+    folder = course.write("folder/main.py", source).parent
+    assert course.case(folder).hint == hints.NO_FILES
+    assert not (course.root / "escaped").exists()
+    course.case(folder, no_sandbox=True)
+    assert (course.root / "escaped").exists()
+
+
 @pytest.mark.parametrize("abi", [1, 2, 3, 5])
 def test_older_landlock_confines_as_well(course, probe, monkeypatch, abi):
     monkeypatch.setenv("JUDGE_SANDBOX_FEATURES", f"landlock={abi}")
@@ -157,11 +176,12 @@ def test_tracing_is_refused(course):
     assert course.case(source, no_sandbox=True).verdict == "AC"
 
 
-def test_program_gets_no_descriptor_or_variable_of_the_judge(course, cold, monkeypatch):
+@pytest.mark.parametrize("module", ["sys", "numpy.random"])
+def test_program_gets_no_descriptor_or_variable_of_the_judge(course, cold, monkeypatch, module):
     monkeypatch.setenv("TOKEN", "secret")
-    source = """
-        import os
-        assert [n for n in range(999) if os.path.lexists(f"/proc/self/fd/{n}")] == [0, 1, 2]
+    source = f"""
+        import os, {module}
+        assert [n for n in range(999) if os.path.lexists(f"/proc/self/fd/{{n}}")] == [0, 1, 2]
         assert "TOKEN" not in os.environ and "1.in" not in os.readlink("/proc/self/fd/0")
         try: os.write(0, b"x")
         except PermissionError: print("ok")

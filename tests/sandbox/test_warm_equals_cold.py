@@ -25,12 +25,12 @@ def behaviour(runner, language, idiom):
         return stdout.read(), outcome.exit_code, verdict, outcome.stderr.splitlines()[-1:]
 
 
-def both_ways(python, idioms):
+def both_ways(python, idioms, preloads=()):
     language = find_python(python)
     assert language.can_fork
     # The oracle runs unconfined, so this also shows that the sandbox does not hurt these programs.
     runners = (
-        find_sandbox().runner(language),
+        find_sandbox().runner(language, preloads=preloads),
         find_sandbox(confined=False).runner(language, warm=False),
     )
     try:

@@ -5,7 +5,7 @@ from msgspec import Struct
 from judge.authoring.verify.data_checks import DataChecks
 from judge.authoring.verify.remarks import Remark
 from judge.authoring.verify.run_checks import RunChecks
-from judge.engine.session import Session, open_session
+from judge.engine.session import OnProgress, Session, open_session
 from judge.errors import JudgeError, UsageError
 from judge.formats.samples import SampleSubmission
 from judge.formats.workspace import Workspace
@@ -32,10 +32,12 @@ class Verification(Struct, frozen=True):
         return not any(finding.is_fault for finding in self.findings)
 
 
-def verify(problem: Problem, workspace: Workspace) -> Verification:
+def verify(
+    problem: Problem, workspace: Workspace, on_progress: OnProgress | None = None
+) -> Verification:
     if problem.ignored_judges:  # no verdict could be trusted
         return Verification(problem.name, tuple(Finding("data", said) for said in problem.warnings))
-    with open_session(problem, workspace) as session:
+    with open_session(problem, workspace, None, on_progress) as session:
         return _run_checks(session, session.format.sample_submissions(problem, workspace))
 
 

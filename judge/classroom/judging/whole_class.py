@@ -51,7 +51,9 @@ def judge_class(
 ) -> Judged:
     slots = 1 if options.scheduler else options.jobs or default_slots()
     with LocalExecutor(slots, sandbox) as local:
-        sessions = [prepare_session(problem, marker.toolchains, local) for problem in problems]
+        sessions = [
+            prepare_session(problem, marker.toolchains, local, on_progress) for problem in problems
+        ]
         with _executor(options.scheduler, local, sessions, marker, hand_ins, on_notice) as executor:
             judging = StoredJudging(sessions, store, executor, rejudge=options.rejudge)
             marked = list(marker.mark(hand_ins, judging, local, on_progress))

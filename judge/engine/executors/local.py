@@ -1,17 +1,18 @@
-"""The executor that uses this machine: a thread and a worker for each slot."""
+"""The executor that uses this machine: a worker for each slot, and a thread to drive it."""
 
 import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import Self, TypeVar
+from typing import Protocol, Self, TypeVar
 
 from judge.engine.executors.waiting import result_of
 from judge.engine.tasks import Task
 from judge.engine.tasks.builds import Builds
 from judge.engine.tasks.worker import Worker
-from judge.sandbox import Sandbox
+from judge.sandbox import IS_LINUX, Sandbox
 
 Result = TypeVar("Result")
 
@@ -26,15 +27,38 @@ def default_slots() -> int:
     return min(usable, psutil.cpu_count(logical=False) or usable)
 
 
+class _Slot(Protocol):
+    def perform(self, task: Task[Result]) -> Result: ...
+    def interrupt(self) -> None: ...
+    def close(self) -> None: ...
+
+
+class _WorkerHere(Worker):
+    def perform(self, task: Task[Result]) -> Result:
+        return task.run(self)
+
+
+def _new_slot(builds: Builds, sandbox: Sandbox, *, warm: bool, apart: bool) -> _Slot:
+    # A fork would copy the locks that other threads hold, and macOS's libraries do not bear one.
+    if sys.platform == "linux" and IS_LINUX and apart and threading.active_count() == 1:
+        from judge.engine.executors.process import WorkerProcess
+
+        return WorkerProcess(builds, sandbox, warm=warm)
+    return _WorkerHere(builds, sandbox, warm=warm)
+
+
 class LocalExecutor:
     confirms_apart = False
 
-    def __init__(self, slots: int, sandbox: Sandbox, *, warm: bool = True) -> None:
+    def __init__(
+        self, slots: int, sandbox: Sandbox, *, warm: bool = True, may_fork: bool = True
+    ) -> None:
+        """Where it `may_fork`, make it before any other thread starts."""
         sandbox.remove_leftovers()
         self.slots = slots
         self.sandbox = sandbox
-        builds = Builds()
-        self._workers = [Worker(builds, sandbox, warm=warm) for _ in range(slots)]
+        builds, apart = Builds(), may_fork and slots > 1
+        self._workers = [_new_slot(builds, sandbox, warm=warm, apart=apart) for _ in range(slots)]
         self._idle = self._workers[::-1]  # a stack: a worker that is warm is used first
         self._lock = threading.Lock()
         self._threads = ThreadPoolExecutor(slots)
@@ -68,7 +92,7 @@ class LocalExecutor:
         with self._lock:
             worker = self._idle.pop()
         try:
-            return task.run(worker)
+            return worker.perform(task)
         finally:
             with self._lock:
                 self._idle.append(worker)

@@ -9,7 +9,7 @@ from judge.formats.cases import open_data, read_data
 from judge.model.problem import Case
 from judge.model.program import Limits, Runnable, Tool
 from judge.model.result import Check, RunOutcome, Verdict
-from judge.sandbox import AnonymousFile, Request, Stream
+from judge.sandbox import AnonymousFile, Request, Runner, Stream
 from judge.text import shorten, visible
 
 
@@ -29,13 +29,17 @@ def check_output(
 
 
 def interact(
-    worker: Worker, rules: JudgingRules, case: Case, given: AnonymousFile, runnable: Runnable
+    worker: Worker,
+    rules: JudgingRules,
+    case: Case,
+    given: AnonymousFile,
+    submission: tuple[Runner, Runnable],
 ) -> tuple[RunOutcome, Check, bool, str]:
     """(the submission's run, the interactor's word, whether that came first, the last lines)"""
+    runner, runnable = submission
     interactor, limits = rules.checker, rules.limits.for_language(runnable.language)
     assert interactor
     worker.build_tool("checker", interactor.program)
-    runner = worker.runner("submission", runnable.language)
     with worker.sandbox.dialogue(limits.output_bytes) as dialogue, ThreadPoolExecutor(1) as thread:
         ours, theirs = dialogue.interactor, dialogue.submission
 
@@ -91,5 +95,5 @@ def _ask(
             exit_codes=convention.checker_exit_codes,
             limits=Limits(seconds, rules.checker_memory_mb, output_mb=256),
         )
-    runner = worker.runner("checker", checker.program.language)
+    runner = worker.runner_for("checker", checker.program)
     return convention.read_check(outcome, runner.read_scratch, case)

@@ -76,7 +76,7 @@ class Job(Struct, frozen=True):
 def _judge_output(
     worker: Worker, job: Job, runnable: Runnable, case: Case, given: AnonymousFile
 ) -> CaseResult:
-    limits, runner = job.limits, worker.runner("submission", runnable.language)
+    limits, runner = job.limits, worker.runner_for("submission", job.program)
     with AnonymousFile() as output:
         outcome = runner.run(Request(runnable, limits, given, output, case.arguments))
         refused, check = _was_refused_memory(job, runnable, outcome), None
@@ -122,7 +122,10 @@ def _printed(
 def _judge_dialogue(
     worker: Worker, job: Job, runnable: Runnable, case: Case, given: AnonymousFile
 ) -> CaseResult:
-    outcome, check, came_first, transcript = interact(worker, job.rules, case, given, runnable)
+    runner = worker.runner_for("submission", job.program)
+    outcome, check, came_first, transcript = interact(
+        worker, job.rules, case, given, (runner, runnable)
+    )
     refused = _was_refused_memory(job, runnable, outcome)
     verdict = decide(
         outcome, job.limits, check.verdict, refused_memory=refused, judged_first=came_first

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Sequence
 
-from judge.engine.tasks.builds import Builds
+from judge.engine.tasks.builds import Builds, compile_program
 from judge.engine.verdict import run_failure
 from judge.errors import JudgeError
 from judge.languages import family_of
@@ -29,27 +29,39 @@ class ToolError(JudgeError):
 class Worker:
     def __init__(self, builds: Builds, sandbox: Sandbox, *, warm: bool) -> None:
         self._builds, self.sandbox, self._warm = builds, sandbox, warm
-        self._runners: dict[tuple[str, Language], Runner] = {}
+        self._runners: dict[tuple[str, Language, tuple[str, ...]], Runner] = {}
+        self._last_preloads: dict[str, tuple[str, tuple[str, ...]]] = {}
         self._interrupted = False
 
-    def runner(self, role: str, language: Language) -> Runner:
+    def runner(self, role: str, language: Language, preloads: tuple[str, ...] = ()) -> Runner:
         """Each role has its own box, so that a checker does not displace the submission."""
         if self._interrupted:
             raise JudgeError("interrupted")
-        if (role, language) not in self._runners:
-            self._runners[role, language] = self.sandbox.runner(
-                language, warm=self._warm, allow_processes=role == "compiler"
+        if not (runner := self._runners.get(key := (role, language, preloads))):
+            runner = self._runners[key] = self.sandbox.runner(
+                language, warm=self._warm, preloads=preloads, allow_processes=role == "compiler"
             )
-        return self._runners[role, language]
+        return runner
+
+    def runner_for(self, role: str, program: Program) -> Runner:
+        digest, preloads = self._last_preloads.get(role, ("", ()))
+        if self._warm and digest != program.digest:
+            preloads = family_of(program.language).preloads(program)
+            self._last_preloads[role] = program.digest, preloads
+        return self.runner(role, program.language, preloads)
 
     def build(
         self, role: str, program: Program, limits: Limits = TOOL_LIMITS
     ) -> Runnable | CompileError:
-        runner = self.runner(role, program.language)
+        runner, seconds = self.runner_for(role, program), limits.compile_seconds
         runner.start()  # it boots while another worker compiles
         is_own = family_of(program.language).compiles_in_own_runner
         compiler = runner if is_own else self.runner("compiler", program.language)
-        return self._builds.get(program, compiler, limits.compile_seconds)
+        built = self._builds.get(
+            (program.digest, seconds), lambda: compile_program(program, compiler, seconds)
+        )
+        assert built
+        return built
 
     def build_tool(self, role: str, program: Program) -> Runnable:
         runnable = self.build(role, program)
@@ -72,7 +84,7 @@ class Worker:
     ) -> RunOutcome:
         """Run a setter's program. Any end but one of `exit_codes` is a JudgeError."""
         runnable, limits = self.build_tool(role, program), limits.for_language(program.language)
-        runner = self.runner(role, program.language)
+        runner = self.runner_for(role, program)
         outcome = runner.run(Request(runnable, limits, stdin, stdout, arguments, attachments))
         verdict = run_failure(outcome, limits, refused_memory=False) or Verdict.RE
         if verdict is Verdict.RE and not outcome.stopped and outcome.exit_code in exit_codes:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from judge.languages.family import Family
+from judge.languages.family import Family, HeadStart
 from judge.languages.sources import HEADERS, make_program
 from judge.model.program import LanguageSettings, Program, Source
 
@@ -38,6 +38,15 @@ __attribute__((constructor)) static void judge_unbuffer(void) { setvbuf(stdout, 
 static std::ostream &judge_unbuffered = std::cout << std::unitbuf;
 #endif
 """
+_EVERYTHING = "bits/stdc++.h"
+# gcc takes it only where it is as good as the header: before any code, and with the same macros.
+_PRECOMPILED_HEADER = HeadStart(
+    ("everything.hpp", f"#include <{_EVERYTHING}>\n".encode()),
+    options_to_make=("-c",),
+    made_as="program",
+    kept_as=f"{_EVERYTHING}.gch",
+    option_to_use="-I{dir}",
+)
 _SIGNS_OF_CPP = (b"std::", b"using namespace", b"<iostream>")
 
 
@@ -65,6 +74,12 @@ class CFamily(Family):
             replace(source, files=(*source.files, (_UNBUFFERING_HEADER, _UNBUFFERING))),
             replace(language, compile=(*language.compile, "-include", f"./{_UNBUFFERING_HEADER}")),
         )
+
+    def head_start(self, program: Program) -> HeadStart | None:
+        may_help = (
+            program.language.name == "cpp" and _EVERYTHING.encode() in program.source.main_text
+        )
+        return _PRECOMPILED_HEADER if may_help else None
 
     def compiler_options(self, source: Source) -> Iterable[str]:
         """Headers are found wherever they lie, as a Makefile or an editor's project would."""

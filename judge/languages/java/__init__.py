@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from judge.languages.family import Family
-from judge.model.program import Files, LanguageSettings, Source
+from judge.languages.family import Family, HeadStart
+from judge.model.program import Files, LanguageSettings, Program, Source
 
 if TYPE_CHECKING:
     from judge.languages.reading import Project, Reading
@@ -25,6 +25,24 @@ _JAVA = LanguageSettings(
     extra_memory=128,
     readable=("/etc/java*", "/usr/share/java"),
     package="default-jdk-headless",
+)
+_EXERCISE = b"""\
+import java.util.*;
+class Exercise {
+    public static void main(String[] words) {
+        List<Integer> list = new ArrayList<>();
+        for (String word : words) list.add(word.length());
+        list.sort((a, b) -> b - a);
+        System.out.println("" + list);
+    }
+}
+"""
+_CLASS_DATA = HeadStart(
+    ("Exercise.java", _EXERCISE),
+    options_to_make=("-J-XX:ArchiveClassesAtExit=javac.jsa",),
+    made_as="javac.jsa",
+    kept_as="javac.jsa",
+    option_to_use="-J-XX:SharedArchiveFile={dir}/javac.jsa",
 )
 
 
@@ -53,6 +71,10 @@ class JavaFamily(Family):
         from judge.languages.java.compiling import as_javac_needs
 
         return as_javac_needs(source) if _is_java(source.entry) else source
+
+    def head_start(self, program: Program) -> HeadStart | None:
+        """javac's own classes, already loaded."""
+        return _CLASS_DATA if program.language.compile[0].endswith("/javac") else None
 
     def main_of(self, source: Source, made: Files) -> str:
         from judge.languages.java.compiling import main_class

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from judge.languages.family import Family
 from judge.languages.python.compiling import compile_python, is_readable
 from judge.languages.python.interpreter import find_python
+from judge.languages.python.preloads import preloads_for
 from judge.languages.sources import make_program
 from judge.model.diagnosis import CompileError
 from judge.model.program import Language, LanguageSettings, Limits, Program, Runnable, Source
@@ -73,6 +74,9 @@ class PythonFamily(Family):
 
     def compile(self, program: Program, runner: Runner, seconds: float) -> Runnable | CompileError:
         return compile_python(program, runner)
+
+    def preloads(self, program: Program) -> tuple[str, ...]:
+        return preloads_for(program.source) if program.language.can_fork else ()
 
     def unbuffered(self, program: Program) -> Program:
         python, *arguments = program.language.run

@@ -66,6 +66,18 @@ def outline_of(text: bytes) -> Outline:
     return outline
 
 
+def imported_on_loading(text: bytes) -> Iterator[str]:
+    """The top-level packages that it imports outside its functions and classes."""
+    pending: list[ast.AST] = [module] if (module := parse(text)) else []
+    for node in pending:
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            yield node.module.partition(".")[0]
+        elif not isinstance(node, _DEFINITIONS):
+            pending += getattr(node, "body", ())
+
+
 def parse(text: bytes) -> ast.Module | None:
     """None for an error, for a newer Python's syntax, and for too much to parse unconfined."""
     if len(text) > MAX_PARSED_BYTES:

@@ -24,12 +24,19 @@ class LinuxRunner(PosixRunner):
     _DUMP_SIGNAL = signal.SIGABRT
 
     def __init__(
-        self, language: Language, confinement: Confinement, *, warm: bool, allow_processes: bool
+        self,
+        language: Language,
+        confinement: Confinement,
+        *,
+        warm: bool,
+        preloads: tuple[str, ...],
+        allow_processes: bool,
     ) -> None:
-        super().__init__(language, warm=warm, allow_processes=allow_processes)
+        super().__init__(language, warm=warm, preloads=preloads, allow_processes=allow_processes)
         self._confinement = confinement
         self._filter = confinement.compiler_filter if allow_processes else confinement.child_filter
         self._ruleset: int | None = None
+        self._had_own_rules = False
         self._ruleset_descriptors = contextlib.ExitStack()
 
     @property
@@ -49,22 +56,25 @@ class LinuxRunner(PosixRunner):
             "seccomp_filter": server_filter,
         }
 
-    def _restrictions(self, box: Box, pid: int, *, is_new_box: bool) -> tuple[bytes, int | None]:
+    def _restrictions(
+        self, box: Box, pid: int, readable: tuple[str, ...], *, is_new_box: bool
+    ) -> tuple[bytes, int | None]:
         if self._language.reads_own_maps and not self._warm and self._confinement.landlock_abi:
-            self._renew_ruleset(box, [f"/proc/{pid}/maps"])
-        elif is_new_box:
-            self._renew_ruleset(box, [])
+            readable += (f"/proc/{pid}/maps",)
+        if is_new_box or readable or self._had_own_rules:
+            self._renew_ruleset(box, readable)
+        self._had_own_rules = bool(readable)
         return self._filter, self._ruleset
 
-    def _renew_ruleset(self, box: Box, proc_files: Sequence[str]) -> None:
+    def _renew_ruleset(self, box: Box, readable: Sequence[str]) -> None:
         held = self._ruleset_descriptors
         held.close()
         # A rule is on an inode, and /proc makes a new one for a file that nobody has kept open.
-        for path in proc_files:
+        for path in readable:
             with contextlib.suppress(FileNotFoundError):
                 held.callback(os.close, os.open(path, os.O_PATH))
         self._ruleset = self._confinement.ruleset(
-            self._language, box, is_compiler=self._allow_processes, also_readable=proc_files
+            self._language, box, is_compiler=self._allow_processes, also_readable=readable
         )
         if self._ruleset is not None:
             held.callback(os.close, self._ruleset)

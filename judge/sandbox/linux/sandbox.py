@@ -52,9 +52,20 @@ class LinuxSandbox(PosixSandbox, frozen=True):
         )
 
     def runner(
-        self, language: Language, *, warm: bool = True, allow_processes: bool = False
+        self,
+        language: Language,
+        *,
+        warm: bool = True,
+        preloads: tuple[str, ...] = (),
+        allow_processes: bool = False,
     ) -> Runner:
-        return LinuxRunner(language, self.confinement, warm=warm, allow_processes=allow_processes)
+        return LinuxRunner(
+            language,
+            self.confinement,
+            warm=warm,
+            preloads=preloads,
+            allow_processes=allow_processes,
+        )
 
     def dialogue(self, max_bytes: int) -> Dialogue:
         from judge.sandbox.linux.waiting import awaits_input

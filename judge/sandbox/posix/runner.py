@@ -46,10 +46,13 @@ class PosixRunner(BoxedRunner):
     _DUMP_SIGNAL = signal.SIGUSR2
     """Only a warm run answers it. But after SIGABRT, macOS shows its crash dialog."""
 
-    def __init__(self, language: Language, *, warm: bool, allow_processes: bool) -> None:
+    def __init__(
+        self, language: Language, *, warm: bool, preloads: tuple[str, ...], allow_processes: bool
+    ) -> None:
         super().__init__()
         self._language = language
         self._warm = warm and language.can_fork
+        self._preloads = preloads if self._warm else ()
         self._allow_processes = allow_processes
         self._kills = OutsideKills(self._count_oom_kills, has_children=allow_processes)
         self._server: Server | None = None
@@ -82,12 +85,15 @@ class PosixRunner(BoxedRunner):
     def _server_setup(self) -> "wire.Setup":
         return {
             "pause_seconds": PAUSE_SECONDS,
+            "preloads": self._preloads,
             "is_linux": False,
             "drops_privileges": False,
             "seccomp_filter": b"",
         }
 
-    def _restrictions(self, box: Box, pid: int, *, is_new_box: bool) -> tuple[bytes, int | None]:
+    def _restrictions(
+        self, box: Box, pid: int, readable: tuple[str, ...], *, is_new_box: bool
+    ) -> tuple[bytes, int | None]:
         """For the child `pid`: (its seccomp filter, the descriptor of its Landlock ruleset)"""
         return b"", None
 
@@ -105,7 +111,9 @@ class PosixRunner(BoxedRunner):
         box = server.box
         is_new_box = box.stage(request.runnable)
         pid = server.await_child()
-        seccomp_filter, ruleset = self._restrictions(box, pid, is_new_box=is_new_box)
+        seccomp_filter, ruleset = self._restrictions(
+            box, pid, request.readable, is_new_box=is_new_box
+        )
         for stream in (request.stdin, *request.attachments):
             stream.rewind()
         streams = (request.stdin, stdout, stderr, *request.attachments)

@@ -7,9 +7,14 @@ from judge.sandbox.posix.runner import PosixRunner
 
 class PosixSandbox(Sandbox, frozen=True):
     def runner(
-        self, language: Language, *, warm: bool = True, allow_processes: bool = False
+        self,
+        language: Language,
+        *,
+        warm: bool = True,
+        preloads: tuple[str, ...] = (),
+        allow_processes: bool = False,
     ) -> Runner:
-        return PosixRunner(language, warm=warm, allow_processes=allow_processes)
+        return PosixRunner(language, warm=warm, preloads=preloads, allow_processes=allow_processes)
 
     def dialogue(self, max_bytes: int) -> Dialogue:
         from judge.sandbox.posix.dialogue import PollingRelay

@@ -7,7 +7,12 @@ from judge.sandbox.windows.runner import WindowsRunner
 
 class WindowsSandbox(Sandbox, frozen=True):
     def runner(
-        self, language: Language, *, warm: bool = True, allow_processes: bool = False
+        self,
+        language: Language,
+        *,
+        warm: bool = True,
+        preloads: tuple[str, ...] = (),
+        allow_processes: bool = False,
     ) -> Runner:
         return WindowsRunner(language)
 

@@ -73,7 +73,7 @@ def serve(fresh_modules: set[str], fresh_main: dict[str, Any]) -> None:
             kernel.restrict_calls(setup["seccomp_filter"])
     elif hasattr(dumper := sys.modules.get("faulthandler"), "register"):
         dumper.register(_signal.SIGUSR2, 2, chain=True)  # type: ignore[union-attr]
-    script = Script(fresh_modules, fresh_main)
+    script = Script(fresh_modules, fresh_main, setup["preloads"])
     heartbeat = Heartbeat(on_beat, setup["pause_seconds"])
     gc.freeze()  # or a child's first collection would copy every page of the server's objects
     try:

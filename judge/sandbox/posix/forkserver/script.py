@@ -11,6 +11,7 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from types import CodeType, TracebackType
     from typing import Any, NoReturn
 
@@ -22,14 +23,20 @@ _OWN_DEPTH = 3 + (sys.version_info < (3, 12))
 
 
 class Script:
-    def __init__(self, fresh_modules: set[str], fresh_main: dict[str, Any]) -> None:
+    def __init__(
+        self, fresh_modules: set[str], fresh_main: dict[str, Any], preloads: Sequence[str]
+    ) -> None:
         """In the server: make the interpreter look as it did when it had just started."""
+        if preloads:
+            from .preload import Preloads
         self._fresh_main = fresh_main
         self._loader = sys.modules["_frozen_importlib_external"].SourceFileLoader
         self._kept_alive = dict(sys.modules)
         # `os.wait4` imports `resource` on every call, so only a child can drop that one.
         for name in set(sys.modules) - fresh_modules - {"resource"}:
             del sys.modules[name]
+        if preloads:
+            Preloads(preloads)
         _hide_own_depth()
         # glibc sizes a thread's stack from the main one's limit, which the judge has raised.
         _thread.stack_size(_THREAD_STACK_BYTES)
@@ -128,11 +135,16 @@ def _finish(status: int) -> NoReturn:
                 stream.flush()
         except Exception:
             raise SystemExit(status) from None  # it fails again there, with the usual report
+    if ctypes := sys.modules.get("ctypes"):  # as numpy imports it, this must be quick
+        try:
+            ctypes.pythonapi.fflush(None)
+        except Exception:
+            raise SystemExit(status) from None
     os._exit(status)
 
 
 def _finalisation_matters() -> bool:
-    """Whether there is a thread to join, an exit handler, a C buffer or a finaliser to run."""
+    """Whether there is a thread to join, an exit handler or a finaliser to run."""
     modules = sys.modules
     threading, atexit = modules.get("threading"), modules.get("atexit")
     try:
@@ -142,7 +154,7 @@ def _finalisation_matters() -> bool:
             return True
     except AttributeError:  # the program has a module of its own by that name
         return True
-    if "ctypes" in modules or "gc" in modules:  # `gc.freeze` would hide objects from the scan
+    if "gc" in modules:  # `gc.freeze` would hide objects from the scan
         return True
     # The server's objects are frozen, so this sees only the program's. Open files have `__del__`.
     return any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects())))

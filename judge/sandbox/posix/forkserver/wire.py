@@ -21,6 +21,7 @@ if TYPE_CHECKING:
         """The first message to a server."""
 
         pause_seconds: float
+        preloads: tuple[str, ...]
         is_linux: bool
         drops_privileges: bool
         seccomp_filter: bytes

@@ -1,0 +1,170 @@
+"""A worker in a forked process, so that comparing and explaining do not share one GIL."""
+
+import contextlib
+import gc
+import os
+import pickle
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any, NoReturn, TypeVar
+
+from judge.engine.tasks import Task
+from judge.engine.tasks.builds import Builds, Built, Key
+from judge.engine.tasks.worker import Worker
+from judge.errors import JudgeError, UsageError
+from judge.sandbox import Sandbox
+
+assert sys.platform == "linux"
+
+Result = TypeVar("Result")
+
+_ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+"""They reach the whole process group, and the coordinator then ends its workers in order."""
+
+
+class _Says(IntEnum):
+    """What a message from the worker is."""
+
+    RESULT = 0
+    ERROR = 1
+    NEEDS_BUILD = 2
+    """The answer is the build; or None, and then the worker sends what it could make."""
+
+
+class _Channel:
+    def __init__(self, incoming: int, outgoing: int) -> None:
+        self._reader = open(incoming, "rb")  # noqa: SIM115
+        self._outgoing = outgoing
+
+    def send(self, message: object) -> None:
+        rest = memoryview(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+        while rest:
+            rest = rest[os.write(self._outgoing, rest) :]
+
+    def receive(self) -> Any:
+        return pickle.load(self._reader)
+
+    def close(self) -> None:
+        os.close(self._outgoing)
+        self._reader.close()
+
+
+class WorkerProcess:
+    """The coordinator's end. Make it while no other thread runs."""
+
+    def __init__(self, builds: Builds, sandbox: Sandbox, *, warm: bool) -> None:
+        self._builds = builds
+        (their_input, our_output), (our_input, their_output) = os.pipe(), os.pipe()
+        their_lifeline, lifeline = os.pipe()
+        theirs = their_input, their_output, their_lifeline
+        self._channel = _Channel(our_input, our_output)
+        self._lifeline = open(lifeline, "wb", buffering=0)  # noqa: SIM115
+        # Ctrl-C must not unwind the coordinator's stack in the child.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, _ENDING_SIGNALS)
+        try:
+            self._pid = os.fork()
+            if not self._pid:
+                _live(theirs, mask, sandbox, warm=warm)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+            for descriptor in theirs:
+                os.close(descriptor)
+
+    def perform(self, task: Task[Result]) -> Result:
+        try:
+            self._channel.send(task)
+            while (message := self._channel.receive())[0] == _Says.NEEDS_BUILD:
+                self._share_build(message[1])
+        except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+            raise JudgeError(
+                "a worker process was killed, perhaps for lack of memory. "
+                "Run the same command again, with fewer --jobs if need be."
+            ) from None
+        if message[0] == _Says.ERROR:
+            raise message[1]
+        result: Result = message[1]
+        return result
+
+    def _share_build(self, key: Key) -> None:
+        is_its_own = False
+
+        def have_it_made() -> Built | None:
+            nonlocal is_its_own
+            is_its_own = True
+            self._channel.send(None)
+            made: Built | None = self._channel.receive()
+            return made
+
+        built = self._builds.get(key, have_it_made)
+        if not is_its_own:
+            self._channel.send(built)
+
+    def interrupt(self) -> None:
+        self._lifeline.close()
+
+    def close(self) -> None:
+        self._channel.close()
+        with contextlib.suppress(ChildProcessError):  # where SIGCHLD is ignored
+            os.waitpid(self._pid, 0)
+
+
+class _CoordinatorsBuilds(Builds):
+    def __init__(self, channel: _Channel) -> None:
+        super().__init__(kept_bytes=0)
+        self._channel = channel
+
+    def get(self, key: Key, make: Callable[[], Built | None]) -> Built | None:
+        return super().get(key, lambda: self._fetch(key, make))
+
+    def _fetch(self, key: Key, make: Callable[[], Built | None]) -> Built | None:
+        self._channel.send((_Says.NEEDS_BUILD, key))
+        built: Built | None = self._channel.receive()
+        if not built:
+            try:
+                built = make()
+            finally:
+                self._channel.send(built)
+        return built
+
+
+def _live(
+    descriptors: tuple[int, int, int], mask: set[Any], sandbox: Sandbox, *, warm: bool
+) -> NoReturn:
+    try:
+        gc.freeze()  # the coordinator's garbage is not ours to finalise
+        # Not SIG_IGN, which every program that is run would inherit.
+        for number in _ENDING_SIGNALS:
+            signal.signal(number, lambda *_: None)
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        # Other workers' pipes, and the coordinator's locks, must close when it ends.
+        for descriptor in {*map(int, os.listdir("/proc/self/fd"))} - {0, 1, 2, *descriptors}:
+            with contextlib.suppress(OSError):
+                os.close(descriptor)
+        channel = _Channel(*descriptors[:2])
+        with contextlib.closing(Worker(_CoordinatorsBuilds(channel), sandbox, warm=warm)) as worker:
+            threading.Thread(target=_watch, args=(descriptors[2], worker)).start()
+            while True:  # until the coordinator closes the channel
+                channel.send(_outcome(channel.receive(), worker))
+    finally:
+        os._exit(0)
+
+
+def _watch(lifeline: int, worker: Worker) -> None:
+    """It closes when the coordinator wants an end, or is killed."""
+    os.read(lifeline, 1)
+    worker.interrupt()
+
+
+def _outcome(task: Task[object], worker: Worker) -> tuple[_Says, object]:
+    try:
+        return _Says.RESULT, task.run(worker)
+    except (JudgeError, UsageError, OSError) as error:
+        return _Says.ERROR, error
+    except Exception as error:
+        import traceback
+
+        error.add_note(f"In a worker process:\n{traceback.format_exc()}")
+        return _Says.ERROR, error

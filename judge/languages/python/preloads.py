@@ -1,0 +1,39 @@
+"""Which of three fixed sets of modules a program's fork server imports ahead.
+
+The choice depends on the program alone, and so do its time and memory figures.
+"""
+
+import sys
+
+from judge.model.program import Source
+
+_LIGHT = (
+    *("__future__", "array", "bisect", "collections", "copy", "functools", "heapq", "itertools"),
+    *("math", "operator"),
+)
+_COMMON = (
+    *_LIGHT,
+    *("dataclasses", "datetime", "decimal", "enum", "fractions", "json", "queue", "random", "re"),
+    *("statistics", "string", "threading", "typing"),
+)
+_NUMPY = (*_COMMON, "numpy", "numpy.random")
+SETS = (_LIGHT, _COMMON, _NUMPY)
+"""Each holds the one before it. A larger one is slower to start and to fork."""
+
+
+def preloads_for(source: Source) -> tuple[str, ...]:
+    used = {source.entry, *(source.units or (n for n, _ in source.files if n.endswith(".py")))}
+    texts = [text for name, text in source.files if name in used and b"import" in text]
+    texts = [text for text in texts if any(name.encode() in text for name in _NUMPY)]
+    if not texts or _may_shadow(source):
+        return ()
+    from judge.languages.python.outline import imported_on_loading
+
+    wanted = {name for text in texts for name in imported_on_loading(text) if name in _NUMPY}
+    return next(names for names in ((), *SETS) if wanted.issubset(names))
+
+
+def _may_shadow(source: Source) -> bool:
+    """The server would notice too, but numpy cannot be imported a second time in one process."""
+    stems = {part.removesuffix(".py") for name, _ in source.files for part in name.split("/")}
+    return "numpy" in stems or not stems.isdisjoint(sys.stdlib_module_names)

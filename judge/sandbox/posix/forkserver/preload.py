@@ -1,0 +1,130 @@
+"""Modules that the server has imported, kept out of sight until a program imports them.
+
+The interpreter calls importlib's `_find_and_load` for each name that is not in `sys.modules`.
+Standing in for it changes neither `sys.meta_path` nor any module's spec, as a finder would.
+"""
+
+from __future__ import annotations
+
+import builtins
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+_MODULE_ENDINGS = ("", "py", "pyc", "so")
+
+
+class Preloads:
+    def __init__(self, names: Sequence[str]) -> None:
+        self._importlib: Any = sys.modules["_frozen_importlib"]
+        self._load = self._importlib._find_and_load
+        self._path = list(sys.path)
+        self._needs: dict[str, list[str]] = {}
+        """For each name that was looked for, found or not, those that its own code asked for."""
+        present = set(sys.modules)
+        self._import_all(names)
+        self._hidden = {name: sys.modules.pop(name) for name in set(sys.modules) - present}
+        self._tops = {name.partition(".")[0] for name in self._needs}
+        self._closures = {name: self._closure(name) for name in names}
+        self._bindings = self._unbind_submodules()
+        self._shown: set[str] = set()
+        self._stand_in()
+
+    def _import_all(self, names: Sequence[str]) -> None:
+        run_statement, asking = builtins.__import__, [list(names)]
+
+        def on_statement(
+            name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+        ) -> Any:
+            asked = asking[-1]
+            module = run_statement(name, globals, locals, fromlist, level)
+            full = module.__name__ if level else name
+            asked += (full, *(f"{full}.{item}" for item in fromlist or ()))
+            return module
+
+        def on_load(name: str, import_: Any) -> Any:
+            asking[-1].append(name)
+            asking.append(needs := self._needs.setdefault(name, [name.rpartition(".")[0]]))
+            before = set(sys.modules)
+            try:
+                return self._load(name, import_)
+            finally:
+                needs += sys.modules.keys() - before  # a module may enter others by hand
+                asking.pop()
+
+        builtins.__import__, self._importlib._find_and_load = on_statement, on_load
+        try:
+            # Users first: C code that imports a module which is there already leaves no trace.
+            for name in reversed(names):
+                try:
+                    __import__(name)
+                except Exception:  # the program's own import will say why
+                    continue
+        finally:
+            builtins.__import__ = run_statement
+
+    def _closure(self, name: str) -> dict[str, Any]:
+        """The hidden modules that importing `name` brings with it."""
+        found, pending = {}, [name]
+        for next_name in pending:
+            if next_name in self._hidden and next_name not in found:
+                found[next_name] = self._hidden[next_name]
+                pending += self._needs.get(next_name, ())
+        return found
+
+    def _unbind_submodules(self) -> dict[str, tuple[dict[str, Any], str]]:
+        """`collections.abc` is an attribute of its package only once something has imported it."""
+        bindings = {}
+        for name, module in self._hidden.items():
+            parent, _, child = name.rpartition(".")
+            if parent and name not in (self._closures.get(parent) or self._closure(parent)):
+                package = self._hidden.get(parent) or sys.modules.get(parent)
+                attributes = getattr(package, "__dict__", {})
+                if attributes.get(child) is module:
+                    del attributes[child]
+                    bindings[name] = attributes, child
+        return bindings
+
+    def _stand_in(self) -> None:
+        def _find_and_load(name: str, import_: Any) -> Any:
+            return self._hidden[name] if self._show(name) else self._load(name, import_)
+
+        # Tracebacks and warnings leave out the frames of importlib, which they know by its file.
+        file = self._load.__code__.co_filename
+        _find_and_load.__code__ = _find_and_load.__code__.replace(co_filename=file)
+        self._importlib._find_and_load = _find_and_load
+
+    def _show(self, name: str) -> bool:
+        """Unless a real import could give something else, such as the program's own random.py."""
+        if name not in self._hidden or name in self._shown or self._is_shadowed():
+            return False
+        closure, modules = self._closures.get(name) or self._closure(name), sys.modules
+        if any(modules[other] is not closure[other] for other in closure.keys() & modules.keys()):
+            return False
+        new = closure.keys() - self._shown
+        for other in new & self._bindings.keys():
+            attributes, child = self._bindings[other]
+            attributes[child] = closure[other]
+        if "numpy.random" in new:  # Python's own `random` is seeded at each fork
+            closure["numpy.random"].seed()
+        modules.update(closure)
+        self._shown |= new
+        return True
+
+    def _is_shadowed(self) -> bool:
+        added = [folder for folder in sys.path if folder not in self._path]
+        if len(sys.path) - len(added) < len(self._path):
+            return True
+        for folder in added:
+            try:
+                names = [entry.partition(".") for entry in os.listdir(folder or ".")]
+            except (OSError, TypeError, ValueError):
+                continue
+            for stem, _, ending in names:
+                if stem in self._tops and ending.rpartition(".")[2] in _MODULE_ENDINGS:
+                    return True
+        return False

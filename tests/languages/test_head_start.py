@@ -1,0 +1,80 @@
+"""A precompiled header, or javac's class data, changes nothing but the time."""
+
+import pytest
+
+from judge.engine.executors.local import LocalExecutor
+from judge.languages import Toolchains, head_start, read_source
+from judge.model.diagnosis import CompileError
+from judge.sandbox import find_sandbox
+from tests.support import needs_sandbox, tool
+
+pytestmark = needs_sandbox
+
+INCLUDE = "#include <bits/stdc++.h>\n"
+MAIN = "int main() { std::vector<int> v(2); assert(v[1]); std::cout << std::max(v[0], 1); }"
+SOURCES = {
+    "plain.cpp": INCLUDE + MAIN,
+    "macro.cpp": f"#define NDEBUG\n{INCLUDE}{MAIN}",
+    "pragma.cpp": f'#pragma GCC optimize("O3,unroll-loops")\n{INCLUDE}{MAIN}',
+    "twice.cpp": INCLUDE * 2 + MAIN,
+    "wrong.cpp": INCLUDE + "int main() { std::vector<int> v = 1; }",
+}
+
+
+class Build:
+    def __init__(self, path):
+        self.program = Toolchains().program(read_source(path))
+
+    def run(self, worker):
+        built = worker.build("submission", self.program)
+        return built if isinstance(built, CompileError) else built.files
+
+
+def built(course, sources):
+    for cached in course.root.parent.glob("cache/judge/builds/*"):
+        cached.unlink()
+    with LocalExecutor(2, find_sandbox(), may_fork=False) as executor:
+        return list(executor.map(Build(course.write(*source)) for source in sources.items()))
+
+
+def without_head_start(course, sources):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(head_start, "folder_with", lambda *_: None)
+        return built(course, sources)
+
+
+@pytest.mark.slow
+def test_precompiled_header_makes_the_same_programs_and_errors_even_if_damaged(course):
+    tool("g++")
+    plain = without_head_start(course, SOURCES)
+    assert [isinstance(result, CompileError) for result in plain] == [False] * 4 + [True]
+    built(course, {f"{number}.cpp": f"{INCLUDE}int main() {{}}" for number in range(3)})
+    (header,) = course.root.parent.glob("cache/judge/head-starts/*/bits/stdc++.h.gch")
+    assert built(course, SOURCES) == plain
+    # gcc finds this only where it may read the folder and passes the precompiled one over.
+    header.with_suffix("").write_text("#include_next <bits/stdc++.h>\n#define HEADER_WAS_READ")
+    marked = f'{INCLUDE}#ifdef HEADER_WAS_READ\nchar said[] = "was read";\n#endif\n{MAIN}'
+    results = built(course, {"a.cpp": marked, "b.cpp": f"#define NDEBUG\n{marked}"})
+    assert [b"was read" in dict(files)["program"] for files in results] == [False, True]
+    header.with_suffix("").unlink()
+    with header.open("r+b") as file:
+        file.truncate(1 << 20)
+    assert built(course, {"plain.cpp": SOURCES["plain.cpp"]}) == plain[:1]
+
+
+def test_javac_makes_the_same_classes_with_its_class_data_even_if_damaged(course):
+    tool("javac")
+    sources = {"A.java": "class A { public static void main(String[] a) {} }"}
+    plain = without_head_start(course, sources)
+    assert [built(course, sources) for _ in range(3)] == [plain] * 3
+    (archive,) = course.root.parent.glob("cache/judge/head-starts/*/javac.jsa")
+    archive.write_bytes(archive.read_bytes()[:9999])
+    assert built(course, sources) == plain
+
+
+def test_it_is_made_once_on_the_third_request_and_seldom_tried_again(course):
+    tries = []
+    folders = [head_start.folder_with("a", "f", lambda: tries.append(1) or b"x") for _ in range(9)]
+    assert ([bool(folder) for folder in folders], len(tries)) == ([False] * 2 + [True] * 7, 1)
+    assert not any(head_start.folder_with("b", "f", lambda: tries.append(1)) for _ in range(60))
+    assert len(tries) == 3
