@@ -10,9 +10,20 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from benchmarks.bench import Bench
+from benchmarks.bench import ROOT, Bench
 
-SUITES = ("speed", "stability", "soak", "setting", "grading", "hand_ins", "cluster")
+SUITES = (
+    "speed",
+    "classes",
+    "coordinator",
+    "slow",
+    "stability",
+    "soak",
+    "setting",
+    "grading",
+    "hand_ins",
+    "cluster",
+)
 
 
 def main() -> int:
@@ -22,16 +33,15 @@ def main() -> int:
     parser.add_argument("--no-peers", action="store_true", help="leave out the other judges")
     parser.add_argument("--short", action="store_true", help="leave out the 3,000 students")
     parser.add_argument("--keep", type=Path, help="a folder to reuse virtual environments from")
+    parser.add_argument("--only", action="append", metavar="CLASS", help="of the suite `classes`")
+    parser.add_argument("--checkout", type=Path, default=ROOT, help="another one to measure")
     options = parser.parse_args()
     if unknown := set(options.suites) - set(SUITES):
         parser.error(f"no suite {unknown.pop()}")
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     all_met = True
     with tempfile.TemporaryDirectory(prefix="judge-bench-") as folder:
-        work = Path(folder)
-        bench = Bench(
-            work, options.keep or work, options.rounds, not options.no_peers, not options.short
-        )
+        bench = Bench(Path(folder), options)
         for suite in options.suites or ["speed"]:
             rows = list(importlib.import_module(f"benchmarks.{suite}").measure(bench))
             print("\n" + tabulate([row.cells() for row in rows], (suite, "measured", "target", "")))

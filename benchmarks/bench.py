@@ -1,5 +1,6 @@
 """What the suites share: an installation to measure, cases, and interleaved timing."""
 
+import argparse
 import os
 import random
 import shlex
@@ -50,13 +51,19 @@ class Row:
         )
 
 
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    own_cpu_seconds: float
+    """Without the processes that it started."""
+
+
 class Bench:
-    def __init__(
-        self, work: Path, tools: Path, rounds: int, with_peers: bool, with_long_runs: bool
-    ) -> None:
-        self.work, self.rounds, self.with_peers = work, rounds, with_peers
-        self._tools, self.with_long_runs = tools, with_long_runs
-        programs = self.install("judge", str(ROOT))
+    def __init__(self, work: Path, options: argparse.Namespace) -> None:
+        self.work, self.rounds, self.with_peers = work, options.rounds, not options.no_peers
+        self._tools, self.with_long_runs = options.keep or work, not options.short
+        self.only = options.only
+        programs = self.install("judge", str(options.checkout.resolve()))
         self.judge, self.python = programs / "judge", programs / "python"
 
     def install(self, name: str, *requirements: str) -> Path:
@@ -87,6 +94,20 @@ class Bench:
         self.run(command)
         return time.perf_counter() - start
 
+    def cost(self, command: str) -> Cost:
+        start = time.perf_counter()
+        with self._start(command) as process:
+            os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+            cost = Cost(time.perf_counter() - start, sum(process.cpu_times()[:2]))
+        if process.returncode:
+            sys.exit(f"{command}\nexited with {process.returncode}")
+        return cost
+
+    def _start(self, command: str) -> psutil.Popen:
+        return psutil.Popen(
+            shlex.split(command), cwd=self.work, env=dict(ENVIRONMENT), stdout=subprocess.DEVNULL
+        )
+
     def medians(self, commands: dict[str, str], rounds: int | None = None) -> dict[str, float]:
         """Each round runs every command once, so that a noisy spell hits them all alike."""
         times = [list(map(self.seconds, commands.values())) for _ in range(rounds or self.rounds)]
@@ -95,9 +116,7 @@ class Bench:
     def watch(self, command: str, look: Callable[[psutil.Process], float]) -> list[float]:
         """What `look` sees of the command's own process, every 20 ms while it runs."""
         seen = []
-        with psutil.Popen(
-            shlex.split(command), cwd=self.work, env=dict(ENVIRONMENT), stdout=subprocess.DEVNULL
-        ) as process:
+        with self._start(command) as process:
             while process.poll() is None:
                 try:
                     seen.append(look(process))

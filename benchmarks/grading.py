@@ -5,14 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.bench import FOO, Bench, Row
+from benchmarks.classes import write_class
 
 
 def make_class(bench: Bench, size: int) -> Path:
-    folder = bench.work / f"class{size}"
-    folder.mkdir(exist_ok=True)
-    for number in range(size):
-        (folder / f"s{number}.py").write_text(FOO.read_text().replace("guess", f"guess{number}"))
-    return folder
+    return write_class(bench, f"class{size}", [FOO.read_text()] * size)
 
 
 def measure(bench: Bench) -> Iterator[Row]:

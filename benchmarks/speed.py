@@ -45,7 +45,7 @@ def _many_cases(bench: Bench) -> Iterator[Row]:
     for name, seconds in times.items():
         yield Row(f"200 cases: {name}", seconds, "s")
     yield Row("fork and wait only / bare loop", times["fork and wait only"] / times["bare loop"])
-    for name, most in (("judge -j 1", 0.25), ("judge -j 2", 0.20)):
+    for name, most in (("judge -j 1", 0.13), ("judge -j 2", 0.10)):
         yield Row(f"{name} / bare loop", times[name] / times["bare loop"], at_most=most)
     if peers:
         fastest = min(times[name] for name in peers)
