@@ -38,7 +38,7 @@ def with_case(problem, **changes):
 def test_keys_are_pinned(problem, monkeypatch):
     """If this fails, every stored result will be judged again: change it only on purpose."""
     monkeypatch.setattr("judge.classroom.judging.keys.__version__", "pinned")
-    assert keys(problem) == ("", "")
+    assert keys(problem) == ("5d8469c7cb7e89aebb2befb498331839", "6435fdfaef94e94ec24b2d04b1eb3d38")
 
 
 @pytest.mark.parametrize(("name", "kind"), [("limits", Limits), ("comparison", Comparison)])
