@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from itertools import compress, repeat
 from operator import le, mul, ne, sub
 
+from msgspec import DecodeError, json
+
 from judge.model.problem import Comparison
 
 _BLANKS_TO_SPACES = bytes.maketrans(b"\t\r\f\v", b"    ")
@@ -24,11 +26,9 @@ def all_within_tolerance(
         return False
     differs = list(map(ne, expected, actual))
     left, right = list(compress(expected, differs)), list(compress(actual, differs))
-    if b"".join(left + right).translate(None, _IN_NUMBERS):
-        return False
     try:
-        wanted = list(map(float, left))
-        errors = list(map(abs, map(sub, map(float, right), wanted)))
+        wanted = _numbers(left)
+        errors = list(map(abs, map(sub, _numbers(right), wanted)))
     except ValueError:
         return False
     if not math.isfinite(sum(errors)):
@@ -38,3 +38,12 @@ def all_within_tolerance(
         return True
     bounds = map(max, repeat(absolute), map(mul, repeat(relative), map(abs, wanted)))
     return all(map(le, errors, bounds))
+
+
+def _numbers(tokens: Sequence[bytes]) -> list[float]:
+    if b"".join(tokens).translate(None, _IN_NUMBERS):
+        raise ValueError("not numbers")
+    try:  # several times quicker than `float`, and rounds alike
+        return json.decode(b"[%b]" % b",".join(tokens), type=list[float])
+    except DecodeError:  # JSON has no +1, 01, .5 or 1.
+        return list(map(float, tokens))

@@ -1,6 +1,7 @@
 """The bulk paths, against looking at one token after another."""
 
 import io
+import math
 import re
 
 from hypothesis import given, settings
@@ -52,3 +53,14 @@ def test_ordinary_numbers_never_need_the_plain_path_to_pass(pairs, absolute, rel
 @given(st.lists(st.sampled_from(b"a1 \n\t\r\f\v\0\x1c\x85\xa0")).map(bytes))
 def test_words_and_line_ends_are_those_of_the_pattern(text):
     assert words_and_line_ends(text) == re.findall(rb"\S+|\n", text)
+
+
+@given(
+    st.from_regex(r"-?(0|[1-9][0-9]{0,24})(\.[0-9]{1,24})?([eE][-+]?[0-9]{1,2})?", fullmatch=True)
+)
+def test_long_numbers_are_rounded_as_by_float(number):
+    rule, nearest = Comparison("tokens", 0.0), float(number)
+    assert all_within_tolerance([number.encode()], [b"%r" % nearest], rule)
+    assert not all_within_tolerance(
+        [number.encode()], [b"%r" % math.nextafter(nearest, math.inf)], rule
+    )

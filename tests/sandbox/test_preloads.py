@@ -39,7 +39,7 @@ TELLS = {
     "path emptied": "import sys; sys.path.clear(); import fractions",
     "own random": {"main.py": "import random; print(random.X)", "random.py": "X = 1"},
     "own dependency": {"main.py": "import collections", "keyword.py": "X = 1"},
-    "own package": {"main.py": "import queue; print(queue.X)", "queue/__init__.py": "X = 1"},
+    "own package": {"main.py": "import json; print(json.X)", "json/__init__.py": "X = 1"},
     "own random, written at run time": "import sys, heapq\n"
     "open('random.py', 'w').write('X = 1'); sys.path.insert(0, '.')\n"
     "import random; print(random.X)",

@@ -13,9 +13,10 @@ _LIGHT = (
 )
 _COMMON = (
     *_LIGHT,
-    *("dataclasses", "datetime", "decimal", "enum", "fractions", "json", "queue", "random", "re"),
-    *("statistics", "string", "threading", "typing"),
+    *("dataclasses", "datetime", "decimal", "enum", "fractions", "json", "random", "re"),
+    *("statistics", "string", "typing"),
 )
+# Not `threading`, which numpy needs: its handler makes every fork a fifth dearer.
 _NUMPY = (*_COMMON, "numpy", "numpy.random")
 SETS = (_LIGHT, _COMMON, _NUMPY)
 """Each holds the one before it. A larger one is slower to start and to fork."""

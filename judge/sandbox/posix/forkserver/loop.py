@@ -36,6 +36,7 @@ def serve(fresh_modules: set[str], fresh_main: dict[str, Any]) -> None:
     folder = sys.argv[3]
     setup: wire.Setup = wire.receive(control)
     channel = _socket.socket(fileno=control)
+    dir(channel)  # Python completes this type on first use, which each child would do anew
     server, child = os.getpid(), 0
 
     def shut_down(*_: object) -> NoReturn:
