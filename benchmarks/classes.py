@@ -52,18 +52,20 @@ def _measure(bench: Bench, one: Class) -> Iterator[Row]:
         f"for s in {sample}; do\n{one.compile}\nfor f in {cases}/*.in; do\n"
         f'{one.run.format(python=bench.python)} < "$f" > output\ndone\ndone'
     )
-    loops, costs = [bench.seconds(loop)], []
+    bench.run("mkdir -p beside")
+    two_loops = f"(cd beside\n{loop}) &\n{loop}\nwait $!"
+    loops, costs, pairs = [bench.seconds(loop)], [], []
     for _ in range(min(bench.rounds, 3)):
         costs.append(grade(bench, folder, cases, one.students))
         loops.append(bench.seconds(loop))
+        pairs.append(bench.seconds(two_loops) / 2 / loops[-1])
     whole_loop = statistics.median(loops) * one.students / _LOOPED_STUDENTS
     seconds = statistics.median(cost.seconds for cost in costs)
     name = f"{one.name}, {one.students} x {one.cases}"
     yield Row(f"{name}: bare loop", whole_loop, "s")
     yield Row(f"{name}: judge grade", seconds, "s")
     yield Row(f"{name}: judge grade / bare loop", seconds / whole_loop, at_most=one.target)
-    own_ms = 1000 * statistics.median(cost.own_cpu_seconds for cost in costs)
-    yield Row(f"{name}: coordinator's CPU, all included", own_ms, "ms")
+    yield Row(f"{name}: two bare loops at once / bare loop", statistics.median(pairs))
 
 
 def write_class(bench: Bench, name: str, sources: Sequence[str], extension: str = ".py") -> Path:

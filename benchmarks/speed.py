@@ -10,6 +10,18 @@ from pathlib import Path
 from benchmarks.bench import FOO, Bench, Row
 
 _FLOOR = "import os\nfor _ in range(200):\n    os.fork() or os._exit(0)\n    os.wait()\n"
+_FLOOR_WITH_PROGRAM = """\
+import glob, os, sys
+code, output = compile(open(sys.argv[1]).read(), "", "exec"), os.memfd_create("")
+for path in glob.glob(sys.argv[2] + "/*.in"):
+    if not os.fork():
+        os.dup2(os.open(path, os.O_RDONLY), 0)
+        os.dup2(output, 1)
+        exec(code, {})
+        sys.stdout.flush()
+        os._exit(0)
+    assert not os.wait()[1]
+"""
 _CPU_BOUND = "total = 0\nfor n in range(3_000_000):\n    total += n * n % 7\nprint('ok')\n"
 _ICPC_SETTINGS = """\
 problem_format_version: 2025-09
@@ -29,10 +41,13 @@ def measure(bench: Bench) -> Iterator[Row]:
 def _many_cases(bench: Bench) -> Iterator[Row]:
     folder = bench.cases("few", 200)
     (bench.work / "floor.py").write_text(_FLOOR)
+    (bench.work / "forked.py").write_text(_FLOOR_WITH_PROGRAM)
     peers = _peers(bench, folder) if bench.with_peers else {}
     commands = {
         "bare loop": bench.bare_loop(FOO, folder),
         "fork and wait only": f"{bench.python} floor.py",
+        "fork, run and wait": f"{bench.python} forked.py {FOO} {folder}",
+        "judge, one case": f"{bench.judge} run {FOO} {folder} --case 00000",
         "judge -j 1": f"{bench.judge} run {FOO} {folder} -j 1",
         "judge -j 2": f"{bench.judge} run {FOO} {folder} -j 2",
         **peers,
@@ -44,7 +59,8 @@ def _many_cases(bench: Bench) -> Iterator[Row]:
     times = bench.medians(commands)
     for name, seconds in times.items():
         yield Row(f"200 cases: {name}", seconds, "s")
-    yield Row("fork and wait only / bare loop", times["fork and wait only"] / times["bare loop"])
+    for name in ("fork and wait only", "fork, run and wait", "judge, one case"):
+        yield Row(f"{name} / bare loop", times[name] / times["bare loop"])
     for name, most in (("judge -j 1", 0.13), ("judge -j 2", 0.10)):
         yield Row(f"{name} / bare loop", times[name] / times["bare loop"], at_most=most)
     if peers:

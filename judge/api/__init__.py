@@ -41,6 +41,8 @@ class RunOptions(Struct, frozen=True, kw_only=True):
     no_sandbox: bool = False
     owns_process: bool = False
     """Only then may it fork workers."""
+    defers_limit: bool = False
+    """A time limit is derived only if the verdict depends on it."""
 
 
 def run(
@@ -78,14 +80,17 @@ def judge_solution(
     groups = select_groups(problem, samples=options.sample, case=options.case)
     toolchains = toolchains_of(workspace)
     own = toolchains_of(workspace, options.python) if options.python else toolchains
-    case_count = sum(len(group.cases) for group in groups)
+    case_count = len(problem.cases) if problem.time_rule else sum(len(g.cases) for g in groups)
     slots = min(options.jobs or (default_slots() if case_count > 1 else 1), case_count)
     with contextlib.ExitStack() as stack:
         sandbox = confine(workspace, [problem], wanted=not options.no_sandbox)
         executor = LocalExecutor(
             slots, sandbox, warm=not options.cold, may_fork=options.owns_process
         )
-        session = prepare_session(problem, toolchains, stack.enter_context(executor), on_progress)
+        stack.enter_context(executor)
+        session = prepare_session(
+            problem, toolchains, executor, on_progress, defers_limit=options.defers_limit
+        )
         programs = load_solution(solution, session, own, options.language)
         if options.own_input:
             from judge.api.own_input import own_group
@@ -96,9 +101,16 @@ def judge_solution(
         lines = _LINES_OF_ONE_CASE if is_one_case else SHOWN_LINES
 
         def judge(program: Program) -> RunResult:
+            nonlocal session
             result = session.judge(
                 program, groups, run_all=options.run_all, on_progress=on_progress, shown_lines=lines
             )
+            # More time could change these two: a checker's grows with the limit.
+            if session.problem.time_rule and any(
+                case.verdict in (Verdict.TLE, Verdict.JE) for case in result.cases
+            ):
+                session = prepare_session(problem, toolchains, executor, on_progress)
+                return judge(program)
             if not (result.failure and result.failure.cause):
                 return result
             from judge.engine.follow_up import followed_up

@@ -46,7 +46,7 @@ def command(solution: Path, problem: str, as_json: bool, **flags: Any) -> int:
     Example: judge run submissions/foo.py lightsout
     Exit code: 0 accepted (or only run), 1 not accepted, 2 wrong usage, 3 the judge failed.
     """
-    options = RunOptions(**flags, owns_process=True)
+    options = RunOptions(**flags, owns_process=True, defers_limit=not as_json)
     is_typed = Path("-") in (options.own_input, options.expected) and sys.stdin.isatty()
     if is_typed:
         end = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"

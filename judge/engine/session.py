@@ -61,15 +61,22 @@ def prepare_session(
     toolchains: Toolchains,
     executor: LocalExecutor,
     on_progress: OnProgress | None = None,
+    *,
+    defers_limit: bool = False,
 ) -> "Session":
-    """Where the time limit must be derived, this runs the problem's own submissions."""
+    """Where the time limit must be derived, this runs the problem's own submissions.
+
+    If it `defers_limit`, the session's problem may have the least limit instead, and its rule.
+    """
     if on_progress:
         on_progress(0, 0)
     session = Session(problem, toolchains, executor)
     if problem.time_rule:
-        from judge.engine.time_limit import with_derived_limit
+        from judge.engine.time_limit import with_derived_limit, with_least_limit
 
-        session.problem = with_derived_limit(session)
+        session.problem = (
+            with_least_limit(session) if defers_limit else with_derived_limit(session, on_progress)
+        )
     return session
 
 

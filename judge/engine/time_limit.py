@@ -6,7 +6,7 @@ import platform
 from msgspec.structs import replace
 
 from judge import cache
-from judge.engine.session import Session
+from judge.engine.session import OnProgress, Session
 from judge.hashing import key_of
 from judge.model.problem import Group, Problem
 from judge.model.program import Program
@@ -15,36 +15,70 @@ from judge.model.result import Verdict
 _TIMING_LIMIT_SECONDS = 30
 
 
-def with_derived_limit(session: Session) -> Problem:
+def with_derived_limit(session: Session, on_progress: OnProgress | None = None) -> Problem:
     """It is remembered for this machine, so that the same work is judged the same way next time."""
     problem = session.problem
+    timed, key = _jury(session)
+    if known := cache.recall("timings", key):
+        return _with_limit_for(problem, float(known))
+    timings = []
+    for done, program in enumerate(timed):
+        if on_progress:
+            on_progress(done, len(timed))
+        if timing := _time(session, program):
+            timings.append(timing)
+    if not any(passed for _, passed in timings):
+        seconds = problem.limits.cpu_seconds
+        said = (
+            f"{problem.name} states no time limit and no accepted submission passes here, so "
+            f"it is {seconds:g} s. Put the seconds in its .timelimit"
+        )
+        return replace(_limited(problem, seconds, said), time_rule=None)
+    slowest = max(seconds for seconds, _ in timings)
+    cache.remember("timings", key, str(slowest).encode())
+    return _with_limit_for(problem, slowest)
+
+
+def with_least_limit(session: Session) -> Problem:
+    """The remembered limit; or else one that no derived limit is below, with `time_rule` kept."""
+    problem = session.problem
     assert problem.time_rule
-    multiplier, step = problem.time_rule.multiplier, problem.time_rule.step_seconds
+    if known := cache.recall("timings", _jury(session)[1]):
+        return _with_limit_for(problem, float(known))
+    seconds = min(problem.time_rule.step_seconds, problem.limits.cpu_seconds)
+    said = (
+        f"{problem.name} states no time limit. It is at least {seconds:g} s, which was enough, "
+        "so its own submissions were not timed"
+    )
+    return _limited(problem, seconds, said)
+
+
+def _jury(session: Session) -> tuple[list[Program], str]:
+    """(the programs to time, the key that their time is remembered under)"""
+    problem = session.problem
+    assert problem.time_rule
     timed = list(session.runnable_programs(problem.time_rule.submissions))
-    key = key_of(
+    return timed, key_of(
         machine=platform.node(),
         programs=[program.digest for program in timed],
         inputs=[session.data_digest(case.input, raw=case.is_raw) for case in problem.cases],
     )
-    if known := cache.recall("timings", key):
-        slowest = float(known)
-    else:
-        timings = [timing for program in timed if (timing := _time(session, program))]
-        if not any(passed for _, passed in timings):
-            said = (
-                f"{problem.name} states no time limit and no accepted submission passes here, so "
-                f"it is {problem.limits.cpu_seconds:g} s. Put the seconds in its .timelimit"
-            )
-            return replace(problem, time_rule=None, warnings=(*problem.warnings, said))
-        slowest = max(seconds for seconds, _ in timings)
-        cache.remember("timings", key, str(slowest).encode())
+
+
+def _with_limit_for(problem: Problem, slowest: float) -> Problem:
+    assert problem.time_rule
+    multiplier, step = problem.time_rule.multiplier, problem.time_rule.step_seconds
     seconds = max(math.ceil(slowest * multiplier / step), 1) * step
     said = (
         f"{problem.name} states no time limit: {seconds:g} s is derived from the slowest "
         f"submission that must not time out ({slowest:.2f} s here) times {multiplier:g}"
     )
+    return replace(_limited(problem, seconds, said), time_rule=None)
+
+
+def _limited(problem: Problem, seconds: float, said: str) -> Problem:
     limits = replace(problem.limits, cpu_seconds=seconds)
-    return replace(problem, limits=limits, time_rule=None, warnings=(*problem.warnings, said))
+    return replace(problem, limits=limits, warnings=(*problem.warnings, said))
 
 
 def _time(session: Session, program: Program) -> tuple[float, bool] | None:

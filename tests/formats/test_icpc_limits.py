@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 ECHO = "print(input())"
@@ -79,3 +81,29 @@ def test_verify_wants_slow_submissions_well_past_a_derived_limit(course, unlimit
     unlimited(CURRENT + limits, {"submissions/time_limit_exceeded/b.py": spins(0.9, "print(n)")})
     done = course.cli("verify", "./p")
     assert (done.returncode, "no limit suits" in done.stdout) == (code, bool(code))
+
+
+@pytest.mark.parametrize(
+    ("source", "verdict", "is_derived"),
+    [
+        (ECHO, "AC", False),
+        ("print(0)", "WA", False),
+        (spins(0.3, "print(n)"), "AC", True),
+        (spins(9, "print(n)"), "TLE", True),
+    ],
+)
+def test_run_times_the_jury_only_when_the_verdict_depends_on_it(
+    course, unlimited, source, verdict, is_derived
+):
+    limits = CURRENT + "limits: {time_resolution: 0.15}"
+    unlimited(limits, {"submissions/accepted/b.py": spins(0.25, "print(n)")})
+    run = "run", str(course.write("mine.py", source)), "./p"
+    first = course.cli(*run)
+    assert f"\n{verdict} (" in first.stdout
+    assert ("is derived" in first.stderr, "at least" in first.stderr) == (
+        is_derived,
+        not is_derived,
+    )
+    document = json.loads(course.cli(*run, "--json").stdout)
+    assert document["verdict"] == verdict and document["limits"]["time_limit"] >= 0.6
+    assert "is derived" in course.cli(*run).stderr
