@@ -1,6 +1,7 @@
 """`judge grade -j 2` on classes of the programs that students write, from an empty cache."""
 
 import csv
+import shutil
 import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -69,7 +70,8 @@ def _measure(bench: Bench, one: Class) -> Iterator[Row]:
 
 
 def write_class(bench: Bench, name: str, sources: Sequence[str], extension: str = ".py") -> Path:
-    (folder := bench.work / name).mkdir(exist_ok=True)
+    shutil.rmtree(folder := bench.work / name, ignore_errors=True)
+    folder.mkdir()
     for number, source in enumerate(sources):
         (folder / f"s{number}{extension}").write_text(source.replace("guess", f"guess{number}"))
     return folder

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from enum import StrEnum
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import Self
 
 from msgspec import Struct
@@ -168,7 +168,7 @@ class RunResult(Struct, frozen=True):
 
     @property
     def cases(self) -> tuple[CaseResult, ...]:
-        return tuple(case for group in self.groups for case in group.cases)
+        return tuple(chain.from_iterable(group.cases for group in self.groups))
 
     @property
     def failure(self) -> CaseResult | None:
