@@ -106,7 +106,7 @@ def judge_solution(
                 program, groups, run_all=options.run_all, on_progress=on_progress, shown_lines=lines
             )
             # More time could change these two: a checker's grows with the limit.
-            if session.problem.time_rule and any(
+            if session.problem.has_least_limit and any(
                 case.verdict in (Verdict.TLE, Verdict.JE) for case in result.cases
             ):
                 session = prepare_session(problem, toolchains, executor, on_progress)

@@ -66,9 +66,9 @@ def prepare_session(
 ) -> "Session":
     """Where the time limit must be derived, this runs the problem's own submissions.
 
-    If it `defers_limit`, the session's problem may have the least limit instead, and its rule.
+    If it `defers_limit`, the session's problem may have the least limit instead.
     """
-    if on_progress:
+    if on_progress:  # a bar can appear from here on: its thread must start after the workers
         on_progress(0, 0)
     session = Session(problem, toolchains, executor)
     if problem.time_rule:

@@ -33,14 +33,14 @@ def with_derived_limit(session: Session, on_progress: OnProgress | None = None) 
             f"{problem.name} states no time limit and no accepted submission passes here, so "
             f"it is {seconds:g} s. Put the seconds in its .timelimit"
         )
-        return replace(_limited(problem, seconds, said), time_rule=None)
+        return _limited(problem, seconds, said)
     slowest = max(seconds for seconds, _ in timings)
     cache.remember("timings", key, str(slowest).encode())
     return _with_limit_for(problem, slowest)
 
 
 def with_least_limit(session: Session) -> Problem:
-    """The remembered limit; or else one that no derived limit is below, with `time_rule` kept."""
+    """The remembered limit; or else one that no derived limit is below."""
     problem = session.problem
     assert problem.time_rule
     if known := cache.recall("timings", _jury(session)[1]):
@@ -50,7 +50,7 @@ def with_least_limit(session: Session) -> Problem:
         f"{problem.name} states no time limit. It is at least {seconds:g} s, which was enough, "
         "so its own submissions were not timed"
     )
-    return _limited(problem, seconds, said)
+    return replace(_limited(problem, seconds, said), has_least_limit=True)
 
 
 def _jury(session: Session) -> tuple[list[Program], str]:
@@ -73,12 +73,12 @@ def _with_limit_for(problem: Problem, slowest: float) -> Problem:
         f"{problem.name} states no time limit: {seconds:g} s is derived from the slowest "
         f"submission that must not time out ({slowest:.2f} s here) times {multiplier:g}"
     )
-    return replace(_limited(problem, seconds, said), time_rule=None)
+    return _limited(problem, seconds, said)
 
 
 def _limited(problem: Problem, seconds: float, said: str) -> Problem:
     limits = replace(problem.limits, cpu_seconds=seconds)
-    return replace(problem, limits=limits, warnings=(*problem.warnings, said))
+    return replace(problem, limits=limits, time_rule=None, warnings=(*problem.warnings, said))
 
 
 def _time(session: Session, program: Program) -> tuple[float, bool] | None:

@@ -8,6 +8,7 @@ import posixpath
 import re
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -172,18 +173,31 @@ def _whole_command(program: Program) -> list[str]:
 
 
 def _compile_with_head_start(program: Program, runner: Runner, seconds: float) -> CompilerRun:
-    """Only a plain compilation may fail, so that a damaged cache is nobody's error."""
+    """The outcome must not depend on what the cache holds, or on whether that is damaged."""
     language = program.language
-    if IS_LINUX and (start := family_of(language).head_start(program)):
-        key = f"{language.version}-{installation_digest(language)}"
-        make = partial(_make_head_start, start, language, runner)
-        if folder := head_start.folder_with(key, start.kept_as, make):
-            command = [*_whole_command(program), start.option_to_use.format(dir=folder)]
-            with contextlib.suppress(JudgeError):
-                run = run_compiler(program, command, runner, None, seconds, (str(folder),))
-                if not run.failed:
-                    return run
-    return _compile(program, runner, seconds)
+    if not (IS_LINUX and (start := family_of(language).head_start(program))):
+        return _compile(program, runner, seconds)
+    key = f"{language.version}-{installation_digest(language)}"
+    find = partial(
+        head_start.folder_with,
+        key,
+        start.kept_as,
+        partial(_make_head_start, start, language, runner),
+    )
+
+    def succeeding_with(folder: Path | None) -> CompilerRun | None:
+        if not folder:
+            return None
+        command = [*_whole_command(program), start.option_to_use.format(dir=folder)]
+        with contextlib.suppress(JudgeError):
+            run = run_compiler(program, command, runner, None, seconds, (str(folder),))
+            return None if run.failed else run
+        return None
+
+    if run := succeeding_with(folder := find()):
+        return run
+    plain = _compile(program, runner, seconds)
+    return (plain.stopped and not folder and succeeding_with(find(is_needed=True))) or plain
 
 
 def _make_head_start(start: HeadStart, language: Language, runner: Runner) -> bytes | None:

@@ -15,7 +15,9 @@ _RETRY_REQUESTS = 50
 _KEPT_DAYS = 3  # a precompiled header has 100 MB, and each upgrade outdates it
 
 
-def folder_with(key: str, name: str, make: Callable[[], bytes | None]) -> Path | None:
+def folder_with(
+    key: str, name: str, make: Callable[[], bytes | None], *, is_needed: bool = False
+) -> Path | None:
     """Where the file `name` lies, if it does or is due. One process makes it; none waits."""
     with contextlib.suppress(OSError, RuntimeError, JudgeError):
         folder = cache.cache_folder(KIND) / key
@@ -24,7 +26,8 @@ def folder_with(key: str, name: str, make: Callable[[], bytes | None]) -> Path |
             return folder
         folder.parent.mkdir(0o700, parents=True, exist_ok=True)
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        if _count_request(folder) % _RETRY_REQUESTS == _MADE_ON_REQUEST and (content := make()):
+        is_due = is_needed or _count_request(folder) % _RETRY_REQUESTS == _MADE_ON_REQUEST
+        if is_due and (content := make()):
             cache.forget_unused(folder.parent, _KEPT_DAYS)
             cache.write_whole(folder / name, content)
             return folder

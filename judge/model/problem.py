@@ -131,6 +131,8 @@ class Problem(Struct, frozen=True):
     """Generator arguments, for the smallest inputs first."""
     time_rule: TimeRule | None = None
     """While the time limit is still to be derived."""
+    has_least_limit: bool = False
+    """Its time limit stands in for a derived one, which cannot be lower."""
     slow_margin: float | None = None
     """How many time limits a submission that is meant to be too slow must need."""
     constants: tuple[tuple[str, str], ...] = ()

@@ -36,9 +36,10 @@ def limits_text(limits: Limits) -> str:
 
 def run_report(result: RunResult, style: Style, rerun: str) -> str:
     problem = result.problem
+    at_least = "at least " * problem.has_least_limit
     heading = visible(
         f"{result.submission} on {problem.name} "
-        f"({limits_text(problem.limits)}, {problem.format} format)"
+        f"({at_least}{limits_text(problem.limits)}, {problem.format} format)"
     )
     sections = [[heading], [] if result.compile_error else _table(result, style)]
     sections += [[_summary(result, style)], *failure_sections(result, style)]

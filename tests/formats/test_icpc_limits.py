@@ -100,7 +100,7 @@ def test_run_times_the_jury_only_when_the_verdict_depends_on_it(
     run = "run", str(course.write("mine.py", source)), "./p"
     first = course.cli(*run)
     assert f"\n{verdict} (" in first.stdout
-    assert ("is derived" in first.stderr, "at least" in first.stderr) == (
+    assert ("is derived" in first.stderr, "(at least 0.15 s" in first.stdout) == (
         is_derived,
         not is_derived,
     )

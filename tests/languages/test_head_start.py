@@ -1,5 +1,7 @@
 """A precompiled header, or javac's class data, changes nothing but the time."""
 
+import json
+
 import pytest
 
 from judge.engine.executors.local import LocalExecutor
@@ -20,6 +22,14 @@ SOURCES = {
     "wrong.cpp": INCLUDE + "int main() { std::vector<int> v = 1; }",
 }
 
+SLOW_WITHOUT_HEAD_START = """\
+#!/bin/sh
+case "$*" in
+  *" -c"* | *" -I"*) echo > program ;;
+  *) exec timeout 20 yes > /dev/null ;;
+esac
+"""
+
 
 class Build:
     def __init__(self, path):
@@ -39,7 +49,7 @@ def built(course, sources):
 
 def without_head_start(course, sources):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(head_start, "folder_with", lambda *_: None)
+        patch.setattr(head_start, "folder_with", lambda *_, **__: None)
         return built(course, sources)
 
 
@@ -60,6 +70,18 @@ def test_precompiled_header_makes_the_same_programs_and_errors_even_if_damaged(c
     with header.open("r+b") as file:
         file.truncate(1 << 20)
     assert built(course, {"plain.cpp": SOURCES["plain.cpp"]}) == plain[:1]
+
+
+def test_first_program_that_is_too_slow_to_compile_without_it_gets_it_too(course):
+    compiler = course.write("tools/cc", SLOW_WITHOUT_HEAD_START)
+    compiler.chmod(0o755)
+    cpp = {"extensions": [".cpp"], "compile": f"{compiler} {{sources}}", "run": "echo ok"}
+    course.write("judge.yaml", json.dumps({"languages": {"cpp": cpp}}))
+    course.write("p/problem.yaml", "format: icpc\nlimits: {time_limit: 2, compilation_time: 0.2}")
+    course.write("p/data/secret/1.in", "")
+    course.write("p/data/secret/1.ans", "ok")
+    assert course.cli("run", course.write("a.cpp", INCLUDE), "./p").returncode == 0
+    assert "was stopped" in course.cli("run", course.write("b.cpp", ""), "./p").stdout
 
 
 def test_javac_makes_the_same_classes_with_its_class_data_even_if_damaged(course):

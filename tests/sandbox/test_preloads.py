@@ -20,6 +20,7 @@ import sys
 print(sorted((name, sorted(key for key, value in vars(module).items() if type(value) is type(sys)))
              for name, module in sys.modules.items() if name != "__main__"))
 """
+HALVES = "import decimal, fractions; print(decimal.Decimal('.5') == fractions.Fraction(1, 2))"
 TELLS = {
     **{f"modules after {name}": f"import {name}{LIST_MODULES}" for name in NUMPY},
     "modules after none": LIST_MODULES,
@@ -44,6 +45,11 @@ TELLS = {
     "open('random.py', 'w').write('X = 1'); sys.path.insert(0, '.')\n"
     "import random; print(random.X)",
     "path extended": "import sys; sys.path.insert(0, '.'); import numpy; print(numpy.eye(2))",
+    "path trimmed": "import sys; del sys.path[1]; import numpy; print(numpy.eye(2))",
+    "own file like a module's": {"main.py": f"import numpy\n{HALVES}", "math.hw1.py": ""},
+    "own file, after output": "import sys; print('x' * 99999); open('copy', 'w')\n"
+    f"sys.path.append('.')\n{HALVES}",
+    "same exit code": "import re; print(1); exit(113)",
     "frames of a failed import": "import traceback\ntry: import absent\n"
     "except ImportError as e: print(len(traceback.extract_tb(e.__traceback__)))",
     "warning from an import": {
@@ -85,8 +91,7 @@ def test_idioms_behave_alike_after_the_largest_set():
         ({"main.py": "try:\n  import numpy.linalg as la\nexcept ImportError: pass"}, NUMPY),
         ({"main.py": "import math\ndef plot():\n  import numpy"}, LIGHT),
         ({"main.py": "import antigravity, this, numpy_evil, scipy"}, ()),
-        ({"main.py": "import numpy", "lib/numbers.py": ""}, ()),
-        ({"main.py": "import numpy", "numpy/__init__.py": ""}, ()),
+        ({"main.py": "try: import fast\nexcept ImportError: import json"}, COMMON),
         ({"main.py": "import re\nprint 1"}, ()),
     ],
 )
@@ -128,6 +133,14 @@ def test_changes_to_a_preloaded_module_reach_no_later_case(course):
         numpy.set_printoptions(3)
     """
     assert course.judge(source, jobs=1).verdict == "AC"
+
+
+@needs_sandbox
+def test_module_that_a_program_never_imports_does_not_put_it_over_the_limit(course):
+    source = "import random\nif not random: import numpy\nprint('ok')"
+    limit = course.case(source).memory_mb - 4
+    assert course.case(source, memory_limit=limit).verdict == "AC"
+    assert course.case(f"import numpy; {source}", memory_limit=limit).verdict == "MLE"
 
 
 @needs_sandbox

@@ -9,6 +9,7 @@ from judge.languages import make_program
 from judge.languages.python import compile_python, find_python
 from judge.model.program import Limits, Source
 from judge.sandbox import AnonymousFile, Request, find_sandbox
+from judge.sandbox.preloaded import PreloadedRunner
 from tests.sandbox.idioms import IDIOMS, INPUT, NUMPY
 from tests.support import python_of
 
@@ -29,8 +30,11 @@ def both_ways(python, idioms, preloads=()):
     language = find_python(python)
     assert language.can_fork
     # The oracle runs unconfined, so this also shows that the sandbox does not hurt these programs.
+    warm = find_sandbox().runner(language)
     runners = (
-        find_sandbox().runner(language, preloads=preloads),
+        PreloadedRunner(find_sandbox().runner(language, preloads=preloads), warm)
+        if preloads
+        else warm,
         find_sandbox(confined=False).runner(language, warm=False),
     )
     try:

@@ -33,18 +33,18 @@ class _Slot(Protocol):
     def close(self) -> None: ...
 
 
-class _WorkerHere(Worker):
+class _InProcessWorker(Worker):
     def perform(self, task: Task[Result]) -> Result:
         return task.run(self)
 
 
-def _new_slot(builds: Builds, sandbox: Sandbox, *, warm: bool, apart: bool) -> _Slot:
+def _new_slot(builds: Builds, sandbox: Sandbox, *, warm: bool, forks: bool) -> _Slot:
     # A fork would copy the locks that other threads hold, and macOS's libraries do not bear one.
-    if sys.platform == "linux" and IS_LINUX and apart and threading.active_count() == 1:
+    if sys.platform == "linux" and IS_LINUX and forks and threading.active_count() == 1:
         from judge.engine.executors.process import WorkerProcess
 
         return WorkerProcess(builds, sandbox, warm=warm)
-    return _WorkerHere(builds, sandbox, warm=warm)
+    return _InProcessWorker(builds, sandbox, warm=warm)
 
 
 class LocalExecutor:
@@ -57,8 +57,8 @@ class LocalExecutor:
         sandbox.remove_leftovers()
         self.slots = slots
         self.sandbox = sandbox
-        builds, apart = Builds(), may_fork and slots > 1
-        self._workers = [_new_slot(builds, sandbox, warm=warm, apart=apart) for _ in range(slots)]
+        builds, forks = Builds(), may_fork and slots > 1
+        self._workers = [_new_slot(builds, sandbox, warm=warm, forks=forks) for _ in range(slots)]
         self._idle = self._workers[::-1]  # a stack: a worker that is warm is used first
         self._lock = threading.Lock()
         self._threads = ThreadPoolExecutor(slots)

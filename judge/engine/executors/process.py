@@ -25,8 +25,8 @@ _ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 """They reach the whole process group, and the coordinator then ends its workers in order."""
 
 
-class _Says(IntEnum):
-    """What a message from the worker is."""
+class _Message(IntEnum):
+    """From the worker."""
 
     RESULT = 0
     ERROR = 1
@@ -67,7 +67,7 @@ class WorkerProcess:
         try:
             self._pid = os.fork()
             if not self._pid:
-                _live(theirs, mask, sandbox, warm=warm)
+                _serve(theirs, mask, sandbox, warm=warm)
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
             for descriptor in theirs:
@@ -76,14 +76,14 @@ class WorkerProcess:
     def perform(self, task: Task[Result]) -> Result:
         try:
             self._channel.send(task)
-            while (message := self._channel.receive())[0] == _Says.NEEDS_BUILD:
+            while (message := self._channel.receive())[0] == _Message.NEEDS_BUILD:
                 self._share_build(message[1])
         except (EOFError, BrokenPipeError, pickle.UnpicklingError):
             raise JudgeError(
                 "a worker process was killed, perhaps for lack of memory. "
                 "Run the same command again, with fewer --jobs if need be."
             ) from None
-        if message[0] == _Says.ERROR:
+        if message[0] == _Message.ERROR:
             raise message[1]
         result: Result = message[1]
         return result
@@ -120,7 +120,7 @@ class _CoordinatorsBuilds(Builds):
         return super().get(key, lambda: self._fetch(key, make))
 
     def _fetch(self, key: Key, make: Callable[[], Built | None]) -> Built | None:
-        self._channel.send((_Says.NEEDS_BUILD, key))
+        self._channel.send((_Message.NEEDS_BUILD, key))
         built: Built | None = self._channel.receive()
         if not built:
             try:
@@ -130,7 +130,7 @@ class _CoordinatorsBuilds(Builds):
         return built
 
 
-def _live(
+def _serve(
     descriptors: tuple[int, int, int], mask: set[Any], sandbox: Sandbox, *, warm: bool
 ) -> NoReturn:
     try:
@@ -148,6 +148,10 @@ def _live(
             threading.Thread(target=_watch, args=(descriptors[2], worker)).start()
             while True:  # until the coordinator closes the channel
                 channel.send(_outcome(channel.receive(), worker))
+    except (EOFError, BrokenPipeError):
+        pass
+    except BaseException as error:  # such as a result that cannot be pickled
+        sys.excepthook(type(error), error, error.__traceback__)
     finally:
         os._exit(0)
 
@@ -158,13 +162,13 @@ def _watch(lifeline: int, worker: Worker) -> None:
     worker.interrupt()
 
 
-def _outcome(task: Task[object], worker: Worker) -> tuple[_Says, object]:
+def _outcome(task: Task[object], worker: Worker) -> tuple[_Message, object]:
     try:
-        return _Says.RESULT, task.run(worker)
+        return _Message.RESULT, task.run(worker)
     except (JudgeError, UsageError, OSError) as error:
-        return _Says.ERROR, error
+        return _Message.ERROR, error
     except Exception as error:
         import traceback
 
         error.add_note(f"In a worker process:\n{traceback.format_exc()}")
-        return _Says.ERROR, error
+        return _Message.ERROR, error

@@ -10,6 +10,7 @@ from judge.model.diagnosis import CompileError, Kind
 from judge.model.program import Language, Limits, Program, Runnable
 from judge.model.result import RunOutcome, Verdict
 from judge.sandbox import AnonymousFile, Request, Runner, Sandbox, Stream
+from judge.sandbox.preloaded import PreloadedRunner
 
 TOOL_LIMITS = Limits(cpu_seconds=20, memory_mb=2048, output_mb=256)
 """For a setter's programs: generators, validators and references."""
@@ -38,9 +39,12 @@ class Worker:
         if self._interrupted:
             raise JudgeError("interrupted")
         if not (runner := self._runners.get(key := (role, language, preloads))):
-            runner = self._runners[key] = self.sandbox.runner(
+            runner = self.sandbox.runner(
                 language, warm=self._warm, preloads=preloads, allow_processes=role == "compiler"
             )
+            if preloads:
+                runner = PreloadedRunner(runner, self.runner(role, language))
+            self._runners[key] = runner
         return runner
 
     def runner_for(self, role: str, program: Program) -> Runner:

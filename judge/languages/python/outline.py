@@ -75,7 +75,8 @@ def imported_on_loading(text: bytes) -> Iterator[str]:
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
             yield node.module.partition(".")[0]
         elif not isinstance(node, _DEFINITIONS):
-            pending += getattr(node, "body", ())
+            for block in ("body", "handlers", "orelse", "finalbody"):
+                pending += getattr(node, block, ())
 
 
 def parse(text: bytes) -> ast.Module | None:

@@ -3,8 +3,6 @@
 The choice depends on the program alone, and so do its time and memory figures.
 """
 
-import sys
-
 from judge.model.program import Source
 
 _LIGHT = (
@@ -26,15 +24,9 @@ def preloads_for(source: Source) -> tuple[str, ...]:
     used = {source.entry, *(source.units or (n for n, _ in source.files if n.endswith(".py")))}
     texts = [text for name, text in source.files if name in used and b"import" in text]
     texts = [text for text in texts if any(name.encode() in text for name in _NUMPY)]
-    if not texts or _may_shadow(source):
+    if not texts:
         return ()
     from judge.languages.python.outline import imported_on_loading
 
     wanted = {name for text in texts for name in imported_on_loading(text) if name in _NUMPY}
     return next(names for names in ((), *SETS) if wanted.issubset(names))
-
-
-def _may_shadow(source: Source) -> bool:
-    """The server would notice too, but numpy cannot be imported a second time in one process."""
-    stems = {part.removesuffix(".py") for name, _ in source.files for part in name.split("/")}
-    return "numpy" in stems or not stems.isdisjoint(sys.stdlib_module_names)

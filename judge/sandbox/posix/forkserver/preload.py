@@ -10,6 +10,8 @@ import builtins
 import os
 import sys
 
+from .wire import NEEDS_PLAIN_SERVER
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -99,12 +101,15 @@ class Preloads:
         self._importlib._find_and_load = _find_and_load
 
     def _show(self, name: str) -> bool:
-        """Unless a real import could give something else, such as the program's own random.py."""
-        if name not in self._hidden or name in self._shown or self._is_shadowed():
+        if name not in self._hidden or name in self._shown:
             return False
         closure, modules = self._closures.get(name) or self._closure(name), sys.modules
-        if any(modules[other] is not closure[other] for other in closure.keys() & modules.keys()):
-            return False
+        # A real import could give something else, such as the program's own random.py. Nor can
+        # it be made here: a module in C, once loaded, keeps hold of the hidden ones.
+        if self._may_be_shadowed() or any(
+            modules[other] is not closure[other] for other in closure.keys() & modules.keys()
+        ):
+            os._exit(NEEDS_PLAIN_SERVER)
         new = closure.keys() - self._shown
         for other in new & self._bindings.keys():
             attributes, child = self._bindings[other]
@@ -115,7 +120,7 @@ class Preloads:
         self._shown |= new
         return True
 
-    def _is_shadowed(self) -> bool:
+    def _may_be_shadowed(self) -> bool:
         added = [folder for folder in sys.path if folder not in self._path]
         if len(sys.path) - len(added) < len(self._path):
             return True

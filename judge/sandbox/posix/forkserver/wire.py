@@ -9,6 +9,9 @@ import sys
 FORKED, ENDED, FAILED = range(3)
 """A server's reports: (FORKED, pid), (ENDED, status, cpu, peak, clock, frozen), (FAILED, why)."""
 
+NEEDS_PLAIN_SERVER = 113
+"""A child's exit code. A program that uses it itself is only run twice."""
+
 PEAK_UNIT_BYTES = 1 if sys.platform == "darwin" else 1024
 HEADER_BYTES = 4
 _VERSION = 4  # the newest marshal format that every supported interpreter reads
