@@ -1,5 +1,6 @@
 import compileall
 import os
+import shutil
 import tempfile
 
 import pytest
@@ -33,11 +34,19 @@ def course(tmp_path, monkeypatch):
     return course
 
 
+@pytest.fixture(scope="session")
+def new_course(tmp_path_factory):
+    root, cache = tmp_path_factory.mktemp("new"), tmp_path_factory.mktemp("cache")
+    for words in (["init"], ["new", "largest"]):
+        done = Course(root, cache).cli(*words, cwd=root, env={"XDG_CACHE_HOME": str(cache)})
+        assert done.returncode == 0
+    return root
+
+
 @pytest.fixture
-def largest(course):
+def largest(course, new_course):
     """The folder of a problem fresh from `judge new`."""
-    assert course.cli("init").returncode == 0
-    assert course.cli("new", "largest").returncode == 0
+    shutil.copytree(new_course, course.root, dirs_exist_ok=True)
     return course.root / "problems/largest"
 
 
