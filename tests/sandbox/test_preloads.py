@@ -39,7 +39,7 @@ TELLS = {
     "import heapq; print(type(heapq.heappush))",
     "path emptied": "import sys; sys.path.clear(); import fractions",
     "own random": {"main.py": "import random; print(random.X)", "random.py": "X = 1"},
-    "own dependency": {"main.py": "import collections", "keyword.py": "X = 1"},
+    "own dependency": {"main.py": "import collections", "keyword.py": "exit(print('mine'))"},
     "own package": {"main.py": "import json; print(json.X)", "json/__init__.py": "X = 1"},
     "own random, written at run time": "import sys, heapq\n"
     "open('random.py', 'w').write('X = 1'); sys.path.insert(0, '.')\n"
@@ -49,6 +49,16 @@ TELLS = {
     "own file like a module's": {"main.py": f"import numpy\n{HALVES}", "math.hw1.py": ""},
     "own file, after output": "import sys; print('x' * 99999); open('copy', 'w')\n"
     f"sys.path.append('.')\n{HALVES}",
+    "unflushed, and in typing's cache": "import typing\nclass Node:\n  def f(self): pass\n"
+    "x: typing.List[Node]; out = open(1, 'w'); out.write('1')",
+    **{
+        f"finaliser, held by {name}": f"import {name}\nclass Out:\n  def __del__(self): print(1)\n"
+        f"out = Out(); {name}.f = lambda: 1"
+        for name in ("math", "re", "numpy")
+    },
+    "first import at exit": f"import atexit; atexit.register(exec, {HALVES!r}, {{}})",
+    "first import in a late thread": "import threading\n"
+    f"threading.Timer(0.1, exec, ({'import numpy; ' + HALVES!r}, {{}})).start()",
     "same exit code": "import re; print(1); exit(113)",
     "frames of a failed import": "import traceback\ntry: import absent\n"
     "except ImportError as e: print(len(traceback.extract_tb(e.__traceback__)))",
@@ -133,6 +143,21 @@ def test_changes_to_a_preloaded_module_reach_no_later_case(course):
         numpy.set_printoptions(3)
     """
     assert course.judge(source, jobs=1).verdict == "AC"
+
+
+@needs_sandbox
+@pytest.mark.parametrize(
+    ("ending", "is_repeated"),
+    [
+        ("read = open(0).readline; words = (word for word in 'ab')", False),
+        ("with open('notes', 'w') as notes: pass", False),
+        ("notes = open('notes', 'w')", True),
+    ],
+)
+def test_case_is_repeated_only_for_a_finaliser_that_may_print(course, ending, is_repeated):
+    source = f"import sys\nif not sys: import numpy\n{ending}\nprint('ok')"
+    case = course.case(source)
+    assert (case.verdict, case.memory_mb < 14) == ("AC", is_repeated)
 
 
 @needs_sandbox

@@ -21,7 +21,7 @@ from judge.text import last_line, visible
 _BOOTSTRAP = """\
 _fresh = dict(globals())
 import sys
-_modules = set(sys.modules)
+_modules = set(sys.modules) - {"linecache"}  # from 3.13 on, `-c` imports it
 sys.path[0] = sys.argv.pop()
 import forkserver
 sys.path_importer_cache.pop(sys.path.pop(0), None)

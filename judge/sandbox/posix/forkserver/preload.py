@@ -50,7 +50,7 @@ class Preloads:
 
         def on_load(name: str, import_: Any) -> Any:
             asking[-1].append(name)
-            asking.append(needs := self._needs.setdefault(name, [name.rpartition(".")[0]]))
+            asking.append(needs := self._needs.setdefault(name, []))
             before = set(sys.modules)
             try:
                 return self._load(name, import_)
@@ -75,7 +75,7 @@ class Preloads:
         for next_name in pending:
             if next_name in self._hidden and next_name not in found:
                 found[next_name] = self._hidden[next_name]
-                pending += self._needs.get(next_name, ())
+                pending += (next_name.rpartition(".")[0], *self._needs.get(next_name, ()))
         return found
 
     def _unbind_submodules(self) -> dict[str, tuple[dict[str, Any], str]]:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import _imp
 import _thread
-import gc
 import marshal
 import os
 import sys
+
+from . import exiting
+from .wire import NEEDS_PLAIN_SERVER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,6 +37,7 @@ class Script:
         # `os.wait4` imports `resource` on every call, so only a child can drop that one.
         for name in set(sys.modules) - fresh_modules - {"resource"}:
             del sys.modules[name]
+        self._has_preloads = bool(preloads)
         if preloads:
             Preloads(preloads)
         _hide_own_depth()
@@ -62,7 +65,12 @@ class Script:
         del main
         status = 0 if failure is None else _report(failure)
         del failure
-        _finish(status)
+        exiting.exit_if_unnoticed(status)
+        # An object is finalised in time only if all that refers to it can be collected. A module
+        # that was imported ahead may not be, and `typing` keeps the program's classes.
+        if self._has_preloads and exiting.finaliser_may_print():
+            os._exit(NEEDS_PLAIN_SERVER)
+        raise SystemExit(status)
 
 
 def _load(path: str, bytecode_path: str | None) -> CodeType:
@@ -120,41 +128,3 @@ def _without_own_frames(traceback: TracebackType | None) -> TracebackType | None
         else:
             entry = entry.tb_next
     return traceback
-
-
-def _finish(status: int) -> NoReturn:
-    """Exit at once where the program could not notice, else by the interpreter's own route.
-
-    Finalisation costs a third of a cold start, and nearly always does nothing but flush.
-    """
-    if _finalisation_matters():
-        raise SystemExit(status)
-    for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
-        try:
-            if stream is not None and not stream.closed:
-                stream.flush()
-        except Exception:
-            raise SystemExit(status) from None  # it fails again there, with the usual report
-    if ctypes := sys.modules.get("ctypes"):  # as numpy imports it, this must be quick
-        try:
-            ctypes.pythonapi.fflush(None)
-        except Exception:
-            raise SystemExit(status) from None
-    os._exit(status)
-
-
-def _finalisation_matters() -> bool:
-    """Whether there is a thread to join, an exit handler or a finaliser to run."""
-    modules = sys.modules
-    threading, atexit = modules.get("threading"), modules.get("atexit")
-    try:
-        if _thread._count() or (threading and threading.active_count() > 1):
-            return True
-        if atexit and atexit._ncallbacks():
-            return True
-    except AttributeError:  # the program has a module of its own by that name
-        return True
-    if "gc" in modules:  # `gc.freeze` would hide objects from the scan
-        return True
-    # The server's objects are frozen, so this sees only the program's. Open files have `__del__`.
-    return any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects())))
