@@ -129,10 +129,14 @@ def run_compiler(
         outcome = runner.run(Request(task, limits, stdin, stdout, readable=readable))
         printed = stdout.read()
     said = outcome.stderr + printed[: 1 << 14]
-    run = CompilerRun(outcome.exit_code, outcome.stopped, printed, said, runner.scratch_files())
+    # Only the driver is polled. The kernel kills a process of its own that is out of time.
+    is_overdue = outcome.exit_code and outcome.cpu_seconds > limits.stop_cpu_seconds
+    stopped = outcome.stopped or (Stop.CPU if is_overdue else None)
+    run = CompilerRun(outcome.exit_code, stopped, printed, said, runner.scratch_files())
+    was_killed = stopped is not Stop.CPU and b"Killed signal terminated" in said
     was_starved = outcome.stopped is Stop.WALL and outcome.waited_for_core
     has_trouble = any(os.strerror(number).encode() in said for number in _MACHINE_TROUBLE)
-    if run.failed and (was_starved or has_trouble or b"Killed signal terminated" in said):
+    if run.failed and (was_starved or has_trouble or was_killed):
         raise JudgeError(
             f"the {language.name} compiler failed for lack of disk space, memory or a core, or on "
             f"a faulty disk: {run.last_words}. Make room, and run the same command."
@@ -268,7 +272,8 @@ def _trivial_program(language: Language) -> Program | None:
 
 
 def _last_words(said: bytes, exit_code: int) -> str:
-    return shorten(visible(b" ".join(said.split())), 300) or f"it exited with code {exit_code}"
+    words = visible(b" ".join(said.split()).rstrip(b"."))
+    return shorten(words, 300) or f"it exited with code {exit_code}"
 
 
 def _broken(language: Language, said: str) -> JudgeError:

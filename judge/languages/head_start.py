@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -11,31 +12,50 @@ from judge.errors import JudgeError
 KIND = "head-starts"
 _MADE_ON_REQUEST = 3
 """By then, doing without it has cost about as much as making it."""
-_RETRY_REQUESTS = 50
+_RETRY_SECONDS = 3600
 _KEPT_DAYS = 3  # a precompiled header has 100 MB, and each upgrade outdates it
 
 
 def folder_with(
     key: str, name: str, make: Callable[[], bytes | None], *, is_needed: bool = False
 ) -> Path | None:
-    """Where the file `name` lies, if it does or is due. One process makes it; none waits."""
-    with contextlib.suppress(OSError, RuntimeError, JudgeError):
+    """Where the file `name` lies, if it does or is due.
+
+    One process makes it, and only those that need it wait.
+    """
+    with contextlib.suppress(OSError, RuntimeError, JudgeError):  # a busy lock is an OSError
         folder = cache.cache_folder(KIND) / key
-        if (folder / name).is_file():
+        path = folder / name
+        if not path.is_file():
+            folder.parent.mkdir(0o700, parents=True, exist_ok=True)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if is_needed or _is_due(folder):
+                _make_once(folder, path, make, may_wait=is_needed)
+        if path.is_file():
             os.utime(folder)
-            return folder
-        folder.parent.mkdir(0o700, parents=True, exist_ok=True)
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        is_due = is_needed or _count_request(folder) % _RETRY_REQUESTS == _MADE_ON_REQUEST
-        if is_due and (content := make()):
-            cache.forget_unused(folder.parent, _KEPT_DAYS)
-            cache.write_whole(folder / name, content)
             return folder
     return None
 
 
-def _count_request(folder: Path) -> int:
-    """An append is atomic, so no two processes get the same number."""
+def _is_due(folder: Path) -> bool:
+    with contextlib.suppress(FileNotFoundError):
+        if time.time() - (folder / "failed").stat().st_mtime < _RETRY_SECONDS:
+            return False
     with open(folder / "requests", "ab", buffering=0) as tally:
         tally.write(b".")
-        return tally.tell()
+        return tally.tell() >= _MADE_ON_REQUEST
+
+
+def _make_once(
+    folder: Path, path: Path, make: Callable[[], bytes | None], *, may_wait: bool
+) -> None:
+    from filelock import FileLock
+
+    with FileLock(folder / "lock", blocking=may_wait):
+        if path.is_file():
+            return
+        if content := make():
+            cache.forget_unused(folder.parent, _KEPT_DAYS)
+            cache.write_whole(path, content)
+        else:
+            (folder / "failed").touch()

@@ -26,9 +26,12 @@ SLOW_WITHOUT_HEAD_START = """\
 #!/bin/sh
 case "$*" in
   *" -c"* | *" -I"*) echo > program ;;
-  *) exec timeout 20 yes > /dev/null ;;
+  *) {} ;;
 esac
 """
+AS_GCC_RUNS_OUT_OF_TIME = (
+    "(ulimit -t 1; timeout 20 yes > /dev/null); echo Killed signal terminated program; exit 1"
+)
 
 
 class Build:
@@ -72,12 +75,13 @@ def test_precompiled_header_makes_the_same_programs_and_errors_even_if_damaged(c
     assert built(course, {"plain.cpp": SOURCES["plain.cpp"]}) == plain[:1]
 
 
-def test_first_program_that_is_too_slow_to_compile_without_it_gets_it_too(course):
-    compiler = course.write("tools/cc", SLOW_WITHOUT_HEAD_START)
+@pytest.mark.parametrize("slowly", ["exec sleep 20", AS_GCC_RUNS_OUT_OF_TIME])
+def test_first_program_that_is_too_slow_to_compile_without_it_gets_it_too(course, slowly):
+    compiler = course.write("tools/cc", SLOW_WITHOUT_HEAD_START.format(slowly))
     compiler.chmod(0o755)
     cpp = {"extensions": [".cpp"], "compile": f"{compiler} {{sources}}", "run": "echo ok"}
     course.write("judge.yaml", json.dumps({"languages": {"cpp": cpp}}))
-    course.write("p/problem.yaml", "format: icpc\nlimits: {time_limit: 2, compilation_time: 0.2}")
+    course.write("p/problem.yaml", "format: icpc\nlimits: {time_limit: 2, compilation_time: 0.6}")
     course.write("p/data/secret/1.in", "")
     course.write("p/data/secret/1.ans", "ok")
     assert course.cli("run", course.write("a.cpp", INCLUDE), "./p").returncode == 0
@@ -94,9 +98,20 @@ def test_javac_makes_the_same_classes_with_its_class_data_even_if_damaged(course
     assert built(course, sources) == plain
 
 
-def test_it_is_made_once_on_the_third_request_and_seldom_tried_again(course):
+def test_it_is_made_once_on_the_third_request_and_not_soon_after_a_failure(course):
     tries = []
     folders = [head_start.folder_with("a", "f", lambda: tries.append(1) or b"x") for _ in range(9)]
     assert ([bool(folder) for folder in folders], len(tries)) == ([False] * 2 + [True] * 7, 1)
     assert not any(head_start.folder_with("b", "f", lambda: tries.append(1)) for _ in range(60))
-    assert len(tries) == 3
+    assert len(tries) == 2
+
+
+def test_none_waits_while_it_is_made_and_the_next_request_takes_over_from_ctrl_c(course):
+    def interrupted():
+        assert not head_start.folder_with("a", "f", lambda: b"meanwhile")
+        raise KeyboardInterrupt
+
+    assert not any(head_start.folder_with("a", "f", interrupted) for _ in range(2))
+    with pytest.raises(KeyboardInterrupt):
+        head_start.folder_with("a", "f", interrupted)
+    assert (head_start.folder_with("a", "f", lambda: b"x") / "f").read_bytes() == b"x"
