@@ -1,5 +1,6 @@
 """Put a difference into words, and into rows to show side by side."""
 
+import math
 import unicodedata
 from collections import Counter
 from itertools import zip_longest
@@ -223,8 +224,18 @@ def _error_size(expected: bytes, actual: bytes, rule: Comparison) -> str:
     if not (rule.tolerance and NUMBER.fullmatch(expected) and NUMBER.fullmatch(actual)):
         return ""
     error, size = abs(float(actual) - float(expected)), abs(float(expected))
-    relative = f", or {error / size:.3g} relative" if rule.relative_tolerance and size else ""
-    return f" (off by {error:.3g}{relative}; the tolerance is {rule.tolerance})"
+    if not math.isfinite(error):
+        return ""
+    said = _shown_above(error, rule.absolute_tolerance or 0)
+    if rule.relative_tolerance and size:
+        said += f", or {_shown_above(error / size, rule.relative_tolerance)} relative"
+    return f" (off by {said}; the tolerance is {rule.tolerance})"
+
+
+def _shown_above(error: float, tolerance: float) -> str:
+    """With enough digits that it does not look allowed."""
+    spellings = (f"{error:.{digits}g}" for digits in range(3, 17))
+    return next((text for text in spellings if float(text) > tolerance), repr(error))
 
 
 def _lookalike(expected: bytes, actual: bytes) -> str:

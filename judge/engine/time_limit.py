@@ -47,8 +47,8 @@ def with_least_limit(session: Session) -> Problem:
         return _with_limit_for(problem, float(known))
     seconds = min(problem.time_rule.step_seconds, problem.limits.cpu_seconds)
     said = (
-        f"{problem.name} states no time limit. None was derived, as no case needed more than "
-        f"{seconds:g} s, the least that it could be"
+        f"{problem.name} states no time limit. It is at least {seconds:g} s, and is worked out "
+        "exactly once a run needs more"
     )
     return replace(_limited(problem, seconds, said), has_least_limit=True)
 

@@ -126,7 +126,13 @@ def test_tolerance_and_the_size_of_the_error_are_shown(course, setting, words):
     course.problem({"1": ("", "2.0")}, f"{setting}: 0.001")
     assert f"expected 2.0, got 2.5 {words}" in report(course, "print(2.5)", "p")
     assert "off by" not in report(course, "print('nan')", "p")
+    assert "off by" not in report(course, "print('9' * 400)", "p")
     assert "with a tolerance of 0.001 absolute" in command(course, "show", "p").stdout
+
+
+def test_error_just_past_the_tolerance_does_not_look_allowed(course):
+    course.problem({"1": ("", "2.0")}, "float_tolerance: 0.001")
+    assert "off by 0.002, or 0.0010001 relative" in report(course, "print(2.0020002)", "p")
 
 
 @pytest.mark.parametrize(
