@@ -1,7 +1,7 @@
 """Work on thousands of tokens at once, with no Python code run for each."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import compress, repeat
 from operator import le, mul, ne, sub
 
@@ -10,6 +10,7 @@ from msgspec import DecodeError, json
 from judge.model.problem import Comparison
 
 _BLANKS_TO_SPACES = bytes.maketrans(b"\t\r\f\v", b"    ")
+_GAPS_TO_COMMAS = bytes.maketrans(b" \n", b",,")
 _IN_NUMBERS = b"0123456789+-.eE"  # of these alone, `float` takes just what is a number to us
 
 
@@ -27,10 +28,43 @@ def all_within_tolerance(
     differs = list(map(ne, expected, actual))
     left, right = list(compress(expected, differs)), list(compress(actual, differs))
     try:
-        wanted = _numbers(left)
-        errors = list(map(abs, map(sub, _numbers(right), wanted)))
+        return _are_close(_numbers(left), _numbers(right), rule)
     except ValueError:
         return False
+
+
+def are_close_tables(expected: Iterable[bytes], actual: Iterable[bytes], rule: Comparison) -> bool:
+    """Whether both hold just numbers, close and laid out alike. On False, look at their tokens.
+
+    Each comes in pieces that cut no token. Making no object of a token is what saves the time.
+    """
+    rest, gaps = iter(actual), b""
+    numbers: list[float] = []
+    try:
+        for wanted, wanted_gaps in map(_table, expected):
+            count = len(wanted)
+            while len(numbers) < count:
+                more, more_gaps = _table(next(rest))
+                numbers, gaps = numbers + more, gaps + more_gaps
+            if gaps[:count] != wanted_gaps or not _are_close(wanted, numbers[:count], rule):
+                return False
+            numbers, gaps = numbers[count:], gaps[count:]
+    except (ValueError, DecodeError, StopIteration):
+        return False
+    return not numbers and next(rest, None) is None
+
+
+def _table(piece: bytes) -> tuple[list[float], bytes]:
+    """(its numbers, the one space or line end after each)"""
+    text = piece if piece[-1:].isspace() else piece + b"\n"
+    gaps = text.translate(None, _IN_NUMBERS)
+    if gaps.strip(b" \n") or text.isspace():
+        raise ValueError("not numbers")
+    return json.decode(b"[%b]" % text[:-1].translate(_GAPS_TO_COMMAS), type=list[float]), gaps
+
+
+def _are_close(wanted: Sequence[float], given: Sequence[float], rule: Comparison) -> bool:
+    errors = list(map(abs, map(sub, given, wanted)))
     if not math.isfinite(sum(errors)):
         return False
     absolute, relative = rule.absolute_tolerance or 0.0, rule.relative_tolerance or 0.0

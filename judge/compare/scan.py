@@ -4,10 +4,10 @@ import hashlib
 import re
 from collections.abc import Callable, Iterator
 from itertools import compress, islice
-from operator import ne
+from operator import itemgetter, ne
 from typing import BinaryIO
 
-from judge.compare.bulk import all_within_tolerance, words_and_line_ends
+from judge.compare.bulk import all_within_tolerance, are_close_tables, words_and_line_ends
 from judge.model.problem import Comparison
 
 PIECE_BYTES = 1 << 16
@@ -37,6 +37,10 @@ def first_different_token(
     expected: BinaryIO, actual: BinaryIO, rule: Comparison
 ) -> tuple[int, int] | None:
     """The offset of that token in each file (its size, where it has ended); None if none does."""
+    if rule.tolerance and not rule.spacing_counts:
+        left_text, right_text = (map(itemgetter(1), pieces(file)) for file in (expected, actual))
+        if are_close_tables(left_text, right_text, rule):
+            return None
     wanted, given = _Cursor(expected, rule), _Cursor(actual, rule)
     while count := min(wanted.ready(), given.ready()):
         left, right = wanted.peek(count), given.peek(count)

@@ -3,12 +3,14 @@
 import io
 import math
 import re
+from unittest import mock
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge.compare import compare
-from judge.compare.bulk import all_within_tolerance, words_and_line_ends
+from judge.compare import compare, scan
+from judge.compare.bulk import all_within_tolerance, are_close_tables, words_and_line_ends
 from judge.compare.scan import tokens_match
 from judge.model.problem import Comparison
 
@@ -48,6 +50,50 @@ def test_ordinary_numbers_never_need_the_plain_path_to_pass(pairs, absolute, rel
     rule = Comparison("tokens", absolute, relative)
     sides = [[b"Case", *(pair[side] for pair in pairs)] for side in (0, 1)]
     assert all_within_tolerance(*sides, rule) == all(tokens_match(*pair, rule) for pair in pairs)
+
+
+gaps = st.sampled_from([b" ", b"\n"] * 4 + [b"", b"  ", b" \n", b"\n\n", b"\t", b"\r\n", b","])
+laid_out = st.lists(
+    st.tuples(
+        st.sampled_from([(b"1", b"1.0"), (b"-2.5", b"-2.5000001"), (b"0", b"-0")] * 4)
+        | st.sampled_from([(b"1", b"2"), (b"1", b""), (b"", b"1"), (b"1", b"true"), (b"01", b"1")]),
+        gaps.map(lambda gap: (gap, gap)) | st.tuples(gaps, gaps),
+    ),
+    max_size=6,
+)
+
+
+@settings(max_examples=600)
+@given(cells=laid_out, rule=rules, piece_bytes=st.sampled_from([12, 17, 64]))
+def test_reading_a_table_whole_changes_no_result(cells, rule, piece_bytes):
+    texts = [b"".join(pair[side] + gap[side] for pair, gap in cells) for side in (0, 1)]
+    with mock.patch.object(scan, "PIECE_BYTES", piece_bytes):
+        found = compare(*map(io.BytesIO, texts), rule)
+        with mock.patch.object(scan, "are_close_tables", return_value=False):
+            assert found == compare(*map(io.BytesIO, texts), rule)
+
+
+@pytest.mark.parametrize(
+    ("actual", "is_close"),
+    [
+        ([b"1.001 ", b"2\n3 4"], True),
+        ([b"1 2\n3 4\n"], True),
+        ([b"1 2 3 4\n"], False),
+        ([b"1 2\n3 4.1\n"], False),
+        ([b"1 2\n3 "], False),
+        ([b"1 2\n3 4\n5"], False),
+        ([b"1 2\n3 4\n", b"5"], False),
+    ],
+)
+def test_tables_are_compared_wherever_their_pieces_end(actual, is_close):
+    rule = Comparison("lines", 0.01)
+    assert are_close_tables([b"1.0 2.0\n3.0 ", b"4.0\n"], actual, rule) == is_close
+
+
+def test_neither_a_comma_nor_a_blank_piece_passes_for_a_gap():
+    rule = Comparison("lines", 0.01)
+    assert not are_close_tables([b"1,2\n"], [b"1.0,2.0\n"], rule)
+    assert not are_close_tables([b"1 2\n"], [b"1 ", b"\n", b"2\n"], rule)
 
 
 @given(st.lists(st.sampled_from(b"a1 \n\t\r\f\v\0\x1c\x85\xa0")).map(bytes))
