@@ -3,7 +3,6 @@
 import io
 import sys
 import time
-from collections.abc import Iterable, Mapping
 
 from judge import __version__
 from judge.hashing import files_digest
@@ -25,12 +24,6 @@ def content_key(source: Source) -> str:
     """Far cheaper than a token digest, and the same only where that must be the same too."""
     family = family_by_extension(source.entry).name
     return files_digest((family, content) for content in _contents(source))
-
-
-def token_digests(sources: Iterable[Source], known: Mapping[str, str]) -> dict[str, str]:
-    """By `content_key`. What an earlier call returned is `known`, and is not read again."""
-    by_key = {content_key(source): source for source in sources}
-    return {key: known.get(key) or token_digest(source) for key, source in by_key.items()}
 
 
 def token_digest(source: Source) -> str:

@@ -19,7 +19,7 @@ from judge.classroom.preparation.prepare import PreparedClass
 from judge.engine.session import OnProgress, confine
 from judge.errors import JudgeError, UsageError
 from judge.sandbox import Sandbox
-from judge.similarity import lexers_version, token_digests
+from judge.similarity import lexers_version
 
 
 def preview(prepared: PreparedClass) -> tuple[Gradebook, tuple[Grade, ...]]:
@@ -63,20 +63,19 @@ def _judge(
         ensure_overrides_file(out)
         if text := assignment_text(out, prepared.assignment):
             write_whole(out / ASSIGNMENT_FILE, text.encode())
+        digests = saved_token_digests(out, lexers_version())
         judged = judge_class(
-            owned, problems, marker, store, sandbox, options, on_progress, on_notice
+            owned, problems, marker, store, digests, sandbox, options, on_progress, on_notice
         )
-    book = prepared.gradebook(judged.marked)
-    sources = (work.source for one in book.students for work in one.work.values() if work.source)
     return replace(
-        book,
+        prepared.gradebook(judged.marked),
         problems=judged.problems,
         executed=judged.executed,
         reused=judged.reused,
         sandboxed=sandbox.is_full,
         fingerprints=judged.fingerprints,
         installations=judged.installations,
-        token_digests=token_digests(sources, saved_token_digests(out, lexers_version())),
+        token_digests=judged.token_digests,
         lexers_version=lexers_version(),
     )
 

@@ -70,7 +70,7 @@ def width(text: str) -> int:
 def columns(rows: Sequence[Sequence[str]], align: str, gap: int = 2) -> list[str]:
     """Lines of a table; `align` has `<` or `>` for each column.
 
-    `judge run` uses this because importing tabulate would add a third to its start-up.
+    `run` and `grade` use this because importing tabulate would add 80 ms to their start-up.
     """
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
     lines = []

@@ -48,7 +48,7 @@ class Gradebook(Struct, frozen=True, kw_only=True):
     installations: str = ""
     """Hashes of the toolchains that were used, with their packages."""
     token_digests: dict[str, str] = field(default_factory=dict)
-    """Of each source, as `similarity.token_digests` gives them."""
+    """Of each source, by `similarity.content_key`."""
     lexers_version: str = ""
 
     @property

@@ -44,7 +44,7 @@ def grade_submission(root: Path) -> dict[str, Any]:
         task = OwnedHandIn(HandIn("", items=list_source(root / "submission", stack)), "", {})
         store = stack.enter_context(open_store(stack.enter_context(sandbox.temporary_folder())))
         (marked,) = judge_class(
-            [task], problems, marker, store, sandbox, GradeOptions(), lambda *_: None, print
+            [task], problems, marker, store, {}, sandbox, GradeOptions(), lambda *_: None, print
         ).marked
     tests: list[dict[str, Any]] = []
     total = 0.0

@@ -1,7 +1,7 @@
 """Judge a class's hand-ins, on this machine or on a cluster."""
 
 import contextlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 
 from msgspec import Struct
@@ -9,6 +9,7 @@ from msgspec import Struct
 from judge.classroom.gradebook.store import Store
 from judge.classroom.judging.marking import Marked, Marker, OwnedHandIn
 from judge.classroom.judging.stored import StoredJudging
+from judge.classroom.judging.twins import token_digests
 from judge.engine.executors import JobExecutor
 from judge.engine.executors.local import LocalExecutor, default_slots
 from judge.engine.session import OnProgress, Session, prepare_session
@@ -37,6 +38,7 @@ class Judged(Struct, frozen=True):
     """Hashes of the toolchains that were used, with their packages."""
     executed: int
     reused: int
+    token_digests: dict[str, str]
 
 
 def judge_class(
@@ -44,6 +46,7 @@ def judge_class(
     problems: Sequence[Problem],
     marker: Marker,
     store: Store,
+    known_digests: Mapping[str, str],
     sandbox: Sandbox,
     options: GradeOptions,
     on_progress: OnProgress,
@@ -57,6 +60,8 @@ def judge_class(
         with _executor(options.scheduler, local, sessions, marker, hand_ins, on_notice) as executor:
             judging = StoredJudging(sessions, store, executor, rejudge=options.rejudge)
             marked = list(marker.mark(hand_ins, judging, local, on_progress))
+        sources = (work.source for one in marked for work in one.work.values() if work.source)
+        digests = token_digests(sources, known_digests, local)
     return Judged(
         marked,
         tuple(session.problem for session in sessions),
@@ -64,6 +69,7 @@ def judge_class(
         " ".join(sorted(judging.installations.values())),
         judging.executed,
         judging.reused,
+        digests,
     )
 
 

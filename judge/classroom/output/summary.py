@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from tabulate import tabulate
-
 from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.changes import GradeChange
 from judge.classroom.gradebook.overrides import OVERRIDES_FILE
@@ -15,6 +13,7 @@ from judge.classroom.gradebook.upload import UPLOAD_FILE
 from judge.classroom.output.clusters import failure_clusters
 from judge.classroom.output.concerns import concerns
 from judge.report.as_json import points
+from judge.report.style import columns
 from judge.report.terminal import join_sections
 from judge.shell import quoted
 from judge.text import counted, legible, shorten
@@ -23,6 +22,8 @@ _MAX_LINES, _MAX_CHANGES = 10, 40
 
 
 def matching_report(book: Gradebook, grades: Sequence[Grade]) -> str:
+    from tabulate import tabulate
+
     rows = [
         [legible(cell) for cell in (note.student or "", note.path, note.fate, note.reason)]
         for note in book.files
@@ -98,7 +99,7 @@ def grading_report(
     return join_sections(
         [
             head,
-            [tabulate(table, tablefmt="plain", disable_numparse=True)],
+            columns(table, "<<"),
             _list("Needs a person", for_a_person, _MAX_LINES),
             _list("Missing", [_who(g.student) for g in grades if g.status == "missing"], 5),
             _list("Common failures", clusters, 5),
