@@ -54,19 +54,27 @@ def _measure(bench: Bench, one: Class) -> Iterator[Row]:
         f'{one.run.format(python=bench.python)} < "$f" > output\ndone\ndone'
     )
     bench.run("mkdir -p beside")
-    two_loops = f"(cd beside\n{loop}) &\n{loop}\nwait $!"
-    loops, costs, pairs = [bench.seconds(loop)], [], []
-    for _ in range(min(bench.rounds, 3)):
-        costs.append(grade(bench, folder, cases, one.students))
+    if one.extension == ".py":
+        (bench.work / "forked.py").write_text(programs.FORKING_LOOP)
+        forked = f"OPENBLAS_NUM_THREADS=1 {bench.python} forked.py {folder}/*%s.py {cases}"
+        floor, floor_students = f"{forked % '[02468]'} &\n{forked % '[13579]'}", one.students
+    else:
+        floor, floor_students = f"(cd beside\n{loop}) &\n{loop}", 2 * _LOOPED_STUDENTS
+    loops, costs, floors = [bench.seconds(loop)], [], []
+    for _ in range(bench.rounds):
+        costs.append(grade(bench, folder, cases, one.students).seconds)
         loops.append(bench.seconds(loop))
-        pairs.append(bench.seconds(two_loops) / 2 / loops[-1])
+        floors.append(bench.seconds(f"{floor}\nwait $!") * one.students / floor_students)
     whole_loop = statistics.median(loops) * one.students / _LOOPED_STUDENTS
-    seconds = statistics.median(cost.seconds for cost in costs)
+    seconds = statistics.median(costs)
     name = f"{one.name}, {one.students} x {one.cases}"
     yield Row(f"{name}: bare loop", whole_loop, "s")
     yield Row(f"{name}: judge grade", seconds, "s")
     yield Row(f"{name}: judge grade / bare loop", seconds / whole_loop, at_most=one.target)
-    yield Row(f"{name}: two bare loops at once / bare loop", statistics.median(pairs))
+    yield Row(f"{name}: its best round / bare loop", min(costs) / whole_loop)
+    yield Row(f"{name}: its worst round / bare loop", max(costs) / whole_loop)
+    kind = "forking" if one.extension == ".py" else "bare"
+    yield Row(f"{name}: two {kind} loops / bare loop", statistics.median(floors) / whole_loop)
 
 
 def write_class(bench: Bench, name: str, sources: Sequence[str], extension: str = ".py") -> Path:

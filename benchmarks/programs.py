@@ -66,3 +66,20 @@ class Main {
     }
 }
 """
+FORKING_LOOP = """\
+import glob, os, sys
+output = os.memfd_create("")
+for program in sys.argv[1:-1]:
+    source = open(program).read()
+    exec("\\n".join(line for line in source.splitlines() if line.startswith("import ")), {})
+    code = compile(source, "", "exec")
+    for path in glob.glob(sys.argv[-1] + "/*.in"):
+        if not os.fork():
+            os.dup2(os.open(path, os.O_RDONLY), 0)
+            os.dup2(output, 1)
+            exec(code, {})
+            sys.stdout.flush()
+            os._exit(0)
+        assert not os.wait()[1]
+"""
+"""The floor for Python: programs on a folder of cases, with no limit, sandbox or comparison."""

@@ -8,20 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.bench import FOO, Bench, Row
+from benchmarks.programs import FORKING_LOOP
 
 _FLOOR = "import os\nfor _ in range(200):\n    os.fork() or os._exit(0)\n    os.wait()\n"
-_FLOOR_WITH_PROGRAM = """\
-import glob, os, sys
-code, output = compile(open(sys.argv[1]).read(), "", "exec"), os.memfd_create("")
-for path in glob.glob(sys.argv[2] + "/*.in"):
-    if not os.fork():
-        os.dup2(os.open(path, os.O_RDONLY), 0)
-        os.dup2(output, 1)
-        exec(code, {})
-        sys.stdout.flush()
-        os._exit(0)
-    assert not os.wait()[1]
-"""
 _CPU_BOUND = "total = 0\nfor n in range(3_000_000):\n    total += n * n % 7\nprint('ok')\n"
 _ICPC_SETTINGS = """\
 problem_format_version: 2025-09
@@ -41,7 +30,7 @@ def measure(bench: Bench) -> Iterator[Row]:
 def _many_cases(bench: Bench) -> Iterator[Row]:
     folder = bench.cases("few", 200)
     (bench.work / "floor.py").write_text(_FLOOR)
-    (bench.work / "forked.py").write_text(_FLOOR_WITH_PROGRAM)
+    (bench.work / "forked.py").write_text(FORKING_LOOP)
     peers = _peers(bench, folder) if bench.with_peers else {}
     commands = {
         "bare loop": bench.bare_loop(FOO, folder),
