@@ -12,7 +12,8 @@ from judge.errors import JudgeError
 KIND = "head-starts"
 _MADE_ON_REQUEST = 3
 """By then, doing without it has cost about as much as making it."""
-_RETRY_SECONDS = 3600
+_TRIES, _RETRY_SECONDS = 2, 3600
+"""The first try may only have been interrupted."""
 _KEPT_DAYS = 3  # a precompiled header has 100 MB, and each upgrade outdates it
 
 
@@ -39,11 +40,16 @@ def folder_with(
 
 def _is_due(folder: Path) -> bool:
     with contextlib.suppress(FileNotFoundError):
-        if time.time() - (folder / "failed").stat().st_mtime < _RETRY_SECONDS:
+        tries = (folder / "tries").stat()
+        if tries.st_size >= _TRIES and time.time() - tries.st_mtime < _RETRY_SECONDS:
             return False
-    with open(folder / "requests", "ab", buffering=0) as tally:
-        tally.write(b".")
-        return tally.tell() >= _MADE_ON_REQUEST
+    return _count(folder / "requests") >= _MADE_ON_REQUEST
+
+
+def _count(tally: Path) -> int:
+    with open(tally, "ab", buffering=0) as file:
+        file.write(b".")
+        return file.tell()
 
 
 def _make_once(
@@ -54,8 +60,7 @@ def _make_once(
     with FileLock(folder / "lock", blocking=may_wait):
         if path.is_file():
             return
+        _count(folder / "tries")
         if content := make():
             cache.forget_unused(folder.parent, _KEPT_DAYS)
             cache.write_whole(path, content)
-        else:
-            (folder / "failed").touch()

@@ -103,7 +103,14 @@ def test_it_is_made_once_on_the_third_request_and_not_soon_after_a_failure(cours
     folders = [head_start.folder_with("a", "f", lambda: tries.append(1) or b"x") for _ in range(9)]
     assert ([bool(folder) for folder in folders], len(tries)) == ([False] * 2 + [True] * 7, 1)
     assert not any(head_start.folder_with("b", "f", lambda: tries.append(1)) for _ in range(60))
-    assert len(tries) == 2
+    assert len(tries) == 3
+
+    def without_room():
+        tries.append(1)
+        raise OSError("no room")
+
+    assert not any(head_start.folder_with("c", "f", without_room) for _ in range(60))
+    assert len(tries) == 5
 
 
 def test_none_waits_while_it_is_made_and_the_next_request_takes_over_from_ctrl_c(course):
