@@ -39,7 +39,8 @@ def load_solution(
     from judge.languages.sources import read_folder
 
     files, problem = dict(read_folder(path)), session.problem.name
-    assembly = session.executor.run(Assemble(files, toolchains))
+    seconds = session.problem.limits.compile_seconds
+    assembly = session.executor.run(Assemble(files, toolchains, seconds))
     readings = [reading for reading in assembly.readings if not reading.is_fallback]
     leading = likeliest(readings, problem, ProblemNames([problem]))
     main = next((r for r in readings if is_main(r.entry) and "/" not in r.entry), None)

@@ -23,7 +23,7 @@ from judge.languages.reading import (
 from judge.languages.registry import FAMILIES
 from judge.languages.sources import HEADERS
 from judge.languages.toolchains import Toolchains
-from judge.model.program import Language
+from judge.model.program import Language, Limits
 from judge.sandbox import Runner
 
 _MAX_MOVED_FILES = 20
@@ -41,7 +41,10 @@ class Assembly(Struct, frozen=True):
 
 
 def assemble(
-    files: Tree, toolchains: Toolchains, runner_for: Callable[[Language], Runner] | None
+    files: Tree,
+    toolchains: Toolchains,
+    runner_for: Callable[[Language], Runner] | None,
+    compile_seconds: float = 0,
 ) -> Assembly:
     """`runner_for` gives a place to compile in. Without it, nothing is run."""
     given = _real_names(files, toolchains)
@@ -58,9 +61,11 @@ def assemble(
     for alias, name in _other_spellings(tree, all_sources).items():
         tree[alias], given[alias] = tree[name], given[name]
 
-    def compiler(language: str) -> tuple[Language, Runner]:
+    def compiler(language: str) -> tuple[Language, Runner, float]:
         assert runner_for
-        return (found := toolchains.language(language)), runner_for(found)
+        # A file that is compiled apart gets no head start, so a low limit could fail it unfairly.
+        seconds = max(compile_seconds, Limits().compile_seconds)
+        return (found := toolchains.language(language)), runner_for(found), seconds
 
     project = Project(tree, sources, compiler if runner_for else None)
     readings = [

@@ -18,8 +18,8 @@ MAX_LINKED_ENTRIES = 40
 Tree = Mapping[str, bytes]
 """Someone's files, by relative path."""
 
-Compiler = Callable[[str], tuple[Language, Runner]]
-"""Finds a language's toolchain, and a runner for it. Raises JudgeError if there is none."""
+Compiler = Callable[[str], tuple[Language, Runner, float]]
+"""Gives a language's toolchain, a runner and its seconds. Raises JudgeError if there is none."""
 
 MAX_COMPILED_APART = 60
 """Of more sources than this, none is compiled merely to learn what belongs together."""

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from tests.support import needs_sandbox, tool
+
 ECHO = "print(input())"
 CURRENT = "problem_format_version: 2025-09\n"
 BOTH_STREAMS = "import sys\nprint('ok', ' ' * 600_000)\nprint(' ' * 600_000, file=sys.stderr)"
@@ -107,3 +109,29 @@ def test_run_times_the_jury_only_when_the_verdict_depends_on_it(
     document = json.loads(course.cli(*run, "--json").stdout)
     assert document["verdict"] == verdict and document["limits"]["time_limit"] >= 0.6
     assert "is derived" in course.cli(*run).stderr
+
+
+NEEDS_A_MINUTE = """\
+#!/bin/sh
+[ "$(ulimit -t)" -gt 60 ] || case "$*" in *slow*) exit 1 ;; esac
+exec {} "$@"
+"""
+
+
+@needs_sandbox
+def test_long_compilation_time_also_holds_while_a_folder_is_assembled(course):
+    compiler = course.write("tools/cc", NEEDS_A_MINUTE.format(tool("gcc")))
+    compiler.chmod(0o755)
+    command = f"{compiler} -o program {{sources}}"
+    c = {"extensions": [".c"], "compile": command, "run": "{dir}/program"}
+    course.write("judge.yaml", json.dumps({"languages": {"c": c}}))
+    course.write("p/data/secret/1.in", "")
+    course.write("p/data/secret/1.ans", "ok")
+    course.write("class/ann/slow.c", "void say(void);\nint main(void) { say(); }")
+    course.write("class/ann/say.c", '#include <stdio.h>\nvoid say(void) { puts("ok"); }')
+    for seconds, code in ((20, 1), (60, 0)):
+        limits = f"{{time_limit: 2, compilation_time: {seconds}}}"
+        course.write("p/problem.yaml", f"format: icpc\nlimits: {limits}")
+        assert course.cli("run", "class/ann", "./p").returncode == code
+    course.write("class/bob/empty.c", "int main(void) {}")
+    assert "1 AC" in course.cli("grade", "class", "./p", "--out", "out").stdout

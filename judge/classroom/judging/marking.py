@@ -58,7 +58,7 @@ class Marker(Struct, frozen=True):
             on_progress(done, max(total, done))
 
         for at_hand in _batches(hand_ins):
-            batch = list(self._choices(at_hand, local))
+            batch = list(self._choices(at_hand, local, judging.compile_seconds))
             total -= len(batch) * len(self.clues.names.problems)
             while wanted := [(choice, *pair) for _, choice in batch for pair in choice.wanted()]:
                 total += len(wanted)
@@ -68,11 +68,13 @@ class Marker(Struct, frozen=True):
             yield from (self._marked(owned, choice) for owned, choice in batch)
 
     def _choices(
-        self, batch: Sequence[OwnedHandIn], local: LocalExecutor
+        self, batch: Sequence[OwnedHandIn], local: LocalExecutor, compile_seconds: float
     ) -> Iterator[tuple[OwnedHandIn, Choice]]:
         opened = [open_hand_in(owned.hand_in, owned.chosen_files, self.clues) for owned in batch]
         folders = (folder for hand_in in opened for folder in hand_in.folders)
-        assemblies = local.map(AssembleHandIn(f.contents, self.toolchains) for f in folders)
+        assemblies = local.map(
+            AssembleHandIn(f.contents, self.toolchains, compile_seconds) for f in folders
+        )
         for owned, hand_in in zip(batch, opened, strict=True):
             found = hand_in.candidates([next(assemblies) for _ in hand_in.folders])
             yield owned, Choice(found, self.clues)

@@ -41,6 +41,8 @@ class StoredJudging:
         self._troubles: dict[Language, str] = {}
         self.installations: dict[Language, str] = {}
         self.executed = self.reused = 0
+        self.compile_seconds = max(session.problem.limits.compile_seconds for session in sessions)
+        """The most that any problem allows."""
 
     def judge(
         self, requests: Sequence[tuple[str, Reading]], on_done: Callable[[int], None]

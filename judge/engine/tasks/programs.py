@@ -1,6 +1,7 @@
 """Tasks that only a toolchain works on."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from msgspec import Struct
 
@@ -14,9 +15,11 @@ from judge.model.program import Language, Program
 class Assemble(Struct, frozen=True):
     files: Mapping[str, bytes]
     toolchains: Toolchains
+    compile_seconds: float
 
     def run(self, worker: Worker) -> Assembly:
-        return assemble(self.files, self.toolchains, lambda found: worker.runner("compiler", found))
+        runner_for = partial(worker.runner, "compiler")
+        return assemble(self.files, self.toolchains, runner_for, self.compile_seconds)
 
 
 class Compile(Struct, frozen=True):

@@ -95,9 +95,9 @@ def _readings(
 
     def can_link(units: Sequence[str]) -> bool:
         assert compiler
-        found, runner = compiler(language)
+        found, runner, seconds = compiler(language)
         program = make_program(source_for(units[0], units), found)
-        return not isinstance(compile_with_tool(program, runner), CompileError)
+        return not isinstance(compile_with_tool(program, runner, seconds), CompileError)
 
     for entry in entries:
         usable = {name: _unit(found) for name, found in {**helpers, entry: objects[entry]}.items()}
@@ -150,17 +150,17 @@ def _plugins(
 
 
 def _survey(
-    tree: Tree, sources: Sequence[str], language: Language, runner: Runner
+    tree: Tree, sources: Sequence[str], language: Language, runner: Runner, seconds: float
 ) -> Mapping[str, _Object]:
     whole = source_of(tree, sources[0])
     wrapping = sources[0].removesuffix(whole.entry)
     program = make_program(whole, language)
-    key = f"{build_key(program, runner)}-{__version__}"
+    key = f"{build_key(program, runner)}-{seconds:g}-{__version__}"
     if known := cache.recall("symbols", key):
         objects = msgspec.msgpack.decode(known, type=dict[str, _Object])
     else:
         units = [name.removeprefix(wrapping) for name in sources]
-        objects = {unit: _compile_alone(program, unit, runner) for unit in units}
+        objects = {unit: _compile_alone(program, unit, runner, seconds) for unit in units}
         cache.remember("symbols", key, msgspec.msgpack.encode(objects))
     return {
         wrapping + unit: replace(
@@ -170,10 +170,10 @@ def _survey(
     }
 
 
-def _compile_alone(program: Program, unit: str, runner: Runner) -> _Object:
+def _compile_alone(program: Program, unit: str, runner: Runner, seconds: float) -> _Object:
     command = [".object" if word == OUTPUT else word for word in compiler_command(program, [unit])]
     options = ("-c", "-O0", "-MMD", "-MF", ".includes", "-MT", "object")
-    run = run_compiler(program, (*command, *options), runner)
+    run = run_compiler(program, (*command, *options), runner, seconds=seconds)
     made = dict(run.made)
     rule = made.pop(".includes", b"").replace(b"\\\n", b" ").decode(errors="replace")
     try:
