@@ -60,7 +60,7 @@ def _table(piece: bytes) -> tuple[list[float], bytes]:
     gaps = text.translate(None, _IN_NUMBERS)
     if gaps.strip(b" \n") or text.isspace():
         raise ValueError("not numbers")
-    return json.decode(b"[%b]" % text[:-1].translate(_GAPS_TO_COMMAS), type=list[float]), gaps
+    return _parse_as_json(text[:-1].translate(_GAPS_TO_COMMAS)), gaps
 
 
 def _are_close(wanted: Sequence[float], given: Sequence[float], rule: Comparison) -> bool:
@@ -77,7 +77,12 @@ def _are_close(wanted: Sequence[float], given: Sequence[float], rule: Comparison
 def _numbers(tokens: Sequence[bytes]) -> list[float]:
     if b"".join(tokens).translate(None, _IN_NUMBERS):
         raise ValueError("not numbers")
-    try:  # several times quicker than `float`, and rounds alike
-        return json.decode(b"[%b]" % b",".join(tokens), type=list[float])
+    try:
+        return _parse_as_json(b",".join(tokens))
     except DecodeError:  # JSON has no +1, 01, .5 or 1.
         return list(map(float, tokens))
+
+
+def _parse_as_json(with_commas: bytes) -> list[float]:
+    """Several times quicker than `float`, and rounds alike."""
+    return json.decode(b"[%b]" % with_commas, type=list[float])
