@@ -1,8 +1,11 @@
 import pytest
 
 from judge import similarity
+from judge.classroom.judging.twins import token_digests
+from judge.engine.executors.local import LocalExecutor
 from judge.model.program import Source
-from judge.similarity import token_digest
+from judge.sandbox import find_sandbox
+from judge.similarity import content_key, token_digest
 
 PYTHON = 'def f(n):\n    return n - 1\nprint("# a  b", f(2))\n'
 C = '#include <stdio.h>\n#define N (1 + 2)\nint main() {\n  printf("// a  b", N - 1);\n}\n'
@@ -51,3 +54,12 @@ def test_past_a_bound_a_source_equals_only_its_exact_copies(name, bound, value, 
     monkeypatch.setattr(similarity, bound, value)
     one, copy, spaced = (token_digest(source(name, text)) for text in ("x = 1", "x = 1", "x  = 1"))
     assert one == copy != spaced
+
+
+def test_known_source_is_not_read_again():
+    old, new = source("a.py", PYTHON), source("a.py", "pass")
+    with LocalExecutor(1, find_sandbox()) as executor:
+        assert token_digests([old, new], {content_key(old): "kept", "gone": "x"}, executor) == {
+            content_key(old): "kept",
+            content_key(new): token_digest(new),
+        }

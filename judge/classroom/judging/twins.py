@@ -22,5 +22,7 @@ def token_digests(
 ) -> dict[str, str]:
     """By `content_key`. What an earlier call returned is `known`, and is not read again."""
     by_key = {content_key(source): source for source in sources}
-    fresh = executor.map(DigestTokens(source) for key, source in by_key.items() if key not in known)
-    return {key: known[key] if key in known else next(fresh) for key in by_key}
+    unknown = [key for key in by_key if key not in known]
+    fresh = executor.map(DigestTokens(by_key[key]) for key in unknown)
+    digests = {**known, **dict(zip(unknown, fresh, strict=True))}
+    return {key: digests[key] for key in by_key}
