@@ -161,6 +161,7 @@ def test_cpp_validator_in_a_folder_gets_flags_and_gives_feedback(course, package
         (SEARCH, "AC"),
         (SEARCH + "1 / 0", "RE"),
         ("1 / 0", "RE"),
+        ("import os, time\nos.close(1)\ntime.sleep(0.3)\n1 / 0", "RE"),
         ("pass", "WA"),
         ("print('what', flush=True)\ninput()", "WA"),
         ("import time\nprint('what', flush=True)\ntime.sleep(30)", "WA"),

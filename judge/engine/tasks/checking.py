@@ -51,7 +51,9 @@ def interact(
                 )
             finally:
                 ours.release()
-                theirs.stdout.is_abandoned = not check or check.verdict is not Verdict.AC
+                # One that closed its output first may be about to exit, and its crash must count.
+                if dialogue.first_to_end is not theirs:
+                    theirs.stdout.is_abandoned = not check or check.verdict is not Verdict.AC
 
         examined = thread.submit(examine)
         try:
