@@ -6,7 +6,6 @@ from pathlib import Path
 from msgspec import Struct
 
 from judge.authoring.draft_files import DraftFiles
-from judge.authoring.generator import Generator
 from judge.authoring.make_case import MakeCase, Makers, answer_name
 from judge.authoring.swap import draft_of
 from judge.engine.session import OnProgress, Session
@@ -21,6 +20,7 @@ from judge.formats.own.manifest import (
 )
 from judge.formats.own.plan import seed_for
 from judge.formats.workspace import is_installed
+from judge.inputs.generator import Generator
 from judge.model.problem import Recipe
 
 

@@ -3,12 +3,12 @@
 from msgspec import Struct
 
 from judge.authoring.draft_files import DraftFiles
-from judge.authoring.generator import Generator
 from judge.engine.tasks.tools import Solver, Validator
 from judge.engine.tasks.worker import Worker
 from judge.errors import JudgeError
 from judge.formats.cases import read_whole
 from judge.hashing import digest
+from judge.inputs.generator import Generator
 from judge.model.problem import Recipe
 
 

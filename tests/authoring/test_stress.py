@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judge.authoring import stress as stress_module
-from judge.authoring.stress.shrink import TextShrinker, drop_items, size_of
 from judge.engine.session import open_session
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
+from judge.inputs.shrink import TextShrinker, drop_items, size_of
 from judge.languages import read_source
 from tests.support import FOO, ROOT, edit
 

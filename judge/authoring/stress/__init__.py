@@ -6,12 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.authoring.generator import Generator
-from judge.authoring.stress.attempts import Failure, InvalidDraw, Target, Unanswered
 from judge.authoring.stress.rival import TOO_LARGE, rival_solver
-from judge.authoring.stress.search import Search, search_generated, search_own_cases
-from judge.authoring.stress.shrink import size_of
-from judge.authoring.stress.shrinking import Shrinking
 from judge.engine.follow_up import followed_up
 from judge.engine.session import OnProgress, Session
 from judge.engine.tasks.job import Job
@@ -19,6 +14,11 @@ from judge.engine.tasks.programs import Compile
 from judge.engine.tasks.worker import ToolError
 from judge.errors import JudgeError, UsageError
 from judge.formats.ignored_programs import refuse_ignored
+from judge.inputs.attempts import Failure, InvalidDraw, Target, Unanswered
+from judge.inputs.generator import Generator
+from judge.inputs.search import Search, search_generated, search_own_cases
+from judge.inputs.shrink import size_of
+from judge.inputs.shrinking import Shrinking
 from judge.model.diagnosis import SHOWN_LINES
 from judge.model.problem import Case, Group
 from judge.model.program import Program

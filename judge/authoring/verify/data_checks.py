@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from judge.authoring.generator import Generator
 from judge.authoring.verify.remarks import Remark, fault_if_ours
 from judge.authoring.verify.tasks import CheckAnswerSize, Remake, TryChecker
 from judge.engine.session import Session
@@ -11,6 +10,7 @@ from judge.engine.tasks import Task
 from judge.engine.tasks.tools import Validate
 from judge.formats.cases import read_whole
 from judge.formats.own.manifest import staleness
+from judge.inputs.generator import Generator
 from judge.model.problem import Case
 
 _GARBAGE = (

@@ -2,13 +2,13 @@
 
 from msgspec import Struct
 
-from judge.authoring.generator import Generator
 from judge.engine.rules import JudgingRules
 from judge.engine.tasks.answer_size import require_printable_answer
 from judge.engine.tasks.checking import check_output
 from judge.engine.tasks.worker import Worker
 from judge.errors import JudgeError
 from judge.formats.cases import read_data, read_whole
+from judge.inputs.generator import Generator
 from judge.model.problem import Case, Recipe
 from judge.model.result import Verdict
 from judge.sandbox import AnonymousFile

@@ -4,12 +4,12 @@ import contextlib
 import time
 from collections.abc import Sequence
 
-from judge.authoring.stress.attempts import Failure, Replay, Target, TryText
-from judge.authoring.stress.shrink import TextShrinker, shrink_choices, size_of
 from judge.engine.executors.local import LocalExecutor
 from judge.engine.tasks.tools import Validate
 from judge.errors import JudgeError
 from judge.hashing import digest
+from judge.inputs.attempts import Failure, Replay, Target, TryText
+from judge.inputs.shrink import TextShrinker, shrink_choices, size_of
 from judge.model.problem import Recipe
 
 _CHOICE_SHARE = 0.25

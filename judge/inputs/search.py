@@ -6,12 +6,12 @@ from itertools import islice
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.authoring.stress.attempts import Failure, Target, TryDraw, Unanswered
 from judge.engine.session import OnProgress, Session
 from judge.errors import JudgeError
 from judge.formats.cases import read_whole
 from judge.formats.own.plan import seed_for
 from judge.hashing import digest
+from judge.inputs.attempts import Failure, Target, TryDraw, Unanswered
 from judge.model.problem import Case, Group, Problem, Recipe
 from judge.model.result import Verdict
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from judge.authoring.generator import REPLAY, Draw, Generator
 from judge.engine.tasks.job import Job
 from judge.engine.tasks.tools import Solver, Validator
 from judge.engine.tasks.worker import ToolError, Worker
 from judge.errors import JudgeError
 from judge.hashing import digest
+from judge.inputs.generator import REPLAY, Draw, Generator
 from judge.model.diagnosis import Kind
 from judge.model.problem import Recipe
 from judge.model.result import CaseResult, Verdict
