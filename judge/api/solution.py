@@ -63,6 +63,12 @@ def load_solution(
     return Solution(programs[: len(leading)], programs[-1] if main else None)
 
 
+def likeliest_program(path: Path, session: Session, toolchains: Toolchains) -> tuple[Program, str]:
+    """With a remark, if there were others."""
+    label, program = load_solution(path, session, toolchains).likeliest[0]
+    return program, label and f"{path} holds several programs; {label} is tried"
+
+
 def agreed_result(judge: Callable[[Program], RunResult], solution: Solution) -> RunResult:
     """Readings between which nothing decides must agree."""
     results = [(label, judge(program)) for label, program in solution.likeliest]

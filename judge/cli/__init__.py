@@ -16,6 +16,7 @@ from judge.text import visible
 FAILED, WRONG_USAGE, JUDGE_FAILED, INTERRUPTED = 1, 2, 3, 130
 _COMMANDS = (
     "run",
+    "explain",
     "list",
     "show",
     "stress",

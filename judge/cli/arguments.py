@@ -1,9 +1,10 @@
 """Kinds of argument, each with its shell completion."""
 
 import contextlib
+import math
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -25,6 +26,17 @@ class _Path(click.Path):
 def path(kind: type[str] | type[Path] = Path) -> click.Path:
     """Whoever opens it says what is wrong with it."""
     return _Path(readable=False, path_type=kind)
+
+
+class Seconds(click.FloatRange):
+    """A time budget."""
+
+    def __init__(self) -> None:
+        super().__init__(0, 86400, min_open=True)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        seconds = super().convert(value, param, ctx)
+        return self.fail("it is not a number.", param, ctx) if math.isnan(seconds) else seconds
 
 
 def complete_problem(_: click.Context, __: click.Parameter, start: str) -> "list[CompletionItem]":

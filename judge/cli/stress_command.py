@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from judge.api.solution import load_solution
+from judge.api.solution import likeliest_program
 from judge.authoring.stress import Stressed, StressOptions, stress
 from judge.cli import FAILED, warn
 from judge.cli.arguments import complete_problem, path
@@ -116,9 +116,9 @@ def _load(name: str, workspace: Workspace) -> Problem:
 
 
 def _likeliest(solution: Path, session: Session) -> Program:
-    label, program = load_solution(solution, session, session.toolchains).likeliest[0]
-    if label:
-        warn(f"{solution} holds several programs; {label} is tried")
+    program, remark = likeliest_program(solution, session, session.toolchains)
+    if remark:
+        warn(remark)
     return program
 
 

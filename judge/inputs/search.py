@@ -38,7 +38,11 @@ class Search(Struct, frozen=True):
 def search_generated(
     session: Session, target: Target, count: int, seed: int, on_progress: OnProgress
 ) -> Search:
-    steps, passed, tried = list(_steps(session.problem, target, count, seed)), dict[str, None](), 0
+    steps, passed, tried = (
+        list(steps_of(session.problem, target, count, seed)),
+        dict[str, None](),
+        0,
+    )
     tasks = (
         TryDraw(target, recipe, cap, frozenset(islice(passed, _MAX_REMEMBERED)))
         for recipe, cap in steps
@@ -56,7 +60,9 @@ def search_generated(
     return Search(tried, len(passed))
 
 
-def _steps(problem: Problem, target: Target, count: int, seed: int) -> Iterator[tuple[Recipe, int]]:
+def steps_of(
+    problem: Problem, target: Target, count: int, seed: int
+) -> Iterator[tuple[Recipe, int]]:
     """(recipe, cap), small first. The last few are the plan's own kinds of case, with new seeds."""
     if target.generator.is_users:  # it knows none of the problem's arguments
         problem = replace(problem, stress_ladder=(), plan=())

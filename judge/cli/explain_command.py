@@ -1,0 +1,49 @@
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from judge.api.explain import ExplainOptions, explain
+from judge.cli import FAILED, JUDGE_FAILED, warn
+from judge.cli.arguments import Seconds, complete_problem, path
+from judge.model.result import Verdict
+from judge.report.explanation import explanation_document, explanation_report
+from judge.report.progress import Progress
+from judge.report.style import Style
+
+
+@click.command(
+    "explain", short_help="Point at the lines of a Python solution that may be at fault."
+)
+@click.argument("solution", type=path())
+@click.argument("problem", shell_complete=complete_problem)
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option("--show-fix", is_flag=True, help="Print the change that passes, if one is found.")
+@click.option("--seconds", type=Seconds(), default=10, metavar="N", help="Time to spend (10).")
+@click.option("--input", "own_input", type=path(), metavar="FILE", help="One more case, your own.")
+@click.option("--expected", type=path(), metavar="FILE", help="The right output for that input.")
+@click.option("--python", type=path(str), metavar="PATH", help="The interpreter for the solution.")
+def command(solution: Path, problem: str, as_json: bool, show_fix: bool, **flags: Any) -> int:
+    """Show the smallest input that SOLUTION fails on, and up to three suspect lines, found by
+    trying thousands of small edits. For a slow solution, show where the time goes.
+
+    \b
+    Example: judge explain mine.py lightsout
+    Exit code: 0 accepted, 1 not accepted, 2 wrong usage, 3 the judge failed.
+    """
+    options = ExplainOptions(**flags)
+    is_typed = Path("-") in (options.own_input, options.expected) and sys.stdin.isatty()
+    with Progress("Experimenting", is_wanted=not is_typed) as progress:
+        found = explain(solution, problem, options, progress)
+    result = found.result
+    for warning in result.problem.warnings:
+        warn(warning)
+    if result.unconfined:
+        warn(f"these runs were unconfined, though their limits held: {result.unconfined}")
+    if as_json:
+        click.echo(json.dumps(explanation_document(found, show_fix=show_fix), indent=1))
+    else:
+        click.echo(explanation_report(found, Style.of(sys.stdout), show_fix=show_fix))
+    return {Verdict.AC: 0, Verdict.JE: JUDGE_FAILED}.get(result.verdict, FAILED)

@@ -1,0 +1,59 @@
+"""Cases that a problem does not have, made by its generator and answered by its reference."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge.engine.session import Session
+from judge.engine.tasks.worker import Worker
+from judge.formats.cases import written_case
+from judge.hashing import digest
+from judge.inputs.attempts import Target
+from judge.inputs.search import steps_of
+from judge.model.problem import Case, Recipe
+
+
+class Answered(Struct, frozen=True):
+    text: bytes
+    answer: bytes
+
+
+class DrawCase(Struct, frozen=True):
+    target: Target
+    recipe: Recipe
+    cap: int
+
+    def run(self, worker: Worker) -> Answered | None:
+        """None if the validator refuses the input."""
+        text = self.target.generator.draw(worker, self.recipe, self.cap).text
+        if self.target.complaint(worker, text):
+            return None
+        return Answered(text, self.target.solver.answer(worker, text))
+
+
+class FreshCases:
+    """No two are alike. Their files go in `folder`."""
+
+    def __init__(self, session: Session, target: Target, folder: Path) -> None:
+        self._session, self._target, self._folder = session, target, folder
+        self._known: set[str] = set()
+        self.is_possible = bool(target.generator.program and target.solver.program)
+
+    def draw(self, count: int, seed: int, end: float, *, planned: bool = True) -> Iterator[Case]:
+        """Small ones first, then any `planned` kinds, until `end` by `time.monotonic`."""
+        if not self.is_possible:
+            return
+        problem = self._session.problem if planned else replace(self._session.problem, plan=())
+        steps = steps_of(problem, self._target, count, seed)
+        tasks = (DrawCase(self._target, *step) for step in steps if time.monotonic() < end)
+        for drawn in self._session.executor.map(tasks):
+            if drawn and digest([drawn.text]) not in self._known:
+                yield self.kept(drawn.text, drawn.answer, f"generated {len(self._known) + 1}")
+
+    def kept(self, text: bytes, answer: bytes, name: str) -> Case:
+        self._known.add(key := digest([text]))
+        (folder := self._folder / key[:20]).mkdir(exist_ok=True)
+        return written_case(replace(self._target.job.cases[0], name=name), folder, text, answer)

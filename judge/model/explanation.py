@@ -1,0 +1,77 @@
+"""Where in a program its fault may be. All text but a `Change`'s is escaped."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from judge.model.result import RunResult
+
+
+class Change(Struct, frozen=True):
+    """Replace the first `before`, from the start of that line on, with `after`."""
+
+    file: str
+    line: int
+    before: str
+    after: str
+
+
+class Evidence(StrEnum):
+    REPAIRS = "repairs"
+    """An edit there passes every case."""
+    MENDS = "mends"
+    """An edit there passes some of the failing cases."""
+    CRASHES = "crashes"
+    SYNTAX = "syntax"
+    SLOW = "slow"
+
+
+class Visit(Struct, frozen=True):
+    """One time that a line ran."""
+
+    number: int
+    values: tuple[tuple[str, str], ...]
+    results: tuple[tuple[str, str], ...]
+    """What it set."""
+
+
+class Suspect(Struct, frozen=True):
+    file: str
+    line: int
+    kind: Evidence
+    evidence: str
+    """A sentence with nothing in it of any input."""
+    context: tuple[tuple[int, str], ...] = ()
+    """The lines around it, by number."""
+    times_run: int | None = None
+    """On the smallest failing input, as are the visits."""
+    visits: tuple[Visit, ...] = ()
+
+
+class Timing(Struct, frozen=True):
+    case: str
+    size: int
+    seconds: float
+    was_stopped: bool
+
+
+class Growth(Struct, frozen=True):
+    """How a program's time grows with its input."""
+
+    measure: str
+    """What the sizes are."""
+    timings: tuple[Timing, ...]
+    exponent: float | None
+    """Of the power of the size that fits them, if one does."""
+
+
+class Explanation(Struct, frozen=True, kw_only=True):
+    result: RunResult
+    """On the smallest failing input."""
+    suspects: tuple[Suspect, ...] = ()
+    is_confident: bool = False
+    fix: Change | None = None
+    growth: Growth | None = None
+    remarks: tuple[str, ...] = ()
+    edits: int = 0
+    runs: int = 0

@@ -1,0 +1,1 @@
+"""Small edits of a Python program, and the searches over them."""

@@ -1,0 +1,1 @@
+"""What runs beside the edited program, in its interpreter and its sandbox."""

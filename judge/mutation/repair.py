@@ -1,0 +1,183 @@
+"""Search for the edits that make failing cases pass."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from statistics import median
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge.model.problem import Case
+from judge.mutation.edits import Edit
+from judge.mutation.experiments import Experiments
+from judge.mutation.ranking import Effect, Ranked, ochiai, rank
+from judge.mutation.subject import Line
+from judge.mutation.survey import all_lines, cheapest, coverage_of
+from judge.mutation.trials import Outcome, TimedCase, Trial
+
+MAX_SUSPECTS = 3
+_WAVES = (0.2, 0.03, 0.0)
+"""Edits are tried down to each of these weights. A wave that finds a repair is the last."""
+_SCREENING_CASES, _MAX_CASES = 4, 24
+_SCREENING_SECONDS, _FURTHER_SECONDS = 0.001, 0.02
+_LEAST_TRIAL_SECONDS = 0.002
+_PATIENCE = 20
+"""How much longer an edit that was stopped may take, once the others have failed."""
+_FIRST_HALVES, _LEAST_HALF_WEIGHT, _MAX_PAIR_BYTES = 4, 0.1, 4000
+_CONFIRMING_SHARE = 0.12
+
+
+class Repairs(Struct, frozen=True):
+    ranked: list[Ranked]
+    confirmed: list[Edit]
+    """They pass every case in real runs."""
+    edits: int
+    is_complete: bool
+    """Or else time ran out first."""
+
+
+class RepairSearch:
+    def __init__(
+        self,
+        experiments: Experiments,
+        seen: Mapping[Case, Trial],
+        cases: Sequence[Case],
+        end: float,
+    ) -> None:
+        """The unedited program has failed one of those `seen`. A repair must pass all `cases`."""
+        self._experiments, self._seen, self._cases, self._last_end = experiments, seen, cases, end
+        self._end = end - _CONFIRMING_SHARE * (end - time.monotonic())
+        failing = [case for case, trial in seen.items() if trial.outcome]
+        seconds = max(_FURTHER_SECONDS, 4 * min(seen[case].seconds for case in failing))
+        self._failing = cheapest(seen, failing, seconds)[:_MAX_CASES]
+        self._passing = cheapest(seen, seen.keys() - set(failing), seconds)[: 2 * _MAX_CASES]
+        self._effects: dict[Edit, Effect] = {}
+        self._unmended: dict[Edit, list[Case]] = {}
+        self._stopped: list[Edit] = []
+        self._confirmed: list[Edit] = []
+        self._suspicion: dict[Line, float] = {}
+        self._tried = 0
+
+    def run(self) -> Repairs:
+        edits, screening = self._prepare()
+        for wave in self._waves(edits, screening):
+            self._try(*wave)
+            self._confirm()
+            if self._confirmed or time.monotonic() > self._end:
+                break
+        is_complete = bool(self._confirmed) or time.monotonic() < self._end
+        return Repairs(self._ranked(), self._confirmed, self._tried, is_complete)
+
+    def _prepare(self) -> tuple[list[Edit], list[Case]]:
+        seen, now = self._seen, time.monotonic()
+        seconds = {case: seen[case].seconds for case in (*self._failing, *self._passing)}
+        coverage = coverage_of(self._experiments, seconds, now + (self._end - now) / 10)
+        failing, passing = (
+            [coverage.lines[case] for case in cases if case in coverage.lines]
+            for cases in (self._failing, self._passing)
+        )
+        self._suspicion = ochiai(failing, passing)
+        lines = self._suspicion or all_lines(self._experiments.subject)
+        # One case for each path through the program, before a second for any.
+        paths = defaultdict(list)
+        for case in cheapest(seen, self._failing, _SCREENING_SECONDS):
+            paths[coverage.lines.get(case)].append(case)
+        places = {case: place for cases in paths.values() for place, case in enumerate(cases)}
+        screening = sorted(places, key=places.__getitem__)[:_SCREENING_CASES]
+        return self._experiments.subject.edits(coverage.clues, lines), screening
+
+    def _waves(
+        self, edits: list[Edit], screening: list[Case]
+    ) -> Iterator[tuple[Iterable[Edit], Sequence[Case], int]]:
+        """(edits, the cases of which each must mend one to be tried further, patience)"""
+        top = float("inf")
+        for least in _WAVES:
+            yield (edit for edit in edits if least <= edit.weight < top), screening, 1
+            top = least
+        halves = [edit for edit in edits if edit.weight >= _LEAST_HALF_WEIGHT]
+        stopped = self._stopped[:]
+        yield self._twins(halves), screening, 1
+        yield stopped[: len(stopped) // 4 + 20], screening[:1], _PATIENCE
+        partial = [e for e in self._effects.values() if e.gain > 0 and not e.edit.other_line]
+        partial.sort(key=lambda effect: -effect.likelihood)
+        for effect in partial[:_FIRST_HALVES]:
+            pairs = filter(None, (self._joined(effect.edit, second) for second in halves))
+            yield pairs, self._unmended[effect.edit][:1] or screening, 1
+
+    def _twins(self, edits: Iterable[Edit]) -> Iterator[Edit]:
+        """One mistake is often made twice."""
+        last: dict[tuple[str, bytes, bytes], Edit] = {}
+        for edit in sorted(edits, key=lambda edit: edit.start):
+            old = self._experiments.subject.files[edit.file].text[edit.start : edit.end]
+            if (earlier := last.get(key := (edit.file, old, edit.new))) and (
+                pair := self._joined(earlier, edit)
+            ):
+                yield replace(pair, weight=edit.weight / 5)
+            last[key] = edit
+
+    def _joined(self, one: Edit, other: Edit) -> Edit | None:
+        first, second = sorted((one, other), key=lambda edit: edit.start)
+        if one.file != other.file or not 0 < second.start - first.end < _MAX_PAIR_BYTES:
+            return None
+        between = self._experiments.subject.files[one.file].text[first.end : second.start]
+        new, weight = first.new + between + second.new, one.weight * other.weight / 20
+        return Edit(one.file, first.start, second.end, new, one.line, weight, False, other.line)
+
+    def _timed(self, cases: Iterable[Case], patience: int) -> list[TimedCase]:
+        """A crash or a wrong branch may end the program much sooner than a repair would."""
+        ended = [t.seconds for t in self._seen.values() if t.outcome is not Outcome.STOPPED]
+        usual = min(median(ended or [0]), _FURTHER_SECONDS)
+        most = self._experiments.session.rules.limits.cpu_seconds
+        own = (
+            (c, 0 if self._seen[c].outcome is Outcome.STOPPED else self._seen[c].seconds)
+            for c in cases
+        )
+        return [
+            TimedCase(case, min(patience * (_LEAST_TRIAL_SECONDS + 3 * max(seconds, usual)), most))
+            for case, seconds in own
+        ]
+
+    def _try(self, edits: Iterable[Edit], screening: Sequence[Case], patience: int) -> None:
+        further = [case for case in (*self._passing, *self._failing) if case not in screening]
+        cases, failing = [*screening, *further], set(self._failing)
+        timed = self._timed(screening, patience), self._timed(further, max(patience, 5))
+        for edit, trials in self._experiments.try_edits(edits, timed[0], self._end, timed[1]):
+            self._tried += patience == 1
+            if patience == 1 and any(trial.outcome is Outcome.STOPPED for trial in trials):
+                self._stopped.append(edit)
+            if all(trial.outcome for trial in trials):
+                continue
+            failed = [case for case, trial in zip(cases, trials, strict=True) if trial.outcome]
+            broken = sum(case not in failing for case in failed)
+            mended = len(failing) - (len(failed) - broken)
+            effect = Effect(edit, mended, len(failing), broken, len(self._passing))
+            if effect.is_repair or not edit.other_line:
+                self._effects[edit], self._unmended[edit] = effect, failed
+
+    def _ranked(self) -> list[Ranked]:
+        return rank(self._effects.values(), self._suspicion)
+
+    def _confirm(self) -> None:
+        """Until the best edit of each leading line has passed real runs, or is no repair."""
+        while True:
+            best = (one.best for one in self._ranked()[:MAX_SUSPECTS])
+            open_ = (e.edit for e in best if e.is_repair and e.edit not in self._confirmed)
+            if not (edit := next(open_, None)):
+                return
+            try:
+                failed = self._experiments.first_failure(edit, self._cases, self._last_end)
+            except TimeoutError:
+                return
+            if not failed:
+                self._confirmed.append(edit)
+                continue
+            self._cases = [failed, *(case for case in self._cases if case != failed)]
+            self._refute(edit, failed)
+
+    def _refute(self, edit: Edit, case: Case) -> None:
+        effect = self._effects[edit]
+        self._effects[edit] = replace(effect, broken=1, passing=effect.passing + 1)
+        self._unmended[edit] = [case] if case in self._seen else []
+        if edit.other_line:
+            del self._effects[edit]

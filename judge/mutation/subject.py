@@ -1,0 +1,87 @@
+"""A Python program, opened for editing."""
+
+from collections.abc import Iterable
+from importlib.resources import files
+from posixpath import dirname, join
+
+from msgspec.structs import replace
+
+from judge.errors import UsageError
+from judge.hashing import digest
+from judge.languages.reading import MAX_PARSED_BYTES
+from judge.languages.sources import make_program
+from judge.model.explanation import Change
+from judge.model.program import Program, Runnable
+from judge.mutation.edits import Clues, Edit, SourceFile, edits_of
+
+Line = tuple[str, int]
+"""(file, number)"""
+
+_GUEST = "_judge_guest"
+
+
+def require_python(program: Program) -> None:
+    if program.language.family != "python":
+        raise UsageError(
+            f"{program.source.name} is in {program.language.name}, and judge can edit only Python. "
+            "`judge stress` finds the smallest failing input in any language."
+        )
+
+
+class Subject:
+    def __init__(self, program: Program) -> None:
+        """Raises UsageError if it cannot be edited."""
+        self.program, source = program, program.source
+        require_python(program)
+        used = {source.entry, *(source.units or (n for n, _ in source.files if n.endswith(".py")))}
+        own = (
+            file for file in source.files if file[0] in used and not file[0].startswith("judge/")
+        )
+        parsed = (SourceFile.parsed(*file) for file in own)
+        self.files = {file.name: file for file in parsed if file}
+        if source.entry not in self.files:
+            raise UsageError(
+                f"{source.name} cannot be edited: it has over {MAX_PARSED_BYTES >> 10} KiB, is "
+                "nested too deeply, or needs a newer Python than judge's own."
+            )
+
+    def edits(self, clues: Clues, lines: Iterable[Line]) -> list[Edit]:
+        wanted = set(lines)
+        found = (
+            edit
+            for name, file in self.files.items()
+            for edit in edits_of(file, clues, {n for other, n in wanted if other == name})
+        )
+        return sorted(found, key=lambda edit: -edit.weight)
+
+    def edited(self, edit: Edit) -> Program:
+        source, content = self.program.source, self.files[edit.file].content_with(edit)
+        changed = tuple((name, content if name == edit.file else old) for name, old in source.files)
+        return make_program(replace(source, files=changed), self.program.language)
+
+    def change(self, edit: Edit) -> Change:
+        """As whole lines, without the indentation that they keep."""
+        file = self.files[edit.file]
+        first = file.line_at(edit.start)
+        start, end = file.line_span(first, file.line_at(edit.end))
+        before = file.text[start:end].decode()
+        after = (file.text[start : edit.start] + edit.new + file.text[edit.end : end]).decode()
+        indent = before[: len(before) - len(before.lstrip())]
+        if (
+            "\n" not in before + after
+            and after.startswith(indent)
+            and after[len(indent) :][:1].strip()
+        ):
+            before, after = before[len(indent) :], after[len(indent) :]
+        return Change(edit.file, first, before, after)
+
+    def driver(self) -> Runnable:
+        """Its files, with the program that runs its edits beside its entry."""
+        source, folder = self.program.source, dirname(self.program.source.entry)
+        modules = [f for f in files("judge.mutation.guest").iterdir() if f.name.endswith(".py")]
+        entry = join(folder, f"{_GUEST}_main.py")
+        added = [(join(folder, _GUEST, module.name), module.read_bytes()) for module in modules]
+        added.append((entry, f"from {_GUEST}.trials import main\nmain()\n".encode()))
+        key = digest([b"trials", self.program.digest.encode()])
+        language = self.program.language
+        return Runnable(key, (*source.files, *added), entry, language, source.is_folder, "", folder)
