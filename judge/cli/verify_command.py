@@ -7,13 +7,15 @@ import click
 import msgspec
 
 from judge.authoring.verify import Finding, Verification, verify
+from judge.authoring.verify.mutants import MutantOptions
 from judge.cli import FAILED, WRONG_USAGE
-from judge.cli.arguments import complete_problem
+from judge.cli.arguments import Seconds, complete_problem, path
 from judge.errors import UsageError
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
 from judge.report.as_json import SCHEMA
 from judge.report.progress import Progress
+from judge.report.strength import strength_lines
 from judge.report.style import Style
 from judge.text import counted, visible
 
@@ -24,16 +26,24 @@ _UNREADABLE = "folder"
 @click.command("verify", short_help="Check problems: data, solvers, samples, time limit.")
 @click.argument("names", nargs=-1, metavar="[PROBLEM]...", shell_complete=complete_problem)
 @click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
-def command(names: tuple[str, ...], as_json: bool) -> int:
+@click.option("--mutants", is_flag=True, help="Also look for small mistakes that pass the cases.")
+@click.option("--seconds", type=Seconds(), metavar="N", help="For each problem's mutants (120).")
+@click.option("--out", type=path(), metavar="DIR", help="For cases to keep (counterexamples).")
+def command(
+    names: tuple[str, ...], as_json: bool, mutants: bool, seconds: float | None, out: Path | None
+) -> int:
     """Check each PROBLEM, or all in the workspace, and report every finding.
 
     Exit code: 0 no fault, 1 a fault, 2 a problem is unreadable.
     """
+    if not mutants and (seconds or out):
+        raise UsageError("--seconds and --out are for mutants. Add --mutants.")
+    options = MutantOptions(seconds or 120, out or Path("counterexamples")) if mutants else None
     workspace = Workspace.current()
     results = []
     for folder in workspace.locate_all(names):
         with Progress(f"Verifying {visible(folder.name)}") as progress:
-            results.append(_verify(folder, workspace, progress))
+            results.append(_verify(folder, workspace, progress, options))
         if not as_json:
             _print(results[-1], Style.of(sys.stdout))
     ok = all(result.ok for result in results)
@@ -45,9 +55,11 @@ def command(names: tuple[str, ...], as_json: bool) -> int:
     return 0 if ok else FAILED
 
 
-def _verify(folder: Path, workspace: Workspace, progress: Progress) -> Verification:
+def _verify(
+    folder: Path, workspace: Workspace, progress: Progress, options: MutantOptions | None
+) -> Verification:
     try:
-        return verify(load_problem(folder, workspace), workspace, progress)
+        return verify(load_problem(folder, workspace), workspace, progress, options)
     except UsageError as error:
         return Verification(folder.name, (Finding(_UNREADABLE, str(error)),))
 
@@ -72,3 +84,5 @@ def _print(result: Verification, style: Style) -> None:
             f"{result.slowest_accepted_seconds:.2f} s, "
             f"which suggests {result.suggested_time_limit:g} s"
         )
+    for line in strength_lines(result.mutants, style) if result.mutants else ():
+        click.echo(f"  {line}")

@@ -1,4 +1,4 @@
-"""Where in a program its fault may be. All text but a `Change`'s is escaped."""
+"""What edits of a program show: where its fault may be, and how strong its cases are."""
 
 from enum import StrEnum
 
@@ -75,3 +75,31 @@ class Explanation(Struct, frozen=True, kw_only=True):
     remarks: tuple[str, ...] = ()
     edits: int = 0
     runs: int = 0
+
+
+class Survivor(Struct, frozen=True):
+    """A mutant that passes every case."""
+
+    change: Change
+    input: str | None
+    """The path of a new one that it fails, with the answer beside it."""
+
+
+class UnrunLine(Struct, frozen=True):
+    file: str
+    line: int
+    code: str
+
+
+class Strength(Struct, frozen=True, kw_only=True):
+    """Of a problem's cases. `verify --json` prints it under these names. It is not escaped."""
+
+    solutions: tuple[str, ...] = ()
+    mutants: int = 0
+    undecided: int = 0
+    new_inputs: int = 0
+    survivors: tuple[Survivor, ...] = ()
+    unrun: tuple[UnrunLine, ...] = ()
+    disputes: tuple[tuple[str, str], ...] = ()
+    """(solution, the path of a new input on which it disagrees with the reference)"""
+    skipped: tuple[str, ...] = ()

@@ -28,14 +28,14 @@ class Experiments:
     def __init__(self, session: Session, subject: Subject, on_step: Callable[[], None]) -> None:
         self.session, self.subject, self._on_step = session, subject, on_step
         sources = {name: (file.text, file.cuts()) for name, file in subject.files.items()}
-        self._setup = Setup(subject.program, subject.driver(), sources, session.rules)
+        self._setup = Setup(subject.driver(), subject.program.source.entry, sources, session.rules)
         self.runs = 0
 
     def observe(
         self, cases: Sequence[TimedCase], end: float, watched: list[Watched] | None = None
     ) -> dict[Case, Trial]:
         """The program as it is, on the first case and on as many more as there is time for."""
-        unedited = Edit(self.subject.program.source.entry, 0, 0, b"")
+        unedited = Edit(self._setup.entry, 0, 0, b"")
         seen: dict[Case, Trial] = {}
         pending = deque(cases)
         while pending and (not seen or time.monotonic() < end):

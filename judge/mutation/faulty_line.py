@@ -14,6 +14,7 @@ from judge.mutation.experiments import Experiments
 from judge.mutation.ranking import Effect, Ranked
 from judge.mutation.repair import MAX_SUSPECTS, Repairs, RepairSearch
 from judge.mutation.slow_lines import growth_of, slow_lines
+from judge.mutation.subject import Subject
 from judge.mutation.survey import by_size
 from judge.mutation.trials import Outcome, TimedCase, TracedLine, Trial
 from judge.text import counted, shorten, visible
@@ -123,25 +124,30 @@ def _evidence(effect: Effect, line: int, confirmed_cases: int) -> str:
 def with_values(
     experiments: Experiments, suspects: Sequence[Suspect], case: Case
 ) -> tuple[Suspect, ...]:
-    """With the lines around each, and what it did on `case`."""
+    """With what each did on `case`."""
     files, traced = experiments.subject.files, None
     if suspects and by_size([case]) and not experiments.session.problem.interactive:
         watched = [(s.file, s.line, *files[s.file].names_on(s.line)) for s in suspects]
         traced = experiments.observe([TimedCase(case, _WATCH_SECONDS)], 0, watched)[case]
     lines = {(t.file, t.line): t for t in traced.trace.lines} if traced and traced.trace else {}
     shown = []
-    for suspect in suspects:
+    for suspect in with_context(experiments.subject, suspects):
         own = lines.get((suspect.file, suspect.line))
         is_whole = bool(lines and traced and traced.outcome is not Outcome.STOPPED)
         shown.append(
             replace(
                 suspect,
-                context=context_of(files[suspect.file].text, suspect.line),
                 times_run=(own.count if own else 0) if is_whole else None,
                 visits=tuple(_visits(own)) if own else (),
             )
         )
     return tuple(shown)
+
+
+def with_context(subject: Subject, suspects: Sequence[Suspect]) -> tuple[Suspect, ...]:
+    return tuple(
+        replace(s, context=context_of(subject.files[s.file].text, s.line)) for s in suspects
+    )
 
 
 def context_of(text: bytes, line: int) -> tuple[tuple[int, str], ...]:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from judge.model.problem import Case
 from judge.mutation.edits import Edit
+from judge.mutation.edits.pairs import joined, repeated
 from judge.mutation.experiments import Experiments
 from judge.mutation.ranking import Effect, Ranked, ochiai, rank
 from judge.mutation.subject import Line
@@ -24,8 +25,11 @@ _SCREENING_SECONDS, _FURTHER_SECONDS = 0.001, 0.02
 _LEAST_TRIAL_SECONDS = 0.002
 _PATIENCE = 20
 """How much longer an edit that was stopped may take, once the others have failed."""
-_FIRST_HALVES, _LEAST_HALF_WEIGHT, _MAX_PAIR_BYTES = 4, 0.1, 4000
+_FIRST_HALVES, _LEAST_HALF_WEIGHT = 4, 0.1
 _CONFIRMING_SHARE = 0.12
+
+_Wave = tuple[Iterable[Edit], Sequence[Case], int]
+"""(edits, the cases of which each must pass one to be tried further, patience)"""
 
 
 class Repairs(Struct, frozen=True):
@@ -87,42 +91,31 @@ class RepairSearch:
         screening = sorted(places, key=places.__getitem__)[:_SCREENING_CASES]
         return self._experiments.subject.edits(coverage.clues, lines), screening
 
-    def _waves(
-        self, edits: list[Edit], screening: list[Case]
-    ) -> Iterator[tuple[Iterable[Edit], Sequence[Case], int]]:
-        """(edits, the cases of which each must mend one to be tried further, patience)"""
-        top = float("inf")
+    def _waves(self, edits: list[Edit], screening: list[Case]) -> Iterator[_Wave]:
+        files, top = self._experiments.subject.files, float("inf")
+        halves = [edit for edit in edits if edit.weight >= _LEAST_HALF_WEIGHT]
+        edits = sorted((*edits, *repeated(files, halves)), key=lambda edit: -edit.weight)
         for least in _WAVES:
             yield (edit for edit in edits if least <= edit.weight < top), screening, 1
             top = least
-        halves = [edit for edit in edits if edit.weight >= _LEAST_HALF_WEIGHT]
-        stopped = self._stopped[:]
-        yield self._twins(halves), screening, 1
-        yield stopped[: len(stopped) // 4 + 20], screening[:1], _PATIENCE
-        partial = [e for e in self._effects.values() if e.gain > 0 and not e.edit.other_line]
-        partial.sort(key=lambda effect: -effect.likelihood)
-        for effect in partial[:_FIRST_HALVES]:
-            pairs = filter(None, (self._joined(effect.edit, second) for second in halves))
-            yield pairs, self._unmended[effect.edit][:1] or screening, 1
+            if least == _WAVES[1]:
+                yield from self._pairs(halves, screening, on_one_line=True)
+        yield self._stopped[: len(self._stopped) // 4 + 20], screening[:1], _PATIENCE
+        yield from self._pairs(halves, screening, on_one_line=False)
 
-    def _twins(self, edits: Iterable[Edit]) -> Iterator[Edit]:
-        """One mistake is often made twice."""
-        last: dict[tuple[str, bytes, bytes], Edit] = {}
-        for edit in sorted(edits, key=lambda edit: edit.start):
-            old = self._experiments.subject.files[edit.file].text[edit.start : edit.end]
-            if (earlier := last.get(key := (edit.file, old, edit.new))) and (
-                pair := self._joined(earlier, edit)
-            ):
-                yield replace(pair, weight=edit.weight / 5)
-            last[key] = edit
-
-    def _joined(self, one: Edit, other: Edit) -> Edit | None:
-        first, second = sorted((one, other), key=lambda edit: edit.start)
-        if one.file != other.file or not 0 < second.start - first.end < _MAX_PAIR_BYTES:
-            return None
-        between = self._experiments.subject.files[one.file].text[first.end : second.start]
-        new, weight = first.new + between + second.new, one.weight * other.weight / 20
-        return Edit(one.file, first.start, second.end, new, one.line, weight, False, other.line)
+    def _pairs(
+        self, halves: Sequence[Edit], screening: list[Case], *, on_one_line: bool
+    ) -> Iterator[_Wave]:
+        """The edits that helped most, each with a second one."""
+        files = self._experiments.subject.files
+        helpful = [e for e in self._effects.values() if e.gain > 0 and not e.edit.other_line]
+        helpful.sort(key=lambda effect: -effect.likelihood)
+        for first in (
+            effect.edit for effect in helpful[: _FIRST_HALVES * (3 if on_one_line else 1)]
+        ):
+            seconds = (edit for edit in halves if (edit.line == first.line) == on_one_line)
+            pairs = filter(None, (joined(files, first, second) for second in seconds))
+            yield pairs, self._unmended[first][:1] or screening, 1
 
     def _timed(self, cases: Iterable[Case], patience: int) -> list[TimedCase]:
         """A crash or a wrong branch may end the program much sooner than a repair would."""

@@ -7,11 +7,10 @@ from posixpath import dirname, join
 from msgspec.structs import replace
 
 from judge.errors import UsageError
-from judge.hashing import digest
 from judge.languages.reading import MAX_PARSED_BYTES
 from judge.languages.sources import make_program
 from judge.model.explanation import Change
-from judge.model.program import Program, Runnable
+from judge.model.program import Program
 from judge.mutation.edits import Clues, Edit, SourceFile, edits_of
 
 Line = tuple[str, int]
@@ -75,13 +74,14 @@ class Subject:
             before, after = before[len(indent) :], after[len(indent) :]
         return Change(edit.file, first, before, after)
 
-    def driver(self) -> Runnable:
+    def driver(self) -> Program:
         """Its files, with the program that runs its edits beside its entry."""
         source, folder = self.program.source, dirname(self.program.source.entry)
         modules = [f for f in files("judge.mutation.guest").iterdir() if f.name.endswith(".py")]
         entry = join(folder, f"{_GUEST}_main.py")
-        added = [(join(folder, _GUEST, module.name), module.read_bytes()) for module in modules]
-        added.append((entry, f"from {_GUEST}.trials import main\nmain()\n".encode()))
-        key = digest([b"trials", self.program.digest.encode()])
-        language = self.program.language
-        return Runnable(key, (*source.files, *added), entry, language, source.is_folder, "", folder)
+        added = {join(folder, _GUEST, module.name): module.read_bytes() for module in modules}
+        added[entry] = f"from {_GUEST}.trials import main\nmain()\n".encode()
+        every, used = (*source.files, *added.items()), (*self.files, *added)
+        return make_program(
+            replace(source, files=every, entry=entry, units=used), self.program.language
+        )

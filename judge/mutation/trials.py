@@ -20,7 +20,7 @@ from judge.engine.tasks.checking import check_output
 from judge.engine.tasks.worker import ToolError, Worker
 from judge.formats.cases import read_data
 from judge.model.problem import Case
-from judge.model.program import Program, Runnable
+from judge.model.program import Program
 from judge.model.result import Verdict
 from judge.mutation.edits import Edit
 from judge.mutation.guest import trials as guest
@@ -72,8 +72,8 @@ class TimedCase(Struct, frozen=True):
 
 
 class Setup(Struct, frozen=True):
-    program: Program
-    driver: Runnable
+    driver: Program
+    entry: str
     sources: dict[str, tuple[bytes, list[int]]]
     rules: JudgingRules
 
@@ -123,9 +123,9 @@ class TryEdits(Struct, frozen=True):
     def _records(
         self, worker: Worker, edits: Sequence[Edit], checks: "_Checks", seconds: float
     ) -> bytes:
-        setup, program = self.setup, self.setup.program
+        setup, program = self.setup, self.setup.driver
         request = {
-            "entry": program.source.entry,
+            "entry": setup.entry,
             "sources": setup.sources,
             "edits": [(edit.file, edit.start, edit.end, edit.new) for edit in edits],
             "inputs": [
@@ -146,7 +146,11 @@ class TryEdits(Struct, frozen=True):
             AnonymousFile() as records,
         ):
             runner = worker.runner_for("trials", program)
-            runner.run(Request(setup.driver, limits, given, records, prints_text=False))
+            runner.run(
+                Request(
+                    worker.build_tool("trials", program), limits, given, records, prints_text=False
+                )
+            )
             return records.read()
 
 

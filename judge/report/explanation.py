@@ -1,6 +1,6 @@
 """The report of `judge explain`, and its JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -56,9 +56,11 @@ def explanation_report(found: Explanation, style: Style, *, show_fix: bool) -> s
             [f"It passes the {passed} here. `judge stress` looks for one that it fails."]
         )
     sections += failure_sections(result, style)
-    if result.failure and verdict is not Verdict.JE:
-        sections.append([style.bold(_conclusion(found))])
-        sections += (list(_suspect(n, one, style)) for n, one in enumerate(found.suspects, 1))
+    if result.failure and found.suspects:
+        sections += suspect_sections(found.suspects, style, is_confident=found.is_confident)
+    elif result.failure and verdict is not Verdict.JE:
+        because = ": no small edit helps, so the fault is probably larger than one line"
+        sections.append([style.bold(f"No line stands out{because if found.edits else ''}.")])
     if found.growth:
         sections.append(list(_growth(found.growth)))
     if found.fix:
@@ -70,15 +72,13 @@ def explanation_report(found: Explanation, style: Style, *, show_fix: bool) -> s
     return join_sections([*sections, [*map(visible, found.remarks), *tally * bool(found.edits)]])
 
 
-def _conclusion(found: Explanation) -> str:
-    if not found.suspects:
-        because = ": no small edit helps, so the fault is probably larger than one line"
-        return f"No line stands out{because if found.edits else ''}."
-    if found.is_confident:
-        return "Look here:"
-    if found.suspects[0].kind is Evidence.SLOW:
-        return "The time goes here:"
-    return "The evidence is weak, and the fault may well be elsewhere. These are only leads:"
+def suspect_sections(
+    suspects: Sequence[Suspect], style: Style, *, is_confident: bool
+) -> list[list[str]]:
+    said = "The evidence is weak, and the fault may well be elsewhere. These are only leads:"
+    if is_confident or suspects[0].kind is Evidence.SLOW:
+        said = "Look here:" if is_confident else "The time goes here:"
+    return [[style.bold(said)], *(list(_suspect(n, s, style)) for n, s in enumerate(suspects, 1))]
 
 
 def _suspect(place: int, suspect: Suspect, style: Style) -> Iterator[str]:

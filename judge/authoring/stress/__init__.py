@@ -16,6 +16,7 @@ from judge.errors import JudgeError, UsageError
 from judge.formats.ignored_programs import refuse_ignored
 from judge.inputs.attempts import Failure, InvalidDraw, Target, Unanswered
 from judge.inputs.generator import Generator
+from judge.inputs.saving import save_file
 from judge.inputs.search import Search, search_generated, search_own_cases
 from judge.inputs.shrink import size_of
 from judge.inputs.shrinking import Shrinking
@@ -133,7 +134,7 @@ def _without_failure(
 def _explain(unanswered: Unanswered, options: StressOptions, *, has_tried: bool) -> str:
     if not options.against:
         raise unanswered
-    path = _save(options.out / "unanswered.in", unanswered.text)
+    path = save_file(options.out / "unanswered.in", unanswered.text)
     is_too_large = unanswered.verdict in TOO_LARGE
     if is_too_large and has_tried:
         return f"{unanswered.message}. That input is in {path}"
@@ -142,8 +143,8 @@ def _explain(unanswered: Unanswered, options: StressOptions, *, has_tried: bool)
 
 
 def _saved_result(session: Session, job: Job, failure: Failure, out: Path) -> RunResult:
-    given = _save(out / "counterexample.in", failure.text)
-    answer = _save(out / "counterexample.ans", failure.answer)
+    given = save_file(out / "counterexample.in", failure.text)
+    answer = save_file(out / "counterexample.ans", failure.answer)
     case = replace(job.cases[0], name=str(given), input=given, answer=answer)
     group = GroupResult(
         Group("stress", (case,), is_sample=True), (replace(failure.result, name=case.name),)
@@ -151,14 +152,3 @@ def _saved_result(session: Session, job: Job, failure: Failure, out: Path) -> Ru
     result = RunResult(session.problem, job.program.source.name, (group,))
     result = followed_up(session, job.program, result, SHOWN_LINES, is_patient=False)
     return session.with_input_excerpt(result)
-
-
-def _save(path: Path, content: bytes) -> Path:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-    except OSError as error:
-        raise UsageError(
-            f"cannot write to {path.parent}: {error.strerror}. Choose another --out."
-        ) from None
-    return path

@@ -1,15 +1,21 @@
 """Check everything about a problem that can be checked, and report all of it at once."""
 
+from collections.abc import Iterator
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from judge.authoring.verify.data_checks import DataChecks
+from judge.authoring.verify.mutants import MutantOptions, strength_of
 from judge.authoring.verify.remarks import Remark
 from judge.authoring.verify.run_checks import RunChecks
 from judge.engine.session import OnProgress, Session, open_session
 from judge.errors import JudgeError, UsageError
 from judge.formats.samples import SampleSubmission
 from judge.formats.workspace import Workspace
+from judge.model.explanation import Strength
 from judge.model.problem import Problem
+from judge.text import counted
 
 
 class Finding(Struct, frozen=True):
@@ -26,6 +32,7 @@ class Verification(Struct, frozen=True):
     time_limit: float | None = None
     slowest_accepted_seconds: float | None = None
     suggested_time_limit: float | None = None
+    mutants: Strength | None = None
 
     @property
     def ok(self) -> bool:
@@ -33,12 +40,30 @@ class Verification(Struct, frozen=True):
 
 
 def verify(
-    problem: Problem, workspace: Workspace, on_progress: OnProgress | None = None
+    problem: Problem,
+    workspace: Workspace,
+    on_progress: OnProgress | None = None,
+    mutants: MutantOptions | None = None,
 ) -> Verification:
     if problem.ignored_judges:  # no verdict could be trusted
         return Verification(problem.name, tuple(Finding("data", said) for said in problem.warnings))
     with open_session(problem, workspace, None, on_progress) as session:
-        return _run_checks(session, session.format.sample_submissions(problem, workspace))
+        samples = session.format.sample_submissions(problem, workspace)
+        checked = _run_checks(session, samples)
+        if not mutants:
+            return checked
+        try:
+            strength = strength_of(session, samples, mutants, on_progress or (lambda *_: None))
+        except JudgeError as error:
+            return replace(checked, findings=(*checked.findings, Finding("mutants", str(error))))
+        return replace(checked, findings=(*checked.findings, *_faults(strength)), mutants=strength)
+
+
+def _faults(strength: Strength) -> Iterator[Finding]:
+    for name, path in strength.disputes:
+        yield Finding("mutants", f"{name} passes every case, but fails the new one in {path}")
+    if wrong := sum(bool(survivor.input) for survivor in strength.survivors):
+        yield Finding("mutants", f"the cases miss {counted(wrong, 'wrong mutant')}")
 
 
 def _run_checks(session: Session, submissions: list[SampleSubmission]) -> Verification:

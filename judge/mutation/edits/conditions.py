@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from judge.mutation.edits.editor import Editor
-from judge.mutation.edits.source import Edit
+from judge.mutation.edits.source import Edit, Node
 
 _MAX_TERMS = 7
 
@@ -22,18 +22,17 @@ def condition_edits(editor: Editor, node: ast.AST) -> Iterator[Edit]:
         yield editor.put(test, f"not {text}", 0.3)
         yield editor.put(test, "False", 0.1, slip=True)
         yield editor.put(test, "True", 0.1)
-        extras = list(_comparisons(editor, test))
+        extras = list(comparisons_near(editor, test))
         yield from editor.put_any(test, (f"{text} and {extra}" for extra in extras), 0.8)
         yield from editor.put_any(test, (f"{text} or {extra}" for extra in extras), 0.6)
         yield from editor.put_any(test, extras, 0.1)
         yield from editor.put_any(test, _further_clauses(editor, test), 0.8)
 
 
-def _comparisons(editor: Editor, test: ast.expr) -> Iterator[str]:
+def comparisons_near(editor: Editor, test: Node) -> Iterator[str]:
     """Of what it reads already, and of the variables nearby."""
-    inner = (
-        n for n in ast.walk(test) if isinstance(n, ast.Subscript) and editor.may_be(n, "number")
-    )
+    parts = ast.walk(test) if isinstance(test, ast.expr) else ()
+    inner = (n for n in parts if isinstance(n, ast.Subscript) and editor.may_be(n, "number"))
     terms = [*map(editor.file.of, inner), *editor.names_near(test, ["number"])]
     terms = list(dict.fromkeys(terms))[:_MAX_TERMS]
     for term in terms:

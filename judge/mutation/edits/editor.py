@@ -128,6 +128,16 @@ class Editor:
         counts = Counter(node.value for node in nodes if type(node.value) in (int, str))
         return [value for value, _ in counts.most_common()]
 
+    @cached_property
+    def answers(self) -> dict[ast.stmt, None]:
+        """The statements that print or return something."""
+        return dict.fromkeys(
+            node
+            for node in ast.walk(self.file.tree)
+            if isinstance(node, ast.Return)
+            or (isinstance(node, ast.Expr) and called(node.value) == "print")
+        )
+
     def _scopes(self, node: ast.AST) -> Iterator[ast.AST]:
         around = self.file.ancestors(node)
         return (up for up in around if isinstance(up, _SCOPES + _COMPREHENSIONS))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from judge.mutation.edits.conditions import comparisons_near
 from judge.mutation.edits.editor import Editor, called
 from judge.mutation.edits.source import Edit
 
@@ -28,7 +29,9 @@ def statement_edits(editor: Editor, node: ast.AST) -> Iterator[Edit]:
     if editor.file.of(node).startswith("elif"):
         start = editor.file.span(node)[0]
         yield editor.splice((start, start + 2), "", 0.5)
+        yield from _missing_else(editor, node, indent)
         return
+    yield from _missing_else(editor, node, indent)
     blocks = (getattr(up, name, []) for name in ("body", "orelse", "finalbody"))
     block: list[ast.stmt] = next(block for block in blocks if node in block)
     index = block.index(node)
@@ -37,6 +40,11 @@ def statement_edits(editor: Editor, node: ast.AST) -> Iterator[Edit]:
         yield from _at_end_of_block(editor, node, indent, len(block))
     if not index and isinstance(up, _LOOPS):
         yield from _resets(editor, node, indent, up)
+        start, tests = _lines(editor, node)[0], list(comparisons_near(editor, node))
+        for test in tests:
+            for jump, weight in (("continue", 0.5), ("break", 0.2)):
+                guard = f"{indent}if {test}: {jump}\n"
+                yield editor.splice((start, start), guard, weight / len(tests))
 
 
 def _rewritten(editor: Editor, node: ast.stmt) -> Iterator[Edit]:
@@ -44,7 +52,7 @@ def _rewritten(editor: Editor, node: ast.stmt) -> Iterator[Edit]:
     in_function = any(isinstance(up, ast.FunctionDef) for up in editor.file.ancestors(node))
     match node:
         case ast.Break():
-            yield editor.put(node, "continue", 0.6, slip=True)
+            yield editor.put(node, "continue", 0.3, slip=True)
             yield editor.put(node, "return" if in_function else "exit()", 0.3)
         case ast.Continue():
             yield editor.put(node, "break", 0.6, slip=True)
@@ -61,6 +69,8 @@ def _rewritten(editor: Editor, node: ast.stmt) -> Iterator[Edit]:
         case ast.Expr(ast.Attribute() | ast.Name()):
             yield editor.put(node, f"{of(node)}()", 3.0)
         case ast.Expr(value):
+            if called(value) != "print":
+                yield editor.put(node, f"print({of(value)})", 0.1 if in_function else 0.3)
             if in_function:
                 yield editor.put(node, f"return {of(value)}", 0.4)
             names = [n.id for n in ast.walk(value) if isinstance(n, ast.Name)]
@@ -127,6 +137,14 @@ def _at_end_of_block(editor: Editor, node: ast.stmt, indent: str, size: int) -> 
         names = editor.names_near(node, ["number"])[:6]
         for new in (f"{name} {change}" for name in names for change in ("= 0", "+= 1", "-= 1")):
             yield _added_after(editor, node, indent + new, 0.2 / (3 * len(names)))
+
+
+def _missing_else(editor: Editor, node: ast.stmt, indent: str) -> Iterator[Edit]:
+    """It gives one of the answers that the program gives elsewhere."""
+    if isinstance(node, ast.If) and not node.orelse and node.body[-1] in editor.answers:
+        texts = dict.fromkeys(map(editor.file.of, editor.answers))
+        for text in list(texts)[:6]:
+            yield _added_after(editor, node, f"{indent}else: {text}", 0.8 / len(texts))
 
 
 def _added_after(editor: Editor, node: ast.stmt, line: str, weight: float) -> Edit:

@@ -128,6 +128,7 @@ def _other_arguments(editor: Editor, node: ast.Call) -> Iterator[Edit]:
         bound = editor.term(arguments[0])
         yield editor.put(arguments[0], f"1, {bound}", 0.6, slip=True)
         yield editor.put(arguments[0], f"1, {bound} + 1", 0.8)
+        yield editor.put(arguments[0], f"0, {bound}, 2", 0.1)
         starts = (
             f"{n}{more}" for n in editor.names_near(node, ["number"]) for more in ("", " + 1")
         )

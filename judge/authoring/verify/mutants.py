@@ -1,0 +1,128 @@
+"""`--mutants`: how strong a problem's cases are, by edits of its right solutions."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct
+
+from judge.engine.session import OnProgress, Session
+from judge.engine.tasks.job import Job
+from judge.errors import UsageError
+from judge.formats.cases import read_whole
+from judge.formats.samples import SampleSubmission
+from judge.hashing import digest
+from judge.inputs.attempts import Target
+from judge.inputs.fresh import FreshCases
+from judge.inputs.generator import Generator
+from judge.inputs.saving import save_file
+from judge.model.explanation import Change, Strength, Survivor, UnrunLine
+from judge.model.problem import Case, Group
+from judge.model.result import Verdict
+from judge.mutation.experiments import Experiments
+from judge.mutation.strength import try_mutants
+from judge.mutation.subject import Subject
+
+_FRESH_CASES = 400
+_DRAWING_SHARE = 0.15
+
+
+class MutantOptions(Struct, frozen=True):
+    seconds: float
+    out: Path
+    """Cases to keep go in a folder of the problem's name there."""
+
+
+class _Solution(Struct, frozen=True):
+    name: str
+    subject: Subject
+    cases: tuple[Case, ...]
+
+
+def strength_of(
+    session: Session, samples: list[SampleSubmission], options: MutantOptions, tell: OnProgress
+) -> Strength:
+    began, problem = time.monotonic(), session.problem
+    end, skipped = began + options.seconds, list[str]()
+    solutions = [] if problem.interactive else list(_solutions(session, samples, skipped))
+    if not solutions:
+        why = "it is interactive" if problem.interactive else "it has no right solution in Python"
+        return Strength(skipped=(*skipped, f"no mutant was tried, as {why}"))
+
+    def on_step() -> None:
+        tell(min(int(time.monotonic() - began), int(options.seconds)), int(options.seconds))
+
+    job = Job(solutions[0].subject.program, session.rules, problem.cases[-1:])
+    target = Target(job, Generator.of(session), session.validator, session.solver)
+    count = undecided = 0
+    survivors, unrun, disputes = [], [], []
+    with session.executor.sandbox.temporary_folder() as folder:
+        maker = FreshCases(session, target, folder)
+        fresh = list(maker.draw(_FRESH_CASES, 0, began + _DRAWING_SHARE * options.seconds))
+        for done, solution in enumerate(solutions):
+            subject, now = solution.subject, time.monotonic()
+            experiments = Experiments(session, subject, on_step)
+            own_end = now + (end - now) / (len(solutions) - done)
+            found = try_mutants(experiments, solution.cases, fresh, own_end)
+            count, undecided = count + found.count, undecided + found.undecided
+            for edit in sorted((*found.told_apart, *found.alike), key=lambda e: (e.file, e.start)):
+                case, change = found.told_apart.get(edit), subject.change(edit)
+                kept = _keep(case, options.out / problem.name) if case else None
+                shown = Change(
+                    _file_name(solution, edit.file), change.line, change.before, change.after
+                )
+                survivors.append(Survivor(shown, kept))
+            for file, line in found.unrun:
+                code = subject.files[file].lines[line - 1].decode().strip()
+                unrun.append(UnrunLine(_file_name(solution, file), line, code))
+            is_whole = solution.cases == problem.cases
+            if (
+                found.disputed
+                and is_whole
+                and session.judge(subject.program, [Group("", (found.disputed,))]).failure
+            ):
+                disputes.append((solution.name, _keep(found.disputed, options.out / problem.name)))
+    return Strength(
+        solutions=tuple(solution.name for solution in solutions),
+        mutants=count,
+        undecided=undecided,
+        new_inputs=len(fresh),
+        survivors=tuple(survivors),
+        unrun=tuple(unrun),
+        disputes=tuple(disputes),
+        skipped=tuple(skipped),
+    )
+
+
+def _solutions(
+    session: Session, samples: list[SampleSubmission], skipped: list[str]
+) -> Iterator[_Solution]:
+    problem = session.problem
+    named = {path: path.name for path in problem.references}
+    named |= {sample.path: sample.name for sample in samples if sample.verdicts == (Verdict.AC,)}
+    for path, name in named.items():
+        wanted = (
+            dict(problem.reference_groups).get(path.name) if path in problem.references else None
+        )
+        groups = (group for group in problem.groups if wanted is None or group.name in wanted)
+        cases = tuple(case for group in groups for case in group.cases)
+        try:
+            subject = Subject(session.program(path))
+        except UsageError:
+            skipped.append(f"{name} was not edited: only Python that judge can parse is")
+            continue
+        if cases and session.judge(subject.program, [Group("", cases)]).verdict is Verdict.AC:
+            yield _Solution(name, subject, cases)
+        else:
+            skipped.append(f"{name} was not edited, as it does not pass within the limits")
+
+
+def _file_name(solution: _Solution, file: str) -> str:
+    return f"{solution.name}/{file}" if solution.subject.program.source.is_folder else solution.name
+
+
+def _keep(case: Case, folder: Path) -> str:
+    text = read_whole(case.input)
+    path = save_file(folder / f"mutant-{digest([text])[:8]}.in", text)
+    save_file(path.with_suffix(".ans"), read_whole(case.answer))
+    return str(path)
