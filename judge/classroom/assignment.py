@@ -42,6 +42,9 @@ class Assignment(Struct, frozen=True, kw_only=True, omit_defaults=True):
     due: Text | None = None
     time_zone: Text | None = None
     show_secret: Switch = False
+    explain: Amount | None = None
+    """Seconds for finding suspect lines, in each run."""
+    show_suspects: Switch = False
     weights: dict[str, Amount] = field(default_factory=dict)
     late_penalty: Percentage | None = None
 
@@ -111,6 +114,7 @@ def updated(old: Assignment | None, given: Assignment, out: Path) -> Assignment:
             column=new.column or old.column,
             encoding=old.encoding if given.encoding is None else new.encoding,
             due=new.due or old.due,
+            explain=old.explain if new.explain is None else new.explain,
             time_zone=old.time_zone,
             teams=None if given.groups else old.teams,
             weights=old.weights,

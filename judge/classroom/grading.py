@@ -9,7 +9,7 @@ from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.changes import GradeChange
 from judge.classroom.gradebook.overrides import ensure_overrides_file
 from judge.classroom.gradebook.records import Grade
-from judge.classroom.gradebook.saved import load_gradebook, save_gradebook, saved_token_digests
+from judge.classroom.gradebook.saved import load_gradebook, reusable_from, save_gradebook
 from judge.classroom.gradebook.scores import grades_of
 from judge.classroom.gradebook.store import Store, open_store
 from judge.classroom.judging.whole_class import GradeOptions, judge_class
@@ -63,9 +63,20 @@ def _judge(
         ensure_overrides_file(out)
         if text := assignment_text(out, prepared.assignment):
             write_whole(out / ASSIGNMENT_FILE, text.encode())
-        digests = saved_token_digests(out, lexers_version())
+        known = reusable_from(out, lexers_version())
+        if options.rejudge:
+            known = replace(known, suspects={})
         judged = judge_class(
-            owned, problems, marker, store, digests, sandbox, options, on_progress, on_notice
+            owned,
+            problems,
+            marker,
+            store,
+            known,
+            sandbox,
+            options,
+            on_progress,
+            on_notice,
+            explain_seconds=prepared.assignment.explain,
         )
     return replace(
         prepared.gradebook(judged.marked),
@@ -77,6 +88,7 @@ def _judge(
         installations=judged.installations,
         token_digests=judged.token_digests,
         lexers_version=lexers_version(),
+        suspects=judged.suspects,
     )
 
 

@@ -12,6 +12,7 @@ from judge.classroom.output.summary import grading_report, matching_report
 from judge.classroom.preparation.prepare import prepare
 from judge.cli import JUDGE_FAILED, warn
 from judge.cli.arguments import complete_problem, path
+from judge.errors import UsageError
 from judge.report.progress import Progress
 from judge.text import legible
 
@@ -54,6 +55,13 @@ def run_options(function: Callable[..., int]) -> Callable[..., int]:
     "--due", metavar="TIME", help="Such as '2026-03-04 23:59', or with ' Europe/Berlin' after it."
 )
 @click.option("--show-secret", is_flag=True, help="Let feedback explain failures on secret cases.")
+@click.option(
+    "--explain",
+    type=click.IntRange(0, 86400),
+    metavar="SECONDS",
+    help="Spend so long on finding suspect lines, for the report.",
+)
+@click.option("--show-suspects", is_flag=True, help="Let feedback name those lines too.")
 @run_options
 def command(out: Path, dry_run: bool, **flags: Any) -> int:
     """Grade every submission in SOURCE, a folder or a zip from Canvas, Moodle, Blackboard or
@@ -71,7 +79,7 @@ def command(out: Path, dry_run: bool, **flags: Any) -> int:
         warn(f"the due time had an offset, and is now read in {assignment.time_zone}")
     if kept := [
         f"--{name} {value}"
-        for name in ("roster", "groups", "column", "encoding", "due")
+        for name in ("roster", "groups", "column", "encoding", "due", "explain")
         if (value := getattr(assignment, name)) and not getattr(given, name)
     ]:
         click.echo(legible(f"As in {out / ASSIGNMENT_FILE}: {', '.join(kept)}"), err=True)
@@ -79,6 +87,8 @@ def command(out: Path, dry_run: bool, **flags: Any) -> int:
 
 
 def carry_out(assignment: Assignment, out: Path, options: GradeOptions, *, dry_run: bool) -> int:
+    if assignment.show_suspects and not assignment.explain:
+        raise UsageError("there are no suspect lines to show. Add --explain SECONDS to find them.")
     with prepare(assignment, out, warn) as prepared:
         if dry_run:
             click.echo(matching_report(*preview(prepared)))

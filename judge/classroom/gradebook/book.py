@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from msgspec import Struct, field
 
 from judge.classroom.gradebook.lateness import Deadline
-from judge.classroom.gradebook.records import FileNote, Student
+from judge.classroom.gradebook.records import FileNote, Student, Work
 from judge.classroom.gradebook.upload import Upload
+from judge.hashing import files_digest
+from judge.model.explanation import Suspect
 from judge.model.problem import Problem
+from judge.model.program import Source
 
 
 class Policy(Struct, frozen=True):
@@ -30,6 +33,17 @@ class FileChoice(Struct, frozen=True):
     file: str
 
 
+class Suspects(Struct, frozen=True):
+    """Lines of a failing program. Nothing here comes from an input."""
+
+    lines: tuple[Suspect, ...] = ()
+    is_confident: bool = False
+
+
+def suspects_key(fingerprint: str, source: Source) -> str:
+    return f"{fingerprint} {files_digest(source.files)} {source.entry}"
+
+
 class Gradebook(Struct, frozen=True, kw_only=True):
     problems: tuple[Problem, ...]
     policy: Policy
@@ -40,6 +54,7 @@ class Gradebook(Struct, frozen=True, kw_only=True):
     upload: Upload | None = None
     layout: str = ""
     show_secret: bool = False
+    show_suspects: bool = False
     executed: int = 0
     reused: int = 0
     sandboxed: bool = False
@@ -50,6 +65,15 @@ class Gradebook(Struct, frozen=True, kw_only=True):
     token_digests: dict[str, str] = field(default_factory=dict)
     """Of each source, by `similarity.content_key`."""
     lexers_version: str = ""
+    suspects: dict[str, Suspects | None] = field(default_factory=dict)
+    """By `suspects_key`; None for a program that there was no time for."""
+
+    def suspects_of(self, problem: str, work: Work) -> Suspects:
+        if not (self.suspects and work.source):
+            return Suspects()
+        return (
+            self.suspects.get(suspects_key(self.fingerprints[problem], work.source)) or Suspects()
+        )
 
     @property
     def maxima(self) -> dict[str | None, float]:

@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from judge.classroom.gradebook.book import Gradebook
+from judge.classroom.gradebook.book import Gradebook, Suspects
 from judge.classroom.gradebook.records import Student
 from judge.classroom.out_folder import explaining_write_errors, write_whole
 from judge.errors import UsageError
@@ -41,11 +42,19 @@ def load_gradebook(out: Path) -> Gradebook:
     return replace(book, students=students)
 
 
-def saved_token_digests(out: Path, lexers_version: str) -> dict[str, str]:
-    """Only the first line is read. They merely save time, so none is as good as any."""
+class Reusable(Struct, frozen=True):
+    """What the last run found out besides results. It merely saves time."""
+
+    token_digests: Mapping[str, str] = {}
+    suspects: Mapping[str, Suspects] = {}
+
+
+def reusable_from(out: Path, lexers_version: str) -> Reusable:
+    """Only the first line is read."""
     with contextlib.suppress(UsageError), _opened(out / GRADEBOOK_FILE) as (book, _, _):
-        return book.token_digests if book.lexers_version == lexers_version else {}
-    return {}
+        if book.lexers_version == lexers_version:
+            return Reusable(book.token_digests, {k: v for k, v in book.suspects.items() if v})
+    return Reusable()
 
 
 @contextlib.contextmanager

@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 
+from judge.classroom.gradebook.saved import Reusable
 from judge.classroom.gradebook.store import open_store
 from judge.classroom.gradescope.export import PLAN_FILE, Plan
 from judge.classroom.intake.archive import list_source
@@ -20,6 +21,7 @@ from judge.engine.session import confine, toolchains_of
 from judge.errors import JudgeError, UsageError
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
+from judge.model.program import Source
 from judge.model.result import RunResult, Verdict
 from judge.report.as_json import points
 from judge.report.terminal import verdict_name
@@ -44,7 +46,15 @@ def grade_submission(root: Path) -> dict[str, Any]:
         task = OwnedHandIn(HandIn("", items=list_source(root / "submission", stack)), "", {})
         store = stack.enter_context(open_store(stack.enter_context(sandbox.temporary_folder())))
         (marked,) = judge_class(
-            [task], problems, marker, store, {}, sandbox, GradeOptions(), lambda *_: None, print
+            [task],
+            problems,
+            marker,
+            store,
+            Reusable(),
+            sandbox,
+            GradeOptions(),
+            lambda *_: None,
+            print,
         ).marked
     tests: list[dict[str, Any]] = []
     total = 0.0
@@ -55,7 +65,7 @@ def grade_submission(root: Path) -> dict[str, Any]:
             raise JudgeError(f"{problem.name}: {why}")
         total += weight * work.score
         if work.result:
-            tests += _tests(work.result, weight)
+            tests += _tests(work.result, work.source, weight)
         else:
             advice = f"No file was judged. Hand in one named {problem.name}.py."
             tests.append(_test(problem.name, 0, weight * problem.max_score, advice, False))
@@ -64,12 +74,13 @@ def grade_submission(root: Path) -> dict[str, Any]:
     return {"score": points(total), "output": output, "output_format": "text", "tests": tests}
 
 
-def _tests(result: RunResult, weight: float) -> Iterator[dict[str, Any]]:
+def _tests(result: RunResult, source: Source | None, weight: float) -> Iterator[dict[str, Any]]:
     name, explained = result.problem.name, explanation(result, show_secret=False)
     if result.compile_error:
         yield _test(f"{name}: compiling", 0, 0, explained, False)
-    for group in map(group_feedback, result.groups):
-        text = (group.is_sample and explained) or f"{verdict_name(group.verdict)}. {group.hint}"
+    for group in (group_feedback(one, source) for one in result.groups):
+        said = " ".join(filter(None, (f"{verdict_name(group.verdict)}.", group.crash, group.hint)))
+        text = (group.is_sample and explained) or said
         passed = group.verdict is Verdict.AC
         test = _test(
             f"{name}: {group.name}", weight * group.score, weight * group.points, text, passed

@@ -1,11 +1,13 @@
 """Judge a class's hand-ins, on this machine or on a cluster."""
 
 import contextlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 
 from msgspec import Struct
 
+from judge.classroom.gradebook.book import Suspects
+from judge.classroom.gradebook.saved import Reusable
 from judge.classroom.gradebook.store import Store
 from judge.classroom.judging.marking import Marked, Marker, OwnedHandIn
 from judge.classroom.judging.stored import StoredJudging
@@ -39,6 +41,7 @@ class Judged(Struct, frozen=True):
     executed: int
     reused: int
     token_digests: dict[str, str]
+    suspects: dict[str, Suspects | None]
 
 
 def judge_class(
@@ -46,11 +49,13 @@ def judge_class(
     problems: Sequence[Problem],
     marker: Marker,
     store: Store,
-    known_digests: Mapping[str, str],
+    known: Reusable,
     sandbox: Sandbox,
     options: GradeOptions,
     on_progress: OnProgress,
     on_notice: Callable[[str], None],
+    *,
+    explain_seconds: float | None = None,
 ) -> Judged:
     slots = 1 if options.scheduler else options.jobs or default_slots()
     with LocalExecutor(slots, sandbox) as local:
@@ -61,15 +66,25 @@ def judge_class(
             judging = StoredJudging(sessions, store, executor, rejudge=options.rejudge)
             marked = list(marker.mark(hand_ins, judging, local, on_progress))
         sources = (work.source for one in marked for work in one.work.values() if work.source)
-        digests = token_digests(sources, known_digests, local)
+        digests = token_digests(sources, known.token_digests, local)
+        fingerprints = {name: keys.fingerprint for name, keys in judging.keys.items()}
+        suspects = {}
+        if explain_seconds:
+            from judge.classroom.judging.suspects import find_suspects
+
+            every = (pair for one in marked for pair in one.work.items())
+            suspects = find_suspects(
+                every, sessions, fingerprints, known.suspects, explain_seconds, on_progress
+            )
     return Judged(
         marked,
         tuple(session.problem for session in sessions),
-        {name: keys.fingerprint for name, keys in judging.keys.items()},
+        fingerprints,
         " ".join(sorted(judging.installations.values())),
         judging.executed,
         judging.reused,
         digests,
+        suspects,
     )
 
 

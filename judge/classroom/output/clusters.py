@@ -11,6 +11,9 @@ from judge.model.result import RunResult, Verdict
 from judge.report.causes import summary_of
 from judge.report.terminal import verdict_name
 from judge.similarity import content_key
+from judge.text import visible
+
+_NAMED_CASES = 2
 
 
 class Cluster(Struct, frozen=True):
@@ -18,30 +21,48 @@ class Cluster(Struct, frozen=True):
     label: str
     students: list[Student]
     advice: str = ""
+    is_symptom: bool = False
+    """They fail alike, but nothing shows that it is for one reason."""
+
+
+class _Failing(Struct, frozen=True):
+    diagnosis: str
+    advice: str
+    is_symptom: bool
+    cases: tuple[str, ...]
+    """A group that stops at its first failure has only that one here."""
 
 
 def failure_clusters(book: Gradebook) -> list[Cluster]:
-    """Students who fail the same way, the largest group first."""
+    """Students with one diagnosis who fail the same cases, the largest group first."""
     groups = defaultdict(list)
     for student in book.students:
         for name, result in student.results.items():
             if result.verdict not in (Verdict.AC, Verdict.JE):
-                groups[name, *_symptom(result)].append(student)
-    clusters = (Cluster(name, label, who, advice) for (name, label, advice), who in groups.items())
-    return _largest_first(clusters)
+                groups[name, _failing(result)].append(student)
+    return _largest_first(
+        Cluster(name, _label(failing), who, failing.advice, failing.is_symptom)
+        for (name, failing), who in groups.items()
+    )
 
 
-def _symptom(result: RunResult) -> tuple[str, str]:
-    failure = result.failure
-    if (first := result.compile_error or failure) and first.hint:
-        return first.hint.label, first.hint.text
-    if not failure:
-        return verdict_name(result.verdict), ""
-    if result.verdict in (Verdict.WA, Verdict.PE):
-        return f"{failure.name}: {failure.message}", ""
-    if result.verdict is Verdict.RE and failure.cause:
-        return f"{summary_of(failure.cause)} on {failure.name}", ""
-    return f"{verdict_name(result.verdict)} on {failure.name}", ""
+def _failing(result: RunResult) -> _Failing:
+    first = result.compile_error or result.failure
+    cases = tuple(c.name for c in result.cases if c.verdict not in (Verdict.AC, Verdict.SKIPPED))
+    hint, cause = (first.hint, first.cause) if first else (None, None)
+    if hint:
+        # The hint for a crash or a limit mostly says what happened, and not why.
+        is_cause = result.verdict in (Verdict.WA, Verdict.PE, Verdict.CE) or bool(result.missing)
+        return _Failing(hint.label, hint.text, not is_cause, cases)
+    said = summary_of(cause) if cause and result.verdict is Verdict.RE else None
+    return _Failing(said or verdict_name(result.verdict), "", True, cases)
+
+
+def _label(failing: _Failing) -> str:
+    if not failing.cases:
+        return failing.diagnosis
+    more = f" and {len(failing.cases) - _NAMED_CASES} more" * (len(failing.cases) > _NAMED_CASES)
+    return f"{failing.diagnosis}, on {visible(', '.join(failing.cases[:_NAMED_CASES]))}{more}"
 
 
 def twin_sources(book: Gradebook) -> list[Cluster]:

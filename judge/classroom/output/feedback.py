@@ -1,30 +1,70 @@
 """What a student may be told about a result."""
 
+import builtins
+
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.decoding import as_text
+from judge.model.diagnosis import Cause, Kind
+from judge.model.program import Source
 from judge.model.result import REFUSED, CaseResult, GroupResult, RunResult, Verdict
 from judge.report.style import Style
 from judge.report.terminal import failure_sections, join_sections
+from judge.text import shorten, visible
+
+_OF_JAVA = """lang.ArithmeticException lang.ArrayIndexOutOfBoundsException lang.ClassCastException
+    lang.IllegalArgumentException lang.IllegalStateException lang.IndexOutOfBoundsException
+    lang.NegativeArraySizeException lang.NullPointerException lang.NumberFormatException
+    lang.StackOverflowError lang.StringIndexOutOfBoundsException util.EmptyStackException
+    util.ConcurrentModificationException util.InputMismatchException util.NoSuchElementException"""
+_OF_CPP = "bad_alloc invalid_argument length_error logic_error out_of_range runtime_error"
+_KNOWN_EXCEPTIONS = frozenset(
+    (
+        *(
+            name
+            for name, kind in vars(builtins).items()
+            if isinstance(kind, type) and issubclass(kind, BaseException)
+        ),
+        *(f"java.{name}" for name in _OF_JAVA.split()),
+        *(f"std::{name}" for name in _OF_CPP.split()),
+    )
+)
 
 
 class GroupFeedback(Struct, frozen=True):
-    """Of a secret group this is all that may be said: the hint's text is fixed."""
+    """Of a secret group this is all that may be said. No text in it comes from a run."""
 
     name: str
     verdict: Verdict
     score: float
     points: float
+    crash: str
     hint: str
     is_sample: bool
 
 
-def group_feedback(group: GroupResult) -> GroupFeedback:
-    hint = group.failure.hint.text if group.failure and group.failure.hint else ""
-    about = group.group
+def group_feedback(group: GroupResult, source: Source | None) -> GroupFeedback:
+    about, failure = group.group, group.failure
+    hint = failure.hint.text if failure and failure.hint else ""
+    crash = _crash(failure.cause, source) if failure and failure.cause else ""
     return GroupFeedback(
-        about.name, group.verdict, group.score, about.points, hint, about.is_sample
+        about.name, group.verdict, group.score, about.points, crash, hint, about.is_sample
     )
+
+
+def _crash(cause: Cause, source: Source | None) -> str:
+    """A program can forge a traceback, or name an exception after its input."""
+    if cause.kind not in (Kind.EXCEPTION, Kind.SIGNAL):
+        return ""
+    is_fixed = cause.kind is Kind.SIGNAL or cause.name in _KNOWN_EXCEPTIONS
+    said, place = cause.name if is_fixed else "An exception", cause.place
+    for name, content in source.files if source and place else ():
+        lines = content.splitlines()
+        if place and visible(name) == place.file and 0 < place.line <= len(lines):
+            code = shorten(visible(as_text(lines[place.line - 1]).strip()[:400]), 80)
+            return f"{said} at {place.file}, line {place.line}: {code}"
+    return f"{said}."
 
 
 def explanation(result: RunResult, *, show_secret: bool) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from judge.classroom.gradebook.book import Gradebook
+from judge.classroom.gradebook.book import Gradebook, Suspects
 from judge.classroom.gradebook.changes import GradeChange
 from judge.classroom.gradebook.records import Grade
 from judge.classroom.output.breakdown import breakdown, group_remainder
@@ -15,7 +15,9 @@ from judge.classroom.output.feedback import explanation, for_student, group_feed
 from judge.decoding import as_text
 from judge.model.program import Source
 from judge.report.as_json import points
-from judge.report.terminal import verdict_name
+from judge.report.explanation import suspect_sections
+from judge.report.style import Style
+from judge.report.terminal import join_sections, verdict_name
 from judge.text import counted, legible, shorten, visible
 
 _BINS = 10
@@ -45,6 +47,7 @@ class Pages:
             for_student=for_student,
             group_feedback=group_feedback,
             listing=_listing,
+            suspect_lines=_suspect_lines,
         )
 
     def feedback(self, grade: Grade) -> bytes:
@@ -73,6 +76,10 @@ class Pages:
     def _render(self, name: str, **values: object) -> bytes:
         page = self._templates.get_template(name).render(book=self._book, **values)
         return page.encode(errors="replace")
+
+
+def _suspect_lines(found: Suspects) -> str:
+    return join_sections(suspect_sections(found.lines, Style(), is_confident=found.is_confident))
 
 
 def _listing(source: Source) -> list[tuple[str, str]]:

@@ -63,6 +63,14 @@ def grading_report(
     if totals:
         middle, mean = points(statistics.median(totals)), points(statistics.fmean(totals))
         head.append(f"Out of {points(book.max_total)}: median {middle}, mean {mean}.")
+    if book.suspects:
+        found = [suspects for suspects in book.suspects.values() if suspects]
+        sure = sum(suspects.is_confident for suspects in found)
+        head.append(
+            f"Suspect lines: strong evidence for {sure} of {counted(len(found), 'program')}."
+        )
+        if left := len(book.suspects) - len(found):
+            head[-1] += f" There was no time for {left} more; judge regrade goes on with them."
     table = []
     for problem in book.problems:
         results = (grade.student.results.get(problem.name) for grade in grades)
@@ -76,6 +84,7 @@ def grading_report(
     ]
     clusters = [
         f"{len(cluster.students)} students, {cluster.problem}: {cluster.label}"
+        + " (only a shared symptom)" * cluster.is_symptom
         for cluster in failure_clusters(book)
     ]
     changed = [

@@ -76,6 +76,7 @@ class PreparedClass(Struct, frozen=True, kw_only=True):
             upload=self.upload,
             layout=self.sorting.layout,
             show_secret=self.assignment.show_secret,
+            show_suspects=self.assignment.show_suspects,
         )
 
 
