@@ -111,7 +111,8 @@ def judge_solution(
             ):
                 session = prepare_session(problem, toolchains, executor, on_progress)
                 return judge(program)
-            if not (result.failure and result.failure.cause):
+            result = session.with_compiler_warnings(program, result)
+            if not result.failure:
                 return result
             from judge.engine.follow_up import followed_up
 

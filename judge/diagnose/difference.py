@@ -54,6 +54,8 @@ class _Wording:
         self, expected: BinaryIO, actual: BinaryIO, offsets: tuple[int, int], rule: Comparison
     ) -> None:
         self._expected, self._actual, self._rule = expected, actual, rule
+        self._header = puzzles.header_of(expected)
+        self._title = puzzles.title_of(self._header)
         self.wanted, self.given = position_of(expected, offsets[0]), position_of(actual, offsets[1])
         # Where one side is over, the difference is the other's next text, not its line end.
         if self.wanted.nothing_follows and not self.given.token:
@@ -77,7 +79,7 @@ class _Wording:
 
     def by_puzzle(self) -> tuple[str, Mismatch] | None:
         line, previous, block, index = self.wanted.line, None, None, -1
-        for candidate in puzzles.blocks(self._expected):
+        for candidate in puzzles.blocks(self._expected, self._header):
             if candidate.header_line > line:
                 break
             previous, block, index = block, candidate, index + 1
@@ -85,46 +87,75 @@ class _Wording:
             return None
         right, total = puzzles.count_right(self._expected, self._actual, self._rule)
         text = b"".join(line_range(self._actual, line, 1))
-        if line == block.header_line and previous and _looks_like_row(text, previous):
+        found = self._header.number_in(text)
+        is_for_header = line == block.header_line and found is None
+        if is_for_header and previous and _looks_like_row(text, previous):
             block, index = previous, index - 1
         row = line - block.header_line
         message, column = self._puzzle_message(block, row, text, (index, total))
         # Small puzzles are shown whole; large ones from just above the difference.
         first = 0 if max(row, len(block.rows)) < _MAX_PUZZLE_ROWS else max(row - _CONTEXT_LINES, 0)
         count = min(max(row, len(block.rows)) + 1 - first, _MAX_PUZZLE_ROWS)
-        is_extra = row > len(block.rows) and puzzles.header_number(text) is not None
+        is_extra = row > len(block.rows) and found is not None
+        rows = self._rows(row - first, count, "row", first)
+        if strays := self._stray_lines(block) if not row and found is None else []:
+            extra = (self._row("", None, stray, is_first_difference=True) for stray in strays)
+            rows = (
+                *extra,
+                self._row("", *[self._header_line(block)] * 2, is_first_difference=False),
+            )
         return message, Mismatch(
             line=line,
-            puzzle=puzzles.header_number(text) if is_extra else block.number,
+            puzzle=found if is_extra else block.number,
             row=row if row and not is_extra else None,
             column=column,
             puzzle_index=None if is_extra else index,
             puzzles_right=right,
             puzzle_count=total,
-            rows=self._rows(row - first, count, "row", first),
+            rows=rows,
+            title=self._title,
+            is_stray_line=bool(strays),
         )
+
+    def _header_line(self, block: puzzles.Block) -> bytes:
+        return b"".join(line_range(self._expected, block.header_line, 1))
+
+    def _stray_lines(self, block: puzzles.Block) -> list[bytes]:
+        """Those that stand where its header should, if that follows them."""
+        lines = line_range(self._actual, block.header_line, _MAX_PUZZLE_ROWS)
+        words, wanted = [line.split() for line in lines], self._header_line(block).split()
+        return lines[: words.index(wanted)] if wanted in words else []
 
     def _puzzle_message(
         self, block: puzzles.Block, row: int, text: bytes, position: tuple[int, int]
     ) -> tuple[str, int | None]:
         index, total = position
-        name, found = f"PUZZLE #{block.number}", puzzles.header_number(text)
+        name, found = f"{self._title}{block.number}", self._header.number_in(text)
         ended = self.given.nothing_follows and not text.strip()
         got = _quote(text) if text.strip() else "a blank line"
         if row == 0:
             if ended:
                 return f"{name} is missing: the output ends after {index} of {total}", None
             if found is None:
-                return f'{name}: expected the line "{name}", got {got}', None
+                return (
+                    f"{name}: expected the line {_quote(self._header_line(block))}, got {got}",
+                    None,
+                )
+            if found == block.number:
+                column = self.given.column - len(self._header.text(found).split())
+                return f"{name}: {self._tokens()}", column
             printed = Counter(
-                other.number == block.number for other in puzzles.blocks(self._actual)
+                other.number == block.number for other in puzzles.blocks(self._actual, self._header)
             )
             if found > block.number and printed.total() < total and not printed[True]:
-                return f"{name} is missing: PUZZLE #{found} comes in its place", None
-            return f"{name} is misnumbered as PUZZLE #{found}", None
+                return f"{name} is missing: {self._title}{found} comes in its place", None
+            return f"{name} is misnumbered as {self._title}{found}", None
         if row > len(block.rows):
             if found is not None and index + 1 == total:
-                return f"PUZZLE #{found} is extra: the input has {counted(total, 'puzzle')}", None
+                puzzle_count = counted(total, "puzzle")
+                return f"{self._title}{found} is extra: the input has {puzzle_count}", None
+            if not block.rows:
+                return f"{name} has an extra line after it: {got}", None
             return (
                 f"{name} has an extra line after its {counted(len(block.rows), 'row')}: {got}",
                 None,

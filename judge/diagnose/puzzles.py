@@ -1,6 +1,5 @@
-"""Outputs made of `PUZZLE #n` blocks."""
+"""Outputs made of blocks, each under a numbered header."""
 
-import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -8,9 +7,10 @@ from msgspec import Struct
 
 from judge.compare.scan import PIECE_BYTES, tokens_match
 from judge.diagnose.lines import each_line
+from judge.formats.headers import Header
 from judge.model.problem import Comparison
+from judge.text import visible
 
-HEADER = re.compile(rb"\s*PUZZLE\s+#(0|[1-9]\d{0,17})\s*")
 _KEPT_BYTES = 16 * PIECE_BYTES
 
 
@@ -19,20 +19,25 @@ class Block(Struct):
     header_line: int
     rows: list[bytes]
     """Without blank lines at the end; of a huge block, only the start."""
+    beside_header: bytes
+    """The part of the answer that is on the header's line."""
 
 
-def header_number(line: bytes) -> int | None:
-    match = HEADER.fullmatch(line)
-    return int(match[1]) if match else None
+def header_of(answer: BinaryIO) -> Header:
+    return Header.like(next(each_line(answer), b""))
 
 
-def blocks(file: BinaryIO) -> Iterator[Block]:
+def title_of(header: Header) -> str:
+    return visible(header.before)
+
+
+def blocks(file: BinaryIO, header: Header) -> Iterator[Block]:
     block, room = None, 0
     for index, line in enumerate(each_line(file), 1):
-        if (number := header_number(line)) is not None:
+        if (number := header.number_in(line)) is not None:
             if block:
                 yield _trimmed(block)
-            block, room = Block(number, index, []), _KEPT_BYTES
+            block, room = Block(number, index, [], header.answer_in(line)), _KEPT_BYTES
         elif block and room > 0:
             block.rows.append(line)
             room -= len(line) + 32
@@ -42,16 +47,18 @@ def blocks(file: BinaryIO) -> Iterator[Block]:
 
 def count_right(expected: BinaryIO, actual: BinaryIO, rule: Comparison) -> tuple[int, int]:
     """(puzzles that are right under their own number, puzzles in all)"""
-    given = blocks(actual)
+    header = header_of(expected)
+    given = blocks(actual, header)
     candidate = next(given, None)
     right = total = 0
-    for block in blocks(expected):
+    for block in blocks(expected, header):
         total += 1
         while candidate and candidate.number < block.number:
             candidate = next(given, None)
         if candidate and candidate.number == block.number:
-            right += len(block.rows) == len(candidate.rows) and all(
-                lines_match(*pair, rule) for pair in zip(block.rows, candidate.rows, strict=True)
+            wanted, got = ([found.beside_header, *found.rows] for found in (block, candidate))
+            right += len(wanted) == len(got) and all(
+                lines_match(*pair, rule) for pair in zip(wanted, got, strict=True)
             )
             candidate = next(given, None)
     return right, total

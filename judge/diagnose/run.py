@@ -10,7 +10,8 @@ from judge.diagnose.hints import limits as limit_hints
 from judge.diagnose.printed import both_ends
 from judge.languages import family_of
 from judge.languages.crash import Crash
-from judge.model.diagnosis import SHOWN_LINES, Cause, Diagnosis, Kind, Place
+from judge.languages.places import escaped
+from judge.model.diagnosis import SHOWN_LINES, Cause, Diagnosis, Kind
 from judge.model.program import Limits, Program
 from judge.model.result import RunOutcome, Stop, Verdict
 from judge.text import shorten, visible
@@ -34,8 +35,7 @@ def diagnose_run(
         place = ending.running or (crash.place if crash else None)
         cause = replace(
             cause,
-            place=place
-            and Place(visible(place.file), place.line, visible(shorten(place.code, 80))),
+            place=escaped(place),
             was_running=bool(ending.running),
             was_stopped=bool(outcome.stopped),
         )

@@ -1,23 +1,94 @@
-"""More runs of a case that ended badly, to tell its author how far it had come."""
+"""More runs of a case that failed, to tell its author how far it had come, and why."""
 
 import contextlib
 
 from msgspec.structs import replace
 
+from judge.diagnose.hints import c_faults, limits, output, signals, values
 from judge.engine.session import Session
 from judge.engine.tasks.crash_puzzle import CrashPuzzle
+from judge.engine.tasks.inspection import CheckedRun
 from judge.engine.tasks.job import Job
+from judge.engine.tasks.trials import Trials
 from judge.errors import JudgeError, UsageError
 from judge.languages import family_of
-from judge.model.diagnosis import Printed
+from judge.model.diagnosis import Kind, Printed
 from judge.model.program import Program
 from judge.model.result import CaseResult, RunResult, Verdict
+from judge.report.causes import with_place
+
+_TRIAL_SECONDS, _TRIAL_SLOWDOWN = 0.3, 10
+"""A trial or a run with checks gets this long, and this many times what a run that ended took."""
+_CONTROL_CASES = 5
+_CRASHES = (Kind.SIGNAL, Kind.EXCEPTION)
+_SYMPTOMS = (
+    signals.BAD_MEMORY,
+    signals.ABORTED,
+    signals.BAD_INSTRUCTION,
+    output.NOT_UTF_8,
+    values.NUL,
+    limits.ENDLESS_OUTPUT,
+)
+"""Hints that give way to a cause, even one that no experiment has confirmed."""
 
 
 def followed_up(
     session: Session, program: Program, result: RunResult, shown_lines: int, *, is_patient: bool
 ) -> RunResult:
     """No verdict changes. Only a user who `is_patient` waits for a limit a second time."""
+    result = _with_progress(session, program, result, shown_lines, is_patient=is_patient)
+    failure = result.failure
+    if not failure or failure.verdict is Verdict.JE or session.rules.interactive:
+        return result
+    job = _short_job(session, program, result, failure)
+    with contextlib.suppress(JudgeError, OSError):  # the report is good without it
+        if family_of(program.language).has_inspector and _is_worth_checking(program, failure):
+            result = _with_findings(session, replace(job, cases=job.cases[:1]), result, failure)
+        if job.cases[0].is_judged and (found := session.executor.run(Trials(job, failure.verdict))):
+            result = _changed(result, hint=found[0])
+            result = replace(result, finding=found[1] or result.finding)
+    return result
+
+
+def _short_job(session: Session, program: Program, result: RunResult, failure: CaseResult) -> Job:
+    rules, passed = session.rules, [c for c in result.cases if c.verdict is Verdict.AC]
+    took = 0 if failure.verdict is Verdict.TLE else failure.cpu_seconds
+    seconds = min(rules.limits.cpu_seconds, _TRIAL_SECONDS + _TRIAL_SLOWDOWN * took)
+    controls = [case for case in passed if case.cpu_seconds <= took + 0.02][:_CONTROL_CASES]
+    cases = tuple(result.case_named(case.name) for case in (failure, *controls))
+    rules = replace(rules, limits=replace(rules.limits, cpu_seconds=seconds))
+    return Job(program, rules, cases, is_second_run=True)
+
+
+def _is_worth_checking(program: Program, failure: CaseResult) -> bool:
+    if not (cause := failure.cause):
+        return failure.verdict is Verdict.WA
+    # Of the runs that never end, the checks explain those that read on and on.
+    may_read_on = any(name in program.source.main_text for name in (b"getchar", b"scanf"))
+    return cause.kind in _CRASHES or (cause.kind in (Kind.CPU, Kind.OUTPUT) and may_read_on)
+
+
+def _with_findings(session: Session, job: Job, result: RunResult, failure: CaseResult) -> RunResult:
+    findings, passes_if_zeroed = session.executor.run(CheckedRun(job, failure.cause))
+    result = replace(result, finding=findings.fault)
+    if failure.cause and findings.last_place:
+        cause = replace(failure.cause, place=findings.last_place)
+        result = _changed(result, cause=cause, message=with_place(failure.message or "", cause))
+    if passes_if_zeroed:
+        return _changed(result, hint=c_faults.UNSET_CONFIRMED)
+    hint = c_faults.hint_for(findings.fault, result.compiler_warnings, findings.last_place)
+    gives_way = not failure.hint or failure.hint.label in (known.label for known in _SYMPTOMS)
+    return _changed(result, hint=hint) if hint and gives_way else result
+
+
+def _changed(result: RunResult, **fields: object) -> RunResult:
+    failure = result.failure
+    return result.with_cases(lambda case: replace(case, **fields) if case is failure else case)
+
+
+def _with_progress(
+    session: Session, program: Program, result: RunResult, shown_lines: int, *, is_patient: bool
+) -> RunResult:
     failure = result.failure
     if not (failure and failure.cause and (printed := failure.printed)):
         return result
@@ -31,10 +102,9 @@ def followed_up(
         with contextlib.suppress(JudgeError, UsageError):  # the report is good without it
             found = session.executor.run(CrashPuzzle(job, failure.cause, session.validator))
             if found and found[0].index + 1 >= printed.puzzles_printed:
-                printed = replace(
-                    printed, puzzle=found[0], puzzle_count=found[1], was_isolated=True
-                )
-    return result.with_cases(lambda c: replace(c, printed=printed) if c is failure else c)
+                puzzle = replace(found[0], title=printed.title)
+                printed = replace(printed, puzzle=puzzle, puzzle_count=found[1], was_isolated=True)
+    return _changed(result, printed=printed)
 
 
 def _unbuffered(session: Session, job: Job, failure: CaseResult) -> Printed | None:

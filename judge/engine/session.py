@@ -17,7 +17,7 @@ from judge.formats.cases import file_digest
 from judge.formats.ignored_programs import complaints, refuse_ignored
 from judge.formats.registry import format_of
 from judge.formats.workspace import Workspace
-from judge.languages import Toolchains, UnknownLanguageError, read_source, with_constants, with_kit
+from judge.languages import family_of, Toolchains, UnknownLanguageError, read_source, with_constants, with_kit
 from judge.model.diagnosis import Puzzle
 from judge.model.problem import Case, Group, Problem
 from judge.model.program import Limits, Program, Tool
@@ -182,6 +182,17 @@ class Session:
 
         list(run_groups(runs, self.executor, count, run_ahead=True))
         return replace(combine(self.problem, runs), unconfined=self.executor.sandbox.shortfall)
+
+    def with_compiler_warnings(self, program: Program, result: RunResult) -> RunResult:
+        """They take a compilation of their own, so that no verdict can depend on them."""
+        if result.compile_error or not family_of(program.language).has_inspector:
+            return result
+        from judge.engine.tasks.inspection import Warnings
+
+        with contextlib.suppress(JudgeError, OSError):  # the report is good without them
+            warnings = self.executor.run(Warnings(program, self.problem.limits))
+            return replace(result, compiler_warnings=warnings)
+        return result
 
     def with_input_excerpt(self, result: RunResult) -> RunResult:
         """Add the failing puzzle's input, or else the head of the failing case's."""

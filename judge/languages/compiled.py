@@ -16,13 +16,14 @@ from msgspec.structs import replace
 from judge import cache
 from judge.decoding import as_utf8, is_text
 from judge.errors import JudgeError
+from judge.hashing import digest
 from judge.languages import head_start
 from judge.languages.family import HeadStart
 from judge.languages.installation import installation_digest
 from judge.languages.reading import fits
 from judge.languages.registry import family_of
 from judge.languages.sources import make_program
-from judge.model.diagnosis import Cause, CompileError, Kind
+from judge.model.diagnosis import CompileError, Kind
 from judge.model.program import Files, Language, Limits, Program, Runnable, Source
 from judge.model.result import Stop
 from judge.sandbox import IS_LINUX, AnonymousFile, Request, Runner
@@ -84,6 +85,29 @@ def compile_with_tool(
         family.main_of(source, made),
         posixpath.dirname(source.entry),
     )
+
+
+def compile_again(
+    program: Program, options: Sequence[str], runner: Runner, seconds: float, more_files: Files = ()
+) -> tuple[bytes, Files]:
+    """(what the compiler says, what it makes if it succeeds), with more options at the end."""
+    language = program.language
+    source = _clear_of_output(program.source)
+    key = f"{build_key(program, runner)}-{digest([repr((options, more_files)).encode()])[:16]}"
+    if known := cache.recall("other-builds", key):
+        said, made = marshal.loads(known)
+        return said, made
+    command = [*_whole_command(replace(program, source=source)), *options]
+    program = replace(program, source=replace(source, files=source.files + more_files))
+    start = family_of(language).head_start(program)
+    folder = start and head_start.folder_if_made(_head_start_key(language), start.kept_as)
+    if start and folder:
+        command.append(start.option_to_use.format(dir=folder))
+    run = run_compiler(program, command, runner, None, seconds, (str(folder),) if folder else ())
+    if run.failed:
+        return run.said, ()
+    cache.remember("other-builds", key, marshal.dumps((run.said, run.made)))
+    return run.said, run.made
 
 
 def build_key(program: Program, runner: Runner) -> str:
@@ -181,10 +205,9 @@ def _compile_with_head_start(program: Program, runner: Runner, seconds: float) -
     language = program.language
     if not (IS_LINUX and (start := family_of(language).head_start(program))):
         return _compile(program, runner, seconds)
-    key = f"{language.version}-{installation_digest(language)}"
     find = partial(
         head_start.folder_with,
-        key,
+        _head_start_key(language),
         start.kept_as,
         partial(_make_head_start, start, language, runner),
     )
@@ -202,6 +225,10 @@ def _compile_with_head_start(program: Program, runner: Runner, seconds: float) -
         return run
     plain = _compile(program, runner, seconds)
     return (plain.stopped and not folder and succeeding_with(find(is_needed=True))) or plain
+
+
+def _head_start_key(language: Language) -> str:
+    return f"{language.version}-{installation_digest(language)}"
 
 
 def _make_head_start(start: HeadStart, language: Language, runner: Runner) -> bytes | None:
@@ -226,13 +253,13 @@ def _clear_of_output(source: Source) -> Source:
 def _explain(program: Program, run: CompilerRun, runner: Runner) -> CompileError:
     if run.stopped:
         return CompileError(f"the compiler was stopped at its {run.stopped} limit")
+    from judge.languages.messages import cause_in, index_of_first_error
+
     _require_working_compiler(program, run, runner)
     lines = [
         re.sub(r"(^|\s)\./", r"\1", line) for line in run.said.decode(errors="replace").splitlines()
     ]
-    first = next(
-        (i for i, line in enumerate(lines) if re.search(r"error|undefined", line, re.I)), 0
-    )
+    first = index_of_first_error(lines)
     shown = [
         shorten(visible(line[:999].expandtabs(4)), 200)
         for line in lines[first:][: _SHOWN_LINES + 1]
@@ -242,8 +269,11 @@ def _explain(program: Program, run: CompilerRun, runner: Runner) -> CompileError
     more = ["..."] if len(lines) - first > len(shown) else []
     found = re.findall(_MISSING, "\n".join(lines))
     missing = dict.fromkeys(visible("".join(groups)[:200]) for groups in found)
-    cause = Cause(Kind.LINK) if b"undefined reference" in run.said else None
+    cause = cause_in(lines, program.source)
     details = "\n".join(shown[1:] + more)
+    if cause and cause.kind is Kind.LINK and (place := cause.place):
+        where = f"The name first stands in {place.file}, line {place.line}: {place.code}"
+        details = f"{where}\n{details}".rstrip()
     return CompileError(shown[0], details, missing=tuple(missing)[:20], cause=cause)
 
 

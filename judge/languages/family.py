@@ -15,6 +15,7 @@ from judge.sandbox import Runner
 
 if TYPE_CHECKING:
     from judge.languages.crash import Ending
+    from judge.languages.inspector import Inspector
     from judge.languages.reading import Project, Reading
 
 
@@ -44,6 +45,7 @@ class Family:
     """(language, extension) of those that `resembles` can tell."""
     compiles_in_own_runner = False
     """Or else in one that may start processes."""
+    has_inspector = False
 
     # Finding it
 
@@ -115,6 +117,12 @@ class Family:
 
     def unbuffered(self, program: Program) -> Program | None:
         """The same program, but losing nothing that it has printed if it is killed."""
+        return None
+
+    def inspector(
+        self, program: Program, runnable: Runnable, compiler: Runner, seconds: float
+    ) -> Inspector | None:
+        """Asked only of a family that `has_inspector`."""
         return None
 
     # Reading how it ended

@@ -38,6 +38,13 @@ def folder_with(
     return None
 
 
+def folder_if_made(key: str, name: str) -> Path | None:
+    with contextlib.suppress(OSError, RuntimeError):
+        if (cache.cache_folder(KIND) / key / name).is_file():
+            return cache.cache_folder(KIND) / key
+    return None
+
+
 def _is_due(folder: Path) -> bool:
     with contextlib.suppress(FileNotFoundError):
         tries = (folder / "tries").stat()

@@ -6,6 +6,8 @@ from msgspec import Struct
 
 SHOWN_LINES = 14
 """Of what a program printed, unless the user has chosen one case to look at."""
+PUZZLE_TITLE = "PUZZLE #"
+"""What stands before a puzzle's number, unless the answers have another header."""
 
 
 class Hint(Struct, frozen=True):
@@ -58,6 +60,15 @@ class Cause(Struct, frozen=True, omit_defaults=True):
     """The judge ended it."""
 
 
+class Notice(Struct, frozen=True):
+    """What a compiler, or a run with checks, says of a line. Its texts are escaped."""
+
+    name: str
+    """Of the warning or the check, if it has one."""
+    text: str
+    place: Place
+
+
 class Diagnosis(Struct, frozen=True):
     cause: Cause | None
     """None where only the output is at fault."""
@@ -86,12 +97,20 @@ class Mismatch(Struct, frozen=True):
     puzzles_right: int = 0
     puzzle_count: int = 0
     rows: tuple[DiffRow, ...] = ()
+    title: str = PUZZLE_TITLE
+    is_stray_line: bool = False
+    """It is a line too many before a header, so it belongs to no puzzle."""
 
 
 class Puzzle(Struct, frozen=True):
     number: int
     index: int
     """Its place among the puzzles, from 0."""
+    title: str = PUZZLE_TITLE
+
+    @property
+    def name(self) -> str:
+        return f"{self.title}{self.number}"
 
 
 class Printed(Struct, frozen=True, omit_defaults=True):
@@ -108,6 +127,7 @@ class Printed(Struct, frozen=True, omit_defaults=True):
     puzzles_printed: int = 0
     was_isolated: bool = False
     """The puzzle was found by running on less of the input, not from the output."""
+    title: str = PUZZLE_TITLE
 
 
 class CompileError(Struct, frozen=True):

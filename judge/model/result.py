@@ -9,7 +9,7 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.model.diagnosis import Cause, CompileError, Hint, Mismatch, Printed, Puzzle
+from judge.model.diagnosis import Cause, CompileError, Hint, Mismatch, Notice, Printed, Puzzle
 from judge.model.problem import Case, Group, Problem
 
 REFUSED = "the checker refused the output"
@@ -107,7 +107,7 @@ class CaseResult(Struct, frozen=True, omit_defaults=True):
         """The one whose input it failed on."""
         if at := self.mismatch:
             number, index = at.puzzle, at.puzzle_index
-            return None if number is None or index is None else Puzzle(number, index)
+            return None if number is None or index is None else Puzzle(number, index, at.title)
         return self.printed.puzzle if self.printed else None
 
 
@@ -165,6 +165,9 @@ class RunResult(Struct, frozen=True):
     """Why the run was not fully sandboxed, if it was not."""
     input_excerpt: str = ""
     input_caption: str = ""
+    compiler_warnings: tuple[Notice, ...] = ()
+    finding: Notice | None = None
+    """What a run with checks, or of a mended copy, found on the first failure."""
 
     @property
     def cases(self) -> tuple[CaseResult, ...]:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from judge.model.diagnosis import Notice, Place
 from judge.model.result import CaseResult, GroupResult, RunResult
 
 SCHEMA = 1
@@ -17,6 +18,7 @@ def points(value: float | None) -> float | int | None:
 
 def run_document(result: RunResult) -> dict[str, Any]:
     cause = result.compile_error or result.failure
+    place = cause.cause.place if cause and cause.cause else None
     limits = result.problem.limits
     return {
         "schema": SCHEMA,
@@ -29,6 +31,7 @@ def run_document(result: RunResult) -> dict[str, Any]:
         "sandboxed": result.unconfined is None,
         "message": cause.message if cause else None,
         "hint": cause.hint.text if cause and cause.hint else None,
+        "place": place and _place_document(place),
         "limits": {
             "time_limit": limits.cpu_seconds,
             "memory": limits.memory_mb,
@@ -36,9 +39,19 @@ def run_document(result: RunResult) -> dict[str, Any]:
         },
         "hidden_cases": result.problem.hidden_cases,
         "warnings": list(result.problem.warnings),
+        "compiler_warnings": [notice_document(notice) for notice in result.compiler_warnings],
+        "finding": result.finding and notice_document(result.finding),
         "groups": [group_document(group) for group in result.groups],
         "cases": [case_document(case) for case in result.cases],
     }
+
+
+def notice_document(notice: Notice) -> dict[str, Any]:
+    return {**_place_document(notice.place), "message": notice.text}
+
+
+def _place_document(place: Place) -> dict[str, Any]:
+    return {"file": place.file, "line": place.line}
 
 
 def group_document(group: GroupResult) -> dict[str, Any]:

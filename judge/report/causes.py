@@ -7,7 +7,10 @@ from judge.sandbox import MAX_THREADS, SCRATCH_ENTRIES
 
 
 def describe_cause(cause: Cause, outcome: RunOutcome, limits: Limits) -> str:
-    said = _what(cause, outcome, limits)
+    return with_place(_what(cause, outcome, limits), cause)
+
+
+def with_place(said: str, cause: Cause) -> str:
     if not (place := cause.place):
         return said
     preposition = "while running" if cause.was_running else "at"

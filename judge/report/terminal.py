@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from judge.model.diagnosis import Hint, Printed
+from judge.model.diagnosis import Hint, Notice, Printed
 from judge.model.program import Limits
 from judge.model.result import CaseResult, GroupResult, RunResult, Verdict
 from judge.report.as_json import points
@@ -12,6 +12,7 @@ from judge.text import counted, visible
 
 _MAX_TABLE_ROWS = 14
 _MAX_FAILURES = 10
+_MAX_WARNINGS = 5
 
 
 def verdict_name(verdict: Verdict) -> str:
@@ -42,6 +43,7 @@ def run_report(result: RunResult, style: Style, rerun: str) -> str:
         f"({at_least}{limits_text(problem.limits)}, {problem.format} format)"
     )
     sections = [[heading], [] if result.compile_error else _table(result, style)]
+    sections.append(_warnings(result.compiler_warnings, style))
     sections += [[_summary(result, style)], *failure_sections(result, style)]
     if not (result.failure or result.compile_error):
         sections += _passed_sections(result, style)
@@ -67,7 +69,7 @@ def failure_sections(result: RunResult, style: Style) -> Iterator[list[str]]:
     if failure.team_message not in (None, failure.message):
         lines.append(f"For the student: {failure.team_message}")
     mismatch = failure.mismatch
-    if mismatch and mismatch.puzzle_count > 1:
+    if mismatch and mismatch.puzzle_count > 1 and not mismatch.is_stray_line:
         lines.append(f"{mismatch.puzzles_right} of {mismatch.puzzle_count} puzzles are right.")
     if failure.printed and failure.cause:
         lines += _how_far(failure.printed)
@@ -81,7 +83,23 @@ def failure_sections(result: RunResult, style: Style) -> Iterator[list[str]]:
     if failure.transcript:
         yield ["The last lines exchanged:", *_indented(failure.transcript)]
     yield from _prints(failure)
+    if result.finding:
+        yield ["A further run of this case found:", *_notice(result.finding)]
     yield _hint(failure.hint, style)
+
+
+def _warnings(warnings: Sequence[Notice], style: Style) -> list[str]:
+    if not warnings:
+        return []
+    shown = [line for warning in warnings[:_MAX_WARNINGS] for line in _notice(warning)]
+    rest = len(warnings) - _MAX_WARNINGS
+    heading = style.note(f"The compiler gave {counted(len(warnings), 'warning')}:")
+    return [heading, *shown, *[f"  ... and {rest} more"] * (rest > 0)]
+
+
+def _notice(notice: Notice) -> list[str]:
+    place = notice.place
+    return [f"  {place.file}, line {place.line}: {notice.text}", f"    {place.code}"]
 
 
 def _passed_sections(result: RunResult, style: Style) -> Iterator[list[str]]:
@@ -107,7 +125,7 @@ def _passed_sections(result: RunResult, style: Style) -> Iterator[list[str]]:
 def _how_far(printed: Printed) -> list[str]:
     done, count = printed.puzzles_printed, printed.puzzle_count
     if printed.puzzle:
-        name, before = f"PUZZLE #{printed.puzzle.number}", printed.puzzle.index
+        name, before = printed.puzzle.name, printed.puzzle.index
         if not printed.was_isolated:
             return [f"Its output stops before the end of {name} of {count}."]
         proof = f" With only the {counted(before, 'puzzle')} before that, it does not."

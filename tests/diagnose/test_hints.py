@@ -3,7 +3,8 @@
 import pytest
 
 from judge.diagnose.hints import output as mistakes
-from judge.diagnose.hints import python_source
+from judge.diagnose.hints import python_source, texts
+from judge.diagnose.hints.python import PythonHints
 from tests.support import FOO, SAMPLE_ANSWER, SAMPLE_INPUT
 
 HEADER = 'print(f"PUZZLE #{number}")'
@@ -43,8 +44,8 @@ def variant(old, new):
             mistakes.TRANSPOSED,
         ),
         ("in solve(board)", "in board", mistakes.ECHO),
-        ("int(input())", 'int(input("n: "))', python_source.PROMPT),
-        ("input().split()", 'input(f"row {_}\\n").split()', python_source.PROMPT),
+        ("int(input())", 'int(input("n: "))', texts.PROMPT),
+        ("input().split()", 'input(f"row {_}\\n").split()', texts.PROMPT),
         (HEADER, f'print("board", board); {HEADER}', mistakes.DEBUG_LINES),
         (HEADER, f"print(number); {HEADER}", mistakes.DEBUG_LINES),
         (HEADER, f"print(board); {HEADER}", mistakes.DEBUG_LINES),
@@ -63,7 +64,7 @@ def variant(old, new):
 )
 def test_mistake_gets_its_hint(course, old, new, hint):
     case = course.case(variant(old, new), "lightsout", sample=True)
-    assert (case.verdict, case.hint) == ("WA", hint)
+    assert (case.verdict, case.hint) == ("WA", hint and PythonHints().worded(hint))
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from judge.diagnose.hints import limits as limit_hints
-from judge.diagnose.hints import python_crashes
+from judge.diagnose.hints import python_crashes, python_exceptions, python_syntax
 from judge.diagnose.hints.python_syntax import PYTHON_2
 from tests.support import python_of
 
@@ -193,9 +193,9 @@ def test_source_that_does_not_compile_is_ce_with_its_cause(course, cold, source,
     assert {case.verdict for case in result.cases} == {"SKIPPED"}
 
 
-def test_plain_syntax_error_has_no_hint(course):
+def test_plain_syntax_error_is_not_taken_for_python_2(course):
     error = course.judge("x = 1\nprint('print x' +)").compile_error
-    assert error.hint is None
+    assert error.hint == python_syntax.OTHER
     assert error.message.startswith("solution.py, line 2: SyntaxError")
 
 
@@ -212,13 +212,14 @@ def test_plain_syntax_error_has_no_hint(course):
         ("open('input.txt')", python_crashes.OPENS_FILE),
         ("print(f'{open(chr(97)).read()}')", python_crashes.OPENS_FILE),
         ("import solution\nsolution.go()", python_crashes.SHADOWED_MODULE),
-        ("import sys\nsys.setrecursionlimit(1e6)", None),
+        ("import sys\nsys.setrecursionlimit(1e6)", python_exceptions.INDEX_TYPE),
         ("range(input())", python_crashes.STILL_TEXT),
         ("1 - input()", python_crashes.STILL_TEXT),
         ("def solve(): pass\nfor row in solve(): pass", python_crashes.NO_RESULT),
-        ("1 + ' puzzles'", None),
-        ("int('x')", None),
-        ("[][0]", None),
+        ("1 + ' puzzles'", python_exceptions.OPERANDS),
+        ("int('x')", python_exceptions.NOT_A_NUMBER),
+        ("[][0]", python_exceptions.INDEX),
+        ("[*map(int, input())]", python_crashes.EACH_CHARACTER),
     ],
 )
 def test_crash_shows_only_the_students_frames_and_the_right_hint(course, cold, source, hint):

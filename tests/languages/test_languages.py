@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from judge.diagnose.hints import signals
+from judge.diagnose.hints import c_syntax, signals
 from judge.errors import JudgeError, UsageError
 from tests.support import FOO, needs_sandbox, tool
 
@@ -299,7 +299,8 @@ def test_file_that_misses_its_neighbour_is_told_to_give_the_folder(course, files
 def test_link_error_does_not_blame_an_unrelated_neighbour(course):
     tool("gcc")
     course.write("s/b.c", c(""))
-    assert course.judge(course.write("s/a.c", c("nowhere()"))).compile_error.hint is None
+    error = course.judge(course.write("s/a.c", c("nowhere()"))).compile_error
+    assert error.hint == c_syntax.UNDEFINED
 
 
 def test_folder_of_programs_that_differ_is_refused_unless_one_is_main(course):

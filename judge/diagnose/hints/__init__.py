@@ -1,7 +1,12 @@
 """Fixed advice for the usual mistakes. No hint beats a wrong one."""
 
+import re
+from collections.abc import Callable
 from typing import BinaryIO
 
+from judge.diagnose.hints import output, texts
+from judge.diagnose.hints.c import CHints
+from judge.diagnose.hints.java import JavaHints
 from judge.diagnose.hints.language import LanguageHints
 from judge.diagnose.hints.python import PythonHints
 from judge.model.diagnosis import Hint, Mismatch
@@ -9,7 +14,10 @@ from judge.model.problem import Comparison
 from judge.model.program import Language, Program
 from judge.model.result import RunOutcome
 
-HINTS: tuple[LanguageHints, ...] = (PythonHints(),)
+HINTS: tuple[LanguageHints, ...] = (PythonHints(), CHints(), JavaHints())
+
+_HEAD_BYTES = 1 << 16
+_WORD = re.compile(rb"[A-Za-z\x80-\xff]+|[^\w\s]")
 
 
 def hints_of(language: Language) -> LanguageHints:
@@ -22,10 +30,18 @@ def hint_for_wrong_answer(
     files: tuple[BinaryIO, BinaryIO, BinaryIO],
     mismatch: Mismatch | None,
     rule: Comparison,
+    passes: Callable[[bytes], bool],
 ) -> Hint | None:
-    """`files` are the input, the answer and the output."""
-    from judge.diagnose.hints.output import pause_in, recognise
-
-    hint = hints_of(program.language).for_wrong_answer(program.source, outcome, *files[1:])
-    hint = hint or pause_in(program.source.main_text, files[2])
-    return hint or (recognise(*files, mismatch, rule) if mismatch else None)
+    """`files` are the input, the answer and the output. `passes` judges another output."""
+    hints, source = hints_of(program.language), program.source
+    expected, actual = files[1].read(_HEAD_BYTES), files[2].read(_HEAD_BYTES)
+    hint = output.pause_in(source.main_text, files[2])
+    # Most wrong answers have no word that the right one lacks, and their source need not be read.
+    if not hint and set(_WORD.findall(actual)) - set(_WORD.findall(expected)):
+        hint = texts.hint_for(hints.printed_texts(source), expected, actual, passes)
+    hint = (
+        hint
+        or hints.for_wrong_answer(source, outcome, (expected, actual), passes)
+        or (output.recognise(*files, mismatch, rule) if mismatch else None)
+    )
+    return hint and hints.worded(hint)

@@ -1,12 +1,30 @@
 """The hints that depend on a program's language."""
 
-from typing import BinaryIO
+from collections.abc import Callable, Iterable
+
+from msgspec import Struct
 
 from judge.diagnose.hints import signals
+from judge.diagnose.hints.texts import PrintedText
 from judge.languages.crash import Crash
 from judge.model.diagnosis import CompileError, Hint
 from judge.model.program import Program, Source
 from judge.model.result import RunOutcome
+
+NO_FINAL_NEWLINE = Hint(
+    "needs a line end after the input",
+    "This input does not end with a line end, and with one added the case passes. Treat the end "
+    "of the input as the end of a line too.",
+)
+
+
+class Trial(Struct, frozen=True):
+    """A program's main file with one mistake mended. The hint holds if that passes."""
+
+    hint: Hint
+    text: bytes
+    line: int = 0
+    """Of the mistake, if it has one."""
 
 
 class LanguageHints:
@@ -14,6 +32,12 @@ class LanguageHints:
 
     family = ""
     """The name of the `Family` that they are for."""
+    advice: tuple[tuple[Hint, str], ...] = ()
+    """What to add, in this language, to a hint that serves them all."""
+
+    def worded(self, hint: Hint) -> Hint:
+        more = dict(self.advice).get(hint)
+        return Hint(hint.label, f"{hint.text} {more}") if more else hint
 
     def for_compile_error(self, error: CompileError, source: Source) -> Hint | None:
         return None
@@ -23,7 +47,17 @@ class LanguageHints:
         return None if outcome.stopped else signals.hint_for(outcome)
 
     def for_wrong_answer(
-        self, source: Source, outcome: RunOutcome, expected: BinaryIO, actual: BinaryIO
+        self,
+        source: Source,
+        outcome: RunOutcome,
+        outputs: tuple[bytes, bytes],
+        passes: Callable[[bytes], bool],
     ) -> Hint | None:
-        """What only the source shows. `output.py` looks at the output alone."""
+        """What only the source shows. `outputs` are the heads of the answer and of its own."""
         return None
+
+    def trials(self, source: Source) -> Iterable[Trial]:
+        return ()
+
+    def printed_texts(self, source: Source) -> Iterable[PrintedText]:
+        return ()

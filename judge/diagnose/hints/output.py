@@ -3,38 +3,44 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, takewhile
 from typing import BinaryIO
 
-from judge.diagnose.puzzles import HEADER
+from judge.diagnose.hints import values
+from judge.diagnose.puzzles import header_of
+from judge.formats.headers import Header
 from judge.model.diagnosis import Hint, Mismatch
 from judge.model.problem import Comparison
 
-HEADER_CASE = Hint("header not in capitals", "The header is in capital letters: PUZZLE #1.")
-HEADER_SPACING = Hint(
-    "header spaced wrongly",
-    'The header has one space before # and none after it: print(f"PUZZLE #{n}").',
+HEADER_CASE = Hint(
+    "header in the wrong letter case", "The header's capital letters count: copy the sample's."
 )
-HEADER_FORM = Hint("header misspelt", "The header is PUZZLE, a space, # and the number: no more.")
+HEADER_SPACING = Hint(
+    "header spaced wrongly", "The spaces in the header count: put them where the sample has them."
+)
+HEADER_FORM = Hint(
+    "header misspelt", "The header is not written as in the sample. Copy it sign for sign."
+)
 HEADER_ENDS_LINE = Hint("header not on its own line", "The header stands on a line of its own.")
 FROM_ZERO = Hint("puzzles counted from 0", "Puzzles are counted from 1, not from 0.")
 SAME_NUMBER = Hint("puzzle number never changes", "Every header has the same number: count up.")
-NO_HEADER = Hint("no PUZZLE header", "Print the line PUZZLE #n before each puzzle's answer.")
+NO_HEADER = Hint("no header", "Print the numbered header before each answer, as the sample does.")
 ONE_LINE = Hint("grid on one line", "The rows are all on one line: end the line after each row.")
 ONE_PER_LINE = Hint(
-    "one value on each line", "Each value has its own line. Print a whole row at once: print(*row)."
+    "one value on each line", "Each value has its own line. A row's values belong on one line."
 )
-AS_LIST = Hint("rows printed as lists", "A row is printed as a Python list. Use print(*row).")
+AS_LIST = Hint(
+    "rows printed as lists", "A row is printed as a list, in brackets. Print only its values."
+)
 COMMAS = Hint("values separated by commas", "Separate the values with spaces, not commas.")
-NO_SPACES = Hint("rows printed without spaces", "Put a space between the values: print(*row).")
-BOOLEANS = Hint("True and False for 1 and 0", "Print 1 and 0, not True and False: use int(value).")
-FLOATS = Hint("floats for whole numbers", "Whole numbers are printed as floats: use // or int().")
+NO_SPACES = Hint("rows printed without spaces", "Put a space between the values.")
+BOOLEANS = Hint("True and False for 1 and 0", "Print 1 and 0, not True and False.")
+FLOATS = Hint("floats for whole numbers", "Whole numbers are printed with a decimal point.")
 TRANSPOSED = Hint("grid transposed", "The grid is transposed: rows and columns are swapped.")
 ECHO = Hint("input printed back", "The output repeats the input. Print only the answer.")
 DEBUG_LINES = Hint(
     "extra lines among the right ones",
-    "The right lines are there, with others among them. "
-    "Remove debugging prints, or use print(..., file=sys.stderr).",
+    "The right lines are there, with others among them. Print only the answer.",
 )
 BLANK_LINES = Hint(
     "blank lines among the right ones", "Only blank lines are in the way: drop them."
@@ -57,6 +63,7 @@ PAUSE = Hint("pauses at its end", 'Remove system("pause"): on Windows it prints 
 NOT_UTF_8 = Hint("output is not UTF-8", "The output has bytes that are not UTF-8 text.")
 
 _HEAD_BYTES = 1 << 20
+_WHOLE_BYTES = 1 << 16
 _TRUTH_WORDS = tuple(map(frozenset, ([b"True"], [b"False"], [b"True", b"False"])))
 _Lines = list[list[bytes]]
 
@@ -69,16 +76,20 @@ def recognise(
         return None
     by_line = rule.mode in ("lines", "puzzle")
     index = at.line - 1
+    header = header_of(expected) if at.puzzle_count else Header()
+    texts = _text(expected), _text(actual)
     want = wanted[index] if by_line and index < len(wanted) else []
     got = given[index] if index < len(given) else []
     hints = chain(
         _characters(want, got),
-        _echo(_head(given_input), wanted, given),
-        _extra_lines(wanted, given) if by_line else (),
-        _header(wanted, given, index) if at.puzzle_count else (),
-        _row(want, got),
-        _grid(wanted, given, index - (at.row or at.line) + 1) if by_line else (),
-        _across_puzzles(wanted, given, at),
+        values.strange_content(*texts),
+        _echo(_head(given_input), wanted, given, header),
+        _extra_lines(wanted, given, header) if by_line else (),
+        _header(wanted, given, index, header) if at.puzzle_count else (),
+        () if _number(want, header) is not None and not header.shares_line else _row(want, got),
+        _grid(wanted, given, index - (at.row or at.line) + 1, header) if by_line else (),
+        _across_puzzles(wanted, given, at, header),
+        values.near_misses(*texts) if max(map(len, texts)) < _WHOLE_BYTES else (),
     )
     return next(hints, None)
 
@@ -90,19 +101,27 @@ def pause_in(source: bytes, actual: BinaryIO) -> Hint | None:
     return PAUSE if has_prompt and (b'"pause"' in source.lower() or b"'pause'" in source) else None
 
 
+def _text(file: BinaryIO) -> bytes:
+    file.seek(0)
+    return file.read(_WHOLE_BYTES)
+
+
 def _head(file: BinaryIO) -> _Lines:
     file.seek(0)
     text = file.read(_HEAD_BYTES).rstrip()
     return [line.split() for line in text.split(b"\n")] if text else []
 
 
-def _is_header(line: list[bytes]) -> bool:
-    return len(line) == 2 and bool(HEADER.fullmatch(b" ".join(line)))
+def _number(line: list[bytes], header: Header) -> int | None:
+    return header.number_in(b" ".join(line))
 
 
-def _block(lines: _Lines, start: int) -> _Lines:
-    end = next((i for i in range(start, len(lines)) if _is_header(lines[i])), len(lines))
-    return lines[start:end]
+def _numbers(lines: _Lines, header: Header) -> list[int]:
+    return [number for line in lines if (number := _number(line, header)) is not None]
+
+
+def _block(lines: _Lines, start: int, header: Header) -> _Lines:
+    return list(takewhile(lambda line: _number(line, header) is None, lines[start:]))
 
 
 def _characters(want: list[bytes], got: list[bytes]) -> Iterator[Hint]:
@@ -113,28 +132,28 @@ def _characters(want: list[bytes], got: list[bytes]) -> Iterator[Hint]:
     if "\ufffd" in text and "\ufffd" not in expected.decode(errors="replace"):
         yield NOT_UTF_8
     plain = "".join(char for char in unicodedata.normalize("NFKC", text) if char.isprintable())
-    if plain != text and want and plain.encode().split() == want:
+    if plain != text and want and b"\0" not in actual and plain.encode().split() == want:
         yield LOOKALIKE
 
 
-def _echo(given_input: _Lines, wanted: _Lines, given: _Lines) -> Iterator[Hint]:
-    rows = [line for line in given if line and not _is_header(line)]
+def _echo(given_input: _Lines, wanted: _Lines, given: _Lines, header: Header) -> Iterator[Hint]:
+    rows = [line for line in given if line and _number(line, header) is None]
     source = [line for line in given_input if line]
-    answer = [line for line in wanted if line and not _is_header(line)]
+    answer = [line for line in wanted if line and _number(line, header) is None]
     # A few values, or all zeros, may equal the input by chance. Its first line may be left out.
-    values = list(chain(*rows))
-    if len(values) > 4 and len(set(values)) > 1 and rows != answer and rows in (source, source[1:]):
+    cells = list(chain(*rows))
+    if len(cells) > 4 and len(set(cells)) > 1 and rows != answer and rows in (source, source[1:]):
         yield ECHO
 
 
-def _extra_lines(wanted: _Lines, given: _Lines) -> Iterator[Hint]:
+def _extra_lines(wanted: _Lines, given: _Lines, header: Header) -> Iterator[Hint]:
     matched, extra = 0, []
     for line in given:
         if matched < len(wanted) and line == wanted[matched]:
             matched += 1
         else:
             extra.append(line)
-    if not wanted or matched < len(wanted) or not extra or any(map(_is_header, extra)):
+    if not wanted or matched < len(wanted) or not extra or _numbers(extra, header):
         return
     if not any(extra):
         yield BLANK_LINES
@@ -147,31 +166,44 @@ def _shape(line: list[bytes]) -> bytes:
     return re.sub(rb"-?\d+", b"0", b" ".join(line))
 
 
-def _header(wanted: _Lines, given: _Lines, index: int) -> Iterator[Hint]:
-    if index >= min(len(wanted), len(given)) or not _is_header(wanted[index]):
+def _header(wanted: _Lines, given: _Lines, index: int, header: Header) -> Iterator[Hint]:
+    if index >= min(len(wanted), len(given)) or (number := _number(wanted[index], header)) is None:
         return
-    actual = b" ".join(given[index])
-    numbers = [int(line[1][1:]) for line in given if _is_header(line)]
-    if _is_header(given[index]):
-        if numbers == list(range(len(numbers))):
+    if _number(given[index], header) is not None:
+        numbers, right = _numbers(given, header), _numbers(wanted, header)
+        if right[0] == 1 and numbers == list(range(len(numbers))):
             yield FROM_ZERO
-        elif len(numbers) == sum(map(_is_header, wanted)) > 1 and len(set(numbers)) == 1:
+        elif len(numbers) == len(right) > 1 and len(set(numbers)) == 1:
             yield SAME_NUMBER
-    elif given[index][:2] == wanted[index] and given[index][2].isalnum():
-        yield HEADER_ENDS_LINE
-    elif header := re.fullmatch(rb"(puzzle)\s*#\s*\d+", actual, re.I):
-        yield HEADER_SPACING if header[1] == b"PUZZLE" else HEADER_CASE
-    elif re.fullmatch(rb"\W*(puz+le|case|test)?\W*\d+\W*", actual, re.I) and not actual.isdigit():
+        return
+    words, actual = header.text(number).split(), b" ".join(given[index])
+    if given[index][: len(words)] == words:
+        if given[index][len(words)].isalnum():
+            yield HEADER_ENDS_LINE
+        else:
+            yield HEADER_FORM
+        return
+    name = re.sub(rb"\W", b"", header.before).lower()
+    packed, right_packed = b"".join(given[index]), b"".join(words)
+    has_rest = len(wanted[index]) > len(words)
+    start = packed[: len(right_packed)] if has_rest else packed
+    if start.lower() == right_packed.lower():
+        yield HEADER_SPACING if start == right_packed else HEADER_CASE
+    elif re.fullmatch(rb"\W*(%s|puz+le|case|test)\W*\d+\b.*" % name, actual, re.I) or (
+        not has_rest and re.fullmatch(rb"\W*\d+\W*", actual) and not actual.isdigit()
+    ):
         yield HEADER_FORM
-    elif index == 0 and not any(b"puzzle" in b"".join(line).lower() for line in given):
+    elif index == 0 and not any(name in b"".join(line).lower() for line in given):
         yield NO_HEADER
 
 
 def _row(want: list[bytes], got: list[bytes]) -> Iterator[Hint]:
-    if not want or not got or want == got or _is_header(want):
+    if not want or not got or want == got:
         return
     expected, actual = b" ".join(want), b" ".join(got)
-    if re.fullmatch(rb"[\[(].*[\])]", actual) and not re.search(rb"[\[(]", expected):
+    if re.fullmatch(
+        rb"[\[(](.*,.*|\W*\d+\W*)[\])]", actual[:200] + actual[200:][-1:]
+    ) and not re.search(rb"[\[(]", expected):
         yield AS_LIST
     if b"," not in expected and 1 < len(want) == len(actual.strip(b",").split(b",")):
         yield COMMAS
@@ -179,7 +211,7 @@ def _row(want: list[bytes], got: list[bytes]) -> Iterator[Hint]:
         yield BOOLEANS
     joined = b"".join(want)
     one_digit_each = len(joined) == len(want) == len(actual) and (joined + actual).isdigit()
-    if len(got) == 1 < len(want) and (actual == joined or (one_digit_each and len(want) > 2)):
+    if len(got) == 1 < len(want) and (actual == joined or (one_digit_each and len(want) > 3)):
         yield NO_SPACES
     if [token.removesuffix(b".0") for token in got] == want:
         yield FLOATS
@@ -187,8 +219,8 @@ def _row(want: list[bytes], got: list[bytes]) -> Iterator[Hint]:
         yield LETTER_CASE
 
 
-def _grid(wanted: _Lines, given: _Lines, start: int) -> Iterator[Hint]:
-    want, got = _block(wanted, start), _block(given, start)
+def _grid(wanted: _Lines, given: _Lines, start: int, header: Header) -> Iterator[Hint]:
+    want, got = _block(wanted, start, header), _block(given, start, header)
     if not want or not got:
         return
     cells, given_cells = list(chain(*want)), list(chain(*got))
@@ -203,12 +235,12 @@ def _grid(wanted: _Lines, given: _Lines, start: int) -> Iterator[Hint]:
         yield TRANSPOSED
 
 
-def _across_puzzles(wanted: _Lines, given: _Lines, at: Mismatch) -> Iterator[Hint]:
+def _across_puzzles(wanted: _Lines, given: _Lines, at: Mismatch, header: Header) -> Iterator[Hint]:
     if at.puzzle_index != 1 or at.puzzles_right != 1:
         return
-    headers = sum(map(_is_header, given))
+    headers = len(_numbers(given, header))
     if headers == 1 and at.line > len(given):
         yield ONLY_FIRST
     # A first answer that is all one value is what a program that does nothing gets right too.
-    elif headers > 1 and at.row and len(set(chain(*_block(wanted, 1)))) > 1:
+    elif headers > 1 and at.row and len(set(chain(*_block(wanted, 1, header)))) > 1:
         yield KEPT_STATE

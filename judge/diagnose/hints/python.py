@@ -1,27 +1,76 @@
 """Python's hints."""
 
-from typing import BinaryIO
+from collections.abc import Callable, Iterable
+from types import MappingProxyType
 
-from judge.diagnose.hints import python_crashes, python_source, python_syntax
-from judge.diagnose.hints.language import LanguageHints
+from judge.diagnose.hints import (
+    output,
+    python_crashes,
+    python_source,
+    python_syntax,
+    signals,
+    texts,
+    values,
+)
+from judge.diagnose.hints.language import LanguageHints, Trial
 from judge.languages.crash import Crash
 from judge.model.diagnosis import CompileError, Hint
 from judge.model.program import Program, Source
 from judge.model.result import RunOutcome
 
+_IN_PYTHON = MappingProxyType(
+    {
+        signals.EXIT_CODE: Hint(
+            signals.EXIT_CODE.label, f"{signals.EXIT_CODE.text} Check any call of sys.exit()."
+        ),
+        signals.BAD_MEMORY: Hint(
+            "crashes the interpreter",
+            "The interpreter itself crashed. Look for a very deep recursion under a raised "
+            "sys.setrecursionlimit, or for a module such as ctypes that reaches into memory.",
+        ),
+    }
+)
+
 
 class PythonHints(LanguageHints):
     family = "python"
+    advice = (
+        (texts.PROMPT, "Call input() with nothing in it, and print nothing before it."),
+        (output.ONE_PER_LINE, "Use print(*row)."),
+        (output.AS_LIST, "Use print(*row)."),
+        (output.NO_SPACES, "For a list of them, use print(*row)."),
+        (output.BOOLEANS, "Use int(value)."),
+        (output.FLOATS, "Use // or int()."),
+        (output.DEBUG_LINES, "Debugging output can go to print(..., file=sys.stderr)."),
+        (values.OBJECT, "Call a function with ( ), and unpack a map or a generator: print(*x)."),
+        (values.BRACKETS, "A list has [ ], a tuple ( ) and a set { }; print(*x) shows none."),
+        (values.DECIMALS, 'f"{x:.2f}" has two decimals.'),
+        (values.LEADING_ZEROS, 'f"{n:02}" pads to two digits, and f"{n}" does not pad.'),
+    )
 
     def for_compile_error(self, error: CompileError, source: Source) -> Hint | None:
         return python_syntax.hint_for(error.cause, source.main_text) if error.cause else None
 
     def for_crash(self, crash: Crash | None, outcome: RunOutcome, program: Program) -> Hint | None:
         if not crash:
-            return python_crashes.hint_for_silent_exit(outcome, program)
+            hint = python_crashes.hint_for_silent_exit(outcome, program)
+            general = super().for_crash(crash, outcome, program)
+            return hint or (general and _IN_PYTHON.get(general))
         return python_crashes.hint_for(crash, outcome, program)
 
     def for_wrong_answer(
-        self, source: Source, outcome: RunOutcome, expected: BinaryIO, actual: BinaryIO
+        self,
+        source: Source,
+        outcome: RunOutcome,
+        outputs: tuple[bytes, bytes],
+        passes: Callable[[bytes], bool],
     ) -> Hint | None:
-        return python_source.hint_for(source, outcome, expected, actual)
+        return python_source.hint_for(source, outcome, *outputs, passes)
+
+    def trials(self, source: Source) -> Iterable[Trial]:
+        from judge.diagnose.hints.python_trials import trials
+
+        return trials(source.main_text)
+
+    def printed_texts(self, source: Source) -> Iterable[texts.PrintedText]:
+        return python_source.printed_texts(source)

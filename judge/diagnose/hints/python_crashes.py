@@ -3,7 +3,9 @@
 import re
 from itertools import pairwise
 
+from judge.diagnose.hints import python_exceptions
 from judge.diagnose.hints.python_syntax import PYTHON_2
+from judge.diagnose.hints.rules import first_match
 from judge.languages.crash import Crash
 from judge.languages.python.tokens import names_in, significant_tokens
 from judge.model.diagnosis import Hint
@@ -24,14 +26,21 @@ WHOLE_LINE = Hint(
     "converts a whole line to one number",
     "The line holds several numbers. Split it first: map(int, input().split()).",
 )
+EACH_CHARACTER = Hint(
+    "converts a line character by character",
+    "A space was read as a number, as happens when a line is taken character by character. "
+    "Split it into its values first: input().split().",
+)
 STILL_TEXT = Hint(
     "computes with text",
-    "A value is still text. input() gives text: convert it with int() or map(int, ...).",
+    "A value is text where a number is needed. What input() gives is text too: convert it with "
+    "int() or map(int, ...).",
 )
 NO_RESULT = Hint(
     "uses a result that is None",
     "A value is None. If a function gave it, that function ended without returning a result: "
-    "a `return` is missing, or its search found nothing for this input.",
+    "a `return` is missing, or its search found nothing for this input. Methods such as sort() "
+    "and append() change their list and give None.",
 )
 RECURSION = Hint(
     "recursion too deep",
@@ -100,6 +109,7 @@ def hint_for(crash: Crash, outcome: RunOutcome, program: Program) -> Hint | None
         (_refusal_in(crash) if outcome.confined else None)
         or _mistake_in(crash, program)
         or (THREAD_CRASH if crash.in_thread else None)
+        or first_match(python_exceptions.RULES, crash.report)
     )
 
 
@@ -118,13 +128,15 @@ def _mistake_in(crash: Crash, program: Program) -> Hint | None:
     match crash.exception.rpartition(".")[2]:
         case "EOFError" if "when reading a line" in text:
             return PAST_THE_END
+        case "ValueError" if text.endswith((": ' '", ": b' '")):
+            return EACH_CHARACTER
         case "ValueError" if re.search(r"(base 10|to float): b?'(\\[rn]| )*'$", text):
             return BLANK_INPUT
         case "ValueError" if "got 0)" in text and "split" in names:
             return BLANK_INPUT
         case "ValueError" if re.search(r"(base 10|to float): b?'[-\d.]+ +[-\d]", text):
             return WHOLE_LINE
-        case "TypeError" if "'NoneType'" in text:
+        case "TypeError" | "AttributeError" if "'NoneType'" in text:
             return NO_RESULT
         case "TypeError" if re.search(
             r"'int' and 'str'|'str' and 'int'|'str' object .* integer", text

@@ -5,6 +5,7 @@ import tokenize
 from itertools import pairwise
 
 from judge.decoding import IN_SOURCES, encoding_of, is_text
+from judge.diagnose.hints.rules import Rules, first_match
 from judge.languages.python.tokens import line_tokens
 from judge.model.diagnosis import Cause, Hint, Kind
 
@@ -24,6 +25,48 @@ _PUNCTUATION = Hint(
     "That line has a full-width, curly or invisible character. Retype it in plain ASCII.",
 )
 _TABS = Hint("tabs mixed with spaces", "Tabs and spaces are mixed. Indent with spaces only.")
+_BLOCK = Hint(
+    "block not indented",
+    "After a line that ends in a colon, the block must be indented. An empty one is `pass`.",
+)
+_INDENTATION = Hint(
+    "uneven indentation",
+    "That line's indentation matches no block around it. Line it up with the lines it belongs to.",
+)
+_COLON = Hint(
+    "colon missing",
+    "Python expected a colon there, as ends each if, else, for, while and def line. "
+    "else takes no condition: that is elif.",
+)
+_BRACKET = Hint("brackets do not match", "A bracket on that line has no partner of its own kind.")
+_QUOTE = Hint("quote not closed", "A string is opened on that line and not closed.")
+_ASSIGNMENT = Hint(
+    "= where it cannot stand",
+    "That line assigns where it cannot. To compare, write ==; to assign, put a name on the left.",
+)
+_MISPLACED = Hint(
+    "return, break or continue out of place",
+    "That statement is outside the function or loop that it needs. Check its indentation.",
+)
+_COMMA = Hint(
+    "comma or operator missing", "Two values stand side by side with no comma or operator between."
+)
+OTHER = Hint(
+    "other syntax error",
+    "Python cannot read that line. Look at the marked place and just before it for a missing or "
+    "extra bracket, colon, comma or operator.",
+)
+_RULES: Rules = (
+    (r"expected an indented block", _BLOCK),
+    (r"^IndentationError", _INDENTATION),
+    (r"expected ':'", _COLON),
+    (r"was never closed|unmatched '|does not match opening", _BRACKET),
+    (r"unterminated .*string|while scanning .*string", _QUOTE),
+    (r"cannot assign to|meant '=='|cannot contain assignment", _ASSIGNMENT),
+    (r"outside (function|loop)|not properly in loop", _MISPLACED),
+    (r"forgot a comma", _COMMA),
+    (r"^SyntaxError", OTHER),
+)
 
 
 def hint_for(cause: Cause, content: bytes) -> Hint | None:
@@ -37,7 +80,7 @@ def hint_for(cause: Cause, content: bytes) -> Hint | None:
         return _PUNCTUATION
     if cause.name == "SyntaxError" and cause.place and _is_python_2(cause.place.code):
         return PYTHON_2
-    return None
+    return first_match(_RULES, cause.detail)
 
 
 def _is_python_2(line: str) -> bool:

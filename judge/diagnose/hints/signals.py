@@ -1,4 +1,4 @@
-"""Hints for a compiled program that a signal killed."""
+"""Hints for a program that a signal killed, or that exited with an error."""
 
 import signal
 
@@ -7,7 +7,8 @@ from judge.model.result import RunOutcome
 
 BAD_MEMORY = Hint(
     "segmentation fault",
-    "The program used memory that is not its own. Look for an index out of range or a bad pointer.",
+    "The program used memory that is not its own. Look for an index out of range, or a pointer "
+    "that is unset, freed or null, as malloc and fopen return when they fail.",
 )
 ZERO_DIVISION = Hint("division by zero", "An integer was divided by zero, with / or %.")
 ABORTED = Hint(
@@ -17,6 +18,10 @@ ABORTED = Hint(
 BAD_INSTRUCTION = Hint(
     "undefined behaviour",
     "The program reached code that the compiler took to be unreachable. Look for a missing return.",
+)
+EXIT_CODE = Hint(
+    "exit code is not 0",
+    "The program ended with a code other than 0, which counts as a crash whatever it printed.",
 )
 _SIGNAL_HINTS = (
     ("SIGSEGV", BAD_MEMORY),
@@ -29,5 +34,7 @@ _SIGNAL_HINTS = (
 
 
 def hint_for(outcome: RunOutcome) -> Hint | None:
+    if outcome.exit_code > 0:
+        return EXIT_CODE
     numbered = {getattr(signal, name, None): hint for name, hint in _SIGNAL_HINTS}
     return numbered.get(-outcome.exit_code)

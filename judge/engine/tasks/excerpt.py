@@ -31,9 +31,12 @@ class Excerpt(Struct, frozen=True):
                 marks = self.validator.check(worker, read_whole(self.input))
                 if starts := marks.puzzle_starts[at.index :]:
                     first, count = starts[0], starts[1] - starts[0] if starts[1:] else None
-                    caption = f"Input of PUZZLE #{at.number} (from line {first})"
+                    caption = f"Input of {at.name} (from line {first})"
         with open_data(self.input) as file:
             most = min(count or _LINES + 1, _LINES + 1)
             lines = list(islice(each_line(file), first - 1, first - 1 + most))
+            is_shown_to_end = count is None and 0 < len(lines) <= _LINES
+            if is_shown_to_end and file.seek(-1, 2) >= 0 and file.read() != b"\n":
+                caption += " (its last line has no line end)"
         shown = [shorten(visible(line[:400].expandtabs(4)), 76) for line in lines[:_LINES]]
         return caption, "\n".join(shown + ["..."] * (len(lines) > _LINES))

@@ -1,6 +1,7 @@
 """Judge a program on cases."""
 
 import time
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -95,11 +96,20 @@ def _judge_output(
             return result
         from judge.diagnose.hints import hint_for_wrong_answer
 
+        rule, passes = job.rules.comparison, partial(_would_pass, worker, job, case, given)
         with given.open() as source, open_data(case.answer) as answer, output.open() as got:
-            hint = hint_for_wrong_answer(
-                job.program, outcome, (source, answer, got), result.mismatch, job.rules.comparison
-            )
+            files = source, answer, got
+            hint = hint_for_wrong_answer(job.program, outcome, files, result.mismatch, rule, passes)
         return replace(result, hint=hint)
+
+
+def _would_pass(worker: Worker, job: Job, case: Case, given: AnonymousFile, text: bytes) -> bool:
+    """A checker that fails on an output which the program never gave changes no verdict."""
+    try:
+        with AnonymousFile.holding([text]) as output:
+            return check_output(worker, job.rules, case, given, output).verdict is Verdict.AC
+    except JudgeError:
+        return False
 
 
 def _printed(

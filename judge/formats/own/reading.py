@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from judge.errors import UsageError, suggestion
 from judge.formats.cases import SAMPLE, data_folder, find_cases, group_name, read_data
 from judge.formats.format import PROBLEM_FILE
+from judge.formats.headers import starts_with_header
 from judge.formats.ignored_programs import find_ignored_programs
 from judge.formats.own.manifest import staleness
 from judge.formats.own.plan import expand_plan, split_arguments
@@ -80,7 +81,7 @@ def _guess_mode(folder: Path, cases: list[Case]) -> CompareMode:
         return "checker"
     answers = (case.answer for case in cases if case.answer.exists())
     head = next((next(read_data(answer), b"") for answer in answers), b"")
-    return "puzzle" if head.startswith(b"PUZZLE #") else "lines"
+    return "puzzle" if starts_with_header(head) else "lines"
 
 
 def _comparison(mode: CompareMode, settings: ProblemSettings, path: Path) -> Comparison:

@@ -11,9 +11,11 @@ from msgspec.structs import replace
 
 from judge.languages.family import Family, HeadStart
 from judge.languages.sources import HEADERS, make_program
-from judge.model.program import LanguageSettings, Program, Source
+from judge.model.program import LanguageSettings, Program, Runnable, Source
+from judge.sandbox import Runner
 
 if TYPE_CHECKING:
+    from judge.languages.inspector import Inspector
     from judge.languages.reading import Project, Reading
 
 _C = LanguageSettings(
@@ -58,6 +60,7 @@ class CFamily(Family):
         ("cpp", "probe.cpp", b'#include <iostream>\nint main() { std::cout << "ok"; }'),
     )
     recognisable = (("cpp", ".cpp"), ("c", ".c"))
+    has_inspector = True
 
     def resembles(self, language: str, text: bytes) -> bool:
         signs = _SIGNS_OF_CPP if language == "cpp" else (b"#include",)
@@ -74,6 +77,13 @@ class CFamily(Family):
             replace(source, files=(*source.files, (_UNBUFFERING_HEADER, _UNBUFFERING))),
             replace(language, compile=(*language.compile, "-include", f"./{_UNBUFFERING_HEADER}")),
         )
+
+    def inspector(
+        self, program: Program, runnable: Runnable, compiler: Runner, seconds: float
+    ) -> Inspector:
+        from judge.languages.c.inspector import GccInspector
+
+        return GccInspector(program, runnable, compiler, seconds)
 
     def head_start(self, program: Program) -> HeadStart | None:
         may_help = (

@@ -2,11 +2,26 @@
 
 from collections.abc import Iterator
 
-from pygments.lexer import include
+from msgspec import Struct
+from pygments.lexer import Lexer, include
 from pygments.lexers.c_cpp import CppLexer
-from pygments.token import Punctuation
+from pygments.token import Keyword, Name, Punctuation, String, _TokenType, is_token_subtype
 
+from judge.decoding import as_utf8
 from judge.languages.lexing import pygments_tokens
+
+_MAX_LEXED_BYTES = 32 << 10
+"""For a hint, which is not worth a long wait."""
+_ESCAPES = (("\\n", "\n"), ("\\t", "\t"), ("\\r", "\r"))
+
+
+class Statement(Struct):
+    names: list[str]
+    """Keywords too."""
+    strings: list[bytes]
+    names_at_end: list[str]
+    """Those after its last string."""
+    closes_block: bool = False
 
 
 class _StatementLexer(CppLexer):
@@ -19,3 +34,40 @@ class _StatementLexer(CppLexer):
 
 def significant_tokens(text: str) -> Iterator[str]:
     return pygments_tokens(_StatementLexer(), text)  # type: ignore[no-untyped-call]
+
+
+def line_of_name(name: str, source: bytes) -> int | None:
+    """Where it first stands in code."""
+    line = 1
+    for kind, value in _tokens(source):
+        if is_token_subtype(kind, Name) and value == name:
+            return line
+        line += value.count("\n")
+    return None
+
+
+def statements(source: bytes) -> Iterator[Statement]:
+    """What stands between one of ; { } and the next."""
+    statement, is_in_string = Statement([], [], []), False
+    for kind, value in _tokens(source):
+        if kind is String and value == '"':
+            is_in_string = not is_in_string
+            statement.strings.extend([b""] * is_in_string)
+            statement.names_at_end = []
+        elif is_in_string:
+            text = dict(_ESCAPES).get(value, value[1:]) if kind is String.Escape else value
+            statement.strings[-1] += text.encode(errors="replace")
+        elif is_token_subtype(kind, Name) or is_token_subtype(kind, Keyword):
+            statement.names.append(value)
+            statement.names_at_end.append(value)
+        elif kind is Punctuation and value in ";{}":
+            statement.closes_block = value == "}"
+            yield statement
+            statement = Statement([], [], [])
+
+
+def _tokens(source: bytes) -> Iterator[tuple[_TokenType, str]]:
+    lines = as_utf8(source[:_MAX_LEXED_BYTES]).splitlines()
+    text = b"\n".join([*lines, b""]).decode(errors="replace")
+    lexer: Lexer = _StatementLexer()  # type: ignore[no-untyped-call]
+    return ((kind, value) for _, kind, value in lexer.get_tokens_unprocessed(text))

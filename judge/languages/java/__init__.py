@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 
 from judge.languages.family import Family, HeadStart
 from judge.model.program import Files, LanguageSettings, Program, Source
+from judge.model.result import RunOutcome
 
 if TYPE_CHECKING:
+    from judge.languages.crash import Ending
     from judge.languages.reading import Project, Reading
 
 _RUN = (
@@ -81,6 +83,11 @@ class JavaFamily(Family):
 
         is_known = made and _is_java(source.entry)
         return main_class(source, made) if is_known else super().main_of(source, made)
+
+    def read_ending(self, outcome: RunOutcome, source: Source) -> Ending:
+        from judge.languages.java.stack_trace import with_place
+
+        return with_place(super().read_ending(outcome, source), source)
 
 
 def _is_java(name: str) -> bool:

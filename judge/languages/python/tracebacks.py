@@ -6,6 +6,7 @@ import signal
 from msgspec.structs import replace
 
 from judge.languages.crash import Crash, Ending
+from judge.languages.places import place_in
 from judge.model.diagnosis import Place
 from judge.model.program import Source
 from judge.model.result import RunOutcome
@@ -75,7 +76,8 @@ def _split_dump(stderr: str, source: Source) -> tuple[str, Place | None]:
 def _own_frame(frames: tuple[Place, ...], source: Source) -> Place | None:
     """The innermost frame that is in the program's own files."""
     names = {name for name, _ in source.files}
-    return next((frame for frame in reversed(frames) if frame.file in names), None)
+    own = next((frame for frame in reversed(frames) if frame.file in names), None)
+    return own and (place_in(source, own.file, own.line) or replace(own, code=""))
 
 
 def _frames(text: str, source: Source) -> tuple[Place, ...]:

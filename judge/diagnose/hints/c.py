@@ -1,0 +1,89 @@
+"""The hints of C and C++."""
+
+from collections.abc import Iterator
+
+from judge.diagnose.hints import c_syntax, output, signals, values
+from judge.diagnose.hints.language import LanguageHints
+from judge.diagnose.hints.rules import Rules, first_match
+from judge.diagnose.hints.texts import PrintedText, texts_among_tokens
+from judge.languages.crash import Crash
+from judge.model.diagnosis import CompileError, Hint
+from judge.model.program import Program, Source
+from judge.model.result import RunOutcome
+
+_EXCEPTIONS: Rules = (
+    (
+        r"std::out_of_range",
+        Hint(
+            "index or value out of range",
+            "at() or substr() was given a position or a key that is not there, or stoi() a "
+            "number that is too large for its type.",
+        ),
+    ),
+    (
+        r"std::invalid_argument",
+        Hint("invalid argument", "A function refused its argument, as stoi() does a non-number."),
+    ),
+    (
+        r"std::(length_error|bad_array_new_length)",
+        Hint(
+            "impossible size",
+            "A vector, string or array was given a negative or huge size. Check that the size "
+            "was read before it is used.",
+        ),
+    ),
+    (r"", Hint("uncaught exception", "An exception was thrown, and no catch block took it.")),
+)
+_ABORTS: Rules = (
+    (
+        r"Assertion .* failed",
+        Hint("failed assert", "The condition of an assert was false, which stops the program."),
+    ),
+    (
+        r"stack smashing detected|buffer overflow detected",
+        Hint("writes past an array", "The program wrote past the end of an array. Check its size."),
+    ),
+    (
+        r"(free|malloc|realloc|munmap_chunk)\(\): |double free|corrupted ",
+        Hint(
+            "damages the heap",
+            "Memory was freed twice, freed without having been allocated, or written past its end.",
+        ),
+    ),
+)
+_RETURN_VALUE = Hint(
+    "exit code is not 0",
+    "The program ended with a code other than 0, which counts as a crash. Declare int main, end "
+    "it with return 0, and check any call of exit().",
+)
+_WRITERS = frozenset({"printf", "puts", "fputs", "fprintf", "cout"})
+_READERS = frozenset({"scanf", "fscanf", "getchar", "getc", "fgetc", "fgets", "gets", "getline"})
+
+
+class CHints(LanguageHints):
+    family = "c"
+    advice = (
+        (output.DEBUG_LINES, 'Debugging output can go to fprintf(stderr, "...").'),
+        (
+            output.NOT_UTF_8,
+            "Look for EOF printed as a character, a char that was never set or was computed "
+            "wrongly, or a string without its closing '\\0'.",
+        ),
+        (values.NUL, "Stop before the '\\0' that ends a string."),
+        (values.DECIMALS, 'printf("%.2f") prints two decimals.'),
+        (values.LEADING_ZEROS, 'printf("%02d") pads to two digits, and "%d" does not pad.'),
+    )
+
+    def for_compile_error(self, error: CompileError, source: Source) -> Hint | None:
+        return first_match(c_syntax.RULES, error.cause.detail) if error.cause else None
+
+    def for_crash(self, crash: Crash | None, outcome: RunOutcome, program: Program) -> Hint | None:
+        if crash:
+            return first_match(_EXCEPTIONS, crash.exception)
+        hint = super().for_crash(crash, outcome, program)
+        if hint == signals.ABORTED:
+            return first_match(_ABORTS, outcome.stderr.decode(errors="replace")) or hint
+        return _RETURN_VALUE if hint == signals.EXIT_CODE else hint
+
+    def printed_texts(self, source: Source) -> Iterator[PrintedText]:
+        return texts_among_tokens(source.main_text, _WRITERS, _READERS | {"cin"})

@@ -1,0 +1,100 @@
+"""Hints for an output whose values are right, and are only written or ordered in another way."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+
+from judge.model.diagnosis import Hint
+
+NUL = Hint("prints a NUL character", "The output has an invisible character with the code 0.")
+OBJECT = Hint(
+    "prints an object, not its contents",
+    "The output has the description of an object where its contents should be.",
+)
+SPACING = Hint(
+    "only the spacing is wrong",
+    "The characters are right, but the spaces or line breaks between them are not.",
+)
+BRACKETS = Hint(
+    "right values in the wrong brackets",
+    "The values are right, but the brackets around them are not.",
+)
+PUNCTUATION = Hint(
+    "right values with the wrong punctuation",
+    "The values are right, but the punctuation between or around them is not. Copy the sample's.",
+)
+DECIMALS = Hint(
+    "wrong number of decimals",
+    "The numbers agree, but are printed with a different number of decimals.",
+)
+LEADING_ZEROS = Hint(
+    "leading zeros differ", "The numbers are right, but the zeros in front of them are not."
+)
+REVERSED = Hint("values in reverse order", "The values are right, but in the reverse order.")
+ORDER = Hint("values in the wrong order", "The values are right, but not in the right order.")
+LAST_MISSING = Hint(
+    "last value missing",
+    "The output is right until its last value, which is missing. Check where the loop stops, and "
+    "what is still to be printed when it does.",
+)
+ONE_TOO_MANY = Hint(
+    "one value too many",
+    "The output is right, but then has one more value. Check where the loop stops, and what is "
+    "printed after it.",
+)
+
+_VALUE = re.compile(rb"-?\d+(?:\.\d+)?|[A-Za-z_\x80-\xff]+")
+_NUMBER = re.compile(rb"-?\d{1,100}(?:\.\d{1,100})?")
+_OBJECT = re.compile(rb"<[^<>\n]{1,99} at 0x[0-9a-fA-F]+>|\[[IJDCZ]@[0-9a-f]{4}|;@[0-9a-f]{4}")
+
+
+def strange_content(expected: bytes, actual: bytes) -> Iterator[Hint]:
+    if b"\0" in actual and b"\0" not in expected:
+        yield NUL
+    if _OBJECT.search(actual) and not _OBJECT.search(expected):
+        yield OBJECT
+
+
+def near_misses(expected: bytes, actual: bytes) -> Iterator[Hint]:
+    """Each holds for the whole output."""
+    packed = b"".join(expected.split())
+    # A drawing in one sign has the same characters in any shape.
+    if packed == b"".join(actual.split()) and (len(set(packed)) > 1 or packed.isalnum()):
+        yield SPACING
+    lines = [[line.split() for line in text.strip().splitlines()] for text in (expected, actual)]
+    if len(lines[0]) > 2 and lines[0] != lines[1] == lines[0][::-1]:
+        yield REVERSED
+    wanted, given = _VALUE.findall(expected), _VALUE.findall(actual)
+    if not wanted:
+        return
+    if wanted == given:
+        # In a drawing, the signs are the answer.
+        signs = [set(_VALUE.sub(b"", text)) - set(b" \t\r\n") for text in (expected, actual)]
+        if (differing := signs[0] ^ signs[1]) and differing <= set(b"()[]{},.:;'\"="):
+            yield BRACKETS if differing & set(b"()[]{}") else PUNCTUATION
+    elif len(wanted) == len(given):
+        yield from _same_count(wanted, given)
+    # One value could be the start of two by chance.
+    elif len(wanted) > 2 and given == wanted[:-1]:
+        yield LAST_MISSING
+    elif len(wanted) > 1 and wanted == given[:-1]:
+        yield ONE_TOO_MANY
+
+
+def _same_count(wanted: list[bytes], given: list[bytes]) -> Iterator[Hint]:
+    pairs = [(want, got) for want, got in zip(wanted, given, strict=True) if want != got]
+    if all(_NUMBER.fullmatch(value) for pair in pairs for value in pair):
+        if all(want.lstrip(b"0") == got.lstrip(b"0") for want, got in pairs):
+            yield LEADING_ZEROS
+        elif all(_is_rounding(*pair) for pair in pairs):
+            yield DECIMALS
+    # Cells that are mostly alike, as in a grid of 0 and 1, have the same counts by chance.
+    if 2 * len(set(wanted)) > len(wanted) and sorted(wanted) == sorted(given):
+        yield REVERSED if given == wanted[::-1] else ORDER
+
+
+def _is_rounding(first: bytes, second: bytes) -> bool:
+    fewer, more = sorted(len(text.partition(b".")[2]) for text in (first, second))
+    error = abs(Decimal(first.decode()) - Decimal(second.decode()))
+    # 2 for 2.4 is rather a division of whole numbers.
+    return fewer < more and error <= (Decimal(5).scaleb(-fewer - 1) if fewer else 0)

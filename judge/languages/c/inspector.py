@@ -1,0 +1,109 @@
+"""gcc's warnings, and builds that watch for undefined behaviour. No verdict rests on them."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge.languages.compiled import OUTPUT, compile_again, run_compiler
+from judge.languages.inspector import Findings
+from judge.languages.messages import notices_in
+from judge.languages.places import escaped, place_in
+from judge.model.diagnosis import Notice, Place
+from judge.model.program import Files, Program, Runnable
+from judge.model.result import RunOutcome
+from judge.sandbox import IS_LINUX, Runner
+
+_PLAIN_MESSAGES = ("-fdiagnostics-color=never", "-fno-diagnostics-show-caret")
+_HARMLESS = (
+    "unused-variable",
+    "unused-but-set-variable",
+    "unused-function",
+    "unused-local-typedefs",
+    "unused-result",
+    "sign-compare",
+    "char-subscripts",
+    "comment",
+    "unknown-pragmas",
+    "missing-braces",
+)
+_WARNINGS = ("-Wall", "-Wempty-body", *(f"-Wno-{name}" for name in _HARMLESS))
+_ZEROED = ("-w", "-ftrivial-auto-var-init=zero")  # from gcc 12 on
+_CHECKS = (
+    "-w",
+    "-fsanitize=bounds,signed-integer-overflow,integer-divide-by-zero,vla-bound,return",
+)
+_WATCHER = "judge_checks.inc"
+_WRAPPED = ("getchar", "scanf", "__isoc99_scanf", "__isoc23_scanf")
+_WATCHING = (
+    *("-O0", "-g", "-fno-pie", "-no-pie", "-D_GLIBCXX_ASSERTIONS"),
+    *(f"-Wl,--wrap={name}" for name in _WRAPPED),
+    *("-x", "c", f"./{_WATCHER}"),
+)
+_REPORT = re.compile(rb"(?m)^judge-check: ([a-z-]+)((?: [0-9a-f]{1,16}){1,64})$")
+_CONTAINER_ASSERTION = re.compile(rb"/c\+\+/.*: Assertion '.*(size\(\)|empty\(\)|_Nm).*' failed")
+_FAULTS = (
+    ("null", "a null pointer was used"),
+    ("no-memory", "a null pointer was used, after a request for memory had failed"),
+    ("end-of-input", "it kept reading after the end of the input"),
+    ("container", "a container was asked for an element that it does not have"),
+)
+
+
+class GccInspector(Struct, frozen=True):
+    program: Program
+    runnable: Runnable
+    compiler: Runner
+    seconds: float
+
+    def warnings(self) -> tuple[Notice, ...]:
+        words = self.program.language.compile
+        has_chosen = any(word.startswith("-W") and "," not in word for word in words)
+        options = (*_PLAIN_MESSAGES, *(() if has_chosen else _WARNINGS))
+        said, _ = compile_again(self.program, options, self.compiler, self.seconds)
+        return tuple(dict.fromkeys(notices_in(said, "warning", self.program.source)))
+
+    def with_zeroed_variables(self) -> Runnable | None:
+        return self._build(_ZEROED)
+
+    def with_checks(self, *, finds_end: bool) -> Runnable | None:
+        if not finds_end:
+            return self._build((*_CHECKS, *_ZEROED)) or self._build(_CHECKS)
+        if not IS_LINUX:
+            return None
+        watcher = ((_WATCHER, Path(__file__).with_name("checks.c").read_bytes()),)
+        # Not every gcc has the sanitizer's library.
+        return self._build((*_CHECKS, *_WATCHING), watcher) or self._build(_WATCHING, watcher)
+
+    def read_checks(self, checked: Runnable, outcome: RunOutcome) -> Findings:
+        fault = next(notices_in(outcome.stderr, "error", self.program.source), None)
+        if not (report := _REPORT.search(outcome.stderr)):
+            return Findings(fault)
+        place = escaped(self._own_place(checked, report[2].decode().split()))
+        name = "container" if _CONTAINER_ASSERTION.search(outcome.stderr) else report[1].decode()
+        if place and (text := dict(_FAULTS).get(name)) and (not fault or name == "end-of-input"):
+            fault = Notice(name, text, place)
+        return Findings(fault, place if outcome.exit_code < 0 else None)
+
+    def _build(self, options: tuple[str, ...], more_files: Files = ()) -> Runnable | None:
+        _, made = compile_again(self.program, options, self.compiler, self.seconds, more_files)
+        if not made:
+            return None
+        files = tuple((dict(self.runnable.files) | dict(made)).items())
+        return replace(self.runnable, digest=" ".join((self.program.digest, *options)), files=files)
+
+    def _own_place(self, checked: Runnable, addresses: list[str]) -> Place | None:
+        beside_gcc = os.path.dirname(self.program.language.compile[0])
+        if not (tool := shutil.which("addr2line", path=f"{beside_gcc}{os.pathsep}{os.defpath}")):
+            return None
+        command = [tool, "-e", OUTPUT, *addresses]
+        said = run_compiler(self.program, command, self.compiler, checked.files).stdout
+        source = self.program.source
+        names = sorted((name for name, _ in source.files), key=len, reverse=True)
+        for path, line in re.findall(r"(?m)^(.+):(\d{1,9})\b", said.decode(errors="replace")):
+            if name := next((name for name in names if path.endswith(f"/{name}")), None):
+                return place_in(source, name, int(line))
+        return None

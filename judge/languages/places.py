@@ -1,0 +1,21 @@
+"""Quote a line of a program. A tool or a run may name the line, but never supplies its text."""
+
+import posixpath
+
+from judge.decoding import as_utf8
+from judge.model.diagnosis import Place
+from judge.model.program import Source
+from judge.text import shorten, visible
+
+
+def place_in(source: Source, file: str, line: int) -> Place | None:
+    """None unless the program has that line. Its texts are not escaped."""
+    name = posixpath.normpath(file.replace("\\", "/"))
+    lines = as_utf8(dict(source.files).get(name, b"")).splitlines()
+    if not 0 < line <= len(lines):
+        return None
+    return Place(name, line, lines[line - 1].decode(errors="replace").expandtabs(1).strip())
+
+
+def escaped(place: Place | None) -> Place | None:
+    return place and Place(visible(place.file), place.line, visible(shorten(place.code, 80)))
