@@ -2,7 +2,7 @@
 
 import pytest
 
-from judge.diagnose.hints import c_faults, c_syntax, java, python_exceptions, python_trials
+from judge.diagnose.hints import c_faults, c_syntax, java, python_exceptions, python_trials, signals
 from judge.diagnose.hints.language import NO_FINAL_NEWLINE
 from judge.diagnose.hints.python_source import SHARED_ROWS
 from judge.diagnose.hints.rules import first_match
@@ -86,13 +86,21 @@ def test_c_compile_error_has_its_place_in_the_json(course):
     [
         ('int n = 0;\nscanf("%d", n);', 5, c_faults.NO_ADDRESS),
         ("char *volatile p = malloc(1UL << 40);\nputchar(*p);", 5, c_faults.NO_MEMORY),
-        ('volatile int a[3] = {0};\nprintf("%d", a[getchar() << 24]);', 5, c_faults.INDEX),
+        ('volatile int a[3] = {0};\nprintf("%d", a[-(getchar() << 24)]);', 5, c_faults.INDEX),
     ],
 )
 def test_signal_gets_its_line_and_its_reason(course, body, line, hint):
     case = in_c(course, body).failure
     assert (case.verdict, case.cause.place.line, case.hint) == ("RE", line, hint)
     assert f"at a.c, line {line}: " in case.message
+
+
+@needs_linux
+def test_line_is_found_although_the_stack_is_overwritten(course):
+    fill = "void fill(volatile char *s) {\nfor (;;) *s++ = 'x'; }\n"
+    tool("gcc")
+    case = course.case(fill + "int main(void) { char s[8]; fill(s); }", name="a.c")
+    assert (case.cause.place.line, case.hint) == (2, signals.BAD_MEMORY)
 
 
 @needs_linux

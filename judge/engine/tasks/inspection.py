@@ -16,6 +16,9 @@ from judge.model.program import Limits, Program, Runnable
 from judge.model.result import RunOutcome, Verdict
 from judge.sandbox import AnonymousFile, Request
 
+_BAD_ADDRESS = ("SIGSEGV", "SIGBUS")
+"""Which of them a wild index brings depends on where the stack happens to lie."""
+
 
 class Warnings(Struct, frozen=True):
     program: Program
@@ -50,7 +53,8 @@ class CheckedRun(Struct, frozen=True):
         if not self.cause:
             return False
         name = "SIGABRT" if self.cause.kind is Kind.EXCEPTION else self.cause.name
-        return getattr(signal, name, None) == -outcome.exit_code
+        alike = _BAD_ADDRESS if name in _BAD_ADDRESS else (name,)
+        return -outcome.exit_code in (getattr(signal, known, None) for known in alike)
 
     def _run(self, worker: Worker, runnable: Runnable) -> tuple[RunOutcome, bool]:
         job, (case,) = self.job, self.job.cases
