@@ -15,6 +15,8 @@ from judge.inputs.attempts import Target
 from judge.inputs.search import steps_of
 from judge.model.problem import Case, Recipe
 
+_LEAST_DRAWS = 4
+
 
 class Answered(Struct, frozen=True):
     text: bytes
@@ -48,7 +50,11 @@ class FreshCases:
             return
         problem = self._session.problem if planned else replace(self._session.problem, plan=())
         steps = steps_of(problem, self._target, count, seed)
-        tasks = (DrawCase(self._target, *step) for step in steps if time.monotonic() < end)
+        tasks = (
+            DrawCase(self._target, *step)
+            for number, step in enumerate(steps)
+            if number < _LEAST_DRAWS or time.monotonic() < end
+        )
         for drawn in self._session.executor.map(tasks):
             if drawn and digest([drawn.text]) not in self._known:
                 yield self.kept(drawn.text, drawn.answer, f"generated {len(self._known) + 1}")

@@ -5,11 +5,14 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 
+from msgspec.structs import replace
+
 from judge.engine.executors.waiting import result_of
 from judge.engine.session import Session
 from judge.engine.tasks.job import Job
 from judge.errors import JudgeError
 from judge.model.problem import Case
+from judge.model.program import Limits
 from judge.model.result import Verdict
 from judge.mutation.edits import Edit
 from judge.mutation.subject import Subject
@@ -25,10 +28,17 @@ _REAL_CASES = 4
 class Experiments:
     """Each `end` is a time of `time.monotonic`."""
 
-    def __init__(self, session: Session, subject: Subject, on_step: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        session: Session,
+        subject: Subject,
+        on_step: Callable[[], None],
+        limits: Limits | None = None,
+    ) -> None:
         self.session, self.subject, self._on_step = session, subject, on_step
+        self.rules = replace(session.rules, limits=limits or session.rules.limits)
         sources = {name: (file.text, file.cuts()) for name, file in subject.files.items()}
-        self._setup = Setup(subject.driver(), subject.program.source.entry, sources, session.rules)
+        self._setup = Setup(subject.driver(), subject.program.source.entry, sources, self.rules)
         self.runs = 0
 
     def observe(
@@ -75,8 +85,8 @@ class Experiments:
                 yield from zip(batch, rows, strict=False)
 
     def first_failure(self, edit: Edit, cases: Sequence[Case], end: float) -> Case | None:
-        """By real runs under the problem's limits. Raises TimeoutError if there is no time."""
-        program, rules, pending = self.subject.edited(edit), self.session.rules, deque(cases)
+        """By real runs under its limits. Raises TimeoutError if there is no time."""
+        program, rules, pending = self.subject.edited(edit), self.rules, deque(cases)
 
         def jobs() -> Iterator[Job]:
             while pending:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from typing import Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -23,7 +24,9 @@ _SURVEY_SHARE, _SURVEY_SECONDS, _MAX_SURVEYED = 0.1, 0.1, 120
 _SLOW_SURVEY_SHARE, _SLOW_SURVEY_SECONDS = 0.4, 0.5
 _ENDLESS_BYTES = 4096
 """On a larger input, a program that runs out of time is taken to be slow, and not to loop."""
-_LEAST_GAIN = 0.0
+_LEAST_GAIN = 0.2
+_USUAL_WEIGHT, FEW_CASES = 0.2, 5
+"""Among thousands of unusual edits, or on fewer cases, one may pass by chance."""
 _CONTEXT_LINES = 2
 _WATCH_SECONDS = 0.3
 
@@ -37,6 +40,19 @@ class Located(Struct, frozen=True, kw_only=True):
     edits: int = 0
     is_complete: bool = True
     """Or else time ran out before all edits were tried."""
+
+    def without_first_repair(self) -> Self:
+        """It has failed a new case."""
+        edit, *rest = self.repairs
+        lines = {(edit.file, edit.line), (edit.file, edit.other_line)}
+        kept = [s for s in self.suspects if (s.file, s.line) not in lines]
+        refuted = [
+            replace(s, kind=Evidence.MENDS, evidence=f"{s.evidence}, but not a newly generated one")
+            for s in self.suspects
+            if s not in kept
+        ]
+        suspects = sorted((*refuted, *kept), key=lambda s: s.kind is not Evidence.REPAIRS)
+        return replace(self, suspects=tuple(suspects), repairs=tuple(rest), is_confident=False)
 
 
 def locate(
@@ -65,7 +81,9 @@ def locate(
     repairs = [one.best.edit for one in ranked if one.best.edit in found.confirmed]
     return Located(
         suspects=tuple(suspects.values())[:MAX_SUSPECTS],
-        is_confident=bool(repairs),
+        is_confident=bool(repairs)
+        and repairs[0].weight >= _USUAL_WEIGHT
+        and len(cases) >= FEW_CASES,
         repairs=tuple(dict.fromkeys(repairs)),
         growth=growth_of(surveyed) if is_slow and not repairs else None,
         edits=found.edits,

@@ -9,6 +9,10 @@ from msgspec import Struct
 from judge.mutation.edits import Edit
 from judge.mutation.subject import Line
 
+_STEEPNESS = 8
+_COVERAGE_SHARE = 0.05
+"""Of a line's score, so that it only breaks near ties."""
+
 
 class Effect(Struct, frozen=True):
     """Of one edit, on the cases that it was tried on."""
@@ -31,11 +35,8 @@ class Effect(Struct, frozen=True):
 
     @property
     def likelihood(self) -> float:
-        return (
-            math.sqrt(self.edit.weight)
-            * math.exp(5 * (self.gain - 1))
-            * (100 if self.is_repair else 1)
-        )
+        """That this edit, or one near it, is the fix; in no unit."""
+        return self.edit.weight * math.exp(_STEEPNESS * (self.gain - 1))
 
 
 class Ranked(Struct, frozen=True):
@@ -64,5 +65,5 @@ def rank(effects: Iterable[Effect], coverage: Mapping[Line, float]) -> list[Rank
     for line, own in by_line.items():
         own.sort(key=lambda e: (not e.is_repair, -e.likelihood, len(e.edit.new), e.edit.new))
         score = sum(effect.likelihood / 2**place for place, effect in enumerate(own[:8]))
-        ranked.append(Ranked(line, score * (0.5 + coverage.get(line, 0.5)), own[0]))
+        ranked.append(Ranked(line, score * (1 + _COVERAGE_SHARE * coverage.get(line, 0)), own[0]))
     return sorted(ranked, key=lambda one: (not one.best.is_repair, -one.score, one.line))

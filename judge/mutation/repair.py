@@ -121,7 +121,7 @@ class RepairSearch:
         """A crash or a wrong branch may end the program much sooner than a repair would."""
         ended = [t.seconds for t in self._seen.values() if t.outcome is not Outcome.STOPPED]
         usual = min(median(ended or [0]), _FURTHER_SECONDS)
-        most = self._experiments.session.rules.limits.cpu_seconds
+        most = self._experiments.rules.limits.cpu_seconds
         own = (
             (c, 0 if self._seen[c].outcome is Outcome.STOPPED else self._seen[c].seconds)
             for c in cases

@@ -84,7 +84,7 @@ def try_mutants(
     experiments: Experiments, cases: Sequence[Case], fresh: Sequence[Case], end: float
 ) -> Mutants:
     """The program passes `cases`. `fresh` ones serve to tell its survivors from it."""
-    subject, limit = experiments.subject, experiments.session.rules.limits.cpu_seconds
+    subject, limit = experiments.subject, experiments.rules.limits.cpu_seconds
     share = (end - time.monotonic()) / 6
     seen = experiments.observe([TimedCase(c, limit) for c in by_size(cases)], end - 5 * share)
     timed = [TimedCase(case, min(limit, share / 4)) for case in by_size(fresh)]

@@ -76,8 +76,14 @@ def suspect_sections(
     suspects: Sequence[Suspect], style: Style, *, is_confident: bool
 ) -> list[list[str]]:
     said = "The evidence is weak, and the fault may well be elsewhere. These are only leads:"
-    if is_confident or suspects[0].kind is Evidence.SLOW:
-        said = "Look here:" if is_confident else "The time goes here:"
+    if is_confident:
+        said = "Look here:"
+    elif suspects[0].kind is Evidence.REPAIRS:
+        said = "A change helps here, but the evidence is thin, and the mistake may be elsewhere:"
+    elif suspects[0].kind is Evidence.SLOW:
+        said = "The time goes here:"
+    elif suspects[0].kind is Evidence.CRASHES:
+        said = "No small change passes. This is where it ends, which may be after the mistake:"
     return [[style.bold(said)], *(list(_suspect(n, s, style)) for n, s in enumerate(suspects, 1))]
 
 

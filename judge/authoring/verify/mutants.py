@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from judge.engine.session import OnProgress, Session
 from judge.engine.tasks.job import Job
+from judge.engine.tasks.worker import TOOL_LIMITS
 from judge.errors import UsageError
 from judge.formats.cases import read_whole
 from judge.formats.samples import SampleSubmission
@@ -18,12 +19,13 @@ from judge.inputs.generator import Generator
 from judge.inputs.saving import save_file
 from judge.model.explanation import Change, Strength, Survivor, UnrunLine
 from judge.model.problem import Case, Group
+from judge.model.program import Limits
 from judge.model.result import Verdict
 from judge.mutation.experiments import Experiments
 from judge.mutation.strength import try_mutants
 from judge.mutation.subject import Subject
 
-_FRESH_CASES = 400
+_FRESH_CASES = 1000
 _DRAWING_SHARE = 0.15
 
 
@@ -37,6 +39,8 @@ class _Solution(Struct, frozen=True):
     name: str
     subject: Subject
     cases: tuple[Case, ...]
+    limits: Limits
+    cpu_seconds: float
 
 
 def strength_of(
@@ -45,6 +49,7 @@ def strength_of(
     began, problem = time.monotonic(), session.problem
     end, skipped = began + options.seconds, list[str]()
     solutions = [] if problem.interactive else list(_solutions(session, samples, skipped))
+    solutions.sort(key=lambda solution: solution.cpu_seconds)  # the slow get what the quick leave
     if not solutions:
         why = "it is interactive" if problem.interactive else "it has no right solution in Python"
         return Strength(skipped=(*skipped, f"no mutant was tried, as {why}"))
@@ -61,7 +66,7 @@ def strength_of(
         fresh = list(maker.draw(_FRESH_CASES, 0, began + _DRAWING_SHARE * options.seconds))
         for done, solution in enumerate(solutions):
             subject, now = solution.subject, time.monotonic()
-            experiments = Experiments(session, subject, on_step)
+            experiments = Experiments(session, subject, on_step, solution.limits)
             own_end = now + (end - now) / (len(solutions) - done)
             found = try_mutants(experiments, solution.cases, fresh, own_end)
             count, undecided = count + found.count, undecided + found.undecided
@@ -83,11 +88,11 @@ def strength_of(
             ):
                 disputes.append((solution.name, _keep(found.disputed, options.out / problem.name)))
     return Strength(
-        solutions=tuple(solution.name for solution in solutions),
+        solutions=tuple(sorted(solution.name for solution in solutions)),
         mutants=count,
         undecided=undecided,
         new_inputs=len(fresh),
-        survivors=tuple(survivors),
+        survivors=tuple(sorted(survivors, key=lambda survivor: survivor.change.file)),
         unrun=tuple(unrun),
         disputes=tuple(disputes),
         skipped=tuple(skipped),
@@ -111,10 +116,15 @@ def _solutions(
         except UsageError:
             skipped.append(f"{name} was not edited: only Python that judge can parse is")
             continue
-        if cases and session.judge(subject.program, [Group("", cases)]).verdict is Verdict.AC:
-            yield _Solution(name, subject, cases)
+        limits = TOOL_LIMITS if path in problem.references else problem.limits
+        result = (
+            session.judge(subject.program, [Group("", cases)], limits=limits) if cases else None
+        )
+        if result and result.verdict is Verdict.AC:
+            seconds = sum(case.cpu_seconds for case in result.cases)
+            yield _Solution(name, subject, cases, limits, seconds)
         else:
-            skipped.append(f"{name} was not edited, as it does not pass within the limits")
+            skipped.append(f"{name} was not edited, as it does not pass")
 
 
 def _file_name(solution: _Solution, file: str) -> str:

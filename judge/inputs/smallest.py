@@ -1,0 +1,55 @@
+"""From a case that a solution fails to the smallest one that can be found in a moment."""
+
+import time
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from judge.engine.executors.local import LocalExecutor
+from judge.formats.cases import read_whole
+from judge.inputs.attempts import Failure, Target
+from judge.inputs.fresh import FreshCases
+from judge.inputs.shrinking import Shrinking
+from judge.model.problem import Case, Recipe
+from judge.model.result import CaseResult, Verdict
+
+_SPARE_SECONDS = 0.2
+_MAX_SHRUNK_BYTES = 1 << 20
+
+Failed = tuple[Case, CaseResult]
+
+
+def smallest_failure(
+    executor: LocalExecutor,
+    target: Target,
+    fresh: FreshCases,
+    cases: Sequence[Case],
+    failed: Failed,
+    end: float,
+) -> Failed:
+    """With the same verdict. The `cases` before the one that `failed` have passed."""
+    case, failure = failed
+    if failure.verdict is Verdict.TLE:  # each try would cost a time-out
+        return failed
+    rules = target.job.rules
+    seconds = min(rules.limits.cpu_seconds, 2 * failure.cpu_seconds + _SPARE_SECONDS)
+    job = replace(
+        target.job, rules=replace(rules, limits=replace(rules.limits, cpu_seconds=seconds))
+    )
+    later = sorted(cases[cases.index(case) :], key=lambda other: other.input.stat().st_size)
+    smaller = later[: later.index(case)]
+    jobs = (replace(job, cases=(other,)) for other in smaller if time.monotonic() < end)
+    for other, done in zip(smaller, executor.map(jobs, may_stop_early=True), strict=False):
+        if done.cases[0].verdict is failure.verdict:
+            case, failure = other, done.cases[0]
+            break
+    if case.input.stat().st_size > _MAX_SHRUNK_BYTES:
+        return case, failure
+    found = Failure(read_whole(case.input), read_whole(case.answer), failure)
+    target = replace(target, job=replace(job, cases=(case,)))
+    shrinking = Shrinking(executor, target, Recipe("", 0), found)
+    shrinking.run((), end - time.monotonic())
+    if (best := shrinking.best) is found:
+        return case, failure
+    name = f"{case.name}, made smaller"
+    return fresh.kept(best.text, best.answer, name), replace(best.result, name=name)
