@@ -76,7 +76,10 @@ def _with_findings(session: Session, job: Job, result: RunResult, failure: CaseR
         result = _changed(result, cause=cause, message=with_place(failure.message or "", cause))
     if passes_if_zeroed:
         return _changed(result, hint=c_faults.UNSET_CONFIRMED)
-    hint = c_faults.hint_for(findings.fault, result.compiler_warnings, findings.last_place)
+    # Where nothing is printed, the line that a warning is about may never have run.
+    is_silent = failure.mismatch and not any(row.actual for row in failure.mismatch.rows)
+    warnings = () if is_silent else result.compiler_warnings
+    hint = c_faults.hint_for(findings.fault, warnings, findings.last_place)
     gives_way = not failure.hint or failure.hint.label in (known.label for known in _SYMPTOMS)
     return _changed(result, hint=hint) if hint and gives_way else result
 

@@ -29,6 +29,7 @@ def in_c(course, body, cases=None):
         ("a.c:2:9: error: expected ‘;’ before ‘else’", c_syntax.SEMICOLON),
         ("a.c:2:9: error: expected ‘}’ before ‘else’", c_syntax.LONE_ELSE),
         ("a.c:2:9: error: expected ')' before ';' token", c_syntax.BRACKET),
+        ("a.c:2:9: error: expected ')' before 'and'", c_syntax.WORD_OPERATOR),
         ("a.c:2:1: error: expected declaration or statement at end of input", c_syntax.OPEN_BRACE),
         ("a.c:2:3: error: ‘cout’ was not declared in this scope", c_syntax.UNDECLARED),
         ("a.c:2:9: fatal error: conio.h: No such file or directory", c_syntax.NO_HEADER),
@@ -86,7 +87,7 @@ def test_c_compile_error_has_its_place_in_the_json(course):
     [
         ('int n = 0;\nscanf("%d", n);', 5, c_faults.NO_ADDRESS),
         ("char *volatile p = malloc(1UL << 40);\nputchar(*p);", 5, c_faults.NO_MEMORY),
-        ('volatile int a[3] = {0};\nprintf("%d", a[-(getchar() << 24)]);', 5, c_faults.INDEX),
+        ('volatile int a[3] = {0};\nprintf("%d", a[getchar() << 24]);', 5, c_faults.INDEX),
     ],
 )
 def test_signal_gets_its_line_and_its_reason(course, body, line, hint):
@@ -123,6 +124,12 @@ def test_overflow_is_found_in_a_wrong_answer(course):
     assert (result.failure.hint, result.finding.place.line) == (c_faults.OVERFLOW, 6)
 
 
+@pytest.mark.parametrize(("call", "hint"), [("show();", c_faults.FORMAT), ("", None)])
+def test_warning_is_no_hint_for_a_program_that_printed_nothing(course, call, hint):
+    result = in_c(course, f'void show(void) {{ printf("%f", 7); }}\n{call}')
+    assert (result.failure.hint, len(result.compiler_warnings)) == (hint, 1)
+
+
 def test_warning_is_shown_and_changes_no_verdict(course):
     body = 'int a, d;\nscanf("%d", &a);\nif (a > 1) d = a;\nprintf("%d", d);'
     result = in_c(course, body)
@@ -130,7 +137,7 @@ def test_warning_is_shown_and_changes_no_verdict(course):
     assert "a.c, line 7: 'd' may be used uninitialized" in run_report(result, Style(), "")
 
 
-def test_tidy_program_gets_no_warning_even_where_warnings_are_errors(course):
+def test_own_warning_options_are_left_as_they_are(course):
     course.write("judge.yaml", "languages: {c: {compile: 'gcc -Werror -o program {sources}'}}")
     result = in_c(course, 'int n;\nif (n = 7) puts("7");')
     assert (result.verdict, result.compiler_warnings) == ("AC", ())

@@ -40,10 +40,11 @@ SEMICOLON = Hint(
     "one before, or for a bracket or an operator that is out of place.",
 )
 BRACKET = Hint(
-    "bracket missing",
+    "bracket or operator missing",
     "The compiler expected a bracket here. Check that each ( [ { has its partner, and that no "
     "comma or operator is missing between them.",
 )
+WORD_OPERATOR = Hint("operator written as a word", "C writes `and` as && and `or` as ||.")
 NO_DECLARATION = Hint(
     "declaration expected",
     "The compiler expected a declaration here. Look just before it for a } too many, a ; after "
@@ -140,6 +141,7 @@ RULES: Rules = (
     (r"preprocessing directive|^#|macro names? |#define|unterminated #", DIRECTIVE),
     (r"expected (declaration or statement|'}') at end of input", OPEN_BRACE),
     (r"without a previous 'if'|before 'else'(?<!';' before 'else')", LONE_ELSE),
+    (r"^expected .* before '(and|or)'", WORD_OPERATOR),
     (r"^expected '=', |^expected initializer|^two or more data types", DECLARATION),
     (r"^expected (',' or )?';'", SEMICOLON),
     (r"^expected '[][(){}]'", BRACKET),

@@ -13,8 +13,8 @@ from judge.model.result import RunOutcome
 
 NO_FINAL_NEWLINE = Hint(
     "needs a line end after the input",
-    "This input does not end with a line end, and with one added the case passes. Treat the end "
-    "of the input as the end of a line too.",
+    "This input does not end with a line end, and with one added the case passes. Check what "
+    "the program does when the input ends right after its last character.",
 )
 
 

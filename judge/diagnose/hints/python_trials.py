@@ -17,8 +17,8 @@ WRAPS = Hint(
 )
 RETURNS_EARLY = Hint(
     "returns inside the loop",
-    "A `return` inside a loop ends the function before the loop has seen everything. With it "
-    "after the loop, this case passes.",
+    "A `return` stands inside a loop and belongs after it: moved there, this case passes. Inside, "
+    "it ends the function on the first round that reaches it, and is missed if none does.",
 )
 LOOPS_OVER_CHANGED = Hint(
     "changes a collection while looping over it",
