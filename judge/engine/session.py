@@ -17,7 +17,14 @@ from judge.formats.cases import file_digest
 from judge.formats.ignored_programs import complaints, refuse_ignored
 from judge.formats.registry import format_of
 from judge.formats.workspace import Workspace
-from judge.languages import family_of, Toolchains, UnknownLanguageError, read_source, with_constants, with_kit
+from judge.languages import (
+    Toolchains,
+    UnknownLanguageError,
+    family_of,
+    read_source,
+    with_constants,
+    with_kit,
+)
 from judge.model.diagnosis import Puzzle
 from judge.model.problem import Case, Group, Problem
 from judge.model.program import Limits, Program, Tool
