@@ -117,6 +117,7 @@ def judge_solution(
             from judge.engine.follow_up import followed_up
 
             is_chosen = is_one_case and bool(options.case or options.own_input)
+            result = replace(result, family=program.language.family)
             return followed_up(session, program, result, lines, is_patient=is_chosen)
 
         result = with_folder_hint(agreed_result(judge, programs), solution)

@@ -138,7 +138,7 @@ class _Explaining:
 
     def _drawn(self, count: int, seed: int, end: float) -> list[Case]:
         try:
-            return list(self._fresh.draw(count, seed, end, planned=False))
+            return list(self._fresh.draw(count, seed, end))
         except (JudgeError, UsageError) as error:
             self._trouble = f"No fix is offered, as new cases could not be made: {error}"
             return []

@@ -64,7 +64,8 @@ def command(solution: Path, problem: str, as_json: bool, **flags: Any) -> int:
 
         click.echo(json.dumps(run_document(result), indent=1))
     else:
-        click.echo(run_report(result, Style.of(sys.stdout), _rerun(result, problem, options)))
+        commands = _rerun(result, problem, options), _explain(result, problem, options)
+        click.echo(run_report(result, Style.of(sys.stdout), *commands))
     if result.verdict in (Verdict.AC, Verdict.RAN):
         return 0
     return JUDGE_FAILED if result.verdict is Verdict.JE else FAILED
@@ -83,4 +84,22 @@ def _rerun(result: RunResult, problem: str, options: RunOptions) -> str:
     ):
         words += [flag, str(value)] if value else []
     words += ["--cold"] * options.cold + ["--no-sandbox"] * options.no_sandbox
+    return visible(command_line(words))
+
+
+def _explain(result: RunResult, problem: str, options: RunOptions) -> str:
+    """Only where `explain` would meet the same failure."""
+    failure, files = result.failure, {"--input": options.own_input, "--expected": options.expected}
+    if (
+        not (failure and result.family == "python")
+        or failure.verdict is Verdict.JE
+        or result.problem.interactive
+        or not result.case_named(failure.name).is_judged
+        or any((options.time_limit, options.memory_limit, options.language))
+        or Path("-") in files.values()
+    ):
+        return ""
+    words = ["judge", "explain", result.submission, problem]
+    for flag, value in {**files, "--python": options.python}.items():
+        words += [flag, str(value)] if value else []
     return visible(command_line(words))

@@ -1,7 +1,8 @@
 """Cases that a problem does not have, made by its generator and answered by its reference."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import groupby, zip_longest
 from pathlib import Path
 
 from msgspec import Struct
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 from judge.engine.session import Session
 from judge.engine.tasks.worker import Worker
 from judge.formats.cases import written_case
+from judge.formats.own.plan import seed_for
 from judge.hashing import digest
 from judge.inputs.attempts import Target
 from judge.inputs.search import steps_of
@@ -27,11 +29,13 @@ class DrawCase(Struct, frozen=True):
     target: Target
     recipe: Recipe
     cap: int
+    known: frozenset[str]
+    """Digests of the inputs that are answered already."""
 
     def run(self, worker: Worker) -> Answered | None:
-        """None if the validator refuses the input."""
+        """None if the input is known, or the validator refuses it."""
         text = self.target.generator.draw(worker, self.recipe, self.cap).text
-        if self.target.complaint(worker, text):
+        if digest([text]) in self.known or self.target.complaint(worker, text):
             return None
         return Answered(text, self.target.solver.answer(worker, text))
 
@@ -44,14 +48,26 @@ class FreshCases:
         self._known: set[str] = set()
         self.is_possible = bool(target.generator.program and target.solver.program)
 
-    def draw(self, count: int, seed: int, end: float, *, planned: bool = True) -> Iterator[Case]:
-        """Small ones first, then any `planned` kinds, until `end` by `time.monotonic`."""
+    def draw(self, count: int, seed: int, end: float) -> Iterator[Case]:
+        """Small ones, from each rung of the ladder in turn, until `end` by `time.monotonic`."""
+        problem = replace(self._session.problem, plan=())
+        rungs = groupby(
+            steps_of(problem, self._target, count, seed), lambda step: (step[0].arguments, step[1])
+        )
+        rounds = zip_longest(*(list(steps) for _, steps in rungs))
+        return self._drawn((step for steps in rounds for step in steps if step), end)
+
+    def draw_planned(self, end: float) -> Iterator[Case]:
+        """One of each kind in the plan, with a new seed."""
+        kinds = dict.fromkeys(recipe.arguments for recipe in self._session.problem.plan)
+        seeds = (seed_for(f"new/{number}") for number in range(len(kinds)))
+        return self._drawn(((Recipe("", s, k), 0) for s, k in zip(seeds, kinds, strict=True)), end)
+
+    def _drawn(self, steps: Iterable[tuple[Recipe, int]], end: float) -> Iterator[Case]:
         if not self.is_possible:
             return
-        problem = self._session.problem if planned else replace(self._session.problem, plan=())
-        steps = steps_of(problem, self._target, count, seed)
         tasks = (
-            DrawCase(self._target, *step)
+            DrawCase(self._target, *step, frozenset(self._known))
             for number, step in enumerate(steps)
             if number < _LEAST_DRAWS or time.monotonic() < end
         )

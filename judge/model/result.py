@@ -168,6 +168,8 @@ class RunResult(Struct, frozen=True):
     compiler_warnings: tuple[Notice, ...] = ()
     finding: Notice | None = None
     """What a run with checks, or of a mended copy, found on the first failure."""
+    family: str = ""
+    """Of the submission's language, where `run` has followed up a failure."""
 
     @property
     def cases(self) -> tuple[CaseResult, ...]:

@@ -145,7 +145,10 @@ def with_values(
     """With what each did on `case`."""
     files, traced = experiments.subject.files, None
     if suspects and by_size([case]) and not experiments.session.problem.interactive:
-        watched = [(s.file, s.line, *files[s.file].names_on(s.line)) for s in suspects]
+        watched = [
+            (s.file, s.line, *files[s.file].names_on(s.line), files[s.file].loop_end(s.line))
+            for s in suspects
+        ]
         traced = experiments.observe([TimedCase(case, _WATCH_SECONDS)], 0, watched)[case]
     lines = {(t.file, t.line): t for t in traced.trace.lines} if traced and traced.trace else {}
     shown = []

@@ -29,8 +29,8 @@ from judge.sandbox import AnonymousFile, Request
 _SPARE_OUTPUT_BYTES = 1 << 14
 _BOOT_SECONDS = 1.0
 
-Watched = tuple[str, int, list[str], list[str]]
-"""(file, line, the names that it reads, those that it sets)"""
+Watched = tuple[str, int, list[str], list[str], int]
+"""(file, line, the names that it reads, those that it sets, the last line of its `for` or 0)"""
 
 
 class Outcome(IntEnum):

@@ -35,7 +35,7 @@ def limits_text(limits: Limits) -> str:
     return f"{limits.cpu_seconds:g} s, {limits.memory_mb:g} MiB"
 
 
-def run_report(result: RunResult, style: Style, rerun: str) -> str:
+def run_report(result: RunResult, style: Style, rerun: str, explain: str = "") -> str:
     problem = result.problem
     at_least = "at least " * problem.has_least_limit
     heading = visible(
@@ -48,6 +48,7 @@ def run_report(result: RunResult, style: Style, rerun: str) -> str:
     if not (result.failure or result.compile_error):
         sections += _passed_sections(result, style)
     else:
+        sections.append(["To look for the faulty line:", f"  {explain}"] if explain else [])
         sections.append(
             [f"Run {'it' if result.compile_error else 'this case'} again:", f"  {rerun}"]
         )

@@ -26,7 +26,8 @@ from judge.mutation.strength import try_mutants
 from judge.mutation.subject import Subject
 
 _FRESH_CASES = 1000
-_DRAWING_SHARE = 0.15
+_SMALL_SHARE, _PLANNED_SHARE = 0.1, 0.05
+"""Of the time, for drawing new cases."""
 
 
 class MutantOptions(Struct, frozen=True):
@@ -63,7 +64,8 @@ def strength_of(
     survivors, unrun, disputes = [], [], []
     with session.executor.sandbox.temporary_folder() as folder:
         maker = FreshCases(session, target, folder)
-        fresh = list(maker.draw(_FRESH_CASES, 0, began + _DRAWING_SHARE * options.seconds))
+        fresh = list(maker.draw(_FRESH_CASES, 0, began + _SMALL_SHARE * options.seconds))
+        fresh += maker.draw_planned(time.monotonic() + _PLANNED_SHARE * options.seconds)
         for done, solution in enumerate(solutions):
             subject, now = solution.subject, time.monotonic()
             experiments = Experiments(session, subject, on_step, solution.limits)

@@ -95,3 +95,8 @@ class SourceFile:
             if not is_set or isinstance(up, ast.AugAssign):
                 read[name.id] = None
         return list(read), list(written)
+
+    def loop_end(self, line: int) -> int:
+        """The last line of the body of the `for` that starts there, or 0."""
+        loops = (n for n in ast.walk(self.tree) if isinstance(n, ast.For) and n.lineno == line)
+        return next((loop.body[-1].end_lineno or 0 for loop in loops), 0)

@@ -22,13 +22,13 @@ _INSPECTED_RETURNS = 200
 
 class Tracer:
     def __init__(self, names: dict[str, str], watched: list[Any]) -> None:
-        """`names` are by path. Each watched line is (file, line, names read, names set)."""
+        """`names` are by path. `watched` is a list of `trials.Watched`."""
         self._names, self._clock = names, time.perf_counter
-        self._watched = {(file, line): (read, written) for file, line, read, written in watched}
+        self._watched = {(file, line): about for file, line, *about in watched}
         self._counts: dict[Line, int] = defaultdict(int)
         self._seconds: dict[Line, float] = defaultdict(float)
         self._visits: dict[Line, list[dict[str, str]]] = defaultdict(list)
-        self._unfinished: dict[FrameType, tuple[dict[str, str], list[str]]] = {}
+        self._unfinished: dict[FrameType, tuple[Line, dict[str, str], bool]] = {}
         self._kinds: dict[str, set[str]] = defaultdict(set)
         self._last_lines: dict[FrameType, Line] = {}
         self._returns = 0
@@ -63,14 +63,13 @@ class Tracer:
         if event == "exception":
             self._unfinished.pop(frame, None)
         elif has_moved and frame in self._unfinished:
-            values, written = self._unfinished.pop(frame)
-            values.update((f"={name}", value) for name, value in _values(frame, written))
+            self._leave(frame, line)
         if event == "line":
-            self._line = self._last_lines[frame] = line
             if has_moved and not self._is_part_of_line(frame, line):
                 self._counts[line] += 1
                 if line in self._watched:
                     self._visit(frame, line)
+            self._line = self._last_lines[frame] = line
         elif event == "return":
             self._last_lines.pop(frame, None)
             self._inspect(frame)
@@ -87,10 +86,22 @@ class Tracer:
         return bool(is_nameless and frame.f_back and self._line_of(frame.f_back) == line)
 
     def _visit(self, frame: FrameType, line: Line) -> None:
-        read, written = self._watched[line]
-        visits = self._visits[line]
-        visits[_FIRST_VISITS:] = [dict(_values(frame, read))]
-        self._unfinished[frame] = visits[-1], written
+        read, _, loop_end = self._watched[line]
+        visits, values = self._visits[line], dict(_values(frame, read))
+        is_next_turn = line[1] < self._last_lines.get(frame, line)[1] <= loop_end
+        if not is_next_turn:
+            visits[_FIRST_VISITS:] = [values]
+        self._unfinished[frame] = line, values, is_next_turn
+
+    def _leave(self, frame: FrameType, following: Line) -> None:
+        """A `for` that comes back only to find no item left has not taken another turn."""
+        line, values, is_next_turn = self._unfinished.pop(frame)
+        _, written, loop_end = self._watched[line]
+        values.update((f"={name}", value) for name, value in _values(frame, written))
+        if is_next_turn and line[1] < following[1] <= loop_end:
+            self._visits[line][_FIRST_VISITS:] = [values]
+        elif is_next_turn:
+            self._counts[line] -= 1
 
     def _inspect(self, frame: FrameType) -> None:
         self._returns += 1
