@@ -11,11 +11,25 @@ def crossing(rng, rows, columns):
     return [(r, c) for r, c in landings if 1 <= r <= rows and 1 <= c <= columns]
 
 
+def drawn(picture):
+    """The size and the plants of a field such as `x.x/.x.`: rows end at /, and x is flattened."""
+    lines = picture.split("/")
+    flat = [(r, c) for r, line in enumerate(lines, 1) for c, x in enumerate(line, 1) if x == "x"]
+    return len(lines), len(lines[0]), flat
+
+
 @generator
-def generate(rng, mode="random", side=10, rows=None, columns=None, plants=15):
+def generate(
+    rng, mode="random", side=10, rows=None, columns=None, plants=15, picture=None, at=None
+):
+    listed = [plant.split(",") for plant in at.split("/")] if at else None  # such as 1,1/2,3/3,5
+    if picture:
+        rows, columns, listed = drawn(picture)
     rows = rows or rng.integer(1, side)
     columns = columns or rng.integer(3 if rows < 3 else 1, side)
-    if mode == "full":
+    if listed:
+        flat = listed
+    elif mode == "full":
         flat = [(r, c) for r in range(1, rows + 1) for c in range(1, columns + 1)]
     elif mode == "starts-inside":
         flat = [(2, c) for c in range(3, columns + 1)]

@@ -18,6 +18,32 @@ groups:
       starts-inside: mode=starts-inside rows=9 columns=12
       stops-inside: mode=stops-inside rows=12 columns=9
       "{1..6}": side=12 plants=30
+      row-of-three: picture=xxx
+      row-of-four: picture=xxxx
+      column-of-three: picture=x/x/x
+      row-starts-late: picture=.xxx
+      row-stops-early: picture=xxx.
+      column-starts-late: picture=./x/x/x
+      column-stops-early: picture=x/x/x/.
+      row-with-a-hole: picture=xxx.x.
+      uneven-hops: picture=xx.x
+      row-long-hops: picture=x.x.x
+      column-long-hops: picture=x/./x/./x
+      first-row: picture=xxx/.../...
+      last-row: picture=.../.../xxx
+      first-column: picture=x../x../x..
+      last-column: picture=..x/..x/..x
+      diagonal: picture=x../.x./..x
+      other-diagonal: picture=..x/.x./x..
+      diagonal-starts-late: picture=..../..x./.x../x...
+      diagonal-stops-early: picture=...x/..x./.x../....
+      cuts-a-corner: picture=..x../...x./....x/.....
+      knight: picture=....x/..x../x....
+      off-the-border: picture=......./.x.x.x./.......
+      wraps-around: picture=..xx/xx..  # a path, if a row's end led into the next row
+      longer-comes-later: picture=x.x.x/xxxxx
+      longer-by-one: picture=xxx/x../x../x..
+      after-a-hop-too-wide: picture=x.x/x../x..  # the pair to the right must not end the search
   medium:
     points: 30
     generate:
@@ -25,6 +51,8 @@ groups:
       "{3..4}": rows=5000 columns=900 plants=600
       starts-inside: mode=starts-inside rows=500 columns=300
       stops-inside: mode=stops-inside rows=300 columns=500
+      longest-hops: rows=5000 columns=5000 at=2,2/2501,2501/5000,5000
+      longest-hops-left: rows=5000 columns=5000 at=1,5000/2500,2501/4999,2
   large:
     points: 25
     generate:
