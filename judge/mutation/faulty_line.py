@@ -67,7 +67,9 @@ def locate(
     slow = slow_lines(experiments, case, end) if is_slow else []
     surveyed = _survey(experiments, cases, failed, end)
     seen = {c: t for c, t in surveyed.items() if t.outcome is not Outcome.STOPPED}
-    if surveyed[case].outcome is Outcome.STOPPED and case.input.stat().st_size < _ENDLESS_BYTES:
+    growth = growth_of(surveyed) if is_slow else None
+    may_loop = case.input.stat().st_size < _ENDLESS_BYTES and not (growth and growth.exponent)
+    if surveyed[case].outcome is Outcome.STOPPED and may_loop:
         seen[case] = Trial(Outcome.STOPPED)
     found = Repairs([], [], 0, True)
     if any(trial.outcome for trial in seen.values()):
@@ -85,7 +87,7 @@ def locate(
         and repairs[0].weight >= _USUAL_WEIGHT
         and len(cases) >= FEW_CASES,
         repairs=tuple(dict.fromkeys(repairs)),
-        growth=growth_of(surveyed) if is_slow and not repairs else None,
+        growth=None if repairs else growth,
         edits=found.edits,
         is_complete=found.is_complete,
     )

@@ -25,6 +25,9 @@ HEADER_ENDS_LINE = Hint("header not on its own line", "The header stands on a li
 FROM_ZERO = Hint("puzzles counted from 0", "Puzzles are counted from 1, not from 0.")
 SAME_NUMBER = Hint("puzzle number never changes", "Every header has the same number: count up.")
 NO_HEADER = Hint("no header", "Print the numbered header before each answer, as the sample does.")
+NO_HEADER_AND_MORE = Hint(
+    "no header, and other differences", f"{NO_HEADER.text} Something else differs too."
+)
 ONE_LINE = Hint("grid on one line", "The rows are all on one line: end the line after each row.")
 ONE_PER_LINE = Hint(
     "one value on each line", "Each value has its own line. A row's values belong on one line."
@@ -194,7 +197,16 @@ def _header(wanted: _Lines, given: _Lines, index: int, header: Header) -> Iterat
     ):
         yield HEADER_FORM
     elif index == 0 and not any(name in b"".join(line).lower() for line in given):
-        yield NO_HEADER
+        bare = [
+            word
+            for line in wanted
+            for word in (line if _number(line, header) is None else line[len(words) :])
+        ]
+        printed = list(chain(*given))
+        if printed == bare:
+            yield NO_HEADER
+        elif _shape(printed[:1]) in {_shape([word]) for word in set(bare)}:  # not a mere stub
+            yield NO_HEADER_AND_MORE
 
 
 def _row(want: list[bytes], got: list[bytes]) -> Iterator[Hint]:

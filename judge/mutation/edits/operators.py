@@ -66,7 +66,8 @@ def _swaps(
     for new in others:
         if new != old:
             is_usual = frozenset((old, new)) in _CONFUSED
-            weight = 1.0 if is_usual else 0.3 if new in (*_COMPARISONS, "") else 0.15
+            is_known = new in (*_COMPARISONS, "") or {old, new} == {"+", "*"}
+            weight = 1.0 if is_usual else 0.3 if is_known else 0.15
             is_slip = is_usual and not {"/", "**", "is"} & {old, new}
             yield editor.splice((start, start + len(old)), new, weight, slip=is_slip)
 

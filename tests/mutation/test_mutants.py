@@ -1,0 +1,71 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support import command
+
+SIGN = """\
+n = int(input())
+if n > 1000:
+    print("huge")
+elif n >= 3:
+    print("many")
+else:
+    print("few")
+"""
+
+
+@pytest.fixture
+def mutants(course):
+    """Of a problem whose cases miss its boundary at 3, and its largest inputs."""
+    course.write("judge.yaml", "")
+    course.problem({"1": ("1\n", "few\n"), "2": ("5\n", "many\n")}, name="problems/p")
+    course.write("reference/p/r.py", SIGN)
+
+    def run():
+        done = command(course, "verify", "p", "--mutants", "--json", "--seconds", 12)
+        (problem,) = json.loads(done.stdout)["problems"]
+        said = [f["message"] for f in problem["findings"] if f["check"] == "mutants"]
+        return problem["mutants"], said
+
+    return run
+
+
+def test_offered_cases_catch_the_survivors(course, mutants):
+    course.write("problems/p/generator.py", "import sys\nprint(1 + int(sys.argv[1]) % 5)")
+    found, said = mutants()
+    told = {s["change"]["after"]: Path(s["input"]) for s in found["survivors"] if s["input"]}
+    assert told["elif n > 3:"].read_text() == "3\n"
+    assert told["elif n > 3:"].with_suffix(".ans").read_text() == "many\n"
+    assert said == [f"the cases miss {len(told)} wrong mutants"]
+    assert "if n >= 1000:" in {s["change"]["after"] for s in found["survivors"] if not s["input"]}
+    assert found["unrun"] == [{"file": "r.py", "line": 3, "code": 'print("huge")'}]
+    shutil.copytree("counterexamples/p", "problems/p", dirs_exist_ok=True)
+    found, said = mutants()
+    assert (said, found["undecided"]) == ([], 0)
+
+
+def test_without_a_generator_survivors_are_listed_and_no_fault(course, mutants):
+    assert mutants()[1] == []
+    shown = command(course, "verify", "p", "--mutants").stdout
+    assert "no generator and reference can try them further" in shown
+    assert "No case runs these lines:\n    r.py, line 3:" in shown
+    assert not (course.root / "counterexamples").exists()
+
+
+def test_accepted_solution_that_is_wrong_on_a_new_input_is_a_fault(course, mutants):
+    course.write("problems/p/generator.py", "print(3)")
+    course.write("submissions/p/accepted/a.py", "print('few' if int(input()) < 4 else 'many')")
+    course.write("submissions/p/accepted/b.c", "int main(void) {}")
+    found, said = mutants()
+    ((name, path),) = found["disputes"]
+    assert (name, Path(path).read_text()) == ("accepted/a.py", "3\n")
+    assert f"accepted/a.py passes every case, but fails the new one in {path}" in said
+    assert "accepted/b.c was not edited" in found["skipped"][0]
+
+
+def test_its_flags_need_it(course):
+    done = command(course, "verify", "lightsout", "--seconds", 5)
+    assert (done.returncode, "Add --mutants" in done.stderr) == (2, True)
