@@ -30,6 +30,11 @@ groups:
       five: n=5
       seven: n=7
       nine: n=9
+      eleven: n=11
+      thirteen: n=13
+      fifteen: n=15
+      seventeen: n=17
+      nineteen: n=19
       after-9: n=10
       after-15: n=16
       after-25: n=26
@@ -65,6 +70,7 @@ groups:
       after-pseudoprime-2-7-61: n=4759123142
       after-pseudoprime-2-3-5-7-13: n=546348519182
       after-pseudoprime-2-3-5-7-17-19: n=528929554562
+      after-pseudoprime-3-5-7-11-13-17: n=301966798982
       after-carmichael: n=856666552250  # 5227 * 10453 * 15679: no small factor gives it away
       after-largest-square: n=999966000290  # 999983 * 999983
       largest-int: n=2147483648  # the answer fits 32 bits, but the last divisor's square does not
