@@ -117,6 +117,7 @@ class _Explaining:
             growth=located.growth,
             remarks=self._remarks(located, len(every)),
             edits=located.edits,
+            is_complete=located.is_complete,
             runs=runs + experiments.runs,
         )
 
@@ -156,7 +157,7 @@ class _Explaining:
                 located = located.without_first_repair()
         except TimeoutError:
             self._trouble = "There was no time to try a fix on new cases. --seconds gives it more."
-        return replace(located, repairs=()) if self._trouble else located
+        return replace(located, repairs=(), is_confident=False) if self._trouble else located
 
     def _remarks(self, located: Located, cases: int) -> tuple[str, ...]:
         problem, remarks = self._session.problem, [self._trouble] * bool(self._trouble)

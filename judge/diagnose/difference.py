@@ -54,7 +54,7 @@ class _Wording:
         self, expected: BinaryIO, actual: BinaryIO, offsets: tuple[int, int], rule: Comparison
     ) -> None:
         self._expected, self._actual, self._rule = expected, actual, rule
-        self._header = puzzles.header_of(expected)
+        self._header = puzzles.header_of(expected, rule)
         self._title = puzzles.title_of(self._header)
         self.wanted, self.given = position_of(expected, offsets[0]), position_of(actual, offsets[1])
         # Where one side is over, the difference is the other's next text, not its line end.
@@ -142,8 +142,7 @@ class _Wording:
                     None,
                 )
             if found == block.number:
-                column = self.given.column - len(self._header.text(found).split())
-                return f"{name}: {self._tokens()}", column
+                return f"{name}: {self._tokens()}", self.given.column
             printed = Counter(
                 other.number == block.number for other in puzzles.blocks(self._actual, self._header)
             )

@@ -30,10 +30,11 @@ def both_ends(lines: Iterable[bytes | str], most: int) -> str:
     return "\n".join(shorten(visible(line[:400].expandtabs(4)), _LINE_WIDTH) for line in shown)
 
 
-def before_end(expected: BinaryIO, output: BinaryIO, most: int, *, is_whole: bool) -> Printed:
+def before_end(
+    expected: BinaryIO, output: BinaryIO, form: Header, most: int, *, is_whole: bool
+) -> Printed:
     """Of a run that crashed or was stopped."""
     text = both_ends(each_line(output), most)
-    form = puzzles.header_of(expected)
     title, loose = puzzles.title_of(form), _loosely(form)
     sizes = [(block.number, len(block.rows)) for block in puzzles.blocks(expected, form)]
     unanswered = False
@@ -60,9 +61,10 @@ def _loosely(header: Header) -> re.Pattern[bytes]:
     return re.compile(words + rb" ?#? ?(\d{1,18})" + end, re.I)
 
 
-def beside_answer(expected: BinaryIO, output: BinaryIO, message: str, most: int) -> Printed:
+def beside_answer(
+    expected: BinaryIO, output: BinaryIO, header: Header, message: str, most: int
+) -> Printed:
     """Of an output that a checker refused. If its message names a puzzle, of just that one."""
-    header = puzzles.header_of(expected)
     title = puzzles.title_of(header)
     if named := re.search(re.escape(title) + r"(\d{1,18})", message):
         number = int(named[1])

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from judge.compare.scan import PIECE_BYTES, tokens_match
 from judge.diagnose.lines import each_line
-from judge.formats.headers import Header
+from judge.formats.headers import Header, starts_with_header
 from judge.model.problem import Comparison
 from judge.text import visible
 
@@ -23,8 +23,10 @@ class Block(Struct):
     """The part of the answer that is on the header's line."""
 
 
-def header_of(answer: BinaryIO) -> Header:
-    return Header.like(next(each_line(answer), b""))
+def header_of(answer: BinaryIO, rule: Comparison) -> Header:
+    """Unless the problem is known to have puzzles, `Sum = 1` is no header."""
+    first = next(each_line(answer), b"")
+    return Header.like(first) if rule.mode == "puzzle" or starts_with_header(first) else Header()
 
 
 def title_of(header: Header) -> str:
@@ -47,7 +49,7 @@ def blocks(file: BinaryIO, header: Header) -> Iterator[Block]:
 
 def count_right(expected: BinaryIO, actual: BinaryIO, rule: Comparison) -> tuple[int, int]:
     """(puzzles that are right under their own number, puzzles in all)"""
-    header = header_of(expected)
+    header = header_of(expected, rule)
     given = blocks(actual, header)
     candidate = next(given, None)
     right = total = 0

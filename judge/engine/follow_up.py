@@ -1,15 +1,16 @@
 """More runs of a case that failed, to tell its author how far it had come, and why."""
 
 import contextlib
+from itertools import islice
 
 from msgspec.structs import replace
 
-from judge.diagnose.hints import c_faults, limits, output, signals, values
+from judge.diagnose.hints import c_faults
 from judge.engine.session import Session
 from judge.engine.tasks.crash_puzzle import CrashPuzzle
 from judge.engine.tasks.inspection import CheckedRun
 from judge.engine.tasks.job import Job
-from judge.engine.tasks.trials import Trials
+from judge.engine.tasks.mends import TryMends
 from judge.errors import JudgeError, UsageError
 from judge.languages import family_of
 from judge.model.diagnosis import Kind, Printed
@@ -19,17 +20,10 @@ from judge.report.causes import with_place
 
 _TRIAL_SECONDS, _TRIAL_SLOWDOWN = 0.3, 10
 """A trial or a run with checks gets this long, and this many times what a run that ended took."""
-_CONTROL_CASES = 5
+_CONTROL_CASES, _LEAST_CONTROLS = 5, 2
+"""Where fewer have passed, small other cases stand in: one alone may pass by chance."""
+_SMALL_BYTES = 100
 _CRASHES = (Kind.SIGNAL, Kind.EXCEPTION)
-_SYMPTOMS = (
-    signals.BAD_MEMORY,
-    signals.ABORTED,
-    signals.BAD_INSTRUCTION,
-    output.NOT_UTF_8,
-    values.NUL,
-    limits.ENDLESS_OUTPUT,
-)
-"""Hints that give way to a cause, even one that no experiment has confirmed."""
 
 
 def followed_up(
@@ -40,11 +34,13 @@ def followed_up(
     failure = result.failure
     if not failure or failure.verdict is Verdict.JE or session.rules.interactive:
         return result
-    job = _short_job(session, program, result, failure)
     with contextlib.suppress(JudgeError, OSError):  # the report is good without it
+        job = _short_job(session, program, result, failure)
         if family_of(program.language).has_inspector and _is_worth_checking(program, failure):
             result = _with_findings(session, replace(job, cases=job.cases[:1]), result, failure)
-        if job.cases[0].is_judged and (found := session.executor.run(Trials(job, failure.verdict))):
+        if job.cases[0].is_judged and (
+            found := session.executor.run(TryMends(job, failure.verdict))
+        ):
             result = _changed(result, hint=found[0])
             result = replace(result, finding=found[1] or result.finding)
     return result
@@ -56,6 +52,10 @@ def _short_job(session: Session, program: Program, result: RunResult, failure: C
     seconds = min(rules.limits.cpu_seconds, _TRIAL_SECONDS + _TRIAL_SLOWDOWN * took)
     controls = [case for case in passed if case.cpu_seconds <= took + 0.02][:_CONTROL_CASES]
     cases = tuple(result.case_named(case.name) for case in (failure, *controls))
+    if (lacking := _LEAST_CONTROLS - len(controls)) > 0:
+        others = (case for case in session.problem.cases if case not in cases)
+        most = 2 * cases[0].input.stat().st_size + _SMALL_BYTES
+        cases += tuple(islice((c for c in others if c.input.stat().st_size <= most), lacking))
     rules = replace(rules, limits=replace(rules.limits, cpu_seconds=seconds))
     return Job(program, rules, cases, is_second_run=True)
 
@@ -80,7 +80,7 @@ def _with_findings(session: Session, job: Job, result: RunResult, failure: CaseR
     is_silent = failure.mismatch and not any(row.actual for row in failure.mismatch.rows)
     warnings = () if is_silent else result.compiler_warnings
     hint = c_faults.hint_for(findings.fault, warnings, findings.last_place)
-    gives_way = not failure.hint or failure.hint.label in (known.label for known in _SYMPTOMS)
+    gives_way = not failure.hint or failure.hint.is_symptom
     return _changed(result, hint=hint) if hint and gives_way else result
 
 

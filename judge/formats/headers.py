@@ -9,7 +9,7 @@ from msgspec import Struct
 from judge.model.diagnosis import PUZZLE_TITLE
 
 _NUMBER = rb"(0|[1-9]\d{0,17})"
-_FIRST = re.compile(rb"[ \t]*([^\d\n]{0,30}[^\d\s][ \t]*)\d{1,18}([:.)]?)(?=\s|$)(.*)")
+_FIRST = re.compile(rb"[ \t]*([^\d\n]{0,30}[^\d\s+-][ \t]*)\d{1,18}([:.)]?)(?=\s|$)(.*)")
 _UNMISTAKABLE = re.compile(rb"PUZZLE #|[A-Za-z][A-Za-z ]{0,20}(#1[:.]?|(?<= )1:)(\s|$)")
 
 

@@ -10,11 +10,13 @@ PUZZLE_TITLE = "PUZZLE #"
 """What stands before a puzzle's number, unless the answers have another header."""
 
 
-class Hint(Struct, frozen=True):
+class Hint(Struct, frozen=True, omit_defaults=True):
     """Fixed text, so that it gives away nothing of a secret case."""
 
     label: str
     text: str
+    is_symptom: bool = False
+    """It says what went wrong, for which there are many reasons."""
 
 
 class Kind(StrEnum):

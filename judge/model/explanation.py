@@ -74,6 +74,7 @@ class Explanation(Struct, frozen=True, kw_only=True):
     growth: Growth | None = None
     remarks: tuple[str, ...] = ()
     edits: int = 0
+    is_complete: bool = True
     runs: int = 0
 
 

@@ -30,6 +30,9 @@ class Mutants(Struct, frozen=True):
     undecided: int
     """For lack of time."""
     unrun: list[Line]
+    undecided_lines: int
+    new_inputs: int
+    """That the survivors were tried on."""
     disputed: Case | None
     """A new case that the program itself fails."""
 
@@ -56,15 +59,13 @@ class _Sieve:
             alive = [edit for edit in alive if edit in rows and edit not in caught]
         return alive, caught
 
-    def confirm(self, edit: Edit, passed: Sequence[Case], failed: Sequence[Case] = ()) -> bool:
-        """Whether real runs agree."""
+    def passes(self, edit: Edit, cases: Sequence[Case]) -> bool | None:
+        """By real runs; None if there is no time."""
         try:
-            if failed and not self._experiments.first_failure(edit, failed, self._end):
-                return False
-            return not self._experiments.first_failure(edit, passed, self._end)
+            return not self._experiments.first_failure(edit, cases, self._end)
         except TimeoutError:
             self.undecided += 1
-            return False
+            return None
 
     def _rounds(self, cases: Sequence[Case]) -> Iterator[list[Case]]:
         """Most edits fail at once, so each round is only as dear as all before it."""
@@ -87,8 +88,12 @@ def try_mutants(
     subject, limit = experiments.subject, experiments.rules.limits.cpu_seconds
     share = (end - time.monotonic()) / 6
     seen = experiments.observe([TimedCase(c, limit) for c in by_size(cases)], end - 5 * share)
-    timed = [TimedCase(case, min(limit, share / 4)) for case in by_size(fresh)]
-    of_fresh = experiments.observe(timed, time.monotonic() + share)
+    # A solver that is meant for some groups may manage cases of others, which count too.
+    others = set(experiments.session.problem.cases).difference(cases)
+    timed = [TimedCase(case, min(limit, share / 4)) for case in by_size((*others, *fresh))]
+    of_others = experiments.observe(timed, time.monotonic() + share)
+    of_fresh = {case: trial for case, trial in of_others.items() if case not in others}
+    seen |= {c: trial for c, trial in of_others.items() if c in others and not trial.outcome}
     sieve = _Sieve(experiments, seen | of_fresh, end)
     own, new = ([c for c, t in trials.items() if not t.outcome] for trials in (seen, of_fresh))
     cheap = [case for case in own if seen[case].seconds < _CHEAP_SECONDS]
@@ -98,20 +103,24 @@ def try_mutants(
     traced = {case: seen[case].seconds for case in cheapest(seen, own, _TRACED_SECONDS)}
     coverage = coverage_of(experiments, traced, time.monotonic() + share)
     tripwires = list(_tripwires(experiments, frozenset().union(*coverage.lines.values())))
-    unrun = [(e.file, e.line) for e in sieve.sift(tripwires, own)[0] if sieve.confirm(e, untried)]
-    sieve.undecided = 0
+    unrun = [(e.file, e.line) for e in sieve.sift(tripwires, own)[0] if sieve.passes(e, untried)]
+    undecided_lines, sieve.undecided = sieve.undecided, 0
     lines = all_lines(subject).difference(unrun)
     mutants = [edit for edit in subject.edits(coverage.clues, lines) if edit.is_slip]
     alike, differing = sieve.sift(sieve.sift(mutants, cheap)[0], new)
-    told_apart = {
-        edit: differing[edit]
-        for edit in sieve.sift(list(differing), dear)[0]
-        if sieve.confirm(edit, cases, [differing[edit]])
-    }
-    alike = [edit for edit in sieve.sift(alike, dear)[0] if sieve.confirm(edit, untried)]
-    wrong = (c for c, t in of_fresh.items() if t.outcome in (Outcome.WRONG, Outcome.CRASHED))
+    wrong = [edit for edit in sieve.sift(list(differing), dear)[0] if sieve.passes(edit, cases)]
+    passes_new = {edit: sieve.passes(edit, [differing[edit]]) for edit in wrong}
+    alike = [edit for edit in sieve.sift(alike, dear)[0] if sieve.passes(edit, untried)]
+    disputed = (c for c, t in of_fresh.items() if t.outcome in (Outcome.WRONG, Outcome.CRASHED))
     return Mutants(
-        len(mutants), told_apart, alike, sieve.undecided, sorted(unrun), next(wrong, None)
+        count=len(mutants),
+        told_apart={edit: differing[edit] for edit in wrong if passes_new[edit] is False},
+        alike=[*alike, *(edit for edit in wrong if passes_new[edit])],
+        undecided=sieve.undecided,
+        unrun=sorted(unrun),
+        undecided_lines=undecided_lines,
+        new_inputs=len(new),
+        disputed=next(disputed, None),
     )
 
 

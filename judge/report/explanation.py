@@ -60,14 +60,15 @@ def explanation_report(found: Explanation, style: Style, *, show_fix: bool) -> s
         sections += suspect_sections(found.suspects, style, is_confident=found.is_confident)
     elif result.failure and verdict is not Verdict.JE:
         because = ": no small edit helps, so the fault is probably larger than one line"
-        sections.append([style.bold(f"No line stands out{because if found.edits else ''}.")])
+        has_searched = bool(found.edits) and found.is_complete
+        sections.append([style.bold(f"No line stands out{because * has_searched}.")])
     if found.growth:
         sections.append(list(_growth(found.growth)))
     if found.fix:
         hidden = ["There is a fix. Try to find it yourself first; --show-fix prints it."]
         sections.append(list(_fix(found.fix, style)) if show_fix else hidden)
     elif show_fix and found.suspects and result.failure:
-        sections.append(["No small change was found that passes every case."])
+        sections.append(["No fix was found that is known to pass every case."])
     tally = [f"{counted(found.edits, 'edit')} tried, in {counted(found.runs, 'run')}."]
     return join_sections([*sections, [*map(visible, found.remarks), *tally * bool(found.edits)]])
 

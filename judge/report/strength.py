@@ -27,8 +27,9 @@ def strength_lines(strength: Strength, style: Style) -> Iterator[str]:
         yield from _listed(wrong, style)
         yield "To keep a case, copy its .in and .ans into a group's folder under data/secret."
     if alike := [survivor for survivor in survivors if not survivor.input]:
+        inputs = counted(strength.new_inputs, "new input")
         yield (
-            f"Perhaps equivalent, as they also pass {counted(strength.new_inputs, 'new input')}:"
+            f"Perhaps equivalent, as they also pass at least {inputs}:"
             if strength.new_inputs
             else "These pass every case, and no generator and reference can try them further:"
         )

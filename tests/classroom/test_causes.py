@@ -93,3 +93,18 @@ def test_secret_crash_is_named_without_any_text_of_the_run(course, grade, crash,
     feedback = page(course, "feedback/ann")
     assert said in feedback
     assert SECRET not in feedback
+
+
+def test_line_that_the_file_lacks_is_never_named(course, grade):
+    crash = 'if a > 2: exec(compile("\\n" * (a - 1) + "1 / 0", __file__, "exec"))\nprint'
+    grade({"ann/p.py": ADDS.replace("print", crash)}, "--explain", 60, "--show-suspects")
+    feedback = page(course, "feedback/ann")
+    assert "ZeroDivisionError at p.py, line 2" in feedback
+    assert SECRET not in feedback
+
+
+def test_hint_that_only_describes_the_output_is_a_symptom(course, grade):
+    course.problem({"1": ("", "1 2 3\n")}, name="q/p")
+    assert clusters(grade(twice(short="print(1, 2)"), problems=("q/p",))) == [
+        "2 students, p: last value missing, on 1 (only a shared symptom)"
+    ]

@@ -8,6 +8,7 @@ from judge.compare import compare
 from judge.diagnose import printed
 from judge.diagnose.difference import describe_difference
 from judge.diagnose.hints import hint_for_wrong_answer, output, python_source, texts, values
+from judge.diagnose.puzzles import header_of
 from judge.formats.headers import starts_with_header
 from judge.model.problem import Comparison
 from judge.model.program import Language, Program, Source
@@ -64,6 +65,7 @@ def label(found):
         ("c", "", "None\n", None),
         ("python", "g = [[0] * 6] * 5\ng[0][1] = 1", "4\n", python_source.SHARED_ROWS),
         ("python", "g = [[0] * 6] * 5\ng[0] = [1]\ng[0][0] = 2", "4\n", None),
+        ("python", "g = [[0] * 6] * 1\ng[0][1] = 1", "4\n", None),
         ("python", "g = [[0] * 6] * 5\nprint(g[0][0])", "4\n", None),
     ],
 )
@@ -128,7 +130,7 @@ def test_any_numbered_header_is_reported_by_puzzle(old, new, message, wanted):
 
 def test_answer_on_the_headers_line_counts():
     at = check(CASES, CASES.replace("7 8", "7 9"), "puzzle").mismatch
-    assert (at.puzzle, at.puzzle_index, at.column, at.puzzles_right) == (2, 1, 2, 2)
+    assert (at.puzzle, at.puzzle_index, at.column, at.puzzles_right) == (2, 1, 4, 2)
 
 
 def test_line_before_a_header_does_not_make_the_rows_look_wrong():
@@ -139,7 +141,15 @@ def test_line_before_a_header_does_not_make_the_rows_look_wrong():
 @pytest.mark.parametrize("got", ["Case #1: 5\n", "Case #1: 5\nCase #2: "])
 def test_crash_is_placed_in_the_case_that_has_no_answer_yet(got):
     files = io.BytesIO(CASES.encode()), io.BytesIO(got.encode())
-    assert printed.before_end(*files, 9, is_whole=True).puzzle.name == "Case #2"
+    header = header_of(files[0], Comparison("checker"))
+    assert printed.before_end(*files, header, 9, is_whole=True).puzzle.name == "Case #2"
+
+
+@pytest.mark.parametrize("answer", [b"Sum = 1\n", b"-5\n3\n-7\n"])
+def test_ordinary_answer_is_no_header(answer):
+    files = io.BytesIO(answer), io.BytesIO(answer[:-3])
+    header = header_of(files[0], Comparison("lines"))
+    assert printed.before_end(*files, header, 9, is_whole=True).puzzle_count == 0
 
 
 @pytest.mark.parametrize(

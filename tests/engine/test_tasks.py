@@ -55,6 +55,7 @@ def test_every_task_and_its_result_survive_being_copied(course, monkeypatch):
 
     monkeypatch.setattr(LocalExecutor, "_on_worker", on_copies)
     course.write("wrong.py", "print(max(map(int, open(0).read().split()[1:3])))")
+    course.write("wrong.c", "int main(void) {}")
     course.write("crash.py", "1 / 0")
     course.write("class/ann/main.py", "print(1)")
     course.write("own.in", "1\n5\n")
@@ -64,7 +65,9 @@ def test_every_task_and_its_result_survive_being_copied(course, monkeypatch):
         ("generate p", 0),
         ("verify p", 0),
         ("stress wrong.py p --seed 1", 1),
+        ("explain wrong.py p --seconds 0.5", 1),
         ("run crash.py lightsout", 1),
+        ("run wrong.c p --sample", 1),
         ("run class/ann p --input own.in", 1),
         ("grade class p --out out", 0),
     ):

@@ -69,3 +69,14 @@ def test_accepted_solution_that_is_wrong_on_a_new_input_is_a_fault(course, mutan
 def test_its_flags_need_it(course):
     done = command(course, "verify", "lightsout", "--seconds", 5)
     assert (done.returncode, "Add --mutants" in done.stderr) == (2, True)
+
+
+def test_solver_for_some_groups_is_tried_on_the_others_that_it_manages(course, mutants):
+    cases = {"secret/small/1": ("1\n", "few\n"), "secret/big/1": ("3\n", "many\n")}
+    shutil.rmtree("problems/p")
+    course.problem(cases, "{reference: r.py, reference_groups: {b.py: [small]}}", "problems/p")
+    course.write("reference/p/r.py", "print({'1': 'few', '3': 'many'}[input()])")
+    course.write("reference/p/b.py", "print('many' if int(input()) >= 3 else 'few')")
+    course.write("problems/p/generator.py", "print(3)")
+    found, said = mutants()
+    assert (found["solutions"], said) == (["b.py", "r.py"], [])

@@ -24,6 +24,7 @@ from judge.model.result import Verdict
 from judge.mutation.experiments import Experiments
 from judge.mutation.strength import try_mutants
 from judge.mutation.subject import Subject
+from judge.text import counted
 
 _FRESH_CASES = 1000
 _SMALL_SHARE, _PLANNED_SHARE = 0.1, 0.05
@@ -61,7 +62,7 @@ def strength_of(
     job = Job(solutions[0].subject.program, session.rules, problem.cases[-1:])
     target = Target(job, Generator.of(session), session.validator, session.solver)
     count = undecided = 0
-    survivors, unrun, disputes = [], [], []
+    survivors, unrun, disputes, tried = [], [], [], list[int]()
     with session.executor.sandbox.temporary_folder() as folder:
         maker = FreshCases(session, target, folder)
         fresh = list(maker.draw(_FRESH_CASES, 0, began + _SMALL_SHARE * options.seconds))
@@ -72,6 +73,12 @@ def strength_of(
             own_end = now + (end - now) / (len(solutions) - done)
             found = try_mutants(experiments, solution.cases, fresh, own_end)
             count, undecided = count + found.count, undecided + found.undecided
+            tried += [found.new_inputs] * bool(found.alike)
+            if found.undecided_lines:
+                lines = counted(found.undecided_lines, "line")
+                skipped.append(
+                    f"there was no time to see if any case runs {lines} of {solution.name}"
+                )
             for edit in sorted((*found.told_apart, *found.alike), key=lambda e: (e.file, e.start)):
                 case, change = found.told_apart.get(edit), subject.change(edit)
                 kept = _keep(case, options.out / problem.name) if case else None
@@ -93,7 +100,7 @@ def strength_of(
         solutions=tuple(sorted(solution.name for solution in solutions)),
         mutants=count,
         undecided=undecided,
-        new_inputs=len(fresh),
+        new_inputs=min(tried, default=len(fresh)),
         survivors=tuple(sorted(survivors, key=lambda survivor: survivor.change.file)),
         unrun=tuple(unrun),
         disputes=tuple(disputes),

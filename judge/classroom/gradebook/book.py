@@ -8,7 +8,7 @@ from judge.classroom.gradebook.lateness import Deadline
 from judge.classroom.gradebook.records import FileNote, Student, Work
 from judge.classroom.gradebook.upload import Upload
 from judge.hashing import files_digest
-from judge.model.explanation import Suspect
+from judge.model.explanation import Evidence, Suspect
 from judge.model.problem import Problem
 from judge.model.program import Source
 
@@ -38,6 +38,16 @@ class Suspects(Struct, frozen=True):
 
     lines: tuple[Suspect, ...] = ()
     is_confident: bool = False
+    cut_seconds: float | None = None
+    """What the search had, if that was too little."""
+    has_failed: bool = False
+    """The judge could not make the search."""
+
+    @property
+    def for_student(self) -> "Suspects":
+        """A run chooses the line that it crashes on, so only lines that an edit repairs."""
+        lines = (line for line in self.lines if line.kind is Evidence.REPAIRS)
+        return Suspects(tuple(lines) if self.is_confident else (), self.is_confident)
 
 
 def suspects_key(fingerprint: str, source: Source) -> str:

@@ -1,6 +1,5 @@
 """Look for the faulty lines of a class's failing programs, for as long as the teacher allows."""
 
-import contextlib
 import time
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -17,6 +16,8 @@ from judge.mutation.subject import Subject
 
 _LEAST_SECONDS, _MAX_SECONDS = 1.5, 10.0
 """For one program."""
+_WORTH_AGAIN = 1.5
+"""A search that ran out of time is made again only with this many times as much."""
 _EDITABLE = (Verdict.WA, Verdict.PE, Verdict.RE)
 
 
@@ -39,16 +40,23 @@ def find_suspects(
         and family_by_extension(one.source.entry).name == "python"
     }
     found: dict[str, Suspects | None] = {key: known.get(key) for key in failing}
-    unknown = [key for key in failing if key not in known]
-    for done, key in enumerate(unknown):
-        if (left := end - time.monotonic()) <= 0:
-            break
-        on_progress(done, len(unknown))
-        # Most searches end early, so each may take more than its share.
-        share = min(max(2 * left / (len(unknown) - done), _LEAST_SECONDS), _MAX_SECONDS)
-        found[key] = Suspects()
-        with contextlib.suppress(JudgeError, UsageError):  # no grade depends on it
-            found[key] = _suspects(*failing[key], min(share, max(left, _LEAST_SECONDS)))
+    unknown = [key for key, old in found.items() if not old or old.has_failed]
+    cut_short = [key for key, old in found.items() if old and old.cut_seconds]
+    for keys in (unknown, cut_short):
+        for done, key in enumerate(keys):
+            if (left := end - time.monotonic()) <= 0:
+                break
+            on_progress(done, len(keys))
+            # Most searches end early, so each may take more than its share.
+            share = max(min(2 * left / (len(keys) - done), left, _MAX_SECONDS), _LEAST_SECONDS)
+            if share < _WORTH_AGAIN * ((found[key] or Suspects()).cut_seconds or 0):
+                continue
+            try:
+                found[key] = _suspects(*failing[key], share)
+            except UsageError:  # it cannot be edited
+                found[key] = Suspects()
+            except (JudgeError, OSError):  # no grade depends on it
+                found[key] = Suspects(has_failed=True)
     return found
 
 
@@ -62,4 +70,5 @@ def _suspects(session: Session, work: Work, seconds: float) -> Suspects:
     if not again or again.message != work.result.failure.message:
         return Suspects()
     located = locate(experiments, session.problem.cases, (case, again), end)
-    return Suspects(with_context(experiments.subject, located.suspects), located.is_confident)
+    lines = with_context(experiments.subject, located.suspects)
+    return Suspects(lines, located.is_confident, None if located.is_complete else seconds)

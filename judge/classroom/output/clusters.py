@@ -53,7 +53,7 @@ def _failing(result: RunResult) -> _Failing:
     if hint:
         # The hint for a crash or a limit mostly says what happened, and not why.
         is_cause = result.verdict in (Verdict.WA, Verdict.PE, Verdict.CE) or bool(result.missing)
-        return _Failing(hint.label, hint.text, not is_cause, cases)
+        return _Failing(hint.label, hint.text, hint.is_symptom or not is_cause, cases)
     said = summary_of(cause) if cause and result.verdict is Verdict.RE else None
     return _Failing(said or verdict_name(result.verdict), "", True, cases)
 

@@ -71,6 +71,8 @@ def grading_report(
         )
         if left := len(book.suspects) - len(found):
             head[-1] += f" There was no time for {left} more; judge regrade goes on with them."
+        if failed := sum(suspects.has_failed for suspects in found):
+            head[-1] += f" The search failed for {failed}; judge explain on one of them says why."
     table = []
     for problem in book.problems:
         results = (grade.student.results.get(problem.name) for grade in grades)

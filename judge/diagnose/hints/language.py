@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from judge.diagnose.hints import signals
 from judge.diagnose.hints.texts import PrintedText
@@ -18,7 +19,7 @@ NO_FINAL_NEWLINE = Hint(
 )
 
 
-class Trial(Struct, frozen=True):
+class Mend(Struct, frozen=True):
     """A program's main file with one mistake mended. The hint holds if that passes."""
 
     hint: Hint
@@ -37,7 +38,7 @@ class LanguageHints:
 
     def worded(self, hint: Hint) -> Hint:
         more = dict(self.advice).get(hint)
-        return Hint(hint.label, f"{hint.text} {more}") if more else hint
+        return replace(hint, text=f"{hint.text} {more}") if more else hint
 
     def for_compile_error(self, error: CompileError, source: Source) -> Hint | None:
         return None
@@ -56,7 +57,7 @@ class LanguageHints:
         """What only the source shows. `outputs` are the heads of the answer and of its own."""
         return None
 
-    def trials(self, source: Source) -> Iterable[Trial]:
+    def mends(self, source: Source) -> Iterable[Mend]:
         return ()
 
     def printed_texts(self, source: Source) -> Iterable[PrintedText]:

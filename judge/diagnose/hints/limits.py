@@ -11,7 +11,9 @@ FLUSH = Hint(
     "The program and the judge were waiting for each other. Flush the output after each line.",
 )
 ENDLESS_OUTPUT = Hint(
-    "prints too much", "Look for a loop that prints without end, or for debugging output."
+    "prints too much",
+    "Look for a loop that prints without end, or for debugging output.",
+    is_symptom=True,
 )
 SMALL_STACK = Hint(
     "overflows the stack",

@@ -26,7 +26,9 @@ FROM_ZERO = Hint("puzzles counted from 0", "Puzzles are counted from 1, not from
 SAME_NUMBER = Hint("puzzle number never changes", "Every header has the same number: count up.")
 NO_HEADER = Hint("no header", "Print the numbered header before each answer, as the sample does.")
 NO_HEADER_AND_MORE = Hint(
-    "no header, and other differences", f"{NO_HEADER.text} Something else differs too."
+    "no header, and other differences",
+    f"{NO_HEADER.text} Something else differs too.",
+    is_symptom=True,
 )
 ONE_LINE = Hint("grid on one line", "The rows are all on one line: end the line after each row.")
 ONE_PER_LINE = Hint(
@@ -55,6 +57,7 @@ ONLY_FIRST = Hint(
 KEPT_STATE = Hint(
     "only the first puzzle right",
     "Only the first puzzle is right. Is state kept between puzzles? Reset it for each one.",
+    is_symptom=True,
 )
 LETTER_CASE = Hint("wrong letter case", "Only the letter case differs, and it counts.")
 LOOKALIKE = Hint(
@@ -63,7 +66,9 @@ LOOKALIKE = Hint(
 )
 ESCAPE_CODES = Hint("terminal escape codes", "The output has terminal escape codes: drop colours.")
 PAUSE = Hint("pauses at its end", 'Remove system("pause"): on Windows it prints a line of its own.')
-NOT_UTF_8 = Hint("output is not UTF-8", "The output has bytes that are not UTF-8 text.")
+NOT_UTF_8 = Hint(
+    "output is not UTF-8", "The output has bytes that are not UTF-8 text.", is_symptom=True
+)
 
 _HEAD_BYTES = 1 << 20
 _WHOLE_BYTES = 1 << 16
@@ -79,7 +84,7 @@ def recognise(
         return None
     by_line = rule.mode in ("lines", "puzzle")
     index = at.line - 1
-    header = header_of(expected) if at.puzzle_count else Header()
+    header = header_of(expected, rule) if at.puzzle_count else Header()
     texts = _text(expected), _text(actual)
     want = wanted[index] if by_line and index < len(wanted) else []
     got = given[index] if index < len(given) else []

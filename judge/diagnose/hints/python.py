@@ -12,7 +12,7 @@ from judge.diagnose.hints import (
     texts,
     values,
 )
-from judge.diagnose.hints.language import LanguageHints, Trial
+from judge.diagnose.hints.language import LanguageHints, Mend
 from judge.languages.crash import Crash
 from judge.model.diagnosis import CompileError, Hint
 from judge.model.program import Program, Source
@@ -67,10 +67,10 @@ class PythonHints(LanguageHints):
     ) -> Hint | None:
         return python_source.hint_for(source, outcome, *outputs, passes)
 
-    def trials(self, source: Source) -> Iterable[Trial]:
-        from judge.diagnose.hints.python_trials import trials
+    def mends(self, source: Source) -> Iterable[Mend]:
+        from judge.diagnose.hints.python_mends import mends
 
-        return trials(source.main_text)
+        return mends(source.main_text)
 
     def printed_texts(self, source: Source) -> Iterable[texts.PrintedText]:
         return python_source.printed_texts(source)

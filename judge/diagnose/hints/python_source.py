@@ -25,6 +25,7 @@ NONE_PRINTED = Hint(
     "The output has None where a value should be. A function gives None when it ends without a "
     "`return` of a value: check every way through it, also when a loop finds nothing or never "
     "runs. Methods such as sort(), append() and remove() give None too.",
+    is_symptom=True,
 )
 SHARED_ROWS = Hint(
     "rows of a grid are one list",
@@ -78,7 +79,8 @@ def repeated_row(node: ast.AST) -> tuple[ast.expr, ast.expr] | None:
             count, ast.Mult(), ast.List([row])
         ):
             sides = (row.left, row.right) if isinstance(row, ast.BinOp) else (row,)
-            if any(isinstance(side, ast.List | ast.ListComp) for side in sides):
+            is_single = isinstance(count, ast.Constant) and count.value == 1
+            if not is_single and any(isinstance(side, ast.List | ast.ListComp) for side in sides):
                 return row, count
     return None
 

@@ -9,15 +9,18 @@ BAD_MEMORY = Hint(
     "segmentation fault",
     "The program used memory that is not its own. Look for an index out of range, or a pointer "
     "that is unset, freed or null, as malloc and fopen return when they fail.",
+    is_symptom=True,
 )
 ZERO_DIVISION = Hint("division by zero", "An integer was divided by zero, with / or %.")
 ABORTED = Hint(
     "aborts",
     "The program stopped itself: a failed assert, an uncaught exception or a damaged heap.",
+    is_symptom=True,
 )
 BAD_INSTRUCTION = Hint(
     "undefined behaviour",
     "The program reached code that the compiler took to be unreachable. Look for a missing return.",
+    is_symptom=True,
 )
 EXIT_CODE = Hint(
     "exit code is not 0",

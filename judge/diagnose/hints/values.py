@@ -6,7 +6,11 @@ from decimal import Decimal
 
 from judge.model.diagnosis import Hint
 
-NUL = Hint("prints a NUL character", "The output has an invisible character with the code 0.")
+NUL = Hint(
+    "prints a NUL character",
+    "The output has an invisible character with the code 0.",
+    is_symptom=True,
+)
 OBJECT = Hint(
     "prints an object, not its contents",
     "The output has the description of an object where its contents should be.",
@@ -31,16 +35,22 @@ LEADING_ZEROS = Hint(
     "leading zeros differ", "The numbers are right, but the zeros in front of them are not."
 )
 REVERSED = Hint("values in reverse order", "The values are right, but in the reverse order.")
-ORDER = Hint("values in the wrong order", "The values are right, but not in the right order.")
+ORDER = Hint(
+    "values in the wrong order",
+    "The values are right, but not in the right order.",
+    is_symptom=True,
+)
 LAST_MISSING = Hint(
     "last value missing",
     "The output is right until its last value, which is missing. Check where the loop stops, and "
     "what is still to be printed when it does.",
+    is_symptom=True,
 )
 ONE_TOO_MANY = Hint(
     "one value too many",
     "The output is right, but then has one more value. Check where the loop stops, and what is "
     "printed after it.",
+    is_symptom=True,
 )
 
 _VALUE = re.compile(rb"-?\d+(?:\.\d+)?|[A-Za-z_\x80-\xff]+")

@@ -108,7 +108,7 @@ def _would_pass(worker: Worker, job: Job, case: Case, given: AnonymousFile, text
     try:
         with AnonymousFile.holding([text]) as output:
             return check_output(worker, job.rules, case, given, output).verdict is Verdict.AC
-    except JudgeError:
+    except (JudgeError, OSError):
         return False
 
 
@@ -117,16 +117,19 @@ def _printed(
 ) -> Printed | None:
     if result.mismatch:
         return None
-    from judge.diagnose import printed
+    from judge.diagnose import printed, puzzles
 
     most = job.rules.shown_lines
     with open_data(case.answer) as answer, output.open() as got:
         if result.verdict is Verdict.RAN:
             return printed.whole(got)
+        header = puzzles.header_of(answer, job.rules.comparison)
         if not result.cause:
-            return printed.beside_answer(answer, got, result.message or "", most)
+            return printed.beside_answer(answer, got, header, result.message or "", most)
         was_killed = bool(outcome.stopped) or outcome.exit_code < 0
-        return printed.before_end(answer, got, most, is_whole=job.is_unbuffered or not was_killed)
+        return printed.before_end(
+            answer, got, header, most, is_whole=job.is_unbuffered or not was_killed
+        )
 
 
 def _judge_dialogue(

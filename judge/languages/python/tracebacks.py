@@ -74,10 +74,10 @@ def _split_dump(stderr: str, source: Source) -> tuple[str, Place | None]:
 
 
 def _own_frame(frames: tuple[Place, ...], source: Source) -> Place | None:
-    """The innermost frame that is in the program's own files."""
+    """The innermost frame at a line that the program's own files have."""
     names = {name for name, _ in source.files}
-    own = next((frame for frame in reversed(frames) if frame.file in names), None)
-    return own and (place_in(source, own.file, own.line) or replace(own, code=""))
+    own = (frame for frame in reversed(frames) if frame.file in names)
+    return next(filter(None, (place_in(source, frame.file, frame.line) for frame in own)), None)
 
 
 def _frames(text: str, source: Source) -> tuple[Place, ...]:

@@ -5,7 +5,7 @@ import contextlib
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from judge.diagnose.hints.language import Trial
+from judge.diagnose.hints.language import Mend
 from judge.diagnose.hints.python_source import SHARED_ROWS, repeated_row
 from judge.languages.python.outline import parse
 from judge.model.diagnosis import Hint
@@ -54,12 +54,12 @@ class _JudgeBounded:
 
 _Site = tuple[list[ast.stmt], int]
 """A statement, by its block and its position there."""
-_Mend = Callable[[list[ast.stmt], int], int | None]
+_Change = Callable[[list[ast.stmt], int], int | None]
 """Changes a statement that has its mistake, and then gives the line."""
 
 
-def trials(text: bytes) -> Iterator[Trial]:
-    with contextlib.suppress(RecursionError):
+def mends(text: bytes) -> Iterator[Mend]:
+    with contextlib.suppress(RecursionError, ValueError):  # `ast.unparse` refuses some f-strings
         for hint, mend in (
             (SHARED_ROWS, _copy_rows),
             (RETURNS_EARLY, _return_after_loop),
@@ -68,16 +68,16 @@ def trials(text: bytes) -> Iterator[Trial]:
         ):
             yield from islice(_at_each_site(text, hint, mend), _MAX_SITES)
         if (tree := parse(text)) and _bound_indexes(tree):
-            yield Trial(WRAPS, _written(tree))
+            yield Mend(WRAPS, _written(tree))
 
 
-def _at_each_site(text: bytes, hint: Hint, mend: _Mend) -> Iterator[Trial]:
+def _at_each_site(text: bytes, hint: Hint, mend: _Change) -> Iterator[Mend]:
     done = 0
     while tree := parse(text):
         for number, site in enumerate(_sites(tree)[done:], done + 1):
             if line := mend(*site):
                 done = number
-                yield Trial(hint, _written(tree), line)
+                yield Mend(hint, _written(tree), line)
                 break
         else:
             return
