@@ -33,8 +33,7 @@ def token_digest(source: Source) -> str:
     deadline, tokens = time.thread_time() + _MAX_CPU_SECONDS, [""]
     for content in contents:
         lines = io.StringIO(content.decode("utf-8-sig", "backslashreplace"), newline=None)
-        # With no line indented, no indentation can be inconsistent.
-        text = "".join(f"{line}\n" for line in map(str.strip, lines) if line)
+        text = "".join(f"{line}\n" for line in map(str.rstrip, lines) if line)
         for count, token in enumerate(family.significant_tokens(text)):
             if not count % 32 and time.thread_time() > deadline:
                 return content_key(source)

@@ -20,7 +20,9 @@ def source(name, text, *others):
     ("name", "one", "other", "are_twins"),
     [
         ("a.py", PYTHON, f"# it's mine\n\n{PYTHON.replace(' - ', '-')}  # too", True),
-        ("a.py", PYTHON, PYTHON.replace(":\n", ':\n\t"""Less.\n\n  Really."""\n'), True),
+        ("a.py", PYTHON, PYTHON.replace(":\n", ':\n    """Less.\n\n  Really."""\n'), True),
+        ("a.py", PYTHON, PYTHON.replace("    ", "\t"), True),
+        ("a.py", PYTHON, PYTHON.replace("print", "    print"), False),
         ("a.py", PYTHON, "\ufeff" + PYTHON.replace("\n", "\r\n"), True),
         ("a.py", PYTHON, ("# 熄灯\n" + PYTHON).encode("gbk"), True),
         ("a.py", PYTHON, PYTHON.replace("a  b", "a b"), False),

@@ -11,13 +11,11 @@ from judge.api.own_input import own_group
 from judge.api.solution import likeliest_program
 from judge.engine.executors.local import LocalExecutor, default_slots
 from judge.engine.session import OnProgress, Session, confine, prepare_session, toolchains_of
-from judge.engine.tasks.job import Job
-from judge.errors import JudgeError, UsageError
+from judge.errors import UsageError
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
 from judge.inputs.attempts import Target
 from judge.inputs.fresh import FreshCases
-from judge.inputs.generator import Generator
 from judge.inputs.smallest import smallest_failure
 from judge.model.diagnosis import SHOWN_LINES
 from judge.model.explanation import Evidence, Explanation, Suspect
@@ -25,12 +23,12 @@ from judge.model.problem import Case, Group
 from judge.model.program import Program
 from judge.model.result import GroupResult, RunResult, Verdict
 from judge.mutation.experiments import Experiments
-from judge.mutation.faulty_line import FEW_CASES, Located, context_of, locate, with_values
+from judge.mutation.faulty_line import FEW_CASES, Located, context_of, with_values
+from judge.mutation.new_cases import NewCases
 from judge.mutation.subject import Subject, require_python
 from judge.text import counted
 
-_SHRINKING_SHARE, _DRAWING_SHARE, _CHECKING_SHARE = 0.12, 0.05, 0.15
-_SEARCHED_FRESH, _CHECKED_FRESH = 16, 40
+_SHRINKING_SHARE = 0.12
 _LEAST_SHARE = 0.3
 """Of the budget, for the experiments, however long judging took."""
 
@@ -73,12 +71,8 @@ class _Explaining:
         self._session, self._program, self._seconds, self._tell = session, program, seconds, tell
         self._began = time.monotonic()
         self._end = self._began + seconds
-        job = Job(
-            program, replace(session.rules, shown_lines=SHOWN_LINES), session.problem.cases[-1:]
-        )
-        self._target = Target(job, Generator.of(session), session.validator, session.solver)
+        self._target = Target.of(session, program, SHOWN_LINES)
         self._fresh = FreshCases(session, self._target, folder)
-        self._trouble = ""
 
     def _step(self, *_: int) -> None:
         total = round(self._end - self._began + 0.49)
@@ -103,11 +97,7 @@ class _Explaining:
         case, failure = smallest_failure(
             self._session.executor, self._target, self._fresh, cases, failed, end
         )
-        drawn = self._drawn(_SEARCHED_FRESH, 0, self._after(_DRAWING_SHARE))
-        every = list(dict.fromkeys((case, *cases, *drawn)))
-        reserved = _CHECKING_SHARE * self._seconds * self._fresh.is_possible
-        located = locate(experiments, every, (case, failure), self._end - reserved)
-        located = self._with_new_cases(experiments, located)
+        located = NewCases(self._fresh).locate(experiments, cases, (case, failure), self._end)
         shown = replace(result, groups=(GroupResult(Group("", (case,)), (failure,)),))
         return Explanation(
             result=self._session.with_input_excerpt(shown),
@@ -115,7 +105,7 @@ class _Explaining:
             is_confident=located.is_confident,
             fix=experiments.subject.change(located.repairs[0]) if located.repairs else None,
             growth=located.growth,
-            remarks=self._remarks(located, len(every)),
+            remarks=self._remarks(located),
             edits=located.edits,
             is_complete=located.is_complete,
             runs=runs + experiments.runs,
@@ -137,30 +127,11 @@ class _Explaining:
             Suspect(source.entry, line, Evidence.SYNTAX, said, context_of(source.main_text, line)),
         )
 
-    def _drawn(self, count: int, seed: int, end: float) -> list[Case]:
-        try:
-            return list(self._fresh.draw(count, seed, end))
-        except (JudgeError, UsageError) as error:
-            self._trouble = f"No fix is offered, as new cases could not be made: {error}"
-            return []
-
-    def _with_new_cases(self, experiments: Experiments, located: Located) -> Located:
-        """A fix must also pass inputs that played no part in finding it."""
-        if not located.repairs:
-            return located
-        halfway = (time.monotonic() + self._end) / 2
-        drawn = self._drawn(_CHECKED_FRESH, 1, min(halfway, self._after(_CHECKING_SHARE)))
-        try:
-            while located.repairs and experiments.first_failure(
-                located.repairs[0], drawn, self._end
-            ):
-                located = located.without_first_repair()
-        except TimeoutError:
-            self._trouble = "There was no time to try a fix on new cases. --seconds gives it more."
-        return replace(located, repairs=(), is_confident=False) if self._trouble else located
-
-    def _remarks(self, located: Located, cases: int) -> tuple[str, ...]:
-        problem, remarks = self._session.problem, [self._trouble] * bool(self._trouble)
+    def _remarks(self, located: Located) -> tuple[str, ...]:
+        problem, cases = self._session.problem, located.cases
+        remarks = [located.trouble] * bool(located.trouble)
+        if located.may_loop and not located.repairs:
+            remarks.append("The input is small, so a loop may never end: do its values change?")
         if problem.interactive:
             remarks.append("Edits cannot be tried on an interactive problem.")
         elif located.suspects and located.edits and cases < FEW_CASES:
@@ -169,5 +140,5 @@ class _Explaining:
                 "Add one of your own with --input FILE --expected FILE."
             )
         if not located.is_complete:
-            remarks.append("Time ran out before every edit was tried. --seconds gives it more.")
+            remarks.append("Time ran out before the search was over. --seconds gives it more.")
         return tuple(remarks)

@@ -1,9 +1,12 @@
 """Try a solution on an input that the problem does not have."""
 
 from collections.abc import Sequence
+from typing import Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from judge.engine.session import Session
 from judge.engine.tasks.job import Job
 from judge.engine.tasks.tools import Solver, Validator
 from judge.engine.tasks.worker import ToolError, Worker
@@ -12,6 +15,7 @@ from judge.hashing import digest
 from judge.inputs.generator import REPLAY, Draw, Generator
 from judge.model.diagnosis import Kind
 from judge.model.problem import Recipe
+from judge.model.program import Program
 from judge.model.result import CaseResult, Verdict
 
 
@@ -50,6 +54,12 @@ class Target(Struct, frozen=True):
     generator: Generator
     validator: Validator
     solver: Solver
+
+    @classmethod
+    def of(cls, session: Session, program: Program, shown_lines: int = 0) -> Self:
+        rules = replace(session.rules, shown_lines=shown_lines)
+        job = Job(program, rules, session.problem.cases[-1:])
+        return cls(job, Generator.of(session), session.validator, session.solver)
 
     def complaint(self, worker: Worker, text: bytes) -> str | None:
         return self.validator.check(worker, text, self.job.cases[0].validator_arguments).complaint

@@ -103,4 +103,6 @@ class Strength(Struct, frozen=True, kw_only=True):
     unrun: tuple[UnrunLine, ...] = ()
     disputes: tuple[tuple[str, str], ...] = ()
     """(solution, the path of a new input on which it disagrees with the reference)"""
+    errors: tuple[str, ...] = ()
+    """Each tells of a mutant that got `JE`, as when the checker crashes on its output."""
     skipped: tuple[str, ...] = ()

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from judge.engine.executors.waiting import result_of
 from judge.engine.session import Session
 from judge.engine.tasks.job import Job
-from judge.errors import JudgeError
 from judge.model.problem import Case
 from judge.model.program import Limits
 from judge.model.result import Verdict
@@ -40,6 +39,8 @@ class Experiments:
         sources = {name: (file.text, file.cuts()) for name, file in subject.files.items()}
         self._setup = Setup(subject.driver(), subject.program.source.entry, sources, self.rules)
         self.runs = 0
+        self.judge_errors: dict[Edit, tuple[Case, str]] = {}
+        """An edit's output is stranger than most, and a checker may crash on it."""
 
     def observe(
         self, cases: Sequence[TimedCase], end: float, watched: list[Watched] | None = None
@@ -107,7 +108,7 @@ class Experiments:
                     return some[0]
                 for case, result in zip(some, done.cases, strict=False):
                     if result.verdict is Verdict.JE:
-                        raise JudgeError(result.message)
+                        self.judge_errors[edit] = case, result.message or ""
                     if result.verdict is not Verdict.AC:
                         return case
                 pending.extend(some[len(done.cases) :])

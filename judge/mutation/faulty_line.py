@@ -37,6 +37,10 @@ class Located(Struct, frozen=True, kw_only=True):
     repairs: tuple[Edit, ...] = ()
     """Each has passed every case in real runs. The likeliest is first."""
     growth: Growth | None = None
+    may_loop: bool = False
+    """It runs out of time on a small input, and its time follows no size."""
+    trouble: str = ""
+    cases: int = 0
     edits: int = 0
     is_complete: bool = True
     """Or else time ran out before all edits were tried."""
@@ -68,8 +72,8 @@ def locate(
     surveyed = _survey(experiments, cases, failed, end)
     seen = {c: t for c, t in surveyed.items() if t.outcome is not Outcome.STOPPED}
     growth = growth_of(surveyed) if is_slow else None
-    may_loop = case.input.stat().st_size < _ENDLESS_BYTES and not (growth and growth.exponent)
-    if surveyed[case].outcome is Outcome.STOPPED and may_loop:
+    is_small = case.input.stat().st_size < _ENDLESS_BYTES and not (growth and growth.exponent)
+    if may_loop := is_small and surveyed[case].outcome is Outcome.STOPPED:
         seen[case] = Trial(Outcome.STOPPED)
     found = Repairs([], [], 0, True)
     if any(trial.outcome for trial in seen.values()):
@@ -88,6 +92,8 @@ def locate(
         and len(cases) >= FEW_CASES,
         repairs=tuple(dict.fromkeys(repairs)),
         growth=None if repairs else growth,
+        may_loop=may_loop and is_slow,
+        cases=len(cases),
         edits=found.edits,
         is_complete=found.is_complete,
     )
@@ -137,7 +143,7 @@ def _evidence(effect: Effect, line: int, confirmed_cases: int) -> str:
     if effect.is_repair:
         tried = counted(effect.failing + effect.passing, "case")
         return f"{change} passes the {tried} that it was tried on"
-    said = f"{change} mends {effect.mended} of {counted(effect.failing, 'failing case')}"
+    said = f"{change} mends {effect.mended} of {counted(effect.failing, 'failing case')} tried"
     return f"{said}, but breaks {effect.broken}" if effect.broken else f"{said} and breaks none"
 
 

@@ -82,14 +82,16 @@ class RepairSearch:
             for cases in (self._failing, self._passing)
         )
         self._suspicion = ochiai(failing, passing)
-        lines = self._suspicion or all_lines(self._experiments.subject)
+        subject = self._experiments.subject
+        dead = ((name, n) for name, file in subject.files.items() for n in file.dead_lines())
+        lines = {*(self._suspicion or all_lines(subject)), *dead}
         # One case for each path through the program, before a second for any.
         paths = defaultdict(list)
         for case in cheapest(seen, self._failing, _SCREENING_SECONDS):
             paths[coverage.lines.get(case)].append(case)
         places = {case: place for cases in paths.values() for place, case in enumerate(cases)}
         screening = sorted(places, key=places.__getitem__)[:_SCREENING_CASES]
-        return self._experiments.subject.edits(coverage.clues, lines), screening
+        return subject.edits(coverage.clues, lines), screening
 
     def _waves(self, edits: list[Edit], screening: list[Case]) -> Iterator[_Wave]:
         files, top = self._experiments.subject.files, float("inf")

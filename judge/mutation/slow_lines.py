@@ -67,7 +67,9 @@ def growth_of(seen: Mapping[Case, Trial]) -> Growth | None:
         Timing(visible(case.name), size, seen[case].seconds, seen[case].outcome is Outcome.STOPPED)
         for size, case in sorted(slowest.items())
     ]
-    return Growth(measure, _thinned(timings), exponent if closeness >= _LEAST_CORRELATION else None)
+    if len(shown := _thinned(timings)) < 3:
+        return None
+    return Growth(measure, shown, exponent if closeness >= _LEAST_CORRELATION else None)
 
 
 def _largest(words: Sequence[bytes]) -> int:

@@ -1,6 +1,7 @@
 """Plant small mistakes in a right program, and see which of them the cases catch."""
 
 import ast
+import contextlib
 import time
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -60,12 +61,13 @@ class _Sieve:
         return alive, caught
 
     def passes(self, edit: Edit, cases: Sequence[Case]) -> bool | None:
-        """By real runs; None if there is no time."""
-        try:
-            return not self._experiments.first_failure(edit, cases, self._end)
-        except TimeoutError:
-            self.undecided += 1
-            return None
+        """By real runs; None if there is no time, or no verdict."""
+        with contextlib.suppress(TimeoutError):
+            failed = self._experiments.first_failure(edit, cases, self._end)
+            if edit not in self._experiments.judge_errors:
+                return not failed
+        self.undecided += 1
+        return None
 
     def _rounds(self, cases: Sequence[Case]) -> Iterator[list[Case]]:
         """Most edits fail at once, so each round is only as dear as all before it."""

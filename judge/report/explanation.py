@@ -59,7 +59,7 @@ def explanation_report(found: Explanation, style: Style, *, show_fix: bool) -> s
     if result.failure and found.suspects:
         sections += suspect_sections(found.suspects, style, is_confident=found.is_confident)
     elif result.failure and verdict is not Verdict.JE:
-        because = ": no small edit helps, so the fault is probably larger than one line"
+        because = ": none of the small edits that judge knows helps"
         has_searched = bool(found.edits) and found.is_complete
         sections.append([style.bold(f"No line stands out{because * has_searched}.")])
     if found.growth:

@@ -108,3 +108,14 @@ def test_hint_that_only_describes_the_output_is_a_symptom(course, grade):
     assert clusters(grade(twice(short="print(1, 2)"), problems=("q/p",))) == [
         "2 students, p: last value missing, on 1 (only a shared symptom)"
     ]
+
+
+def test_change_that_fails_a_generated_case_is_not_shown_to_the_student(course, grade):
+    course.write("judge.yaml", "")
+    course.problem({n: (f"{n}\n", f"{n}\n") for n in range(1, 7)}, name="problems/r")
+    course.write("reference/r/r.py", "n = int(input())\nprint(n if n < 100 else n * n % 97)")
+    course.write("problems/r/generator.py", "import sys\nprint(100 + int(sys.argv[1]) % 900)")
+    flags = "--explain", 60, "--show-suspects"
+    grade({"ann/r.py": "print(int(input()) + 1)"}, *flags, problems=("r",))
+    assert "r.py, line 1: a small change here mends" in page(course, "report")
+    assert "small change" not in page(course, "feedback/ann")

@@ -32,6 +32,7 @@ def in_c(course, body, cases=None):
         ("a.c:2:9: error: expected ')' before 'and'", c_syntax.WORD_OPERATOR),
         ("a.c:2:1: error: expected declaration or statement at end of input", c_syntax.OPEN_BRACE),
         ("a.c:2:3: error: ‘cout’ was not declared in this scope", c_syntax.UNDECLARED),
+        ("a.c:2:3: error: ‘n；’ was not declared in this scope", c_syntax.STRAY),
         ("a.c:2:9: fatal error: conio.h: No such file or directory", c_syntax.NO_HEADER),
         ("a.c:1:1: warning: error: x\n 1 | error\na.c:2:1: error: stray ‘\\342’", c_syntax.STRAY),
         ("a.c:2:5:   required from here\n/usr/x.h:9:1: error: static assertion", c_syntax.OTHER),

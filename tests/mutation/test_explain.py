@@ -33,6 +33,8 @@ def apply(path, fix, encoding="utf-8"):
         ("total = 0", "total = 1", 2),
         ("numbers[i]", "numbers[0]", 4),
         ("print(total)", "print(i)", 5),
+        ("list(map(int, input().split()))", "input().split()", 1),
+        ("    total +=", "    if i < 0:\n        break\n        total +=", 6),
         ("print(total)", "    print(total)", 5),
         ("    total +=", "    if numbers[i] > 0:\n        total +=", 4),
         ("range(len(numbers))", "range(len(numbers) + 1)", 3),
@@ -235,3 +237,15 @@ def test_wrong_usage(course, totals, name, flags, said):
     done = command(course, "explain", course.write(name, SKIPS_FIRST), "p", *flags)
     assert done.returncode == 2
     assert said in done.stderr
+
+
+def test_missing_last_return(course, explain):
+    course.problem({n: (f"{n}\n", f"{min(n, 3)}\n") for n in range(7)})
+    source = """\
+        def place(x, items):
+            for i, item in enumerate(items):
+                if x <= item:
+                    return i
+        print(place(int(input()), [0, 1, 2]))
+        """
+    assert explain(source, "--show-fix")["fix"]["after"].endswith("\n    return len(items)")

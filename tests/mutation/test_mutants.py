@@ -80,3 +80,19 @@ def test_solver_for_some_groups_is_tried_on_the_others_that_it_manages(course, m
     course.write("problems/p/generator.py", "print(3)")
     found, said = mutants()
     assert (found["solutions"], said) == (["b.py", "r.py"], [])
+
+
+def test_checker_that_crashes_on_a_mutant_is_a_fault_with_its_input(course, mutants):
+    course.write("problems/p/generator.py", "print(3)")
+    checker = """\
+        import sys
+        given, answer = (open(path).read() for path in sys.argv[1:3])
+        is_right = sys.stdin.read() == answer
+        assert is_right or given != "3\\n"
+        exit(42 if is_right else 43)
+        """
+    course.write("problems/p/checker.py", checker)
+    found, said = mutants()
+    assert found["unrun"]
+    assert said[0].startswith("the judge fails on counterexamples/p/mutant-")
+    assert "once line 4 of r.py reads `elif n" in said[0]

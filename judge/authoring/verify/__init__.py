@@ -62,6 +62,9 @@ def verify(
 def _faults(strength: Strength) -> Iterator[Finding]:
     for name, path in strength.disputes:
         yield Finding("mutants", f"{name} passes every case, but fails the new one in {path}")
+    yield from (Finding("mutants", said) for said in strength.errors)
+    if 2 * strength.undecided > strength.mutants:
+        yield Finding("mutants", "most mutants were not decided in time. Give more --seconds.")
     if wrong := sum(bool(survivor.input) for survivor in strength.survivors):
         yield Finding("mutants", f"the cases miss {counted(wrong, 'wrong mutant')}")
 

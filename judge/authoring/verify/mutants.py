@@ -7,7 +7,6 @@ from pathlib import Path
 from msgspec import Struct
 
 from judge.engine.session import OnProgress, Session
-from judge.engine.tasks.job import Job
 from judge.engine.tasks.worker import TOOL_LIMITS
 from judge.errors import UsageError
 from judge.formats.cases import read_whole
@@ -15,7 +14,6 @@ from judge.formats.samples import SampleSubmission
 from judge.hashing import digest
 from judge.inputs.attempts import Target
 from judge.inputs.fresh import FreshCases
-from judge.inputs.generator import Generator
 from judge.inputs.saving import save_file
 from judge.model.explanation import Change, Strength, Survivor, UnrunLine
 from judge.model.problem import Case, Group
@@ -59,9 +57,8 @@ def strength_of(
     def on_step() -> None:
         tell(min(int(time.monotonic() - began), int(options.seconds)), int(options.seconds))
 
-    job = Job(solutions[0].subject.program, session.rules, problem.cases[-1:])
-    target = Target(job, Generator.of(session), session.validator, session.solver)
-    count = undecided = 0
+    target = Target.of(session, solutions[0].subject.program)
+    count, undecided, errors = 0, 0, []
     survivors, unrun, disputes, tried = [], [], [], list[int]()
     with session.executor.sandbox.temporary_folder() as folder:
         maker = FreshCases(session, target, folder)
@@ -89,6 +86,13 @@ def strength_of(
             for file, line in found.unrun:
                 code = subject.files[file].lines[line - 1].decode().strip()
                 unrun.append(UnrunLine(_file_name(solution, file), line, code))
+            for edit, (case, said) in list(experiments.judge_errors.items())[:1]:
+                change = subject.change(edit)
+                errors.append(
+                    f"the judge fails on {_keep(case, options.out / problem.name)} once line "
+                    f"{change.line} of {_file_name(solution, edit.file)} reads "
+                    f"`{change.after.strip()}`: {said}"
+                )
             is_whole = solution.cases == problem.cases
             if (
                 found.disputed
@@ -104,6 +108,7 @@ def strength_of(
         survivors=tuple(sorted(survivors, key=lambda survivor: survivor.change.file)),
         unrun=tuple(unrun),
         disputes=tuple(disputes),
+        errors=tuple(errors),
         skipped=tuple(skipped),
     )
 

@@ -2,16 +2,20 @@
 
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
 from judge.classroom.gradebook.book import Suspects, suspects_key
 from judge.classroom.gradebook.records import Work
 from judge.engine.session import OnProgress, Session
 from judge.errors import JudgeError, UsageError
+from judge.inputs.attempts import Target
+from judge.inputs.fresh import FreshCases
 from judge.languages.registry import family_by_extension
 from judge.model.problem import Group
 from judge.model.result import Verdict
 from judge.mutation.experiments import Experiments
-from judge.mutation.faulty_line import locate, with_context
+from judge.mutation.faulty_line import with_context
+from judge.mutation.new_cases import NewCases
 from judge.mutation.subject import Subject
 
 _LEAST_SECONDS, _MAX_SECONDS = 1.5, 10.0
@@ -27,6 +31,7 @@ def find_suspects(
     fingerprints: Mapping[str, str],
     known: Mapping[str, Suspects],
     seconds: float,
+    folder: Path,
     on_progress: OnProgress,
 ) -> dict[str, Suspects | None]:
     """By `suspects_key`; None where there was no time. What is `known` is not sought again."""
@@ -42,6 +47,7 @@ def find_suspects(
     found: dict[str, Suspects | None] = {key: known.get(key) for key in failing}
     unknown = [key for key, old in found.items() if not old or old.has_failed]
     cut_short = [key for key, old in found.items() if old and old.cut_seconds]
+    new_cases: dict[str, NewCases] = {}
     for keys in (unknown, cut_short):
         for done, key in enumerate(keys):
             if (left := end - time.monotonic()) <= 0:
@@ -52,7 +58,7 @@ def find_suspects(
             if share < _WORTH_AGAIN * ((found[key] or Suspects()).cut_seconds or 0):
                 continue
             try:
-                found[key] = _suspects(*failing[key], share)
+                found[key] = _suspects(*failing[key], share, new_cases, folder)
             except UsageError:  # it cannot be edited
                 found[key] = Suspects()
             except (JudgeError, OSError):  # no grade depends on it
@@ -60,7 +66,9 @@ def find_suspects(
     return found
 
 
-def _suspects(session: Session, work: Work, seconds: float) -> Suspects:
+def _suspects(
+    session: Session, work: Work, seconds: float, new_cases: dict[str, NewCases], folder: Path
+) -> Suspects:
     assert work.source and work.result and work.result.failure
     end, program = time.monotonic() + seconds, session.toolchains.program(work.source)
     case = work.result.case_named(work.result.failure.name)
@@ -69,6 +77,9 @@ def _suspects(session: Session, work: Work, seconds: float) -> Suspects:
     again = session.judge(program, [Group("", (case,))]).failure
     if not again or again.message != work.result.failure.message:
         return Suspects()
-    located = locate(experiments, session.problem.cases, (case, again), end)
+    if (name := session.problem.name) not in new_cases:
+        (own := folder / str(len(new_cases))).mkdir()
+        new_cases[name] = NewCases(FreshCases(session, Target.of(session, program), own))
+    located = new_cases[name].locate(experiments, session.problem.cases, (case, again), end)
     lines = with_context(experiments.subject, located.suspects)
     return Suspects(lines, located.is_confident, None if located.is_complete else seconds)

@@ -73,9 +73,16 @@ def judge_class(
             from judge.classroom.judging.suspects import find_suspects
 
             every = (pair for one in marked for pair in one.work.items())
-            suspects = find_suspects(
-                every, sessions, fingerprints, known.suspects, explain_seconds, on_progress
-            )
+            with sandbox.temporary_folder() as folder:
+                suspects = find_suspects(
+                    every,
+                    sessions,
+                    fingerprints,
+                    known.suspects,
+                    explain_seconds,
+                    folder,
+                    on_progress,
+                )
     return Judged(
         marked,
         tuple(session.problem for session in sessions),

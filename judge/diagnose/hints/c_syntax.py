@@ -136,7 +136,10 @@ RULES: Rules = (
     (r"undefined reference to '(main|WinMain)\b", NO_MAIN),
     (r"undefined reference", UNDEFINED),
     (r"No such file", NO_HEADER),
-    (r"^stray |extended character", STRAY),
+    (
+        r"^stray |extended character|^'\w*[\uff01-\uff0f\uff1a-\uff20]",
+        STRAY,
+    ),  # C++ names may have them
     (r"missing terminating . character|unterminated comment", OPEN_QUOTE),
     (r"preprocessing directive|^#|macro names? |#define|unterminated #", DIRECTIVE),
     (r"expected (declaration or statement|'}') at end of input", OPEN_BRACE),

@@ -48,7 +48,7 @@ NOT_ITERABLE = Hint(
 )
 NOT_INDEXABLE = Hint(
     "indexes what has no items",
-    "What stands before [ ] on that line cannot be indexed. The message names its type.",
+    "What stands before [ ] on that line cannot be indexed. Check its type.",
 )
 INDEX_TYPE = Hint(
     "index is not a whole number",
@@ -67,7 +67,7 @@ JOINS_TYPES = Hint(
 )
 OPERANDS = Hint(
     "operator does not fit its operands",
-    "That line compares or combines values whose types do not go together. The message names them.",
+    "That line compares or combines values whose types do not go together.",
 )
 ARGUMENTS = Hint(
     "call does not fit the function",
@@ -86,7 +86,7 @@ TYPE = Hint(
 ATTRIBUTE = Hint(
     "no such method or attribute",
     "The value before the dot has no method or attribute of that name. Check the spelling, and "
-    "that the value has the type you think: the message names it.",
+    "that the value has the type you think.",
 )
 UNPACKING = Hint(
     "unpacks the wrong number of values",
@@ -104,7 +104,7 @@ NOT_A_NUMBER = Hint(
 )
 VALUE = Hint(
     "value that a function cannot take",
-    "A function on that line refused the value that it was given. The message says why.",
+    "A function on that line refused the value that it was given. Check what it can get.",
 )
 ASSERTION = Hint("failed assert", "The condition of an assert was false, which stops the program.")
 IMPORT = Hint("imports a missing name", "That module has no such name. Check its spelling.")

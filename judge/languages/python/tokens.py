@@ -38,8 +38,15 @@ def significant_tokens(text: str) -> Iterator[str]:
     """Python's lexer is several times as fast as Pygments, but gives up on some mistakes."""
     try:
         for token in _tokens(text):
-            is_docstring = not token.start[1] and token.string.startswith(('"""', "'''"))
-            yield "" if is_docstring or token.type == tokenize.COMMENT else token.string.strip()
+            is_long = token.string.startswith(('"""', "'''"))
+            if token.type in (tokenize.INDENT, tokenize.DEDENT):
+                yield "{" if token.type == tokenize.INDENT else "}"
+            elif token.type == tokenize.COMMENT or (
+                is_long and not token.line[: token.start[1]].strip()
+            ):
+                yield ""
+            else:
+                yield token.string.strip()
     except _LEXING_ERRORS:
         from pygments.lexers.python import PythonLexer
 

@@ -6,7 +6,7 @@ import tokenize
 from bisect import bisect_right
 from collections.abc import Iterator
 from importlib.util import decode_source
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from msgspec import Struct
 
@@ -100,3 +100,11 @@ class SourceFile:
         """The last line of the body of the `for` that starts there, or 0."""
         loops = (n for n in ast.walk(self.tree) if isinstance(n, ast.For) and n.lineno == line)
         return next((loop.body[-1].end_lineno or 0 for loop in loops), 0)
+
+    def dead_lines(self) -> Iterator[int]:
+        """Of the statements right after a jump, which may be meant for an outer block."""
+        for node in ast.walk(self.tree):
+            for block in (getattr(node, "body", None), getattr(node, "orelse", None)):
+                for jump, after in pairwise(block) if isinstance(block, list) else ():
+                    if isinstance(jump, ast.Break | ast.Continue | ast.Return):
+                        yield after.lineno

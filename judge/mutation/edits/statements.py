@@ -38,6 +38,8 @@ def statement_edits(editor: Editor, node: ast.AST) -> Iterator[Edit]:
     yield from _moved(editor, node, indent, block[index - 1] if index else None)
     if node is block[-1]:
         yield from _at_end_of_block(editor, node, indent, len(block))
+        if isinstance(up, ast.FunctionDef) and not isinstance(node, ast.Return):
+            yield from _missing_return(editor, node, indent, up)
     if not index and isinstance(up, _LOOPS):
         yield from _resets(editor, node, indent, up)
         start, tests = _lines(editor, node)[0], list(comparisons_near(editor, node))
@@ -145,6 +147,19 @@ def _missing_else(editor: Editor, node: ast.stmt, indent: str) -> Iterator[Edit]
         texts = dict.fromkeys(map(editor.file.of, editor.answers))
         for text in list(texts)[:6]:
             yield _added_after(editor, node, f"{indent}else: {text}", 0.8 / len(texts))
+
+
+def _missing_return(
+    editor: Editor, last: ast.stmt, indent: str, function: ast.FunctionDef
+) -> Iterator[Edit]:
+    answers = [node for node in ast.walk(function) if node in editor.answers]
+    returned = [editor.file.of(n.value) for n in answers if isinstance(n, ast.Return) and n.value]
+    if answers and not returned:
+        return
+    sizes = (f"len({name})" for name in editor.names_near(last, ["collection", "text"])[:3])
+    values = (*returned[:4], *editor.names_near(last)[:6], *sizes, "True", "False", "0", "-1")
+    for value in dict.fromkeys(values):
+        yield _added_after(editor, last, f"{indent}return {value}", 0.2 if returned else 0.05)
 
 
 def _added_after(editor: Editor, node: ast.stmt, line: str, weight: float) -> Edit:

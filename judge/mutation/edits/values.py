@@ -139,6 +139,8 @@ def _other_arguments(editor: Editor, node: ast.Call) -> Iterator[Edit]:
         yield editor.splice(
             (end, end), ", " * bool(arguments or node.keywords) + "reverse=True", 0.5
         )
+    if name == "split" and called(editor.file.parents[node]) != "map":
+        yield editor.put(node, f"list(map(int, {editor.file.of(node)}))", 1.0)
     if name == "pop" and not arguments:
         yield editor.splice((end, end), "0", 0.3)
     if name in ("min", "max") and len(arguments) > 1:
