@@ -20,8 +20,6 @@ def strength_lines(strength: Strength, style: Style) -> Iterator[str]:
         f"the cases catch {caught:,} of {counted(strength.mutants, 'mutant')} "
         f"of {visible(', '.join(strength.solutions))}"
     )
-    if strength.undecided:
-        yield f"{strength.undecided:,} were not decided in time; --seconds gives them more"
     if wrong := [survivor for survivor in survivors if survivor.input]:
         yield style.wrong("Wrong, yet they pass every case:")
         yield from _listed(wrong, style)
@@ -42,9 +40,11 @@ def strength_lines(strength: Strength, style: Style) -> Iterator[str]:
 
 
 def _listed(survivors: Sequence[Survivor], style: Style) -> Iterator[str]:
+    last = ""
     for survivor in survivors[:_MAX_LISTED]:
         change, fails = survivor.change, f", fails {survivor.input}" if survivor.input else ""
-        yield visible(f"  {change.file}, line {change.line}{fails}")
+        if (heading := visible(f"  {change.file}, line {change.line}{fails}")) != last:
+            yield (last := heading)
         yield from (f"    {line}" for line in changed_lines(change, style))
     yield from _rest(len(survivors))
 

@@ -20,7 +20,7 @@ from judge.model.problem import Case, Group
 from judge.model.program import Limits
 from judge.model.result import Verdict
 from judge.mutation.experiments import Experiments
-from judge.mutation.strength import try_mutants
+from judge.mutation.strength import Mutants, try_mutants
 from judge.mutation.subject import Subject
 from judge.text import counted
 
@@ -71,11 +71,7 @@ def strength_of(
             found = try_mutants(experiments, solution.cases, fresh, own_end)
             count, undecided = count + found.count, undecided + found.undecided
             tried += [found.new_inputs] * bool(found.alike)
-            if found.undecided_lines:
-                lines = counted(found.undecided_lines, "line")
-                skipped.append(
-                    f"there was no time to see if any case runs {lines} of {solution.name}"
-                )
+            skipped += _undecided(solution, found)
             for edit in sorted((*found.told_apart, *found.alike), key=lambda e: (e.file, e.start)):
                 case, change = found.told_apart.get(edit), subject.change(edit)
                 kept = _keep(case, options.out / problem.name) if case else None
@@ -139,6 +135,12 @@ def _solutions(
             yield _Solution(name, subject, cases, limits, seconds)
         else:
             skipped.append(f"{name} was not edited, as it does not pass")
+
+
+def _undecided(solution: _Solution, found: Mutants) -> Iterator[str]:
+    for count, what in ((found.undecided, "mutant"), (found.undecided_lines, "untraced line")):
+        if count:
+            yield f"{counted(count, what)} of {solution.name} stayed undecided. Give more --seconds."
 
 
 def _file_name(solution: _Solution, file: str) -> str:
