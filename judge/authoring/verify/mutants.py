@@ -140,7 +140,7 @@ def _solutions(
 def _undecided(solution: _Solution, found: Mutants) -> Iterator[str]:
     for count, what in ((found.undecided, "mutant"), (found.undecided_lines, "untraced line")):
         if count:
-            yield f"{counted(count, what)} of {solution.name} stayed undecided. Give more --seconds."
+            yield f"{counted(count, what)} of {solution.name} stayed undecided: give more --seconds"
 
 
 def _file_name(solution: _Solution, file: str) -> str:
