@@ -100,6 +100,10 @@ def figures(found: Sequence[Explained]) -> Iterator[tuple[str, str]]:
     def share(count: int, total: int) -> str:
         return f"{count} of {total} ({count / (total or 1):.0%})"
 
+    yield (
+        "accepted as they are",
+        share(sum(o.document["verdict"] == "AC" for o in found), len(found)),
+    )
     yield "repaired", share(sum(one.is_fix_right for one in found), len(found))
     fixes = [one for one in found if one.document["fix"]]
     yield "fixes that fail", share(sum(not one.is_fix_right for one in fixes), len(fixes))
@@ -139,7 +143,7 @@ def main() -> None:
             json.dumps(one.document["fix"]),
             file=sys.stderr,
         )
-    print(tabulate(figures([one for one in found if one.document["verdict"] != "AC"])))
+    print(tabulate(figures(found)))
 
 
 if __name__ == "__main__":

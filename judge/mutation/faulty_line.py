@@ -24,7 +24,6 @@ _SURVEY_SHARE, _SURVEY_SECONDS, _MAX_SURVEYED = 0.1, 0.1, 120
 _SLOW_SURVEY_SHARE, _SLOW_SURVEY_SECONDS = 0.4, 0.5
 _ENDLESS_BYTES = 4096
 """On a larger input, a program that runs out of time is taken to be slow, and not to loop."""
-_LEAST_GAIN = 0.2
 _USUAL_WEIGHT, FEW_CASES = 0.2, 5
 """Among thousands of unusual edits, or on fewer cases, one may pass by chance."""
 _CONTEXT_LINES = 2
@@ -78,7 +77,7 @@ def locate(
     found = Repairs([], [], 0, True)
     if any(trial.outcome for trial in seen.values()):
         found = RepairSearch(experiments, seen, cases, end).run()
-    ranked = [one for one in found.ranked if one.best.gain > _LEAST_GAIN]
+    ranked = [one for one in found.ranked if one.best.gain > 0]
     edited = [_suspect(one, found, len(cases)) for one in ranked]
     repaired = [suspect for suspect in edited if suspect.kind is Evidence.REPAIRS]
     suspects: dict[tuple[str, int], Suspect] = {}

@@ -19,7 +19,9 @@ from judge.mutation.trials import Outcome, TimedCase, Trial
 
 MAX_SUSPECTS = 3
 _WAVES = (0.2, 0.03, 0.0)
-"""Edits are tried down to each of these weights. A wave that finds a repair is the last."""
+"""Edits are tried down to each of these weights, until a wave has found a repair."""
+_RIVALS_SHARE = 0.2
+"""Of the time. After a repair in the first wave, other lines get so long to show one too."""
 _SCREENING_CASES, _MAX_CASES = 4, 24
 _SCREENING_SECONDS, _FURTHER_SECONDS = 0.001, 0.02
 _LEAST_TRIAL_SECONDS = 0.002
@@ -64,11 +66,16 @@ class RepairSearch:
         self._tried = 0
 
     def run(self) -> Repairs:
+        began = time.monotonic()
         edits, screening = self._prepare()
-        for wave in self._waves(edits, screening):
+        for number, wave in enumerate(self._waves(edits, screening)):
             self._try(*wave)
             self._confirm()
-            if self._confirmed or time.monotonic() > self._end:
+            if self._confirmed and not number and len(self._confirmed) < MAX_SUSPECTS:
+                self._end = began + _RIVALS_SHARE * (self._end - began)
+            elif self._confirmed:
+                break
+            if time.monotonic() > self._end:
                 break
         is_complete = bool(self._confirmed) or time.monotonic() < self._end
         return Repairs(self._ranked(), self._confirmed, self._tried, is_complete)

@@ -33,6 +33,7 @@ def apply(path, fix, encoding="utf-8"):
         ("total = 0", "total = 1", 2),
         ("numbers[i]", "numbers[0]", 4),
         ("print(total)", "print(i)", 5),
+        ("total = 0", "print('a')\nprint('b')\ntotal = 0", 2),
         ("list(map(int, input().split()))", "input().split()", 1),
         ("    total +=", "    if i < 0:\n        break\n        total +=", 6),
         ("print(total)", "    print(total)", 5),

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -20,8 +21,7 @@ def statement_edits(editor: Editor, node: ast.AST) -> Iterator[Edit]:
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
         return
     if isinstance(node, _SIMPLE):
-        is_print = isinstance(node, ast.Expr) and called(node.value) == "print"
-        yield editor.put(node, "pass", 1.0 if is_print else 0.4, slip=True)
+        yield editor.put(node, "pass", 1.0 if _is_print(node) else 0.4, slip=True)
     yield from _rewritten(editor, node)
     indent, up = editor.file.indent(node), editor.file.parents[node]
     if indent is None:
@@ -36,6 +36,8 @@ def statement_edits(editor: Editor, node: ast.AST) -> Iterator[Edit]:
     block: list[ast.stmt] = next(block for block in blocks if node in block)
     index = block.index(node)
     yield from _moved(editor, node, indent, block[index - 1] if index else None)
+    for last in list(takewhile(_is_print, block[index : index + 4]))[1:]:  # left from debugging
+        yield editor.splice((editor.file.span(node)[0], editor.file.span(last)[1]), "pass", 0.5)
     if node is block[-1]:
         yield from _at_end_of_block(editor, node, indent, len(block))
         if isinstance(up, ast.FunctionDef) and not isinstance(node, ast.Return):
@@ -47,6 +49,10 @@ def statement_edits(editor: Editor, node: ast.AST) -> Iterator[Edit]:
             for jump, weight in (("continue", 0.5), ("break", 0.2)):
                 guard = f"{indent}if {test}: {jump}\n"
                 yield editor.splice((start, start), guard, weight / len(tests))
+
+
+def _is_print(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Expr) and called(node.value) == "print"
 
 
 def _rewritten(editor: Editor, node: ast.stmt) -> Iterator[Edit]:
