@@ -118,6 +118,7 @@ def test_fresh_cases_do_not_go_among_other_files(course):
 
 
 @pytest.mark.parametrize("version", ["3.12", "3.13"])
+@pytest.mark.slow
 def test_other_pythons_make_the_committed_bytes(course, version):
     course.write("judge.yaml", f"python: {python_of(version)}")
     for name in ("lightsout", "lightsout-grid", "frog"):

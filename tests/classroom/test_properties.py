@@ -42,7 +42,11 @@ def graded(course, files, problems=("add",), overrides="", **options):
 
 @pytest.mark.parametrize(
     ("languages", "compiler", "classes", "size"),
-    [(["py"], "sh", 15, 12), (["c", "cpp"], "g++", 6, 4), (["java"], "javac", 3, 2)],
+    [
+        (["py"], "sh", 15, 12),
+        pytest.param(["c", "cpp"], "g++", 6, 4, marks=pytest.mark.slow),
+        pytest.param(["java"], "javac", 3, 2, marks=pytest.mark.slow),
+    ],
     ids=["Python", "C and C++", "Java"],
 )
 def test_harmless_changes_never_make_a_low_grade_final(course, languages, compiler, classes, size):

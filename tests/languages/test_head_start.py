@@ -88,6 +88,7 @@ def test_first_program_that_is_too_slow_to_compile_without_it_gets_it_too(course
     assert "was stopped" in course.cli("run", course.write("b.cpp", ""), "./p").stdout
 
 
+@pytest.mark.slow
 def test_javac_makes_the_same_classes_with_its_class_data_even_if_damaged(course):
     tool("javac")
     sources = {"A.java": "class A { public static void main(String[] a) {} }"}

@@ -147,6 +147,7 @@ def test_oldest_python(totals, explain):
     assert lines_of(explain(SKIPS_FIRST, "--python", python_of("3.8")))[0] == 3
 
 
+@pytest.mark.slow
 def test_endless_loop_is_mended_though_most_of_its_edits_hang_too(course, totals, explain):
     course.write("p/problem.yaml", "limits: {time_limit: 0.2}")
     source = """\

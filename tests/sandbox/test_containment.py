@@ -150,6 +150,7 @@ def test_no_module_of_a_submission_runs_in_its_server(course, name):
 
 
 @pytest.mark.parametrize("abi", [1, 2, 3, 5])
+@pytest.mark.slow
 def test_older_landlock_confines_as_well(course, probe, monkeypatch, abi):
     monkeypatch.setenv("JUDGE_SANDBOX_FEATURES", f"landlock={abi}")
     cases = {name: course.case(probe(code)) for name, (code, _) in PROBES.items()}

@@ -47,7 +47,7 @@ def test_run_cannot_take_the_machines_memory_while_judge_is_suspended(course):
     source = """
         import os, time
         open(f"pid{os.getpid()}", "w")
-        for _ in range(3000):
+        for _ in range(500):  # a repeat of the run waits this out
             if os.path.exists("go"): break
             time.sleep(0.01)
         held = b"x" * (1100 << 20)

@@ -130,7 +130,7 @@ def test_interactive_problem(course, source, verdict):
     assert course.case(source).verdict == verdict
 
 
-@pytest.mark.parametrize("name", ["lightsout", "largest-prime"])
+@pytest.mark.parametrize("name", ["lightsout", "lightsout-grid"])
 def test_generated_data_has_the_committed_bytes(course, name):
     for part in ("problems", "reference"):
         shutil.copytree(ROOT / part / name, course.root / part / name)

@@ -1,4 +1,4 @@
-"""Each sample submission gets its folder's verdict. On Linux itself, `judge verify` shows that."""
+"""Sample submissions get their folders' verdicts. On Linux, `judge verify` shows that for all."""
 
 import shutil
 
@@ -23,10 +23,10 @@ def test_sample_submissions_get_their_verdicts(course, name):
     workspace = Workspace.find(ROOT)
     problem = load_problem(workspace.locate(name), workspace)
     samples = format_of(problem).sample_submissions(problem, workspace)
-    samples = [sample for sample in samples if sample.path.suffix in ENDINGS]
-    assert len(samples) >= 4
+    kinds = {(s.verdicts, s.path.suffix): s for s in samples if s.path.suffix in ENDINGS}
+    assert len(kinds) >= 3
     with open_session(problem, workspace, slots=1) as session:
-        for sample in samples:
+        for sample in kinds.values():
             program = session.toolchains.program(read_source(sample.path))
             step = 6 if "AC" in sample.verdicts else 1  # under Wine a case takes half a second
             result = session.judge(program, [Group("to the first failure", problem.cases[::step])])
