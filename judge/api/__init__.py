@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from judge.errors import JudgeError, UsageError
 from judge.formats.problem import load_problem
 from judge.formats.settings import LimitSettings
 from judge.formats.workspace import Workspace
+from judge.languages.registry import family_by_extension
 from judge.model.diagnosis import SHOWN_LINES, Hint
 from judge.model.program import Program
 from judge.model.result import RunResult, Verdict
@@ -81,7 +83,8 @@ def judge_solution(
     toolchains = toolchains_of(workspace)
     own = toolchains_of(workspace, options.python) if options.python else toolchains
     case_count = len(problem.cases) if problem.time_rule else sum(len(g.cases) for g in groups)
-    slots = min(options.jobs or (default_slots() if case_count > 1 else 1), case_count)
+    tasks = case_count + family_by_extension(solution.name).has_inspector  # one finds warnings
+    slots = min(options.jobs or (default_slots() if tasks > 1 else 1), tasks)
     with contextlib.ExitStack() as stack:
         sandbox = confine(workspace, [problem], wanted=not options.no_sandbox)
         executor = LocalExecutor(
@@ -102,16 +105,16 @@ def judge_solution(
 
         def judge(program: Program) -> RunResult:
             nonlocal session
-            result = session.judge(
-                program, groups, run_all=options.run_all, on_progress=on_progress, shown_lines=lines
+            on_cases = partial(
+                session.judge, run_all=options.run_all, on_progress=on_progress, shown_lines=lines
             )
+            result = session.with_compiler_warnings(program, partial(on_cases, program, groups))
             # More time could change these two: a checker's grows with the limit.
             if session.problem.has_least_limit and any(
                 case.verdict in (Verdict.TLE, Verdict.JE) for case in result.cases
             ):
                 session = prepare_session(problem, toolchains, executor, on_progress)
                 return judge(program)
-            result = session.with_compiler_warnings(program, result)
             if not result.failure:
                 return result
             from judge.engine.follow_up import followed_up

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from judge.engine.executors.local import LocalExecutor, default_slots
+from judge.engine.executors.waiting import result_of
 from judge.engine.group_run import GroupRun, combine
 from judge.engine.rules import JudgingRules
 from judge.engine.schedule import run_groups
@@ -190,15 +191,20 @@ class Session:
         list(run_groups(runs, self.executor, count, run_ahead=True))
         return replace(combine(self.problem, runs), unconfined=self.executor.sandbox.shortfall)
 
-    def with_compiler_warnings(self, program: Program, result: RunResult) -> RunResult:
-        """They take a compilation of their own, so that no verdict can depend on them."""
-        if result.compile_error or not family_of(program.language).has_inspector:
-            return result
+    def with_compiler_warnings(self, program: Program, judge: Callable[[], RunResult]) -> RunResult:
+        """They take a compilation of their own, so that no verdict can depend on them.
+
+        It runs beside the ordinary one if there is a slot to spare.
+        """
+        if not family_of(program.language).has_inspector:
+            return judge()
         from judge.engine.tasks.inspection import Warnings
 
-        with contextlib.suppress(JudgeError, OSError):  # the report is good without them
-            warnings = self.executor.run(Warnings(program, self.problem.limits))
-            return replace(result, compiler_warnings=warnings)
+        task, executor = Warnings(program, self.problem.limits), self.executor
+        begun = executor.submit(task) if executor.slots > 1 else None
+        if not (result := judge()).compile_error:
+            with contextlib.suppress(JudgeError, OSError):  # the report is good without them
+                return replace(result, compiler_warnings=result_of(begun or executor.submit(task)))
         return result
 
     def with_input_excerpt(self, result: RunResult) -> RunResult:

@@ -119,9 +119,7 @@ class Family:
         """The same program, but losing nothing that it has printed if it is killed."""
         return None
 
-    def inspector(
-        self, program: Program, runnable: Runnable, compiler: Runner, seconds: float
-    ) -> Inspector | None:
+    def inspector(self, program: Program, compiler: Runner, seconds: float) -> Inspector | None:
         """Asked only of a family that `has_inspector`."""
         return None
 

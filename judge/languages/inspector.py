@@ -17,13 +17,13 @@ class Findings(Struct, frozen=True):
 
 
 class Inspector(Protocol):
-    """Of one program that compiles. A build that cannot be made is None."""
+    """Of one program, whose ordinary build is `plain`. A build that cannot be made is None."""
 
     def warnings(self) -> tuple[Notice, ...]: ...
 
-    def with_zeroed_variables(self) -> Runnable | None: ...
+    def with_zeroed_variables(self, plain: Runnable) -> Runnable | None: ...
 
-    def with_checks(self, *, finds_end: bool) -> Runnable | None:
+    def with_checks(self, plain: Runnable, *, finds_end: bool) -> Runnable | None:
         """Its variables start at zero too. One that `finds_end` takes longer to make."""
 
     def read_checks(self, checked: Runnable, outcome: RunOutcome) -> Findings: ...

@@ -37,14 +37,17 @@ class CheckedRun(Struct, frozen=True):
     def run(self, worker: Worker) -> tuple[Findings, bool]:
         """(the findings, whether it passes once its variables start at zero)"""
         inspector = _inspector(worker, self.job.program, self.job.limits)
-        if not (inspector and (checked := inspector.with_checks(finds_end=bool(self.cause)))):
+        plain = worker.build("submission", self.job.program, self.job.limits)
+        if not inspector or isinstance(plain, CompileError):
+            return Findings(), False
+        if not (checked := inspector.with_checks(plain, finds_end=bool(self.cause))):
             return Findings(), False
         outcome, passes = self._run(worker, checked)
         findings = inspector.read_checks(checked, outcome)
         if not self._ends_alike(outcome):
             findings = Findings(findings.fault)
         # The checks alone may have changed what undefined code does.
-        if passes and not findings.fault and (zeroed := inspector.with_zeroed_variables()):
+        if passes and not findings.fault and (zeroed := inspector.with_zeroed_variables(plain)):
             return findings, self._run(worker, zeroed)[1]
         return findings, False
 
@@ -69,10 +72,5 @@ class CheckedRun(Struct, frozen=True):
 
 
 def _inspector(worker: Worker, program: Program, limits: Limits) -> Inspector | None:
-    runnable = worker.build("submission", program, limits)
-    if isinstance(runnable, CompileError):
-        return None
     compiler = worker.runner("compiler", program.language)
-    return family_of(program.language).inspector(
-        program, runnable, compiler, limits.compile_seconds
-    )
+    return family_of(program.language).inspector(program, compiler, limits.compile_seconds)

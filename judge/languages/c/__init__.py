@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from judge.languages.family import Family, HeadStart
 from judge.languages.sources import HEADERS, make_program
-from judge.model.program import LanguageSettings, Program, Runnable, Source
+from judge.model.program import LanguageSettings, Program, Source
 from judge.sandbox import Runner
 
 if TYPE_CHECKING:
@@ -78,12 +78,10 @@ class CFamily(Family):
             replace(language, compile=(*language.compile, "-include", f"./{_UNBUFFERING_HEADER}")),
         )
 
-    def inspector(
-        self, program: Program, runnable: Runnable, compiler: Runner, seconds: float
-    ) -> Inspector:
+    def inspector(self, program: Program, compiler: Runner, seconds: float) -> Inspector:
         from judge.languages.c.inspector import GccInspector
 
-        return GccInspector(program, runnable, compiler, seconds)
+        return GccInspector(program, compiler, seconds)
 
     def head_start(self, program: Program) -> HeadStart | None:
         may_help = (

@@ -55,7 +55,6 @@ _FAULTS = (
 
 class GccInspector(Struct, frozen=True):
     program: Program
-    runnable: Runnable
     compiler: Runner
     seconds: float
 
@@ -66,17 +65,19 @@ class GccInspector(Struct, frozen=True):
         said, _ = compile_again(self.program, options, self.compiler, self.seconds)
         return tuple(dict.fromkeys(notices_in(said, "warning", self.program.source)))
 
-    def with_zeroed_variables(self) -> Runnable | None:
-        return self._build(_ZEROED)
+    def with_zeroed_variables(self, plain: Runnable) -> Runnable | None:
+        return self._build(plain, _ZEROED)
 
-    def with_checks(self, *, finds_end: bool) -> Runnable | None:
+    def with_checks(self, plain: Runnable, *, finds_end: bool) -> Runnable | None:
         if not finds_end:
-            return self._build((*_CHECKS, *_ZEROED)) or self._build(_CHECKS)
+            return self._build(plain, (*_CHECKS, *_ZEROED)) or self._build(plain, _CHECKS)
         if not IS_LINUX:
             return None
         watcher = ((_WATCHER, Path(__file__).with_name("checks.c").read_bytes()),)
         # Not every gcc has the sanitizer's library.
-        return self._build((*_CHECKS, *_WATCHING), watcher) or self._build(_WATCHING, watcher)
+        return self._build(plain, (*_CHECKS, *_WATCHING), watcher) or self._build(
+            plain, _WATCHING, watcher
+        )
 
     def read_checks(self, checked: Runnable, outcome: RunOutcome) -> Findings:
         fault = next(notices_in(outcome.stderr, "error", self.program.source), None)
@@ -88,12 +89,14 @@ class GccInspector(Struct, frozen=True):
             fault = Notice(name, text, place)
         return Findings(fault, place if outcome.exit_code < 0 else None)
 
-    def _build(self, options: tuple[str, ...], more_files: Files = ()) -> Runnable | None:
+    def _build(
+        self, plain: Runnable, options: tuple[str, ...], more_files: Files = ()
+    ) -> Runnable | None:
         _, made = compile_again(self.program, options, self.compiler, self.seconds, more_files)
         if not made:
             return None
-        files = tuple((dict(self.runnable.files) | dict(made)).items())
-        return replace(self.runnable, digest=" ".join((self.program.digest, *options)), files=files)
+        files = tuple((dict(plain.files) | dict(made)).items())
+        return replace(plain, digest=" ".join((self.program.digest, *options)), files=files)
 
     def _own_place(self, checked: Runnable, addresses: list[str]) -> Place | None:
         beside_gcc = os.path.dirname(self.program.language.compile[0])
