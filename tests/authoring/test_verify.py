@@ -1,6 +1,8 @@
 import json
 import shutil
 
+import pytest
+
 from tests.support import edit
 
 SPIN = "import time\nwhile time.process_time() < {}: pass\n"
@@ -70,6 +72,7 @@ def test_checker_that_is_not_in_use_is_a_fault(course, largest):
     assert "checker.py is not used" in faults(course)["data"]
 
 
+@pytest.mark.slow
 def test_time_limit_needs_a_margin_on_both_sides(course, largest):
     solve = "numbers = [*map(int, open(0).read().split()[1:])]\nprint(max(numbers))\n"
     slow = solve + SPIN.format("{} * (len(numbers) == 1000)")

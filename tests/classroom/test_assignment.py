@@ -152,6 +152,7 @@ def test_result_is_run_again_when_a_file_beside_the_program_changes(grade):
     assert grade({"ann/d.txt": "1"}, problems=["add"]).totals["ann"] == "100"
 
 
+@pytest.mark.slow
 def test_locked_store_says_who_holds_it(course, grade):
     grade({"ann.py": ADD, "bo.py": ADD}, problems=["add"])
     with contextlib.closing(sqlite3.connect("out/grading.sqlite")) as viewer:

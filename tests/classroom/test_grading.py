@@ -131,6 +131,7 @@ def test_killed_run_resumes_and_a_second_grader_is_turned_away(course, grade):
     assert min(graded.counts) > 0
 
 
+@pytest.mark.slow
 def test_full_disk_loses_nothing_that_was_stored(course, grade):
     course.problem({str(n): (str(n), str(n)) for n in range(150)})
     grade({"a.py": ECHO, "b.py": "exit(1)"})
@@ -224,6 +225,7 @@ def test_example_class_grades_as_its_guide_says(course):
     assert "6 grades for 'HW3 (72)'" in done.stdout
 
 
+@pytest.mark.slow
 def test_gradescope_autograder_runs_in_a_stand_in_tree(course):
     assert course.cli("export", "gradescope", "lightsout", "fowls", "frog").returncode == 0
     root = course.root / "autograder"

@@ -69,6 +69,7 @@ def test_harmless_changes_never_make_a_low_grade_final(course, languages, compil
 
 @examples(8)
 @given(layout=layouts, rng=randoms)
+@pytest.mark.slow
 def test_other_students_never_change_a_grade(course, layout, rng):
     students = {4000 + n: untidy.hand_in(rng, ["py"]) for n in range(3)}
     students |= {

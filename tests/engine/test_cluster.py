@@ -158,6 +158,7 @@ def test_unfit_workers_are_refused_by_name(course, cluster):
     assert {result["worker"] for result in stored_results()} == {"fit"}
 
 
+@pytest.mark.slow
 def test_result_near_the_limit_is_decided_by_the_coordinator(course, cluster):
     """Each submission takes one time on the worker and another on the coordinator."""
     course.problem(settings="limits: {time_limit: 0.3}", name="q")

@@ -94,6 +94,7 @@ def test_verify_wants_slow_submissions_well_past_a_derived_limit(course, unlimit
         (spins(9, "print(n)"), "TLE", True),
     ],
 )
+@pytest.mark.slow
 def test_run_times_the_jury_only_when_the_verdict_depends_on_it(
     course, unlimited, source, verdict, is_derived
 ):

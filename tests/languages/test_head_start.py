@@ -76,6 +76,7 @@ def test_precompiled_header_makes_the_same_programs_and_errors_even_if_damaged(c
 
 
 @pytest.mark.parametrize("slowly", ["exec sleep 20", AS_GCC_RUNS_OUT_OF_TIME])
+@pytest.mark.slow
 def test_first_program_that_is_too_slow_to_compile_without_it_gets_it_too(course, slowly):
     compiler = course.write("tools/cc", SLOW_WITHOUT_HEAD_START.format(slowly))
     compiler.chmod(0o755)

@@ -161,6 +161,7 @@ def test_endless_loop_is_mended_though_most_of_its_edits_hang_too(course, totals
     assert (found["verdict"], lines_of(found)[0], found["confident"]) == ("TLE", 4, True)
 
 
+@pytest.mark.slow
 def test_slow_program_gets_its_busiest_line_and_its_growth(course, explain):
     sizes = (100, 200, 400, 800, 10**6)
     cases = {f"{n:07}": (f"{n}\n", f"{(n * (n - 1) // 2) ** 2}\n") for n in sizes}

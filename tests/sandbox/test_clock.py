@@ -99,12 +99,14 @@ def test_pause_is_not_a_compilers_time(course, whom):
     assert run_with_pause(course, (sys.executable, "-c", COMPILER), whom, wait()) == "None 0\n"
 
 
+@pytest.mark.slow
 def test_pause_is_not_a_checkers_time(course):
     package(course, "custom", AWAIT + "sys.exit(42)")
     course.write("s.py", "print(5)")
     assert json.loads(run_with_pause(course, RUN, everything, wait(4.2)))["verdict"] == "AC"
 
 
+@pytest.mark.slow
 def test_pause_is_neither_sides_time_in_a_dialogue(course):
     package(course, "custom interactive", "input(); exit(42)")
     course.write("s.py", AWAIT + "print(5)")
@@ -127,6 +129,7 @@ def test_pause_that_was_charged_as_cpu_time_is_no_tle(course):
     assert json.loads(printed)["verdict"] == "AC"
 
 
+@pytest.mark.slow
 def test_sleeper_that_ends_while_judge_is_suspended_is_still_tle(course):
     course.problem()
     course.write("s.py", "import time; open('ready', 'w'); time.sleep(2); print('ok')")
@@ -178,6 +181,7 @@ def test_interactor_with_many_threads_is_understood(course):
 
 
 @needs_linux
+@pytest.mark.slow
 def test_interactor_that_never_replies_is_je(course):
     package(course, "custom interactive", "import time; time.sleep(30)")
     assert course.case(DOUBLE).verdict == "JE"

@@ -42,6 +42,7 @@ def test_large_allocation_that_is_filled_is_mle(course):
     assert course.case(source, name="a.c", memory_limit=64).verdict == "MLE"
 
 
+@pytest.mark.slow
 def test_run_cannot_take_the_machines_memory_while_judge_is_suspended(course):
     course.problem()
     source = """

@@ -88,6 +88,7 @@ def test_program_cannot_tell_what_was_imported_ahead(version):
     assert differences(python, TELLS, NUMPY) == {}
 
 
+@pytest.mark.slow
 def test_idioms_behave_alike_after_the_largest_set():
     assert differences(sys.executable, IDIOMS, NUMPY) == {}
 
