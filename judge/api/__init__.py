@@ -106,9 +106,14 @@ def judge_solution(
         def judge(program: Program) -> RunResult:
             nonlocal session
             on_cases = partial(
-                session.judge, run_all=options.run_all, on_progress=on_progress, shown_lines=lines
+                session.judge,
+                program,
+                groups,
+                run_all=options.run_all,
+                on_progress=on_progress,
+                shown_lines=lines,
             )
-            result = session.with_compiler_warnings(program, partial(on_cases, program, groups))
+            result = session.with_compiler_warnings(program, on_cases)
             # More time could change these two: a checker's grows with the limit.
             if session.problem.has_least_limit and any(
                 case.verdict in (Verdict.TLE, Verdict.JE) for case in result.cases

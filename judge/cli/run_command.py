@@ -72,19 +72,19 @@ def command(solution: Path, problem: str, as_json: bool, **flags: Any) -> int:
 
 
 def _rerun(result: RunResult, problem: str, options: RunOptions) -> str:
-    words = ["judge", "run", result.submission, problem]
-    for flag, value in (
-        ("--input", options.own_input),
-        ("--expected", options.expected),
-        ("--case", result.failure.name if result.failure and not options.own_input else None),
-        ("--time-limit", options.time_limit and f"{options.time_limit:g}"),
-        ("--memory-limit", options.memory_limit and f"{options.memory_limit:g}"),
-        ("--python", options.python),
-        ("--language", options.language),
-    ):
-        words += [flag, str(value)] if value else []
+    words = _words(
+        {
+            "--input": options.own_input,
+            "--expected": options.expected,
+            "--case": result.failure.name if result.failure and not options.own_input else None,
+            "--time-limit": options.time_limit and f"{options.time_limit:g}",
+            "--memory-limit": options.memory_limit and f"{options.memory_limit:g}",
+            "--python": options.python,
+            "--language": options.language,
+        }
+    )
     words += ["--cold"] * options.cold + ["--no-sandbox"] * options.no_sandbox
-    return visible(command_line(words))
+    return visible(command_line(["judge", "run", result.submission, problem, *words]))
 
 
 def _explain(result: RunResult, problem: str, options: RunOptions) -> str:
@@ -99,7 +99,10 @@ def _explain(result: RunResult, problem: str, options: RunOptions) -> str:
         or Path("-") in files.values()
     ):
         return ""
-    words = ["judge", "explain", result.submission, problem]
-    for flag, value in {**files, "--python": options.python}.items():
-        words += [flag, str(value)] if value else []
-    return visible(command_line(words))
+    words = _words({**files, "--python": options.python})
+    return visible(command_line(["judge", "explain", result.submission, problem, *words]))
+
+
+def _words(flags: dict[str, object]) -> list[str]:
+    """Of those that have a value."""
+    return [word for flag, value in flags.items() if value for word in (flag, str(value))]

@@ -47,16 +47,15 @@ def followed_up(
 
 
 def _short_job(session: Session, program: Program, result: RunResult, failure: CaseResult) -> Job:
-    rules, passed = session.rules, [c for c in result.cases if c.verdict is Verdict.AC]
+    passed = [c for c in result.cases if c.verdict is Verdict.AC]
     took = 0 if failure.verdict is Verdict.TLE else failure.cpu_seconds
-    seconds = min(rules.limits.cpu_seconds, _TRIAL_SECONDS + _TRIAL_SLOWDOWN * took)
     controls = [case for case in passed if case.cpu_seconds <= took + 0.02][:_CONTROL_CASES]
     cases = tuple(result.case_named(case.name) for case in (failure, *controls))
     if (lacking := _LEAST_CONTROLS - len(controls)) > 0:
         others = (case for case in session.problem.cases if case not in cases)
         most = 2 * cases[0].input.stat().st_size + _SMALL_BYTES
         cases += tuple(islice((c for c in others if c.input.stat().st_size <= most), lacking))
-    rules = replace(rules, limits=replace(rules.limits, cpu_seconds=seconds))
+    rules = session.rules.within(_TRIAL_SECONDS + _TRIAL_SLOWDOWN * took)
     return Job(program, rules, cases, is_second_run=True)
 
 

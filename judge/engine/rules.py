@@ -1,6 +1,9 @@
 """What a case is judged by, besides its answer."""
 
+from typing import Self
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from judge.model.problem import Comparison
 from judge.model.program import Limits, Tool
@@ -15,3 +18,8 @@ class JudgingRules(Struct, frozen=True):
     checker_memory_mb: float = 2048.0
     shown_lines: int = 0
     """How much of what the program prints is kept for its author, whatever the verdict."""
+
+    def within(self, cpu_seconds: float) -> Self:
+        """For an experiment that is not worth the whole time limit."""
+        seconds = min(self.limits.cpu_seconds, cpu_seconds)
+        return replace(self, limits=replace(self.limits, cpu_seconds=seconds))

@@ -60,8 +60,8 @@ class FreshCases:
     def draw_planned(self, end: float) -> Iterator[Case]:
         """One of each kind in the plan, with a new seed."""
         kinds = dict.fromkeys(recipe.arguments for recipe in self._session.problem.plan)
-        seeds = (seed_for(f"new/{number}") for number in range(len(kinds)))
-        return self._drawn(((Recipe("", s, k), 0) for s, k in zip(seeds, kinds, strict=True)), end)
+        steps = ((Recipe("", seed_for(f"new/{n}"), kind), 0) for n, kind in enumerate(kinds))
+        return self._drawn(steps, end)
 
     def _drawn(self, steps: Iterable[tuple[Recipe, int]], end: float) -> Iterator[Case]:
         if not self.is_possible:

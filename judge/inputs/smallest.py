@@ -31,11 +31,8 @@ def smallest_failure(
     case, failure = failed
     if failure.verdict is Verdict.TLE:  # each try would cost a time-out
         return failed
-    rules = target.job.rules
-    seconds = min(rules.limits.cpu_seconds, 2 * failure.cpu_seconds + _SPARE_SECONDS)
-    job = replace(
-        target.job, rules=replace(rules, limits=replace(rules.limits, cpu_seconds=seconds))
-    )
+    rules = target.job.rules.within(2 * failure.cpu_seconds + _SPARE_SECONDS)
+    job = replace(target.job, rules=rules)
     later = sorted(cases[cases.index(case) :], key=lambda other: other.input.stat().st_size)
     smaller = later[: later.index(case)]
     jobs = (replace(job, cases=(other,)) for other in smaller if time.monotonic() < end)

@@ -142,3 +142,9 @@ def make_program(source: Source, language: Language) -> Program:
         files=files_digest(source.files),
     )
     return Program(source, language, digest)
+
+
+def with_file(program: Program, name: str, content: bytes) -> Program:
+    """With other content in one of its files."""
+    files = tuple((own, content if own == name else old) for own, old in program.source.files)
+    return make_program(replace(program.source, files=files), program.language)

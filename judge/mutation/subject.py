@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from judge.errors import UsageError
 from judge.languages.reading import MAX_PARSED_BYTES
-from judge.languages.sources import make_program
+from judge.languages.sources import make_program, with_file
 from judge.model.explanation import Change
 from judge.model.program import Program
 from judge.mutation.edits import Clues, Edit, SourceFile, edits_of
@@ -54,9 +54,7 @@ class Subject:
         return sorted(found, key=lambda edit: -edit.weight)
 
     def edited(self, edit: Edit) -> Program:
-        source, content = self.program.source, self.files[edit.file].content_with(edit)
-        changed = tuple((name, content if name == edit.file else old) for name, old in source.files)
-        return make_program(replace(source, files=changed), self.program.language)
+        return with_file(self.program, edit.file, self.files[edit.file].content_with(edit))
 
     def change(self, edit: Edit) -> Change:
         """As whole lines, without the indentation that they keep."""

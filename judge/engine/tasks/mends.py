@@ -11,8 +11,8 @@ from judge.diagnose.hints.language import NO_FINAL_NEWLINE
 from judge.engine.tasks.job import Job
 from judge.engine.tasks.worker import Worker
 from judge.formats.cases import read_data
-from judge.languages import make_program
 from judge.languages.places import escaped, place_in
+from judge.languages.sources import with_file
 from judge.model.diagnosis import Hint, Notice
 from judge.model.problem import Case
 from judge.model.result import Verdict
@@ -31,8 +31,7 @@ class TryMends(Struct, frozen=True):
             return NO_FINAL_NEWLINE, None
         source, language = self.job.program.source, self.job.program.language
         for mend in hints_of(language).mends(source) if self.verdict is Verdict.WA else ():
-            files = tuple((dict(source.files) | {source.entry: mend.text}).items())
-            job = replace(self.job, program=make_program(replace(source, files=files), language))
+            job = replace(self.job, program=with_file(self.job.program, source.entry, mend.text))
             if self._makes_the_difference(
                 worker, partial(_passes, worker, job, job.cases[0])
             ) and all(_passes(worker, job, case) for case in job.cases[1:]):

@@ -4,6 +4,7 @@ import ast
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import TypeGuard
 
 from msgspec import Struct
 
@@ -134,8 +135,7 @@ class Editor:
         return dict.fromkeys(
             node
             for node in ast.walk(self.file.tree)
-            if isinstance(node, ast.Return)
-            or (isinstance(node, ast.Expr) and called(node.value) == "print")
+            if isinstance(node, ast.Return) or is_print(node)
         )
 
     def _scopes(self, node: ast.AST) -> Iterator[ast.AST]:
@@ -149,3 +149,7 @@ def called(node: ast.AST) -> str:
         case ast.Call(ast.Name(name) | ast.Attribute(_, name)):
             return name
     return ""
+
+
+def is_print(node: ast.AST) -> TypeGuard[ast.Expr]:
+    return isinstance(node, ast.Expr) and called(node.value) == "print"

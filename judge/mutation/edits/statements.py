@@ -7,7 +7,7 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from judge.mutation.edits.conditions import comparisons_near
-from judge.mutation.edits.editor import Editor, called
+from judge.mutation.edits.editor import Editor, called, is_print
 from judge.mutation.edits.source import Edit
 
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Break, ast.Continue, ast.Return)
@@ -21,7 +21,7 @@ def statement_edits(editor: Editor, node: ast.AST) -> Iterator[Edit]:
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
         return
     if isinstance(node, _SIMPLE):
-        yield editor.put(node, "pass", 1.0 if _is_print(node) else 0.4, slip=True)
+        yield editor.put(node, "pass", 1.0 if is_print(node) else 0.4, slip=True)
     yield from _rewritten(editor, node)
     indent, up = editor.file.indent(node), editor.file.parents[node]
     if indent is None:
@@ -36,7 +36,7 @@ def statement_edits(editor: Editor, node: ast.AST) -> Iterator[Edit]:
     block: list[ast.stmt] = next(block for block in blocks if node in block)
     index = block.index(node)
     yield from _moved(editor, node, indent, block[index - 1] if index else None)
-    for last in list(takewhile(_is_print, block[index : index + 4]))[1:]:  # left from debugging
+    for last in list(takewhile(is_print, block[index : index + 4]))[1:]:  # left from debugging
         yield editor.splice((editor.file.span(node)[0], editor.file.span(last)[1]), "pass", 0.5)
     if node is block[-1]:
         yield from _at_end_of_block(editor, node, indent, len(block))
@@ -49,10 +49,6 @@ def statement_edits(editor: Editor, node: ast.AST) -> Iterator[Edit]:
             for jump, weight in (("continue", 0.5), ("break", 0.2)):
                 guard = f"{indent}if {test}: {jump}\n"
                 yield editor.splice((start, start), guard, weight / len(tests))
-
-
-def _is_print(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Expr) and called(node.value) == "print"
 
 
 def _rewritten(editor: Editor, node: ast.stmt) -> Iterator[Edit]:
