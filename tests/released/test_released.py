@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import needs_sandbox, snapshot
+from tests.reviewing import reviewing
+from tests.support import JUDGE, needs_sandbox, snapshot
 
 RELEASES = [path.parent for path in Path(__file__).parent.glob("*/judge.yaml")]
 GRADE = ("grade", "class", "maximum", "add", "--roster", "gradebook.csv", "--out", "hw1")
@@ -56,5 +57,34 @@ def test_grade_that_moves_is_compared_with_the_stored_one(course, release):
     shutil.copy("class/ashann_1_10_maximum.py", "class/cedarcy_3_14_maximum.py")
     course.cli(*GRADE)
     (move,) = json.loads((course.root / "hw1/results.json").read_text())["moved"]
-    assert (move["student"], move["before"], move["after"]) == ("3", 40, 100)
+    before = float(grades(release)[2]["total"])
+    assert (move["student"], move["before"], move["after"]) == ("3", before, before + 60)
     assert move["why"] == "maximum: a new submission (large WA -> AC)"
+
+
+@pytest.fixture
+def reviewed(course):
+    """The first release whose assignments have decisions from the review page."""
+    release = Path(__file__).with_name("6a13b98")
+    shutil.copytree(release, course.root, dirs_exist_ok=True)
+    return release
+
+
+def test_review_page_opens_with_its_history_and_grades(course, reviewed):
+    with reviewing(JUDGE, "hw1") as review:
+        history = review.page("history").text
+        assert "second.py chosen" in history
+        assert "Undone: Cedar, Cy, maximum: score set to 90" in history
+        assert "Name the numbers." in review.page("feedback?id=1").text
+        assert (
+            review.request("download/upload.csv")[1] == (reviewed / "hw1/upload.csv").read_bytes()
+        )
+
+
+@needs_sandbox
+def test_regrade_follows_the_stored_assignment_and_decisions(course, reviewed):
+    assert course.cli("regrade", "hw1").returncode == 0
+    assert grades(course.root) == grades(reviewed)
+    for name in ("assignment.yaml", "decisions.sqlite"):
+        assert (course.root / "hw1" / name).read_bytes() == (reviewed / "hw1" / name).read_bytes()
+    assert "earlier hand-in" not in (course.root / "hw1/grades.csv").read_text()

@@ -1,0 +1,1 @@
+print(sum(abs(int(n)) for n in input().split()))

@@ -1,0 +1,3 @@
+import add_helpers
+
+print(add_helpers.total(input()))

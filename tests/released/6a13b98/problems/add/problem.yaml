@@ -1,0 +1,4 @@
+version: 1
+name: Add
+scoring: cases
+forbid: [eval]
