@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from judge.model.blame import Obstacle
 from judge.model.diagnosis import CompileError
 from judge.model.program import Files, Language, LanguageSettings, Limits, Program, Runnable, Source
 from judge.model.result import RunOutcome
@@ -16,6 +17,7 @@ from judge.sandbox import Runner
 if TYPE_CHECKING:
     from judge.languages.code import Code
     from judge.languages.crash import Ending
+    from judge.languages.examination import Examination, Failure
     from judge.languages.forbidden import Uses
     from judge.languages.inspector import Inspector
     from judge.languages.reading import Project, Reading
@@ -159,3 +161,14 @@ class Family:
         from judge.languages.runtimes import was_refused_memory
 
         return was_refused_memory(outcome, runnable, limits)
+
+    # Finding out whether our settings made it fail
+
+    def settled_by(self, stated: LanguageSettings) -> tuple[Obstacle, ...]:
+        """The obstacles that are the teacher's choice, given what `judge.yaml` itself states."""
+        return ()
+
+    def examine(self, failure: Failure) -> Examination:
+        from judge.languages.examination import Examination
+
+        return Examination()

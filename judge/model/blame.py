@@ -1,0 +1,45 @@
+"""Whose fault a failure is."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Blame(StrEnum):
+    PROGRAM = "program"
+    SETTINGS = "settings"
+    """Something that judge chose, or that this machine lacks, may have stood in its way."""
+    MACHINE = "machine"
+    """The judge could give no verdict."""
+
+
+class Obstacle(StrEnum):
+    """A way in which our settings can fail a program. The values are the kinds of `leniency`."""
+
+    MISSING_PACKAGE = "missing-package"
+    MISSING_HEADER = "missing-header"
+    MISSING_NAME = "missing-name"
+    """A function or the like that another system, or another version of a library, defines."""
+    NEWER_VERSION = "newer-version"
+    """Syntax, or a part of the standard library, from a later version of the language."""
+    SYSTEM_CALL = "system-call"
+    NAMED_FILE = "named-file"
+
+    EXIT_STATUS = "exit-status"
+    WAIT_FOR_ENTER = "wait-for-enter"
+
+    OPTIMISATION = "optimisation"
+    STANDARD = "standard"
+    INTERPRETER = "interpreter"
+    PACKAGE_VERSION = "package-version"
+    UNUSED_IMPORTS = "unused-imports"
+    LOOK_ALIKE_SPACES = "look-alike-spaces"
+    WRAPPED_CODE = "wrapped-code"
+
+
+class Lack(Struct, frozen=True):
+    """Something that a program missed here, and that its author's machine may have."""
+
+    obstacle: Obstacle
+    name: str = ""
+    """Escaped. A run may choose it after its input, so for a secret case no student may see it."""
