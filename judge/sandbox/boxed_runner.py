@@ -10,7 +10,7 @@ from judge.errors import JudgeError
 from judge.model.program import MIB, Files
 from judge.model.result import RunOutcome, Stop
 from judge.sandbox.folders.box import Box
-from judge.sandbox.interface import Request
+from judge.sandbox.interface import MachineError, Request
 from judge.sandbox.streams import AnonymousFile
 from judge.sandbox.watching.interference import Interference, full_disk_in, of_error, pause_in
 from judge.sandbox.watching.monitor import Monitor, scratch_is_overfull
@@ -71,7 +71,7 @@ class BoxedRunner(ABC):
             if trouble and is_first_try and request.stdout.can_restart and not self._interrupted:
                 request.stdout.empty()
             elif trouble and not trouble.is_mere_suspicion:
-                raise JudgeError(trouble.message) from failure
+                raise MachineError(trouble.message) from failure
             else:
                 return outcome
         raise AssertionError("unreachable")

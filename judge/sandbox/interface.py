@@ -7,6 +7,7 @@ from typing import Protocol, Self
 
 from msgspec import Struct
 
+from judge.errors import JudgeError
 from judge.model.program import Files, Language, Limits, Runnable
 from judge.model.result import RunOutcome
 from judge.sandbox.folders.temporary import TemporaryFolder, remove_abandoned_folders
@@ -20,6 +21,10 @@ SCRATCH_ENTRIES = 1000
 
 UNTOUCHED_MB = 4096
 """How much a program may allocate beyond its memory limit, as long as it does not use it."""
+
+
+class MachineError(JudgeError):
+    """The machine spoiled a run, so the same run may well succeed at another time."""
 
 
 class Request(Struct, frozen=True):
@@ -46,7 +51,7 @@ class Runner(Protocol):
         """Get ready in the background, for a run that is about to come."""
 
     def run(self, request: Request) -> RunOutcome:
-        """Raises JudgeError if the sandbox or the machine failed, as opposed to the program."""
+        """Raises MachineError if the sandbox or the machine failed, as opposed to the program."""
 
     def read_scratch(self, name: str, most: int) -> bytes:
         """A file that the last run made or changed in its working folder, or nothing."""

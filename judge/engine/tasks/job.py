@@ -18,7 +18,7 @@ from judge.model.diagnosis import CompileError, Printed
 from judge.model.problem import Case
 from judge.model.program import Limits, Program, Runnable
 from judge.model.result import CaseResult, Check, RunOutcome, Verdict
-from judge.sandbox import AnonymousFile, Request
+from judge.sandbox import AnonymousFile, MachineError, Request
 from judge.text import visible
 
 _JOB_SECONDS = 0.5
@@ -60,6 +60,8 @@ class Job(Struct, frozen=True):
                 from judge.report.os_errors import describe_failure
 
                 result = CaseResult(case.name, Verdict.JE, message=visible(describe_failure(error)))
+                if isinstance(error, MachineError) and not self.is_second_run:
+                    result = replace(result, doubtful=True)
             results.append(result)
             failed = result.verdict is not Verdict.AC
             if result.doubtful or (failed and self.stop_at_failure) or time.monotonic() > deadline:
