@@ -56,7 +56,14 @@ def _readable(tools: list[str]) -> tuple[str, ...]:
     patterns = [
         os.path.join(glob.escape(str(home)), part) for home in homes for part in ("bin", *parts)
     ]
+    # conda keeps a JDK in a folder of its own, and the libraries that it needs above that.
+    above = {folder for home in homes for folder in home.parents}
+    patterns += [glob.escape(str(top / "lib")) for top in above if _is_conda_prefix(top)]
     return (*tools, "/bin", *matching(patterns))
+
+
+def _is_conda_prefix(folder: Path) -> bool:
+    return os.path.isdir(folder / "conda-meta")
 
 
 def matching(patterns: Sequence[str]) -> tuple[str, ...]:

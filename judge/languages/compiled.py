@@ -123,7 +123,7 @@ def compiler_command(program: Program, units: Sequence[str]) -> list[str]:
         for word in language.compile
         for part in (sources if word == "{sources}" else [word.replace("{dir}", ".")])
     ]
-    return [*command, *family_of(language).compiler_options(program.source)]
+    return [*command, *family_of(language).compiler_options(program)]
 
 
 def run_compiler(
@@ -146,6 +146,7 @@ def run_compiler(
             for name, content in source.files
             if name == source.entry or is_text(content)
         )
+    files += family_of(language).compiler_files(command)
     tool = replace(language, run=tuple(command))
     task = Runnable(f"compile {os.urandom(8).hex()}", files, source.entry, tool, is_folder=True)
     with AnonymousFile() as stdin, AnonymousFile() as stdout:
@@ -158,7 +159,8 @@ def run_compiler(
     stopped = outcome.stopped or (Stop.CPU if is_overdue else None)
     run = CompilerRun(outcome.exit_code, stopped, printed, said, runner.scratch_files())
     was_killed = stopped is not Stop.CPU and b"Killed signal terminated" in said
-    was_starved = outcome.stopped is Stop.WALL and outcome.waited_for_core
+    # A wait for a core cannot cause an error message, but it can cause any stop.
+    was_starved = stopped is not None and outcome.waited_for_core
     has_trouble = any(os.strerror(number).encode() in said for number in _MACHINE_TROUBLE)
     if run.failed and (was_starved or has_trouble or was_killed):
         raise JudgeError(

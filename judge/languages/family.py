@@ -120,7 +120,11 @@ class Family:
     def as_compiler_needs(self, source: Source) -> Source:
         return source
 
-    def compiler_options(self, source: Source) -> Iterable[str]:
+    def compiler_options(self, program: Program) -> Iterable[str]:
+        return ()
+
+    def compiler_files(self, command: Sequence[str]) -> Files:
+        """The files of judge's own that this command needs beside the program's."""
         return ()
 
     def head_start(self, program: Program) -> HeadStart | None:

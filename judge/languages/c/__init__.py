@@ -1,17 +1,16 @@
-"""C and C++, by gcc."""
+"""C and C++, by gcc or clang."""
 
 from __future__ import annotations
 
-import posixpath
-import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from judge.languages.c import options
 from judge.languages.family import Family, HeadStart, Needs
-from judge.languages.sources import HEADERS, make_program
-from judge.model.program import LanguageSettings, Program, Source
+from judge.languages.sources import make_program
+from judge.model.program import Files, LanguageSettings, Program, Source
 from judge.sandbox import Runner
 
 if TYPE_CHECKING:
@@ -19,19 +18,21 @@ if TYPE_CHECKING:
     from judge.languages.inspector import Inspector
     from judge.languages.reading import Project, Reading
 
+# The defaults of these differ between processors and between distributions.
+_EVERYWHERE_ALIKE = "-fsigned-char -ffp-contract=off -fno-stack-protector -U_FORTIFY_SOURCE"
 _C = LanguageSettings(
     (".c",),
-    compile="gcc -O2 -pipe -std=gnu17 -DONLINE_JUDGE -o program {sources} -lm",
+    compile=f"gcc -O2 -pipe -std=gnu17 -fcommon {_EVERYWHERE_ALIKE} -DONLINE_JUDGE "
+    "-o program {sources} -lm",
     run="{dir}/program",
     package="gcc",
 )
 _CPP = LanguageSettings(
     (".cpp", ".cc", ".cxx", ".c++", ".C"),
-    compile="g++ -O2 -pipe -std=gnu++20 -DONLINE_JUDGE -o program {sources}",
+    compile=f"g++ -O2 -pipe -std=gnu++20 {_EVERYWHERE_ALIKE} -DONLINE_JUDGE -o program {{sources}}",
     run="{dir}/program",
     package="g++",
 )
-_WINDOWS_STACK_BYTES = 256 << 20
 _UNBUFFERING_HEADER = "judge_unbuffered.inc"
 _UNBUFFERING = b"""\
 #include <stdio.h>
@@ -41,13 +42,12 @@ __attribute__((constructor)) static void judge_unbuffer(void) { setvbuf(stdout, 
 static std::ostream &judge_unbuffered = std::cout << std::unitbuf;
 #endif
 """
-_EVERYTHING = "bits/stdc++.h"
 # gcc takes it only where it is as good as the header: before any code, and with the same macros.
 _PRECOMPILED_HEADER = HeadStart(
-    ("everything.hpp", f"#include <{_EVERYTHING}>\n".encode()),
+    ("everything.hpp", f"#include <{options.EVERYTHING}>\n".encode()),
     options_to_make=("-c",),
     made_as="program",
-    kept_as=f"{_EVERYTHING}.gch",
+    kept_as=f"{options.EVERYTHING}.gch",
     option_to_use="-I{dir}",
 )
 _SIGNS_OF_CPP = (b"std::", b"using namespace", b"<iostream>")
@@ -95,17 +95,10 @@ class CFamily(Family):
         return uses_in(source, names, _C.extensions + _CPP.extensions)
 
     def head_start(self, program: Program) -> HeadStart | None:
-        may_help = (
-            program.language.name == "cpp" and _EVERYTHING.encode() in program.source.main_text
-        )
-        return _PRECOMPILED_HEADER if may_help else None
+        return _PRECOMPILED_HEADER if options.includes_everything(program) else None
 
-    def compiler_options(self, source: Source) -> Iterable[str]:
-        """Headers are found wherever they lie, as a Makefile or an editor's project would."""
-        headers = (name for name, _ in source.files if name.lower().endswith(HEADERS))
-        folders = set(map(posixpath.dirname, headers))
-        folders |= set(map(posixpath.dirname, folders))
-        for folder in sorted(folders, key=lambda name: (name.count("/"), name)):
-            yield from ("-idirafter", f"./{folder}")
-        if sys.platform == "win32":  # the stack's size is the program's to state, and 2 MiB if not
-            yield f"-Wl,--stack,{_WINDOWS_STACK_BYTES}"
+    def compiler_options(self, program: Program) -> Iterable[str]:
+        return options.added_options(program)
+
+    def compiler_files(self, command: Sequence[str]) -> Files:
+        return options.headers_named_in(command)

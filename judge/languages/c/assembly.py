@@ -38,7 +38,7 @@ from judge.sandbox import Runner
 
 _INPUT = (b"scanf", b"stdin", b"getchar", b"gets", b"cin", b"read")
 _INPUT_SYMBOLS = frozenset({"stdin", "stdinp", "getchar", "gets", "read", "mmap", "ZSt3cin"})
-_WEAK = "VWu"  # see nm(1); other small letters are for a file's private symbols
+_WEAK = "CVWu"  # see nm(1); other small letters are for a file's private symbols
 
 
 class _Object(msgspec.Struct, frozen=True):
@@ -185,7 +185,7 @@ def _compile_alone(program: Program, unit: str, runner: Runner, seconds: float) 
     symbols = list(_symbols(program, made.popitem()[1], runner))
     return _Object(
         True,
-        strong=frozenset(name for name, kind in symbols if kind.isupper() and kind not in "UVW"),
+        strong=frozenset(name for name, kind in symbols if kind.isupper() and kind not in "CUVW"),
         weak=frozenset(name for name, kind in symbols if kind in _WEAK),
         needs=frozenset(name for name, kind in symbols if kind == "U"),
         shared=frozenset(

@@ -18,13 +18,16 @@ if TYPE_CHECKING:
 
 _RUN = (
     "java -Xmx{memory}m -Xss{stack}m -XX:ThreadStackSize=8192 -XX:NewRatio=7 -XX:+UseSerialGC "
-    "-XX:-UsePerfData -XX:ActiveProcessorCount=2 -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. "
+    "-XX:-UsePerfData -XX:ActiveProcessorCount=2 -Djava.io.tmpdir=. "
+    # Each of these would follow the machine's settings, in some version of Java.
+    "-Dfile.encoding=UTF-8 -Dstdin.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8 "
+    "-Duser.language=en -Duser.country=US -Duser.timezone=UTC "
     "-DONLINE_JUDGE=true -cp {dir} {main}"
 )
 _JAVA = LanguageSettings(
     (".java",),
     compile="javac -J-Xmx768m -J-XX:+UseSerialGC -J-XX:-UsePerfData "
-    "-J-XX:TieredStopAtLevel=1 -encoding UTF-8 -proc:none -d . {sources}",
+    "-J-XX:TieredStopAtLevel=1 -J-Duser.language=en -encoding UTF-8 -proc:none -d . {sources}",
     run=_RUN,
     time_factor=2,
     extra_memory=128,

@@ -20,8 +20,8 @@ def as_javac_needs(source: Source) -> Source:
     others = (name for name in texts if name.lower().endswith(".java"))
     for name in dict.fromkeys((source.entry, *(source.units or others))):
         folder, base = posixpath.split(name)
-        public = (outline_of(as_utf8(texts[name])).public or "")[:_MAX_NAME_CHARACTERS]
-        names.append(posixpath.join(folder, f"{public or base.rpartition('.')[0]}.java"))
+        stem = _stem_for(as_utf8(texts[name]), base.rpartition(".")[0])
+        names.append(posixpath.join(folder, f"{stem}.java"))
         files.setdefault(names[-1], texts[name])
     units = tuple(dict.fromkeys(names))
     # An editor copies resources to the top of the class path, as javac does classes.
@@ -32,6 +32,20 @@ def as_javac_needs(source: Source) -> Source:
         if fits(top, files):
             files[top] = files[name]
     return replace(source, files=tuple(files.items()), entry=names[0], units=units)
+
+
+def _stem_for(text: bytes, own_stem: str) -> str:
+    """The name, without `.java`, under which javac takes this source."""
+    outline = outline_of(text)
+    if not outline.is_compact:
+        return (outline.public or "")[:_MAX_NAME_CHARACTERS] or own_stem
+    # The file gives its name to a class. No keyword has a capital, and it must hide no other type.
+    stem = "Main"
+    if own_stem.isascii() and own_stem.isidentifier() and own_stem[0].isalpha():
+        stem = own_stem[0].upper() + own_stem[1:]
+    while stem in outline.mentions or stem in outline.types:
+        stem += "_"
+    return stem
 
 
 def main_class(source: Source, made: Files) -> str:

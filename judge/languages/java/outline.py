@@ -25,6 +25,8 @@ class Outline(Struct, kw_only=True):
     """Without the types that it declares itself."""
     imports: set[str] = field(default_factory=set)
     reads_input: bool = False
+    is_compact: bool = False
+    """Its `main` stands outside any class, as Java 25 allows."""
 
 
 def outline_of(text: bytes) -> Outline:
@@ -45,6 +47,8 @@ def outline_of(text: bytes) -> Outline:
             )
             if any(modifier.type == "public" for modifier in modifiers):
                 outline.public = outline.public or name
+        elif top.type == "method_declaration" and _is_main(top):
+            outline.is_compact = True
         for node in _walk(top):
             if node.type in _WORDS:
                 outline.mentions.add(_text(node))

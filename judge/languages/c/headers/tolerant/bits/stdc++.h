@@ -1,0 +1,2 @@
+#include "../warnings.h"
+#include_next <bits/stdc++.h>

@@ -1,0 +1,52 @@
+"""What judge adds to a C or C++ compiler's command, and the headers of its own that this names."""
+
+import posixpath
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from judge.languages.sources import HEADERS
+from judge.model.program import Files, Program
+
+OUR_HEADERS = ".judge"
+"""Their folder beside the sources. No student's folder has a name that starts with a dot."""
+EVERYTHING = "bits/stdc++.h"
+_WINDOWS_STACK_BYTES = 256 << 20
+
+
+def added_options(program: Program) -> Iterator[str]:
+    # Headers are found wherever they lie, as a Makefile or an editor's project would.
+    headers = (name for name, _ in program.source.files if name.lower().endswith(HEADERS))
+    folders = set(map(posixpath.dirname, headers))
+    folders |= set(map(posixpath.dirname, folders))
+    for folder in sorted(folders, key=lambda name: (name.count("/"), name)):
+        yield from ("-idirafter", f"./{folder}")
+
+    yield from ("-isystem", f"{OUR_HEADERS}/always/first")
+    yield from ("-idirafter", f"{OUR_HEADERS}/always/last")
+    if not any(map(_makes_warnings_errors, program.language.compile)):
+        if includes_everything(program):
+            # gcc takes a precompiled header only if it comes first, so that one brings ours along.
+            yield from ("-isystem", f"{OUR_HEADERS}/tolerant")
+        else:
+            yield from ("-include", f"{OUR_HEADERS}/tolerant/warnings.h")
+    if sys.platform == "win32":  # the stack's size is the program's to state, and 2 MiB if not
+        yield f"-Wl,--stack,{_WINDOWS_STACK_BYTES}"
+
+
+def includes_everything(program: Program) -> bool:
+    return program.language.name == "cpp" and EVERYTHING.encode() in program.source.main_text
+
+
+def headers_named_in(command: Sequence[str]) -> Files:
+    """Each of our folders of headers that the command refers to."""
+    root = Path(__file__).with_name("headers")
+    folders = {word.split("/")[1] for word in command if word.startswith(f"{OUR_HEADERS}/")}
+    paths = sorted(path for folder in folders for path in (root / folder).rglob("*.h"))
+    return tuple(
+        (f"{OUR_HEADERS}/{path.relative_to(root).as_posix()}", path.read_bytes()) for path in paths
+    )
+
+
+def _makes_warnings_errors(option: str) -> bool:
+    return option.startswith("-Werror") or option == "-pedantic-errors"
