@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from itertools import chain
 
+from msgspec.structs import replace
+
 from judge.engine.executors import JobExecutor
 from judge.engine.executors.waiting import next_in
 from judge.engine.group_run import GroupRun
 from judge.engine.tasks.job import JobResult
-from judge.model.result import CaseResult
+from judge.model.result import CaseResult, Verdict
 
 OnResult = Callable[[GroupRun, int, CaseResult], None]
 
@@ -32,7 +34,8 @@ class _Schedule:
         self._upcoming, self._executor, self._on_result = runs, executor, on_result
         self._run_ahead = run_ahead
         self._open: list[GroupRun] = []
-        self._running: dict[Future[JobResult], tuple[GroupRun, list[int]]] = {}
+        self._running: dict[Future[JobResult], tuple[GroupRun, list[int], bool]] = {}
+        """For each job: its run, its cases, and whether it is their second run."""
         self._finished: queue.SimpleQueue[Future[JobResult]] = queue.SimpleQueue()
         self._doubts: list[tuple[GroupRun, int]] = []
         self._has_compiled: dict[str, bool] = {}
@@ -86,12 +89,12 @@ class _Schedule:
         future = self._executor.submit(run.job(indices, is_second_run=is_second_run))
         run.running += 1
         self._has_compiled.setdefault(run.program.digest, False)
-        self._running[future] = run, indices
+        self._running[future] = run, indices, is_second_run
         future.add_done_callback(self._finished.put)
 
     def _collect(self) -> None:
         future = next_in(self._finished)
-        run, indices = self._running.pop(future)
+        run, indices, is_second_run = self._running.pop(future)
         run.running -= 1
         self._has_compiled[run.program.digest] = True
         outcome = future.result()
@@ -101,7 +104,10 @@ class _Schedule:
             if result.doubtful:
                 run.doubts.add(index)
                 bisect.insort(self._doubts, (run, index), key=lambda doubt: doubt[1])
-            else:
-                run.record(index, result)
-                self._on_result(run, index, result)
+                continue
+            final = result
+            if is_second_run and result.verdict is Verdict.JE:  # it has settled nothing
+                final = replace(result, doubtful=True)
+            run.record(index, final)
+            self._on_result(run, index, final)
         run.put_back(indices[len(outcome.cases) :])

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from judge import cache
 from judge.engine.session import OnProgress, Session
+from judge.errors import JudgeError
 from judge.hashing import key_of
 from judge.model.problem import Group, Problem
 from judge.model.program import Program
@@ -95,6 +96,9 @@ def _time(session: Session, program: Program) -> tuple[float, bool] | None:
     # Not one run through all failures: a program that hangs would cost its time on every case.
     while left:
         result = session.judge(program, [Group("", left)], limits=limits)
+        if (failure := result.failure) and failure.doubtful:
+            # Without this program's time, the limit could come out too low.
+            raise JudgeError(f"cannot derive the time limit of {problem.name}: {failure.message}")
         passed &= result.verdict is Verdict.AC
         if result.verdict in (Verdict.CE, Verdict.TLE, Verdict.JE) or (must_pass and not passed):
             return None

@@ -51,5 +51,5 @@ def decide(
 def deserves_second_run(outcome: RunOutcome, limits: Limits) -> bool:
     """Whether a `TLE` is close enough for other work on the machine to have caused it."""
     if outcome.stopped:
-        return outcome.stopped is Stop.WALL and outcome.waited_for_core
+        return outcome.stopped is Stop.CPU and outcome.waited_for_core
     return limits.cpu_seconds < outcome.cpu_seconds <= limits.stop_cpu_seconds

@@ -12,7 +12,13 @@ from judge.model.result import RunOutcome, Stop
 from judge.sandbox.folders.box import Box
 from judge.sandbox.interface import MachineError, Request
 from judge.sandbox.streams import AnonymousFile
-from judge.sandbox.watching.interference import Interference, full_disk_in, of_error, pause_in
+from judge.sandbox.watching.interference import (
+    Interference,
+    full_disk_in,
+    of_error,
+    pause_in,
+    starvation_in,
+)
 from judge.sandbox.watching.monitor import Monitor, scratch_is_overfull
 
 POLL_SECONDS = 0.01
@@ -99,12 +105,13 @@ class BoxedRunner(ABC):
             stderr_bytes=stderr_bytes,
             stderr=said and _without_folder(said, box, request.runnable.files),
             stopped=stopped,
-            waited_for_core=monitor.waited_for_core,
+            waited_for_core=monitor.is_starved,
             confined=self.is_confined,
         )
         return outcome, (
             full_disk_in(outcome, limits, box.root, wrote=wrote),
             pause_in(outcome, limits, monitor.clock.paused_seconds, end.frozen_seconds),
+            starvation_in(outcome, limits),
         )
 
 

@@ -108,6 +108,10 @@ class Relay(ABC):
     def _is_submissions_turn(self) -> bool:
         return not (self.submission.has_ended or self._is_interactors_turn())
 
+    def _new_delay_seconds(self) -> float:
+        """For how long the relay itself has waited for a core since it last asked, if known."""
+        return 0.0
+
     def _hear(self, side: Side, other: Side, data: bytes) -> None:
         if not data:
             side.has_ended = True
@@ -115,7 +119,7 @@ class Relay(ABC):
             return
         now = time.monotonic()
         other.stdout.excused_seconds += now - self._last_message  # it was waiting for this
-        side.stdout.excused_seconds += _RELAY_SECONDS
+        side.stdout.excused_seconds += _RELAY_SECONDS + self._new_delay_seconds()
         self._last_message = now
         side.stdout.size += len(data)
         if side is self.interactor or side.stdout.size <= self._max_bytes + CHUNK_BYTES:

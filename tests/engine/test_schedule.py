@@ -57,7 +57,9 @@ def submission_for(problem, name, rng):
         verdict = failure if rng.random() < 0.2 else Verdict.AC
         seconds = rng.choice([0, 0.001, 0.02, 1])  # these size the batches
         first = rng.choice([Verdict.TLE, Verdict.AC]) if rng.random() < 0.2 else None
-        return Fate(CaseResult(case.name, verdict, seconds, seconds), first, rng.random() < known)
+        is_unsettled = bool(first) and verdict is Verdict.JE
+        result = CaseResult(case.name, verdict, seconds, seconds, doubtful=is_unsettled)
+        return Fate(result, first, rng.random() < known)
 
     known = rng.choice([0, 0, 0.4, 1])
     program = Program(Source(name, (), name), Language("fake", "fake", "1", ()), name)
@@ -140,6 +142,7 @@ class FakeExecutor:
             return
         for case in job.cases:
             result, first_verdict, _ = submission.fates[case.name]
+            result = replace(result, doubtful=False)
             if first_verdict and not job.is_second_run:
                 result = replace(result, verdict=first_verdict, doubtful=True)
                 self._doubted.add((job.program, case))

@@ -49,7 +49,7 @@ def test_virtual_environment_gives_its_packages(course):
 @pytest.mark.parametrize(
     ("code", "seconds", "kinds"),
     [
-        ("while time.process_time() < 9: pass", 0.5, ("cpu", "starved")),  # its parent is idle
+        ("while time.process_time() < 9: pass", 0.5, ("cpu",)),  # its parent is idle
         ("x = b'x' * (300 << 20); time.sleep(5)", 5, ("memory",)),
     ],
 )

@@ -13,7 +13,7 @@ from judge.formats.cases import open_data, read_data
 from judge.model.problem import Case
 from judge.model.program import Limits, Runnable, Tool
 from judge.model.result import Check, RunOutcome, Verdict, exceeds
-from judge.sandbox import AnonymousFile, Request, Runner, Stream
+from judge.sandbox import AnonymousFile, MachineError, Request, Runner, Stream
 from judge.text import shorten, visible
 
 
@@ -59,6 +59,8 @@ def _require_scale(
     with AnonymousFile.holding(read_data(case.answer)) as answer:
         try:
             own = ask_checker(worker, rules, case, given, answer).share
+        except MachineError:
+            raise
         except JudgeError:  # an answer file need be no output
             return
     if own is not None and math.isclose(own * most, 1):

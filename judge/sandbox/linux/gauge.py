@@ -5,7 +5,8 @@ import os
 import re
 import time
 
-from judge.sandbox.watching.gauge import Usage
+from judge.sandbox.linux.demand import ProcDemand, read_whole
+from judge.sandbox.watching.gauge import Demand, Usage
 
 _NAMELESS_MAPPING = rb"(?m)^(\w+)-(\w+) \S+ (\w+) \S+ (\d+) +(.*) \(deleted\)$"
 _MAX_SHARED_MAPPINGS = 16
@@ -15,8 +16,9 @@ _UNBOUNDED_BYTES = 1 << 40
 class ProcGauge:
     """Also sees what a program could keep out of its resident size and its scratch listing."""
 
-    def __init__(self, pid: int, scratch: str) -> None:
+    def __init__(self, pid: int, scratch: str, *, may_have_children: bool) -> None:
         self._pid = pid
+        self._demand = ProcDemand(pid, may_have_children=may_have_children)
         self._scratch = os.fsencode(scratch + "/")
         self._shared_extents: dict[bytes, int] = {}
         self._pinned: set[int] = set()
@@ -33,27 +35,23 @@ class ProcGauge:
         )
         hidden_shared = unlinked = 0
         with contextlib.suppress(OSError):
-            maps = _read(f"{task}/maps")
+            maps = read_whole(f"{task}/maps")
             nameless = re.findall(_NAMELESS_MAPPING, maps) if b"(deleted)" in maps else []
             hidden_shared = max(self._shared_bytes(nameless) - shared, 0)
             unlinked = self._unlinked_bytes(task, nameless)
         memory = resident + tables + hidden_shared
         return Usage(cpu_seconds, memory, int(fields.get(b"Threads", 0)), unlinked)
 
-    def waited_seconds(self) -> float | None:
-        waited_ns = 0
-        with contextlib.suppress(OSError):
-            for thread in os.listdir(f"/proc/{self._pid}/task"):
-                waited_ns += int(_read(f"/proc/{self._pid}/task/{thread}/schedstat").split()[1])
-        return waited_ns / 1e9 or None  # a kernel may keep no scheduler statistics
+    def demand(self) -> Demand:
+        return self._demand.read()
 
     def _live_task(self) -> tuple[str, bytes]:
         """Once the main thread has exited, only the other threads' entries show the memory."""
         task = f"/proc/{self._pid}"
-        status = _read(f"{task}/status")
+        status = read_whole(f"{task}/status")
         if b"\nVmRSS" not in status:
             task = f"{task}/task/{os.listdir(f'{task}/task')[-1]}"
-            status = _read(f"{task}/status")
+            status = read_whole(f"{task}/status")
         return task, status
 
     def _shared_bytes(self, nameless: list[tuple[bytes, ...]]) -> int:
@@ -82,8 +80,3 @@ class ProcGauge:
         if unmeasurable or len(self._shared_extents) > _MAX_SHARED_MAPPINGS:
             return _UNBOUNDED_BYTES
         return sum(sizes.values())
-
-
-def _read(path: str) -> bytes:
-    with open(path, "rb", buffering=0) as file:
-        return file.read()

@@ -91,7 +91,8 @@ class LinuxRunner(PosixRunner):
         ]
 
     def _gauge(self, pid: int, box: Box) -> Gauge:
-        return ProcGauge(pid, box.scratch.path)
+        may_have_children = self._allow_processes or not self._filter
+        return ProcGauge(pid, box.scratch.path, may_have_children=may_have_children)
 
     def _count_oom_kills(self) -> int:
         try:

@@ -68,10 +68,9 @@ class LinuxSandbox(PosixSandbox, frozen=True):
         )
 
     def dialogue(self, max_bytes: int) -> Dialogue:
-        from judge.sandbox.linux.waiting import awaits_input
-        from judge.sandbox.posix.dialogue import PollingRelay
+        from judge.sandbox.linux.dialogue import LinuxRelay
 
-        return PollingRelay(max_bytes, awaits_input)
+        return LinuxRelay(max_bytes)
 
     @contextlib.contextmanager
     def paths_of(self, attachments: Sequence[AnonymousFile]) -> Iterator[Sequence[str]]:

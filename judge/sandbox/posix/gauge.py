@@ -1,6 +1,6 @@
 """What a live process is using, from psutil."""
 
-from judge.sandbox.watching.gauge import Usage
+from judge.sandbox.watching.gauge import Demand, Usage
 
 
 class PsutilGauge:
@@ -20,5 +20,5 @@ class PsutilGauge:
         except psutil.Error:  # it has just ended
             return Usage()
 
-    def waited_seconds(self) -> float | None:
+    def demand(self) -> Demand | None:
         return None

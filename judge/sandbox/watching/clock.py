@@ -32,10 +32,15 @@ class RunClock:
             self._since_message_seconds = 0.0
         return self._settled_seconds + self._since_message_seconds
 
+    @property
+    def watched_seconds(self) -> float:
+        """The time up to the last look, without pauses."""
+        return max(self._last - self.started - self.paused_seconds, 0.0)
+
     def stop(self, ended: float) -> float:
         """The run's whole length, without pauses."""
         self._step(ended)
-        return max(ended - self.started - self.paused_seconds, 0.0)
+        return self.watched_seconds
 
     def _step(self, now: float) -> float:
         step, self._last = now - self._last, now

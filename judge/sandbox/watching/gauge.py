@@ -17,11 +17,21 @@ class Usage(Struct, frozen=True):
     """Scratch files that have no name any more but still take up room."""
 
 
+class Demand(Struct, frozen=True):
+    """What all the threads and processes of a run want of the cores."""
+
+    is_ready: bool
+    """One of them has a core at this moment, or waits for one."""
+    cpu_seconds: float
+    queued_seconds: float
+    """The sum of their waits for a core so far, even of their waits for each other."""
+
+
 class Gauge(Protocol):
     def read(self) -> Usage: ...
 
-    def waited_seconds(self) -> float | None:
-        """For a core, so far. None where the system does not say."""
+    def demand(self) -> Demand | None:
+        """None where the system does not say."""
 
 
 class Activity:

@@ -40,6 +40,19 @@ def pause_in(
     return None
 
 
+def starvation_in(outcome: RunOutcome, limits: Limits) -> Interference | None:
+    """Load also adds to CPU time, through shared caches, but hardly enough to reach the stop."""
+    is_near_miss = not outcome.stopped and (
+        limits.cpu_seconds < outcome.cpu_seconds <= limits.stop_cpu_seconds
+    )
+    if outcome.waited_for_core and (outcome.stopped is Stop.WALL or is_near_miss):
+        return Interference(
+            "the machine was too busy to give the run a core, so its time is unknown. "
+            "Run again when it is less busy, or use fewer --jobs."
+        )
+    return None
+
+
 def of_error(error: Exception) -> Interference:
     """For a failure of the judge's own, such as in staging."""
     is_full = isinstance(error, OSError) and error.errno in disk.NO_ROOM

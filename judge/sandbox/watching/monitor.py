@@ -12,8 +12,10 @@ from judge.sandbox.streams import Stream
 from judge.sandbox.system import files
 from judge.sandbox.watching.clock import RunClock
 from judge.sandbox.watching.gauge import Activity, Gauge
+from judge.sandbox.watching.starvation import CoreWait
 
-_STARVED_SHARE = 0.1
+_MOST_SLOWDOWN = 3
+"""A run that waiting for a core makes more than this many times as long is starved."""
 
 
 class Monitor:
@@ -28,8 +30,9 @@ class Monitor:
         self._gauge, self._limits, self.clock = gauge, limits, clock
         self._outputs, self._scratch = outputs, scratch
         self._activity = Activity()
+        self._core_wait = CoreWait(gauge)
         self.peak_bytes = 0
-        self.waited_for_core = False
+        self.is_starved = False
 
     def exceeded(self) -> Stop | None:
         limits, usage = self._limits, self._gauge.read()
@@ -49,9 +52,12 @@ class Monitor:
         stdout.is_writer_computing = is_computing
         if stdout.is_abandoned:
             return Stop.ABANDONED
-        if elapsed > limits.wall_seconds:
-            waited = self._gauge.waited_seconds()
-            self.waited_for_core = waited > _STARVED_SHARE * elapsed if waited else is_computing
+        self._core_wait.look(
+            self.clock.watched_seconds, usage.cpu_seconds, is_computing=is_computing
+        )
+        own_seconds = elapsed - self._core_wait.seconds
+        self.is_starved = elapsed > _MOST_SLOWDOWN * own_seconds
+        if own_seconds > limits.wall_seconds or elapsed > _MOST_SLOWDOWN * limits.wall_seconds:
             return Stop.WALL
         return None
 

@@ -13,7 +13,7 @@ import psutil
 
 from judge.model.program import MIB, Limits
 from judge.sandbox.interface import UNTOUCHED_MB
-from judge.sandbox.watching.gauge import Usage
+from judge.sandbox.watching.gauge import Demand, Usage
 from judge.sandbox.windows import kernel
 from judge.sandbox.windows.wine import ThreadTimes, is_wine
 
@@ -73,7 +73,7 @@ class Job:
         peak_bytes = max(self._peak_bytes(self._handles[pid]) for pid in self._programs)
         return Usage(self._cpu_seconds(live), peak_bytes, self._threads)
 
-    def waited_seconds(self) -> float | None:
+    def demand(self) -> Demand | None:
         return None
 
     def end(self) -> None:
