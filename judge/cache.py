@@ -1,12 +1,20 @@
-"""The user's cache folder. Entries are named by content, and all of it may be deleted."""
+"""The user's cache folder. Entries are named by content, and all of it may be deleted.
+
+Each entry has a checksum, and a damaged one counts as absent.
+"""
 
 import contextlib
 import os
 import shutil
 import time
+import zlib
+from collections.abc import Iterator
 from pathlib import Path
 
 _KEPT_DAYS = 30
+_CHECKSUM_BYTES = 8
+_CHUNK_BYTES = 1 << 20
+_TRUSTED_SECONDS = 60
 
 
 def cache_folder(kind: str) -> Path:
@@ -18,10 +26,12 @@ def cache_folder(kind: str) -> Path:
 
 def recall(kind: str, key: str) -> bytes | None:
     try:
-        os.utime(path := cache_folder(kind) / key)
-        return path.read_bytes()
+        os.utime(path := _entry(kind, key))
+        stored = path.read_bytes()
     except (OSError, RuntimeError):
         return None
+    checksum, content = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+    return content if checksum == _checksum(os.fsencode(key), content) else None
 
 
 def remember(kind: str, key: str, content: bytes) -> None:
@@ -30,7 +40,77 @@ def remember(kind: str, key: str, content: bytes) -> None:
         folder = cache_folder(kind)
         folder.mkdir(0o700, parents=True, exist_ok=True)
         forget_unused(folder)
-        write_whole(folder / key, content)
+        write_whole(_entry(kind, key), _checksum(os.fsencode(key), content) + content)
+
+
+def _entry(kind: str, key: str) -> Path:
+    return cache_folder(kind) / f"{key}.entry"
+
+
+def seal(path: Path) -> None:
+    """Record the checksum of a file or folder that other programs will read where it lies."""
+    write_whole(_seal_of(path), _content_checksum(path) + _stamp(path))
+
+
+def is_intact(path: Path) -> bool:
+    """Whether it still holds what it did when it was sealed.
+
+    It may be large. So while nothing has written to it, it is read only once a minute.
+    """
+    try:
+        recorded, stamp = _seal_of(path).read_bytes(), _stamp(path)
+        checksum = recorded[:_CHECKSUM_BYTES]
+        if recorded == checksum + stamp:
+            return True
+        if checksum != _content_checksum(path):
+            return False
+    except OSError:
+        return False
+    with contextlib.suppress(OSError):
+        write_whole(_seal_of(path), checksum + stamp)
+    return True
+
+
+def _seal_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}.seal")
+
+
+def _stamp(path: Path) -> bytes:
+    """It changes with any write, and in time, because a disk can also fail without one."""
+    facts: list[object] = [time.time() // _TRUSTED_SECONDS]
+    for file in _files_in(path):
+        status = file.lstat()
+        facts.append((file.name, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    return _checksum(ascii(facts).encode())
+
+
+def _content_checksum(path: Path) -> bytes:
+    crc = 0
+    for file in _files_in(path):
+        crc = zlib.crc32(ascii((file.relative_to(path).parts, file.lstat().st_size)).encode(), crc)
+        if file.is_symlink():
+            crc = zlib.crc32(os.fsencode(file.readlink()), crc)
+            continue
+        with file.open("rb", buffering=0) as content:
+            while chunk := content.read(_CHUNK_BYTES):
+                crc = zlib.crc32(chunk, crc)
+    return b"%08x" % crc
+
+
+def _files_in(path: Path) -> Iterator[Path]:
+    if path.is_symlink() or not path.is_dir():
+        yield path
+        return
+    for child in sorted(path.iterdir()):
+        yield from _files_in(child)
+
+
+def _checksum(*parts: bytes) -> bytes:
+    """It guards against accidents. Only the user can write to the cache."""
+    crc = 0
+    for part in parts:
+        crc = zlib.crc32(part, crc)
+    return b"%08x" % crc
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -70,15 +70,23 @@ def main() -> NoReturn:
     sys.exit(code)
 
 
-def _exit_code() -> int:
+def _run_command() -> int:
     try:
         # On Windows click would expand patterns, and take hw[1].py for hw1.py.
         code = _judge.main(prog_name="judge", standalone_mode=False, windows_expand_args=False)
-        return int(code or 0)
+    except click.Abort as abort:
+        # click takes any EOFError for Ctrl-D at a prompt, but no command has a prompt.
+        raise abort.__context__ or KeyboardInterrupt() from None
+    return int(code or 0)
+
+
+def _exit_code() -> int:
+    try:
+        return _run_command()
     except click.ClickException as error:
         error.show()
         return WRONG_USAGE
-    except (click.Abort, KeyboardInterrupt):
+    except KeyboardInterrupt:
         click.echo("Interrupted.", err=True)
         return INTERRUPTED
     except UsageError as error:

@@ -20,27 +20,28 @@ _KEPT_DAYS = 3  # a precompiled header has 100 MB, and each upgrade outdates it
 def folder_with(
     key: str, name: str, make: Callable[[], bytes | None], *, is_needed: bool = False
 ) -> Path | None:
-    """Where the file `name` lies, if it does or is due.
+    """Where the file `name` lies, if it is intact or is due.
 
     One process makes it, and only those that need it wait.
     """
     with contextlib.suppress(OSError, RuntimeError, JudgeError):  # a busy lock is an OSError
         folder = cache.cache_folder(KIND) / key
         path = folder / name
-        if not path.is_file():
+        if not cache.is_intact(path):
             folder.parent.mkdir(0o700, parents=True, exist_ok=True)
             path.parent.mkdir(parents=True, exist_ok=True)
             if is_needed or _is_due(folder):
                 _make_once(folder, path, make, may_wait=is_needed)
-        if path.is_file():
-            os.utime(folder)
-            return folder
+            if not cache.is_intact(path):
+                return None
+        os.utime(folder)
+        return folder
     return None
 
 
 def folder_if_made(key: str, name: str) -> Path | None:
     with contextlib.suppress(OSError, RuntimeError):
-        if (cache.cache_folder(KIND) / key / name).is_file():
+        if cache.is_intact(cache.cache_folder(KIND) / key / name):
             return cache.cache_folder(KIND) / key
     return None
 
@@ -65,9 +66,12 @@ def _make_once(
     from filelock import FileLock
 
     with FileLock(folder / "lock", blocking=may_wait):
-        if path.is_file():
+        if cache.is_intact(path):
             return
+        path.unlink(missing_ok=True)
         _count(folder / "tries")
         if content := make():
             cache.forget_unused(folder.parent, _KEPT_DAYS)
             cache.write_whole(path, content)
+            cache.seal(path)
+            (folder / "tries").unlink()

@@ -112,6 +112,19 @@ def test_every_worker_may_die_if_another_joins(course, cluster):
 
 
 @pytest.mark.slow
+def test_data_that_is_damaged_on_a_worker_is_sent_again(course, cluster):
+    cluster.scheduler()
+    cluster.workers("one")
+    process = cluster.grading()
+    copies = list(course.root.parent.glob("one/dask*/*/judge-*/" + "?" * 32))
+    for copy in copies:
+        copy.write_text("7")
+    assert copies
+    assert process.wait(60) == 0
+    assert totals() == EXPECTED
+
+
+@pytest.mark.slow
 def test_interrupt_lost_scheduler_and_killed_worker_all_end_in_the_same_grades(course, cluster):
     for n in range(10, 30):
         course.write(f"class/{n}.py", f"import time; time.sleep(.15); print(input())  # {n}")

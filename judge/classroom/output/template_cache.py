@@ -12,10 +12,7 @@ class TemplateCache(BytecodeCache):
 
     def load_bytecode(self, bucket: Bucket) -> None:
         if content := recall("templates", f"{__version__}-{bucket.key}"):
-            try:
-                bucket.bytecode_from_string(content)
-            except Exception:  # of a damaged entry, whatever pickle raises
-                bucket.reset()
+            bucket.bytecode_from_string(content)
 
     def dump_bytecode(self, bucket: Bucket) -> None:
         remember("templates", f"{__version__}-{bucket.key}", bucket.bytecode_to_string())

@@ -1,5 +1,6 @@
 """A problem that comes as a zip is unpacked into the cache, once for each content and name."""
 
+import contextlib
 import hashlib
 import os
 import shutil
@@ -7,7 +8,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from judge.cache import cache_folder, forget_unused
+from judge.cache import cache_folder, forget_unused, is_intact, seal
 from judge.errors import UsageError
 from judge.formats.zip_members import ZIP_ERRORS, inflates_in_pieces, is_link
 
@@ -21,7 +22,8 @@ def unpacked(path: Path) -> Path:
             key = hashlib.file_digest(file, "sha256")
         key.update(os.fsencode(path.stem))  # it names the folder, and so the problem
         home = cache_folder("packages") / key.hexdigest()[:32]
-        if not home.is_dir():
+        folder = home / path.stem
+        if not is_intact(folder):
             home.parent.mkdir(0o700, parents=True, exist_ok=True)
             forget_unused(home.parent)
             with (
@@ -29,7 +31,10 @@ def unpacked(path: Path) -> Path:
                 zipfile.ZipFile(path) as archive,
             ):
                 _extract(archive, Path(draft, "all", path.stem))
-                if not home.is_dir():  # another judge may have been faster
+                seal(Path(draft, "all", path.stem))
+                if not is_intact(folder):  # another judge may have been faster
+                    with contextlib.suppress(FileNotFoundError):
+                        home.rename(Path(draft, "damaged"))
                     Path(draft, "all").rename(home)
         os.utime(home)
     except OSError as error:
@@ -41,7 +46,6 @@ def unpacked(path: Path) -> Path:
         raise UsageError(
             f"cannot unpack {path}: {error}. Unpack it, and name the folder."
         ) from None
-    folder = next(home.iterdir())
     while (
         len(inside := list(folder.glob("[!.]*"))) == 1
         and inside[0].is_dir()

@@ -4,6 +4,7 @@ import contextlib
 import pickle
 import tempfile
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +12,14 @@ import msgspec
 from distributed import get_worker
 from msgspec.structs import replace
 
+from judge import cache
 from judge.engine.executors.cluster.catalog import Catalog, RemoteJob, Requirements
 from judge.engine.executors.local import LocalExecutor
 from judge.engine.tasks.job import Job, JobResult
 from judge.errors import JudgeError, UsageError
+from judge.formats.cases import file_digest
 from judge.languages import Toolchains, make_program
+from judge.model.problem import Case
 from judge.model.program import Program, Source, Tool
 from judge.sandbox import find_sandbox
 
@@ -56,9 +60,14 @@ class WorkerCache:
     def adopt(self, catalog: Catalog) -> None:
         here = self._folder
         cases = [replace(c, input=here / c.input, answer=here / c.answer) for c in catalog.cases]
+        for path in _data_of(cases):
+            if file_digest(path, raw=True) != path.name:
+                raise JudgeError(f"the problem data did not arrive intact in {here}")
+            cache.seal(path)
         self._catalog = replace(catalog, cases=cases)
 
-    def run(self, remote_job: RemoteJob) -> JobResult:
+    def run(self, remote_job: RemoteJob) -> JobResult | None:
+        """The job's result, or None if its data turns out to be damaged."""
         self.last_used = time.monotonic()
         sent = self._catalog.rule_sets[remote_job.rules]
         checker = None
@@ -72,6 +81,8 @@ class WorkerCache:
         cases = tuple(self._catalog.cases[index] for index in remote_job.cases)
         job = Job(self._program(*remote_job.program), rules, cases, remote_job.stop_at_failure)
         result = self._executor.run(job)
+        if not all(map(cache.is_intact, _data_of(cases[: len(result.cases)]))):
+            return None
         return replace(
             result, cases=tuple(replace(case, worker=self._name) for case in result.cases)
         )
@@ -82,6 +93,10 @@ class WorkerCache:
     def close(self) -> None:
         """Dask calls this on each of a worker's extensions when the worker closes."""
         self._stack.close()
+
+
+def _data_of(cases: Iterable[Case]) -> set[Path]:
+    return {path for case in cases for path in (case.input, case.answer)}
 
 
 def open_cache(run: str, needs: bytes, dask_worker: Any) -> str | None:
@@ -113,7 +128,7 @@ def close_cache(run: str, dask_worker: Any) -> None:
 
 
 def run_remote_job(run: str, remote_job: bytes) -> bytes | str:
-    """The job's result; or, from a worker that has lost its cache, that worker's address."""
+    """The job's result; or, from a worker whose cache is lost or damaged, that worker's address."""
     dask_worker = get_worker()
     worker_cache = dask_worker.extensions.get(run)
     result = worker_cache and worker_cache.run(msgspec.msgpack.decode(remote_job, type=RemoteJob))
