@@ -24,9 +24,11 @@ from judge.model.program import MIB
 
 MAX_FILES, MAX_MB = 100_000, 4096
 MAX_INNER_FILES, MAX_INNER_MB, MAX_NESTING = 2000, 64, 3
+MAX_STUDENT_MEMBERS, MAX_STUDENT_MB = 100_000, 256
 ARCHIVES = (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", ".xz", ".bz2")
 CLUTTER, LINK, UNSAFE = "system clutter", "a link, which is never followed", "an unsafe path"
 
+_MEMBER_SIGNATURE = b"PK\x01\x02"  # it starts each entry in a zip's directory
 _ENVIRONMENT_PARTS = frozenset({"bin", "scripts", "lib", "lib64", "include", "share", "etc"})
 _OWN_FOLDERS = ("", "Scripts/", "Lib/", "bin/")  # where a beginner's files end up in a .venv
 
@@ -69,6 +71,26 @@ class Item(Struct, frozen=True):
             raise Unreadable(f"is corrupt, encrypted or unreadable ({error})") from None
 
 
+class ZipAllowance:
+    """Open zips stay in memory. This is what is left for those of one student, however nested."""
+
+    def __init__(self) -> None:
+        self._bytes, self._members = MAX_STUDENT_MB * MIB, MAX_STUDENT_MEMBERS
+
+    def read(self, item: Item) -> bytes:
+        """The zip's content. Its members are counted before a list of them takes any memory."""
+        if self._bytes < item.size <= MAX_INNER_MB * MIB:
+            raise Unreadable(f"is not read: one student's zips may take {MAX_STUDENT_MB} MiB")
+        content = item.read(MAX_INNER_MB)
+        self._bytes -= len(content)
+        if (members := content.count(_MEMBER_SIGNATURE)) > self._members:
+            raise Unreadable(
+                f"is not read: one student's zips may list {MAX_STUDENT_MEMBERS:,} files"
+            )
+        self._members -= members
+        return content
+
+
 def list_source(source: Path, stack: ExitStack, encoding: str | None = None) -> list[Item]:
     """The items can be read until `stack` closes. A folder of clutter is one item.
 
@@ -88,16 +110,19 @@ def list_source(source: Path, stack: ExitStack, encoding: str | None = None) -> 
         ) from None
 
 
-def unpack(item: Item, stack: ExitStack, encoding: str | None = None) -> list[Item]:
+def unpack(
+    item: Item, stack: ExitStack, encoding: str | None = None, allowance: ZipAllowance | None = None
+) -> list[Item]:
     """The files in a student's zip, and in the zips inside that, under one set of limits.
 
     `encoding` is for this zip's own names only: those inside may come from other machines.
     """
+    read = (allowance or ZipAllowance()).read
 
     def contents(outer: Item, depth: int, encoding: str | None = None) -> Iterator[Item]:
         if depth > MAX_NESTING:
             raise Unreadable(f"nests zips more than {MAX_NESTING} deep")
-        file = io.BytesIO(outer.read(MAX_INNER_MB))
+        file = io.BytesIO(read(outer))
         for inner in _open_zip(file, f"{outer.path}/", stack, encoding):
             named = replace(
                 inner,
@@ -184,7 +209,8 @@ def _open_zip(
         if name not in skipped:
             size = 0 if skip else info.file_size
             load = partial(_member, archive, info)
-            holds = tuple(p + n for p in _OWN_FOLDERS for n in children.get(f"{name}/{p}", ()))
+            inner = _OWN_FOLDERS if skip else ()
+            holds = tuple(p + n for p in inner for n in children.get(f"{name}/{p}", ()))
             guessed = read.guessed_encoding
             yield Item(prefix + name, name, size, load, skip, holds=holds, guessed_encoding=guessed)
         skipped.update([name] if skip else ())

@@ -5,16 +5,18 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from itertools import count
+from itertools import chain, count
 
 from msgspec import Struct
 
-from judge.classroom.intake.archive import Item, Unreadable, unpack
+from judge.classroom.intake.archive import Item, Unreadable, ZipAllowance, unpack
 from judge.classroom.intake.hand_in import Clues, HandIn
 from judge.languages.file_names import without_txt
 from judge.languages.reading import folders_above
 from judge.languages.sources import HEADERS, MAX_SOURCE_FILES, MAX_SOURCE_MB
 from judge.model.program import MIB
+
+_ITEM_BYTES = 2048
 
 
 class Uploads(Struct, frozen=True):
@@ -35,14 +37,28 @@ class Folder(Struct, frozen=True):
 
 
 def open_uploads(hand_in: HandIn, stack: ExitStack) -> Uploads:
-    items, unreadable = [], []
-    for outer in hand_in.items:
+    """The latest and smallest zips are opened first, in case the allowance is too small for all."""
+    outer, allowance = hand_in.items, ZipAllowance()
+    zips = [index for index, item in enumerate(outer) if item.is_zip and not item.skip]
+    contents, refusals = [[item] for item in outer], {}
+    for index in sorted(zips, key=lambda index: (-outer[index].attempt, outer[index].size)):
         try:
-            items += unpack(outer, stack) if outer.is_zip and not outer.skip else [outer]
+            contents[index] = unpack(outer[index], stack, allowance=allowance)
         except Unreadable as why:
-            unreadable.append((outer, str(why)))
+            contents[index], refusals[index] = [], str(why)
+    items = list(chain.from_iterable(contents))
+    unreadable = [(outer[index], why) for index, why in sorted(refusals.items())]
     files, skipped = ([item for item in items if bool(item.skip) == kind] for kind in (False, True))
     return Uploads(files, skipped, unreadable)
+
+
+def memory_needed(hand_in: HandIn) -> int:
+    """About how many bytes it takes once it is loaded. Only a zip's listing can tell that."""
+    with ExitStack() as stack:
+        uploads = open_uploads(hand_in, stack)
+    listed = len(uploads.files) + len(uploads.skipped)
+    loaded = min(sum(item.size for item in uploads.files), MAX_SOURCE_MB * MIB)
+    return loaded + listed * _ITEM_BYTES
 
 
 def called(items: Sequence[Item], text: str) -> tuple[list[Item], str]:

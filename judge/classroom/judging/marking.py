@@ -10,6 +10,7 @@ from judge.classroom.choice.decision import Choice
 from judge.classroom.choice.exercise import Exercise
 from judge.classroom.gradebook.records import FileNote, Work
 from judge.classroom.intake.hand_in import Clues, HandIn
+from judge.classroom.intake.uploads import memory_needed
 from judge.classroom.judging.stored import StoredJudging
 from judge.engine.executors.local import LocalExecutor
 from judge.engine.session import OnProgress
@@ -96,8 +97,7 @@ def _batches(hand_ins: Iterable[OwnedHandIn]) -> Iterator[list[OwnedHandIn]]:
     batch, size = [], 0
     for owned in hand_ins:
         batch.append(owned)
-        # What a zip unpacks to is not known yet: text shrinks to a quarter.
-        size += sum(item.size * (4 if item.is_zip else 1) for item in owned.hand_in.items)
+        size += memory_needed(owned.hand_in)
         if size >= _BATCH_BYTES:
             yield batch
             batch, size = [], 0
