@@ -1,5 +1,6 @@
 """Whatever happens to the cache, it changes no result."""
 
+import errno
 import os
 import shutil
 
@@ -8,6 +9,7 @@ import pytest
 from judge import cache, cli
 from judge.formats.icpc.zipped import unpacked
 from judge.languages import head_start
+from judge.sandbox import MachineError
 from tests.classroom.classes import zipped
 from tests.support import command, snapshot, tool
 
@@ -55,6 +57,16 @@ def test_damaged_precompiled_file_is_never_offered_and_is_made_again(course, dam
     assert head_start.folder_with("key", "file", lambda: None, is_needed=True) is None
     assert head_start.folder_with("key", "file", lambda: b"header", is_needed=True) == folder
     assert (folder / "file").read_bytes() == b"header"
+
+
+@pytest.mark.parametrize("error", [MachineError("too busy"), OSError(errno.ENOSPC, "no room")])
+def test_only_a_program_that_needs_the_precompiled_file_hears_of_the_machine(course, error):
+    def fail():
+        raise error
+
+    assert not any(head_start.folder_with("key", "file", fail) for _ in range(3))
+    with pytest.raises(type(error)):
+        head_start.folder_with("key", "file", fail, is_needed=True)
 
 
 def add_case(path):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from judge import cache
 from judge.errors import JudgeError
+from judge.sandbox.folders.disk import NO_ROOM
 
 KIND = "head-starts"
 _MADE_ON_REQUEST = 3
@@ -22,9 +23,10 @@ def folder_with(
 ) -> Path | None:
     """Where the file `name` lies, if it is intact or is due.
 
-    One process makes it, and only those that need it wait.
+    One process makes it, and only those that need it wait. Only they hear of it if the machine
+    fails, because without the file their programs would be blamed for compiling too slowly.
     """
-    with contextlib.suppress(OSError, RuntimeError, JudgeError):  # a busy lock is an OSError
+    try:
         folder = cache.cache_folder(KIND) / key
         path = folder / name
         if not cache.is_intact(path):
@@ -35,8 +37,12 @@ def folder_with(
             if not cache.is_intact(path):
                 return None
         os.utime(folder)
-        return folder
-    return None
+    except (OSError, RuntimeError, JudgeError) as error:  # a busy lock is an OSError
+        is_disk_full = isinstance(error, OSError) and error.errno in NO_ROOM
+        if is_needed and (is_disk_full or isinstance(error, JudgeError)):
+            raise
+        return None
+    return folder
 
 
 def folder_if_made(key: str, name: str) -> Path | None:
