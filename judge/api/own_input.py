@@ -30,7 +30,7 @@ def own_group(path: Path, expected: Path | None, session: Session, folder: Path)
             f"`judge show {quoted(problem.name)}` gives the format."
         )
     if answer is None and not session.solver.is_absent:
-        answer = run(Solve(session.solver, text))
+        answer = run(Solve(session.solver, text, like.arguments))
     return Group("input", (written_case(like, folder, text, answer),), is_sample=True)
 
 

@@ -14,7 +14,8 @@ from judge.authoring.swap import draft_of
 from judge.engine.session import OnProgress, Session
 from judge.engine.tasks.tools import Validator
 from judge.errors import UsageError
-from judge.formats.cases import MANIFEST_FILE, data_folder, find_cases
+from judge.formats.cases import MANIFEST_FILE, data_folder, find_cases, problem_cases
+from judge.formats.globs import is_covered
 from judge.formats.ignored_programs import refuse_ignored
 from judge.formats.own.manifest import (
     Manifest,
@@ -48,7 +49,9 @@ def generate_data(session: Session, on_progress: OnProgress) -> Tally:
             f"{problem.name} is part of the installation, which is never changed. "
             "For fresh cases, add --count N --out DIR."
         )
-    if data_folder(problem.folder) == problem.folder and find_cases(problem.folder, complete=False):
+    if data_folder(problem.folder) == problem.folder and problem_cases(
+        problem.folder, problem.unused, complete=False
+    ):
         raise UsageError(f"{problem.folder} has no data/ folder. Move its cases to data/secret/.")
     return _rebuild(
         session, problem.folder / "data", problem.plan, {}, session.validators.for_case, on_progress
@@ -80,6 +83,10 @@ def _sources(session: Session) -> dict[str, str]:
     for key, path in makers_of(problem).items():
         if path != problem.driver:
             sources |= shared_digests(problem, key, session.programs.shared_files(path))
+    if session.handed_out and "reference" in sources:
+        given = session.handed_out
+        data = (path for name, path in given.paths.items() if name in given.data)
+        sources |= shared_digests(problem, "reference", data)
     return sources | ({_BOUNDS: key_of(promises=problem.promises)} if problem.promises else {})
 
 
@@ -96,9 +103,11 @@ def _rebuild(
         old, sources = read_manifest(folder) or Manifest(), _sources(session)
         files = DraftFiles(folder, draft, old.files)
         planned = {f"{recipe.name}.in": recipe for recipe in recipes}
-        inputs = [
-            case.input.relative_to(draft).as_posix() for case in find_cases(draft, complete=False)
-        ]
+        unused = session.problem.unused
+        cases = find_cases(
+            draft, complete=False, is_left_out=lambda name: is_covered(f"data/{name}", unused)
+        )
+        inputs = [case.input.relative_to(draft).as_posix() for case in cases]
         by_hand = [name for name in inputs if name not in planned and not files.is_ours(name)]
         work = [*planned.items(), *((name, None) for name in by_hand)]
         if not work:

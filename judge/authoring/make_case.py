@@ -7,7 +7,7 @@ from judge.authoring.draft_files import DraftFiles
 from judge.engine.tasks.tools import Solver, Validator
 from judge.engine.tasks.worker import Worker
 from judge.errors import JudgeError
-from judge.formats.cases import read_whole
+from judge.formats.cases import is_compiled, read_whole
 from judge.formats.own.manifest import answer_origin, generator_key, whole_digest
 from judge.hashing import digest
 from judge.inputs.generator import Generator
@@ -68,7 +68,8 @@ class MakeCase(Struct, frozen=True):
 
     def _answer(self, worker: Worker, text: bytes) -> None:
         answer, files = answer_name(self.name), self.files
-        is_there = any((files.draft / n).exists() for n in (answer, f"{answer[:-3]}out"))
+        paths = (files.draft / name for name in (answer, f"{answer[:-3]}out"))
+        is_there = any(path.exists() and not is_compiled(path) for path in paths)
         if not self.recipe and is_there and not files.is_ours(answer):
             return  # a person wrote this answer too
         origin = answer_origin(self.makers.digests, [text])

@@ -11,8 +11,10 @@ from judge.cli import FAILED, warn
 from judge.cli.arguments import complete_problem, path
 from judge.engine.session import Session, open_session
 from judge.errors import UsageError
+from judge.formats.cases import COUNTEREXAMPLES
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
+from judge.inputs.saving import joins_cases
 from judge.model.problem import Problem
 from judge.model.program import Program
 from judge.model.result import Verdict
@@ -69,7 +71,7 @@ def command(
         options = StressOptions(
             count,
             seed,
-            out or Path("counterexamples", problem.name),
+            out or Path(COUNTEREXAMPLES, problem.name),
             _likeliest(against, session) if against else None,
             session.programs.tool(generator) if generator else None,
         )
@@ -79,6 +81,11 @@ def command(
     case = found.result.case_named(failure.name) if found.result and failure else None
     replay = None
     if case:
+        if joins_cases(case.input, problem):
+            warn(
+                f"{case.input} lies among the cases of {problem.name}, and is now one of them. "
+                "Delete it and its answer if you do not trust that answer"
+            )
         expected = ("--expected", case.answer) if needs_answer else ()
         replay = command_line(("judge", "run", solution, name, "--input", case.input, *expected))
     if as_json:

@@ -11,6 +11,7 @@ from judge.authoring.verify.mutants import MutantOptions
 from judge.cli import FAILED, WRONG_USAGE
 from judge.cli.arguments import Seconds, complete_problem, path
 from judge.errors import UsageError
+from judge.formats.cases import COUNTEREXAMPLES
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
 from judge.report.as_json import SCHEMA
@@ -38,7 +39,7 @@ def command(
     """
     if not mutants and (seconds or out):
         raise UsageError("--seconds and --out are for mutants. Add --mutants.")
-    options = MutantOptions(seconds or 120, out or Path("counterexamples")) if mutants else None
+    options = MutantOptions(seconds or 120, out or Path(COUNTEREXAMPLES)) if mutants else None
     workspace = Workspace.current()
     results = []
     for folder in workspace.locate_all(names):

@@ -2,13 +2,14 @@
 
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, BinaryIO, cast
 
 from msgspec.structs import replace
 
 from judge.errors import JudgeError, UsageError
+from judge.formats.globs import is_covered
 from judge.hashing import digest
 from judge.line_ends import clean_chunks
 from judge.model.problem import Case
@@ -16,6 +17,13 @@ from judge.text import natural_key
 
 SAMPLE, SECRET = "sample", "secret"
 MANIFEST_FILE = "manifest.json"
+COUNTEREXAMPLES = "counterexamples"
+"""The folder in which `stress` and `verify` save inputs, unless they are told another."""
+CASE_FOLDERS = (".files", ".outputs")
+"""The endings of the folders that belong to the case of the same name."""
+_FOLDERS_OF_TOOLS = ("__MACOSX", "__pycache__", "node_modules", "site-packages")
+_SAVED_NAMES = ("counterexample.", "unanswered.", "mutant-")
+_BINARY_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _CHUNK_BYTES = 1 << 18
 
 
@@ -24,7 +32,48 @@ def data_folder(problem_folder: Path) -> Path:
     return data if data.is_dir() else problem_folder
 
 
-def find_cases(folder: Path, prefix: str = "", *, complete: bool = True) -> list[Case]:
+def is_hidden(name: str) -> bool:
+    """Whether a file or folder of this name belongs to a system or a tool."""
+    return name.startswith(".") or name.endswith(".dSYM") or name in _FOLDERS_OF_TOOLS
+
+
+def is_saved_counterexample(name: str) -> bool:
+    """Whether `stress` or `verify` saved the file with this path from the problem's folder.
+
+    Its answer may come from a wrong program, so it is no case until a person moves it.
+    """
+    parts = name.split("/")
+    return len(parts) == 3 and parts[0] == COUNTEREXAMPLES and parts[2].startswith(_SAVED_NAMES)
+
+
+def is_compiled(path: Path) -> bool:
+    """Whether it is a compiled program, as `a.out` often is."""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            head = file.read(64)
+    except OSError:  # whatever needs the file says so
+        return False
+    return head.startswith(_BINARY_STARTS) or (head.startswith(b"MZ") and b"\0" in head)
+
+
+def problem_cases(folder: Path, unused: Sequence[str], *, complete: bool = True) -> list[Case]:
+    """The cases of a problem's folder, without those that a pattern states to be `unused`."""
+    data = data_folder(folder)
+    start = "" if data == folder else f"{data.name}/"
+
+    def is_left_out(name: str) -> bool:
+        return is_saved_counterexample(start + name) or is_covered(start + name, unused)
+
+    return find_cases(data, complete=complete, is_left_out=is_left_out)
+
+
+def find_cases(
+    folder: Path,
+    prefix: str = "",
+    *,
+    complete: bool = True,
+    is_left_out: Callable[[str], bool] = lambda _: False,
+) -> list[Case]:
     """Every `NAME.in` below `folder` with its `NAME.ans` or `NAME.out`, in natural order.
 
     Unless they must be `complete`, an input's answer need not exist yet.
@@ -33,7 +82,7 @@ def find_cases(folder: Path, prefix: str = "", *, complete: bool = True) -> list
     subfolders = []
     with os.scandir(folder) as entries:
         for entry in entries:
-            if entry.name.startswith(".") or entry.name == "__MACOSX":
+            if is_hidden(entry.name) or is_left_out(prefix + entry.name):
                 continue
             if entry.is_dir():
                 subfolders.append(entry.name)
@@ -43,16 +92,23 @@ def find_cases(folder: Path, prefix: str = "", *, complete: bool = True) -> list
     cases = []
     for stem in sorted(files, key=natural_key):
         given, answer = files[stem].get("in"), files[stem].get("ans") or files[stem].get("out")
+        why = ""
+        if given and answer and "ans" not in files[stem] and is_compiled(folder / answer):
+            answer, why = None, f", as {answer} is a compiled program"
         if given and (answer or not complete):
             cases.append(Case(prefix + stem, folder / given, folder / (answer or f"{stem}.ans")))
         elif given:
             raise UsageError(
-                f"{folder / given} has no answer. Add {stem}.ans, or have judge generate write it."
+                f"{folder / given} has no answer{why}. Add {stem}.ans, or have judge generate "
+                "write it. If it is no case, list it under `unused` in problem.yaml."
             )
-        elif "ans" in files[stem] and complete:
+        elif "ans" in files[stem] and complete and not is_left_out(f"{prefix}{stem}.in"):
             raise UsageError(f"{folder}/{answer} has no input. Add {stem}.in, or remove it.")
     for name in sorted(subfolders, key=natural_key):
-        cases += find_cases(folder / name, f"{prefix}{name}/", complete=complete)
+        stem, ending = os.path.splitext(name)
+        if not (ending in CASE_FOLDERS and "in" in files.get(stem, ())):
+            inner = f"{prefix}{name}/"
+            cases += find_cases(folder / name, inner, complete=complete, is_left_out=is_left_out)
     return cases
 
 

@@ -41,6 +41,13 @@ class Format(ABC):
     ) -> Problem:
         """Raises UsageError, with the file and what to do, for whatever it cannot take."""
 
+    def accounted_files(self, problem: Problem, workspace: Workspace) -> list[Path]:
+        """The files and folders that it reads or knows to be harmless, besides cases and programs.
+
+        Every other file of the problem's folder is examined, and may stop a command.
+        """
+        return [problem.folder / PROBLEM_FILE]
+
     @abstractmethod
     def find_statement(self, problem: Problem, language: str | None) -> Path | None: ...
 

@@ -1,4 +1,4 @@
-"""The patterns of `submissions.yaml`: `*` within a name, and `{a,b}`."""
+"""The patterns of `submissions.yaml` and of `unused`: `*` within a name, and `{a,b}`."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -25,6 +25,19 @@ def matching(pattern: str, paths: Iterable[str]) -> list[str]:
         for path, parts in ((path, path.split("/")) for path in paths)
         if any(len(parts) == len(one) and all(map(fnmatchcase, parts, one)) for one in choices)
     ]
+
+
+def is_covered(path: str, patterns: Iterable[str]) -> bool:
+    """Whether a pattern matches the path or a folder above it.
+
+    One that starts with `*` and has no `/` matches in every folder.
+    """
+    for pattern in patterns:
+        is_anywhere = pattern.startswith("*") and "/" not in pattern
+        paths = path.split("/") if is_anywhere else with_parents(path)
+        if matching(pattern.removeprefix("./"), paths):
+            return True
+    return False
 
 
 def _expanded(pattern: str) -> Iterator[str]:

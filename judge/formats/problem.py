@@ -2,12 +2,10 @@
 
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from judge.errors import JudgeError, UsageError
 from judge.formats.format import PROBLEM_FILE, Format
-from judge.formats.own.exercise import unused_drivers
-from judge.formats.registry import FORMATS
+from judge.formats.inventory import foreign_settings, take_inventory
+from judge.formats.registry import FORMATS, format_of
 from judge.formats.workspace import Workspace
 from judge.formats.yaml_file import YamlFile
 from judge.model.problem import Problem
@@ -17,12 +15,23 @@ def load_problem(folder: Path, workspace: Workspace, *, with_cases: bool = True)
     """Without cases it may have no groups, and its data may be missing or incomplete."""
     try:
         settings = YamlFile(folder / PROBLEM_FILE)
-        problem = _format(folder, settings).read(folder, settings, workspace, with_cases=with_cases)
-        return replace(problem, warnings=(*problem.warnings, *unused_drivers(problem)))
+        known = _format(folder, settings)
+        problem = known.read(folder, settings, workspace, with_cases=with_cases)
+        return take_inventory(problem, known.accounted_files(problem, workspace)).added_to(problem)
+    except UsageError as error:
+        if foreign := foreign_settings(folder):
+            raise UsageError(f"{error}\n{foreign}") from None
+        raise
     except OSError as error:
         raise UsageError(f"{error.filename}: cannot read it: {error.strerror}.") from None
     except JudgeError as error:
         raise UsageError(f"{error}.") from None
+
+
+def unaccounted_files(problem: Problem, workspace: Workspace) -> set[Path]:
+    """The files that `load_problem` would name, in a warning or as a reason to stop."""
+    accounted = format_of(problem).accounted_files(problem, workspace)
+    return take_inventory(problem, accounted).named_files()
 
 
 def _format(folder: Path, settings: YamlFile) -> Format:

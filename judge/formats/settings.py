@@ -95,6 +95,7 @@ class ProblemSettings(Struct, frozen=True):
     groups: dict[str, GroupSettings] = field(default_factory=dict)
     seed: Text | None = None
     handout: tuple[Text, ...] = ()
+    unused: tuple[Text, ...] = ()
     hidden_groups: dict[str, HiddenGroupSettings] = field(default_factory=dict)
     forbid: tuple[Text, ...] = ()
     prompts: Annotated[Literal["count", "ignore"], Meta(description="count or ignore")] = "count"

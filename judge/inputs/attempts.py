@@ -64,9 +64,12 @@ class Target(Struct, frozen=True):
     def complaint(self, worker: Worker, text: bytes) -> str | None:
         return self.validator.check(worker, text, self.job.cases[0]).complaint
 
+    def answer(self, worker: Worker, text: bytes) -> bytes:
+        return self.solver.answer(worker, text, self.job.cases[0].arguments)
+
     def failure_on(self, worker: Worker, text: bytes) -> Failure | None:
         try:
-            answer = self.solver.answer(worker, text)
+            answer = self.answer(worker, text)
         except ToolError as error:
             raise Unanswered(str(error), error.verdict, text) from None
         result = self.job.run_on(worker, text, answer)

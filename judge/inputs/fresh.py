@@ -37,7 +37,7 @@ class DrawCase(Struct, frozen=True):
         text = self.target.generator.draw(worker, self.recipe, self.cap).text
         if digest([text]) in self.known or self.target.complaint(worker, text):
             return None
-        return Answered(text, self.target.solver.answer(worker, text))
+        return Answered(text, self.target.answer(worker, text))
 
 
 class FreshCases:

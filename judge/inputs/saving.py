@@ -3,6 +3,19 @@
 from pathlib import Path
 
 from judge.errors import UsageError
+from judge.formats.cases import data_folder, is_hidden, is_saved_counterexample
+from judge.formats.globs import is_covered
+from judge.model.problem import Problem
+
+
+def joins_cases(path: Path, problem: Problem) -> bool:
+    """Whether an input that is saved there will be read as one of the problem's cases."""
+    path, folder = path.resolve(), problem.folder.resolve()
+    if not path.is_relative_to(data_folder(folder)):
+        return False
+    name = path.relative_to(folder).as_posix()
+    is_left_out = is_saved_counterexample(name) or is_covered(name, problem.unused)
+    return not (is_left_out or any(map(is_hidden, name.split("/"))))
 
 
 def save_file(path: Path, content: bytes) -> Path:

@@ -134,12 +134,14 @@ class Start(Struct, frozen=True):
 
 
 class IgnoredProgram(Struct, frozen=True):
-    """One of a problem's programs that nothing would run, because of its name or language."""
+    """A program that nothing would run, or another file of a problem that nothing would read."""
 
     role: str
     complaint: str
     decides_verdicts: bool = False
     """Whether judging without it could give wrong verdicts."""
+    paths: tuple[Path, ...] = ()
+    """The programs that a format's reader has come across and could not use."""
 
 
 class ProgramSettings(Struct, frozen=True):
@@ -204,6 +206,12 @@ class Problem(Struct, frozen=True):
     included: tuple[Path, ...] = ()
     """Folders whose files join each submission: `default`, and those named by a language's code."""
     starts: tuple[tuple[Path, Start], ...] = ()
+    unused: tuple[str, ...] = ()
+    """Patterns for the files of its folder that the setter has stated to be unused."""
+    states_comparison: bool = False
+    """True if the setter has chosen how outputs are compared, and judge has not guessed it."""
+    remarks: tuple[str, ...] = ()
+    """Those of its warnings that are no fault of the problem."""
 
     @property
     def validators(self) -> tuple[Path, ...]:

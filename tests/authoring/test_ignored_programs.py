@@ -114,7 +114,8 @@ def test_verify_names_what_has_no_effect(course, largest):
 def test_misnamed_checker_or_settings_are_not_passed_over(course):
     course.problem()
     course.write("p/check.cpp", "")
-    assert "call it checker.cpp" in course.judge(OK).problem.warnings[0]
+    with pytest.raises(UsageError, match=r"Call it checker\.cpp"):
+        course.judge(OK)
     course.write("p/problem.yml", "compare: tokens")
     with pytest.raises(UsageError, match=r"problem\.yml would be ignored"):
         course.judge(OK)

@@ -122,10 +122,11 @@ def test_useless_driver_is_refused(run, driver, said):
 
 
 @pytest.mark.parametrize(("name", "settings"), [("driver.c", ""), ("driver.py", "format: icpc")])
-def test_driver_that_is_not_used_gets_a_warning(course, name, settings):
+def test_driver_that_is_not_used_stops_judging(course, name, settings):
     folder = course.problem({"data/secret/1": ("", "ok\n")}, settings)
     course.write(f"p/{name}", DRIVER)
-    assert f"{name} is not used" in load_problem(folder, Workspace.current()).warnings[-1]
+    (stop,) = load_problem(folder, Workspace.current()).ignored_judges
+    assert f"{name} is not used" in stop.complaint
 
 
 def test_driver_as_windows_saves_it(run):

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from judge.authoring.icpc_export.data import DataWriter, is_scored
 from judge.authoring.icpc_export.draft import Draft, require_new
+from judge.authoring.icpc_export.handed_out import add_handed_out
 from judge.authoring.icpc_export.names import short_name
 from judge.authoring.icpc_export.statements import add_statements
 from judge.authoring.icpc_export.submissions import add_submissions
@@ -86,6 +87,7 @@ def _write(session: Session, workspace: Workspace, draft: Draft, accepts_partial
     draft.notes += (*problem.warnings, *_losses(problem))
     add_statements(problem, draft)
     DataWriter(session, draft, gives_points=scores, accepts_partial=accepts_partial).write()
+    add_handed_out(session, draft)
     add_input_validator(session, draft)
     validation = add_output_validator(session, draft)
     samples = session.format.sample_submissions(problem, workspace)

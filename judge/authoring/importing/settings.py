@@ -2,7 +2,7 @@
 
 import math
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from judge.authoring.importing.data import Data
@@ -14,6 +14,7 @@ from judge.authoring.importing.workbench import Workbench
 from judge.formats.cases import SAMPLE
 from judge.formats.format import PROBLEM_FILE
 from judge.formats.polygon.package import Command
+from judge.formats.problem import load_problem, unaccounted_files
 from judge.formats.yaml_text import as_yaml
 from judge.model.program import MIB, TESTLIB_HEADER
 
@@ -55,9 +56,16 @@ def write_settings(
             if (stated := _group(bench, programs, group, inputs, data))
         },
     }
-    (folder / PROBLEM_FILE).write_bytes(
-        as_yaml({key: value for key, value in settings.items() if value})
-    )
+    _write(bench, settings)
+    # Polygon has said what judges the problem, so no other file of the package does.
+    problem = load_problem(folder, bench.course, with_cases=False)
+    if unused := sorted(_name(bench, path) for path in unaccounted_files(problem, bench.course)):
+        _write(bench, settings | {"unused": unused})
+
+
+def _write(bench: Workbench, settings: Mapping[str, object]) -> None:
+    stated = {key: value for key, value in settings.items() if value}
+    (bench.folder / PROBLEM_FILE).write_bytes(as_yaml(stated))
 
 
 def _group(

@@ -14,6 +14,7 @@ from judge.engine.setter_programs import MissingTestlibError, SetterPrograms
 from judge.engine.tasks import Task
 from judge.engine.tasks.worker import Worker
 from judge.errors import JudgeError, UsageError
+from judge.formats.own import SET_ASIDE
 from judge.formats.polygon.files import PackageFiles
 from judge.formats.polygon.package import Package, Source
 from judge.formats.workspace import Workspace
@@ -25,7 +26,7 @@ from judge.model.program import TESTLIB_HEADER, Limits, Program, Tool
 
 Result = TypeVar("Result")
 
-UNUSED = "unused"
+UNUSED = SET_ASIDE
 """The folder for programs that judge does not run."""
 _C_ENDINGS = (".c", ".cpp", ".cc", ".cxx", ".c++", *HEADERS)
 _PYTHON_2 = ("python.2", "python.pypy2")

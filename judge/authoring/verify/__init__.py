@@ -51,7 +51,10 @@ def verify(
     mutants: MutantOptions | None = None,
 ) -> Verification:
     if problem.ignored_judges:  # no verdict could be trusted
-        return Verification(problem.name, tuple(Finding("data", said) for said in problem.warnings))
+        stops = (one.complaint for one in problem.ignored_judges)
+        every = dict.fromkeys((*stops, *problem.warnings))
+        found = (Finding("data", said, said not in problem.remarks) for said in every)
+        return Verification(problem.name, tuple(found))
     with open_session(problem, workspace, None, on_progress) as session:
         try:
             samples = Samples(session.format.sample_submissions(problem, workspace), [])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from judge.authoring.verify.remarks import fault_if_ours
+from judge.authoring.verify.remarks import Remark, fault_if_ours
 from judge.authoring.verify.tasks import Build, CheckAnswerSize, Remake, TryChecker
 from judge.engine.session import Session
 from judge.engine.tasks import Task
@@ -37,7 +37,9 @@ class DataChecks:
                 yield fault_if_ours(self._problem, said)
 
     def data(self) -> Iterator[str]:
-        yield from (fault_if_ours(self._problem, said) for said in self._problem.warnings)
+        for said in self._problem.warnings:
+            is_remark = said in self._problem.remarks
+            yield Remark(said) if is_remark else fault_if_ours(self._problem, said)
         cases = {case.name: case for case in self._problem.cases}
         is_known_stale = bool(staleness(self._problem))
         yield from self._faults(

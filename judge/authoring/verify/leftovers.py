@@ -7,11 +7,8 @@ from pathlib import Path
 from judge.authoring.verify.remarks import Remark
 from judge.engine.session import Session
 from judge.errors import JudgeError, UsageError
-from judge.formats.cases import MANIFEST_FILE, data_folder
+from judge.formats.globs import is_covered
 from judge.formats.ignored_programs import PROGRAM_ENDINGS
-from judge.model.problem import Problem
-
-_NO_CASES = (".interaction", ".md", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 
 
 def leftovers(session: Session, submissions: Path) -> Iterator[str]:
@@ -24,7 +21,6 @@ def leftovers(session: Session, submissions: Path) -> Iterator[str]:
         "nothing runs {}. A program is used if it is called generator, validator, checker or "
         "interactor, or if the plan names it",
     )
-    yield from _named(_stray_data(problem), "no case has {}. An input's name must end in .in")
     loose = _programs_in(submissions)
     yield from _named(loose, "a sample submission belongs in a verdict's folder, unlike {}")
     for group in problem.groups if problem.max_score else ():
@@ -50,23 +46,12 @@ def _unused_programs(session: Session) -> list[Path]:
     problem = session.problem
     programs = (*problem.judging_programs, *problem.generators, *problem.references)
     used = {path.name for path in programs} | set(problem.handed_out)
+    used.update(path.name for program in problem.ignored_programs for path in program.paths)
     for path in programs:
         with contextlib.suppress(UsageError, JudgeError):  # another check reports that
             used.update(file.name for file in session.programs.shared_files(path))
     return [
         path
         for path in _programs_in(problem.folder)
-        if path.name not in used and not any(str(path) in said for said in problem.warnings)
-    ]
-
-
-def _stray_data(problem: Problem) -> list[Path]:
-    if (data := data_folder(problem.folder)) == problem.folder:
-        return []
-    known = {path for case in problem.cases for path in (case.input, case.answer)}
-    return [
-        path
-        for path in sorted(data.rglob("[!.]*"))
-        if path not in known and path.name != MANIFEST_FILE
-        if path.suffix.lower() not in _NO_CASES and path.is_file()
+        if path.name not in used and not is_covered(path.name, problem.unused)
     ]

@@ -8,9 +8,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from judge.errors import UsageError
 from judge.formats.ignored_programs import refuse_ignored
+from judge.formats.own.handed_out import files_for_programs
+from judge.formats.problem import unaccounted_files
 from judge.formats.workspace import Workspace
 from judge.model.problem import Problem
 
@@ -30,6 +33,7 @@ def export_autograder(
         raise UsageError(f"{out} exists already. Delete it, or name another file with --out.")
     for problem in problems:
         refuse_ignored(problem.ignored_judges)
+        files_for_programs(problem)  # it refuses a handed-out file that is missing
     here, package = Path(__file__).parent, Path(__file__).parents[2]
     settings = msgspec.to_builtins(workspace.settings)
     portable = {key: value for key, value in settings.items() if key not in ("folders", "python")}
@@ -47,7 +51,7 @@ def export_autograder(
                 if path.relative_to(package).parts[0] != "bundled":
                     archive.write(path, Path("judge", path.relative_to(package)))
             for problem in problems:
-                for path in _files(problem.folder):
+                for path in _files_of_problem(problem, workspace):
                     archive.write(
                         path, Path("problems", problem.name, path.relative_to(problem.folder))
                     )
@@ -62,6 +66,12 @@ def _pins() -> Iterator[str]:
         if ";" not in requirement:
             name = re.split(r"[^\w.-]", requirement)[0]
             yield f"{name}=={importlib.metadata.version(name)}\n"
+
+
+def _files_of_problem(problem: Problem, workspace: Workspace) -> Iterator[Path]:
+    """The solvers stay behind, and so does a file that would count as unused without them."""
+    left_out = unaccounted_files(replace(problem, references=()), workspace)
+    return (path for path in _files(problem.folder) if path not in left_out)
 
 
 def _files(folder: Path) -> Iterator[Path]:

@@ -30,6 +30,7 @@ class ProblemKeys:
             groups=list(map(_scoring_of, session.problem.groups)),
             **({"harness": session.harness} if session.harness else {}),  # as in a program's digest
             **({"included": session.included.digest} if session.problem.included else {}),
+            **({"handed_out": session.handed_out.digest} if session.handed_out else {}),
         )
         """It changes with the problem's tests, limits or points, and with nothing else."""
 

@@ -33,9 +33,24 @@ def load_problems(assignment: Assignment, out: Path) -> tuple[Workspace, tuple[P
         raise UsageError("two of the problems have the same folder name. Rename one.")
     for problem in problems:
         require_current_answers(problem)
+        _require_no_handed_in_case(problem, assignment.home(out) / assignment.source)
         if not problem.max_score:
             raise UsageError(f"{problem.folder} has no points to give. Add cases in data/secret/.")
     return workspace, problems
+
+
+def _require_no_handed_in_case(problem: Problem, source: Path) -> None:
+    """Where the hand-ins lie within the problem's folder, a student's own tests would be cases."""
+    folder, source = problem.folder.resolve(), source.resolve()
+    if source == folder or not source.is_relative_to(folder):
+        return
+    name = source.relative_to(folder).as_posix()
+    for case in problem.cases:
+        if case.input.is_relative_to(problem.folder / name):
+            raise UsageError(
+                f"{case.input} was handed in, but would be a case of {problem.name}. Move {name} "
+                f"out of {problem.folder}, or state `unused: [{name}]` in its problem.yaml."
+            )
 
 
 def policy_of(

@@ -27,6 +27,7 @@ from judge.model.result import RunResult
 from judge.sandbox import Sandbox, find_sandbox
 
 if TYPE_CHECKING:
+    from judge.engine.session.handed_out import HandedOutFiles
     from judge.engine.session.included import IncludedFiles
     from judge.engine.session.validators import Validators
     from judge.engine.tasks.tools import Solver, Validator
@@ -62,6 +63,15 @@ def starters_of(problem: Problem) -> list[bytes]:
     """The Python files that the setter hands out."""
     paths = (problem.folder / name for name in problem.handed_out if name.endswith(".py"))
     return [read_whole(path) for path in paths if path.is_file()]
+
+
+def _handed_out(problem: Problem, toolchains: Toolchains) -> "HandedOutFiles | None":
+    if not problem.handed_out:
+        return None
+    from judge.engine.session.handed_out import HandedOutFiles
+
+    files = HandedOutFiles(problem, toolchains.extensions)
+    return files if files.paths else None
 
 
 @contextlib.contextmanager
@@ -108,6 +118,7 @@ class Session:
         self.format, self.harness = format_of(problem), harness_of(problem)
         self.programs = SetterPrograms(problem, toolchains)
         self._checker = self.programs.checker() if problem.checker else None
+        self.handed_out = _handed_out(problem, toolchains)
         self._excerpts: dict[tuple[Case, Puzzle | None], tuple[str, str]] = {}
         self._digests: dict[tuple[Path, bool], str] = {}
 
@@ -147,6 +158,8 @@ class Session:
         """A solution, to be started as the problem asks. Raises UsageError if it cannot be."""
         if self.problem.included:
             program = self.included.added_to(program)
+        if self.handed_out:
+            program = self.handed_out.added_to(program)
         source, language = program.source, program.language
         if language.family != "python" and self.problem.driver:
             raise UsageError(
@@ -174,7 +187,8 @@ class Session:
             return []
         from judge.languages.forbidden import forbidden_in
 
-        return forbidden_in(program.source, family_of(program.language), names, compiles=compiles)
+        source = self.handed_out.removed_from(program.source) if self.handed_out else program.source
+        return forbidden_in(source, family_of(program.language), names, compiles=compiles)
 
     def runnable_programs(self, paths: Iterable[Path]) -> Iterator[Program]:
         """The solutions that can run here: a package's programs come in many languages."""

@@ -1,7 +1,7 @@
 """Have an input validated, and answered."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from msgspec import Struct
@@ -124,11 +124,12 @@ class Solver(Struct, frozen=True):
     role: str = "reference"
     limits: Limits = TOOL_LIMITS
 
-    def answer(self, worker: Worker, text: bytes) -> bytes:
+    def answer(self, worker: Worker, text: bytes, arguments: Sequence[str] = ()) -> bytes:
+        """`arguments` are those that a submission gets with this input."""
         if not self.program:
             raise UsageError(self.refusal)
         with AnonymousFile.holding([text]) as given, AnonymousFile() as stdout:
-            worker.run_tool(self.role, self.program, given, stdout, limits=self.limits)
+            worker.run_tool(self.role, self.program, given, stdout, arguments, limits=self.limits)
             return stdout.read()
 
 
@@ -144,6 +145,7 @@ class Validate(Struct, frozen=True):
 class Solve(Struct, frozen=True):
     solver: Solver
     text: bytes
+    arguments: tuple[str, ...] = ()
 
     def run(self, worker: Worker) -> bytes:
-        return self.solver.answer(worker, self.text)
+        return self.solver.answer(worker, self.text, self.arguments)

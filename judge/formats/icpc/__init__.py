@@ -35,6 +35,11 @@ class IcpcFormat(Format):
 
         return load_package(folder, workspace.settings.limits)
 
+    def accounted_files(self, problem: Problem, workspace: Workspace) -> list[Path]:
+        from judge.formats.icpc.accounted import accounted_files
+
+        return accounted_files(problem)
+
     def find_statement(self, problem: Problem, language: str | None) -> Path | None:
         names = (f"problem.{language}.*",) if language else ("problem.en.*", "problem.*")
         found = (path for n in names for path in sorted(problem.folder.glob(f"*statement/{n}")))

@@ -9,14 +9,20 @@ from msgspec import Struct, field
 
 from judge.errors import UsageError
 from judge.formats.cases import group_name
+from judge.formats.globs import is_covered
 from judge.formats.icpc.arguments import by_validator, read_settings
 from judge.formats.icpc.config import Config
 from judge.formats.icpc.names import is_kept, is_misnamed
 from judge.model.problem import Case, Comparison, Promise
 
-_SETTINGS_FILES = ("test_group.yaml", "testdata.yaml")
+SETTINGS_FILES = ("test_group.yaml", "testdata.yaml")
 _NOT_JUDGED = ("bad", "fuzz", "valid_output", "testing_tool_test")
 _TOLERANCES = ("float_tolerance", "float_absolute_tolerance", "float_relative_tolerance")
+
+
+def is_for_validators(name: str) -> bool:
+    """Whether this folder of `data/` tests the package's own programs, and no submission."""
+    return name in _NOT_JUDGED or name.startswith(("invalid", "valid_"))
 
 
 class Node(Struct, frozen=True):
@@ -47,6 +53,8 @@ class DataReader(Struct):
     is_interactive: bool
     overrides: Config
     """What `problem.yaml` imposes on every group."""
+    unused: tuple[str, ...] = ()
+    case_settings: list[Config] = field(default_factory=list)
     stray_answers: list[str] = field(default_factory=list)
     unknown_validators: set[str] = field(default_factory=set)
     misnamed: list[Path] = field(default_factory=list)
@@ -56,26 +64,27 @@ class DataReader(Struct):
     def read(self, folder: Path, name: str = "", parent: Config | None = None) -> Node:
         if name.count("/") > 16:
             raise UsageError(f"{folder}: folders nest without end. Remove the link that loops.")
-        path = next(filter(Path.exists, (folder / file for file in _SETTINGS_FILES)), None)
-        own = read_settings(path or folder / _SETTINGS_FILES[0])
+        path = next(filter(Path.exists, (folder / file for file in SETTINGS_FILES)), None)
+        own = read_settings(path or folder / SETTINGS_FILES[0])
         inherited = Config(
             own.path, (own.under(parent) if parent else own).values | self.overrides.values
         )
         children: list[Case | Node] = []
         listed = os.listdir(folder)
         self.misnamed += (folder / entry for entry in listed if is_misnamed(entry))
-        entries = list(filter(is_kept, listed))
+        start = f"data/{name}/" if name else "data/"
+        entries = [e for e in listed if is_kept(e) and not is_covered(start + e, self.unused)]
         for entry in sorted(entries, key=lambda entry: entry.removesuffix(".in")):
             stem, inner = entry.rpartition(".")[0], f"{name}/{entry}".lstrip("/")
             if (folder / entry).is_dir():
                 if entry.endswith(".files"):
                     raise own.unsupported(f"test cases with files of their own ({entry})")
-                if name or not (entry in _NOT_JUDGED or entry.startswith(("invalid", "valid_"))):
+                if name or not is_for_validators(entry):
                     node = self.read(folder / entry, inner, inherited)
                     children += [node] if node.children else []
             elif entry.endswith(".in"):
                 children.append(self._case(folder / entry, inner.removesuffix(".in"), inherited))
-            elif entry.endswith(".ans") and f"{stem}.in" not in entries:
+            elif entry.endswith(".ans") and f"{stem}.in" not in listed:
                 self.stray_answers.append(f"{folder / entry}")
         return Node(name, own, inherited, children)
 
@@ -87,6 +96,8 @@ class DataReader(Struct):
             if not path.exists():
                 raise UsageError(f"{path} is missing, or is a link that leads nowhere. Restore it.")
         own = read_settings(given.with_suffix(".yaml"))
+        if own.values:
+            self.case_settings.append(own)
         config = own.under(group) if own.values else group
         flags = self.flags + self._filled(self._output_arguments(config))
         arguments = self._filled(config.words("args"))

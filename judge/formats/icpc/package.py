@@ -5,6 +5,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.errors import UsageError
+from judge.formats.icpc.accounted import unread_keys, unread_programs
 from judge.formats.icpc.config import Config
 from judge.formats.icpc.data import DataReader
 from judge.formats.icpc.jury import read_jury
@@ -24,9 +25,6 @@ from judge.model.program import Limits
 from judge.text import counted
 
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09")
-_KNOWN_KEYS = """format problem_format_version type name uuid version credits author source
-    source_url license rights_owner embargo_until limits keywords languages allow_file_writing
-    constants validation validator_flags scoring grading"""
 _TYPICAL_LIMITS = Limits(memory_mb=2048)
 _PROGRAM_FOLDERS = """submissions input_validators input_format_validators output_validator
     output_validators include static_validator"""
@@ -42,9 +40,8 @@ def load_package(folder: Path, defaults: LimitSettings) -> Problem:
         {*config.words("type"), *config.words("validation")},
     )
     _refuse_unsupported(folder, config, kinds)
-    unknown = sorted(config.values.keys() - set(_KNOWN_KEYS.split()))
-    warnings = [f"{config.path}: unknown key '{key}' is ignored" for key in unknown]
-    checker = _output_validator(folder, config, kinds, is_legacy, warnings)
+    warnings: list[str] = []
+    checker = _output_validator(folder, config, kinds, is_legacy)
     constants = _constants(config)
     validators = programs_in(folder / "input_validators") + programs_in(
         folder / "input_format_validators"
@@ -56,6 +53,7 @@ def load_package(folder: Path, defaults: LimitSettings) -> Problem:
         names_of(validators),
         "interactive" in kinds,
         _grading_overrides(config, is_legacy, warnings),
+        config.words("unused"),
     )
     root = reader.read(folder / "data") if (folder / "data").is_dir() else None
     homes = (folder / name for name in _PROGRAM_FOLDERS.split())
@@ -69,6 +67,8 @@ def load_package(folder: Path, defaults: LimitSettings) -> Problem:
         warnings.append(f"{counted(len(strays), 'answer')} without an input, such as {strays[0]}")
     for name in sorted(reader.unknown_validators):
         warnings.append(f"{folder} has no input validator '{name}', so its arguments are ignored")
+    unread = [*unread_keys(config, root, reader.case_settings), *unread_programs(config, checker)]
+    warnings = [*(one.complaint for one in unread if not one.decides_verdicts), *warnings]
     limits, seconds = config.section("limits"), stated_seconds(folder, config)
     stated = LimitSettings(seconds, limits.number("memory"), limits.number("output"))
     slow_margin = limits.section("time_multipliers").number("time_limit_to_tle", 1.5)
@@ -108,6 +108,9 @@ def load_package(folder: Path, defaults: LimitSettings) -> Problem:
         slow_margin=None if seconds or is_legacy else slow_margin,
         constants=tuple(constants.items()),
         warnings=tuple(warnings),
+        ignored_programs=tuple(one for one in unread if one.decides_verdicts),
+        unused=config.words("unused"),
+        states_comparison="default" in kinds,
     )
 
 
@@ -155,7 +158,7 @@ def _grading_overrides(config: Config, is_legacy: bool, warnings: list[str]) -> 
 
 
 def _output_validator(
-    folder: Path, config: Config, kinds: set[str], is_legacy: bool, warnings: list[str]
+    folder: Path, config: Config, kinds: set[str], is_legacy: bool
 ) -> Path | None:
     places = (folder / "output_validator", folder / "output_validators")
     homes = list(filter(programs_in, places))
@@ -172,9 +175,6 @@ def _output_validator(
         return None
     home = homes[0]
     if is_legacy and not is_needed and (home.name == "output_validators" or "default" in kinds):
-        warnings.append(
-            f"{home} is not used, because {config.path.name} lacks `validation: custom`"
-        )
         return None
     programs = programs_in(home)
     if len(programs) > 1 and home.name == "output_validators":

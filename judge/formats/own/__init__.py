@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from judge.errors import UsageError
-from judge.formats.format import Format
+from judge.formats.cases import problem_cases
+from judge.formats.format import PROBLEM_FILE, Format
 from judge.formats.own.reading import read_problem
 from judge.formats.own.secrets import holds_secrets
 from judge.formats.workspace import Workspace
@@ -13,6 +14,9 @@ from judge.model.problem import Problem
 
 if TYPE_CHECKING:
     from judge.formats.samples import SampleSubmission
+
+SET_ASIDE = "unused"
+"""The folder in which `judge import` keeps the programs that it could not carry over."""
 
 
 class OwnFormat(Format):
@@ -26,6 +30,15 @@ class OwnFormat(Format):
         self, folder: Path, settings: YamlFile, workspace: Workspace, *, with_cases: bool
     ) -> Problem:
         return read_problem(folder, settings, workspace, with_cases=with_cases)
+
+    def accounted_files(self, problem: Problem, workspace: Workspace) -> list[Path]:
+        folder, home = problem.folder, workspace.home_of(problem.folder)
+        paths = [folder / PROBLEM_FILE, folder / SET_ASIDE, home.reference, home.submissions]
+        paths += (path for program in problem.ignored_programs for path in program.paths)
+        if not problem.groups:  # it was read without its cases
+            cases = problem_cases(folder, problem.unused, complete=False)
+            paths += (path for case in cases for path in (case.input, case.answer))
+        return paths
 
     def find_statement(self, problem: Problem, language: str | None) -> Path | None:
         name = "statement.md" if language in (None, "en") else f"statement.{language}.md"

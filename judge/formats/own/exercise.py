@@ -3,32 +3,19 @@
 import keyword
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from pathlib import Path
 
 from judge.errors import UsageError
-from judge.formats.ignored_programs import PROGRAM_ENDINGS
-from judge.model.problem import Problem
 
 DRIVER_FILE = "driver.py"
 
 
-def find_driver(folder: Path) -> Path | None:
+def find_driver(folder: Path, unused: Container[str]) -> Path | None:
     """In any letter case, as on Windows and macOS."""
     names = sorted((n for n in os.listdir(folder) if n.lower() == DRIVER_FILE), reverse=True)
-    return next((folder / name for name in names if (folder / name).is_file()), None)
-
-
-def unused_drivers(problem: Problem) -> tuple[str, ...]:
-    endings = PROGRAM_ENDINGS.split()
-    return tuple(
-        f"{problem.folder / name} is not used: a driver must be one Python file, {DRIVER_FILE}, "
-        "in a problem of judge's own format"
-        for name in sorted(os.listdir(problem.folder))
-        if name.lower().startswith("driver.")
-        and name.lower().split(".")[1] in endings
-        and problem.folder / name != problem.driver
-    )
+    paths = (folder / name for name in names if name not in unused)
+    return next(filter(Path.is_file, paths), None)
 
 
 def forbidden_names(entries: Iterable[str], path: Path) -> tuple[str, ...]:

@@ -38,18 +38,11 @@ def choose_judging(
         return Judging(_comparison("checker", settings, path), interactor, checker)
     if interactor:
         said = f"{interactor} would be ignored. Add `type: interactive` to {path.name}"
-        finder.ignored.append(IgnoredProgram("interactor", said, decides_verdicts=True))
+        finder.ignored.append(IgnoredProgram("interactor", said, True, (interactor,)))
     mode = settings.compare or ("checker" if checker else _guess_mode(cases))
     comparison = _comparison(mode, settings, path)
     if mode != "checker":
-        unused: tuple[str, ...] = (
-            (f"{checker} is not used, because of `compare: {mode}`",) if checker else ()
-        )
-        for other in () if settings.compare else finder.like_checkers():
-            unused += (
-                f"{other} is not used. If it is the checker, call it checker{other.suffix}; "
-                f"otherwise state `compare: {mode}` in {path.name}",
-            )
+        unused = (f"{checker} is not used, because of `compare: {mode}`",) if checker else ()
         return Judging(comparison, warnings=unused)
     if not (checker or is_doubtful):
         raise UsageError(

@@ -14,15 +14,17 @@ from judge.text import natural_key
 
 _BUILT_ENDINGS = ("", ".exe", ".class", ".jar")
 _PROGRAM_STARTS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")  # a script, Linux's and macOS's binaries
-_OTHER_CHECKERS = ("check", "chk", "cheker", "spj", "output_checker", "output_validator")
 _NO_SOURCE = "it is no source file whose ending names its language. Put that here instead"
 
 
 class ProgramFinder:
     """What it comes across and cannot use, it lists in `ignored`."""
 
-    def __init__(self, folder: Path, languages: Mapping[str, LanguageSettings]) -> None:
-        self._folder, self._names = folder, sorted(os.listdir(folder))
+    def __init__(
+        self, folder: Path, languages: Mapping[str, LanguageSettings], unused: Iterable[str]
+    ) -> None:
+        """Only its very name makes a program `unused`, so that no `*.cpp` takes a checker away."""
+        self._folder, self._names = folder, sorted(set(os.listdir(folder)).difference(unused))
         self._endings = set(PROGRAM_ENDINGS.split()) | {
             ending.lower().lstrip("*.") for one in languages.values() for ending in one.extensions
         }
@@ -69,20 +71,11 @@ class ProgramFinder:
                 role,
                 f"{path} would be ignored: {why if path in rivals else _NO_SOURCE}",
                 decides_verdicts and not chosen,
+                (path,),
             )
             for path in rivals + others
         )
         return chosen
-
-    def like_checkers(self) -> list[Path]:
-        """By the names that other judges give theirs, or by a slip of two letters."""
-        stems = {name: os.path.splitext(name)[0].lower() for name in self._names}
-        names = (
-            name
-            for name, stem in stems.items()
-            if stem in _OTHER_CHECKERS or (stem != "checker" and sorted(stem) == sorted("checker"))
-        )
-        return self._programs(self._folder / name for name in names)[0]
 
     def solvers(self, folder: Path, settings: ProblemSettings) -> tuple[Path, ...]:
         """The one that writes the answers comes first."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.errors import UsageError, suggestion
-from judge.formats.cases import data_folder, find_cases
+from judge.formats.cases import problem_cases
 from judge.formats.own.exercise import find_driver, forbidden_names
 from judge.formats.own.groups import read_groups
 from judge.formats.own.judging import choose_judging, with_checker_points
@@ -28,7 +28,7 @@ def read_problem(
             raise UsageError(f"{folder / name} would be ignored. Rename it to {file.path.name}.")
     settings = file.read(ProblemSettings)
     plan = expand_plan(settings.groups, settings.seed, file.path)
-    cases = find_cases(data_folder(folder), complete=with_cases)
+    cases = problem_cases(folder, settings.unused, complete=with_cases)
     if not (cases or plan) and (folder / "problem.xml").is_file():
         raise UsageError(
             f"{folder.name} is a Polygon package. Make it a problem with: judge import PACKAGE"
@@ -36,7 +36,7 @@ def read_problem(
     if with_cases and not cases:
         advice = "Add NAME.in with NAME.ans, there or under data/secret/"
         raise UsageError(f"{folder} has no cases. {'Run judge generate' if plan else advice}.")
-    finder = ProgramFinder(folder, workspace.settings.languages)
+    finder = ProgramFinder(folder, workspace.settings.languages, settings.unused)
     judging = choose_judging(finder, settings, cases, file.path)
     groups = read_groups(cases, settings, file.path) if with_cases else ()
     ladder = tuple(split_arguments(text, file.path) for text in settings.stress)
@@ -69,7 +69,9 @@ def read_problem(
             for name, group in settings.hidden_groups.items()
         ),
         handed_out=settings.handout,
-        driver=find_driver(folder),
+        driver=find_driver(folder, settings.unused),
+        unused=settings.unused,
+        states_comparison=settings.compare is not None,
         ignores_prompts=settings.prompts == "ignore",
         forbidden=forbidden_names(settings.forbid, file.path),
     )

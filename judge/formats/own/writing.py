@@ -7,13 +7,15 @@ from pathlib import Path
 
 import msgspec
 
-from judge.errors import UsageError, suggestion
+from judge.errors import UsageError
 from judge.formats.cases import SAMPLE, group_name
 from judge.formats.format import PROBLEM_FILE
+from judge.formats.globs import is_covered
 from judge.formats.ignored_programs import refuse_ignored
+from judge.formats.own.handed_out import files_for_programs, listed_file
 from judge.formats.own.manifest import require_current_answers, staleness
 from judge.formats.own.plan import seed_for
-from judge.formats.own.secrets import files_of, holds_secrets
+from judge.formats.own.secrets import files_of
 from judge.formats.yaml_text import as_yaml
 from judge.model.problem import HiddenGroup, Problem
 
@@ -25,7 +27,7 @@ def handout_files(problem: Problem) -> dict[str, bytes]:
         *problem.hidden_groups,
         *(HiddenGroup(g.name, len(g.cases), g.points, g.requires) for g in withheld),
     ]
-    paths = [_listed_file(problem, name) for name in problem.handed_out]
+    paths = [listed_file(problem, name) for name in problem.handed_out]
     for path in problem.judging_programs:
         if path not in paths and len(files := files_of(path, problem.folder)) > 1:
             names = ", ".join(file.name for file in files[:20])
@@ -47,8 +49,11 @@ def handout_files(problem: Problem) -> dict[str, bytes]:
         for g in problem.groups
         if g.is_sample
     }
+    handed = [_name(problem, file) for path in paths for file in files_of(path, problem.folder)]
     more = {
         "groups": {name: keys for name, keys in shown.items() if keys},
+        "handout": list(problem.handed_out),
+        "unused": [name for name in handed if is_covered(name, problem.unused)],
         "stress": list(map(shlex.join, ladder)),
         "hidden_groups": {
             g.name: {"cases": g.cases, "points": g.points, **told.get(g.name, {})}
@@ -72,24 +77,13 @@ def _require_unguessable(problem: Problem) -> None:
         raise UsageError(stale[0])
 
 
-def _listed_file(problem: Problem, name: str) -> Path:
-    folder, path = problem.folder, problem.folder / name
-    is_inside = path.is_relative_to(folder) and ".." not in Path(name).parts
-    if not (is_inside and path.exists() and path != folder) or holds_secrets(folder, path):
-        files = (p.name for p in sorted(folder.iterdir()) if not holds_secrets(folder, p))
-        raise UsageError(
-            f"{folder / PROBLEM_FILE}: `handout` lists '{name}', but takes only files "
-            f"of that folder that hold no test data. {suggestion(name, files)}"
-        )
-    return path
-
-
 def judging_files(
     problem: Problem, more_settings: Mapping[str, object], more_files: Sequence[Path] = ()
 ) -> dict[str, bytes]:
     refuse_ignored(problem.ignored_judges)  # the copy would judge without them, and not say so
     limits, rule = problem.limits, problem.comparison
-    paths = (*more_files, *problem.judging_programs)
+    given = files_for_programs(problem)
+    paths = (*more_files, *given.values(), *problem.judging_programs)
     programs = {
         _name(problem, path): {
             key: value for key, value in msgspec.to_builtins(one).items() if value
@@ -113,6 +107,7 @@ def judging_files(
         "programs": programs or None,
         "forbid": list(problem.forbidden) or None,
         "prompts": "ignore" if problem.ignores_prompts else None,
+        "handout": list(given) or None,
         **more_settings,
     }
     stated = {key: value for key, value in settings.items() if value is not None}

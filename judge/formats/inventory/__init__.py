@@ -1,0 +1,295 @@
+"""Account for every file of a problem's folder: it is used, is harmless, or is named.
+
+One that could change a verdict stops every command that judges. Any other gets a warning.
+"""
+
+import filecmp
+import os
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from judge.formats.cases import CASE_FOLDERS, is_compiled, is_hidden, is_saved_counterexample
+from judge.formats.format import PROBLEM_FILE
+from judge.formats.globs import is_covered
+from judge.formats.inventory.kinds import Kind, is_about_judging, is_source_name, kind_of
+from judge.formats.inventory.origins import origin_of_program, origin_of_settings
+from judge.model.problem import IgnoredProgram, Problem
+
+if TYPE_CHECKING:
+    from judge.formats.inventory.roles import Role
+
+_MAX_NAMED = 5
+_MAX_DEPTH = 16
+_ANSWER_ENDINGS = (".ans", ".out")
+
+
+def take_inventory(problem: Problem, accounted: Sequence[Path]) -> "Inventory":
+    """`accounted` are the files and folders that its format has read, or knows to be harmless."""
+    inventory = Inventory(problem, accounted)
+    inventory.visit(problem.folder, 0)
+    return inventory
+
+
+def foreign_settings(folder: Path) -> str:
+    """A sentence on another judge's settings there, which may be why a folder cannot be read."""
+    for path in (*sorted(folder.glob("*")), *sorted(folder.glob("*data/*.*ml"))):
+        if (origin := origin_of_settings(path)) and "ICPC" not in origin and path.is_file():
+            return f"{path} is probably from {origin}, whose settings judge does not read."
+    return ""
+
+
+class Inventory:
+    """The files of a problem that nothing uses, and that are not known to be harmless."""
+
+    def __init__(self, problem: Problem, accounted: Sequence[Path]) -> None:
+        self._problem, self._top = problem, problem.folder
+        programs = (*problem.judging_programs, *problem.generators, *problem.references)
+        self._programs = (*programs, *problem.other_validators)
+        stated = (name for _, one in problem.program_settings for name in one.uses)
+        # Paths are kept as text here, as a problem may have a hundred thousand files.
+        self._inputs = {str(case.input) for case in problem.cases}
+        self._used = self._inputs | {str(case.answer) for case in problem.cases}
+        self._used.update(map(str, (*accounted, *self._programs)))
+        self._used.update(str(self._top / name) for name in (*problem.handed_out, *stated))
+        homes = {Path(folder) for folder in map(os.path.dirname, self._inputs)}
+        self._case_folders = {self._top, *homes, *(up for home in homes for up in home.parents)}
+        self._found: dict[tuple[str, str], list[Path]] = {}
+        """The files that stop a command, by what they are and what to do about them."""
+        self._strays: list[Path] = []
+
+    def added_to(self, problem: Problem) -> Problem:
+        remarks = tuple(self._remarks())
+        return replace(
+            problem,
+            ignored_programs=(*problem.ignored_programs, *self._stops()),
+            warnings=(*problem.warnings, *remarks),
+            remarks=remarks,
+        )
+
+    def named_files(self) -> set[Path]:
+        return {*self._strays, *(path for paths in self._found.values() for path in paths)}
+
+    def visit(self, folder: Path, depth: int) -> None:
+        """`depth` counts the folders since the last one that holds cases, or leads to them."""
+        try:
+            with os.scandir(folder) as listing:
+                entries = [entry for entry in listing if entry.path not in self._used]
+        except OSError:
+            self._strays.append(folder)
+            return
+        files = []
+        for entry in sorted(entries, key=lambda entry: entry.name):
+            path = Path(entry.path)
+            name = path.relative_to(self._top).as_posix()
+            if is_hidden(entry.name) or self._is_stated_unused(name):
+                continue
+            if entry.is_file() and not is_saved_counterexample(name):
+                files.append(path)
+            elif entry.is_dir() and path.suffix in CASE_FOLDERS and self._is_of_case(path):
+                self._note_case_file(path)
+            elif entry.is_dir() and path in self._case_folders:
+                self.visit(path, 0)
+            elif entry.is_dir() and not entry.is_symlink() and depth < _MAX_DEPTH:
+                self.visit(path, depth + 1)
+        files = self._without_cases(files)
+        if depth <= 1 and files:
+            self._sort({path: kind_of(path) for path in files}, is_aside=depth == 1)
+
+    def _is_stated_unused(self, name: str) -> bool:
+        """An answer goes with its input."""
+        stem, ending = os.path.splitext(name)
+        names = (name, f"{stem}.in") if ending in _ANSWER_ENDINGS else (name,)
+        return any(is_covered(one, self._problem.unused) for one in names)
+
+    def _without_cases(self, files: list[Path]) -> list[Path]:
+        """Take out the inputs and answers that belong to no case of the problem."""
+        by_name = {path.name.lower(): path for path in files}
+        rest = dict.fromkeys(files)
+        for given in (path for path in files if path.suffix.lower() == ".in"):
+            names = (given.stem.lower() + ending for ending in _ANSWER_ENDINGS)
+            answers = [by_name[name] for name in names if name in by_name]
+            if not answers or is_compiled(answers[0]):
+                continue
+            for path in (given, *answers):
+                rest.pop(path, None)
+            if not self._is_copy(given):
+                self._note(given, "a case outside data/", "Move it to data/secret/")
+        return list(rest)
+
+    def _is_copy(self, given: Path) -> bool:
+        alike = self._inputs_by_size.get(given.stat().st_size, ())
+        return any(filecmp.cmp(given, other, shallow=False) for other in alike)
+
+    @cached_property
+    def _inputs_by_size(self) -> dict[int, list[str]]:
+        by_size: dict[int, list[str]] = {}
+        for path in filter(os.path.isfile, self._inputs):
+            by_size.setdefault(os.path.getsize(path), []).append(path)
+        return by_size
+
+    def _sort(self, kinds: dict[Path, Kind], *, is_aside: bool) -> None:
+        """A folder that `is_aside` holds no cases. It may be a student's other exercise."""
+        programs = {p: kind for p, kind in kinds.items() if kind in (Kind.SOURCE, Kind.BINARY)}
+        for path, kind in kinds.items():
+            if kind is Kind.HARMLESS or (is_aside and kind is not Kind.SETTINGS):
+                continue
+            if path in programs and not (path.suffix == ".cmd" and self._is_of_case(path)):
+                continue
+            is_data = kind is Kind.TEXT or path.suffix.lower() in (".in", *_ANSWER_ENDINGS)
+            if self._is_of_case(path) and not is_data:
+                self._note_case_file(path)
+            elif kind is Kind.SETTINGS:
+                self._note_settings(path, is_aside=is_aside)
+            elif self._is_of_case(path) and path.suffix != ".txt":
+                continue  # a program's output, beside the answer
+            elif kind is Kind.UNKNOWN or any(map(str.isdigit, path.name)) or path.suffixes[1:]:
+                self._note_stray(path)
+        if programs:
+            self._sort_programs(programs, is_aside=is_aside)
+
+    def _sort_programs(self, kinds: dict[Path, Kind], *, is_aside: bool) -> None:
+        from judge.formats.inventory.roles import ProgramsOfFolder, Role, role_named
+
+        folder = next(iter(kinds)).parent
+        folder_role = role_named(folder.name) if is_aside else None
+        programs = ProgramsOfFolder(kinds, folder_role)
+        for path in kinds:
+            is_named = origin_of_program(path) or role_named(path.stem) not in (None, Role.GRADER)
+            if is_aside and not (folder_role or is_named):
+                continue
+            if self._is_built_from_used(path) or not (role := programs.role_of(path)):
+                continue
+            if not self._is_mentioned(path):
+                self._note_program(path, role)
+
+    def _is_built_from_used(self, path: Path) -> bool:
+        stem = path.stem.lower().partition("$")[0]
+        sources = (one for one in self._programs if one.parent == path.parent)
+        return not is_source_name(path.name) and any(one.stem.lower() == stem for one in sources)
+
+    def _is_of_case(self, path: Path) -> bool:
+        """Whether it is named after a case beside it, as `1.args` and `1.in.args` are."""
+        stem = str(path.with_suffix(""))
+        return f"{stem}.in" in self._inputs or stem in self._inputs
+
+    def _note(self, path: Path, what: str, advice: str) -> None:
+        self._found.setdefault((what, advice), []).append(path)
+
+    def _note_stray(self, path: Path) -> None:
+        if not self._is_mentioned(path):
+            self._strays.append(path)
+
+    def _note_case_file(self, path: Path) -> None:
+        advice = "Put what the program needs into the case's input"
+        if self._problem.format == "icpc":
+            advice = "State arguments as `args` in the case's .yaml"
+        self._note(path, "a part of a case", advice)
+
+    def _note_settings(self, path: Path, *, is_aside: bool) -> None:
+        origin = origin_of_settings(path)
+        if not origin and self._is_mentioned(path):
+            return
+        if is_aside and not is_about_judging(path):
+            self._strays.append(path)
+            return
+        advice = f"State its limits, points and way of comparing in {PROBLEM_FILE}"
+        if origin == "Polygon":
+            advice = "Make the package a problem with `judge import`"
+        self._note(path, f"a settings file, {_probably(origin)}", advice)
+
+    def _note_program(self, path: Path, role: "Role") -> None:
+        from judge.formats.inventory.roles import Role
+
+        problem, ending = self._problem, path.suffix if is_source_name(path.name) else ".cpp"
+        is_settled = problem.interactive or (
+            role is Role.CHECKER and (problem.checker or problem.states_comparison)
+        )
+        if is_settled and role is not Role.GRADER:
+            if problem.checker:
+                self._strays.append(path)
+            return
+        if problem.format == "icpc":
+            advice = (
+                f"Move it to {'include/LANGUAGE' if role is Role.GRADER else 'output_validator'}/"
+            )
+        elif role is Role.GRADER:
+            advice = "Only a driver.py can do that here. Otherwise ask for whole programs"
+        elif role is Role.INTERACTOR:
+            advice = f"Call it interactor{ending}, and state `type: interactive` in {PROBLEM_FILE}"
+        else:
+            advice = (
+                f"Call it checker{ending}. If it takes INPUT OUTPUT ANSWER without testlib.h, also "
+                f"state `programs: {{checker{ending}: {{convention: testlib}}}}` in {PROBLEM_FILE}"
+            )
+        what = f"{role.value}, {_probably(origin_of_program(path))}"
+        self._note(path, what, advice)
+
+    def _is_mentioned(self, path: Path) -> bool:
+        """Whether a program that is in use includes it, imports it or names it in a string."""
+        name = path.relative_to(self._top).as_posix()
+        return name in self._mentions or path.name in self._mentions
+
+    @cached_property
+    def _mentions(self) -> set[str]:
+        from judge.formats.inventory.roles import read_traits
+
+        mentions: set[str] = set()
+        pending = [file for one in self._programs for file in (one, *one.glob("*.*"))]
+        for path in pending:
+            if not (path.is_file() and (traits := read_traits(path))):
+                continue
+            sources = {os.path.normpath(name).replace(os.sep, "/") for name in traits.imports}
+            sources |= {f"{name.replace('.', '/')}.py" for name in traits.imports}
+            if path.suffix == ".java":
+                sources |= {f"{name}.java" for name in traits.names}
+            new = sources - mentions
+            pending += (home / name for name in new for home in {path.parent, self._top})
+            mentions |= sources | {name.removeprefix("./") for name in traits.strings}
+        return mentions
+
+    def _stops(self) -> Iterator[IgnoredProgram]:
+        for (what, advice), paths in self._found.items():
+            others = f" So is {self._listed(paths[1:])}." if paths[1:] else ""
+            complaint = (
+                f"{paths[0]} is not used, and could change a verdict: it is {what}.{others} "
+                f"{advice}. To judge without it, state `unused: [{self._patterns(paths)}]` in "
+                f"{self._top / PROBLEM_FILE}"
+            )
+            yield IgnoredProgram("file", complaint, decides_verdicts=True)
+
+    def _remarks(self) -> Iterator[str]:
+        if self._strays:
+            yield (
+                f"{self._top}: no case has {self._listed(self._strays)}, and no program uses it. A "
+                "case is NAME.in with NAME.ans or NAME.out. If that is meant, state "
+                f"`unused: [{self._patterns(self._strays)}]` in {PROBLEM_FILE}"
+            )
+
+    def _listed(self, paths: Sequence[Path]) -> str:
+        names = ", ".join(path.name for path in paths[:_MAX_NAMED])
+        return f"{names} and {len(paths) - _MAX_NAMED} more" if paths[_MAX_NAMED:] else names
+
+    def _patterns(self, paths: Sequence[Path]) -> str:
+        """Entries for `unused` that cover these files, and no case of the problem."""
+        import json
+
+        names = [path.relative_to(self._top).as_posix() for path in paths]
+        if len(paths) > _MAX_NAMED:
+            names = list(map(self._wider_pattern, paths))
+        quoted = (json.dumps(name, ensure_ascii=False) for name in dict.fromkeys(names))
+        return ", ".join(quoted)
+
+    def _wider_pattern(self, path: Path) -> str:
+        if path.parent not in self._case_folders:
+            return path.parent.relative_to(self._top).as_posix()
+        if path.suffix.lower() in ("", ".in", *_ANSWER_ENDINGS):
+            return path.relative_to(self._top).as_posix()
+        return f"*{path.suffix}"
+
+
+def _probably(origin: str | None) -> str:
+    return f"probably from {origin}" if origin else "perhaps from another judge"

@@ -1,0 +1,123 @@
+"""What a file is, by its ending and its first bytes."""
+
+import enum
+import re
+from pathlib import Path
+
+from judge.formats.cases import is_compiled
+from judge.formats.ignored_programs import PROGRAM_ENDINGS
+from judge.line_ends import clean
+
+_HEAD_BYTES = 4096
+
+_SETTINGS = "yaml yml json json5 jsonc toml ini conf cfg config properties xml cdf plist hocon"
+_HEADERS = "h hh hpp hxx inc tcc"
+_DOCUMENTS = """md markdown rst adoc org tex typ bib sty cls html htm css pdf doc docx odt rtf ppt
+    pptx xls xlsx ods ipynb png jpg jpeg gif svg webp bmp eps ico asy mp dot drawio ttf otf mp4
+    interaction hint desc statement download url"""
+_LEFT_BY_TOOLS = """o obj so dll dylib lib pdb ilk gch pch pyc pyo ppu hi cmi cmx stackdump log tmp
+    bak orig old swp swo save diff patch aux toc lock iml sln csproj vcxproj filters user cbp
+    depend layout dev win cmake mk gradle code-workspace sublime-project sublime-workspace prob
+    actual got my myout res result"""
+_FILES_OF_TOOLS = """makefile gnumakefile cmakelists.txt dockerfile thumbs.db desktop.ini
+    pyproject.toml setup.cfg tox.ini pytest.ini mypy.ini ruff.toml pyrightconfig.json pyvenv.cfg
+    environment.yml package.json package-lock.json tsconfig.json jsconfig.json cargo.toml
+    rustfmt.toml rust-toolchain.toml go.mod go.sum pom.xml build.xml gradle.properties
+    compile_commands.json cmakepresets.json cmakesettings.json mkdocs.yml _config.yml
+    contest.acc.json judge.yaml assignment.yaml manifest.json"""
+_NOTES = frozenset(
+    {"readme", "license", "licence", "notes", "todo", "statement", "problem", "editorial"}
+)
+_JUDGING_WORDS = frozenset(
+    {"time", "timelimit", "tl", "memory", "memorylimit", "ml", "limit", "limits", "checker", "spj"}
+    | {"score", "scores", "scoring", "points", "subtask", "subtasks", "tolerance", "precision"}
+)
+_SETTINGS_WORDS = _JUDGING_WORDS | {"config", "conf", "settings"}
+
+
+class Kind(enum.Enum):
+    SETTINGS = enum.auto()
+    SOURCE = enum.auto()
+    """It may be a script or a header."""
+    BINARY = enum.auto()
+    """A compiled program."""
+    HARMLESS = enum.auto()
+    """A document, a picture, or what an editor or a build tool keeps."""
+    TEXT = enum.auto()
+    UNKNOWN = enum.auto()
+
+
+_BY_ENDING = {
+    **dict.fromkeys((*PROGRAM_ENDINGS.split(), *_HEADERS.split()), Kind.SOURCE),
+    **dict.fromkeys(("exe", "class", "jar"), Kind.BINARY),
+    **dict.fromkeys(_SETTINGS.split(), Kind.SETTINGS),
+    **dict.fromkeys((*_DOCUMENTS.split(), *_LEFT_BY_TOOLS.split()), Kind.HARMLESS),
+}
+
+
+def kind_of(path: Path) -> Kind:
+    name = path.name.lower()
+    if name in _FILES_OF_TOOLS.split() or name.endswith(("~", "#")):
+        return Kind.HARMLESS
+    known = _BY_ENDING.get(name.removesuffix(".txt").rpartition(".")[2]) if "." in name else None
+    if known and "." in name.removesuffix(".txt"):  # Windows hides the end of `config.yaml.txt`
+        return Kind.HARMLESS if known is Kind.SETTINGS and _holds_no_setting(path) else known
+    if is_compiled(path):
+        return Kind.BINARY
+    head = _head(path)
+    if path.suffix.lower() in (".in", ".ans", ".out"):
+        return Kind.UNKNOWN
+    if head.startswith(b"#!"):
+        return Kind.SOURCE
+    if _NOTES.intersection(words_of(path.stem)) and path.suffix.lower() in ("", ".txt"):
+        return Kind.HARMLESS
+    if _reads_like_settings(path, clean(head).decode(errors="replace")):
+        return Kind.SETTINGS
+    return Kind.TEXT if path.suffix.lower() in ("", ".txt") else Kind.UNKNOWN
+
+
+def is_source_name(name: str) -> bool:
+    return "." in name and _BY_ENDING.get(name.rpartition(".")[2].lower()) is Kind.SOURCE
+
+
+def is_header(name: str) -> bool:
+    return "." in name and name.rpartition(".")[2].lower() in _HEADERS.split()
+
+
+def is_about_judging(settings: Path) -> bool:
+    """Whether a settings file speaks of limits, points or a checker."""
+    words = set(words_of(clean(_head(settings)).decode(errors="replace")))
+    return bool(words & _JUDGING_WORDS)
+
+
+def words_of(name: str) -> list[str]:
+    """The words of `sampleGrader_2` are `sample` and `grader`."""
+    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+def _head(path: Path) -> bytes:
+    """Nothing if it cannot be read: whatever needs the file says so."""
+    try:
+        with path.open("rb") as file:
+            return file.read(_HEAD_BYTES)
+    except OSError:
+        return b""
+
+
+def _holds_no_setting(path: Path) -> bool:
+    """It is empty, or it is a report that judge printed under `--json`."""
+    start = b"".join(clean(_head(path)).split())
+    return start in (b"", b"{}", b"[]") or start.startswith(b'{"schema":')
+
+
+def _reads_like_settings(path: Path, text: str) -> bool:
+    """Whether a text in no known syntax is about judging, by its name or by a `key value` line."""
+    if _SETTINGS_WORDS.issuperset(words_of(path.stem) or [""]):
+        return bool(text.strip())
+    if "".join(text.split()).startswith(('{"', "<?xml")):
+        return is_about_judging(path)
+    lines = [line for line in text.splitlines() if line.strip() and line[0] not in "#;["]
+    pairs = [re.fullmatch(r"\s*([\w. -]+?\s*[:=]|[\w.-]+\s)\s*\S+( \w+)?\s*", one) for one in lines]
+    keys = [pair[1] for pair in pairs if pair]
+    has_judging_key = any(_JUDGING_WORDS.intersection(words_of(key)) for key in keys)
+    return has_judging_key and 2 * len(keys) > len(lines)

@@ -1,0 +1,203 @@
+"""Which programs of a problem's folder take part in judging.
+
+A solution, a generator or a script that runs those changes no verdict. A checker, an interactor
+and a grader do. The source tells them apart. Where it cannot, the name says what was meant.
+"""
+
+import enum
+import os
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+from judge.formats.inventory.kinds import Kind, is_header, words_of
+from judge.syntax.traits import Traits, traits_of
+
+_MAX_READ_BYTES = 128 << 10
+_SCRIPT_ENDINGS = (".sh", ".bash", ".bat", ".cmd", ".ps1", "")
+_THIRD_ARGUMENT = ("$3", "${3}", "%3", "%~3")
+
+
+class Role(enum.Enum):
+    CHECKER = "a checker"
+    INTERACTOR = "an interactor"
+    GRADER = "a grader or driver"
+
+
+_CHECKER_WORDS = """checker check chk cheker spj judge judger scorer compare comparator cmp
+    evaluator corrector correttore"""
+_BY_WORD = {
+    **dict.fromkeys(_CHECKER_WORDS.split(), Role.CHECKER),
+    **dict.fromkeys(("interactor", "interacter", "interactive", "manager"), Role.INTERACTOR),
+    **dict.fromkeys(("grader", "driver", "stub", "implementer", "harness"), Role.GRADER),
+}
+_EVERYDAY_WORDS = frozenset({"check", "compare", "cmp", "judge"})
+"""Students call their own test scripts so, too."""
+_FILLERS = frozenset({"output", "answer", "sample", "custom", "special", "lib", "my", "the"})
+# Names from the libraries and calling conventions that other judges give such programs.
+_CHECKER_NAMES = """registerTestlibCmd registerLemonChecker registerChecker token_checker judge_ans
+    judge_output CheckerResult"""
+_BY_NAME_IN_SOURCE = {
+    **dict.fromkeys(("registerInteraction", "interactor"), Role.INTERACTOR),
+    **dict.fromkeys(_CHECKER_NAMES.split(), Role.CHECKER),
+}
+
+
+def role_named(stem: str) -> Role | None:
+    """The role of which this is nothing but a name, such as `chk`, `spj_cpp` or `Graders`."""
+    words = words_of(stem)
+    if "validator" in words and "output" in words:
+        return Role.CHECKER
+    words = [word for word in words if word not in _FILLERS and word not in ("c", "cpp", "py")]
+    roles = [_role_of_word(word) for word in words]
+    return roles[-1] if roles and all(roles) else None
+
+
+def _role_of_word(word: str) -> Role | None:
+    if sorted(word) == sorted("checker"):  # a slip of two letters
+        return Role.CHECKER
+    return _BY_WORD.get(word) or _BY_WORD.get(word.removesuffix("s"))
+
+
+def read_traits(path: Path) -> Traits | None:
+    try:
+        with path.open("rb") as file:
+            text = file.read(_MAX_READ_BYTES + 1)
+    except OSError:
+        return None
+    if len(text) > _MAX_READ_BYTES or path.name == "testlib.h":
+        return None
+    is_python = not path.suffix and b"python" in text.partition(b"\n")[0]
+    return traits_of(f"{path.name}.py" if is_python else path.name, text)
+
+
+class ProgramsOfFolder:
+    """The programs that lie side by side in one folder."""
+
+    def __init__(self, kinds: dict[Path, Kind], folder_role: Role | None) -> None:
+        """`folder_role` is what the folder's own name says, as in `graders/`."""
+        self._kinds, self._folder_role = kinds, folder_role
+        self._traits: dict[Path, Traits | None] = {}
+
+    def role_of(self, path: Path) -> Role | None:
+        """None for a program that changes no verdict."""
+        named = role_named(path.stem)
+        if self._kinds[path] is Kind.BINARY:
+            has_source = any(one.stem.lower() == _source_stem(path) for one in self._sources)
+            return None if has_source else named or self._folder_role
+        traits = self._traits_of(path)
+        if is_header(path.name) and not (traits and "main" in traits.defined):
+            return None
+        is_plainly_named = named and not _EVERYDAY_WORDS.issuperset(words_of(path.stem))
+        if traits is None:
+            is_script = path.suffix.lower() in _SCRIPT_ENDINGS
+            if is_script and not (is_plainly_named or _takes_three_arguments(path)):
+                return None
+            return named or self._folder_role
+        if not traits.starts_programs and (shown := self._role_shown(path, traits)):
+            return shown
+        if named and not self._is_solution(path, traits, named):
+            return named if is_plainly_named or not self._is_test_script(traits) else None
+        return self._role_hinted(path, traits)
+
+    def _role_shown(self, path: Path, traits: Traits) -> Role | None:
+        """The role that its source shows, whatever it is called."""
+        for name, role in _BY_NAME_IN_SOURCE.items():
+            if name in traits.names:
+                return role
+        reads_its_arguments = traits.arguments and (
+            traits.variable_reads > 1 or (traits.variable_reads and traits.arguments > 2)
+        )
+        if reads_its_arguments or "user_out" in traits.strings:
+            return Role.CHECKER
+        lacking = self._lacking(path, traits)
+        if "main" in traits.defined and lacking and lacking - self._defined:
+            return Role.GRADER
+        wanted = {_stem(name) for name in traits.imports if _is_solution_name(name)}
+        is_java = traits.language == "java"
+        if is_java and "Solution" in traits.names and "Solution" not in self._defined:
+            wanted.add("solution")
+        return Role.GRADER if wanted and wanted - self._stems else None
+
+    def _role_hinted(self, path: Path, traits: Traits) -> Role | None:
+        """The role that a word in its name or its folder's suggests, if its source agrees."""
+        role = self._folder_role or _first(map(_role_of_word, words_of(path.stem)))
+        if role is Role.GRADER:
+            agrees = bool(self._lacking(path, traits)) or self._imports_program(traits)
+        else:
+            agrees = traits.arguments > 1 or traits.fixed_reads > 2
+        return role if agrees and not traits.starts_programs else None
+
+    def _lacking(self, path: Path, traits: Traits) -> set[str]:
+        """The functions that it calls, and of which it and its headers have only prototypes."""
+        declared, defined = set(traits.declared), set(traits.defined)
+        for name in traits.imports:
+            if path.parent / name in self._kinds and (own := self._traits_of(path.parent / name)):
+                declared |= own.declared
+                defined |= own.defined
+        return (declared & traits.called) - defined
+
+    def _imports_program(self, traits: Traits) -> bool:
+        return any(_stem(name) in self._stems and not is_header(name) for name in traits.imports)
+
+    def _is_test_script(self, traits: Traits) -> bool:
+        """Whether it runs the programs beside it, or compares two outputs that they have left."""
+        compares_outputs = traits.fixed_reads == 2 and not traits.arguments
+        return traits.starts_programs or compares_outputs or self._imports_program(traits)
+
+    def _is_solution(self, path: Path, traits: Traits, named: Role) -> bool:
+        """Whether it is a whole program that answers its standard input, despite its name."""
+        is_python = traits.language == "python"
+        if named is Role.GRADER and not is_python:  # it need not declare what it calls
+            return False
+        if traits.arguments or traits.fixed_reads > 1 or traits.variable_reads:
+            return False
+        is_whole = not traits.imports and not self._lacking(path, traits)
+        return is_whole and traits.reads_standard_input and not traits.starts_programs
+
+    @cached_property
+    def _stems(self) -> set[str]:
+        return {path.stem.lower() for path in self._sources if not is_header(path.name)}
+
+    @cached_property
+    def _sources(self) -> list[Path]:
+        return [path for path, kind in self._kinds.items() if kind is Kind.SOURCE]
+
+    @cached_property
+    def _defined(self) -> set[str]:
+        found = filter(None, map(self._traits_of, self._sources))
+        return {name for traits in found for name in traits.defined}
+
+    def _traits_of(self, path: Path) -> Traits | None:
+        if path not in self._traits:
+            self._traits[path] = read_traits(path)
+        return self._traits[path]
+
+
+def _first(roles: Iterable[Role | None]) -> Role | None:
+    return next(filter(None, roles), None)
+
+
+def _stem(name: str) -> str:
+    return os.path.basename(name).partition(".")[0].lower()
+
+
+def _source_stem(binary: Path) -> str:
+    """`Checker$1.class` comes from `Checker.java`."""
+    return binary.stem.lower().partition("$")[0]
+
+
+def _is_solution_name(name: str) -> bool:
+    return _stem(name) in ("solution", "submission", "student") and not is_header(name)
+
+
+def _takes_three_arguments(script: Path) -> bool:
+    """A checker gets three files. A script that tries a solution on the samples needs fewer."""
+    from pygments.lexers.shell import BashLexer, BatchLexer
+    from pygments.token import Comment, is_token_subtype
+
+    lexer = BatchLexer() if script.suffix.lower() in (".bat", ".cmd") else BashLexer()
+    with script.open(errors="replace") as file:
+        tokens = lexer.get_tokens(file.read(_MAX_READ_BYTES))
+    code = "".join(text for kind, text in tokens if not is_token_subtype(kind, Comment))
+    return any(spelling in code for spelling in _THIRD_ARGUMENT)
