@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from judge.formats.inventory.roles import Role
 
 _MAX_NAMED = 5
+_PROGRAMS = frozenset({Kind.SOURCE, Kind.BINARY})
 _MAX_DEPTH = 16
 _ANSWER_ENDINGS = (".ans", ".out")
 
@@ -133,7 +134,7 @@ class Inventory:
 
     def _sort(self, kinds: dict[Path, Kind], *, is_aside: bool) -> None:
         """A folder that `is_aside` holds no cases. It may be a student's other exercise."""
-        programs = {p: kind for p, kind in kinds.items() if kind in (Kind.SOURCE, Kind.BINARY)}
+        programs = {path: kind for path, kind in kinds.items() if kind in _PROGRAMS}
         for path, kind in kinds.items():
             if kind is Kind.HARMLESS or (is_aside and kind is not Kind.SETTINGS):
                 continue

@@ -14,6 +14,8 @@ from judge.formats.inventory.kinds import Kind, is_header, words_of
 from judge.syntax.traits import Traits, traits_of
 
 _MAX_READ_BYTES = 128 << 10
+_MAX_SOURCES = 50
+"""A folder with more is a collection of solutions, and reading them all would slow each run."""
 _SCRIPT_ENDINGS = (".sh", ".bash", ".bat", ".cmd", ".ps1", "")
 _THIRD_ARGUMENT = ("$3", "${3}", "%3", "%~3")
 
@@ -85,6 +87,9 @@ class ProgramsOfFolder:
         if self._kinds[path] is Kind.BINARY:
             has_source = any(one.stem.lower() == _source_stem(path) for one in self._sources)
             return None if has_source else named or self._folder_role
+        suggested = self._folder_role or _first(map(_role_of_word, words_of(path.stem)))
+        if len(self._sources) > _MAX_SOURCES and not (named or suggested):
+            return None
         traits = self._traits_of(path)
         if is_header(path.name) and not (traits and "main" in traits.defined):
             return None
@@ -98,7 +103,7 @@ class ProgramsOfFolder:
             return shown
         if named and not self._is_solution(path, traits, named):
             return named if is_plainly_named or not self._is_test_script(traits) else None
-        return self._role_hinted(path, traits)
+        return suggested if suggested and self._could_be(suggested, path, traits) else None
 
     def _role_shown(self, path: Path, traits: Traits) -> Role | None:
         """The role that its source shows, whatever it is called."""
@@ -119,14 +124,13 @@ class ProgramsOfFolder:
             wanted.add("solution")
         return Role.GRADER if wanted and wanted - self._stems else None
 
-    def _role_hinted(self, path: Path, traits: Traits) -> Role | None:
-        """The role that a word in its name or its folder's suggests, if its source agrees."""
-        role = self._folder_role or _first(map(_role_of_word, words_of(path.stem)))
+    def _could_be(self, role: Role, path: Path, traits: Traits) -> bool:
+        """Whether its source agrees with the role that a word in its name suggests."""
         if role is Role.GRADER:
             agrees = bool(self._lacking(path, traits)) or self._imports_program(traits)
         else:
             agrees = traits.arguments > 1 or traits.fixed_reads > 2
-        return role if agrees and not traits.starts_programs else None
+        return agrees and not traits.starts_programs
 
     def _lacking(self, path: Path, traits: Traits) -> set[str]:
         """The functions that it calls, and of which it and its headers have only prototypes."""
