@@ -36,5 +36,8 @@ def _guess_demand(cpu_seconds: float, *, is_computing: bool) -> Demand:
     """While a core is idle, no program waits for one."""
     import psutil
 
-    is_machine_busy = psutil.cpu_percent() > _BUSY_PERCENT  # since this thread last asked
+    try:
+        is_machine_busy = psutil.cpu_percent() > _BUSY_PERCENT  # since this thread last asked
+    except Exception:  # psutil raises several kinds where the system hides this figure
+        is_machine_busy = True
     return Demand(is_computing and is_machine_busy, cpu_seconds, math.inf)
