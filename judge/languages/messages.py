@@ -14,6 +14,7 @@ _MESSAGE = re.compile(
 )
 _OPTION = re.compile(r" \[-W([\w+-]+)=?\d*\]$")
 _LINK_ERROR = re.compile(r"(?:undefined reference to|multiple definition of) [`'‘](.+?)['’]")
+_APPLE_LINK_ERROR = re.compile(r' +"_?(.+)", referenced from:')
 _MAX_MESSAGES = 500
 
 
@@ -39,6 +40,17 @@ def cause_in(lines: list[str], source: Source) -> Cause | None:
         name = link[1].partition("(")[0].rpartition("::")[2]
         return Cause(Kind.LINK, "", _tidy(link[0]), escaped(_first_mention(name, source)))
     return None
+
+
+def errors_in(said: bytes) -> Iterator[tuple[str, str]]:
+    """(place, text) of each error of a compiler or a linker. A linker's have no place."""
+    for line in said.decode(errors="replace").splitlines():
+        if (message := _MESSAGE.match(line)) and message["level"] == "error":
+            yield f"{message['file']}:{message['line']}", _tidy(message["text"])
+        elif link := _LINK_ERROR.search(line):
+            yield "", _tidy(link[0])
+        elif link := _APPLE_LINK_ERROR.match(line):
+            yield "", _tidy(f"undefined reference to '{link[1]}'")
 
 
 def notices_in(said: bytes, level: str, source: Source) -> Iterator[Notice]:

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 
 from judge.languages.c import CFamily
+from judge.model.program import LanguageSettings
+from tests.languages.examining import examined, lacks_of, program_of, way_to_ok
 from tests.support import tool
 
 pytestmark = pytest.mark.slow
@@ -46,6 +48,32 @@ C_PROGRAMS = {
     "fixed-width.cpp": IOSTREAM + 'int main() { uint64_t n = 1; if (n) cout << "ok"; }',
     "macro-after-text.cpp": STDIO + '#define K "k"\nint main() { puts("o"K); }',
 }
+# Each prints "ok" at once or in a variant, or else has a lack.
+EXCUSABLE = {
+    "windows.c": "#include <conio.h>\n"
+    + 'void main() { __int64 n; scanf_s("%I64d", &n); puts("ok"); exit(0); }',
+    "windows.cpp": IOSTREAM + '#include <Windows.h>\nvoid main() { Sleep(1); cout << "ok"; }',
+    "no-return.cpp": IOSTREAM + 'int say() { cout << "ok"; } int main() { say(); }',
+    "past-the-end.cpp": IOSTREAM
+    + "#include <vector>\nint f(vector<int> &v) { v[1] = 1; }\n"
+    + 'int main() { vector<int> v(1); f(v); cout << "ok"; }',
+    "older.cpp": IOSTREAM
+    + 'int size; int main() { char s[9]; cin >> s + 1; size++; cout << "ok"; }',
+    "forgotten-header.cpp": IOSTREAM + 'int main() { if (sqrt(INT_MAX)) cout << "ok"; }',
+}
+NEWER_CPP = (
+    IOSTREAM + '#include <format>\nint main() { cout << format("o{}", "k"); }',
+    IOSTREAM + 'int main() { int n = -cin.get(); int v[n] = {1}; if (v[0]) cout << "ok"; }',
+)
+NEWER_JAVA = (
+    'void main() { IO.println("ok"); }',
+    'import module java.base; void main() { IO.println(List.of("ok").getFirst()); }',
+    'class A { void main() { System.out.println("ok"); } }',
+    'class A { public static void main(String[] a) { System.out.println(java.util.List.of("ok")'
+    ".getLast()); } }",
+    'class A { record P(String s) {} public static void main(String[] a) { Object o = new P("ok");'
+    " if (o instanceof P(String s)) System.out.println(s); } }",
+)
 JAVA_EXPRESSIONS = {
     'String.format("%,.1f", 1234.5)': "1,234.5",
     "java.text.NumberFormat.getCurrencyInstance().format(2)": "$2.00",
@@ -76,17 +104,18 @@ def put_first(toolchain, monkeypatch):
 
 @pytest.fixture(params=toolchains_with("gcc", "clang"))
 def c_compiler(request, course, monkeypatch):
+    """The settings that choose it, which are also written to judge.yaml."""
     put_first(request.param, monkeypatch)
-    if request.param[1] == "clang":
-        options = {name: entry.compile.partition(" ")[2] for name, entry in CFamily.languages}
-        course.write(
-            "judge.yaml",
-            f"""
-            languages:
-              c: {{compile: "clang {options["c"]}"}}
-              cpp: {{compile: "clang++ -stdlib=libc++ {options["cpp"]}"}}
-            """,
-        )
+    if request.param[1] != "clang":
+        return {}
+    tools = {"c": "clang", "cpp": "clang++ -stdlib=libc++"}
+    commands = {
+        name: f"{tools[name]} {entry.compile.partition(' ')[2]}"
+        for name, entry in CFamily.languages
+    }
+    lines = [f'  {name}: {{compile: "{command}"}}' for name, command in commands.items()]
+    course.write("judge.yaml", "\n".join(["languages:", *lines]))
+    return {name: LanguageSettings(compile=command) for name, command in commands.items()}
 
 
 @pytest.fixture(params=toolchains_with("javac"))
@@ -117,3 +146,28 @@ def test_java(course, jdk):
     body = "".join(f"System.out.println({expression});" for expression in JAVA_EXPRESSIONS)
     source = f"class Main {{ public static void main(String[] a) {{ {body} }} }}"
     assert course.judge(source, name="Main.java").verdict == "AC"
+
+
+@pytest.mark.parametrize("name", EXCUSABLE)
+def test_a_second_run_passes(c_compiler, name):
+    assert way_to_ok(program_of(name, EXCUSABLE[name], c_compiler), b"1") is not None
+
+
+@pytest.mark.parametrize("text", NEWER_CPP, ids=("format", "initialiser"))
+def test_cpp_that_not_all_accept_is_never_a_final_zero(c_compiler, text):
+    program = program_of("a.cpp", text, c_compiler)
+    assert lacks_of(program) or way_to_ok(program) is not None
+
+
+def test_a_typo_is_final(c_compiler):
+    program = program_of("a.c", 'int main() { prinft("ok"); }', c_compiler)
+    assert lacks_of(program) == []
+    assert lacks_of(program_of("a.c", "int main() { frobnicate(); }", c_compiler))
+
+
+@pytest.mark.parametrize("text", NEWER_JAVA, ids=range(len(NEWER_JAVA)))
+def test_newer_java_is_never_a_final_zero(course, jdk, text):
+    result = course.judge(text, name="2026-ann.java")
+    if result.verdict != "AC":
+        _, examination = examined(program_of("2026-ann.java", text), result.cases)
+        assert "newer-version" in [lack.obstacle for lack in examination.lacks]

@@ -10,10 +10,12 @@ from msgspec.structs import replace
 from judge.languages.c import options
 from judge.languages.family import Family, HeadStart, Needs
 from judge.languages.sources import make_program
+from judge.model.blame import Obstacle
 from judge.model.program import Files, LanguageSettings, Program, Source
 from judge.sandbox import Runner
 
 if TYPE_CHECKING:
+    from judge.languages.examination import Examination, Failure
     from judge.languages.forbidden import Uses
     from judge.languages.inspector import Inspector
     from judge.languages.reading import Project, Reading
@@ -95,10 +97,25 @@ class CFamily(Family):
         return uses_in(source, names, _C.extensions + _CPP.extensions)
 
     def head_start(self, program: Program) -> HeadStart | None:
-        return _PRECOMPILED_HEADER if options.includes_everything(program) else None
+        comes_first = "-include" not in program.language.compile
+        return _PRECOMPILED_HEADER if comes_first and options.includes_everything(program) else None
 
     def compiler_options(self, program: Program) -> Iterable[str]:
         return options.added_options(program)
 
     def compiler_files(self, command: Sequence[str]) -> Files:
         return options.headers_named_in(command)
+
+    def settled_by(self, stated: LanguageSettings) -> tuple[Obstacle, ...]:
+        words = (stated.compile or "").split()
+        settled = []
+        if any(word.startswith(("-std=", "--std")) or word == "-ansi" for word in words):
+            settled.append(Obstacle.STANDARD)
+        if any(word.startswith("-O") for word in words):
+            settled.append(Obstacle.OPTIMISATION)
+        return tuple(settled)
+
+    def examine(self, failure: Failure) -> Examination:
+        from judge.languages.c.examining import examine
+
+        return examine(failure)

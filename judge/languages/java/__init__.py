@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING
 
 from judge.decoding import as_utf8
 from judge.languages.family import Family, HeadStart, Needs
+from judge.model.blame import Obstacle
 from judge.model.program import Files, LanguageSettings, Program, Source
 from judge.model.result import RunOutcome
 
 if TYPE_CHECKING:
     from judge.languages.crash import Ending
+    from judge.languages.examination import Examination, Failure
     from judge.languages.forbidden import Uses
     from judge.languages.reading import Project, Reading
 
@@ -111,6 +113,19 @@ class JavaFamily(Family):
         from judge.languages.java.stack_trace import with_place
 
         return with_place(super().read_ending(outcome, source), source)
+
+    def settled_by(self, stated: LanguageSettings) -> tuple[Obstacle, ...]:
+        """A release of Java fixes both its syntax and its library."""
+        options = {word.partition("=")[0] for word in (stated.compile or "").split()}
+        if options.isdisjoint(("--release", "--source", "-source")):
+            return ()
+        return Obstacle.STANDARD, Obstacle.NEWER_VERSION
+
+    def examine(self, failure: Failure) -> Examination:
+        from judge.languages.java.examining import examine
+
+        is_known = _is_java(failure.program.source.entry)
+        return examine(failure) if is_known else super().examine(failure)
 
 
 def _is_java(name: str) -> bool:

@@ -8,7 +8,7 @@ from tree_sitter import Language, Node, Parser
 
 from judge.languages.reading import MAX_PARSED_BYTES, has_any
 
-_TYPES = frozenset(
+TYPE_DECLARATIONS = frozenset(
     f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type")
 )
 _WORDS = ("identifier", "type_identifier", "string_fragment")  # a text may name a class too
@@ -33,7 +33,7 @@ def outline_of(text: bytes) -> Outline:
     root = Parser(Language(tree_sitter_java.language())).parse(text[:MAX_PARSED_BYTES]).root_node
     outline, declared = Outline(), set()
     for top in root.named_children:
-        name = _text(top.child_by_field_name("name")) if top.type in _TYPES else ""
+        name = _text(top.child_by_field_name("name")) if top.type in TYPE_DECLARATIONS else ""
         if top.type in ("package_declaration", "import_declaration"):
             path = "".join(_text(n) for n in top.named_children if n.type.endswith("identifier"))
             if top.type == "package_declaration":
@@ -52,7 +52,7 @@ def outline_of(text: bytes) -> Outline:
         for node in _walk(top):
             if node.type in _WORDS:
                 outline.mentions.add(_text(node))
-            elif node.type in _TYPES:
+            elif node.type in TYPE_DECLARATIONS:
                 declared.add(_text(node.child_by_field_name("name")))
             elif node.type == "method_declaration" and _is_main(node) and name not in outline.mains:
                 outline.mains.append(name)

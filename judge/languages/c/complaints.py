@@ -1,0 +1,138 @@
+"""What gcc or clang objects to in a program, and which of that another system might accept."""
+
+# ruff: noqa: SIM905 (a list would take a line for each word)
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from judge.languages.c.stand_ins import is_partly_supplied
+from judge.languages.c.survey import Survey
+from judge.languages.compiled import compile_again
+from judge.languages.messages import errors_in
+from judge.languages.typos import is_typo
+from judge.model.blame import Lack, Obstacle
+from judge.model.program import Program
+from judge.sandbox import Runner
+
+# These read the messages of gcc, then those of clang.
+_HEADER = (r"(.+): No such file or directory", r"'(.+)' file not found")
+_NAME = (
+    r"'(\w+)' (?:was not declared|undeclared|has not been declared|does not name a|is not a templ)",
+    r"there are no arguments to '(\w+)' that depend",
+    r"undefined reference to '(\w+)'",
+    r"(?:unknown type name|use of undeclared identifier|no template named) '(\w+)'",
+)
+_LIBRARY_NAME = (
+    r"'(\w+)' (?:is not a member of|in namespace) '(?:std|__gnu)",
+    r"'(?:std|__gnu\w+)::(?:\w+::)*(\w+)' has not been declared",
+    r"'(?:const |class |struct )*std::.* has no member named '(\w+)'",
+    r"no (?:member|type|template) named '(\w+)' in (?:namespace )?'std",
+)
+_NOT_DEFINED = r"incomplete|undefined template|storage size|no matching function|call.* ambiguous"
+_CLASH = (
+    r"'.*?(\w+)(?: ?[\[(].*)?' redeclared as different kind",
+    r"redefinition of '(\w+)' as different kind",
+)
+_EXTENSIONS = (
+    ("variable-sized object may not be initialized", "an initialiser for a variable-sized array"),
+    ("cannot bind non-const lvalue reference .* to an rvalue", "a reference to a temporary"),
+    ("extra qualification", "a class's name before a member inside it"),
+)
+"""(an error, what gcc or Visual C++ accepts there)"""
+
+_EVERYDAY_NAMES = """printf scanf fprintf fscanf sprintf sscanf getchar putchar puts fputs fgets
+    strlen strcpy strncpy strcmp strcat memset memcpy malloc calloc realloc free sizeof sqrt pow abs
+    fabs floor ceil round exit atoi toupper tolower isdigit isalpha qsort main if for while switch
+    return else cout cin endl string vector map set pair queue stack sort swap min max reverse
+    getline setw setprecision fixed size length push_back pop_back push pop begin end insert erase
+    find empty clear substr first second front back top append add make_pair to_string""".split()
+_EVERYDAY_HEADERS = """stdio.h stdlib.h string.h math.h ctype.h stdbool.h limits.h time.h iostream
+    iomanip algorithm vector string cstdio cstdlib cstring cmath bits/stdc++.h""".split()
+_NEWER_CPP = """format format_to vformat formatter print println expected unexpected flat_map
+    flat_set generator mdspan stacktrace to zip zip_transform enumerate adjacent pairwise chunk
+    chunk_by slide stride cartesian_product join_with repeat fold_left fold_right contains iota
+    find_last append_range insert_range from_range import""".split()
+_NEWER_C = "nullptr constexpr static_assert alignas alignof thread_local typeof_unqual".split()
+
+
+class Complaints(Struct, frozen=True):
+    errors: tuple[tuple[str, str], ...]
+    """(place, text), in the compiler's order."""
+    has_compiled: bool
+
+    @property
+    def places(self) -> set[str]:
+        """A linker's error has none, so its text stands for it."""
+        return {place or text for place, text in self.errors}
+
+    @property
+    def missing_headers(self) -> list[str]:
+        return self._captured(_HEADER)
+
+    @property
+    def unknown_names(self) -> list[str]:
+        return self._captured(_NAME + _LIBRARY_NAME)
+
+    @property
+    def may_want_a_header(self) -> bool:
+        is_undefined = any(re.search(_NOT_DEFINED, text) for _, text in self.errors)
+        return not self.missing_headers and (is_undefined or bool(self.unknown_names))
+
+    def starts_with_a_slip(self, program: Program, survey: Survey) -> bool:
+        """Whether its first error is one under every standard: a typo, or a `;` left out."""
+        first = Complaints(self.errors[:1], False)
+        if first.unknown_names:
+            return not any(first.lacks(program, survey))
+        return any(
+            text.startswith(("expected ';'", "expected ',' or ';'")) for _, text in first.errors
+        )
+
+    def lacks(self, program: Program, survey: Survey) -> Iterator[Lack]:
+        is_c = program.language.name == "c"
+        for header in self.missing_headers:
+            if not _is_misspelt_header(header):
+                yield Lack(Obstacle.MISSING_HEADER, header)
+        of_library = self._captured(_LIBRARY_NAME)
+        for name in self.unknown_names:
+            if name in survey.declared and name not in of_library:
+                continue
+            is_used_as_function = name in survey.called or name in of_library
+            if is_c and name in _NEWER_C:
+                yield Lack(Obstacle.STANDARD, name)
+            elif not is_c and name in _NEWER_CPP and (is_used_as_function or name == "import"):
+                yield Lack(Obstacle.NEWER_VERSION, name)
+            elif name.startswith("_") or name.endswith(("_t", "_s")):  # reserved for libraries
+                yield Lack(Obstacle.MISSING_NAME, name)
+            elif self._is_misspelt(name, survey):
+                continue
+            elif is_used_as_function or (is_partly_supplied(program) and not name.islower()):
+                yield Lack(Obstacle.MISSING_NAME, name)
+        # With one declaration in the program, the other is in this system's headers.
+        for name in self._captured(_CLASH):
+            if survey.globals[name] == 1:
+                yield Lack(Obstacle.STANDARD, name)
+        for error, extension in _EXTENSIONS:
+            if not is_c and any(re.match(error, text) for _, text in self.errors):
+                yield Lack(Obstacle.STANDARD, extension)
+
+    def _is_misspelt(self, name: str, survey: Survey) -> bool:
+        lacks_prefix = any(f"did you mean 'std::{name}'" in text for _, text in self.errors)
+        return lacks_prefix or is_typo(name, (*_EVERYDAY_NAMES, *survey.declared))
+
+    def _captured(self, patterns: tuple[str, ...]) -> list[str]:
+        found = (re.match(pattern, text) for _, text in self.errors for pattern in patterns)
+        return list(dict.fromkeys(match[1] for match in found if match))
+
+
+def complaints_about(program: Program, compiler: Runner, seconds: float) -> Complaints:
+    said, made = compile_again(program, ("-w",), compiler, seconds)
+    return Complaints(tuple(errors_in(said)), has_compiled=bool(made))
+
+
+def _is_misspelt_header(header: str) -> bool:
+    """A header of C++ in a C file is not: another tool may compile that file as C++."""
+    if header in _EVERYDAY_HEADERS or header.removesuffix(".h") in _EVERYDAY_HEADERS:
+        return False
+    return is_typo(header, _EVERYDAY_HEADERS) or f"{header}.h" in _EVERYDAY_HEADERS

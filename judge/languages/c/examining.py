@@ -1,0 +1,147 @@
+"""Find out whether our compiler, its options or the sandbox made a C or C++ program fail."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+from tree_sitter import Node
+
+from judge.languages.c.complaints import Complaints, complaints_about
+from judge.languages.c.options import EVERYTHING
+from judge.languages.c.stand_ins import with_common_headers, with_stand_ins
+from judge.languages.c.survey import Survey, code_files, grammar_of, survey_of
+from judge.languages.c.system_use import examine_system_use
+from judge.languages.compiled import run_compiler
+from judge.languages.examination import Examination, Failure, Variant
+from judge.languages.variants import Edit, with_edits, with_options
+from judge.model.blame import Lack, Obstacle
+from judge.model.diagnosis import CompileError
+from judge.model.program import Program
+from judge.syntax.trees import text_of, walk
+
+# Each list starts with what plain `gcc` or `g++` takes. A strict standard hides POSIX's names.
+_C_STANDARDS = (
+    ("GNU C17", ("-std=gnu17", "-fgnu89-inline", "-fcommon")),
+    ("C99", ("-std=c99",)),
+    ("C89", ("-std=c89",)),
+    ("C23", ("-std=gnu2x",)),
+)
+_CPP_STANDARDS = (
+    ("C++17", ("-std=gnu++17",)),
+    ("C++14", ("-std=gnu++14",)),
+    ("C++98", ("-std=gnu++98",)),
+    ("C++23", ("-std=gnu++2b",)),
+)
+_STAND_INS = "stand-ins for what other systems have"
+_MAX_LACKS = 20
+
+
+def examine(failure: Failure) -> Examination:
+    program, survey = failure.program, survey_of(failure.program)
+    if isinstance(failure.built, CompileError):
+        if failure.built.cause is None:  # the compiler ran into a limit, or broke down
+            return Examination(variants=tuple(_unoptimised(failure)))
+        return _examine_compile_error(failure, survey)
+    variants = list(_unoptimised(failure))
+    # What compiles has its headers and names. But glibc reads `%I64d` as a width of 64.
+    supplied = with_stand_ins(program, survey)
+    if supplied.source != program.source and any(b"%I64" in t for _, t in program.source.files):
+        variants.append(Variant(Obstacle.MISSING_NAME, supplied, _STAND_INS))
+    return replace(examine_system_use(failure, survey), variants=tuple(variants))
+
+
+def _examine_compile_error(failure: Failure, survey: Survey) -> Examination:
+    program = failure.program
+    first = _complaints(program, failure)
+    if not first.errors:  # only the warnings that the teacher has made errors are in its way
+        return Examination()
+    supplied = with_stand_ins(program, survey)
+    left = first if supplied is program else _complaints(supplied, failure)
+    lacks, variants = [], []
+    wider = with_common_headers(supplied)
+    if left.may_want_a_header and wider is not supplied and EVERYTHING not in survey.includes:
+        with_headers = _complaints(wider, failure)
+        if _is_better(with_headers, left):
+            supplied, left = wider, with_headers
+        elif with_headers.errors:  # they may declare what it lacks, but clash with its own names
+            found = set(left.unknown_names) - set(with_headers.unknown_names)
+            lacks += [Lack(Obstacle.MISSING_NAME, name) for name in sorted(found)]
+    if supplied is not program and (left.has_compiled or left.errors != first.errors):
+        obstacle = Obstacle.MISSING_HEADER if first.missing_headers else Obstacle.MISSING_NAME
+        variants.append(Variant(obstacle, supplied, _STAND_INS))
+    lacks += left.lacks(supplied, survey)
+
+    is_costly = grammar_of(program) == "cpp"
+    if not (first.missing_headers or (is_costly and first.starts_with_a_slip(program, survey))):
+        variants += _in_other_standard(failure, first)
+    if _without_pragmas(program).source != program.source:
+        variants += _unoptimised(failure)
+    return Examination(tuple(dict.fromkeys(lacks))[:_MAX_LACKS], tuple(variants))
+
+
+def _complaints(program: Program, failure: Failure) -> Complaints:
+    return complaints_about(program, failure.compiler, failure.compile_seconds)
+
+
+def _is_better(new: Complaints, old: Complaints) -> bool:
+    """Whether some errors have gone and none has come, other than the linker's, which are last."""
+    if new.has_compiled:
+        return True
+    is_linking = [not any(place for place, _ in each.errors) for each in (new, old)]
+    if not new.errors or new.missing_headers or is_linking == [False, True]:
+        return False
+    if is_linking == [True, False]:
+        return True
+    return new.places <= old.places and (
+        new.places != old.places or set(new.unknown_names) < set(old.unknown_names)
+    )
+
+
+def _in_other_standard(failure: Failure, complaints: Complaints) -> list[Variant]:
+    """The first standard under which it compiles; or else the one that leaves the least to mend."""
+    program, best = failure.program, []
+    standards = _C_STANDARDS if grammar_of(program) == "c" else _CPP_STANDARDS
+    for name, options in standards:
+        other = with_options(program, *options)
+        found = _complaints(other, failure)
+        if _is_better(found, complaints):
+            best, complaints = [Variant(Obstacle.STANDARD, other, name)], found
+        if found.has_compiled:
+            break
+    return best
+
+
+def _unoptimised(failure: Failure) -> Iterator[Variant]:
+    program = failure.program
+    plain = _without_pragmas(program)
+    levels = [word for word in program.language.compile if word.startswith("-O")]
+    if plain.source == program.source and levels[-1:] in ([], ["-O0"]):
+        return
+    options = ("-O0", *_unchecked_options(failure))
+    yield Variant(Obstacle.OPTIMISATION, with_options(plain, *options), "no optimisation")
+
+
+def _unchecked_options(failure: Failure) -> list[str]:
+    """What makes `-O0` as forgiving as it is in gcc 12."""
+    program = failure.program
+    if grammar_of(program) == "c":
+        return ["-fgnu89-inline"]  # a function that is only `inline` would have no code
+    # Later compilers check indexes, and stop a function that ends without its `return`.
+    options = ["-D_GLIBCXX_NO_ASSERTIONS"]
+    for option in ("-fno-unreachable-traps", "-fno-strict-return"):
+        command = (program.language.compile[0], option, "-E", "empty.cpp")
+        if not run_compiler(program, command, failure.compiler, (("empty.cpp", b""),)).failed:
+            options.append(option)
+    return options
+
+
+def _without_pragmas(program: Program) -> Program:
+    """Without `#pragma GCC optimize` and `#pragma GCC target`."""
+
+    def edits_of(_: str, root: Node) -> Iterator[Edit]:
+        for node in walk(root):
+            if node.type == "preproc_call":
+                words = text_of(node.child_by_field_name("argument")).replace("(", " ").split()
+                if words[:2] in (["GCC", "optimize"], ["GCC", "target"]):
+                    yield node, b""
+
+    return with_edits(program, grammar_of(program), code_files(program), edits_of)

@@ -1,0 +1,74 @@
+"""What the sources of a program in C or C++ declare, call and include, from their syntax trees."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec import Struct, field
+from tree_sitter import Node
+
+from judge.decoding import as_utf8
+from judge.languages.opened_files import called_name, declared_name
+from judge.languages.reading import MAX_PARSED_BYTES
+from judge.languages.sources import HEADERS
+from judge.model.program import Program
+from judge.syntax.trees import parse, text_of, walk
+
+_NAMED = ("preproc_def", "preproc_function_def", "enumerator", "alias_declaration")
+_TAGGED = ("struct_specifier", "class_specifier", "enum_specifier", "union_specifier")
+# The grammar takes TRUE and FALSE for keywords.
+_WORDS = ("identifier", "type_identifier", "true", "false")
+_TEMPLATES = ("template_type", "template_function")
+
+
+class Survey(Struct):
+    mentioned: set[str] = field(default_factory=set)
+    called: set[str] = field(default_factory=set)
+    """Templates count as called."""
+    declared: set[str] = field(default_factory=set)
+    globals: Counter[str] = field(default_factory=Counter)
+    """How often each name is declared outside all functions and classes."""
+    includes: set[str] = field(default_factory=set)
+
+
+def grammar_of(program: Program) -> str:
+    return "c" if program.language.name == "c" else "cpp"
+
+
+def code_files(program: Program) -> list[str]:
+    """Its sources and its headers."""
+    source = program.source
+    headers = (name for name, _ in source.files if name.lower().endswith(HEADERS))
+    return list(dict.fromkeys((*source.units_ending(*program.language.extensions), *headers)))
+
+
+def survey_of(program: Program) -> Survey:
+    survey, files, grammar = Survey(), dict(program.source.files), grammar_of(program)
+    for name in code_files(program):
+        root = parse(grammar, as_utf8(files[name])[:MAX_PARSED_BYTES])
+        for top in root.children:
+            survey.globals.update(map(declared_name, top.children_by_field_name("declarator")))
+        for node in walk(root):
+            _note_use(node, survey)
+            survey.declared.update(_declared_by(node))
+            if node.type == "preproc_include":
+                survey.includes.add(text_of(node.child_by_field_name("path"))[1:-1])
+            elif node.type == "preproc_arg":  # the grammar leaves a macro's body as text
+                for inner in walk(parse(grammar, b"void f() { %s\n; }" % (node.text or b""))):
+                    _note_use(inner, survey)
+    return survey
+
+
+def _note_use(node: Node, survey: Survey) -> None:
+    if node.type in _WORDS:
+        survey.mentioned.add(text_of(node))
+    elif node.type == "call_expression" or node.type in _TEMPLATES:
+        survey.called.add(called_name(node))
+
+
+def _declared_by(node: Node) -> Iterator[str]:
+    if node.type in _NAMED or (node.type in _TAGGED and node.child_by_field_name("body")):
+        yield text_of(node.child_by_field_name("name"))
+    elif node.type == "reference_declarator":
+        yield from map(declared_name, node.named_children)
+    else:
+        yield from map(declared_name, node.children_by_field_name("declarator"))

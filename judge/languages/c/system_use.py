@@ -1,0 +1,97 @@
+"""The files that a program in C or C++ opens, and what it asks for that the sandbox refuses."""
+
+# ruff: noqa: SIM905 (a list would take a line for each word)
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from judge.languages import opened_files
+from judge.languages.c.options import OUR_HEADERS
+from judge.languages.c.survey import Survey, grammar_of
+from judge.languages.compiled import OUTPUT, compiler_command, run_compiler
+from judge.languages.examination import Examination, Failure
+from judge.languages.opened_files import Texts, called_name, declared_name, function_around
+from judge.languages.reading import MAX_COMPILED_APART, MAX_PARSED_BYTES
+from judge.model.blame import Lack, Obstacle
+from judge.syntax.trees import parse, text_of, walk
+
+_FILE_STREAMS = frozenset({"fstream", "ifstream", "ofstream"})
+_OPENERS = _FILE_STREAMS | {"fopen", "freopen", "open", "fopen_s", "freopen_s"}
+_REFUSED = frozenset(
+    """system popen fork vfork posix_spawn posix_spawnp execl execle execlp execv execve execvp
+    socket getaddrinfo gethostbyname shm_open shmget sem_open semget msgget mq_open memfd_create
+    chmod chown ptrace""".split()
+)
+_CONSOLE_COMMANDS = ("pause", "cls", "clear", "color", "title", "chcp", "mode")
+"""They change nothing in a program's output, so it does no harm that `system` fails."""
+_LINE_MARKER = re.compile(rb'# \d+ "(.*)"([ \d]*)$')
+
+
+def examine_system_use(failure: Failure, survey: Survey) -> Examination:
+    """Only the code that is compiled counts, and so none under `#ifndef ONLINE_JUDGE`."""
+    if survey.mentioned.isdisjoint(_OPENERS | _REFUSED) and "open" not in survey.called:
+        return Examination()
+    roots = list(_preprocessed(failure))
+    texts, lacks, names = Texts(roots), [], []
+    for name, argument in _uses(roots):
+        if name in survey.declared:
+            continue
+        reaching = texts.reaching(argument) if argument else []
+        if name in _REFUSED:
+            if not (name == "system" and reaching and all(map(_is_for_console, reaching))):
+                lacks.append(Lack(Obstacle.SYSTEM_CALL, name))
+        elif reaching:
+            names += opened_files.names_from(reaching)
+        elif argument:  # the name is made as it runs
+            lacks.append(Lack(Obstacle.NAMED_FILE))
+    file_names = opened_files.distinct(names)
+    lacks += opened_files.lacks_among(file_names, failure.program.source)
+    return Examination(tuple(dict.fromkeys(lacks)), file_names=file_names)
+
+
+def _preprocessed(failure: Failure) -> Iterator[Node]:
+    """The tree of each unit after preprocessing, without what system headers brought."""
+    program = failure.program
+    for unit in program.source.units_ending(*program.language.extensions)[:MAX_COMPILED_APART]:
+        words = compiler_command(program, [unit])
+        command = [*(".expanded" if word == OUTPUT else word for word in words), "-E", "-w"]
+        run = run_compiler(program, command, failure.compiler, seconds=failure.compile_seconds)
+        own_lines, is_own = [], True
+        for line in b"".join((run.stdout, *dict(run.made).values())).splitlines():
+            if line.startswith(b"# ") and (marker := _LINE_MARKER.match(line)):
+                is_own = marker[1].startswith(b"./") and OUR_HEADERS.encode() not in marker[1]
+            elif is_own:
+                own_lines.append(line)
+        yield parse(grammar_of(program), b"\n".join(own_lines)[: 4 * MAX_PARSED_BYTES])
+
+
+def _uses(roots: list[Node]) -> Iterator[tuple[str, Node | None]]:
+    """(name, first argument) of each call that matters, but for those in unused functions."""
+    nodes = [node for root in roots for node in walk(root)]
+    mentions = Counter(text_of(node) for node in nodes if node.type.endswith("identifier"))
+    for node in nodes:
+        for name, arguments in _calls_at(node):
+            function = function_around(node)
+            outer = declared_name(function) if function else "main"
+            if name in _OPENERS | _REFUSED and (outer == "main" or mentions[outer] != 1):
+                yield name, arguments.named_child(0) if arguments.named_children else None
+
+
+def _calls_at(node: Node) -> Iterator[tuple[str, Node]]:
+    if node.type == "call_expression" and (arguments := node.child_by_field_name("arguments")):
+        yield called_name(node), arguments
+    elif node.type == "declaration" and (name := called_name(node)) in _FILE_STREAMS:
+        for declarator in node.children_by_field_name("declarator"):
+            # To the grammar, `ifstream in(name)` declares a function.
+            field = declarator.child_by_field_name
+            value = field("value") or field("parameters")
+            if value and value.type != "call_expression":
+                yield name, value
+
+
+def _is_for_console(command: str) -> bool:
+    words = command.lower().replace(">", " ").split()
+    return not words or words[0] in _CONSOLE_COMMANDS

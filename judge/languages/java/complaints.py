@@ -1,0 +1,139 @@
+"""What javac objects to in a program, and which of that another JDK or class path might accept."""
+
+# ruff: noqa: SIM905 (a list would take a line for each word)
+
+import re
+from collections.abc import Collection, Iterator
+
+from msgspec import Struct
+from tree_sitter import Node
+
+from judge.languages.compiled import compile_again
+from judge.languages.java.outline import TYPE_DECLARATIONS
+from judge.languages.typos import is_typo
+from judge.model.blame import Lack, Obstacle
+from judge.model.program import Program
+from judge.sandbox import Runner
+from judge.syntax.trees import text_of, walk
+from judge.text import visible
+
+_RAW_ERROR = re.compile(r"(?m)^(.+\.java):(\d{1,9}):\d+: compiler\.err\.([\w.]+)(?:: (.*?))?\r?$")
+_SYMBOL = re.compile(r"kindname\.(\w+), ([\w$]+),")
+_LOCATION = re.compile(r"compiler\.misc\.location[.\d]*: kindname\.(\w+), (.*)")
+
+# What Java 18 to 25 added to java.lang, java.util, java.io, java.math, java.text and java.time.
+_NEWER_TYPES = """Gatherer Gatherers IO ListFormat MatchException ScopedValue SequencedCollection
+    SequencedMap SequencedSet StableValue StructuredTaskScope WrongThreadException""".split()
+_NEWER_MEMBERS = """PRECISION TAU TWO addFirst addLast availableLocales ceilDiv ceilDivExact ceilMod
+    charset clamp close compress divideExact equiDoubles exceptionNow expand firstEntry
+    float16ToFloat floatToFloat16 floorDivExact from gather getChars getFirst getLast hasMatch
+    isEmoji isPositive isTerminal isVirtual lastEntry namedGroups newHashMap newHashSet
+    newLinkedHashMap newLinkedHashSet newThreadPerTaskExecutor newVirtualThreadPerTaskExecutor
+    newWeakHashMap of ofPlatform ofVirtual parallelMultiply pollFirstEntry pollLastEntry powExact
+    putFirst putLast readAllAsString readAllLines removeFirst removeLast repeat resultNow reversed
+    sequencedEntrySet sequencedKeySet sequencedValues splitWithDelimiters startVirtualThread state
+    threadId toIdentityString unmodifiableSequencedCollection unmodifiableSequencedMap
+    unmodifiableSequencedSet unsignedMultiplyExact unsignedMultiplyHigh unsignedPowExact""".split()
+_NEWER_OVERLOADS = (
+    "kindname.method, indexOf, java.lang.String,int,int,",
+    "kindname.method, indexOf, char,int,int,",
+    "kindname.method, sleep, java.time.Duration,",
+    "kindname.method, join, java.time.Duration,",
+)
+_NEWER_FEATURES = (
+    "feature.not.supported",
+    "preview.feature.disabled",
+    "is.preview",
+    "underscore.as.identifier",
+    "call.must.be.first.stmt.in.ctor",
+    "instanceof.pattern.no.subtype",
+)
+_NEWER_NODES = ("record_pattern", "underscore_pattern", "guard")
+_SYNTAX_ERRORS = ("expected", "illegal.start")
+_EVERYDAY_TYPES = "String System Scanner Math Integer Double Character ArrayList Arrays".split()
+
+
+class Complaint(Struct, frozen=True):
+    """One error, as `javac -XDrawDiagnostics` gives it."""
+
+    file: str
+    """Without its folder."""
+    line: int
+    key: str
+    arguments: str
+
+    @property
+    def missing_package(self) -> str | None:
+        if self.key in ("doesnt.exist", "package.not.visible"):
+            return self.arguments.partition(",")[0]
+        return None
+
+
+def complaints_about(program: Program, compiler: Runner, seconds: float) -> list[Complaint]:
+    said, _ = compile_again(program, ("-XDrawDiagnostics", "-nowarn"), compiler, seconds)
+    found = _RAW_ERROR.findall(said.decode(errors="replace"))
+    return [Complaint(file, int(line), key, arguments) for file, line, key, arguments in found]
+
+
+def lacks_in(complaints: list[Complaint], trees: dict[str, Node]) -> Iterator[Lack]:
+    """`trees` has each source under its name without its folder."""
+    nodes = [node for root in trees.values() for node in walk(root)]
+    imported = {imported_path(node) for node in nodes if node.type == "import_declaration"}
+    types = _declared(nodes, TYPE_DECLARATIONS) | {path.rpartition(".")[2] for path in imported}
+    variables = _declared(nodes, ("variable_declarator", "formal_parameter"))
+    for complaint in complaints:
+        if package := complaint.missing_package:
+            # Of `system.out.println()` javac also says that a package does not exist.
+            is_package = any(f"{path}.".startswith(f"{package}.") for path in imported)
+            if (is_package or "." in package) and not package.startswith("java."):
+                yield Lack(Obstacle.MISSING_PACKAGE, visible(package[:200]))
+        elif complaint.key.startswith(("cant.resolve", "invalid.mref")):
+            yield from _lack_of_symbol(complaint, types, variables)
+        elif _is_about_newer_java(complaint, trees.get(complaint.file)):
+            yield Lack(Obstacle.NEWER_VERSION)
+
+
+def imported_path(declaration: Node) -> str:
+    """Without a final `.*`."""
+    return "".join(text_of(n) for n in declaration.named_children if n.type.endswith("identifier"))
+
+
+def _declared(nodes: list[Node], kinds: Collection[str]) -> set[str]:
+    return {text_of(node.child_by_field_name("name")) for node in nodes if node.type in kinds}
+
+
+def _lack_of_symbol(complaint: Complaint, types: set[str], variables: set[str]) -> Iterator[Lack]:
+    symbol, location = _SYMBOL.search(complaint.arguments), _LOCATION.search(complaint.arguments)
+    if not symbol:
+        return
+    kind, name = symbol.groups()
+    around, place = location.groups() if location else ("", "")
+    # A variable is given by its name and its type, and a class or a package by its name.
+    owner = place.partition(", ")[2] if around == "variable" else place
+    is_of_library = owner.startswith(("java.", "javax."))
+    # Before a dot, javac takes an unknown class for a variable.
+    is_type = kind in ("class", "variable") and name[0].isupper() and not name.isupper()
+    known = (*_EVERYDAY_TYPES, *types, *(variables if kind == "variable" else ()))
+    if name in _NEWER_TYPES or (is_of_library and name in _NEWER_MEMBERS):
+        yield Lack(Obstacle.NEWER_VERSION, name)
+    elif is_type and not is_of_library and not is_typo(name, known):
+        yield Lack(Obstacle.MISSING_NAME, visible(name[:200]))
+
+
+def _is_about_newer_java(complaint: Complaint, root: Node | None) -> bool:
+    if complaint.key.startswith(_SYNTAX_ERRORS):
+        return root is not None and _has_newer_syntax(root)
+    is_overload = complaint.arguments.startswith(_NEWER_OVERLOADS)
+    return is_overload or complaint.key.startswith(_NEWER_FEATURES)
+
+
+def _has_newer_syntax(root: Node) -> bool:
+    """The grammar is also laxer than any javac, so it must show a construct that is new."""
+    imports = [node for node in root.children if node.type == "import_declaration"]
+    if any(text_of(node).split()[1:2] == ["module"] for node in imports):
+        return True  # newer than the grammar
+    if root.has_error:
+        return False
+    methods = (node for node in root.children if node.type == "method_declaration")
+    has_main = any(text_of(method.child_by_field_name("name")) == "main" for method in methods)
+    return has_main or any(node.type in _NEWER_NODES for node in walk(root))

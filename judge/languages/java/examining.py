@@ -1,0 +1,172 @@
+"""Find out whether our JDK, its class path or the sandbox made a Java program fail."""
+
+# ruff: noqa: SIM905 (a list would take a line for each word)
+
+import posixpath
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from judge.decoding import as_utf8
+from judge.languages import opened_files
+from judge.languages.examination import Examination, Failure, Variant
+from judge.languages.java.class_file import read_class
+from judge.languages.java.compiling import as_javac_needs
+from judge.languages.java.complaints import Complaint, complaints_about, imported_path, lacks_in
+from judge.languages.opened_files import Texts, called_name
+from judge.languages.reading import MAX_PARSED_BYTES
+from judge.languages.sources import make_program
+from judge.languages.variants import Edit, with_edits, with_options
+from judge.model.blame import Lack, Obstacle
+from judge.model.diagnosis import CompileError
+from judge.model.program import Runnable
+from judge.syntax.trees import parse, text_of, walk
+
+_MAX_LACKS = 20
+_EVERYDAY_PACKAGES = """io math nio.file text time time.format util util.concurrent util.function
+    util.regex util.stream""".split()
+_NAMES_UNTIL_JAVA_8 = ("underscore.as.identifier", "restricted.type.not.allowed", "invalid.yield")
+
+_FILE_CLASSES = frozenset(
+    """File FileInputStream FileOutputStream FileReader FileWriter PrintStream PrintWriter
+    RandomAccessFile""".split()
+)
+_FILE_EXCEPTIONS = ("java.io.FileNotFoundException", "java.nio.file.NoSuchFileException")
+_REFUSED_CLASSES = frozenset(
+    """ProcessBuilder Socket ServerSocket DatagramSocket HttpClient URL JOptionPane
+    JFrame""".split()
+)
+_RUNTIME_ERRORS = (
+    ("java.lang.SecurityException", Obstacle.SYSTEM_CALL),
+    ("java.net.SocketException", Obstacle.SYSTEM_CALL),
+    ("java.nio.file.AccessDeniedException", Obstacle.SYSTEM_CALL),
+    ("java.awt.HeadlessException", Obstacle.SYSTEM_CALL),
+    ("java.lang.UnsatisfiedLinkError", Obstacle.MISSING_PACKAGE),
+    ("java.lang.ClassNotFoundException", Obstacle.MISSING_PACKAGE),
+    ("java.lang.reflect.InaccessibleObjectException", Obstacle.STANDARD),
+)
+
+
+def examine(failure: Failure) -> Examination:
+    program = failure.program
+    program = make_program(as_javac_needs(program.source), program.language)
+    files = dict(program.source.files)
+    trees = {
+        name: parse("java", as_utf8(files[name])[:MAX_PARSED_BYTES])
+        for name in program.source.units
+    }
+    if not isinstance(failure.built, CompileError):
+        return _examine_run(failure, failure.built, list(trees.values()))
+    if failure.built.cause is None:
+        return Examination()
+
+    # With the usual packages imported, a class that is still unknown is not in the JDK.
+    probe = with_edits(program, "java", trees, _everyday_imports)
+    complaints = complaints_about(probe, failure.compiler, failure.compile_seconds)
+    lacks = lacks_in(complaints, {posixpath.basename(name): root for name, root in trees.items()})
+    variants = []
+    tidied = with_edits(
+        program, "java", trees, lambda name, root: _needless_imports(name, root, complaints)
+    )
+    if tidied.source != program.source:
+        variants.append(Variant(Obstacle.UNUSED_IMPORTS, tidied))
+    if any(complaint.key.startswith(_NAMES_UNTIL_JAVA_8) for complaint in complaints):
+        older = with_options(program, "--release", "8")
+        variants.append(Variant(Obstacle.STANDARD, older, "Java 8"))
+    return Examination(tuple(dict.fromkeys(lacks))[:_MAX_LACKS], tuple(variants))
+
+
+def _everyday_imports(_: str, root: Node) -> Iterator[Edit]:
+    imports = "".join(f"import java.{package}.*; " for package in _EVERYDAY_PACKAGES)
+    for node in root.named_children:
+        if node.type != "package_declaration" and not node.is_extra:
+            first = node
+            while first.children:
+                first = first.children[0]
+            yield first, (imports + text_of(first)).encode()
+            return
+
+
+def _needless_imports(name: str, root: Node, complaints: list[Complaint]) -> Iterator[Edit]:
+    """Those that javac refuses, unless the name that they bring is used."""
+    here = [each for each in complaints if each.file == posixpath.basename(name)]
+    imports = [node for node in root.children if node.type == "import_declaration"]
+    code = (node for top in root.children if top not in imports for node in walk(top))
+    used = {text_of(node) for node in code if node.type.endswith("identifier")}
+    for declaration in imports:
+        path, (row, _) = imported_path(declaration), declaration.start_point
+        at_line = [each for each in here if each.line == row + 1]
+        if any(node.type == "asterisk" for node in declaration.children):
+            # Only compiling without it shows whether it was needed.
+            packages = filter(None, (each.missing_package for each in at_line))
+            if any(package in (path, path.rpartition(".")[0]) for package in packages):
+                yield declaration, b""
+        elif at_line and path.rpartition(".")[2] not in used:
+            yield declaration, b""
+
+
+def _examine_run(failure: Failure, built: Runnable, roots: list[Node]) -> Examination:
+    nodes = [node for root in roots for node in walk(root)]
+    declared = {
+        text_of(n.child_by_field_name("name")) for n in nodes if n.type == "class_declaration"
+    }
+    lacks = [Lack(Obstacle.SYSTEM_CALL, name) for name in _refused(nodes) if name not in declared]
+    names = []
+    for case in failure.cases:
+        # A program may catch the exception, and print it.
+        lacks += [Lack(obstacle, name) for name, obstacle in _RUNTIME_ERRORS if name in case.stderr]
+        if any(name in case.stderr for name in _FILE_EXCEPTIONS):
+            if case.missing:
+                names.append(case.missing)
+            else:
+                lacks.append(Lack(Obstacle.NAMED_FILE))
+    texts = Texts(roots)
+    paths = [path for node in nodes if (path := _path_opened_by(node))]
+    opened = [name for path in paths for name in opened_files.names_from(texts.reaching(path))]
+    is_guarded = any(text_of(n) == "ONLINE_JUDGE" for n in nodes if n.type == "string_fragment")
+    if names or lacks or not is_guarded:
+        names += opened
+    file_names = opened_files.distinct(names)
+    named = list(opened_files.lacks_among(file_names, failure.program.source))
+    if named:
+        lacks = [lack for lack in lacks if lack != Lack(Obstacle.NAMED_FILE)] + named
+    if _needs_newer_launcher(failure, built):
+        lacks.append(Lack(Obstacle.NEWER_VERSION, "main"))
+    return Examination(tuple(dict.fromkeys(lacks))[:_MAX_LACKS], file_names=file_names)
+
+
+def _refused(nodes: list[Node]) -> Iterator[str]:
+    """What it uses that needs another process, a network, a screen or a terminal."""
+    for node in nodes:
+        if node.type == "object_creation_expression" and called_name(node) in _REFUSED_CLASSES:
+            yield called_name(node)
+        elif node.type == "method_invocation":
+            owner, name = text_of(node.child_by_field_name("object")), called_name(node)
+            if owner in _REFUSED_CLASSES:
+                yield owner
+            elif (owner, name) in (("System", "console"), ("Runtime.getRuntime()", "exec")):
+                yield name
+
+
+def _path_opened_by(node: Node) -> Node | None:
+    if node.type == "object_creation_expression":
+        opens = called_name(node) in _FILE_CLASSES
+    elif node.type == "method_invocation":
+        owner = text_of(node.child_by_field_name("object")).rpartition(".")[2]
+        opens = (owner, called_name(node)) in (("Path", "of"), ("Paths", "get"))
+    else:
+        return None
+    arguments = node.child_by_field_name("arguments")
+    if not (opens and arguments and arguments.named_children):
+        return None
+    path = arguments.named_children[0]
+    return None if path.type == "object_creation_expression" else path
+
+
+def _needs_newer_launcher(failure: Failure, built: Runnable) -> bool:
+    """Before Java 25, `main` must be public and static, and take the arguments."""
+    content = dict(built.files).get(f"{built.main.replace('.', '/')}.class")
+    if content is None or not any("Error: Main method" in case.stderr for case in failure.cases):
+        return False
+    started = read_class(content)
+    return started.has_main and not started.has_classic_main
