@@ -105,3 +105,10 @@ def test_java_class_is_compiled_in_but_no_starter(course):
     hand_out(course, files)
     main = "public static void main(String[] a) { System.out.println(Three.N); }"
     assert course.judge(f"public class Task {{ {main} }}", name="ann.java").verdict == "AC"
+
+
+def test_verify_notes_data_that_only_the_reference_gets(course, counting):
+    course.write("reference/count/solve.py", COUNT.replace("' + '", ""))
+    assert "programs cannot" not in command(course, "verify", "count").stdout
+    course.write(counting / "problem.yaml", "")
+    assert "the reference can open words.txt" in command(course, "verify", "count").stdout

@@ -124,6 +124,18 @@ def test_generator_that_writes_another_judges_settings_does_not_use_them(course)
     assert "Hydro" in stops(load(course, files))
 
 
+def test_handing_a_grader_out_does_not_use_it(course):
+    files = {"grader.cpp": GRADER_C, "starter.cpp": GRADER_C, "map.json": "[1]"}
+    problem = load(course, files | {"problem.yaml": f"handout: [{', '.join(files)}]"})
+    assert '`unused: ["grader.cpp"]`' in stops(problem)
+    assert len(problem.ignored_judges) == 1
+
+
+def test_handout_that_does_not_list_its_data_is_still_judged(course):
+    files = {"problem.yaml": "hidden_groups: {secret: {cases: 1}}", "map.json": "[1]"}
+    assert stops(load(course, files)) == ""
+
+
 def test_no_wide_pattern_takes_the_checker_away(course):
     assert load(course, {"checker.py": "", "problem.yaml": "unused: ['*.py']"}).checker
     assert not load(course, {"problem.yaml": "unused: [checker.py]"}).checker

@@ -31,8 +31,9 @@ def add_handed_out(session: Session, draft: Draft) -> None:
         draft.add_all(f"include/{language}", given.data)
     if data := [name for name in given.paths if name in given.data]:
         draft.note(
-            f"Kattis lays {', '.join(data)} beside each submission, from include/. DOMjudge does "
-            "not, so there a program that reads a handed-out file fails"
+            f"Kattis lays {', '.join(data)} beside each submission, from include/, and may then "
+            "take only C, C++, Java and Python. DOMjudge does not read that folder, so there a "
+            "program that opens a handed-out file fails"
         )
     if sources := [name for name in given.paths if name in given.sources]:
         draft.note(f"a student whose program uses {', '.join(sources)} must hand that in with it")

@@ -21,6 +21,11 @@ def leftovers(session: Session, submissions: Path) -> Iterator[str]:
         "nothing runs {}. A program is used if it is called generator, validator, checker or "
         "interactor, or if the plan names it",
     )
+    yield from _named(
+        _kept_from_students(session),
+        "the reference can open {}, but students' programs cannot. If they must, add it to "
+        "`handout` in problem.yaml",
+    )
     loose = _programs_in(submissions)
     yield from _named(loose, "a sample submission belongs in a verdict's folder, unlike {}")
     for group in problem.groups if problem.max_score else ():
@@ -40,6 +45,17 @@ def _named(paths: Sequence[Path], sentence: str) -> Iterator[Remark]:
 def _programs_in(folder: Path) -> list[Path]:
     endings = set(PROGRAM_ENDINGS.split()) - {"class", "exe", "d"}
     return [path for path in sorted(folder.glob("[!.]*")) if path.suffix[1:].lower() in endings]
+
+
+def _kept_from_students(session: Session) -> list[Path]:
+    """The data files of the problem's folder that only its first solver gets."""
+    problem, paths = session.problem, set[Path]()
+    for solver in problem.references[:1]:
+        with contextlib.suppress(UsageError, JudgeError):  # another check reports that
+            paths.update(session.programs.only_named_files(solver))
+    if session.handed_out:
+        paths.difference_update(session.handed_out.paths.values())
+    return sorted(path for path in paths if path.is_relative_to(problem.folder))
 
 
 def _unused_programs(session: Session) -> list[Path]:

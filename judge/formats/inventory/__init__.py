@@ -55,7 +55,8 @@ class Inventory:
         self._inputs = {str(case.input) for case in problem.cases}
         self._used = self._inputs | {str(case.answer) for case in problem.cases}
         self._used.update(map(str, (*accounted, *self._programs)))
-        self._used.update(str(self._top / name) for name in (*problem.handed_out, *stated))
+        self._used.update(str(self._top / name) for name in (*_handed_out(problem), *stated))
+        self._case_stems = {os.path.splitext(path)[0] for path in self._inputs}
         homes = {Path(folder) for folder in map(os.path.dirname, self._inputs)}
         self._case_folders = {self._top, *homes, *(up for home in homes for up in home.parents)}
         self._found: dict[tuple[str, str], list[Path]] = {}
@@ -175,7 +176,7 @@ class Inventory:
     def _is_of_case(self, path: Path) -> bool:
         """Whether it is named after a case beside it, as `1.args` and `1.in.args` are."""
         stem = str(path.with_suffix(""))
-        return f"{stem}.in" in self._inputs or stem in self._inputs
+        return stem in self._case_stems or stem in self._inputs
 
     def _note(self, path: Path, what: str, advice: str) -> None:
         self._found.setdefault((what, advice), []).append(path)
@@ -194,7 +195,9 @@ class Inventory:
         origin = origin_of_settings(path)
         if not origin and self._is_mentioned(path):
             return
-        if is_aside and not is_about_judging(path):
+        # A handout's own settings are whole: the export refuses a problem whose settings are not.
+        is_in_handout = self._problem.hidden_groups and not origin
+        if is_in_handout or (is_aside and not is_about_judging(path)):
             self._strays.append(path)
             return
         advice = f"State its limits, points and way of comparing in {PROBLEM_FILE}"
@@ -290,6 +293,15 @@ class Inventory:
         if path.suffix.lower() in ("", ".in", *_ANSWER_ENDINGS):
             return path.relative_to(self._top).as_posix()
         return f"*{path.suffix}"
+
+
+def _handed_out(problem: Problem) -> Iterator[str]:
+    """Handing out a `grader.cpp` or a `chk.cpp` does not make it judge, so those stay unused."""
+    for name in problem.handed_out:
+        from judge.formats.inventory.roles import role_named
+
+        if "/" in name or not (is_source_name(name) and role_named(Path(name).stem)):
+            yield name
 
 
 def _probably(origin: str | None) -> str:
