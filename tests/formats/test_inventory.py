@@ -211,6 +211,11 @@ def test_hand_ins_within_the_problem_add_no_cases(course):
     course.write("p/class/ann/p.py", ADD)
     done = command(course, "grade", "p/class", "p", "--out", "out", "--no-sandbox")
     assert (done.returncode, "mine.in was handed in" in done.stderr) == (2, True)
+    course.write("p/problem.yaml", "unused: [class]")
+    done = command(course, "grade", "p/class", "p", "--out", "p/out", "--no-sandbox", "-j", "1")
+    assert done.returncode == 0
+    problem = load_problem(course.root / "p", Workspace.current())
+    assert (len(problem.cases), stops(problem), problem.warnings) == (1, "", ())
 
 
 PACKAGE = {"problem.yaml": "license: cc0\n"}

@@ -17,6 +17,7 @@ from judge.formats.format import PROBLEM_FILE
 from judge.formats.globs import is_covered
 from judge.formats.inventory.kinds import Kind, is_about_judging, is_source_name, kind_of
 from judge.formats.inventory.origins import origin_of_program, origin_of_settings
+from judge.formats.workspace import WORKSPACE_FILE
 from judge.model.problem import IgnoredProgram, Problem
 
 if TYPE_CHECKING:
@@ -95,7 +96,7 @@ class Inventory:
                 self._note_case_file(path)
             elif entry.is_dir() and path in self._case_folders:
                 self.visit(path, 0)
-            elif entry.is_dir() and not entry.is_symlink() and depth < _MAX_DEPTH:
+            elif entry.is_dir() and depth < _MAX_DEPTH and not _is_elsewhere(path):
                 self.visit(path, depth + 1)
         files = self._without_cases(files)
         if depth <= 1 and files:
@@ -293,6 +294,12 @@ class Inventory:
         if path.suffix.lower() in ("", ".in", *_ANSWER_ENDINGS):
             return path.relative_to(self._top).as_posix()
         return f"*{path.suffix}"
+
+
+def _is_elsewhere(folder: Path) -> bool:
+    """Whether it is a link, or what `grade` or `export students` has written."""
+    marks = ("assignment.yaml", WORKSPACE_FILE)
+    return folder.is_symlink() or any(os.path.isfile(folder / name) for name in marks)
 
 
 def _handed_out(problem: Problem) -> Iterator[str]:

@@ -115,7 +115,7 @@ def _reads_like_settings(path: Path, text: str) -> bool:
     if _SETTINGS_WORDS.issuperset(words_of(path.stem) or [""]):
         return bool(text.strip())
     if "".join(text.split()).startswith(('{"', "<?xml")):
-        return is_about_judging(path)
+        return path.suffix != ".jsonl" and is_about_judging(path)  # that is a log of records
     lines = [line for line in text.splitlines() if line.strip() and line[0] not in "#;["]
     pairs = [re.fullmatch(r"\s*([\w. -]+?\s*[:=]|[\w.-]+\s)\s*\S+( \w+)?\s*", one) for one in lines]
     keys = [pair[1] for pair in pairs if pair]
