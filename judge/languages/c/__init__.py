@@ -92,9 +92,9 @@ class CFamily(Family):
         return GccInspector(program, compiler, seconds)
 
     def uses_of(self, source: Source, names: Sequence[str]) -> Uses:
-        from judge.languages.c.uses import uses_in
+        from judge.languages.forbidden import uses_in_c
 
-        return uses_in(source, names, _C.extensions + _CPP.extensions)
+        return uses_in_c(source, names, _C.extensions + _CPP.extensions)
 
     def head_start(self, program: Program) -> HeadStart | None:
         comes_first = "-include" not in program.language.compile

@@ -95,9 +95,9 @@ class JavaFamily(Family):
         return as_javac_needs(source) if _is_java(source.entry) else source
 
     def uses_of(self, source: Source, names: Sequence[str]) -> Uses:
-        from judge.languages.c.uses import uses_in
+        from judge.languages.forbidden import uses_in_java
 
-        return uses_in(source, names, _JAVA.extensions)
+        return uses_in_java(source, names)
 
     def head_start(self, program: Program) -> HeadStart | None:
         """javac's own classes, already loaded."""

@@ -1,0 +1,123 @@
+"""The scopes, declarations and types of a program in C, C++ or Java."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator
+from enum import Enum, auto
+
+from msgspec import Struct, field
+from tree_sitter import Node
+
+from judge.syntax import TooComplexError
+from judge.syntax.trees import text_of
+
+_MAX_DEPTH = 500
+_MAX_DECLARATIONS_OF_A_NAME = 100
+
+
+class Kind(Enum):
+    VARIABLE = auto()
+    FUNCTION = auto()
+    CLASS = auto()
+    """Also a namespace, a structure or an enumeration: whatever has members."""
+    ALIAS = auto()
+    TYPE_PARAMETER = auto()
+
+
+TYPE_KINDS = (Kind.CLASS, Kind.ALIAS, Kind.TYPE_PARAMETER)
+
+
+class Declaration(Struct, eq=False):
+    kind: Kind
+    name: Node
+    scope: Scope
+    """The scope in which its type and its value are written."""
+    type: Node | None = None
+    """Of a function, the type that it returns."""
+    depth: int = 0
+    """How many pointers or array dimensions its declarator adds to that type."""
+    value: Node | None = None
+    """What gives it its type, if that is left to the compiler."""
+    is_element: bool = False
+    """It takes each element of `value` in turn."""
+    parameters: Node | None = None
+    members: Scope | None = None
+
+
+class Type(Struct, frozen=True):
+    name: str
+    """Empty for a class of the program's own, which is known by its members."""
+    depth: int = 0
+    """How many pointers or array dimensions it has."""
+    arguments: tuple[Type | None, ...] = ()
+    members: Scope | None = None
+
+
+class Scope(Struct, eq=False):
+    outer: Scope | None = None
+    is_class: bool = False
+    declarations: dict[str, list[Declaration]] = field(default_factory=dict)
+    bases: list[Scope] = field(default_factory=list)
+    """The program's own base classes and namespaces whose members are visible here."""
+    sees_library: bool = False
+    """A library's names are visible here as well, as after `using namespace std`."""
+
+    def declare(self, declaration: Declaration) -> None:
+        same_name = self.declarations.setdefault(text_of(declaration.name), [])
+        same_name.append(declaration)
+        if len(same_name) > _MAX_DECLARATIONS_OF_A_NAME:
+            raise TooComplexError
+
+    def outwards(self) -> Iterator[Scope]:
+        scope: Scope | None = self
+        while scope:
+            yield scope
+            scope = scope.outer
+
+    def member(self, name: str, kinds: Collection[Kind] = tuple(Kind)) -> list[Declaration]:
+        """The declarations of that name here and in the bases."""
+        scopes, found = [self], list[Declaration]()
+        for scope in scopes:
+            found += (one for one in scope.declarations.get(name, ()) if one.kind in kinds)
+            scopes += [base for base in scope.bases if base not in scopes]
+        return found
+
+    def lookup(self, name: Node, kinds: Collection[Kind] = tuple(Kind)) -> list[Declaration]:
+        """The declarations in the innermost scope that has the name at that place."""
+        text = text_of(name)
+        for scope in self.outwards():
+            visible = [
+                one
+                for one in scope.member(text, kinds)
+                if scope.is_class
+                or one.kind is Kind.CLASS
+                or one.name.start_byte <= name.start_byte
+            ]
+            if visible:
+                return visible
+        return []
+
+    def enclosing_class(self) -> Scope | None:
+        return next((scope for scope in self.outwards() if scope.is_class), None)
+
+
+def walk_scopes(
+    root: Node, top: Scope, enter: Callable[[Node, Scope], Scope]
+) -> Iterator[tuple[Node, Scope]]:
+    """Each node with its scope, in the order of the text. `enter` gives a node's inner scope."""
+    pending = [(root, top, 0)]
+    while pending:
+        node, scope, depth = pending.pop()
+        if depth > _MAX_DEPTH:
+            raise TooComplexError
+        yield node, scope
+        if node.child_count:
+            inner = enter(node, scope)
+            pending += ((child, inner, depth + 1) for child in reversed(node.named_children))
+
+
+def parts(node: Node | None) -> list[Node]:
+    """The node's children, without punctuation and comments."""
+    if node is None:
+        return []
+    return [child for child in node.named_children if not child.type.endswith("comment")]
