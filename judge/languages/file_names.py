@@ -90,6 +90,15 @@ def claims_to_replace(name: str, other: str) -> bool:
     return bool(is_numbered or words(stem(name)) - words(other) - _ATTEMPT - _FIRST_GO)
 
 
+def task_folders(name: str) -> set[str]:
+    """The folders above a file that number a task or a week, as `set0` does and `v2` does not."""
+    found, parts = set(), name.split("/")[:-1]
+    for end, part in enumerate(parts, 1):
+        if series_of(f"{part}.") and not words(part) & (_LATER | _SET_ASIDE):
+            found.add("/".join(parts[:end]))
+    return found
+
+
 def series_of(name: str) -> str | None:
     """What `ex1.py` and `ex2.py` have in common; None for a name that numbers no task."""
     series = re.sub(r"\d+", "#", name.lower().rpartition(".")[0])

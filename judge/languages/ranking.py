@@ -9,6 +9,9 @@ from judge.languages.file_names import (
     is_main,
     is_set_aside,
     is_test,
+    is_version_of,
+    stem,
+    task_folders,
 )
 from judge.languages.reading import Reading
 
@@ -36,11 +39,34 @@ def likeliest(
     def is_named(reading: Reading) -> bool:
         return names.problem_of(reading.entry) == problem
 
+    def is_for_another_task(reading: Reading, named: Reading) -> bool:
+        """As `week0/greet.py` is beside `week1/add.py`, and `week2/add_v2.py` is not."""
+        original = stem(named.entry) if is_exact(named) else problem
+        is_related = (
+            is_exact(reading)
+            or is_version_of(reading.entry, original + posixpath.splitext(reading.entry)[1])
+            or names.problem_of(f"{posixpath.dirname(reading.entry)}/.") == problem
+            or named.entry in reading.uses
+            or attempt(reading) > attempt(named)
+        )
+        return not is_related and not task_folders(reading.entry) <= task_folders(named.entry)
+
+    def attempt(reading: Reading) -> int:
+        return (attempts or {}).get(reading.entry, 0)
+
     keep(lambda reading: reading.is_program)
+    well_named = [
+        reading
+        for reading in left
+        if (is_exact(reading) or (is_main(reading.entry) and is_named(reading)))
+        and not (reading.is_starter or is_set_aside(reading.entry))
+    ]
+    if well_named:
+        keep(lambda r: not all(is_for_another_task(r, named) for named in well_named))
     keep(lambda reading: reading.reads_input)
     keep(lambda reading: is_exact(reading) or not (reading.is_test or is_test(reading.entry)))
     keep(lambda reading: not is_set_aside(reading.entry))
-    keep(lambda reading: (attempts or {}).get(reading.entry, 0))
+    keep(attempt)
     asked_for = [
         reading.entry
         for reading in left

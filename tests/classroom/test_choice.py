@@ -75,6 +75,18 @@ PYTHON = {
     "later than main": ({"main.py": ADD, "add_final.py": BAD}, PERSON),
     "deep in a dot folder": ({"main.py": STUB, ".venv/Scripts/sol.py": ADD}, PERSON),
     "second try": ({"add.py": ADD, "add_try2.py": BAD}, PERSON),
+    "other weeks": (
+        {"week1/add.py": ADD}
+        | {f"week0/{name}.py": BAD + "#" + name for name in ("greet", "main", "ladder", "new")},
+        100,
+    ),
+    "other sets": ({"add.py": ADD, "PSET0/main.py": BAD, "0/a.py": BAD + "#"}, 100),
+    "a folder for each task": ({"set1/add/main.py": ADD, "set0/greet/main.py": BAD}, 100),
+    "better in another week": ({"week1/add.py": BAD, "week0/a.py": ADD}, PERSON),
+    "redone in another week": ({"week1/add.py": ADD, "week2/add_v2.py": BAD}, PERSON),
+    "two versions": ({"v1/add.py": ADD, "v2/add.py": BAD}, PERSON),
+    "two numbered versions": ({"hw1/add.py": ADD, "hw2/add.py": BAD}, PERSON),
+    "renamed version": ({"v1/add.py": ADD, "v2/solution.py": BAD}, PERSON),
     "numbered folders": ({"v1/main.py": ADD, "v2/solution.py": BAD}, PERSON),
     "in a dot folder": ({"main.py": STUB, ".venv/sol.py": ADD}, PERSON),
     "zipped in a dot folder": ({"a.zip": zipped({"main.py": STUB, ".idea/add.py": ADD})}, PERSON),
