@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from judge.compare import Difference
 from judge.compare.scan import NUMBER, first_different_byte, pieces, tokens_match
-from judge.diagnose import puzzles
+from judge.diagnose import lookalikes, puzzles
 from judge.diagnose.lines import Position, line_range, position_of
 from judge.model.diagnosis import DiffRow, Mismatch
 from judge.model.problem import Comparison
@@ -269,10 +269,13 @@ def _shown_above(error: float, tolerance: float) -> str:
 
 
 def _lookalike(expected: bytes, actual: bytes) -> str:
-    """Names a character that only looks like the expected one."""
-    if not expected.isascii():
-        return ""
-    for char in actual[:200].decode(errors="ignore"):
-        if not char.isascii() and unicodedata.normalize("NFKC", char).isascii():
-            return f" ({escape(char)} is {unicodedata.name(char, 'not ASCII')})"
+    """Names a character that only looks like the other side's, where the two first differ."""
+    wanted, given = (token[:200].decode(errors="ignore") for token in (expected, actual))
+    for want, got in zip_longest(wanted, given, fillvalue=""):
+        if want == got:
+            continue
+        for char, other in ((got, want), (want, got)):
+            if not char.isascii() and lookalikes.look_alike(char, other):
+                return f" ({escape(char)} is {unicodedata.name(char, 'not ASCII')})"
+        break
     return ""

@@ -73,7 +73,7 @@ def preprocess(file: str, texts: Mapping[str, str]) -> Unit:
     return preprocessor.finish()
 
 
-def _lines(file: str, text: str) -> Iterator[list[Token]]:
+def logical_lines(file: str, text: str) -> Iterator[list[Token]]:
     """The tokens of each logical line, without comments."""
     lexer: Lexer = _StatementLexer()  # type: ignore[no-untyped-call]
     tokens: list[Token] = []
@@ -119,7 +119,7 @@ class _Preprocessor:
         if (file, branch) in self._files_read:
             return
         self._files_read.add((file, branch))
-        lines = list(_lines(file, self._texts[file]))
+        lines = list(logical_lines(file, self._texts[file]))
         conditions = [[branch]]  # for each open `#if`, its branches so far
         code: list[Token] = []
         for tokens, following in itertools.pairwise([*lines, []]):

@@ -101,6 +101,48 @@ def test_right_values_in_another_form(answer, got, wanted):
     assert label(hint(answer, got)) == label(wanted)
 
 
+@pytest.mark.parametrize("mode", ["lines", "tokens"])
+@pytest.mark.parametrize(
+    ("answer", "got", "wanted"),
+    [
+        ("平年 否，对", "平年 否,对", output.ASCII_FOR_LOOKALIKE),
+        ("平年 否,对", "平年 否，对", output.LOOKALIKE),
+        ("和：3。", "和: 3.", output.ASCII_FOR_LOOKALIKE),
+        ("a、b：c", "a，b:c", output.ASCII_FOR_LOOKALIKE),
+        ("it’s", "it's", output.ASCII_FOR_LOOKALIKE),
+        ("-1 2", "−1\xa02", output.LOOKALIKE),
+        ("NO", "NО", output.LOOKALIKE),
+        ("1 2 3。", "1 2 3", values.PUNCTUATION),
+        ("平年 否，对", "闰年 否,对", None),
+    ],
+)
+def test_characters_that_look_alike(answer, got, wanted, mode):
+    assert label(hint(answer, got, mode=mode)) == label(wanted)
+
+
+def test_message_names_a_full_width_character_of_the_answer():
+    assert "FULLWIDTH COMMA" in check("否，对", "否,对", "lines").message
+
+
+@pytest.mark.parametrize(
+    ("answer", "got"),
+    [
+        ("a b", "c,d"),
+        ("1 2", "[3, 4]"),
+        ("0", "True"),
+        ("1 0 1 0", "0000"),
+        ("1 2\n3", "1 3"),
+        ("1 2 3\n4 5 6", "9 8\n7 6\n5 0"),
+        ("1 2 3\n4 5 6\n7 8 9", "0 0 0 0 0 0 0 0 0"),
+        ("1+2+3", "1*2"),
+        ("x = 2.50", "x: 2.5"),
+        ("1 < 2 < 3", "2 > 1 > 3"),
+    ],
+)
+def test_no_hint_that_would_leave_the_difference(answer, got):
+    assert hint(answer, got) is None
+
+
 @pytest.mark.parametrize("got", ["[1, 2]", "1.0 2.0", "12", "1\n2", "x=1\n1 2"])
 def test_python_is_spoken_only_to_python_programs(got):
     def speaks_python(family):

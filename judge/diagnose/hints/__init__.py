@@ -7,7 +7,7 @@ from typing import BinaryIO
 from judge.diagnose.hints import output, texts
 from judge.diagnose.hints.c import CHints
 from judge.diagnose.hints.java import JavaHints
-from judge.diagnose.hints.language import LanguageHints
+from judge.diagnose.hints.language import NO_CODE, LanguageHints
 from judge.diagnose.hints.python import PythonHints
 from judge.model.diagnosis import Hint, Mismatch
 from judge.model.problem import Comparison
@@ -35,6 +35,8 @@ def hint_for_wrong_answer(
     """`files` are the input, the answer and the output. `passes` judges another output."""
     hints, source = hints_of(program.language), program.source
     expected, actual = files[1].read(_HEAD_BYTES), files[2].read(_HEAD_BYTES)
+    if not actual and hints.has_no_code(source):
+        return NO_CODE
     hint = output.pause_in(source.main_text, files[2])
     # Most wrong answers have no word that the right one lacks, and their source need not be read.
     if not hint and set(_WORD.findall(actual)) - set(_WORD.findall(expected)):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from judge.diagnose.hints import c_syntax, output, signals, values
-from judge.diagnose.hints.language import LanguageHints
+from judge.diagnose.hints.language import NO_CODE, LanguageHints
 from judge.diagnose.hints.rules import Rules, first_match
 from judge.diagnose.hints.texts import PrintedText, texts_among_tokens
 from judge.languages.crash import Crash
@@ -74,13 +74,25 @@ class CHints(LanguageHints):
         (values.LEADING_ZEROS, 'printf("%02d") pads to two digits, and "%d" does not pad.'),
     )
 
+    def has_no_code(self, source: Source) -> bool:
+        from judge.diagnose.hints import c_source
+
+        return c_source.has_no_code(source)
+
     def for_compile_error(self, error: CompileError, source: Source) -> Hint | None:
-        return first_match(c_syntax.RULES, error.cause.detail) if error.cause else None
+        from judge.diagnose.hints import c_source
+
+        if not error.cause:
+            return None
+        if c_source.has_lookalike_up_to(error.cause.place, source):
+            return c_syntax.STRAY
+        hint = first_match(c_syntax.RULES, error.cause.detail)
+        return NO_CODE if hint == c_syntax.NO_MAIN and self.has_no_code(source) else hint
 
     def for_crash(self, crash: Crash | None, outcome: RunOutcome, program: Program) -> Hint | None:
         if crash:
             return first_match(_EXCEPTIONS, crash.exception)
-        hint = super().for_crash(crash, outcome, program)
+        hint = None if outcome.stopped else signals.hint_for(outcome)
         if hint == signals.ABORTED:
             return first_match(_ABORTS, outcome.stderr.decode(errors="replace")) or hint
         return _RETURN_VALUE if hint == signals.EXIT_CODE else hint

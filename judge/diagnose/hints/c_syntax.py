@@ -23,8 +23,9 @@ NO_HEADER = Hint(
 )
 STRAY = Hint(
     "stray character in the source",
-    "That line has a character that cannot stand in code, such as a curly quote, a full-width "
-    "sign or a lone backslash. Retype it in plain ASCII.",
+    "That line, or one above it, has a character that cannot stand in code: a full-width sign, a "
+    "curly quote, an invisible space, a letter of another alphabet or a lone backslash. Retype it "
+    "in plain ASCII.",
 )
 OPEN_QUOTE = Hint(
     "quote or comment not closed",

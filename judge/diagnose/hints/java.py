@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from judge.diagnose.hints import c_syntax, output, signals, values
-from judge.diagnose.hints.language import LanguageHints
+from judge.diagnose.hints.language import NO_CODE, LanguageHints
 from judge.diagnose.hints.rules import Rules, first_match
 from judge.diagnose.hints.texts import PrintedText, texts_among_tokens
 from judge.languages.crash import Crash
@@ -148,12 +148,25 @@ class JavaHints(LanguageHints):
         (values.OBJECT, "For an array, print its elements in a loop."),
     )
 
+    def has_no_code(self, source: Source) -> bool:
+        from judge.diagnose.hints import c_source
+
+        return c_source.has_no_code(source)
+
     def for_compile_error(self, error: CompileError, source: Source) -> Hint | None:
-        return first_match(_ERRORS, error.cause.detail) if error.cause else None
+        from judge.diagnose.hints import c_source
+
+        if not error.cause:
+            return None
+        if c_source.has_lookalike_at(error.cause.place, source):
+            return c_syntax.STRAY
+        return first_match(_ERRORS, error.cause.detail)
 
     def for_crash(self, crash: Crash | None, outcome: RunOutcome, program: Program) -> Hint | None:
         if crash:
             return first_match(_EXCEPTIONS, crash.report)
+        if self.has_no_code(program.source):
+            return NO_CODE
         if outcome.stderr.startswith(b"Error: Main method"):
             return NO_MAIN
         return signals.EXIT_CODE if outcome.exit_code > 0 and not outcome.stopped else None

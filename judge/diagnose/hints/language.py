@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.decoding import as_utf8
 from judge.diagnose.hints import signals
 from judge.diagnose.hints.texts import PrintedText
 from judge.languages.crash import Crash
@@ -17,6 +18,12 @@ NO_FINAL_NEWLINE = Hint(
     "This input does not end with a line end, and with one added the case passes. Check what "
     "the program does when the input ends right after its last character.",
 )
+NO_CODE = Hint(
+    "no code in the file",
+    "The file is empty, or has only comments. Check that it was saved, and is the right file.",
+)
+
+_MAX_LEXED_BYTES = 8 << 10
 
 
 class Mend(Struct, frozen=True):
@@ -40,11 +47,27 @@ class LanguageHints:
         more = dict(self.advice).get(hint)
         return replace(hint, text=f"{hint.text} {more}") if more else hint
 
+    def has_no_code(self, source: Source) -> bool:
+        """Whether the main file has only comments, as far as its name tells its language."""
+        from pygments.lexers import find_lexer_class_for_filename
+        from pygments.token import Comment
+
+        text = as_utf8(source.main_text).decode("utf-8-sig", errors="replace")
+        if not text.strip():
+            return True
+        lexer = find_lexer_class_for_filename(source.entry)
+        if lexer is None or len(text) > _MAX_LEXED_BYTES:
+            return False
+        comments = (Comment, Comment.Single, Comment.Multiline, Comment.Hashbang)
+        return all(kind in comments or not word.strip() for kind, word in lexer().get_tokens(text))
+
     def for_compile_error(self, error: CompileError, source: Source) -> Hint | None:
-        return None
+        return NO_CODE if self.has_no_code(source) else None
 
     def for_crash(self, crash: Crash | None, outcome: RunOutcome, program: Program) -> Hint | None:
         """For any run that kept to its limits and failed."""
+        if self.has_no_code(program.source):
+            return NO_CODE
         return None if outcome.stopped else signals.hint_for(outcome)
 
     def for_wrong_answer(

@@ -1,11 +1,13 @@
-"""Hints for a wrong output. Each test asks for evidence that only its mistake would leave."""
+"""Hints for a wrong output. Each is given only if following it would mend the difference shown."""
 
 import re
-import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, takewhile
+from types import MappingProxyType
 from typing import BinaryIO
 
+from judge.diagnose import lookalikes
 from judge.diagnose.hints import values
 from judge.diagnose.puzzles import header_of
 from judge.formats.headers import Header
@@ -64,6 +66,11 @@ LOOKALIKE = Hint(
     "invisible or full-width characters",
     "The line looks right but has an invisible or full-width character. Retype it in plain ASCII.",
 )
+ASCII_FOR_LOOKALIKE = Hint(
+    "ASCII in place of full-width characters",
+    "The line looks right, but the answer has full-width or other non-ASCII characters where the "
+    "output has similar ones. Copy them from the statement, with the spaces that it has.",
+)
 ESCAPE_CODES = Hint("terminal escape codes", "The output has terminal escape codes: drop colours.")
 PAUSE = Hint("pauses at its end", 'Remove system("pause"): on Windows it prints a line of its own.')
 NOT_UTF_8 = Hint(
@@ -72,7 +79,7 @@ NOT_UTF_8 = Hint(
 
 _HEAD_BYTES = 1 << 20
 _WHOLE_BYTES = 1 << 16
-_TRUTH_WORDS = tuple(map(frozenset, ([b"True"], [b"False"], [b"True", b"False"])))
+_TRUTH_DIGITS = MappingProxyType({b"True": b"1", b"False": b"0"})
 _Lines = list[list[bytes]]
 
 
@@ -88,16 +95,18 @@ def recognise(
     texts = _text(expected), _text(actual)
     want = wanted[index] if by_line and index < len(wanted) else []
     got = given[index] if index < len(given) else []
+    is_header = _number(want, header) is not None and not header.shares_line
     hints = chain(
-        _characters(want, got),
+        _characters(got, texts[0]),
+        _lookalikes([want] if by_line else wanted, [got] if by_line else given),
         values.strange_content(*texts),
         _echo(_head(given_input), wanted, given, header),
         _extra_lines(wanted, given, header) if by_line else (),
         _header(wanted, given, index, header) if at.puzzle_count else (),
-        () if _number(want, header) is not None and not header.shares_line else _row(want, got),
+        () if is_header else _row(want, got, at.column),
         _grid(wanted, given, index - (at.row or at.line) + 1, header) if by_line else (),
         _across_puzzles(wanted, given, at, header),
-        values.near_misses(*texts) if max(map(len, texts)) < _WHOLE_BYTES else (),
+        values.near_misses(*texts, rule) if max(map(len, texts)) < _WHOLE_BYTES else (),
     )
     return next(hints, None)
 
@@ -132,16 +141,24 @@ def _block(lines: _Lines, start: int, header: Header) -> _Lines:
     return list(takewhile(lambda line: _number(line, header) is None, lines[start:]))
 
 
-def _characters(want: list[bytes], got: list[bytes]) -> Iterator[Hint]:
-    expected, actual = b" ".join(want), b" ".join(got)
+def _characters(got: list[bytes], expected: bytes) -> Iterator[Hint]:
+    actual = b" ".join(got)
     if b"\x1b[" in actual and b"\x1b[" not in expected:
         yield ESCAPE_CODES
-    text = actual.decode(errors="replace")
-    if "\ufffd" in text and "\ufffd" not in expected.decode(errors="replace"):
+    is_answer_text = "\ufffd" not in expected.decode(errors="replace")[:-1]  # its end may be cut
+    if is_answer_text and "\ufffd" in actual.decode(errors="replace"):
         yield NOT_UTF_8
-    plain = "".join(char for char in unicodedata.normalize("NFKC", text) if char.isprintable())
-    if plain != text and want and b"\0" not in actual and plain.encode().split() == want:
-        yield LOOKALIKE
+
+
+def _lookalikes(wanted: _Lines, given: _Lines) -> Iterator[Hint]:
+    expected, actual = (
+        b" ".join(chain(*lines))[:_WHOLE_BYTES].decode(errors="replace")
+        for lines in (wanted, given)
+    )
+    if (expected + actual).isascii() or not lookalikes.look_alike(expected, actual):
+        return
+    missing = Counter(expected) - Counter(actual)
+    yield LOOKALIKE if "".join(missing).isascii() else ASCII_FOR_LOOKALIKE
 
 
 def _echo(given_input: _Lines, wanted: _Lines, given: _Lines, header: Header) -> Iterator[Hint]:
@@ -179,6 +196,8 @@ def _header(wanted: _Lines, given: _Lines, index: int, header: Header) -> Iterat
         return
     if _number(given[index], header) is not None:
         numbers, right = _numbers(given, header), _numbers(wanted, header)
+        if numbers == right:
+            return
         if right[0] == 1 and numbers == list(range(len(numbers))):
             yield FROM_ZERO
         elif len(numbers) == len(right) > 1 and len(set(numbers)) == 1:
@@ -214,25 +233,33 @@ def _header(wanted: _Lines, given: _Lines, index: int, header: Header) -> Iterat
             yield NO_HEADER_AND_MORE
 
 
-def _row(want: list[bytes], got: list[bytes]) -> Iterator[Hint]:
+def _row(want: list[bytes], got: list[bytes], column: int | None) -> Iterator[Hint]:
+    """`column` counts the line's words up to the first that differs."""
     if not want or not got or want == got:
         return
     expected, actual = b" ".join(want), b" ".join(got)
-    if re.fullmatch(
-        rb"[\[(](.*,.*|\W*\d+\W*)[\])]", actual[:200] + actual[200:][-1:]
-    ) and not re.search(rb"[\[(]", expected):
+
+    def mends(words: list[bytes]) -> bool:
+        return words[:column] == want[:column]
+
+    is_list = actual[:1] in b"[(" and actual[-1:] in b"])" and (b"," in actual or len(want) == 1)
+    if is_list and mends(re.sub(rb"[][(),'\"]", b" ", actual).split()):
         yield AS_LIST
-    if b"," not in expected and 1 < len(want) == len(actual.strip(b",").split(b",")):
+    apart = actual.replace(b",", b" ").split()
+    if b"," in actual and b"," not in expected and 1 < len(want) == len(apart) and mends(apart):
         yield COMMAS
-    if set(want) <= {b"0", b"1"} and set(got) - {b"0", b"1"} in _TRUTH_WORDS:
+    as_digits = [_TRUTH_DIGITS.get(word, word) for word in got]
+    if as_digits != got and set(want) <= {b"0", b"1"} and mends(as_digits):
         yield BOOLEANS
     joined = b"".join(want)
-    one_digit_each = len(joined) == len(want) == len(actual) and (joined + actual).isdigit()
-    if len(got) == 1 < len(want) and (actual == joined or (one_digit_each and len(want) > 3)):
+    one_digit_each = len(joined) == len(want) == len(actual) > 3 and (joined + actual).isdigit()
+    if len(got) == 1 < len(want) and (
+        actual == joined or (one_digit_each and actual[0] == joined[0])
+    ):
         yield NO_SPACES
     if [token.removesuffix(b".0") for token in got] == want:
         yield FLOATS
-    if actual.lower() == expected.lower():
+    if len({text.decode(errors="surrogateescape").lower() for text in (actual, expected)}) == 1:
         yield LETTER_CASE
 
 
@@ -241,14 +268,17 @@ def _grid(wanted: _Lines, given: _Lines, start: int, header: Header) -> Iterator
     if not want or not got:
         return
     cells, given_cells = list(chain(*want)), list(chain(*got))
-    same_cells = cells == given_cells or (len(cells) == len(given_cells) > 8)
-    if len(want) > 1 and got == [list(column) for column in zip(*want, strict=False)]:
+    starts_right = given_cells[: len(want[0])] == want[0]
+    same_cells = cells == given_cells or (len(cells) == len(given_cells) > 8 and starts_right)
+    is_rectangle = len(set(map(len, want))) == 1
+    if len(want) > 1 and is_rectangle and got == list(map(list, zip(*want, strict=True))):
         yield TRANSPOSED if len(got) > 1 else ONE_LINE
     if len(want) > 1 and (got[0][: len(cells)] == cells or (len(got) == 1 and same_cells)):
         yield ONE_LINE
     if len(got) == len(cells) > len(want) and same_cells:
         yield ONE_PER_LINE
-    if len(want) != len(got) == len(want[0]) > 2 and {len(row) for row in got} == {len(want)}:
+    has_other_shape = len(want) != len(got) > 2 and {len(row) for row in got} == {len(want)}
+    if has_other_shape and [row[0] for row in got] == want[0]:
         yield TRANSPOSED
 
 

@@ -12,7 +12,7 @@ from judge.diagnose.hints import (
     texts,
     values,
 )
-from judge.diagnose.hints.language import LanguageHints, Mend
+from judge.diagnose.hints.language import NO_CODE, LanguageHints, Mend
 from judge.languages.crash import Crash
 from judge.model.diagnosis import CompileError, Hint
 from judge.model.program import Program, Source
@@ -48,6 +48,9 @@ class PythonHints(LanguageHints):
         (values.LEADING_ZEROS, 'f"{n:02}" pads to two digits, and f"{n}" does not pad.'),
     )
 
+    def has_no_code(self, source: Source) -> bool:
+        return python_source.has_no_code(source)
+
     def for_compile_error(self, error: CompileError, source: Source) -> Hint | None:
         return python_syntax.hint_for(error.cause, source.main_text) if error.cause else None
 
@@ -56,6 +59,8 @@ class PythonHints(LanguageHints):
             hint = python_crashes.hint_for_silent_exit(outcome, program)
             general = super().for_crash(crash, outcome, program)
             return hint or (general and _IN_PYTHON.get(general))
+        if self.has_no_code(program.source):
+            return NO_CODE
         if driver := program.source.driver:
             from judge.diagnose.hints import python_driver
 

@@ -102,6 +102,11 @@ NOT_A_NUMBER = Hint(
     "That line converts text that is not such a number: int() takes no letters and no decimal "
     "point. Check what the input has at that place.",
 )
+DIGIT_LIMIT = Hint(
+    "integer with too many digits",
+    "Python does not print or read an integer of more than 4,300 digits unless it is told to. "
+    "Start the program with `import sys` and `sys.set_int_max_str_digits(0)`.",
+)
 VALUE = Hint(
     "value that a function cannot take",
     "A function on that line refused the value that it was given. Check what it can get.",
@@ -150,6 +155,7 @@ RULES: Rules = (
     (r"^ValueError: .* values to unpack", UNPACKING),
     (r"^ValueError: .*(not in (list|tuple|deque)|substring not found)", ABSENT),
     (r"^ValueError: (invalid literal for int|could not convert string)", NOT_A_NUMBER),
+    (r"^ValueError: Exceeds the limit .* integer string conversion", DIGIT_LIMIT),
     (r"^ValueError", VALUE),
     (r"^AssertionError", ASSERTION),
     (r"^ImportError: cannot import name", IMPORT),

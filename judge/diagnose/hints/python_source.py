@@ -58,6 +58,14 @@ def hint_for(
     return SHARED_ROWS if _changes_shared_row(nodes) else None
 
 
+def has_no_code(source: Source) -> bool:
+    """A text in triple quotes is a comment to its author."""
+    tree = parse(source.main_text)
+    return tree is not None and all(
+        isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) for node in tree.body
+    )
+
+
 def _why_silent(tree: ast.Module, nodes: list[ast.AST], outcome: RunOutcome) -> Hint | None:
     calls = (node for node in nodes if isinstance(node, ast.Call))
     # `os.system` reports a refusal only in its return value, which nobody looks at.

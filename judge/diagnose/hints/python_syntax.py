@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from judge.decoding import IN_SOURCES, encoding_of, is_text
 from judge.diagnose.hints.rules import Rules, first_match
+from judge.diagnose.lookalikes import is_closed_by_lookalike
 from judge.languages.python.tokens import line_tokens
 from judge.model.diagnosis import Cause, Hint, Kind
 
@@ -80,7 +81,10 @@ def hint_for(cause: Cause, content: bytes) -> Hint | None:
         return _PUNCTUATION
     if cause.name == "SyntaxError" and cause.place and _is_python_2(cause.place.code):
         return PYTHON_2
-    return first_match(_RULES, cause.detail)
+    hint = first_match(_RULES, cause.detail)
+    if hint == _QUOTE and cause.place and is_closed_by_lookalike(cause.place.code):
+        return _PUNCTUATION
+    return hint
 
 
 def _is_python_2(line: str) -> bool:

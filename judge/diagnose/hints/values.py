@@ -1,10 +1,14 @@
 """Hints for an output whose values are right, and are only written or ordered in another way."""
 
+import io
 import re
 from collections.abc import Iterator
 from decimal import Decimal
 
+from judge.compare import compare
+from judge.diagnose import lookalikes
 from judge.model.diagnosis import Hint
+from judge.model.problem import Comparison
 
 NUL = Hint(
     "prints a NUL character",
@@ -53,8 +57,9 @@ ONE_TOO_MANY = Hint(
     is_symptom=True,
 )
 
-_VALUE = re.compile(rb"-?\d+(?:\.\d+)?|[A-Za-z_\x80-\xff]+")
-_NUMBER = re.compile(rb"-?\d{1,100}(?:\.\d{1,100})?")
+_VALUE = re.compile(r"-?[0-9]+(?:\.[0-9]+)?|[^\W0-9]+")
+_BRACKETS, _PUNCTUATION = frozenset("()[]{}"), frozenset(",.:;'\"=")
+_NUMBER = re.compile(r"-?[0-9]{1,100}(?:\.[0-9]{1,100})?")
 _OBJECT = re.compile(rb"<[^<>\n]{1,99} at 0x[0-9a-fA-F]+>|\[[IJDCZ]@[0-9a-f]{4}|;@[0-9a-f]{4}")
 
 
@@ -65,7 +70,7 @@ def strange_content(expected: bytes, actual: bytes) -> Iterator[Hint]:
         yield OBJECT
 
 
-def near_misses(expected: bytes, actual: bytes) -> Iterator[Hint]:
+def near_misses(expected: bytes, actual: bytes, rule: Comparison) -> Iterator[Hint]:
     """Each holds for the whole output."""
     packed = b"".join(expected.split())
     # A drawing in one sign has the same characters in any shape.
@@ -74,27 +79,55 @@ def near_misses(expected: bytes, actual: bytes) -> Iterator[Hint]:
     lines = [[line.split() for line in text.strip().splitlines()] for text in (expected, actual)]
     if len(lines[0]) > 2 and lines[0] != lines[1] == lines[0][::-1]:
         yield REVERSED
-    wanted, given = _VALUE.findall(expected), _VALUE.findall(actual)
+    answer, output = (text.decode(errors="surrogateescape") for text in (expected, actual))
+    yield from _other_values(answer, output, rule)
+
+
+def _other_values(answer: str, output: str, rule: Comparison) -> Iterator[Hint]:
+    def passes(mended: str) -> bool:
+        expected, actual = (text.encode(errors="surrogateescape") for text in (answer, mended))
+        return compare(io.BytesIO(expected), io.BytesIO(actual), rule) is None
+
+    wanted, given = _VALUE.findall(answer), _VALUE.findall(output)
     if not wanted:
         return
     if wanted == given:
-        # In a drawing, the signs are the answer.
-        signs = [set(_VALUE.sub(b"", text)) - set(b" \t\r\n") for text in (expected, actual)]
-        if (differing := signs[0] ^ signs[1]) and differing <= set(b"()[]{},.:;'\"="):
-            yield BRACKETS if differing & set(b"()[]{}") else PUNCTUATION
+        yield from _other_signs(answer, output)
     elif len(wanted) == len(given):
-        yield from _same_count(wanted, given)
+        right = iter(wanted)
+        hints = list(_same_count(wanted, given))
+        if hints and passes(_VALUE.sub(lambda _: next(right), output)):
+            yield from hints
     # One value could be the start of two by chance.
     elif len(wanted) > 2 and given == wanted[:-1]:
-        yield LAST_MISSING
-    elif len(wanted) > 1 and wanted == given[:-1]:
+        if passes(_with_end_of(answer, output, len(given))):
+            yield LAST_MISSING
+    elif (
+        len(wanted) > 1
+        and wanted == given[:-1]
+        and passes(_with_end_of(answer, output, len(wanted)))
+    ):
         yield ONE_TOO_MANY
 
 
-def _same_count(wanted: list[bytes], given: list[bytes]) -> Iterator[Hint]:
+def _with_end_of(answer: str, output: str, count: int) -> str:
+    """The output up to the end of that many values, and the answer from there on."""
+    cut, rest = (list(_VALUE.finditer(text))[count - 1].end() for text in (output, answer))
+    return output[:cut] + answer[rest:]
+
+
+def _other_signs(answer: str, output: str) -> Iterator[Hint]:
+    wanted, given = (set("".join(_VALUE.sub("", text).split())) for text in (answer, output))
+    differing = set(lookalikes.plain("".join(wanted ^ given)))
+    # In a drawing, the signs are the answer.
+    if differing and differing <= _BRACKETS | _PUNCTUATION:
+        yield BRACKETS if differing & _BRACKETS else PUNCTUATION
+
+
+def _same_count(wanted: list[str], given: list[str]) -> Iterator[Hint]:
     pairs = [(want, got) for want, got in zip(wanted, given, strict=True) if want != got]
     if all(_NUMBER.fullmatch(value) for pair in pairs for value in pair):
-        if all(want.lstrip(b"0") == got.lstrip(b"0") for want, got in pairs):
+        if all(want.lstrip("0") == got.lstrip("0") for want, got in pairs):
             yield LEADING_ZEROS
         elif all(_is_rounding(*pair) for pair in pairs):
             yield DECIMALS
@@ -103,8 +136,8 @@ def _same_count(wanted: list[bytes], given: list[bytes]) -> Iterator[Hint]:
         yield REVERSED if given == wanted[::-1] else ORDER
 
 
-def _is_rounding(first: bytes, second: bytes) -> bool:
-    fewer, more = sorted(len(text.partition(b".")[2]) for text in (first, second))
-    error = abs(Decimal(first.decode()) - Decimal(second.decode()))
+def _is_rounding(first: str, second: str) -> bool:
+    fewer, more = sorted(len(text.partition(".")[2]) for text in (first, second))
+    error = abs(Decimal(first) - Decimal(second))
     # 2 for 2.4 is rather a division of whole numbers.
     return fewer < more and error <= (Decimal(5).scaleb(-fewer - 1) if fewer else 0)
