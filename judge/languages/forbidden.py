@@ -67,11 +67,12 @@ def uses_in_java(source: Source, names: Sequence[str]) -> Uses:
 
 
 def _with_included(source: Source, endings: tuple[str, ...]) -> list[str]:
-    """The compiled files, and each other file whose name stands in one that is read."""
+    """The compiled files, and each other file that an `#include` in those may name."""
     files = dict(source.files)
     read = [name for name in source.units_ending(*endings) if name in files]
     for name in read:
-        text = as_utf8(files[name][:_MAX_READ_BYTES]).lower()
+        lines = as_utf8(files[name][:_MAX_READ_BYTES]).lower().splitlines()
+        text = b"\n".join(line for line in lines if b"#" in line and b"include" in line)
         for other in files:
             base = posixpath.basename(other).lower().encode(errors="replace")
             if other not in read and (base + b'"' in text or base + b">" in text):

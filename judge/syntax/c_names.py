@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from judge.syntax import Mention
 from judge.syntax.c_scopes import TEMPLATES, UnitScopes, read_declarator, resolve
-from judge.syntax.c_types import ANY, FLOATING, TEXT, Types, is_number
+from judge.syntax.c_types import ANY, FLOATING, TEXT, Types, is_number, may_be_iterator
 from judge.syntax.preprocessor import Token, preprocess
 from judge.syntax.scopes import TYPE_KINDS, Declaration, Kind, Scope, Type, parts
 from judge.syntax.trees import parse, text_of
@@ -180,7 +180,7 @@ def _is_like_library(
     if name in _TAKE_ONE_TYPE and None not in arguments[:2]:
         return arguments[0] == arguments[1]
     if is_number(parameters[0]) != is_number(parameters[1]):
-        return False
+        return all(map(may_be_iterator, arguments[:2]))
     return len(arguments) == 2 or not is_number(parameters[0]) or name in _TAKE_THREE_NUMBERS
 
 

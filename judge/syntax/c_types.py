@@ -27,6 +27,10 @@ def is_number(found: Type | None) -> bool:
     return found is not None and not found.depth and found.name in (*_RANKS, *_SMALL)
 
 
+def may_be_iterator(found: Type | None) -> bool:
+    return found is None or found.depth > 0 or found.name in (ANY, _ITERATOR)
+
+
 def element_of(container: Type | None) -> Type | None:
     """The type of `container[i]` and of `*container`."""
     if container is None:

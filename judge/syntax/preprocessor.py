@@ -18,6 +18,7 @@ from pygments.token import Comment, Number, String, is_token_subtype
 from judge.syntax import TooComplexError
 
 _MAX_EXPANDED_TOKENS = 300_000
+_MAX_OPEN_CONDITIONS = 100
 _OPERATOR_SIGNS = frozenset("~!%^&*+=|?:<>/-.")
 _OPENERS = ("if", "ifdef", "ifndef")
 _ALTERNATIVES = ("elif", "elifdef", "elifndef", "else")
@@ -130,6 +131,8 @@ class _Preprocessor:
             self._add_code(code, branch)
             code = []
             directive = tokens[1].text if len(tokens) > 1 else ""
+            if len(conditions) > _MAX_OPEN_CONDITIONS:
+                raise TooComplexError
             if directive in _OPENERS:
                 conditions.append([self._condition(tokens, following)])
             elif directive in _ALTERNATIVES and len(conditions) > 1:

@@ -12,6 +12,8 @@ from judge.syntax import TooComplexError
 from judge.syntax.trees import text_of
 
 _MAX_DEPTH = 500
+_MAX_TOTAL_DEPTH = 3_000_000
+"""The work of looking up a name grows with its depth in the tree."""
 _MAX_DECLARATIONS_OF_A_NAME = 100
 
 
@@ -105,10 +107,11 @@ def walk_scopes(
     root: Node, top: Scope, enter: Callable[[Node, Scope], Scope]
 ) -> Iterator[tuple[Node, Scope]]:
     """Each node with its scope, in the order of the text. `enter` gives a node's inner scope."""
-    pending = [(root, top, 0)]
+    pending, total_depth = [(root, top, 0)], 0
     while pending:
         node, scope, depth = pending.pop()
-        if depth > _MAX_DEPTH:
+        total_depth += depth
+        if depth > _MAX_DEPTH or total_depth > _MAX_TOTAL_DEPTH:
             raise TooComplexError
         yield node, scope
         if node.child_count:

@@ -103,6 +103,7 @@ def test_c(text):
         "int pow(int a, int b) { return a; }\ndouble c = $pow(2.5, 3);",
         STD + "template <class T> void sort(T a[], int n) {} int a[3]; void f() { sort(a, 3); }",
         STD + "void sort(int a[], int n) {} int a[3]; void f() { auto e = a + 3;\n $sort(a, e); }",
+        STD + "template <class T> void sort(T a, int n) {\n $sort(a, a + n); }",
         STD + "#define rep(i, n) for (int i = 0; i < n; i++)\nvoid f() { rep(max, 3) g(max); }",
         STD + "#define ret return\nint f(int a) {\n ret $max(a, a); }",
         STD + "#define all(v) v.begin(), v.end()\nvoid sort(V &v) {\n $sort(all(v)); }",
@@ -120,6 +121,10 @@ def test_function_is_own_if_another_unit_defines_it_for_all():
     header = "#ifndef _MY_H\n#define _MY_H\nint gcd(int, int);\n#endif"
     other = "int gcd(int a, int b) { return a; }\nstatic int pow(int a) { return pow(a); }"
     check({"a.c": main, "my.h": header, "my.c": other})
+
+
+def test_large_data_file_is_not_taken_for_a_header():
+    check({"a.c": 'int main() { fopen("words.txt", "r"); }', "words.txt": "max " * 50_000})
 
 
 @pytest.mark.parametrize(
@@ -199,4 +204,5 @@ def test_python_names_are_followed_through_own_modules():
 
 def test_source_that_would_take_too_long_is_left_to_a_person():
     assert uses_of({"a.c": "#define f(x) x(x) x(x)\nint a = f(f);"}).unchecked
+    assert uses_of({"a.c": "#if A\n" * 200}).unchecked
     assert uses_of({"a.cpp": "int a = " + "max(" * 2000 + ")" * 2000 + ";"}).unchecked
