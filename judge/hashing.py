@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from pathlib import Path
 
 import msgspec
 
@@ -21,3 +22,11 @@ def key_of(**fields: object) -> str:
     """Of values by their names, in any order. A record counts as its fields, not as its class."""
     # Not JSON, which cannot hold the surrogates that stand for a file name's stray bytes.
     return digest([ascii(msgspec.to_builtins(fields, order="sorted")).encode()])
+
+
+def own_source_digest() -> str:
+    """Of judge itself, whose version number does not change with each edit."""
+    root = Path(__file__).parent
+    names = sorted(path.relative_to(root).as_posix() for path in root.rglob("*") if path.is_file())
+    own = (n for n in names if "__pycache__" not in n and not n.startswith("bundled/"))
+    return files_digest((name, (root / name).read_bytes()) for name in own)

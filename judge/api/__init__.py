@@ -128,7 +128,7 @@ def judge_solution(
                 return judge(program)
             forbidden = forbidden_warnings(session, program, compiles=not result.compile_error)
             result = with_warnings(result, forbidden)
-            if not result.failure:
+            if not (result.failure or result.compile_error):
                 return result
             from judge.engine.follow_up import followed_up
 

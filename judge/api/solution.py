@@ -12,7 +12,7 @@ from judge.engine.session import Session, starters_of
 from judge.errors import UsageError
 from judge.languages import Toolchains, read_source
 from judge.languages.file_names import stem
-from judge.model.diagnosis import Hint, Kind
+from judge.model.diagnosis import DriverFault, Hint, Kind
 from judge.model.program import Program
 from judge.model.result import CaseResult, RunResult, Verdict
 from judge.shell import quoted
@@ -116,11 +116,8 @@ def with_folder_hint(result: RunResult, path: Path) -> RunResult:
     error, missing = result.compile_error, result.missing
     if not missing or not path.is_file():
         return result
-    if result.problem.driver and result.failure and result.failure.hint:
-        from judge.diagnose.hints.python_driver import LACKS_NAME
-
-        if result.failure.hint.label == LACKS_NAME:
-            return result
+    if result.failure and result.failure.driver_fault is DriverFault.LACKS_NAME:
+        return result
     beside = [name for name in sorted(os.listdir(path.parent)) if name != path.name]
     tops = {name.partition("/")[0] for name in missing}
     tops |= {stem(top) + ending for top in tops for ending in ("", path.suffix)}

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from judge.classroom.gradebook.lateness import Deadline, local_zone_name, read_deadline, split_zone
 from judge.decoding import codec_named
 from judge.errors import UsageError
-from judge.formats.settings import Amount, Percentage, Version
+from judge.formats.settings import Amount, LeniencySetting, Percentage, Version
 from judge.formats.workspace import Workspace
 from judge.formats.yaml_file import YamlFile
 from judge.line_ends import clean
@@ -23,6 +23,7 @@ _HEAD = """\
 # Paths count from `folder`, and that from this file. You may add, for this assignment alone:
 #   weights: {frog: 2}
 #   late_penalty: 10
+#   leniency: {exit-status: accept}
 """
 Switch = Annotated[bool, Meta(description="true or false")]
 
@@ -47,6 +48,7 @@ class Assignment(Struct, frozen=True, kw_only=True, omit_defaults=True):
     show_suspects: Switch = False
     weights: dict[str, Amount] = field(default_factory=dict)
     late_penalty: Percentage | None = None
+    leniency: LeniencySetting = None
 
     def home(self, out: Path) -> Path:
         return Path(os.path.normpath(out.resolve() / os.path.expanduser(self.folder)))
@@ -119,6 +121,7 @@ def updated(old: Assignment | None, given: Assignment, out: Path) -> Assignment:
             teams=None if given.groups else old.teams,
             weights=old.weights,
             late_penalty=old.late_penalty,
+            leniency=old.leniency,
         )
     if not new.due:
         return new

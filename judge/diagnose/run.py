@@ -9,9 +9,9 @@ from judge.diagnose.hints import hints_of
 from judge.diagnose.hints import limits as limit_hints
 from judge.diagnose.printed import both_ends
 from judge.languages import family_of
-from judge.languages.crash import Blame, Crash
+from judge.languages.crash import Crash
 from judge.languages.places import escaped
-from judge.model.diagnosis import SHOWN_LINES, Cause, Diagnosis, Kind
+from judge.model.diagnosis import SHOWN_LINES, Cause, Diagnosis, Kind, Uncaught
 from judge.model.program import Limits, Program
 from judge.model.result import RunOutcome, Stop, Verdict
 from judge.text import shorten, visible
@@ -47,8 +47,13 @@ def diagnose_run(
         hint = hints_of(program.language).for_crash(crash, outcome, program)
     missing = visible(crash.missing[-200:]) if crash and crash.missing else None
     excerpt = "" if verdict is Verdict.OLE else _excerpt(ending.stderr, shown_lines)
-    is_drivers_fault = bool(crash and crash.blame is Blame.DRIVER and not outcome.stopped)
-    return Diagnosis(cause, hint, excerpt, missing, is_drivers_fault)
+    uncaught = _uncaught(crash) if crash and not outcome.stopped else None
+    return Diagnosis(cause, hint, excerpt, missing, uncaught)
+
+
+def _uncaught(crash: Crash) -> Uncaught:
+    name, report = (shorten(visible(text), 200) for text in (crash.exception, crash.report))
+    return Uncaught(name, report, crash.driver_fault)
 
 
 def _cause(
@@ -74,8 +79,8 @@ def _abnormal_end(outcome: RunOutcome, crash: Crash | None) -> Cause:
     if outcome.stopped in (Stop.THREADS, Stop.SCRATCH):
         return Cause(Kind.THREADS if outcome.stopped is Stop.THREADS else Kind.SCRATCH)
     if crash:
-        name, report = (shorten(visible(text), 200) for text in (crash.exception, crash.report))
-        return Cause(Kind.EXCEPTION, name, report)
+        uncaught = _uncaught(crash)
+        return Cause(Kind.EXCEPTION, uncaught.exception, uncaught.report)
     if outcome.exit_code >= 0:
         return Cause(Kind.EXIT, str(outcome.exit_code))
     number = -outcome.exit_code

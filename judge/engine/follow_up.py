@@ -1,11 +1,16 @@
 """More runs of a case that failed, to tell its author how far it had come, and why."""
 
 import contextlib
+from collections.abc import Sequence
 from itertools import islice
 
 from msgspec.structs import replace
 
 from judge.diagnose.hints import c_faults
+from judge.engine.group_run import GroupRun, combine
+from judge.engine.schedule import run_groups
+from judge.engine.second_runs import SecondRuns
+from judge.engine.second_runs.runs import RunPlan
 from judge.engine.session import Session
 from judge.engine.tasks.crash_puzzle import CrashPuzzle
 from judge.engine.tasks.inspection import CheckedRun
@@ -14,8 +19,9 @@ from judge.engine.tasks.mends import TryMends
 from judge.errors import JudgeError, UsageError
 from judge.languages import family_of
 from judge.model.diagnosis import Kind, Printed
+from judge.model.problem import Group
 from judge.model.program import Program
-from judge.model.result import CaseResult, RunResult, Verdict
+from judge.model.result import CaseResult, GroupResult, RunResult, Verdict
 from judge.report.causes import with_place
 
 _TRIAL_SECONDS, _TRIAL_SLOWDOWN = 0.3, 10
@@ -30,9 +36,12 @@ def followed_up(
     session: Session, program: Program, result: RunResult, shown_lines: int, *, is_patient: bool
 ) -> RunResult:
     """No verdict changes. Only a user who `is_patient` waits for a limit a second time."""
+    if result.verdict is Verdict.JE:
+        return result
     result = _with_progress(session, program, result, shown_lines, is_patient=is_patient)
+    result = _with_obstacles(session, program, result)
     failure = result.failure
-    if not failure or failure.verdict is Verdict.JE or session.rules.interactive:
+    if not failure or session.rules.interactive:
         return result
     with contextlib.suppress(JudgeError, OSError):  # the report is good without it
         job = _short_job(session, program, result, failure)
@@ -44,6 +53,33 @@ def followed_up(
             result = _changed(result, hint=found[0])
             result = replace(result, finding=found[1] or result.finding)
     return result
+
+
+def _with_obstacles(session: Session, program: Program, result: RunResult) -> RunResult:
+    """Second runs are made on one case only: the one that failed, or else the first."""
+    shown, rules = result.failure or result.cases[0], session.rules
+    if shown.verdict is Verdict.TLE:
+        rules = rules.within(_TRIAL_SECONDS)
+    group = Group("", (result.case_named(shown.name),), points=1)
+    narrowed = replace(result, groups=(GroupResult(group, (shown,)),))
+    second_runs = SecondRuns(session.executor, _judge_plans, is_thorough=False)
+    (inquiry,) = second_runs.inquire([(RunPlan(session, program, rules, (group,)), narrowed)])
+    compiled = [run for run in inquiry.first.with_later_runs() if not run.result.compile_error]
+    helpful = [run for run in compiled if not run.result.failure]
+    lacking = inquiry.first.still_lacking()
+    if lacking and not helpful:
+        kinds = dict.fromkeys((*lacking.obstacles, *(lack.obstacle for lack in lacking.lacks)))
+        return replace(result, obstacles=tuple((obstacle, "") for obstacle in kinds))
+    changes = next((run.changes for run in (*helpful, *compiled)), ())
+    return replace(result, obstacles=tuple({one.obstacle: one.setting for one in changes}.items()))
+
+
+def _judge_plans(plans: Sequence[RunPlan]) -> list[RunResult]:
+    runs = [[GroupRun(plan.program, plan.rules, group) for group in plan.groups] for plan in plans]
+    if plans:
+        every_run = (run for own in runs for run in own)
+        list(run_groups(every_run, plans[0].session.executor, lambda *_: None, run_ahead=False))
+    return [combine(plan.session.problem, own) for plan, own in zip(plans, runs, strict=True)]
 
 
 def _short_job(session: Session, program: Program, result: RunResult, failure: CaseResult) -> Job:

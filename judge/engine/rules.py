@@ -9,6 +9,18 @@ from judge.model.problem import Comparison
 from judge.model.program import Limits, Tool
 
 
+class Allowances(Struct, frozen=True):
+    """What a second run puts up with, and a first run does not."""
+
+    any_exit_status: bool = False
+    may_end_reading: bool = False
+    """It may crash at the end of its input. The prompt that it then printed is not compared."""
+    presses_enter: bool = False
+    """Empty lines follow the input."""
+    file_names: tuple[str, ...] = ()
+    """The input lies under these names too, and a file that the run writes can be its output."""
+
+
 class JudgingRules(Struct, frozen=True):
     limits: Limits
     comparison: Comparison
@@ -18,6 +30,7 @@ class JudgingRules(Struct, frozen=True):
     checker_memory_mb: float = 2048.0
     shown_lines: int = 0
     """How much of what the program prints is kept for its author, whatever the verdict."""
+    allowances: Allowances = Allowances()
 
     @property
     def checkers(self) -> tuple[Tool, ...]:

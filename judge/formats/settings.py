@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
+from judge.model.blame import Leniency, Obstacle
 from judge.model.problem import CompareMode, ProgramSettings
 from judge.model.program import LanguageSettings, Limits, Text
 
@@ -15,6 +16,8 @@ Amount = Annotated[float, Meta(ge=0, le=1e9, description="a number, 0 or more")]
 Percentage = Annotated[float, Meta(ge=0, le=100, description="a percentage, 0 to 100")]
 End = Annotated[str, Meta(description="a number, or [LOWEST, HIGHEST]")]
 Scoring = Annotated[Literal["groups", "cases"], Meta(description="groups or cases")]
+OneLeniency = Annotated[Leniency, Meta(description="ask, accept or refuse")]
+LeniencySetting = OneLeniency | dict[Obstacle | Literal["default"], OneLeniency] | None
 
 
 class LimitSettings(Struct, frozen=True):
@@ -41,6 +44,14 @@ class GradingSettings(Struct, frozen=True):
     weights: dict[str, Amount] = field(default_factory=dict)
     files: dict[str, tuple[Text, ...]] = field(default_factory=dict)
     late_penalty: Percentage = 0
+    leniency: LeniencySetting = None
+
+
+def leniency_by_obstacle(setting: LeniencySetting) -> dict[Obstacle, Leniency]:
+    """It has no entry for an obstacle of which the setting says nothing."""
+    stated = {"default": setting} if isinstance(setting, str) else dict(setting or {})
+    found = {obstacle: stated.get(obstacle, stated.get("default")) for obstacle in Obstacle}
+    return {obstacle: leniency for obstacle, leniency in found.items() if leniency}
 
 
 class WorkspaceSettings(Struct, frozen=True):

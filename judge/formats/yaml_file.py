@@ -5,6 +5,7 @@ Values are converted by the type that their key has, not guessed by YAML: a grou
 """
 
 import types
+from enum import EnumType
 from pathlib import Path
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -49,14 +50,11 @@ class YamlFile:
 
     def _convert(self, node: yaml.Node, kind: Any, key: str) -> Any:
         if get_origin(kind) in (Union, types.UnionType):
-            kind = get_args(kind)[0]  # the other one is None
+            kind = _alternative_for(node, get_args(kind))
         if isinstance(kind, type) and issubclass(kind, msgspec.Struct):
             return kind() if is_empty(node) else self._record(node, kind, key + ".")
         if get_origin(kind) is dict:
-            return {
-                name: self._convert(value, get_args(kind)[1], f"{key}.{name}")
-                for name, value in self._entries(node, key)
-            }
+            return self._mapping(node, kind, key)
         if get_origin(kind) is tuple:
             items = node.value if isinstance(node, yaml.SequenceNode) else [node]
             return tuple(self._convert(item, get_args(kind)[0], key) for item in items)
@@ -70,6 +68,15 @@ class YamlFile:
             )
         except msgspec.ValidationError:
             raise self._error(node, f"{key} must be {description}, not '{node.value}'.") from None
+
+    def _mapping(self, node: yaml.Node, kind: Any, key: str) -> dict[str, Any]:
+        (name_kind, value_kind), values = get_args(kind), {}
+        known = _choices(name_kind)
+        for name, value in self._entries(node, key):
+            if known and name not in known:
+                raise self._error(value, f"unknown key '{key}.{name}'. {suggestion(name, known)}")
+            values[name] = self._convert(value, value_kind, f"{key}.{name}")
+        return values
 
     def _record(self, node: yaml.Node, kind: type[Record], prefix: str) -> Record:
         fields, values = _fields(kind), {}
@@ -94,6 +101,21 @@ class YamlFile:
 
     def _error(self, node: yaml.Node, message: str) -> UsageError:
         return UsageError(f"{self.path}, line {node.start_mark.line + 1}: {message}")
+
+
+def _alternative_for(node: yaml.Node, kinds: tuple[Any, ...]) -> Any:
+    """The first type of a union, unless the value is a mapping and the union allows one."""
+    mappings = (kind for kind in kinds if get_origin(kind) is dict)
+    return next(mappings, kinds[0]) if isinstance(node, yaml.MappingNode) else kinds[0]
+
+
+def _choices(kind: Any) -> list[str]:
+    """The texts that this type allows, or none if it allows any."""
+    if isinstance(kind, EnumType):
+        return [str(member) for member in kind]  # type: ignore[var-annotated]
+    if get_origin(kind) is Literal:
+        return list(get_args(kind))
+    return [choice for part in get_args(kind) for choice in _choices(part)]
 
 
 def _fields(kind: type[msgspec.Struct]) -> dict[str, Any]:

@@ -1,20 +1,8 @@
 """What a language reads out of a run's stderr. The texts here are not escaped."""
 
-from enum import Enum, auto
-
 from msgspec import Struct
 
-from judge.model.diagnosis import Place
-
-
-class Blame(Enum):
-    """For a crash in a problem's driver, with no line of the solution on the stack."""
-
-    DRIVER = auto()
-    LACKS_NAME = auto()
-    PARAMETERS = auto()
-    NO_RESULT = auto()
-    UNKNOWN = auto()
+from judge.model.diagnosis import DriverFault, Place
 
 
 class Crash(Struct, frozen=True):
@@ -33,9 +21,7 @@ class Crash(Struct, frozen=True):
     in_thread: bool = False
     explains_exit: bool = True
     """Or else the program went on, and ended in another way."""
-    in_import: bool = False
-    """A driver was importing the solution."""
-    blame: Blame | None = None
+    driver_fault: DriverFault | None = None
 
 
 class Ending(Struct, frozen=True):

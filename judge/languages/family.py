@@ -172,6 +172,10 @@ class Family:
         """The obstacles that are the teacher's choice, given what `judge.yaml` itself states."""
         return ()
 
+    def other_interpreters(self, language: Language) -> Sequence[Language]:
+        """Other installations that could run the same programs, the oldest first."""
+        return ()
+
     def examine(self, failure: Failure) -> Examination:
         from judge.languages.examination import Examination
 

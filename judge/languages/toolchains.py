@@ -18,6 +18,7 @@ class Toolchains:
         self, python: str | None = None, configured: Mapping[str, LanguageSettings] | None = None
     ) -> None:
         self.python_command = python
+        self._stated = dict(configured or {})
         self._found: dict[str, Language] = {}
         built_in = dict(pair for family in FAMILIES for pair in family.languages)
         # Configured languages come first, so that one of them can claim an extension.
@@ -91,7 +92,14 @@ class Toolchains:
             packages=found.packages + extra,
             time_factor=entry.time_factor or 1.0,
             extra_memory_mb=entry.extra_memory or 0.0,
+            settled=self.family(name).settled_by(self._stated_for(name)),
         )
+
+    def _stated_for(self, name: str) -> LanguageSettings:
+        stated = self._stated.get(name, LanguageSettings())
+        if name == "python" and self.python_command:
+            return replace(stated, run=self.python_command)
+        return stated
 
 
 def _matching(entry: LanguageSettings) -> tuple[str, ...]:

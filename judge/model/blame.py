@@ -1,6 +1,7 @@
 """Whose fault a failure is."""
 
 from enum import StrEnum
+from typing import Literal
 
 from msgspec import Struct
 
@@ -35,6 +36,10 @@ class Obstacle(StrEnum):
     UNUSED_IMPORTS = "unused-imports"
     LOOK_ALIKE_SPACES = "look-alike-spaces"
     WRAPPED_CODE = "wrapped-code"
+
+
+Leniency = Literal["ask", "accept", "refuse"]
+"""What a teacher makes of an obstacle."""
 
 
 class Lack(Struct, frozen=True):

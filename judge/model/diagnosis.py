@@ -40,6 +40,28 @@ class Kind(StrEnum):
     LINK = "link"
 
 
+class DriverFault(StrEnum):
+    """Why a problem's driver could not test a solution."""
+
+    DRIVER = "driver"
+    """The driver is broken, whatever the solution."""
+    LACKS_NAME = "lacks-name"
+    PARAMETERS = "parameters"
+    NO_RESULT = "no-result"
+    FAILS_ON_IMPORT = "fails-on-import"
+    READS_ON_IMPORT = "reads-on-import"
+    UNKNOWN = "unknown"
+
+
+class Uncaught(Struct, frozen=True, omit_defaults=True):
+    """An exception that ended a program or one of its threads. Its texts are escaped."""
+
+    exception: str
+    report: str
+    """The runtime's own line about it."""
+    driver_fault: DriverFault | None = None
+
+
 class Place(Struct, frozen=True):
     file: str
     line: int
@@ -77,7 +99,7 @@ class Diagnosis(Struct, frozen=True):
     hint: Hint | None
     stderr: str
     missing: str | None
-    is_drivers_fault: bool = False
+    uncaught: Uncaught | None = None
 
 
 class DiffRow(Struct, frozen=True):

@@ -6,6 +6,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from judge.model.blame import Obstacle
+
 MIB = 1 << 20
 _MAX_STACK_MB = 512  # for a runtime that maps its whole stack at once, within the kernel's limit
 
@@ -61,6 +63,13 @@ class Language(Struct, frozen=True):
     """Whether it has Python's `faulthandler`, to say which line a stopped program was running."""
     reads_own_maps: bool = False
     """Whether it looks up its stack in /proc as it starts."""
+    settled: tuple[Obstacle, ...] = ()
+    """Those that are the teacher's own choice, and so excuse no program."""
+
+    @property
+    def release(self) -> tuple[int, ...]:
+        """An interpreter's version, such as (3, 11)."""
+        return tuple(map(int, self.version.split(".")[:2]))
 
 
 class Driver(Struct, frozen=True):

@@ -9,7 +9,18 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.model.diagnosis import Cause, CompileError, Hint, Mismatch, Notice, Printed, Puzzle
+from judge.model.blame import Blame, Obstacle
+from judge.model.diagnosis import (
+    Cause,
+    CompileError,
+    DriverFault,
+    Hint,
+    Mismatch,
+    Notice,
+    Printed,
+    Puzzle,
+    Uncaught,
+)
 from judge.model.problem import Case, Group, Problem
 
 REFUSED = "the checker refused the output"
@@ -101,6 +112,11 @@ class CaseResult(Struct, frozen=True, omit_defaults=True):
     cause: Cause | None = None
     printed: Printed | None = None
     """Kept only for a user who runs their own program."""
+    uncaught: Uncaught | None = None
+
+    @property
+    def driver_fault(self) -> DriverFault | None:
+        return self.uncaught.driver_fault if self.uncaught else None
 
     @property
     def puzzle(self) -> Puzzle | None:
@@ -176,6 +192,8 @@ class RunResult(Struct, frozen=True):
     """What a run with checks, or of a mended copy, found on the first failure."""
     family: str = ""
     """Of the submission's language, where `run` has followed up a failure."""
+    obstacles: tuple[tuple[Obstacle, str], ...] = ()
+    """What `run` found in the way of its first failure, each with the setting that removed it."""
 
     @property
     def cases(self) -> tuple[CaseResult, ...]:
@@ -224,6 +242,19 @@ class RunResult(Struct, frozen=True):
         return None if self.verdict is Verdict.JE else sum(group.score for group in self.groups)
 
     @property
+    def has_full_score(self) -> bool:
+        score = self.score
+        return score is not None and not is_more(self.max_score, score)
+
+    @property
+    def blame(self) -> Blame | None:
+        if self.verdict is Verdict.JE:
+            return Blame.MACHINE
+        if not (self.compile_error or self.failure):
+            return None
+        return Blame.SETTINGS if self.obstacles else Blame.PROGRAM
+
+    @property
     def missing(self) -> list[str]:
         """What the program lacked, when it was compiled or when it ran."""
         crashes = (case.missing for case in self.cases if case.missing)
@@ -232,6 +263,21 @@ class RunResult(Struct, frozen=True):
     @property
     def max_score(self) -> float:
         return sum(result.group.points for result in self.groups)
+
+
+class SecondRun(Struct, frozen=True):
+    """What a program that failed earns once some obstacles are taken out of its way."""
+
+    obstacles: tuple[Obstacle, ...]
+    result: RunResult | None
+    """None if no run could be made that shows what it would earn."""
+    details: tuple[str, ...] = ()
+    """For teachers: what it lacked, or the setting that was used instead."""
+
+
+def is_more(score: float | None, other: float | None) -> bool:
+    """By more than the error of adding up floats."""
+    return (score or 0) > (other or 0) + 1e-9
 
 
 def exceeds(score: float, maximum: float) -> bool:

@@ -4,6 +4,7 @@ from typing import Any
 
 from judge.model.diagnosis import Notice, Place
 from judge.model.result import CaseResult, GroupResult, RunResult
+from judge.report.obstacles import for_author
 
 SCHEMA = 1
 
@@ -20,6 +21,11 @@ def run_document(result: RunResult) -> dict[str, Any]:
     cause = result.compile_error or result.failure
     place = cause.cause.place if cause and cause.cause else None
     limits = result.problem.limits
+    obstacles = [
+        {"kind": obstacle.value, "message": for_author(obstacle, setting)}
+        for obstacle, setting in result.obstacles
+    ]
+    hints = [cause.hint.text] if cause and cause.hint else [one["message"] for one in obstacles]
     return {
         "schema": SCHEMA,
         "problem": result.problem.name,
@@ -30,7 +36,9 @@ def run_document(result: RunResult) -> dict[str, Any]:
         "max_score": points(result.max_score),
         "sandboxed": result.unconfined is None,
         "message": cause.message if cause else None,
-        "hint": cause.hint.text if cause and cause.hint else None,
+        "hint": " ".join(hints) or None,
+        "blame": result.blame and result.blame.value,
+        "obstacles": obstacles,
         "place": place and _place_document(place),
         "limits": {
             "time_limit": limits.cpu_seconds,

@@ -6,6 +6,7 @@ from judge.model.diagnosis import Hint, Notice, Printed
 from judge.model.program import Limits
 from judge.model.result import CaseResult, GroupResult, RunResult, Verdict
 from judge.report.as_json import points
+from judge.report.obstacles import for_author
 from judge.report.scores import reasons_for_score
 from judge.report.style import Style, columns
 from judge.shell import quoted
@@ -52,6 +53,8 @@ def run_report(result: RunResult, style: Style, rerun: str, explain: str = "") -
     if not (result.failure or result.compile_error):
         sections += _passed_sections(result, style)
     else:
+        for obstacle, setting in result.obstacles:
+            sections.append(_hint(Hint(obstacle, for_author(obstacle, setting)), style))
         sections.append(_group_hints(result, style))
         sections.append(["To look for the faulty line:", f"  {explain}"] if explain else [])
         sections.append(

@@ -11,12 +11,9 @@ from judge.classroom.gradebook.records import Candidate, Fate, FileNote, Reading
 from judge.classroom.intake.archive import Item
 from judge.classroom.intake.hand_in import Clues
 from judge.decoding import is_text
-from judge.diagnose.hints.python_crashes import MISSING_MODULE, NO_FILES, NO_METADATA, NO_PROCESSES
 from judge.languages.reading import Reading
 from judge.model.program import Source
 
-_REFUSALS = (NO_FILES, NO_METADATA, NO_PROCESSES)
-"""Of things that an honest program may do, and that work on the student's own machine."""
 _MAX_CANDIDATES, _MAX_CANDIDATE_BYTES = 12, 32 << 10
 
 
@@ -26,7 +23,9 @@ def work_of(found: Candidates, decision: Decision) -> Work:
         ReadingScore(found.label(reading), result.verdict, result.score)
         for reading, result in decision.judged
     )
-    candidates = tuple(islice(_candidates(found, decision), _MAX_CANDIDATES)) if doubts else ()
+    may_need_choice = doubts or (decision.second_runs and len(decision.judged) > 1)
+    shown = _candidates(found, decision) if may_need_choice else ()
+    candidates = tuple(islice(shown, _MAX_CANDIDATES))
     if not decision.leading:
         doubted = [item for doubt in decision.doubts for item in doubt.files]
         last = max(doubted, key=lambda upload: upload.attempt, default=None)
@@ -38,6 +37,7 @@ def work_of(found: Candidates, decision: Decision) -> Work:
             is_late=bool(last and last.is_late),
             hand_in_digest=found.digest if doubts else "",
             candidates=candidates,
+            second_runs=decision.second_runs,
         )
     leader = decision.leading[0]
     result = next((result for reading, result in decision.judged if reading == leader), None)
@@ -48,14 +48,6 @@ def work_of(found: Candidates, decision: Decision) -> Work:
     remarks = [f"of {names}, the last upload was graded" for names in _renumbered(found, leader)]
     is_low = bool(result and (result.score or 0) < result.max_score)
     checks = remarks if is_low else []
-    for case in result.cases if result else ():
-        if case.hint == MISSING_MODULE:
-            checks.append(f"imports {case.missing}, which is neither installed nor handed in")
-        elif case.hint in _REFUSALS:
-            checks.append(f"fails because the sandbox refused it: {case.message}")
-    for name in result.missing if result and result.compile_error else ():
-        if "." in name:  # a header or a package, such as conio.h
-            checks.append(f"needs {name}, which is neither installed nor handed in")
     notes = [] if is_low else remarks
     if (
         leader.language == "python"
@@ -76,6 +68,7 @@ def work_of(found: Candidates, decision: Decision) -> Work:
         hand_in_digest=found.digest,
         path=item.path,
         candidates=candidates,
+        second_runs=decision.second_runs,
     )
 
 

@@ -5,6 +5,7 @@ less than full marks, their *rivals* are judged too: any that does better needs 
 never wins by itself.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
@@ -14,16 +15,16 @@ from msgspec.structs import replace
 from judge.classroom.choice.candidates import Candidates
 from judge.classroom.choice.exercise import Exercise
 from judge.classroom.choice.misreading import misreadings
+from judge.classroom.choice.second_runs import second_runs_that_count
 from judge.classroom.choice.unused import Doubt, missed_files, other_versions, unjudged_files
 from judge.classroom.intake.hand_in import Clues
 from judge.languages.file_names import is_main, is_set_aside, is_version_of, series_of
 from judge.languages.ranking import MAX_READINGS, distinct, likeliest
 from judge.languages.reading import Reading
-from judge.model.result import RunResult
+from judge.model.result import RunResult, SecondRun, is_more
 from judge.report.as_json import points
 
 _MAX_DOUBTS = 5
-_SAME = 1e-9
 _FULL = 2
 
 Outcome = RunResult | str
@@ -36,6 +37,7 @@ class Decision(Struct, frozen=True):
     """The leading ones first."""
     doubts: list[Doubt]
     error: str | None
+    second_runs: tuple[SecondRun, ...]
 
 
 class Choice:
@@ -50,6 +52,10 @@ class Choice:
         }
         self._clues, self._names, self._exercises = clues, clues.names, exercises
         self._outcomes: dict[tuple[str, int, str], Outcome] = {}
+        self._second_runs: dict[str, dict[str, tuple[SecondRun, ...]]] = defaultdict(dict)
+        """By problem, and by a reading's label."""
+        self._errors: dict[str, str] = {}
+        """By problem, why a second run could not be judged."""
 
     def wanted(self) -> list[tuple[str, Reading]]:
         """What to judge next, for which problem. Once that is nothing, `decide` is final."""
@@ -69,6 +75,24 @@ class Choice:
             outcome = replace(outcome, submission=found.item(reading).name)
         self._outcomes[problem, id(found.item(reading)), reading.variation] = outcome
 
+    def failures(self) -> Iterator[tuple[str, Reading, RunResult]]:
+        """Once nothing more is wanted: the programs with less than full marks that could count."""
+        for problem in self.candidates:
+            for reading in (*self._leading(problem), *self._rivals(problem)):
+                result = self._outcome(problem, reading)
+                if not isinstance(result, RunResult) or result.score is None:
+                    continue
+                if not result.has_full_score:
+                    yield problem, reading, result
+
+    def record_second_runs(
+        self, problem: str, reading: Reading, runs: tuple[SecondRun, ...] | str
+    ) -> None:
+        if isinstance(runs, str):
+            self._errors[problem] = runs
+        else:
+            self._second_runs[problem][reading.label] = runs
+
     def decide(self, problem: str) -> Decision:
         """Before anything is judged, it has only the doubts that no result could remove."""
         found, leading, rivals = (
@@ -85,14 +109,19 @@ class Choice:
             *(outcome for _, outcome in outcomes if isinstance(outcome, str)),
         ]
         errors += (str(r.failure.message) for _, r in judged if r.failure and r.score is None)
-        error = next(filter(None, errors), None)
+        error = next(filter(None, errors), self._errors.get(problem))
         doubts = [] if error else list(self._doubts(problem, leading, rivals, judged))
         doubts = _briefly(doubts)
+        runs_of = self._second_runs[problem]
         if not error and (exercise := self._exercises.get(problem)):
             results = {reading.label: result for reading, result in judged}
+            # What a second run has shown to work may earn its score, and so is checked too.
+            for label, runs in runs_of.items():
+                results[label] = next((run.result for run in runs if run.result), results[label])
             pairs = [(reading, results.get(reading.label)) for reading in leading[:MAX_READINGS]]
             doubts += exercise.forbidden_uses(found, pairs)
-        return Decision(leading, judged, doubts, error)
+        second_runs = tuple(second_runs_that_count(found, leading, judged, runs_of))
+        return Decision(leading, judged, doubts, error, second_runs)
 
     def _outcome(self, problem: str, reading: Reading, of: str | None = None) -> Outcome | None:
         """On `problem`, of a reading that was made for the problem `of`."""
@@ -104,7 +133,7 @@ class Choice:
         result = self._outcome(problem, reading, of)
         if not isinstance(result, RunResult):
             return 0
-        return _FULL if _is_full(result) else int(any(group.passed for group in result.groups))
+        return _FULL if result.has_full_score else int(any(group.passed for group in result.groups))
 
     def _is_claimed(self, problem: str, reading: Reading) -> bool:
         return problem in self._exercises and self._exercises[problem].claims(reading)
@@ -154,7 +183,7 @@ class Choice:
         if not all(isinstance(result, RunResult) for result in results):
             return []
         if results and all(
-            isinstance(result, RunResult) and _is_full(result) for result in results
+            isinstance(result, RunResult) and result.has_full_score for result in results
         ):
             return []
 
@@ -203,7 +232,7 @@ class Choice:
             yield _too_many(found, leading)
         results = [result for reading, result in judged if reading in leading]
         scores = [result.score or 0 for result in results] or [0]
-        beats = [pair for pair in judged if (pair[1].score or 0) > min(scores) + _SAME]
+        beats = [pair for pair in judged if is_more(pair[1].score, min(scores))]
         if beats:
             shown = [pair for pair in judged if pair[0] in leading or pair in beats]
             yield _difference(found, shown, has_leader=bool(leader))
@@ -220,7 +249,7 @@ class Choice:
             yield from self._contradictions(problem, leader, unjudged)
         elif not foreign and not any(map(self._has_something, self.candidates)):
             yield Doubt("handed in no source file", tuple(found.uploads.files))
-        if leader and (not results or all(map(_is_full, results))):
+        if leader and (not results or all(result.has_full_score for result in results)):
             return
         yield from unjudged
         yield from exercise.unclaimed(found) if exercise and not (leader or beats) else ()
@@ -331,10 +360,6 @@ def _briefly(doubts: Sequence[Doubt]) -> list[Doubt]:
         files = tuple(item for doubt in rest for item in doubt.files)
         kept[_MAX_DOUBTS:] = [Doubt(f"and {len(rest)} more like that", files)]
     return kept
-
-
-def _is_full(result: RunResult) -> bool:
-    return (score := result.score) is not None and score >= result.max_score - _SAME
 
 
 def _too_many(found: Candidates, readings: Sequence[Reading]) -> Doubt:

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from judge.classroom.choice.candidates import Candidates
 from judge.classroom.choice.unused import Doubt
-from judge.diagnose.hints import python_driver
 from judge.engine.session import harness_of, starters_of
 from judge.engine.session.included import IncludedFiles
 from judge.languages import Toolchains
@@ -22,7 +21,7 @@ from judge.languages.python.definitions import meant_as, unreached_functions, wr
 from judge.languages.python.outline import parse
 from judge.languages.ranking import MAX_READINGS
 from judge.languages.reading import Reading
-from judge.model.diagnosis import Kind
+from judge.model.diagnosis import DriverFault, Kind
 from judge.model.problem import Problem
 from judge.model.program import Driver, Harness
 from judge.model.result import RunResult
@@ -140,10 +139,10 @@ class Exercise(Struct, frozen=True):
     ) -> Iterator[Doubt]:
         item, label = found.item(reading), found.label(reading)
         earned = f"As it is, it earns {points(result.score)}"
-        if case := next((c for c in result.cases if c.hint == python_driver.IN_DRIVER), None):
+        if case := next((c for c in result.cases if c.driver_fault is DriverFault.UNKNOWN), None):
             text = f"with {label}, the driver crashes on {case.name}, perhaps by its own fault"
             yield Doubt(f"{text}: {case.message}. {earned}", (item,))
-        lacking = (c for c in result.cases if c.hint and c.hint.label == python_driver.LACKS_NAME)
+        lacking = (c for c in result.cases if c.driver_fault is DriverFault.LACKS_NAME)
         for name in list(dict.fromkeys(filter(None, (c.missing for c in lacking))))[:_MAX_NAMES]:
             if other := self._in_place_of(name, found, reading, result):
                 yield Doubt(f"the driver finds no {name} in {label}, {other}. {earned}", (item,))
@@ -188,5 +187,5 @@ def exercises_of(problems: Sequence[Problem], toolchains: Toolchains) -> dict[st
 
 def _failed_import(result: RunResult) -> str | None:
     """The message of a case in which the code outside the functions failed."""
-    hints = (python_driver.RUNS_ON_IMPORT, python_driver.READS_ON_IMPORT)
-    return next((case.message for case in result.cases if case.hint in hints), None)
+    faults = (DriverFault.FAILS_ON_IMPORT, DriverFault.READS_ON_IMPORT)
+    return next((case.message for case in result.cases if case.driver_fault in faults), None)

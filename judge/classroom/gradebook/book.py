@@ -8,6 +8,7 @@ from judge.classroom.gradebook.lateness import Deadline
 from judge.classroom.gradebook.records import FileNote, Student, Work
 from judge.classroom.gradebook.upload import FeedbackZip, Upload
 from judge.hashing import files_digest
+from judge.model.blame import Leniency, Obstacle
 from judge.model.explanation import Evidence, Suspect
 from judge.model.problem import Problem
 from judge.model.program import Source
@@ -18,6 +19,7 @@ class Policy(Struct, frozen=True):
     late_penalty: int | float = 0.0
     """Per cent of the score, for each day begun. Past grades are compared by its spelling."""
     due: Deadline | None = None
+    leniency: dict[Obstacle, Leniency] = field(default_factory=dict)
 
     def maxima(self, problems: Sequence[Problem]) -> dict[str | None, float]:
         """Each problem's points, and under None the weighted total."""
@@ -70,6 +72,7 @@ class Gradebook(Struct, frozen=True, kw_only=True):
     show_suspects: bool = False
     executed: int = 0
     reused: int = 0
+    """Both count the cases of first runs."""
     sandboxed: bool = False
     fingerprints: dict[str, str] = field(default_factory=dict)
     """For each problem, a hash of its tests, limits and points."""

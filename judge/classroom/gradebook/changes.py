@@ -46,6 +46,7 @@ def past_grade(grade: Grade, book: Gradebook, page: str) -> PastGrade:
             days_late={name: part.days_late for name, part in grade.parts.items()},
             doubts=list(grade.doubts),
             team=student.team,
+            accepted={name: list(w.accepted) for name, w in student.work.items() if w.accepted},
         ),
     )
 
@@ -119,6 +120,9 @@ def _of_problem(name: str, old: PastGrade, new: PastGrade, *, is_chosen: bool) -
         return f"{name}: {'a new submission' if name in new.sources else 'no file now'}{groups}"
     if was and old.setups[name] != new.setups[name]:
         return f"{name}: its tests, limits or points changed{groups}"
+    if was and now and was.accepted.get(name) != now.accepted.get(name):
+        kinds = ", ".join(now.accepted.get(name) or was.accepted[name])
+        return f"{name}: {kinds} is {'now' if name in now.accepted else 'no longer'} accepted"
     if is_other_program:
         return f"{name}: another of its files counts now{groups}"
     if changed and was and now and was.toolchains != now.toolchains:

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from judge.classroom.gradebook.records import Student, Work
 from judge.hashing import files_digest, key_of
+from judge.model.blame import Obstacle
 
 Kind = Literal["score", "extension_days", "file"]
 
@@ -74,7 +75,18 @@ class Settled(Struct, frozen=True, kw_only=True, tag="settled"):
         return _subject("settled", self.student, self.problem, self.text)
 
 
-Entry = Setting | Wording | Given | Settled
+class ClassLeniency(Struct, frozen=True, kw_only=True, tag="leniency"):
+    """It holds for every program that meets the obstacle, whenever that is handed in."""
+
+    obstacle: Obstacle
+    leniency: Literal["accept", "refuse"]
+
+    @property
+    def subject(self) -> str:
+        return _subject("leniency", self.obstacle)
+
+
+Entry = Setting | Wording | Given | Settled | ClassLeniency
 
 
 def hand_in_version(student: Student, problem: str | None) -> str:

@@ -18,7 +18,8 @@ from judge.classroom.gradebook.store import remedy
 from judge.errors import JudgeError, UsageError
 
 JOURNAL_FILE = "decisions.sqlite"
-_FORMAT_VERSION = 1
+_FORMAT_VERSION = 2
+"""Version 1 differs only in having no entries of the kind `ClassLeniency`."""
 _SCHEMA = """CREATE TABLE actions (
     number INTEGER PRIMARY KEY, time TEXT NOT NULL, summary TEXT NOT NULL,
     changes TEXT NOT NULL, undoes INTEGER
@@ -83,7 +84,7 @@ class Journal:
             connection.execute("BEGIN IMMEDIATE")
             if not self._read(connection):
                 connection.execute(_SCHEMA)
-                connection.execute(f"PRAGMA user_version = {_FORMAT_VERSION}")
+            connection.execute(f"PRAGMA user_version = {_FORMAT_VERSION}")
             for subject, entry in changes.items():
                 last = self._last_change.get(subject)
                 if last and last.number > seen and self.entries.get(subject) != entry:

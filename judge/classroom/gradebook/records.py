@@ -7,9 +7,10 @@ from typing import Literal
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from judge.model.blame import Obstacle
 from judge.model.diagnosis import Place
 from judge.model.program import Source
-from judge.model.result import RunResult, Verdict
+from judge.model.result import RunResult, SecondRun, Verdict
 
 Fate = Literal["graded", "ignored", "flagged"]
 Status = Literal["graded", "missing", "flagged", "judge error"]
@@ -144,10 +145,20 @@ class Work(Struct, frozen=True, kw_only=True):
     """Of the program's entry, in the source."""
     candidates: tuple[Candidate, ...] = ()
     """Kept only while there is a doubt."""
+    second_runs: tuple[SecondRun, ...] = ()
+    """Each of them earns more than `result`, or could not be made."""
+    accepted: tuple[Obstacle, ...] = ()
+    """Once leniency is applied: those that were gone in the run that is now `result`."""
+    question: SecondRun | None = None
+    """Once leniency is applied: a second run for which there is no grade until a person decides."""
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return bool(self.doubts or self.question)
 
     @property
     def score(self) -> float | None:
-        return None if self.doubts else self.judged_score
+        return None if self.is_in_doubt else self.judged_score
 
     @property
     def judged_score(self) -> float | None:
@@ -196,7 +207,7 @@ class Student(Struct, frozen=True):
     @property
     def results(self) -> dict[str, RunResult]:
         """Those that count."""
-        return {name: w.result for name, w in self.work.items() if w.result and not w.doubts}
+        return {name: w.result for name, w in self.work.items() if w.result and not w.is_in_doubt}
 
 
 class Part(Struct, frozen=True):
@@ -211,6 +222,8 @@ class Part(Struct, frozen=True):
     """The score without comments' points."""
     doubts: tuple[str, ...] = ()
     """Those that a person can settle by accepting what the judge found."""
+    question: SecondRun | None = None
+    """The work's, while it is among the doubts."""
 
 
 class Grade(Struct, frozen=True):
@@ -228,7 +241,8 @@ class Grade(Struct, frozen=True):
     def result_of(self, problem: str) -> RunResult | None:
         """Unless it is in doubt, or a person has settled the doubt by giving another score."""
         work, part = self.student.work.get(problem, Work()), self.parts[problem]
-        return None if work.doubts and (part.is_by_hand or part.score is None) else work.result
+        is_replaced = part.is_by_hand or part.score is None
+        return None if work.is_in_doubt and is_replaced else work.result
 
     @property
     def late_percent(self) -> float:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.decisions import Adjustments
 from judge.classroom.gradebook.entries import (
+    ClassLeniency,
     Entry,
     Given,
     Setting,
@@ -38,7 +39,7 @@ def entries_by_student(
     wordings = {entry.number: entry for entry in entries if isinstance(entry, Wording)}
     own, strays = defaultdict[str, list[Entry]](list), []
     for entry in entries:
-        if isinstance(entry, Wording) or entry.student is None:
+        if isinstance(entry, Wording | ClassLeniency) or entry.student is None:
             continue
         if entry.student not in keys or entry.problem not in maxima:
             strays += [] if isinstance(entry, Settled) else [entry]

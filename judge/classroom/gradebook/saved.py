@@ -16,14 +16,15 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from judge.classroom.gradebook.book import Gradebook, Suspects
-from judge.classroom.gradebook.records import Student
+from judge.classroom.gradebook.records import Student, Work
 from judge.classroom.out_folder import explaining_write_errors, write_whole
 from judge.errors import UsageError
 from judge.model.problem import Problem
 from judge.model.result import RunResult
 
 GRADEBOOK_FILE = "gradebook.jsonl"
-_FORMAT_VERSION = 1
+_FORMAT_VERSION = 2
+"""Version 1 has no second runs and no leniency, and so reads as it is."""
 _Record = TypeVar("_Record")
 
 
@@ -79,11 +80,17 @@ def _lines(book: Gradebook) -> Iterator[bytes]:
     )
     problems = {problem.name: problem for problem in book.problems}
     for student in book.students:
-        work = {
-            name: asdict(one) | {"result": one.result and _trimmed(one.result, problems[name])}
-            for name, one in student.work.items()
-        }
+        work = {name: _saved_work(one, problems[name]) for name, one in student.work.items()}
         yield _encode(asdict(student) | {"work": work})
+
+
+def _saved_work(work: Work, problem: Problem) -> dict[str, Any]:
+    runs = [
+        asdict(run) | {"result": run.result and _trimmed(run.result, problem)}
+        for run in work.second_runs
+    ]
+    result = work.result and _trimmed(work.result, problem)
+    return asdict(work) | {"result": result, "second_runs": runs}
 
 
 def _trimmed(result: RunResult, problem: Problem) -> dict[str, Any]:
@@ -95,14 +102,20 @@ def _trimmed(result: RunResult, problem: Problem) -> dict[str, Any]:
 
 def _student(line: Any, problems: Mapping[str, Problem]) -> Student:
     for name, work in line["work"].items():
-        if result := work["result"]:
-            problem, own = problems[name], result["problem"]
-            result["problem"] = _record(asdict(problem) | own, Problem) if own else problem
-            for saved, group in zip(result["groups"], result["problem"].groups, strict=True):
-                saved["group"] = group
-                for case in saved["cases"]:  # or each student would have a copy of each name
-                    case["name"] = sys.intern(case["name"])
+        for holder in (work, *work.get("second_runs", ())):
+            if holder["result"]:
+                _restore(holder["result"], problems[name])
     return _record(line, Student)
+
+
+def _restore(result: Any, problem: Problem) -> None:
+    """Put back what `_trimmed` left out."""
+    own = result["problem"]
+    result["problem"] = _record(asdict(problem) | own, Problem) if own else problem
+    for saved, group in zip(result["groups"], result["problem"].groups, strict=True):
+        saved["group"] = group
+        for case in saved["cases"]:  # or each student would have a copy of each name
+            case["name"] = sys.intern(case["name"])
 
 
 def _encode(value: object) -> bytes:

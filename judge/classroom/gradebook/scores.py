@@ -10,6 +10,13 @@ from msgspec.structs import replace
 from judge.classroom.gradebook.book import Gradebook, Policy
 from judge.classroom.gradebook.decisions import adjustments_in, files_chosen
 from judge.classroom.gradebook.entries import Entry, Given, Setting, Settled
+from judge.classroom.gradebook.leniency import (
+    Leniencies,
+    describe_obstacles,
+    describe_question,
+    in_force,
+    lenient_book,
+)
 from judge.classroom.gradebook.records import (
     Adjustment,
     Decision,
@@ -30,12 +37,14 @@ class Scored(Struct, frozen=True):
     """A class with its grades."""
 
     book: Gradebook
+    """With the results that count under `leniencies`."""
     grades: tuple[Grade, ...]
     """In the gradebook's order."""
     strays: tuple[Setting | Given, ...]
     """Decisions of the review page for a student or a problem that is no longer there."""
     settled: frozenset[str]
     """Concerns about no one student that a person has read."""
+    leniencies: Leniencies
 
 
 class Scorer:
@@ -44,10 +53,15 @@ class Scorer:
     def __init__(self, book: Gradebook, overrides: Iterable[Decision]) -> None:
         self.book, self.overrides = book, tuple(overrides)
         self._chosen: list[Setting] | None = None
+        self._leniencies: Leniencies | None = None
         self._known: dict[str, tuple[Sequence[Entry], Grade]] = {}
 
     def score(self, entries: Collection[Entry] = ()) -> Scored:
-        book, chosen = self.book, files_chosen(entries)
+        leniencies = in_force(self.book, entries)
+        if leniencies != self._leniencies:
+            self._lenient_book = lenient_book(self.book, leniencies)
+            self._leniencies, self._known = leniencies, {}
+        book, chosen = self._lenient_book, files_chosen(entries)
         if chosen != self._chosen:
             self._adjustments = adjustments_in(book, self.overrides, chosen)
             self._chosen, self._known = chosen, {}
@@ -64,6 +78,7 @@ class Scorer:
             tuple(self._known[student.key][1] for student in book.students),
             tuple(strays),
             frozenset(e.text for e in entries if isinstance(e, Settled) and e.student is None),
+            leniencies,
         )
 
 
@@ -114,11 +129,17 @@ def _part(
         part = Part(row.score, is_by_hand=True, days_late=days * row.keeps_lateness)
     else:
         doubts = [*student.doubts, *work.doubts]
+        question = work.question
+        if question and (name, describe_question(work)) in rulings.settled:
+            question = None
+        if question:
+            doubts.append(describe_question(work))
         if (work.score or 0) < problem.max_score:
             doubts += (f"the hand-in {key} may be theirs" for key in student.may_own)
         doubts = [text for text in doubts if (name, text) not in rulings.settled]
         is_known = (student.handed_in or by_hand.keys() - {None}) and not doubts
-        part = Part(work.judged_score if is_known else None, days_late=days, doubts=tuple(doubts))
+        score = work.judged_score if is_known else None
+        part = Part(score, days_late=days, doubts=tuple(doubts), question=question)
     base = None if _disputes(rulings, name, is_by_hand=part.is_by_hand) else part.score
     return replace(
         part,
@@ -201,10 +222,14 @@ def _notes(student: Student, parts: Mapping[str, Part]) -> Iterator[str]:
     for name, work in student.work.items():
         if work.error:
             yield f"{name}: JE: {work.error}"
-        elif work.result and work.result.verdict is Verdict.CE and not work.doubts:
+        elif work.result and work.result.verdict is Verdict.CE and not work.is_in_doubt:
             yield f"{name}: does not compile"
-        elif not work.source and not work.doubts:
+        elif not work.source and not work.is_in_doubt:
             yield f"{name}: nothing handed in"
+        if work.accepted:
+            yield f"{name}: accepted although it {describe_obstacles(work.accepted)}"
+        elif work.second_runs and not work.question:
+            yield f"{name}: stands although it {describe_obstacles(work.second_runs[0].obstacles)}"
         yield from (f"{name}: {text}" for text in (*work.checks, *work.notes))
     lateness = {
         name: f"{counted(part.days_late, 'day')} late"

@@ -39,6 +39,8 @@ class Causes(msgspec.Struct, frozen=True):
     days_late: dict[str, int]
     doubts: list[str]
     team: str
+    accepted: dict[str, list[str]] = {}
+    """By problem, the obstacles that were accepted."""
 
 
 class PastGrade(msgspec.Struct, frozen=True):

@@ -2,14 +2,17 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from judge.classroom.choice.exercise import exercises_of
+from judge.classroom.gradebook.leniency import Leniencies, lenient_work
+from judge.classroom.gradebook.records import Work
 from judge.classroom.gradebook.saved import Reusable
 from judge.classroom.gradebook.store import open_store
 from judge.classroom.gradescope.export import PLAN_FILE, Plan
@@ -17,15 +20,17 @@ from judge.classroom.intake.archive import list_source
 from judge.classroom.intake.hand_in import Clues, HandIn
 from judge.classroom.judging.marking import Marker, OwnedHandIn
 from judge.classroom.judging.whole_class import GradeOptions, judge_class
-from judge.classroom.output.feedback import explanation, group_feedback
+from judge.classroom.output.feedback import explanation, group_feedback, obstacles_met
 from judge.engine.session import confine, toolchains_of
 from judge.errors import JudgeError, UsageError
 from judge.formats.problem import load_problem
+from judge.formats.settings import leniency_by_obstacle
 from judge.formats.workspace import Workspace
-from judge.model.program import Source
-from judge.model.result import RunResult, Verdict
+from judge.model.problem import Problem
+from judge.model.result import Verdict
 from judge.report.as_json import points
 from judge.report.terminal import verdict_name
+from judge.sandbox import Sandbox
 from judge.text import visible
 
 
@@ -41,8 +46,39 @@ def grade_submission(root: Path) -> dict[str, Any]:
             f"submissions cannot be confined here: {sandbox.shortfall}. They could read the "
             "answers. To accept that, export again with --no-sandbox."
         )
-    toolchains, settings = toolchains_of(workspace), workspace.settings.grading
-    clues = Clues.of(plan.problems, workspace, toolchains)
+    settings = workspace.settings.grading
+    # A student can hand in again, so nobody is asked: what is not accepted counts as it is.
+    stated = leniency_by_obstacle(settings.leniency)
+    accepted: Leniencies = {kind: one for kind, one in stated.items() if one == "accept"}
+    judged = _judge(root, workspace, problems, sandbox)
+    # Which obstacle a program meets could tell of a secret case, so the samples are judged apart.
+    with_samples = [_only_samples(problem) for problem in problems]
+    is_needed = any(work.second_runs for work in judged.values())
+    on_samples = _judge(root, workspace, with_samples, sandbox) if is_needed else {}
+    tests: list[dict[str, Any]] = []
+    total = 0.0
+    for problem in problems:
+        name, weight = problem.name, settings.weights.get(problem.name, 1.0)
+        work = lenient_work(judged[name], accepted)
+        if work.doubts or work.judged_score is None:
+            why = work.error or f"a person must grade this: {'; '.join(work.doubts)}"
+            raise JudgeError(f"{name}: {why}")
+        total += weight * work.judged_score
+        if work.result:
+            tests += _tests(work, lenient_work(on_samples.get(name, Work()), accepted), weight)
+        else:
+            advice = f"No file was judged. Hand in one named {name}.py."
+            tests.append(_test(name, 0, weight * problem.max_score, advice, False))
+    notes = (f"{name}: {text}" for name, work in judged.items() for text in work.notes)
+    output = "\n".join(map(visible, notes))
+    return {"score": points(total), "output": output, "output_format": "text", "tests": tests}
+
+
+def _judge(
+    root: Path, workspace: Workspace, problems: Sequence[Problem], sandbox: Sandbox
+) -> dict[str, Work]:
+    toolchains = toolchains_of(workspace)
+    clues = Clues.of([problem.name for problem in problems], workspace, toolchains)
     marker = Marker(clues, toolchains, exercises_of(problems, toolchains))
     with ExitStack() as stack:
         task = OwnedHandIn(HandIn("", items=list_source(root / "submission", stack)), "", {})
@@ -58,37 +94,35 @@ def grade_submission(root: Path) -> dict[str, Any]:
             lambda *_: None,
             print,
         ).marked
-    tests: list[dict[str, Any]] = []
-    total = 0.0
-    for problem in problems:
-        work, weight = marked.work[problem.name], settings.weights.get(problem.name, 1.0)
-        if work.score is None:
-            why = work.error or f"a person must grade this: {'; '.join(work.doubts)}"
-            raise JudgeError(f"{problem.name}: {why}")
-        total += weight * work.score
-        if work.result:
-            tests += _tests(work.result, work.source, weight)
-        else:
-            advice = f"No file was judged. Hand in one named {problem.name}.py."
-            tests.append(_test(problem.name, 0, weight * problem.max_score, advice, False))
-    notes = (f"{name}: {text}" for name, work in marked.work.items() for text in work.notes)
-    output = "\n".join(map(visible, notes))
-    return {"score": points(total), "output": output, "output_format": "text", "tests": tests}
+    return marked.work
 
 
-def _tests(result: RunResult, source: Source | None, weight: float) -> Iterator[dict[str, Any]]:
+def _only_samples(problem: Problem) -> Problem:
+    samples = tuple(replace(group, points=1) for group in problem.groups if group.is_sample)
+    return replace(problem, groups=samples) if samples else problem
+
+
+def _tests(work: Work, on_samples: Work, weight: float) -> Iterator[dict[str, Any]]:
+    result = work.result
+    assert result
     name, explained = result.problem.name, explanation(result, show_secret=False)
+    has_samples = any(group.is_sample for group in result.problem.groups)
+    public = obstacles_met(on_samples) if has_samples else []
     if result.compile_error:
-        yield _test(f"{name}: compiling", 0, 0, explained, False)
+        yield _test(f"{name}: compiling", 0, 0, "\n\n".join((explained, *public)), False)
     for one in result.groups:
-        group = group_feedback(one, source)
+        group = group_feedback(one, work.source)
         said = " ".join(filter(None, (f"{verdict_name(group.verdict)}.", group.crash, group.hint)))
-        text = (group.is_sample and explained) or said
+        paragraphs = [((group.is_sample and explained) or said).strip()]
+        paragraphs += public if group.is_sample else obstacles_met(work)
         if one.hint:
-            text = f"{text.strip()}\n\nHint for {visible(group.name)}: {visible(one.hint)}"
-        passed = group.verdict is Verdict.AC
+            paragraphs.append(f"Hint for {visible(group.name)}: {visible(one.hint)}")
         test = _test(
-            f"{name}: {group.name}", weight * group.score, weight * group.points, text, passed
+            f"{name}: {group.name}",
+            weight * group.score,
+            weight * group.points,
+            "\n\n".join(paragraphs),
+            group.verdict is Verdict.AC,
         )
         yield test if group.is_sample else test | {"visibility": "after_published"}
 

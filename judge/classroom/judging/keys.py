@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import asdict, replace
 
-from judge import __version__
+from judge.engine.rules import Allowances
 from judge.engine.session import Session
 from judge.hashing import files_digest, key_of
 from judge.model.problem import Case, Group
@@ -12,13 +12,16 @@ from judge.model.program import Program
 
 
 class ProblemKeys:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, judge_digest: str) -> None:
+        self._judge_digest = judge_digest
         rules, checker = session.rules, session.rules.checker
         self._limits, self._is_confined = rules.limits, session.executor.sandbox.is_full
         self._checker = "".join(tool.program.digest for tool in rules.checkers) or None
         later = [(files_digest(t.program.source.files), t.convention) for t in rules.checkers[1:]]
+        fixed = asdict(replace(rules, checker=None))
+        del fixed["allowances"]  # they belong to one run
         self._rules = key_of(
-            rules=replace(rules, checker=None),
+            rules=fixed,
             checker=checker and files_digest(checker.program.source.files),
             convention=checker and checker.convention,
             **({"then": later} if later else {}),
@@ -34,10 +37,13 @@ class ProblemKeys:
         )
         """It changes with the problem's tests, limits or points, and with nothing else."""
 
-    def of_program(self, program: Program, installations: Sequence[str]) -> bytes:
+    def of_program(
+        self, program: Program, allowances: Allowances, installations: Sequence[str]
+    ) -> bytes:
         """`installations` are the digests of its toolchain and the checker's."""
         key = key_of(
-            judge=__version__,
+            judge=self._judge_digest,
+            allowances=allowances,
             rules=self._rules,
             checker=self._checker,
             is_confined=self._is_confined,

@@ -70,6 +70,7 @@ class Marker(Struct, frozen=True):
                 outcomes = judging.judge([(problem, r) for _, problem, r in wanted], count)
                 for (choice, problem, reading), outcome in zip(wanted, outcomes, strict=True):
                     choice.record(problem, reading, outcome)
+            _make_second_runs([choice for _, choice in batch], judging)
             yield from (self._marked(owned, choice) for owned, choice in batch)
 
     def _choices(
@@ -91,6 +92,13 @@ class Marker(Struct, frozen=True):
             file_notes(choice.candidates, decisions, self.clues, owned.owner),
             {reading.language for made in decisions.values() for reading in made.leading},
         )
+
+
+def _make_second_runs(choices: Sequence[Choice], judging: StoredJudging) -> None:
+    failing = [(choice, failure) for choice in choices for failure in choice.failures()]
+    found = judging.second_runs([failure for _, failure in failing])
+    for (choice, (problem, reading, _)), runs in zip(failing, found, strict=True):
+        choice.record_second_runs(problem, reading, runs)
 
 
 def _batches(hand_ins: Iterable[OwnedHandIn]) -> Iterator[list[OwnedHandIn]]:

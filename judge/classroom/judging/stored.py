@@ -9,23 +9,26 @@ from judge.classroom.judging.keys import ProblemKeys
 from judge.engine.executors import JobExecutor
 from judge.engine.group_run import GroupRun, combine
 from judge.engine.schedule import run_groups
+from judge.engine.second_runs import SecondRuns
+from judge.engine.second_runs.runs import RunPlan, second_runs_of
 from judge.engine.session import Session
 from judge.engine.tasks.programs import SelfTest
 from judge.errors import JudgeError, UsageError
+from judge.hashing import own_source_digest
 from judge.languages.installation import installation_digest
 from judge.languages.reading import Reading
-from judge.model.program import Language, Program
-from judge.model.result import CaseResult, RunResult, Verdict
+from judge.model.program import Language
+from judge.model.result import CaseResult, RunResult, SecondRun, Verdict
 
 
 class _Submission:
-    """One program on one problem, for all who handed in just that."""
+    """One plan, for all who handed in just that program."""
 
-    def __init__(self, session: Session, program: Program, key: bytes) -> None:
-        self.session, self.program, self.key = session, program, key
+    def __init__(self, plan: RunPlan, key: bytes, *, is_first_run: bool) -> None:
+        self.plan, self.key, self.is_first_run = plan, key, is_first_run
         self.requests = self.fresh_results = 0
         self.runs: list[GroupRun] = []
-        self.unfinished = len(session.problem.groups)
+        self.unfinished = len(plan.groups)
         self.result: RunResult | None = None
 
 
@@ -34,13 +37,18 @@ class StoredJudging:
         self, sessions: Sequence[Session], store: Store, executor: JobExecutor, *, rejudge: bool
     ) -> None:
         self._sessions = {session.problem.name: session for session in sessions}
-        self.keys = {name: ProblemKeys(session) for name, session in self._sessions.items()}
+        judge_digest = own_source_digest()
+        self.keys = {name: ProblemKeys(one, judge_digest) for name, one in self._sessions.items()}
         self._store, self._executor, self._rejudge = store, executor, rejudge
         self._submission_of: dict[GroupRun, _Submission] = {}
         self._forgotten: set[bytes] = set()
         self._troubles: dict[Language, str] = {}
+        self._digests: dict[Language, str] = {}
+        self._second_runs = SecondRuns(sessions[0].executor, self._judge_again, is_thorough=True)
         self.installations: dict[Language, str] = {}
+        """The digests of the toolchains of first runs."""
         self.executed = self.reused = 0
+        """Cases of first runs."""
         self.compile_seconds = max(session.problem.limits.compile_seconds for session in sessions)
         """The most that any problem allows."""
 
@@ -51,20 +59,74 @@ class StoredJudging:
 
         `on_done` is told of so many more requests at a time.
         """
-        distinct: dict[tuple[str, str], _Submission] = {}
-        answers: list[_Submission | str] = []
+        plans: list[RunPlan | str] = []
         for problem, reading in requests:
-            session = self._sessions[problem]
             try:
-                program = session.toolchains.program(reading.source, reading.language)
-                program = session.harnessed(program)
-                if (problem, program.digest) not in distinct:
-                    distinct[problem, program.digest] = self._submission(session, program)
+                plans.append(self._working(self._plan(problem, reading)))
             except (JudgeError, UsageError) as error:  # such as a missing compiler
-                answers.append(str(error))
+                plans.append(str(error))
+        return self._results(plans, on_done, is_first_run=True)
+
+    def second_runs(
+        self, failures: Sequence[tuple[str, Reading, RunResult]]
+    ) -> list[tuple[SecondRun, ...] | str]:
+        """For each (problem, reading, its result) those that matter, or why they are not known."""
+        distinct: dict[tuple[str, str], tuple[RunPlan, RunResult]] = {}
+        keys = []
+        for problem, reading, result in failures:
+            plan = self._plan(problem, reading)
+            keys.append((problem, plan.program.digest))
+            distinct[keys[-1]] = plan, result
+        inquiries = self._second_runs.inquire(list(distinct.values()))
+        found = {
+            key: inquiry.error or tuple(second_runs_of(inquiry.first))
+            for key, inquiry in zip(distinct, inquiries, strict=True)
+        }
+        return [found[key] for key in keys]
+
+    def _plan(self, problem: str, reading: Reading) -> RunPlan:
+        session = self._sessions[problem]
+        program = session.harnessed(session.toolchains.program(reading.source, reading.language))
+        return RunPlan(session, program, session.rules, session.problem.groups)
+
+    def _working(self, plan: RunPlan) -> RunPlan:
+        """Raises JudgeError if the program's toolchain fails whatever it is given."""
+        for language in _languages_of(plan):
+            if language not in self.installations:
+                self.installations[language] = self._digest(language)
+                try:
+                    plan.session.executor.run(SelfTest(language))
+                except JudgeError as error:
+                    self._troubles[language] = str(error)
+        if trouble := self._troubles.get(plan.program.language):
+            raise JudgeError(trouble)
+        return plan
+
+    def _digest(self, language: Language) -> str:
+        if language not in self._digests:
+            self._digests[language] = installation_digest(language)
+        return self._digests[language]
+
+    def _judge_again(self, plans: Sequence[RunPlan]) -> list[RunResult | str]:
+        return self._results(plans, lambda _: None, is_first_run=False)
+
+    def _results(
+        self, plans: Sequence[RunPlan | str], on_done: Callable[[int], None], *, is_first_run: bool
+    ) -> list[RunResult | str]:
+        """A text in place of a plan is passed through."""
+        distinct: dict[object, _Submission] = {}
+        answers: list[_Submission | str] = []
+        for plan in plans:
+            if isinstance(plan, str):
+                answers.append(plan)
                 continue
-            answers.append(submission := distinct[problem, program.digest])
+            problem = plan.session.problem.name
+            installed = list(map(self._digest, _languages_of(plan)))
+            key = self.keys[problem].of_program(plan.program, plan.rules.allowances, installed)
+            new = _Submission(plan, key, is_first_run=is_first_run)
+            submission = distinct.setdefault((problem, key, id(plan.groups)), new)
             submission.requests += 1
+            answers.append(submission)
         runs = self._group_runs(distinct.values())
         for run in run_groups(runs, self._executor, self._keep, run_ahead=False):
             submission = self._submission_of.pop(run)
@@ -75,31 +137,16 @@ class StoredJudging:
         self._store.commit()
         return [answer if isinstance(answer, str) else answer.result or "" for answer in answers]
 
-    def _submission(self, session: Session, program: Program) -> _Submission:
-        languages = [program.language, *(t.program.language for t in session.rules.checkers)]
-        for language in languages:
-            if language not in self.installations:
-                self.installations[language] = installation_digest(language)
-                try:
-                    session.executor.run(SelfTest(language))
-                except JudgeError as error:
-                    self._troubles[language] = str(error)
-        if trouble := self._troubles.get(program.language):
-            raise JudgeError(trouble)
-        installed = [self.installations[language] for language in languages]
-        key = self.keys[session.problem.name].of_program(program, installed)
-        return _Submission(session, program, key)
-
     def _group_runs(self, submissions: Iterable[_Submission]) -> Iterator[GroupRun]:
         for submission in submissions:
-            session, key = submission.session, submission.key
+            plan, key = submission.plan, submission.key
             if self._rejudge and key not in self._forgotten:
                 self._forgotten.add(key)
                 self._store.forget(key)
             stored, error = self._store.results(key), self._store.compile_error(key)
-            case_keys = self.keys[session.problem.name].cases
-            for group in session.problem.groups:
-                run = GroupRun(submission.program, session.rules, group)
+            case_keys = self.keys[plan.session.problem.name].cases
+            for group in plan.groups:
+                run = GroupRun(plan.program, plan.rules, group)
                 for index, case in enumerate(group.cases):
                     if known := stored.get(case_keys[case.name]):
                         run.record(index, replace(known, name=case.name))
@@ -111,16 +158,22 @@ class StoredJudging:
 
     def _keep(self, run: GroupRun, index: int, result: CaseResult) -> None:
         submission = self._submission_of[run]
-        self.executed += 1
+        if submission.is_first_run:
+            self.executed += 1
         submission.fresh_results += 1
         if result.verdict is not Verdict.JE:
-            case_key = self.keys[submission.session.problem.name].cases[result.name]
+            case_key = self.keys[submission.plan.session.problem.name].cases[result.name]
             self._store.add_result(submission.key, case_key, result)
 
     def _finish(self, submission: _Submission) -> None:
-        session, runs, submission.runs = submission.session, submission.runs, []
+        session, runs, submission.runs = submission.plan.session, submission.runs, []
         result = submission.result = session.with_input_excerpt(combine(session.problem, runs))
         if result.compile_error:
             self._store.add_compile_error(submission.key, result.compile_error)
-        judged = sum(case.verdict is not Verdict.SKIPPED for case in result.cases)
-        self.reused += max(judged * submission.requests - submission.fresh_results, 0)
+        if submission.is_first_run:
+            judged = sum(case.verdict is not Verdict.SKIPPED for case in result.cases)
+            self.reused += max(judged * submission.requests - submission.fresh_results, 0)
+
+
+def _languages_of(plan: RunPlan) -> list[Language]:
+    return [plan.program.language, *(tool.program.language for tool in plan.rules.checkers)]

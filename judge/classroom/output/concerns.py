@@ -14,6 +14,8 @@ from judge.model.program import Limits
 from judge.model.result import CaseResult, Verdict
 
 KINDS = ("JE", "test", "no grade", "unused", "file", "check", "near a limit")
+WITHOUT_GRADE = ("JE", "no grade")
+"""The kinds that need a person. The others are about a grade that stands."""
 _NEAR = 0.85
 _SUSPICIOUS_COUNT = 5
 
@@ -65,7 +67,7 @@ def _of_work(problem: str, work: Work) -> Iterator[tuple[str, str]]:
     if work.error:
         yield "JE", f"{problem}: {work.error}"
     yield from (("check", f"{problem}: {text}") for text in work.checks)
-    if not (result := work.result) or work.doubts:
+    if not (result := work.result) or work.is_in_doubt:
         return
     if result.failure and result.score == result.max_score:
         yield (

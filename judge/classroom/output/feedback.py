@@ -5,11 +5,13 @@ import builtins
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.classroom.gradebook.records import Work
 from judge.classroom.output.listing import file_at
 from judge.decoding import as_text
 from judge.model.diagnosis import Cause, Kind
 from judge.model.program import Source
 from judge.model.result import REFUSED, CaseResult, GroupResult, RunResult, Verdict
+from judge.report.obstacles import for_author
 from judge.report.style import Style
 from judge.report.terminal import failure_sections, join_sections
 from judge.text import shorten, visible
@@ -66,6 +68,13 @@ def _crash(cause: Cause, source: Source | None) -> str:
             code = shorten(visible(as_text(lines[place.line - 1]).strip()[:400]), 80)
             return f"{said} at {place.file}, line {place.line}: {code}"
     return f"{said}."
+
+
+def obstacles_met(work: Work) -> list[str]:
+    """Fixed text only: a program can name a missing module after its input."""
+    if work.accepted:
+        return [f"{for_author(one)} Your teacher has let this pass." for one in work.accepted]
+    return [for_author(one) for run in work.second_runs[:1] for one in run.obstacles]
 
 
 def explanation(result: RunResult, *, show_secret: bool) -> str:

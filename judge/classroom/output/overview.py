@@ -15,6 +15,7 @@ from judge.classroom.output import concerns
 from judge.classroom.output.clusters import Cluster, failure_clusters, twin_sources
 from judge.classroom.output.concerns import Concern
 from judge.classroom.output.memo import PerGrade
+from judge.classroom.output.questions import Question, questions_of, waits_only_for_class
 from judge.classroom.output.search import searchable, tags_of
 from judge.model.result import Verdict
 from judge.text import legible
@@ -38,12 +39,17 @@ class Row(Struct, frozen=True):
 
 class Queue(Struct, frozen=True):
     ungraded: list[Row]
+    questions: list[Question]
+    """Each is asked once for the whole class."""
+    alone: list[Row]
+    """Those without a grade who need a decision of their own."""
     checks: list[Concern]
     """About grades that stand."""
     near_limits: list[Concern]
 
     def __len__(self) -> int:
-        return len(self.ungraded) + len(self.checks)
+        """How many students need a person."""
+        return len(self.ungraded)
 
 
 class Totals(Struct, frozen=True):
@@ -77,9 +83,12 @@ class Overview:
         found = [c for c in self._concerns_of_class if c.text not in scored.settled]
         found += (*concerns.of_strays(scored), *(c for row in rows for c in row.concerns))
         found.sort(key=lambda concern: concerns.KINDS.index(concern.kind))
+        ungraded = [row for row in rows if row.grade.status in ("flagged", "judge error")]
         return Queue(
-            [row for row in rows if row.grade.status in ("flagged", "judge error")],
-            [c for c in found if c.kind not in ("JE", "no grade", "near a limit")],
+            ungraded,
+            questions_of(scored),
+            [row for row in ungraded if not waits_only_for_class(row.grade, scored)],
+            [c for c in found if c.kind not in (*concerns.WITHOUT_GRADE, "near a limit")],
             [c for c in found if c.kind == "near a limit"],
         )
 

@@ -11,6 +11,8 @@ from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.changes import GradeChange
 from judge.classroom.gradebook.records import Grade, Work
 from judge.classroom.gradebook.scores import added_points
+from judge.model.blame import Blame
+from judge.model.result import SecondRun
 from judge.report.as_json import SCHEMA, case_document, group_document, points
 from judge.text import legible
 
@@ -65,6 +67,19 @@ def as_xlsx(rows: Sequence[Sequence[Cell]]) -> bytes:
     return content.getvalue()
 
 
+def _blame_of(work: Work) -> Blame | None:
+    if work.error:
+        return Blame.MACHINE
+    if work.second_runs:
+        return Blame.SETTINGS
+    return work.result.blame if work.result else None
+
+
+def _second_run_document(run: SecondRun) -> dict[str, object]:
+    score = points(run.result.score) if run.result else None
+    return {"kinds": run.obstacles, "score": score, "details": run.details}
+
+
 def as_json(book: Gradebook, grades: Sequence[Grade], changes: Sequence[GradeChange]) -> bytes:
     students = []
     for grade in grades:
@@ -84,6 +99,9 @@ def as_json(book: Gradebook, grades: Sequence[Grade], changes: Sequence[GradeCha
                 "late_percent": part.late_percent,
                 "adjust": points(added_points(grade.rulings, name)),
                 "readings": [replace(one, score=points(one.score)) for one in work.readings],
+                "blame": _blame_of(work),
+                "accepted": work.accepted,
+                "second_runs": list(map(_second_run_document, work.second_runs)),
             }
         students.append(
             {

@@ -12,7 +12,8 @@ from judge.classroom.gradebook.overrides import OVERRIDES_FILE
 from judge.classroom.gradebook.records import Grade, Student
 from judge.classroom.gradebook.scores import Scored
 from judge.classroom.output.clusters import failure_clusters
-from judge.classroom.output.concerns import concerns
+from judge.classroom.output.concerns import WITHOUT_GRADE, concerns
+from judge.classroom.output.questions import Question, questions_of, waits_only_for_class
 from judge.classroom.output.returning import return_steps
 from judge.report.as_json import points
 from judge.report.style import columns
@@ -20,7 +21,7 @@ from judge.report.terminal import join_sections
 from judge.shell import quoted
 from judge.text import counted, legible, shorten
 
-_MAX_LINES, _MAX_CHANGES = 10, 40
+_MAX_LINES, _MAX_CHANGES, _MAX_NAMED = 10, 40, 8
 
 
 def matching_report(book: Gradebook, grades: Sequence[Grade]) -> str:
@@ -31,16 +32,14 @@ def matching_report(book: Gradebook, grades: Sequence[Grade]) -> str:
         for note in book.files
     ]
     fates = Counter(note.fate for note in book.files)
-    flags = [
-        f"{_who(grade.student)}: {text}"
-        for grade in grades
-        for text in (*grade.doubts, *grade.student.checks)
-    ]
+    flags = [f"{_who(grade.student)}: {text}" for grade in grades for text in grade.doubts]
+    checks = [f"{_who(g.student)}: {text}" for g in grades for text in g.student.checks]
     missing = [_who(grade.student) for grade in grades if not grade.student.handed_in]
     return join_sections(
         [
             [tabulate(rows, ("student", "file", "", "problem or reason"), disable_numparse=True)],
             _list("Needs a person", flags, len(flags)),
+            _list("Worth a look", checks, len(checks)),
             _list("Missing", missing, len(missing)),
             [
                 f"{book.layout}: {counted(len(grades) - len(missing), 'student')}. "
@@ -81,10 +80,14 @@ def grading_report(scored: Scored, changes: Sequence[GradeChange], out: Path) ->
         counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
         table.append((legible(problem.name), counts))
     students = {grade.student.key: grade.student for grade in grades}
-    for_a_person = [
-        f"{_who(concern.student)}: {concern.text}" if concern.student else concern.text
-        for concern in concerns(scored)
-    ]
+    asked_together = {g.student.key for g in grades if waits_only_for_class(g, scored)}
+    for_a_person, worth_a_look = list(map(_summary_of, questions_of(scored))), []
+    for concern in concerns(scored):
+        line = f"{_who(concern.student)}: {concern.text}" if concern.student else concern.text
+        if concern.kind not in WITHOUT_GRADE:
+            worth_a_look.append(line)
+        elif not (concern.student and concern.student.key in asked_together):
+            for_a_person.append(line)
     clusters = [
         f"{len(cluster.students)} students, {cluster.problem}: {cluster.label}"
         + " (only a shared symptom)" * cluster.is_symptom
@@ -113,6 +116,7 @@ def grading_report(scored: Scored, changes: Sequence[GradeChange], out: Path) ->
             head,
             columns(table, "<<"),
             _list("Needs a person", for_a_person, _MAX_LINES),
+            _list("Worth a look", worth_a_look, _MAX_LINES),
             _list("Missing", [_who(g.student) for g in grades if g.status == "missing"], 5),
             _list("Common failures", clusters, 5),
             _list("Grades that moved", changed, _MAX_CHANGES),
@@ -120,6 +124,12 @@ def grading_report(scored: Scored, changes: Sequence[GradeChange], out: Path) ->
             list(map(legible, steps)),
         ]
     )
+
+
+def _summary_of(question: Question) -> str:
+    keys = list(dict.fromkeys(one.student.key for one in question.affected))
+    more = f" and {len(keys) - _MAX_NAMED} more" if len(keys) > _MAX_NAMED else ""
+    return f"{question.title} ({question.obstacle}): {', '.join(keys[:_MAX_NAMED])}{more}"
 
 
 def _list(title: str, lines: Sequence[str], most: int) -> list[str]:

@@ -7,7 +7,13 @@ from msgspec import Struct
 from judge.classroom.gradebook.book import Gradebook, Suspects
 from judge.classroom.gradebook.records import Comment, Grade, Part, Work
 from judge.classroom.output.breakdown import Line, breakdown, group_remainder
-from judge.classroom.output.feedback import GroupFeedback, explanation, for_student, group_feedback
+from judge.classroom.output.feedback import (
+    GroupFeedback,
+    explanation,
+    for_student,
+    group_feedback,
+    obstacles_met,
+)
 from judge.classroom.output.listing import Listing, listings, unplaced, whole_text
 from judge.model.problem import Problem
 from judge.model.result import RunResult
@@ -81,7 +87,7 @@ def told(grade: Grade, book: Gradebook) -> Iterator[Told]:
         explained = explanation(for_student(result), show_secret=book.show_secret)
         hints = [group.hint for group in groups if not _says(explained, group.hint)]
         own = [group.hint for group in result.groups if not _says(explained, group.hint)]
-        hints = [*reasons_for_score(result), *own, *hints]
+        hints = [*reasons_for_score(result), *obstacles_met(work), *own, *hints]
         hints += [_HIDDEN] if result.failure and not explained else []
         suspects = book.suspects_of(name, work).for_student if book.show_suspects else Suspects()
         yield Told(
@@ -110,10 +116,10 @@ def _outcome(work: Work, part: Part, result: RunResult | None) -> str:
         stands = " It fails only cases that earn no points, so the score stands."
         stands *= bool(result.failure and result.score == result.max_score)
         return f"{legible(result.submission)}: {verdict_name(result.verdict)}.{stands}"
-    if part.score is not None and (work.error or work.doubts):
+    if part.score is not None and (work.error or work.is_in_doubt):
         return "The judge could not tell what this earns, so your teacher decided."
     if work.error:
         return "The judge failed on this one. That is not your fault, and it is not a zero."
-    if work.doubts or (part.score is None and work.source):
+    if work.is_in_doubt or (part.score is None and work.source):
         return "The judge could not tell what this earns, so your teacher decides."
     return "No file for this problem was handed in."

@@ -9,6 +9,7 @@ from judge.classroom.gradebook.book import Policy
 from judge.errors import UsageError, suggestion
 from judge.formats.own.manifest import require_current_answers
 from judge.formats.problem import load_problem
+from judge.formats.settings import leniency_by_obstacle
 from judge.formats.workspace import Workspace, bundled_root
 from judge.model.problem import Problem
 
@@ -66,7 +67,9 @@ def policy_of(
             raise UsageError(f"{place} names no problem '{name}'. {suggestion(name, known)}")
     weights = {name: assignment.weights.get(name, course.weights.get(name, 1.0)) for name in graded}
     own = assignment.late_penalty
-    return Policy(weights, course.late_penalty if own is None else own, assignment.deadline)
+    leniency = leniency_by_obstacle(course.leniency) | leniency_by_obstacle(assignment.leniency)
+    penalty = course.late_penalty if own is None else own
+    return Policy(weights, penalty, assignment.deadline, leniency)
 
 
 def problem_warnings(problems: Sequence[Problem]) -> Iterator[str]:

@@ -23,6 +23,7 @@ _PROPOSALS = MappingProxyType(
         "choose": settling.choose_file,
         "claim": settling.claim,
         "accept": settling.accept,
+        "leniency": settling.set_leniency,
         "dismiss": settling.dismiss,
         "overrule": settling.overrule,
         "concede": settling.concede,

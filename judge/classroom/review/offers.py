@@ -23,7 +23,7 @@ def has_only_own_doubts(grade: Grade) -> bool:
     """Whether some doubt is about the student, and none about a program."""
     doubted = [name for name, part in grade.parts.items() if part.doubts]
     work = [grade.student.work[name] for name in doubted if name in grade.student.work]
-    return bool(doubted) and not any(one.doubts or one.error for one in work)
+    return bool(doubted) and not any(one.is_in_doubt or one.error for one in work)
 
 
 def possible_owners(stand_in: Student, book: Gradebook) -> list[tuple[str, list[Student]]]:

@@ -73,7 +73,7 @@ class OpenClass:
                     stack.enter_context(locked(self.out))
                 action = self._record(proposal, seen)
             if needs_judging:
-                self._judge_or_undo(action, before.book)
+                self._judge_or_undo(action, before.saved_book)
             return Outcome(before, *self._write_urgent_files(before), action)
 
     def regrade(self) -> Outcome:

@@ -14,6 +14,7 @@ from judge.classroom.review.late_writer import LateWriter
 from judge.classroom.review.selection import Selection, cluster_id
 from judge.classroom.review.settling import claimable
 from judge.classroom.review.state import State
+from judge.classroom.review.summaries import describe_leniency
 
 
 class Renderer:
@@ -52,6 +53,7 @@ class Renderer:
             claimable=claimable,
             cluster_id=cluster_id,
             as_decided=shown,
+            describe_leniency=describe_leniency,
             was_late=offers.was_late,
             has_only_own_doubts=offers.has_only_own_doubts,
             possible_owners=offers.possible_owners,

@@ -1,10 +1,12 @@
 """Set scores and extensions, choose files, settle doubts, and take any of it back."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from msgspec.structs import replace
 
 from judge.classroom.gradebook.entries import (
+    ClassLeniency,
     Given,
     Setting,
     Settled,
@@ -17,8 +19,9 @@ from judge.classroom.gradebook.scores import days_late_by_file
 from judge.classroom.review.commenting import wordings_of
 from judge.classroom.review.forms import Form, findings_of, outdated
 from judge.classroom.review.open_class import Proposal, proposal_of
-from judge.classroom.review.summaries import brief, whose
+from judge.classroom.review.summaries import brief, describe_leniency, whose
 from judge.errors import UsageError
+from judge.model.blame import Obstacle
 from judge.text import legible, shorten
 
 _MAX_EXTENSION_DAYS = 366
@@ -121,6 +124,15 @@ def accept(form: Form) -> Proposal:
     return proposal_of(f"{whose(grades, problem)}: {what}", *settled())
 
 
+def set_leniency(form: Form) -> Proposal:
+    obstacle, leniency = form.raw("obstacle"), form.raw("leniency")
+    if obstacle not in tuple(Obstacle) or leniency not in ("accept", "refuse"):
+        raise outdated("that is no question here")
+    answer: Literal["accept", "refuse"] = "accept" if leniency == "accept" else "refuse"
+    entry = ClassLeniency(obstacle=Obstacle(obstacle), leniency=answer)
+    return proposal_of(describe_leniency(entry), entry)
+
+
 def dismiss(form: Form) -> Proposal:
     queue, wanted = form.state.overview.queue(form.state.scored), form.raw("concern")
     student = form.grade.student if form.has("student") else None
@@ -169,6 +181,8 @@ def _subjects_of(entry: Setting | Given, form: Form) -> list[str]:
 
 def remove(form: Form) -> Proposal:
     entry = form.state.entries.get(form.raw("subject"))
+    if isinstance(entry, ClassLeniency):
+        return Proposal(f"Taken back: {describe_leniency(entry)}", {entry.subject: None})
     if not isinstance(entry, Setting | Given):
         raise outdated("that is removed already")
     if isinstance(entry, Given):

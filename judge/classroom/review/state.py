@@ -20,6 +20,8 @@ from judge.classroom.output.overview import Overview, Row
 class State(Struct, frozen=True):
     """It never changes, so threads may share it."""
 
+    saved_book: Gradebook
+    """As it was judged, before any leniency."""
     scored: Scored
     outputs: Outputs
     rows: Mapping[str, Row]
@@ -47,6 +49,7 @@ class StateReader:
         self._book_version: object = None
         self._overrides_version: object = None
         self._journal_version: object = None
+        self._shown_book: Gradebook | None = None
         self._state: State | None = None
 
     def read(self) -> State:
@@ -55,7 +58,6 @@ class StateReader:
         journal.refresh()
         if (version := file_version(out / GRADEBOOK_FILE)) != self._book_version:
             self._book = load_gradebook(out)
-            self._outputs = Outputs(out.name, self._book)
             self._book_version, self._overrides_version = version, None
         versions = [file_version(out / name) for name in (OVERRIDES_FILE, ASSIGNMENT_FILE)]
         if versions != self._overrides_version:
@@ -63,7 +65,10 @@ class StateReader:
             self._overrides_version, self._state = versions, None
         if not self._state or self._journal_version != journal.version:
             scored = self._scorer.score(journal.entries.values())
+            if scored.book is not self._shown_book:
+                self._shown_book, self._outputs = scored.book, Outputs(out.name, scored.book)
             self._state = State(
+                self._book,
                 scored,
                 self._outputs,
                 {row.id: row for row in self._outputs.pages.overview.rows(scored)},

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from judge.classroom.gradebook.entries import Wording
+from judge.classroom.gradebook.entries import ClassLeniency, Wording
 from judge.classroom.gradebook.records import Grade
+from judge.report.obstacles import what_it_does
 from judge.text import counted, shorten
 
 
@@ -19,3 +20,8 @@ def whose(grades: Sequence[Grade], problem: str | None = None) -> str:
 def brief(wording: Wording) -> str:
     text = f"“{shorten(' '.join(wording.text.split()), 50)}”" * bool(wording.text)
     return f"{text} {f'{wording.points:+g}' * bool(wording.points)}".strip()
+
+
+def describe_leniency(entry: ClassLeniency) -> str:
+    decided = "Accepted" if entry.leniency == "accept" else "Refused"
+    return f"{decided} for the class: a program that {what_it_does(entry.obstacle)}"

@@ -38,7 +38,7 @@ class Views:
     def queue(self) -> str:
         state = self._review.state()
         cards: dict[object, Row] = {}
-        for row in state.overview.queue(state.scored).ungraded:
+        for row in state.overview.queue(state.scored).alone:
             student = row.grade.student  # a team's members mostly have the same doubts
             cards.setdefault((student.team or (student.key,), row.grade.doubts), row)
         totals = state.overview.totals(state.scored.grades)
@@ -71,7 +71,7 @@ class Views:
 
     def similar(self) -> str:
         state = self._review.state()
-        if not (result := self._comparer.result(state.book)):
+        if not (result := self._comparer.result(state.saved_book)):
             return self._render("comparing", state)
         comparison, pairs = result
         page = _page(pairs, _ROWS)
@@ -82,7 +82,7 @@ class Views:
     def pair(self) -> str:
         state = self._review.state()
         a, b = (_row(state, side).grade.student for side in "ab")
-        if not (result := self._comparer.result(state.book)):
+        if not (result := self._comparer.result(state.saved_book)):
             return self._render("comparing", state)
         comparison, pairs = result
         place = next((i for i, p in enumerate(pairs) if {p.a, p.b} == {a.key, b.key}), None)

@@ -85,7 +85,9 @@ def _is_copy(one: HandIn, other: HandIn) -> bool:
 def joint_work(works: Sequence[tuple[str, Work]]) -> Work:
     """Of a team's hand-ins, each with its owner's name. The earliest counts if all agree."""
     present = [(who, w) for who, w in works if w.is_chosen] or [
-        (who, work) for who, work in works if work.source or work.doubts or work.error
+        (who, work)
+        for who, work in works
+        if work.source or work.doubts or work.error or work.second_runs
     ]
     if len(present) < 2:
         return (present or works)[0][1]
@@ -99,9 +101,16 @@ def joint_work(works: Sequence[tuple[str, Work]]) -> Work:
             if work.source and work.score is not None
         )
         doubts.append(f"the team handed in several: {scores}")
+    elif len({_prospects(work) for _, work in present}) > 1:
+        doubts.append("the team handed in several, and not all of them fail for the same reason")
     error = next((work.error for _, work in present if work.error), None)
     candidates = (one for _, work in present if doubts for one in _candidates(work))
     return replace(first, doubts=tuple(doubts), error=error, candidates=tuple(candidates))
+
+
+def _prospects(work: Work) -> tuple[object, ...]:
+    """What it would earn under each leniency."""
+    return tuple((r.obstacles, r.result and points(r.result.score)) for r in work.second_runs)
 
 
 def _candidates(work: Work) -> Sequence[Candidate]:

@@ -1,22 +1,13 @@
 """Hints for a solution that a driver imports."""
 
-from judge.languages.crash import Blame, Crash
-from judge.languages.python.guest.start import ASKS_ON_IMPORT, LEFT_EARLY
-from judge.model.diagnosis import Hint
+from judge.languages.crash import Crash
+from judge.languages.python.guest.start import LEFT_EARLY
+from judge.model.diagnosis import DriverFault, Hint
 from judge.model.program import Driver
 from judge.model.result import RunOutcome
 
 _GUARD = 'Put your own tests under `if __name__ == "__main__":`, or remove them.'
-_BROKEN_MODULES = (
-    "ModuleNotFoundError",
-    "ImportError",
-    "SyntaxError",
-    "IndentationError",
-    "TabError",
-)
 
-LACKS_NAME = "lacks a function that the driver calls"
-"""The label of a hint that names the function."""
 PARAMETERS = Hint(
     "parameters differ from the statement's",
     "The driver calls this function as the statement describes it, and its parameters do not "
@@ -58,26 +49,23 @@ PRINTS_FOR_RETURN = Hint(
 
 
 def for_crash(crash: Crash, driver: Driver, entry: str) -> Hint | None:
-    if crash.blame is Blame.LACKS_NAME:
+    if crash.driver_fault is DriverFault.LACKS_NAME:
         # Only a name from the driver's source: one from a run could give a secret case away.
         what = crash.missing if crash.missing in driver.names else "a function"
         return Hint(
-            LACKS_NAME,
+            "lacks a function that the driver calls",
             f"The driver needs {what} from your file, and does not find it. Spell the name as "
             "the statement does, capitals included, and start its `def` at the left margin.",
         )
-    if crash.blame:
+    if crash.driver_fault:
         return {
-            Blame.PARAMETERS: PARAMETERS,
-            Blame.NO_RESULT: NO_RESULT,
-            Blame.DRIVER: DRIVER_FAULT,
-        }.get(crash.blame, IN_DRIVER)
-    if ASKS_ON_IMPORT in crash.report:
-        return READS_ON_IMPORT
-    if crash.in_import and not driver.is_script and crash.exception not in _BROKEN_MODULES:
-        own = [frame for frame in crash.frames if frame.file == entry]
-        if crash.exception != "NameError" or len(own) > 1:
-            return RUNS_ON_IMPORT
+            DriverFault.PARAMETERS: PARAMETERS,
+            DriverFault.NO_RESULT: NO_RESULT,
+            DriverFault.DRIVER: DRIVER_FAULT,
+            DriverFault.READS_ON_IMPORT: READS_ON_IMPORT,
+            DriverFault.FAILS_ON_IMPORT: RUNS_ON_IMPORT,
+            DriverFault.UNKNOWN: IN_DRIVER,
+        }[crash.driver_fault]
     return EXITS if crash.exception == "SystemExit" else None
 
 

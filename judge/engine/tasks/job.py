@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.engine.rules import JudgingRules
+from judge.engine.tasks import allowing
 from judge.engine.tasks.answer_size import require_printable_answer
 from judge.engine.tasks.checking import check_output, interact
 from judge.engine.tasks.worker import Worker
@@ -14,7 +15,7 @@ from judge.engine.verdict import decide, deserves_second_run, run_failure
 from judge.errors import JudgeError
 from judge.formats.cases import open_data, read_data, written_case
 from judge.languages import family_of
-from judge.model.diagnosis import CompileError, Printed
+from judge.model.diagnosis import CompileError, DriverFault, Printed
 from judge.model.problem import Case
 from judge.model.program import Limits, Program, Runnable
 from judge.model.result import CaseResult, Check, RunOutcome, Verdict
@@ -81,12 +82,14 @@ def _judge_output(
 ) -> CaseResult:
     limits, runner = job.limits, worker.runner_for("submission", job.program)
     with AnonymousFile() as output:
-        outcome = runner.run(Request(runnable, limits, given, output, case.arguments))
+        request = Request(runnable, limits, given, output, case.arguments)
+        outcome = allowing.run(runner, request, job.rules.allowances)
+        outcome = allowing.ending(outcome, job.program, job.rules.allowances)
         refused, check = _was_refused_memory(job, runnable, outcome), None
         if not run_failure(outcome, limits, refused_memory=refused):
             check = Check(Verdict.RAN)
             if case.is_judged:
-                check = check_output(worker, job.rules, case, given, output)
+                check = _check(worker, job, case, given, output)
         verdict = decide(outcome, limits, check.verdict if check else None, refused_memory=refused)
         # Under a checker, an output shorter than the answer may be right too.
         if verdict is Verdict.OLE or not job.rules.checker:
@@ -103,6 +106,16 @@ def _judge_output(
             files = source, answer, got
             hint = hint_for_wrong_answer(job.program, outcome, files, result.mismatch, rule, passes)
         return replace(result, hint=hint)
+
+
+def _check(
+    worker: Worker, job: Job, case: Case, given: AnonymousFile, output: AnonymousFile
+) -> Check:
+    check = check_output(worker, job.rules, case, given, output)
+    if check.verdict is Verdict.AC or not job.rules.allowances.may_end_reading:
+        return check
+    with AnonymousFile.holding([allowing.without_last_prompt(output.read())]) as shorter:
+        return check_output(worker, job.rules, case, given, shorter)
 
 
 def _would_pass(worker: Worker, job: Job, case: Case, given: AnonymousFile, text: bytes) -> bool:
@@ -141,6 +154,7 @@ def _judge_dialogue(
     outcome, check, came_first, transcript = interact(
         worker, job.rules, case, given, (runner, runnable)
     )
+    outcome = allowing.ending(outcome, job.program, job.rules.allowances)
     refused = _was_refused_memory(job, runnable, outcome)
     verdict = decide(
         outcome, job.limits, check.verdict, refused_memory=refused, judged_first=came_first
@@ -186,7 +200,7 @@ def _result(
     )
     if not check or check.verdict is not verdict:
         check = Check(verdict, describe_cause(why.cause, outcome, limits) if why.cause else None)
-    if why.is_drivers_fault:
+    if why.uncaught and why.uncaught.driver_fault is DriverFault.DRIVER:
         verdict, check = Verdict.JE, Check(Verdict.JE, f"driver.py failed: {check.message}")
     near_miss = verdict is Verdict.TLE and deserves_second_run(outcome, limits)
     return CaseResult(
@@ -201,4 +215,5 @@ def _result(
         missing=why.missing,
         doubtful=near_miss and not job.is_second_run,
         cause=why.cause,
+        uncaught=why.uncaught,
     )

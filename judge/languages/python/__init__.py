@@ -12,6 +12,7 @@ from judge.languages.python.compiling import compile_python, is_readable
 from judge.languages.python.interpreter import find_python
 from judge.languages.python.preloads import preloads_for
 from judge.languages.sources import make_program
+from judge.model.blame import Obstacle
 from judge.model.diagnosis import CompileError
 from judge.model.program import Language, LanguageSettings, Limits, Program, Runnable, Source
 from judge.model.result import RunOutcome
@@ -20,6 +21,7 @@ from judge.sandbox import Runner
 if TYPE_CHECKING:
     from judge.languages.code import Code
     from judge.languages.crash import Ending
+    from judge.languages.examination import Examination, Failure
     from judge.languages.forbidden import Uses
     from judge.languages.reading import Project, Reading
 
@@ -106,3 +108,16 @@ class PythonFamily(Family):
         from judge.languages.python.tracebacks import was_refused_memory
 
         return was_refused_memory(outcome.stderr, source)
+
+    def settled_by(self, stated: LanguageSettings) -> tuple[Obstacle, ...]:
+        return (Obstacle.INTERPRETER, Obstacle.NEWER_VERSION) if stated.run else ()
+
+    def other_interpreters(self, language: Language) -> Sequence[Language]:
+        from judge.languages.python.interpreter import other_pythons
+
+        return other_pythons(language)
+
+    def examine(self, failure: Failure) -> Examination:
+        from judge.languages.python.examining import examine
+
+        return examine(failure)

@@ -1,8 +1,12 @@
 """Find a Python interpreter."""
 
+import contextlib
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
 
 from judge.errors import UsageError
 from judge.languages.python.guest import describe
@@ -41,6 +45,47 @@ def find_python(command: str | None = None, arguments: Sequence[str] = ()) -> La
         can_dump_stack=True,
         reads_own_maps=True,  # 3.14 has glibc do so, or else assumes a stack of 4 MB
     )
+
+
+def other_pythons(own: Language) -> list[Language]:
+    """The other installations of CPython that judge can use, the oldest first."""
+    found = []
+    for path in _installed_executables():
+        if _installation_of(path) == _installation_of(Path(own.run[0])):
+            continue
+        with contextlib.suppress(UsageError):  # it is too old, or does not start
+            other = find_python(str(path), own.run[1:])
+            if other.name == "python":
+                limits = {"time_factor": own.time_factor, "extra_memory_mb": own.extra_memory_mb}
+                found.append(replace(other, **limits))
+    return sorted(found, key=lambda language: language.release)
+
+
+def _installed_executables() -> Iterator[Path]:
+    """One for each installation. None of them is started here, which would be slow."""
+    from findpython.providers import ALL_PROVIDERS
+
+    seen = set()
+    for kind in ALL_PROVIDERS.values():
+        with contextlib.suppress(OSError):
+            provider = kind.create()
+            for python in provider.find_pythons() if provider else ():
+                installation = _installation_of(python.executable)
+                if installation not in seen and not _is_shim(python.executable):
+                    seen.add(installation)
+                    yield python.executable
+
+
+def _installation_of(executable: Path) -> Path:
+    """A virtual environment has packages of its own, though its executable is only a link."""
+    environment = executable.parent.parent
+    return environment if (environment / "pyvenv.cfg").exists() else executable.resolve()
+
+
+def _is_shim(executable: Path) -> bool:
+    """A version manager's script only starts an interpreter that is found in its own right."""
+    with executable.open("rb") as file:
+        return file.read(2) == b"#!"
 
 
 def _ask(command: str) -> tuple[str, str, str, list[str], list[str], str, bool, str]:

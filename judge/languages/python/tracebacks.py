@@ -16,7 +16,6 @@ _DUMP_HEADINGS = ("Fatal Python error: ", "Windows fatal exception: ")
 _DUMPED_THREAD = r"(Current thread|Thread|Stack) (0x[^\n]* )?\(most recent call first\):"
 _THREADING = ("/threading.py", "\\threading.py")
 _FRAME = r'^  File "(.+)", line (\d+),? in .+\n?(?:    (.*))?'
-_AT_TOP = r'^  File "%s", line \d+, in <module>'
 _MISSING = (
     r"ModuleNotFoundError: No module named '([^']+)'"
     r"|ImportError: cannot import name '(\w+)'"
@@ -31,10 +30,10 @@ def read_ending(outcome: RunOutcome, source: Source) -> Ending:
     crash = None if outcome.stopped else _last_crash(stderr, source)
     if not crash or not (outcome.exit_code or crash.in_thread):
         return Ending(stderr, None, running)
-    if source.driver and not crash.place and DRIVER_PATH in (f.file for f in crash.frames):
-        from judge.languages.python.driver_crashes import blamed
+    if source.driver:
+        from judge.languages.python.driver_crashes import with_driver_fault
 
-        crash = blamed(crash, stderr, source, source.driver)
+        crash = with_driver_fault(crash, stderr, source, source.driver)
     explains_exit = outcome.exit_code in (1, -signal.SIGINT)
     return Ending(stderr, replace(crash, explains_exit=explains_exit), running)
 
@@ -52,9 +51,8 @@ def _last_crash(stderr: str, source: Source) -> Crash | None:
         return None  # not the interpreter's: it would have named the program
     lack = re.match(_MISSING, report[0])
     missing = lack[lack.lastindex or 0] if lack else None
-    in_import = in_driver and bool(re.search(_AT_TOP % re.escape(source.entry), text, re.M))
     exception = report[0].partition(":")[0]
-    return Crash(exception, report[0], frames, place, missing, in_thread, in_import=in_import)
+    return Crash(exception, report[0], frames, place, missing, in_thread)
 
 
 def was_refused_memory(stderr: bytes, source: Source) -> bool:

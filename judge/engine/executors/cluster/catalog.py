@@ -97,8 +97,8 @@ class SharedData:
         yield batch
 
     def covers(self, job: Job) -> bool:
-        """Whether the workers were checked for its language."""
-        return job.program.language in self._keys
+        """Whether the workers were checked for its language, and were sent its rules."""
+        return job.program.language in self._keys and job.rules in self._rule_sets
 
     def remote_job(self, job: Job) -> RemoteJob:
         program = self._portable(job.program)

@@ -106,11 +106,16 @@ class _Solution:
         code, path = self.get_code(MODULE), list(sys.path)
         streams = None if self._is_script else _mute()
         self.is_muted, self.has_failed = bool(streams), True
+        main = sys.modules["__main__"]
+        if self._is_script:  # its `if __name__ == "__main__":` holds the program
+            module.__name__ = "__main__"
+            sys.modules["__main__"] = module
         try:
             exec(code, vars(module))
             self.has_failed = False
         finally:
             self.is_muted = False
+            sys.modules["__main__"] = main
             sys.path[:] = path + [folder for folder in sys.path if folder not in path]
             if streams:
                 _connect(*streams)

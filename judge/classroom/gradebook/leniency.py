@@ -1,0 +1,80 @@
+"""Which of a program's runs counts, given what the teacher accepts and refuses."""
+
+from collections.abc import Iterable, Mapping
+
+from msgspec.structs import replace
+
+from judge.classroom.gradebook.book import Gradebook
+from judge.classroom.gradebook.entries import ClassLeniency, Entry
+from judge.classroom.gradebook.records import Student, Work
+from judge.model.blame import Leniency, Obstacle
+from judge.model.result import SecondRun, is_more
+from judge.report.as_json import points
+from judge.report.obstacles import what_it_does
+from judge.text import shorten
+
+Leniencies = Mapping[Obstacle, Leniency]
+"""A person is asked about an obstacle that is not in it."""
+
+_MAX_DETAILS = 3
+
+
+def in_force(book: Gradebook, entries: Iterable[Entry]) -> dict[Obstacle, Leniency]:
+    """A decision on the review page beats the settings."""
+    decided = {e.obstacle: e.leniency for e in entries if isinstance(e, ClassLeniency)}
+    return {**book.policy.leniency, **decided}
+
+
+def lenient_book(book: Gradebook, leniencies: Leniencies) -> Gradebook:
+    return replace(book, students=tuple(_lenient_student(s, leniencies) for s in book.students))
+
+
+def _lenient_student(student: Student, leniencies: Leniencies) -> Student:
+    if not any(work.second_runs for work in student.work.values()):
+        return student
+    work = {name: lenient_work(one, leniencies) for name, one in student.work.items()}
+    return replace(student, work=work)
+
+
+def lenient_work(work: Work, leniencies: Leniencies) -> Work:
+    """The best accepted run becomes its result. One that could earn more is left as a question."""
+
+    def answers(run: SecondRun) -> set[Leniency]:
+        return {leniencies.get(obstacle, "ask") for obstacle in run.obstacles}
+
+    allowed = [run for run in work.second_runs if "refuse" not in answers(run)]
+    made = sorted((run for run in allowed if run.result), key=_score, reverse=True)
+    if best := next((run for run in made if answers(run) == {"accept"}), None):
+        work = replace(work, result=best.result, accepted=best.obstacles)
+    if work.error or (work.result and work.result.has_full_score):
+        return work
+    questions = [run for run in made if is_more(_score(run), work.judged_score)]
+    questions += (run for run in allowed if not run.result)
+    return replace(work, question=questions[0] if questions else None)
+
+
+def _score(run: SecondRun) -> float:
+    return (run.result.score or 0) if run.result else 0
+
+
+def details_of(run: SecondRun) -> str:
+    shown = [shorten(detail, 100) for detail in run.details[:_MAX_DETAILS]]
+    if len(run.details) > _MAX_DETAILS:
+        shown.append("and more")
+    return ", ".join(shown)
+
+
+def describe_obstacles(obstacles: Iterable[Obstacle]) -> str:
+    return " and ".join(map(what_it_does, obstacles))
+
+
+def describe_question(work: Work) -> str:
+    run = work.question
+    assert run
+    details = f" ({details_of(run)})" if run.details else ""
+    otherwise = f"{points(run.result.score)} if that is accepted" if run.result else "perhaps more"
+    program = work.source.name if work.source else "the hand-in"
+    return (
+        f"{program} {describe_obstacles(run.obstacles)}{details}: "
+        f"it earns {points(work.judged_score)} as it is, and {otherwise}"
+    )

@@ -1,0 +1,77 @@
+"""What a person is asked once for the whole class: whether to accept an obstacle."""
+
+from collections import defaultdict
+
+from msgspec import Struct
+
+from judge.classroom.gradebook.leniency import describe_obstacles, details_of
+from judge.classroom.gradebook.records import Grade, Student
+from judge.classroom.gradebook.scores import Scored
+from judge.model.blame import Obstacle
+from judge.report.obstacles import about_programs
+
+
+class Affected(Struct, frozen=True):
+    student: Student
+    problem: str
+    score: float | None
+    accepted_score: float | None
+    """None where no second run could tell."""
+    remark: str
+
+
+class Question(Struct, frozen=True):
+    obstacle: Obstacle
+    affected: list[Affected]
+
+    @property
+    def title(self) -> str:
+        """A team has one program."""
+        programs = {(one.student.team or (one.student.key,), one.problem) for one in self.affected}
+        return about_programs(self.obstacle, len(programs))
+
+    @property
+    def can_accept(self) -> bool:
+        return any(one.accepted_score is not None for one in self.affected)
+
+
+def questions_of(scored: Scored) -> list[Question]:
+    """The one that concerns the most programs comes first."""
+    found = defaultdict[Obstacle, list[Affected]](list)
+    for grade in scored.grades:
+        for problem in grade.parts:
+            for obstacle in _undecided(grade, problem, scored):
+                found[obstacle].append(_affected(grade.student, problem, obstacle))
+    questions = [Question(obstacle, affected) for obstacle, affected in found.items()]
+    return sorted(questions, key=lambda question: -len(question.affected))
+
+
+def waits_only_for_class(grade: Grade, scored: Scored) -> bool:
+    """Whether the class's questions are all that keeps this student from a grade."""
+    asked = [name for name in grade.parts if _undecided(grade, name, scored)]
+    others = (part for name, part in grade.parts.items() if name not in asked)
+    return (
+        bool(asked)
+        and not grade.rulings.disputes
+        and all(len(grade.parts[name].doubts) == 1 for name in asked)
+        and all(part.score is not None for part in others)
+    )
+
+
+def _undecided(grade: Grade, problem: str, scored: Scored) -> list[Obstacle]:
+    question = grade.parts[problem].question
+    if not question or grade.is_by_hand:
+        return []
+    return [one for one in question.obstacles if scored.leniencies.get(one, "ask") == "ask"]
+
+
+def _affected(student: Student, problem: str, obstacle: Obstacle) -> Affected:
+    work = student.work[problem]
+    run = work.question
+    assert run
+    remarks = [details_of(run)]
+    if others := [other for other in run.obstacles if other is not obstacle]:
+        remarks.append(f"it also {describe_obstacles(others)}")
+    accepted_score = run.result.score if run.result else None
+    remark = "; ".join(filter(None, remarks))
+    return Affected(student, problem, work.judged_score, accepted_score, remark)

@@ -1,0 +1,31 @@
+"""Ask a program's language what may have stood in its way."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge.engine.tasks.worker import Worker
+from judge.languages import family_of
+from judge.languages.examination import Examination, Failure
+from judge.languages.pasted import unpasted
+from judge.model.diagnosis import CompileError
+from judge.model.program import Limits, Program
+from judge.model.result import CaseResult
+
+
+class Examine(Struct, frozen=True):
+    program: Program
+    limits: Limits
+    compile_error: CompileError | None
+    failed_cases: tuple[CaseResult, ...]
+
+    def run(self, worker: Worker) -> Examination:
+        program = self.program
+        failure = Failure(
+            program,
+            self.compile_error or worker.build("submission", program, self.limits),
+            self.failed_cases,
+            worker.runner("compiler", program.language),
+            self.limits.compile_seconds,
+        )
+        found = family_of(program.language).examine(failure)
+        return replace(found, variants=(*unpasted(program), *found.variants))

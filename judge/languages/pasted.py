@@ -1,0 +1,82 @@
+"""Take away what a source picks up when it is pasted from a web page or a chat, in any language."""
+
+import unicodedata
+from collections.abc import Callable, Iterator
+
+from msgspec.structs import replace
+
+from judge.languages.examination import Variant
+from judge.languages.reading import MAX_PARSED_BYTES
+from judge.languages.sources import HEADERS, make_program
+from judge.model.blame import Obstacle
+from judge.model.program import Program
+
+_FENCES = ("```", "~~~")
+
+
+def unpasted(program: Program) -> Iterator[Variant]:
+    edits = (
+        (Obstacle.WRAPPED_CODE, _longest_fenced_block),
+        (Obstacle.WRAPPED_CODE, _without_fence_lines),
+        (Obstacle.LOOK_ALIKE_SPACES, _with_plain_spaces),
+        (Obstacle.LOOK_ALIKE_SPACES, _with_plain_indentation),
+    )
+    for obstacle, edit in edits:
+        yield from edited(program, obstacle, edit)
+
+
+def edited(program: Program, obstacle: Obstacle, edit: Callable[[str], str]) -> Iterator[Variant]:
+    """The program with each of its sources edited, if that changes any."""
+    source = program.source
+    units = set(source.units_ending(".py", *program.language.extensions))
+    files = []
+    for name, content in source.files:
+        if (name in units or name.endswith(HEADERS)) and len(content) <= MAX_PARSED_BYTES:
+            text = content.decode("utf-8-sig", "surrogateescape")
+            if (new := edit(text)) != text:
+                files.append((name, new.encode(errors="surrogateescape")))
+                continue
+        files.append((name, content))
+    if tuple(files) != source.files:
+        yield Variant(obstacle, make_program(replace(source, files=tuple(files)), program.language))
+
+
+def _longest_fenced_block(text: str) -> str:
+    if not any(fence in text for fence in _FENCES):
+        return text
+    from markdown_it import MarkdownIt
+
+    blocks = (token.content for token in MarkdownIt().parse(text) if token.type == "fence")
+    return max(filter(str.strip, blocks), key=len, default=text)
+
+
+def _without_fence_lines(text: str) -> str:
+    lines = text.split("\n")
+    return "\n".join("" if line.lstrip().startswith(_FENCES) else line for line in lines)
+
+
+def _with_plain_spaces(text: str) -> str:
+    if text.isascii():
+        return text
+    return "".join(map(_plain, text))
+
+
+def _with_plain_indentation(text: str) -> str:
+    """A wide space may be meant within a string, where a problem's answers have one."""
+    lines = []
+    for line in text.split("\n"):
+        depth = 0
+        while depth < len(line) and not _plain(line[depth]).strip(" \t"):
+            depth += 1
+        lines.append(_with_plain_spaces(line[:depth]) + line[depth:])
+    return "\n".join(lines)
+
+
+def _plain(character: str) -> str:
+    """A space for any kind of space, and nothing for a character that shows as nothing."""
+    match unicodedata.category(character):
+        case "Zs":
+            return " "
+        case "Cf":
+            return ""
+    return character

@@ -1,0 +1,192 @@
+"""What a Python program that failed may have missed here, and found on its author's machine."""
+
+import ast
+import builtins
+import re
+import sys
+import types
+from collections.abc import Iterator
+from functools import cached_property
+from importlib.machinery import PathFinder
+from typing import TYPE_CHECKING
+
+from judge.languages.examination import Failure
+from judge.languages.python.guest.start import MODULE
+from judge.languages.python.outline import parse
+from judge.model.blame import Lack, Obstacle
+from judge.model.diagnosis import CompileError, Kind, Uncaught
+from judge.text import visible
+
+if TYPE_CHECKING:
+    from judge.languages.python.versions import StandardLibrary
+
+NOTEBOOK_NAMES = frozenset({"get_ipython", "display"})
+"""IPython adds these to the built-in names."""
+
+_SYSTEM_MODULES = frozenset(
+    {"_curses", "_tkinter", "locale", "shutil", "socket", "ssl", "subprocess", "termios"}
+    | {"urllib", "zoneinfo"}
+)
+"""An exception of one of these tells of the machine, as an `OSError` does."""
+
+# These are the interpreter's own messages.
+_NO_MODULE = re.compile(r"No module named '([^']+)'")
+_NOT_IN_MODULE = re.compile(
+    r"module '(?P<module>[\w.]+)'.* has no attribute '(?P<name>\w+)'"
+    r"|cannot import name '(?P<imported>\w+)' from [^']*'(?P<source>[\w.]+)'"
+)
+_NOT_IN_CLASS = re.compile(r"'([\w.]+)' (?:object )?has no attribute '(\w+)'")
+_NO_NAME = re.compile(r"name '(\w+)' is not defined")
+_QUOTED = re.compile(r"'(.+)'")
+
+
+class FailedProgram:
+    def __init__(self, failure: Failure) -> None:
+        self._failure, self._language = failure, failure.program.language
+        source = failure.program.source
+        files = dict(source.files)
+        self._texts = [files[name] for name in source.units_ending(".py") if name in files]
+        self.trees = list(filter(None, map(parse, self._texts)))
+        paths = (name.removesuffix(".py") for name in files if name.endswith(".py"))
+        self.own_modules = {part for path in paths for part in path.split("/")}
+        self.own_modules.add("__main__")
+        if source.driver:
+            self.own_modules.add(MODULE)
+
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        return [node for tree in self.trees for node in ast.walk(tree)]
+
+    @cached_property
+    def imported(self) -> set[str]:
+        return {module for node in self.nodes for module in _modules_of(node)}
+
+    def lacks(self) -> Iterator[Lack]:
+        built = self._failure.built
+        if isinstance(built, CompileError):
+            if built.cause and built.cause.kind is Kind.SYNTAX:
+                yield from self._of_syntax([self._failure.program.source.main_text])
+            return
+        for uncaught in dict.fromkeys(case.uncaught for case in self._failure.cases):
+            if uncaught:
+                yield from self._of_exception(uncaught)
+        yield from self._of_guarded_imports()
+
+    def _of_syntax(self, texts: list[bytes]) -> Iterator[Lack]:
+        from judge.languages.python.versions import needs_newer_grammar
+
+        if any(needs_newer_grammar(text, self._language.release) for text in texts):
+            yield Lack(Obstacle.NEWER_VERSION, f"syntax after Python {self._language.version}")
+
+    def _of_exception(self, uncaught: Uncaught) -> Iterator[Lack]:
+        report = uncaught.report
+        match uncaught.exception:
+            case "SyntaxError":  # in a module that it imports
+                yield from self._of_syntax(self._texts)
+            case "ModuleNotFoundError" if found := _NO_MODULE.search(report):
+                yield from _lack(self._of_module(found[1]), found[1])
+            case "AttributeError" | "ImportError" if found := _NOT_IN_MODULE.search(report):
+                module = found["module"] or found["source"]
+                name = found["name"] or found["imported"]
+                yield from _lack(self._of_name_in(module, name), f"{module}.{name}")
+            case "AttributeError" if found := _NOT_IN_CLASS.search(report):
+                yield from _lack(self._of_member(found[1], found[2]), f"{found[1]}.{found[2]}")
+            case "ImportError" | "ModuleNotFoundError":
+                yield Lack(Obstacle.MISSING_PACKAGE, report)
+            case "NameError" if found := _NO_NAME.search(report):
+                yield from _lack(self._of_bare_name(found[1]), found[1])
+            case "FileNotFoundError":
+                found = _QUOTED.search(report)
+                yield Lack(Obstacle.NAMED_FILE, found[1] if found else report)
+            case _ if _comes_from_system(uncaught):
+                yield Lack(Obstacle.SYSTEM_CALL, report)
+
+    def _of_guarded_imports(self) -> Iterator[Lack]:
+        """An import within `try` can fail without a trace."""
+        blocks = (node for node in self.nodes if isinstance(node, ast.Try))
+        guarded = (node for block in blocks for part in block.body for node in ast.walk(part))
+        packages = {module.partition(".")[0] for node in guarded for module in _modules_of(node)}
+        for package in sorted(packages - self.own_modules - sys.stdlib_module_names):
+            if not PathFinder.find_spec(package, list(self._language.packages)):
+                yield Lack(Obstacle.MISSING_PACKAGE, visible(package))
+
+    @cached_property
+    def _library(self) -> "StandardLibrary":
+        from judge.languages.python.versions import StandardLibrary
+
+        return StandardLibrary(self._language.release, sys.platform)
+
+    def _is_third_party(self, module: str) -> bool:
+        package = module.partition(".")[0]
+        return package not in self.own_modules and not self._library.has_module(package)
+
+    def _of_module(self, module: str) -> Obstacle | None:
+        package = module.partition(".")[0]
+        if self._library.has_module(package):
+            return self._library.lack_of_module(module)
+        return Obstacle.MISSING_PACKAGE
+
+    def _of_name_in(self, module: str, name: str) -> Obstacle | None:
+        """Nothing here describes the other versions of a package, so any of them may have it."""
+        if self._is_third_party(module):
+            return Obstacle.MISSING_NAME
+        if module in ("posixpath", "ntpath"):
+            module = "os.path"
+        return self._library.lack_of_name([module], name)
+
+    def _of_member(self, kind: str, member: str) -> Obstacle | None:
+        module, _, name = kind.rpartition(".")
+        own_classes = {node.name for node in self.nodes if isinstance(node, ast.ClassDef)}
+        if name in own_classes:
+            return None
+        modules = {"builtins", module, *self.imported}
+        names = {name, name.removeprefix("Posix").removeprefix("Windows")}  # both are a `Path`
+        for one in names:
+            if obstacle := self._library.lack_of_member(modules, one, member):
+                return obstacle
+        if not _is_built_in_type(name) and any(map(self._is_third_party, self.imported)):
+            return Obstacle.MISSING_NAME
+        return None
+
+    def _of_bare_name(self, name: str) -> Obstacle | None:
+        from judge.languages.python.versions import is_in_annotation
+
+        if name in NOTEBOOK_NAMES and not self._binds(name):
+            return Obstacle.MISSING_NAME
+        if self._language.release < (3, 14) and is_in_annotation(name, self.trees):
+            return Obstacle.NEWER_VERSION
+        imports = (node for node in self.nodes if isinstance(node, ast.ImportFrom))
+        starred = [node.module for node in imports if node.module and node.names[0].name == "*"]
+        return self._library.lack_of_name(["builtins", *starred], name)
+
+    def _binds(self, name: str) -> bool:
+        from judge.languages.python.definitions import bound_name
+
+        return name in map(bound_name, self.nodes)
+
+
+def _lack(obstacle: Obstacle | None, name: str) -> Iterator[Lack]:
+    if obstacle:
+        yield Lack(obstacle, name)
+
+
+def _modules_of(node: ast.AST) -> list[str]:
+    if isinstance(node, ast.Import):
+        return [alias.name for alias in node.names]
+    if isinstance(node, ast.ImportFrom) and node.module and not node.level:
+        return [node.module]
+    return []
+
+
+def _comes_from_system(uncaught: Uncaught) -> bool:
+    kind = getattr(builtins, uncaught.exception, None)
+    if isinstance(kind, type) and issubclass(kind, OSError):
+        return True
+    if kind is RuntimeError:
+        return "start new thread" in uncaught.report
+    return uncaught.exception.partition(".")[0] in _SYSTEM_MODULES
+
+
+def _is_built_in_type(name: str) -> bool:
+    kinds = (*vars(builtins).values(), *vars(types).values())
+    return any(isinstance(kind, type) and kind.__name__ == name for kind in kinds)
