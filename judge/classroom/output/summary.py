@@ -80,6 +80,7 @@ def grading_report(scored: Scored, changes: Sequence[GradeChange], out: Path) ->
         counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
         table.append((legible(problem.name), counts))
     students = {grade.student.key: grade.student for grade in grades}
+    ungraded = statuses["flagged"] + statuses["judge error"]
     asked_together = {g.student.key for g in grades if waits_only_for_class(g, scored)}
     for_a_person, worth_a_look = list(map(_summary_of, questions_of(scored))), []
     for concern in concerns(scored):
@@ -115,7 +116,7 @@ def grading_report(scored: Scored, changes: Sequence[GradeChange], out: Path) ->
         [
             head,
             columns(table, "<<"),
-            _list("Needs a person", for_a_person, _MAX_LINES),
+            _list("Needs a person", for_a_person, _MAX_LINES, count=ungraded),
             _list("Worth a look", worth_a_look, _MAX_LINES),
             _list("Missing", [_who(g.student) for g in grades if g.status == "missing"], 5),
             _list("Common failures", clusters, 5),
@@ -132,10 +133,10 @@ def _summary_of(question: Question) -> str:
     return f"{question.title} ({question.obstacle}): {', '.join(keys[:_MAX_NAMED])}{more}"
 
 
-def _list(title: str, lines: Sequence[str], most: int) -> list[str]:
+def _list(title: str, lines: Sequence[str], most: int, *, count: int = 0) -> list[str]:
     shown = [f"  {shorten(legible(line), 300)}" for line in lines[:most]]
     more = [f"  and {len(lines) - most} more, in the report"] if len(lines) > most else []
-    return [f"{title} ({len(lines)}):", *shown, *more] if lines else []
+    return [f"{title} ({count or len(lines)}):", *shown, *more] if lines else []
 
 
 def _who(student: Student) -> str:

@@ -91,6 +91,8 @@ class FailedProgram:
                 yield from _lack(self._of_name_in(module, name), f"{module}.{name}")
             case "AttributeError" if found := _NOT_IN_CLASS.search(report):
                 yield from _lack(self._of_member(found[1], found[2]), f"{found[1]}.{found[2]}")
+            case "AttributeError" if self._uses_packages:  # a package may word it in its own way
+                yield Lack(Obstacle.MISSING_NAME, report)
             case "ImportError" | "ModuleNotFoundError":
                 yield Lack(Obstacle.MISSING_PACKAGE, report)
             case "NameError" if found := _NO_NAME.search(report):
@@ -120,6 +122,10 @@ class FailedProgram:
         package = module.partition(".")[0]
         return package not in self.own_modules and not self._library.has_module(package)
 
+    @property
+    def _uses_packages(self) -> bool:
+        return any(map(self._is_third_party, self.imported))
+
     def _of_module(self, module: str) -> Obstacle | None:
         package = module.partition(".")[0]
         if self._library.has_module(package):
@@ -144,7 +150,7 @@ class FailedProgram:
         for one in names:
             if obstacle := self._library.lack_of_member(modules, one, member):
                 return obstacle
-        if not _is_built_in_type(name) and any(map(self._is_third_party, self.imported)):
+        if not _is_built_in_type(name) and self._uses_packages:
             return Obstacle.MISSING_NAME
         return None
 
