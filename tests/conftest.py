@@ -30,6 +30,7 @@ def course(tmp_path, monkeypatch):
     monkeypatch.chdir(course.root)
     monkeypatch.setenv("TMPDIR", str(course.temp))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("PYENV_ROOT", str(tmp_path))  # second runs would try each of its Pythons
     monkeypatch.setattr(tempfile, "tempdir", None)
     return course
 

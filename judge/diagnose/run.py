@@ -61,7 +61,7 @@ def _cause(
 ) -> Cause | None:
     match verdict:
         case Verdict.TLE if outcome.stopped is Stop.WALL:
-            return Cause(Kind.STARVED if outcome.waited_for_core else Kind.IDLE)
+            return Cause(Kind.IDLE)
         case Verdict.TLE:
             return Cause(Kind.CPU)
         case Verdict.MLE:

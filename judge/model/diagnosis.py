@@ -24,7 +24,7 @@ class Kind(StrEnum):
     IDLE = "idle"
     """The clock ran out while it waited."""
     STARVED = "starved"
-    """The clock ran out while it had no core."""
+    """Only in results that 0.2 stored. A run that gets no core is now the machine's failure."""
     MEMORY = "memory"
     ALLOCATION = "allocation"
     """It was refused memory that it had not used yet."""

@@ -37,8 +37,6 @@ def _what(cause: Cause, outcome: RunOutcome, limits: Limits) -> str:
             return f"{'stopped after' if cause.was_stopped else 'used'} {time}"
         case Kind.IDLE:
             return f"{clock}, mostly idle"
-        case Kind.STARVED:
-            return f"{clock}, on a machine too busy to give it a core"
         case Kind.MEMORY:
             used = f"{outcome.memory_mb:.0f} MiB of memory (limit {limits.memory_mb:g} MiB)"
             return f"{'stopped at' if cause.was_stopped else 'used'} {used}"

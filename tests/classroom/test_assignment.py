@@ -132,7 +132,7 @@ def test_result_is_run_again_when_the_interpreter_or_its_packages_change(course,
         venv.create(course.root / name, symlinks=True)
     course.write("judge.yaml", "python: one/bin/python")
     files = {"ann.py": "from extra import X\nassert X\n" + ADD, "bo.py": "assert 0\n" + ADD}
-    assert grade(files, problems=["add"]).totals == {"ann": "0", "bo": "0"}
+    assert grade(files, problems=["add"]).totals == {"ann": "", "bo": "0"}
     site = next(course.root.glob("one/lib/python*/site-packages"))
     module = course.write(site / "extra/__init__.py", "X = 1")
     assert "their packages changed" in regrade().why["ann"]
@@ -141,7 +141,7 @@ def test_result_is_run_again_when_the_interpreter_or_its_packages_change(course,
     assert regrade().totals["ann"] == "0"
     module.write_text("X = 1")
     course.write("judge.yaml", "python: two/bin/python")
-    assert regrade().totals == {"ann": "0", "bo": "0"}
+    assert regrade().totals == {"ann": "", "bo": "0"}
     course.write("judge.yaml", "python: one/bin/python\nlanguages: {python: {run: python3 -O}}")
     assert regrade().totals == {"ann": "100", "bo": "100"}
 

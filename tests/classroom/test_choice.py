@@ -46,7 +46,7 @@ PYTHON = {
     "wrong with test": ({"add.py": HALF, "test_add.py": "assert print", "main.py": STUB}, 50),
     "wrong in GBK": ({"add.py": ("# 加法\n" + BAD).encode("gbk")}, 0),
     "wrong with worse copy": ({"add.py": HALF, "add_old.py": BAD}, 50),
-    "helper forgotten": ({"add.py": USE}, 0),
+    "helper forgotten": ({"add.py": USE}, PERSON),
     "five attempts": ({f"try{n}.py": BAD + "#" * n for n in range(4)} | {"try4.py": ADD}, PERSON),
     "too many attempts": ({f"t{n}.py": ADD + "#" * n for n in range(13)}, PERSON),
     "better old copy": ({"add.py": BAD, "add_old.py": ADD}, PERSON),
@@ -284,8 +284,8 @@ def test_latest_attempt_counts_for_each_problem_with_its_own_lateness(grade, reg
 def test_program_never_runs_with_another_students_files(grade):
     files = {"ann.py": USE, "util.py": READ, "bo/add.py": USE, "cy_add.py": USE, "cy_util.py": READ}
     graded = grade(files, problems=["add"])
-    assert [graded.totals[who] for who in ("ann", "bo", "cy")] == ["0", "0", PERSON]
-    assert "ann: add: imports util, which is neither installed nor handed in" in graded.done.stdout
+    assert [graded.totals[who] for who in ("ann", "bo", "cy")] == [PERSON] * 3
+    assert all("not installed here (util)" in graded.notes[who] for who in ("ann", "bo"))
 
 
 def test_link_in_place_of_the_solution_needs_a_person(course, grade):

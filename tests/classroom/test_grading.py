@@ -57,7 +57,7 @@ def test_judge_error_is_no_zero_and_is_never_reused(course, grade):
     course.problem(settings="compare: checker")
     course.write("p/checker.py", "1 / 0")
     for _ in range(2):
-        graded = grade({"a.py": RIGHT, "b.py": "exit(1)"}, code=3)
+        graded = grade({"a.py": RIGHT, "b.py": "1 / 0"}, code=3)
         assert graded.totals == {"a": "", "b": "0"}
     assert graded.counts == (1, 1)
     assert "JE" in graded.rows["a"]["notes"]
@@ -176,6 +176,7 @@ def test_last_grades_keep_the_names_that_they_are_stored_under(course, grade):
         "days_late": {"p": 0},
         "doubts": [],
         "team": "",
+        "accepted": {},
     }
 
 
@@ -194,7 +195,7 @@ def test_feedback_gives_away_no_secret_case_unless_told(course, grade):
     grade(files)
     pages = {name: page.decode() for name, page in snapshot(course.root / "out/feedback").items()}
     assert not any(word in "".join(pages.values()) for word in ("hush", "mum", "codename"))
-    assert "That module is not installed" in pages["b.html"]
+    assert "needs a package that is not installed" in pages["b.html"]
     assert "expected open, got no" in pages["c.html"]
     grade({}, "--show-secret")
     assert "expected mum, got hush" in (course.root / "out/feedback/a.html").read_text()

@@ -148,7 +148,8 @@ def test_another_installed_interpreter_gives_the_second_score(grade, course, mon
     better = [("interpreter", 100)]
     assert second_runs(graded) == {
         **dict.fromkeys(("newer", "older", "syntax"), better),
-        **{"syntax_wrong": [], "slow": []},
+        "syntax_wrong": [],
+        "slow": [],
     }
 
 
@@ -277,7 +278,7 @@ def test_feedback_never_names_what_a_secret_case_made_it_miss(grade, course, len
     graded = graded_class(grade, {"ann": program})
     feedback = Page((course.root / "out/feedback/ann.html").read_text()).text
     assert "secret5_7" not in feedback
-    assert ("needs a package that is not installed" in feedback) == (leniency == "refuse")
+    assert "needs a package that is not installed" in feedback
     assert ("secret5_7" in graded.notes["ann"]) == (leniency != "refuse")
 
 

@@ -55,7 +55,7 @@ def test_queue_is_emptied_by_one_action_each_and_the_files_follow(course, start)
     review = start(**{"florence_77_71_add.py": HALF})
     assert totals() == {"Ann": 10, "Bo": 4.5, "Cy": 5}
     text = review.page().text
-    assert "What needs a person (3)" in text
+    assert "What needs a person (2)" in text
     assert "one.py accepted earns 100" in text and "two.py wrong answer earns 50" in text
     assert review.request("original?id=5&path=ed_5_51_report.pdf") == (200, b"%PDF-1.4 mine")
     assert "Di: no grade → 50" in review.press("", "Grade this one", 1)

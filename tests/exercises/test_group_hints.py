@@ -47,6 +47,6 @@ def test_hint_is_no_part_of_the_fingerprint(course):
     def fingerprint(settings):
         problem = load_problem(course.problem(CASES, settings), Workspace.current())
         executor = SimpleNamespace(sandbox=SimpleNamespace(is_full=True))
-        return ProblemKeys(Session(problem, Toolchains(), executor)).fingerprint
+        return ProblemKeys(Session(problem, Toolchains(), executor), "judge").fingerprint
 
     assert fingerprint(SETTINGS) == fingerprint("") == "046cb4e5737c2f638a6aef0b7fb129e5"

@@ -74,7 +74,8 @@ def obstacles_met(work: Work) -> list[str]:
     """Fixed text only: a program can name a missing module after its input."""
     if work.accepted:
         return [f"{for_author(one)} Your teacher has let this pass." for one in work.accepted]
-    return [for_author(one) for run in work.second_runs[:1] for one in run.obstacles]
+    runs = (work.question,) if work.question else work.second_runs[:1]
+    return [for_author(one) for run in runs for one in run.obstacles]
 
 
 def explanation(result: RunResult, *, show_secret: bool) -> str:

@@ -81,7 +81,7 @@ def told(grade: Grade, book: Gradebook) -> Iterator[Told]:
         score = None if is_teams else part.score
         basics = problem, score, _outcome(work, part, result), unplaced(comments, shown), shown
         if not result:
-            yield Told(*basics)
+            yield Told(*basics, hints=tuple(obstacles_met(work)))
             continue
         groups = [group_feedback(group, work.source) for group in result.groups]
         explained = explanation(for_student(result), show_secret=book.show_secret)

@@ -4,7 +4,6 @@ Each failing run is examined for what it lacks and for what could be changed. A 
 it fail in another way is examined in its turn, because one program can meet several obstacles.
 """
 
-import contextlib
 from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct, field
@@ -12,22 +11,19 @@ from msgspec.structs import replace
 
 from judge.engine.executors.local import LocalExecutor
 from judge.engine.second_runs.changes import (
-    SUPPLIED_BY_INTERPRETER,
     changes_for,
     differs,
     failed_cases,
     first_try,
 )
+from judge.engine.second_runs.interpreters import OtherInterpreters
 from judge.engine.second_runs.runs import Change, Run, RunPlan, Weight
 from judge.engine.tasks.examining import Examine
-from judge.engine.tasks.programs import Compile
 from judge.engine.tasks.worker import Worker
 from judge.errors import JudgeError
-from judge.languages import family_of, make_program
 from judge.languages.examination import Examination
 from judge.model.blame import Lack, Obstacle
 from judge.model.diagnosis import DriverFault, Kind
-from judge.model.program import Language, Source
 from judge.model.result import RunResult
 
 _MAX_RUNS = 32
@@ -65,8 +61,8 @@ class _ExamineOrSayWhy(Examine, frozen=True):
 class SecondRuns:
     def __init__(self, executor: LocalExecutor, judge: Judge, *, is_thorough: bool) -> None:
         """Unless it `is_thorough`, other interpreters are looked for only to supply a lack."""
-        self._executor, self._judge, self._is_thorough = executor, judge, is_thorough
-        self._interpreters: dict[Language, list[Language]] = {}
+        self._executor, self._judge = executor, judge
+        self._interpreters = OtherInterpreters(executor, is_thorough=is_thorough)
 
     def inquire(self, failures: Sequence[tuple[RunPlan, RunResult]]) -> list[Inquiry]:
         inquiries = [Inquiry(Run(plan, result)) for plan, result in failures]
@@ -90,7 +86,7 @@ class SecondRuns:
                 continue
             run.lacks = _lacks(run, found)
             inquiry.tried.add(_identity(run.plan))
-            for change in changes_for(run, found, self._interpreters_for(run)):
+            for change in changes_for(run, found, self._interpreters.to_try(run)):
                 if _identity(change.plan) not in inquiry.tried and len(inquiry.tried) <= _MAX_RUNS:
                     inquiry.tried.add(_identity(change.plan))
                     yield _Step(inquiry, run, change)
@@ -119,24 +115,6 @@ class SecondRuns:
             elif outcome.failure and outcome.failure.driver_fault is not DriverFault.DRIVER:
                 # A driver need not work under another interpreter. Nothing else may fail.
                 step.inquiry.error = outcome.failure.message
-
-    def _interpreters_for(self, run: Run) -> Sequence[Language]:
-        language = run.plan.program.language
-        if Obstacle.INTERPRETER in (*language.settled, *run.obstacles):
-            return ()
-        may_supply = any(lack.obstacle in SUPPLIED_BY_INTERPRETER for lack in run.lacks)
-        if not (may_supply or self._is_thorough):
-            return ()
-        if language not in self._interpreters:
-            others = family_of(language).other_interpreters(language)
-            self._interpreters[language] = list(filter(self._works_in_sandbox, others))
-        return self._interpreters[language]
-
-    def _works_in_sandbox(self, language: Language) -> bool:
-        empty = make_program(Source("empty", (("empty", b""),), "empty"), language)
-        with contextlib.suppress(JudgeError):
-            return not self._executor.run(Compile(empty))
-        return False
 
 
 def _examining(run: Run) -> _ExamineOrSayWhy:

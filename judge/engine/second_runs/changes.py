@@ -16,7 +16,6 @@ from judge.model.result import CaseResult, RunResult, Verdict
 
 _TOOLCHAIN_SETTINGS = (Obstacle.OPTIMISATION, Obstacle.STANDARD, Obstacle.INTERPRETER)
 _LIMITS = (Verdict.TLE, Verdict.MLE, Verdict.OLE)
-SUPPLIED_BY_INTERPRETER = (Obstacle.MISSING_PACKAGE, Obstacle.MISSING_NAME, Obstacle.NEWER_VERSION)
 
 
 def failed_cases(result: RunResult) -> tuple[CaseResult, ...]:
@@ -52,15 +51,9 @@ def _of_language(run: Run, found: Examination) -> Iterator[Change]:
 
 
 def _of_interpreters(run: Run, interpreters: Sequence[Language]) -> Iterator[Change]:
-    """Any of them may have what is lacking. Otherwise the newest and the oldest stand for all."""
-    program, chosen = run.plan.program, list(reversed(interpreters))
-    if not chosen:
-        return
-    own = program.language.release
-    if not any(lack.obstacle in SUPPLIED_BY_INTERPRETER for lack in run.lacks):
-        chosen = [one for one in dict.fromkeys((chosen[0], chosen[-1])) if one.release != own]
-    for language in chosen:
-        weight = Weight.GUESS if language.release < own else Weight.ALTERNATIVE
+    program = run.plan.program
+    for language in interpreters:
+        weight = Weight.GUESS if language.release < program.language.release else Weight.ALTERNATIVE
         plan = replace(run.plan, program=make_program(program.source, language))
         setting = f"{language.name.capitalize()} {language.version}"
         yield Change(Obstacle.INTERPRETER, plan, weight, setting)

@@ -71,12 +71,17 @@ class Run(Struct):
     def still_lacking(self) -> "Run | None":
         """The run that got furthest, if it lacks something that no later run could supply."""
         if not self.lacks:
-            repaired = (run for run in self.later if run._weight is Weight.REPAIR)
-            return next(filter(None, (run.still_lacking() for run in repaired)), None)
+            further = filter(self._is_surpassed_by, self.later)
+            return next(filter(None, (run.still_lacking() for run in further)), None)
         answers = [run.still_lacking() for run in self.later if run._weight is not Weight.GUESS]
         if None in answers:
             return None
         return min(filter(None, (self, *answers)), key=lambda run: len(run.lacks))
+
+    def _is_surpassed_by(self, later: "Run") -> bool:
+        """Whether that one got further into the program, and so may meet a lack of its own."""
+        is_first_to_compile = bool(self.result.compile_error and not later.result.compile_error)
+        return is_first_to_compile or later._weight is Weight.REPAIR
 
     @property
     def _weight(self) -> Weight:

@@ -10,7 +10,7 @@ from judge.formats.cases import read_data
 from judge.model.problem import Case
 from judge.model.program import MIB
 from judge.model.result import Verdict
-from judge.sandbox import AnonymousFile
+from judge.sandbox import AnonymousFile, MachineError
 
 
 def require_printable_answer(worker: Worker, rules: JudgingRules, case: Case) -> None:
@@ -35,5 +35,7 @@ def _is_output(worker: Worker, rules: JudgingRules, case: Case) -> bool:
     ):
         try:
             return check_output(worker, rules, case, given, answer).verdict is Verdict.AC
+        except MachineError:
+            raise
         except JudgeError:
             return False
