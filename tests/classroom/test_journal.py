@@ -66,7 +66,7 @@ def test_version_1_is_read_and_what_is_written_is_read_back(tmp_path):
 @pytest.mark.parametrize(
     ("spoil", "said"),
     [
-        (lambda path: write(path, 2), "from a later judge"),
+        (lambda path: write(path, 3), "from a later judge"),
         (lambda path: write(path, 1, '{"x": {"type": "?"}}'), "is damaged"),
         (lambda path: path.write_text("not a database " * 99), "is damaged"),
     ],

@@ -30,8 +30,9 @@ def past_grade(grade: Grade, book: Gradebook, page: str) -> PastGrade:
         setups=book.fingerprints,
         verdicts={
             f"{name}/{group.group.name}": group.verdict
-            for name, result in student.results.items()
-            for group in result.groups
+            for name, work in student.work.items()
+            if work.result and not work.doubts
+            for group in work.result.groups
         },
         policy=repr((sorted(policy.weights.items()), grade.late_percent)),
         overrides=decided(grade.rulings),
