@@ -147,7 +147,11 @@ def test_result_is_run_again_when_the_interpreter_or_its_packages_change(course,
 
 
 def test_result_is_run_again_when_a_file_beside_the_program_changes(grade):
-    files = {"ann/a.py": "assert open('d.txt').read() == '1'\n" + ADD, "ann/d.txt": "", "bo/a.py": ADD}
+    files = {
+        "ann/a.py": "assert open('d.txt').read() == '1'\n" + ADD,
+        "ann/d.txt": "",
+        "bo/a.py": ADD,
+    }
     assert grade(files, problems=["add"]).totals["ann"] == "0"
     assert grade({"ann/d.txt": "1"}, problems=["add"]).totals["ann"] == "100"
 

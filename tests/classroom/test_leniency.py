@@ -315,3 +315,27 @@ def test_run_blames_the_program_for_its_own_mistake(course):
     done = command(course, "run", course.write("add.py", OWN["exit"]), "add", "--json")
     result = json.loads(done.stdout)
     assert (result["verdict"], result["blame"], result["obstacles"]) == ("RE", "program", [])
+
+
+@pytest.mark.parametrize(("leniency", "score"), [("ask", 0), ("accept", 100)])
+def test_gradescope_follows_accept_and_asks_nobody(course, leniency, score):
+    course.write("judge.yaml", f"grading: {{leniency: {leniency}}}")
+    assert command(course, "export", "gradescope", "add").returncode == 0
+    root = course.root / "autograder"
+    shutil.unpack_archive("autograder.zip", root / "source")
+
+    def autograde(source):
+        course.write(root / "submission/add.py", source)
+        words = [sys.executable, "-m", "judge.classroom.gradescope", root]
+        subprocess.run(words, cwd=root / "source", check=True)
+        results = json.loads((root / "results/results.json").read_text())
+        shown = [test["output"] for test in results["tests"] if test["visibility"] == "visible"]
+        return results, " ".join(shown)
+
+    results, shown = autograde(EXITS)
+    assert (results["score"], "ends with an exit status" in shown) == (score, True)
+    results, shown = autograde("a = input()\nif a != '1 2': __import__('x' + a[0])")
+    assert results["score"] == 0
+    assert "needs a package" in json.dumps(results)
+    assert "needs a package" not in shown
+    assert "x5" not in json.dumps(results)
