@@ -32,8 +32,8 @@ class Graded(Struct, frozen=True):
 
 
 def right_c_attempts(root: Path) -> Iterator[Attempt]:
-    for path in sorted(root.glob("correct_submissions/*/*/*/*/*.c")):
-        yield Attempt(path, root / "tests" / path.parts[-4] / path.parts[-3])
+    for path in sorted(root.glob("correct_submissions/*/*/*/*.c")):
+        yield Attempt(path, root / "tests" / path.parts[-3] / path.parts[-2])
 
 
 def grade(attempts: Sequence[Attempt], work: Path) -> Iterator[Graded]:
