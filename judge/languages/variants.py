@@ -1,6 +1,6 @@
 """Make the changed copies of a compiled program that second runs try."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from msgspec.structs import replace
 from tree_sitter import Node
@@ -30,13 +30,22 @@ def with_edits(
     names: Iterable[str],
     edits_of: Callable[[str, Node], Iterable[Edit]],
 ) -> Program:
-    """With those files edited. `edits_of` gets a file's name and tree. Lines keep their numbers."""
+    """With those files edited. `edits_of` gets a file's name and tree."""
     files = dict(program.source.files)
     for name in names:
         text = as_utf8(files[name])
         edits = edits_of(name, parse(grammar, text[:MAX_PARSED_BYTES]))
-        for node, new in sorted(edits, key=lambda edit: -edit[0].start_byte):
-            line_ends = b"\n" * text.count(b"\n", node.start_byte, node.end_byte)
-            text = text[: node.start_byte] + new + line_ends + text[node.end_byte :]
-            files[name] = text
+        if changes := sorted(edits, key=lambda edit: edit[0].start_byte):
+            files[name] = b"".join(_edited(text, changes))
     return make_program(replace(program.source, files=tuple(files.items())), program.language)
+
+
+def _edited(text: bytes, edits: list[Edit]) -> Iterator[bytes]:
+    """The pieces of the new text. An edit inside an earlier one is dropped."""
+    done = 0
+    for node, new in edits:
+        if node.start_byte >= done:
+            line_ends = b"\n" * text.count(b"\n", node.start_byte, node.end_byte)
+            yield from (text[done : node.start_byte], new, line_ends)
+            done = node.end_byte
+    yield text[done:]

@@ -74,9 +74,11 @@ def _uses(roots: list[Node]) -> Iterator[tuple[str, Node | None]]:
     mentions = Counter(text_of(node) for node in nodes if node.type.endswith("identifier"))
     for node in nodes:
         for name, arguments in _calls_at(node):
+            if name not in _OPENERS and name not in _REFUSED:
+                continue
             function = function_around(node)
             outer = declared_name(function) if function else "main"
-            if name in _OPENERS | _REFUSED and (outer == "main" or mentions[outer] != 1):
+            if outer == "main" or mentions[outer] != 1:
                 yield name, arguments.named_child(0) if arguments.named_children else None
 
 
