@@ -14,6 +14,7 @@ _CONSTANT_BYTES = (
     (8, _WIDE),
 )
 _PUBLIC_STATIC, _PRIVATE = 0x9, 0x2
+_MAJOR_VERSION_ABOVE_RELEASE = 44
 _WITH_ARGUMENTS = b"([Ljava/lang/String;)V"
 
 
@@ -23,6 +24,8 @@ class ClassFile(Struct, frozen=True):
     has_main: bool
     has_classic_main: bool
     """`public static void main(String[])`, the only kind before Java 21."""
+    release: int
+    """The version of Java for which it was compiled."""
 
 
 def read_class(content: bytes) -> ClassFile:
@@ -44,7 +47,7 @@ def read_class(content: bytes) -> ClassFile:
         return found
 
     sizes = {tag: size for size, tags in _CONSTANT_BYTES for tag in tags}
-    (count,), pool = take("8xH"), [b""]
+    (major_version, count), pool = take("6xHH"), [b""]
     while len(pool) < count:
         (tag,) = take("B")
         pool.append(file.read(take("H")[0] if tag == _UTF8 else sizes[tag]))
@@ -62,4 +65,5 @@ def read_class(content: bytes) -> ClassFile:
             kind == _WITH_ARGUMENTS and flags & _PUBLIC_STATIC == _PUBLIC_STATIC
             for flags, kind in mains
         ),
+        major_version - _MAJOR_VERSION_ABOVE_RELEASE,
     )

@@ -23,6 +23,7 @@ from judge.model.program import Runnable
 from judge.syntax.trees import parse, text_of, walk
 
 _MAX_LACKS = 20
+_ANY_MAIN_FROM = 25
 _EVERYDAY_PACKAGES = """io math nio.file text time time.format util util.concurrent util.function
     util.regex util.stream""".split()
 _NAMES_UNTIL_JAVA_8 = ("underscore.as.identifier", "restricted.type.not.allowed", "invalid.yield")
@@ -114,8 +115,9 @@ def _examine_run(failure: Failure, built: Runnable, roots: list[Node]) -> Examin
     names = []
     for case in failure.cases:
         # A program may catch the exception, and print it.
-        lacks += [Lack(obstacle, name) for name, obstacle in _RUNTIME_ERRORS if name in case.stderr]
-        if any(name in case.stderr for name in _FILE_EXCEPTIONS):
+        said = case.stderr + (case.uncaught.exception if case.uncaught else "")
+        lacks += [Lack(obstacle, name) for name, obstacle in _RUNTIME_ERRORS if name in said]
+        if any(name in said for name in _FILE_EXCEPTIONS):
             if case.missing:
                 names.append(case.missing)
             else:
@@ -130,7 +132,7 @@ def _examine_run(failure: Failure, built: Runnable, roots: list[Node]) -> Examin
     named = list(opened_files.lacks_among(file_names, failure.program.source))
     if named:
         lacks = [lack for lack in lacks if lack != Lack(Obstacle.NAMED_FILE)] + named
-    if _needs_newer_launcher(failure, built):
+    if _needs_newer_launcher(built):
         lacks.append(Lack(Obstacle.NEWER_VERSION, "main"))
     return Examination(tuple(dict.fromkeys(lacks))[:_MAX_LACKS], file_names=file_names)
 
@@ -163,10 +165,10 @@ def _path_opened_by(node: Node) -> Node | None:
     return None if path.type == "object_creation_expression" else path
 
 
-def _needs_newer_launcher(failure: Failure, built: Runnable) -> bool:
+def _needs_newer_launcher(built: Runnable) -> bool:
     """Before Java 25, `main` must be public and static, and take the arguments."""
     content = dict(built.files).get(f"{built.main.replace('.', '/')}.class")
-    if content is None or not any("Error: Main method" in case.stderr for case in failure.cases):
+    if content is None:
         return False
     started = read_class(content)
-    return started.has_main and not started.has_classic_main
+    return started.release < _ANY_MAIN_FROM and started.has_main and not started.has_classic_main
