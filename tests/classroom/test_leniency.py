@@ -318,6 +318,7 @@ def test_run_blames_the_program_for_its_own_mistake(course):
     assert (result["verdict"], result["blame"], result["obstacles"]) == ("RE", "program", [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("leniency", "score"), [("ask", 0), ("accept", 100)])
 def test_gradescope_follows_accept_and_asks_nobody(course, leniency, score):
     course.write("judge.yaml", f"grading: {{leniency: {leniency}}}")

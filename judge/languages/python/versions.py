@@ -44,12 +44,12 @@ class StandardLibrary:
         self._ours = _resolver(max(release, _OLDEST_DESCRIBED), system)
         self._is_older_than_described = release < _OLDEST_DESCRIBED
         self._newer = _resolver(_NEWEST, system)
-        releases = [_OLDEST_DESCRIBED, release, _NEWEST]
-        self._others = [_resolver(one, other) for one in releases for other in _SYSTEMS]
+        elsewhere = (_resolver(_NEWEST, other) for other in _SYSTEMS if other != system)
+        self._all = [self._ours, self._newer, _resolver(_OLDEST_DESCRIBED, system), *elsewhere]
 
     def has_module(self, module: str) -> bool:
         """Whether any version has it."""
-        return any(_has_module(resolver, module) for resolver in self._others)
+        return any(_has_module(resolver, module) for resolver in self._all)
 
     def lack_of_module(self, module: str) -> Obstacle | None:
         if not self.has_module(module):
@@ -76,7 +76,7 @@ class StandardLibrary:
             return None
         if is_in(self._newer):
             return Obstacle.NEWER_VERSION
-        return Obstacle.MISSING_NAME if any(map(is_in, self._others)) else None
+        return Obstacle.MISSING_NAME if any(map(is_in, self._all)) else None
 
 
 def _resolver(release: Release, system: str) -> Resolver:
