@@ -10,7 +10,7 @@ from judge.diagnose.hints import c_faults
 from judge.engine.group_run import GroupRun, combine
 from judge.engine.schedule import run_groups
 from judge.engine.second_runs import SecondRuns
-from judge.engine.second_runs.runs import RunPlan
+from judge.engine.second_runs.runs import RunPlan, left_lacking
 from judge.engine.session import Session
 from judge.engine.tasks.crash_puzzle import CrashPuzzle
 from judge.engine.tasks.inspection import CheckedRun
@@ -66,10 +66,9 @@ def _with_obstacles(session: Session, program: Program, result: RunResult) -> Ru
     (inquiry,) = second_runs.inquire([(RunPlan(session, program, rules, (group,)), narrowed)])
     compiled = [run for run in inquiry.first.with_later_runs() if not run.result.compile_error]
     helpful = [run for run in compiled if not run.result.failure]
-    lacking = inquiry.first.still_lacking()
+    lacking = left_lacking(inquiry.first)
     if lacking and not helpful:
-        kinds = dict.fromkeys((*lacking.obstacles, *(lack.obstacle for lack in lacking.lacks)))
-        return replace(result, obstacles=tuple((obstacle, "") for obstacle in kinds))
+        return replace(result, obstacles=tuple((one, "") for one in lacking.obstacles_with_lacks))
     changes = next((run.changes for run in (*helpful, *compiled)), ())
     return replace(result, obstacles=tuple({one.obstacle: one.setting for one in changes}.items()))
 

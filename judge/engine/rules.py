@@ -18,7 +18,7 @@ class Allowances(Struct, frozen=True):
     presses_enter: bool = False
     """Empty lines follow the input."""
     file_names: tuple[str, ...] = ()
-    """The input lies under these names too, and a file that the run writes can be its output."""
+    """The run may take its input from a file of one of these names, and write its output to one."""
 
 
 class JudgingRules(Struct, frozen=True):

@@ -1,6 +1,5 @@
 """Run a language's compiler, in the sandbox, and keep what it makes."""
 
-import contextlib
 import errno
 import marshal
 import os
@@ -26,7 +25,7 @@ from judge.languages.sources import make_program
 from judge.model.diagnosis import CompileError, Kind
 from judge.model.program import Files, Language, Limits, Program, Runnable, Source
 from judge.model.result import Stop
-from judge.sandbox import IS_LINUX, AnonymousFile, Request, Runner
+from judge.sandbox import IS_LINUX, AnonymousFile, MachineError, Request, Runner
 from judge.text import shorten, visible
 
 _LIMITS = Limits(cpu_seconds=20, memory_mb=1024, output_mb=8, scratch_mb=256)
@@ -163,7 +162,7 @@ def run_compiler(
     was_starved = stopped is not None and outcome.waited_for_core
     has_trouble = any(os.strerror(number).encode() in said for number in _MACHINE_TROUBLE)
     if run.failed and (was_starved or has_trouble or was_killed):
-        raise JudgeError(
+        raise MachineError(
             f"the {language.name} compiler failed for lack of disk space, memory or a core, or on "
             f"a faulty disk: {run.last_words}. Make room, and run the same command."
         )
@@ -218,10 +217,13 @@ def _compile_with_head_start(program: Program, runner: Runner, seconds: float) -
         if not folder:
             return None
         command = [*_whole_command(program), start.option_to_use.format(dir=folder)]
-        with contextlib.suppress(JudgeError):
+        try:
             run = run_compiler(program, command, runner, None, seconds, (str(folder),))
-            return None if run.failed else run
-        return None
+        except MachineError:  # or a slower build without the head start would count against it
+            raise
+        except JudgeError:
+            return None
+        return None if run.failed else run
 
     if run := succeeding_with(folder := find()):
         return run

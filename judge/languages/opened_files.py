@@ -1,4 +1,4 @@
-"""Work out the names of the files that a program in C, C++ or Java opens."""
+"""Work out the names of the files that a program opens."""
 
 import posixpath
 from collections import defaultdict

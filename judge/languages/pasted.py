@@ -14,15 +14,13 @@ from judge.model.program import Program
 _FENCES = ("```", "~~~")
 
 
-def unpasted(program: Program) -> Iterator[Variant]:
-    edits = (
-        (Obstacle.WRAPPED_CODE, _longest_fenced_block),
-        (Obstacle.WRAPPED_CODE, _without_fence_lines),
-        (Obstacle.LOOK_ALIKE_SPACES, _with_plain_spaces),
-        (Obstacle.LOOK_ALIKE_SPACES, _with_plain_indentation),
-    )
-    for obstacle, edit in edits:
-        yield from edited(program, obstacle, edit)
+def unpasted(program: Program, *, may_be_wrapped: bool) -> Iterator[Variant]:
+    """In a source that compiles, a fence is part of a string or a comment."""
+    if may_be_wrapped:
+        yield from edited(program, Obstacle.WRAPPED_CODE, _longest_fenced_block)
+        yield from edited(program, Obstacle.WRAPPED_CODE, _without_fence_lines)
+    yield from edited(program, Obstacle.LOOK_ALIKE_SPACES, _with_plain_spaces)
+    yield from edited(program, Obstacle.LOOK_ALIKE_SPACES, _with_plain_indentation)
 
 
 def edited(program: Program, obstacle: Obstacle, edit: Callable[[str], str]) -> Iterator[Variant]:

@@ -70,6 +70,8 @@ class RunOutcome(Struct, frozen=True):
     confined: bool = False
     overflowed_stack: bool = False
     """Known only on Windows, whose stack is smaller than the memory limit."""
+    files_used: tuple[str, ...] = ()
+    """Of the names that a second run allows: those that proved to be its input, or were written."""
 
 
 class Check(Struct, frozen=True):
@@ -113,6 +115,8 @@ class CaseResult(Struct, frozen=True, omit_defaults=True):
     printed: Printed | None = None
     """Kept only for a user who runs their own program."""
     uncaught: Uncaught | None = None
+    files_used: tuple[str, ...] = ()
+    """As in `RunOutcome`."""
 
     @property
     def driver_fault(self) -> DriverFault | None:

@@ -27,9 +27,9 @@ _WORDINGS = MappingProxyType(
             "Keep to the standard headers, or hand it in too if it is your own.",
         ),
         Obstacle.MISSING_NAME: _Wording(
-            "uses a name that only another system or version has",
-            "use a name that only another system or version has",
-            "Keep to the standard library.",
+            "uses a name that is not defined here but may be on another system",
+            "use a name that is not defined here but may be on another system",
+            "Keep to the standard library, or define it if it is your own.",
         ),
         Obstacle.NEWER_VERSION: _Wording(
             "needs a newer version of its language",

@@ -45,6 +45,13 @@ EXCUSED = {
     "exit": (EXITS, "exit-status", 100),
     "partly": (f"{SMALL_ONLY}exit(3)", "exit-status", 50),
     "pause": (f'{RIGHT}input("Press Enter")', "wait-for-enter", 100),
+    "pause_line": (f'{RIGHT}input("Press Enter\\n")', "wait-for-enter", 100),
+    "writes": (RIGHT.replace("))\n", "), file=open('out', 'a'))"), "named-file", 100),
+    "caught_file": ("try: open('input').read()\nexcept OSError: pass\ninput()", "named-file", None),
+    "lucky_file": ("print(input().count(open('w.txt').read()) + 3)", "named-file", None),
+    "quotes_a_fence": ('"""\n```\n3\n```\n"""\nimport x\nx.go()', "missing-package", None),
+    "removed": (f"from collections import Iterable\nIterable\n{RIGHT}", "missing-name", None),
+    "starred": (f"from numpy import *\nInf\n{RIGHT}", "missing-name", None),
     "reads_on": (f"while True:\n    {RIGHT}", "wait-for-enter", 100),
     "fence": (f"Here it is:\n```python\n{RIGHT}```\nIt prints:\n```\n3\n```", "wrapped-code", 100),
     "half_fence": (f"{RIGHT}```\n", "wrapped-code", 100),
@@ -87,6 +94,10 @@ NEWER = {
     "function": f"from itertools import batched\nbatched\n{RIGHT}",
     "starred": f"from math import *\nsumprod\n{RIGHT}",
     "method": f"(1).is_integer()\n{RIGHT}",
+    "keyword": f"'a'.replace('a', 'b', count=1)\n{RIGHT}",
+    "format": f"from fractions import Fraction\nformat(Fraction(1), '.1f')\n{RIGHT}",
+    "quotes_a_fence": f'"""\n```\n3\n```\n"""\ntype Number = int\n{RIGHT}',
+    "latin": f"# coding: latin-1\n# \xe9\ntype Number = int\n{RIGHT}".encode("latin-1"),
     "annotation": f"class A:\n    def f(self) -> A: ...\n{RIGHT}",
 }
 OWN = {
@@ -103,6 +114,11 @@ OWN = {
     "fence": f"```\n{WRONG}```",
     "unused": f"import not_here\n{WRONG}",
     "reads_twice": "print(int(input().split()[0]) + int(input()))",
+    "keyword": "print(3, ned='')",
+    "hides_a_solution": f'"""\n```\n{RIGHT}```\n"""\n{WRONG}',
+    "logs": f"open('log.txt', 'w').write('x')\n{WRONG}",
+    "files": "print(open('add.in').read()[0], file=open('add.out', 'w'))",
+    "may_read_a_file": "import os, sys\nif os.path.exists('in'): sys.stdin = open('in')\n" + WRONG,
     "evaluates": "eval('1 +')",
     "standard_input": "print(open(0).read(), 'a.b')",
 }
@@ -249,6 +265,20 @@ def test_accepted_run_is_still_checked_for_what_is_forbidden(grade, course):
     course.write("judge.yaml", "grading: {leniency: accept}")
     course.write("problems/add/problem.yaml", "forbid: [sum]")
     assert graded_class(grade, {"ann": f"```\n{RIGHT}```"}).totals == {"ann": ""}
+    course.write("judge.yaml", "grading: {leniency: refuse}")
+    assert grade(problems=["add"]).totals == {"ann": "0"}
+
+
+def test_checker_that_fails_only_on_a_second_run_leaves_a_question(grade, course):
+    course.write("problems/add/checker.py", "1 / 0")
+    assert second_runs(graded_class(grade, {"ann": EXITS})) == {"ann": [("exit-status", None)]}
+
+
+def test_input_under_a_files_name_is_never_taken_for_the_output(grade, course):
+    course.write("judge.yaml", "grading: {leniency: accept}")
+    shutil.rmtree(course.root / "problems")
+    course.problem({"1": ("1 2", "1 2")}, name="add")
+    assert graded_class(grade, {"ann": "open('add.out', 'a').write(' ')"}).totals == {"ann": "0"}
 
 
 def test_drivers_exit_status_is_the_teachers_verdict(grade, course):

@@ -54,6 +54,12 @@ def stops(problem):
         ("check.dpr", "begin end.", "a checker"),
         ("check.sh", 'diff "$2" "$3"', "a checker"),
         ("check/x.cpp", CHECKER_C, "a checker"),
+        ("tools/checker/checker.cpp", CHECKER_C, "a checker"),
+        (
+            "files/wcmp.cc",
+            '#include "testlib.h"\nint main() { registerTestlibCmd(); }',
+            "a checker",
+        ),
         ("grader.cpp", GRADER_C, "a grader or driver, probably from CMS"),
         ("main.cpp", GRADER_C, "a grader"),
         ("driver.c", SOLUTION_C, "a grader"),

@@ -3,6 +3,7 @@
 import pytest
 
 from judge.languages.c import CFamily
+from judge.model.diagnosis import CompileError
 from judge.model.program import LanguageSettings
 from tests.languages.examining import examined, lacks_of, program_of, way_to_ok
 from tests.support import needs_linux
@@ -94,6 +95,18 @@ def test_an_own_header_in_another_letter_case():
 )
 def test_what_another_machine_may_have_is_a_lack(make, body, before, lack):
     assert lacks_of(make(body, before)) == [lack]
+
+
+@pytest.mark.parametrize(
+    ("make", "body", "before"),
+    [
+        (c, "", "enum small : char { ONE };"),
+        slow(cpp, "std::sqrtf(2)", "#include <cmath>"),
+    ],
+)
+def test_what_a_newer_compiler_takes_compiles_or_is_a_lack(make, body, before):
+    built, examination = examined(make(body, before))
+    assert examination.lacks or not isinstance(built, CompileError)
 
 
 @pytest.mark.parametrize(

@@ -112,14 +112,11 @@ class Choice:
         error = next(filter(None, errors), self._errors.get(problem))
         doubts = [] if error else list(self._doubts(problem, leading, rivals, judged))
         doubts = _briefly(doubts)
-        runs_of = self._second_runs[problem]
         if not error and (exercise := self._exercises.get(problem)):
             results = {reading.label: result for reading, result in judged}
-            # What a second run has shown to work may earn its score, and so is checked too.
-            for label, runs in runs_of.items():
-                results[label] = next((run.result for run in runs if run.result), results[label])
             pairs = [(reading, results.get(reading.label)) for reading in leading[:MAX_READINGS]]
             doubts += exercise.forbidden_uses(found, pairs)
+        runs_of = self._second_runs[problem]
         second_runs = tuple(second_runs_that_count(found, leading, judged, runs_of))
         return Decision(leading, judged, doubts, error, second_runs)
 

@@ -10,7 +10,7 @@ from judge.engine.executors import JobExecutor
 from judge.engine.group_run import GroupRun, combine
 from judge.engine.schedule import run_groups
 from judge.engine.second_runs import SecondRuns
-from judge.engine.second_runs.runs import RunPlan, second_runs_of
+from judge.engine.second_runs.runs import RunPlan
 from judge.engine.session import Session
 from judge.engine.tasks.programs import SelfTest
 from judge.errors import JudgeError, UsageError
@@ -79,7 +79,7 @@ class StoredJudging:
             distinct[keys[-1]] = plan, result
         inquiries = self._second_runs.inquire(list(distinct.values()))
         found = {
-            key: inquiry.error or tuple(second_runs_of(inquiry.first))
+            key: inquiry.error or inquiry.second_runs
             for key, inquiry in zip(distinct, inquiries, strict=True)
         }
         return [found[key] for key in keys]

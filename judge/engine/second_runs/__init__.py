@@ -17,14 +17,15 @@ from judge.engine.second_runs.changes import (
     first_try,
 )
 from judge.engine.second_runs.interpreters import OtherInterpreters
-from judge.engine.second_runs.runs import Change, Run, RunPlan, Weight
+from judge.engine.second_runs.runs import Change, Run, RunPlan, second_runs_of
 from judge.engine.tasks.examining import Examine
 from judge.engine.tasks.worker import Worker
 from judge.errors import JudgeError
 from judge.languages.examination import Examination
 from judge.model.blame import Lack, Obstacle
 from judge.model.diagnosis import DriverFault, Kind
-from judge.model.result import RunResult
+from judge.model.result import RunResult, SecondRun, Verdict
+from judge.text import visible
 
 _MAX_RUNS = 32
 """For one program."""
@@ -38,8 +39,14 @@ class Inquiry(Struct):
 
     first: Run
     error: str | None = None
-    """Why a second run could not be judged. The program's score is then not known."""
+    """Why the machine could not make a second run. The program's score is then not known."""
+    unjudged: list[SecondRun] = field(default_factory=list)
+    """Those on whose output one of the problem's own programs failed."""
     tried: set[object] = field(default_factory=set)
+
+    @property
+    def second_runs(self) -> tuple[SecondRun, ...]:
+        return (*second_runs_of(self.first), *self.unjudged)
 
 
 class _Step(Struct, frozen=True):
@@ -112,9 +119,18 @@ class SecondRuns:
                 step.inquiry.error = outcome
             elif outcome.score is not None:
                 yield step, outcome
-            elif outcome.failure and outcome.failure.driver_fault is not DriverFault.DRIVER:
-                # A driver need not work under another interpreter. Nothing else may fail.
-                step.inquiry.error = outcome.failure.message
+            else:
+                _note_judge_error(step, outcome)
+
+
+def _note_judge_error(step: _Step, outcome: RunResult) -> None:
+    failure = outcome.failure
+    assert failure
+    if failure.doubtful:  # it was repeated, and the machine spoiled it again
+        step.inquiry.error = failure.message
+    elif failure.driver_fault is not DriverFault.DRIVER:  # it need not suit another interpreter
+        obstacles = tuple(dict.fromkeys((*step.run.obstacles, step.change.obstacle)))
+        step.inquiry.unjudged.append(SecondRun(obstacles, None, (failure.message or "",)))
 
 
 def _examining(run: Run) -> _ExamineOrSayWhy:
@@ -130,10 +146,18 @@ def _lacks(run: Run, found: Examination) -> tuple[Lack, ...]:
         if case.cause and case.cause.kind in (Kind.THREADS, Kind.SCRATCH):
             lacks.append(Lack(Obstacle.SYSTEM_CALL, case.message or ""))
             break
-    answered = set(run.plan.program.language.settled)
-    if run.plan.rules.allowances.file_names:
-        answered.add(Obstacle.NAMED_FILE)
-    return tuple(lack for lack in lacks if lack.obstacle not in answered)
+    settled = run.plan.program.language.settled
+    return tuple(
+        lack for lack in lacks if lack.obstacle not in settled and not _was_supplied(lack, run)
+    )
+
+
+def _was_supplied(lack: Lack, run: Run) -> bool:
+    """Whether a file that the program names has proved to be its input, or one that it writes."""
+    if lack.obstacle is not Obstacle.NAMED_FILE:
+        return False
+    ran = (case for case in run.result.cases if case.verdict is not Verdict.RE)
+    return any(lack.name in map(visible, case.files_used) for case in ran)
 
 
 def _identity(plan: RunPlan) -> object:
@@ -141,10 +165,7 @@ def _identity(plan: RunPlan) -> object:
 
 
 def _is_news(step: _Step, outcome: RunResult) -> bool:
-    """Under another setting, a program that does not compile tells nothing."""
-    change = step.change
-    if change.weight is Weight.REPAIR:
-        return not outcome.compile_error or bool(step.run.result.compile_error)
+    """A run that does not compile tells nothing, unless it is the next step in a repair."""
     if outcome.compile_error:
-        return False
-    return change.obstacle is Obstacle.NAMED_FILE or differs(step.run.result, outcome)
+        return step.change.is_repair and bool(step.run.result.compile_error)
+    return step.change.is_repair or differs(step.run.result, outcome)

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from judge.engine.second_runs.runs import Change, Run, Weight
+from judge.engine.second_runs.runs import Change, Run, RunPlan
 from judge.engine.tasks.allowing import END_OF_INPUT
 from judge.languages import make_program
 from judge.languages.examination import Examination
+from judge.languages.pasted import unpasted
 from judge.model.blame import Obstacle
 from judge.model.diagnosis import Kind
 from judge.model.problem import Group
@@ -33,6 +34,7 @@ def changes_for(run: Run, found: Examination, interpreters: Sequence[Language]) 
     """A toolchain's setting is changed once at most, and never one that the teacher has stated."""
     closed = {*run.plan.program.language.settled, *set(run.obstacles) & set(_TOOLCHAIN_SETTINGS)}
     for change in (
+        *_of_pasting(run),
         *_of_language(run, found),
         *_of_interpreters(run, interpreters),
         *_of_allowances(run, found),
@@ -41,22 +43,35 @@ def changes_for(run: Run, found: Examination, interpreters: Sequence[Language]) 
             yield change
 
 
+def _of_pasting(run: Run) -> Iterator[Change]:
+    crashes = (case.uncaught.exception for case in run.result.cases if case.uncaught)
+    is_unreadable = bool(run.result.compile_error) or "SyntaxError" in crashes
+    for variant in unpasted(run.plan.program, may_be_wrapped=is_unreadable):
+        yield Change(variant.obstacle, replace(run.plan, program=variant.program), is_repair=True)
+
+
 def _of_language(run: Run, found: Examination) -> Iterator[Change]:
     for variant in found.variants:
-        weight = Weight.ALTERNATIVE if variant.obstacle in _TOOLCHAIN_SETTINGS else Weight.REPAIR
-        if variant.obstacle is Obstacle.PACKAGE_VERSION:
-            weight = Weight.GUESS
-        plan = replace(run.plan, program=variant.program)
-        yield Change(variant.obstacle, plan, weight, variant.setting)
+        is_repair = variant.obstacle not in (*_TOOLCHAIN_SETTINGS, Obstacle.PACKAGE_VERSION)
+        yield Change(
+            variant.obstacle,
+            replace(run.plan, program=variant.program),
+            variant.setting,
+            is_repair=is_repair,
+            can_supply=is_repair or variant.obstacle is Obstacle.STANDARD,
+        )
 
 
 def _of_interpreters(run: Run, interpreters: Sequence[Language]) -> Iterator[Change]:
     program = run.plan.program
     for language in interpreters:
-        weight = Weight.GUESS if language.release < program.language.release else Weight.ALTERNATIVE
-        plan = replace(run.plan, program=make_program(program.source, language))
-        setting = f"{language.name.capitalize()} {language.version}"
-        yield Change(Obstacle.INTERPRETER, plan, weight, setting)
+        yield Change(
+            Obstacle.INTERPRETER,
+            replace(run.plan, program=make_program(program.source, language)),
+            f"{language.name.capitalize()} {language.version}",
+            # Under an older one, a right program may fail before it comes to what it lacks.
+            can_supply=language.release >= program.language.release,
+        )
 
 
 def _of_allowances(run: Run, found: Examination) -> Iterator[Change]:
@@ -64,21 +79,22 @@ def _of_allowances(run: Run, found: Examination) -> Iterator[Change]:
     if driver and not driver.is_script:  # the reading and the ending are the teacher's
         return
 
-    def allowing(obstacle: Obstacle, weight: Weight, **more: object) -> Change:
-        lenient = replace(rules, allowances=replace(rules.allowances, **more))
-        return Change(obstacle, replace(run.plan, rules=lenient), weight)
+    def allowing(**more: object) -> RunPlan:
+        allowances = replace(rules.allowances, **more)
+        return replace(run.plan, rules=replace(rules, allowances=allowances))
 
     cases = failed_cases(run.result)
     if any(case.cause and case.cause.kind is Kind.EXIT for case in cases):
-        yield allowing(Obstacle.EXIT_STATUS, Weight.REPAIR, any_exit_status=True)
+        yield Change(Obstacle.EXIT_STATUS, allowing(any_exit_status=True), is_repair=True)
     if rules.interactive:
         return
     if any(case.cause and case.cause.name in END_OF_INPUT for case in cases):
-        yield allowing(Obstacle.WAIT_FOR_ENTER, Weight.REPAIR, may_end_reading=True)
+        yield Change(Obstacle.WAIT_FOR_ENTER, allowing(may_end_reading=True), is_repair=True)
     if any(map(_never_ended, cases)):
-        yield allowing(Obstacle.WAIT_FOR_ENTER, Weight.GUESS, presses_enter=True)
+        yield Change(Obstacle.WAIT_FOR_ENTER, allowing(presses_enter=True))
     if found.file_names and not rules.allowances.file_names:
-        yield allowing(Obstacle.NAMED_FILE, Weight.GUESS, file_names=found.file_names)
+        plan = allowing(file_names=found.file_names)
+        yield Change(Obstacle.NAMED_FILE, plan, is_repair=True, can_supply=True)
 
 
 def _never_ended(case: CaseResult) -> bool:
@@ -91,9 +107,7 @@ def first_try(run: Run, change: Change) -> tuple[Group, ...] | None:
     A run to a limit is slow, so the first one stands for all. Another interpreter gets none of
     them: the limits are the teacher's, and a faster one is no excuse.
     """
-    if run.result.compile_error or change.weight is Weight.REPAIR:
-        return None
-    if change.obstacle is Obstacle.NAMED_FILE:
+    if run.result.compile_error or change.is_repair:
         return None
     failed = failed_cases(run.result)
     cases = [case for case in failed if case.verdict not in _LIMITS]

@@ -1,7 +1,6 @@
 """A program's first run and its second runs, as a tree, and what they show."""
 
 from collections.abc import Iterator
-from enum import Enum, auto
 
 from msgspec import Struct, field
 
@@ -20,24 +19,16 @@ class RunPlan(Struct, frozen=True):
     groups: tuple[Group, ...]
 
 
-class Weight(Enum):
-    """What a second run proves if it fails too."""
-
-    REPAIR = auto()
-    """It removed something that was plainly in the way, so what fails now is the real cause."""
-    ALTERNATIVE = auto()
-    """Its setting is as good as ours. Only what the first run lacked can be settled by it."""
-    GUESS = auto()
-    """It may fail for a reason of its own, and so proves nothing."""
-
-
 class Change(Struct, frozen=True):
     """One obstacle taken away."""
 
     obstacle: Obstacle
     plan: RunPlan
-    weight: Weight
     setting: str = ""
+    is_repair: bool = False
+    """It removes something that is plainly in the way. Any other change only might help."""
+    can_supply: bool = False
+    """If its run lacks nothing, what was lacking has been supplied, and not merely passed by."""
 
 
 class Run(Struct):
@@ -54,12 +45,8 @@ class Run(Struct):
         return tuple(dict.fromkeys(change.obstacle for change in self.changes))
 
     @property
-    def settings(self) -> tuple[str, ...]:
-        return tuple(change.setting for change in self.changes if change.setting)
-
-    @property
-    def passes_a_case(self) -> bool:
-        return any(group.passed for group in self.result.groups)
+    def obstacles_with_lacks(self) -> tuple[Obstacle, ...]:
+        return tuple(dict.fromkeys((*self.obstacles, *(lack.obstacle for lack in self.lacks))))
 
     def with_later_runs(self) -> list["Run"]:
         """Those with the fewest changes come first."""
@@ -68,27 +55,28 @@ class Run(Struct):
             runs += run.later
         return runs
 
-    def still_lacking(self) -> "Run | None":
-        """The run that got furthest, if it lacks something that no later run could supply."""
-        if not self.lacks:
-            further = filter(self._is_surpassed_by, self.later)
-            return next(filter(None, (run.still_lacking() for run in further)), None)
-        answers = [run.still_lacking() for run in self.later if run._weight is not Weight.GUESS]
-        if None in answers:
+
+def left_lacking(run: Run) -> Run | None:
+    """This run or a later one, if it lacks something that no change could supply."""
+    if not run.lacks:
+        # A lack may have been hidden behind the first failure.
+        further = (later for later in run.later if _got_further(later, run))
+        return next(filter(None, map(left_lacking, further)), None)
+    closest = run
+    for later in run.later:
+        if not later.changes[-1].can_supply:
+            continue
+        lacking = left_lacking(later)
+        if not lacking:
             return None
-        return min(filter(None, (self, *answers)), key=lambda run: len(run.lacks))
+        if len(lacking.lacks) < len(closest.lacks):
+            closest = lacking
+    return closest
 
-    def _is_surpassed_by(self, later: "Run") -> bool:
-        """Whether that one got further into the program, and so may meet a lack of its own."""
-        is_first_to_compile = bool(self.result.compile_error and not later.result.compile_error)
-        return is_first_to_compile or later._weight is Weight.REPAIR
 
-    @property
-    def _weight(self) -> Weight:
-        last = self.changes[-1]
-        if last.obstacle is Obstacle.NAMED_FILE and self.passes_a_case:
-            return Weight.ALTERNATIVE  # the guess that the file holds the input was right
-        return last.weight
+def _got_further(later: Run, earlier: Run) -> bool:
+    is_first_to_compile = bool(earlier.result.compile_error and not later.result.compile_error)
+    return is_first_to_compile or later.changes[-1].is_repair
 
 
 def second_runs_of(first: Run) -> Iterator[SecondRun]:
@@ -103,11 +91,21 @@ def second_runs_of(first: Run) -> Iterator[SecondRun]:
         if all(is_more(_score(run), _score(other)) for other in simpler):
             kept.append(run)
     for run in kept[1:]:
-        yield SecondRun(run.obstacles, run.result, run.settings)
-    if lacking := first.still_lacking():
-        obstacles = (*lacking.obstacles, *(lack.obstacle for lack in lacking.lacks))
-        names = (lack.name for lack in lacking.lacks if lack.name)
-        yield SecondRun(tuple(dict.fromkeys(obstacles)), None, tuple(dict.fromkeys(names)))
+        if forbidden := _newly_forbidden(run, first):
+            yield SecondRun(run.obstacles, None, (*forbidden, f"it would earn {_score(run):g}"))
+        else:
+            settings = tuple(change.setting for change in run.changes if change.setting)
+            yield SecondRun(run.obstacles, run.result, settings)
+    if lacking := left_lacking(first):
+        names = dict.fromkeys(lack.name for lack in lacking.lacks if lack.name)
+        yield SecondRun(lacking.obstacles_with_lacks, None, tuple(names))
+
+
+def _newly_forbidden(run: Run, first: Run) -> list[str]:
+    """A program that did not compile at first has not been checked yet."""
+    if not first.result.compile_error:
+        return []
+    return run.plan.session.forbidden_in(run.plan.program)
 
 
 def _score(run: Run) -> float:

@@ -15,38 +15,71 @@ from judge.sandbox import AnonymousFile, Request, Runner
 END_OF_INPUT = ("EOFError", "java.util.NoSuchElementException")
 """The exceptions for reading on where the input has ended."""
 _ENTER_PRESSES = 4
+_MAX_PATH_BYTES = 200
 
 
 def run(runner: Runner, request: Request, allowances: Allowances) -> RunOutcome:
     if not (allowances.presses_enter or allowances.file_names):
         return runner.run(request)
-    given, output = request.stdin, request.stdout
-    assert isinstance(given, AnonymousFile)
-    assert isinstance(output, AnonymousFile)
-    text = given.read()
+    assert isinstance(request.stdin, AnonymousFile)
+    text = request.stdin.read()
     if allowances.presses_enter:
         text += b"\n" * _ENTER_PRESSES
-    runnable = _with_input_files(request.runnable, allowances.file_names, text)
-    with AnonymousFile.holding([text]) as longer:
-        outcome = runner.run(replace(request, runnable=runnable, stdin=longer))
-    if not allowances.file_names or output.size:
-        return outcome
-    written = max((content for _, content in runner.scratch_files()), key=len, default=b"")
-    with open(output.descriptor, "wb", closefd=False) as file:
-        file.write(written)
-    return replace(outcome, stdout_bytes=len(written))
+    with AnonymousFile.holding([text]) as given:
+        request = replace(request, stdin=given)
+        if allowances.file_names:
+            return _run_with_files(runner, request, allowances.file_names, text)
+        return runner.run(request)
 
 
-def _with_input_files(runnable: Runnable, names: tuple[str, ...], text: bytes) -> Runnable:
-    if not names:
-        return runnable
+def _run_with_files(
+    runner: Runner, request: Request, names: tuple[str, ...], text: bytes
+) -> RunOutcome:
+    """Nothing says which name is for the input, so at first the input lies under all of them.
+
+    A program that reads its standard input all the same wants other things of its files. It is run
+    again without them.
+    """
+    plain, output = request.runnable, request.stdout
+    paths = {name: _path_of(name, plain) for name in names}
+    inputs = dict.fromkeys(filter(None, paths.values()), text)
+    outcome = runner.run(replace(request, runnable=_with_files(plain, inputs)))
+    if os.lseek(request.stdin.descriptor, 0, os.SEEK_CUR):
+        inputs = {}
+        output.empty()
+        outcome = runner.run(request)
+    # What is appended to a file comes after the input that we put there.
+    written = {
+        path: content.removeprefix(inputs.get(path, b""))
+        for path, content in runner.scratch_files()
+    }
+    used = tuple(name for name, path in paths.items() if path in inputs or path in written)
+    if not output.size:
+        with open(output.descriptor, "wb", closefd=False) as file:
+            file.write(max(written.values(), key=len, default=b""))
+    return replace(outcome, stdout_bytes=output.size, files_used=used)
+
+
+def _path_of(name: str, runnable: Runnable) -> str | None:
+    """None for a name that is outside the working folder, or is a part of the program."""
+    path = posixpath.normpath(posixpath.join(runnable.workdir, name))
+    if path.startswith(("/", ".")) or ":" in path or "\\" in path or not path.isprintable():
+        return None
+    if _is_code(path, runnable):
+        return None
+    return path if len(path.encode()) <= _MAX_PATH_BYTES else None
+
+
+def _is_code(path: str, runnable: Runnable) -> bool:
+    is_started = path == runnable.entry or f"{{dir}}/{path}" in runnable.language.run
+    return is_started or path.endswith((".py", ".class", *runnable.language.extensions))
+
+
+def _with_files(runnable: Runnable, more: dict[str, bytes]) -> Runnable:
     files = dict(runnable.files)
-    for name in names:
-        path = posixpath.normpath(posixpath.join(runnable.workdir, name))
-        is_inside = not (path.startswith(("/", ".")) or "\\" in path or ":" in path)
-        is_data = path != runnable.entry and not path.endswith(runnable.language.extensions)
-        if is_inside and is_data and (path in files or fits(path, files)):
-            files[path] = text
+    for path, content in more.items():
+        if path in files or fits(path, files):
+            files[path] = content
     digest = f"{runnable.digest} {os.urandom(8).hex()}"  # each case has other files
     return replace(runnable, digest=digest, files=tuple(files.items()), is_folder=True)
 
@@ -65,6 +98,6 @@ def ending(outcome: RunOutcome, program: Program, allowances: Allowances) -> Run
 
 
 def without_last_prompt(output: bytes) -> bytes:
-    """A prompt leaves its line unfinished, to be ended by the key that it asks for."""
-    lines, line_end, _ = output.rpartition(b"\n")
+    """Without its last line that is not blank, such as "Press Enter"."""
+    lines, line_end, _ = output.rstrip().rpartition(b"\n")
     return lines + line_end

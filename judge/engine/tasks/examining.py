@@ -1,12 +1,10 @@
 """Ask a program's language what may have stood in its way."""
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from judge.engine.tasks.worker import Worker
 from judge.languages import family_of
 from judge.languages.examination import Examination, Failure
-from judge.languages.pasted import unpasted
 from judge.model.diagnosis import CompileError
 from judge.model.program import Limits, Program
 from judge.model.result import CaseResult
@@ -27,5 +25,4 @@ class Examine(Struct, frozen=True):
             worker.runner("compiler", program.language),
             self.limits.compile_seconds,
         )
-        found = family_of(program.language).examine(failure)
-        return replace(found, variants=(*unpasted(program), *found.variants))
+        return family_of(program.language).examine(failure)

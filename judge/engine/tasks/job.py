@@ -95,6 +95,8 @@ def _judge_output(
         if verdict is Verdict.OLE or not job.rules.checker:
             require_printable_answer(worker, job.rules, case)
         result = _result(job, case, outcome, verdict, check)
+        if outcome.files_used:
+            result = replace(result, files_used=outcome.files_used)
         if job.rules.shown_lines and verdict not in (Verdict.AC, Verdict.OLE):
             result = replace(result, printed=_printed(job, case, outcome, result, output))
         if verdict is not Verdict.WA or result.hint:

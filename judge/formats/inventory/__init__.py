@@ -101,6 +101,8 @@ class Inventory:
         files = self._without_cases(files)
         if depth <= 1 and files:
             self._sort({path: kind_of(path) for path in files}, is_aside=depth == 1)
+        elif sources := [path for path in files if is_source_name(path.name)]:
+            self._sort_programs(dict.fromkeys(sources, Kind.SOURCE), is_aside=True)
 
     def _is_stated_unused(self, name: str) -> bool:
         """An answer goes with its input."""
@@ -155,14 +157,19 @@ class Inventory:
             self._sort_programs(programs, is_aside=is_aside)
 
     def _sort_programs(self, kinds: dict[Path, Kind], *, is_aside: bool) -> None:
-        from judge.formats.inventory.roles import ProgramsOfFolder, Role, role_named
+        from judge.formats.inventory.roles import (
+            ProgramsOfFolder,
+            Role,
+            includes_testlib,
+            role_named,
+        )
 
         folder = next(iter(kinds)).parent
         folder_role = role_named(folder.name) if is_aside else None
         programs = ProgramsOfFolder(kinds, folder_role)
         for path in kinds:
             is_named = origin_of_program(path) or role_named(path.stem) not in (None, Role.GRADER)
-            if is_aside and not (folder_role or is_named):
+            if is_aside and not (folder_role or is_named or includes_testlib(path)):
                 continue
             if self._is_built_from_used(path) or not (role := programs.role_of(path)):
                 continue

@@ -4,13 +4,14 @@ A solution, a generator or a script that runs those changes no verdict. A checke
 and a grader do. The source tells them apart. Where it cannot, the name says what was meant.
 """
 
+import contextlib
 import enum
 import os
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
-from judge.formats.inventory.kinds import Kind, is_header, words_of
+from judge.formats.inventory.kinds import Kind, is_header, is_source_name, words_of
 from judge.syntax.traits import Traits, traits_of
 
 _MAX_READ_BYTES = 128 << 10
@@ -71,6 +72,15 @@ def read_traits(path: Path) -> Traits | None:
         return None
     is_python = not path.suffix and b"python" in text.partition(b"\n")[0]
     return traits_of(f"{path.name}.py" if is_python else path.name, text)
+
+
+def includes_testlib(path: Path) -> bool:
+    """It is much quicker than reading the program, for a folder that may hold anything."""
+    if not is_source_name(path.name):
+        return False
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        return b"testlib.h" in file.read(_MAX_READ_BYTES)
+    return False
 
 
 class ProgramsOfFolder:

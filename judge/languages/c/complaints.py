@@ -30,6 +30,7 @@ _LIBRARY_NAME = (
     r"'(?:const |class |struct )*std::.* has no member named '(\w+)'",
     r"no (?:member|type|template) named '(\w+)' in (?:namespace )?'std",
 )
+_NO_SEMICOLON = ("expected ';'", "expected ',' or ';'")
 _NOT_DEFINED = r"incomplete|undefined template|storage size|no matching function|call.* ambiguous"
 _CLASH = (
     r"'.*?(\w+)(?: ?[\[(].*)?' redeclared as different kind",
@@ -85,15 +86,17 @@ class Complaints(Struct, frozen=True):
         first = Complaints(self.errors[:1], False)
         if first.unknown_names:
             return not any(first.lacks(program, survey))
-        return any(
-            text.startswith(("expected ';'", "expected ',' or ';'")) for _, text in first.errors
-        )
+        return any(text.startswith(_NO_SEMICOLON) for _, text in first.errors)
 
     def lacks(self, program: Program, survey: Survey) -> Iterator[Lack]:
         is_c = program.language.name == "c"
         for header in self.missing_headers:
             if not _is_misspelt_header(header):
                 yield Lack(Obstacle.MISSING_HEADER, header)
+        first_error = self.errors[0][1] if self.errors else ""
+        is_syntax = first_error.startswith("expected") and not first_error.startswith(_NO_SEMICOLON)
+        if is_syntax and survey.fits_grammar:
+            yield Lack(Obstacle.STANDARD, "syntax that this compiler does not know")
         of_library = self._captured(_LIBRARY_NAME)
         for name in self.unknown_names:
             if name in survey.declared and name not in of_library:
@@ -105,6 +108,8 @@ class Complaints(Struct, frozen=True):
                 yield Lack(Obstacle.NEWER_VERSION, name)
             elif name.startswith("_") or name.endswith(("_t", "_s")):  # reserved for libraries
                 yield Lack(Obstacle.MISSING_NAME, name)
+            elif name in of_library and name.endswith(("f", "l")) and name[:-1] in _EVERYDAY_NAMES:
+                yield Lack(Obstacle.NEWER_VERSION, name)  # as `std::sqrtf`, from gcc 14 on
             elif self._is_misspelt(name, survey):
                 continue
             elif is_used_as_function or (is_partly_supplied(program) and not name.islower()):

@@ -117,7 +117,7 @@ def _unoptimised(failure: Failure) -> Iterator[Variant]:
     if plain.source == program.source and levels[-1:] in ([], ["-O0"]):
         return
     options = ("-O0", *_unchecked_options(failure))
-    yield Variant(Obstacle.OPTIMISATION, with_options(plain, *options), "no optimisation")
+    yield Variant(Obstacle.OPTIMISATION, with_options(plain, *options))
 
 
 def _unchecked_options(failure: Failure) -> list[str]:

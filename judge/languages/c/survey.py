@@ -28,6 +28,8 @@ class Survey(Struct):
     globals: Counter[str] = field(default_factory=Counter)
     """How often each name is declared outside all functions and classes."""
     includes: set[str] = field(default_factory=set)
+    fits_grammar: bool = True
+    """The grammar is that of the newest standard."""
 
 
 def grammar_of(program: Program) -> str:
@@ -45,6 +47,7 @@ def survey_of(program: Program) -> Survey:
     survey, files, grammar = Survey(), dict(program.source.files), grammar_of(program)
     for name in code_files(program):
         root = parse(grammar, as_utf8(files[name])[:MAX_PARSED_BYTES])
+        survey.fits_grammar &= not root.has_error
         for top in root.children:
             survey.globals.update(map(declared_name, top.children_by_field_name("declarator")))
         for node in walk(root):

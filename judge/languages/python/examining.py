@@ -5,18 +5,18 @@ import posixpath
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
 
+from judge.languages import opened_files
 from judge.languages.examination import Examination, Failure, Variant
 from judge.languages.pasted import edited
-from judge.languages.python.lacks import NOTEBOOK_NAMES, FailedProgram
+from judge.languages.python.lacks import NOTEBOOK_NAMES, FailedProgram, called_name
 from judge.languages.python.outline import parse
 from judge.model.blame import Lack, Obstacle
 from judge.model.diagnosis import CompileError
-from judge.text import visible
 
 _NOTEBOOK_PACKAGES = ("google.colab", "IPython")
 _OPENERS = frozenset({"open", "read_text", "read_bytes", "FileIO", "loadtxt", "read_csv"})
 _PLAIN_NUMBERS = "__import__('numpy').set_printoptions(legacy='1.25')"
-_MAX_FILE_NAMES, _MAX_NAME_LENGTH = 8, 100
+_MAX_NAME_LENGTH = 100
 
 StatementEdit = Callable[[ast.stmt], str | None]
 """It gives the text to put in a statement's place, or None to keep it."""
@@ -29,16 +29,9 @@ def examine(failure: Failure) -> Examination:
         variants = edited(program, Obstacle.WRAPPED_CODE, _without_magic_lines)
         return Examination(tuple(lacks), tuple(variants))
     missed = [lack.name for lack in lacks if lack.obstacle is Obstacle.NAMED_FILE]
-    names = list(dict.fromkeys((*missed, *_opened_files(failed))))[:_MAX_FILE_NAMES]
-    present = {posixpath.basename(name) for name, _ in program.source.files}
-    lacks += (
-        Lack(Obstacle.NAMED_FILE, visible(name))
-        for name in names
-        if posixpath.basename(name) not in present
-    )
-    return Examination(
-        tuple(dict.fromkeys(lacks)), tuple(_variants(failure, failed, lacks)), tuple(names)
-    )
+    names = opened_files.distinct((*missed, *_opened_files(failed)))
+    lacks += opened_files.lacks_among(names, program.source)
+    return Examination(tuple(dict.fromkeys(lacks)), tuple(_variants(failure, failed, lacks)), names)
 
 
 def _variants(failure: Failure, failed: FailedProgram, lacks: list[Lack]) -> Iterator[Variant]:
@@ -58,19 +51,21 @@ def _variants(failure: Failure, failed: FailedProgram, lacks: list[Lack]) -> Ite
 
 
 def _opened_files(failed: FailedProgram) -> list[str]:
-    """Those of its strings that look like a file's name, if it opens any file."""
-    calls = [node for node in failed.nodes if isinstance(node, ast.Call)]
-    if not any(map(_opens_file, calls)):
-        return []
-    texts = (node.value for node in failed.nodes if isinstance(node, ast.Constant))
-    return [text for text in texts if isinstance(text, str) and _looks_like_file_name(text)]
+    """The names that it opens. Where one is computed, all its strings that look like a name."""
+    calls = [node for node in failed.nodes if isinstance(node, ast.Call) and _opens_file(node)]
+    stated = [getattr(call.args[0], "value", None) if call.args else None for call in calls]
+    names = [name for name in stated if isinstance(name, str)]
+    if len(names) < len(calls):
+        texts = (node.value for node in failed.nodes if isinstance(node, ast.Constant))
+        names += (text for text in texts if isinstance(text, str) and _looks_like_file_name(text))
+    return opened_files.names_from(names)
 
 
 def _opens_file(call: ast.Call) -> bool:
-    name = getattr(call.func, "id", None) or getattr(call.func, "attr", None)
-    if name not in _OPENERS:
+    if called_name(call) not in _OPENERS:
         return False
-    return not (call.args and getattr(call.args[0], "value", None) in (0, "/dev/stdin"))
+    is_descriptor = call.args and isinstance(getattr(call.args[0], "value", None), int)
+    return not is_descriptor
 
 
 def _looks_like_file_name(text: str) -> bool:

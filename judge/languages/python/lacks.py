@@ -11,6 +11,7 @@ from importlib.machinery import PathFinder
 from typing import TYPE_CHECKING
 
 from judge.languages.examination import Failure
+from judge.languages.python.definitions import Definition, bound_name
 from judge.languages.python.guest.start import MODULE
 from judge.languages.python.outline import parse
 from judge.model.blame import Lack, Obstacle
@@ -37,6 +38,7 @@ _NOT_IN_MODULE = re.compile(
 )
 _NOT_IN_CLASS = re.compile(r"'([\w.]+)' (?:object )?has no attribute '(\w+)'")
 _NO_NAME = re.compile(r"name '(\w+)' is not defined")
+_SPECIAL_METHOD = re.compile(r"(\w+)\.(__\w+__)")
 _QUOTED = re.compile(r"'(.+)'")
 
 
@@ -60,6 +62,10 @@ class FailedProgram:
     @cached_property
     def imported(self) -> set[str]:
         return {module for node in self.nodes for module in _modules_of(node)}
+
+    @cached_property
+    def _own_classes(self) -> set[str]:
+        return {node.name for node in self.nodes if isinstance(node, ast.ClassDef)}
 
     def lacks(self) -> Iterator[Lack]:
         built = self._failure.built
@@ -97,11 +103,32 @@ class FailedProgram:
                 yield Lack(Obstacle.MISSING_PACKAGE, report)
             case "NameError" if found := _NO_NAME.search(report):
                 yield from _lack(self._of_bare_name(found[1]), found[1])
+            case "TypeError" if "keyword" in report:
+                yield from self._of_keywords(report)
+            case "TypeError" if found := _SPECIAL_METHOD.search(report):
+                # Typeshed leaves out the special methods that every object inherits.
+                if not (found[1] in self._own_classes or _is_built_in_type(found[1])):
+                    yield Lack(Obstacle.NEWER_VERSION, found[0])
             case "FileNotFoundError":
                 found = _QUOTED.search(report)
                 yield Lack(Obstacle.NAMED_FILE, found[1] if found else report)
             case _ if _comes_from_system(uncaught):
                 yield Lack(Obstacle.SYSTEM_CALL, report)
+
+    def _of_keywords(self, report: str) -> Iterator[Lack]:
+        """The interpreter names the function, but not always the keyword that it refused."""
+        own = {node.name for node in self.nodes if isinstance(node, Definition)}
+        for call in (node for node in self.nodes if isinstance(node, ast.Call)):
+            function = called_name(call)
+            if f"{function}()" not in report or function in own:
+                continue
+            for keyword in filter(None, (one.arg for one in call.keywords)):
+                obstacle = self._library.lack_of_keyword(
+                    {"builtins", *self.imported}, function, keyword
+                )
+                if self._uses_packages and not hasattr(builtins, function):
+                    obstacle = obstacle or Obstacle.MISSING_NAME
+                yield from _lack(obstacle, visible(f"{function}({keyword}=...)"))
 
     def _of_guarded_imports(self) -> Iterator[Lack]:
         """An import within `try` can fail without a trace."""
@@ -142,8 +169,7 @@ class FailedProgram:
 
     def _of_member(self, kind: str, member: str) -> Obstacle | None:
         module, _, name = kind.rpartition(".")
-        own_classes = {node.name for node in self.nodes if isinstance(node, ast.ClassDef)}
-        if name in own_classes:
+        if name in self._own_classes:
             return None
         modules = {"builtins", module, *self.imported}
         names = {name, name.removeprefix("Posix").removeprefix("Windows")}  # both are a `Path`
@@ -163,17 +189,21 @@ class FailedProgram:
             return Obstacle.NEWER_VERSION
         imports = (node for node in self.nodes if isinstance(node, ast.ImportFrom))
         starred = [node.module for node in imports if node.module and node.names[0].name == "*"]
+        if any(map(self._is_third_party, starred)) and not self._binds(name):
+            return Obstacle.MISSING_NAME
         return self._library.lack_of_name(["builtins", *starred], name)
 
     def _binds(self, name: str) -> bool:
-        from judge.languages.python.definitions import bound_name
-
         return name in map(bound_name, self.nodes)
 
 
 def _lack(obstacle: Obstacle | None, name: str) -> Iterator[Lack]:
     if obstacle:
         yield Lack(obstacle, name)
+
+
+def called_name(call: ast.Call) -> str:
+    return str(getattr(call.func, "id", None) or getattr(call.func, "attr", ""))
 
 
 def _modules_of(node: ast.AST) -> list[str]:

@@ -1,13 +1,15 @@
 """What other versions of Python, and Python on other systems, have that ours lacks."""
 
 import ast
+import collections.abc
 import subprocess
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 import typeshed_client
 from ruff import find_ruff_bin  # type: ignore[import-untyped]
-from typeshed_client import ImportedInfo, ModulePath, NameInfo, Resolver
+from typeshed_client import ImportedInfo, ModulePath, NameInfo, OverloadedName, Resolver
 
+from judge.decoding import as_utf8
 from judge.model.blame import Obstacle
 
 Release = tuple[int, ...]
@@ -15,10 +17,19 @@ Release = tuple[int, ...]
 _OLDEST_DESCRIBED, _NEWEST = (3, 10), (3, 99)
 _SYSTEMS = ("linux", "win32", "darwin")
 _PARSER_SECONDS = 30
+_REMOVED_EARLIER = frozenset(
+    {
+        *(f"collections.{name}" for name in collections.abc.__all__),
+        *("fractions.gcd", "time.clock", "base64.encodestring", "base64.decodestring"),
+        *("array.tostring", "array.fromstring", "Thread.isAlive", "sys.setcheckinterval"),
+    }
+)
+"""What Python 3.8 to 3.10 took away, before the oldest version that typeshed describes."""
 
 
 def needs_newer_grammar(text: bytes, release: Release) -> bool:
     """Whether that release refuses the syntax and the newest does not. Ruff parses for each."""
+    text = as_utf8(text)  # Ruff reads no other encoding
     return _parses(text) and not _parses(text, "--target-version=py{}{}".format(*release))
 
 
@@ -59,10 +70,14 @@ class StandardLibrary:
 
     def lack_of_name(self, modules: Iterable[str], name: str) -> Obstacle | None:
         modules = list(modules)
+        if any(f"{module}.{name}" in _REMOVED_EARLIER for module in modules):
+            return Obstacle.MISSING_NAME
         return self._lack(lambda resolver: any(_lookup(resolver, m, name) for m in modules))
 
     def lack_of_member(self, modules: Iterable[str], kind: str, member: str) -> Obstacle | None:
         """`kind` is the name of a class in one of these modules."""
+        if f"{kind}.{member}" in _REMOVED_EARLIER:
+            return Obstacle.MISSING_NAME
         modules = list(modules)
 
         def has_member(resolver: Resolver) -> bool:
@@ -70,6 +85,18 @@ class StandardLibrary:
             return any(member in (found.child_nodes or ()) for found in classes)
 
         return self._lack(has_member)
+
+    def lack_of_keyword(
+        self, modules: Iterable[str], function: str, keyword: str
+    ) -> Obstacle | None:
+        """`function` is the name of a function, class or method in one of these modules."""
+        modules = list(modules)
+
+        def takes_it(resolver: Resolver) -> bool:
+            found = (one for module in modules for one in _callables(resolver, module, function))
+            return any(keyword in _keywords_of(one) for one in found)
+
+        return self._lack(takes_it)
 
     def _lack(self, is_in: Callable[[Resolver], bool]) -> Obstacle | None:
         if is_in(self._ours) and not self._is_older_than_described:
@@ -101,6 +128,22 @@ def _lookup(resolver: Resolver, module: str, name: str) -> NameInfo | None:
     if isinstance(found, ImportedInfo):
         return found.info
     return found if isinstance(found, NameInfo) else names[name]
+
+
+def _callables(resolver: Resolver, module: str, name: str) -> Iterator[NameInfo]:
+    if own := _lookup(resolver, module, name):
+        members = own.child_nodes or {}
+        yield from (own, *(members[one] for one in ("__new__", "__init__") if one in members))
+    if _has_module(resolver, module):
+        for one in resolver.get_module(ModulePath(tuple(module.split(".")))).names.values():
+            if one.child_nodes and name in one.child_nodes:
+                yield one.child_nodes[name]
+
+
+def _keywords_of(found: NameInfo) -> set[str]:
+    definitions = found.ast.definitions if isinstance(found.ast, OverloadedName) else [found.ast]
+    signatures = (one.args for one in definitions if isinstance(one, ast.FunctionDef))
+    return {parameter.arg for one in signatures for parameter in (*one.args, *one.kwonlyargs)}
 
 
 def is_in_annotation(name: str, trees: Iterable[ast.Module]) -> bool:
