@@ -10,7 +10,7 @@ from judge.diagnose.hints import c_faults
 from judge.engine.group_run import GroupRun, combine
 from judge.engine.schedule import run_groups
 from judge.engine.second_runs import SecondRuns
-from judge.engine.second_runs.runs import RunPlan, left_lacking
+from judge.engine.second_runs.runs import RunPlan, left_lacking, narrowed
 from judge.engine.session import Session
 from judge.engine.tasks.crash_puzzle import CrashPuzzle
 from judge.engine.tasks.inspection import CheckedRun
@@ -19,9 +19,8 @@ from judge.engine.tasks.mends import TryMends
 from judge.errors import JudgeError, UsageError
 from judge.languages import family_of
 from judge.model.diagnosis import Kind, Printed
-from judge.model.problem import Group
 from judge.model.program import Program
-from judge.model.result import CaseResult, GroupResult, RunResult, Verdict
+from judge.model.result import CaseResult, RunResult, Verdict
 from judge.report.causes import with_place
 
 _TRIAL_SECONDS, _TRIAL_SLOWDOWN = 0.3, 10
@@ -57,13 +56,11 @@ def followed_up(
 
 def _with_obstacles(session: Session, program: Program, result: RunResult) -> RunResult:
     """Second runs are made on one case only: the one that failed, or else the first."""
-    shown, rules = result.failure or result.cases[0], session.rules
-    if shown.verdict is Verdict.TLE:
+    rules = session.rules
+    if result.verdict is Verdict.TLE:
         rules = rules.within(_TRIAL_SECONDS)
-    group = Group("", (result.case_named(shown.name),), points=1)
-    narrowed = replace(result, groups=(GroupResult(group, (shown,)),))
     second_runs = SecondRuns(session.executor, _judge_plans, is_thorough=False)
-    (inquiry,) = second_runs.inquire([(RunPlan(session, program, rules, (group,)), narrowed)])
+    (inquiry,) = second_runs.inquire([narrowed(RunPlan(session, program, rules, ()), result)])
     compiled = [run for run in inquiry.first.with_later_runs() if not run.result.compile_error]
     helpful = [run for run in compiled if not run.result.failure]
     lacking = left_lacking(inquiry.first)

@@ -26,7 +26,7 @@ class Variant(Struct, frozen=True):
     program: Program
     """Its digest differs from the original's, also where only the compiler's options do."""
     setting: str = ""
-    """Fixed text that names what was used instead, such as `C++17`."""
+    """What was used or supplied, such as `C++17` or `conio.h`. It never comes from a run."""
 
 
 class Examination(Struct, frozen=True):

@@ -176,6 +176,10 @@ class Family:
         """Other installations that could run the same programs, the oldest first."""
         return ()
 
+    def has_package(self, language: Language, name: str) -> bool:
+        """Whether the package that a `Lack` names, or names a part of, is installed for it."""
+        return False
+
     def examine(self, failure: Failure) -> Examination:
         from judge.languages.examination import Examination
 

@@ -371,3 +371,22 @@ def test_gradescope_follows_accept_and_asks_nobody(course, leniency, score):
     assert "needs a package" in json.dumps(results)
     assert "needs a package" not in shown
     assert "x5" not in json.dumps(results)
+
+
+@pytest.mark.slow
+def test_real_habits_in_c(grade, course):
+    tool("g++")
+    course.write("judge.yaml", "grading: {leniency: accept}")
+    main = '#include <stdio.h>\nint main() { int a, b; %s; printf("%%d", a + b); }'
+    scans = main % 'scanf("%d %d", &a, &b)'
+    files = {f"many/{n}.c": f"int main() {{ return {n}; }}" for n in range(61)}
+    files |= {"many/README.c": "# My solutions", "many/add.c": scans}
+    files["gets/add.cpp"] = main % 'char s[99]; gets(s); sscanf(s, "%d %d", &a, &b)'
+    files["studio/add.cpp"] = f'#include "stdafx.h"\n{scans}'
+    files["studio/stdafx.h"] = '#include "targetver.h"\n#include <tchar.h>'
+    files["studio/targetver.h"] = "#include <SDKDDKVer.h>"
+    files["files/add.c"] = main % 'freopen("a.in", "r", stdin); scanf("%d %d", &a, &b)'
+    files["wrong_files/add.c"] = main % 'freopen("a.in", "r", stdin); a = b = 0'
+    graded = grade(files, problems=["add"])
+    right = dict.fromkeys(("many", "gets", "studio", "files"), "100")
+    assert graded.totals == right | {"wrong_files": "0"}

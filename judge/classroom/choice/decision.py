@@ -75,15 +75,26 @@ class Choice:
             outcome = replace(outcome, submission=found.item(reading).name)
         self._outcomes[problem, id(found.item(reading)), reading.variation] = outcome
 
-    def failures(self) -> Iterator[tuple[str, Reading, RunResult]]:
-        """Once nothing more is wanted: the programs with less than full marks that could count."""
+    def failing_leaders(self) -> Iterator[tuple[str, Reading, RunResult]]:
+        """Ask once nothing more is wanted."""
         for problem in self.candidates:
-            for reading in (*self._leading(problem), *self._rivals(problem)):
-                result = self._outcome(problem, reading)
-                if not isinstance(result, RunResult) or result.score is None:
-                    continue
-                if not result.has_full_score:
-                    yield problem, reading, result
+            yield from self._failing(problem, self._leading(problem))
+
+    def failing_rivals(self) -> Iterator[tuple[str, Reading, RunResult]]:
+        """Where there are too many to judge, a person is asked in any case."""
+        for problem in self.candidates:
+            if len(rivals := self._rivals(problem)) <= MAX_READINGS:
+                yield from self._failing(problem, rivals)
+
+    def _failing(
+        self, problem: str, readings: Sequence[Reading]
+    ) -> Iterator[tuple[str, Reading, RunResult]]:
+        for reading in readings:
+            result = self._outcome(problem, reading)
+            if not isinstance(result, RunResult) or result.score is None:
+                continue
+            if not result.has_full_score:
+                yield problem, reading, result
 
     def record_second_runs(
         self, problem: str, reading: Reading, runs: tuple[SecondRun, ...] | str
@@ -230,6 +241,7 @@ class Choice:
         results = [result for reading, result in judged if reading in leading]
         scores = [result.score or 0 for result in results] or [0]
         beats = [pair for pair in judged if is_more(pair[1].score, min(scores))]
+        beats = [pair for pair in beats if not self._is_second_run_of(problem, leader, *pair)]
         if beats:
             shown = [pair for pair in judged if pair[0] in leading or pair in beats]
             yield _difference(found, shown, has_leader=bool(leader))
@@ -257,6 +269,15 @@ class Choice:
             yield from self._of_low_result(problem, reading, result, reading in leading)
         for reading in leading:
             yield from other_versions(found, reading, [other for other, _ in judged])
+
+    def _is_second_run_of(
+        self, problem: str, leader: Reading | None, rival: Reading, result: RunResult
+    ) -> bool:
+        """Whether it is only the leader in another language, and a second run earns as much."""
+        if not leader or rival.entry != leader.entry or rival.language == leader.language:
+            return False
+        runs = self._second_runs[problem].get(leader.label, ())
+        return any(run.result and not is_more(result.score, run.result.score) for run in runs)
 
     def _may_be_meant(self, problem: str, name: str) -> bool:
         """Whether that file is neither named after another problem nor helps to solve one."""

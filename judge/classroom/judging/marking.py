@@ -1,6 +1,7 @@
 """Take hand-ins through judging, a batch at a time, to what each comes to on each problem."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import compress
 
 from msgspec import Struct
 
@@ -95,7 +96,10 @@ class Marker(Struct, frozen=True):
 
 
 def _make_second_runs(choices: Sequence[Choice], judging: StoredJudging) -> None:
-    failing = [(choice, failure) for choice in choices for failure in choice.failures()]
+    """Most rivals are other exercises altogether, which one case is enough to show."""
+    failing = [(choice, one) for choice in choices for one in choice.failing_leaders()]
+    rivals = [(choice, one) for choice in choices for one in choice.failing_rivals()]
+    failing += compress(rivals, judging.could_pass([failure for _, failure in rivals]))
     found = judging.second_runs([failure for _, failure in failing])
     for (choice, (problem, reading, _)), runs in zip(failing, found, strict=True):
         choice.record_second_runs(problem, reading, runs)

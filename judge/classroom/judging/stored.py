@@ -10,7 +10,7 @@ from judge.engine.executors import JobExecutor
 from judge.engine.group_run import GroupRun, combine
 from judge.engine.schedule import run_groups
 from judge.engine.second_runs import SecondRuns
-from judge.engine.second_runs.runs import RunPlan
+from judge.engine.second_runs.runs import RunPlan, narrowed
 from judge.engine.session import Session
 from judge.engine.tasks.programs import SelfTest
 from judge.errors import JudgeError, UsageError
@@ -83,6 +83,14 @@ class StoredJudging:
             for key, inquiry in zip(distinct, inquiries, strict=True)
         }
         return [found[key] for key in keys]
+
+    def could_pass(self, failures: Sequence[tuple[str, Reading, RunResult]]) -> list[bool]:
+        """Whether some second run passes the first case that each failed. This is far quicker."""
+        plans = [narrowed(self._plan(name, reading), result) for name, reading, result in failures]
+        return [
+            bool(inquiry.error) or any(run.result for run in inquiry.second_runs)
+            for inquiry in self._second_runs.inquire(plans)
+        ]
 
     def _plan(self, problem: str, reading: Reading) -> RunPlan:
         session = self._sessions[problem]

@@ -18,19 +18,23 @@ class OtherInterpreters:
         self._works: dict[Language, bool] = {}
 
     def to_try(self, run: Run) -> list[Language]:
-        """Any of them may have what is lacking. Else the newest and the oldest stand for all."""
+        """The newest and the oldest stand for all, besides those with a package that it misses."""
         own = run.plan.program.language
         if Obstacle.INTERPRETER in (*own.settled, *run.obstacles):
             return []
-        if any(lack.obstacle in _MAY_BE_SUPPLIED for lack in run.lacks):
-            return list(filter(self._works_in_sandbox, self._newest_first(own)))
-        if not self._is_thorough:
+        missed = [lack.name for lack in run.lacks if lack.obstacle in _MAY_BE_SUPPLIED]
+        if not (missed or self._is_thorough):
             return []
-        others = self._newest_first(own)
+        others, family = self._newest_first(own), family_of(own)
         newer = (other for other in others if other.release > own.release)
         older = (other for other in reversed(others) if other.release < own.release)
-        ends = (next(filter(self._works_in_sandbox, side), None) for side in (newer, older))
-        return list(filter(None, ends))
+        ends = [next(filter(self._works_in_sandbox, side), None) for side in (newer, older)]
+        return [
+            other
+            for other in others
+            if other in ends or any(family.has_package(other, name) for name in missed)
+            if self._works_in_sandbox(other)
+        ]
 
     def _newest_first(self, own: Language) -> list[Language]:
         if own not in self._installed:

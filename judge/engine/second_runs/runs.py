@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from judge.engine.rules import JudgingRules
 from judge.engine.session import Session
 from judge.model.blame import Lack, Obstacle
 from judge.model.problem import Group
 from judge.model.program import Program
-from judge.model.result import RunResult, SecondRun, is_more
+from judge.model.result import GroupResult, RunResult, SecondRun, is_more
 
 
 class RunPlan(Struct, frozen=True):
@@ -56,6 +57,13 @@ class Run(Struct):
         return runs
 
 
+def narrowed(plan: RunPlan, result: RunResult) -> tuple[RunPlan, RunResult]:
+    """Both for one case only: the first that failed, or else the first of all."""
+    shown = result.failure or result.cases[0]
+    group = Group("", (result.case_named(shown.name),), points=1)
+    return replace(plan, groups=(group,)), replace(result, groups=(GroupResult(group, (shown,)),))
+
+
 def left_lacking(run: Run) -> Run | None:
     """This run or a later one, if it lacks something that no change could supply."""
     if not run.lacks:
@@ -69,7 +77,7 @@ def left_lacking(run: Run) -> Run | None:
         lacking = left_lacking(later)
         if not lacking:
             return None
-        if len(lacking.lacks) < len(closest.lacks):
+        if lacking.lacks != closest.lacks and len(lacking.lacks) <= len(closest.lacks):
             closest = lacking
     return closest
 

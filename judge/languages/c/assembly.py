@@ -18,10 +18,12 @@ from judge.languages.compiled import (
     compiler_command,
     run_compiler,
 )
-from judge.languages.file_names import is_set_aside, is_test
+from judge.languages.file_names import is_set_aside, is_test, stem
 from judge.languages.linking import Unit, links
+from judge.languages.opened_files import declared_name
 from judge.languages.reading import (
     MAX_COMPILED_APART,
+    MAX_PARSED_BYTES,
     Compiler,
     Project,
     Reading,
@@ -35,6 +37,7 @@ from judge.languages.sources import HEADERS, make_program
 from judge.model.diagnosis import CompileError
 from judge.model.program import Language, Program
 from judge.sandbox import Runner
+from judge.syntax.trees import parse
 
 _INPUT = (b"scanf", b"stdin", b"getchar", b"gets", b"cin", b"read")
 _INPUT_SYMBOLS = frozenset({"stdin", "stdinp", "getchar", "gets", "read", "mmap", "ZSt3cin"})
@@ -68,7 +71,8 @@ def readings(project: Project, language: str) -> list[Reading]:
     tree, own = project.tree, project.sources[language]
     helpers = project.sources.get("c", []) if language == "cpp" else []  # g++ takes those too
     capitals, count = [name for name in own if name.endswith(".C")], len(own + helpers)
-    compiler = project.compiler if (count > 1 or capitals) and count <= MAX_COMPILED_APART else None
+    is_unclear = capitals or (count > 1 and not all(_defines_main(tree[n]) for n in own + helpers))
+    compiler = project.compiler if is_unclear and count <= MAX_COMPILED_APART else None
     found = [r for r in _readings(tree, own + helpers, language, compiler) if r.entry in own]
     if not capitals or not all(reading.is_broken for reading in found):
         return found
@@ -80,6 +84,12 @@ def readings(project: Project, language: str) -> list[Reading]:
         replace(reading, language="c", uses=tuple(original.get(n, n) for n in reading.uses))
         for reading in _readings(as_c, [*original, *helpers], "c", compiler)
     ] or found
+
+
+def _defines_main(text: bytes) -> bool:
+    """Whether it plainly does, under no `#if`. Such a file is nobody's helper."""
+    functions = parse("cpp", text[:MAX_PARSED_BYTES]).children
+    return any(f.type == "function_definition" and declared_name(f) == "main" for f in functions)
 
 
 def _readings(
@@ -121,7 +131,11 @@ def _readings(
     named = {name: named_in(tree[name], headers) for name in unknown}
     reading = {name for name in (*unknown, *headers) if has_any(tree[name], *_INPUT)}
     for entry in maybe_entries or ([] if entries else sources[:1]):
-        units = tuple(dict.fromkeys((entry, *(() if objects else unknown_helpers))))
+        helpers_taken = [] if objects else unknown_helpers
+        if len(sources) > MAX_COMPILED_APART:  # a collection: any file in it may be broken
+            included = set(map(stem, named.get(entry, ())))
+            helpers_taken = [name for name in helpers_taken if stem(name) in included]
+        units = tuple(dict.fromkeys((entry, *helpers_taken)))
         uses = tuple(dict.fromkeys((*units, *(n for unit in units for n in named.get(unit, ())))))
         yield Reading(
             source=source_for(entry, units),

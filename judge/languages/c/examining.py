@@ -17,6 +17,7 @@ from judge.model.blame import Lack, Obstacle
 from judge.model.diagnosis import CompileError
 from judge.model.program import Program
 from judge.syntax.trees import text_of, walk
+from judge.text import visible
 
 # Each list starts with what plain `gcc` or `g++` takes. A strict standard hides POSIX's names.
 _C_STANDARDS = (
@@ -31,8 +32,7 @@ _CPP_STANDARDS = (
     ("C++98", ("-std=gnu++98",)),
     ("C++23", ("-std=gnu++2b",)),
 )
-_STAND_INS = "stand-ins for what other systems have"
-_MAX_LACKS = 20
+_MAX_LACKS, _MAX_NAMED = 20, 3
 
 
 def examine(failure: Failure) -> Examination:
@@ -45,7 +45,7 @@ def examine(failure: Failure) -> Examination:
     # What compiles has its headers and names. But glibc reads `%I64d` as a width of 64.
     supplied = with_stand_ins(program, survey)
     if supplied.source != program.source and any(b"%I64" in t for _, t in program.source.files):
-        variants.append(Variant(Obstacle.MISSING_NAME, supplied, _STAND_INS))
+        variants.append(Variant(Obstacle.MISSING_NAME, supplied, "%I64d"))
     return replace(examine_system_use(failure, survey), variants=tuple(variants))
 
 
@@ -67,7 +67,8 @@ def _examine_compile_error(failure: Failure, survey: Survey) -> Examination:
             lacks += [Lack(Obstacle.MISSING_NAME, name) for name in sorted(found)]
     if supplied is not program and (left.has_compiled or left.errors != first.errors):
         obstacle = Obstacle.MISSING_HEADER if first.missing_headers else Obstacle.MISSING_NAME
-        variants.append(Variant(obstacle, supplied, _STAND_INS))
+        names = (first.missing_headers or first.unknown_names)[:_MAX_NAMED]
+        variants.append(Variant(obstacle, supplied, visible(", ".join(names))))
     lacks += left.lacks(supplied, survey)
 
     is_costly = grammar_of(program) == "cpp"

@@ -15,7 +15,7 @@ _NAMES, _COMMON = f"{OUR_HEADERS}/windows/names.h", f"{OUR_HEADERS}/standard/com
 _WANTS = "WANTS_"
 _PLATFORM_HEADERS = ("conio.h", "dos.h", "io.h", "process.h", "tchar.h", "windows.h")
 _PARTLY_SUPPLIED = "-DJUDGE_PLATFORM_HEADER"
-_PROJECT_HEADERS = ("stdafx.h", "pch.h", "targetver.h")  # Visual Studio makes them
+_PROJECT_HEADERS = ("stdafx.h", "pch.h", "targetver.h", "sdkddkver.h")  # of Visual Studio
 _BEFORE_THE_STANDARD = ("iostream.h", "iomanip.h", "fstream.h")
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from judge.languages.family import Family, Needs
 from judge.languages.python.compiling import compile_python, is_readable
-from judge.languages.python.interpreter import find_python
+from judge.languages.python.interpreter import find_python, has_package, other_pythons
 from judge.languages.python.preloads import preloads_for
 from judge.languages.sources import make_program
 from judge.model.blame import Obstacle
@@ -113,9 +113,10 @@ class PythonFamily(Family):
         return (Obstacle.INTERPRETER, Obstacle.NEWER_VERSION) if stated.run else ()
 
     def other_interpreters(self, language: Language) -> Sequence[Language]:
-        from judge.languages.python.interpreter import other_pythons
-
         return other_pythons(language)
+
+    def has_package(self, language: Language, name: str) -> bool:
+        return has_package(language, name)
 
     def examine(self, failure: Failure) -> Examination:
         from judge.languages.python.examining import examine

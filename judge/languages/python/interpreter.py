@@ -4,6 +4,7 @@ import contextlib
 import os
 import sys
 from collections.abc import Iterator, Sequence
+from importlib.machinery import PathFinder
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -45,6 +46,11 @@ def find_python(command: str | None = None, arguments: Sequence[str] = ()) -> La
         can_dump_stack=True,
         reads_own_maps=True,  # 3.14 has glibc do so, or else assumes a stack of 4 MB
     )
+
+
+def has_package(language: Language, module: str) -> bool:
+    package = module.partition(".")[0]
+    return package.isidentifier() and bool(PathFinder.find_spec(package, list(language.packages)))
 
 
 def other_pythons(own: Language) -> list[Language]:

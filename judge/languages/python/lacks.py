@@ -7,12 +7,12 @@ import sys
 import types
 from collections.abc import Iterator
 from functools import cached_property
-from importlib.machinery import PathFinder
 from typing import TYPE_CHECKING
 
 from judge.languages.examination import Failure
 from judge.languages.python.definitions import Definition, bound_name
 from judge.languages.python.guest.start import MODULE
+from judge.languages.python.interpreter import has_package
 from judge.languages.python.outline import parse
 from judge.model.blame import Lack, Obstacle
 from judge.model.diagnosis import CompileError, Kind, Uncaught
@@ -136,7 +136,7 @@ class FailedProgram:
         guarded = (node for block in blocks for part in block.body for node in ast.walk(part))
         packages = {module.partition(".")[0] for node in guarded for module in _modules_of(node)}
         for package in sorted(packages - self.own_modules - sys.stdlib_module_names):
-            if not PathFinder.find_spec(package, list(self._language.packages)):
+            if not has_package(self._language, package):
                 yield Lack(Obstacle.MISSING_PACKAGE, visible(package))
 
     @cached_property
