@@ -62,6 +62,8 @@ class Family:
     compiles_in_own_runner = False
     """Or else in one that may start processes."""
     has_inspector = False
+    may_read_forever = True
+    """Whether a program that waits for Enter can loop at the end of its input, and not crash."""
 
     # Finding it
 

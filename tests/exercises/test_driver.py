@@ -74,7 +74,7 @@ def test_other_interpreters(run, version):
         (ASKS_AGAIN + ADD, "RE", python_driver.READS_ON_IMPORT.label, 2),
         (ADD + "exit()", "RE", python_driver.RUNS_ON_IMPORT.label, 3),
         ("\n" + ADD.replace("add", "Add"), "RE", LACKS_NAME, 2),
-        ("", "RE", LACKS_NAME, None),
+        ("x = 1", "RE", LACKS_NAME, None),
         ("def add(a):\n    return a", "RE", python_driver.PARAMETERS.label, 1),
         ("def add(a, b):\n    print(a + b)", "RE", python_driver.NO_RESULT.label, 1),
         ("def add(a, b):\n    return 'x'", "RE", python_driver.IN_DRIVER.label, None),
@@ -94,12 +94,12 @@ def test_print_for_return(run):
 
 def test_driver_may_work_in_a_thread(run):
     driver = "import solution, threading\nthreading.Thread(target=lambda: %s).start()"
-    assert run("", driver % "solution.add(1, 2)").hint.label == LACKS_NAME
+    assert run("x = 1", driver % "solution.add(1, 2)").hint.label == LACKS_NAME
     assert run(ADD, driver % "solution.add(a, 2)").verdict is Verdict.JE
 
 
 def test_name_from_a_case_stays_out_of_the_hint(run):
-    case = run("", "from solution import *\neval('secret' + '()')")
+    case = run("x = 1", "from solution import *\neval('secret' + '()')")
     assert case.hint.label == LACKS_NAME
     assert "secret" not in case.hint.text
 

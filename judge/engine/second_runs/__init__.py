@@ -19,8 +19,6 @@ from judge.engine.second_runs.changes import (
 from judge.engine.second_runs.interpreters import OtherInterpreters
 from judge.engine.second_runs.runs import Change, Run, RunPlan, second_runs_of
 from judge.engine.tasks.examining import Examine
-from judge.engine.tasks.worker import Worker
-from judge.errors import JudgeError
 from judge.languages.examination import Examination
 from judge.model.blame import Lack, Obstacle
 from judge.model.diagnosis import DriverFault, Kind
@@ -53,16 +51,6 @@ class _Step(Struct, frozen=True):
     inquiry: Inquiry
     run: Run
     change: Change
-
-
-class _ExamineOrSayWhy(Examine, frozen=True):
-    """One program that cannot be examined must not end the work on a class."""
-
-    def run(self, worker: Worker) -> Examination | str:  # type: ignore[override]
-        try:
-            return super().run(worker)
-        except (JudgeError, OSError) as error:
-            return str(error)
 
 
 class SecondRuns:
@@ -133,11 +121,9 @@ def _note_judge_error(step: _Step, outcome: RunResult) -> None:
         step.inquiry.unjudged.append(SecondRun(obstacles, None, (failure.message or "",)))
 
 
-def _examining(run: Run) -> _ExamineOrSayWhy:
+def _examining(run: Run) -> Examine:
     plan, result = run.plan, run.result
-    return _ExamineOrSayWhy(
-        plan.program, plan.rules.limits, result.compile_error, failed_cases(result)
-    )
+    return Examine(plan.program, plan.rules.limits, result.compile_error, failed_cases(result))
 
 
 def _lacks(run: Run, found: Examination) -> tuple[Lack, ...]:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from judge.engine.second_runs.runs import Change, Run, RunPlan
 from judge.engine.tasks.allowing import END_OF_INPUT
-from judge.languages import make_program
+from judge.languages import family_of, make_program
 from judge.languages.examination import Examination
 from judge.languages.pasted import unpasted
 from judge.model.blame import Obstacle
@@ -90,7 +90,7 @@ def _of_allowances(run: Run, found: Examination) -> Iterator[Change]:
         return
     if any(case.cause and case.cause.name in END_OF_INPUT for case in cases):
         yield Change(Obstacle.WAIT_FOR_ENTER, allowing(may_end_reading=True), is_repair=True)
-    if any(map(_never_ended, cases)):
+    if family_of(run.plan.program.language).may_read_forever and any(map(_never_ended, cases)):
         yield Change(Obstacle.WAIT_FOR_ENTER, allowing(presses_enter=True))
     if found.file_names and not rules.allowances.file_names:
         plan = allowing(file_names=found.file_names)

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from judge.engine.tasks.worker import Worker
+from judge.errors import JudgeError
 from judge.languages import family_of
 from judge.languages.examination import Examination, Failure
 from judge.model.diagnosis import CompileError
@@ -16,7 +17,14 @@ class Examine(Struct, frozen=True):
     compile_error: CompileError | None
     failed_cases: tuple[CaseResult, ...]
 
-    def run(self, worker: Worker) -> Examination:
+    def run(self, worker: Worker) -> Examination | str:
+        """A text says why the judge failed. That must not end the work on a whole class."""
+        try:
+            return self._examination(worker)
+        except (JudgeError, OSError) as error:
+            return str(error)
+
+    def _examination(self, worker: Worker) -> Examination:
         program = self.program
         failure = Failure(
             program,

@@ -34,6 +34,7 @@ class PythonFamily(Family):
     )
     recognisable = (("python", ".py"),)
     compiles_in_own_runner = True
+    may_read_forever = False
 
     def claims(self, name: str, settings: LanguageSettings) -> bool:
         return bool(settings.is_python)
