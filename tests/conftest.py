@@ -6,6 +6,7 @@ import tempfile
 import pytest
 from hypothesis import settings
 
+from judge.languages.python import interpreter
 from tests.support import IS_WINDOWS, ROOT, Course
 
 collect_ignore_glob = ["*_posix.py"] if IS_WINDOWS else ["*_windows.py"]
@@ -30,7 +31,9 @@ def course(tmp_path, monkeypatch):
     monkeypatch.chdir(course.root)
     monkeypatch.setenv("TMPDIR", str(course.temp))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    monkeypatch.setenv("PYENV_ROOT", str(tmp_path))  # second runs would try each of its Pythons
+    # Second runs would try the machine's other Pythons, and results would depend on those.
+    monkeypatch.setenv("PYENV_ROOT", str(tmp_path))
+    monkeypatch.setattr(interpreter, "_installed_executables", lambda: iter(()))
     monkeypatch.setattr(tempfile, "tempdir", None)
     return course
 

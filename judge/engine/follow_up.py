@@ -18,6 +18,7 @@ from judge.engine.tasks.job import Job
 from judge.engine.tasks.mends import TryMends
 from judge.errors import JudgeError, UsageError
 from judge.languages import family_of
+from judge.model.blame import Obstacle
 from judge.model.diagnosis import Kind, Printed
 from judge.model.program import Program
 from judge.model.result import CaseResult, RunResult, Verdict
@@ -38,7 +39,10 @@ def followed_up(
     if result.verdict is Verdict.JE:
         return result
     result = _with_progress(session, program, result, shown_lines, is_patient=is_patient)
-    result = _with_obstacles(session, program, result)
+    return _with_obstacles(session, program, _with_experiments(session, program, result))
+
+
+def _with_experiments(session: Session, program: Program, result: RunResult) -> RunResult:
     failure = result.failure
     if not failure or session.rules.interactive:
         return result
@@ -59,6 +63,11 @@ def _with_obstacles(session: Session, program: Program, result: RunResult) -> Ru
     rules = session.rules
     if result.verdict is Verdict.TLE:
         rules = rules.within(_TRIAL_SECONDS)
+    is_unsuspected = not (result.compiler_warnings or result.finding)
+    if result.verdict is Verdict.WA and program.language.compile and is_unsuspected:
+        # Nothing points to undefined behaviour, so another compilation is not worth the wait.
+        settled = (*program.language.settled, Obstacle.OPTIMISATION)
+        program = replace(program, language=replace(program.language, settled=settled))
     second_runs = SecondRuns(session.executor, _judge_plans, is_thorough=False)
     (inquiry,) = second_runs.inquire([narrowed(RunPlan(session, program, rules, ()), result)])
     compiled = [run for run in inquiry.first.with_later_runs() if not run.result.compile_error]

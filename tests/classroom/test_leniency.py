@@ -21,10 +21,8 @@ SMALL_ONLY = "print(sum(map(int, input().split())) % 50)\n"
 
 
 @pytest.fixture(autouse=True)
-def add(course, sums, monkeypatch):
-    """With no other interpreter, so that results do not depend on what is installed."""
+def add(course, sums):
     course.write("judge.yaml", "version: 1")
-    monkeypatch.setattr(interpreter, "_installed_executables", lambda: iter(()))
 
 
 def second_runs(graded):
@@ -172,7 +170,6 @@ def test_another_installed_interpreter_gives_the_second_score(grade, course, mon
 
 def test_installed_interpreters_are_found_without_our_own(monkeypatch):
     other = python_of("3.13")
-    monkeypatch.undo()
     monkeypatch.setenv("PATH", str(Path(other).parent))
     own = interpreter.find_python()
     found = interpreter.other_pythons(own)
