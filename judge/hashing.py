@@ -24,9 +24,9 @@ def key_of(**fields: object) -> str:
     return digest([ascii(msgspec.to_builtins(fields, order="sorted")).encode()])
 
 
-def own_source_digest() -> str:
-    """Of judge itself, whose version number does not change with each edit."""
-    root = Path(__file__).parent
+def own_source_digest(package: str = "") -> str:
+    """Of judge itself or one of its packages. Its version number does not change with each edit."""
+    root = Path(__file__).parent / package
     names = sorted(path.relative_to(root).as_posix() for path in root.rglob("*") if path.is_file())
     own = (n for n in names if "__pycache__" not in n and not n.startswith("bundled/"))
     return files_digest((name, (root / name).read_bytes()) for name in own)

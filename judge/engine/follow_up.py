@@ -97,7 +97,7 @@ def _short_job(session: Session, program: Program, result: RunResult, failure: C
         most = 2 * cases[0].input.stat().st_size + _SMALL_BYTES
         cases += tuple(islice((c for c in others if c.input.stat().st_size <= most), lacking))
     rules = session.rules.within(_TRIAL_SECONDS + _TRIAL_SLOWDOWN * took)
-    return Job(program, rules, cases, is_second_run=True)
+    return Job(program, rules, cases, is_repeat=True)
 
 
 def _is_worth_checking(program: Program, failure: CaseResult) -> bool:
@@ -136,7 +136,7 @@ def _with_progress(
     if not (failure and failure.cause and (printed := failure.printed)):
         return result
     rules = replace(session.rules, shown_lines=shown_lines)
-    job = Job(program, rules, (result.case_named(failure.name),), is_second_run=True)
+    job = Job(program, rules, (result.case_named(failure.name),), is_repeat=True)
     if not printed.is_whole and (is_patient or not failure.cause.was_stopped):
         printed = _unbuffered(session, job, failure) or printed
     is_past_the_last = printed.is_whole and 0 < printed.puzzle_count == printed.puzzles_printed

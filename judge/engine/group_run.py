@@ -27,7 +27,7 @@ class GroupRun:
         self.compile_error: CompileError | None = None
         self.running = 0
         self.doubts: set[int] = set()
-        """Cases that wait for their second run."""
+        """Cases that wait to be repeated."""
         self._results: dict[int, CaseResult] = {}
         self._waiting = deque(range(len(group.cases)))
         self._end = len(group.cases)  # no case from here on is needed
@@ -69,9 +69,9 @@ class GroupRun:
     def reject(self, error: CompileError) -> None:
         self.compile_error, self._end = error, 0
 
-    def job(self, indices: Sequence[int], *, is_second_run: bool = False) -> Job:
+    def job(self, indices: Sequence[int], *, is_repeat: bool = False) -> Job:
         cases = tuple(self.group.cases[index] for index in indices)
-        return Job(self.program, self.rules, cases, self.stop_at_failure, is_second_run)
+        return Job(self.program, self.rules, cases, self.stop_at_failure, is_repeat)
 
     def result(self) -> GroupResult:
         """Cases after the first failure count as skipped, even if another slot had run them."""

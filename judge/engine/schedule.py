@@ -35,7 +35,7 @@ class _Schedule:
         self._run_ahead = run_ahead
         self._open: list[GroupRun] = []
         self._running: dict[Future[JobResult], tuple[GroupRun, list[int], bool]] = {}
-        """For each job: its run, its cases, and whether it is their second run."""
+        """For each job: its run, its cases, and whether they are being repeated."""
         self._finished: queue.SimpleQueue[Future[JobResult]] = queue.SimpleQueue()
         self._doubts: list[tuple[GroupRun, int]] = []
         self._has_compiled: dict[str, bool] = {}
@@ -66,7 +66,7 @@ class _Schedule:
         if run not in self._open:
             self._open.append(run)
         if run.needs(index):
-            self._start(run, [index], is_second_run=True)
+            self._start(run, [index], is_repeat=True)
             if not self._executor.confirms_apart:
                 self._collect()
 
@@ -85,16 +85,16 @@ class _Schedule:
     def _awaits_compiler(self, run: GroupRun) -> bool:
         return not self._has_compiled.get(run.program.digest, True)
 
-    def _start(self, run: GroupRun, indices: list[int], *, is_second_run: bool = False) -> None:
-        future = self._executor.submit(run.job(indices, is_second_run=is_second_run))
+    def _start(self, run: GroupRun, indices: list[int], *, is_repeat: bool = False) -> None:
+        future = self._executor.submit(run.job(indices, is_repeat=is_repeat))
         run.running += 1
         self._has_compiled.setdefault(run.program.digest, False)
-        self._running[future] = run, indices, is_second_run
+        self._running[future] = run, indices, is_repeat
         future.add_done_callback(self._finished.put)
 
     def _collect(self) -> None:
         future = next_in(self._finished)
-        run, indices, is_second_run = self._running.pop(future)
+        run, indices, is_repeat = self._running.pop(future)
         run.running -= 1
         self._has_compiled[run.program.digest] = True
         outcome = future.result()
@@ -106,7 +106,7 @@ class _Schedule:
                 bisect.insort(self._doubts, (run, index), key=lambda doubt: doubt[1])
                 continue
             final = result
-            if is_second_run and result.verdict is Verdict.JE:  # it has settled nothing
+            if is_repeat and result.verdict is Verdict.JE:  # it has settled nothing
                 final = replace(result, doubtful=True)
             run.record(index, final)
             self._on_result(run, index, final)

@@ -48,7 +48,7 @@ def decide(
     return Verdict.MLE if refused_memory and compared is not Verdict.AC else compared
 
 
-def deserves_second_run(outcome: RunOutcome, limits: Limits) -> bool:
+def deserves_repeat(outcome: RunOutcome, limits: Limits) -> bool:
     """Whether a `TLE` is close enough for other work on the machine to have caused it."""
     if outcome.stopped:
         return outcome.stopped is Stop.CPU and outcome.waited_for_core

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from judge import cache
 from judge.decoding import as_utf8, is_text
 from judge.errors import JudgeError
-from judge.hashing import digest
+from judge.hashing import digest, key_of, own_source_digest
 from judge.languages import head_start
 from judge.languages.family import HeadStart
 from judge.languages.installation import installation_digest
@@ -110,8 +110,13 @@ def compile_again(
 
 
 def build_key(program: Program, runner: Runner) -> str:
-    unconfined = "-unconfined" * (not runner.is_confined)  # it could have read an answer
-    return f"{program.digest}-{installation_digest(program.language)}{unconfined}"
+    """It covers judge's own part in a build too, such as the options and headers that it adds."""
+    return key_of(
+        program=program.digest,
+        installation=installation_digest(program.language),
+        judge=own_source_digest("languages"),
+        is_confined=runner.is_confined,  # or else it could have read an answer
+    )
 
 
 def compiler_command(program: Program, units: Sequence[str]) -> list[str]:

@@ -98,7 +98,7 @@ class Experiments:
                 size = min(_REAL_CASES, -(-len(pending) // (4 * self.session.executor.slots)))
                 some = tuple(pending.popleft() for _ in range(size))
                 sent.append(some)
-                yield Job(program, rules, some, is_second_run=True)
+                yield Job(program, rules, some, is_repeat=True)
 
         sent: deque[tuple[Case, ...]] = deque()
         while pending:

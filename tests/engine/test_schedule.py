@@ -29,7 +29,7 @@ class Fate(NamedTuple):
 
     result: CaseResult
     first_verdict: Verdict | None
-    """That of a near miss, which only a second run settles."""
+    """That of a near miss, which only a repeat settles."""
     is_known: bool
 
 
@@ -110,17 +110,17 @@ class FakeExecutor:
         assert job.cases
         for case in job.cases:
             assert not self._submissions[job.program].fates[case.name].is_known
-            if job.is_second_run:
+            if job.is_repeat:
                 assert (job.program, case) in self._doubted
                 self._doubted.remove((job.program, case))
             else:
                 assert (job.program, case) not in self._answered
 
     def _check_company(self, job, others):
-        first_runs = [other for other in others if not other.is_second_run]
+        first_runs = [other for other in others if not other.is_repeat]
         if not self.confirms_apart:
-            assert others == ([] if job.is_second_run else first_runs), "a second run is not alone"
-        if job.is_second_run:
+            assert others == ([] if job.is_repeat else first_runs), "a repeat is not alone"
+        if job.is_repeat:
             return
         assert len(first_runs) < self.slots
         if job.stop_at_failure and not self._run_ahead:
@@ -143,7 +143,7 @@ class FakeExecutor:
         for case in job.cases:
             result, first_verdict, _ = submission.fates[case.name]
             result = replace(result, doubtful=False)
-            if first_verdict and not job.is_second_run:
+            if first_verdict and not job.is_repeat:
                 result = replace(result, verdict=first_verdict, doubtful=True)
                 self._doubted.add((job.program, case))
             self._answered.add((job.program, case))
@@ -227,7 +227,7 @@ def test_group_is_blocked_by_a_failure_two_requirements_away():
 
 
 def jobs_in_order(groups, fates_by_program, slots):
-    """(program, first case, whether a second run) of each job, where they end in that order."""
+    """(program, first case, whether a repeat) of each job, where they end in that order."""
     submissions = [
         Submission(Program(Source(name, (), name), None, name), True, False, fates)
         for name, fates in fates_by_program.items()
@@ -238,7 +238,7 @@ def jobs_in_order(groups, fates_by_program, slots):
     with waiting_on(executor), mock.patch.object(executor, "submit", wraps=executor.submit) as spy:
         list(run_groups(runs, executor, lambda *_: None, run_ahead=False))
     jobs = (call.args[0] for call in spy.call_args_list)
-    return [(job.program.digest, job.cases[0].name, job.is_second_run) for job in jobs]
+    return [(job.program.digest, job.cases[0].name, job.is_repeat) for job in jobs]
 
 
 def test_near_misses_wait_together_until_all_other_work_is_done():

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from judge.engine.verdict import decide, deserves_second_run, run_failure
+from judge.engine.verdict import decide, deserves_repeat, run_failure
 from judge.model.program import MIB, Limits
 from judge.model.result import RunOutcome, Stop, Verdict
 
@@ -118,4 +118,4 @@ def test_verdict_of_a_run_and_its_output(facts, compared, circumstance, verdict)
     ids=str,
 )
 def test_only_a_near_miss_or_a_wait_for_a_core_is_run_again(facts, runs_again):
-    assert deserves_second_run(outcome(facts), LIMITS) is runs_again
+    assert deserves_repeat(outcome(facts), LIMITS) is runs_again

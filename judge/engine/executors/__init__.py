@@ -13,6 +13,6 @@ class JobExecutor(Protocol):
 
     @property
     def confirms_apart(self) -> bool:
-        """Whether it has a quiet place for second runs. If not, all other work pauses for them."""
+        """Whether it has a quiet place for repeats. If not, all other work pauses for them."""
 
     def submit(self, job: Job, /) -> Future[JobResult]: ...

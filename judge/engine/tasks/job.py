@@ -11,7 +11,7 @@ from judge.engine.tasks import allowing
 from judge.engine.tasks.answer_size import require_printable_answer
 from judge.engine.tasks.checking import check_output, interact
 from judge.engine.tasks.worker import Worker
-from judge.engine.verdict import decide, deserves_second_run, run_failure
+from judge.engine.verdict import decide, deserves_repeat, run_failure
 from judge.errors import JudgeError
 from judge.formats.cases import open_data, read_data, written_case
 from judge.languages import family_of
@@ -39,7 +39,7 @@ class Job(Struct, frozen=True):
     rules: JudgingRules
     cases: tuple[Case, ...]
     stop_at_failure: bool = True
-    is_second_run: bool = False
+    is_repeat: bool = False
     is_unbuffered: bool = False
 
     @property
@@ -61,7 +61,7 @@ class Job(Struct, frozen=True):
                 from judge.report.os_errors import describe_failure
 
                 result = CaseResult(case.name, Verdict.JE, message=visible(describe_failure(error)))
-                if isinstance(error, MachineError) and not self.is_second_run:
+                if isinstance(error, MachineError) and not self.is_repeat:
                     result = replace(result, doubtful=True)
             results.append(result)
             failed = result.verdict is not Verdict.AC
@@ -204,7 +204,7 @@ def _result(
         check = Check(verdict, describe_cause(why.cause, outcome, limits) if why.cause else None)
     if why.uncaught and why.uncaught.driver_fault is DriverFault.DRIVER:
         verdict, check = Verdict.JE, Check(Verdict.JE, f"driver.py failed: {check.message}")
-    near_miss = verdict is Verdict.TLE and deserves_second_run(outcome, limits)
+    near_miss = verdict is Verdict.TLE and deserves_repeat(outcome, limits)
     return CaseResult(
         case.name,
         verdict,
@@ -215,7 +215,7 @@ def _result(
         mismatch=check.mismatch,
         stderr=why.stderr,
         missing=why.missing,
-        doubtful=near_miss and not job.is_second_run,
+        doubtful=near_miss and not job.is_repeat,
         cause=why.cause,
         uncaught=why.uncaught,
     )

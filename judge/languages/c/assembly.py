@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import msgspec
 from msgspec.structs import replace
 
-from judge import __version__, cache
+from judge import cache
 from judge.errors import JudgeError
 from judge.languages.compiled import (
     OUTPUT,
@@ -169,7 +169,7 @@ def _survey(
     whole = source_of(tree, sources[0])
     wrapping = sources[0].removesuffix(whole.entry)
     program = make_program(whole, language)
-    key = f"{build_key(program, runner)}-{seconds:g}-{__version__}"
+    key = f"{build_key(program, runner)}-{seconds:g}"
     if known := cache.recall("symbols", key):
         objects = msgspec.msgpack.decode(known, type=dict[str, _Object])
     else:

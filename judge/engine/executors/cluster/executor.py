@@ -85,7 +85,7 @@ class ClusterExecutor:
             raise self._failure
 
     def submit(self, job: Job) -> Future[JobResult]:
-        if job.is_second_run or not self._shared.covers(job):
+        if job.is_repeat or not self._shared.covers(job):
             return self._coordinator.submit(job)
         future: Future[JobResult] = Future()
         with self._lock:
