@@ -123,6 +123,7 @@ def test_new_interactive_problem_verifies_and_can_be_handed_out(course):
     assert "gives the verdict itself" in run(course, "run", "solution.py", "guess", code=2)
 
 
+@pytest.mark.slow
 def test_examples_verify_and_their_handout_says_what_a_group_requires(course):
     tool("g++")
     shutil.copytree(ROOT / "examples/contest", course.root, dirs_exist_ok=True)

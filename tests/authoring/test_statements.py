@@ -340,6 +340,7 @@ def test_any_text_gives_a_page_and_plain_text(course, read):
     check()
 
 
+@pytest.mark.slow
 def test_page_in_a_browser_asks_for_nothing_and_fits_a_phone(course, read, monkeypatch):
     playwright = pytest.importorskip("playwright.sync_api")
     course.write("p/a.svg", SVG.format('<image href="other.png"/>'))

@@ -62,6 +62,7 @@ def test_problem_without_a_validator_shrinks_through_its_generator(course, large
     assert shrunk(course.write("s.py", source), "largest") == [1, 901]
 
 
+@pytest.mark.slow
 def test_shrinking_keeps_the_kind_of_failure(course, largest, shrunk):
     edit(largest / "problem.yaml", "groups:", "stress: [mode=largest most=9]\ngroups:")
     source = "n = int(input())\n1 / (n > 4)\nprint(5000)"

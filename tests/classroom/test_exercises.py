@@ -132,6 +132,7 @@ def test_only_what_changes_a_run_judges_again(course, grade, problem):
     assert grade().totals["ann"] == "0"
 
 
+@pytest.mark.slow
 def test_gradescope(course, problem):
     edit(problem / "problem.yaml", "prompts", "forbid: [sum]\nprompts")
     assert command(course, "export", "gradescope", "p", "--no-sandbox").returncode == 0

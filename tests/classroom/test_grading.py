@@ -117,6 +117,7 @@ def test_mistake_in_the_overrides_stops_before_anything_changes(course, grade, r
     assert snapshot(course.root / "out") == before
 
 
+@pytest.mark.slow
 def test_killed_run_resumes_and_a_second_grader_is_turned_away(course, grade):
     course.problem({str(n): (str(n), str(n)) for n in range(10)})
     for n in range(12):
@@ -137,7 +138,7 @@ def test_killed_run_resumes_and_a_second_grader_is_turned_away(course, grade):
 def test_full_disk_loses_nothing_that_was_stored(course, grade):
     course.problem({str(n): (str(n), str(n)) for n in range(150)})
     grade({"a.py": ECHO, "b.py": "exit(1)"})
-    before, grades = len(stored_results()), (course.root / "out/grades.csv").read_bytes()
+    before, grades = stored_results(), (course.root / "out/grades.csv").read_bytes()
     room = (course.root / "out/grading.sqlite").stat().st_size
     course.write("class/c.py", ECHO + "\n")
     done = course.cli(
@@ -146,7 +147,8 @@ def test_full_disk_loses_nothing_that_was_stored(course, grade):
     assert done.returncode == 3
     assert "What was stored is safe" in done.stderr
     assert (course.root / "out/grades.csv").read_bytes() == grades
-    assert grade().counts[1] >= before
+    assert len(stored_results()) >= len(before)
+    assert grade().counts[1] >= 150 + 1  # all of a's cases, and the one that b failed
 
 
 def test_store_of_a_later_format_is_left_alone(course, grade):
@@ -213,6 +215,7 @@ def test_names_stay_text_in_spreadsheets_and_the_terminal(course, grade):
     assert len({name.lower() for name in os.listdir("out/feedback")}) == 5
 
 
+@pytest.mark.slow
 def test_example_class_grades_as_its_guide_says(course):
     example = ROOT / "examples/class"
     arguments = (

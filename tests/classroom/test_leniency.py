@@ -169,6 +169,7 @@ def test_another_installed_interpreter_gives_the_second_score(grade, course, mon
 
 
 def test_installed_interpreters_are_found_without_our_own(monkeypatch):
+    monkeypatch.undo()  # the fixtures hide the machine's other Pythons
     other = python_of("3.13")
     monkeypatch.setenv("PATH", str(Path(other).parent))
     own = interpreter.find_python()

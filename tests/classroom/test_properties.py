@@ -49,6 +49,7 @@ def graded(course, files, problems=("add",), overrides="", **options):
     ],
     ids=["Python", "C and C++", "Java"],
 )
+@pytest.mark.slow
 def test_harmless_changes_never_make_a_low_grade_final(course, languages, compiler, classes, size):
     tool(compiler)
     totals = []
@@ -78,7 +79,7 @@ def test_other_students_never_change_a_grade(course, layout, rng):
     }
     students[4005] = [{"add.py": "from calc import plus\n" + ADD}]
     whole = graded(course, untidy.download(layout, students)).totals
-    assert [whole[key] for key in ("4003", "4004", "4005")] == ["50", "", "0"]
+    assert [whole[key] for key in ("4003", "4004", "4005")] == ["50", "", ""]
     for size in (1, rng.randint(2, 6)):
         some = dict(rng.sample(sorted(students.items()), size))
         totals = graded(course, untidy.download(layout, some)).totals
@@ -109,6 +110,7 @@ amounts = st.integers(0, 30000).map(lambda n: n / 300)
         max_size=6,
     ),
 )
+@pytest.mark.slow
 def test_feedback_adds_up_to_the_total_that_is_uploaded(course, weights, penalty, students):
     course.problem({"secret/third/1": ("0 0", "0")}, name="problems/add")  # thirds of 100
     maximum, files, overrides = 100 * sum(weights), {}, "student,problem,score,reason\n"

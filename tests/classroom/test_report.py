@@ -1,5 +1,7 @@
 """report.html and the feedback page, in a real browser."""
 
+import pytest
+
 from tests.classroom.classes import ATTACK, messy_canvas_class
 from tests.support import needs_sandbox
 
@@ -14,6 +16,7 @@ def scrolls_sideways(page):
     return page.evaluate("document.documentElement.scrollWidth > innerWidth")
 
 
+@pytest.mark.slow
 def test_report_can_be_sorted_filtered_opened_and_reloaded(course, page):
     for name, content in zip(("class.zip", "book.csv"), messy_canvas_class(40), strict=True):
         course.write(name, content)

@@ -109,14 +109,14 @@ def test_finishing_between_the_limit_and_the_stop_is_tle(course):
 
 
 def test_near_miss_is_run_once_more(course):
-    marker = course.root / "runs"
-    count = f"f = open({str(marker)!r}, 'a'); f.write('x'); f.flush()\n"
-    source = count + SPIN.format("(0.6 if f.tell() == 1 else 0)") + "print('ok')"
+    runs = course.root / "runs"
+    runs.mkdir()
+    count = f"import os, tempfile\nruns = {str(runs)!r}\ntempfile.mkdtemp(dir=runs)\n"
+    source = count + SPIN.format("(0.6 if len(os.listdir(runs)) == 1 else 0)") + "print('ok')"
     assert course.case(source, time_limit=0.5, no_sandbox=True).verdict == "AC"
-    assert marker.read_text() == "xx"
-    marker.unlink()
+    assert len(list(runs.iterdir())) == 2
     assert course.case(count + SPIN.format(20), time_limit=0.2, no_sandbox=True).verdict == "TLE"
-    assert marker.read_text() == "x"
+    assert len(list(runs.iterdir())) == 2 + 1
 
 
 def test_peak_memory_is_the_programs_own(course, cold):

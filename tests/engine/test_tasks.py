@@ -6,6 +6,7 @@ import pkgutil
 import subprocess
 import sys
 
+import pytest
 from msgspec import Struct
 
 import judge
@@ -48,6 +49,7 @@ def test_another_process_can_judge_a_job(course):
 
 
 @needs_sandbox
+@pytest.mark.slow
 def test_every_task_and_its_result_survive_being_copied(course, monkeypatch):
     seen, on_worker = set(), LocalExecutor._on_worker
 

@@ -322,6 +322,7 @@ def test_folder_of_programs_that_differ_is_refused_unless_one_is_main(course):
         ("a.cpp", "#include <iostream>", 'std::ios::sync_with_stdio(0); std::cout << "got here";'),
     ],
 )
+@pytest.mark.slow
 def test_what_a_killed_program_had_buffered_is_shown(course, name, start, prints):
     tool("g++")
     case = course.case(f"{start}\nint main() {{ {prints} *(volatile int *)0 = 1; }}", name=name)

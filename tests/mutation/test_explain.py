@@ -76,6 +76,7 @@ def test_fix_is_kept_back_and_no_file_is_changed(course, totals, explain):
     assert (snapshot(course.root), list(course.temp.iterdir())) == (before, [])
 
 
+@pytest.mark.slow
 def test_run_names_the_command_that_shows_the_smallest_input_and_the_values(course):
     wrong = ROOT / "submissions/lightsout/wrong_answer/misses_last_guess.py"
     course.write("s.py", wrong.read_bytes())

@@ -33,6 +33,7 @@ def mutants(course):
     return run
 
 
+@pytest.mark.slow
 def test_offered_cases_catch_the_survivors(course, mutants):
     course.write("problems/p/generator.py", "import sys\nprint(1 + int(sys.argv[1]) % 5)")
     found, said = mutants()

@@ -95,6 +95,7 @@ def test_pause_is_not_the_submissions_time(course, whom):
 
 
 @pytest.mark.parametrize("whom", [judge_alone, everything])
+@pytest.mark.slow
 def test_pause_is_not_a_compilers_time(course, whom):
     assert run_with_pause(course, (sys.executable, "-c", COMPILER), whom, wait()) == "None 0\n"
 

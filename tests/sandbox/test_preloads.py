@@ -83,6 +83,7 @@ def differences(python, idioms, preloads):
 @pytest.mark.parametrize(
     "version", ["own", *(pytest.param(v, marks=pytest.mark.slow) for v in ("3.8", "3.13", "3.14"))]
 )
+@pytest.mark.slow
 def test_program_cannot_tell_what_was_imported_ahead(version):
     python = sys.executable if version == "own" else python_of(version)
     assert differences(python, TELLS, NUMPY) == {}

@@ -51,6 +51,7 @@ def both_ways(python, idioms, preloads=()):
     "version",
     ["own", *(pytest.param(v, marks=pytest.mark.slow) for v in ("3.8", "3.12", "3.13", "3.14"))],
 )
+@pytest.mark.slow
 def test_warm_and_cold_agree_on_every_idiom(version):
     warm, cold = both_ways(sys.executable if version == "own" else python_of(version), IDIOMS)
     assert len(cold) >= 50
