@@ -1,5 +1,4 @@
-import threading
-import webbrowser
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
@@ -22,14 +21,18 @@ def command(out: Path, port: int, no_browser: bool, starter: Path | None, no_san
     \b
     Example: judge review hw3
     """
+    from judge.classroom.review.browser import opened_in_browser
     from judge.classroom.review.server import serve
+
+    stack = ExitStack()
 
     def announce(address: str) -> None:
         click.echo(f"Review at {address}\nEvery decision is stored at once. Ctrl-C ends it.")
-        if not no_browser:  # some browsers do not return until they are closed
-            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        if not no_browser:
+            stack.enter_context(opened_in_browser(address, out))
 
     if no_sandbox:
         warn("submissions run unconfined, though their limits hold: --no-sandbox was given")
-    serve(out, port, GradeOptions(no_sandbox=no_sandbox), starter, announce)
+    with stack:
+        serve(out, port, GradeOptions(no_sandbox=no_sandbox), starter, announce)
     return 0

@@ -91,6 +91,10 @@ class Gradebook(Struct, frozen=True, kw_only=True):
             self.suspects.get(suspects_key(self.fingerprints[problem], work.source)) or Suspects()
         )
 
+    def may_send_to(self, student: Student) -> bool:
+        """One who is excused on the site, or not in its export, gets no grade and no feedback."""
+        return not self.upload or student.key in self.upload.rows
+
     @property
     def maxima(self) -> dict[str | None, float]:
         return self.policy.maxima(self.problems)

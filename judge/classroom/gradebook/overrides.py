@@ -42,6 +42,11 @@ def read_overrides(
     for line, cells in table.rows:
         try:
             row = _adjustment(_cells(table, cells), maxima)
+            if table.guessed_encoding and not row.comment.isascii():
+                raise UsageError(
+                    "this comment would reach a student, and the file's encoding could only be "
+                    "guessed. Save it as CSV UTF-8, or give judge grade --encoding."
+                )
         except UsageError as error:
             raise UsageError(f"{path}, line {line}: {error}") from None
         yield Decision(

@@ -34,6 +34,7 @@ class Upload(Struct, frozen=True, kw_only=True):
     quote_all: bool
     advice: tuple[str, ...]
     bonus_advice: tuple[str, ...]
+    team_advice: str = ""
     where: str = ""
     """On the site."""
     comment_title: str = ""

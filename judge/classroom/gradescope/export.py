@@ -1,5 +1,6 @@
 """Write an autograder zip that carries judge itself and the problems."""
 
+import contextlib
 import importlib.metadata
 import json
 import re
@@ -13,6 +14,7 @@ from msgspec.structs import replace
 from judge.errors import UsageError
 from judge.formats.ignored_programs import refuse_ignored
 from judge.formats.own.handed_out import files_for_programs
+from judge.formats.own.manifest import require_current_answers
 from judge.formats.problem import unaccounted_files
 from judge.formats.workspace import Workspace
 from judge.model.problem import Problem
@@ -33,12 +35,14 @@ def export_autograder(
         raise UsageError(f"{out} exists already. Delete it, or name another file with --out.")
     for problem in problems:
         refuse_ignored(problem.ignored_judges)
+        require_current_answers(problem)
         files_for_programs(problem)  # it refuses a handed-out file that is missing
     here, package = Path(__file__).parent, Path(__file__).parents[2]
     settings = msgspec.to_builtins(workspace.settings)
     portable = {key: value for key, value in settings.items() if key not in ("folders", "python")}
+    draft = out.with_name(f".{out.name}.draft")  # an interrupted export must not pass for whole
     try:
-        with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             for name in ("setup.sh", "run_autograder"):
                 script = zipfile.ZipInfo(name)
                 script.external_attr = _EXECUTABLE << 16
@@ -55,9 +59,12 @@ def export_autograder(
                     archive.write(
                         path, Path("problems", problem.name, path.relative_to(problem.folder))
                     )
+        draft.replace(out)
     except OSError as error:
-        out.unlink(missing_ok=True)
         raise UsageError(f"cannot write {out}: {error.strerror}. Choose another --out.") from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
 
 
 def _pins() -> Iterator[str]:
@@ -75,4 +82,5 @@ def _files_of_problem(problem: Problem, workspace: Workspace) -> Iterator[Path]:
 
 
 def _files(folder: Path) -> Iterator[Path]:
-    return (path for path in sorted(folder.rglob("*")) if path.is_file() and path.suffix != ".pyc")
+    paths = sorted(folder.rglob("*"))
+    return (path for path in paths if path.is_file() and path.suffix not in (".pyc", ".draft"))

@@ -63,7 +63,7 @@ class Outputs:
         is_text = self._book.feedback_zip and self._book.feedback_zip.form == "text"
         render, content = self.pages.feedback_text if is_text else self.pages.feedback, io.BytesIO()
         with zipfile.ZipFile(content, "w") as archive:
-            for name, members in recipients(scored.grades).items():
+            for name, members in recipients(scored).items():
                 page = render(common_grade(members))
                 archive.writestr(zipfile.ZipInfo(name), page, zipfile.ZIP_DEFLATED, 1)
         return content.getvalue()

@@ -23,17 +23,20 @@ class Step(Struct, frozen=True):
 
 def return_steps(scored: Scored) -> Iterator[Step]:
     book, grades = scored.book, scored.grades
-    graded = [grade for grade in grades if grade.total is not None]
+    with_total = [grade for grade in grades if grade.total is not None]
+    graded = [grade for grade in with_total if book.may_send_to(grade.student)]
     if upload := book.upload:
         count = counted(len(upload.filled(grades, book.max_total)), "grade")
-        left = [grade for grade in graded if grade.student.key not in upload.rows]
+        left = [grade for grade in with_total if not book.may_send_to(grade.student)]
         why = f"It leaves out {_named(left)}: excused on the site, or not in its export."
         has_bonus = any((grade.total or 0) > book.max_total for grade in graded)
+        first = [upload.team_advice] if upload.team_advice and _teams_differ(scored) else []
         yield Step(
             UPLOAD_FILE,
             upload.site,
             f"{count} for '{upload.title}', scaled to {upload.maximum:g}",
             [
+                *first,
                 *[f"Go to {upload.where}."] * bool(upload.where),
                 *[why] * bool(left),
                 *upload.advice,
@@ -41,7 +44,7 @@ def return_steps(scored: Scored) -> Iterator[Step]:
             ],
         )
     if book.feedback_zip:
-        names, advice = recipients(grades), list(book.feedback_zip.advice)
+        names, advice = recipients(scored), list(book.feedback_zip.advice)
         if left := [g for g in graded if g.student.feedback_name not in names]:
             advice.append(
                 f"It has nothing for {_named(left)}: send them their page from feedback/."
@@ -65,16 +68,30 @@ def _named(grades: Sequence[Grade]) -> str:
     return ", ".join(keys[:_MAX_NAMED]) + " and more" * (len(keys) > _MAX_NAMED)
 
 
-def recipients(grades: Sequence[Grade]) -> dict[str, list[Grade]]:
-    """By name in the zip. Feedback goes out only once all who would get it have a grade."""
+def _teams_differ(scored: Scored) -> bool:
+    """Whether some of a team get another grade than the rest, or none."""
+    totals = defaultdict(set)
+    for grade in scored.grades:
+        student = grade.student
+        if team := student.team or student.feedback_name:
+            totals[team].add(grade.total if scored.book.may_send_to(student) else None)
+    return any(len(different) > 1 for different in totals.values())
+
+
+def recipients(scored: Scored) -> dict[str, list[Grade]]:
+    """By name in the zip, all whom the site would give that file.
+
+    Feedback goes out only once each of them has a grade or is excused, and not if all are excused.
+    """
     found = defaultdict(list)
-    for grade in grades:
+    for grade in scored.grades:
         found[grade.student.feedback_name].append(grade)
-    return {
-        name: members
-        for name, members in found.items()
-        if name and all(member.total is not None for member in members)
-    }
+
+    def is_ready(members: Sequence[Grade]) -> bool:
+        totals = [one.total for one in members if scored.book.may_send_to(one.student)]
+        return bool(totals) and None not in totals
+
+    return {name: members for name, members in found.items() if name and is_ready(members)}
 
 
 def common_grade(members: Sequence[Grade]) -> Grade:
@@ -83,7 +100,7 @@ def common_grade(members: Sequence[Grade]) -> Grade:
     if len(members) == 1:
         return first
     shared, private = _comments_of(members)
-    team = replace(first, student=replace(student, name=student.team or student.name))
+    team = replace(first, student=replace(student, name=student.team or "your group"))
     is_alike = all((m.total, m.parts) == (first.total, first.parts) for m in members)
     if is_alike and not any(comment.points for own in private for comment in own):
         return replace(team, rulings=replace(first.rulings, comments=shared))

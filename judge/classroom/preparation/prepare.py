@@ -9,13 +9,15 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.classroom.assignment import Assignment
+from judge.classroom.assignment import ASSIGNMENT_FILE, Assignment
 from judge.classroom.choice.exercise import exercises_of
 from judge.classroom.gradebook.book import FileChoice, Gradebook, Policy
 from judge.classroom.gradebook.decisions import Adjustments
 from judge.classroom.gradebook.journal import Journal
 from judge.classroom.gradebook.overrides import read_overrides
 from judge.classroom.gradebook.records import Decision, Student
+from judge.classroom.gradebook.saved import GRADEBOOK_FILE
+from judge.classroom.gradebook.store import STORE_FILE
 from judge.classroom.gradebook.upload import FeedbackZip, Upload
 from judge.classroom.intake.hand_in import Clues, HandIn, Sorting, uploads_digest
 from judge.classroom.judging.marking import Marked, Marker, OwnedHandIn
@@ -103,6 +105,7 @@ def prepare(assignment: Assignment, out: Path, warn: Warn) -> Iterator[PreparedC
         roster_site = roster.site if roster else NO_SITE
         feedback_names = feedback_names_of(ownership, site, roster)
         decisions = tuple(read_overrides(out, policy.maxima(problems), warn, assignment.encoding))
+        _refuse_private_comments(out, decisions)
         adjustments = Adjustments(
             ownership.students.values(),
             names,
@@ -143,6 +146,20 @@ def prepare(assignment: Assignment, out: Path, warn: Warn) -> Iterator[PreparedC
             decisions=decisions,
             choices=adjustments.choices,
             unmade=adjustments.unmade,
+        )
+
+
+def _refuse_private_comments(out: Path, decisions: Sequence[Decision]) -> None:
+    """Judge 0.1 ignored the column `comment`, so in its folders that may hold private notes."""
+    is_from_first_release = (out / STORE_FILE).exists() and not any(
+        (out / name).exists() for name in (ASSIGNMENT_FILE, GRADEBOOK_FILE)
+    )
+    commented = [decision for decision in decisions if decision.adjustment.comment]
+    if is_from_first_release and commented:
+        raise UsageError(
+            f"{commented[0].place}: students now see the column 'comment', which judge 0.1 "
+            "ignored. Rename it to 'private', and grade again. If it is meant for them, give it "
+            "its name back after that."
         )
 
 

@@ -67,6 +67,7 @@ def _upload(roster: Roster, form: UploadFormat) -> Upload:
         quote_all=form.quote_all,
         advice=form.advice,
         bonus_advice=form.bonus_advice,
+        team_advice=form.team_advice,
         where=form.where,
         comment_title="" if comments is None else table.header[comments],
         old_comments={e.key: e.cells[comments] for e in roster.entries if comments is not None},

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.entries import Wording
 from judge.classroom.gradebook.records import Grade, Student
-from judge.classroom.gradebook.scores import days_late, days_late_by_file
+from judge.classroom.gradebook.scores import Scored, days_late, days_late_by_file
 from judge.classroom.output.clusters import Cluster
 from judge.classroom.review.commenting import Used
 
@@ -17,6 +17,11 @@ def was_late(grade: Grade, book: Gradebook) -> bool:
         or any(days_late_by_file(grade, name, policy).values())
         for name in grade.parts
     )
+
+
+def missing_and_not_excused(scored: Scored) -> list[Grade]:
+    missing = (grade for grade in scored.grades if grade.status == "missing")
+    return [grade for grade in missing if scored.book.may_send_to(grade.student)]
 
 
 def has_only_own_doubts(grade: Grade) -> bool:

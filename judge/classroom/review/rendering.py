@@ -54,6 +54,7 @@ class Renderer:
             cluster_id=cluster_id,
             as_decided=shown,
             describe_leniency=describe_leniency,
+            missing_and_not_excused=offers.missing_and_not_excused,
             was_late=offers.was_late,
             has_only_own_doubts=offers.has_only_own_doubts,
             possible_owners=offers.possible_owners,

@@ -20,6 +20,10 @@ _AFTER_NAME = re.compile(
     r"_(?:(?P<file_id>\d+)_(?P<file>.+)|(?P<page>(?:text|link)\.html))"
 )
 _FILE = re.compile(f"[^/]*?{_AFTER_NAME.pattern}")
+_TEAM_ADVICE = (
+    "Before you upload, edit the assignment and tick 'Assign grades to each student individually'. "
+    "Otherwise Canvas gives one member's grade to the whole group."
+)
 
 
 class Canvas(Site):
@@ -47,10 +51,14 @@ class Canvas(Site):
             uploads[sorting.of(key, name, identity=(key, name))].append((match["file_id"], named))
         if 2 * len({hand_in.key for hand_in in uploads}) <= len(uploads):
             return None  # names such as alice_2026_01_hw.py only look like it
+        feedback_names: dict[int, str] = {}
         for hand_in, files in uploads.items():
             files.sort(key=lambda file: int(file[0] or 0))
             hand_in.items = _in_attempts([item for _, item in files], clues)
-            hand_in.feedback_name = _feedback_name(hand_in, files, clues)
+            if (number := _file_for_feedback(files, clues)) is not None:
+                # A group's upload is listed under each member, and its feedback goes to them all.
+                own_name = _feedback_name(hand_in, number)
+                hand_in.feedback_name = feedback_names.setdefault(number, own_name)
         return sorting
 
     def roster_format(self, table: Table) -> RosterFormat | None:
@@ -65,19 +73,29 @@ class Canvas(Site):
         extra = [cells for _, cells in table.rows if heading_key(cells[0]) == "pointspossible"]
         maximum = number_in(extra[0][column]) if extra else None
         identity = range((table.column("Section") or 0) + 1)
-        return UploadFormat(identity, column, maximum, extra_rows=extra, where="Grades, Import")
+        return UploadFormat(
+            identity,
+            column,
+            maximum,
+            extra_rows=extra,
+            where="Grades, Import",
+            team_advice=_TEAM_ADVICE,
+        )
 
 
-def _feedback_name(hand_in: HandIn, files: Sequence[tuple[str, Item]], clues: Clues) -> str:
-    """Canvas reads the first two numbers as the user and a file of their last attempt.
+def _file_for_feedback(files: Sequence[tuple[str, Item]], clues: Clues) -> int | None:
+    """Canvas shows feedback under the name of an upload, so a source file suits best.
 
-    It shows the feedback under that file's name, so a source file suits best.
+    Text that was typed into Canvas has no file's number.
     """
     uploads = [(clues.is_source(item.name), int(number)) for number, item in files if number]
-    if not uploads:  # text typed into Canvas
-        return ""
+    return max(uploads)[1] if uploads else None
+
+
+def _feedback_name(hand_in: HandIn, file_number: int) -> str:
+    """Canvas reads the first two numbers as the user and a file of their last attempt."""
     name = "" if hand_in.key.startswith("anon_") else re.sub(r"[\W\d_]", "", hand_in.name) + "_"
-    return f"{name.lstrip('_')}{hand_in.key}_{max(uploads)[1]}_feedback.txt"
+    return f"{name.lstrip('_')}{hand_in.key}_{file_number}_feedback.txt"
 
 
 def _if_a_student(entry: Entry) -> Entry | None:

@@ -41,6 +41,8 @@ class UploadFormat(Struct, frozen=True):
     advice: tuple[str, ...] = ()
     bonus_advice: tuple[str, ...] = ()
     """Lines to print as well if a grade is above the maximum."""
+    team_advice: str = ""
+    """What to do first if the members of a team do not all get the same grade."""
     where: str = ""
     """The way to the site's page for uploading it."""
     comment_column: int | None = None
