@@ -9,6 +9,7 @@ from msgspec import Meta, Struct, field, to_builtins
 from msgspec.structs import replace
 
 from judge.classroom.gradebook.lateness import Deadline, local_zone_name, read_deadline, split_zone
+from judge.classroom.out_folder import back_up, backup_of, write_whole
 from judge.decoding import codec_named
 from judge.errors import UsageError
 from judge.formats.settings import Amount, LeniencySetting, Percentage, Version
@@ -25,6 +26,7 @@ _HEAD = """\
 #   late_penalty: 10
 #   leniency: {exit-status: accept}
 """
+Days = Annotated[int, Meta(ge=0, le=366, description="a whole number of days, from 0 to 366")]
 Switch = Annotated[bool, Meta(description="true or false")]
 
 
@@ -32,6 +34,8 @@ class Assignment(Struct, frozen=True, kw_only=True, omit_defaults=True):
     version: Version = 1
     folder: Text = "."
     """Where the command was run, and so where `judge.yaml` is looked for."""
+    settings: Text | None = None
+    """The `judge.yaml` that the last run found there."""
     source: Text = ""
     problems: tuple[Text, ...] = ()
     roster: Text | None = None
@@ -48,7 +52,11 @@ class Assignment(Struct, frozen=True, kw_only=True, omit_defaults=True):
     show_suspects: Switch = False
     weights: dict[str, Amount] = field(default_factory=dict)
     late_penalty: Percentage | None = None
+    days_late: Days | None = None
+    """How late work counts where the site says only that it is late."""
     leniency: LeniencySetting = None
+    starter: Text | None = None
+    """Code that the class was given, which does not count as copied."""
 
     def home(self, out: Path) -> Path:
         return Path(os.path.normpath(out.resolve() / os.path.expanduser(self.folder)))
@@ -68,9 +76,14 @@ class Assignment(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 def read_assignment(out: Path) -> Assignment | None:
     path = out / ASSIGNMENT_FILE
-    if not path.exists():
+    assignment = YamlFile(path).read(Assignment) if path.exists() else None
+    if not (assignment and assignment.source) and backup_of(path).exists():
+        raise UsageError(
+            f"{path} is missing or has no source, and it says how this class was graded. Copy "
+            f"{backup_of(path)} in its place. Delete that backup only to start with new arguments."
+        )
+    if not assignment:
         return None
-    assignment = YamlFile(path).read(Assignment)
     try:
         assignment.deadline  # noqa: B018 (it raises)
         if assignment.encoding:
@@ -105,9 +118,9 @@ def updated(old: Assignment | None, given: Assignment, out: Path) -> Assignment:
         encoding=given.encoding or None,
     )
     if old:
-        roster, groups = (
+        roster, groups, starter = (
             text if not text or old.home(out) == home else kept(str(old.path(out, text)))
-            for text in (old.roster, old.groups)
+            for text in (old.roster, old.groups, old.starter)
         )
         new = replace(
             new,
@@ -121,7 +134,10 @@ def updated(old: Assignment | None, given: Assignment, out: Path) -> Assignment:
             teams=None if given.groups else old.teams,
             weights=old.weights,
             late_penalty=old.late_penalty,
+            days_late=old.days_late,
             leniency=old.leniency,
+            settings=old.settings,
+            starter=starter,
         )
     if not new.due:
         return new
@@ -129,7 +145,14 @@ def updated(old: Assignment | None, given: Assignment, out: Path) -> Assignment:
     return replace(new, due=time, time_zone=zone or new.time_zone or local_zone_name())
 
 
-def assignment_text(out: Path, assignment: Assignment) -> str | None:
+def save_assignment(out: Path, assignment: Assignment) -> None:
+    """Call it while `writing`."""
+    if text := _assignment_text(out, assignment):
+        write_whole(out / ASSIGNMENT_FILE, text.encode())
+    back_up(out / ASSIGNMENT_FILE)
+
+
+def _assignment_text(out: Path, assignment: Assignment) -> str | None:
     """The file as it should be, with a person's comments and order kept; None if it is so."""
     path, values = out / ASSIGNMENT_FILE, {"version": 1, **to_builtins(assignment)}
     file = YamlFile(path)

@@ -4,14 +4,17 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from judge.classroom.assignment import ASSIGNMENT_FILE, assignment_text
+from judge.classroom.assignment import ASSIGNMENT_FILE
 from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.changes import GradeChange
+from judge.classroom.gradebook.entries import Entry
 from judge.classroom.gradebook.journal import Journal
-from judge.classroom.gradebook.overrides import ensure_overrides_file
+from judge.classroom.gradebook.overrides import ensure_overrides_file, read_overrides
+from judge.classroom.gradebook.recording import record_rows, row_entries
 from judge.classroom.gradebook.records import Grade
 from judge.classroom.gradebook.saved import (
     GRADEBOOK_FILE,
+    last_gradebook,
     load_gradebook,
     reusable_from,
     save_gradebook,
@@ -19,10 +22,11 @@ from judge.classroom.gradebook.saved import (
 from judge.classroom.gradebook.scores import Scored, Scorer
 from judge.classroom.gradebook.store import Store, open_store
 from judge.classroom.judging.whole_class import GradeOptions, judge_class
-from judge.classroom.out_folder import file_version, locked, write_whole, writing
-from judge.classroom.output.files import stamp_of, write_outputs
+from judge.classroom.out_folder import file_version, locked, writing
+from judge.classroom.output.files import stamp_of, withdraw_uploads, write_outputs
 from judge.classroom.preparation.partial import changed_part, merged
 from judge.classroom.preparation.prepare import PreparedClass
+from judge.classroom.safekeeping import keep_settings
 from judge.engine.session import OnProgress, confine
 from judge.errors import JudgeError, UsageError
 from judge.sandbox import Sandbox
@@ -32,8 +36,7 @@ from judge.similarity import lexers_version
 def preview(prepared: PreparedClass) -> tuple[Gradebook, tuple[Grade, ...]]:
     """With nothing run, a grade says only what will need a person whatever the results."""
     book = prepared.gradebook(list(map(prepared.marker.preview, prepared.owned)))
-    entries = Journal(prepared.out).entries.values()
-    return book, Scorer(book, prepared.decisions).score(entries).grades
+    return book, Scorer(book).score(prepared.entries.values()).grades
 
 
 def grade(
@@ -47,12 +50,9 @@ def grade(
         seconds = prepared.assignment.explain or None
         judged = _judge(prepared, sandbox, options, on_progress, on_notice, seconds)
         with writing(out):
-            save_gradebook(out, judged)
+            entries, stamp = _save(prepared, judged)
             book = load_gradebook(out)  # so that the outputs hold nothing that was not saved
-            journal = Journal(out)  # a person may have been deciding meanwhile
-            scored = Scorer(book, prepared.decisions).score(journal.entries.values())
-            version = file_version(out / GRADEBOOK_FILE)
-            stamp = stamp_of(version, prepared.decisions, journal.version)
+            scored = Scorer(book).score(entries.values())
             return scored, write_outputs(out, scored, stamp)
 
 
@@ -68,7 +68,22 @@ def update_gradebook(prepared: PreparedClass, options: GradeOptions, old: Gradeb
 
     book = (old and merged(prepared, old, judged(changed_part(prepared, old)))) or judged(prepared)
     with writing(prepared.out):
-        save_gradebook(prepared.out, book)
+        _save(prepared, book)
+
+
+def _save(prepared: PreparedClass, book: Gradebook) -> tuple[dict[str, Entry], str]:
+    """Returns the decisions in force, and the outputs' stamp. Call it while `writing`.
+
+    A person may have been deciding meanwhile, so the decisions are read anew. New rows are recorded
+    first, while the grading that they rest on is still there.
+    """
+    out, journal = prepared.out, Journal(prepared.out)
+    rows = read_overrides(out, book.maxima, lambda _: None, prepared.assignment.encoding)
+    wanted = row_entries(list(rows), book)
+    entries = record_rows(out, journal, wanted, book, lambda: last_gradebook(out))
+    withdraw_uploads(out)
+    save_gradebook(out, book)
+    return entries, stamp_of(file_version(out / GRADEBOOK_FILE), wanted, journal.version)
 
 
 def _sandbox(prepared: PreparedClass, options: GradeOptions) -> Sandbox:
@@ -94,9 +109,7 @@ def _judge(
     with open_store(out) as store:
         _keep_old_penalties(prepared, store)
         ensure_overrides_file(out)
-        if text := assignment_text(out, prepared.assignment):
-            with writing(out):
-                write_whole(out / ASSIGNMENT_FILE, text.encode())
+        keep_settings(prepared.assignment, out)
         known = reusable_from(out, lexers_version())
         if options.rejudge:
             known = replace(known, suspects={})

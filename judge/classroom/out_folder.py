@@ -32,7 +32,9 @@ def writing(out: Path) -> Iterator[None]:
     """The review page writes the outputs while a regrade runs. Each waits for the other's turn."""
     import filelock
 
-    with explaining_write_errors(out), filelock.FileLock(out / ".writing.lock"):
+    # As a singleton, the lock may be taken again by the thread that holds it.
+    lock = filelock.FileLock(out.resolve() / ".writing.lock", is_singleton=True)
+    with explaining_write_errors(out), lock:
         yield
 
 
@@ -46,6 +48,18 @@ def explaining_write_errors(out: Path) -> Iterator[None]:
             f"cannot write in {out}: {error.strerror}. The results are stored: "
             "fix that, and run the same command."
         ) from None
+
+
+def backup_of(path: Path) -> Path:
+    """Where the last good copy of a file in `out` lies."""
+    return path.parent / "backup" / path.name
+
+
+def back_up(path: Path, backup: Path | None = None) -> None:
+    """Call it while `writing`."""
+    backup = backup or backup_of(path)
+    backup.parent.mkdir(exist_ok=True)
+    write_whole(backup, path.read_bytes())
 
 
 def write_whole(path: Path, content: bytes | Iterable[bytes]) -> None:

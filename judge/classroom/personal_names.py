@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 
 def share_a_word(name: str, other: str) -> bool:
@@ -15,3 +16,9 @@ def words_of(name: str) -> list[str]:
 
 def without_accents(name: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+
+
+def listed(names: Sequence[str], most: int = 12) -> str:
+    """A name may have a comma in it, so a semicolon parts them."""
+    more = f"; and {len(names) - most} more" if len(names) > most else ""
+    return "; ".join(names[:most]) + more

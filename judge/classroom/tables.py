@@ -86,7 +86,7 @@ def number_in(text: str) -> float | None:
     plain = re.sub(r",(?=\d{3}\.\d)|\.(?=\d{3},\d)", "", plain)
     return (
         float(plain.replace(",", "."))
-        if re.fullmatch(r"\d{1,9}([.,]\d+)?([eE][-+]?0?\d)?", plain)
+        if re.fullmatch(r"(\d{1,9}([.,]\d+)?|[.,]\d+)([eE][-+]?0?\d)?", plain)
         else None
     )
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 from judge.classroom.assignment import Assignment
 from judge.classroom.copies.graded import compare_graded, possible_owners
 from judge.classroom.copies.parallel import read_in_parallel
-from judge.classroom.copies.starter import read_starter
+from judge.classroom.copies.starter import read_starter, remembered_starter
 from judge.classroom.gradebook.saved import GRADEBOOK_FILE, load_gradebook
 from judge.classroom.intake.archive import Unreadable
 from judge.classroom.intake.hand_in import Clues, HandIn
@@ -47,7 +47,8 @@ def compare_source(source: Path, options: SimilarOptions, warn: Warn) -> Compari
                 f"{source} is graded, so its students and problems are settled. "
                 "Leave out --roster, --groups, --encoding and --problem."
             )
-        return compare_graded(load_gradebook(source), options.starter, read_in_parallel)
+        starter_path = remembered_starter(source, options.starter)
+        return compare_graded(load_gradebook(source), starter_path, read_in_parallel)
     if options.encoding:
         codec_named(options.encoding)
     starter, workspace = read_starter(options.starter), Workspace.current()

@@ -3,11 +3,30 @@
 from contextlib import ExitStack
 from pathlib import Path
 
+from msgspec.structs import replace
+
+from judge.classroom.assignment import read_assignment, save_assignment
 from judge.classroom.intake.archive import Item, Unreadable, unpack
+from judge.classroom.out_folder import writing
 from judge.errors import UsageError
 from judge.languages.sources import read_folder, read_source
 from judge.model.program import Files
 from judge.similarity.reading import LANGUAGES, family_to_compare
+
+
+def remembered_starter(out: Path, given: Path | None) -> Path | None:
+    """For a graded class: the one that is given, which is noted for next time, or else the last."""
+    assignment = read_assignment(out)
+    if not given and assignment and assignment.starter:
+        given = assignment.path(out, assignment.starter)
+    read_starter(given)
+    if given and assignment:
+        whole, home = given.resolve(), assignment.home(out)
+        text = str(whole.relative_to(home) if whole.is_relative_to(home) else whole)
+        if text != assignment.starter:
+            with writing(out):
+                save_assignment(out, replace(assignment, starter=text))
+    return given
 
 
 def read_starter(path: Path | None) -> Files:

@@ -20,6 +20,8 @@ class Policy(Struct, frozen=True):
     """Per cent of the score, for each day begun. Past grades are compared by its spelling."""
     due: Deadline | None = None
     leniency: dict[Obstacle, Leniency] = field(default_factory=dict)
+    days_late: int | None = None
+    """How late work counts where the site says only that it is late."""
 
     def maxima(self, problems: Sequence[Problem]) -> dict[str | None, float]:
         """Each problem's points, and under None the weighted total."""
@@ -28,10 +30,10 @@ class Policy(Struct, frozen=True):
 
 
 class FileChoice(Struct, frozen=True):
-    """A file that a person has named. Unlike other decisions, it changes what is judged."""
+    """A file that a person has named, or with no problem the key of a whole hand-in."""
 
     students: tuple[str, ...]
-    problem: str
+    problem: str | None
     file: str
 
 
@@ -63,8 +65,8 @@ class Gradebook(Struct, frozen=True, kw_only=True):
     files: tuple[FileNote, ...] = ()
     choices: tuple[tuple[FileChoice, Student | None], ...] = ()
     """Those that it was judged with, each with the unmatched hand-in that it claimed."""
-    unmade: dict[str, str] = field(default_factory=dict)
-    """By subject, why a file of the review page could not be chosen."""
+    refused_choices: tuple[tuple[FileChoice, str], ...] = ()
+    """Those that it could not be judged with, each with the reason."""
     upload: Upload | None = None
     feedback_zip: FeedbackZip | None = None
     layout: str = ""

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 
 from judge.classroom.gradebook.book import Gradebook
+from judge.classroom.gradebook.phrases import decided
 from judge.classroom.gradebook.records import Grade
-from judge.classroom.gradebook.scores import decided
 from judge.classroom.gradebook.store import Causes, PastGrade
 from judge.model.program import Source
 from judge.report.as_json import points
@@ -73,7 +73,8 @@ def _digest(source: Source) -> str:
 
 def _reasons(old: PastGrade, new: PastGrade) -> Iterator[str]:
     decisions = [text for text in new.overrides if text not in old.overrides]
-    decisions += (f"removed {text}" for text in old.overrides if text not in new.overrides)
+    if new.total is not None:  # else the decision may only be in question
+        decisions += (f"removed {text}" for text in old.overrides if text not in new.overrides)
     yield from decisions
     was, now = old.causes, new.causes
     assert now

@@ -1,4 +1,4 @@
-"""What a person can decide on the review page. `decisions.sqlite` stores it under these names.
+"""What a person can decide. `decisions.sqlite` stores it under these names.
 
 An entry has a *subject*. A later entry on the same subject replaces it.
 """
@@ -8,29 +8,81 @@ from typing import Literal
 
 from msgspec import Struct
 
-from judge.classroom.gradebook.records import Student, Work
-from judge.hashing import files_digest, key_of
 from judge.model.blame import Obstacle
 
-Kind = Literal["score", "extension_days", "file"]
+Kind = Literal["score", "extension_days", "days_late", "file", "owner"]
 
 
-class Setting(Struct, frozen=True, kw_only=True, tag="setting"):
-    """One cell of `overrides.csv`, as it were."""
+class Excerpt:
+    """The start of a file. It is no record, so that the journal can store each text only once."""
 
+    def __init__(self, content: bytes) -> None:
+        self.content = content
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Excerpt) and other.content == self.content
+
+    def __hash__(self) -> int:
+        return hash(self.content)
+
+
+class SeenFile(Struct, frozen=True):
+    name: str
+    excerpt: Excerpt | None
+    """None if the file is no text, or could not be read."""
+    is_cut: bool = False
+
+
+class Facts(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What there was to see of one student's work on one problem."""
+
+    uploads: tuple[str, ...] | None
+    """As in `Work`."""
+    score: float | None
+    """What the tests gave."""
+    max_score: float
+    files: tuple[SeenFile, ...] = ()
+    """These are only for showing."""
+    old_digest: str = ""
+    """It stands in for `uploads` where judge 0.2 made the gradebook."""
+
+
+Basis = dict[str, Facts]
+"""What a decision rests on, by problem."""
+
+
+class StudentEntry(Struct, frozen=True, kw_only=True):
     student: str
     problem: str | None
+    """None is the whole assignment."""
+    basis: Basis | None = None
+    """None if it rests on no upload, or there has been no grading to rest it on."""
+    row: str = ""
+    """A digest of what its row in `overrides.csv` says. An entry from the review page has none."""
+    is_set_aside: bool = False
+    """True once a person has said that it does not hold for today's files or score."""
+
+
+class Setting(StudentEntry, frozen=True, kw_only=True, tag="setting"):
+    """A value that a person has set for a student."""
+
     kind: Kind
     value: float | str
+    """For `owner`, the key of a hand-in that fitted nobody on the roster."""
     reason: str = ""
-    keeps_lateness: bool = False
-    hand_in: str = ""
-    """The `hand_in_version` that the person had before them; for a file, the `uploads_digest`."""
+    keeps_lateness: bool | None = False
+    """Whether the late penalty reduces this score. None if its row does not say."""
+    is_for_team: bool = False
+    """True if its row names the team. A row for the member alone beats that."""
     overrules: tuple[float | str, ...] = ()
     """Values in `overrides.csv` that the person has seen, and decided against."""
 
     @property
     def subject(self) -> str:
+        if self.row:
+            return _subject("row", self.student, self.row)
+        if self.kind == "owner":  # a student may own several hand-ins
+            return _subject(self.kind, self.student, self.value)
         return _subject(self.kind, self.student, self.problem)
 
 
@@ -46,9 +98,9 @@ class Wording(Struct, frozen=True, kw_only=True, tag="wording"):
         return _subject("wording", self.number)
 
 
-class Given(Struct, frozen=True, kw_only=True, tag="given"):
-    student: str
-    problem: str | None
+class Given(StudentEntry, frozen=True, kw_only=True, tag="given"):
+    """One place where a student has a comment from the review page."""
+
     wording: int
     file: str = ""
     line: int = 0
@@ -62,17 +114,31 @@ class Given(Struct, frozen=True, kw_only=True, tag="given"):
         return _subject("given", self.student, self.problem, self.wording, self.file, self.line)
 
 
-class Settled(Struct, frozen=True, kw_only=True, tag="settled"):
-    """A doubt or a concern that the person has read, and that changes nothing."""
+class RowComment(StudentEntry, frozen=True, kw_only=True, tag="row comment"):
+    """The columns `comment` and `adjust` of a row."""
 
-    student: str | None
-    problem: str | None
     text: str
-    hand_in: str = ""
+    points: float
+    reason: str = ""
+    source: str = ""
+    """The `source_version` that it was about."""
 
     @property
     def subject(self) -> str:
-        return _subject("settled", self.student, self.problem, self.text)
+        return _subject("row", self.student, self.row)
+
+
+class Settled(StudentEntry, frozen=True, kw_only=True, tag="settled"):
+    """A doubt about a problem that a person has dismissed; with no problem, a note that they read.
+
+    A note about the whole class has an empty `student`.
+    """
+
+    text: str
+
+    @property
+    def subject(self) -> str:
+        return _subject("settled", self.student or None, self.problem, self.text)
 
 
 class ClassLeniency(Struct, frozen=True, kw_only=True, tag="leniency"):
@@ -86,23 +152,23 @@ class ClassLeniency(Struct, frozen=True, kw_only=True, tag="leniency"):
         return _subject("leniency", self.obstacle)
 
 
-Entry = Setting | Wording | Given | Settled | ClassLeniency
+class ClassLateness(Struct, frozen=True, kw_only=True, tag="lateness"):
+    """How late work counts where the site says only that it is late."""
+
+    days: int
+
+    @property
+    def subject(self) -> str:
+        return _subject("lateness")
 
 
-def hand_in_version(student: Student, problem: str | None) -> str:
-    def of(work: Work) -> tuple[str, str]:
-        """A doubt may be about a file that could not be read, and so is in no work's digest."""
-        return work.hand_in_digest, student.uploads_digest * bool(work.doubts or not work.source)
-
-    works = [student.work.get(problem, Work())] if problem else student.work.values()
-    return key_of(digests=sorted(set(map(of, works)) - {("", "")}))
+Personal = Setting | Given | RowComment | Settled
+Entry = Personal | Wording | ClassLeniency | ClassLateness
 
 
-def source_version(student: Student, problem: str | None, file: str) -> str:
-    """Of that file's content, or without one of the whole program's. Names do not count."""
-    source = student.work.get(problem or "", Work()).source
-    files = (text for name, text in (source.files if source else ()) if file in ("", name))
-    return files_digest(("", text) for text in files)
+def chooses_files(entry: Entry | None) -> bool:
+    """Unlike other decisions, such an entry changes what is judged."""
+    return isinstance(entry, Setting) and entry.kind in ("file", "owner")
 
 
 def _subject(*parts: object) -> str:

@@ -1,4 +1,4 @@
-"""`decisions.sqlite`: every action taken on the review page, in order. Nothing is ever deleted.
+"""`decisions.sqlite`: every action that a person took, in order. Nothing is ever deleted.
 
 It lies apart from `grading.sqlite`, which is only a cache and may be thrown away.
 """
@@ -8,25 +8,31 @@ import json
 import sqlite3
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
-from judge.classroom.gradebook.entries import Entry, Wording
+from judge.classroom.gradebook.entries import Entry, Excerpt, Personal, Wording
+from judge.classroom.gradebook.saved import GRADEBOOK_FILE, has_current_gradebook
 from judge.classroom.gradebook.store import remedy
+from judge.classroom.out_folder import back_up, backup_of, write_whole
 from judge.errors import JudgeError, UsageError
+from judge.hashing import digest
 
 JOURNAL_FILE = "decisions.sqlite"
 _FORMAT_VERSION = 2
-"""Version 1 differs only in having no entries of the kind `ClassLeniency`."""
-_SCHEMA = """CREATE TABLE actions (
+"""Version 1 has no table `excerpts`, and its entries have no basis: see `migration.py`."""
+_ACTIONS = """CREATE TABLE actions (
     number INTEGER PRIMARY KEY, time TEXT NOT NULL, summary TEXT NOT NULL,
     changes TEXT NOT NULL, undoes INTEGER
 )"""
+_EXCERPTS = "CREATE TABLE excerpts (digest TEXT PRIMARY KEY, content BLOB NOT NULL)"
 
 Changes = Mapping[str, Entry | None]
 """By subject. None takes an entry away."""
+_Stored = dict[str, dict[str, object] | None]
 
 
 class Action(Struct, frozen=True):
@@ -37,16 +43,23 @@ class Action(Struct, frozen=True):
     undoes: int | None
     before: Changes
 
+    @property
+    def is_edit_of_rows(self) -> bool:
+        """Whether rows came or went, which only an edit of `overrides.csv` can undo."""
+        pairs = ((self.before[subject], new) for subject, new in self.changes.items())
+        return any(_is_row(old) != _is_row(new) for old, new in pairs)
+
 
 class ConflictError(UsageError):
     """Something has changed since the person last looked."""
 
 
 class Journal:
-    """Call `refresh` to see what other processes have added."""
+    """Call `refresh` to see what other processes have added, and write only while `writing`."""
 
     def __init__(self, out: Path) -> None:
-        self._path = out / JOURNAL_FILE
+        self._out, self._path = out, out / JOURNAL_FILE
+        self._excerpts: dict[str, Excerpt] = {}
         self._forget()
         self.refresh()
 
@@ -56,74 +69,104 @@ class Journal:
         self.entries: dict[str, Entry] = {}
         """Those in force, by subject."""
         self.undone: set[int] = set()
-        self._last_change: dict[str, Action] = {}
+        self._format = 0
 
     @property
     def version(self) -> tuple[int, str]:
         """It also tells apart a backup that was put in its place."""
         return len(self.actions), self.actions[-1].time.isoformat() if self.actions else ""
 
+    @property
+    def is_current(self) -> bool:
+        """False until `upgrade` has made the file, or brought an earlier release's up to date."""
+        return self._format == _FORMAT_VERSION
+
     def refresh(self) -> None:
+        """Raises UsageError if decisions are missing."""
+        backed_up = _count_actions(backup_of(self._path))  # first, as it is written last
         if self._path.exists():
             with self._connected() as connection:
                 self._read(connection)
         else:
             self._forget()
+            if backed_up is None and has_current_gradebook(self._out):
+                raise UsageError(
+                    f"{self._path} is missing, and so is its backup. It holds what was decided: "
+                    f"put it back. To grade without that, delete {self._out / GRADEBOOK_FILE}."
+                )
+        if backed_up and len(self.actions) < backed_up:
+            state = "lacks the latest decisions" if self._path.exists() else "is missing"
+            raise UsageError(f"{self._path} {state}. {self._way_back()}")
 
-    def record(
-        self,
-        summary: str,
-        changes: Changes,
-        *,
-        seen: int,
-        undoes: int | None = None,
-        before_storing: Callable[[], object] = lambda: None,
-    ) -> Action:
-        """Refuses to replace what an action after number `seen` has made."""
-        with self._connected() as connection:
-            connection.execute("BEGIN IMMEDIATE")
-            if not self._read(connection):
-                connection.execute(_SCHEMA)
+    def upgrade(self, migrate: Callable[[dict[str, object]], Entry]) -> None:
+        """`migrate` gives today's form of each entry that was stored in version 1."""
+        if not self._path.exists():
+            with contextlib.closing(sqlite3.connect(":memory:")) as blank:
+                blank.executescript(f"{_ACTIONS}; PRAGMA user_version = 1")
+                write_whole(self._path, blank.serialize())
+        with self._transaction() as connection:
+            connection.execute(_EXCERPTS)
+            for number, text in connection.execute(
+                "SELECT number, changes FROM actions"
+            ).fetchall():
+                changes = {s: entry and migrate(entry) for s, entry in json.loads(text).items()}
+                query = "UPDATE actions SET changes = ? WHERE number = ?"
+                connection.execute(query, (_encode(changes, connection), number))
             connection.execute(f"PRAGMA user_version = {_FORMAT_VERSION}")
-            for subject, entry in changes.items():
-                last = self._last_change.get(subject)
-                if last and last.number > seen and self.entries.get(subject) != entry:
-                    raise ConflictError(
-                        f"Nothing was changed, because of a later decision: {last.summary}."
-                    )
-            before_storing()
-            # msgspec's JSON refuses a file's name that is not UTF-8.
-            text, now = json.dumps(msgspec.to_builtins(changes)), datetime.now(UTC).isoformat()
+
+    def record(self, summary: str, changes: Changes, undoes: int | None = None) -> Action:
+        with self._transaction() as connection:
+            text, now = _encode(changes, connection), datetime.now(UTC).isoformat()
             row = (len(self.actions) + 1, now, summary, text, undoes)
             connection.execute("INSERT INTO actions VALUES (?, ?, ?, ?, ?)", row)
+        return self.actions[-1]
+
+    @contextlib.contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._connected() as connection:
+            connection.execute("BEGIN IMMEDIATE")
+            self._read(connection)
+            yield connection
             connection.execute("COMMIT")
             self._read(connection)
-        return self.actions[row[0] - 1]
+        back_up(self._path)
 
-    def _read(self, connection: sqlite3.Connection) -> bool:
-        """False if the file has no table yet."""
+    def _read(self, connection: sqlite3.Connection) -> None:
         (version,) = connection.execute("PRAGMA user_version").fetchone()
         if version > _FORMAT_VERSION:
             raise UsageError(f"{self._path} is from a later judge. Upgrade to use it.")
+        if not version:
+            raise ValueError("it is empty")
         known = "SELECT 1 FROM actions WHERE number = ? AND time = ?"
-        if not (version and connection.execute(known, self.version).fetchone()):
+        if version != self._format or not connection.execute(known, self.version).fetchone():
             self._forget()
+        self._format = version
         query = "SELECT * FROM actions WHERE number > ? ORDER BY number"
-        rows = connection.execute(query, (len(self.actions),)).fetchall() if version else ()
+        rows = connection.execute(query, (len(self.actions),)).fetchall()
         for number, time, summary, text, undoes in rows:
             if number != len(self.actions) + 1:
                 raise ValueError(f"action {len(self.actions) + 1} is missing")
-            changes = msgspec.convert(json.loads(text), dict[str, Entry | None])
+            excerpt = partial(self._excerpt, connection)
+            changes = {
+                subject: None if stored is None else read_entry(stored, excerpt)
+                for subject, stored in msgspec.convert(json.loads(text), _Stored).items()
+            }
             before = {subject: self.entries.get(subject) for subject in changes}
             self._add(
                 Action(number, datetime.fromisoformat(time), summary, changes, undoes, before)
             )
-        return bool(version)
+
+    def _excerpt(self, connection: sqlite3.Connection, _: type, name: str) -> Excerpt:
+        if name not in self._excerpts:
+            query = "SELECT content FROM excerpts WHERE digest = ?"
+            if not (row := connection.execute(query, (name,)).fetchone()):
+                raise ValueError(f"the excerpt {name} is missing")
+            self._excerpts[name] = Excerpt(row[0])
+        return self._excerpts[name]
 
     def _add(self, action: Action) -> None:
         self.actions.append(action)
         for subject, entry in action.changes.items():
-            self._last_change[subject] = action
             if entry:
                 self.entries[subject] = entry
             else:
@@ -141,14 +184,63 @@ class Journal:
         except sqlite3.OperationalError as error:
             raise JudgeError(f"{self._path}: {error}. To go on, {remedy(error)}.") from None
         except (sqlite3.DatabaseError, msgspec.MsgspecError, ValueError) as error:
-            raise UsageError(
-                f"{self._path} is damaged ({error}). It holds what was decided in judge review: "
-                "restore it from a backup, or move it away to grade without that."
-            ) from None
+            raise UsageError(f"{self._path} is damaged ({error}). {self._way_back()}") from None
+
+    def _way_back(self) -> str:
+        backup = backup_of(self._path)
+        if _count_actions(backup) is None:
+            return (
+                "It holds what was decided: restore it from a copy of yours, or move it away to "
+                "grade without that."
+            )
+        return (
+            f"To get the decisions back, copy {backup} in its place. "
+            "Delete that backup only if you mean to go on without them."
+        )
+
+
+def read_entry(
+    stored: dict[str, object], excerpt: Callable[[type, str], Excerpt] | None = None
+) -> Entry:
+    if stored.get("student", "") is None:  # as version 1 has a note about the whole class
+        stored = stored | {"student": ""}
+    entry: Entry = msgspec.convert(stored, Entry, dec_hook=excerpt)
+    return entry
+
+
+def changed(entries: Mapping[str, Entry], changes: Changes) -> dict[str, Entry]:
+    """The entries that would be in force after these changes."""
+    return {subject: entry for subject, entry in {**entries, **changes}.items() if entry}
+
+
+def _encode(changes: Changes, connection: sqlite3.Connection) -> str:
+    def store(excerpt: Excerpt) -> str:
+        name = digest([excerpt.content])
+        connection.execute("INSERT OR IGNORE INTO excerpts VALUES (?, ?)", (name, excerpt.content))
+        return name
+
+    # msgspec's JSON refuses a file's name that is not UTF-8.
+    return json.dumps(msgspec.to_builtins(changes, enc_hook=store))
+
+
+def _count_actions(path: Path) -> int | None:
+    """None if that file is no journal."""
+    address = f"{path.absolute().as_uri()}?immutable=1&mode=ro"
+    try:
+        with contextlib.closing(sqlite3.connect(address, uri=True)) as connection:
+            return int(connection.execute("SELECT max(number) FROM actions").fetchone()[0] or 0)
+    except sqlite3.Error:
+        return None
+
+
+def _is_row(entry: Entry | None) -> bool:
+    return isinstance(entry, Personal) and bool(entry.row)
 
 
 def reversal(action: Action, entries: Mapping[str, Entry], actions: Sequence[Action]) -> Changes:
     """What undoes an action, if its subjects are as it left them."""
+    if action.is_edit_of_rows:
+        raise UsageError("That came from overrides.csv. Edit that file to undo it.")
     # A new wording stays, since others may have been given it since.
     changes = {
         subject: old

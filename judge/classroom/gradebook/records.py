@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from judge.classroom.gradebook.entries import Personal, RowComment, Setting
 from judge.model.blame import Obstacle
 from judge.model.diagnosis import Place
 from judge.model.program import Source
@@ -14,6 +15,8 @@ from judge.model.result import RunResult, SecondRun, Verdict
 
 Fate = Literal["graded", "ignored", "flagged"]
 Status = Literal["graded", "missing", "flagged", "judge error"]
+LatenessQuestion = Literal["days", "penalty"]
+"""How many days late the work is, or whether the penalty reduces a score from `overrides.csv`."""
 
 
 class FileNote(Struct, frozen=True):
@@ -23,33 +26,6 @@ class FileNote(Struct, frozen=True):
     fate: Fate
     reason: str
     student: str | None = None
-
-
-class Adjustment(Struct, frozen=True):
-    """What a person has decided for a student or a team."""
-
-    student: str
-    problem: str | None
-    score: float | None
-    extension_days: float | None
-    file: str | None
-    reason: str
-    adjust: float | None = None
-    comment: str = ""
-    keeps_lateness: bool = False
-    """The score is reduced for lateness, as the judge's would be."""
-    subject: str = ""
-    """Of its entry, if it comes from the review page."""
-
-
-class Decision(Struct, frozen=True):
-    """An adjustment whose `student` is still as the person wrote it."""
-
-    adjustment: Adjustment
-    place: str
-    """Where it stands, for messages."""
-    may_swallow: tuple[str, ...] = ()
-    """If one of these is a student, a quote was left open and took in their row."""
 
 
 class Comment(Struct, frozen=True):
@@ -68,36 +44,46 @@ class Comment(Struct, frozen=True):
     @property
     def sentence(self) -> str:
         where = f"{self.place.file}, line {self.place.line}" if self.place else self.problem or ""
-        where += " (of a file that was since replaced)" * self.is_outdated
+        if self.is_outdated:
+            where += " (of a file that was since replaced)"
         points = f" ({self.points:+g})" if self.points else ""
         return f"{where}{': ' * bool(where)}{self.text or 'Adjusted by your teacher'}{points}"
 
 
 class Dispute(Struct, frozen=True):
-    """A decision of the review page that does not count, and holds the grade back."""
+    """A setting that does not count, and holds the grade back."""
 
-    subject: str
+    setting: Setting
     problem: str | None
     text: str
-    ours: float | str
-    theirs: tuple[float | str, ...]
+    theirs: tuple[float | str, ...] = ()
     """What `overrides.csv` says instead, if that is why."""
-    is_score: bool
     contested: frozenset[str | None] = frozenset()
     """The problems of the rows that say so."""
+
+
+class Outdated(Struct, frozen=True):
+    """The decisions on one problem whose facts have changed. They hold the grade back."""
+
+    problem: str | None
+    entries: tuple[Personal, ...]
+    text: str
 
 
 class Rulings(Struct, frozen=True, kw_only=True):
     """All that people have decided for one student."""
 
-    adjustments: tuple[Adjustment, ...] = ()
-    """Of two scores the last counts."""
+    settings: tuple[Setting, ...] = ()
+    """Those that count. Of two scores the last does."""
     comments: tuple[Comment, ...] = ()
+    adjustments: tuple[RowComment, ...] = ()
+    """The rows of `overrides.csv` whose points are among `comments`."""
     disputes: tuple[Dispute, ...] = ()
+    outdated: tuple[Outdated, ...] = ()
+    set_aside: tuple[Setting | RowComment, ...] = ()
+    """Rows that still stand in `overrides.csv`, and no longer count."""
     settled: frozenset[tuple[str | None, str]] = frozenset()
     """(problem, text) of a doubt, or (None, text) of a concern."""
-    checks: tuple[str, ...] = ()
-    """Decisions that were about other files than today's."""
 
 
 class Candidate(Struct, frozen=True):
@@ -141,6 +127,11 @@ class Work(Struct, frozen=True, kw_only=True):
     submitted_at: datetime | None = None
     is_late: bool = False
     hand_in_digest: str = ""
+    uploads: tuple[str, ...] | None = None
+    """A digest for each hand-in, of the content of its files that could be for this problem.
+
+    Judge 0.2 stored none.
+    """
     path: str = ""
     """Of the program's entry, in the source."""
     candidates: tuple[Candidate, ...] = ()
@@ -224,6 +215,7 @@ class Part(Struct, frozen=True):
     """Those that a person can settle by accepting what the judge found."""
     question: SecondRun | None = None
     """The work's, while it is among the doubts."""
+    lateness_question: LatenessQuestion | None = None
 
 
 class Grade(Struct, frozen=True):
@@ -243,6 +235,10 @@ class Grade(Struct, frozen=True):
         work, part = self.student.work.get(problem, Work()), self.parts[problem]
         is_replaced = part.is_by_hand or part.score is None
         return None if work.is_in_doubt and is_replaced else work.result
+
+    @property
+    def lateness_questions(self) -> set[LatenessQuestion]:
+        return {part.lateness_question for part in self.parts.values() if part.lateness_question}
 
     @property
     def late_percent(self) -> float:

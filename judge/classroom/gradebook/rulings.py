@@ -3,46 +3,40 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
-from msgspec.structs import replace
-
+from judge.classroom.gradebook.basis import Change, change_since, source_version
 from judge.classroom.gradebook.book import Gradebook
-from judge.classroom.gradebook.decisions import Adjustments
 from judge.classroom.gradebook.entries import (
-    ClassLeniency,
     Entry,
     Given,
+    Personal,
+    RowComment,
     Setting,
     Settled,
     Wording,
-    hand_in_version,
-    source_version,
 )
-from judge.classroom.gradebook.records import (
-    Adjustment,
-    Comment,
-    Dispute,
-    Rulings,
-    Student,
-)
+from judge.classroom.gradebook.late_days import days_late
+from judge.classroom.gradebook.phrases import describe_outdated, shown
+from judge.classroom.gradebook.records import Comment, Dispute, Outdated, Rulings, Student
 from judge.model.diagnosis import Place
-from judge.text import shorten
 
-_NOUNS = {"score": "score", "extension_days": "extension", "file": "file"}
+Stray = Setting | Given | RowComment
+_NOUNS = {"score": "score", "extension_days": "extension", "days_late": "lateness", "file": "file"}
 
 
 def entries_by_student(
     book: Gradebook, entries: Iterable[Entry]
-) -> tuple[dict[str, list[Entry]], list[Setting | Given]]:
+) -> tuple[dict[str, list[Entry]], list[Stray]]:
     """Each student's, every `Given` followed by its wording; and those that fit nobody now."""
     entries = list(entries)
     keys, maxima = {student.key for student in book.students}, book.maxima
     wordings = {entry.number: entry for entry in entries if isinstance(entry, Wording)}
-    own, strays = defaultdict[str, list[Entry]](list), []
+    own, strays = defaultdict[str, list[Entry]](list), list[Stray]()
     for entry in entries:
-        if isinstance(entry, Wording | ClassLeniency) or entry.student is None:
+        if not isinstance(entry, Personal):
             continue
         if entry.student not in keys or entry.problem not in maxima:
-            strays += [] if isinstance(entry, Settled) else [entry]
+            if not isinstance(entry, Settled):
+                strays.append(entry)
         elif isinstance(entry, Given):
             own[entry.student] += (entry, wordings[entry.wording])
         else:
@@ -51,142 +45,158 @@ def entries_by_student(
 
 
 def rulings_of(
-    student: Student, adjustments: Adjustments, entries: Sequence[Entry], late: Collection[str]
+    student: Student, entries: Sequence[Entry], book: Gradebook, unjudged: Mapping[str, str]
 ) -> Rulings:
-    """`late` has the problems on which there may be a penalty."""
-    rows = adjustments.by_student.get(student.key, [])
-    if not rows and not entries:
+    """`unjudged` says, by subject, why the gradebook was not judged with a chosen file."""
+    if not entries:
         return Rulings()
-    settings = [entry for entry in entries if isinstance(entry, Setting)]
-    disputes = [
-        d for setting in settings if (d := _dispute(setting, rows, adjustments.unmade, late))
-    ]
-    disputed = {dispute.subject for dispute in disputes}
-    agreed = [setting for setting in settings if setting.subject not in disputed]
-    comments = (
-        *(Comment(r.comment, r.adjust or 0, r.problem) for r in rows if r.comment or r.adjust),
-        *_comments(student, entries),
-    )
+    wordings = {entry.number: entry for entry in entries if isinstance(entry, Wording)}
+    personal = [entry for entry in entries if isinstance(entry, Personal)]
+    current, changed = list[Personal](), list[tuple[Personal, Change]]()
+    for entry in personal:
+        if entry.is_set_aside:
+            continue
+        if not (change := change_since(entry, student, book)):
+            current.append(entry)
+        elif _can_move_grade(entry, wordings):
+            changed.append((entry, change))
+    settings = [entry for entry in current if isinstance(entry, Setting)]
+    disputes = list(_disputes(student, settings, book, unjudged))
     return Rulings(
-        adjustments=(
-            *filter(None, (_unless_replaced(row, agreed) for row in rows)),
-            *map(_as_adjustment, agreed),
-        ),
-        comments=comments,
+        settings=_that_count(settings, disputes),
+        comments=tuple(_comments(student, personal, wordings)),
+        adjustments=tuple(e for e in current if isinstance(e, RowComment) and e.points),
         disputes=tuple(disputes),
-        settled=frozenset(
-            (entry.problem, entry.text)
-            for entry in entries
-            if isinstance(entry, Settled)
-            and entry.hand_in == hand_in_version(student, entry.problem)
+        outdated=tuple(_outdated(student, changed)),
+        set_aside=tuple(
+            entry
+            for entry in personal
+            if entry.is_set_aside and isinstance(entry, Setting | RowComment)
         ),
-        checks=tuple(_outdated(student, agreed, comments)),
+        settled=frozenset((e.problem, e.text) for e in current if isinstance(e, Settled)),
     )
 
 
-def _as_adjustment(setting: Setting) -> Adjustment:
-    value = setting.value
-    return Adjustment(
-        setting.student,
-        setting.problem,
-        float(value) if setting.kind == "score" else None,
-        float(value) if setting.kind == "extension_days" else None,
-        str(value) if setting.kind == "file" else None,
-        setting.reason,
-        keeps_lateness=setting.keeps_lateness,
-        subject=setting.subject,
-    )
+def _can_move_grade(entry: Personal, wordings: Mapping[int, Wording]) -> bool:
+    """Words alone cannot, and neither can a note that someone has read."""
+    if isinstance(entry, Given):
+        return bool(wordings[entry.wording].points)
+    if isinstance(entry, RowComment):
+        return bool(entry.points)
+    return isinstance(entry, Setting) or entry.problem is not None
 
 
-def _unless_replaced(row: Adjustment, settings: Sequence[Setting]) -> Adjustment | None:
-    replaced = {
-        setting.kind: None
-        for setting in settings
-        if row.problem == setting.problem or (setting.kind == "score" and row.problem is None)
-    }
-    left = replace(row, **replaced)
-    is_spent = (left.score, left.extension_days, left.file, left.adjust) == (None,) * 4
-    return None if is_spent else left
+def _outdated(student: Student, changed: Sequence[tuple[Personal, Change]]) -> Iterator[Outdated]:
+    for problem in dict.fromkeys(entry.problem for entry, _ in changed):
+        entries = tuple(entry for entry, _ in changed if entry.problem == problem)
+        has_other_files = any(
+            change == "files" for entry, change in changed if entry.problem == problem
+        )
+        text = describe_outdated(entries, "files" if has_other_files else "score", student)
+        yield Outdated(problem, entries, text)
 
 
-def _dispute(
-    setting: Setting, rows: Sequence[Adjustment], unmade: Mapping[str, str], late: Collection[str]
+def _that_count(settings: Sequence[Setting], disputes: Iterable[Dispute]) -> tuple[Setting, ...]:
+    """A team's rows, a student's own rows, and last the page's settings, which replace rows."""
+    disputed = {dispute.setting.subject for dispute in disputes}
+    agreed = [setting for setting in settings if setting.subject not in disputed]
+    from_page = [setting for setting in agreed if not setting.row]
+    rows = [
+        row
+        for row in _rows_in_order(agreed)
+        if not any(_replaces(setting, row) for setting in from_page)
+    ]
+    return (*rows, *from_page)
+
+
+def _rows_in_order(settings: Iterable[Setting]) -> list[Setting]:
+    rows = (setting for setting in settings if setting.row)
+    return sorted(rows, key=lambda row: not row.is_for_team)
+
+
+def _replaces(setting: Setting, row: Setting) -> bool:
+    is_total = row.kind == "score" and row.problem is None
+    return setting.kind == row.kind and (setting.problem == row.problem or is_total)
+
+
+def _disputes(
+    student: Student, settings: Sequence[Setting], book: Gradebook, unjudged: Mapping[str, str]
+) -> Iterator[Dispute]:
+    rows, policy = _rows_in_order(settings), book.policy
+    late = [
+        name
+        for name in student.work
+        if policy.late_penalty and days_late(student, (), name, policy)
+    ]
+    for setting in settings:
+        if not setting.row and (dispute := _disagreement(setting, rows, late)):
+            yield dispute
+        elif trouble := unjudged.get(setting.subject):
+            place = "in overrides.csv" if setting.row else "on the review page"
+            what = "file" if setting.kind == "file" else "owner"
+            text = f"the {what} chosen {place} does not count: {trouble}"
+            yield Dispute(setting, setting.problem, text)
+
+
+def _disagreement(
+    setting: Setting, rows: Sequence[Setting], late: Collection[str]
 ) -> Dispute | None:
+    """`late` has the problems on which there may be a penalty."""
     kind, problem = setting.kind, setting.problem
     rivals = [
         row
         for row in rows
-        if getattr(row, kind) is not None
-        and (row.problem == problem or None in (row.problem, problem))
+        if row.kind == kind and (row.problem == problem or None in (row.problem, problem))
     ]
     if kind == "score":  # the last counts: a member's own beats their team's
         rivals = list({row.problem: row for row in rivals}.values())
-    values = ((row.problem, _value_in(row, setting, late)) for row in rivals)
+    values = ((row.problem, _value_of(row, setting, late)) for row in rivals)
     differing = [pair for pair in values if pair[1] not in (setting.value, *setting.overrules)]
+    if not differing:
+        return None
     theirs, contested = tuple(dict.fromkeys(v for _, v in differing)), frozenset(dict(differing))
     if kind == "score" and contested - {problem}:
         problem = None
-    if theirs:
-        text = (
-            f"overrides.csv and the review page disagree on the {_NOUNS[kind]}: "
-            f"{', '.join(map(shown, theirs))} or {shown(setting.value)}"
-        )
-    elif trouble := unmade.get(setting.subject):
-        text = f"the file chosen on the review page does not count: {trouble}"
-    else:
-        return None
-    # An extension matters only where there is no score by hand; a disputed total, everywhere.
-    return Dispute(
-        setting.subject, problem, text, setting.value, theirs, kind == "score", contested
+    text = (
+        f"overrides.csv and the review page disagree on the {_NOUNS[kind]}: "
+        f"{', '.join(map(shown, theirs))} or {shown(setting.value)}"
     )
+    return Dispute(setting, problem, text, theirs, contested)
 
 
-def _value_in(row: Adjustment, setting: Setting, late: Collection[str]) -> float | str:
+def _value_of(row: Setting, setting: Setting, late: Collection[str]) -> float | str:
     """In words where the same number would not mean the same on the page."""
-    value: float | str = getattr(row, setting.kind)
-    is_score = setting.kind == "score"
+    value, is_score = row.value, setting.kind == "score"
     if row.problem and not setting.problem and (is_score or value != setting.value):
         return f"{value:g} for {row.problem}"
     if is_score and setting.problem and not row.problem:
         return f"a total of {value:g}"
-    is_reduced = is_score and setting.keeps_lateness and setting.problem in late
-    return f"{value:g} with no late penalty" if is_reduced else value
+    is_late = setting.problem in late if setting.problem else bool(late)
+    if is_score and is_late and row.keeps_lateness not in (None, setting.keeps_lateness):
+        return f"{value:g} with {'the' if row.keeps_lateness else 'no'} late penalty"
+    return value
 
 
-def shown(value: float | str) -> str:
-    return value if isinstance(value, str) else f"{value:g}"
-
-
-def _comments(student: Student, entries: Sequence[Entry]) -> Iterator[Comment]:
-    wordings = {entry.number: entry for entry in entries if isinstance(entry, Wording)}
+def _comments(
+    student: Student, entries: Sequence[Personal], wordings: Mapping[int, Wording]
+) -> Iterator[Comment]:
+    """Points count once for each problem, and not where they were set aside. The words stay."""
+    for row in (entry for entry in entries if isinstance(entry, RowComment)):
+        points = 0 if row.is_set_aside else row.points
+        is_outdated = bool(row.source) and row.source != source_version(student, row)
+        if row.text or points:
+            yield Comment(row.text, points, row.problem, is_outdated=is_outdated)
     counted = set()
     for given in (entry for entry in entries if isinstance(entry, Given)):
         wording, use = wordings[given.wording], (given.wording, given.problem)
         yield Comment(
             wording.text,
-            0 if use in counted else wording.points,
+            0 if given.is_set_aside or use in counted else wording.points,
             given.problem,
             place=Place(given.file, given.line, given.code) if given.line else None,
-            is_outdated=given.source != source_version(student, given.problem, given.file),
+            is_outdated=given.source != source_version(student, given),
             subject=given.subject,
             wording=wording.number,
         )
-        counted.add(use)
-
-
-def _outdated(
-    student: Student, settings: Iterable[Setting], comments: Iterable[Comment]
-) -> Iterator[str]:
-    for setting in settings:
-        if setting.kind == "score" and setting.hand_in != hand_in_version(student, setting.problem):
-            scope = f"the score for {setting.problem}" if setting.problem else "the total"
-            yield f"{scope} was set by hand for an earlier hand-in, and still counts"
-        if setting.kind == "file" and setting.hand_in not in ("", student.uploads_digest):
-            yield f"{setting.value} was chosen from an earlier hand-in, and still counts"
-    for comment in comments:
-        if comment.is_outdated:
-            still = f", and its {comment.points:+g} still counts" * bool(comment.points)
-            yield (
-                f"{comment.problem}: the comment '{shorten(comment.text, 40)}' is on a file that "
-                f"was since replaced{still}"
-            )
+        if not given.is_set_aside:
+            counted.add(use)

@@ -24,7 +24,7 @@ from judge.model.result import RunResult
 
 GRADEBOOK_FILE = "gradebook.jsonl"
 _FORMAT_VERSION = 2
-"""Version 1 has no second runs and no leniency, and so reads as it is."""
+"""Version 1 has no second runs, leniency or digests of uploads, and so reads as it is."""
 _Record = TypeVar("_Record")
 
 
@@ -41,6 +41,22 @@ def load_gradebook(out: Path) -> Gradebook:
         if len(students) != count:
             raise ValueError(f"it has {len(students)} of {count} students")
     return replace(book, students=students)
+
+
+def last_gradebook(out: Path) -> Gradebook | None:
+    """None if there has been no grading, or its gradebook cannot be read."""
+    with contextlib.suppress(UsageError):
+        return load_gradebook(out)
+    return None
+
+
+def has_current_gradebook(out: Path) -> bool:
+    """Whether this release graded here, which it never does without making a journal."""
+    try:
+        with (out / GRADEBOOK_FILE).open("rb") as file:
+            return bool(_decode(file.readline())["version"] == _FORMAT_VERSION)
+    except (OSError, ValueError, LookupError, TypeError):
+        return False
 
 
 class Reusable(Struct, frozen=True):

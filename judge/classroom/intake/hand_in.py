@@ -74,6 +74,6 @@ def sounds_like_a_team(name: str) -> bool:
 
 
 def uploads_digest(hand_ins: Iterable[HandIn]) -> str:
-    """Nothing is read for it. Decisions are stored with it, so it must stay as it is."""
+    """Of names and sizes. Decisions from judge 0.2 rest on it, so it must stay as it is."""
     items = [item for hand_in in hand_ins for item in hand_in.items if not item.skip]
     return key_of(uploads=sorted((item.name, item.size) for item in items)) if items else ""

@@ -3,14 +3,15 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from itertools import chain, count
 
 from msgspec import Struct
 
-from judge.classroom.intake.archive import Item, Unreadable, ZipAllowance, unpack
+from judge.classroom.intake.archive import MAX_INNER_MB, Item, Unreadable, ZipAllowance, unpack
 from judge.classroom.intake.hand_in import Clues, HandIn
+from judge.hashing import digest
 from judge.languages.file_names import without_txt
 from judge.languages.reading import folders_above
 from judge.languages.sources import HEADERS, MAX_SOURCE_FILES, MAX_SOURCE_MB
@@ -59,6 +60,34 @@ def memory_needed(hand_in: HandIn) -> int:
     listed = len(uploads.files) + len(uploads.skipped)
     loaded = min(sum(item.size for item in uploads.files), MAX_SOURCE_MB * MIB)
     return loaded + listed * _ITEM_BYTES
+
+
+def content_digests(hand_ins: Iterable[HandIn], clues: Clues) -> dict[str, tuple[str, ...]]:
+    """By problem, a digest for each hand-in with files that could be for it.
+
+    Decisions are stored with these. Names count only by their order, and a file that is uploaded
+    again unchanged counts once.
+    """
+    found: dict[str, set[str]] = {problem: set() for problem in clues.names.problems}
+    for hand_in in hand_ins:
+        with ExitStack() as stack:
+            uploads = open_uploads(hand_in, stack)
+            items = [*uploads.files, *(item for item, _ in uploads.unreadable)]
+            items.sort(key=lambda item: (item.version_of or item.name, -item.attempt))
+            files = [(clues.names.problem_of(item.name), _content_digest(item)) for item in items]
+        for problem, digests in found.items():
+            is_named = any(owner == problem for owner, _ in files)
+            own = [text for owner, text in files if owner in (None, problem) or not is_named]
+            if own:
+                digests.add(digest(text.encode() for text in dict.fromkeys(own)))
+    return {problem: tuple(sorted(digests)) for problem, digests in found.items()}
+
+
+def _content_digest(item: Item) -> str:
+    try:
+        return digest([item.read(MAX_INNER_MB)])
+    except Unreadable:
+        return f"{item.size} unread bytes"
 
 
 def called(items: Sequence[Item], text: str) -> tuple[list[Item], str]:

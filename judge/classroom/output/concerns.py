@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from judge.classroom.gradebook.book import Gradebook
-from judge.classroom.gradebook.entries import Given
+from judge.classroom.gradebook.entries import Setting
 from judge.classroom.gradebook.records import Grade, Student, Work
 from judge.classroom.gradebook.scores import Scored
 from judge.model.diagnosis import Kind
@@ -39,7 +39,6 @@ def concerns(scored: Scored) -> list[Concern]:
 def of_student(grade: Grade) -> list[Concern]:
     student = grade.student
     found = [("no grade", text) for text in grade.doubts]
-    found += (("check", text) for text in grade.rulings.checks)
     unseen = [name for name, part in grade.parts.items() if not part.is_by_hand]
     if unseen and not grade.is_by_hand:  # else a person has been here
         found += (("check", text) for text in student.checks)
@@ -57,10 +56,10 @@ def of_class(book: Gradebook) -> list[Concern]:
 
 def of_strays(scored: Scored) -> Iterator[Concern]:
     for entry in scored.strays:
-        what = "a comment" if isinstance(entry, Given) else f"{entry.kind} = {entry.value}"
+        what = f"{entry.kind} = {entry.value}" if isinstance(entry, Setting) else "a comment"
         whose = " on ".join(filter(None, (entry.student, entry.problem)))
         text = f"{what} was decided for {whose}, which is no longer graded here"
-        yield Concern(None, "unused", text, entry.subject)
+        yield Concern(None, "unused", text, "" if entry.row else entry.subject)
 
 
 def _of_work(problem: str, work: Work) -> Iterator[tuple[str, str]]:

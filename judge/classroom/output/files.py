@@ -11,7 +11,8 @@ from pathlib import Path
 
 from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.changes import GradeChange, grade_changes, past_grade
-from judge.classroom.gradebook.records import Decision, Grade, Student
+from judge.classroom.gradebook.entries import Entry
+from judge.classroom.gradebook.records import Grade, Student
 from judge.classroom.gradebook.scores import Scored
 from judge.classroom.gradebook.store import PastGrade, open_store
 from judge.classroom.gradebook.upload import FEEDBACK_ZIP_FILE, UPLOAD_FILE
@@ -113,11 +114,9 @@ def write_each(out: Path, files: Iterable[File]) -> list[OSError]:
     return errors
 
 
-def stamp_of(
-    gradebook_version: object, overrides: Iterable[Decision], journal_version: object
-) -> str:
-    rows = [decision.adjustment for decision in overrides]
-    return key_of(gradebook=gradebook_version, overrides=rows, journal=journal_version)
+def stamp_of(gradebook_version: object, rows: Iterable[Entry], journal_version: object) -> str:
+    subjects = [entry.subject for entry in rows]
+    return key_of(gradebook=gradebook_version, overrides=subjects, journal=journal_version)
 
 
 def _page_names(students: Sequence[Student]) -> dict[str, str]:

@@ -15,7 +15,12 @@ from judge.classroom.output import concerns
 from judge.classroom.output.clusters import Cluster, failure_clusters, twin_sources
 from judge.classroom.output.concerns import Concern
 from judge.classroom.output.memo import PerGrade
-from judge.classroom.output.questions import Question, questions_of, waits_only_for_class
+from judge.classroom.output.questions import (
+    Question,
+    of_unknown_lateness,
+    questions_of,
+    waits_only_for_class,
+)
 from judge.classroom.output.search import searchable, tags_of
 from judge.model.result import Verdict
 from judge.text import legible
@@ -41,6 +46,8 @@ class Queue(Struct, frozen=True):
     ungraded: list[Row]
     questions: list[Question]
     """Each is asked once for the whole class."""
+    late: list[Grade]
+    """Those whose work is late by an unknown time, which is also asked once."""
     alone: list[Row]
     """Those without a grade who need a decision of their own."""
     checks: list[Concern]
@@ -87,6 +94,7 @@ class Overview:
         return Queue(
             ungraded,
             questions_of(scored),
+            of_unknown_lateness(scored),
             [row for row in ungraded if not waits_only_for_class(row.grade, scored)],
             [c for c in found if c.kind not in (*concerns.WITHOUT_GRADE, "near a limit")],
             [c for c in found if c.kind == "near a limit"],

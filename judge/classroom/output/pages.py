@@ -15,10 +15,13 @@ from jinja2 import (
 )
 from markupsafe import Markup
 
+from judge.classroom.gradebook.basis import files_to_show
 from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.changes import GradeChange
+from judge.classroom.gradebook.late_days import days_late_by_file
+from judge.classroom.gradebook.phrases import describe
 from judge.classroom.gradebook.records import Grade, Work
-from judge.classroom.gradebook.scores import Scored, days_late_by_file, describe
+from judge.classroom.gradebook.scores import Scored
 from judge.classroom.output.breakdown import breakdown
 from judge.classroom.output.feedback import explanation
 from judge.classroom.output.listing import ReadText, file_at, listings, plain_text, unplaced
@@ -64,6 +67,8 @@ class Templates:
             columns=columns,
             describe=describe,
             days_late_by_file=days_late_by_file,
+            files_to_show=files_to_show,
+            name_of=lambda student: legible(student.name or student.key),
             counted=counted,
             verdict_name=verdict_name,
             explanation=explanation,
@@ -119,6 +124,7 @@ class Pages:
             totals=overview.totals(scored.grades),
             overview=overview,
             changes=changes,
+            names={student.key: student.name for student in self._book.students},
             student_view=self._student,
             tags=" ".join(TAGS),
         )

@@ -1,4 +1,4 @@
-"""What a person is asked once for the whole class: whether to accept an obstacle."""
+"""What a person is asked once for the whole class: whether to accept an obstacle, and lateness."""
 
 from collections import defaultdict
 
@@ -46,13 +46,18 @@ def questions_of(scored: Scored) -> list[Question]:
     return sorted(questions, key=lambda question: -len(question.affected))
 
 
+def of_unknown_lateness(scored: Scored) -> list[Grade]:
+    return [grade for grade in scored.grades if "days" in grade.lateness_questions]
+
+
 def waits_only_for_class(grade: Grade, scored: Scored) -> bool:
     """Whether the class's questions are all that keeps this student from a grade."""
     asked = [name for name in grade.parts if _undecided(grade, name, scored)]
     others = (part for name, part in grade.parts.items() if name not in asked)
     return (
-        bool(asked)
-        and not grade.rulings.disputes
+        bool(asked or grade.lateness_questions)
+        and "penalty" not in grade.lateness_questions
+        and not (grade.rulings.disputes or grade.rulings.outdated)
         and all(len(grade.parts[name].doubts) == 1 for name in asked)
         and all(part.score is not None for part in others)
     )

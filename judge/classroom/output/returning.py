@@ -9,9 +9,8 @@ from msgspec.structs import replace
 from judge.classroom.gradebook.records import Comment, Grade, Part, Rulings, Work
 from judge.classroom.gradebook.scores import Scored
 from judge.classroom.gradebook.upload import FEEDBACK_ZIP_FILE, UPLOAD_FILE
+from judge.classroom.personal_names import listed
 from judge.text import counted
-
-_MAX_NAMED = 8
 
 
 class Step(Struct, frozen=True):
@@ -64,8 +63,7 @@ def return_steps(scored: Scored) -> Iterator[Step]:
 
 
 def _named(grades: Sequence[Grade]) -> str:
-    keys = [grade.student.key for grade in grades]
-    return ", ".join(keys[:_MAX_NAMED]) + " and more" * (len(keys) > _MAX_NAMED)
+    return listed([grade.student.name or grade.student.key for grade in grades])
 
 
 def _teams_differ(scored: Scored) -> bool:

@@ -3,9 +3,10 @@
 import statistics
 import textwrap
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from judge.classroom.assignment import ASSIGNMENT_FILE
 from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.changes import GradeChange
 from judge.classroom.gradebook.overrides import OVERRIDES_FILE
@@ -13,7 +14,12 @@ from judge.classroom.gradebook.records import Grade, Student
 from judge.classroom.gradebook.scores import Scored
 from judge.classroom.output.clusters import failure_clusters
 from judge.classroom.output.concerns import WITHOUT_GRADE, concerns
-from judge.classroom.output.questions import Question, questions_of, waits_only_for_class
+from judge.classroom.output.questions import (
+    Question,
+    of_unknown_lateness,
+    questions_of,
+    waits_only_for_class,
+)
 from judge.classroom.output.returning import return_steps
 from judge.report.as_json import points
 from judge.report.style import columns
@@ -83,6 +89,11 @@ def grading_report(scored: Scored, changes: Sequence[GradeChange], out: Path) ->
     ungraded = statuses["flagged"] + statuses["judge error"]
     asked_together = {g.student.key for g in grades if waits_only_for_class(g, scored)}
     for_a_person, worth_a_look = list(map(_summary_of, questions_of(scored))), []
+    if late := of_unknown_lateness(scored):
+        for_a_person.append(
+            f"{counted(len(late), 'student')} handed in late, and the course site does not say by "
+            f"how many days: {_named([grade.student for grade in late])}"
+        )
     for concern in concerns(scored):
         line = f"{_who(concern.student)}: {concern.text}" if concern.student else concern.text
         if concern.kind not in WITHOUT_GRADE:
@@ -103,6 +114,7 @@ def grading_report(scored: Scored, changes: Sequence[GradeChange], out: Path) ->
         f"Open {out / 'report.html'}. Beside it: grades.csv, grades.xlsx, results.json, feedback/.",
         f"To decide what needs a person, and to comment: judge review {quoted(out)}",
         f"Or edit {out / OVERRIDES_FILE}, and then: judge regrade {quoted(out)}",
+        *_without_the_page(scored, out),
     ]
     steps = [
         line
@@ -127,10 +139,23 @@ def grading_report(scored: Scored, changes: Sequence[GradeChange], out: Path) ->
     )
 
 
+def _without_the_page(scored: Scored, out: Path) -> Iterator[str]:
+    if of_unknown_lateness(scored):
+        yield f"To count all late work as one day, add `days_late: 1` to {out / ASSIGNMENT_FILE}"
+    outdated = (one for grade in scored.grades for one in grade.rulings.outdated)
+    if any(entry.row for one in outdated for entry in one.entries):
+        yield "To keep a row whose facts have changed, give it a new reason. Otherwise delete it."
+
+
 def _summary_of(question: Question) -> str:
-    keys = list(dict.fromkeys(one.student.key for one in question.affected))
-    more = f" and {len(keys) - _MAX_NAMED} more" if len(keys) > _MAX_NAMED else ""
-    return f"{question.title} ({question.obstacle}): {', '.join(keys[:_MAX_NAMED])}{more}"
+    students = [one.student for one in question.affected]
+    return f"{question.title} ({question.obstacle}): {_named(students)}"
+
+
+def _named(students: Sequence[Student]) -> str:
+    names = list(dict.fromkeys(map(_who, students)))
+    more = f" and {len(names) - _MAX_NAMED} more" if len(names) > _MAX_NAMED else ""
+    return f"{', '.join(names[:_MAX_NAMED])}{more}"
 
 
 def _list(title: str, lines: Sequence[str], most: int, *, count: int = 0) -> list[str]:

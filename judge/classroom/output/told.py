@@ -55,7 +55,7 @@ def standing(grade: Grade) -> list[str]:
             "own total.",
         }
         said.append(why.get(grade.status, "No grade yet: your teacher will look at this."))
-    if any(row.score is not None for row in grade.rulings.adjustments):
+    if any(setting.kind == "score" for setting in grade.rulings.settings):
         said.append("Your teacher set this grade, or part of it, by hand.")
     return said
 

@@ -1,31 +1,95 @@
-"""Check a file that a person has named against what was handed in."""
+"""Check the files and owners that people have named against what was handed in."""
 
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 
 from judge.classroom.gradebook.book import FileChoice
+from judge.classroom.gradebook.chosen_files import file_choices
+from judge.classroom.gradebook.entries import Entry, Setting
 from judge.classroom.gradebook.records import Student
 from judge.classroom.intake.archive import Item
-from judge.classroom.intake.uploads import called, open_uploads
+from judge.classroom.intake.hand_in import Clues
+from judge.classroom.intake.uploads import called, content_digests, open_uploads
 from judge.classroom.students.ownership import Ownership
 from judge.errors import UsageError, suggestion
 
 
-def choose_file(ownership: Ownership, choice: FileChoice) -> Student | None:
-    """A file of a hand-in that is nobody's makes that hand-in theirs. Returns who stood for it."""
+class ChosenFiles:
+    """Making it gives each claimed hand-in to its owner, in `ownership`."""
 
-    def files_of(key: str) -> list[Item]:
+    def __init__(
+        self,
+        ownership: Ownership,
+        clues: Clues,
+        entries: Iterable[Entry],
+        new_rows: Mapping[str, str],
+    ) -> None:
+        """`new_rows` has, by subject, the place of each row that has not been recorded yet.
+
+        A mistake in such a row stops the command. Any other choice that cannot be made only holds
+        back its own students' grades.
+        """
+        self._ownership, self._clues = ownership, clues
+        self.made: dict[FileChoice, Student | None] = {}
+        """Each with the unmatched hand-in that it claimed."""
+        self.refused: dict[FileChoice, str] = {}
+        students = list(ownership.students.values())
+        choices = file_choices(entries, students, clues.names.problems)
+        for choice, settings in choices.items():
+            try:
+                self.made[choice] = self._make(choice)
+            except UsageError as error:
+                if place := next(filter(None, (new_rows.get(s.subject) for s in settings)), None):
+                    raise UsageError(f"{place}: {error}") from None
+                self.refused[choice] = str(error)
+        # Without an outdated choice all of the new files are judged, for a person to see.
+        for choice, claimed in list(self.made.items()):
+            if not claimed and choice.problem and all(map(self._is_outdated, choices[choice])):
+                del self.made[choice]
+                self.refused[choice] = "it was chosen among other files. Regrade."
+
+    def of(self, students: Iterable[Student]) -> dict[str, str]:
+        """The names of their chosen files, by problem."""
+        keys = {student.key for student in students}
+        return {c.problem: c.file for c in self.made if c.problem and keys.intersection(c.students)}
+
+    def _make(self, choice: FileChoice) -> Student | None:
+        ownership = self._ownership
+        if not ownership.students.keys() >= set(choice.students):
+            raise UsageError("that hand-in has been given to a student. Name them instead.")
+        if choice.problem is None:
+            return self._claim(choice)
+        if any((c.students, c.problem) == (choice.students, choice.problem) for c in self.made):
+            raise UsageError("another file is chosen already. Keep one.")
+        name, team = choice.file, [ownership.students[key] for key in choice.students]
+        own = [item for key in choice.students for item in self._files_of(key)]
+        if called(own, name)[0]:
+            return None
+        for key in ownership.unmatched:
+            if any(item.path == name for item in self._files_of(key)):
+                return ownership.transfer(key, choice.students)
+        maybe = [key for key in ownership.unmatched if any(key in one.may_own for one in team)]
+        known = [item.name for item in own] + [i.path for key in maybe for i in self._files_of(key)]
+        advice = suggestion(name, known) if known else "They handed in nothing."
+        raise UsageError(f"{team[0].team or team[0].key} has no file '{name}'. {advice}")
+
+    def _claim(self, choice: FileChoice) -> Student | None:
+        ownership, key = self._ownership, choice.file
+        if key in ownership.unmatched:
+            return ownership.transfer(key, choice.students)
+        if any(hand_in.key == key for hand_in in ownership.hand_ins[choice.students[0]]):
+            return None  # the roster now says the same
+        raise UsageError(f"the hand-in {key} is gone, or is another student's.")
+
+    def _files_of(self, key: str) -> list[Item]:
         with ExitStack() as stack:
-            hand_ins = ownership.hand_ins[key]
+            hand_ins = self._ownership.hand_ins[key]
             return [item for hand_in in hand_ins for item in open_uploads(hand_in, stack).files]
 
-    name, team = choice.file, [ownership.students[key] for key in choice.students]
-    own = [item for key in choice.students for item in files_of(key)]
-    if called(own, name)[0]:
-        return None
-    for key in ownership.unmatched:
-        if any(item.path == name for item in files_of(key)):
-            return ownership.transfer(key, choice.students)
-    maybe = [key for key in ownership.unmatched if any(key in member.may_own for member in team)]
-    known = [item.name for item in own] + [item.path for key in maybe for item in files_of(key)]
-    advice = suggestion(name, known) if known else "They handed in nothing."
-    raise UsageError(f"{team[0].team or team[0].key} has no file '{name}'. {advice}")
+    def _is_outdated(self, setting: Setting) -> bool:
+        problem = setting.problem or ""
+        then = (setting.basis or {}).get(problem)
+        if not then or then.uploads is None:
+            return False
+        hand_ins = self._ownership.hand_ins.get(setting.student, [])
+        return then.uploads != content_digests(hand_ins, self._clues)[problem]

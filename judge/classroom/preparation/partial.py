@@ -11,6 +11,7 @@ def changed_part(prepared: PreparedClass, old: Gradebook) -> PreparedClass:
     """Those whose choice of files, whose uploads or whose place on the roster is not as it was."""
     chosen = prepared.choices.keys() ^ dict(old.choices).keys()
     keys = {key for choice in chosen for key in choice.students}
+    keys |= {key for choice in prepared.refused_choices for key in choice.students}
     before = {student.key: replace(student, work={}) for student in old.students}
     keys |= {student.key for student in prepared.students if student != before.get(student.key)}
     hand_ins = {hand_in for key in keys for hand_in in prepared.hand_ins.get(key, ())}

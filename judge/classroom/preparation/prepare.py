@@ -3,7 +3,6 @@
 import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -12,22 +11,26 @@ from msgspec.structs import replace
 from judge.classroom.assignment import ASSIGNMENT_FILE, Assignment
 from judge.classroom.choice.exercise import exercises_of
 from judge.classroom.gradebook.book import FileChoice, Gradebook, Policy
-from judge.classroom.gradebook.decisions import Adjustments
-from judge.classroom.gradebook.journal import Journal
-from judge.classroom.gradebook.overrides import read_overrides
-from judge.classroom.gradebook.records import Decision, Student
-from judge.classroom.gradebook.saved import GRADEBOOK_FILE
+from judge.classroom.gradebook.entries import Entry
+from judge.classroom.gradebook.journal import Journal, changed
+from judge.classroom.gradebook.overrides import OverrideRow, read_overrides
+from judge.classroom.gradebook.recording import row_changes
+from judge.classroom.gradebook.records import Student
+from judge.classroom.gradebook.rows import entries_of_rows
+from judge.classroom.gradebook.saved import GRADEBOOK_FILE, last_gradebook
 from judge.classroom.gradebook.store import STORE_FILE
 from judge.classroom.gradebook.upload import FeedbackZip, Upload
 from judge.classroom.intake.hand_in import Clues, HandIn, Sorting, uploads_digest
+from judge.classroom.intake.uploads import content_digests
 from judge.classroom.judging.marking import Marked, Marker, OwnedHandIn
 from judge.classroom.preparation.class_list import class_list
 from judge.classroom.preparation.download import open_download
 from judge.classroom.preparation.feedback_names import feedback_names_of
-from judge.classroom.preparation.file_choice import choose_file
+from judge.classroom.preparation.file_choice import ChosenFiles
 from judge.classroom.preparation.problem_set import load_problems, policy_of, problem_warnings
 from judge.classroom.preparation.remarks import lateness_warnings, with_team_remarks
 from judge.classroom.preparation.upload_plan import plan_upload
+from judge.classroom.safekeeping import with_checked_settings
 from judge.classroom.sites.site import NO_SITE, Warn
 from judge.classroom.students import teams
 from judge.classroom.students.ownership import Ownership
@@ -54,9 +57,10 @@ class PreparedClass(Struct, frozen=True, kw_only=True):
     hand_ins: Mapping[str, Sequence[HandIn]]
     """By student."""
     owned: tuple[OwnedHandIn, ...]
-    decisions: tuple[Decision, ...]
+    entries: Mapping[str, Entry]
+    """The decisions, with those rows of `overrides.csv` that are not recorded yet."""
     choices: Mapping[FileChoice, Student | None]
-    unmade: Mapping[str, str]
+    refused_choices: Mapping[FileChoice, str]
 
     def gradebook(self, marked: Sequence[Marked]) -> Gradebook:
         """With what came of each of `owned`."""
@@ -64,10 +68,12 @@ class PreparedClass(Struct, frozen=True, kw_only=True):
 
         def with_work(student: Student) -> Student:
             own = self.hand_ins[student.key]
-            work = {
-                name: teams.joint_work([(one.name or one.key, done[one][name]) for one in own])
-                for name in (problem.name for problem in self.problems if own)
-            }
+            if not own:
+                return student
+            work = {}
+            for name, uploads in content_digests(own, self.marker.clues).items():
+                joint = teams.joint_work([(one.name or one.key, done[one][name]) for one in own])
+                work[name] = replace(joint, uploads=uploads)
             return replace(student, work=work)
 
         files = self.sorting.notes + [note for one in marked for note in one.files]
@@ -77,7 +83,7 @@ class PreparedClass(Struct, frozen=True, kw_only=True):
             students=tuple(map(with_work, self.students)),
             files=tuple(sorted(files, key=lambda note: natural_key(note.path))),
             choices=tuple(self.choices.items()),
-            unmade=dict(self.unmade),
+            refused_choices=tuple(self.refused_choices.items()),
             upload=self.upload,
             feedback_zip=self.feedback_zip,
             layout=self.sorting.layout,
@@ -92,6 +98,7 @@ def prepare(assignment: Assignment, out: Path, warn: Warn) -> Iterator[PreparedC
     source = assignment.path(out, assignment.source)
     workspace, problems = load_problems(assignment, out)
     policy = policy_of(assignment, out, workspace, problems)
+    assignment = with_checked_settings(assignment, out, workspace, policy)
     if out.resolve().is_relative_to(source.resolve()):
         raise UsageError(f"{out} is inside {source}, which is never changed. Choose another --out.")
     toolchains = toolchains_of(workspace)
@@ -104,15 +111,10 @@ def prepare(assignment: Assignment, out: Path, warn: Warn) -> Iterator[PreparedC
         site, sorting, roster, ownership = found.site, found.sorting, found.roster, found.ownership
         roster_site = roster.site if roster else NO_SITE
         feedback_names = feedback_names_of(ownership, site, roster)
-        decisions = tuple(read_overrides(out, policy.maxima(problems), warn, assignment.encoding))
-        _refuse_private_comments(out, decisions)
-        adjustments = Adjustments(
-            ownership.students.values(),
-            names,
-            partial(choose_file, ownership),
-            decisions,
-            Journal(out).entries.values(),
-        )
+        rows = list(read_overrides(out, policy.maxima(problems), warn, assignment.encoding))
+        _refuse_private_comments(out, rows)
+        entries, new_rows = _decisions(out, rows, list(ownership.students.values()), names)
+        chosen = ChosenFiles(ownership, found.clues, entries.values(), new_rows)
         for key in ownership.students:
             ownership.update(
                 key,
@@ -142,19 +144,29 @@ def prepare(assignment: Assignment, out: Path, warn: Warn) -> Iterator[PreparedC
             feedback_zip=site.feedback_zip,
             students=tuple(with_team_remarks(students, roster_site)),
             hand_ins=ownership.hand_ins,
-            owned=tuple(_owned(students, ownership, adjustments)),
-            decisions=decisions,
-            choices=adjustments.choices,
-            unmade=adjustments.unmade,
+            owned=tuple(_owned(students, ownership, chosen)),
+            entries=entries,
+            choices=chosen.made,
+            refused_choices=chosen.refused,
         )
 
 
-def _refuse_private_comments(out: Path, decisions: Sequence[Decision]) -> None:
+def _decisions(
+    out: Path, rows: Sequence[OverrideRow], students: Sequence[Student], problems: Sequence[str]
+) -> tuple[dict[str, Entry], dict[str, str]]:
+    """The entries in force, and by subject the place of each new row. Nothing is recorded."""
+    stored, places = Journal(out).entries, entries_of_rows(rows, students, problems)
+    changes = row_changes(out, stored, list(places), lambda: [*filter(None, [last_gradebook(out)])])
+    new_rows = {e.subject: place for e, place in places.items() if e.subject not in stored}
+    return changed(stored, changes), new_rows
+
+
+def _refuse_private_comments(out: Path, rows: Sequence[OverrideRow]) -> None:
     """Judge 0.1 ignored the column `comment`, so in its folders that may hold private notes."""
     is_from_first_release = (out / STORE_FILE).exists() and not any(
         (out / name).exists() for name in (ASSIGNMENT_FILE, GRADEBOOK_FILE)
     )
-    commented = [decision for decision in decisions if decision.adjustment.comment]
+    commented = [row for row in rows if row.comment]
     if is_from_first_release and commented:
         raise UsageError(
             f"{commented[0].place}: students now see the column 'comment', which judge 0.1 "
@@ -164,7 +176,7 @@ def _refuse_private_comments(out: Path, decisions: Sequence[Decision]) -> None:
 
 
 def _owned(
-    students: Sequence[Student], ownership: Ownership, adjustments: Adjustments
+    students: Sequence[Student], ownership: Ownership, chosen: ChosenFiles
 ) -> Iterator[OwnedHandIn]:
     owners: dict[HandIn, list[Student]] = {}
     for student in students:
@@ -172,4 +184,4 @@ def _owned(
             owners.setdefault(hand_in, []).append(student)
     for hand_in, members in owners.items():
         owner = members[0].key if len(members) == 1 else members[0].team or hand_in.key
-        yield OwnedHandIn(hand_in, owner, adjustments.chosen_files(members))
+        yield OwnedHandIn(hand_in, owner, chosen.of(members))

@@ -69,7 +69,7 @@ def policy_of(
     own = assignment.late_penalty
     leniency = leniency_by_obstacle(course.leniency) | leniency_by_obstacle(assignment.leniency)
     penalty = course.late_penalty if own is None else own
-    return Policy(weights, penalty, assignment.deadline, leniency)
+    return Policy(weights, penalty, assignment.deadline, leniency, assignment.days_late)
 
 
 def problem_warnings(problems: Sequence[Problem]) -> Iterator[str]:

@@ -7,11 +7,12 @@ from pathlib import Path
 from flask import Flask, Response, jsonify, request
 from werkzeug.exceptions import HTTPException
 
-from judge.classroom.gradebook.decisions import NeedsRegrade
+from judge.classroom.gradebook.chosen_files import NeedsRegrade
 from judge.classroom.gradebook.journal import ConflictError
 from judge.classroom.review import deciding
 from judge.classroom.review.late_writer import LateWriter
 from judge.classroom.review.open_class import OpenClass
+from judge.classroom.review.proposal import Question
 from judge.classroom.review.rendering import Renderer
 from judge.classroom.review.views import Views
 from judge.errors import JudgeError, UsageError
@@ -59,6 +60,10 @@ def application(review: OpenClass, writer: LateWriter, starter: Path | None) -> 
     def explain(error: Exception) -> tuple[Response | str, int]:
         message, status = _explanation(error)
         message = visible(message, keep="\n")
+        if isinstance(error, Question):
+            return jsonify(
+                said=message, field=error.field, answers=list(error.answers.items())
+            ), 428
         if request.method == "POST":
             return jsonify(said=message), status
         return renderer.error(message, may_regrade=isinstance(error, NeedsRegrade)), status

@@ -1,17 +1,19 @@
 """Give, reuse and change comments."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.classroom.gradebook.entries import Entry, Given, Wording, source_version
+from judge.classroom.gradebook.basis import rested, source_version
+from judge.classroom.gradebook.entries import Entry, Given, Wording
+from judge.classroom.gradebook.journal import Changes
 from judge.classroom.gradebook.overrides import refuse_a_slip
 from judge.classroom.gradebook.records import Student, Work
 from judge.classroom.output.listing import listings, whole_text
-from judge.classroom.review.forms import Form, outdated
-from judge.classroom.review.open_class import Proposal, proposal_of
+from judge.classroom.review.forms import Form
+from judge.classroom.review.proposal import Proposal, names_of, outdated, proposal_of
 from judge.classroom.review.state import State
 from judge.classroom.review.summaries import brief, whose
 from judge.errors import UsageError
@@ -39,44 +41,82 @@ def wordings_in_use(state: State) -> dict[int, Used]:
 
 
 def comment(form: Form) -> Proposal:
+    """Where a student has these words already, the new points replace the old."""
     grades, problem, state = form.grades, form.problem, form.state
     wording = _named(form) if form.has("wording") else _typed(form)
     if (points := form.number("points")) not in (None, wording.points):
         wording = _wording(wording.text, points or 0.0, state)
     _check_points(wording, [problem], state)
-    place = _place(form, grades[0].student, problem)
-    given = [
-        replace(
-            place,
-            student=s.key,
-            wording=wording.number,
-            source=source_version(s, problem, place.file),
-        )
-        for s in (grade.student for grade in grades)
-    ]
-    if all(state.entries.get(one.subject) == one for one in given):
+    place = replace(_place(form, grades[0].student, problem), wording=wording.number)
+    earlier = _uses_of_words(wording, state)
+    changes: dict[str, Entry | None] = {}
+    for student in (grade.student for grade in grades):
+        changes |= _moved(earlier.get((student.key, problem), ()), wording)
+        given = replace(place, student=student.key, source=source_version(student, place))
+        changes[given.subject] = rested(given, student, state.book)
+    if all(state.entries.get(subject) == entry for subject, entry in changes.items()):
         raise UsageError("They have that comment there already.")
-    new = [] if wording.subject in state.entries else [wording]
-    return proposal_of(f"{whose(grades, problem)}: {brief(wording)}", *new, *given)
+    summary = f"{whose(grades, problem)}: {brief(wording)}"
+    if None in changes.values():
+        summary += ", in place of the same words with other points"
+    return Proposal(summary, _with_wording(wording, changes, state))
 
 
 def reword(form: Form) -> Proposal:
-    """For all who have it; or with `only`, the subject of one use, for that one."""
+    """For all who have it; or with `only`, the subject of one use, for that student and problem."""
     old, new, state = _named(form), _typed(form), form.state
     if (old.text, old.points) == (new.text, new.points):
         raise UsageError("That is how the comment reads already.")
+    if not (used := wordings_in_use(state).get(old.number)):
+        raise outdated("nobody has that comment any more")
+    givens, change = used.given, f"{brief(new)} in place of {brief(old)}"
     if form.has("only"):
-        if not isinstance(given := state.entries.get(form.raw("only")), Given):
+        if not (here := next((one for one in givens if one.subject == form.raw("only")), None)):
             raise outdated("they no longer have that comment")
-        _check_points(new, [given.problem], state)
-        entries: list[Entry] = [] if new.subject in state.entries else [new]
-        summary = f"{given.student}: {brief(new)} in place of {brief(old)}"
-        added = proposal_of(summary, *entries, replace(given, wording=new.number))
-        return replace(added, changes={given.subject: None, **added.changes})
-    used = wordings_in_use(state).get(old.number, Used(old, [], []))
-    _check_points(new, {given.problem for given in used.given}, state)
-    summary = f"{counted(len(used.students), 'student')}: {brief(new)} in place of {brief(old)}"
-    return proposal_of(summary, replace(new, number=old.number))
+        givens = [g for g in givens if (g.student, g.problem) == (here.student, here.problem)]
+    _check_points(new, {given.problem for given in givens}, state)
+    _refuse_twice_the_same(new, givens, state)
+    keys = list(dict.fromkeys(given.student for given in givens))
+    who = names_of(keys, state) if len(keys) == 1 else counted(len(keys), "student")
+    if form.has("only"):
+        return Proposal(f"{who}: {change}", _with_wording(new, _moved(givens, new), state))
+    if len(keys) > 1:
+        text = f"This changes the comment for {who}: {names_of(keys, state)}."
+        form.confirm("for_all", text, "Change it for them all")
+    return proposal_of(f"{who}: {change}", replace(new, number=old.number))
+
+
+def _uses_of_words(wording: Wording, state: State) -> dict[tuple[str, str | None], list[Given]]:
+    """By student and problem, where other comments stand that differ from it only in points."""
+    words, uses = wording.text.casefold().split(), defaultdict(list)
+    for used in wordings_in_use(state).values():
+        is_same = words and used.wording.text.casefold().split() == words
+        if is_same and used.wording.number != wording.number:
+            for given in used.given:
+                uses[given.student, given.problem].append(given)
+    return uses
+
+
+def _refuse_twice_the_same(new: Wording, givens: Sequence[Given], state: State) -> None:
+    others = _uses_of_words(replace(new, number=givens[0].wording), state)
+    if keys := {given.student for given in givens if (given.student, given.problem) in others}:
+        raise UsageError(
+            f"Those words are another comment already, for {names_of(sorted(keys), state)}. "
+            "Remove one of the two, so that it does not count twice."
+        )
+
+
+def _moved(givens: Iterable[Given], wording: Wording) -> dict[str, Entry | None]:
+    """The same places, with another wording."""
+    changes: dict[str, Entry | None] = {}
+    for given in givens:
+        moved = replace(given, wording=wording.number)
+        changes |= {given.subject: None, moved.subject: moved}
+    return changes
+
+
+def _with_wording(wording: Wording, changes: Changes, state: State) -> Changes:
+    return changes if wording.subject in state.entries else {wording.subject: wording, **changes}
 
 
 def wordings_of(state: State) -> dict[int, Wording]:
@@ -86,8 +126,6 @@ def wordings_of(state: State) -> dict[int, Wording]:
 def _named(form: Form) -> Wording:
     if not (wording := wordings_of(form.state).get(form.index("wording", 1 << 31))):
         raise outdated("that comment is not there")
-    if any(wording.subject in action.changes for action in form.state.actions[form.seen :]):
-        raise outdated(f"that comment has since become {brief(wording)}")
     return wording
 
 

@@ -1,16 +1,21 @@
 """Take a form, have it recorded, and say what came of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 
 from flask import abort, request
 
 from judge.classroom.gradebook.entries import Entry, Given, Setting
+from judge.classroom.gradebook.records import Grade
+from judge.classroom.gradebook.scores import Scored
 from judge.classroom.output.overview import Row
-from judge.classroom.review import commenting, settling
+from judge.classroom.personal_names import listed
+from judge.classroom.review import commenting, lateness, rechecking, settling
 from judge.classroom.review.forms import Form
 from judge.classroom.review.open_class import OpenClass, Outcome
+from judge.classroom.review.proposal import Proposal, refuse_if_stale
 from judge.classroom.review.state import State
+from judge.model.result import is_more
 from judge.report.as_json import points
 from judge.text import counted, legible
 
@@ -19,14 +24,19 @@ _PROPOSALS = MappingProxyType(
         "comment": commenting.comment,
         "reword": commenting.reword,
         "score": settling.set_score,
-        "extend": settling.extend,
         "choose": settling.choose_file,
         "claim": settling.claim,
         "accept": settling.accept,
         "leniency": settling.set_leniency,
         "dismiss": settling.dismiss,
-        "overrule": settling.overrule,
-        "concede": settling.concede,
+        "extend": lateness.extend,
+        "days-late": lateness.set_days_late,
+        "class-lateness": lateness.set_class_lateness,
+        "penalty": lateness.apply_penalty,
+        "keep": rechecking.keep,
+        "take-back": rechecking.take_back,
+        "overrule": rechecking.overrule,
+        "concede": rechecking.concede,
         "remove": settling.remove,
         "undo": settling.undo,
     }
@@ -36,8 +46,35 @@ _MAX_NAMED = 3
 
 def decide(review: OpenClass, kind: str) -> dict[str, object]:
     propose = _PROPOSALS.get(kind) or abort(404)
-    seen = request.form.get("seen", 0, int)
-    return _answer(review.decide(lambda state: propose(Form(request.form, state)), seen))
+
+    def checked(state: State) -> Proposal:
+        form = Form(request.form, state)
+        proposal = propose(form)
+        refuse_if_stale(proposal, state, form.unseen)
+        if kind in ("comment", "reword", "score"):
+            _confirm_bonus(form, review.trial(proposal.changes))
+        return proposal
+
+    return _answer(review.decide(checked))
+
+
+def _confirm_bonus(form: Form, after: Scored) -> None:
+    """More than there is to earn is most often a forgotten minus sign."""
+    state, risen = form.state, []
+    for old, new in zip(state.scored.grades, after.grades, strict=True):
+        if old is not new and (excess := _excess(old, new, state.book.maxima)):
+            risen.append(f"{new.student.name or new.student.key} would have {excess}")
+    if risen:
+        text = f"{listed(risen, _MAX_NAMED)}. To take off points, write them with a minus."
+        form.confirm("bonus", text, "It is a bonus")
+
+
+def _excess(old: Grade, new: Grade, maxima: Mapping[str | None, float]) -> str | None:
+    for name, maximum in maxima.items():
+        before, now = (one.parts[name].score if name else one.total for one in (old, new))
+        if is_more(now, max(maximum, before or 0)):
+            return f"{points(now)} of {points(maximum)}"
+    return None
 
 
 def regrade(review: OpenClass) -> dict[str, object]:
@@ -53,6 +90,7 @@ def _answer(outcome: Outcome) -> dict[str, object]:
     return {
         "said": legible(" ".join((*said, *outcome.remarks))),
         "action": action and action.number,
+        "own": list(range(before.number + 1, after.number + 1)) if before and action else [],
     }
 
 

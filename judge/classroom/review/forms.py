@@ -2,39 +2,31 @@
 
 from werkzeug.datastructures import MultiDict
 
-from judge.classroom.gradebook.entries import hand_in_version
-from judge.classroom.gradebook.journal import ConflictError
-from judge.classroom.gradebook.records import Grade, Student
-from judge.classroom.review.state import State
+from judge.classroom.gradebook.records import Grade
+from judge.classroom.review.proposal import Question, outdated
+from judge.classroom.review.state import Difference, State
 from judge.classroom.tables import signed_number_in
 from judge.errors import UsageError
-from judge.hashing import key_of
 from judge.text import legible
 
 _MAX_CHARACTERS = 5000
-_RELOAD = "Look at the page again, and repeat it if it still applies."
-
-
-def reference_to(student: Student) -> str:
-    """A form's name for a student. It holds only while their hand-in is the one that was shown."""
-    return f"{hand_in_version(student, None)[:12]} {legible(student.key)}"
-
-
-def findings_of(grade: Grade) -> str:
-    """It changes with anything that a person accepts."""
-    scores = [work.judged_score for work in grade.student.work.values()]
-    return key_of(doubts=[part.doubts for part in grade.parts.values()], scores=scores)[:12]
-
-
-def outdated(what: str) -> ConflictError:
-    return ConflictError(f"Nothing was changed: {what}. {_RELOAD}")
 
 
 class Form:
     def __init__(self, fields: "MultiDict[str, str]", state: State) -> None:
         self._fields, self.state = fields, state
-        self.seen = fields.get("seen", 0, int)
-        """How many actions there were when the page was made."""
+
+    @property
+    def unseen(self) -> list[Difference]:
+        """What has changed since its page was made, other than by forms sent from that page."""
+        seen, own = self.index("seen", self.state.number + 1), self._fields.getlist("own", int)
+        later = enumerate(self.state.differences[seen:], seen + 1)
+        return [difference for number, difference in later if number not in own]
+
+    def confirm(self, field: str, text: str, button: str) -> None:
+        """Ask, unless the person has answered."""
+        if not self.has(field):
+            raise Question(text, field, {"yes": button})
 
     def has(self, name: str) -> bool:
         return bool(self.raw(name))
@@ -85,10 +77,7 @@ class Form:
         team, grades = grade.student.team, self.state.scored.grades
         return [grade, *(g for g in grades if team and g.student.team == team and g is not grade)]
 
-    def _grade(self, reference: str) -> Grade:
-        key = reference.partition(" ")[2]
+    def _grade(self, key: str) -> Grade:
         if not (row := self.state.rows.get(key)):
             raise outdated(f"{key} is no longer in the class")
-        if reference != reference_to(row.grade.student):
-            raise outdated(f"a regrade has found other files for {row.name}")
         return row.grade

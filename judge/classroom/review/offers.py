@@ -3,17 +3,18 @@
 from collections.abc import Iterator, Mapping
 
 from judge.classroom.gradebook.book import Gradebook
-from judge.classroom.gradebook.entries import Wording
+from judge.classroom.gradebook.entries import ClassLateness, ClassLeniency, Entry, Wording
+from judge.classroom.gradebook.late_days import days_late, days_late_by_file
 from judge.classroom.gradebook.records import Grade, Student
-from judge.classroom.gradebook.scores import Scored, days_late, days_late_by_file
+from judge.classroom.gradebook.scores import Scored
 from judge.classroom.output.clusters import Cluster
 from judge.classroom.review.commenting import Used
 
 
 def was_late(grade: Grade, book: Gradebook) -> bool:
-    adjustments, policy = grade.rulings.adjustments, book.policy
+    settings, policy = grade.rulings.settings, book.policy
     return any(
-        days_late(grade.student, adjustments, name, policy)
+        days_late(grade.student, settings, name, policy)
         or any(days_late_by_file(grade, name, policy).values())
         for name in grade.parts
     )
@@ -22,6 +23,16 @@ def was_late(grade: Grade, book: Gradebook) -> bool:
 def missing_and_not_excused(scored: Scored) -> list[Grade]:
     missing = (grade for grade in scored.grades if grade.status == "missing")
     return [grade for grade in missing if scored.book.may_send_to(grade.student)]
+
+
+def teammates(student: Student, book: Gradebook) -> list[Student]:
+    return [
+        s for s in book.students if student.team and s.team == student.team and s.key != student.key
+    ]
+
+
+def decided_for_class(entries: Mapping[str, Entry]) -> list[Entry]:
+    return [one for one in entries.values() if isinstance(one, ClassLeniency | ClassLateness)]
 
 
 def has_only_own_doubts(grade: Grade) -> bool:

@@ -10,14 +10,16 @@ from msgspec import Struct
 
 from judge.classroom.assignment import ASSIGNMENT_FILE, read_assignment
 from judge.classroom.gradebook.book import Gradebook
-from judge.classroom.gradebook.decisions import NeedsRegrade, files_chosen
-from judge.classroom.gradebook.entries import Entry
-from judge.classroom.gradebook.journal import Action, Changes
+from judge.classroom.gradebook.chosen_files import NeedsRegrade
+from judge.classroom.gradebook.entries import chooses_files
+from judge.classroom.gradebook.journal import Action, Changes, changed
+from judge.classroom.gradebook.scores import Scored
 from judge.classroom.grading import update_gradebook
 from judge.classroom.judging.whole_class import GradeOptions
 from judge.classroom.out_folder import locked, writing
 from judge.classroom.output.files import withdraw_uploads, write_each
 from judge.classroom.preparation.prepare import PreparedClass, prepare
+from judge.classroom.review.proposal import Proposal
 from judge.classroom.review.state import State, StateReader
 from judge.classroom.sites.site import Warn
 from judge.errors import UsageError
@@ -27,22 +29,12 @@ _MAX_PAGES_AT_ONCE = 40
 """Of feedback, before a decision is answered. `LateWriter` writes the others."""
 
 
-class Proposal(Struct, frozen=True):
-    summary: str
-    changes: Changes
-    undoes: int | None = None
-
-
 class Outcome(Struct, frozen=True):
     before: State | None
     """None if it could not be shown."""
     after: State
     remarks: list[str]
     action: Action | None = None
-
-
-def proposal_of(summary: str, *entries: Entry) -> Proposal:
-    return Proposal(summary, {entry.subject: entry for entry in entries})
 
 
 class OpenClass:
@@ -62,16 +54,20 @@ class OpenClass:
         with self._mutex, writing(self.out):
             yield self._reader.read()
 
-    def decide(self, propose: Callable[[State], Proposal], seen: int) -> Outcome:
-        """The person knew of the first `seen` actions."""
+    def trial(self, changes: Changes) -> Scored:
+        """The grades as they would be after changes that choose no file."""
+        with self._mutex:
+            return self._reader.scorer.score(changed(self.state().entries, changes).values())
+
+    def decide(self, propose: Callable[[State], Proposal]) -> Outcome:
         with self._mutex, contextlib.ExitStack() as stack:
             with self.turn_to_write() as before:
                 proposal = propose(before)
                 replaced = (before.entries.get(subject) for subject in proposal.changes)
-                needs_judging = files_chosen((*replaced, *proposal.changes.values()))
+                needs_judging = any(map(chooses_files, (*replaced, *proposal.changes.values())))
                 if needs_judging:
                     stack.enter_context(locked(self.out))
-                action = self._record(proposal, seen)
+                action = self._record(proposal)
             if needs_judging:
                 self._judge_or_undo(action, before.saved_book)
             return Outcome(before, *self._write_urgent_files(before), action)
@@ -97,14 +93,9 @@ class OpenClass:
         with prepare(assignment, self.out, warn) as prepared:
             yield prepared
 
-    def _record(self, proposal: Proposal, seen: int) -> Action:
-        return self._reader.journal.record(
-            proposal.summary,
-            proposal.changes,
-            seen=seen,
-            undoes=proposal.undoes,
-            before_storing=lambda: withdraw_uploads(self.out),
-        )
+    def _record(self, proposal: Proposal) -> Action:
+        withdraw_uploads(self.out)
+        return self._reader.journal.record(proposal.summary, proposal.changes, proposal.undoes)
 
     def _judge_or_undo(self, action: Action, old: Gradebook) -> None:
         try:
@@ -113,7 +104,7 @@ class OpenClass:
         except Exception:
             with writing(self.out):
                 summary = f"Undone, as it could not be judged: {action.summary}"
-                self._record(Proposal(summary, action.before, action.number), action.number)
+                self._record(Proposal(summary, action.before, action.number))
             raise
 
     def _write_urgent_files(self, before: State | None) -> tuple[State, list[str]]:
@@ -121,10 +112,10 @@ class OpenClass:
         with self.turn_to_write() as state:
             grades = before.scored.grades if before else ()
             old = {grade.student.key: (grade.total, grade.rulings) for grade in grades}
-            changed = (
+            moved = (
                 g for g in state.scored.grades if (g.total, g.rulings) != old.get(g.student.key)
             )
-            pages = map(state.outputs.feedback, islice(changed, _MAX_PAGES_AT_ONCE))
+            pages = map(state.outputs.feedback, islice(moved, _MAX_PAGES_AT_ONCE))
             withdraw_uploads(self.out)
             errors = write_each(self.out, chain(state.outputs.tables(state.scored), pages))
         return state, [f"A file is out of date: {describe_failure(error)}" for error in errors[:1]]

@@ -4,17 +4,15 @@ from functools import cache
 
 from flask import request
 
-from judge.classroom.gradebook.rulings import shown
+from judge.classroom.gradebook.phrases import shown
 from judge.classroom.output.pages import Templates
 from judge.classroom.review import offers
 from judge.classroom.review.commenting import wordings_in_use
-from judge.classroom.review.forms import findings_of, reference_to
 from judge.classroom.review.highlight import Highlighter
 from judge.classroom.review.late_writer import LateWriter
 from judge.classroom.review.selection import Selection, cluster_id
-from judge.classroom.review.settling import claimable
 from judge.classroom.review.state import State
-from judge.classroom.review.summaries import describe_leniency
+from judge.classroom.review.summaries import describe_for_class
 
 
 class Renderer:
@@ -27,7 +25,7 @@ class Renderer:
         templates = self._templates
         if templates.book is not state.book:
             templates = self._templates = self._new_templates(state)
-        selection = Selection.of(request.args)
+        selection = Selection.of(request.args, state)
         return templates.render(
             f"{name}.html",
             state=state,
@@ -48,12 +46,11 @@ class Renderer:
         book = state.book if state else None
         templates = Templates(self._title, book, self._highlighter.read, __package__)
         templates.environment.filters.update(
-            reference=reference_to,
-            findings=findings_of,
-            claimable=claimable,
+            teammates=offers.teammates,
+            decided_for_class=offers.decided_for_class,
             cluster_id=cluster_id,
             as_decided=shown,
-            describe_leniency=describe_leniency,
+            describe_for_class=describe_for_class,
             missing_and_not_excused=offers.missing_and_not_excused,
             was_late=offers.was_late,
             has_only_own_doubts=offers.has_only_own_doubts,

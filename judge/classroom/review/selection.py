@@ -19,10 +19,13 @@ class Selection(Struct, frozen=True):
     q: str = ""
     sort: str = ""
     cluster: str = ""
+    order: str = ""
+    """The number of the state in which it was sorted. The order holds until it is sorted again."""
 
     @classmethod
-    def of(cls, arguments: Mapping[str, str]) -> "Selection":
-        return cls(*(arguments.get(name, "") for name in cls.__struct_fields__))
+    def of(cls, arguments: Mapping[str, str], state: State) -> "Selection":
+        q, sort, cluster, order = (arguments.get(name, "") for name in cls.__struct_fields__)
+        return cls(q, sort, cluster, (order or str(state.number)) if sort else "")
 
     def link(self, path: str, last: str, **changes: str) -> str:
         """An address that lacks only the value of `last`."""
@@ -50,6 +53,23 @@ class Selection(Struct, frozen=True):
     def chosen_cluster(self, state: State) -> Cluster | None:
         clusters = state.overview.clusters if self.cluster else ()
         return next((one for one in clusters if cluster_id(one) == self.cluster), None)
+
+
+class Orders:
+    """The order that each sorting gave, so that a change of points moves nobody within it."""
+
+    def __init__(self) -> None:
+        self._places: dict[tuple[str, str], dict[str, int]] = {}
+
+    def rows(self, selection: Selection, state: State) -> list[Row]:
+        """Students who came since go last."""
+        if not selection.sort:
+            return list(state.rows.values())
+        key = selection.sort, selection.order
+        if key not in self._places:
+            self._places[key] = {row.id: i for i, row in enumerate(selection.ordered(state))}
+        places = self._places[key]
+        return sorted(state.rows.values(), key=lambda row: places.get(row.id, len(places)))
 
 
 def cluster_id(cluster: Cluster) -> str:

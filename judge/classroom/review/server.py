@@ -11,8 +11,8 @@ from pathlib import Path
 
 from waitress.server import create_server
 
-from judge.classroom.copies.starter import read_starter
-from judge.classroom.gradebook.decisions import NeedsRegrade
+from judge.classroom.copies.starter import remembered_starter
+from judge.classroom.gradebook.chosen_files import NeedsRegrade
 from judge.classroom.gradebook.saved import GRADEBOOK_FILE
 from judge.classroom.judging.whole_class import GradeOptions
 from judge.classroom.review.application import application
@@ -40,7 +40,7 @@ def serve(
             f"{out / GRADEBOOK_FILE} is not there. Name the --out folder of judge grade. If that "
             f"is {quoted(out)}, run the same judge grade once more: nothing is lost."
         )
-    read_starter(starter)
+    starter = remembered_starter(out, starter)
     review, token = OpenClass(out, options), secrets.token_urlsafe(24)
     writer = LateWriter(review)
     with contextlib.suppress(NeedsRegrade):  # the page offers it

@@ -1,6 +1,6 @@
 """A graded class as it stands in its folder, whoever changed it last."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -10,11 +10,21 @@ from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.entries import Entry
 from judge.classroom.gradebook.journal import Action, Journal
 from judge.classroom.gradebook.overrides import OVERRIDES_FILE, read_overrides
+from judge.classroom.gradebook.recording import record_rows, row_entries
+from judge.classroom.gradebook.records import Grade
 from judge.classroom.gradebook.saved import GRADEBOOK_FILE, load_gradebook
 from judge.classroom.gradebook.scores import Scored, Scorer
 from judge.classroom.out_folder import file_version
 from judge.classroom.output.files import Outputs, stamp_of
 from judge.classroom.output.overview import Overview, Row
+
+
+class Difference(Struct, frozen=True):
+    """What one state has changed since the one before it."""
+
+    students: frozenset[str]
+    entries: tuple[Entry, ...]
+    """Those that came, went or were replaced."""
 
 
 class State(Struct, frozen=True):
@@ -31,6 +41,13 @@ class State(Struct, frozen=True):
     undone: frozenset[int]
     warnings: Sequence[str]
     stamp: str
+    differences: Sequence[Difference]
+    """One for each state that this server has had before, in order."""
+
+    @property
+    def number(self) -> int:
+        """Every form says which state it was made from."""
+        return len(self.differences)
 
     @property
     def book(self) -> Gradebook:
@@ -48,7 +65,7 @@ class StateReader:
         self._out, self.journal = out, Journal(out)
         self._book_version: object = None
         self._overrides_version: object = None
-        self._journal_version: object = None
+        self._state_version: object = None
         self._shown_book: Gradebook | None = None
         self._state: State | None = None
 
@@ -58,31 +75,65 @@ class StateReader:
         journal.refresh()
         if (version := file_version(out / GRADEBOOK_FILE)) != self._book_version:
             self._book = load_gradebook(out)
+            self.scorer = Scorer(self._book)
             self._book_version, self._overrides_version = version, None
         versions = [file_version(out / name) for name in (OVERRIDES_FILE, ASSIGNMENT_FILE)]
         if versions != self._overrides_version:
             self._read_overrides()
-            self._overrides_version, self._state = versions, None
-        if not self._state or self._journal_version != journal.version:
-            scored = self._scorer.score(journal.entries.values())
-            if scored.book is not self._shown_book:
-                self._shown_book, self._outputs = scored.book, Outputs(out.name, scored.book)
-            self._state = State(
-                self._book,
-                scored,
-                self._outputs,
-                {row.id: row for row in self._outputs.pages.overview.rows(scored)},
-                dict(journal.entries),
-                tuple(journal.actions),
-                frozenset(journal.undone),
-                self._warnings,
-                stamp_of(self._book_version, self._scorer.overrides, journal.version),
-            )
-            self._journal_version = journal.version
+            self._overrides_version = versions
+        if not self._state or self._state_version != self._version():
+            self._state = self._new_state()
+            self._state_version = self._version()
         return self._state
+
+    def _version(self) -> object:
+        return self._book_version, self._overrides_version, self.journal.version
 
     def _read_overrides(self) -> None:
         assignment, warnings = read_assignment(self._out), list[str]()
         encoding = assignment.encoding if assignment else None
-        rows = read_overrides(self._out, self._book.maxima, warnings.append, encoding)
-        self._scorer, self._warnings = Scorer(self._book, rows), warnings
+        rows = list(read_overrides(self._out, self._book.maxima, warnings.append, encoding))
+        self._row_entries, self._warnings = row_entries(rows, self._book), warnings
+
+    def _new_state(self) -> State:
+        journal, old = self.journal, self._state
+        entries = record_rows(self._out, journal, self._row_entries, self._book)
+        scored = self.scorer.score(entries.values())
+        if scored.book is not self._shown_book:
+            self._shown_book, self._outputs = scored.book, Outputs(self._out.name, scored.book)
+        return State(
+            self._book,
+            scored,
+            self._outputs,
+            {row.id: row for row in self._outputs.pages.overview.rows(scored)},
+            entries,
+            tuple(journal.actions),
+            frozenset(journal.undone),
+            self._warnings,
+            stamp_of(self._book_version, self._row_entries, journal.version),
+            (*old.differences, _difference(old, scored, entries)) if old else (),
+        )
+
+
+def _difference(old: State, scored: Scored, entries: Mapping[str, Entry]) -> Difference:
+    before = {grade.student.key: grade for grade in old.scored.grades}
+    students = set()
+    for grade in scored.grades:
+        earlier = before.pop(grade.student.key, None)
+        if earlier is not grade and (not earlier or _as_shown(earlier) != _as_shown(grade)):
+            students.add(grade.student.key)
+    changed = (*_others(old.entries, entries), *_others(entries, old.entries))
+    return Difference(frozenset((*students, *before)), changed)
+
+
+def _others(entries: Mapping[str, Entry], rivals: Mapping[str, Entry]) -> Iterator[Entry]:
+    for subject, entry in entries.items():
+        if (rival := rivals.get(subject)) is not entry and rival != entry:
+            yield entry
+
+
+def _as_shown(grade: Grade) -> object:
+    """All that a person may decide by. A run's times and memory are no part of it."""
+    work = [(w.uploads, w.hand_in_digest, w.judged_score) for w in grade.student.work.values()]
+    parts = [(part.score, part.days_late) for part in grade.parts.values()]
+    return grade.student.team, work, parts, grade.total, grade.doubts, grade.rulings

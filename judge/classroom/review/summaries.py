@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from judge.classroom.gradebook.entries import ClassLeniency, Wording
+from judge.classroom.gradebook.entries import ClassLateness, ClassLeniency, Wording
 from judge.classroom.gradebook.records import Grade
 from judge.report.obstacles import what_it_does
 from judge.text import counted, shorten
@@ -22,6 +22,10 @@ def brief(wording: Wording) -> str:
     return f"{text} {f'{wording.points:+g}' * bool(wording.points)}".strip()
 
 
-def describe_leniency(entry: ClassLeniency) -> str:
+def describe_for_class(entry: ClassLeniency | ClassLateness) -> str:
+    if isinstance(entry, ClassLateness):
+        return (
+            f"For the class, work that is marked late counts as {counted(entry.days, 'day')} late"
+        )
     decided = "Accepted" if entry.leniency == "accept" else "Refused"
     return f"{decided} for the class: a program that {what_it_does(entry.obstacle)}"

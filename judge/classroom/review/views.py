@@ -18,7 +18,7 @@ from judge.classroom.review.copies import Comparer, facing_files
 from judge.classroom.review.late_writer import LateWriter
 from judge.classroom.review.open_class import OpenClass
 from judge.classroom.review.rendering import Renderer
-from judge.classroom.review.selection import Page, Selection, page_of
+from judge.classroom.review.selection import Orders, Page, Selection, page_of
 from judge.classroom.review.state import State
 from judge.errors import JudgeError, UsageError
 from judge.text import legible
@@ -34,6 +34,7 @@ class Views:
     ) -> None:
         self._review, self._writer, self._render = review, writer, renderer.render
         self._starter, self._comparer = starter, Comparer(starter)
+        self._orders = Orders()
 
     def queue(self) -> str:
         state = self._review.state()
@@ -45,13 +46,19 @@ class Views:
         return self._render("queue", state, page=_page(list(cards.values()), _CARDS), totals=totals)
 
     def students(self) -> str:
-        state, selection = self._review.state(), Selection.of(request.args)
-        rows = list(filter(selection.test(state), selection.ordered(state)))
+        state = self._review.state()
+        selection = Selection.of(request.args, state)
+        rows = list(filter(selection.test(state), self._orders.rows(selection, state)))
         return self._render("students", state, page=_page(rows, _ROWS), found=len(rows))
 
     def student(self) -> str:
-        state, selection = self._review.state(), Selection.of(request.args)
-        row, rows, test = _row(state, "id"), selection.ordered(state), selection.test(state)
+        state = self._review.state()
+        selection = Selection.of(request.args, state)
+        row, rows, test = (
+            _row(state, "id"),
+            self._orders.rows(selection, state),
+            selection.test(state),
+        )
         place = next(index for index, other in enumerate(rows) if other is row)
         earlier, later = list(filter(test, rows[:place])), list(filter(test, rows[place + 1 :]))
         return self._render("one_student", state, row=row, earlier=earlier, later=later)
@@ -66,7 +73,7 @@ class Views:
 
     def comments(self) -> str:
         state = self._review.state()
-        used = [one for one in wordings_in_use(state).values() if one.wording.text]
+        used = list(wordings_in_use(state).values())
         return self._render("comments", state, page=_page(used, _CARDS * 2))
 
     def similar(self) -> str:
@@ -120,7 +127,11 @@ class Views:
 
 
 def _row(state: State, argument: str) -> Row:
+    """A hand-in whose owner has been named leads to that student."""
     key = request.args.get(argument, "")
+    for choice, claimed in state.book.choices:
+        if claimed and legible(claimed.key) == key:
+            key = legible(choice.students[0])
     return state.rows.get(key) or abort(404, f"There is no student '{key}' in this class.")
 
 

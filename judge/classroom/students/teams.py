@@ -100,9 +100,9 @@ def joint_work(works: Sequence[tuple[str, Work]]) -> Work:
             for who, work in present
             if work.source and work.score is not None
         )
-        doubts.append(f"the team handed in several: {scores}")
+        doubts.append(f"there are several hand-ins: {scores}")
     elif len({_prospects(work) for _, work in present}) > 1:
-        doubts.append("the team handed in several, and not all of them fail for the same reason")
+        doubts.append("there are several hand-ins, and not all of them fail for the same reason")
     error = next((work.error for _, work in present if work.error), None)
     candidates = (one for _, work in present if doubts for one in _candidates(work))
     return replace(first, doubts=tuple(doubts), error=error, candidates=tuple(candidates))

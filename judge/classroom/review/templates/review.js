@@ -5,9 +5,13 @@ const toast = one("#toast");
 const undo = one("form", toast);
 const filter = one("#filter");
 const NEW_COMMENT = "form[action='do/comment']";
+const [MISTAKE, QUESTION] = [422, 428];
 const NO_ANSWER = "judge review does not answer. Start it again, and open the address that it prints.";
 
-function tell(text, { failed = false, action = null } = {}) {
+// `answers` has a button's text and what it does, for a question that the server asks back.
+function tell(text, { failed = false, action = null, answers = [] } = {}) {
+  const buttons = answers.map(([textContent, onclick]) => Object.assign(document.createElement("button"), { textContent, onclick }));
+  one(".answers", toast).replaceChildren(...buttons);
   one("span", toast).textContent = text;
   toast.classList.toggle("failed", failed);
   undo.elements.action.value = action;
@@ -21,8 +25,9 @@ function isEdited(field) {
 }
 
 const fieldsOf = (form) => all("input:not([type=hidden]), textarea, select", form);
-const nameOf = (field) => (field.type === "checkbox" ? field.value.replace(/^\S+ /, "") : "") + field.name;
-const hasText = (form) => all("textarea", form).some((field) => isEdited(field) && field.value.trim());
+const nameOf = (field) => (field.type === "checkbox" ? field.value : "") + field.name;
+const typedIn = (form) => fieldsOf(form).filter((field) => field.type.startsWith("text") && isEdited(field) && field.value.trim());
+const hasText = (form) => typedIn(form).some((field) => field.type === "textarea");
 const byKey = (tag, within) => new Map(all(`${tag}[data-key]`, within).map((e) => [e.dataset.key, e]));
 
 function carryOver(old, fresh, spent) {
@@ -35,7 +40,10 @@ function carryOver(old, fresh, spent) {
   for (const [key, form] of byKey("form", old)) {
     const heir = forms.get(key);
     if (isSpent(form)) continue;
-    if (!heir && hasText(form)) fresh.prepend(orphan(one("textarea", form).value));
+    if (!heir && typedIn(form).length) {
+      const shown = fieldsOf(form).filter((field) => field.type.startsWith("text") && field.value.trim());
+      fresh.prepend(orphan(shown.map((field) => field.value).join("\n")));
+    }
     for (const field of heir ? fieldsOf(form) : []) {
       const twin = fieldsOf(heir).find((other) => nameOf(other) === nameOf(field));
       const property = field.type === "checkbox" ? "checked" : "value";
@@ -52,7 +60,7 @@ function carryOver(old, fresh, spent) {
 
 function orphan(text) {
   const textContent = `This was not saved, and has no place here any more:\n${text}`;
-  return Object.assign(document.createElement("p"), { className: "hint words", textContent });
+  return Object.assign(document.createElement("p"), { className: "hint words orphan", textContent });
 }
 
 let lastLoad = 0;
@@ -62,6 +70,7 @@ async function load(spent = null) {
   if (turn !== lastLoad) return;
   const page = new DOMParser().parseFromString(text, "text/html");
   if (one("#error") && !one("#error", page)) return location.reload();
+  one("main", page).prepend(...all("main > .orphan"));
   const focused = carryOver(one("main"), one("main", page), spent);
   one("main").replaceWith(one("main", page));
   focused?.focus({ preventScroll: true });
@@ -69,16 +78,22 @@ async function load(spent = null) {
   if (one("#waiting")) setTimeout(load, 500);
 }
 
+// The states that this page's own forms have made. A form that waited behind them is not stale.
+const own = [];
+
 // Returns whether it was taken.
-async function send(address, body, spent, giveBack) {
+async function send(address, body, spent, giveBack, askAgain) {
   const patience = setTimeout(tell, 500, "Working…");
+  for (const number of own.filter((number) => number > body.get("seen"))) body.append("own", number);
   const response = await fetch(address, { method: "POST", body }).catch(() => null);
   const answer = await response?.json().catch(() => ({ said: response.statusText }));
   const failed = !response?.ok;
+  own.push(...(answer?.own ?? []));
   if (failed) giveBack();
-  if (response && response.status !== 422) await load(failed ? null : spent).catch(() => {});
+  if (response && ![MISTAKE, QUESTION].includes(response.status)) await load(failed ? null : spent).catch(() => {});
   clearTimeout(patience);
-  tell(answer?.said ?? NO_ANSWER, { failed, action: answer?.action });
+  const answers = (answer?.answers ?? []).map(([value, text]) => [text, () => askAgain(answer.field, value)]);
+  tell(answer?.said ?? NO_ANSWER, { failed, action: answer?.action, answers });
   return !failed;
 }
 
@@ -100,27 +115,36 @@ function cleared(form) {
 // Forms are sent one after the other, and a link waits for them.
 const waiting = new Set();
 let lastSent = Promise.resolve(true);
-document.addEventListener("submit", (event) => {
-  const form = event.target;
-  if (form.method !== "post") return;
-  event.preventDefault();
-  const [address, body] = [form.getAttribute("action"), new URLSearchParams(new FormData(form, event.submitter))];
-  const request = `${address}?${body}`;
+function submit(form, address, fields) {
+  const request = `${address}?${fields}`;
   if (waiting.has(request)) return;
-  body.set("seen", one("main").dataset.seen ?? 0);
+  const body = new URLSearchParams(fields);
+  if (!body.has("seen")) body.set("seen", one("main").dataset.seen ?? 0);
   const isNew = form.matches(NEW_COMMENT) && form.closest(".student");
   const giveBack = isNew ? cleared(form) : () => {};
   const earlier = waiting.size ? lastSent : Promise.resolve(true);
+  const askAgain = (name, value) => {
+    const answered = new URLSearchParams([...fields, [name, value]]);
+    answered.set("seen", body.get("seen"));
+    submit(byKey("form", document).get(form.dataset.key) ?? form, address, answered);
+  };
   waiting.add(request);
   document.body.ariaBusy = "true";
   lastSent = earlier.then(async (wereTaken) => {
     const complaint = one("span", toast).textContent;
-    const isTaken = await send(address, body, isNew ? null : form.dataset.key, giveBack);
-    if (isTaken && !wereTaken) tell(`${complaint} Then: ${toast.firstChild.textContent}`, { failed: true });
+    const isTaken = await send(address, body, isNew ? null : form.dataset.key, giveBack, askAgain);
+    if (isTaken && !wereTaken) tell(`Not taken: ${complaint} Then: ${toast.firstChild.textContent}`, { failed: true });
     waiting.delete(request);
     if (!waiting.size) document.body.ariaBusy = null;
     return isTaken && wereTaken;
   });
+}
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.method !== "post") return;
+  event.preventDefault();
+  submit(form, form.getAttribute("action"), new URLSearchParams(new FormData(form, event.submitter)));
 });
 
 document.addEventListener("click", (event) => {
@@ -139,6 +163,22 @@ function commentAt(line) {
   form.elements.text.focus();
 }
 
+// A comment's form goes back under its problem, with any draft.
+function leave(field) {
+  const form = field.closest(`.source > ${NEW_COMMENT}`);
+  field.blur();
+  if (!form) return;
+  form.elements.line.value = "";
+  form.closest(".problem").append(form);
+}
+
+// The problem whose mistake led here, or else the first one in view.
+function currentProblem() {
+  const problems = all(".problem");
+  const inView = problems.filter((problem) => problem.getBoundingClientRect().bottom > innerHeight / 4);
+  return problems.find((problem) => problem.dataset.problem === one("main").dataset.problem) ?? inView[0];
+}
+
 function faceRegion(line) {
   const [own, region] = [line.parentNode, `[data-region="${line.dataset.region}"]`];
   const other = all(".source", line.closest(".facing")).find((source) => source !== own);
@@ -155,10 +195,10 @@ document.addEventListener("click", (event) => {
 document.addEventListener("keydown", (event) => {
   const form = event.target.closest("form.write");
   if (form && event.key === "Enter" && (event.ctrlKey || event.metaKey)) one(".main", form).click();
-  else if (event.key === "Escape") event.target.blur();
+  else if (event.key === "Escape") leave(event.target);
   else if (isTyping(event) || !isPlain(event)) return;
   else if (event.key === "u" && !toast.hidden && !undo.hidden) undo.requestSubmit();
-  else if (event.key === "c") one(`.problem ${NEW_COMMENT} textarea`)?.focus();
+  else if (event.key === "c") currentProblem()?.querySelector(`${NEW_COMMENT} textarea`).focus();
   else return;
   event.preventDefault();
 });
@@ -186,4 +226,5 @@ filter?.form.addEventListener("submit", async (event) => {
 addEventListener("beforeunload", (event) => {
   if (waiting.size || all("main form").some(hasText)) event.preventDefault();
 });
+if (one("main").dataset.problem && all(".problem").length > 1) currentProblem().scrollIntoView();
 addEventListener("pageshow", (event) => (event.persisted || one("#waiting")) && load());

@@ -1,0 +1,54 @@
+"""How many days late a student's work is, after extensions."""
+
+import math
+from collections.abc import Sequence
+from datetime import UTC, timedelta
+
+from msgspec.structs import replace
+
+from judge.classroom.gradebook.book import Policy
+from judge.classroom.gradebook.entries import Kind, Setting
+from judge.classroom.gradebook.records import Grade, Student, Work
+
+
+def days_late(student: Student, settings: Sequence[Setting], problem: str, policy: Policy) -> int:
+    """Where the lateness is not known, this is the least that it can be."""
+    work, due = student.work.get(problem), policy.due
+    if not work or not (work.source or work.doubts):
+        return 0
+    if (stated := _days(settings, "days_late", problem)) is not None:
+        days = stated
+    elif due and work.submitted_at:
+        days = due.days_late(work.submitted_at)
+    elif due and student.late_by and not student.has_own_due:
+        days = due.days_late(due.moment.astimezone(UTC) + student.late_by)
+    elif work.is_late and not student.late_by:
+        days = 1 if policy.days_late is None else policy.days_late
+    else:
+        days = student.late_by / timedelta(days=1)
+    return max(math.ceil(days - (_days(settings, "extension_days", problem) or 0)), 0)
+
+
+def is_lateness_unknown(
+    student: Student, settings: Sequence[Setting], problem: str, policy: Policy
+) -> bool:
+    """Whether the site says only that the work is late, and no person has said by how much."""
+    is_stated = policy.days_late is not None or _days(settings, "days_late", problem) is not None
+    return student.work.get(problem, Work()).is_late and not (student.late_by or is_stated)
+
+
+def days_late_by_file(grade: Grade, problem: str, policy: Policy) -> dict[str, int]:
+    """By path, for the files that a doubt is about."""
+    student, work, days = grade.student, grade.student.work.get(problem, Work()), {}
+    for one in work.candidates:
+        as_if = replace(work, submitted_at=one.submitted_at, is_late=one.is_late)
+        owner = replace(student, work={problem: as_if})
+        days[one.path] = days_late(owner, grade.rulings.settings, problem, policy)
+    return days
+
+
+def _days(settings: Sequence[Setting], kind: Kind, problem: str) -> float | None:
+    """The page's setting beats the rows, as any disagreement between them has been settled."""
+    found = [one for one in settings if one.kind == kind and one.problem in (None, problem)]
+    found = [one for one in found if not one.row] or found
+    return max((float(one.value) for one in found), default=None)

@@ -1,0 +1,120 @@
+"""Keep the journal in step with `overrides.csv`: a new row enters it, and a deleted one leaves."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from judge.classroom.gradebook.basis import rested, rests_on_uploads, source_version
+from judge.classroom.gradebook.book import Gradebook
+from judge.classroom.gradebook.chosen_files import untried_choices
+from judge.classroom.gradebook.entries import Entry, Personal, RowComment, chooses_files
+from judge.classroom.gradebook.journal import Journal, changed
+from judge.classroom.gradebook.leniency import in_force, lenient_book
+from judge.classroom.gradebook.migration import Migration
+from judge.classroom.gradebook.overrides import OVERRIDES_FILE, OverrideRow, has_overrides_file
+from judge.classroom.gradebook.phrases import describe
+from judge.classroom.gradebook.records import Student
+from judge.classroom.gradebook.rows import RowEntry, entries_of_rows
+from judge.classroom.out_folder import back_up, backup_of, writing
+from judge.errors import UsageError
+from judge.text import shorten
+
+_MAX_NAMED = 5
+
+
+def row_entries(rows: Sequence[OverrideRow], book: Gradebook) -> list[RowEntry]:
+    """A row may still name a hand-in that another row has claimed."""
+    students = (*book.students, *(claimed for _, claimed in book.choices if claimed))
+    return list(entries_of_rows(rows, students, [problem.name for problem in book.problems]))
+
+
+def record_rows(
+    out: Path,
+    journal: Journal,
+    wanted: Sequence[RowEntry],
+    book: Gradebook,
+    previous: Callable[[], Gradebook | None] = lambda: None,
+) -> dict[str, Entry]:
+    """Returns the entries in force. A new row rests on the `previous` grading, or on `book`."""
+    if journal.is_current and not any(_difference(out, journal.entries, wanted)):
+        return dict(journal.entries)
+    with writing(out):
+        journal.refresh()
+        books = list(filter(None, (previous(), book)))
+        if not journal.is_current:
+            migration = Migration(out, books[0])
+            wanted = list(map(migration.row, wanted))
+            marks = {setting.subject: setting for setting in migration.late_marks()}
+            journal.upgrade(migration.entry)
+            if marks:
+                journal.record("Late work that was graded as one day late stays so", marks)
+        changes = row_changes(out, journal.entries, wanted, lambda: books)
+        # A row that waits for a grading to rest on counts meanwhile, and is not stored.
+        ready = {s: entry for s, entry in changes.items() if not _is_waiting(entry)}
+        if ready:
+            journal.record(_summary(ready, journal.entries), ready)
+            back_up(out / OVERRIDES_FILE)
+    return changed(journal.entries, changes)
+
+
+def row_changes(
+    out: Path,
+    entries: Mapping[str, Entry],
+    wanted: Sequence[RowEntry],
+    books: Callable[[], Sequence[Gradebook]],
+) -> dict[str, RowEntry | None]:
+    """A new entry rests on the first of the `books` that a person could have decided it from."""
+    new, deleted = _difference(out, entries, wanted)
+    changes: dict[str, RowEntry | None] = dict.fromkeys(deleted)
+    changes |= {entry.subject: entry for entry in new}
+    for judged_book in books() if new else ():
+        book = lenient_book(judged_book, in_force(judged_book, entries.values()))
+        students, maxima = {student.key: student for student in book.students}, book.maxima
+        unjudged = {key for choice in untried_choices(book, wanted) for key in choice.students}
+        for entry in new:
+            student = students.get(entry.student)
+            if student and entry.problem in maxima and _is_waiting(changes[entry.subject]):
+                changes[entry.subject] = _rested_row(entry, student, book, unjudged)
+    return changes
+
+
+def _rested_row(entry: RowEntry, student: Student, book: Gradebook, unjudged: set[str]) -> RowEntry:
+    """A score or comment beside a new choice of file is about that file, and waits for its run."""
+    if student.key in unjudged and not chooses_files(entry):
+        return entry
+    if isinstance(entry, RowComment):
+        entry = replace(entry, source=source_version(student, entry))
+    return rested(entry, student, book)
+
+
+def _difference(
+    out: Path, entries: Mapping[str, Entry], wanted: Sequence[RowEntry]
+) -> tuple[list[RowEntry], list[str]]:
+    """The entries that are new, and the subjects of those whose rows are gone."""
+    subjects = {entry.subject: entry for entry in wanted}
+    stored = [s for s, entry in entries.items() if isinstance(entry, Personal) and entry.row]
+    if stored and not has_overrides_file(out):
+        path = out / OVERRIDES_FILE
+        raise UsageError(
+            f"{path} is missing or empty, and it had rows. Copy {backup_of(path)} in its place. "
+            "To take back every row, keep only its first line."
+        )
+    new = [entry for subject, entry in subjects.items() if subject not in entries]
+    return new, [subject for subject in stored if subject not in subjects]
+
+
+def _is_waiting(entry: RowEntry | None) -> bool:
+    return bool(entry and entry.basis is None and rests_on_uploads(entry))
+
+
+def _summary(changes: Mapping[str, RowEntry | None], entries: Mapping[str, Entry]) -> str:
+    phrases = []
+    for subject, new in changes.items():
+        entry = new or entries[subject]
+        assert isinstance(entry, RowEntry)
+        is_text = isinstance(entry, RowComment) and not entry.points
+        what = "a comment" if is_text else shorten(describe(entry), 80)
+        phrases.append(f"{entry.student}, {what}" if new else f"{entry.student}, removed {what}")
+    more = f"; and {len(phrases) - _MAX_NAMED} more" if len(phrases) > _MAX_NAMED else ""
+    return f"In {OVERRIDES_FILE}: {'; '.join(phrases[:_MAX_NAMED])}{more}"

@@ -1,0 +1,80 @@
+"""Settle a decision whose facts have changed, or that another decision contradicts."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from judge.classroom.gradebook.basis import rested
+from judge.classroom.gradebook.entries import (
+    Entry,
+    Given,
+    Personal,
+    Setting,
+    chooses_files,
+)
+from judge.classroom.gradebook.records import Dispute, Grade
+from judge.classroom.review.commenting import wordings_of
+from judge.classroom.review.forms import Form
+from judge.classroom.review.proposal import Proposal, outdated, proposal_of
+from judge.classroom.review.settling import subjects_for_team
+from judge.classroom.review.summaries import whose
+
+
+def keep(form: Form) -> Proposal:
+    """The person has seen today's files and score, and the decisions rest on those from now on."""
+    found = list(_outdated_entries(form))
+    entries = (rested(entry, grade.student, form.state.book) for grade, entry in found)
+    return proposal_of(f"{_whose(found, form)}: what was decided still holds", *entries)
+
+
+def take_back(form: Form) -> Proposal:
+    """A row cannot be removed from here, and a comment keeps its words. Those are set aside."""
+    found, wordings = list(_outdated_entries(form)), wordings_of(form.state)
+    changes: dict[str, Entry | None] = {}
+    for _, entry in found:
+        stays = entry.row or (isinstance(entry, Given) and wordings[entry.wording].text)
+        changes[entry.subject] = replace(entry, is_set_aside=True) if stays else None
+    return Proposal(f"{_whose(found, form)}: what was decided is taken back", changes)
+
+
+def _outdated_entries(form: Form) -> Iterator[tuple[Grade, Personal]]:
+    """Those of the question that was shown, with teammates' who are asked just the same."""
+    problem = form.problem
+    shown = next((one for one in form.grade.rulings.outdated if one.problem == problem), None)
+    if not shown:
+        raise outdated("that has left the queue")
+    for member in form.with_team(form.grade):
+        for one in member.rulings.outdated:
+            for entry in one.entries:
+                if one.problem == problem and (one.text == shown.text or chooses_files(entry)):
+                    yield member, entry
+
+
+def _whose(found: list[tuple[Grade, Personal]], form: Form) -> str:
+    grades = {grade.student.key: grade for grade, _ in found}
+    return whose(list(grades.values()), form.problem)
+
+
+def overrule(form: Form) -> Proposal:
+    """The page's decision counts, whatever `overrides.csv` says today."""
+    dispute = _disputed(form)
+    setting = replace(dispute.setting, overrules=(*dispute.setting.overrules, *dispute.theirs))
+    return proposal_of(f"{whose([form.grade], setting.problem)}: overrides.csv overruled", setting)
+
+
+def concede(form: Form) -> Proposal:
+    """`overrides.csv` counts. An extension stays for the problems of which that says nothing."""
+    dispute = _disputed(form)
+    setting = dispute.setting
+    changes: dict[str, Setting | None] = dict.fromkeys(subjects_for_team(setting, form))
+    if setting.kind == "extension_days" and not (setting.problem or None in dispute.contested):
+        spared = (replace(setting, problem=n) for n in form.grade.parts.keys() - dispute.contested)
+        changes |= {one.subject: one for one in spared}
+    return Proposal(f"{whose([form.grade], setting.problem)}: overrides.csv followed", changes)
+
+
+def _disputed(form: Form) -> Dispute:
+    for dispute in form.grade.rulings.disputes:
+        if dispute.setting.subject == form.raw("subject"):
+            return dispute
+    raise outdated("overrides.csv or the page says something else by now")
