@@ -34,20 +34,22 @@ def measure(bench: Bench) -> Iterator[Row]:
             return Page(content.decode())
 
         for number in range(ROUNDS):
-            shown = {path: page(path) for path in PAGES}
+            for path in PAGES:
+                page(path)
             student = page(f"student?sort=total&id={4030 + number}", "a student")
             typed = {"text": f"Comment {number}", "points": "-1", "line": "3"}
             timed("decision: comment", review.press, student, "Comment", **typed)
+            student = page(f"student?sort=total&id={4030 + number}", "a student")
             timed("decision: score", review.press, student, "Set", score="50")
             typed = {"text": f"To all {number}", "points": "-1"}
             timed(
                 "decision: comment to a cluster",
                 review.press,
-                shown["mistakes"],
+                page("mistakes"),
                 "Comment",
                 **typed,
             )
-            timed("decision: undo", review.press, page("history"), "Undo")
+            timed("decision: undo", review.press, page("history"), "Undo", for_all="yes")
             if number % 8 == 7:
                 doubted = page(f"student?id={4020 + 150 * (number // 8)}", "a student")
                 timed("decision: choose a file", review.press, doubted, "Grade this one")

@@ -95,12 +95,18 @@ class Review:
         assert got == status, Page(content.decode()).text
         return Page(content.decode())
 
-    def press(self, page, button, nth=0, status=200, **typed):
-        """Returns what the page would say."""
+    def press(self, page, button, nth=0, status=200, answer=None, **typed):
+        """Returns what the page would say. `answer` is a button under the question that it asks."""
         page = self.page(page) if isinstance(page, str) else page
         action, fields = page.filled(button, nth, **typed)
         root = self.address.rsplit("/", 2)[0] if action.startswith("/") else ""
         got, content = self.request(root + action, urlencode(fields).encode())
+        if answer:
+            assert got == 428, content
+            question = json.loads(content)
+            (value,) = (value for value, text in question["answers"] if re.fullmatch(answer, text))
+            fields.append((question["field"], value))
+            got, content = self.request(root + action, urlencode(fields).encode())
         assert got == status, content
         return json.loads(content)["said"]
 

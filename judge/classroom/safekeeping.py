@@ -5,7 +5,6 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.classroom.assignment import ASSIGNMENT_FILE, Assignment, save_assignment
-from judge.classroom.gradebook.book import Policy
 from judge.classroom.gradebook.saved import has_current_gradebook, last_gradebook
 from judge.classroom.out_folder import back_up, backup_of, writing
 from judge.errors import UsageError
@@ -13,16 +12,14 @@ from judge.formats.workspace import WORKSPACE_FILE, Workspace
 from judge.line_ends import clean
 
 
-def with_checked_settings(
-    assignment: Assignment, out: Path, workspace: Workspace, policy: Policy
-) -> Assignment:
+def with_checked_settings(assignment: Assignment, out: Path) -> Assignment:
     """The assignment, naming today's `judge.yaml`. That must be the last one, or say the same."""
-    found, backup = workspace.root.resolve() / WORKSPACE_FILE, backup_of(out / WORKSPACE_FILE)
-    if not found.is_file():
+    if not (workspace := Workspace.find(assignment.home(out))):
         if assignment.settings:
             raise _lost(assignment, out, "none")
-        _require_old_policy(assignment, out, policy)
+        _require_old_policy(assignment, out)
         return assignment
+    found, backup = workspace.root.resolve() / WORKSPACE_FILE, backup_of(out / WORKSPACE_FILE)
     has_moved = assignment.settings not in (None, str(found))
     if has_moved and not (backup.is_file() and _content(backup) == _content(found)):
         raise _lost(assignment, out, f"{found}, which differs")
@@ -49,13 +46,13 @@ def _lost(assignment: Assignment, out: Path, instead: str) -> UsageError:
     )
 
 
-def _require_old_policy(assignment: Assignment, out: Path, policy: Policy) -> None:
+def _require_old_policy(assignment: Assignment, out: Path) -> None:
     """Judge 0.2 did not note its `judge.yaml`, but its gradebook has what that said."""
     if has_current_gradebook(out) or not (book := last_gradebook(out)):
         return
     lost_penalty = book.policy.late_penalty and assignment.late_penalty is None
-    unstated = policy.weights.keys() - assignment.weights.keys()
-    if lost_penalty or any(book.policy.weights.get(name, 1) != 1 for name in unstated):
+    unstated = book.policy.weights.keys() - assignment.weights.keys()
+    if lost_penalty or any(book.policy.weights[name] != 1 for name in unstated):
         raise UsageError(
             f"{out} was graded with a late penalty or weights, but from {assignment.home(out)} "
             f"judge finds no {WORKSPACE_FILE}. In {out / ASSIGNMENT_FILE}, let `folder` lead to "

@@ -95,6 +95,7 @@ def test_penalties_are_not_lifted_when_their_due_time_is_on_no_record(course, gr
     assert "no due time" in grade(LATE, problems=BOTH).done.stderr
     grade({}, *DUE, problems=BOTH)
     (course.root / "out/assignment.yaml").unlink()
+    (course.root / "out/backup/assignment.yaml").unlink()
     assert "Run judge grade" in course.cli("regrade", "out").stderr
     assert "Give --due once more" in grade(problems=BOTH, code=2).done.stderr
 

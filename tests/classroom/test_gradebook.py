@@ -7,7 +7,9 @@ import shutil
 import pytest
 from msgspec.structs import replace
 
+from judge.classroom.gradebook.journal import Journal
 from judge.classroom.gradebook.overrides import read_overrides
+from judge.classroom.gradebook.recording import record_rows, row_entries
 from judge.classroom.gradebook.records import FileNote
 from judge.classroom.gradebook.saved import load_gradebook, save_gradebook
 from judge.classroom.gradebook.scores import Scorer
@@ -49,19 +51,21 @@ def out(course, grade, regrade):
 
 def grades_from(out):
     book = load_gradebook(out)
-    return Scorer(book, read_overrides(out, book.maxima, print)).score()
+    rows = row_entries(list(read_overrides(out, book.maxima, print)), book)
+    return Scorer(book).score(record_rows(out, Journal(out), rows, book).values())
 
 
 def outputs(out):
     """Without the databases, the time in the workbook, and the count of cases run."""
     files = snapshot(out)
     files["results.json"] = json.loads(files["results.json"]) | {"executed": 0, "reused": 0}
+    files |= dict.fromkeys(("decisions.sqlite", "backup/decisions.sqlite"))
     return files | dict.fromkeys(("grading.sqlite", "gradebook.jsonl", "grades.xlsx", ".written"))
 
 
 def test_changed_overrides_need_no_source_roster_or_problem(course, out, regrade):
     alone = shutil.copytree(out, course.root / "elsewhere/out")
-    regrade("Red,add,70,,,appeal", "ann,,,1,,ill", "ed,,12,,,on paper")
+    regrade("Red,add,70,,,appeal,,,no", "ann,,,1,,ill", "ed,,12,,,on paper")
     for name in ("class", "problems"):
         shutil.rmtree(name)
     for name in ("book.csv", "judge.yaml"):
@@ -74,16 +78,12 @@ def test_changed_overrides_need_no_source_roster_or_problem(course, out, regrade
     assert outputs(alone) == outputs(out)
 
 
-@pytest.mark.parametrize(
-    ("rows", "words"),
-    [
-        (f"{CLAIM}\ncy,add,,,mul.py,swapped", "line 4: 'mul.py' was not judged as the choice"),
-        ("", "for di, and is no longer chosen"),
-    ],
-)
-def test_another_choice_of_files_asks_for_a_regrade(out, rows, words):
-    edit(out / "overrides.csv", CLAIM, rows)
-    with pytest.raises(UsageError, match=words):
+def test_another_choice_of_files_asks_for_a_regrade(out):
+    edit(out / "overrides.csv", CLAIM, f"{CLAIM}\ncy,add,,,mul.py,swapped")
+    cy = grades_from(out).grades[2]
+    assert cy.total is None and "'mul.py' is not judged yet" in cy.doubts[0]
+    edit(out / "overrides.csv", CLAIM, "")
+    with pytest.raises(UsageError, match="for di, and is no longer chosen"):
         grades_from(out)
 
 

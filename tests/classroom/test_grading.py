@@ -68,12 +68,14 @@ def test_weights_and_lateness_are_rounded_once(course, grade):
         course.problem({"a/1": ("1", "1"), "b/1": ("2", "x"), "c/1": ("3", "x")}, name=name)
     course.write("judge.yaml", "grading: {weights: {q: 2}, late_penalty: 50}")
     course.write("problems/q/keep", "")
+    course.write("out/assignment.yaml", "days_late: 1")
     files = {f"{who}_{n}_{p}.py": ECHO for who in ("a_1", "b_LATE_2") for n, p in enumerate("pq")}
     assert grade(files, problems=("./p", "./q")).totals == {"1": "100", "2": "50"}
 
 
 def test_overrides_extensions_and_chosen_files_survive_regrades(course, grade):
     course.write("judge.yaml", "grading: {late_penalty: 10}")
+    course.write("out/assignment.yaml", "days_late: 1")
     files = {
         "a_1_1_x.py": WRONG,
         "b_LATE_2_2_x.py": RIGHT,
@@ -98,6 +100,8 @@ def test_overrides_extensions_and_chosen_files_survive_regrades(course, grade):
         ("ann,,,,,,a bit", "adjust must be a number"),
         ("ann,p,,,,,-500", "-500 is more than twice the 100 points"),
         ("ann,q,5,,,why", "'q' is not graded here"),
+        ("ann,,5,,,why,,,maybe", "Write yes or no beside a score"),
+        ("ann,,,2,,why,,,no", "To excuse lateness, use extension_days"),
         ("ann,,five,,,why", "score must be a number"),
         ('ann,,5,,,"why\nbo,,6,,,why', "line 2: a quote is left open"),
         ('ann,,5,,,"why\nbo,,6,,,why"', "line 2: a quote is left open"),

@@ -1,21 +1,17 @@
 """decisions.sqlite."""
 
 import contextlib
+import shutil
 import sqlite3
 
 import pytest
 
-from judge.classroom.gradebook.entries import (
-    Given,
-    Setting,
-    Settled,
-    Wording,
-    hand_in_version,
-    source_version,
-)
-from judge.classroom.gradebook.journal import Journal
+from judge.classroom.gradebook.basis import rested, source_version
+from judge.classroom.gradebook.entries import Given, Setting, Settled, Wording
+from judge.classroom.gradebook.journal import Journal, read_entry
+from judge.classroom.gradebook.migration import Migration
 from judge.classroom.gradebook.saved import load_gradebook
-from tests.classroom.classes import RIGHT
+from tests.classroom.classes import RIGHT, WRONG
 from tests.support import command, needs_sandbox
 
 VERSION_1 = r"""{
@@ -36,12 +32,11 @@ ENTRIES = (
         value=80,
         reason="r",
         keeps_lateness=True,
-        hand_in="h",
         overrules=(70,),
     ),
     Wording(number=1, text="t", points=-2),
     Given(student="ann", problem="p", wording=1, file="\udce9.py", line=3, code="c", source="s"),
-    Settled(student=None, problem=None, text="x"),
+    Settled(student="", problem=None, text="x"),
 )
 
 
@@ -58,7 +53,8 @@ def test_version_1_is_read_and_what_is_written_is_read_back(tmp_path):
     entries = {entry.subject: entry for entry in ENTRIES}
     assert Journal(tmp_path).entries == entries
     (new := tmp_path / "new").mkdir()
-    Journal(new).record("all kinds", entries, seen=0)
+    Journal(new).upgrade(read_entry)
+    Journal(new).record("all kinds", entries)
     assert Journal(new).entries == entries
 
 
@@ -74,7 +70,8 @@ def test_version_1_is_read_and_what_is_written_is_read_back(tmp_path):
 )
 def test_unreadable_decisions_stop_grading_and_are_left_alone(course, grade, spoil, said):
     grade({"ann.py": RIGHT})
-    spoil(path := course.root / "out/decisions.sqlite")
+    (path := course.root / "out/decisions.sqlite").unlink()
+    spoil(path)
     before = path.read_bytes()
     for words in (("regrade", "out"), ("review", "out", "--no-browser")):
         done = command(course, *words)
@@ -84,10 +81,8 @@ def test_unreadable_decisions_stop_grading_and_are_left_alone(course, grade, spo
 
 def test_a_backup_put_in_its_place_is_read_from_its_start(tmp_path):
     journal, path = Journal(tmp_path), tmp_path / "decisions.sqlite"
-    for entry in ENTRIES[:2]:
-        journal.record("mine", {entry.subject: entry}, seen=0)
-    path.unlink()
-    assert journal.record("anew", {}, seen=0).number == 1
+    journal.upgrade(read_entry)
+    journal.record("mine", {ENTRIES[0].subject: ENTRIES[0]})
     path.unlink()
     write(path, 1)
     journal.refresh()
@@ -95,14 +90,50 @@ def test_a_backup_put_in_its_place_is_read_from_its_start(tmp_path):
 
 
 @needs_sandbox
-def test_versions_of_a_hand_in_that_decisions_hold_stay_as_they_are(course, grade):
-    """Or an upgrade would reopen every settled doubt, and call every comment outdated."""
+@pytest.mark.parametrize("name", ["decisions.sqlite", "overrides.csv", "assignment.yaml"])
+@pytest.mark.parametrize("loss", ["emptied", "missing"])
+def test_a_lost_file_stops_grading_until_its_backup_is_put_back(course, grade, regrade, name, loss):
+    grade({"ann.py": WRONG})
+    regrade("ann,p,80")
+    path, grades = course.root / "out" / name, (course.root / "out/grades.csv").read_bytes()
+    path.unlink()
+    if loss == "emptied":
+        path.touch()
+    for words in (("regrade", "out"), ("grade", "class", "p", "--out", "out")):
+        done = command(course, *words)
+        assert (done.returncode, f"backup/{name} in its place" in done.stderr) == (2, True)
+    assert (course.root / "out/grades.csv").read_bytes() == grades
+    shutil.copy(course.root / "out/backup" / name, path)
+    assert regrade().totals == {"ann": "80"}
+
+
+@needs_sandbox
+def test_an_older_journal_and_a_loss_with_the_backup_are_noticed(course, grade, regrade):
+    grade({"ann.py": WRONG})
+    older = (path := course.root / "out/decisions.sqlite").read_bytes()
+    regrade("ann,p,80")
+    path.write_bytes(older)
+    assert "lacks the latest decisions" in command(course, "regrade", "out").stderr
+    path.unlink()
+    shutil.rmtree(course.root / "out/backup")
+    assert "and so is its backup" in command(course, "regrade", "out").stderr
+
+
+@needs_sandbox
+def test_digests_that_decisions_rest_on_stay_as_they_are(course, grade):
+    """Or an upgrade would put every decision in question, and call every comment outdated."""
     grade({"ann/p.py": RIGHT, "bo/p.zip": "no zip"})
-    ann, bo = load_gradebook(course.root / "out").students
-    found = (
-        hand_in_version(ann, "p"),
-        hand_in_version(bo, None),
-        source_version(ann, "p", "p.py"),
-        bo.uploads_digest,
-    )
-    assert [version[:8] for version in found] == ["95742323", "fd6897b5", "cbcd7ca4", "c0398acc"]
+    book = load_gradebook(course.root / "out")
+    ann, bo = book.students
+    given = rested(Given(student="ann", problem="p", wording=1, file="p.py"), ann, book)
+    found = (*given.basis["p"].uploads, *bo.work["p"].uploads, source_version(ann, given))
+    assert [version[:8] for version in found] == ["1087e422", "2da3a64d", "cbcd7ca4"]
+    assert bo.uploads_digest.startswith("c0398acc")
+
+
+@needs_sandbox
+def test_a_doubt_whose_dismissal_had_lapsed_stays_open_after_the_migration(course, grade):
+    grade({"ann/p.py": ""})
+    migration = Migration(course.root / "out", load_gradebook(course.root / "out"))
+    stored = {"type": "settled", "student": "ann", "problem": "p", "text": "x", "hand_in": "other"}
+    assert migration.entry(stored).is_set_aside

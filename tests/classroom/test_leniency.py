@@ -227,7 +227,7 @@ def test_one_action_settles_a_cause_for_the_class_and_for_late_hand_ins(grade, r
     said = server.press("", "Accept for the class")
     assert "exit: no grade → 100. partly: no grade → 50." in said
     assert "has let this pass" in server.page("feedback?id=exit").text
-    assert "exit: 100 → no grade" in server.press("history", "Undo")
+    assert "exit: 100 → no grade" in server.press("history", "Undo", answer="Undo it for .*")
     assert "no grade → 0" in server.press("", "Refuse for the class")
     assert "ends with an exit status" in server.page("feedback?id=several").text
     server.press("", "Ask again")

@@ -113,13 +113,13 @@ amounts = st.integers(0, 30000).map(lambda n: n / 300)
 @pytest.mark.slow
 def test_feedback_adds_up_to_the_total_that_is_uploaded(course, weights, penalty, students):
     course.problem({"secret/third/1": ("0 0", "0")}, name="problems/add")  # thirds of 100
-    maximum, files, overrides = 100 * sum(weights), {}, "student,problem,score,reason\n"
+    maximum, files, overrides = 100 * sum(weights), {}, "student,problem,score,late_penalty\n"
     roster = f"Username,HW [Total Pts: {maximum!r} Score] |1\n"
     for key, (source, add_day, mul_day, by_hand, score) in enumerate(students, 10):
         files[f"HW_{key}_attempt_2026-03-0{add_day}-10-00-00_add.py"] = source
         files[f"HW_{key}_attempt_2026-03-0{mul_day}-11-00-00_mul.py"] = MUL
         overrides += (
-            "" if by_hand is None else f"{key},{by_hand},{score * min(sum(weights), 1)},x\n"
+            "" if by_hand is None else f"{key},{by_hand},{score * min(sum(weights), 1)},no\n"
         )
         roster += f"{key},\n"
     course.write("roster.csv", roster)

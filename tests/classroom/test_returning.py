@@ -74,12 +74,13 @@ def test_teams_file_has_nothing_that_was_decided_for_one_member(course, grade):
     assert "For both" in body
     assert not any(secret in body for secret in ("For Ann", "37", "63", "100 of 100"))
     course.write("out/overrides.csv", OVERRIDES + "Red,add,40,,,\n1,add,,,For Ann,\n")
-    assert "lacks comments for one member: 1." in grade(None, problems=("add",)).done.stdout
+    assert "lacks comments for one member: Ann." in grade(None, problems=("add",)).done.stdout
     assert "Total: 40 of 100" in returned(course)[name] and "For Ann" not in returned(course)[name]
 
 
 def test_canvas_gets_text_under_the_numbers_of_a_students_own_file(course, grade):
     course.write("problems/add/problem.yaml", "groups: {large: {hint: Mind big numbers.}}")
+    course.write("out/assignment.yaml", "days_late: 1")
     files = {"ann_LATE_4001_9001_add.py": HALF, "ann_LATE_4001_9002_notes.pdf": "%PDF"}
     grade(files | {"team_1_4002_9003_add.py": ADD}, problems=("add",))
     texts = returned(course)

@@ -35,6 +35,7 @@ FILES = {
 def start(course, grade, review):
     def run(**more):
         course.write("book.csv", ROSTER)
+        course.write("out/assignment.yaml", "days_late: 1")
         grade(FILES | more, "--roster", "book.csv", problems=("add",))
         return review()
 
@@ -85,8 +86,10 @@ def test_comment_is_reused_changed_for_all_and_undone(course, start):
     review.press("mistakes", "−5 Name it.")
     assert totals() == {"Ann": 9.5, "Bo": 4.05, "Cy": 4.5}
     stale = review.page("student?id=4")
-    review.press("comments", "Change for all 3", text="Name it well.", points="-10")
-    assert "has since become" in review.press(stale, "−5 Name it.", status=409)
+    typed = {"text": "Name it well.", "points": "-10"}
+    assert "Ann; Bo; Cy" in review.press("comments", "Change for all 3", status=428, **typed)
+    review.press("comments", "Change for all 3", answer="Change it for them all", **typed)
+    assert "decided otherwise" in review.press(stale, "−5 Name it.", status=409)
     assert totals() == {"Ann": 9, "Bo": 3.6, "Cy": 4}
     assert all("Name it well." in feedback(course, key) for key in "123")
     review.press("student?id=3", "Change only here", points="+2")
@@ -129,24 +132,25 @@ def test_decisions_outlast_a_kill_a_rejudge_and_a_new_upload(course, start, revi
     course.write("class/di_4_43_three.py", BAD)
     course.write("class/ed_5_51_report.pdf", "%PDF-1.4 a longer one")
     assert command(course, "regrade", "out").returncode == 0
-    assert "other files for Cy" in second.press(old_page, "Comment", text="Late", status=409)
-    queue = second.page().text
-    assert "'Why 50?' is on a file that was since replaced, and its -1 still counts" in queue
-    assert "one.py was chosen from an earlier hand-in" in queue
+    assert "Cy changed after" in second.press(old_page, "Comment", text="Late", status=409)
     assert "since replaced" in feedback(course, 3) and "min(a + b, 50)" in feedback(course, 3)
-    assert totals() == {"Ann": 10, "Bo": 7.2, "Cy": 9.9, "Di": 10}
-    second.press("", "Seen")
-    assert "since replaced" not in second.page().text
+    assert totals() == {"Ann": 10, "Bo": 7.2}
+    assert "What needs a person (3)" in second.page().text
 
 
 def test_two_tabs_two_servers_and_a_regrade_lose_nothing(course, start, review):
     one, other = start(), review()
     stale = other.page("student?id=1")
     one.press("student?id=1", "Set", score="90")
-    assert "Ann: score set to 90" in other.press(stale, "Set", score="70", status=409)
+    assert "Ann changed after" in other.press(stale, "Set", score="70", status=409)
 
     def comment(number):
-        (one, other)[number % 2].press(stale, "Comment", text=f"c{number}", points="-1")
+        server, status = (one, other)[number % 2], 409
+        while status == 409:  # as a person would, once they have looked again
+            page = server.page("student?id=1")
+            action, fields = page.filled("Comment", text=f"c{number}", points="-1")
+            status, _ = server.request(action, urlencode(fields).encode())
+        assert status == 200
 
     with ThreadPoolExecutor(5) as pool:
         regrade = pool.submit(course.cli, "regrade", "out", "--rejudge")
@@ -178,8 +182,11 @@ def test_overrides_show_at_once_and_a_disagreement_needs_a_person(course, start)
     assert "line 2: score must be a number" in review.page(status=422).text
     assert review.request("download/upload.csv")[0] == 500
     path.write_text("student,file\n4,two.py\n")
-    review.press(review.page(status=422), "Regrade")
+    review.press("", "Regrade")
     assert totals()["Di"] == 5
+    path.write_text("student\n")
+    review.press(review.page(status=422), "Regrade")
+    assert "Di" not in totals()
 
 
 def test_trouble_with_files_loses_no_decision_and_is_told(course, start):
@@ -259,6 +266,7 @@ def test_score_by_hand_is_not_as_late_as_just_any_file(start):
 
 def test_following_the_file_on_one_problem_keeps_the_extension_for_the_other(course, grade, review):
     files = {"ann_LATE_4001_9001_add.py": ADD, "ann_LATE_4001_9002_mul.py": MUL}
+    course.write("out/assignment.yaml", "days_late: 1")
     grade(files, problems=("add", "mul"))
     server = review()
     assert "180 → 200" in server.press("student?id=4001", "Give", days="3")

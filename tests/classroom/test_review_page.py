@@ -40,7 +40,7 @@ def test_class_is_gone_through_by_keyboard_and_no_draft_is_lost(
     server.press("student?id=cy", "Set", score="60")
     page.get_by_text("Set a score").click()
     page.get_by_label("Score").fill("70")
-    for said in ("because of a later decision: cy: score set to 60", "cy: 60 → 70"):
+    for said in ("cy changed after this page was made", "cy: 60 → 70"):
         page.get_by_label("Score").press("Enter")
         expect(page.locator("#toast")).to_contain_text(said)
     page.get_by_label("Comment", exact=True).press("Control+Enter")
@@ -102,3 +102,45 @@ def test_nothing_done_while_an_answer_is_awaited_is_lost(course, grade, review, 
     assert graded.totals == {"ann": "100", "bo": "0", "cy": "65"}
     comments = graded.results["students"][0]["comments"]
     assert [one["text"] for one in comments] == ["first", "second, just under"]
+
+
+def test_sorted_order_holds_while_points_are_given(grade, review, page, expect):
+    grade({f"{name}.py": f"{HALF}# {name}\n" for name in "abc"}, problems=("add",))
+    page.goto(review().address + "students")
+    page.get_by_role("link", name="total").click()
+    page.locator("#grid tbody a").first.click()
+    for name in "abc":
+        expect(page.locator("h1")).to_have_text(name)
+        page.wait_for_load_state()
+        page.get_by_label("Points").fill("+10")
+        page.keyboard.press("Enter")
+        expect(page.locator("#sum")).to_contain_text("Total60")
+        page.keyboard.press("j")
+
+
+def test_questions_come_first_and_refusals_keep_the_text(grade, review, page, expect):
+    files = {"add.py": ADD, "mul.py": HALF}
+    own = {f"{who}/{name}": f"{text}# {who}\n" for who in "ab" for name, text in files.items()}
+    grade(own, problems=("add", "mul"))
+    server = review()
+    server.press("mistakes", "Comment", text="Multiply.", points="-1")
+    page.goto(server.address + "mistakes")
+    page.get_by_text("Read their code").click()
+    page.wait_for_load_state()
+    page.keyboard.press("c")
+    expect(page.locator("[data-problem=mul].problem > .write textarea")).to_be_focused()
+    page.locator(".line").first.click()
+    page.keyboard.press("Escape")
+    expect(page.locator(".source > .write")).to_have_count(0)
+    page.get_by_text("Edit").click()
+    page.locator(".tools [name=points]").fill("-2")
+    page.keyboard.press("Enter")
+    expect(page.locator("#toast")).to_contain_text("for 2 students: a; b")
+    page.get_by_role("button", name="Change it for them all").click()
+    expect(page.locator(".comment .pill").first).to_have_text("−2")
+    page.get_by_text("Edit").click()
+    page.locator(".tools textarea").fill("Multiply them, please.")
+    server.press("student?id=a", "Remove")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#toast")).to_contain_text("Nothing was changed")
+    expect(page.locator(".orphan")).to_contain_text("Multiply them, please.")

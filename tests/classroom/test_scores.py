@@ -5,10 +5,19 @@ from pathlib import Path
 
 import pytest
 
+from judge.classroom.gradebook.basis import rested
 from judge.classroom.gradebook.book import Gradebook, Policy
-from judge.classroom.gradebook.entries import Given, Setting, Settled, Wording, hand_in_version
+from judge.classroom.gradebook.entries import (
+    ClassLateness,
+    Given,
+    Setting,
+    Settled,
+    Wording,
+)
 from judge.classroom.gradebook.lateness import read_deadline
-from judge.classroom.gradebook.records import Adjustment, Decision, Student, Work
+from judge.classroom.gradebook.overrides import OverrideRow
+from judge.classroom.gradebook.recording import row_entries
+from judge.classroom.gradebook.records import Student, Work
 from judge.classroom.gradebook.scores import Scorer
 from judge.classroom.output.breakdown import breakdown
 from judge.model.problem import Comparison, Group, Problem
@@ -20,13 +29,12 @@ PROBLEMS = tuple(Problem(n, n, Path(n), "own", Limits(), Comparison(), (GROUP,))
 POLICY = Policy({"a": 1.0, "b": 2.0}, 10, read_deadline("2026-03-28 23:59", "Europe/Berlin"))
 DOUBT, FAILED = Work(doubts=("which file?",)), Work(error="the checker crashed")
 
-NO_FILES = hand_in_version(Student("ann"), None)
-
 
 def work(score, at=None, **facts):
     cases = tuple(CaseResult(str(n), Verdict.AC if n < score else Verdict.WA) for n in range(100))
     result = RunResult(PROBLEMS[0], "x.py", (GroupResult(GROUP, cases),))
     moment = at and datetime.fromisoformat(f"2026-{at}")
+    facts = {"uploads": ("first",), **facts}
     return Work(source=Source("x.py", (), "x.py"), result=result, submitted_at=moment, **facts)
 
 
@@ -34,16 +42,22 @@ def ann(a, b, **facts):
     return Student("ann", handed_in=True, work={"a": a, "b": b}, **facts)
 
 
-def row(problem=None, score=None, days=None, who="ann", adjust=None):
-    return Decision(Adjustment(who, problem, score, days, None, "why", adjust), "here")
+def row(problem=None, score=None, days=None, who="ann", late=False, **more):
+    cells = {"score": score, "keeps_lateness": late, "extension_days": days, "reason": "why"}
+    return OverrideRow(place="here", student=who, problem=problem, **cells, **more)
+
+
+def seen_with(student, entry):
+    """The entry as it was decided while the student had that work."""
+    return rested(entry, student, Gradebook(problems=PROBLEMS, policy=POLICY, students=(student,)))
 
 
 def on_page(kind, problem, value, **more):
     return Setting(student="ann", problem=problem, kind=kind, value=value, **more)
 
 
-def accepted(problem, text="which file?", hand_in=NO_FILES):
-    return Settled(student="ann", problem=problem, text=text, hand_in=hand_in)
+def accepted(problem, text="which file?"):
+    return Settled(student="ann", problem=problem, text=text)
 
 
 def comment(points, *places):
@@ -54,6 +68,10 @@ def comment(points, *places):
 FULL, HALF = work(100), work(50)
 LATE = ann(work(100, "03-31 08:00"), work(50, "03-31 08:00"))  # the third day has begun
 IN_UTC = datetime(2026, 3, 29, 22, 30, tzinfo=UTC).isoformat()[5:]  # 00:30 in Berlin's summer
+MARKED = ann(FULL, work(50, is_late=True))
+BEFORE, REPLACED = ann(FULL, HALF), work(50, uploads=("second",))
+PITY = seen_with(BEFORE, on_page("score", "b", 70))
+STYLE = [comment(-4)[0], seen_with(BEFORE, comment(-4, ("b", 1))[1])]
 TABLE = {
     "weights": (ann(FULL, HALF), [], 200),
     "a problem left out earns 0": (ann(HALF, Work()), [], 50),
@@ -62,7 +80,39 @@ TABLE = {
     "a short day is a whole one": (ann(work(100, IN_UTC), HALF), [], 180),
     "days begun": (LATE, [], 140),
     "a penalty stops at all": (ann(FULL, work(50, "05-01 00:00")), [], 100),
-    "a late mark is one day": (ann(FULL, work(50, is_late=True)), [], 190),
+    "a late mark has no length": (MARKED, [], "flagged"),
+    "which no extension makes up for": (MARKED, [row(days=2)], "flagged"),
+    "until the class has one": (MARKED, [ClassLateness(days=2)], 180),
+    "or the student": (MARKED, [ClassLateness(days=2), row(days_late=4, days=1)], 170),
+    "a late 0 is 0 anyway": (ann(FULL, work(0, is_late=True)), [], 100),
+    "a row must say whether it is late": (LATE, [row("b", 80, late=None)], "flagged"),
+    "a row's total too": (LATE, [row(score=80, late=None)], "flagged"),
+    "but not for work on time": (ann(FULL, HALF), [row("b", 80, late=None)], 260),
+    "a row's score is late": (LATE, [row("b", 80, late=True)], 182),
+    "a row's total is late": (LATE, [row(score=80, late=True)], 56),
+    "a score holds for the same facts": (BEFORE, [PITY], 240),
+    "whatever happens to another problem": (ann(work(20, uploads=("new",)), HALF), [PITY], 160),
+    "but not for other files": (ann(FULL, REPLACED), [PITY], "flagged"),
+    "nor for another score": (ann(FULL, FULL), [PITY], "flagged"),
+    "nor once the files are gone": (Student("ann"), [PITY], "flagged"),
+    "a total rests on every problem": (
+        ann(HALF, HALF),
+        [seen_with(BEFORE, on_page("score", None, 70))],
+        "flagged",
+    ),
+    "a 0 for nothing ends with a hand-in": (
+        BEFORE,
+        [seen_with(Student("ann"), on_page("score", None, 0))],
+        "flagged",
+    ),
+    "points outlast a fixed test": (ann(FULL, FULL), STYLE, 292),
+    "but not other files": (ann(FULL, REPLACED), STYLE, "flagged"),
+    "words outlast both": (ann(FULL, REPLACED), [comment(0)[0], STYLE[1]], 200),
+    "an extension rests on no upload": (
+        LATE,
+        [seen_with(Student("ann"), on_page("extension_days", None, 2))],
+        180,
+    ),
     "elapsed time over a clock change": (ann(FULL, HALF, late_by=timedelta(hours=23.5)), [], 160),
     "elapsed time from the site's extension": (
         ann(FULL, HALF, late_by=timedelta(hours=23.5), has_own_due=True),
@@ -73,7 +123,7 @@ TABLE = {
     "part of a day's extension": (LATE, [row(days=0.5)], 160),
     "extension for one problem": (LATE, [row("b", days=3)], 170),
     "the longest extension counts": (LATE, [row(days=1), row("a", days=9)], 180),
-    "a score is weighted and never late": (LATE, [row("b", 80)], 230),
+    "a score is weighted, and may be exempt": (LATE, [row("b", 80)], 230),
     "a total is final": (LATE, [row("b", 80), row(score=123)], 123),
     "a total of 0": (LATE, [row(score=0)], 0),
     "a member's score beats the team's": (
@@ -141,7 +191,7 @@ TABLE = {
     ),
     "a doubt accepted": (ann(FULL, work(50, doubts=("which file?",))), [accepted("b")], 200),
     "but not another": (ann(FULL, DOUBT), [accepted("b", "empty")], "flagged"),
-    "nor for other files": (ann(FULL, DOUBT), [accepted("b", hand_in="old")], "flagged"),
+    "nor for other files": (ann(FULL, DOUBT), [seen_with(BEFORE, accepted("b"))], "flagged"),
     "nor a judge error": (ann(FULL, FAILED), [accepted("b", FAILED.error)], "judge error"),
     "a file that was not judged": (ann(FULL, HALF), [on_page("file", "b", "y.py")], "flagged"),
 }
@@ -150,8 +200,9 @@ TABLE = {
 def grade_of(student, decisions):
     students = (student, Student("bo", team="red"))
     book = Gradebook(problems=PROBLEMS, policy=POLICY, students=students)
-    rows = [one for one in decisions if isinstance(one, Decision)]
-    grade = Scorer(book, rows).score([one for one in decisions if one not in rows]).grades[0]
+    rows = [one for one in decisions if isinstance(one, OverrideRow)]
+    entries = [*row_entries(rows, book), *(one for one in decisions if one not in rows)]
+    grade = Scorer(book).score(entries).grades[0]
     lines = breakdown(grade, book)
     assert sum(line.points for line in lines) == pytest.approx(grade.total or 0)
     assert "Rounding" not in [line.text for line in lines]

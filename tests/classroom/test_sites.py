@@ -44,6 +44,7 @@ def test_added_site_takes_a_class_from_download_to_upload(course, grade, monkeyp
     monkeypatch.setattr(registry, "SITES", (Quill(), *registry.SITES))
     course.write("book.csv", ROSTER)
     course.write("judge.yaml", "grading: {late_penalty: 25}")
+    course.write("out/assignment.yaml", "days_late: 1")
     files = {"q7~a.py": RIGHT, "q8!~a.py": RIGHT, "q9~a.py": WRONG}
     graded = grade(files, "--roster", "book.csv", "--column", "lab")
     assert graded.totals == {"7": "100", "8": "75", "9": "0", "10": ""}

@@ -97,6 +97,7 @@ def test_blind_marking_makes_no_namesakes(graded):
 @pytest.mark.parametrize("flags", [["--groups", "groups.csv"], []], ids=["named", "beside"])
 def test_canvas_group_gets_its_members_from_a_file(course, graded, flags):
     course.write("groups.csv", GROUPS)
+    course.write("out/assignment.yaml", "days_late: 1")
     files = {"team_1_4001_9001_a.py": ADD, "t2_LATE_4003_9002_a.py": ADD}
     assert graded(files, CANVAS, *flags).totals == {"4001": "100", "4002": "100", "4003": "90"}
 
@@ -125,7 +126,7 @@ def test_roster_group_shares_one_members_work_and_decisions(course, graded, regr
     assert list(graded(files, roster).totals.values()) == ["100", "100", "", "", "", ""]
     result = regrade("cy,,,,di.py,asked", "Red,,80,,,talked")
     assert list(result.totals.values()) == ["100", "100", "50", "50", "80", "80"]
-    course.write("out/overrides.csv", "")
+    course.write("out/overrides.csv", "student\n")
     edit(course.root / "out/assignment.yaml", "version: 1", "version: 1\nteams: false")
     assert [regrade().totals[who] for who in ("bo", "cy", "di")] == ["", "100", "50"]
 

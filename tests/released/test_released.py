@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.reviewing import reviewing
-from tests.support import JUDGE, needs_sandbox, snapshot
+from tests.support import JUDGE, edit, needs_sandbox, snapshot
 
 RELEASES = [path.parent for path in Path(__file__).parent.glob("*/judge.yaml")]
 GRADE = ("grade", "class", "maximum", "add", "--roster", "gradebook.csv", "--out", "hw1")
@@ -62,11 +62,13 @@ def test_assignment_gives_the_same_grades_and_loses_nothing(course, release):
 @needs_sandbox
 def test_grade_that_moves_is_compared_with_the_stored_one(course, release):
     shutil.copy("class/ashann_1_10_maximum.py", "class/cedarcy_3_14_maximum.py")
+    rows = (course.root / "hw1/overrides.csv").read_text().splitlines(keepends=True)
+    course.write("hw1/overrides.csv", "".join(row for row in rows if not row.startswith("3,")))
     course.cli(*GRADE)
     (move,) = moved(course.root)
     before = float(grades(release)[2]["total"])
-    assert (move["student"], move["before"], move["after"]) == ("3", before, before + 60)
-    assert move["why"] == "maximum: a new submission (large WA -> AC)"
+    assert (move["student"], move["before"], move["after"]) == ("3", before, 100)
+    assert move["why"].endswith("maximum: a new submission (large WA -> AC)")
 
 
 @pytest.fixture
@@ -92,6 +94,27 @@ def test_review_page_opens_with_its_history_and_grades(course, reviewed):
 def test_regrade_follows_the_stored_assignment_and_decisions(course, reviewed):
     assert course.cli("regrade", "hw1").returncode == 0
     assert grades(course.root) == grades(reviewed)
-    for name in ("assignment.yaml", "decisions.sqlite"):
-        assert (course.root / "hw1" / name).read_bytes() == (reviewed / "hw1" / name).read_bytes()
-    assert "earlier hand-in" not in (course.root / "hw1/grades.csv").read_text()
+    kept = (course.root / "hw1/assignment.yaml").read_text()
+    assert kept.startswith((reviewed / "hw1/assignment.yaml").read_text())
+    assert course.cli("regrade", "hw1").returncode == 0
+    assert grades(course.root) == grades(reviewed)
+
+
+@needs_sandbox
+def test_old_decisions_rest_on_the_grading_in_which_they_are_first_opened(course, reviewed):
+    """Four students have new work. Birch has a new row that says nothing of lateness."""
+    for name in ("ivyida_9_23_add.py", "dogwooddi_LATE_4_16_add.py", "gumgus_LATE_7_30_add.py"):
+        shutil.copy("class/ashann_1_11_q2.py", f"class/{name}")
+    shutil.copy("class/ashann_1_11_q2.py", "class/cedarcy_LATE_3_31_add.py")
+    with open("hw1/overrides.csv", "a") as file:
+        file.write("2,add,80,0\n")
+    assert course.cli("regrade", "hw1").returncode == 0
+    ungraded = [row["student"] for row in grades(course.root) if not row["total"]]
+    assert ungraded == ["2", "3", "4", "7", "9"]
+
+
+def test_old_assignment_that_has_lost_its_settings_is_not_regraded(course, reviewed):
+    (course.root / "judge.yaml").unlink()
+    edit(course.root / "hw1/assignment.yaml", "\nlate_penalty: 10", "")
+    done = course.cli("regrade", "hw1")
+    assert (done.returncode, "was graded with a late penalty" in done.stderr) == (2, True)

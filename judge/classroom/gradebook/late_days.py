@@ -16,7 +16,7 @@ def days_late(student: Student, settings: Sequence[Setting], problem: str, polic
     work, due = student.work.get(problem), policy.due
     if not work or not (work.source or work.doubts):
         return 0
-    if (stated := _days(settings, "days_late", problem)) is not None:
+    if (stated := _stated_days(student, settings, problem)) is not None:
         days = stated
     elif due and work.submitted_at:
         days = due.days_late(work.submitted_at)
@@ -33,7 +33,7 @@ def is_lateness_unknown(
     student: Student, settings: Sequence[Setting], problem: str, policy: Policy
 ) -> bool:
     """Whether the site says only that the work is late, and no person has said by how much."""
-    is_stated = policy.days_late is not None or _days(settings, "days_late", problem) is not None
+    is_stated = (policy.days_late, _stated_days(student, settings, problem)) != (None, None)
     return student.work.get(problem, Work()).is_late and not (student.late_by or is_stated)
 
 
@@ -45,6 +45,14 @@ def days_late_by_file(grade: Grade, problem: str, policy: Policy) -> dict[str, i
         owner = replace(student, work={problem: as_if})
         days[one.path] = days_late(owner, grade.rulings.settings, problem, policy)
     return days
+
+
+def _stated_days(student: Student, settings: Sequence[Setting], problem: str) -> float | None:
+    """Where the site marks only some problems as late, days for the whole assignment mean those."""
+    marked = [name for name, work in student.work.items() if work.is_late]
+    if marked and problem not in marked:
+        settings = [setting for setting in settings if setting.problem]
+    return _days(settings, "days_late", problem)
 
 
 def _days(settings: Sequence[Setting], kind: Kind, problem: str) -> float | None:

@@ -169,7 +169,7 @@ def _with_lateness(
         return part
     days = days_late(student, rulings.settings, problem, policy)
     if not policy.late_penalty or (total and total.keeps_lateness is False):
-        return replace(part, days_late=days)
+        return replace(part, days_late=days, late_percent=0)
     is_unknown = is_lateness_unknown(student, rulings.settings, problem, policy)
     can_lose = total.value if total else part.score != 0 or added_points(rulings, None)
     question: LatenessQuestion | None = None

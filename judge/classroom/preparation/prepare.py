@@ -95,10 +95,10 @@ class PreparedClass(Struct, frozen=True, kw_only=True):
 @contextlib.contextmanager
 def prepare(assignment: Assignment, out: Path, warn: Warn) -> Iterator[PreparedClass]:
     """The source stays open meanwhile, as its files are read only when they are judged."""
+    assignment = with_checked_settings(assignment, out)
     source = assignment.path(out, assignment.source)
     workspace, problems = load_problems(assignment, out)
     policy = policy_of(assignment, out, workspace, problems)
-    assignment = with_checked_settings(assignment, out, workspace, policy)
     if out.resolve().is_relative_to(source.resolve()):
         raise UsageError(f"{out} is inside {source}, which is never changed. Choose another --out.")
     toolchains = toolchains_of(workspace)
