@@ -27,8 +27,8 @@ from tests.support import JUDGE, command, needs_sandbox
 
 pytestmark = [needs_sandbox, pytest.mark.usefixtures("sums")]
 
-MEMBERS = {"Ann": ("1",), "Bo": ("2",), "Red": ("3", "4")}
-ROSTER = "Student,ID,Section,add (7)\nPoints Possible,,,100\nAnn,1,S,\nBo,2,S,\nCy,3,S,\nDi,4,S,\n"
+MEMBERS = {"Ann": ("1",), "Red": ("3", "4")}
+ROSTER = "Student,ID,Section,add (7)\nPoints Possible,,,100\nAnn,1,S,\nCy,3,S,\nDi,4,S,\n"
 EARNS = {"70": {ADD: 100, HALF: 50, BAD: 0}, "50": {ADD: 50, HALF: 100, BAD: 0}}
 """By the expected output of the large case, which is wrong while it is 50."""
 AUTHORS, SCORES = st.sampled_from(list(MEMBERS)), st.sampled_from([30, 70])
@@ -65,23 +65,31 @@ class Class(RuleBasedStateMachine):
         self.decided = {author: Decisions() for author in MEMBERS}
         self.before_last_action = self.tab = None
 
-    @initialize(programs=st.tuples(PROGRAMS, PROGRAMS))
-    def grade(self, programs):
+    @initialize(programs=st.tuples(st.none() | PROGRAMS, PROGRAMS), first=AUTHORS)
+    def grade_and_decide(self, programs, first):
+        """Every run starts with a decision of each kind, so that few steps are idle."""
         (self.root / "class").mkdir()
         (self.root / "book.csv").write_text(ROSTER)
         (self.root / "groups.csv").write_text("id,name,group\n3,Cy,Red\n4,Di,Red\n")
         (self.root / "problems/add/secret/large/1.ans").write_text(self.answer)
-        for author, program in zip(("Ann", "Red"), programs, strict=True):
-            self.upload(author, program, regrades=False)
+        for author, program in zip(MEMBERS, programs, strict=True):
+            if program:
+                self.upload(author, program, regrades=False)
         flags = ("--roster", "book.csv", "--groups", "groups.csv", "--out", "out")
         self.judge("grade", "class", "add", *flags)
         self.serve()
+        (other,) = MEMBERS.keys() - {first}
+        self.edit_the_csv(other, 70, regrades=False)
+        self.set_a_score(first, 30)
+        self.comment(first, -10)
+        self.open_a_tab(first)
 
     def teardown(self):
         self.stack.close()
 
     def judge(self, *words):
-        done = command(self.course, *words, cwd=self.root)
+        with contextlib.chdir(self.root):
+            done = command(self.course, *words)
         assert done.returncode == 0, done.stderr
         self.graded, self.graded_answer = dict(self.uploaded), self.answer
 
@@ -261,7 +269,7 @@ class Class(RuleBasedStateMachine):
 
 
 @pytest.mark.parametrize(
-    ("examples", "steps"), [(2, 8), pytest.param(8, 30, marks=pytest.mark.slow)]
+    ("examples", "steps"), [(2, 8), pytest.param(10, 16, marks=pytest.mark.slow)]
 )
 def test_no_grade_rests_on_facts_that_have_changed(course, examples, steps):
     numbers, length = itertools.count(), settings(max_examples=examples, stateful_step_count=steps)
