@@ -161,7 +161,7 @@ def test_removing_what_a_team_was_given_is_a_choice(start):
     assert totals(server, "cy", "di") == ["50", "50"]
 
 
-def test_more_than_full_marks_is_a_question(start):
+def test_more_than_full_marks_is_a_question(start, regrade):
     server = start({"ann/add.py": ADD, "bo/add.py": HALF})
     assert "Ann would have 105 of 100" in server.press(
         "student?id=ann", "Comment", points="5", status=428
@@ -171,6 +171,7 @@ def test_more_than_full_marks_is_a_question(start):
     server.press("student?id=ann", "Comment", points="5", answer="It is a bonus")
     server.press("student?id=ann", "Comment", text="Well done.")
     assert totals(server, "ann") == ["105"]
+    assert "adds 5 to full marks" in regrade("ann,,,,,,5", "bo,,,,,,-5").done.stdout
 
 
 def test_lateness_that_canvas_leaves_open_is_asked_once(course, grade, regrade, review):

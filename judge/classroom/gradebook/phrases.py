@@ -1,11 +1,12 @@
 """How notes and questions word a decision."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from judge.classroom.gradebook.basis import Change
-from judge.classroom.gradebook.entries import Personal, RowComment, Setting, Settled
+from judge.classroom.gradebook.entries import Given, Personal, RowComment, Setting, Settled, Wording
 from judge.classroom.gradebook.records import Rulings, Student, Work
 from judge.report.as_json import points
+from judge.text import shorten
 
 
 def decided(rulings: Rulings) -> list[str]:
@@ -37,8 +38,15 @@ def describe(entry: Setting | RowComment) -> str:
     return f"{text} ({entry.reason})" if entry.reason else text
 
 
-def describe_outdated(entries: Sequence[Personal], change: Change, student: Student) -> str:
-    decisions = ", ".join(dict.fromkeys(map(_what_was_decided, entries)))
+def brief(wording: Wording) -> str:
+    text = f"“{shorten(' '.join(wording.text.split()), 50)}”" if wording.text else ""
+    return f"{text} {wording.points:+g}".strip() if wording.points else text
+
+
+def describe_outdated(
+    entries: Sequence[Personal], change: Change, student: Student, wordings: Mapping[int, Wording]
+) -> str:
+    decisions = ", ".join(dict.fromkeys(_what_was_decided(entry, wordings) for entry in entries))
     what = "their files have" if change == "files" else "the tests' score has"
     basis, scores = entries[0].basis or {}, []
     for name, then in basis.items():
@@ -54,12 +62,12 @@ def shown(value: float | str) -> str:
     return value if isinstance(value, str) else f"{value:g}"
 
 
-def _what_was_decided(entry: Personal) -> str:
+def _what_was_decided(entry: Personal, wordings: Mapping[int, Wording]) -> str:
     if isinstance(entry, Settled):
         return "doubt dismissed"
-    if isinstance(entry, Setting | RowComment):
-        return f"{describe(entry)} in overrides.csv" if entry.row else describe(entry)
-    return "points in a comment"
+    if isinstance(entry, Given):
+        return f"comment {brief(wordings[entry.wording])}"
+    return f"{describe(entry)} in overrides.csv" if entry.row else describe(entry)
 
 
 def _tests_gave(score: float | None, *, has_files: bool) -> str:

@@ -67,7 +67,7 @@ def rulings_of(
         comments=tuple(_comments(student, personal, wordings)),
         adjustments=tuple(e for e in current if isinstance(e, RowComment) and e.points),
         disputes=tuple(disputes),
-        outdated=tuple(_outdated(student, changed)),
+        outdated=tuple(_outdated(student, changed, wordings)),
         set_aside=tuple(
             entry
             for entry in personal
@@ -86,13 +86,17 @@ def _can_move_grade(entry: Personal, wordings: Mapping[int, Wording]) -> bool:
     return isinstance(entry, Setting) or entry.problem is not None
 
 
-def _outdated(student: Student, changed: Sequence[tuple[Personal, Change]]) -> Iterator[Outdated]:
+def _outdated(
+    student: Student, changed: Sequence[tuple[Personal, Change]], wordings: Mapping[int, Wording]
+) -> Iterator[Outdated]:
     for problem in dict.fromkeys(entry.problem for entry, _ in changed):
         entries = tuple(entry for entry, _ in changed if entry.problem == problem)
         has_other_files = any(
             change == "files" for entry, change in changed if entry.problem == problem
         )
-        text = describe_outdated(entries, "files" if has_other_files else "score", student)
+        text = describe_outdated(
+            entries, "files" if has_other_files else "score", student, wordings
+        )
         yield Outdated(problem, entries, text)
 
 

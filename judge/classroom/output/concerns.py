@@ -39,6 +39,7 @@ def concerns(scored: Scored) -> list[Concern]:
 def of_student(grade: Grade) -> list[Concern]:
     student = grade.student
     found = [("no grade", text) for text in grade.doubts]
+    found += (("check", text) for text in _bonuses_from_rows(grade))
     unseen = [name for name, part in grade.parts.items() if not part.is_by_hand]
     if unseen and not grade.is_by_hand:  # else a person has been here
         found += (("check", text) for text in student.checks)
@@ -60,6 +61,15 @@ def of_strays(scored: Scored) -> Iterator[Concern]:
         whose = " on ".join(filter(None, (entry.student, entry.problem)))
         text = f"{what} was decided for {whose}, which is no longer graded here"
         yield Concern(None, "unused", text, "" if entry.row else entry.subject)
+
+
+def _bonuses_from_rows(grade: Grade) -> Iterator[str]:
+    """The page asks before it lets points pass the maximum. A row may just lack its minus sign."""
+    for row in grade.rulings.adjustments:
+        names = [row.problem] if row.problem else grade.parts
+        results = (grade.result_of(name) for name in names)
+        if row.points > 0 and all(result and result.has_full_score for result in results):
+            yield f"overrides.csv adds {row.points:g} to full marks: is its minus missing?"
 
 
 def _of_work(problem: str, work: Work) -> Iterator[tuple[str, str]]:

@@ -10,12 +10,13 @@ from judge.classroom.gradebook.basis import rested, source_version
 from judge.classroom.gradebook.entries import Entry, Given, Wording
 from judge.classroom.gradebook.journal import Changes
 from judge.classroom.gradebook.overrides import refuse_a_slip
+from judge.classroom.gradebook.phrases import brief
 from judge.classroom.gradebook.records import Student, Work
 from judge.classroom.output.listing import listings, whole_text
 from judge.classroom.review.forms import Form
 from judge.classroom.review.proposal import Proposal, names_of, outdated, proposal_of
 from judge.classroom.review.state import State
-from judge.classroom.review.summaries import brief, whose
+from judge.classroom.review.summaries import whose
 from judge.errors import UsageError
 from judge.text import counted, shorten
 

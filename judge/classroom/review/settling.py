@@ -18,6 +18,7 @@ from judge.classroom.gradebook.entries import (
 from judge.classroom.gradebook.journal import reversal
 from judge.classroom.gradebook.late_days import days_late_by_file
 from judge.classroom.gradebook.overrides import refuse_a_slip
+from judge.classroom.gradebook.phrases import brief
 from judge.classroom.gradebook.records import Grade, Work
 from judge.classroom.review.commenting import wordings_of
 from judge.classroom.review.forms import Form
@@ -29,7 +30,7 @@ from judge.classroom.review.proposal import (
     proposal_of,
     touched_students,
 )
-from judge.classroom.review.summaries import brief, describe_for_class, whose
+from judge.classroom.review.summaries import describe_for_class, whose
 from judge.errors import UsageError
 from judge.model.blame import Obstacle
 from judge.text import counted, legible, shorten

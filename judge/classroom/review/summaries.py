@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from judge.classroom.gradebook.entries import ClassLateness, ClassLeniency, Wording
+from judge.classroom.gradebook.entries import ClassLateness, ClassLeniency
 from judge.classroom.gradebook.records import Grade
 from judge.report.obstacles import what_it_does
-from judge.text import counted, shorten
+from judge.text import counted
 
 
 def whose(grades: Sequence[Grade], problem: str | None = None) -> str:
@@ -15,11 +15,6 @@ def whose(grades: Sequence[Grade], problem: str | None = None) -> str:
     elif student.team and all(grade.student.team == student.team for grade in grades):
         who = student.team
     return f"{who}, {problem}" if problem and len(grades[0].parts) > 1 else who
-
-
-def brief(wording: Wording) -> str:
-    text = f"“{shorten(' '.join(wording.text.split()), 50)}”" * bool(wording.text)
-    return f"{text} {f'{wording.points:+g}' * bool(wording.points)}".strip()
 
 
 def describe_for_class(entry: ClassLeniency | ClassLateness) -> str:
