@@ -1,3 +1,4 @@
+import re
 from itertools import combinations
 
 import pytest
@@ -9,7 +10,8 @@ from judge.engine.executors.local import LocalExecutor
 from judge.model.program import Source
 from judge.sandbox import find_sandbox
 from judge.similarity import content_key, token_digest
-from judge.similarity.comparison import Comparison, Pair, Submission
+from judge.similarity.comparison import Comparison, Submission
+from judge.similarity.groups import Pair
 from tests.copies import EXTENSIONS, disguised, original, renamed, unrelated, with_unused
 
 PYTHON = 'def f(n):\n    return n - 1\nprint("# a  b", f(2))\n'
@@ -137,6 +139,41 @@ def test_what_most_of_the_class_shares_accuses_nobody():
 def test_ring_of_copies_does_not_hide_itself(extension, ring, classmates):
     copies = [disguised(extension, seed) for seed in range(ring)]
     assert listed(compare(extension, copies, classmates)) == set(combinations(range(ring), 2))
+
+
+def test_copies_in_a_minority_language_are_one_group_and_come_first():
+    programs = [("a.cpp", original("cpp"))] * 5 + [("a.cpp", unrelated("cpp", n)) for n in "ab"]
+    programs += [("a.py", unrelated("py", seed)) for seed in (*range(20), 0)]
+    files = (source(name, text).files for name, text in programs)
+    groups = Comparison(Submission(str(n), n, own) for n, own in enumerate(files)).groups
+    assert [group.students for group in groups] == [tuple("01234"), ("7", "27")]
+    assert (groups[0].score, len(groups[0].links)) == (1, 4)
+
+
+def test_student_who_shares_two_programs_with_different_people_is_in_two_groups():
+    one, two, three = ((f"{n}.py", unrelated("py", n).encode()) for n in "xyz")
+    files = {"ann": (one, two, three), "bo": (one, three), "cy": (two,)}
+    problems = {"x.py": ["x"], "y.py": ["y"], "z.py": ["z"]}
+    groups = Comparison(Submission(key, key, own, problems) for key, own in files.items()).groups
+    assert [(group.students, group.problems) for group in groups] == [
+        (("ann", "bo"), ("x", "z")),
+        (("ann", "cy"), ("y",)),
+    ]
+
+
+@pytest.mark.parametrize("quote", ['"""', "'''"])
+@pytest.mark.parametrize("docstring", ["<Do it.<", "<Don't.\n\n    Really.\n    <"])
+@pytest.mark.parametrize("broken", range(6))
+def test_docstring_that_lacks_a_quote_mark_hides_no_copy(quote, docstring, broken):
+    whole = re.sub(r"(?m)^(def .*\n)", rf"\1    {docstring.replace('<', quote)}\n", original("py"))
+    at = [found.start() for found in re.finditer(quote, whole)][broken]
+    (pair,) = compare("py", [whole, whole[:at] + whole[at + 1 :]], 3).pairs()
+    assert pair.score > 0.8
+
+
+@pytest.mark.parametrize("extension", ["c", "java"])
+def test_comment_that_is_never_closed_hides_no_copy(extension):
+    assert listed(compare(extension, [original(extension), "/* mine\n" + original(extension)]))
 
 
 def test_regions_follow_a_function_that_was_moved():

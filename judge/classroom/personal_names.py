@@ -18,6 +18,11 @@ def without_accents(name: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
 
 
+def is_written_without_spaces(name: str) -> bool:
+    """Whether it is Chinese, Japanese or Korean, where the family name also comes first."""
+    return bool(name) and all(unicodedata.east_asian_width(char) == "W" for char in name)
+
+
 def listed(names: Sequence[str], most: int = 12) -> str:
     """A name may have a comma in it, so a semicolon parts them."""
     more = f"; and {len(names) - most} more" if len(names) > most else ""

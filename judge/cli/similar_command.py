@@ -13,7 +13,7 @@ from judge.cli.arguments import path
 @click.argument("source", type=path())
 @click.option("--starter", type=path(), metavar="PATH", help="Code that everyone was given.")
 @click.option("--all", "every", is_flag=True, help="List every pair, however unlike.")
-@click.option("--json", "as_json", is_flag=True, help="Print the pairs as JSON.")
+@click.option("--json", "as_json", is_flag=True, help="Print the groups and pairs as JSON.")
 @click.option("--roster", type=path(str), metavar="FILE", help="As for grade, for the same keys.")
 @click.option("--groups", type=path(str), metavar="FILE", help="As for grade: a team is no pair.")
 @click.option("--encoding", metavar="NAME", help="Of tables and names that are not Unicode.")
@@ -34,8 +34,7 @@ def command(source: Path, every: bool, as_json: bool, **flags: Any) -> int:
     comparison = compare_source(source, SimilarOptions(**flags), warn)
     for remark in comparison.remarks:
         warn(remark)
-    pairs = comparison.pairs(every)
-    lines = json_lines(comparison, pairs) if as_json else text_lines(comparison, pairs, every=every)
-    for line in lines:
+    lines_of = json_lines if as_json else text_lines
+    for line in lines_of(comparison, every=every):
         click.echo(line)
     return 0

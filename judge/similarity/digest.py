@@ -11,7 +11,7 @@ from judge.model.program import Source
 
 # A lexer may take quadratic time. Past either bound, a program equals only its exact copies.
 _MAX_BYTES, _MAX_CPU_SECONDS = 128 << 10, 2.0
-_DIGEST_VERSION = 2
+_DIGEST_VERSION = 3
 
 
 def lexers_version() -> str:

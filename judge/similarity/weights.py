@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import compress
 
 from judge.similarity.fingerprint import PLACES_PER_PASSAGE, Features, Fingerprint
@@ -38,8 +38,8 @@ class Weights:
     have: either runs, or passages, which can be rare though each of their runs is a common idiom.
     """
 
-    def __init__(self, by_author: Iterable[Mapping[Fingerprint, Features]]) -> None:
-        authors = list(by_author)
+    def __init__(self, authors: Sequence[Mapping[Fingerprint, Features]]) -> None:
+        """`authors` is the whole class, with no files for those who wrote in another language."""
         self._shared: dict[int, int] = {}
         """By hash, for what several authors have, but not too many."""
         self._keys: dict[Fingerprint, list[int]] = {file: [] for own in authors for file in own}

@@ -2,6 +2,8 @@
 
 import pytest
 
+from judge.classroom.gradebook.saved import load_gradebook
+from judge.classroom.output.clusters import failure_clusters
 from tests.classroom.classes import ATTACK, messy_canvas_class
 from tests.support import needs_sandbox
 
@@ -54,6 +56,20 @@ def test_report_can_be_sorted_filtered_opened_and_reloaded(course, page):
     assert page.title() == "Feedback for 王伟: Lights Out"
     assert page.inner_text("main").count("capital letters") == 1
     assert not scrolls_sideways(page)
+
+
+@pytest.mark.parametrize(
+    ("programs", "is_symptom"),
+    [
+        (("x = = 1", "import", "def (): pass"), True),
+        (("print((1)", "x = 1]", "print([1)"), True),
+        (("if 1\n  pass", "\nwhile 1\n  pass", "def f()\n  pass"), False),
+    ],
+)
+def test_unlike_syntax_errors_are_only_a_shared_symptom(course, grade, programs, is_symptom):
+    grade({f"s{number}.py": text for number, text in enumerate(programs)})
+    (cluster,) = failure_clusters(load_gradebook(course.root / "out"))
+    assert (len(cluster.students), cluster.is_symptom) == (3, is_symptom)
 
 
 def test_students_text_stays_text_and_twins_are_found(course, grade, page):

@@ -68,8 +68,9 @@ def test_teams_file_has_nothing_that_was_decided_for_one_member(course, grade):
     course.write("sheet.csv", worksheet((1, "Ann", "Red", ""), (2, "Bo", "Red", "")))
     course.write("out/overrides.csv", OVERRIDES + "Red,add,,,For both,\n1,add,,-37,For Ann,\n")
     grade({"Red_9_assignsubmission_file/add.py": ADD}, "--roster", "sheet.csv", problems=("add",))
-    ((name, page),) = returned(course).items()
-    assert name == "Red_9_assignsubmission_file_/feedback.html"
+    (name, page), (_, copy) = returned(course).items()
+    assert name == "Ann_1_assignsubmission_file_/Red_9_assignsubmission_file_/feedback.html"
+    assert page == copy
     body = page.partition("<body>")[2]
     assert "For both" in body
     assert not any(secret in body for secret in ("For Ann", "37", "63", "100 of 100"))

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.classroom.classes import zipped
+from tests.classroom.classes import RIGHT, zipped
 from tests.classroom.untidy import download
 from tests.copies import disguised, original, unrelated
 from tests.support import command, needs_sandbox, snapshot
@@ -37,15 +37,55 @@ def test_json_has_each_pairs_score_and_regions(similar):
     assert json.loads(similar({"ann.py": OTHER, "bob.py": OTHER}, "--json").stdout) == {
         "schema": 1,
         "remarks": [],
+        "groups": [{"students": ["ann", "bob"], "score": 1.0, "problems": []}],
         "pairs": [{"a": "ann", "b": "bob", "score": 1.0, "regions": [region]}],
     }
 
 
 def test_text_names_the_lines_and_is_no_verdict(similar):
     text = similar(CLASS).stdout
-    assert "1 pair worth a look among 3 students:\n  100%  ann and bob\n" in text
+    assert "1 group worth a look among 3 students:\n  100%  ann and bob\n" in text
     assert "ann.py:3-11," in text
     assert "not a verdict" in text
+
+
+def test_five_copies_are_one_group_with_its_problem(similar):
+    files = {f"s{n}/tree.py": disguised("py", n) for n in range(5)}
+    files |= {f"t{n}/tree.py": unrelated("py", n) for n in range(5)}
+    flags = "--problem", "tree", "--problem", "sort"
+    text = similar(files, *flags).stdout
+    assert (
+        "1 group worth a look among 10 students:\n  100%  s0, s1, s2, s3 and s4, on tree\n" in text
+    )
+    assert text.count("matches") == 4
+    found = json.loads(similar({}, "--json", *flags).stdout)
+    students = [f"s{n}" for n in range(5)]
+    assert found["groups"] == [{"students": students, "score": 1.0, "problems": ["tree"]}]
+    assert len(found["pairs"]) == 10
+
+
+@needs_sandbox
+@pytest.mark.parametrize("names", [("p.py", "p_old.py"), ("one.py", "two.py")])
+def test_every_candidate_of_a_graded_class_is_compared(similar, grade, names):
+    own = dict(zip(names, (RIGHT, COPY), strict=True))
+    grade({"ann/p.py": ORIGINAL} | {f"bob/{name}": text for name, text in own.items()})
+    text = similar({}, source="out").stdout
+    assert "ann and bob, on p\n" in text
+    assert f"matches  {names[1]}:" in text
+
+
+@needs_sandbox
+@pytest.mark.slow
+def test_page_has_a_row_for_each_group_and_shows_a_file_that_was_not_graded(grade, review, page):
+    files = {f"s{n}/p.py": ORIGINAL for n in range(4)} | {"zed/p.py": RIGHT, "zed/old.py": COPY}
+    grade(files | {f"t{n}/p.py": unrelated("py", n) for n in range(5)})
+    page.goto(review().address + "similar")
+    page.locator("#pairs summary").click()
+    assert page.locator("#pairs td.problems").all_inner_texts() == ["p"]
+    assert page.inner_text("#pairs summary") == "5 students: s0; s1; s2; s3; zed"
+    page.get_by_role("link", name="s0 and zed").click()
+    assert "old.py" in page.inner_text(".facing")
+    assert page.locator(".match", has_text="v0_").count() > 20
 
 
 def test_all_lists_every_pair_the_most_similar_first(similar):
@@ -120,7 +160,7 @@ def test_graded_class_gives_its_downloads_pairs_and_a_team_is_none(course, simil
     before = snapshot(course.root / "out")
     graded = similar({}, "--json", source="out")
     assert pairs(graded) == [("ann", "bob"), ("bob", "di")]
-    assert graded.stdout == similar({}, "--json", *tables).stdout
+    assert graded.stdout == similar({}, "--json", "--problem", "p", *tables).stdout
     assert snapshot(course.root / "out") == before
     assert "is graded" in similar({}, *tables, source="out", code=2).stderr
 

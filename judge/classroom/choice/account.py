@@ -10,9 +10,10 @@ from judge.classroom.choice.decision import Decision
 from judge.classroom.gradebook.records import Candidate, Fate, FileNote, ReadingScore, Work
 from judge.classroom.intake.archive import Item
 from judge.classroom.intake.hand_in import Clues
+from judge.classroom.intake.upload_times import last_time
 from judge.decoding import is_text
 from judge.languages.reading import Reading
-from judge.model.program import Source
+from judge.model.program import Files, Source
 
 _MAX_CANDIDATES, _MAX_CANDIDATE_BYTES = 12, 32 << 10
 
@@ -28,13 +29,13 @@ def work_of(found: Candidates, decision: Decision) -> Work:
     candidates = tuple(islice(shown, _MAX_CANDIDATES))
     if not decision.leading:
         doubted = [item for doubt in decision.doubts for item in doubt.files]
-        last = max(doubted, key=lambda upload: upload.attempt, default=None)
         return Work(
             readings=readings,
             doubts=doubts,
             error=decision.error,
-            submitted_at=last.submitted_at if last else None,
-            is_late=bool(last and last.is_late),
+            submitted_at=last_time(doubted),
+            is_late=any(upload.is_late for upload in doubted),
+            other_sources=_other_sources(found, decision, None),
             hand_in_digest=found.digest if doubts else "",
             candidates=candidates,
             second_runs=decision.second_runs,
@@ -56,6 +57,7 @@ def work_of(found: Candidates, decision: Decision) -> Work:
         notes.append(f"{item.name} is not saved as UTF-8, and was converted")
     return Work(
         source=_own_files(found, leader),
+        other_sources=_other_sources(found, decision, leader),
         result=result,
         readings=readings,
         doubts=doubts,
@@ -63,7 +65,7 @@ def work_of(found: Candidates, decision: Decision) -> Work:
         notes=tuple(notes),
         checks=() if doubts else tuple(dict.fromkeys(checks)),
         is_chosen=bool(found.chosen),
-        submitted_at=max(deciding, key=lambda upload: upload.attempt).submitted_at,
+        submitted_at=last_time(deciding),
         is_late=any(upload.is_late for upload in deciding),
         hand_in_digest=found.digest,
         path=item.path,
@@ -102,6 +104,18 @@ def _own_files(found: Candidates, reading: Reading) -> Source:
     files = {items[name].name: contents[name] for name in reading.uses}
     entry = found.item(reading).name
     return Source(entry, tuple(files.items()), entry)
+
+
+def _other_sources(found: Candidates, decision: Decision, leader: Reading | None) -> Files:
+    """The files of the problem's other candidates, without the content that the leader has."""
+    contents = found.folder.contents
+    seen = {contents[name] for name in leader.uses} if leader else set()
+    files = []
+    for name in (name for reading in decision.programs for name in reading.uses):
+        if name in contents and contents[name] not in seen:
+            seen.add(contents[name])
+            files.append((found.folder.items[name].name, contents[name]))
+    return tuple(files)
 
 
 def _renumbered(found: Candidates, reading: Reading) -> Iterator[str]:

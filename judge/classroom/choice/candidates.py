@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from judge.classroom.intake.archive import Item
 from judge.classroom.intake.hand_in import Clues, HandIn
+from judge.classroom.intake.upload_times import with_first_times
 from judge.classroom.intake.uploads import (
     Folder,
     Uploads,
@@ -76,7 +77,8 @@ class Opened(Struct, frozen=True):
 
 def open_hand_in(hand_in: HandIn, chosen_files: Mapping[str, str], clues: Clues) -> Opened:
     with ExitStack() as stack:
-        uploads, selections, problems = open_uploads(hand_in, stack), [], {}
+        uploads = _dated(open_uploads(hand_in, stack), clues)
+        selections, problems = [], {}
         for problem in clues.names.problems:
             name = chosen_files.get(problem)
             chosen, variation = called(uploads.files, name) if name else ([], "")
@@ -85,3 +87,14 @@ def open_hand_in(hand_in: HandIn, chosen_files: Mapping[str, str], clues: Clues)
                 selections.append(items)
             problems[problem] = selections.index(items), chosen, variation
         return Opened(uploads, [load_folder(items, clues) for items in selections], problems)
+
+
+def _dated(uploads: Uploads, clues: Clues) -> Uploads:
+    """The uploads, with no file later than the first upload of its present content."""
+    unreadable = with_first_times([item for item, _ in uploads.unreadable], clues.names)
+    reasons = [why for _, why in uploads.unreadable]
+    return replace(
+        uploads,
+        files=with_first_times(uploads.files, clues.names),
+        unreadable=list(zip(unreadable, reasons, strict=True)),
+    )

@@ -38,6 +38,8 @@ class Decision(Struct, frozen=True):
     doubts: list[Doubt]
     error: str | None
     second_runs: tuple[SecondRun, ...]
+    programs: list[Reading]
+    """Those that could be for this problem, whether or not they had to be judged."""
 
 
 class Choice:
@@ -129,7 +131,21 @@ class Choice:
             doubts += exercise.forbidden_uses(found, pairs)
         runs_of = self._second_runs[problem]
         second_runs = tuple(second_runs_that_count(found, leading, judged, runs_of))
-        return Decision(leading, judged, doubts, error, second_runs)
+        programs = self._programs(problem, [*leading, *rivals])
+        return Decision(leading, judged, doubts, error, second_runs, programs)
+
+    def _programs(self, problem: str, likeliest: Sequence[Reading]) -> list[Reading]:
+        others = (
+            reading
+            for reading in self.candidates[problem].assembly.readings
+            if (reading.is_program or reading.reads_input) and not reading.is_test
+        )
+        own = [
+            reading
+            for reading in distinct([*likeliest, *others])
+            if self._names.problem_of(reading.entry) in (None, problem)
+        ]
+        return own[: 2 * MAX_READINGS]
 
     def _outcome(self, problem: str, reading: Reading, of: str | None = None) -> Outcome | None:
         """On `problem`, of a reading that was made for the problem `of`."""

@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -83,7 +83,15 @@ def _submissions(ownership: Ownership, clues: Clues, remarks: list[str]) -> Iter
                 read[hand_in] = _sources(hand_in, key, clues, remarks)
         if hand_ins:
             files = tuple(file for hand_in in hand_ins for file in read[hand_in])
-            yield Submission(key, ownership.students[key].team or hand_ins[0], files)
+            problems = {name: _problems_of(name, clues) for name, _ in files}
+            yield Submission(key, ownership.students[key].team or hand_ins[0], files, problems)
+
+
+def _problems_of(name: str, clues: Clues) -> Sequence[str]:
+    """The problem that a file is named after, or else the only one that there is."""
+    if problem := clues.names.problem_of(name):
+        return [problem]
+    return clues.names.problems if len(clues.names.problems) == 1 else ()
 
 
 def _sources(

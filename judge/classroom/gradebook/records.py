@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from judge.classroom.gradebook.entries import Personal, RowComment, Setting
 from judge.model.blame import Obstacle
 from judge.model.diagnosis import Place
-from judge.model.program import Source
+from judge.model.program import Files, Source
 from judge.model.result import RunResult, SecondRun, Verdict
 
 Fate = Literal["graded", "ignored", "flagged"]
@@ -113,6 +113,8 @@ class Work(Struct, frozen=True, kw_only=True):
 
     source: Source | None = None
     """Only the files that the program is made of."""
+    other_sources: Files = ()
+    """The files of the hand-in's other candidates for this problem, to compare for similarity."""
     result: RunResult | None = None
     readings: tuple[ReadingScore, ...] = ()
     doubts: tuple[str, ...] = ()
@@ -181,6 +183,10 @@ class Student(Struct, frozen=True):
     """They only stand for a hand-in that is nobody's on the roster."""
     feedback_name: str = ""
     """Under which the course site takes their feedback, in a zip. A team has one."""
+    feedback_copies: tuple[str, ...] = ()
+    """Further names for that file, where a site may deliver each to only one of a team."""
+    ids: tuple[str, ...] = ()
+    """All that the roster has for them, such as a student number and an address."""
     uploads_digest: str = ""
     """Of the names and sizes of all that they handed in, whichever file is chosen."""
     work: dict[str, Work] = field(default_factory=dict)

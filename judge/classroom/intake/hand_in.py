@@ -6,6 +6,7 @@ from msgspec import Struct, field
 
 from judge.classroom.gradebook.records import FileNote
 from judge.classroom.intake.archive import Item
+from judge.classroom.intake.folder_names import FolderName
 from judge.formats.workspace import Workspace
 from judge.hashing import key_of
 from judge.languages import Toolchains
@@ -23,8 +24,8 @@ class HandIn(Struct, eq=False):
     aliases: tuple[str, ...] = ()
     """Other ways to find the student on a roster."""
     team: str = ""
-    may_belong_to: str | None = None
-    """The key that its own starts with, as `ann` for `ann_util.py` or `ann (2)`."""
+    folder_name: FolderName | None = None
+    """What its key says, if that is the name of a plain folder or file."""
     feedback_name: str = ""
     """Under which the site takes feedback on it, in a zip."""
 

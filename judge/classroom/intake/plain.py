@@ -6,15 +6,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from judge.classroom.intake.archive import ARCHIVES, Item
+from judge.classroom.intake.folder_names import is_impersonal_word, read_folder_name
 from judge.classroom.intake.hand_in import Clues, Sorting
-from judge.languages.file_names import is_set_aside, is_test, letters, stem, words
+from judge.languages.file_names import letters, stem, words
 
-_NOBODY = frozenset(
-    {"main", "solution", "sol", "solve", "program", "code", "src", "lib", "include", "project"}
-    | {"helper", "helpers", "util", "utils", "hw", "homework", "lab", "assignment", "java", "app"}
-    | {"my", "final", "fixed", "new", "v", "submissions", "class", "section", "students"}
-)
-"""Words of which no student's name is made."""
 _MAX_FILES_OF_ONE = 8
 _SEPARATORS = "-_ ."
 
@@ -64,8 +59,7 @@ def _is_one_students_work(folder: str, items: Sequence[Item], clues: Clues) -> b
 
 def _is_impersonal(name: str, clues: Clues) -> bool:
     problems = clues.names.problems
-    known = _NOBODY.union(*map(words, problems))
-    rest = [word for word in words(name) - known if not (is_test(word) or is_set_aside(word))]
+    rest = [word for word in words(name) if not is_impersonal_word(word, problems)]
     return letters(name) in map(letters, problems) or bool(
         words(name) and not rest and len(re.sub(r"\D", "", name)) < 3
     )
@@ -102,16 +96,8 @@ def _sort(items: Sequence[Item], clues: Clues) -> Sorting:
         else:
             sorting.stray(item, "not a source file, and in no student's folder")
     for hand_in in sorting.hand_ins.values():
-        key = hand_in.key
-        for at in (at for at, char in enumerate(key) if char in _SEPARATORS):
-            if key[:at] in sorting.hand_ins and _is_suffix(key[at:], clues):
-                hand_in.may_belong_to = key[:at]
+        hand_in.folder_name = read_folder_name(hand_in.key, problems)
     return sorting
-
-
-def _is_suffix(text: str, clues: Clues) -> bool:
-    """Whether it tells two of a student's files apart, rather than two students."""
-    return _is_impersonal(text, clues) or bool(re.fullmatch(r" ?\(\d+\)", text))
 
 
 def _student_in(file_name: str, problems: Sequence[str]) -> str:

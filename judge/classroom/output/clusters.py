@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.records import Student
+from judge.model.diagnosis import Kind
 from judge.model.result import RunResult, Verdict
 from judge.report.causes import summary_of
 from judge.report.terminal import verdict_name
@@ -41,10 +42,20 @@ def failure_clusters(book: Gradebook) -> list[Cluster]:
         for name, result in student.results.items():
             if result.verdict not in (Verdict.AC, Verdict.JE):
                 groups[name, _failing(result)].append(student)
-    return _largest_first(
-        Cluster(name, _label(failing), who, failing.advice, failing.is_symptom, failing.cases)
-        for (name, failing), who in groups.items()
-    )
+    return _largest_first(_cluster(name, failing, who) for (name, failing), who in groups.items())
+
+
+def _cluster(problem: str, failing: _Failing, students: list[Student]) -> Cluster:
+    """One hint covers many compile errors, which are one mistake only if the messages agree."""
+    messages = {_syntax_error(student.results[problem]) for student in students}
+    is_symptom = failing.is_symptom or len(messages) > 1
+    return Cluster(problem, _label(failing), students, failing.advice, is_symptom, failing.cases)
+
+
+def _syntax_error(result: RunResult) -> str | None:
+    """What the compiler or linker said, without the place."""
+    cause = result.compile_error.cause if result.compile_error else None
+    return cause.detail if cause and cause.kind in (Kind.SYNTAX, Kind.LINK) else None
 
 
 def _failing(result: RunResult) -> _Failing:

@@ -2,6 +2,7 @@
 
 import builtins
 
+from markupsafe import Markup
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -13,9 +14,10 @@ from judge.model.program import Source
 from judge.model.result import REFUSED, CaseResult, GroupResult, RunResult, Verdict
 from judge.report.obstacles import for_author
 from judge.report.style import Style
-from judge.report.terminal import failure_sections, join_sections
+from judge.report.terminal import failure_sections
 from judge.text import shorten, visible
 
+_PHONE_COLUMNS = 36
 _OF_JAVA = """lang.ArithmeticException lang.ArrayIndexOutOfBoundsException lang.ClassCastException
     lang.IllegalArgumentException lang.IllegalStateException lang.IndexOutOfBoundsException
     lang.NegativeArraySizeException lang.NullPointerException lang.NumberFormatException
@@ -80,11 +82,27 @@ def obstacles_met(work: Work) -> list[str]:
 
 def explanation(result: RunResult, *, show_secret: bool) -> str:
     """The first failure: all of it with `show_secret`, else what a student may see of a sample."""
+    return "\n\n".join(_sections(result, Style(), show_secret=show_secret))
+
+
+def explanation_html(result: RunResult, *, show_secret: bool) -> Markup:
+    """As `explanation`. A section that is too wide for a phone is there in two layouts."""
+    wide = _sections(result, Style(), show_secret=show_secret)
+    narrow = _sections(result, Style(columns=_PHONE_COLUMNS), show_secret=show_secret)
+    both = Markup('<span class="on-wide">{}</span><span class="on-narrow">{}</span>')
+    return Markup("\n\n").join(
+        one if one == other else both.format(one, other)
+        for one, other in zip(wide, narrow, strict=True)
+    )
+
+
+def _sections(result: RunResult, style: Style, *, show_secret: bool) -> list[str]:
     failure = result.failure
     samples = (case for group in result.groups if group.group.is_sample for case in group.cases)
     if failure and not show_secret and (failure.verdict is Verdict.JE or failure not in samples):
-        return ""
-    return join_sections(failure_sections(result if show_secret else for_student(result), Style()))
+        return []
+    sections = failure_sections(result if show_secret else for_student(result), style)
+    return ["\n".join(lines) for lines in sections if lines]
 
 
 def for_student(result: RunResult) -> RunResult:

@@ -66,7 +66,8 @@ class Outputs:
         with zipfile.ZipFile(content, "w") as archive:
             for name, members in recipients(scored).items():
                 page = render(common_grade(members))
-                archive.writestr(zipfile.ZipInfo(name), page, zipfile.ZIP_DEFLATED, 1)
+                for path in (name, *members[0].student.feedback_copies):
+                    archive.writestr(zipfile.ZipInfo(path), page, zipfile.ZIP_DEFLATED, 1)
         return content.getvalue()
 
 

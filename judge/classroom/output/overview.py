@@ -21,7 +21,7 @@ from judge.classroom.output.questions import (
     questions_of,
     waits_only_for_class,
 )
-from judge.classroom.output.search import searchable, tags_of
+from judge.classroom.output.search import searchable, searchable_names, tags_of
 from judge.model.result import Verdict
 from judge.text import legible
 
@@ -37,7 +37,10 @@ class Row(Struct, frozen=True):
     verdicts: dict[str, list[tuple[str, Verdict]]]
     """By problem, of each group."""
     note: str
+    names: str
+    """The name and IDs, as a search looks for them."""
     words: str
+    """Those, and the notes and comments."""
     tags: frozenset[str]
     concerns: list[Concern]
 
@@ -128,6 +131,7 @@ def _row(grade: Grade) -> Row:
         if (result := grade.result_of(name))
     }
     note = legible("; ".join(grade.notes))
+    names = searchable_names(student)
     comments = (comment.text for comment in grade.rulings.comments)
     return Row(
         grade,
@@ -136,7 +140,8 @@ def _row(grade: Grade) -> Row:
         legible(student.name) or key,
         verdicts,
         note,
-        searchable(key, student.name, note, *comments),
+        names,
+        f"{names} {searchable(note, *comments)}",
         tags_of(grade, (verdict for groups in verdicts.values() for _, verdict in groups)),
         concerns.of_student(grade),
     )

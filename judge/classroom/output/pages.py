@@ -23,7 +23,7 @@ from judge.classroom.gradebook.phrases import describe
 from judge.classroom.gradebook.records import Grade, Work
 from judge.classroom.gradebook.scores import Scored
 from judge.classroom.output.breakdown import breakdown
-from judge.classroom.output.feedback import explanation
+from judge.classroom.output.feedback import explanation_html
 from judge.classroom.output.listing import ReadText, file_at, listings, plain_text, unplaced
 from judge.classroom.output.memo import PerGrade
 from judge.classroom.output.overview import Overview, columns
@@ -71,7 +71,7 @@ class Templates:
             name_of=lambda student: legible(student.name or student.key),
             counted=counted,
             verdict_name=verdict_name,
-            explanation=explanation,
+            explanation=explanation_html,
             suspect_lines=suspect_lines,
             unplaced=unplaced,
             file_at=file_at,

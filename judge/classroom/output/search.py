@@ -1,9 +1,11 @@
 """Find students by a few words. `report.js` applies the same rule to the same words and tags."""
 
+import unicodedata
 from collections.abc import Collection, Iterable
+from enum import IntEnum
 
-from judge.classroom.gradebook.records import Grade
-from judge.classroom.personal_names import without_accents
+from judge.classroom.gradebook.records import Grade, Student
+from judge.classroom.personal_names import is_written_without_spaces
 from judge.model.result import Verdict
 from judge.text import legible
 
@@ -11,13 +13,32 @@ TAGS = (*Verdict, "graded", "missing", "flagged", "late", "commented")
 """Typed just so, a word is one of these and no part of a name: RE does not find Renée."""
 # Letters that Unicode does not take for a plain one with an accent.
 _PLAIN = str.maketrans(dict(zip("øłđðıħ", "olddih", strict=True)) | {"æ": "ae", "œ": "oe"})
+_OKINA_AND_APOSTROPHE = "\u02bb\u02bc"  # Unicode calls them letters
+
+
+class Closeness(IntEnum):
+    """How well a query fits a student's names and IDs. The closest are listed first."""
+
+    WHOLE_WORDS = 0
+    PARTS_OF_WORDS = 1
+    ONLY_NOTES = 2
 
 
 def searchable(*texts: str) -> str:
-    """Both with those letters and without, so that either spelling is found."""
-    lower = _lower(legible(" ".join(" ".join(texts).split())))
-    plain = lower.casefold().translate(_PLAIN)
-    return lower if plain == lower else f"{lower} {plain}"
+    """Each word as it is, without its punctuation, and in plain letters, so that any is found."""
+    spellings = []
+    for word in _words(legible(" ".join(" ".join(texts).split()))):
+        bare = _without_punctuation(word)
+        spellings += (word, bare, bare.casefold().translate(_PLAIN))
+    return " ".join(dict.fromkeys(spellings))
+
+
+def searchable_names(student: Student) -> str:
+    """Their name and IDs. A site may have put a space in 张伟, with either part first."""
+    parts, joined = student.name.replace(",", " ").split(), []
+    if all(map(is_written_without_spaces, parts)):
+        joined = ["".join(parts), "".join(reversed(parts))]
+    return searchable(student.key, student.name, *joined, *student.ids)
 
 
 def tags_of(grade: Grade, verdicts: Iterable[Verdict]) -> frozenset[str]:
@@ -32,11 +53,35 @@ def tags_of(grade: Grade, verdicts: Iterable[Verdict]) -> frozenset[str]:
 class Search:
     def __init__(self, query: str) -> None:
         self._tags = {word for word in query.split() if word in TAGS}
-        self._words = [_lower(word) for word in query.split() if word not in TAGS]
+        words = _words(" ".join(word for word in query.split() if word not in TAGS))
+        self._words = [_without_punctuation(word) for word in words]
 
     def finds(self, words: str, tags: Collection[str]) -> bool:
         return self._tags.issubset(tags) and all(word in words for word in self._words)
 
+    def closeness(self, names: str) -> Closeness:
+        if not all(word in names for word in self._words):
+            return Closeness.ONLY_NOTES
+        if set(names.split()).issuperset(self._words):
+            return Closeness.WHOLE_WORDS
+        return Closeness.PARTS_OF_WORDS
 
-def _lower(text: str) -> str:
-    return (text if text.isascii() else without_accents(text)).lower()
+
+def _words(text: str) -> list[str]:
+    """In lower case and without accents. A comma parts them, as in `Okafor,Zoë`."""
+    if not text.isascii():
+        letters = unicodedata.normalize("NFKD", text)
+        text = "".join(char for char in letters if not unicodedata.category(char).startswith("M"))
+    return text.lower().replace(",", " ").split()
+
+
+def _without_punctuation(word: str) -> str:
+    """A word that is nothing else stays as it is."""
+    if word.isascii() and word.isalnum():
+        return word
+    kept = (
+        char
+        for char in word
+        if not unicodedata.category(char).startswith("P") and char not in _OKINA_AND_APOSTROPHE
+    )
+    return "".join(kept) or word

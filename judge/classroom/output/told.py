@@ -10,6 +10,7 @@ from judge.classroom.output.breakdown import Line, breakdown, group_remainder
 from judge.classroom.output.feedback import (
     GroupFeedback,
     explanation,
+    explanation_html,
     for_student,
     group_feedback,
     obstacles_met,
@@ -42,6 +43,7 @@ class Told(Struct, frozen=True):
     hints: tuple[str, ...] = ()
     """Each once, however many groups it is about."""
     explained: str = ""
+    explained_html: str = ""
     suspects: str = ""
 
 
@@ -97,6 +99,7 @@ def told(grade: Grade, book: Gradebook) -> Iterator[Told]:
             crashes=tuple(dict.fromkeys(group.crash for group in groups if group.crash)),
             hints=tuple(dict.fromkeys(hints)),
             explained=explained,
+            explained_html=explanation_html(for_student(result), show_secret=book.show_secret),
             suspects=suspect_lines(suspects),
         )
 

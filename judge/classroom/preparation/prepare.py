@@ -119,7 +119,8 @@ def prepare(assignment: Assignment, out: Path, warn: Warn) -> Iterator[PreparedC
             ownership.update(
                 key,
                 is_unmatched=key in ownership.unmatched,
-                feedback_name=feedback_names[key],
+                feedback_name=next(iter(feedback_names[key]), ""),
+                feedback_copies=feedback_names[key][1:],
                 uploads_digest=uploads_digest(ownership.hand_ins[key]),
             )
         hints = [out.resolve().name, *names]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from judge.classroom.copies.graded import Comparison, Pair, Span, compare_graded
+from judge.classroom.copies.graded import Comparison, Pair, Span, compare_graded, submission_of
 from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.records import Student
 
@@ -19,7 +19,7 @@ class Comparer:
         self._book: Gradebook | None = None
 
     def result(self, book: Gradebook) -> tuple[Comparison, list[Pair]] | None:
-        """None while it is being made."""
+        """The comparison and the pairs to step through, or None while it is being made."""
         with self._mutex:
             if book is not self._book:
                 self._book, self._future = book, Future[tuple[Comparison, list[Pair]]]()
@@ -33,9 +33,18 @@ class Comparer:
     def _compare(self, book: Gradebook, future: Future[tuple[Comparison, list[Pair]]]) -> None:
         try:
             comparison = compare_graded(book, self._starter)
-            future.set_result((comparison, comparison.pairs()))
+            future.set_result((comparison, _pairs_by_group(comparison)))
         except Exception as error:
             future.set_exception(error)
+
+
+def _pairs_by_group(comparison: Comparison) -> list[Pair]:
+    """Two students who are linked in several groups come once, as their page shows all files."""
+    pairs: dict[tuple[str, str], Pair] = {}
+    for group in comparison.groups:
+        for link in group.links:
+            pairs.setdefault((link.a, link.b), link)
+    return list(pairs.values())
 
 
 class Side(Struct, frozen=True):
@@ -56,6 +65,4 @@ def facing_files(comparison: Comparison, a: Student, b: Student) -> list[tuple[S
 
 
 def _side(student: Student, span: Span) -> Side:
-    sources = (work.source for work in student.work.values() if work.source)
-    content = next(text for source in sources for name, text in source.files if name == span.file)
-    return Side(span.file, content, {})
+    return Side(span.file, dict(submission_of(student).files)[span.file], {})

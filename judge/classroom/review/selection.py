@@ -62,9 +62,10 @@ class Orders:
         self._places: dict[tuple[str, str], dict[str, int]] = {}
 
     def rows(self, selection: Selection, state: State) -> list[Row]:
-        """Students who came since go last."""
+        """Students who came since go last. Unsorted, those whom a search names go first."""
         if not selection.sort:
-            return list(state.rows.values())
+            search = Search(selection.q)
+            return sorted(state.rows.values(), key=lambda row: search.closeness(row.names))
         key = selection.sort, selection.order
         if key not in self._places:
             self._places[key] = {row.id: i for i, row in enumerate(selection.ordered(state))}

@@ -80,8 +80,8 @@ class Views:
         state = self._review.state()
         if not (result := self._comparer.result(state.saved_book)):
             return self._render("comparing", state)
-        comparison, pairs = result
-        page = _page(pairs, _ROWS)
+        comparison, _ = result
+        page = _page(comparison.groups, _ROWS // 4)
         return self._render(
             "similar", state, page=page, remarks=comparison.remarks, starter=self._starter
         )
@@ -93,8 +93,10 @@ class Views:
             return self._render("comparing", state)
         comparison, pairs = result
         place = next((i for i, p in enumerate(pairs) if {p.a, p.b} == {a.key, b.key}), None)
-        facing = facing_files(comparison, a, b)
-        return self._render("pair", state, a=a, b=b, pairs=pairs, place=place, facing=facing)
+        facing, problems = facing_files(comparison, a, b), comparison.problems(a.key, b.key)
+        return self._render(
+            "pair", state, a=a, b=b, pairs=pairs, place=place, facing=facing, problems=problems
+        )
 
     def history(self) -> str:
         state = self._review.state()

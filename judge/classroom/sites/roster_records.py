@@ -20,6 +20,8 @@ class Entry(Struct, frozen=True, eq=False):
     late_by: timedelta = timedelta()
     has_own_due: bool = False
     notes: tuple[str, ...] = ()
+    shown_name: str = ""
+    """The name as its owner writes it, if the roster has it otherwise."""
 
 
 class Roster(Struct, frozen=True):

@@ -1,6 +1,6 @@
 """What the judge asks of a course site. Each default is right for a site without that quirk."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -112,6 +112,15 @@ class Site:
     def feedback_name_of(self, entry: Entry) -> str:
         """For a student with no hand-in, if the site takes feedback for one."""
         return ""
+
+    def team_feedback_names(
+        self, teams: Mapping[HandIn, Sequence[str]], roster: Roster | None
+    ) -> dict[HandIn, tuple[str, ...]]:
+        """For each hand-in whose `feedback_name` could reach a stranger, the names to use instead.
+
+        `teams` has every hand-in of the download, with the keys of its team's members if any.
+        """
+        return {}
 
     def upload_format(self, roster: Roster, choose: ChooseColumn) -> UploadFormat | None:
         """None if the site takes no file of grades."""

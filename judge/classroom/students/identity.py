@@ -4,11 +4,23 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from msgspec import Struct
+
+from judge.classroom.intake.folder_names import read_folder_name
 from judge.classroom.intake.hand_in import HandIn
 from judge.classroom.personal_names import without_accents, words_of
 from judge.classroom.sites.roster_records import Entry, Roster
 from judge.classroom.sites.site import Site
 from judge.classroom.tables import heading_key
+
+
+class Evidence(Struct, frozen=True):
+    """Whom on the roster a hand-in points to."""
+
+    by_id: list[Entry]
+    by_name: list[Entry]
+    maybe: list[Entry] = []
+    """Those to whom it points too faintly to be taken for theirs."""
 
 
 class Directory:
@@ -39,27 +51,48 @@ class Directory:
         """Of the groups that a course site may have written so: it drops case and punctuation."""
         return self._first(_group_keys(group))
 
-    def evidence(self, hand_in: HandIn, site: Site) -> tuple[list[Entry], list[Entry]]:
-        """(whom its number means, whom its name means)"""
+    def evidence(self, hand_in: HandIn, site: Site) -> Evidence:
         key, by_name = hand_in.key, self.by_name(hand_in.name)
         if self.roster.is_from(site):
-            return self._first([("key", key.casefold())]), by_name
+            return Evidence(self._first([("key", key.casefold())]), by_name)
         if site.id_scope != "school":
             # A site's own numbers are certain only in its own gradebook.
             by_id = self._first([("id", key.casefold())])
             is_usable = site.id_scope == "site" and not by_name
-            return [entry for entry in by_id if is_usable or entry in by_name], by_name
+            return Evidence([entry for entry in by_id if is_usable or entry in by_name], by_name)
         if hand_in.name or hand_in.aliases:  # an address says more than a name
             by_alias = next(filter(None, map(self.by_id, hand_in.aliases)), [])
-            return self.by_id(key) or by_alias, by_alias or by_name
+            return Evidence(self.by_id(key) or by_alias, by_alias or by_name)
         if by_id := self.by_id(key):
-            return by_id, []
+            return Evidence(by_id, self._named_inside(hand_in))
         if by_name := self.by_name(key):  # Lina may be Li Na, or Lina Berg
-            return [], list(dict.fromkeys(by_name + self._first([("word", key.casefold())])))
-        # Such as 20260107_Zhang_San. A part of a name is too little to go by alone.
-        by_id = [entry for number in re.findall(r"\d{4,}", key) for entry in self.by_id(number)]
-        by_name = [entry for part in _parts(key) for entry in self.by_name(part)] if by_id else []
-        return list(dict.fromkeys(by_id)), list(dict.fromkeys(by_name))
+            by_word = self._first([("word", key.casefold())])
+            return Evidence([], list(dict.fromkeys(by_name + by_word)))
+        return self._evidence_in_parts(hand_in)
+
+    def _evidence_in_parts(self, hand_in: HandIn) -> Evidence:
+        """Of a name such as 20260107_Zhang_San."""
+        name = hand_in.folder_name or read_folder_name(hand_in.key, ())
+        by_name = self._named_in([name.undated]) or self._named_inside(hand_in)
+        by_id = list(dict.fromkeys(entry for number in name.ids for entry in self.by_id(number)))
+        of_teams = [entry for number in name.team_numbers for entry in self.by_id(number)]
+        if sure := [entry for entry in by_id if entry in by_name or entry not in of_teams]:
+            return Evidence(sure, by_name)
+        if name.is_dated and (whole := self.by_name(" ".join(name.words))):
+            return Evidence([], whole)
+        # A name among other words may be part of a longer one.
+        return Evidence([], [], maybe=by_name or by_id)
+
+    def _named_inside(self, hand_in: HandIn) -> list[Entry]:
+        """Whom the folders within a plain hand-in are named after."""
+        items = [item for item in hand_in.items if hand_in.folder_name and not item.skip]
+        return self._named_in(
+            sorted({part for item in items for part in item.name.split("/")[:-1]})
+        )
+
+    def _named_in(self, texts: Iterable[str]) -> list[Entry]:
+        found = (entry for text in texts for part in _parts(text) for entry in self.by_name(part))
+        return list(dict.fromkeys(found))
 
     def _first(self, keys: Iterable[tuple[str, str]]) -> list[Entry]:
         return next(filter(None, (self._index.get(key) for key in keys if key[1])), [])

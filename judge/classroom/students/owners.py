@@ -10,8 +10,9 @@ from judge.classroom.intake.hand_in import HandIn
 from judge.classroom.personal_names import without_accents
 from judge.classroom.sites.roster_records import Entry, Roster
 from judge.classroom.sites.site import Site
-from judge.classroom.students.identity import Directory
+from judge.classroom.students.identity import Directory, Evidence
 from judge.classroom.students.ownership import Ownership
+from judge.classroom.students.same_person import dated_uploads, hold_back_duplicates
 from judge.classroom.students.teams import share_within_groups
 from judge.classroom.tables import heading_key
 
@@ -26,27 +27,33 @@ def find_owners(
 ) -> Ownership:
     """Unless `groups_are_teams`, a group must look like a team to be taken for one."""
     site.drop_placeholder_names(hand_ins, roster)
+    uploads = dated_uploads(hand_ins)
     if roster:
-        joining = _Joining(roster, site, warn)
-        ownership = joining.join(hand_ins)
+        joining = _Joining(uploads, roster, site, warn)
+        ownership = joining.join()
         share_within_groups(joining.groups, ownership, warn, are_teams=groups_are_teams)
     else:
         ownership, keys = Ownership(), Counter(hand_in.key for hand_in in hand_ins)
-        for hand_in in hand_ins:
-            key = hand_in.key if keys[hand_in.key] == 1 else f"{hand_in.key} {hand_in.name}"
-            key = ownership.add(Student(key, hand_in.name, team=hand_in.team))
-            ownership.give(key, hand_in)
-            ownership.unmatched += [key] if hand_in.may_belong_to else []
-    owners = {hand_in.key: key for key, own in ownership.hand_ins.items() for hand_in in own[:1]}
-    for stand_in in ownership.unmatched:
-        if owner := owners.get(ownership.hand_ins[stand_in][0].may_belong_to or ""):
-            ownership.add_possible_owner(stand_in, owner)
+        for first, further in uploads.items():
+            key = first.key if keys[first.key] == 1 else f"{first.key} {first.name}"
+            key = ownership.add(Student(key, first.name, team=first.team))
+            for hand_in in (first, *further):
+                ownership.give(key, hand_in)
+    hold_back_duplicates(list(uploads), ownership, has_roster=bool(roster))
     _note_namesakes(ownership)
     return ownership
 
 
 class _Joining:
-    def __init__(self, roster: Roster, site: Site, warn: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        uploads: dict[HandIn, list[HandIn]],
+        roster: Roster,
+        site: Site,
+        warn: Callable[[str], None],
+    ) -> None:
+        """`uploads` has each person's first hand-in, with their further ones."""
+        self._uploads = {first: list(further) for first, further in uploads.items()}
         self._directory, self._site, self._warn = Directory(roster), site, warn
         self._ownership = Ownership()
         for entry in roster.entries:
@@ -62,35 +69,49 @@ class _Joining:
             members[entry.group] += [entry.key] if entry.group in self._sharing else []
         return {group: keys for group, keys in members.items() if keys}
 
-    def join(self, hand_ins: Sequence[HandIn]) -> Ownership:
+    def join(self) -> Ownership:
+        hand_ins = list(self._uploads)
         evidence = [self._directory.evidence(hand_in, self._site) for hand_in in hand_ins]
+        other_names = _names_off_the_roster(hand_ins, evidence)
         # Where the roster has the site's own IDs, a name alone is a namesake's.
         has_ids = self._is_same_site or (
-            self._site.id_scope != "assignment" and any(ids for ids, _ in evidence)
+            self._site.id_scope != "assignment" and any(one.by_id for one in evidence)
         )
         claims: dict[Entry, list[tuple[HandIn, bool]]] = defaultdict(list)
-        for hand_in, (by_id, by_name) in zip(hand_ins, evidence, strict=True):
+        for hand_in, one in zip(hand_ins, evidence, strict=True):
+            by_id, by_name = one.by_id, one.by_name
             both = [entry for entry in by_id if entry in by_name]
             if not both and self._joins_as_team(hand_in, by_id):
                 continue
             found = both or by_id or by_name
             keys = " or ".join(entry.key for entry in found)
-            if by_id and not both and (by_name or self._site.is_strangers(hand_in, by_id[0])):
-                name = by_name[0].name if by_name else hand_in.name
+            is_strangers = bool(by_id) and (
+                hand_in in other_names or self._site.is_strangers(hand_in, by_id[0])
+            )
+            if by_id and not both and (by_name or is_strangers):
+                name = by_name[0].name if by_name else other_names.get(hand_in, hand_in.name)
                 why = f"has the number of {by_id[0].name or by_id[0].key} but the name {name}"
                 self._leave(hand_in, by_id + by_name, why, has_grade=False)
-            elif by_name and not by_id and has_ids and hand_in.name not in ("", hand_in.key):
+            elif by_name and not by_id and has_ids and _has_number_and_name(hand_in):
                 self._leave(hand_in, found, f"is not on the roster, but has the name of {keys}")
             elif len(found) == 1:
                 claims[found[0]].append((hand_in, bool(by_id)))
             else:
-                self._leave(hand_in, found, f"could be {keys} on the roster" if keys else "")
+                maybe = found or one.maybe
+                keys = " or ".join(entry.key for entry in maybe)
+                self._leave(hand_in, maybe, f"could be {keys} on the roster" if keys else "")
         for entry, claimed in claims.items():
             self._settle(entry, claimed)
+        self._give_further()
         if 2 * len(self._ownership.unmatched) > len(hand_ins):
             path = self._directory.roster.table.path
             self._warn(f"most hand-ins fit nobody in {path}. Is it this assignment's?")
         return self._ownership
+
+    def _give_further(self) -> None:
+        for key, own in self._ownership.hand_ins.items():
+            for hand_in in [further for first in own for further in self._uploads[first]]:
+                self._ownership.give(key, hand_in)
 
     def _joins_as_team(self, hand_in: HandIn, by_id: list[Entry]) -> bool:
         name = hand_in.name or hand_in.key
@@ -125,7 +146,9 @@ class _Joining:
         if not own:
             return
         first, student = own[0], self._ownership.students[entry.key]
-        first.items += (item for hand_in in own[1:] for item in hand_in.items)
+        for hand_in in own[1:]:
+            first.items += hand_in.items
+            self._uploads[first] += self._uploads[hand_in]
         self._ownership.update(
             entry.key, name=student.name or first.name, team=student.team or first.team
         )
@@ -154,11 +177,40 @@ class _Joining:
 def _student(entry: Entry) -> Student:
     return Student(
         entry.key,
-        entry.name,
+        entry.shown_name or entry.name,
+        ids=entry.ids,
         late_by=entry.late_by,
         has_own_due=entry.has_own_due,
         notes=entry.notes,
     )
+
+
+def _has_number_and_name(hand_in: HandIn) -> bool:
+    if hand_in.folder_name:
+        return bool(hand_in.folder_name.ids)
+    return hand_in.name not in ("", hand_in.key)
+
+
+def _names_off_the_roster(
+    hand_ins: Sequence[HandIn], evidence: Sequence[Evidence]
+) -> dict[HandIn, str]:
+    """The folders that have a student's number beside a stranger's name, each with that name.
+
+    Any word might be a name, so this is asked only where the class's folders do hold names.
+    """
+    if 2 * sum(bool(one.by_name or one.maybe) for one in evidence) < len(evidence):
+        return {}
+    uses = Counter(w for one in hand_ins if one.folder_name for w in set(one.folder_name.words))
+    found = {}
+    for hand_in, one in zip(hand_ins, evidence, strict=True):
+        if not (hand_in.folder_name and hand_in.folder_name.ids and one.by_id):
+            continue
+        words = hand_in.folder_name.words
+        name = " ".join(word for word in words if uses[word] <= max(len(hand_ins) // 2, 1))
+        spellings = " ".join((one.by_id[0].name, *one.by_id[0].ids))
+        if name and one.by_id[0].name and not _could_spell(name, spellings):
+            found[hand_in] = name.title()
+    return found
 
 
 def _could_spell(letters: str, name: str) -> bool:

@@ -15,7 +15,7 @@ class Ownership:
     def __init__(self) -> None:
         self.students: dict[str, Student] = {}
         self.hand_ins: dict[str, list[HandIn]] = {}
-        """For every student, their own first. Only a team has several."""
+        """For every student, their own first. A team has several, and so have dated folders."""
         self.unmatched: list[str] = []
         """Those who stand for a hand-in that is nobody's on the roster."""
 
@@ -37,8 +37,14 @@ class Ownership:
     def add_check(self, key: str, text: str) -> None:
         self.students[key] = self.students[key].with_remarks(checks=[text])
 
+    def add_doubt(self, key: str, text: str) -> None:
+        """One reason is enough for a person to look."""
+        if not self.students[key].doubts:
+            self.update(key, doubts=(text,))
+
     def add_possible_owner(self, stand_in: str, key: str) -> None:
-        self.update(key, may_own=(*self.students[key].may_own, stand_in))
+        if stand_in not in self.students[key].may_own:
+            self.update(key, may_own=(*self.students[key].may_own, stand_in))
 
     def transfer(self, stand_in: str, keys: Sequence[str]) -> Student:
         """A person has said whose an unmatched hand-in is. Returns who stood for it."""

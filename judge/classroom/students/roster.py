@@ -5,6 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from judge.classroom.personal_names import is_written_without_spaces
 from judge.classroom.sites.registry import is_export_header, recognise_roster
 from judge.classroom.sites.roster_records import Entry, Roster
 from judge.classroom.tables import Rows, Table, heading_key, read_table
@@ -51,7 +52,12 @@ def read_roster(path: Path, encoding: str | None = None) -> Roster:
         if heading_key(key):
             team = team if heading_key(team) not in ("", "na", "none") else ""
             entries[key] = replace(
-                row, key=key, name=name, ids=tuple(filter(None, ids)), group=team
+                row,
+                key=key,
+                name=name,
+                ids=tuple(filter(None, ids)),
+                group=team,
+                shown_name=_family_name_first(table, cells, name),
             )
     if not entries:
         raise UsageError(f"{path} lists no students. Export it again.")
@@ -66,6 +72,16 @@ def _is_header(cells: list[str], below: Rows) -> bool:
 def _id(cell: str) -> str:
     """A tool that took the ID for a number may have written 4001.0."""
     return re.sub(r"^(\d+)\.0+$", r"\1", cell)
+
+
+def _family_name_first(table: Table, cells: list[str], name: str) -> str:
+    """张伟 for Last Name 张 and First Name 伟, or for `张, 伟`. It is empty for other scripts."""
+    columns = table.column(*_FAMILY), table.column(*_GIVEN)
+    parts = [cells[index] for index in columns if index is not None]
+    if len(parts) < 2:
+        parts = [part.strip() for part in name.split(",")]
+    is_joined = len(parts) == 2 and all(map(is_written_without_spaces, parts))
+    return "".join(parts) if is_joined else ""
 
 
 def _name(table: Table, cells: list[str]) -> str:

@@ -105,7 +105,15 @@ def joint_work(works: Sequence[tuple[str, Work]]) -> Work:
         doubts.append("there are several hand-ins, and not all of them fail for the same reason")
     error = next((work.error for _, work in present if work.error), None)
     candidates = (one for _, work in present if doubts for one in _candidates(work))
-    return replace(first, doubts=tuple(doubts), error=error, candidates=tuple(candidates))
+    others = [file for _, work in present[1:] if work.source for file in work.source.files]
+    others += (file for _, work in present for file in work.other_sources)
+    return replace(
+        first,
+        doubts=tuple(doubts),
+        error=error,
+        candidates=tuple(candidates),
+        other_sources=tuple(dict.fromkeys(others)),
+    )
 
 
 def _prospects(work: Work) -> tuple[object, ...]:

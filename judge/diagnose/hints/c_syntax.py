@@ -131,6 +131,7 @@ OTHER = Hint(
     "other compile error",
     "The compiler could not make sense of that line. Read its first message and look at the "
     "marked place and just before it; later errors often follow from the first.",
+    is_symptom=True,
 )
 
 RULES: Rules = (

@@ -56,6 +56,7 @@ OTHER = Hint(
     "other syntax error",
     "Python cannot read that line. Look at the marked place and just before it for a missing or "
     "extra bracket, colon, comma or operator.",
+    is_symptom=True,
 )
 _RULES: Rules = (
     (r"expected an indented block", _BLOCK),

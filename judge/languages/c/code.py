@@ -24,6 +24,7 @@ class _Lexer(CppLexer):
             (r"#if\s+0\b", Comment, "if0"),
             (r"#", Punctuation),
             (r"//.*", Comment),
+            (r"/\*(?![\s\S]*?\*/).*", Comment),  # one that is never closed takes only its line
             (r'"""[ \t]*\n[\s\S]*?"""', String),  # Java's text block
             include("whitespace"),
             (r"\w+(?<![LuUR8])(?=[\"'])", Name),

@@ -10,6 +10,7 @@ from pygments.token import Comment, Text
 
 from judge.languages.code import DEDENT, END_OF_LINE, INDENT, OWN_NAME, Code, Definition
 from judge.languages.lexing import is_string, lex, quick_rules
+from judge.languages.python.unclosed import with_strings_closed
 
 _PLAIN_TOKEN = r"""\w++(?!["'])|[][(){},;.~]|(?:\*\*|//|<<|>>|[-+*/%&|^<>=!:@])=?"""
 _OPENING, _CLOSING = frozenset("([{"), frozenset(")]}")
@@ -31,7 +32,7 @@ class _Lexer(PythonLexer):
 
 
 def read_code(text: str, deadline: float) -> Code:
-    words, lines = _with_layout(*lex(_Lexer(), _PLAIN_TOKEN, text, deadline))
+    words, lines = _with_layout(*lex(_Lexer(), _PLAIN_TOKEN, with_strings_closed(text), deadline))
     return Code(words, _shapes(words), lines, _definitions(words), _READS_INPUT)
 
 

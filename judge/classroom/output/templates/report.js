@@ -15,12 +15,29 @@ function address(changes) {
   return `#${new URLSearchParams(pairs.filter(([, value]) => value))}`;
 }
 
-function finds(row, word) {
-  if (tags.includes(word)) return row.dataset.tags.split(" ").includes(word);
-  return row.dataset.words.includes(word.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase());
+// The same rules as in search.py.
+function searchFor(query) {
+  const typed = query.split(/\s+/);
+  const text = typed.filter((word) => !tags.includes(word)).join(" ");
+  const words = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().split(/[\s,]+/).filter(Boolean);
+  return {
+    tags: typed.filter((word) => tags.includes(word)),
+    words: words.map((word) => word.replace(/[\p{P}\u02bb\u02bc]/gu, "") || word),
+  };
 }
 
-function ordered(sort) {
+function finds(search, row) {
+  const own = row.dataset.tags.split(" ");
+  return search.tags.every((tag) => own.includes(tag)) && search.words.every((word) => row.dataset.words.includes(word));
+}
+
+function closeness(search, row) {
+  const { names } = row.dataset;
+  if (!search.words.every((word) => names.includes(word))) return 2;
+  return search.words.every((word) => names.split(" ").includes(word)) ? 0 : 1;
+}
+
+function ordered(sort, search) {
   const sign = sort.startsWith("-") ? -1 : 1;
   const column = headings.findIndex((heading) => heading.dataset.sort === sort.replace("-", ""));
   headings.forEach((heading, index) => {
@@ -28,7 +45,7 @@ function ordered(sort) {
     heading.ariaSort = isSorted ? (sign > 0 ? "ascending" : "descending") : null;
     heading.firstChild.href = `#sort=${isSorted && sign > 0 ? "-" : ""}${heading.dataset.sort}`;
   });
-  if (column < 0) return rows;
+  if (column < 0) return [...rows].sort((one, other) => closeness(search, one) - closeness(search, other));
   const value = (row) => row.cells[column].dataset.value ?? row.cells[column].textContent.trim();
   const compare = "value" in rows[0].cells[column].dataset ? (a, b) => a - b : collator.compare;
   return [...rows].sort((one, other) => {
@@ -51,8 +68,9 @@ function showStudent(key, sorted) {
 function show() {
   const { view = "queue", q = "", sort = "", student } = state();
   filter.value = q;
-  for (const row of rows) row.hidden = !q.split(/\s+/).every((word) => finds(row, word));
-  const sorted = ordered(sort);
+  const search = searchFor(q);
+  for (const row of rows) row.hidden = !finds(search, row);
+  const sorted = ordered(sort, search);
   if (sorted.some((row, index) => row !== body.rows[index])) body.append(...sorted);
   const shown = rows.filter((row) => !row.hidden).length;
   document.querySelector("#shown").textContent = `${shown} of ${rows.length}`;

@@ -1,7 +1,7 @@
 """Moodle's rules for names, teams, drafts, lateness and the upload."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -9,15 +9,17 @@ from msgspec.structs import replace
 from judge.classroom.gradebook.records import Student
 from judge.classroom.gradebook.upload import FeedbackZip
 from judge.classroom.intake.archive import Item
+from judge.classroom.intake.folder_names import has_team_word
 from judge.classroom.intake.hand_in import Clues, HandIn, Sorting, sounds_like_a_team
 from judge.classroom.personal_names import share_a_word
 from judge.classroom.sites.flat_names import matching_items, renamed
+from judge.classroom.sites.moodle.feedback import feedback_name, names_for_groups
 from judge.classroom.sites.moodle.worksheet import Status, Worksheet, by_position, find_worksheet
 from judge.classroom.sites.roster_records import Entry, Roster
 from judge.classroom.sites.site import ChooseColumn, RosterFormat, Site, UploadFormat, Warn
 from judge.classroom.tables import Rows, Table, heading_key, number_in
 from judge.errors import UsageError
-from judge.text import counted, legible
+from judge.text import counted
 
 _FILE = re.compile(
     r"(?P<name>[^/]+?)_(?:(?P<id>\d+)_)?assignsubmission_(?:file|onlinetext|[a-z]+)(?:_?/|_)(?P<file>.+)"
@@ -53,12 +55,22 @@ class Moodle(Site):
             name = match["name"]  # a team's number may be some participant's too
             hand_in = sorting.of(match["id"] or name, name, identity=(name, match["id"]))
             hand_in.items.append(renamed(item, match["file"]))
-            hand_in.feedback_name = _feedback_name(name, match["id"]) if match["id"] else ""
+            hand_in.feedback_name = feedback_name(name, match["id"]) if match["id"] else ""
         return sorting
 
     def feedback_name_of(self, entry: Entry) -> str:
         """Where there are teams, Moodle may take a participant's number for a group's."""
-        return "" if entry.group else _feedback_name(entry.name or "Participant", entry.key)
+        return "" if entry.group else feedback_name(entry.name, entry.key)
+
+    def team_feedback_names(
+        self, teams: Mapping[HandIn, Sequence[str]], roster: Roster | None
+    ) -> dict[HandIn, tuple[str, ...]]:
+        """Only the worksheet tells which numbers are participants'."""
+        entries = roster.entries if roster else ()
+        if roster and roster.is_from(self):
+            return names_for_groups(teams, entries)
+        groups = {heading_key(entry.group) for entry in entries if entry.group}
+        return {h: () for h in teams if heading_key(h.name) in groups or has_team_word(h.name)}
 
     def drop_placeholder_names(self, hand_ins: Sequence[HandIn], roster: Roster | None) -> None:
         """Under blind marking everyone is called `Participant`, in the site's language."""
@@ -131,12 +143,6 @@ class Moodle(Site):
             where="the submissions page, 'Upload grading worksheet'",
             comment_column=sheet.comments,
         )
-
-
-def _feedback_name(name: str, number: str) -> str:
-    """Moodle cuts it at each `_`. Versions before 4.1 need the last one, and later ones take it."""
-    plain = re.sub(r"[_/\\]", " ", legible(name)).strip(". ")
-    return f"{plain}_{number}_assignsubmission_file_/feedback.html"
 
 
 def _worksheet(roster: Roster) -> Worksheet:

@@ -1,0 +1,89 @@
+"""What the name of a student's folder or file says about whose it is, where no site is known."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from judge.classroom.personal_names import is_written_without_spaces
+from judge.languages.file_names import is_set_aside, is_test, words
+
+_NOBODY = frozenset(
+    {"main", "solution", "sol", "solve", "program", "code", "src", "lib", "include", "project"}
+    | {"helper", "helpers", "util", "utils", "hw", "homework", "lab", "assignment", "java", "app"}
+    | {"my", "final", "fixed", "new", "v", "submissions", "class", "section", "students"}
+)
+"""Words of which no student's name is made."""
+_OF_UPLOADS = frozenset({"attempt", "try", "version", "resubmission", "late"})
+_TEAM = r"(?<![^\W\d_])(?:team|group|groupe|gruppe|grupo|[eé]quipe|equipo)|组"
+_TEAM_NUMBER = re.compile(rf"(?i)(?:{_TEAM})[\W_]*\d+")
+
+_MONTH = r"(?:jan|f[eé][bv]|m[aä]r|a[pbv]r|ma[iy]|ju[nli]|a[uo][gû]|sep|o[ck]t|nov|d[eé][cz])\w*\.?"
+_YEAR = r"20\d\d"
+_DATES = (
+    rf"(?<![^\W\d_]){_MONTH} \d\d?,? {_YEAR}",
+    rf"\d\d?\.? {_MONTH},? {_YEAR}",
+    rf"{_YEAR}[-._年]\d\d?[-._月]\d\d?日?",
+    rf"\d\d?[-.]\d\d?[-.]{_YEAR}",
+)
+_CLOCK = r"\d\d?(?:[-.:_h]?\d\d){1,2}(?: ?[ap]m)?"
+_TIMESTAMP = re.compile(rf"(?i)(?<!\d)(?:{'|'.join(_DATES)})(?:[-_ ,T]+{_CLOCK})?(?!\d)")
+_COPY_NUMBER = re.compile(r"\(\d\d?\)")
+_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_PIECE = re.compile(r"(?P<word>[^\W\d_]+)(?:[-_ ]?\d\d?(?!\d))?|\d+")
+_MIN_ID_DIGITS = 4
+
+
+class FolderName(Struct, frozen=True):
+    undated: str
+    """The name without its date and time."""
+    is_dated: bool
+    words: tuple[str, ...]
+    """Those that may be a person's name, in lower case."""
+    numbers: tuple[str, ...]
+    """Those that count neither versions nor exercises."""
+    team_numbers: tuple[str, ...]
+    """Those among them that follow a word such as Team."""
+
+    @property
+    def ids(self) -> list[str]:
+        """The numbers that are long enough to be a student's."""
+        return [number for number in self.numbers if len(number) >= _MIN_ID_DIGITS]
+
+    @property
+    def person(self) -> tuple[str, ...]:
+        """It is the same for two folders that may be one person's, and empty if it says nothing.
+
+        A system that dates each upload may number it too, so there a whole name is enough.
+        """
+        is_whole_name = len(self.words) > 1 or any(map(is_written_without_spaces, self.words))
+        if self.is_dated and is_whole_name and not self.team_numbers:
+            return tuple(sorted(self.words))
+        return (*sorted(self.words), *self.numbers)
+
+
+def read_folder_name(name: str, problems: Sequence[str]) -> FolderName:
+    undated = _TIMESTAMP.sub(" ", name)
+    pieces = list(_PIECE.finditer(_CAMEL_CASE.sub(" ", _COPY_NUMBER.sub(" ", undated))))
+    kept = [piece for piece in pieces if not _is_about_work(piece["word"] or "", problems)]
+    kept = kept or pieces[:1]  # a student may be called Sol or My
+    own_words = [piece["word"].casefold() for piece in kept if piece["word"]]
+    numbers = [number for piece in kept for number in re.findall(r"\d+", piece[0])]
+    team_numbers = [re.sub(r"\D", "", found) for found in _TEAM_NUMBER.findall(undated)]
+    return FolderName(
+        undated, undated != name, tuple(own_words), tuple(numbers), tuple(team_numbers)
+    )
+
+
+def _is_about_work(word: str, problems: Sequence[str]) -> bool:
+    return word.lower() in _OF_UPLOADS or is_impersonal_word(word.lower(), problems)
+
+
+def is_impersonal_word(word: str, problems: Sequence[str]) -> bool:
+    """Whether a word in lower case is about the work, and so is no part of its author's name."""
+    is_of_problem = any(word in words(problem) for problem in problems)
+    return word in _NOBODY or is_of_problem or is_test(word) or is_set_aside(word)
+
+
+def has_team_word(name: str) -> bool:
+    return bool(re.search(rf"(?i)(?:{_TEAM})(?![^\W\d_])", name))

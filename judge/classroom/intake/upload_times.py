@@ -1,0 +1,70 @@
+"""When work was handed in. To upload a file again unchanged does not make it later."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from judge.classroom.intake.archive import MAX_INNER_MB, Item, Unreadable
+from judge.hashing import digest
+from judge.languages.file_names import ProblemNames, without_number
+
+_FileKey = tuple[str | None, str]
+"""A file's problem and name, which stay the same whichever zip or upload it comes in."""
+
+
+def with_first_times(items: Sequence[Item], names: ProblemNames) -> list[Item]:
+    """The items, each with the time of the first upload from which on its file had this content.
+
+    A file under a new name has the time of any earlier file that still has its content.
+    """
+    if len({(item.submitted_at, item.is_late) for item in items}) < 2:
+        return list(items)
+    dated = list(items)
+    standing: dict[_FileKey, dict[str, Item]] = {}
+    for upload in _uploads_in_order(items):
+        under_any_name = _earliest_by_content(standing)
+        replacing: dict[_FileKey, dict[str, Item]] = defaultdict(dict)
+        for index in upload:
+            item = items[index]
+            key = names.problem_of(item.name), posixpath.basename(without_number(item.name))
+            versions = replacing[key]
+            if (content := _content_digest(item)) is None:
+                continue
+            first = versions[content] = standing.get(key, under_any_name).get(content, item)
+            if first.submitted_at or not item.submitted_at:
+                dated[index] = replace(item, submitted_at=first.submitted_at, is_late=first.is_late)
+        standing.update(replacing)
+    return dated
+
+
+def last_time(items: Sequence[Item]) -> datetime | None:
+    """When the last of these files came, if the site tells."""
+    return max((item.submitted_at for item in items if item.submitted_at), default=None)
+
+
+def _place_in_time(item: Item) -> tuple[bool, int]:
+    return item.is_late, item.attempt
+
+
+def _uploads_in_order(items: Sequence[Item]) -> Iterator[list[int]]:
+    """The indexes of the items that came together, the earliest upload first."""
+    uploads = defaultdict(list)
+    for index, item in enumerate(items):
+        uploads[_place_in_time(item)].append(index)
+    return (uploads[place] for place in sorted(uploads))
+
+
+def _earliest_by_content(standing: dict[_FileKey, dict[str, Item]]) -> dict[str, Item]:
+    versions = [version for of_file in standing.values() for version in of_file.items()]
+    versions.sort(key=lambda version: _place_in_time(version[1]), reverse=True)
+    return dict(versions)
+
+
+def _content_digest(item: Item) -> str | None:
+    try:
+        return digest([item.read(MAX_INNER_MB)])
+    except Unreadable:
+        return None

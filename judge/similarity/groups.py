@@ -1,0 +1,97 @@
+"""Join the pairs of similar files into sets of students who share one program."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+
+from msgspec import Struct
+
+from judge.text import natural_key
+
+
+class Pair(Struct, frozen=True):
+    a: str
+    b: str
+    score: float
+    """From 0 to 1: that of their two most similar files."""
+
+
+class Match(Struct, frozen=True):
+    """Two files that are worth a look."""
+
+    files: tuple[Hashable, Hashable]
+    score: float
+    owners: tuple[Sequence[str], Sequence[str]]
+    """Of each file. A team's has several."""
+    problems: frozenset[str]
+
+
+class Group(Struct, frozen=True):
+    """Students who share one program: each has a file that matches another member's."""
+
+    students: tuple[str, ...]
+    problems: tuple[str, ...]
+    """Those that the files are for, as far as that is known."""
+    links: tuple[Pair, ...]
+    """The fewest pairs that connect all members, the most similar first."""
+
+    @property
+    def score(self) -> float:
+        return self.links[0].score
+
+
+def groups_of(matches: Iterable[Match]) -> list[Group]:
+    """The most similar come first, and of those the largest. The same students are one group."""
+    by_students: dict[frozenset[str], list[Match]] = defaultdict(list)
+    for connected in _by_program(list(matches)):
+        owners = (student for match in connected for side in match.owners for student in side)
+        by_students[frozenset(owners)] += connected
+    groups = [
+        Group(
+            tuple(sorted(students, key=natural_key)),
+            tuple(sorted({name for match in own for name in match.problems}, key=natural_key)),
+            tuple(_links(own)),
+        )
+        for students, own in by_students.items()
+    ]
+    groups.sort(key=lambda group: list(map(natural_key, group.students)))
+    return sorted(groups, key=lambda group: (-group.score, -len(group.students)))
+
+
+def _by_program(matches: Sequence[Match]) -> Iterable[list[Match]]:
+    """Files are joined, not students, who may share each problem with different people."""
+    files, found = _DisjointSets(), defaultdict(list)
+    for match in matches:
+        files.join(*match.files)
+    for match in matches:
+        found[files.root(match.files[0])].append(match)
+    return found.values()
+
+
+def _links(matches: Iterable[Match]) -> Iterator[Pair]:
+    """A maximum spanning tree, by Kruskal's algorithm."""
+    pairs = [
+        Pair(min(a, b, key=natural_key), max(b, a, key=natural_key), match.score)
+        for match in matches
+        for a in match.owners[0]
+        for b in match.owners[1]
+    ]
+    pairs.sort(key=lambda pair: (-pair.score, natural_key(pair.a), natural_key(pair.b)))
+    students = _DisjointSets()
+    return (pair for pair in pairs if students.join(pair.a, pair.b))
+
+
+class _DisjointSets:
+    def __init__(self) -> None:
+        self._parents: dict[Hashable, Hashable] = {}
+
+    def root(self, member: Hashable) -> Hashable:
+        while (parent := self._parents.get(member, member)) != member:
+            self._parents[member] = self._parents.get(parent, parent)
+            member = parent
+        return member
+
+    def join(self, one: Hashable, other: Hashable) -> bool:
+        """Returns whether they were apart."""
+        first, second = self.root(one), self.root(other)
+        self._parents[second] = first
+        return first != second
