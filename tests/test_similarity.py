@@ -164,11 +164,13 @@ def test_student_who_shares_two_programs_with_different_people_is_in_two_groups(
 @pytest.mark.parametrize("quote", ['"""', "'''"])
 @pytest.mark.parametrize("docstring", ["<Do it.<", "<Don't.\n\n    Really.\n    <"])
 @pytest.mark.parametrize("broken", range(6))
-def test_docstring_that_lacks_a_quote_mark_hides_no_copy(quote, docstring, broken):
+def test_docstring_that_lacks_quote_marks_hides_no_copy(quote, docstring, broken):
     whole = re.sub(r"(?m)^(def .*\n)", rf"\1    {docstring.replace('<', quote)}\n", original("py"))
     at = [found.start() for found in re.finditer(quote, whole)][broken]
     (pair,) = compare("py", [whole, whole[:at] + whole[at + 1 :]], 3).pairs()
-    assert pair.score > 0.8
+    assert pair.score == 1
+    (pair,) = compare("py", [whole, whole[:at] + whole[at + 3 :]], 3).pairs()
+    assert pair.score > 0.7
 
 
 @pytest.mark.parametrize("extension", ["c", "java"])

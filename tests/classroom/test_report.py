@@ -58,6 +58,26 @@ def test_report_can_be_sorted_filtered_opened_and_reloaded(course, page):
     assert not scrolls_sideways(page)
 
 
+@pytest.mark.slow
+def test_names_and_differences_do_not_break_on_a_phone(course, grade, page):
+    names = ("sums", "products", "differences")
+    for name in names:
+        case = "1", "one two three four five six"
+        course.problem({"sample/1": case, "secret/1": case}, name=name)
+    course.write("roster.csv", "id,name\n20260107,Omar Venkataraghavan\n")
+    files = {"20260107/sums.py": "print('one two three four five ten')"}
+    grade(files, "--roster", "roster.csv", problems=names)
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto((course.root / "out/report.html").as_uri() + "#view=students")
+    assert page.locator("#grid tbody a").evaluate("link => link.getClientRects().length") <= 2
+    assert not scrolls_sideways(page)
+    page.goto((course.root / "out/feedback/20260107.html").as_uri())
+    assert "your output" in map(str.strip, page.inner_text("pre").splitlines())
+    assert page.locator("pre").evaluate("pre => pre.scrollWidth <= pre.clientWidth")
+    page.set_viewport_size({"width": 1000, "height": 800})
+    assert any("expected" in t and "your output" in t for t in page.inner_text("pre").splitlines())
+
+
 @pytest.mark.parametrize(
     ("programs", "is_symptom"),
     [

@@ -105,6 +105,12 @@ def test_each_sites_download_is_read(course, similar, layout):
     assert pairs(similar({}, "--json", source="all.zip")) == [("4001", "4002")]
 
 
+def test_replaced_upload_is_compared_too(course, similar):
+    students = {4001: [{"a.py": ORIGINAL}, {"a.py": OTHER}], 4002: [{"a.py": COPY}]}
+    course.write("all.zip", zipped(download("Blackboard", students)))
+    assert pairs(similar({}, "--json", "--problem", "a", source="all.zip")) == [("4001", "4002")]
+
+
 def test_each_language_is_compared_within_itself(similar):
     files = {f"ann/a.{kind}": original(kind) for kind in ("py", "java")}
     files |= {"bob/b.py": COPY, "cy/C.java": disguised("java"), "di/d.c": original("c")}

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from judge.classroom.assignment import Assignment
 from judge.classroom.copies.graded import compare_graded, possible_owners
@@ -25,6 +26,7 @@ from judge.errors import UsageError
 from judge.formats.workspace import Workspace
 from judge.languages import Toolchains
 from judge.languages.assembly import resemblance
+from judge.languages.file_names import ProblemNames
 from judge.similarity.comparison import Comparison, Submission
 from judge.similarity.fingerprint import MAX_FILE_KB
 from judge.similarity.reading import LANGUAGES, family_to_compare
@@ -101,7 +103,9 @@ def _sources(
     with ExitStack() as stack:
         uploads = open_uploads(hand_in, stack)
         troubles = list(uploads.unreadable)
-        for name, item in current_files(uploads.files, "", clues).items():
+        # With no problem to go by, no upload is taken to replace an earlier one.
+        unnamed = replace(clues, names=ProblemNames(()))
+        for name, item in current_files(uploads.files, "", unnamed).items():
             is_source, is_small = bool(family_to_compare(name)), item.size <= MAX_FILE_KB << 10
             try:
                 if is_source and not is_small:

@@ -26,7 +26,7 @@ class Closeness(IntEnum):
 
 def searchable(*texts: str) -> str:
     """Each word as it is, without its punctuation, and in plain letters, so that any is found."""
-    spellings = []
+    spellings: list[str] = []
     for word in _words(legible(" ".join(" ".join(texts).split()))):
         bare = _without_punctuation(word)
         spellings += (word, bare, bare.casefold().translate(_PLAIN))

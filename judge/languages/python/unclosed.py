@@ -9,15 +9,32 @@ _SIGNS_OF_CODE = "=(["
 
 
 def with_strings_closed(text: str) -> str:
-    """The text, with a long quote that has no partner ending on its own line. No line moves."""
+    """The text, with a partner for each long quote that has none. No line moves."""
     for quote in _LONG_QUOTES:
-        if text.count(quote) % 2 and not parse(text.encode(errors="replace")):
+        if text.count(quote) % 2 and not _parses(text):
             pieces = text.split(quote)
             stray = _stray_quote(pieces)
-            before, after = quote.join(pieces[:stray]), quote.join(pieces[stray:])
-            content, line_end, rest = after.partition("\n")
-            text = f"{before}{content!r}{line_end}{rest}"
+            text = _closed(quote.join(pieces[:stray]), quote, quote.join(pieces[stray:]))
     return text
+
+
+def _closed(before: str, quote: str, after: str) -> str:
+    """Its partner mostly lacks one mark. If that is not so, the string ends with its line."""
+    short = quote[:2]
+    repairs = []
+    if short in after.partition(quote)[0]:
+        repairs.append(before + quote + after.replace(short, quote, 1))
+    if short in before.rpartition(quote)[2]:
+        repairs.append(quote.join(before.rsplit(short, 1)) + quote + after)
+    for repaired in repairs:
+        if _parses(repaired):
+            return repaired
+    content, line_end, rest = after.partition("\n")
+    return f"{before}{content!r}{line_end}{rest}"
+
+
+def _parses(text: str) -> bool:
+    return parse(text.encode(errors="replace")) is not None
 
 
 def _stray_quote(pieces: list[str]) -> int:
