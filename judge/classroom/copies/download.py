@@ -2,11 +2,12 @@
 
 import os
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from judge.classroom.assignment import Assignment
 from judge.classroom.copies.graded import compare_graded, possible_owners
@@ -25,6 +26,7 @@ from judge.errors import UsageError
 from judge.formats.workspace import Workspace
 from judge.languages import Toolchains
 from judge.languages.assembly import resemblance
+from judge.languages.file_names import ProblemNames
 from judge.similarity.comparison import Comparison, Submission
 from judge.similarity.fingerprint import MAX_FILE_KB
 from judge.similarity.reading import LANGUAGES, family_to_compare
@@ -83,7 +85,15 @@ def _submissions(ownership: Ownership, clues: Clues, remarks: list[str]) -> Iter
                 read[hand_in] = _sources(hand_in, key, clues, remarks)
         if hand_ins:
             files = tuple(file for hand_in in hand_ins for file in read[hand_in])
-            yield Submission(key, ownership.students[key].team or hand_ins[0], files)
+            problems = {name: _problems_of(name, clues) for name, _ in files}
+            yield Submission(key, ownership.students[key].team or hand_ins[0], files, problems)
+
+
+def _problems_of(name: str, clues: Clues) -> Sequence[str]:
+    """The problem that a file is named after, or else the only one that there is."""
+    if problem := clues.names.problem_of(name):
+        return [problem]
+    return clues.names.problems if len(clues.names.problems) == 1 else ()
 
 
 def _sources(
@@ -93,7 +103,9 @@ def _sources(
     with ExitStack() as stack:
         uploads = open_uploads(hand_in, stack)
         troubles = list(uploads.unreadable)
-        for name, item in current_files(uploads.files, "", clues).items():
+        # With no problem to go by, no upload is taken to replace an earlier one.
+        unnamed = replace(clues, names=ProblemNames(()))
+        for name, item in current_files(uploads.files, "", unnamed).items():
             is_source, is_small = bool(family_to_compare(name)), item.size <= MAX_FILE_KB << 10
             try:
                 if is_source and not is_small:
