@@ -23,6 +23,11 @@ def with_checked_settings(assignment: Assignment, out: Path) -> Assignment:
     has_moved = assignment.settings not in (None, str(found))
     if has_moved and not (backup.is_file() and _content(backup) == _content(found)):
         raise _lost(assignment, out, f"{found}, which differs")
+    if assignment.settings and not _content(found) and backup.is_file() and _content(backup):
+        raise UsageError(
+            f"{found} is empty, and was not when {out} was graded. Copy {backup} in its place, "
+            f"or delete the line `settings` in {out / ASSIGNMENT_FILE} to grade without it."
+        )
     return replace(assignment, settings=str(found))
 
 
@@ -34,7 +39,7 @@ def keep_settings(assignment: Assignment, out: Path) -> None:
 
 
 def _content(path: Path) -> bytes:
-    return clean(path.read_bytes())
+    return clean(path.read_bytes()).strip()
 
 
 def _lost(assignment: Assignment, out: Path, instead: str) -> UsageError:

@@ -220,3 +220,52 @@ def test_starter_code_is_remembered(course, grade, review):
     assert "starter: given/start.py" in (course.root / "out/assignment.yaml").read_text()
     (course.root / "given/start.py").unlink()
     assert "start.py" in command(course, "similar", "out").stderr
+
+
+def test_row_is_watched_whatever_became_of_a_chosen_file(course, start, regrade):
+    server = start({"ann/a.py": BAD, "ann/b.py": HALF, "bo/a.py": BAD, "bo/b.py": HALF})
+    regrade("ann,add,,,a.py")
+    for who in ("ann", "bo"):
+        course.write(f"class/{who}/a.py", HALF + "# again\n")
+    regrade("bo,add,40,,a.py")
+    assert "add = 40 in overrides.csv" in server.page("student?id=bo").text
+    server.press("student?id=ann", TAKE_BACK)
+    assert regrade("ann,add,40").totals["ann"] == "40"
+    course.write("class/ann/a.py", ADD)
+    assert regrade().totals["ann"] == ""
+
+
+def test_score_beside_a_claim_is_about_the_claimed_hand_in(start, regrade):
+    start({"anne/add.py": HALF, "bo/add.py": ADD})
+    assert regrade("ann,add,60,,anne/add.py").totals["ann"] == "60"
+
+
+def test_score_is_asked_about_when_a_second_run_or_the_maximum_changes(course, start, regrade):
+    course.write("problems/add/secret/large/1.ans", "71")
+    start({"ann/add.py": ADD + "exit(1)\n", "bo/add.py": BAD, "red/add.py": BAD})
+    regrade("ann,add,40", "bo,,80", "red,,0")
+    course.write("problems/add/secret/large/1.ans", "70")
+    edit(course.root / "out/assignment.yaml", "version: 1", "version: 1\nweights: {add: 0.5}")
+    graded = regrade()
+    assert graded.totals == {"ann": "", "bo": "", "cy": "0", "di": "0"}
+    assert "or 100 for another file or a second run" in graded.notes["ann"]
+    assert "the points to earn have changed" in graded.notes["bo"]
+
+
+def test_comment_on_a_hand_in_that_is_anothers_reaches_nobody(course, start, regrade):
+    server = start({"anon/add.py": HALF, "red/add.py": ADD})
+    server.press("student?id=anon", "It is theirs", owner="ann")
+    server.press("student?id=ann", "Comment", text="Why 50?", line="2")
+    server.press("student?id=ann", "Remove")
+    server.press("student?id=anon", "It is theirs", owner="bo")
+    course.write("class/ann/add.py", ADD)
+    assert "no longer theirs, so it is not sent" in regrade().done.stdout
+    feedback = (course.root / "out/feedback/ann.html").read_text()
+    assert "Why 50?" not in feedback and "min(a + b, 50)" not in feedback
+
+
+def test_emptied_course_settings_stop_grading_and_keep_their_backup(course, grade):
+    grade({"ann.py": ADD, "bo.py": BAD}, problems=("add",))
+    course.write("judge.yaml", "")
+    assert "judge.yaml is empty" in command(course, "regrade", "out").stderr
+    assert "late_penalty" in (course.root / "out/backup/judge.yaml").read_text()

@@ -6,7 +6,7 @@ import sqlite3
 
 import pytest
 
-from judge.classroom.gradebook.basis import rested, source_version
+from judge.classroom.gradebook.basis import source_version, with_basis
 from judge.classroom.gradebook.entries import Given, Setting, Settled, Wording
 from judge.classroom.gradebook.journal import Journal, read_entry
 from judge.classroom.gradebook.migration import Migration
@@ -125,7 +125,7 @@ def test_digests_that_decisions_rest_on_stay_as_they_are(course, grade):
     grade({"ann/p.py": RIGHT, "bo/p.zip": "no zip"})
     book = load_gradebook(course.root / "out")
     ann, bo = book.students
-    given = rested(Given(student="ann", problem="p", wording=1, file="p.py"), ann, book)
+    given = with_basis(Given(student="ann", problem="p", wording=1, file="p.py"), ann, book)
     found = (*given.basis["p"].uploads, *bo.work["p"].uploads, source_version(ann, given))
     assert [version[:8] for version in found] == ["1087e422", "2da3a64d", "cbcd7ca4"]
     assert bo.uploads_digest.startswith("c0398acc")

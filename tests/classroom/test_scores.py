@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from judge.classroom.gradebook.basis import rested
+from judge.classroom.gradebook.basis import with_basis
 from judge.classroom.gradebook.book import Gradebook, Policy
 from judge.classroom.gradebook.entries import (
     ClassLateness,
@@ -49,7 +49,9 @@ def row(problem=None, score=None, days=None, who="ann", late=False, **more):
 
 def seen_with(student, entry):
     """The entry as it was decided while the student had that work."""
-    return rested(entry, student, Gradebook(problems=PROBLEMS, policy=POLICY, students=(student,)))
+    return with_basis(
+        entry, student, Gradebook(problems=PROBLEMS, policy=POLICY, students=(student,))
+    )
 
 
 def on_page(kind, problem, value, **more):

@@ -1,26 +1,25 @@
 """What a decision rests on, and the one rule for whether it still holds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, TypeVar
 
 from msgspec.structs import replace
 
 from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.entries import (
-    Basis,
     Excerpt,
     Facts,
     Given,
     Personal,
-    RowComment,
     SeenFile,
     Setting,
+    chooses_files,
 )
 from judge.classroom.gradebook.records import Student, Work
 from judge.hashing import files_digest, key_of
 from judge.report.as_json import points
 
-Change = Literal["files", "score"]
+Change = Literal["files", "maximum", "score"]
 _Entry = TypeVar("_Entry", bound=Personal)
 _MAX_FILES, _MAX_FILE_BYTES = 12, 32 << 10
 
@@ -31,39 +30,58 @@ def rests_on_uploads(entry: Personal) -> bool:
     return bool(entry.student) and not is_extension
 
 
-def rested(entry: _Entry, student: Student, book: Gradebook) -> _Entry:
-    """The entry, resting on the student's work as this gradebook has it."""
+def with_basis(
+    entry: _Entry, student: Student, book: Gradebook, beside: Sequence[Personal] = ()
+) -> _Entry:
+    """The entry, resting on the student's work as this gradebook has it.
+
+    If a file is chosen `beside` it, at the same time, then it is about that file.
+    """
     if not rests_on_uploads(entry):
         return entry
-    owners = (student, *_claimed(entry, book))
-    basis = {
-        problem.name: _facts(owners, problem.name, problem.max_score)
-        for problem in book.problems
-        if entry.problem in (None, problem.name)
-    }
+    choices = [one for one in (entry, *beside) if isinstance(one, Setting) and chooses_files(one)]
+    owners = (student, *_stand_ins_claimed(choices, book))
+    basis = {}
+    for name, maximum in _maxima(entry, book).items():
+        file = next((str(one.value) for one in choices if one.problem == name), None)
+        basis[name] = _facts(owners, name, maximum, file)
     return replace(entry, basis=basis)
 
 
 def change_since(entry: Personal, student: Student, book: Gradebook) -> Change | None:
-    """Any decision depends on the files. A score set by hand also depends on the tests' score."""
-    basis = entry.basis
+    """Any decision depends on the files. A score set by hand also depends on the tests' scores."""
+    basis, maxima = entry.basis, _maxima(entry, book)
     if basis is None:
         return None
-    names = [entry.problem] if entry.problem else [problem.name for problem in book.problems]
-    if not all(_has_same_files(basis.get(name), student, name) for name in names):
+    if not all(_has_same_files(basis.get(name), student, name) for name in maxima):
         return "files"
-    is_score = isinstance(entry, Setting) and entry.kind == "score"
-    if is_score and any(_has_other_score(basis, student, name, book) for name in names):
+    if not (isinstance(entry, Setting) and entry.kind == "score"):
+        return None
+    seen_maximum = sum(facts.max_score for facts in basis.values())
+    if entry.value and points(seen_maximum) != points(sum(maxima.values())):
+        return "maximum"
+    works = ((facts, student.work.get(name)) for name, facts in basis.items() if name in maxima)
+    if any(work and _has_other_scores(facts, work) for facts, work in works):
         return "score"
     return None
 
 
-def source_version(student: Student, entry: Given | RowComment) -> str:
+def unseen_scores(then: Facts, work: Work) -> list[float]:
+    """What other candidates and second runs earn now, and did not then."""
+    if then.uploads is None:  # judge 0.2 made no second runs
+        return []
+    return sorted(_other_scores(work).difference(then.other_scores))
+
+
+def hand_ins_seen(entry: Personal) -> set[str]:
+    return {key for facts in (entry.basis or {}).values() for key in facts.hand_ins}
+
+
+def source_version(student: Student, given: Given) -> str:
     """A digest of the file that a comment is on, or else of the program. Names do not count."""
-    source = student.work.get(entry.problem or "", Work()).source
-    file = entry.file if isinstance(entry, Given) else ""
+    source = student.work.get(given.problem or "", Work()).source
     files = source.files if source else ()
-    return files_digest(("", text) for name, text in files if file in ("", name))
+    return files_digest(("", text) for name, text in files if given.file in ("", name))
 
 
 def files_to_show(work: Work) -> Iterator[SeenFile]:
@@ -75,29 +93,55 @@ def files_to_show(work: Work) -> Iterator[SeenFile]:
             yield SeenFile(name, Excerpt(text[:_MAX_FILE_BYTES]), len(text) > _MAX_FILE_BYTES)
 
 
-def _claimed(entry: Personal, book: Gradebook) -> list[Student]:
-    """Who stands for the hand-in that this entry is about to make the student's."""
-    if isinstance(entry, Setting) and entry.kind == "owner":
-        keys = {entry.value}
-    elif isinstance(entry, Setting) and entry.kind == "file":
-        keys = {note.student or "" for note in book.files if note.path == entry.value}
-    else:
+def _maxima(entry: Personal, book: Gradebook) -> dict[str, float]:
+    """What there is to earn on each problem that the entry is about."""
+    if entry.problem:
+        return {p.name: p.max_score for p in book.problems if p.name == entry.problem}
+    return {p.name: p.max_score * book.policy.weights[p.name] for p in book.problems}
+
+
+def _stand_ins_claimed(choices: Sequence[Setting], book: Gradebook) -> list[Student]:
+    """Who stands for each hand-in that these choices are about to make the student's."""
+    if not choices:
         return []
+    keys = {one.value for one in choices if one.kind == "owner"}
+    paths = {one.value for one in choices if one.kind == "file"}
+    keys |= {note.student for note in book.files if note.student and note.path in paths}
     return [one for one in book.students if one.is_unmatched and one.key in keys]
 
 
-def _facts(owners: tuple[Student, ...], problem: str, max_score: float) -> Facts:
+def _facts(owners: Sequence[Student], problem: str, max_score: float, file: str | None) -> Facts:
     student = owners[0]
     works = [owner.work[problem] for owner in owners if problem in owner.work]
+    scores = [student.work.get(problem, Work()).judged_score]
+    if file:
+        scores += (score for work in works for score in _scores_of_file(work, file))
     facts = Facts(
         uploads=tuple(sorted({digest for work in works for digest in work.uploads or ()})),
-        score=student.work.get(problem, Work()).judged_score,
+        score=scores[-1],
+        other_scores=tuple(sorted({score for work in works for score in _other_scores(work)})),
         max_score=max_score,
-        files=tuple(file for work in works for file in files_to_show(work)),
+        hand_ins=tuple(key for owner in owners for key in owner.hand_in_keys),
+        files=tuple(seen for work in works for seen in files_to_show(work)),
     )
     if any(work.uploads is None for work in works):
         return replace(facts, uploads=None, old_digest=_old_digest(student, problem))
     return facts
+
+
+def _scores_of_file(work: Work, file: str) -> Iterator[float | None]:
+    """A person names a file by its label, or by the end of its path."""
+    for one in work.candidates:
+        if one.verdict and (file == one.label or f"/{one.path}".endswith(f"/{file}")):
+            yield one.score
+    if f"/{work.path}".endswith(f"/{file}"):
+        yield work.judged_score
+
+
+def _other_scores(work: Work) -> set[float]:
+    scores = [one.score for one in work.readings] + [one.score for one in work.candidates]
+    scores += (run.result.score for run in work.second_runs if run.result)
+    return {round(score, 2) for score in scores if score is not None}
 
 
 def _has_same_files(then: Facts | None, student: Student, problem: str) -> bool:
@@ -108,14 +152,10 @@ def _has_same_files(then: Facts | None, student: Student, problem: str) -> bool:
     return (then.uploads if then else ()) == (work.uploads if work else ())
 
 
-def _has_other_score(basis: Basis, student: Student, problem: str, book: Gradebook) -> bool:
-    then, work = basis.get(problem), student.work.get(problem, Work())
-    if not then or not (then.score or work.source):
-        return False  # the tests have nothing to run
+def _has_other_scores(then: Facts, work: Work) -> bool:
     if work.source and not (work.result or work.error):
         return False  # it is a dry run
-    seen = points(then.score), points(then.max_score)
-    return seen != (points(work.judged_score), points(book.maxima[problem]))
+    return points(then.score) != points(work.judged_score) or bool(unseen_scores(then, work))
 
 
 def _old_digest(student: Student, problem: str) -> str:

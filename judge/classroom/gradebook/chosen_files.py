@@ -60,13 +60,6 @@ def unjudged_choices(book: Gradebook, entries: Iterable[Entry]) -> dict[str, str
     }
 
 
-def untried_choices(book: Gradebook, entries: Iterable[Entry]) -> list[FileChoice]:
-    """Those that the gradebook's run knew nothing of."""
-    wanted = file_choices(entries, book.students, [problem.name for problem in book.problems])
-    tried = {_sorted(choice) for choice, _ in (*book.choices, *book.refused_choices)}
-    return [choice for choice in wanted if choice not in tried]
-
-
 def _sorted(choice: FileChoice) -> FileChoice:
     """Judge 0.2 stored a team's members in the roster's order."""
     return replace(choice, students=tuple(sorted(choice.students)))

@@ -40,7 +40,12 @@ class Facts(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """As in `Work`."""
     score: float | None
     """What the tests gave."""
+    other_scores: tuple[float, ...] = ()
+    """What they gave other candidates, and second runs."""
     max_score: float
+    """For a total, it is weighted."""
+    hand_ins: tuple[str, ...] = ()
+    """The keys of the hand-ins that were the student's."""
     files: tuple[SeenFile, ...] = ()
     """These are only for showing."""
     old_digest: str = ""
@@ -56,7 +61,7 @@ class StudentEntry(Struct, frozen=True, kw_only=True):
     problem: str | None
     """None is the whole assignment."""
     basis: Basis | None = None
-    """None if it rests on no upload, or there has been no grading to rest it on."""
+    """None if it rests on no upload, or before the student is first graded."""
     row: str = ""
     """A digest of what its row in `overrides.csv` says. An entry from the review page has none."""
     is_set_aside: bool = False
@@ -120,8 +125,6 @@ class RowComment(StudentEntry, frozen=True, kw_only=True, tag="row comment"):
     text: str
     points: float
     reason: str = ""
-    source: str = ""
-    """The `source_version` that it was about."""
 
     @property
     def subject(self) -> str:

@@ -190,8 +190,8 @@ class Journal:
         backup = backup_of(self._path)
         if _count_actions(backup) is None:
             return (
-                "It holds what was decided: restore it from a copy of yours, or move it away to "
-                "grade without that."
+                "It holds what was decided: restore it from a copy of yours. To grade without "
+                f"that, move it and {GRADEBOOK_FILE} away."
             )
         return (
             f"To get the decisions back, copy {backup} in its place. "

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.classroom.gradebook.basis import rested, rests_on_uploads
+from judge.classroom.gradebook.basis import rests_on_uploads, with_basis
 from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.entries import Entry, Personal, Setting, Settled
 from judge.classroom.gradebook.journal import read_entry
@@ -33,7 +33,7 @@ class Migration:
         student = self._students.get(entry.student, Student(entry.student))
         if isinstance(entry, Settled) and stored.get("hand_in") != _hand_in_version(student, entry):
             return replace(entry, is_set_aside=True)  # it had lapsed already
-        return rested(entry, student, self._book)
+        return with_basis(entry, student, self._book)
 
     def row(self, entry: RowEntry) -> RowEntry:
         """A score in `overrides.csv` used to lift the late penalty without saying so."""
@@ -58,7 +58,7 @@ class Migration:
                     value=1,
                     reason=_ONE_DAY_REASON,
                 )
-                yield rested(setting, student, self._book)
+                yield with_basis(setting, student, self._book)
 
 
 def _notes_of_graded_students(out: Path) -> dict[str, str]:

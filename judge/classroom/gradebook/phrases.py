@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from judge.classroom.gradebook.basis import Change
+from judge.classroom.gradebook.basis import Change, unseen_scores
 from judge.classroom.gradebook.entries import Given, Personal, RowComment, Setting, Settled, Wording
 from judge.classroom.gradebook.records import Rulings, Student, Work
 from judge.report.as_json import points
@@ -47,12 +47,18 @@ def describe_outdated(
     entries: Sequence[Personal], change: Change, student: Student, wordings: Mapping[int, Wording]
 ) -> str:
     decisions = ", ".join(dict.fromkeys(_what_was_decided(entry, wordings) for entry in entries))
-    what = "their files have" if change == "files" else "the tests' score has"
+    what = {
+        "files": "their files have",
+        "maximum": "the points to earn have",
+        "score": "the tests' score has",
+    }[change]
     basis, scores = entries[0].basis or {}, []
     for name, then in basis.items():
         now = student.work.get(name, Work())
         before = _tests_gave(then.score, has_files=bool(then.files))
         after = _tests_gave(now.judged_score, has_files=bool(now.source or now.doubts))
+        if (unseen := unseen_scores(then, now)) and before == after:
+            after += f", or {', '.join(map(shown, unseen))} for another file or a second run,"
         scope = f"{name}: " if len(basis) > 1 else ""
         scores.append(f"{scope}{before} then, {after} now")
     return f"{what} changed since a person decided ({decisions}). By the tests: {'; '.join(scores)}"

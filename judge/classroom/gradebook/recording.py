@@ -1,20 +1,17 @@
 """Keep the journal in step with `overrides.csv`: a new row enters it, and a deleted one leaves."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from msgspec.structs import replace
-
-from judge.classroom.gradebook.basis import rested, rests_on_uploads, source_version
+from judge.classroom.gradebook.basis import rests_on_uploads, with_basis
 from judge.classroom.gradebook.book import Gradebook
-from judge.classroom.gradebook.chosen_files import untried_choices
 from judge.classroom.gradebook.entries import Entry, Personal, RowComment, chooses_files
 from judge.classroom.gradebook.journal import Journal, changed
 from judge.classroom.gradebook.leniency import in_force, lenient_book
 from judge.classroom.gradebook.migration import Migration
 from judge.classroom.gradebook.overrides import OVERRIDES_FILE, OverrideRow, has_overrides_file
 from judge.classroom.gradebook.phrases import describe
-from judge.classroom.gradebook.records import Student
 from judge.classroom.gradebook.rows import RowEntry, entries_of_rows
 from judge.classroom.out_folder import back_up, backup_of, writing
 from judge.errors import UsageError
@@ -50,7 +47,7 @@ def record_rows(
             if marks:
                 journal.record("Late work that was graded as one day late stays so", marks)
         changes = row_changes(out, journal.entries, wanted, lambda: books)
-        # A row that waits for a grading to rest on counts meanwhile, and is not stored.
+        # A row for a hand-in that another row has claimed has nothing to rest on.
         ready = {s: entry for s, entry in changes.items() if not _is_waiting(entry)}
         if ready:
             journal.record(_summary(ready, journal.entries), ready)
@@ -64,28 +61,21 @@ def row_changes(
     wanted: Sequence[RowEntry],
     books: Callable[[], Sequence[Gradebook]],
 ) -> dict[str, RowEntry | None]:
-    """A new entry rests on the first of the `books` that a person could have decided it from."""
+    """A new entry rests on the first of the `books` that has its student and its problem."""
     new, deleted = _difference(out, entries, wanted)
     changes: dict[str, RowEntry | None] = dict.fromkeys(deleted)
     changes |= {entry.subject: entry for entry in new}
+    choices = defaultdict(list)
+    for entry in filter(chooses_files, new):
+        choices[entry.student].append(entry)
     for judged_book in books() if new else ():
         book = lenient_book(judged_book, in_force(judged_book, entries.values()))
         students, maxima = {student.key: student for student in book.students}, book.maxima
-        unjudged = {key for choice in untried_choices(book, wanted) for key in choice.students}
         for entry in new:
             student = students.get(entry.student)
             if student and entry.problem in maxima and _is_waiting(changes[entry.subject]):
-                changes[entry.subject] = _rested_row(entry, student, book, unjudged)
+                changes[entry.subject] = with_basis(entry, student, book, choices[student.key])
     return changes
-
-
-def _rested_row(entry: RowEntry, student: Student, book: Gradebook, unjudged: set[str]) -> RowEntry:
-    """A score or comment beside a new choice of file is about that file, and waits for its run."""
-    if student.key in unjudged and not chooses_files(entry):
-        return entry
-    if isinstance(entry, RowComment):
-        entry = replace(entry, source=source_version(student, entry))
-    return rested(entry, student, book)
 
 
 def _difference(

@@ -81,7 +81,7 @@ class Rulings(Struct, frozen=True, kw_only=True):
     disputes: tuple[Dispute, ...] = ()
     outdated: tuple[Outdated, ...] = ()
     set_aside: tuple[Setting | RowComment, ...] = ()
-    """Rows that still stand in `overrides.csv`, and no longer count."""
+    """Rows that a person took back on the page, though they still stand in `overrides.csv`."""
     settled: frozenset[tuple[str | None, str]] = frozenset()
     """(problem, text) of a doubt, or (None, text) of a concern."""
 
@@ -187,6 +187,8 @@ class Student(Struct, frozen=True):
     """Further names for that file, where a site may deliver each to only one of a team."""
     ids: tuple[str, ...] = ()
     """All that the roster has for them, such as a student number and an address."""
+    hand_in_keys: tuple[str, ...] = ()
+    """What the source calls their hand-ins."""
     uploads_digest: str = ""
     """Of the names and sizes of all that they handed in, whichever file is chosen."""
     work: dict[str, Work] = field(default_factory=dict)
@@ -229,7 +231,7 @@ class Grade(Struct, frozen=True):
     parts: dict[str, Part]
     total: float | None
     is_by_hand: bool
-    """The total is, whatever the parts say."""
+    """True if a person has set the total, whatever the parts add up to."""
     status: Status
     doubts: tuple[str, ...]
     """Those that no person has settled."""

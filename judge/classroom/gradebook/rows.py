@@ -1,6 +1,6 @@
 """From the rows of `overrides.csv` to entries, one for each student and each thing decided."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
@@ -14,16 +14,57 @@ from judge.hashing import key_of
 RowEntry = Setting | RowComment
 
 
+class _Names:
+    """What a person may write in the column `student`."""
+
+    def __init__(self, students: Sequence[Student]) -> None:
+        self._by_key = {student.key: student for student in students}
+        self._loosely, self._teams, self._spelt_out = (
+            defaultdict[str, list[Student]](list) for _ in range(3)
+        )
+        for student in students:
+            # A spreadsheet may have dropped the zeros that a key starts with.
+            for name in {student.key.casefold().lstrip("0"), student.name.casefold()} - {""}:
+                self._loosely[name].append(student)
+            self._spelt_out[f"student {student.key.casefold()}"].append(student)
+            if team := student.team.casefold():
+                self._teams[team].append(student)
+                self._teams[f"team {team}"].append(student)
+
+    def meanings(self, text: str) -> tuple[list[Student], list[Student]]:
+        """The students whom it could mean, and the members of the team that it could."""
+        wanted = text.casefold()
+        team = self._teams.get(wanted, [])
+        if text in self._by_key:
+            return [self._by_key[text]], team
+        found = self._loosely.get(wanted.lstrip("0"), [])
+        return (found, team) if found or team else (self._spelt_out.get(wanted, []), [])
+
+    def students_called(self, text: str) -> list[Student]:
+        found, team = self.meanings(text)
+        if not (found or team):
+            raise UsageError(f"no student '{text}'. {suggestion(text, self._by_key)}")
+        if len(found) > 1:
+            keys = " or ".join(student.key for student in found)
+            raise UsageError(f"'{text}' could be {keys}. Write that instead.")
+        if found and team and team != found:
+            raise UsageError(
+                f"'{text}' is a student and a team. Write 'student {text}' or 'team {text}'."
+            )
+        return found or team
+
+
 def entries_of_rows(
     rows: Iterable[OverrideRow], students: Sequence[Student], problems: Sequence[str]
 ) -> dict[RowEntry, str]:
     """Each entry with its row's place. A row that is unclear or contradicts another is refused."""
     entries: dict[RowEntry, str] = {}
     repeats, values = Counter[RowEntry](), dict[object, object]()
+    names = _Names(students)
     for row in rows:
         try:
-            _refuse_swallowed_rows(row, students)
-            for entry in _entries(row, students, problems):
+            _refuse_swallowed_rows(row, names)
+            for entry in _entries(row, names.students_called(row.student), students, problems):
                 _refuse_contradiction(entry, values)
                 # What the row says is its name, so it may move in the file and stay the same row.
                 name = key_of(entry=entry, repeat=repeats[entry])[:16]
@@ -35,9 +76,8 @@ def entries_of_rows(
 
 
 def _entries(
-    row: OverrideRow, students: Sequence[Student], problems: Sequence[str]
+    row: OverrideRow, named: Sequence[Student], students: Sequence[Student], problems: Sequence[str]
 ) -> Iterator[RowEntry]:
-    named = _students(row.student, students)
     for student in named:
         blank = Setting(
             student=student.key, problem=row.problem, kind="score", value=0, reason=row.reason
@@ -89,39 +129,10 @@ def _refuse_contradiction(entry: RowEntry, values: dict[object, object]) -> None
     values[cell] = entry.value
 
 
-def _refuse_swallowed_rows(row: OverrideRow, students: Sequence[Student]) -> None:
+def _refuse_swallowed_rows(row: OverrideRow, names: _Names) -> None:
     for text in row.may_swallow:
-        if _meant(text, students):
+        if any(names.meanings(text)):
             raise UsageError(
                 f"a quote is left open, and takes in the row of '{text}' below. Close it. "
                 "If that line is part of the text, begin it with other words."
             )
-
-
-def _students(text: str, students: Sequence[Student]) -> list[Student]:
-    meant = _meant(text, students)
-    if not meant:
-        raise UsageError(f"no student '{text}'. {suggestion(text, (s.key for s in students))}")
-    if len(found := meant.get("student", [])) > 1:
-        raise UsageError(
-            f"'{text}' could be {' or '.join(s.key for s in found)}. Write that instead."
-        )
-    if found and meant.get("team", found) != found:
-        raise UsageError(
-            f"'{text}' is a student and a team. Write 'student {text}' or 'team {text}'."
-        )
-    return next(iter(meant.values()))
-
-
-def _meant(text: str, students: Sequence[Student]) -> dict[str, list[Student]]:
-    """By key; else, as a spreadsheet may have dropped leading zeros, loosely or by name or team."""
-    wanted, loose = text.casefold(), text.casefold().lstrip("0")
-    found = [student for student in students if student.key == text] or [
-        student
-        for student in students
-        if loose and loose in (student.key.casefold().lstrip("0"), student.name.casefold())
-    ]
-    team = [s for s in students if s.team and wanted in (t := s.team.casefold(), f"team {t}")]
-    if not (found or team):
-        found = [student for student in students if wanted == f"student {student.key.casefold()}"]
-    return {kind: who for kind, who in (("student", found), ("team", team)) if who}

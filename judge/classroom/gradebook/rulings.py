@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
-from judge.classroom.gradebook.basis import Change, change_since, source_version
+from judge.classroom.gradebook.basis import Change, change_since, hand_ins_seen, source_version
 from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.entries import (
     Entry,
@@ -28,13 +28,19 @@ def entries_by_student(
 ) -> tuple[dict[str, list[Entry]], list[Stray]]:
     """Each student's, every `Given` followed by its wording; and those that fit nobody now."""
     entries = list(entries)
-    keys, maxima = {student.key for student in book.students}, book.maxima
+    students, maxima = {student.key: student for student in book.students}, book.maxima
     wordings = {entry.number: entry for entry in entries if isinstance(entry, Wording)}
     own, strays = defaultdict[str, list[Entry]](list), list[Stray]()
+    hand_ins = {key for student in book.students for key in student.hand_in_keys}
     for entry in entries:
         if not isinstance(entry, Personal):
             continue
-        if entry.student not in keys or entry.problem not in maxima:
+        student = students.get(entry.student)
+        if (
+            not student
+            or entry.problem not in maxima
+            or _is_on_others_work(entry, student, hand_ins)
+        ):
             if not isinstance(entry, Settled):
                 strays.append(entry)
         elif isinstance(entry, Given):
@@ -42,6 +48,13 @@ def entries_by_student(
         else:
             own[entry.student].append(entry)
     return own, strays
+
+
+def _is_on_others_work(entry: Personal, student: Student, hand_ins: Collection[str]) -> bool:
+    """A comment on a hand-in that has turned out not to be theirs must not reach the student."""
+    if not isinstance(entry, Given | RowComment):
+        return False
+    return any(key in hand_ins and key not in student.hand_in_keys for key in hand_ins_seen(entry))
 
 
 def rulings_of(
@@ -64,7 +77,7 @@ def rulings_of(
     disputes = list(_disputes(student, settings, book, unjudged))
     return Rulings(
         settings=_that_count(settings, disputes),
-        comments=tuple(_comments(student, personal, wordings)),
+        comments=tuple(_comments(student, personal, wordings, book)),
         adjustments=tuple(e for e in current if isinstance(e, RowComment) and e.points),
         disputes=tuple(disputes),
         outdated=tuple(_outdated(student, changed, wordings)),
@@ -91,12 +104,9 @@ def _outdated(
 ) -> Iterator[Outdated]:
     for problem in dict.fromkeys(entry.problem for entry, _ in changed):
         entries = tuple(entry for entry, _ in changed if entry.problem == problem)
-        has_other_files = any(
-            change == "files" for entry, change in changed if entry.problem == problem
-        )
-        text = describe_outdated(
-            entries, "files" if has_other_files else "score", student, wordings
-        )
+        changes = [change for entry, change in changed if entry.problem == problem]
+        gravest = "files" if "files" in changes else changes[0]
+        text = describe_outdated(entries, gravest, student, wordings)
         yield Outdated(problem, entries, text)
 
 
@@ -182,12 +192,12 @@ def _value_of(row: Setting, setting: Setting, late: Collection[str]) -> float | 
 
 
 def _comments(
-    student: Student, entries: Sequence[Personal], wordings: Mapping[int, Wording]
+    student: Student, entries: Sequence[Personal], wordings: Mapping[int, Wording], book: Gradebook
 ) -> Iterator[Comment]:
     """Points count once for each problem, and not where they were set aside. The words stay."""
     for row in (entry for entry in entries if isinstance(entry, RowComment)):
         points = 0 if row.is_set_aside else row.points
-        is_outdated = bool(row.source) and row.source != source_version(student, row)
+        is_outdated = bool(row.problem and change_since(row, student, book))
         if row.text or points:
             yield Comment(row.text, points, row.problem, is_outdated=is_outdated)
     counted = set()

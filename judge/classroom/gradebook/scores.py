@@ -244,8 +244,7 @@ def _notes(student: Student, parts: Mapping[str, Part]) -> Iterator[str]:
             yield f"{name}: stands although it {describe_obstacles(work.second_runs[0].obstacles)}"
         yield from (f"{name}: {text}" for text in (*work.checks, *work.notes))
     lateness = {
-        name: f"{counted(part.days_late, 'day')} late"
-        + f": -{part.late_percent:g}%" * bool(part.late_percent)
+        name: _lateness_note(part)
         for name, part in parts.items()
         if part.days_late and not part.lateness_question
     }
@@ -254,3 +253,8 @@ def _notes(student: Student, parts: Mapping[str, Part]) -> Iterator[str]:
         yield next(iter(lateness.values()))
     else:
         yield from (f"{name}: {text}" for name, text in lateness.items())
+
+
+def _lateness_note(part: Part) -> str:
+    days = f"{counted(part.days_late, 'day')} late"
+    return f"{days}: -{part.late_percent:g}%" if part.late_percent else days

@@ -56,10 +56,14 @@ def of_class(book: Gradebook) -> list[Concern]:
 
 
 def of_strays(scored: Scored) -> Iterator[Concern]:
+    keys = {student.key for student in scored.book.students}
     for entry in scored.strays:
         what = f"{entry.kind} = {entry.value}" if isinstance(entry, Setting) else "a comment"
         whose = " on ".join(filter(None, (entry.student, entry.problem)))
-        text = f"{what} was decided for {whose}, which is no longer graded here"
+        why = "which is no longer graded here"
+        if entry.student in keys and entry.problem in scored.book.maxima:
+            why = "but about a hand-in that is no longer theirs, so it is not sent"
+        text = f"{what} was decided for {whose}, {why}"
         yield Concern(None, "unused", text, "" if entry.row else entry.subject)
 
 

@@ -121,6 +121,7 @@ def prepare(assignment: Assignment, out: Path, warn: Warn) -> Iterator[PreparedC
                 is_unmatched=key in ownership.unmatched,
                 feedback_name=next(iter(feedback_names[key]), ""),
                 feedback_copies=feedback_names[key][1:],
+                hand_in_keys=tuple(hand_in.key for hand_in in ownership.hand_ins[key]),
                 uploads_digest=uploads_digest(ownership.hand_ins[key]),
             )
         hints = [out.resolve().name, *names]

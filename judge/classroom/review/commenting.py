@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.classroom.gradebook.basis import rested, source_version
+from judge.classroom.gradebook.basis import source_version, with_basis
 from judge.classroom.gradebook.entries import Entry, Given, Wording
 from judge.classroom.gradebook.journal import Changes
 from judge.classroom.gradebook.overrides import refuse_a_slip
@@ -14,7 +14,7 @@ from judge.classroom.gradebook.phrases import brief
 from judge.classroom.gradebook.records import Student, Work
 from judge.classroom.output.listing import listings, whole_text
 from judge.classroom.review.forms import Form
-from judge.classroom.review.proposal import Proposal, names_of, outdated, proposal_of
+from judge.classroom.review.proposal import Proposal, names_of, proposal_of, stale_form
 from judge.classroom.review.state import State
 from judge.classroom.review.summaries import whose
 from judge.errors import UsageError
@@ -54,7 +54,7 @@ def comment(form: Form) -> Proposal:
     for student in (grade.student for grade in grades):
         changes |= _moved(earlier.get((student.key, problem), ()), wording)
         given = replace(place, student=student.key, source=source_version(student, place))
-        changes[given.subject] = rested(given, student, state.book)
+        changes[given.subject] = with_basis(given, student, state.book)
     if all(state.entries.get(subject) == entry for subject, entry in changes.items()):
         raise UsageError("They have that comment there already.")
     summary = f"{whose(grades, problem)}: {brief(wording)}"
@@ -69,11 +69,11 @@ def reword(form: Form) -> Proposal:
     if (old.text, old.points) == (new.text, new.points):
         raise UsageError("That is how the comment reads already.")
     if not (used := wordings_in_use(state).get(old.number)):
-        raise outdated("nobody has that comment any more")
+        raise stale_form("nobody has that comment any more")
     givens, change = used.given, f"{brief(new)} in place of {brief(old)}"
     if form.has("only"):
         if not (here := next((one for one in givens if one.subject == form.raw("only")), None)):
-            raise outdated("they no longer have that comment")
+            raise stale_form("they no longer have that comment")
         givens = [g for g in givens if (g.student, g.problem) == (here.student, here.problem)]
     _check_points(new, {given.problem for given in givens}, state)
     _refuse_twice_the_same(new, givens, state)
@@ -126,7 +126,7 @@ def wordings_of(state: State) -> dict[int, Wording]:
 
 def _named(form: Form) -> Wording:
     if not (wording := wordings_of(form.state).get(form.index("wording", 1 << 31))):
-        raise outdated("that comment is not there")
+        raise stale_form("that comment is not there")
     return wording
 
 

@@ -3,7 +3,7 @@
 from werkzeug.datastructures import MultiDict
 
 from judge.classroom.gradebook.records import Grade
-from judge.classroom.review.proposal import Question, outdated
+from judge.classroom.review.proposal import Question, stale_form
 from judge.classroom.review.state import Difference, State
 from judge.classroom.tables import signed_number_in
 from judge.errors import UsageError
@@ -50,7 +50,7 @@ class Form:
         """Into a list that the page showed."""
         index = self._fields.get(name, -1, int)
         if not 0 <= index < count:
-            raise outdated(f"that {name} is not there")
+            raise stale_form(f"that {name} is not there")
         return index
 
     @property
@@ -58,7 +58,7 @@ class Form:
         """None is the whole assignment."""
         names = {legible(name or ""): name for name in self.state.book.maxima}
         if self.raw("problem") not in names:
-            raise outdated("that problem is no longer graded here")
+            raise stale_form("that problem is no longer graded here")
         return names[self.raw("problem")]
 
     @property
@@ -79,5 +79,5 @@ class Form:
 
     def _grade(self, key: str) -> Grade:
         if not (row := self.state.rows.get(key)):
-            raise outdated(f"{key} is no longer in the class")
+            raise stale_form(f"{key} is no longer in the class")
         return row.grade

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from judge.classroom.gradebook.basis import rested
+from judge.classroom.gradebook.basis import with_basis
 from judge.classroom.gradebook.entries import ClassLateness, Kind, Setting
 from judge.classroom.review.forms import Form
-from judge.classroom.review.proposal import Proposal, outdated, proposal_of
+from judge.classroom.review.proposal import Proposal, proposal_of, stale_form
 from judge.classroom.review.summaries import describe_for_class, whose
 from judge.errors import UsageError
 
@@ -40,7 +40,7 @@ def apply_penalty(form: Form) -> Proposal:
         if setting.keeps_lateness is None
     ]
     if not settings:
-        raise outdated("that has left the queue")
+        raise stale_form("that has left the queue")
     what = "is reduced for lateness" if applies else "has no late penalty"
     return proposal_of(f"{whose(grades)}: the score from overrides.csv {what}", *settings)
 
@@ -60,5 +60,5 @@ def _for_every_problem(form: Form, kind: Kind, days: float, what: str) -> Propos
         setting = Setting(student=student.key, problem=None, kind=kind, value=days, reason=reason)
         narrower = (replace(setting, problem=name).subject for name in grade.parts)
         changes |= dict.fromkeys(form.state.entries.keys() & narrower)
-        changes[setting.subject] = rested(setting, student, form.state.book)
+        changes[setting.subject] = with_basis(setting, student, form.state.book)
     return Proposal(f"{whose(form.grades)}: {what}", changes)

@@ -43,7 +43,7 @@ def proposal_of(summary: str, *entries: Entry) -> Proposal:
     return Proposal(summary, {entry.subject: entry for entry in entries})
 
 
-def outdated(what: str) -> ConflictError:
+def stale_form(what: str) -> ConflictError:
     return ConflictError(
         f"Nothing was changed: {what}. Look at the page again, and repeat it if it still applies."
     )
@@ -81,13 +81,13 @@ def refuse_if_stale(proposal: Proposal, state: State, unseen: Collection[Differe
         return
     keys = touched_students(proposal, state)
     if changed := [key for key in sorted(keys) if any(key in one.students for one in unseen)]:
-        raise outdated(f"{names_of(changed, state)} changed after this page was made")
+        raise stale_form(f"{names_of(changed, state)} changed after this page was made")
     written = {_wording_of(entry) for entry in proposal.changes.values()} - {None}
     reworded = {e.number for e in proposal.changes.values() if isinstance(e, Wording)}
     for entry in (entry for one in unseen for entry in one.entries):
         is_reworded = isinstance(entry, Wording) and entry.number in written
         if is_reworded or entry.subject in proposal.changes or _wording_of(entry) in reworded:
-            raise outdated("that was decided otherwise after this page was made")
+            raise stale_form("that was decided otherwise after this page was made")
 
 
 def names_of(keys: Collection[str], state: State) -> str:

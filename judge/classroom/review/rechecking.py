@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from judge.classroom.gradebook.basis import rested
+from judge.classroom.gradebook.basis import with_basis
 from judge.classroom.gradebook.entries import (
     Entry,
     Given,
@@ -15,7 +15,7 @@ from judge.classroom.gradebook.entries import (
 from judge.classroom.gradebook.records import Dispute, Grade
 from judge.classroom.review.commenting import wordings_of
 from judge.classroom.review.forms import Form
-from judge.classroom.review.proposal import Proposal, outdated, proposal_of
+from judge.classroom.review.proposal import Proposal, proposal_of, stale_form
 from judge.classroom.review.settling import subjects_for_team
 from judge.classroom.review.summaries import whose
 
@@ -23,7 +23,7 @@ from judge.classroom.review.summaries import whose
 def keep(form: Form) -> Proposal:
     """The person has seen today's files and score, and the decisions rest on those from now on."""
     found = list(_outdated_entries(form))
-    entries = (rested(entry, grade.student, form.state.book) for grade, entry in found)
+    entries = (with_basis(entry, grade.student, form.state.book) for grade, entry in found)
     return proposal_of(f"{_whose(found, form)}: what was decided still holds", *entries)
 
 
@@ -42,7 +42,7 @@ def _outdated_entries(form: Form) -> Iterator[tuple[Grade, Personal]]:
     problem = form.problem
     shown = next((one for one in form.grade.rulings.outdated if one.problem == problem), None)
     if not shown:
-        raise outdated("that has left the queue")
+        raise stale_form("that has left the queue")
     for member in form.with_team(form.grade):
         for one in member.rulings.outdated:
             for entry in one.entries:
@@ -77,4 +77,4 @@ def _disputed(form: Form) -> Dispute:
     for dispute in form.grade.rulings.disputes:
         if dispute.setting.subject == form.raw("subject"):
             return dispute
-    raise outdated("overrides.csv or the page says something else by now")
+    raise stale_form("overrides.csv or the page says something else by now")

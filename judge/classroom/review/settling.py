@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from judge.classroom.gradebook.basis import rested
+from judge.classroom.gradebook.basis import with_basis
 from judge.classroom.gradebook.entries import (
     ClassLateness,
     ClassLeniency,
@@ -26,8 +26,8 @@ from judge.classroom.review.proposal import (
     Proposal,
     Question,
     names_of,
-    outdated,
     proposal_of,
+    stale_form,
     touched_students,
 )
 from judge.classroom.review.summaries import describe_for_class, whose
@@ -62,7 +62,7 @@ def choose_file(form: Form) -> Proposal:
     candidates = form.grade.student.work.get(problem or "", Work()).candidates
     labels = {legible(one.label): one.label for one in candidates}
     if not (label := labels.get(form.raw("label"))):
-        raise outdated("that file is no longer in question")
+        raise stale_form("that file is no longer in question")
     settings = (_setting(form, grade, problem, "file", label) for grade in grades)
     return proposal_of(f"{whose(grades, problem)}: {label} chosen", *settings)
 
@@ -82,7 +82,7 @@ def _setting(
 ) -> Setting:
     student, reason = grade.student, form.text("reason")
     setting = Setting(student=student.key, problem=problem, kind=kind, value=value, reason=reason)
-    return rested(setting, student, form.state.book)
+    return with_basis(setting, student, form.state.book)
 
 
 def accept(form: Form) -> Proposal:
@@ -95,10 +95,10 @@ def accept(form: Form) -> Proposal:
             for name in [problem] if problem else grade.parts:
                 for text in set(member.parts[name].doubts) & set(grade.parts[name].doubts):
                     entry = Settled(student=member.student.key, problem=name, text=text)
-                    yield rested(entry, member.student, form.state.book)
+                    yield with_basis(entry, member.student, form.state.book)
 
     if not (entries := list(settled())):
-        raise outdated("that has left the queue")
+        raise stale_form("that has left the queue")
     is_zero = problem and not grade.student.work.get(problem, Work()).source
     what = "given 0" if is_zero else "accepted as judged"
     return proposal_of(f"{whose(grades, problem)}: {what}", *entries)
@@ -107,7 +107,7 @@ def accept(form: Form) -> Proposal:
 def set_leniency(form: Form) -> Proposal:
     obstacle, leniency = form.raw("obstacle"), form.raw("leniency")
     if obstacle not in tuple(Obstacle) or leniency not in ("accept", "refuse"):
-        raise outdated("that is no question here")
+        raise stale_form("that is no question here")
     answer: Literal["accept", "refuse"] = "accept" if leniency == "accept" else "refuse"
     entry = ClassLeniency(obstacle=Obstacle(obstacle), leniency=answer)
     return proposal_of(describe_for_class(entry), entry)
@@ -120,10 +120,10 @@ def dismiss(form: Form) -> Proposal:
         if concern.student is student and legible(concern.text) == wanted:
             entry, seen = Settled(student="", problem=None, text=concern.text), "seen"
             if student:
-                entry = rested(replace(entry, student=student.key), student, form.state.book)
+                entry = with_basis(replace(entry, student=student.key), student, form.state.book)
                 seen = f"{whose([form.grade])}: seen"
             return proposal_of(f"{seen}: {shorten(concern.text, 80)}", entry)
-    raise outdated("that has left the queue")
+    raise stale_form("that has left the queue")
 
 
 def remove(form: Form) -> Proposal:
@@ -131,7 +131,7 @@ def remove(form: Form) -> Proposal:
     if isinstance(entry, ClassLeniency | ClassLateness):
         return Proposal(f"Taken back: {describe_for_class(entry)}", {entry.subject: None})
     if not isinstance(entry, Setting | Given) or entry.row:
-        raise outdated("that is removed already")
+        raise stale_form("that is removed already")
     if isinstance(entry, Given):
         what = brief(wordings_of(form.state)[entry.wording])
     else:
@@ -173,7 +173,7 @@ def undo(form: Form) -> Proposal:
     state = form.state
     action = [None, *state.actions][form.index("action", len(state.actions) + 1)]
     if not action or action.number in state.undone:
-        raise outdated("that is undone already")
+        raise stale_form("that is undone already")
     first, count = action, 0
     while first.undoes:
         first, count = state.actions[first.undoes - 1], count + 1
