@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from judge.authoring.shared import check_handout
 from judge.authoring.statement import (
-    linked_pictures,
+    linked_files,
     picture_files,
     read_statement,
     statement_files,
@@ -22,12 +22,13 @@ from judge.authoring.swap import draft_of
 from judge.engine.session import toolchains_of
 from judge.errors import UsageError
 from judge.formats.cases import SAMPLE, data_folder
+from judge.formats.exported_cases import exported_cases, require_distinct_names, require_same_cases
 from judge.formats.format import PROBLEM_FILE
 from judge.formats.problem import load_problem
 from judge.formats.registry import format_of
 from judge.formats.workspace import Workspace
 from judge.languages import Toolchains
-from judge.model.problem import Problem
+from judge.model.problem import Case, Problem
 
 _TRANSLATION = re.compile(r"statement([._-][a-zA-Z]{2}([-_][a-zA-Z]{2,4})?)?\.md")
 
@@ -36,6 +37,7 @@ class Handout(Struct, frozen=True):
     """Of one problem."""
 
     problem: Problem
+    samples: list[Case]
     files: dict[str, bytes | Path]
     shared: list[str]
     """The files that students get besides its settings, statements and samples."""
@@ -55,12 +57,14 @@ def export_for_students(
             handouts.append(_handout(problem, toolchains))
         else:
             left_out.append(f"{problem.name} is left out, as it is {known.called}")
+    require_distinct_names([handout.problem for handout in handouts])
     if not handouts:
         raise UsageError("\n".join(["no problem can be handed out.", *left_out]))
     with draft_of(out) as draft:
         (draft / "judge.yaml").write_bytes(b"version: 1\n")
         for handout in handouts:
-            _write(handout, draft / "problems" / handout.problem.name)
+            _write(handout, folder := draft / "problems" / handout.problem.name)
+            require_same_cases(handout.samples, load_problem(folder, Workspace(draft)))
     return handouts, left_out
 
 
@@ -68,7 +72,7 @@ def _handout(problem: Problem, toolchains: Toolchains) -> Handout:
     given = format_of(problem).handout_files(problem)
     warnings = check_handout(problem, toolchains, given)
     files: dict[str, bytes | Path] = {}
-    samples = [case for group in problem.groups if group.is_sample for case in group.cases]
+    samples = exported_cases(problem, only_samples=True)
     if not samples:
         raise UsageError(f"{problem.folder} has no samples to hand out. Add some in data/sample/.")
     for case in samples:
@@ -90,9 +94,10 @@ def _handout(problem: Problem, toolchains: Toolchains) -> Handout:
         public = without_comments(source).text
         files[path.name] = path if public == source else public.encode()
         files[f"{path.stem}.html"] = statement_page(statement).encode()
-        files |= picture_files(statement) | linked_pictures(statement)
+        files = linked_files(statement) | files | picture_files(statement)
         warnings += [f"{problem.name}: {statement.describe(flaw)}" for flaw in statement.flaws]
-    return Handout(problem, given | files, sorted(given.keys() - {PROBLEM_FILE}), warnings)
+    shared = sorted(given.keys() - {PROBLEM_FILE})
+    return Handout(problem, samples, given | files, shared, warnings)
 
 
 def _write(handout: Handout, folder: Path) -> None:

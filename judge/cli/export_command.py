@@ -52,8 +52,10 @@ def gradescope(names: tuple[str, ...], out: Path, no_sandbox: bool) -> None:
     """An autograder zip to upload to Gradescope."""
     from judge.classroom.gradescope.export import export_autograder
 
-    export_autograder(Workspace.current(), _load(names), out, no_sandbox=no_sandbox)
+    warnings = export_autograder(Workspace.current(), _load(names), out, no_sandbox=no_sandbox)
     click.echo(f"Upload {visible(str(out))} as the autograder. It holds the secret cases.")
+    for said in warnings:
+        warn(said)
 
 
 def _load(names: tuple[str, ...]) -> list[Problem]:

@@ -272,8 +272,25 @@ def test_pointer_of_git_lfs_is_no_test(course):
         (r"\href{https://x.y/%D0}{graph} on", "[graph](<https://x.y/%D0>) on"),
         (r"a\begin{comment}use dp\end{comment}b\iffalse greedy\fi c", "ab c"),
         ("a % \\iffalse\nb", "a b"),
+        (r"\url{https://x.y/~a?p=$1\#b} if $n$", "`https://x.y/~a?p=$1#b` if $n$"),
+        ("\\tt{YES} if\n\n\\bf{a} b \\it{c} d", "`YES` if\n\n**a** b *c* d"),
+        ("{\\tt a\n\nb} c", "`a`\n\n`b` c"),
+        (r"\t{a}\t{b} un\emph{fair}", "`a`<span></span>`b` un<span></span>*fair*"),
         (r"N \textgreater{} 0", "N > 0"),
     ],
 )
 def test_addresses_stay_whole_and_hidden_text_stays_hidden(tex, markdown):
     assert Converter({}, str).convert(tex) == markdown
+
+
+def test_each_command_and_formula_that_is_not_converted_is_named(course):
+    names = [rf"\own{letter}" for letter in "abcdefghi"] + [r"\cite", r"\phantom", r"\textcolor"]
+    legend = " ".join(f"{name}{{x}}{{y}}" for name in names) + r" \t{a\inner b} $1 \lee n$"
+    statements = (
+        b'<statements><statement language="english" type="application/x-tex"/></statements>'
+    )
+    entries = contents({"statement-sections/english/legend.tex": legend})
+    entries["problem.xml"] = entries["problem.xml"].replace(b"<judging", statements + b"<judging")
+    said = imported(course, as_zip(course, entries), "--out", "new")
+    assert f"statement.md lacks the LaTeX {', '.join(names)}, \\inner\n" in said
+    assert r"statement.md, line 3: the formula $1 \lee n$ cannot be shown" in said

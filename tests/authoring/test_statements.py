@@ -10,8 +10,11 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from judge.authoring.statement import picture_files, read_statement
+from judge.authoring.statement.formula_tex import FormulaError
+from judge.authoring.statement.mathml import FormulaConverter, check_structure
 from judge.authoring.statement.page import statement_page
 from judge.authoring.statement.terminal import statement_text
+from judge.authoring.statement.tree import Node
 from judge.errors import UsageError
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
@@ -78,6 +81,16 @@ def markup(html):
         ("Thus $$\na\n$$\nand $$\nb\n$$", "Thus\n\n    a\n\nand\n\n    b"),
         (r"\[ x^2 \]", "    x²"),
         ("$$$$$$x^2$$$$$$", "    x²"),
+        (r"$a \not= b \not< c \not\le d \not| e$", "a ≠ b ≮ c ≰ d ∤ e"),
+        (r"$a \not\perp b$", "a ⟂\u0338 b"),
+        (r"$\binom{n}{k}^2$ ${n \brace k}$", "(n choose k)² {n atop k}"),
+        (r"$\begin{pmatrix}a&b\\c&d\end{pmatrix}^n$", "(a, b; c, d)ⁿ"),
+        (r"$\begin{array}{|c|c|}\hline a&b\\[2pt]c&d\\\hline\end{array}$", "a, b; c, d"),
+        (r"$\tag{1} x = 2$ $\cancel{2}y$ $a \\ b$", "x = 2  (1) cancel(2) y a; b"),
+        (r"$\sqrt{x}y$ $2^ab$ $\frac12(a+b)$ ${\frac ab}^2$", "√x y 2^a b (1/2)(a + b) (a/b)²"),
+        (r"$\overbrace{1+1}^n$ $a \xrightarrow{n} b$", "(1 + 1) [n] a →ⁿ b"),
+        (r"$\mathbb R$ $\mu*f$ $\sum_{\substack{a\\b}}$", "ℝ μ * f ∑_(a; b)"),
+        (r'$\texttt{"a_b\^{}"}$ $\mathop{\max}\limits_i$', '"a_b^" maxᵢ'),
         ("```math\nx^2\n```", "    x²"),
         ("| a | b |\n|-|-|\n| $|S|$ | 3 |", "a    b\n---  ---\n|S|  3"),
         ("<center>\n$x^2$ H<sub>2</sub>O<br>next\n</center>", "x² H₂O\nnext"),
@@ -96,6 +109,7 @@ def test_formula_reads_as_plain_text(read, source, text):
         "It costs $5 and $10, or $5-$10, or 5$ and 10$.",
         "苹果$5，梨$10。",
         "The signs $ and $ or '$' and '$'.",
+        "It has n*m*2 cells, or 长*(宽+1)*高.",
         "Pay $5 for `a$b`.",
         "A vector<int>, if a<b and c>d, print <a> <b>.",
         "`<!-- code -->`\n\n```xml\n<!-- $x$ -->\n```",
@@ -108,15 +122,21 @@ def test_what_only_looks_like_markup_stays(read, text):
 @pytest.mark.parametrize(
     ("tex", "cause"),
     [
-        (r"\lee 5", r"\lee is not known"),
-        (r"\frac{1}", "it is incomplete"),
+        (r"\lee 5", r'unknown command "\lee"'),
+        (r"\frac{1}", "expected argument"),
         ("10^{9", "a { has no }"),
-        ("a_i_j", "double subscripts"),
-        (r"x\limits_1", r"\limits must follow an operator"),
-        (r"\left( x", "extra left or missing right"),
-        (r"\begin{tikz}x\end{tikz}", "the environment tikz is not known"),
+        ("a_i_j", "duplicate subscript"),
+        (r"x\limits_1", "may only appear after"),
+        (r"\left( x", "expected closing token"),
+        (r"\begin{tikz}x\end{tikz}", 'unknown environment "tikz"'),
         (r"\def\a{\a\a}\a", r"\def is not supported"),
         ("{" * 99 + "x" + "}" * 99, "nested more than 40 deep"),
+        (r"\not{ab}", "expected a relation"),
+        (r"a \hline b", "may only appear"),
+        ("a & b", "may only appear"),
+        (r"a \tag1 \tag2", r"more than one \tag"),
+        (r"\eqref{a}", "the element a"),
+        (r"\mathchoice abcd", "its a would be left out"),
         ("x" * 4001, "more than 4,000 characters"),
     ],
     ids=lambda value: value[:12],
@@ -248,6 +268,94 @@ def test_empty_statement_and_open_comment_are_noted(read):
     assert (plain(hidden), "End it with -->" in dict(flaws(hidden))[3]) == ("One\n\ntwo", True)
 
 
+@pytest.mark.parametrize(
+    ("node", "cause"),
+    [
+        (Node("msup", [Node("mo", ["("]), Node("mi", ["n"]), Node("mn", ["2"])]), "incomplete"),
+        (Node("mfrac", [Node("mn", ["1"])]), "incomplete"),
+        (Node("mo", [r"\lfloor"]), "is not known"),
+        (Node("mo", [Node("mi", ["x"])]), "the element mi"),
+        (Node("merror"), "the element merror"),
+    ],
+)
+def test_mathml_that_a_browser_would_set_wrongly_is_refused(node, cause):
+    with pytest.raises(FormulaError, match=cause):
+        check_structure(Node("math", [Node("mrow", [node])]))
+
+
+@pytest.mark.parametrize(
+    ("tex", "shown"), [(r"a \not= b", "a = b"), (r"a \le b", "a b"), ("1 + 1", "1 +"), ("-x", "x")]
+)
+def test_mathml_that_lacks_a_token_is_refused(tex, shown):
+    converter = FormulaConverter()
+    with pytest.raises(FormulaError, match="would be left out"):
+        converter.check_nothing_is_lost(tex, converter.to_mathml(shown, "inline"))
+
+
+@pytest.mark.parametrize(
+    ("source", "bold"),
+    [("**注意：**答案", "注意："), ("是**“否”**的", "“否”"), ("共**$n$ 个**点", "n 个")],
+)
+def test_bold_needs_no_space_in_chinese(read, source, bold):
+    root = read(source).root
+    assert ([node.text for node in root.find("strong")], "*" in root.text) == ([bold], False)
+
+
+def test_row_with_too_many_cells_is_a_fault(read):
+    [(line, message)] = flaws(read("> | a | b |\n> |-|-|\n> | 1 | 2 | |\n> | `x|y` | 3 |"))
+    assert (line, "more cells than the table's head" in message) == (4, True)
+
+
+@pytest.mark.parametrize(
+    "note", ["<!-- go a --> hush -->", "<!-- a -->\nhush\n\nhush -->", "<!-- a --> b\n\nhush --> "]
+)
+def test_arrow_within_a_private_note_is_a_fault_and_leaks_nothing(read, note):
+    statement = read(f"One {note}\n\ntwo <!-- c -->")
+    [(line, message)] = flaws(statement)
+    assert plain(statement) == "One\n\ntwo"
+    assert (line, "private note" in message) == (1 + note.count("\n"), True)
+
+
+def test_arrow_after_a_private_note_stays(read):
+    statement = read("<!-- hush -->\nGo 1 --> 2 <!-- hush --> by `-->`")
+    assert (plain(statement), flaws(statement)) == ("Go 1 --> 2  by `-->`", [])
+
+
+def test_page_carries_the_files_that_it_links_to(course, read):
+    course.write("p/my tool.py", b"print(1)")
+    statement = read("[a](my%20tool.py) [b](data/sample/2.ans)", handed_out=("my tool.py",))
+    links = re.findall(r'base64,([^"]*)" download="([^"]*)"', statement_page(statement))
+    files = {name: base64.b64decode(content).strip() for content, name in links}
+    assert (files, flaws(statement)) == ({"my tool.py": b"print(1)", "2.ans": b"9"}, [])
+
+
+@pytest.mark.parametrize(
+    ("target", "cause"),
+    [
+        ("gone.txt", "leads to no file"),
+        ("notes.txt", "Add it to `handout`"),
+        ("data/secret/1.ans", "students do not get"),
+        ("../out.txt", "leads out"),
+        ("statement.md", "another statement"),
+        ("ftp://x.invalid/a", "cannot be followed"),
+    ],
+)
+def test_link_that_would_not_work_is_a_fault(course, read, target, cause):
+    course.write("p/notes.txt", "hush")
+    statement = read(f"\n[a]({target})")
+    [(line, message)] = flaws(statement)
+    assert (line, cause in message, statement.linked_files) == (2, True, {})
+
+
+def test_icpc_latex_keeps_addresses_and_styles_and_names_the_rest(read):
+    source = r"\href{https://x.y/~a%20$}{b} {\em c} \cite{d} \begin{tikzpicture}\end{tikzpicture}"
+    statement = read(source, "problem.tex")
+    assert plain(statement) == r"b (https://x.y/~a%20$) *c* \cite{d}"
+    assert [message.split(" is ")[0] for _, message in flaws(statement)] == [
+        *(r"\cite", "the environment tikzpicture")
+    ]
+
+
 def test_icpc_constants_are_filled_in(read):
     assert plain(read("$n < {{most}}$ {{other}}", constants=(("most", "9"),))) == "n < 9 {{other}}"
 
@@ -358,3 +466,35 @@ def test_page_in_a_browser_asks_for_nothing_and_fits_a_phone(course, read, monke
         assert (asked, page.title(), top < bottom) == ([path.as_uri()], "p", True)
         assert page.evaluate("document.images[0].naturalWidth") == 9
         assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+@pytest.mark.slow
+def test_browser_draws_strokes_and_lines_and_saves_a_linked_file(course, read, monkeypatch):
+    playwright = pytest.importorskip("playwright.sync_api")
+    table = r"\begin{{array}}{{c}}a\\{} b\end{{array}}"
+    pairs = [
+        (r"a \not= b", "a = b"),
+        (r"a \not\perp b", r"a \perp b"),
+        (r"\cancel{ab}", "ab"),
+        (r"\overline{ab}", "ab"),
+        (r"\mathbb R", "R"),
+        (table.format(r"\hline"), table.format("")),
+    ]
+    text = "".join(f"$${marked}$$\n\n$${bare}$$\n\n" for marked, bare in pairs)
+    path = course.write("page.html", statement_page(read(f"{text}[a](data/sample/2.ans)")))
+    monkeypatch.delenv("TMPDIR")  # Chromium's socket needs a short path
+    quiet = ["--disable-background-networking", "--disable-component-update"]
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=tool("chromium"), args=quiet)
+        page = browser.new_page(offline=True)
+        page.goto(path.as_uri())
+        # Each gets the same box, so that two pictures differ only by what is drawn.
+        page.add_style_tag(content="main .wide { position: fixed; inset: 0; background: white }")
+        pictures = []
+        for formula in reversed(page.locator("main .wide").all()):
+            pictures.append(page.screenshot(clip={"x": 540, "y": 0, "width": 200, "height": 120}))
+            formula.evaluate("node => node.remove()")
+        assert all(one != other for one, other in zip(pictures[::2], pictures[1::2], strict=True))
+        with page.expect_download() as saved:
+            page.click("main a")
+        assert saved.value.path().read_bytes() == b"9\n"

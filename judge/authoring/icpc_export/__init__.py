@@ -10,7 +10,7 @@ import uuid
 from pathlib import Path
 
 from judge.authoring.icpc_export.data import DataWriter, is_scored
-from judge.authoring.icpc_export.draft import Draft, require_new
+from judge.authoring.icpc_export.draft import Draft
 from judge.authoring.icpc_export.handed_out import add_handed_out
 from judge.authoring.icpc_export.names import short_name
 from judge.authoring.icpc_export.statements import add_statements
@@ -24,8 +24,9 @@ from judge.authoring.icpc_export.validators import (
 from judge.engine.session import Session, open_session
 from judge.errors import UsageError
 from judge.formats.cases import file_digest
+from judge.formats.exported_cases import exported_cases
 from judge.formats.format import PROBLEM_FILE
-from judge.formats.own.manifest import staleness
+from judge.formats.new_file import new_file, require_new
 from judge.formats.registry import format_of
 from judge.formats.settings import ProblemSettings
 from judge.formats.workspace import Workspace
@@ -42,14 +43,15 @@ def export_icpc(
 ) -> tuple[Path, list[str]]:
     """(the zip, what could not be carried over as it is)"""
     _refuse_unfit(problem)
-    short = short_name(problem.name)
+    cases, short = exported_cases(problem), short_name(problem.name)
     out = out or Path(f"{short}.zip")
     require_new(out)
     with open_session(problem, workspace) as session, tempfile.TemporaryDirectory() as scratch:
         draft = Draft(Path(scratch, short))
         _write(session, workspace, draft, accepts_partial)
-        try_package(draft.folder, session, workspace)
-        draft.save(out)
+        try_package(draft.folder, session, workspace, cases)
+        with new_file(out) as path:
+            draft.save(path)
     if out.stem != short_name(out.stem):
         draft.note(f"Kattis takes only a to z and digits in a package's name, as in {short}.zip")
     return out, draft.notes
@@ -73,11 +75,6 @@ def _refuse_unfit(problem: Problem) -> None:
             f"{problem.folder / PROBLEM_FILE}: other judges count prompts as output, so verdicts "
             "would change. Remove `prompts: ignore`, or use judge export gradescope."
         )
-    if stale := staleness(problem):
-        raise UsageError(stale[0])
-    present = {case.name for case in problem.cases}
-    if missing := [recipe.name for recipe in problem.plan if recipe.name not in present]:
-        raise UsageError(f"{name} lacks {missing[0]} of its plan. Run: judge generate {name}")
 
 
 def _write(session: Session, workspace: Workspace, draft: Draft, accepts_partial: bool) -> None:

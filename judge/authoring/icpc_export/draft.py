@@ -1,13 +1,10 @@
 """A package in the making: its files, and what its maker should be told."""
 
-import os
 import shutil
-import tempfile
 import zipfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
 
-from judge.errors import UsageError
 from judge.formats.yaml_text import as_yaml
 
 
@@ -35,20 +32,8 @@ class Draft:
         if said not in self.notes:
             self.notes.append(said)
 
-    def save(self, out: Path) -> None:
-        """The zip appears whole or not at all."""
-        try:
-            with tempfile.TemporaryDirectory(prefix=".judge-", dir=out.parent) as beside:
-                self._zip(Path(beside, "package"))
-                require_new(out)
-                os.replace(Path(beside, "package"), out)
-        except OSError as error:
-            raise UsageError(
-                f"cannot write {out}: {error.strerror}. Choose another --out."
-            ) from None
-
-    def _zip(self, path: Path) -> None:
-        """With no folder on top, and an entry for each folder: DOMjudge goes by both."""
+    def save(self, path: Path) -> None:
+        """The zip has no folder on top, and an entry for each folder: DOMjudge goes by both."""
         with zipfile.ZipFile(path, "w") as archive:
             folders: set[PurePosixPath] = set()
             for name in self._names:
@@ -61,13 +46,6 @@ class Draft:
                 entry.file_size = (self.folder / name).stat().st_size
                 with (self.folder / name).open("rb") as file, archive.open(entry, "w") as member:
                     shutil.copyfileobj(file, member)
-
-
-def require_new(out: Path) -> None:
-    if os.path.lexists(out):
-        raise UsageError(f"{out} exists already. Delete it, or name another file with --out.")
-    if not out.parent.is_dir():
-        raise UsageError(f"there is no folder {out.parent}. Make it, or choose another --out.")
 
 
 def _entry(name: str, mode: int) -> zipfile.ZipInfo:

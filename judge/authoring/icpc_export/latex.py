@@ -1,8 +1,9 @@
 """A statement's tree as the LaTeX that Kattis takes."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
+from judge.authoring.statement.formula_tex import standard_tex
 from judge.authoring.statement.tree import BLOCKS, Node
 
 _SPECIALS = str.maketrans(
@@ -15,6 +16,7 @@ _SPECIALS = str.maketrans(
 # The usual fonts have none of these, and LaTeX leaves out in silence what its font lacks.
 _SYMBOLS = """≤le ≥ge ≠ne ≈approx ×times ⋅cdot ∞infty →to ←leftarrow ↔leftrightarrow ∈in ∑sum
     √surd ⊕oplus ≡equiv ⌊lfloor ⌋rfloor ⌈lceil ⌉rceil πpi αalpha βbeta εvarepsilon θtheta"""
+_BEYOND_LATIN = "[^\x00-\u017f\u2010-\u2026€]"
 _COMMANDS = {
     **dict.fromkeys(("b", "strong", "dt", "summary", "th"), "textbf"),
     **dict.fromkeys(("i", "em", "var", "caption", "figcaption"), "emph"),
@@ -29,14 +31,15 @@ _COMMANDS = {
 _ENVIRONMENTS = {"blockquote": "quote", "center": "center", "figure": "center"}
 _LISTS = {"ul": "itemize", "ol": "enumerate"}
 _MAX_NESTED_LISTS = 4
-_DISPLAYS = tuple(rf"\begin{{{name}" for name in ("align}", "align*", "equation", "gather"))
+_DISPLAYS = tuple(
+    rf"\begin{{{name}" for name in ("align}", "align*", "equation", "gather}", "gather*")
+)
 # Commands that the page can show, and that Kattis' LaTeX has no package for.
 _ALIASES = {
     "lt": "<",
     "gt": ">",
     "coloneqq": ":=",
     "bold": r"\mathbf",
-    "bm": r"\boldsymbol",
     "mathscr": r"\mathcal",
 }
 
@@ -44,6 +47,15 @@ _ALIASES = {
 def escaped(text: str) -> str:
     text = re.sub(r"-(?=-)", "-{}", text.translate(_SPECIALS))
     return text.translate({ord(word[0]): f"$\\{word[1:]}$" for word in _SYMBOLS.split()})
+
+
+def doubts_about(tex: str) -> Iterator[str]:
+    """What the page shows and Kattis' PDF may not."""
+    if foreign := re.findall(_BEYOND_LATIN, tex):
+        some = "".join(list(dict.fromkeys(foreign))[:5])
+        yield f"LaTeX leaves out what its font lacks, so look for {some} in Kattis' PDF"
+    if found := re.search(r"\\[bx]?cancel(?![a-zA-Z])", tex):
+        yield f"Kattis' LaTeX has no package for {found[0]}, so it will not make the PDF"
 
 
 class LatexWriter:
@@ -73,7 +85,7 @@ class LatexWriter:
         )
         if command:
             inner = f"\\{command}{{{inner.strip() if node.tag in BLOCKS else inner}}}"
-        if (link := node.attributes.get("href", "")).startswith("http") and link != node.text:
+        if (link := node.attributes.get("href", "")) and link[0] != "#" and link != node.text:
             inner += f" (\\texttt{{{escaped(link)}}})"
         if is_boxed or node.tag not in BLOCKS:
             return inner + " " * (node.tag in BLOCKS)
@@ -118,8 +130,8 @@ class LatexWriter:
 
 
 def _formula(tex: str, is_display: bool) -> str:
+    tex = " ".join(standard_tex(tex).split())
     tex = re.sub(r"\\([A-Za-z]+|.)", lambda found: _ALIASES.get(found[1], found[0]), tex)
-    tex = re.sub(r"(?<!\\)([%#])", r"\\\1", " ".join(tex.split()))
     tex = tex.translate({ord(word[0]): f"\\{word[1:]} " for word in _SYMBOLS.split()})
     if tex.startswith(_DISPLAYS):
         return f"\n{tex}\n"

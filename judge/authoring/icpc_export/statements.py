@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from judge.authoring.icpc_export.draft import Draft
-from judge.authoring.icpc_export.latex import LatexWriter, escaped
+from judge.authoring.icpc_export.latex import LatexWriter, doubts_about, escaped
 from judge.authoring.statement import Statement, find_statement, read_statement, statement_files
 from judge.authoring.statement.document import source_of
 from judge.authoring.statement.from_markdown import read_markdown
@@ -36,6 +36,8 @@ def add_statements(problem: Problem, draft: Draft) -> None:
             draft.note(f"{path.name} is left out: it needs a language of its own, such as pt-BR")
             continue
         written[language] = _latex(statement, path, dict(_pictures(statement, pictures, draft)))
+        for said in doubts_about(written[language]):
+            draft.note(f"{path.name}: {said}")
     if not written:
         draft.note("there is no statement.md, so the package's has only the title and samples")
         written["en"] = _titled(problem.title, "")

@@ -1,6 +1,6 @@
 """Try a package's wrapped programs, before anyone relies on them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -10,13 +10,17 @@ from judge.engine.tasks.tools import Validate
 from judge.engine.tasks.worker import TOOL_LIMITS
 from judge.errors import JudgeError, UsageError
 from judge.formats.cases import read_whole
+from judge.formats.exported_cases import require_same_cases
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
+from judge.model.problem import Case
 from judge.model.result import Verdict
 
 
-def try_package(folder: Path, original: Session, workspace: Workspace) -> None:
-    """Its validator must take every input, and its checker what the first solution writes."""
+def try_package(
+    folder: Path, original: Session, workspace: Workspace, cases: Sequence[Case]
+) -> None:
+    """It must hold the cases, its validator take them, and its checker pass the first solution."""
     try:
         session = Session(load_problem(folder, workspace), original.toolchains, original.executor)
         # A testlib validator may only report the values that judge then holds to the bounds.
@@ -31,6 +35,7 @@ def try_package(folder: Path, original: Session, workspace: Workspace) -> None:
             f"{fault.replace(str(folder), folder.name).rstrip('.')}. See whether `judge verify "
             f"{name}` finds the cause."
         )
+    require_same_cases(cases, session.problem, may_repeat=True)  # `requires` makes copies
 
 
 def _invalid_inputs(session: Session) -> Iterator[str]:

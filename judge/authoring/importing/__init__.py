@@ -1,5 +1,6 @@
 """Turn a Polygon package into a problem of ours."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec import Struct
@@ -17,6 +18,7 @@ from judge.authoring.importing.settings import write_settings
 from judge.authoring.importing.solutions import choose_reference, file_solutions
 from judge.authoring.importing.statement import StatementWriter
 from judge.authoring.importing.workbench import Workbench
+from judge.authoring.statement import read_statement, statement_files
 from judge.engine.executors.local import LocalExecutor, default_slots
 from judge.engine.session import OnProgress, Session, confine
 from judge.engine.session.validators import Validators
@@ -90,9 +92,22 @@ def _convert(bench: Workbench) -> tuple[Path | None, int]:
     submissions = file_solutions(bench, groups)
     samples = [data.input_of(groups[0], test) for test in tests if test.is_sample]
     StatementWriter(bench, samples).write_all()
+    notes += _statement_faults(bench)
     if package.left_out:
         notes.append(f"left out: {some_of(package.left_out)}")
     return reference, submissions
+
+
+def _statement_faults(bench: Workbench) -> Iterator[str]:
+    """What `verify` will find in the statements as they were written, such as a formula."""
+    problem = load_problem(bench.folder, bench.course)
+    for path in statement_files(problem):
+        try:
+            statement = read_statement(problem, path)
+        except UsageError as error:
+            yield str(error).replace(str(path), path.name)
+            continue
+        yield from (statement.describe(flaw) for flaw in statement.flaws if flaw.is_fault)
 
 
 def _session(bench: Workbench, *, with_cases: bool) -> Session:

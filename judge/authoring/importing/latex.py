@@ -2,41 +2,33 @@
 
 import re
 import textwrap
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
 from pylatexenc import latexwalker  # type: ignore[import-untyped]
 
 from judge.authoring.statement.latex_syntax import (
+    COLOURS,
     LAYOUT,
     SLIPS,
     STYLES,
+    SWITCHES,
+    WRAPPERS,
     Parser,
     formula_of,
     without_comments,
 )
 from judge.text import visible
 
-_STYLES = {
-    **STYLES,
-    **dict.fromkeys(("bf", "bfseries"), "strong"),
-    **dict.fromkeys(("it", "em", "sl", "itshape"), "em"),
-    **dict.fromkeys(("t", "tt", "ttfamily"), "code"),
-}
-_SWITCHES = ("bf", "bfseries", "it", "em", "sl", "itshape", "tt", "ttfamily")
-"""They last to the end of their group. Polygon also takes `\\bf{...}`."""
+_STYLES = {**STYLES, **SWITCHES, "t": "code"}
 _ARGUMENTS = {
     **dict.fromkeys(("t", "Section"), "{"),
-    **dict.fromkeys(("href", "epigraph", "exmp", "exmpfile", "textcolor"), "{{"),
-    "multicolumn": "{{{",
-    "multirow": "{{{",
-    "parbox": "[{{",
-    "def": "{{",
+    **dict.fromkeys(("epigraph", "exmp", "exmpfile", "def"), "{{"),
 }
 _ENVIRONMENT_ARGUMENTS = {"problem": "{{{{{", "wrapfigure": "[{{", "minipage": "[{"}
 _LAYOUT = LAYOUT | {"Example", "Examples", "exmp", "exmpfile"}
-_LAST_ARGUMENT = "text textrm textsf textsc textnormal mbox textcolor multicolumn multirow parbox"
 _PLAIN_ENVIRONMENTS = "problem center flushleft flushright figure table wrapfigure minipage example"
 _DISPLAYS = {"equation": "", "displaymath": "", "align": "aligned", "gather": "gathered"}
 _SYNONYMS = {"Notes": "Note", "Explanation": "Note", "Explanations": "Note"}
@@ -77,13 +69,18 @@ class Converter:
         return visible(_tidy(text).replace(_LITERAL, ""), keep=_SPACES)
 
     def _all(self, nodes: Sequence[Any]) -> str:
-        pieces = []
-        for index, node in enumerate(nodes := [node for node in nodes if node]):
-            if _is_macro(node, *_SWITCHES):
-                pieces.append(self._styled(_STYLES[node.macroname], nodes[index + 1 :]))
-                break
-            pieces.append(self._one(node))
-        return "".join(pieces)
+        pieces, rest = [], deque(filter(None, nodes))
+        while rest:
+            node = rest.popleft()
+            if not _is_macro(node, *SWITCHES):
+                piece = self._one(node)
+            elif rest and isinstance(rest[0], latexwalker.LatexGroupNode):  # Polygon's `\bf{...}`
+                piece = self._styled(SWITCHES[node.macroname], [rest.popleft()])
+            else:
+                piece = self._styled(SWITCHES[node.macroname], list(rest))
+                rest.clear()
+            pieces.append(piece)
+        return _joined(pieces)
 
     def _one(self, node: Any) -> str:
         match type(node).__name__:
@@ -107,18 +104,19 @@ class Converter:
         return "\n" if node.comment_post_space.count("\n") > 1 else ""
 
     def _macro(self, node: Any) -> str:
-        name = node.macroname
-        arguments = [one for one in getattr(node.nodeargd, "argnlist", None) or () if one]
+        name, arguments = node.macroname, _arguments(node)
         if heading := self._headings.get(_SYNONYMS.get(name, name)):
             return "" if name == "Examples" else f"\n\n## {heading}\n\n"
         if name in _STYLES:
             return self._styled(_STYLES[name], arguments)
         if name in _LAYOUT:
             return ""
-        if name in _LAST_ARGUMENT.split():
+        if name in COLOURS:
+            self.unknown.append(f"\\{name}")
+        if name in WRAPPERS:
             return self._all(arguments[-1:])
         match name:
-            case "\\" | "newline" | "par":
+            case "\\" | "newline" | "linebreak" | "par":
                 return "\n\n"
             case "verb":
                 return _code(node.nodeargd.verbatim_text)
@@ -131,7 +129,7 @@ class Converter:
             case "epigraph":
                 return _quoted("\n\n".join(self._all([one]) for one in arguments))
             case "href":
-                address = re.sub(r"[\s<>\\]", "", _source(arguments[0]))
+                address = re.sub(r"[\s<>\\]", "", arguments[0].chars)
                 label = _line(self._all(arguments[1:]))
                 return f"[{label}](<{address}>)" if re.match("https?://", address) else label
             case "includegraphics":
@@ -139,36 +137,45 @@ class Converter:
                     return f"![]({placed})"
                 self.lost_pictures.append(picture)
                 return ""
-            case "def" | "newcommand" | "renewcommand" | "input" | "ref":
+            case "def" | "newcommand" | "renewcommand" | "input" | "ref" | "color":
                 self.unknown.append(f"\\{name}")
                 return ""
-        if self._parser.has_text_for(name):
-            return escaped(self._symbol(node))
-        if name.isalpha():
-            self.unknown.append(f"\\{name}")
-        return self._all(arguments) if name.isalpha() else escaped(name.strip("-/") and name)
+        if (sign := self._parser.sign_of(node)) is not None:
+            return escaped(sign)
+        self.unknown.append(f"\\{name}")
+        return self._all(arguments) if name.isalpha() else escaped(name)
 
     def _styled(self, style: str, nodes: Sequence[Any]) -> str:
-        if style == "code":
-            runs = groupby(_flat(nodes), lambda node: isinstance(node, latexwalker.LatexMathNode))
-            return "".join(
-                self._all(list(run)) if is_math else _code("".join(map(self._typed, run)))
-                for is_math, run in runs
+        if style != "code":
+            return "\n\n".join(_marked(style, text) for text in self._all(nodes).split("\n\n"))
+        pieces = []
+        for is_typed, run in groupby(_flat(nodes), self._is_typed):
+            if is_typed:
+                paragraphs = re.split(r"\n\s*\n", "".join(map(self._typed, run)))
+                pieces.append("\n\n".join(map(_code, paragraphs)))
+            else:
+                pieces += map(self._one, run)
+        return _joined(pieces)
+
+    def _is_typed(self, node: Any) -> bool:
+        """Whether it can stand within backticks, as a formula or a list cannot."""
+        if not isinstance(node, latexwalker.LatexMacroNode):
+            return not isinstance(
+                node, latexwalker.LatexMathNode | latexwalker.LatexEnvironmentNode
             )
-        return "\n\n".join(_marked(style, text) for text in self._all(nodes).split("\n\n"))
+        if node.macroname in _STYLES:
+            return all(map(self._is_typed, _flat(_arguments(node))))
+        return node.macroname != "\\" and self._parser.sign_of(node) is not None
 
     def _typed(self, node: Any) -> str:
         """A typewriter's font joins no dashes or quotes."""
         if signs := getattr(node, "specials_chars", None):
             return str(signs).replace("~", " ")
-        if isinstance(node, latexwalker.LatexMacroNode) and node.macroname in _STYLES:
-            return "".join(map(self._typed, _flat(node.nodeargd.argnlist)))
-        return self._symbol(node)
-
-    def _symbol(self, node: Any) -> str:
-        """An accent on nothing is how ^ and ~ are written."""
-        is_bare = node.latex_verbatim() in ("\\^{}", "\\~{}")
-        return str(node.macroname if is_bare else self._parser.text_of(node))
+        if not isinstance(node, latexwalker.LatexMacroNode):
+            return str(getattr(node, "chars", ""))
+        if node.macroname in _STYLES:
+            return "".join(map(self._typed, _flat(_arguments(node))))
+        return self._parser.sign_of(node) or ""
 
     def _environment(self, node: Any) -> str:
         name = node.environmentname.rstrip("*")
@@ -193,7 +200,7 @@ class Converter:
         lines = []
         for number, (item, *rest) in enumerate(items, 1):
             mark = f"{number}. " if is_numbered else "- "
-            label = self._styled("strong", getattr(item.nodeargd, "argnlist", None) or [])
+            label = self._styled("strong", _arguments(item))
             text = textwrap.indent(_tidy(f"{label} {self._all(rest)}"), _LITERAL + " " * len(mark))
             lines.append(mark + text[len(mark) + 1 :])
         return "\n\n".join((self._all(before), "\n".join(lines), ""))
@@ -216,8 +223,24 @@ class Converter:
         return "\n\n" + "\n".join(f"| {' | '.join(cells)} |" for cells in rows) + "\n\n"
 
 
+def _joined(pieces: Iterable[str]) -> str:
+    """An empty element parts two styles whose marks would run together, or a word from a star."""
+    parts = [""]
+    for piece in filter(None, pieces):
+        last = parts[-1][-1:]
+        opens_in_word = last.isascii() and last.isalnum() and re.match(r"\*[^*]", piece)
+        if opens_in_word or (last == piece[0] and last in "*`"):
+            parts.append("<span></span>")
+        parts.append(piece)
+    return "".join(parts)
+
+
 def _is_macro(node: Any, *names: str) -> bool:
     return getattr(node, "macroname", None) in names
+
+
+def _arguments(macro: Any) -> list[Any]:
+    return [one for one in getattr(macro.nodeargd, "argnlist", None) or () if one]
 
 
 def _source(argument: Any) -> str:

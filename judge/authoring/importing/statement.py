@@ -87,7 +87,8 @@ class StatementWriter:
             place = "\n\n{{remainingsamples}}" * (statement.language == "russian")
             examples = f"\n\n## {headings['Examples']}{place}{examples}"
         if converter.unknown:
-            bench.notes.append(f"{name} lacks the LaTeX {some_of(converter.unknown)}")
+            commands = ", ".join(dict.fromkeys(converter.unknown))
+            bench.notes.append(f"{name} lacks the LaTeX {commands}")
         if lost := converter.lost_pictures:
             why = f"absent, of a kind that no browser shows, or over {MAX_PICTURE_BYTES // MIB} MiB"
             bench.notes.append(f"{name} lacks the pictures {some_of(lost)}: {why}")

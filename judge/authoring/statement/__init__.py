@@ -1,10 +1,8 @@
 """A problem's statements: as a page, as text for a terminal, and what is wrong with them."""
 
-import contextlib
 from pathlib import Path
 
 from judge.authoring.statement.document import Statement, read_statement
-from judge.authoring.statement.pictures import PictureError, find_picture
 from judge.errors import UsageError
 from judge.formats.registry import format_of
 from judge.model.problem import Problem
@@ -12,7 +10,7 @@ from judge.model.problem import Problem
 __all__ = [
     "Statement",
     "find_statement",
-    "linked_pictures",
+    "linked_files",
     "picture_files",
     "read_statement",
     "statement_files",
@@ -55,11 +53,6 @@ def picture_files(statement: Statement) -> dict[str, Path]:
     return {found.name: found.path for found in statement.pictures.values() if found.path}
 
 
-def linked_pictures(statement: Statement) -> dict[str, Path]:
-    """As `picture_files`, for those that it only links to."""
-    files, folder = dict[str, Path](), statement.problem.folder
-    for link in statement.root.find("a"):
-        with contextlib.suppress(PictureError):
-            found = find_picture(link.attributes.get("href", ""), statement.path or folder, folder)
-            files |= {found.name: found.path} if found.path else {}
-    return files
+def linked_files(statement: Statement) -> dict[str, Path]:
+    """As `picture_files`, for the files that it links to."""
+    return {found.name: found.path for found in statement.linked_files.values()}

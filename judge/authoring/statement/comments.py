@@ -12,6 +12,8 @@ from judge.authoring.statement.syntax import parser
 _NOTE = r"""(?:\((?:[^()\n]|\n(?![ \t]*\n))*\)|"(?:[^"\n]|\n(?![ \t]*\n))*"|[("']).*"""
 # HTML's comment, and the definition of a link that leads nowhere: `[//]: # (note)`.
 _OPENER = re.compile(r"(?<!\\)<!--|^ {0,3}\[[^\[\]\n]{0,40}\]: *(?:#|<>) +" + _NOTE, re.MULTILINE)
+_OPENER_OR_CLOSER = re.compile(f"{_OPENER.pattern}|-->", re.MULTILINE)
+_LINE_END = re.compile(r"[ \t]*(?:\n|\Z)")
 _MARK = "\ufdd0"  # a noncharacter, which Unicode keeps for such use
 
 
@@ -21,12 +23,14 @@ class Uncommented(Struct, frozen=True):
     """The number that each of its lines had."""
     unclosed_line: int = 0
     """Of a comment that runs to the end."""
+    doubtful_lines: list[int] = []
+    """Those with a second `-->` that may be the true end of a comment, and is taken as that."""
 
 
 def without_comments(text: str) -> Uncommented:
     """Unlike CommonMark, it also hides one that starts within a paragraph and spans blank lines."""
-    in_code = _openers_in_code(text)
-    kept, lines, line, done, unclosed = [], [1], 1, 0, 0
+    in_code = _marks_in_code(text)
+    kept, lines, line, done, unclosed, doubtful = [], [1], 1, 0, 0, []
     for opener in (*_OPENER.finditer(text), None):
         start = opener.start() if opener else len(text)
         if start < done or start in in_code:
@@ -40,22 +44,43 @@ def without_comments(text: str) -> Uncommented:
         if opener[0] == "<!--":
             closer = text.find("-->", start + 2)
             done, unclosed = (len(text), line) if closer < 0 else (closer + 3, 0)
+            if later := _later_end(text, done, in_code):
+                done = later
+                doubtful.append(line + text.count("\n", start, done))
         line += text.count("\n", start, done)
         # An empty line in its place would end a table or a paragraph.
         if text[start - 1 : start] in ("", "\n") and text[done : done + 1] == "\n":
             done, line = done + 1, line + 1
             lines[-1] = line
-    return Uncommented("".join(kept), lines, unclosed)
+    return Uncommented("".join(kept), lines, unclosed, doubtful)
 
 
-def _openers_in_code(text: str) -> set[int]:
-    marked, count = _OPENER.subn(lambda at: _marked(at[0], at.start()), text.replace(_MARK, " "))
-    code = "".join(_code(parser().parse(marked))) if count else ""
+def _later_end(text: str, end: int, in_code: set[int]) -> int | None:
+    """The end of the last `-->` before the next comment, unless that is plainly an arrow.
+
+    An arrow stands within a line of the text, after a comment that has ended its own line.
+    """
+    later, ends_line = None, _LINE_END.match(text, end)
+    for mark in _OPENER_OR_CLOSER.finditer(text, end):
+        if mark.start() in in_code:
+            continue
+        if mark[0] != "-->":
+            break
+        if not ends_line or _LINE_END.match(text, mark.end()):
+            later = mark.end()
+    return later
+
+
+def _marks_in_code(text: str) -> set[int]:
+    if not _OPENER.search(text):
+        return set()
+    marked = _OPENER_OR_CLOSER.sub(lambda at: _marked(at[0], at.start()), text.replace(_MARK, " "))
+    code = "".join(_code(parser().parse(marked)))
     return set(map(int, re.findall(f"{_MARK}([0-9]+){_MARK}", code)))
 
 
-def _marked(opener: str, offset: int) -> str:
-    return f"{opener}{_MARK}{offset}{_MARK}"
+def _marked(mark: str, offset: int) -> str:
+    return f"{mark}{_MARK}{offset}{_MARK}"
 
 
 def _code(tokens: list[Token]) -> Iterator[str]:

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from judge.authoring.statement.formula_tex import FormulaError
 from judge.authoring.statement.from_markdown import read_markdown
-from judge.authoring.statement.mathml import FormulaError, to_mathml
+from judge.authoring.statement.links import LinkedFile, LinkError, find_linked_file, is_on_the_web
+from judge.authoring.statement.mathml import FormulaConverter
 from judge.authoring.statement.pictures import Picture, PictureError, find_picture, is_remote
 from judge.authoring.statement.samples import is_its_own, place_samples
 from judge.authoring.statement.tree import Flaw, Node, TreeBuilder
@@ -29,6 +31,8 @@ class Statement(Struct, frozen=True):
     root: Node
     pictures: dict[str, Picture]
     """By the `src` of an `img`. One that cannot be shown is not here."""
+    linked_files: dict[str, LinkedFile]
+    """By the `href` of an `a`."""
     flaws: list[Flaw]
 
     def describe(self, flaw: Flaw) -> str:
@@ -65,7 +69,7 @@ def _require_short(chars: int, path: Path) -> None:
 def read_statement(problem: Problem, path: Path | None) -> Statement:
     """Without a path it has only the samples."""
     tree = TreeBuilder(str(path))
-    pictures = {}
+    pictures, linked = {}, {}
     if path:
         source = _with_constants(source_of(path, problem), path, dict(problem.constants))
         if path.suffix == ".tex":
@@ -78,9 +82,10 @@ def read_statement(problem: Problem, path: Path | None) -> Statement:
             tree.complain("it has no text", is_fault=False)
         _convert_formulas(tree)
         pictures = _find_pictures(tree, path, problem)
+        linked = _find_linked_files(tree, path, problem)
     language = path.stem.partition(".")[2] if path else ""
     flaws = tree.flaws + place_samples(tree.root, problem, wording_in(language))
-    return Statement(problem, path, language, tree.root, pictures, sorted(set(flaws)))
+    return Statement(problem, path, language, tree.root, pictures, linked, sorted(set(flaws)))
 
 
 def _with_constants(source: str, path: Path, constants: dict[str, str]) -> str:
@@ -91,10 +96,11 @@ def _with_constants(source: str, path: Path, constants: dict[str, str]) -> str:
 
 
 def _convert_formulas(tree: TreeBuilder) -> None:
+    converter = FormulaConverter()
     for node in list(tree.root.find("formula")):
         tex, tree.line = node.text, node.line
         try:
-            math = to_mathml(tex, node.attributes["display"])
+            math = converter.to_mathml(tex, node.attributes["display"])
             node.tag, node.children = math.tag, math.children
             node.attributes["alttext"] = tex.strip()
         except FormulaError as error:
@@ -125,3 +131,23 @@ def _find_pictures(tree: TreeBuilder, path: Path, problem: Problem) -> dict[str,
                 f"{MAX_PAGE_PICTURE_BYTES >> 20} MiB in all. Scale them down."
             )
     return pictures
+
+
+def _find_linked_files(tree: TreeBuilder, path: Path, problem: Problem) -> dict[str, LinkedFile]:
+    files: dict[str, LinkedFile] = {}
+    size = 0
+    for node in tree.root.find("a"):
+        target, tree.line = node.attributes.get("href", ""), node.line
+        if not target or target.startswith("#") or is_on_the_web(target):
+            continue
+        try:
+            files[target] = files.get(target) or find_linked_file(target, path, problem)
+        except LinkError as error:
+            tree.complain(f"the link to {shorten(target, 200)} {error}")
+            continue
+        if (size := size + len(files[target].content)) > MAX_PAGE_PICTURE_BYTES:
+            raise UsageError(
+                f"{path}, line {node.line}: the files that it links to have more than "
+                f"{MAX_PAGE_PICTURE_BYTES >> 20} MiB in all. Only name the large ones."
+            )
+    return files

@@ -5,8 +5,11 @@ from bisect import bisect_right
 from typing import Any
 
 from judge.authoring.statement.latex_syntax import (
+    COLOURS,
     LAYOUT,
     STYLES,
+    SWITCHES,
+    WRAPPERS,
     Parser,
     TexError,
     formula_of,
@@ -32,13 +35,16 @@ _ENVIRONMENT_TAGS = {
     "figure": "figure",
     "quote": "blockquote",
     "tabular": "table",
+    **dict.fromkeys(("table", "flushleft", "flushright", "minipage"), "div"),
+    **dict.fromkeys(("wrapfigure", "subfigure"), "figure"),
+    "centering": "center",
 }
-_DISPLAYS = ("equation", "equation*", "align", "align*")
+_DISPLAYS = ("equation", "equation*", "align", "align*", "gather", "gather*", "eqnarray*")
 _ARGUMENTS = {"problemname": "{", "illustration": "{{{", "paragraph": "*{"}
 
 
 def read_latex(source: str, tree: TreeBuilder) -> None:
-    parser = Parser(_ARGUMENTS, {})
+    parser = Parser(_ARGUMENTS, {"wrapfigure": "[{{", "minipage": "[{", "subfigure": "[{"})
     try:
         with parser.parsed(source) as nodes:
             _Reader(source, tree, parser).read(nodes, is_top=True)
@@ -59,6 +65,7 @@ class _Reader:
 
     def read(self, nodes: list[Any], *, is_top: bool = False) -> None:
         outer, self._is_top = self._is_top, is_top
+        switched = []
         for node in filter(None, nodes):
             self._tree.line = bisect_right(self._line_ends, node.pos) + 1
             match type(node).__name__:
@@ -69,6 +76,10 @@ class _Reader:
                     self.read(node.nodelist)
                 case "LatexMathNode":
                     self._formula(formula_of(node), is_display=node.displaytype == "display")
+                case "LatexMacroNode" if node.macroname in SWITCHES:
+                    self._inline("")
+                    switched.append(SWITCHES[node.macroname])
+                    self._tree.start(switched[-1])
                 case "LatexMacroNode":
                     self._macro(node)
                 case "LatexEnvironmentNode":
@@ -79,6 +90,8 @@ class _Reader:
                     self._inline(self._parser.text_of(node))
                 case "LatexCommentNode" if node.comment_post_space.count("\n") > 1:
                     self._end_paragraph()
+        for tag in reversed(switched):
+            self._tree.end(tag)
         self._is_top = outer
 
     def _chars(self, text: str) -> None:
@@ -128,17 +141,35 @@ class _Reader:
         elif name == "\\" and self._in_table:
             tree.start("tr")
             tree.start("td")
-        elif name == "\\":
+        elif name == "par":
+            self._end_paragraph()
+        elif name in ("\\", "newline", "linebreak"):
             self._inline(Node("br"))
         elif name == "verb":
             self._inline(Node("code", [node.nodeargd.verbatim_text]))
+        elif name == "href":
+            self._inline("")
+            tree.start("a", {"href": arguments[0].chars})
+            self.read(arguments[1:])
+            tree.end("a")
+        elif name in WRAPPERS or name in COLOURS:
+            self._wrapped(name, arguments)
         elif name in LAYOUT:
             return
-        elif self._parser.has_text_for(name):
-            self._inline(self._parser.text_of(node))
+        elif (sign := self._parser.sign_of(node)) is not None:
+            self._inline(sign)
         else:
             tree.complain(f"\\{name} is not known, so it is shown as it is", is_fault=False)
             self._inline(node.latex_verbatim())
+
+    def _wrapped(self, name: str, arguments: list[Any]) -> None:
+        if name in COLOURS:
+            self._tree.complain(f"the colour of \\{name} is not shown", is_fault=False)
+        if name in WRAPPERS:
+            self.read(arguments[-1:])
+        if name == "multicolumn" and self._in_table:
+            for _ in range(min(int(self._parser.text_of(arguments[0])), 20) - 1):
+                self._tree.start("td")
 
     def _environment(self, node: Any) -> None:
         name, tree = node.environmentname, self._tree
@@ -151,6 +182,9 @@ class _Reader:
             tree.add(Node("h2", [name]))
             self.read(node.nodelist, is_top=True)
         elif name != "comment":
+            if name not in _ENVIRONMENT_TAGS:
+                said = f"the environment {name} is not known, so only its text is shown"
+                tree.complain(said, is_fault=False)
             tag = _ENVIRONMENT_TAGS.get(name, "div")
             outer, self._in_table = self._in_table, tag == "table"
             for opened in (tag, "tr", "td") if self._in_table else (tag,):

@@ -18,6 +18,12 @@ def read_markdown(source: str, tree: TreeBuilder) -> None:
     if public.unclosed_line:
         tree.line = public.unclosed_line
         tree.complain("this comment hides all that follows it. End it with -->")
+    for line in public.doubtful_lines:
+        tree.line = line
+        tree.complain(
+            "this --> follows the end of a private note, so all between them is hidden too. "
+            "Write an arrow as -> or →"
+        )
     markdown, lines = parser(), public.text.split("\n")
     tokens = markdown.parse(public.text)
     prose = (t.map for t in tokens if t.type in ("table_open", "paragraph_open") and t.map)
@@ -76,6 +82,12 @@ class _Reader(HTMLParser):
                 self.close()
                 self.reset()
                 self._is_hidden = False
+            case "tr_open" if "has_extra_cells" in token.meta:
+                tree.complain(
+                    "this row has more cells than the table's head, and the last are left out. "
+                    r"Write a | within a cell as \|"
+                )
+                tree.start("tr")
             case "footnote_ref":
                 tree.add(Node("sup", [f"[{token.meta['id'] + 1}]"]))
             case "footnote_block_open":

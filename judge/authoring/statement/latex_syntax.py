@@ -15,24 +15,41 @@ STYLES = {
     **dict.fromkeys(("underline", "uline"), "u"),
     "sout": "del",
     "textsuperscript": "sup",
+    "textsubscript": "sub",
 }
 """The tag of HTML for each command."""
 _LAYOUT = """hline cline centering noindent indent label vspace hspace newpage smallskip medskip
-    bigskip setlength color rm sf sc normalfont tiny scriptsize footnotesize small normalsize large
-    Large LARGE huge Huge hfill vfill"""
+    bigskip setlength rm sf sc normalfont tiny scriptsize footnotesize small normalsize large
+    Large LARGE huge Huge hfill vfill clearpage pagebreak nopagebreak raggedright
+    raggedleft toprule midrule bottomrule relax protect"""
 LAYOUT = frozenset(_LAYOUT.split())
 """Commands that can be dropped with their arguments."""
+BOXES = ("text", "textrm", "textsf", "textsc", "textnormal", "mbox", "fbox", "centerline")
+WRAPPERS = frozenset({*BOXES, "textcolor", "multicolumn", "multirow", "parbox"})
+"""Commands whose last argument is the text."""
+COLOURS = ("color", "textcolor")
+SWITCHES = {
+    **dict.fromkeys(("bf", "bfseries"), "strong"),
+    **dict.fromkeys(("it", "em", "sl", "itshape"), "em"),
+    **dict.fromkeys(("tt", "ttfamily"), "code"),
+}
+"""The tag of HTML for each command that lasts to the end of its group."""
 SLIPS = (latexwalker.LatexWalkerError, LookupError, TypeError, AttributeError, ValueError)
 """How pylatexenc fails on a command without its arguments, even when it is tolerant."""
 _ARGUMENTS = {
-    **dict.fromkeys(("uline", "sout", "textsuperscript", "url", "cline"), "{"),
+    **dict.fromkeys(("uline", "sout", "textsuperscript", "textsubscript", "cline"), "{"),
+    **dict.fromkeys(BOXES, "{"),
+    "textcolor": "[{{",
+    "multicolumn": "{{{",
+    "multirow": "{{{",
+    "parbox": "[{{",
     **dict.fromkeys(("caption", "footnote"), "[{"),
     "setlength": "{{",
 }
-_ADDRESS = r"\\(?:url|href)\{[^{}\n]*\}"
-"""Where % is no comment."""
+_ADDRESS = re.compile(r"\s*\{([^{}\n]*)\}")
 _HIDDEN = (
-    r"(?s)((?<!\\)%[^\n]*)"  # a comment stays, and opens nothing
+    # An address and a comment stay, and open nothing.
+    r"(?s)(\\(?:url|href)\{[^{}\n]*\}|(?<!\\)%[^\n]*)"
     r"|\\begin\{comment\}.*?(?:\\end\{comment\}|\Z)|\\iffalse\b.*?(?:\\(?:fi|else)\b|\Z)"
 )
 _SIGNS = {"textless": "<", "textgreater": ">", "textbar": "|"}
@@ -40,6 +57,24 @@ _SIGNS = {"textless": "<", "textgreater": ">", "textbar": "|"}
 
 class TexError(Exception):
     """Completes `the statement is left out: ...`."""
+
+
+class _AddressFirst(macrospec.MacroStandardArgsParser):  # type: ignore[misc]
+    """Reads arguments of which the first is an address, where `%`, `$` and `~` are characters."""
+
+    def parse_args(self, w: Any, pos: int, parsing_state: Any = None) -> tuple[Any, int, int]:
+        if not (found := _ADDRESS.match(w.s, pos)):
+            raise ValueError("no address follows")
+        address = w.make_node(
+            latexwalker.LatexCharsNode,
+            parsing_state=parsing_state,
+            chars=re.sub(r"\\([%#&_$~])", r"\1", found[1]),
+            pos=found.start(1),
+            len=len(found[1]),
+        )
+        rest, start, length = super().parse_args(w, found.end(), parsing_state)
+        arguments = macrospec.ParsedMacroArgs([address, *rest.argnlist], "{" + self.argspec)
+        return arguments, pos, start + length - pos
 
 
 class Parser:
@@ -50,9 +85,11 @@ class Parser:
         self._symbols.add_context_category("signs", signs, prepend=True)
         self._plain = latex2text.LatexNodes2Text(self._symbols)
         self._context = latexwalker.get_default_latex_context_db()
+        addresses = {"url": _AddressFirst(""), "href": _AddressFirst("{")}
+        arguments = {**_ARGUMENTS, **addresses, **macros}
         self._context.add_context_category(
             "statement",
-            [macrospec.MacroSpec(*pair) for pair in {**_ARGUMENTS, **macros}.items()],
+            [macrospec.MacroSpec(*pair) for pair in arguments.items()],
             [macrospec.EnvironmentSpec(*pair) for pair in environments.items()],
             prepend=True,
         )
@@ -62,7 +99,6 @@ class Parser:
         """Its nodes. Raises TexError, also if they turn out within the block to be broken."""
         # The parser knows only one environment whose text is no LaTeX.
         tex = re.sub(r"(\\(?:begin|end))\{lstlisting\}(\[[^\]\n]{0,200}\])?", r"\1{verbatim}", tex)
-        tex = re.sub(_ADDRESS, lambda found: re.sub(r"(?<!\\)%", r"\\%", found[0]), tex)
         tex = re.sub(_HIDDEN, lambda found: found[1] or "\n" * found[0].count("\n"), tex)
         logger, silence = logging.getLogger("pylatexenc"), logging.NullHandler()
         logger.addHandler(silence)  # or it warns on stderr
@@ -75,8 +111,26 @@ class Parser:
         finally:
             logger.removeHandler(silence)
 
-    def has_text_for(self, macro: str) -> bool:
-        return bool(self._symbols.get_macro_spec(macro))
+    def sign_of(self, macro: Any) -> str | None:
+        """The text of a command that stands for a sign, a space or a letter with an accent.
+
+        pylatexenc has a text for many others too, but that drops or invents something.
+        """
+        if macro.latex_verbatim() in ("\\^{}", "\\~{}"):  # an accent on nothing
+            return str(macro.macroname)
+        if macro.macroname in ("-", "/", "@", "!"):  # hints for hyphens and spacing
+            return ""
+        if macro.macroname in ("", "\n", "\t"):
+            return " "
+        if not self._symbols.get_macro_spec(macro.macroname):
+            return None
+        text = self.text_of(macro)
+        if macro.macroname in ("TeX", "LaTeX"):
+            return str(macro.macroname)
+        has_arguments = any(getattr(macro.nodeargd, "argnlist", None) or ())
+        is_accent = len(macro.macroname) == 1
+        is_sign = len(text) == 1 or text.isspace() or text == "..."
+        return text if text and (is_accent or (is_sign and not has_arguments)) else None
 
     def text_of(self, *nodes: Any) -> str:
         return str(self._plain.nodelist_to_text(nodes))

@@ -1,140 +1,202 @@
-"""TeX to MathML that holds nothing but mathematics."""
+"""TeX to the MathML that browsers show, checked against the formula that it was made from."""
 
-import html
 import re
 import unicodedata
-from xml.etree.ElementTree import Element
+from collections import Counter
+from html.parser import HTMLParser
 
-from latex2mathml import exceptions
-from latex2mathml.converter import convert_to_element
+from math_core import LatexError, LatexToMathML
 
-from judge.authoring.statement.syntax import MAX_FORMULA_CHARS
+from judge.authoring.statement.formula_tex import FormulaError, standard_tex, tokens_of
 from judge.authoring.statement.tree import MAX_DEPTH, Node
 
-# Not `href`, `style` or `class`, which latex2mathml passes on from the commands of those names.
+STROKE = "\u0338"
+"""The combining character that negates a sign."""
+LEAVES = ("mi", "mn", "mo", "mtext")
+_CHILDREN = {
+    **dict.fromkeys(("mfrac", "mroot", "msub", "msup", "munder", "mover"), 2),
+    **dict.fromkeys(("msubsup", "munderover"), 3),
+    "mspace": 0,
+}
+_ROWS = ("math", "mrow", "msqrt", "mpadded", "mphantom", "menclose", "mtable", "mtr", "mtd")
+_TEXT_STYLES = ("b", "i", "em", "s", "code", "span")
 _ATTRIBUTES = frozenset(
-    {"accent", "accentunder", "columnalign", "depth", "display", "displaystyle", "fence", "form"}
-    | {"height", "largeop", "linebreak", "linethickness", "lspace", "mathcolor", "mathsize"}
-    | {"mathvariant", "maxsize", "minsize", "movablelimits", "notation", "rspace", "scriptlevel"}
-    | {"stretchy", "voffset", "width"}
+    {"accent", "accentunder", "depth", "display", "displaystyle", "form", "height", "largeop"}
+    | {"linethickness", "lspace", "mathvariant", "maxsize", "minsize", "movablelimits"}
+    | {"notation", "rspace", "scriptlevel", "stretchy", "style", "symmetric", "voffset", "width"}
 )
-_CHILDREN = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "msubsup": 3, "mover": 2}
-_ENVIRONMENTS = re.compile(
-    r"[pbBvV]?matrix\*?|smallmatrix|array|cases|split|align\*?|substack|displaylines"
-)
-# What MathJax and KaTeX know and latex2mathml does not, as the nearest that it does know.
-_SYNONYMS = {
-    "%": r"\%",  # a remainder or a percentage far more often than a comment
-    r"\begin{aligned}": r"\begin{align*}",
-    r"\end{aligned}": r"\end{align*}",
-    r"\begin{gathered}": r"\begin{matrix}",
-    r"\end{gathered}": r"\end{matrix}",
-    r"\begin{equation*}": "",
-    r"\end{equation*}": "",
-    r"\begin{equation}": "",
-    r"\end{equation}": "",
-    r"\bm": r"\boldsymbol",
+# What amsmath has and math-core lacks, and the dots, which it sets as three full stops.
+_MACROS = {
+    "substack": r"\begin{subarray}{c}#1\end{subarray}",
+    **dict.fromkeys(("dots", "ldots", "dotsc", "dotso"), r"\mathinner{…}"),
+    **dict.fromkeys(("dotsb", "dotsi", "dotsm"), r"\cdots"),
+    **dict.fromkeys(("smash", "mathclap", "mathnormal"), "{#1}"),
+    "centerdot": r"\cdot",
+    "smallsetminus": r"\setminus",
+    "TeX": r"\text{TeX}",
+    "LaTeX": r"\text{LaTeX}",
 }
-_PIECE = re.compile(r"\\(?:begin|end)\{[^{}]*\}|\\[a-zA-Z]+|\\.|[%{}]", re.DOTALL)
-_TEXT = re.compile(r"(\\(?:text[a-z]{0,2}|mbox))\{((?:[^{}$\\]|\\.|\$[^$]+\$)*+)\}")
-_FENCES = frozenset("()[]{}⌊⌋⌈⌉⟨⟩|‖")
-# A few lines of macros can expand to gigabytes.
-_DEFINITIONS = (r"\def", r"\gdef", r"\newcommand", r"\renewcommand", r"\newenvironment")
-_REASONS: dict[type[Exception], str] = {
-    exceptions.NumeratorNotFoundError: "a fraction has no numerator",
-    exceptions.DenominatorNotFoundError: "a fraction has no denominator",
-    exceptions.ExtraLeftOrMissingRightError: "extra left or missing right",
-    exceptions.MissingSuperScriptOrSubscriptError: "nothing follows a ^ or _",
-    exceptions.DoubleSubscriptsError: "double subscripts",
-    exceptions.DoubleSuperscriptsError: "double superscripts",
-    exceptions.InvalidStyleForGenfracError: r"the style of \genfrac must be 0, 1, 2 or 3",
-    exceptions.MissingEndError: r"a \begin has no \end",
-    exceptions.InvalidAlignmentError: "a column's alignment must be l, c or r",
-    exceptions.InvalidWidthError: "a width is not valid",
-    exceptions.LimitsMustFollowMathOperatorError: r"\limits must follow an operator",
-}
+_INVISIBLE_OPERATORS = ("\u2061", "\u2062", "\u2063")
+_SELECTORS = str.maketrans("", "", "\ufe00\ufe01")
+_AS_TEXT = str.maketrans("ˆ˜", "^~")
+_AS_TYPED = str.maketrans("”’‘", "\"'`")
+_LINES = {"mover": "overline", "munder": "underline"}
+_LINE, _VECTOR = "\u0332", "\u20d7"
+# One sign may be set in several ways, as in text and in mathematics.
+_ALIKE = str.maketrans("−∗∣∕∶∥", "-*|/:‖")
+_SIGNS = "+-*/=<>|,;:!?()"
 
 
-class FormulaError(Exception):
-    """Why it cannot be shown."""
+class FormulaConverter:
+    """Converts the formulas of one statement, whose equations it numbers in order."""
+
+    def __init__(self) -> None:
+        self._library = LatexToMathML(
+            macros=_MACROS, fancy_error=False, allow_unreliable_rendering=True
+        )
+        self._signs: dict[str, str] = {}
+
+    def to_mathml(self, tex: str, display: str) -> Node:
+        """Raises FormulaError, also if the result is not sound or lacks a part of the formula."""
+        standard = standard_tex(tex)
+        try:
+            markup = self._library.convert_with_global_state(
+                _without_refused_limits(standard), displaystyle=display == "block"
+            )
+        except LatexError as error:
+            raise FormulaError(_reason(error)) from None
+        math = _tree(markup)
+        check_structure(math)
+        self.check_nothing_is_lost(tex, math)
+        _set_for_browsers(math)
+        return math
+
+    def check_nothing_is_lost(self, tex: str, math: Node) -> None:
+        """Each letter, digit and sign of the TeX must be in the MathML, as often as it is there."""
+        left = Counter(_comparable(math.text))
+        for token in tokens_of(tex):
+            left.subtract(wanted := _comparable(self._sign(token)))
+            if any(left[char] < 0 for char in wanted):
+                raise FormulaError(f"its {token} would be left out")
+
+    def _sign(self, token: str) -> str:
+        """The text that a token stands for, which is empty if it only arranges others."""
+        if token == r"\not":
+            return STROKE
+        if len(token) == 1:
+            return token if token.isalnum() or token in _SIGNS or not token.isascii() else ""
+        if token.startswith(r"\\"):  # the end of a line, with the height of its gap
+            return ""
+        if token not in self._signs:
+            try:
+                markup = self._library.convert_with_local_state(token, displaystyle=False)
+                self._signs[token] = _tree(markup).text
+            except LatexError:
+                self._signs[token] = ""
+        return self._signs[token]
 
 
-def to_mathml(tex: str, display: str) -> Node:
-    if len(tex) > MAX_FORMULA_CHARS:
-        raise FormulaError(f"it has more than {MAX_FORMULA_CHARS:,} characters")
-    _check(_PIECE.findall(tex))
-    known = _PIECE.sub(lambda piece: _SYNONYMS.get(piece[0], piece[0]), tex)
-    known = _TEXT.sub(_formulas_outside, known)
-    try:
-        element = convert_to_element(known, display=display)
-    except Exception as error:  # its own errors have no common base, and others escape it too
-        raise FormulaError(_REASONS.get(type(error), "it is incomplete")) from None
-    return _node(element, 0)
-
-
-def _formulas_outside(text: re.Match[str]) -> str:
-    r"""latex2mathml would print the dollars of `\text{if $x$ is odd}`."""
-    parts = enumerate(re.split(r"(?<!\\)\$", text[2]))
-    pieces = [f"{'' if index % 2 else text[1]}{{{part}}}" for index, part in parts if part]
-    return "{" + "".join(pieces) + "}"
-
-
-def _check(pieces: list[str]) -> None:
-    depth = 0
-    for piece in pieces:
-        depth += {"{": 1, "}": -1}.get(piece, 0)
-        if depth < 0:
-            raise FormulaError("a } has no {")
-        if piece in _DEFINITIONS:
-            raise FormulaError(f"{piece} is not supported, so write the macro out")
-        name = piece.removeprefix(r"\begin{")[:-1]
-        if piece.startswith(r"\begin{") and not (
-            piece in _SYNONYMS or _ENVIRONMENTS.fullmatch(name)
-        ):
-            raise FormulaError(f"the environment {name} is not known")
-    if depth:
-        raise FormulaError("a { has no }")
-
-
-def _node(element: Element, depth: int) -> Node:
-    if depth > MAX_DEPTH:
-        raise FormulaError(f"it is nested more than {MAX_DEPTH} deep")
-    if len(element) < _CHILDREN.get(element.tag, 0):
+def check_structure(node: Node) -> None:
+    """Each element must be one that browsers show, with as many parts as it takes."""
+    for child in node.elements:
+        if node.tag in LEAVES or node.tag in _TEXT_STYLES:
+            is_known = child.tag in _TEXT_STYLES
+        else:
+            is_known = child.tag in (*LEAVES, *_CHILDREN, *_ROWS)
+        if not is_known:
+            raise FormulaError(f"it needs the element {child.tag}, which the page does not take")
+        check_structure(child)
+    if len(node.elements) != _CHILDREN.get(node.tag, len(node.elements)):
         raise FormulaError("it is incomplete")
-    tag = element.tag
-    text = re.sub("&#x[0-9A-Fa-f]{1,6};", lambda code: html.unescape(code[0]), element.text or "")
-    if tag == "mtext":
-        text = re.sub(r"\\([%&#_${} \xa0])", r"\1", text)
-    elif re.match(r"\\[a-zA-Z]", text):
-        raise FormulaError(f"{text} is not known")
-    elif tag == "mi" and len(text) == 1 and _is_operator(text):
-        tag = "mo"
-    attributes = {name: value for name, value in element.items() if name in _ATTRIBUTES}
-    children = [_node(child, depth + 1) for child in element]
-    node = Node(tag, [text, *children] if text else [*children], attributes)
-    _set_as_tex_does(node, text, children)
-    return node
+    if node.tag in ("mi", "mn", "mo") and re.search(r"\\[a-zA-Z]", node.text):
+        raise FormulaError(f"{node.text} is not known")
 
 
-def _set_as_tex_does(node: Node, text: str, children: list[Node]) -> None:
-    """Browsers would space and stretch these otherwise."""
-    is_name = node.tag in ("mi", "mo") and len(text) > 1 and text.isalpha()
-    if is_name:
-        node.attributes["class"] = "function"
-    if node.tag == "mo" and (is_name or text in ("|", "‖", "/")):
-        node.attributes |= {"lspace": "0", "rspace": "0"}
-    if node.tag == "mover" and children[-1].text == "―":
-        node.attributes["class"] = "overline"
-    if node.tag == "msup" and set(children[-1].text) == {"′"}:  # which is raised already
+def _comparable(text: str) -> str:
+    """Without fonts and spaces, and with each negation as a character of its own."""
+    plain = unicodedata.normalize("NFKD", text).translate(_ALIKE).translate(_SELECTORS)
+    return "".join(char for char in plain if char.isprintable() and not char.isspace())
+
+
+def _without_refused_limits(tex: str) -> str:
+    r"""math-core takes no `\limits` after `\mathop{...}`. Limits at the side mean the same."""
+    return re.sub(r"(?<=\})\s*\\(?:no)?limits(?![a-zA-Z])", "", tex)
+
+
+def _reason(error: LatexError) -> str:
+    """The library's sentence without its offset, which counts in the rewritten TeX."""
+    sentence = re.sub(r"^\d+: ", "", str(error)).removesuffix(".")
+    return sentence[:1].lower() + sentence[1:]
+
+
+def _tree(markup: str) -> Node:
+    reader = _Reader()
+    reader.feed(markup)
+    return reader.open[0].elements[0]
+
+
+class _Reader(HTMLParser):
+    """Reads MathML as a browser would, with HTML's entities."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.open = [Node("div")]
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if len(self.open) > MAX_DEPTH:
+            raise FormulaError(f"it is nested more than {MAX_DEPTH} deep")
+        node = Node(tag, [], {name: value or "" for name, value in attrs if name in _ATTRIBUTES})
+        self.open[-1].children.append(node)
+        self.open.append(node)
+
+    def handle_endtag(self, tag: str) -> None:
+        self.open.pop()
+
+    def handle_data(self, data: str) -> None:
+        self.open[-1].children.append(data)
+
+
+def _set_for_browsers(node: Node) -> None:
+    """Replace what only some fonts can show, by what the style sheet draws."""
+    for child in node.elements:
+        _set_for_browsers(child)
+    for index, text in enumerate(node.children):
+        if isinstance(text, str):
+            node.children[index] = _leaf_text(node.tag, text)
+    if node.tag == "mo" and node.text in _INVISIBLE_OPERATORS:
+        width = node.attributes.get("lspace", "0")
+        node.tag, node.children, node.attributes = "mspace", [], {"width": width}
+    elif node.tag in ("mi", "mo", "mn") and node.text.endswith(STROKE):
+        node.children = [node.text.removesuffix(STROKE)]
+        node.attributes["class"] = "negated"
+    elif node.tag in _LINES and node.elements[-1].text == _LINE:
+        node.attributes = {"class": _LINES[node.tag]}
+        node.tag, node.children = "mrow", node.children[:1]
+    elif node.tag == "msup" and _is_primes(node.elements[-1]):  # which are raised already
+        node.elements[-1].attributes |= {"lspace": "0", "rspace": "0"}
         node.tag = "mrow"
-    for index, child in enumerate(children):
-        is_fence = child.tag == "mo" and child.text in _FENCES and "minsize" not in child.attributes
-        if is_fence and all(
-            near.tag != "mtable" for near in children[max(index - 1, 0) : index + 2]
-        ):
-            child.attributes.setdefault("stretchy", "false")
+    elif node.tag == "mtable" and len(node.elements) > 1 and not node.elements[-1].text:
+        _draw_last_line(node)
+    elif node.tag == "mo" and node.text == _VECTOR:  # which Chromium sets beside its letter
+        node.children, node.attributes["class"] = ["→"], "vector"
 
 
-def _is_operator(char: str) -> bool:
-    """latex2mathml takes one that is typed as it is, such as ≤, for a name."""
-    return char in ":;·" or (unicodedata.category(char) == "Sm" and char not in "∞∅∂∇")
+def _draw_last_line(table: Node) -> None:
+    r"""An `\hline` at a table's end is the top of an empty row, which has only one cell."""
+    *rows, last = table.elements
+    missing = max(len(row.elements) for row in rows) - len(last.elements)
+    last.children += last.elements[-1:] * missing
+    last.attributes["class"] = "empty"
+
+
+def _leaf_text(tag: str, text: str) -> str:
+    text = text.translate(_SELECTORS)
+    if tag == "mtext" or tag in _TEXT_STYLES:
+        text = text.translate(_AS_TEXT)
+    if tag == "code":  # a typewriter's font has straight quotes
+        return text.translate(_AS_TYPED)
+    return text.replace(f"|{STROKE}", "∤")
+
+
+def _is_primes(node: Node) -> bool:
+    return node.tag == "mo" and node.text in ("′", "″", "‴")

@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from judge.authoring.statement.document import Statement
 from judge.authoring.statement.facts import group_rows, rules_of
+from judge.authoring.statement.links import is_on_the_web
 from judge.authoring.statement.pictures import is_remote
 from judge.authoring.statement.prose import merged, shown, without_chinese_breaks
 from judge.authoring.statement.tree import EMPTY, Node
@@ -47,6 +48,7 @@ class _Writer:
 
     def __init__(self, statement: Statement) -> None:
         self._pictures, self._wording = statement.pictures, wording_in(statement.language)
+        self._linked_files = statement.linked_files
 
     def html(self, node: Node | str) -> str:
         if isinstance(node, str):
@@ -67,7 +69,10 @@ class _Writer:
         children = merged(node.children)
         if node.tag != "pre":
             children = [without_chinese_breaks(c) if isinstance(c, str) else c for c in children]
-        html = _element(node.tag, "".join(map(self.html, children)), _attributes(node))
+        attributes = _attributes(node)
+        if file := self._linked_files.get(node.attributes.get("href", "")):
+            attributes |= {"href": file.data_url, "download": file.path.name}
+        html = _element(node.tag, "".join(map(self.html, children)), attributes)
         if node.tag == "table" or node.attributes.get("display") == "block":
             return _element("div" if node.tag == "table" else "span", html, {"class": "wide"})
         return html
@@ -107,7 +112,7 @@ def _attributes(node: Node) -> dict[str, str]:
     if node.tag.startswith("m") and node.tag != "mark":
         return given
     kept = {name: given[name] for name in (*_NUMBERS, "align", "class") if name in given}
-    if node.tag == "a" and re.match(r"(?i)https?://|mailto:", given.get("href", "")):
+    if node.tag == "a" and is_on_the_web(given.get("href", "")):
         kept["href"] = given["href"]
     return kept
 

@@ -2,27 +2,36 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
+from judge.authoring.statement.mathml import LEAVES, STROKE
 from judge.authoring.statement.tree import Node
 
 # Only those that terminals' fonts tend to have.
 _RAISED = dict(zip("0123456789+-=()nikmjxtT′*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱᵏᵐʲˣᵗᵀ′*", strict=True))
 _LOWERED = dict(zip("0123456789+-=()ijkmnxt,", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ᵢⱼₖₘₙₓₜ,", strict=True))
-_SIGNS = str.maketrans("−⋅∗∕⧵\xa0\u2009\u2006⩽⩾∣", "-·*/\\   ≤≥|")
-_TIGHT = frozenset("()[]{}⟨⟩⌊⌋⌈⌉|‖/∕·⋅.!′…⋯∑∏∫¬∀∃√'?")
+_SIGNS = str.maketrans("−⋅∗∕⧵∖\xa0\u2009\u2006⩽⩾∣", "-·*/\\\\   ≤≥|")
+_OPENERS, _CLOSERS = frozenset("([{⟨⌊⌈"), frozenset(")]}⟩⌋⌉")
+_TIGHT = _OPENERS | _CLOSERS | frozenset("|‖/∕·⋅.!′″‴…⋯∑∏∫¬∀∃√'?")
 _ACCENTS = {
-    "^": "\u0302",
-    "~": "\u0303",
-    "¯": "\u0304",
-    "―": "\u0305",
+    **dict.fromkeys("ˆ\u0302", "\u0302"),
+    **dict.fromkeys("˜~", "\u0303"),
     "→": "\u20d7",
+    "¯": "\u0304",
     "˙": "\u0307",
+    "¨": "\u0308",
+    "ˇ": "\u030c",
 }
+_LINES = {"overline": "\u0305", "underline": "\u0332"}
+_SCRIPTS = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
+_BRACES = ("⏞", "⏟")
+_WIDE_SPACE = "\u2003"
 
 
 def plain_formula(math: Node) -> str:
     text = re.sub(" +", " ", _text(math))
-    return re.sub(r"(?<=[(\[{]) | (?=[)\]},;])", "", text).strip()
+    text = re.sub(r"(?<=[(\[{]) | (?=[)\]},;])", "", text).replace(": =", " :=")
+    return re.sub(f"[ {_WIDE_SPACE}]*{_WIDE_SPACE} ?", "  ", text).strip()
 
 
 def raised(text: str) -> str:
@@ -41,83 +50,148 @@ def _script(text: str, small: dict[str, str], sign: str) -> str:
 
 
 def _text(node: Node) -> str:
-    if node.tag in ("mi", "mn", "mo", "mtext"):
+    kind = node.attributes.get("class", "")
+    if node.tag in LEAVES:
         text = "".join(map(_plain_letter, node.text.translate(_SIGNS)))
-        return f" {text} " if node.attributes.get("class") == "function" else text
-    parts = [_text(child) for child in node.elements]
-    match node.tag, parts:
-        case "mspace", _:
-            return "" if node.attributes.get("width", "").startswith(("-", "neg")) else " "
-        case "mphantom", _:
-            return ""
-        case "mover", [base, mark] if mark in _ACCENTS:
-            return "".join(char + _ACCENTS[mark] for char in base)
-        case "msub" | "munder", [base, below]:
-            return base.rstrip() + lowered(below) + _gap(base)
-        case "msup" | "mover", [base, above]:
-            is_fraction = any(node.elements[0].find("mfrac")) and not base.endswith(")")
-            return (_grouped(base) if is_fraction else base.rstrip()) + raised(above) + _gap(base)
-        case "msubsup" | "munderover", [base, below, above]:
-            return base.rstrip() + lowered(below) + raised(above) + _gap(base)
-        case "mfrac", [top, bottom] if node.attributes.get("linethickness") == "0":
-            return f"{_grouped(top)} choose {_grouped(bottom)}"
-        case "mfrac", [top, bottom]:
-            return f"{_grouped(top)}/{_grouped(bottom)}"
-        case "msqrt", _:
-            return "√" + _grouped(_row(node.elements, parts))
-        case "mroot", [base, degree]:
+        return text + STROKE if kind == "negated" else text
+    if node.tag in _SCRIPTS:
+        return _scripted(node)
+    match node.tag:
+        case "mspace":
+            return _space(node.attributes.get("width", ""))
+        case "mphantom":
+            return " "
+        case "mfrac":
+            return _fraction(node, "atop")
+        case "msqrt":
+            return "√" + _grouped(_row(node))
+        case "mroot":
+            base, degree = map(_text, node.elements)
             return f"{raised(degree)}√{_grouped(base)}"
-        case "mtable", _:
-            return "; ".join(parts)
-        case "mtr", _:
-            return " ".join(parts)
-    return _row(node.elements, parts)
+        case "menclose" if "strike" in node.attributes.get("notation", ""):
+            return f" cancel({_row(node)}) "
+        case "mtable":
+            return "; ".join(filter(None, map(_table_row, node.elements)))
+        case "mrow" if kind in _LINES:
+            return "".join(char + _LINES[kind] for char in _row(node))
+        case "mrow" if _is_binomial(node):
+            return f"({_fraction(node.elements[1], 'choose')})"
+    return _row(node)
 
 
-def _row(nodes: list[Node], parts: list[str]) -> str:
+def _space(width: str) -> str:
+    if re.match(r"[1-9][\d.]*em", width):
+        return _WIDE_SPACE
+    return " " if re.match(r"[\d.]*[1-9]", width) else ""
+
+
+def _scripted(node: Node) -> str:
+    first, *scripts = node.elements
+    base, marks = _text(first).rstrip(), [_text(script) for script in scripts]
+    if "accent" in node.attributes and marks[0] in _ACCENTS:
+        return "".join(char + _ACCENTS[marks[0]] for char in base)
+    if marks[0] in _BRACES:
+        return f"({base})"
+    if first.tag in ("mover", "munder") and first.elements[-1].text in _BRACES:
+        return f"{base} [{' '.join(marks)}] "  # a label, which is no power
+    if not "".join(marks).strip():
+        return base
+    if _is_open_ended(first) or first.tag == "msup":
+        base = f"({base})"
+    if node.tag in ("msup", "mover"):
+        text = base + raised(marks[0])
+    else:
+        text = base + lowered(marks[0]) + "".join(map(raised, marks[1:]))
+    is_big = base in ("∑", "∏", "∫", "⋃", "⋂", "⨁")
+    return f"{text} " if is_big else text
+
+
+def _fraction(node: Node, word: str) -> str:
+    """`word` stands between the parts of one that has no line."""
+    top, bottom = (_grouped(_text(part)) for part in node.elements)
+    return f"{top}/{bottom}" if _has_line(node) else f"{top} {word} {bottom}"
+
+
+def _has_line(fraction: Node) -> bool:
+    return fraction.attributes.get("linethickness") != "0"
+
+
+def _is_binomial(row: Node) -> bool:
+    match row.elements:
+        case [Node(children=["("]), Node(tag="mfrac") as inner, Node(children=[")"])]:
+            return not _has_line(inner)
+    return False
+
+
+def _table_row(row: Node) -> str:
+    """A comma parts two cells, unless they are the two sides of an aligned equation."""
+    text = ""
+    for cell in row.elements:
+        if words := _row(cell).strip():
+            goes_on = "padding-left: 0" in cell.attributes.get("style", "")
+            needs_comma = text and not goes_on and not text.endswith((",", "，"))
+            text += f", {words}" if needs_comma else f" {words}"
+    return text.strip()
+
+
+def _in_line(row: Node) -> Iterator[Node]:
+    """The row's elements, with those of the rows in it that only group."""
+    for node in row.elements:
+        only_groups = node.tag in ("mrow", "mpadded") and "class" not in node.attributes
+        if only_groups and not _is_binomial(node):
+            yield from _in_line(node)
+        elif node.tag != "mspace" or _text(node):
+            yield node
+
+
+def _row(row: Node) -> str:
+    nodes = list(_in_line(row))
+    parts = [_text(node) for node in nodes]
     pieces, follows_operand = [], False
-    for index, (node, part) in enumerate(zip(nodes, parts, strict=True)):
-        following = nodes[index + 1] if index + 1 < len(nodes) else None
-        is_operator = node.tag == "mo" and "class" not in node.attributes
-        if (
-            node.tag == "mfrac"
-            and "/" in part
-            and _binds(nodes[index - 1] if index else None, following)
-        ):
-            pieces.append(f"({part})")
+    for index, node in enumerate(nodes):
+        part = parts[index]
+        before = nodes[index - 1] if index else None
+        after = nodes[index + 1] if index + 1 < len(nodes) else None
+        is_operator = node.tag == "mo"
+        if node.tag == "mfrac" and _needs_brackets(before, after):
+            part = f"({part})"
         elif is_operator and part in (",", ";", ":"):
             # The commas of 100,000 set nothing apart.
-            in_number = index and nodes[index - 1].tag == "mn" and following
-            pieces.append(
-                part if in_number and re.fullmatch(r"0\d\d", parts[index + 1]) else f"{part} "
-            )
+            in_number = before and before.tag == "mn" and after
+            if not (in_number and re.fullmatch(r"0\d\d", parts[index + 1])):
+                part += " "
         elif is_operator and node.text not in _TIGHT and (follows_operand or part not in "+-±"):
-            pieces.append(f" {part} ")
-        elif (
-            part.endswith(" ")
-            and part.strip().isalpha()
-            and following
-            and following.text[:1] == "("
-        ):
-            pieces.append(part.rstrip())
-        else:
-            pieces.append(part)
+            part = f" {part} "
+        elif _is_operand(after, _OPENERS) and _would_run_on(node, part):
+            part += " "
+        pieces.append(part)
         if node.tag != "mspace":
-            follows_operand = not is_operator or part in ")]}⟩⌋⌉|!…⋯"
+            follows_operand = not is_operator or node.text in _CLOSERS or node.text in "|!…⋯′″"
     return "".join(pieces)
 
 
-def _binds(before: Node | None, after: Node | None) -> bool:
-    """Whether a fraction between these needs brackets: 1/2n would be misread."""
-    return any(node and node.tag not in ("mo", "mspace") for node in (before, after)) or bool(
-        before and before.text == "/"
-    )
+def _is_operand(node: Node | None, fences: frozenset[str]) -> bool:
+    if not node or node.tag == "mspace":
+        return False
+    return node.tag != "mo" or node.text in fences
 
 
-def _gap(base: str) -> str:
-    return " " * (
-        base in ("∑", "∏", "∫", "⋃", "⋂", "⨁") or (len(base) > 2 and base.strip().isalpha())
-    )
+def _needs_brackets(before: Node | None, after: Node | None) -> bool:
+    """Whether a fraction between these would be misread, as 1/2n would."""
+    return _is_operand(before, _CLOSERS | {"/", "÷"}) or _is_operand(after, _OPENERS | {"!", "′"})
+
+
+def _would_run_on(node: Node, text: str) -> bool:
+    """Whether what follows would seem to belong to its root or script, as in √xy or 2^ab."""
+    if node.tag in ("msqrt", "mroot"):
+        return not text.endswith(")")
+    return node.tag in _SCRIPTS and text[-2:-1] in ("^", "_")
+
+
+def _is_open_ended(node: Node) -> bool:
+    """Whether it ends in a fraction or a root, to whose last part a script would seem to belong."""
+    last = list(_in_line(Node("mrow", [node])))[-1:]
+    return any(one.tag in ("mfrac", "msqrt", "mroot") for one in last)
 
 
 def _grouped(text: str) -> str:

@@ -4,11 +4,13 @@ import re
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block.table import escapedSplit, getLine, table
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.attrs import attrs_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
+from judge.authoring.statement.emphasis import style_marks
 from judge.authoring.statement.tree import MAX_DEPTH
 
 MAX_FORMULA_CHARS = 4000
@@ -44,6 +46,8 @@ def parser() -> MarkdownIt:
     markdown.use(footnote_plugin, inline=False).use(attrs_plugin, after=("image",))
     markdown.inline.ruler.before("escape", "formula", _inline_formula)
     markdown.inline.ruler.after("image", "loose_picture", _loose_picture)
+    markdown.inline.ruler.before("strikethrough", "style_marks", style_marks)
+    markdown.block.ruler.at("table", _table, {"alt": ["paragraph", "reference"]})
     markdown.block.ruler.before("table", "formula", _display, {"alt": ["paragraph", "blockquote"]})
     markdown.core.ruler.after("block", "markdown_in_html", _markdown_in_html)
     return markdown
@@ -136,6 +140,20 @@ def _display(state: StateBlock, first: int, end: int, silent: bool) -> bool:
         token = state.push("formula", "", 0)
         token.content, token.meta, token.map = tex[:-2], {"is_display": True}, [first, last + 1]
         state.line = last + 1
+    return True
+
+
+def _table(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    """Markdown drops the cells for which the head has no column, so their rows are marked."""
+    known = len(state.tokens)
+    if not table(state, first, end, silent):
+        return False
+    columns = sum(token.type == "th_open" for token in state.tokens[known:])
+    for token in state.tokens[known:]:
+        if token.type == "tr_open" and token.map:
+            cells = escapedSplit(getLine(state, token.map[0]).strip().removeprefix("|"))
+            if any(cell.strip() for cell in cells[columns:]):
+                token.meta = {"has_extra_cells": True}
     return True
 
 

@@ -3,6 +3,8 @@
 import importlib.metadata
 import json
 import re
+import shutil
+import tempfile
 import zipfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,10 +13,16 @@ import msgspec
 from msgspec.structs import replace
 
 from judge.errors import UsageError
-from judge.formats.ignored_programs import refuse_ignored
+from judge.formats.exported_cases import (
+    exported_cases,
+    require_distinct_names,
+    require_same_cases,
+)
+from judge.formats.new_file import new_file, require_new
 from judge.formats.own.handed_out import files_for_programs
-from judge.formats.problem import unaccounted_files
-from judge.formats.workspace import Workspace
+from judge.formats.problem import load_problem, unaccounted_files
+from judge.formats.settings import FolderSettings
+from judge.formats.workspace import WORKSPACE_FILE, Workspace
 from judge.model.problem import Problem
 
 PLAN_FILE = "autograder.json"
@@ -28,36 +36,70 @@ class Plan(msgspec.Struct, frozen=True):
 
 def export_autograder(
     workspace: Workspace, problems: Sequence[Problem], out: Path, *, no_sandbox: bool
-) -> None:
-    if out.exists():
-        raise UsageError(f"{out} exists already. Delete it, or name another file with --out.")
-    for problem in problems:
-        refuse_ignored(problem.ignored_judges)
-        files_for_programs(problem)  # it refuses a handed-out file that is missing
-    here, package = Path(__file__).parent, Path(__file__).parents[2]
-    settings = msgspec.to_builtins(workspace.settings)
-    portable = {key: value for key, value in settings.items() if key not in ("folders", "python")}
+) -> list[str]:
+    """Returns a warning for each thing that will not hold on Gradescope as it does here."""
+    require_new(out)
+    require_distinct_names(problems)
+    with tempfile.TemporaryDirectory() as scratch:
+        settings = replace(workspace.settings, folders=FolderSettings(), python=None)
+        course = Workspace(Path(scratch), settings)
+        for problem in problems:
+            _copy_problem(problem, workspace, course)
+        with new_file(out) as draft:
+            _write_zip(draft, course, Plan([problem.name for problem in problems], no_sandbox))
+    return [*(said for problem in problems for said in problem.warnings), *_losses(workspace)]
+
+
+def _copy_problem(problem: Problem, workspace: Workspace, course: Workspace) -> None:
+    cases, folder = exported_cases(problem), course.problems / problem.name
+    # A walk follows no link to a folder, so the files that judging needs are named too.
+    needed = {path for case in cases for path in (case.input, case.answer)}
+    needed |= set(files_for_programs(problem).values())
+    for path in needed.union(_files_of_problem(problem, workspace)):
+        copy = folder / path.relative_to(problem.folder)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(path, copy)
     try:
-        with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-            for name in ("setup.sh", "run_autograder"):
-                script = zipfile.ZipInfo(name)
-                script.external_attr = _EXECUTABLE << 16
-                archive.writestr(script, (here / name).read_bytes())
-            archive.writestr("requirements.txt", "".join(_pins()))
-            archive.writestr("judge.yaml", json.dumps(portable, indent=1, ensure_ascii=False))
-            plan = Plan([problem.name for problem in problems], no_sandbox)
-            archive.writestr(PLAN_FILE, msgspec.json.encode(plan))
-            for path in _files(package):
-                if path.relative_to(package).parts[0] != "bundled":
-                    archive.write(path, Path("judge", path.relative_to(package)))
-            for problem in problems:
-                for path in _files_of_problem(problem, workspace):
-                    archive.write(
-                        path, Path("problems", problem.name, path.relative_to(problem.folder))
-                    )
-    except OSError as error:
-        out.unlink(missing_ok=True)
-        raise UsageError(f"cannot write {out}: {error.strerror}. Choose another --out.") from None
+        read_back = load_problem(folder, course)
+    except UsageError as error:
+        why = str(error).replace(str(folder), problem.name)
+        raise UsageError(f"the export of {problem.name} would not work: {why}") from None
+    require_same_cases(cases, read_back)
+
+
+def _write_zip(path: Path, course: Workspace, plan: Plan) -> None:
+    here, package = Path(__file__).parent, Path(__file__).parents[2]
+    settings = msgspec.to_builtins(course.settings)
+    portable = {key: value for key, value in settings.items() if key not in ("folders", "python")}
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for name in ("setup.sh", "run_autograder"):
+            script = zipfile.ZipInfo(name)
+            script.external_attr = _EXECUTABLE << 16
+            archive.writestr(script, (here / name).read_bytes())
+        archive.writestr("requirements.txt", "".join(_pins()))
+        archive.writestr(WORKSPACE_FILE, json.dumps(portable, indent=1, ensure_ascii=False))
+        archive.writestr(PLAN_FILE, msgspec.json.encode(plan))
+        for file in _files(package):
+            if file.relative_to(package).parts[0] != "bundled":
+                archive.write(file, Path("judge", file.relative_to(package)))
+        for file in _files(course.root):
+            archive.write(file, file.relative_to(course.root))
+
+
+def _losses(workspace: Workspace) -> Iterator[str]:
+    settings = workspace.settings
+    if settings.python:
+        yield (
+            f"`python: {settings.python}` does not hold on Gradescope. Programs run with its "
+            "Python, and without your packages unless you add them to the zip's requirements.txt"
+        )
+    if settings.languages:
+        yield (
+            "setup.sh installs only Python, gcc, g++ and a JDK. Add to it whatever else "
+            f"`languages` needs for {', '.join(settings.languages)}"
+        )
+    if settings.grading.late_penalty:
+        yield "the autograder does not apply `late_penalty`"
 
 
 def _pins() -> Iterator[str]:

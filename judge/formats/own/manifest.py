@@ -101,9 +101,13 @@ def read_manifest(folder: Path) -> Manifest | None:
         ) from None
 
 
-def staleness(problem: Problem) -> tuple[str, ...]:
-    """A warning if something that made the data has changed since."""
-    if not (problem.generators or problem.references):
+def staleness(problem: Problem, *, trusts_times: bool = True) -> tuple[str, ...]:
+    """A warning if something that made the data has changed since.
+
+    If it `trusts_times`, it is quick: it reads only an input that is newer than its answer.
+    """
+    has_makers = bool(problem.generators or problem.references)
+    if trusts_times and not has_makers:
         return ()
     try:
         manifest = read_manifest(data_folder(problem.folder))
@@ -111,8 +115,10 @@ def staleness(problem: Problem) -> tuple[str, ...]:
         return (str(error),)
     if not manifest:
         return ()
-    if said := _outdated_answer(problem, manifest):
+    if said := _outdated_answer(problem, manifest, trusts_times):
         return (said,)
+    if not has_makers:
+        return ()
     now = source_digests(problem)
     changed = [role for role in now if now[role] != manifest.sources.get(role)]
     changed += [
@@ -138,12 +144,11 @@ def require_current_answers(problem: Problem) -> None:
         manifest = read_manifest(data_folder(problem.folder))
     except UsageError:  # the problem has a warning for that
         return
-    if manifest and (said := _outdated_answer(problem, manifest)):
+    if manifest and (said := _outdated_answer(problem, manifest, trusts_times=True)):
         raise UsageError(said)
 
 
-def _outdated_answer(problem: Problem, manifest: Manifest) -> str | None:
-    """Only an input that is newer than its answer is read."""
+def _outdated_answer(problem: Problem, manifest: Manifest, trusts_times: bool) -> str | None:
     if problem.interactive and not problem.later_checker:
         return None
     start = len(str(data_folder(problem.folder))) + 1
@@ -151,7 +156,7 @@ def _outdated_answer(problem: Problem, manifest: Manifest) -> str | None:
         entry = manifest.files.get(str(case.answer)[start:].replace(os.sep, "/"))
         if (
             entry
-            and os.stat(case.input).st_mtime_ns > os.stat(case.answer).st_mtime_ns
+            and (not trusts_times or _is_newer(case.input, case.answer))
             and entry.made_from != answer_origin(manifest.sources, read_data(case.input))
             and entry.content == file_digest(case.answer)
         ):
@@ -160,3 +165,7 @@ def _outdated_answer(problem: Problem, manifest: Manifest) -> str | None:
                 f"made. Run: judge generate {problem.name}"
             )
     return None
+
+
+def _is_newer(one: Path, other: Path) -> bool:
+    return os.stat(one).st_mtime_ns > os.stat(other).st_mtime_ns

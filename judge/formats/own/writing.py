@@ -13,7 +13,6 @@ from judge.formats.format import PROBLEM_FILE
 from judge.formats.globs import is_covered
 from judge.formats.ignored_programs import refuse_ignored
 from judge.formats.own.handed_out import files_for_programs, listed_file
-from judge.formats.own.manifest import require_current_answers, staleness
 from judge.formats.own.plan import seed_for
 from judge.formats.own.secrets import files_of
 from judge.formats.yaml_text import as_yaml
@@ -21,7 +20,6 @@ from judge.model.problem import HiddenGroup, Problem
 
 
 def handout_files(problem: Problem) -> dict[str, bytes]:
-    require_current_answers(problem)
     withheld = [g for g in problem.groups if not g.is_sample]
     hidden = [
         *problem.hidden_groups,
@@ -73,8 +71,6 @@ def _require_unguessable(problem: Problem) -> None:
             f"inputs from their names. Add `seed: s{secrets.token_hex(8)}`, which stays with you, "
             f"and run: judge generate {problem.name}"
         )
-    if made and (stale := staleness(problem)):  # it may be from before the seed
-        raise UsageError(stale[0])
 
 
 def judging_files(

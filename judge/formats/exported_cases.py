@@ -1,0 +1,61 @@
+"""Which cases an export of a problem holds: those that `run` judges, with current answers."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from judge.errors import UsageError
+from judge.formats.cases import file_digest
+from judge.formats.ignored_programs import refuse_ignored
+from judge.formats.own.manifest import staleness
+from judge.model.problem import Case, Problem
+
+
+def exported_cases(problem: Problem, *, only_samples: bool = False) -> list[Case]:
+    """Raises UsageError if the data is not what the problem's programs and plan would make.
+
+    Where the export is used, nobody would see a warning or could generate the data again.
+    """
+    refuse_ignored(problem.ignored_judges)
+    if stale := staleness(problem, trusts_times=False):
+        raise UsageError(stale[0])
+    present, name = {case.name for case in problem.cases}, problem.name
+    if missing := [recipe.name for recipe in problem.plan if recipe.name not in present]:
+        raise UsageError(f"{name} lacks {missing[0]} of its plan. Run: judge generate {name}")
+    groups = (group for group in problem.groups if group.is_sample or not only_samples)
+    return [case for group in groups for case in group.cases]
+
+
+def require_distinct_names(problems: Sequence[Problem]) -> None:
+    """Two problems of one name would share a folder, and so mix their cases."""
+    seen: dict[str, Problem] = {}
+    for problem in problems:
+        if (first := seen.setdefault(problem.name.casefold(), problem)) is not problem:
+            raise UsageError(f"{first.folder} and {problem.folder} have one name. Rename one.")
+
+
+def require_same_cases(cases: Sequence[Case], copy: Problem, *, may_repeat: bool = False) -> None:
+    """`copy` is the export as judge reads it back. Cases are compared by content, not by name."""
+    wanted, found = _contents(cases), _contents(copy.cases)
+    lost = Counter(wanted) - Counter(found)
+    gained = set(found) - set(wanted) if may_repeat else Counter(found) - Counter(wanted)
+    if lost:
+        difference = f"lack the case {cases[wanted.index(next(iter(lost)))].name}"
+    elif gained:
+        difference = f"gain the case {copy.cases[found.index(next(iter(gained)))].name}"
+    else:
+        return
+    raise UsageError(
+        f"the export of {copy.name} would {difference}, so it was not written. Keep each case as "
+        "two plain files in the problem's data folder."
+    )
+
+
+def _contents(cases: Iterable[Case]) -> list[tuple[str, str, tuple[str, ...]]]:
+    return [
+        (
+            file_digest(case.input, raw=case.is_raw),
+            file_digest(case.answer, raw=case.is_raw),
+            case.arguments,
+        )
+        for case in cases
+    ]
