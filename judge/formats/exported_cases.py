@@ -16,7 +16,7 @@ def exported_cases(problem: Problem, *, only_samples: bool = False) -> list[Case
     Where the export is used, nobody would see a warning or could generate the data again.
     """
     refuse_ignored(problem.ignored_judges)
-    if stale := staleness(problem, trusts_times=False):
+    if stale := staleness(problem, for_export=True):
         raise UsageError(stale[0])
     present, name = {case.name for case in problem.cases}, problem.name
     if missing := [recipe.name for recipe in problem.plan if recipe.name not in present]:

@@ -194,7 +194,7 @@ def test_a_statement_becomes_latex_without_its_samples_or_comments(course):
     course.problem(ECHO)
     course.write("p/a picture.PNG", PNG)
     course.write("p/b.svg", '<svg xmlns="http://www.w3.org/2000/svg"/>')
-    course.write("p/statement.zh_cn.md", "# 题目\n\n**注意：**答案 $a \\\\ b \\tag1$\n")
+    course.write("p/statement.zh_cn.md", "# 题目\n\n**注意：**答案 $−a \\\\ b \\tag1$\n")
     statement = r"""
         # R&D
 
@@ -231,7 +231,7 @@ def test_a_statement_becomes_latex_without_its_samples_or_comments(course):
     assert not any(b"trick" in content for content in files.values())
     assert b"<math" in files["problem.html"]
     chinese = files["problem.zh-CN.tex"].decode()
-    assert r"\textbf{注意：}答案 $\begin{gathered}a \\ b\end{gathered}\qquad\text{(1)}$" in chinese
+    assert r"\textbf{注意：}答案 $\begin{gathered}-a \\ b\end{gathered}\qquad\text{(1)}$" in chinese
     assert "look for 题目注意： in Kattis' PDF" in warnings
     assert "lacks b.svg" in warnings
 

@@ -292,5 +292,5 @@ def test_each_command_and_formula_that_is_not_converted_is_named(course):
     entries = contents({"statement-sections/english/legend.tex": legend})
     entries["problem.xml"] = entries["problem.xml"].replace(b"<judging", statements + b"<judging")
     said = imported(course, as_zip(course, entries), "--out", "new")
-    assert f"statement.md lacks the LaTeX {', '.join(names)}, \\inner\n" in said
+    assert f"statement.md lacks the LaTeX {', '.join(names)}, \\inner." in said
     assert r"statement.md, line 3: the formula $1 \lee n$ cannot be shown" in said

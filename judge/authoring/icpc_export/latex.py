@@ -10,6 +10,7 @@ _SPECIALS = str.maketrans(
     {sign: f"\\{sign}" for sign in "#$%&_{}"}
     | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\`{}"}
+    | {"−": "$-$"}
     | {"[": "{[}", "]": "{]}"}  # or one after \item or \\ would be taken for its option
     | dict.fromkeys(map(chr, (*range(9), *range(11, 32), 127)), " ")
 )
@@ -40,6 +41,9 @@ _ALIASES = {
     "gt": ">",
     "coloneqq": ":=",
     "bold": r"\mathbf",
+    "lang": r"\langle",
+    "rang": r"\rangle",
+    **{letter: rf"\mathbb{{{letter}}}" for letter in "NRZ"},
     "mathscr": r"\mathcal",
 }
 
@@ -130,7 +134,7 @@ class LatexWriter:
 
 
 def _formula(tex: str, is_display: bool) -> str:
-    tex = " ".join(standard_tex(tex).split())
+    tex = " ".join(standard_tex(tex).replace("−", "-").split())
     tex = re.sub(r"\\([A-Za-z]+|.)", lambda found: _ALIASES.get(found[1], found[0]), tex)
     tex = tex.translate({ord(word[0]): f"\\{word[1:]} " for word in _SYMBOLS.split()})
     if tex.startswith(_DISPLAYS):

@@ -101,13 +101,14 @@ def read_manifest(folder: Path) -> Manifest | None:
         ) from None
 
 
-def staleness(problem: Problem, *, trusts_times: bool = True) -> tuple[str, ...]:
+def staleness(problem: Problem, *, for_export: bool = False) -> tuple[str, ...]:
     """A warning if something that made the data has changed since.
 
-    If it `trusts_times`, it is quick: it reads only an input that is newer than its answer.
+    `for_export` reads every input, and not only one that is newer than its answer. It passes over
+    the validator, which goes into no file.
     """
     has_makers = bool(problem.generators or problem.references)
-    if trusts_times and not has_makers:
+    if not (has_makers or for_export):
         return ()
     try:
         manifest = read_manifest(data_folder(problem.folder))
@@ -115,11 +116,13 @@ def staleness(problem: Problem, *, trusts_times: bool = True) -> tuple[str, ...]
         return (str(error),)
     if not manifest:
         return ()
-    if said := _outdated_answer(problem, manifest, trusts_times):
+    if said := _outdated_answer(problem, manifest, trusts_times=not for_export):
         return (said,)
     if not has_makers:
         return ()
     now = source_digests(problem)
+    if for_export:
+        now.pop("validator", None)
     changed = [role for role in now if now[role] != manifest.sources.get(role)]
     changed += [
         role for role in _ANSWER_SOURCES[1:] if role in manifest.sources.keys() - now.keys()
