@@ -269,3 +269,15 @@ def test_emptied_course_settings_stop_grading_and_keep_their_backup(course, grad
     course.write("judge.yaml", "")
     assert "judge.yaml is empty" in command(course, "regrade", "out").stderr
     assert "late_penalty" in (course.root / "out/backup/judge.yaml").read_text()
+
+
+def test_touching_up_a_row_answers_no_question(course, start, regrade):
+    server = start({"ann/add.py": HALF, "bo/add.py": HALF})
+    regrade("ann,add,,,,,-3,Indent.", "bo,add,40,,,,,,")
+    for who in ("ann", "bo"):
+        course.write(f"class/{who}/add.py", ADD)
+    regrade()
+    server.press("student?id=ann", TAKE_BACK)
+    edit(course.root / "out/overrides.csv", "Indent.", "Indentation.")
+    edit(course.root / "out/overrides.csv", "40,,,,,,", "40,,,,,,no")
+    assert [regrade().totals[who] for who in ("ann", "bo")] == ["", ""]

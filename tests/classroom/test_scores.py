@@ -108,7 +108,8 @@ TABLE = {
         "flagged",
     ),
     "points outlast a fixed test": (ann(FULL, FULL), STYLE, 292),
-    "but not other files": (ann(FULL, REPLACED), STYLE, "flagged"),
+    "unless they are added": (ann(FULL, FULL), [comment(25)[0], STYLE[1]], "flagged"),
+    "nor do they outlast other files": (ann(FULL, REPLACED), STYLE, "flagged"),
     "words outlast both": (ann(FULL, REPLACED), [comment(0)[0], STYLE[1]], 200),
     "an extension rests on no upload": (
         LATE,

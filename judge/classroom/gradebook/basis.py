@@ -48,17 +48,23 @@ def with_basis(
     return replace(entry, basis=basis)
 
 
-def change_since(entry: Personal, student: Student, book: Gradebook) -> Change | None:
-    """Any decision depends on the files. A score set by hand also depends on the tests' scores."""
+def change_since(
+    entry: Personal, student: Student, book: Gradebook, added_points: float = 0
+) -> Change | None:
+    """Any decision depends on the files. A score set by hand also depends on the tests' scores.
+
+    So do points that a comment adds, since they often make up for what the tests withheld.
+    """
     basis, maxima = entry.basis, _maxima(entry, book)
     if basis is None:
         return None
     if not all(_has_same_files(basis.get(name), student, name) for name in maxima):
         return "files"
-    if not (isinstance(entry, Setting) and entry.kind == "score"):
+    score = entry.value if isinstance(entry, Setting) and entry.kind == "score" else None
+    if score is None and added_points <= 0:
         return None
     seen_maximum = sum(facts.max_score for facts in basis.values())
-    if entry.value and points(seen_maximum) != points(sum(maxima.values())):
+    if score and points(seen_maximum) != points(sum(maxima.values())):
         return "maximum"
     works = ((facts, student.work.get(name)) for name, facts in basis.items() if name in maxima)
     if any(work and _has_other_scores(facts, work) for facts, work in works):
@@ -113,7 +119,8 @@ def _stand_ins_claimed(choices: Sequence[Setting], book: Gradebook) -> list[Stud
 def _facts(owners: Sequence[Student], problem: str, max_score: float, file: str | None) -> Facts:
     student = owners[0]
     works = [owner.work[problem] for owner in owners if problem in owner.work]
-    scores = [student.work.get(problem, Work()).judged_score]
+    shown = next((work for work in works if work.source), student.work.get(problem, Work()))
+    scores = [shown.judged_score]
     if file:
         scores += (score for work in works for score in _scores_of_file(work, file))
     facts = Facts(

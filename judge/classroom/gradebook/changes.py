@@ -99,7 +99,7 @@ def _reasons(old: PastGrade, new: PastGrade) -> Iterator[str]:
     days = [max(causes.days_late.values(), default=0) for causes in (was, now)]
     if was.days_late != now.days_late and was.due != now.due:
         yield "the due time changed"
-    elif days[0] != days[1] and not decisions:
+    elif days[0] != days[1] and not decisions and new.total is not None:
         yield f"now {counted(days[1], 'day')} late"
 
 

@@ -16,7 +16,7 @@ from judge.classroom.tables import read_table
 from judge.errors import UsageError
 from judge.hashing import key_of
 
-_ONE_DAY_REASON = "as an earlier judge counted it"
+_REASON = "as an earlier judge counted it"
 
 
 class Migration:
@@ -48,15 +48,10 @@ class Migration:
         for student in self._book.students:
             notes = self._notes.get(student.key, "")
             was_late = "day late" in notes or "extension of" in notes
-            if not (was_late and self._book.policy.late_penalty):
-                continue
-            for name in (name for name, work in student.work.items() if work.is_late):
+            is_marked = any(work.is_late for work in student.work.values())
+            if was_late and is_marked and self._book.policy.late_penalty:
                 setting = Setting(
-                    student=student.key,
-                    problem=name,
-                    kind="days_late",
-                    value=1,
-                    reason=_ONE_DAY_REASON,
+                    student=student.key, problem=None, kind="days_late", value=1, reason=_REASON
                 )
                 yield with_basis(setting, student, self._book)
 

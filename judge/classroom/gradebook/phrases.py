@@ -3,7 +3,15 @@
 from collections.abc import Mapping, Sequence
 
 from judge.classroom.gradebook.basis import Change, unseen_scores
-from judge.classroom.gradebook.entries import Given, Personal, RowComment, Setting, Settled, Wording
+from judge.classroom.gradebook.entries import (
+    Basis,
+    Given,
+    Personal,
+    RowComment,
+    Setting,
+    Settled,
+    Wording,
+)
 from judge.classroom.gradebook.records import Rulings, Student, Work
 from judge.report.as_json import points
 from judge.text import shorten
@@ -43,16 +51,17 @@ def brief(wording: Wording) -> str:
     return f"{text} {wording.points:+g}".strip() if wording.points else text
 
 
-def describe_outdated(
-    entries: Sequence[Personal], change: Change, student: Student, wordings: Mapping[int, Wording]
-) -> str:
-    decisions = ", ".join(dict.fromkeys(_what_was_decided(entry, wordings) for entry in entries))
+def describe_decisions(entries: Sequence[Personal], wordings: Mapping[int, Wording]) -> str:
+    return ", ".join(dict.fromkeys(_what_was_decided(entry, wordings) for entry in entries))
+
+
+def describe_change(decisions: str, change: Change, basis: Basis, student: Student) -> str:
     what = {
         "files": "their files have",
         "maximum": "the points to earn have",
         "score": "the tests' score has",
     }[change]
-    basis, scores = entries[0].basis or {}, []
+    scores = []
     for name, then in basis.items():
         now = student.work.get(name, Work())
         before = _tests_gave(then.score, has_files=bool(then.files))

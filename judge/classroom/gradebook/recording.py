@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from judge.classroom.gradebook.basis import rests_on_uploads, with_basis
 from judge.classroom.gradebook.book import Gradebook
-from judge.classroom.gradebook.entries import Entry, Personal, RowComment, chooses_files
+from judge.classroom.gradebook.entries import Entry, Personal, RowComment, Setting, chooses_files
 from judge.classroom.gradebook.journal import Journal, changed
 from judge.classroom.gradebook.leniency import in_force, lenient_book
 from judge.classroom.gradebook.migration import Migration
@@ -64,7 +66,10 @@ def row_changes(
     """A new entry rests on the first of the `books` that has its student and its problem."""
     new, deleted = _difference(out, entries, wanted)
     changes: dict[str, RowEntry | None] = dict.fromkeys(deleted)
-    changes |= {entry.subject: entry for entry in new}
+    # A row whose value and reason are as before has only been touched up, and keeps its basis.
+    gone = (entries[subject] for subject in deleted)
+    bases = {_substance(old): old.basis for old in gone if isinstance(old, RowEntry)}
+    changes |= {entry.subject: replace(entry, basis=bases.get(_substance(entry))) for entry in new}
     choices = defaultdict(list)
     for entry in filter(chooses_files, new):
         choices[entry.student].append(entry)
@@ -92,6 +97,14 @@ def _difference(
         )
     new = [entry for subject, entry in subjects.items() if subject not in entries]
     return new, [subject for subject in stored if subject not in subjects]
+
+
+def _substance(entry: RowEntry) -> tuple[object, ...]:
+    if isinstance(entry, Setting):
+        what: object = entry.kind, entry.value
+    else:
+        what = entry.points or entry.text
+    return entry.student, entry.problem, what, entry.reason
 
 
 def _is_waiting(entry: RowEntry | None) -> bool:

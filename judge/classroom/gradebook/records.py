@@ -67,7 +67,10 @@ class Outdated(Struct, frozen=True):
 
     problem: str | None
     entries: tuple[Personal, ...]
+    decisions: str
+    """The entries, in words."""
     text: str
+    """Why there is no grade."""
 
 
 class Rulings(Struct, frozen=True, kw_only=True):

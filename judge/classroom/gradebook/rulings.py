@@ -15,7 +15,7 @@ from judge.classroom.gradebook.entries import (
     Wording,
 )
 from judge.classroom.gradebook.late_days import days_late
-from judge.classroom.gradebook.phrases import describe_outdated, shown
+from judge.classroom.gradebook.phrases import describe_change, describe_decisions, shown
 from judge.classroom.gradebook.records import Comment, Dispute, Outdated, Rulings, Student
 from judge.model.diagnosis import Place
 
@@ -69,9 +69,10 @@ def rulings_of(
     for entry in personal:
         if entry.is_set_aside:
             continue
-        if not (change := change_since(entry, student, book)):
+        points = _points_of(entry, wordings)
+        if not (change := change_since(entry, student, book, points)):
             current.append(entry)
-        elif _can_move_grade(entry, wordings):
+        elif points or _is_more_than_words(entry):
             changed.append((entry, change))
     settings = [entry for entry in current if isinstance(entry, Setting)]
     disputes = list(_disputes(student, settings, book, unjudged))
@@ -90,13 +91,15 @@ def rulings_of(
     )
 
 
-def _can_move_grade(entry: Personal, wordings: Mapping[int, Wording]) -> bool:
-    """Words alone cannot, and neither can a note that someone has read."""
+def _points_of(entry: Personal, wordings: Mapping[int, Wording]) -> float:
     if isinstance(entry, Given):
-        return bool(wordings[entry.wording].points)
-    if isinstance(entry, RowComment):
-        return bool(entry.points)
-    return isinstance(entry, Setting) or entry.problem is not None
+        return wordings[entry.wording].points
+    return entry.points if isinstance(entry, RowComment) else 0
+
+
+def _is_more_than_words(entry: Personal) -> bool:
+    """A dismissed doubt lets a score count. A note that someone has read changes nothing."""
+    return isinstance(entry, Setting) or (isinstance(entry, Settled) and entry.problem is not None)
 
 
 def _outdated(
@@ -106,8 +109,9 @@ def _outdated(
         entries = tuple(entry for entry, _ in changed if entry.problem == problem)
         changes = [change for entry, change in changed if entry.problem == problem]
         gravest = "files" if "files" in changes else changes[0]
-        text = describe_outdated(entries, gravest, student, wordings)
-        yield Outdated(problem, entries, text)
+        decisions = describe_decisions(entries, wordings)
+        text = describe_change(decisions, gravest, entries[0].basis or {}, student)
+        yield Outdated(problem, entries, decisions, text)
 
 
 def _that_count(settings: Sequence[Setting], disputes: Iterable[Dispute]) -> tuple[Setting, ...]:

@@ -86,7 +86,7 @@ async function send(address, body, spent, giveBack, askAgain) {
   const patience = setTimeout(tell, 500, "Working…");
   for (const number of own.filter((number) => number > body.get("seen"))) body.append("own", number);
   const response = await fetch(address, { method: "POST", body }).catch(() => null);
-  const answer = await response?.json().catch(() => ({ said: response.statusText }));
+  const answer = await response?.json().catch(() => ({ said: response.status === 403 ? NO_ANSWER : response.statusText }));
   const failed = !response?.ok;
   own.push(...(answer?.own ?? []));
   if (failed) giveBack();
