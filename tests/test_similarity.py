@@ -2,7 +2,7 @@ import re
 from itertools import combinations
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from judge.classroom.judging.twins import token_digests
@@ -148,6 +148,65 @@ def test_copies_in_a_minority_language_are_one_group_and_come_first():
     groups = Comparison(Submission(str(n), n, own) for n, own in enumerate(files)).groups
     assert [group.students for group in groups] == [tuple("01234"), ("7", "27")]
     assert (groups[0].score, len(groups[0].links)) == (1, 4)
+
+
+SHORT = """#include <stdio.h>
+int main() {
+    char line[80];
+    int letter, length = 0;
+    while ((letter = getchar()) != EOF && letter != '\\n' && length < 79)
+        line[length++] = letter;
+    line[length] = 0;
+    printf("%s\\n", length ? line : "empty");
+    return 0;
+}
+"""
+
+
+@pytest.mark.parametrize("copies", [2, 5, 15])
+def test_short_word_for_word_copies_are_listed_first(copies):
+    programs = [f"// By {n}.\n" + SHORT.replace("    ", " " * n) for n in range(copies)]
+    programs += [original("c"), original("c").replace("return 0", "return 1 + 1")]
+    comparison = compare("c", programs, 28 - copies)
+    first, second = comparison.groups
+    assert (first.students, first.score) == (tuple(map(str, range(copies))), 1)
+    assert len(second.students) == 2
+    assert comparison.regions("0", "1")
+
+
+def test_short_program_with_other_names_accuses_nobody():
+    programs = [SHORT.replace("length", f"size{n}") for n in range(5)]
+    assert not listed(compare("c", programs, 25))
+
+
+def test_skeleton_that_a_few_left_unchanged_accuses_nobody():
+    finished = [original("py") + unrelated("py", seed) for seed in range(8)]
+    assert not listed(compare("py", [original("py")] * 4 + finished))
+    assert not listed(compare("c", [SHORT] * 4, 8, starter=SHORT))
+
+
+@pytest.mark.slow
+@settings(max_examples=40, deadline=None)
+@given(st.data())
+def test_one_more_copier_never_unlists_a_group_or_lowers_a_score(data):
+    """Programs are made of stock lines, so that they overlap to every degree."""
+    stock = [f"x = (x + {n}) % {n + 7} * y[{n}]\n" for n in range(30)]
+    program = st.builds(
+        lambda start, length: "".join(stock[start : start + length]),
+        st.integers(0, 20),
+        st.integers(1, 20),
+    )
+    programs = data.draw(st.lists(program, min_size=1, max_size=8, unique=True))
+    programs += data.draw(st.lists(st.sampled_from(programs), max_size=6))
+    copy = data.draw(st.sampled_from(programs)).replace("x", data.draw(st.sampled_from("xz")))
+    # No program may come to be that of most of the class.
+    classmates = len(programs) + 1
+    before = compare("py", programs, classmates)
+    after = compare("py", [*programs, *(unrelated("py", n) for n in range(classmates)), copy])
+    for group in before.groups:
+        assert any(set(group.students) <= set(grown.students) for grown in after.groups)
+    scores = {(pair.a, pair.b): pair.score for pair in after.pairs(every=True)}
+    assert all(scores[pair.a, pair.b] >= pair.score for pair in before.pairs(every=True))
 
 
 def test_student_who_shares_two_programs_with_different_people_is_in_two_groups():

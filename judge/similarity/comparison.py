@@ -10,6 +10,7 @@ from judge.languages.registry import FAMILIES
 from judge.model.program import Files
 from judge.similarity.fingerprint import Features, Fingerprint
 from judge.similarity.groups import Match, Pair, groups_of
+from judge.similarity.identical import take_census
 from judge.similarity.reading import ReadEach, files_to_read, read_each
 from judge.similarity.regions import Lines, matching_lines
 from judge.similarity.weights import NOTABLE_SCORE, Weights
@@ -70,10 +71,8 @@ class Comparison:
         self.students = sorted(self._files, key=natural_key)
         """Those who have a file that was compared."""
         self._rank = {student: rank for rank, student in enumerate(self.students)}
-        self._weights: dict[str, Weights] = {}
-        for name in (family.name for family in FAMILIES):
-            own = [{f: files[f] for f in files if f.family == name} for files in by_author.values()]
-            self._weights[name] = Weights(own)
+        census = take_census(list(by_author.values()))
+        self._weights = {family.name: Weights(census, family.name) for family in FAMILIES}
         matches = list(self._matches(only_notable=True))
         self.groups = groups_of(matches)
         """Of the pairs that are worth a look."""

@@ -29,6 +29,8 @@ _NOISE = frozenset(
 """What can be added or changed without understanding a program."""
 
 Features = tuple["array[int]", ...]
+TOKENS, RUNS = 0, 1
+"""Their places among a file's features."""
 
 
 class LeftOut(Exception):
@@ -42,6 +44,8 @@ class Fingerprint(Struct, frozen=True, eq=False):
     lines: "array[int]"
     stretches: list[range]
     """Of the tokens that count. No run leaves its stretch."""
+    wording: int
+    """A hash of the code that is used as it was written, with its names but without its layout."""
 
     def runs_by_stretch(self) -> Iterator[tuple[int, list[int]]]:
         """Where it starts, and a hash of the run at each of its places."""
@@ -82,13 +86,15 @@ def fingerprint(content: bytes, family: Family, *, keep_all: bool = False) -> Fi
     code = _read(content, family)
     kept = {word: _hash(word) for word in set(code.shapes) - _NOISE}
     tokens, lines, stretches = list[int](), array("i"), []
+    words = list[str]()
     for stretch in used_stretches(code, keep_all=keep_all):
+        words += code.words[stretch.start : stretch.stop]
         found = list(map(kept.get, code.shapes[stretch.start : stretch.stop]))
         start = len(tokens)
         tokens += filter(None, found)
         lines.extend(compress(code.lines[stretch.start : stretch.stop], found))
         stretches.append(range(start, len(tokens)))
-    return Fingerprint(family.name, tokens, lines, stretches)
+    return Fingerprint(family.name, tokens, lines, stretches, _hash(" ".join(words)))
 
 
 def _read(content: bytes, family: Family) -> Code:

@@ -2,24 +2,24 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 
-from judge.similarity.fingerprint import PLACES_PER_PASSAGE, Features, Fingerprint
+from judge.similarity.fingerprint import PLACES_PER_PASSAGE, RUNS, Fingerprint
+from judge.similarity.identical import MAX_AUTHORS, Census, OwnFiles
 
 _UNIT = 1000
 """The weight of a run that only two authors have. Whole numbers add up the same in any order."""
-_MAX_AUTHORS = 100
-"""What more than these have counts for nothing. This bounds the work for each run."""
-_TOKEN_LIKENESS, _PASSAGE_LIKENESS, _PASSAGE_EVIDENCE = 0.3, 0.1, 0.75 * PLACES_PER_PASSAGE
+_TOKEN_LIKENESS, _PASSAGE_LIKENESS, _PASSAGE_EVIDENCE = 0.2, 0.1, 0.75 * PLACES_PER_PASSAGE
 """Beside a run's."""
 _FULL_UP_TO, _NOTHING_FROM = (3, 0.2), (4, 0.5)
 """As evidence: (so many authors, or this share of the class if that is more)."""
 _MAX_RING, _RING_RUNS = 20, 40
 """Different people have each idiom. So many runs that just the same people have are a ring's, and
 each is full evidence."""
-_RUNS = 1
-"""Their place among a file's features."""
+_MIN_COPY_TOKENS = 28
+"""Students who work alone often write the same short program, but seldom with the same names as
+well, once it has so many tokens. That is about ten lines."""
 
 _FULL_EVIDENCE, _SHARE_WITHOUT_EVIDENCE = 90 * _UNIT, 0.25
 NOTABLE_SCORE, _NOTABLE_EVIDENCE = 0.4, 250 * _UNIT
@@ -27,7 +27,8 @@ _SUM_BITS = 32
 _SUM_MASK = (1 << _SUM_BITS) - 1
 _ENOUGH = _SUM_MASK & -(1 << 15)
 _MAY_BE_NOTABLE = _ENOUGH << _SUM_BITS | _ENOUGH << 2 * _SUM_BITS
-"""A notable score takes 40 units of evidence, which set one of these bits."""
+"""Except for a word-for-word copy, a notable score takes 40 units of evidence, which set one of
+these bits."""
 
 
 class Weights:
@@ -38,27 +39,33 @@ class Weights:
     have: either runs, or passages, which can be rare though each of their runs is a common idiom.
     """
 
-    def __init__(self, authors: Sequence[Mapping[Fingerprint, Features]]) -> None:
-        """`authors` is the whole class, with no files for those who wrote in another language."""
+    def __init__(self, census: Census, family: str) -> None:
+        """The class is everyone, also those who wrote in another language."""
+        authors, distinct = _in_family(census.authors, family), _in_family(census.distinct, family)
+        files = {file: features for own in authors for file, features in own.items()}
+        copied = {file: census.copied[file] for file in files if file in census.copied}
+        one_of_each = {program: file for file, program in copied.items()}.values()
         self._shared: dict[int, int] = {}
         """By hash, for what several authors have, but not too many."""
-        self._keys: dict[Fingerprint, list[int]] = {file: [] for own in authors for file in own}
+        self._keys: dict[Fingerprint, list[int]] = {file: [] for file in files}
         """Those of its hashes that are in `_shared`."""
-        self._sizes = dict.fromkeys(self._keys, 0)
-        by_count = [_weights(count, len(authors)) for count in range(len(authors) + 1)]
+        self._sizes = dict.fromkeys(files, 0)
+        by_count = [_weights(count, len(distinct)) for count in range(len(distinct) + 1)]
         for kind, weights in enumerate(zip(*by_count, strict=True)):
             counts = Counter[int]()
-            for own in authors:
+            for own in distinct:
                 counts.update(set[int]().union(*(features[kind] for features in own.values())))
             several = {key: weights[count] for key, count in counts.items() if count > 1}
+            for file in one_of_each:
+                several |= {key: weights[counts[key]] for key in files[file][kind]}
             self._shared |= {key: weight for key, weight in several.items() if weight}
-            for file, features in (item for own in authors for item in own.items()):
+            for file, features in files.items():
                 found = list(map(several.get, features[kind]))
                 self._keys[file] += compress(features[kind], found)
-                size = sum(filter(None, found)) + found.count(None) * weights[min(1, len(authors))]
+                size = sum(filter(None, found)) + found.count(None) * weights[1]
                 self._sizes[file] += size & _SUM_MASK
-            if kind == _RUNS:
-                largest = min(len(authors) // 2, _MAX_RING)
+            if kind == RUNS:
+                largest = min(len(distinct) // 2, _MAX_RING)
                 of_few = {key for key in several if counts[key] <= largest}
         self._by_holders: dict[tuple[int, ...], int] = {}
         """The weight that just these files share, by their places in `_keys`."""
@@ -66,6 +73,22 @@ class Weights:
             if len(runs := of_few.intersection(keys)) >= _RING_RUNS:
                 self._shared |= {k: self._shared[k] & _SUM_MASK | _packed(0, 1) for k in runs}
             self._by_holders[holders] = sum(map(self._shared.__getitem__, keys))
+        substantial = {copied[file] for file in one_of_each if self._is_substantial(file)}
+        self._wordings = {
+            file: (program, file.wording)
+            for file, program in copied.items()
+            if program in substantial
+        }
+        """Two files with the same value are word-for-word copies, which is full evidence."""
+
+    def _is_substantial(self, file: Fingerprint) -> bool:
+        """Whether more than a few lines are left without the code that most of the class has."""
+        runs = (run for _, found in file.runs_by_stretch() for run in found)
+        rest = file.without({run for run in runs if not self.is_evidence(run)})
+        return sum(map(len, rest.stretches)) >= _MIN_COPY_TOKENS
+
+    def _are_word_for_word(self, a: Fingerprint, b: Fingerprint) -> bool:
+        return a in self._wordings and self._wordings[a] == self._wordings.get(b)
 
     def between(self, a: Fingerprint, b: Fingerprint) -> int:
         return sum(map(self._shared.__getitem__, set(self._keys[a]).intersection(self._keys[b])))
@@ -77,8 +100,8 @@ class Weights:
         for group in self._by_holders.items():
             for number in group[0][1:]:
                 groups_of[number].append(group)
-        mask = _MAY_BE_NOTABLE if only_notable else _SUM_MASK
         for number, (file, groups) in enumerate(zip(files, groups_of, strict=True)):
+            mask = _MAY_BE_NOTABLE if only_notable and file not in self._wordings else _SUM_MASK
             sums = [0] * number
             for holders, weight in groups:
                 for earlier in holders[: holders.index(number)]:
@@ -95,6 +118,8 @@ class Weights:
 
         It is mostly a share of the smaller file, so that padding hides little.
         """
+        if self._are_word_for_word(a, b):
+            return 1.0
         small, large = sorted((self._sizes[a], self._sizes[b]))
         share: float = (shared & _SUM_MASK) / (small**0.75 * large**0.25 or 1)
         trust = min(1.0, _evidence(shared) / _FULL_EVIDENCE) ** 2
@@ -103,6 +128,10 @@ class Weights:
     def is_notable(self, a: Fingerprint, b: Fingerprint, shared: int) -> bool:
         """Much evidence is, however much else the files hold."""
         return _evidence(shared) >= _NOTABLE_EVIDENCE or self.score(a, b, shared) >= NOTABLE_SCORE
+
+
+def _in_family(authors: Sequence[OwnFiles], family: str) -> list[OwnFiles]:
+    return [{file: own[file] for file in own if file.family == family} for own in authors]
 
 
 def _grouped_by_holders(files: Iterable[list[int]]) -> dict[tuple[int, ...], list[int]]:
@@ -118,10 +147,10 @@ def _grouped_by_holders(files: Iterable[list[int]]) -> dict[tuple[int, ...], lis
 
 def _weights(count: int, authors: int) -> tuple[int, int, int]:
     """Of a token, a run and a passage that `count` of the authors have."""
-    if count > _MAX_AUTHORS:
+    if count > MAX_AUTHORS:
         return 0, 0, 0
-    none = min(max(_NOTHING_FROM[0], _NOTHING_FROM[1] * authors), _MAX_AUTHORS)
-    full = min(max(_FULL_UP_TO[0], _FULL_UP_TO[1] * authors), _MAX_AUTHORS / 2)
+    none = min(max(_NOTHING_FROM[0], _NOTHING_FROM[1] * authors), MAX_AUTHORS)
+    full = min(max(_FULL_UP_TO[0], _FULL_UP_TO[1] * authors), MAX_AUTHORS / 2)
     rarity = 1 - math.log(max(count - 1, 1)) / math.log(authors + 2)
     evidence = rarity * min(max((none - count) / (none - full), 0), 1)
     return (

@@ -1,0 +1,57 @@
+"""Find identical programs, so that copies do not make their own code look common."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+
+from judge.similarity.fingerprint import RUNS, TOKENS, Features, Fingerprint
+
+MAX_AUTHORS = 100
+"""What more than these have counts for nothing. This bounds the work for each run."""
+_MAX_AUTHORS_IN_SMALL_CLASS = 3
+
+OwnFiles = Mapping[Fingerprint, Features]
+"""The files of one author."""
+
+
+class Census(Struct, frozen=True):
+    """The files of a class, and which of them count towards how common some code is."""
+
+    authors: Sequence[OwnFiles]
+    distinct: Sequence[OwnFiles]
+    """The authors again, with each program left to only one of them. Those who have nothing
+    else are gone. Only a program that most of the class has is counted every time."""
+    copied: Mapping[Fingerprint, int]
+    """The files that several authors have, but not most. Identical ones have the same number."""
+
+
+def _is_most(count: int, authors: int) -> bool:
+    """Whether so many of the authors are too many to be taken for copiers."""
+    return count > min(max(_MAX_AUTHORS_IN_SMALL_CLASS, authors / 2), MAX_AUTHORS)
+
+
+def take_census(authors: Sequence[OwnFiles]) -> Census:
+    """Count each program once, however many handed it in."""
+    program = {file: _program(file, features) for own in authors for file, features in own.items()}
+    holders = Counter(number for own in authors for number in {program[file] for file in own})
+    shared = {n for n, count in holders.items() if count > 1 and not _is_most(count, len(authors))}
+    copied = {file: number for file, number in program.items() if number in shared}
+
+    # A program is left to whoever has the most, so that an author's drafts still count as one.
+    def precedence(own: OwnFiles) -> tuple[int, list[int]]:
+        numbers = sorted({program[file] for file in own})
+        return -len(numbers), numbers
+
+    distinct, counted = [], set[int]()
+    for own in sorted(authors, key=precedence):
+        if new := {file: own[file] for file in own if program[file] not in counted}:
+            distinct.append(new)
+            counted.update(copied[file] for file in new if file in copied)
+    return Census(authors, distinct, copied)
+
+
+def _program(file: Fingerprint, features: Features) -> int:
+    """The same for files that differ only in what a fingerprint ignores, in every process."""
+    family = int.from_bytes(file.family.encode(), "big")
+    return hash((family, frozenset(features[TOKENS]), frozenset(features[RUNS])))
