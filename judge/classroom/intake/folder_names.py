@@ -32,6 +32,7 @@ _COPY_NUMBER = re.compile(r"\(\d\d?\)")
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _PIECE = re.compile(r"(?P<word>[^\W\d_]+)(?:[-_ ]?\d\d?(?!\d))?|\d+")
 _MIN_ID_DIGITS = 4
+_SEPARATORS = "-_ ."
 
 
 class FolderName(Struct, frozen=True):
@@ -51,13 +52,16 @@ class FolderName(Struct, frozen=True):
         return [number for number in self.numbers if len(number) >= _MIN_ID_DIGITS]
 
     @property
+    def is_whole_name(self) -> bool:
+        return len(self.words) > 1 or any(map(is_written_without_spaces, self.words))
+
+    @property
     def person(self) -> tuple[str, ...]:
         """It is the same for two folders that may be one person's, and empty if it says nothing.
 
         A system that dates each upload may number it too, so there a whole name is enough.
         """
-        is_whole_name = len(self.words) > 1 or any(map(is_written_without_spaces, self.words))
-        if self.is_dated and is_whole_name and not self.team_numbers:
+        if self.is_dated and self.is_whole_name and not self.team_numbers:
             return tuple(sorted(self.words))
         return (*sorted(self.words), *self.numbers)
 
@@ -65,7 +69,7 @@ class FolderName(Struct, frozen=True):
 def read_folder_name(name: str, problems: Sequence[str]) -> FolderName:
     undated = _TIMESTAMP.sub(" ", name)
     pieces = list(_PIECE.finditer(_CAMEL_CASE.sub(" ", _COPY_NUMBER.sub(" ", undated))))
-    kept = [piece for piece in pieces if not _is_about_work(piece["word"] or "", problems)]
+    kept = [piece for piece in pieces if not is_about_work(piece["word"] or "", problems)]
     kept = kept or pieces[:1]  # a student may be called Sol or My
     own_words = [piece["word"].casefold() for piece in kept if piece["word"]]
     numbers = [number for piece in kept for number in re.findall(r"\d+", piece[0])]
@@ -75,7 +79,19 @@ def read_folder_name(name: str, problems: Sequence[str]) -> FolderName:
     )
 
 
-def _is_about_work(word: str, problems: Sequence[str]) -> bool:
+def student_in(file_name: str, problems: Sequence[str]) -> str:
+    """`alice.py`, `alice (1).py.txt`, `alice_frog.py` and `alice_frog_v2.py` are all alice's."""
+    name = re.sub(r"(?i)( ?\(\d+\))?(\.tar|\.\w+(?=\.txt$))?\.\w+$", "", file_name)
+    gap = f"[{_SEPARATORS}]"
+    for problem in map(re.escape, sorted(problems, key=len, reverse=True)):
+        # After a short name, what follows may be more of the student's: mary_a_smith.
+        tail = f"({gap}.*)?" if len(problem) > 2 else ""
+        if (shorter := re.sub(rf"(?i)^{problem}{gap}+|{gap}+{problem}{tail}$", "", name)) != name:
+            return shorter or name
+    return name
+
+
+def is_about_work(word: str, problems: Sequence[str]) -> bool:
     return word.lower() in _OF_UPLOADS or is_impersonal_word(word.lower(), problems)
 
 

@@ -26,6 +26,8 @@ class HandIn(Struct, eq=False):
     team: str = ""
     folder_name: FolderName | None = None
     """What its key says, if that is the name of a plain folder or file."""
+    possible_students: tuple[str, ...] = ()
+    """The names within a plain folder, if they may be those of several students."""
     feedback_name: str = ""
     """Under which the site takes feedback on it, in a zip."""
 

@@ -1,22 +1,33 @@
 """Tell whose each file is where a person has arranged them: a folder or a file for each student."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from judge.classroom.intake.archive import ARCHIVES, Item
-from judge.classroom.intake.folder_names import is_impersonal_word, read_folder_name
+from judge.classroom.intake.folder_names import is_impersonal_word, read_folder_name, student_in
 from judge.classroom.intake.hand_in import Clues, Sorting
+from judge.classroom.intake.sections import possible_sections, sections_on_roster
 from judge.languages.file_names import letters, stem, words
 
 _MAX_FILES_OF_ONE = 8
-_SEPARATORS = "-_ ."
 
 
 def sort_plain(levels: Sequence[Sequence[Item]], clues: Clues) -> Sorting:
     """`levels` has the same items each time, with one more wrapping folder taken off."""
+    sorting = _sort_at_best_level(levels, clues)
+    for hand_in, names in possible_sections(list(sorting.hand_ins.values()), clues).items():
+        hand_in.possible_students = names
+    return sorting
+
+
+def _sort_at_best_level(levels: Sequence[Sequence[Item]], clues: Clues) -> Sorting:
     sortings = [_sort(items, clues) for items in levels]
+    for sorting in sortings:
+        if len(sorting.hand_ins) > 1 and not _is_by_problem(levels[-1], clues):
+            _open_sections(sorting, clues)
     known = [sum(clues.is_on_roster(h.key) for h in one.hand_ins.values()) for one in sortings]
     if any(known):
         return sortings[known.index(max(known))]
@@ -84,9 +95,9 @@ def _sort(items: Sequence[Item], clues: Clues) -> Sorting:
         elif slash:
             sorting.of(top).items.append(replace(item, name=problem_folder + rest))
         elif clues.is_source(top) or top.lower().endswith(ARCHIVES):
-            sorting.of(_student_in(top, problems)).items.append(item)
+            sorting.of(student_in(top, problems)).items.append(item)
         else:
-            loose.append((_student_in(top, problems), item))
+            loose.append((student_in(top, problems), item))
     has_folders = bool(_folders(items))
     for key, item in loose:
         if not item.skip and (key in sorting.hand_ins or clues.is_on_roster(key)):
@@ -100,13 +111,17 @@ def _sort(items: Sequence[Item], clues: Clues) -> Sorting:
     return sorting
 
 
-def _student_in(file_name: str, problems: Sequence[str]) -> str:
-    """`alice.py`, `alice (1).py.txt`, `alice_frog.py` and `alice_frog_v2.py` are all alice's."""
-    name = re.sub(r"(?i)( ?\(\d+\))?(\.tar|\.\w+(?=\.txt$))?\.\w+$", "", file_name)
-    gap = f"[{_SEPARATORS}]"
-    for problem in map(re.escape, sorted(problems, key=len, reverse=True)):
-        # After a short name, what follows may be more of the student's: mary_a_smith.
-        tail = f"({gap}.*)?" if len(problem) > 2 else ""
-        if (shorter := re.sub(rf"(?i)^{problem}{gap}+|{gap}+{problem}{tail}$", "", name)) != name:
-            return shorter or name
-    return name
+def _open_sections(sorting: Sorting, clues: Clues) -> None:
+    """Put the students of each section in its place. A name in two sections is two hand-ins."""
+    sections = sections_on_roster(list(sorting.hand_ins.values()), clues)
+    students = [(one, "") for one in sorting.hand_ins.values() if one not in sections]
+    for section, wrapping in sections.items():
+        items = [replace(item, name=item.name.removeprefix(wrapping)) for item in section.items]
+        inner = _sort(items, clues)
+        sorting.notes += inner.notes
+        students += ((one, section.key) for one in inner.hand_ins.values())
+    uses = Counter(one.key for one, _ in students)
+    for one, section_key in students:
+        if section_key and uses[one.key] > 1:
+            one.key = f"{one.key} ({section_key})"
+    sorting.hand_ins = {one.key: one for one, _ in students}

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from judge.classroom.gradebook.records import Student
 from judge.classroom.intake.hand_in import HandIn
-from judge.classroom.personal_names import without_accents
+from judge.classroom.personal_names import listed, without_accents
 from judge.classroom.sites.roster_records import Entry, Roster
 from judge.classroom.sites.site import Site
 from judge.classroom.students.identity import Directory, Evidence
@@ -40,6 +40,7 @@ def find_owners(
             for hand_in in (first, *further):
                 ownership.give(key, hand_in)
     hold_back_duplicates(list(uploads), ownership, has_roster=bool(roster))
+    _hold_back_sections(ownership, has_roster=bool(roster))
     _note_namesakes(ownership)
     return ownership
 
@@ -218,6 +219,17 @@ def _could_spell(letters: str, name: str) -> bool:
     ours = heading_key(without_accents(letters))
     words = map(heading_key, without_accents(name).replace(",", " ").split())
     return any(word and (word in ours or ours in word or word[:2] == ours[:2]) for word in words)
+
+
+def _hold_back_sections(ownership: Ownership, *, has_roster: bool) -> None:
+    """A folder that may hold several students has no grade, unless the roster says whose it is."""
+    advice = "give each a folder beside it" if has_roster else "give a roster"
+    for key in ownership.unmatched if has_roster else ownership.students:
+        for hand_in in ownership.hand_ins[key]:
+            if hand_in.possible_students:
+                names = listed(hand_in.possible_students)
+                why = f"may hold the work of several students ({names}). If it does, {advice}"
+                ownership.add_doubt(key, why)
 
 
 def _note_namesakes(ownership: Ownership) -> None:

@@ -1,12 +1,19 @@
 """Find the folders that are, or may be, one person's."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, pairwise
 
+from msgspec.structs import replace
+
+from judge.classroom.intake.folder_names import FolderName
 from judge.classroom.intake.hand_in import HandIn
+from judge.classroom.personal_names import is_written_without_spaces
 from judge.classroom.students.ownership import Ownership
 
 _MAX_FOLDERS_OF_ONE = 8
+_COMPACT_DATE = re.compile(r"\b20\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])( ?\d{6}|\d{4})?\b")
 
 
 def dated_uploads(hand_ins: Sequence[HandIn]) -> dict[HandIn, list[HandIn]]:
@@ -15,27 +22,88 @@ def dated_uploads(hand_ins: Sequence[HandIn]) -> dict[HandIn, list[HandIn]]:
     Folders are one person's if only a date sets them apart, and they have a number of their own.
     """
     names = {one.folder_name.undated: one.folder_name for one in hand_ins if one.folder_name}
-    uses = Counter(number for name in names.values() for number in set(name.ids))
+    uses = Counter(number for name in names.values() for number in set(name.numbers))
     by_person: dict[object, list[HandIn]] = defaultdict(list)
     for hand_in in hand_ins:
         name = hand_in.folder_name
-        if name and any(uses[number] == 1 for number in name.ids):
+        if name and any(uses[number] == 1 for number in name.numbers):
             by_person[name.undated].append(hand_in)
         else:
             by_person[hand_in].append(hand_in)
     return {first: further for first, *further in by_person.values()}
 
 
-def possible_duplicates(hand_ins: Sequence[HandIn]) -> Iterator[list[HandIn]]:
+def possible_duplicates(hand_ins: Sequence[HandIn], *, has_roster: bool) -> Iterator[list[HandIn]]:
     """The sets of folders whose names may mean one person, each with its plainest name first."""
-    by_person = defaultdict(list)
-    for hand_in in hand_ins:
-        if hand_in.folder_name and (person := hand_in.folder_name.person):
-            by_person[person].append(hand_in)
-    for alike in by_person.values():
+    names = {one: one.folder_name for one in hand_ins if one.folder_name}
+    longer = _longer_names(names, has_roster=has_roster)
+    for alike in chain(_same_names(names), _same_numbers(names), longer):
         is_name_of_course = len(alike) > max(_MAX_FOLDERS_OF_ONE, len(hand_ins) // 2)
         if len(alike) > 1 and not is_name_of_course:
-            yield sorted(alike, key=lambda hand_in: len(hand_in.key))
+            yield sorted(alike, key=lambda hand_in: (len(hand_in.key), hand_in.key))
+
+
+def _same_names(names: Mapping[HandIn, FolderName]) -> Iterator[list[HandIn]]:
+    """Those that are the same, also but for a number such as 20260924, which may be a date."""
+    uses = Counter(word for name in names.values() for word in set(name.words))
+    by_person, by_rest = defaultdict(list), defaultdict(list)
+    for hand_in, name in names.items():
+        if name.person:
+            by_person[name.person].append(hand_in)
+        undated = _COMPACT_DATE.sub(" ", " ".join(name.numbers))
+        rest = replace(name, numbers=tuple(undated.split()))
+        has_own_word = any(2 * uses[word] <= len(names) for word in name.words)
+        if rest.ids or rest.is_whole_name or has_own_word:
+            by_rest[rest.person].append(hand_in)
+    yield from by_person.values()
+    yield from by_rest.values()
+
+
+def _same_numbers(names: Mapping[HandIn, FolderName]) -> Iterator[list[HandIn]]:
+    """Those with an ID that always comes with the same two words, whatever else they say."""
+    uses = Counter(word for name in names.values() for word in set(name.words))
+    by_id = defaultdict(list)
+    for hand_in, name in names.items():
+        for number in dict.fromkeys(name.ids):
+            by_id[number].append(hand_in)
+    for alike in by_id.values():
+        shared = set.intersection(*(set(names[hand_in].words) for hand_in in alike))
+        if sum(2 * uses[word] <= len(names) for word in shared) > 1:
+            yield alike
+
+
+def _longer_names(
+    names: Mapping[HandIn, FolderName], *, has_roster: bool
+) -> Iterator[list[HandIn]]:
+    """Each folder, with those that have all of its name and more. Any word may mean "again".
+
+    A single word may be a given name that two students share. It counts only at the start of the
+    longer name, and only where no roster would show that name as a stranger's.
+    """
+    pieces = {hand_in: _pieces(name) for hand_in, name in names.items()}
+    holders = defaultdict(list)
+    for hand_in, own in pieces.items():
+        for piece in own:
+            holders[piece].append(hand_in)
+    for hand_in, own in pieces.items():
+        name = names[hand_in]
+        candidates = min((holders[piece] for piece in own), key=len, default=[])
+        longer = [other for other in candidates if own < pieces[other]]
+        if name.is_whole_name or name.ids:
+            yield [hand_in, *longer]
+        elif name.words and not has_roster:
+            yield [hand_in, *(other for other in longer if names[other].words[:1] == name.words)]
+
+
+def _pieces(name: FolderName) -> Counter[str]:
+    """Its numbers and words. In a script without spaces, any two characters may be a word."""
+    pieces = Counter(name.numbers)
+    for word in name.words:
+        if len(word) > 1 and is_written_without_spaces(word):
+            pieces.update(first + second for first, second in pairwise(word))
+        else:
+            pieces[word] += 1
+    return pieces
 
 
 def hold_back_duplicates(
@@ -43,12 +111,12 @@ def hold_back_duplicates(
 ) -> None:
     """Of the folders that may be one person's, all but one wait for a decision."""
     owners = {hand_in: key for key, own in ownership.hand_ins.items() for hand_in in own[:1]}
-    for alike in possible_duplicates(hand_ins):
+    for alike in possible_duplicates(hand_ins, has_roster=has_roster):
         keys = [owners[hand_in] for hand_in in alike if hand_in in owners]
         if has_roster:
             keys.sort(key=lambda key: key in ownership.unmatched)
         for key in keys[1:]:
-            if not has_roster:
+            if not has_roster and key not in ownership.unmatched:
                 ownership.unmatched.append(key)
             if key in ownership.unmatched:
                 ownership.add_possible_owner(key, keys[0])
