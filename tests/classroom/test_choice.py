@@ -210,11 +210,10 @@ TWO_PROBLEMS = {
     ],
     ids=["Python", "C and C++", "Java", "two problems"],
 )
-def test_hand_in_gets_its_grade_or_a_person(course, grade, rows, problems, compiler):
+def test_hand_in_gets_its_grade_or_a_person(grade, rows, problems, compiler):
     tool(compiler or "sh")
     files = {f"{who}/{name}": text for who, (own, _) in rows.items() for name, text in own.items()}
-    course.write("roster.csv", "id\n" + "".join(f'"{who}"\n' for who in rows))
-    graded = grade(files, "--roster", "roster.csv", problems=problems)
+    graded = grade(files, problems=problems)
     assert graded.totals == {who: str(total) for who, (_, total) in rows.items()}, graded.notes
     for who, row in graded.rows.items():
         assert row["status"] == ("graded" if row["total"] else "flagged")

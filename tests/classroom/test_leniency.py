@@ -47,7 +47,7 @@ EXCUSED = {
     "writes": (RIGHT.replace("))\n", "), file=open('out', 'a'))"), "named-file", 100),
     "caught_file": ("try: open('input').read()\nexcept OSError: pass\ninput()", "named-file", None),
     "lucky_file": ("print(input().count(open('w.txt').read()) + 3)", "named-file", None),
-    "fence_in_a_string": ('"""\n```\n3\n```\n"""\nimport x\nx.go()', "missing-package", None),
+    "quotes_a_fence": ('"""\n```\n3\n```\n"""\nimport x\nx.go()', "missing-package", None),
     "removed": (f"from collections import Iterable\nIterable\n{RIGHT}", "missing-name", None),
     "starred": (f"from numpy import *\nInf\n{RIGHT}", "missing-name", None),
     "reads_on": (f"while True:\n    {RIGHT}", "wait-for-enter", 100),
@@ -94,7 +94,7 @@ NEWER = {
     "method": f"(1).is_integer()\n{RIGHT}",
     "keyword": f"'a'.replace('a', 'b', count=1)\n{RIGHT}",
     "format": f"from fractions import Fraction\nformat(Fraction(1), '.1f')\n{RIGHT}",
-    "fence_in_a_string": f'"""\n```\n3\n```\n"""\ntype Number = int\n{RIGHT}',
+    "quotes_a_fence": f'"""\n```\n3\n```\n"""\ntype Number = int\n{RIGHT}',
     "latin": f"# coding: latin-1\n# \xe9\ntype Number = int\n{RIGHT}".encode("latin-1"),
     "annotation": f"class A:\n    def f(self) -> A: ...\n{RIGHT}",
 }

@@ -69,7 +69,8 @@ def test_folders_that_may_be_one_persons_are_never_two_grades(intake, folders, r
         ("20260107", "20260108", "20260109_Zhang_San", "20260110_Li_Si"),
         ("stu20260107", "stu20260108", "stu20260109"),
         ("01 张伟", "02 张伟明", "2026_Ann_Lee", "2026_Bo_Lee"),
-        ("ann", "anna", "bo 2026-09-24", "cy 2026-09-24"),
+        ("张伟", "张伟明", "ann_lee", "ann_lee_smith"),
+        ("ann", "ann_lee", "bo 2026-09-24", "cy 2026-09-24"),
         ("Team 1 Red Sep 24, 2026", "Team 2 Red Sep 25, 2026"),
         [f"intro_lab_{number}" for number in range(12)],
     ],
@@ -114,12 +115,6 @@ def test_one_number_and_name_with_different_additions_is_one_grade(intake):
     found = matched(intake, ("7002_Al_Ash_early", "7002_Al_Ash_redo", "7003_Bo_Ng", "7004_Cy_Ng"))
     assert "7002_Al_Ash_early" in found.doubts
     assert owners(found) == {"7002_Al_Ash_redo", "7003_Bo_Ng", "7004_Cy_Ng"}
-
-
-def test_login_with_an_addition_is_not_a_second_grade(intake):
-    found = matched(intake, ("bstone", "bstone_redo", "li", "wei_li"))
-    assert owners(found) == {"bstone", "li", "wei_li"}
-    assert found.doubts["bstone_redo"] == ("may be another hand-in of bstone",)
 
 
 def test_roster_tells_a_name_from_a_longer_one(intake):

@@ -33,10 +33,10 @@ def dated_uploads(hand_ins: Sequence[HandIn]) -> dict[HandIn, list[HandIn]]:
     return {first: further for first, *further in by_person.values()}
 
 
-def possible_duplicates(hand_ins: Sequence[HandIn], *, has_roster: bool) -> Iterator[list[HandIn]]:
+def possible_duplicates(hand_ins: Sequence[HandIn]) -> Iterator[list[HandIn]]:
     """The sets of folders whose names may mean one person, each with its plainest name first."""
     names = {one: one.folder_name for one in hand_ins if one.folder_name}
-    longer = _longer_names(names, has_roster=has_roster)
+    longer = _longer_names(names)
     for alike in chain(_same_names(names), _same_numbers(names), longer):
         is_name_of_course = len(alike) > max(_MAX_FOLDERS_OF_ONE, len(hand_ins) // 2)
         if len(alike) > 1 and not is_name_of_course:
@@ -72,13 +72,10 @@ def _same_numbers(names: Mapping[HandIn, FolderName]) -> Iterator[list[HandIn]]:
             yield alike
 
 
-def _longer_names(
-    names: Mapping[HandIn, FolderName], *, has_roster: bool
-) -> Iterator[list[HandIn]]:
-    """Each folder, with those that have all of its name and more. Any word may mean "again".
+def _longer_names(names: Mapping[HandIn, FolderName]) -> Iterator[list[HandIn]]:
+    """Each folder with an ID or a full name, with those that add a word, which may mean "again".
 
-    A single word may be a given name that two students share. It counts only at the start of the
-    longer name, and only where no roster would show that name as a stranger's.
+    Logins such as `ann` and `ann_lee` are no full names, and one more Chinese character is no word.
     """
     pieces = {hand_in: _pieces(name) for hand_in, name in names.items()}
     holders = defaultdict(list)
@@ -89,10 +86,10 @@ def _longer_names(
         name = names[hand_in]
         candidates = min((holders[piece] for piece in own), key=len, default=[])
         longer = [other for other in candidates if own < pieces[other]]
-        if name.is_whole_name or name.ids:
+        if any(map(is_written_without_spaces, name.words)):
+            yield [hand_in, *(other for other in longer if pieces[other].total() > own.total() + 1)]
+        elif name.ids or (name.is_whole_name and not hand_in.key.islower()):
             yield [hand_in, *longer]
-        elif name.words and not has_roster:
-            yield [hand_in, *(other for other in longer if names[other].words[:1] == name.words)]
 
 
 def _pieces(name: FolderName) -> Counter[str]:
@@ -111,7 +108,7 @@ def hold_back_duplicates(
 ) -> None:
     """Of the folders that may be one person's, all but one wait for a decision."""
     owners = {hand_in: key for key, own in ownership.hand_ins.items() for hand_in in own[:1]}
-    for alike in possible_duplicates(hand_ins, has_roster=has_roster):
+    for alike in possible_duplicates(hand_ins):
         keys = [owners[hand_in] for hand_in in alike if hand_in in owners]
         if has_roster:
             keys.sort(key=lambda key: key in ownership.unmatched)
