@@ -22,7 +22,15 @@ HOG = "import time\nend = time.monotonic() + 40\nwhile time.monotonic() < end: p
 
 @contextlib.contextmanager
 def one_core(rivals):
-    """Everything that starts meanwhile shares one core with so many busy loops."""
+    """Everything that starts meanwhile shares one core with so many busy loops, and no more."""
+    import fcntl
+
+    with open(__file__) as lock:  # another test's loops would be on the same core
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield from _beside_busy_loops(rivals)
+
+
+def _beside_busy_loops(rivals):
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {max(cores)})
     # A run has a session of its own, and the kernel may share a core out by sessions.
