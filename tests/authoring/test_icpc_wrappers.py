@@ -63,6 +63,7 @@ HEADER = """
 
 
 @pytest.mark.parametrize("name", OBEDIENT)
+@pytest.mark.slow
 def test_testlibs_exit_codes_points_and_messages_are_translated(course, name):
     tool({"py": sys.executable, "c": "gcc", "java": "javac"}[name.partition(".")[2]])
     settings = f"checker_points: 10\nprograms: {{{name}: {{convention: testlib}}}}"

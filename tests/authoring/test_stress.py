@@ -35,6 +35,7 @@ def shrunk(course, monkeypatch):
     ("name", "puzzles", "lit"),
     [("no_spaces", 1, 0), ("misses_last_guess", 1, 2), ("stale_guess", 2, 1)],
 )
+@pytest.mark.slow
 def test_lights_out_shrinks_to_the_fewest_puzzles_and_lights(shrunk, name, puzzles, lit):
     count, *lights = shrunk(ROOT / f"submissions/lightsout/wrong_answer/{name}.py", "lightsout")
     assert (count, sum(lights)) == (puzzles, lit)

@@ -83,6 +83,7 @@ def test_edits_to_the_assignment_count_and_survive_the_next_grade(course, grade,
         ("source: class", "source: gone", "gone: no such folder"),
     ],
 )
+@pytest.mark.slow
 def test_mistake_in_the_assignment_changes_nothing(course, grade, old, new, words):
     grade(LATE, *DUE, problems=BOTH)
     edit(course.root / "out/assignment.yaml", old, new)

@@ -210,6 +210,7 @@ TWO_PROBLEMS = {
     ],
     ids=["Python", "C and C++", "Java", "two problems"],
 )
+@pytest.mark.slow
 def test_hand_in_gets_its_grade_or_a_person(grade, rows, problems, compiler):
     tool(compiler or "sh")
     files = {f"{who}/{name}": text for who, (own, _) in rows.items() for name, text in own.items()}

@@ -73,6 +73,7 @@ def test_only_files_that_could_be_for_the_problem_count_and_by_content(course, s
     assert regrade().totals["ann"] == ""
 
 
+@pytest.mark.slow
 def test_chosen_file_is_asked_about_when_another_changes(course, start, regrade):
     server = start({"red/one.py": HALF, "red/two.py": BAD})
     server.press("", "Grade this one")
@@ -97,6 +98,7 @@ def test_row_whose_file_is_gone_holds_back_only_its_student(course, grade, regra
 
 
 @pytest.mark.parametrize("name", ["anne", "ann"])
+@pytest.mark.slow
 def test_owner_is_asked_about_when_they_upload_again(course, start, regrade, name):
     server = start({"anne/add.py": HALF, "bo/add.py": ADD})
     server.press("student?id=anne", "It is theirs", owner="ann")
@@ -222,6 +224,7 @@ def test_starter_code_is_remembered(course, grade, review):
     assert "start.py" in command(course, "similar", "out").stderr
 
 
+@pytest.mark.slow
 def test_row_is_watched_whatever_became_of_a_chosen_file(course, start, regrade):
     server = start({"ann/a.py": BAD, "ann/b.py": HALF, "bo/a.py": BAD, "bo/b.py": HALF})
     regrade("ann,add,,,a.py")
@@ -240,6 +243,7 @@ def test_score_beside_a_claim_is_about_the_claimed_hand_in(start, regrade):
     assert regrade("ann,add,60,,anne/add.py").totals["ann"] == "60"
 
 
+@pytest.mark.slow
 def test_score_is_asked_about_when_a_second_run_or_the_maximum_changes(course, start, regrade):
     course.write("problems/add/secret/large/1.ans", "71")
     start({"ann/add.py": ADD + "exit(1)\n", "bo/add.py": BAD, "red/add.py": BAD})
@@ -252,6 +256,7 @@ def test_score_is_asked_about_when_a_second_run_or_the_maximum_changes(course, s
     assert "the points to earn have changed" in graded.notes["bo"]
 
 
+@pytest.mark.slow
 def test_comment_on_a_hand_in_that_is_anothers_reaches_nobody(course, start, regrade):
     server = start({"anon/add.py": HALF, "red/add.py": ADD})
     server.press("student?id=anon", "It is theirs", owner="ann")
@@ -271,6 +276,7 @@ def test_emptied_course_settings_stop_grading_and_keep_their_backup(course, grad
     assert "late_penalty" in (course.root / "out/backup/judge.yaml").read_text()
 
 
+@pytest.mark.slow
 def test_touching_up_a_row_answers_no_question(course, start, regrade):
     server = start({"ann/add.py": HALF, "bo/add.py": HALF})
     regrade("ann,add,,,,,-3,Indent.", "bo,add,40,,,,,,")

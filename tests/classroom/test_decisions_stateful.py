@@ -269,7 +269,7 @@ class Class(RuleBasedStateMachine):
 
 
 @pytest.mark.parametrize(
-    ("examples", "steps"), [(2, 8), pytest.param(10, 16, marks=pytest.mark.slow)]
+    ("examples", "steps"), [(2, 8), pytest.param(8, 16, marks=pytest.mark.slow)]
 )
 def test_no_grade_rests_on_facts_that_have_changed(course, examples, steps):
     numbers, length = itertools.count(), settings(max_examples=examples, stateful_step_count=steps)

@@ -110,6 +110,7 @@ def test_overrides_extensions_and_chosen_files_survive_regrades(course, grade):
         ("ann,,5,,,why\nann,,6,,,why", "line 3: an earlier row"),
     ],
 )
+@pytest.mark.slow
 def test_mistake_in_the_overrides_stops_before_anything_changes(course, grade, row, words):
     grade({"ann.py": RIGHT, "bo.py": RIGHT})
     with (course.root / "out/overrides.csv").open("a") as file:

@@ -190,6 +190,7 @@ def test_installed_interpreters_are_found_without_our_own(monkeypatch):
         ("{exit-status: refuse}", "accept", ["100", "100", "", "100"]),
     ],
 )
+@pytest.mark.slow
 def test_leniency_says_it_in_advance(grade, regrade, course, course_says, assignment_says, totals):
     names = ("exit", "fence", "package", "several")
     course.write("judge.yaml", f"grading: {{leniency: {course_says}}}")

@@ -92,6 +92,7 @@ def test_unlike_syntax_errors_are_only_a_shared_symptom(course, grade, programs,
     assert (len(cluster.students), cluster.is_symptom) == (3, is_symptom)
 
 
+@pytest.mark.slow
 def test_students_text_stays_text_and_twins_are_found(course, grade, page):
     source = f"text = {ATTACK!r}\nprint(text)"
     twin = f"# mine\n\n{source.replace('text', 'words', 1).replace('(text', '( words')}  # too"

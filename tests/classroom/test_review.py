@@ -113,6 +113,7 @@ def test_comment_is_reused_changed_for_all_and_undone(course, start):
     assert totals() == {"Ann": 10, "Bo": 4, "Cy": 5.2, "Flo": 0}
 
 
+@pytest.mark.slow
 def test_decisions_outlast_a_kill_a_rejudge_and_a_new_upload(course, start, review):
     first = start()
     first.press("student?id=3", "Comment", text="Why 50?", points="-1", line="2")
@@ -138,6 +139,7 @@ def test_decisions_outlast_a_kill_a_rejudge_and_a_new_upload(course, start, revi
     assert "What needs a person (3)" in second.page().text
 
 
+@pytest.mark.slow
 def test_two_tabs_two_servers_and_a_regrade_lose_nothing(course, start, review):
     one, other = start(), review()
     stale = other.page("student?id=1")

@@ -15,6 +15,7 @@ def expect():
     return pytest.importorskip("playwright.sync_api").expect
 
 
+@pytest.mark.slow
 def test_class_is_gone_through_by_keyboard_and_no_draft_is_lost(
     course, grade, review, page, expect
 ):
@@ -56,6 +57,7 @@ def test_class_is_gone_through_by_keyboard_and_no_draft_is_lost(
     assert Graded(course.root / "out").totals["cy"] == "70"
 
 
+@pytest.mark.slow
 def test_text_stays_text_on_every_page_and_fits_a_phone(course, grade, review, page, expect):
     name, copied = "<img src=x>" + "W" * 60, FOO.read_text() + f"print({ATTACK!r})\n"
     files = {f"{name}/add.py": copied, "bo/add.py": copied.replace("guess", "idea")}
@@ -77,6 +79,7 @@ def test_text_stays_text_on_every_page_and_fits_a_phone(course, grade, review, p
         assert ATTACK in page.inner_text("main") or path not in ("", own, preview, pair)
 
 
+@pytest.mark.slow
 def test_nothing_done_while_an_answer_is_awaited_is_lost(course, grade, review, page, expect):
     grade({"ann/add.py": ADD, "bo/add.py": "", "cy/add.py": ""}, problems=("add",))
     server = review()

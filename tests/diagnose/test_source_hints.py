@@ -37,6 +37,7 @@ def hint_of(course, extension, text):
         pytest.param("java", JAVA % 'System.out.print("ok”);', marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.slow
 def test_lookalike_in_code_is_named(course, extension, text):
     assert hint_of(course, extension, text) == c_syntax.STRAY
 
@@ -61,6 +62,7 @@ def test_other_scripts_in_names_comments_and_strings_are_no_mistake(course):
         ("py", '# to do\n"""\nprint("ok")\n"""'),
     ],
 )
+@pytest.mark.slow
 def test_file_without_code_is_named(course, extension, text):
     assert hint_of(course, extension, text) == NO_CODE
 

@@ -76,6 +76,7 @@ def test_any_file_name_will_do(course, cold, name):
 @pytest.mark.parametrize(
     "wait", ["time.sleep(20)", "lock = threading.Lock(); lock.acquire(); lock.acquire(timeout=20)"]
 )
+@pytest.mark.slow
 def test_waiting_forever_is_an_idle_tle(course, cold, wait):
     case = course.case(f"import threading, time\n{wait}", cold=cold, time_limit=0.2)
     assert (case.verdict, case.hint) == ("TLE", limit_hints.IDLE)

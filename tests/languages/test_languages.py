@@ -89,6 +89,7 @@ def test_signal_gets_a_hint(course):
         ("Main.java", java("nope()"), "Main.java:2: error: cannot find symbol"),
     ],
 )
+@pytest.mark.slow
 def test_ce_shows_the_compilers_first_error(course, name, source, words):
     tool("javac" if name.endswith("java") else "g++")
     assert words in course.judge(source, name=name).compile_error.message
@@ -182,6 +183,7 @@ C_PROBES = {
 
 @needs_sandbox
 @pytest.mark.parametrize("name", C_PROBES)
+@pytest.mark.slow
 def test_c_program_is_confined(course, name):
     tool("gcc")
     course.problem()
@@ -288,6 +290,7 @@ def test_flags_of_the_python_command_are_used(course, cold):
         ({"Main.java": java("new B()"), "B.java": "class B {}"}, "javac"),
     ],
 )
+@pytest.mark.slow
 def test_file_that_misses_its_neighbour_is_told_to_give_the_folder(course, files, compiler):
     tool(compiler)
     entry, neighbour = (course.write(f"s/{name}", text) for name, text in files.items())

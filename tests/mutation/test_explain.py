@@ -114,6 +114,7 @@ def test_run_does_not_name_it_where_it_cannot_help(course, totals, name, source,
         ("utf-8", "# \x0c \u2028\n", "\r"),
     ],
 )
+@pytest.mark.slow
 def test_file_as_people_save_it(course, totals, explain, encoding, head, end):
     text = head + SKIPS_FIRST.replace("numbers", "größen").replace("    ", "\t")
     found = explain(text.replace("\n", end).encode(encoding), "--show-fix")
@@ -132,6 +133,7 @@ def test_file_as_people_save_it(course, totals, explain, encoding, head, end):
         "if __name__ == '__main__':\n    main()",
     ],
 )
+@pytest.mark.slow
 def test_program_may_start_and_end_in_its_own_way(totals, explain, ending):
     found = explain(f"def main():\n{textwrap.indent(SKIPS_FIRST, '    ')}{ending}\n")
     assert (lines_of(found)[0], found["confident"]) == (4, True)
