@@ -1,14 +1,18 @@
 """Find the files that a statement links to. Only those that students get may be linked."""
 
 import base64
-import posixpath
 import re
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from urllib.parse import unquote
 
 from msgspec import Struct
 
-from judge.authoring.statement.pictures import MAX_PICTURE_BYTES, PictureError, find_picture
+from judge.authoring.statement.pictures import (
+    MAX_PICTURE_BYTES,
+    PictureError,
+    find_picture,
+    name_in_folder,
+)
 from judge.authoring.statement.samples import is_its_own
 from judge.errors import UsageError
 from judge.formats.format import PROBLEM_FILE
@@ -46,12 +50,10 @@ def find_linked_file(target: str, statement: Path, problem: Problem) -> LinkedFi
             return LinkedFile(picture.name, picture.path, picture.content)
     except PictureError:
         pass  # it may be a file of another kind
-    spelling = unquote(re.split("[?#]", target)[0])
-    within = statement.parent.relative_to(folder).as_posix()
-    name = posixpath.normpath(posixpath.join(within, spelling.replace("\\", "/")))
-    path = folder / name
-    if PureWindowsPath(spelling).anchor or name.split("/")[0] == "..":
+    name = name_in_folder(unquote(re.split("[?#]", target)[0]), statement, folder)
+    if name is None:
         raise LinkError("leads out of the problem's folder. Move the file there")
+    path = folder / name
     try:
         if not path.is_file():
             raise LinkError("leads to no file")

@@ -43,6 +43,14 @@ def is_remote(source: str) -> bool:
     return bool(re.match(r"(?i)https?:|ftp:|//", source))
 
 
+def name_in_folder(spelling: str, statement: Path, folder: Path) -> str | None:
+    """A path that a statement gives, counted from the problem's folder. None if it leads out."""
+    within = statement.parent.relative_to(folder).as_posix()
+    name = posixpath.normpath(posixpath.join(within, spelling.replace("\\", "/")))
+    leads_out = PureWindowsPath(spelling).anchor or name.split("/")[0] == ".."
+    return None if leads_out else name
+
+
 def find_picture(source: str, statement: Path, folder: Path) -> Picture:
     if source.startswith("data:"):
         try:
@@ -54,14 +62,9 @@ def find_picture(source: str, statement: Path, folder: Path) -> Picture:
     spellings = dict.fromkeys((source, unquote(source), unquote(re.split("[?#]", source)[0])))
     if statement.suffix == ".tex":  # LaTeX adds the ending
         spellings |= dict.fromkeys(source + ending for ending in (".png", ".jpg", ".jpeg", ".pdf"))
-    within = statement.parent.relative_to(folder).as_posix()
     for spelling in spellings:
-        name = posixpath.normpath(posixpath.join(within, spelling.replace("\\", "/")))
-        if (
-            PureWindowsPath(spelling).anchor
-            or spelling.startswith("file:")
-            or name.split("/")[0] == ".."
-        ):
+        name = name_in_folder(spelling, statement, folder)
+        if name is None or spelling.startswith("file:"):
             raise PictureError("is outside the problem's folder. Move it there")
         try:
             if path := _in_any_case(folder, name):

@@ -6,6 +6,7 @@ from judge.classroom.gradebook.basis import Change, unseen_scores
 from judge.classroom.gradebook.entries import (
     Basis,
     Given,
+    Kind,
     Personal,
     RowComment,
     Setting,
@@ -71,6 +72,10 @@ def describe_change(decisions: str, change: Change, basis: Basis, student: Stude
         scope = f"{name}: " if len(basis) > 1 else ""
         scores.append(f"{scope}{before} then, {after} now")
     return f"{what} changed since a person decided ({decisions}). By the tests: {'; '.join(scores)}"
+
+
+def noun_for(kind: Kind) -> str:
+    return {"extension_days": "extension", "days_late": "lateness"}.get(kind, kind)
 
 
 def shown(value: float | str) -> str:

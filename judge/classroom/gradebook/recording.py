@@ -16,6 +16,7 @@ from judge.classroom.gradebook.overrides import OVERRIDES_FILE, OverrideRow, has
 from judge.classroom.gradebook.phrases import describe
 from judge.classroom.gradebook.rows import RowEntry, entries_of_rows
 from judge.classroom.out_folder import back_up, backup_of, writing
+from judge.classroom.personal_names import listed
 from judge.errors import UsageError
 from judge.text import shorten
 
@@ -119,5 +120,4 @@ def _summary(changes: Mapping[str, RowEntry | None], entries: Mapping[str, Entry
         is_text = isinstance(entry, RowComment) and not entry.points
         what = "a comment" if is_text else shorten(describe(entry), 80)
         phrases.append(f"{entry.student}, {what}" if new else f"{entry.student}, removed {what}")
-    more = f"; and {len(phrases) - _MAX_NAMED} more" if len(phrases) > _MAX_NAMED else ""
-    return f"In {OVERRIDES_FILE}: {'; '.join(phrases[:_MAX_NAMED])}{more}"
+    return f"In {OVERRIDES_FILE}: {listed(phrases, _MAX_NAMED)}"

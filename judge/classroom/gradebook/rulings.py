@@ -15,12 +15,11 @@ from judge.classroom.gradebook.entries import (
     Wording,
 )
 from judge.classroom.gradebook.late_days import days_late
-from judge.classroom.gradebook.phrases import describe_change, describe_decisions, shown
+from judge.classroom.gradebook.phrases import describe_change, describe_decisions, noun_for, shown
 from judge.classroom.gradebook.records import Comment, Dispute, Outdated, Rulings, Student
 from judge.model.diagnosis import Place
 
 Stray = Setting | Given | RowComment
-_NOUNS = {"score": "score", "extension_days": "extension", "days_late": "lateness", "file": "file"}
 
 
 def entries_by_student(
@@ -151,8 +150,7 @@ def _disputes(
             yield dispute
         elif trouble := unjudged.get(setting.subject):
             place = "in overrides.csv" if setting.row else "on the review page"
-            what = "file" if setting.kind == "file" else "owner"
-            text = f"the {what} chosen {place} does not count: {trouble}"
+            text = f"the {noun_for(setting.kind)} chosen {place} does not count: {trouble}"
             yield Dispute(setting, setting.problem, text)
 
 
@@ -176,7 +174,7 @@ def _disagreement(
     if kind == "score" and contested - {problem}:
         problem = None
     text = (
-        f"overrides.csv and the review page disagree on the {_NOUNS[kind]}: "
+        f"overrides.csv and the review page disagree on the {noun_for(kind)}: "
         f"{', '.join(map(shown, theirs))} or {shown(setting.value)}"
     )
     return Dispute(setting, problem, text, theirs, contested)

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
@@ -15,7 +16,7 @@ from judge.classroom.gradebook.entries import Entry
 from judge.classroom.gradebook.journal import Journal, changed
 from judge.classroom.gradebook.overrides import OverrideRow, read_overrides
 from judge.classroom.gradebook.recording import row_changes
-from judge.classroom.gradebook.records import Student
+from judge.classroom.gradebook.records import Student, Work
 from judge.classroom.gradebook.rows import entries_of_rows
 from judge.classroom.gradebook.saved import GRADEBOOK_FILE, last_gradebook
 from judge.classroom.gradebook.store import STORE_FILE
@@ -66,15 +67,17 @@ class PreparedClass(Struct, frozen=True, kw_only=True):
         """With what came of each of `owned`."""
         done = {task.hand_in: one.work for task, one in zip(self.owned, marked, strict=True)}
 
-        def with_work(student: Student) -> Student:
-            own = self.hand_ins[student.key]
-            if not own:
-                return student
+        @cache  # a team's members have the same hand-ins, whose files are read only once
+        def work_of(own: tuple[HandIn, ...]) -> dict[str, Work]:
             work = {}
             for name, uploads in content_digests(own, self.marker.clues).items():
                 joint = teams.joint_work([(one.name or one.key, done[one][name]) for one in own])
                 work[name] = replace(joint, uploads=uploads)
-            return replace(student, work=work)
+            return work
+
+        def with_work(student: Student) -> Student:
+            own = tuple(self.hand_ins[student.key])
+            return replace(student, work=work_of(own)) if own else student
 
         files = self.sorting.notes + [note for one in marked for note in one.files]
         return Gradebook(

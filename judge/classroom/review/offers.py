@@ -6,6 +6,7 @@ from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.entries import ClassLateness, ClassLeniency, Entry, Wording
 from judge.classroom.gradebook.late_days import days_late, days_late_by_file
 from judge.classroom.gradebook.records import Grade, Student
+from judge.classroom.gradebook.rows import team_of
 from judge.classroom.gradebook.scores import Scored
 from judge.classroom.output.clusters import Cluster
 from judge.classroom.review.commenting import Used
@@ -26,9 +27,7 @@ def missing_and_not_excused(scored: Scored) -> list[Grade]:
 
 
 def teammates(student: Student, book: Gradebook) -> list[Student]:
-    return [
-        s for s in book.students if student.team and s.team == student.team and s.key != student.key
-    ]
+    return [member for member in team_of(student, book.students) if member.key != student.key]
 
 
 def decided_for_class(entries: Mapping[str, Entry]) -> list[Entry]:

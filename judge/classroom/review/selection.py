@@ -63,6 +63,8 @@ class Orders:
 
     def rows(self, selection: Selection, state: State) -> list[Row]:
         """Students who came since go last. Unsorted, those whom a search names go first."""
+        if not (selection.sort or selection.q):
+            return list(state.rows.values())
         if not selection.sort:
             search = Search(selection.q)
             return sorted(state.rows.values(), key=lambda row: search.closeness(row.names))

@@ -18,7 +18,7 @@ from judge.classroom.gradebook.entries import (
 from judge.classroom.gradebook.journal import reversal
 from judge.classroom.gradebook.late_days import days_late_by_file
 from judge.classroom.gradebook.overrides import refuse_a_slip
-from judge.classroom.gradebook.phrases import brief
+from judge.classroom.gradebook.phrases import brief, noun_for
 from judge.classroom.gradebook.records import Grade, Work
 from judge.classroom.review.commenting import wordings_of
 from judge.classroom.review.forms import Form
@@ -34,8 +34,6 @@ from judge.classroom.review.summaries import describe_for_class, whose
 from judge.errors import UsageError
 from judge.model.blame import Obstacle
 from judge.text import counted, legible, shorten
-
-_NOUNS = {"extension_days": "extension", "days_late": "lateness"}
 
 
 def set_score(form: Form) -> Proposal:
@@ -135,7 +133,7 @@ def remove(form: Form) -> Proposal:
     if isinstance(entry, Given):
         what = brief(wordings_of(form.state)[entry.wording])
     else:
-        what = _NOUNS.get(entry.kind, entry.kind)
+        what = noun_for(entry.kind)
     if not (row := form.state.rows.get(legible(entry.student))):
         return Proposal(f"{entry.student}: {what} removed", {entry.subject: None})
     holders = _holders_in_team(entry, row.grade, form)
