@@ -8,7 +8,7 @@ import pytest
 
 from judge import cache, cli
 from judge.formats.icpc.zipped import unpacked
-from judge.languages import head_start
+from judge.languages import precompiled as precompiled
 from judge.sandbox import MachineError
 from tests.classroom.classes import zipped
 from tests.support import command, snapshot, tool
@@ -51,11 +51,11 @@ def test_entry_under_anothers_name_is_absent(course):
 
 @damages
 def test_damaged_precompiled_file_is_never_offered_and_is_made_again(course, damage):
-    folder = head_start.folder_with("key", "file", lambda: b"header", is_needed=True)
+    folder = precompiled.folder_with("key", "file", lambda: b"header", is_needed=True)
     damage(folder / "file")
-    assert head_start.folder_if_made("key", "file") is None
-    assert head_start.folder_with("key", "file", lambda: None, is_needed=True) is None
-    assert head_start.folder_with("key", "file", lambda: b"header", is_needed=True) == folder
+    assert precompiled.folder_if_made("key", "file") is None
+    assert precompiled.folder_with("key", "file", lambda: None, is_needed=True) is None
+    assert precompiled.folder_with("key", "file", lambda: b"header", is_needed=True) == folder
     assert (folder / "file").read_bytes() == b"header"
 
 
@@ -64,9 +64,9 @@ def test_only_a_program_that_needs_the_precompiled_file_hears_of_the_machine(cou
     def fail():
         raise error
 
-    assert not any(head_start.folder_with("key", "file", fail) for _ in range(3))
+    assert not any(precompiled.folder_with("key", "file", fail) for _ in range(3))
     with pytest.raises(type(error)):
-        head_start.folder_with("key", "file", fail, is_needed=True)
+        precompiled.folder_with("key", "file", fail, is_needed=True)
 
 
 def add_case(path):

@@ -130,7 +130,7 @@ def judge_solution(
             result = with_warnings(result, forbidden)
             if not (result.failure or result.compile_error):
                 return result
-            from judge.engine.follow_up import followed_up
+            from judge.explain.follow_up import followed_up
 
             is_chosen = is_one_case and bool(options.case or options.own_input)
             result = replace(result, family=program.language.family)

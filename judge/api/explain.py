@@ -12,6 +12,10 @@ from judge.api.solution import forbidden_warnings, likeliest_program
 from judge.engine.executors.local import LocalExecutor, default_slots
 from judge.engine.session import OnProgress, Session, confine, prepare_session, toolchains_of
 from judge.errors import UsageError
+from judge.explain.experiments import Experiments
+from judge.explain.faulty_line import FEW_CASES, Located, context_of, with_values
+from judge.explain.new_cases import NewCases
+from judge.explain.subject import Subject, require_python
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
 from judge.inputs.attempts import Target
@@ -22,10 +26,6 @@ from judge.model.explanation import Evidence, Explanation, Suspect
 from judge.model.problem import Case, Group
 from judge.model.program import Program
 from judge.model.result import GroupResult, RunResult, Verdict
-from judge.mutation.experiments import Experiments
-from judge.mutation.faulty_line import FEW_CASES, Located, context_of, with_values
-from judge.mutation.new_cases import NewCases
-from judge.mutation.subject import Subject, require_python
 from judge.text import counted
 
 _SHRINKING_SHARE = 0.12

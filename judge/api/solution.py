@@ -8,10 +8,10 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.discovery.file_names import stem
 from judge.engine.session import Session, starters_of
 from judge.errors import UsageError
 from judge.languages import Toolchains, read_source
-from judge.languages.file_names import stem
 from judge.model.diagnosis import DriverFault, Hint, Kind
 from judge.model.program import Program
 from judge.model.result import CaseResult, RunResult, Verdict
@@ -33,16 +33,16 @@ def load_solution(
     """A file is taken alone. A folder is assembled as `grade` assembles a hand-in."""
     if not path.is_dir():
         return Solution([("", session.harnessed(toolchains.program(read_source(path), language)))])
-    from judge.engine.tasks.programs import Assemble
-    from judge.languages.file_names import ProblemNames, is_main
-    from judge.languages.ranking import MAX_READINGS, likeliest
+    from judge.discovery.file_names import ProblemNames, is_main
+    from judge.discovery.ranking import MAX_CANDIDATES, likeliest
+    from judge.engine.tasks.programs import Discover
     from judge.languages.sources import read_folder
 
     files, problem = dict(read_folder(path)), session.problem.name
     seconds = session.problem.limits.compile_seconds
-    assembly = session.executor.run(Assemble(files, toolchains, seconds))
+    assembly = session.executor.run(Discover(files, toolchains, seconds))
     if session.harness and session.harness.driver:
-        from judge.languages.driven import for_driver
+        from judge.discovery.functions import for_driver
 
         assembly = for_driver(assembly, session.harness, starters_of(session.problem), toolchains)
         if not assembly.readings:
@@ -55,7 +55,7 @@ def load_solution(
     main = next((r for r in readings if is_main(r.entry) and "/" not in r.entry), None)
     if main and main in leading:
         leading, main = [main], None
-    if not 0 < len(leading) <= MAX_READINGS:
+    if not 0 < len(leading) <= MAX_CANDIDATES:
         raise UsageError(
             f"{path} holds {len(leading) or 'no'} programs. Name the solution's file, or call it "
             f"main.py or {problem}.py."

@@ -25,13 +25,19 @@ class DialogueSolver(Struct, frozen=True):
         problem, interactor = session.problem, session.rules.checker
         if not (interactor and interactor.then):
             return cls(None)
-        if not problem.references:
+        if not problem.authoring.references:
             raise UsageError(
                 f"the checker of {problem.name} needs answers. Put a solver in "
                 f"reference/{problem.name}/."
             )
         rules = replace(session.rules, limits=TOOL_LIMITS, checker=replace(interactor, then=None))
-        return cls(Job(session.solution(problem.references[0]), rules, (Case("", Path(), Path()),)))
+        return cls(
+            Job(
+                session.solution(problem.authoring.references[0]),
+                rules,
+                (Case("", Path(), Path()),),
+            )
+        )
 
     def answer(self, worker: Worker, text: bytes) -> bytes:
         if not (job := self.job):

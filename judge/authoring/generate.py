@@ -50,11 +50,16 @@ def generate_data(session: Session, on_progress: OnProgress) -> Tally:
             "For fresh cases, add --count N --out DIR."
         )
     if data_folder(problem.folder) == problem.folder and problem_cases(
-        problem.folder, problem.unused, complete=False
+        problem.folder, problem.authoring.unused, complete=False
     ):
         raise UsageError(f"{problem.folder} has no data/ folder. Move its cases to data/secret/.")
     return _rebuild(
-        session, problem.folder / "data", problem.plan, {}, session.validators.for_case, on_progress
+        session,
+        problem.folder / "data",
+        problem.authoring.plan,
+        {},
+        session.validators.for_case,
+        on_progress,
     )
 
 
@@ -87,7 +92,11 @@ def _sources(session: Session) -> dict[str, str]:
         given = session.handed_out
         data = (path for name, path in given.paths.items() if name in given.data)
         sources |= shared_digests(problem, "reference", data)
-    return sources | ({_BOUNDS: key_of(promises=problem.promises)} if problem.promises else {})
+    return sources | (
+        {_BOUNDS: key_of(constraints=problem.authoring.constraints)}
+        if problem.authoring.constraints
+        else {}
+    )
 
 
 def _rebuild(
@@ -103,7 +112,7 @@ def _rebuild(
         old, sources = read_manifest(folder) or Manifest(), _sources(session)
         files = DraftFiles(folder, draft, old.files)
         planned = {f"{recipe.name}.in": recipe for recipe in recipes}
-        unused = session.problem.unused
+        unused = session.problem.authoring.unused
         cases = find_cases(
             draft, complete=False, is_left_out=lambda name: is_covered(f"data/{name}", unused)
         )

@@ -27,7 +27,9 @@ def shared_by(paths: Iterable[Path], problem: Problem, programs: SetterPrograms)
 def check_handout(problem: Problem, toolchains: Toolchains, files: Iterable[str]) -> list[str]:
     """Returns warnings. A helper may hold a solver, so none joins the `files` unasked."""
     given, programs = {problem.folder / name for name in files}, SetterPrograms(problem, toolchains)
-    generators = [p for p in problem.generators if any(file.is_relative_to(p) for file in given)]
+    generators = [
+        p for p in problem.authoring.generators if any(file.is_relative_to(p) for file in given)
+    ]
     for path in generators:
         _require_seeded(problem, path, programs.tool(path))
     shared = shared_by((*problem.judging_programs, *generators), problem, programs)
@@ -56,12 +58,18 @@ def _require_seeded(problem: Problem, path: Path, generator: Tool) -> None:
     convention = convention_of(generator)
     if convention.takes_seed:
         return
-    own = [recipe for recipe in problem.plan if problem.generator_of(recipe.arguments) == path]
+    own = [
+        recipe
+        for recipe in problem.authoring.plan
+        if problem.generator_of(recipe.arguments) == path
+    ]
     secret = (recipe for recipe in own if group_name(recipe.name) != SAMPLE)
     unseeded = [
         recipe.name
         for recipe in secret
-        if not convention.passes_seed(recipe.arguments, is_lone=recipe.name in problem.lone_cases)
+        if not convention.passes_seed(
+            recipe.arguments, is_lone=recipe.name in problem.authoring.lone_cases
+        )
     ]
     if unseeded or not own:
         what = unseeded[0] if unseeded else "any secret case that came from it"

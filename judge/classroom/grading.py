@@ -9,7 +9,7 @@ from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.changes import GradeChange
 from judge.classroom.gradebook.entries import Entry
 from judge.classroom.gradebook.journal import Journal
-from judge.classroom.gradebook.overrides import ensure_overrides_file, read_overrides
+from judge.classroom.gradebook.overrides_csv import ensure_overrides_file, read_overrides
 from judge.classroom.gradebook.recording import record_rows, row_entries
 from judge.classroom.gradebook.records import Grade
 from judge.classroom.gradebook.saved import (

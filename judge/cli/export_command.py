@@ -30,7 +30,7 @@ def students(names: tuple[str, ...], out: Path) -> None:
     handouts, left_out = export_for_students(Workspace.current(), names, out)
     click.echo(f"{visible(str(out))}: {counted(len(handouts), 'problem')}, with samples only.")
     for handout in handouts:
-        name, generator = handout.problem.name, handout.problem.generator
+        name, generator = handout.problem.name, handout.problem.authoring.generator
         if handout.shared:
             click.echo(visible(f"{name} also hands out {', '.join(handout.shared)}."))
         if generator and generator.name not in handout.shared and not handout.problem.interactive:

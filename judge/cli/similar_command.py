@@ -3,8 +3,8 @@ from typing import Any
 
 import click
 
-from judge.classroom.copies.download import SimilarOptions, compare_source
-from judge.classroom.copies.summary import json_lines, text_lines
+from judge.classroom.similarity.download import SimilarOptions, compare_source
+from judge.classroom.similarity.summary import json_lines, text_lines
 from judge.cli import warn
 from judge.cli.arguments import path
 

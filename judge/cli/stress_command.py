@@ -55,7 +55,7 @@ def command(
     """
     workspace = Workspace.current()
     problem = _load(name, workspace)
-    is_generated = bool(generator or problem.generators)
+    is_generated = bool(generator or problem.authoring.generators)
     if not (is_generated or against or problem.is_handout):
         warn(f"{problem.name} has no generator, so its own cases are tried, smallest first")
     seed = secrets.randbelow(10**9) if seed is None else seed
@@ -119,7 +119,7 @@ def _load(name: str, workspace: Workspace) -> Problem:
     try:
         return load_problem(folder, workspace)
     except UsageError:
-        if (problem := load_problem(folder, workspace, with_cases=False)).generators:
+        if (problem := load_problem(folder, workspace, with_cases=False)).authoring.generators:
             return problem
         raise
 

@@ -88,7 +88,7 @@ def _time(session: Session, program: Program) -> tuple[float, bool] | None:
     """(its slowest case in seconds, whether it passed all), or None if it sets no example."""
     problem = session.problem
     limits = replace(problem.limits, cpu_seconds=_TIMING_LIMIT_SECONDS)
-    must_pass = any(str(path) == program.source.name for path in problem.references)
+    must_pass = any(str(path) == program.source.name for path in problem.authoring.references)
     assert problem.time_rule
     names = dict(problem.time_rule.cases).get(Path(program.source.name))
     left = tuple(case for case in problem.cases if names is None or case.name in names)

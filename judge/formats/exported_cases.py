@@ -19,7 +19,7 @@ def exported_cases(problem: Problem, *, only_samples: bool = False) -> list[Case
     if stale := staleness(problem, for_export=True):
         raise UsageError(stale[0])
     present, name = {case.name for case in problem.cases}, problem.name
-    if missing := [recipe.name for recipe in problem.plan if recipe.name not in present]:
+    if missing := [recipe.name for recipe in problem.authoring.plan if recipe.name not in present]:
         raise UsageError(f"{name} lacks {missing[0]} of its plan. Run: judge generate {name}")
     groups = (group for group in problem.groups if group.is_sample or not only_samples)
     return [case for group in groups for case in group.cases]

@@ -52,8 +52,10 @@ class FreshCases:
         """Small ones, from each rung of the ladder in turn, until `end` by `time.monotonic`."""
         problem = self._session.problem
         kinds = self._target.generator.default_arguments(problem)
-        ladder = problem.stress_ladder or tuple(filter(None, kinds[:1]))
-        problem = replace(problem, plan=(), stress_ladder=ladder)
+        ladder = problem.authoring.stress_ladder or tuple(filter(None, kinds[:1]))
+        problem = replace(
+            problem, authoring=replace(problem.authoring, plan=(), stress_ladder=ladder)
+        )
         rungs = groupby(
             steps_of(problem, self._target, count, seed), lambda step: (step[0].arguments, step[1])
         )
@@ -62,7 +64,7 @@ class FreshCases:
 
     def draw_planned(self, end: float) -> Iterator[Case]:
         """One of each kind in the plan, with a new seed."""
-        kinds = dict.fromkeys(recipe.arguments for recipe in self._session.problem.plan)
+        kinds = dict.fromkeys(recipe.arguments for recipe in self._session.problem.authoring.plan)
         steps = ((Recipe("", seed_for(f"new/{n}"), kind), 0) for n, kind in enumerate(kinds))
         return self._drawn(steps, end)
 

@@ -44,11 +44,11 @@ class Generator(Struct, frozen=True):
     def of(cls, session: Session) -> Self:
         problem, tool = session.problem, session.programs.tool
         try:
-            default = tool(problem.generator) if problem.generator else None
-            named = {path: tool(path) for path in problem.named_generators}
+            default = tool(problem.authoring.generator) if problem.authoring.generator else None
+            named = {path: tool(path) for path in problem.authoring.named_generators}
         except (UsageError, JudgeError) as error:
             return cls(None, problem.folder, refusal=str(error))
-        return cls(default, problem.folder, False, named, problem.lone_cases)
+        return cls(default, problem.folder, False, named, problem.authoring.lone_cases)
 
     @property
     def exists(self) -> bool:
@@ -69,10 +69,10 @@ class Generator(Struct, frozen=True):
         if self.is_users or (self.default and convention_of(self.default).takes_seed):
             return [()]
         sizes = {case.name: case.input.stat().st_size for case in problem.cases}
-        recipes = sorted(problem.plan, key=lambda recipe: sizes.get(recipe.name, 0))
+        recipes = sorted(problem.authoring.plan, key=lambda recipe: sizes.get(recipe.name, 0))
         return (
             list(dict.fromkeys(recipe.arguments for recipe in recipes))
-            or [*problem.stress_ladder]
+            or [*problem.authoring.stress_ladder]
             or [()]
         )
 

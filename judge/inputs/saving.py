@@ -14,7 +14,7 @@ def joins_cases(path: Path, problem: Problem) -> bool:
     if not path.is_relative_to(data_folder(folder)):
         return False
     name = path.relative_to(folder).as_posix()
-    is_left_out = is_saved_counterexample(name) or is_covered(name, problem.unused)
+    is_left_out = is_saved_counterexample(name) or is_covered(name, problem.authoring.unused)
     return not (is_left_out or any(map(is_hidden, name.split("/"))))
 
 

@@ -65,12 +65,14 @@ def steps_of(
 ) -> Iterator[tuple[Recipe, int]]:
     """(recipe, cap), small first. The last few are the plan's own kinds of case, with new seeds."""
     if target.generator.is_users:  # it knows none of the problem's arguments
-        problem = replace(problem, stress_ladder=(), plan=())
+        problem = replace(problem, authoring=replace(problem.authoring, stress_ladder=(), plan=()))
     caps = _CAPS if target.generator.is_steerable else (0,)
     kinds = target.generator.default_arguments(problem)
-    rungs = [(arguments, 0) for arguments in problem.stress_ladder]
+    rungs = [(arguments, 0) for arguments in problem.authoring.stress_ladder]
     rungs = rungs or [(kinds[0], cap) for cap in caps] + [(arguments, 0) for arguments in kinds[1:]]
-    planned = list(dict.fromkeys(recipe.arguments for recipe in problem.plan))[: count // 4]
+    planned = list(dict.fromkeys(recipe.arguments for recipe in problem.authoring.plan))[
+        : count // 4
+    ]
     climbing = count - len(planned)
     chosen = [rungs[index * len(rungs) // climbing] for index in range(climbing)]
     for index, (arguments, cap) in enumerate([*chosen, *((arguments, 0) for arguments in planned)]):

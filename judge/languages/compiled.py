@@ -16,10 +16,10 @@ from judge import cache
 from judge.decoding import as_utf8, is_text
 from judge.errors import JudgeError
 from judge.hashing import digest, key_of, own_source_digest
-from judge.languages import head_start
-from judge.languages.family import HeadStart
+from judge.languages import precompiled as precompiled
+from judge.languages.family import Precompiled
+from judge.languages.file_trees import fits
 from judge.languages.installation import installation_digest
-from judge.languages.reading import fits
 from judge.languages.registry import family_of
 from judge.languages.sources import make_program
 from judge.model.diagnosis import CompileError, Kind
@@ -98,8 +98,8 @@ def compile_again(
         return said, made
     command = [*_whole_command(replace(program, source=source)), *options]
     program = replace(program, source=replace(source, files=source.files + more_files))
-    start = family_of(language).head_start(program)
-    folder = start and head_start.folder_if_made(_head_start_key(language), start.kept_as)
+    start = family_of(language).precompiled(program)
+    folder = start and precompiled.folder_if_made(_head_start_key(language), start.kept_as)
     if start and folder:
         command.append(start.option_to_use.format(dir=folder))
     run = run_compiler(program, command, runner, None, seconds, (str(folder),) if folder else ())
@@ -209,10 +209,10 @@ def _whole_command(program: Program) -> list[str]:
 def _compile_with_head_start(program: Program, runner: Runner, seconds: float) -> CompilerRun:
     """The outcome must not depend on what the cache holds, or on whether that is damaged."""
     language = program.language
-    if not (IS_LINUX and (start := family_of(language).head_start(program))):
+    if not (IS_LINUX and (start := family_of(language).precompiled(program))):
         return _compile(program, runner, seconds)
     find = partial(
-        head_start.folder_with,
+        precompiled.folder_with,
         _head_start_key(language),
         start.kept_as,
         partial(_make_head_start, start, language, runner),
@@ -240,7 +240,7 @@ def _head_start_key(language: Language) -> str:
     return f"{language.version}-{installation_digest(language)}"
 
 
-def _make_head_start(start: HeadStart, language: Language, runner: Runner) -> bytes | None:
+def _make_head_start(start: Precompiled, language: Language, runner: Runner) -> bytes | None:
     name, _ = start.source
     program = make_program(Source(name, (start.source,), name), language)
     run = run_compiler(program, [*_whole_command(program), *start.options_to_make], runner)
@@ -320,3 +320,7 @@ def _broken(language: Language, said: str) -> JudgeError:
         f"the {language.name} toolchain fails even on an empty program: {said}. Repair it, or list "
         f"the folders that it needs under languages.{language.name}.readable in judge.yaml"
     )
+
+
+MAX_COMPILED_APART = 60
+"""Of more sources than this, none is compiled merely to learn what belongs together."""

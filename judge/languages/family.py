@@ -20,10 +20,9 @@ if TYPE_CHECKING:
     from judge.languages.examination import Examination, Failure
     from judge.languages.forbidden import Uses
     from judge.languages.inspector import Inspector
-    from judge.languages.reading import Project, Reading
 
 
-class HeadStart(Struct, frozen=True):
+class Precompiled(Struct, frozen=True):
     """A file that makes a compiler quicker, and changes nothing in what it makes."""
 
     source: tuple[str, bytes]
@@ -35,7 +34,7 @@ class HeadStart(Struct, frozen=True):
     """With {dir} for the folder in which it is kept."""
 
 
-class Needs(Struct, frozen=True):
+class Dependencies(Struct, frozen=True):
     """The files that a source may mean, by their paths from its program's folder."""
 
     included: Sequence[str] = ()
@@ -57,8 +56,6 @@ class Family:
     languages: tuple[tuple[str, LanguageSettings], ...] = ()
     probes: tuple[tuple[str, str, bytes], ...] = ()
     """(language, file name, source) of a trivial program that tests the toolchain."""
-    recognisable: tuple[tuple[str, str], ...] = ()
-    """(language, extension) of those that `resembles` can tell."""
     compiles_in_own_runner = False
     """Or else in one that may start processes."""
     has_inspector = False
@@ -91,20 +88,12 @@ class Family:
         """One that a source asks for in place of its extension's."""
         return None
 
-    def resembles(self, language: str, text: bytes) -> bool:
-        return False
-
     def decodes(self, content: bytes) -> bool:
         """Whether the toolchain must get a source as it is, and not converted to UTF-8."""
         return False
 
-    def readings(self, project: Project, language: str) -> Iterable[Reading]:
-        from judge.languages.added import readings
-
-        return readings(project, language)
-
-    def needs(self, name: str, text: bytes) -> Needs:
-        return Needs()
+    def dependencies(self, name: str, text: bytes) -> Dependencies:
+        return Dependencies()
 
     def read_code(self, text: str, deadline: float) -> Code:
         """Raises TooSlow once `time.thread_time()` has passed the deadline."""
@@ -129,7 +118,7 @@ class Family:
         """The files of judge's own that this command needs beside the program's."""
         return ()
 
-    def head_start(self, program: Program) -> HeadStart | None:
+    def precompiled(self, program: Program) -> Precompiled | None:
         return None
 
     def main_of(self, source: Source, made: Files) -> str:
@@ -148,7 +137,7 @@ class Family:
         """Asked only of a family that `has_inspector`."""
         return None
 
-    def uses_of(self, source: Source, names: Sequence[str]) -> Uses:
+    def forbidden_uses(self, source: Source, names: Sequence[str]) -> Uses:
         """Of these functions, methods and modules."""
         from judge.languages.forbidden import Uses
 

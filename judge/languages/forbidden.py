@@ -32,7 +32,7 @@ def forbidden_in(
     source: Source, family: Family, names: Sequence[str], *, compiles: bool = True
 ) -> list[str]:
     """In words. What cannot be checked counts too, unless the program cannot run either."""
-    uses = family.uses_of(source, names)
+    uses = family.forbidden_uses(source, names)
     found = sorted(set(uses.found))
     said = [
         f"{use.file}, line {use.line}, uses {use.name}, which is forbidden"

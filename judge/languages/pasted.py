@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from msgspec.structs import replace
 
 from judge.languages.examination import Variant
-from judge.languages.reading import MAX_PARSED_BYTES
 from judge.languages.sources import HEADERS, make_program
 from judge.model.blame import Obstacle
 from judge.model.program import Program
+from judge.syntax.limits import MAX_PARSED_BYTES
 
 _FENCES = ("```", "~~~")
 

@@ -11,7 +11,6 @@ FAMILIES: tuple[Family, ...] = (
     CFamily(),
     JavaFamily(),
 )
-"""A text is tried against the signs of the last first: Python's are the weakest."""
 
 
 def family_for(name: str, settings: LanguageSettings) -> Family:

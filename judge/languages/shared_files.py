@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.errors import UsageError
-from judge.languages.family import Family, Needs
+from judge.languages.family import Dependencies, Family
 from judge.languages.sources import MAX_SOURCE_FILES, MAX_SOURCE_MB, read_folder, read_source
 from judge.model.program import MIB, TESTLIB_HEADER, Source
 
@@ -58,27 +58,29 @@ class SharedFiles:
                 yield file
 
     def _follow(self, name: str) -> list[str]:
-        needs = self._family.needs(name, self._texts[name])
-        added = [file for file in _tidy(needs.included) if self._add(file)]
-        added += (units := [file for file in _tidy(needs.compiled) if self._add(file)])
-        added += (companions := list(self._companions(needs, added)))
+        dependencies = self._family.dependencies(name, self._texts[name])
+        added = [file for file in _tidy(dependencies.included) if self._add(file)]
+        added += (units := [file for file in _tidy(dependencies.compiled) if self._add(file)])
+        added += (companions := list(self._companions(dependencies, added)))
         self._units += units + companions
-        for file in _tidy(needs.texts):
+        for file in _tidy(dependencies.texts):
             if not (file.startswith("../") or file.endswith(self._extensions)):
                 if self._add(file):
                     self.only_named.add(self.paths[file])
                 self._has_data |= file in self._texts
-        if _has_testlib(needs.included) and not _has_testlib(list(self._texts)):
+        if _has_testlib(dependencies.included) and not _has_testlib(list(self._texts)):
             self.lacks_testlib = True
         return added
 
-    def _companions(self, needs: Needs, headers: Sequence[str]) -> Iterator[str]:
+    def _companions(self, dependencies: Dependencies, headers: Sequence[str]) -> Iterator[str]:
         """`graph.cpp` goes with `graph.h`, unless it is a program of its own."""
         for header in list(headers):
-            for ending in needs.companion_endings:
+            for ending in dependencies.companion_endings:
                 name = posixpath.splitext(header)[0] + ending
                 if name not in self._texts and (path := self._find(name)):
-                    is_program = self._family.needs(name, read_source(path).main_text).has_main
+                    is_program = self._family.dependencies(
+                        name, read_source(path).main_text
+                    ).has_main
                     if not is_program and self._add(name):
                         yield name
 

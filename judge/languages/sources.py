@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from judge.errors import UsageError, suggestion
 from judge.hashing import files_digest, key_of
-from judge.languages.file_names import is_clutter, without_txt
+from judge.languages.file_trees import is_clutter, without_txt
 from judge.model.program import MIB, Files, Language, Program, Source
 
 MAX_SOURCE_MB = 16

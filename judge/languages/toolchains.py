@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 
 from judge.errors import UsageError, suggestion
 from judge.languages.family import Family
-from judge.languages.file_names import without_txt
+from judge.languages.file_trees import without_txt
 from judge.languages.registry import FAMILIES, family_for
 from judge.languages.sources import UnknownLanguageError, make_program
 from judge.model.program import Language, LanguageSettings, Program, Source

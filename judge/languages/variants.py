@@ -7,9 +7,9 @@ from tree_sitter import Node
 
 from judge.decoding import as_utf8
 from judge.hashing import key_of
-from judge.languages.reading import MAX_PARSED_BYTES
 from judge.languages.sources import make_program
 from judge.model.program import Program
+from judge.syntax.limits import MAX_PARSED_BYTES
 from judge.syntax.trees import parse
 
 Edit = tuple[Node, bytes]

@@ -17,9 +17,9 @@ class Change(Struct, frozen=True):
 
 
 class Evidence(StrEnum):
-    REPAIRS = "repairs"
+    FULL_FIX = "repairs"
     """An edit there passes every case."""
-    MENDS = "mends"
+    PARTIAL_FIX = "mends"
     """An edit there passes some of the failing cases."""
     CRASHES = "crashes"
     SYNTAX = "syntax"

@@ -49,7 +49,7 @@ class Case(Struct, frozen=True):
     arguments: tuple[str, ...] = ()
     checker_arguments: tuple[str, ...] = ()
     validator_arguments: tuple[str, ...] = ()
-    """For every validator, after those of a `Promise`."""
+    """For every validator, after those of a `GroupConstraints`."""
     score_rule: ScoreRule | None = None
     """None where a checker's scores are not read."""
     is_judged: bool = True
@@ -85,7 +85,7 @@ class Bound(Struct, frozen=True):
     high: str = ""
 
 
-class Promise(Struct, frozen=True):
+class GroupConstraints(Struct, frozen=True):
     """What validators are told about the inputs of a group. It changes no result."""
 
     group: str = ""
@@ -153,6 +153,42 @@ class ProgramSettings(Struct, frozen=True):
     uses: tuple[Text, ...] = ()
 
 
+class Authoring(Struct, frozen=True):
+    """What a setter makes and verifies a problem with. No verdict on its cases depends on it."""
+
+    validator: Path | None = None
+    other_validators: tuple[Path, ...] = ()
+    constraints: tuple[GroupConstraints, ...] = ()
+    references: tuple[Path, ...] = ()
+    """The first reference solver writes the answers."""
+    reference_groups: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """Each is (file name, groups), for a reference that can solve only those groups."""
+    generator: Path | None = None
+    named_generators: tuple[Path, ...] = ()
+    """The generators that a recipe names as its first argument."""
+    plan: tuple[Recipe, ...] = ()
+    lone_cases: frozenset[str] = frozenset()
+    """The cases of the plan that are named one by one, and not as a range."""
+    stress_ladder: tuple[tuple[str, ...], ...] = ()
+    """The generator's arguments for `judge stress`, with those for the smallest inputs first."""
+    slow_margin: float | None = None
+    """A sample submission that is meant to be too slow must need this many time limits."""
+    starts: tuple[tuple[Path, Start], ...] = ()
+    """How each sample submission is started, where its files do not say."""
+    unused: tuple[str, ...] = ()
+    """Patterns for the files of the problem's folder that the setter has stated to be unused."""
+    states_comparison: bool = False
+    """True if the setter has chosen how outputs are compared, and judge has not guessed it."""
+
+    @property
+    def validators(self) -> tuple[Path, ...]:
+        return (self.validator, *self.other_validators) if self.validator else ()
+
+    @property
+    def generators(self) -> tuple[Path, ...]:
+        return tuple(dict.fromkeys(filter(None, (self.generator, *self.named_generators))))
+
+
 class Problem(Struct, frozen=True):
     name: str
     title: str
@@ -171,28 +207,12 @@ class Problem(Struct, frozen=True):
     checker_seconds: float = 5.0
     checker_memory_mb: float = 2048.0
     interactive: bool = False
-    validator: Path | None = None
-    other_validators: tuple[Path, ...] = ()
-    promises: tuple[Promise, ...] = ()
-    references: tuple[Path, ...] = ()
-    """The first one writes the answers."""
-    reference_groups: tuple[tuple[str, tuple[str, ...]], ...] = ()
-    """(file name, groups) for the references that can solve only some groups."""
-    generator: Path | None = None
-    named_generators: tuple[Path, ...] = ()
-    """Those that a recipe names as its first argument."""
-    plan: tuple[Recipe, ...] = ()
-    lone_cases: frozenset[str] = frozenset()
-    """Those of the plan that are in no range of names."""
+    authoring: Authoring = Authoring()
     program_settings: tuple[tuple[Path, ProgramSettings], ...] = ()
-    stress_ladder: tuple[tuple[str, ...], ...] = ()
-    """Generator arguments, for the smallest inputs first."""
     time_rule: TimeRule | None = None
     """While the time limit is still to be derived."""
     has_least_limit: bool = False
     """Its time limit stands in for a derived one, which cannot be lower."""
-    slow_margin: float | None = None
-    """How many time limits a submission that is meant to be too slow must need."""
     constants: tuple[tuple[str, str], ...] = ()
     warnings: tuple[str, ...] = ()
     ignored_programs: tuple[IgnoredProgram, ...] = ()
@@ -205,30 +225,19 @@ class Problem(Struct, frozen=True):
     """Functions, methods and modules whose use needs a person."""
     included: tuple[Path, ...] = ()
     """Folders whose files join each submission: `default`, and those named by a language's code."""
-    starts: tuple[tuple[Path, Start], ...] = ()
-    unused: tuple[str, ...] = ()
-    """Patterns for the files of its folder that the setter has stated to be unused."""
-    states_comparison: bool = False
-    """True if the setter has chosen how outputs are compared, and judge has not guessed it."""
     remarks: tuple[str, ...] = ()
     """Those of its warnings that are no fault of the problem."""
 
-    @property
-    def validators(self) -> tuple[Path, ...]:
-        return (self.validator, *self.other_validators) if self.validator else ()
-
-    @property
-    def generators(self) -> tuple[Path, ...]:
-        return tuple(dict.fromkeys(filter(None, (self.generator, *self.named_generators))))
-
     def generator_of(self, arguments: tuple[str, ...]) -> Path | None:
         named = self.folder / arguments[0] if arguments else None
-        return named if named in self.named_generators else self.generator
+        return named if named in self.authoring.named_generators else self.authoring.generator
 
     @property
     def judging_programs(self) -> tuple[Path, ...]:
         """Those that a copy of the problem needs, to judge as it does."""
-        return tuple(filter(None, (self.checker, self.later_checker, self.validator, self.driver)))
+        return tuple(
+            filter(None, (self.checker, self.later_checker, self.authoring.validator, self.driver))
+        )
 
     @property
     def hidden_cases(self) -> int:

@@ -79,7 +79,7 @@ def suspect_sections(
     said = "The evidence is weak, and the fault may well be elsewhere. These are only leads:"
     if is_confident:
         said = "Look here:"
-    elif suspects[0].kind is Evidence.REPAIRS:
+    elif suspects[0].kind is Evidence.FULL_FIX:
         said = "A change helps here, but the evidence is thin, and the mistake may be elsewhere:"
     elif suspects[0].kind is Evidence.SLOW:
         said = "The time goes here:"

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Callable, Sequence
 
 from judge.languages.family import Family
-from judge.languages.file_names import without_txt
+from judge.languages.file_trees import without_txt
 from judge.languages.registry import FAMILIES, family_by_extension
 from judge.languages.sources import HEADERS
 from judge.model.program import Files

@@ -8,12 +8,12 @@ import pytest
 from msgspec.structs import replace
 
 from judge.classroom.gradebook.journal import Journal
-from judge.classroom.gradebook.overrides import read_overrides
+from judge.classroom.gradebook.overrides_csv import read_overrides
 from judge.classroom.gradebook.recording import record_rows, row_entries
 from judge.classroom.gradebook.records import FileNote
 from judge.classroom.gradebook.saved import load_gradebook, save_gradebook
 from judge.classroom.gradebook.scores import Scorer
-from judge.classroom.output.clusters import twin_sources
+from judge.classroom.output.clusters import duplicate_sources
 from judge.classroom.output.files import write_outputs
 from judge.errors import UsageError
 from tests.classroom.classes import ADD, BAD, HALF, MUL
@@ -102,15 +102,15 @@ def test_odd_names_bounds_and_limits_survive_and_a_problem_is_saved_once(out):
 
 
 def test_rerun_finds_identical_sources_without_lexing_them_again(out, regrade, monkeypatch):
-    monkeypatch.delattr("judge.classroom.judging.twins.token_digest")
+    monkeypatch.delattr("judge.classroom.judging.duplicates.token_digest")
     regrade()
-    (twins,) = twin_sources(load_gradebook(out))
+    (twins,) = duplicate_sources(load_gradebook(out))
     assert (twins.problem, [student.key for student in twins.students]) == ("add", ["cy", "di"])
 
 
 def test_gradebook_is_written_out_by_a_judge_with_other_lexers(out, monkeypatch):
     monkeypatch.setattr("pygments.__version__", "later")
-    assert len(twin_sources(load_gradebook(out))) == 1
+    assert len(duplicate_sources(load_gradebook(out))) == 1
 
 
 def test_damaged_or_later_gradebook_is_refused_and_stops_no_regrade(out, regrade):

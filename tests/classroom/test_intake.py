@@ -5,8 +5,8 @@ import zlib
 import pytest
 
 from judge.classroom.intake import archive
+from judge.discovery.file_names import ProblemNames
 from judge.errors import UsageError
-from judge.languages.file_names import ProblemNames
 from tests.classroom.classes import RIGHT, WRONG, messy_canvas_class, zipped
 from tests.support import snapshot
 

@@ -15,7 +15,7 @@ from judge.classroom.gradebook.entries import (
     Wording,
 )
 from judge.classroom.gradebook.lateness import read_deadline
-from judge.classroom.gradebook.overrides import OverrideRow
+from judge.classroom.gradebook.overrides_csv import OverrideRow
 from judge.classroom.gradebook.recording import row_entries
 from judge.classroom.gradebook.records import Student, Work
 from judge.classroom.gradebook.scores import Scorer

@@ -2,7 +2,8 @@
 
 import pytest
 
-from judge.diagnose.hints import c_faults, c_syntax, java, python_exceptions, python_mends, signals
+from judge.diagnose.hints import c_faults, c_syntax, java, python_exceptions, signals
+from judge.diagnose.hints import python_fixes as python_mends
 from judge.diagnose.hints.language import NO_FINAL_NEWLINE
 from judge.diagnose.hints.python_source import SHARED_ROWS
 from judge.diagnose.hints.rules import first_match

@@ -13,14 +13,14 @@ STD = "using namespace std;\n"
 OWN_MAX = "int max(int a, int b) { return a; }\n"
 
 
-def uses_of(files):
+def forbidden_uses(files):
     entry = next(iter(files))
     plain = tuple((name, text.replace("$", "").encode()) for name, text in files.items())
-    return family_by_extension(entry).uses_of(Source(entry, plain, entry), NAMES)
+    return family_by_extension(entry).forbidden_uses(Source(entry, plain, entry), NAMES)
 
 
 def check(files):
-    uses = uses_of(files)
+    uses = forbidden_uses(files)
     marked = {
         (name, number)
         for name, text in files.items()
@@ -203,6 +203,6 @@ def test_python_names_are_followed_through_own_modules():
 
 
 def test_source_that_would_take_too_long_is_left_to_a_person():
-    assert uses_of({"a.c": "#define f(x) x(x) x(x)\nint a = f(f);"}).unchecked
-    assert uses_of({"a.c": "#if A\n" * 200}).unchecked
-    assert uses_of({"a.cpp": "int a = " + "max(" * 2000 + ")" * 2000 + ";"}).unchecked
+    assert forbidden_uses({"a.c": "#define f(x) x(x) x(x)\nint a = f(f);"}).unchecked
+    assert forbidden_uses({"a.c": "#if A\n" * 200}).unchecked
+    assert forbidden_uses({"a.cpp": "int a = " + "max(" * 2000 + ")" * 2000 + ";"}).unchecked

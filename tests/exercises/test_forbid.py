@@ -17,7 +17,7 @@ NAMES = ("sorted", "sort", "heapq", "sum", "math.sqrt", "qsort", "algorithm", "P
 def uses(files, names=NAMES):
     entry = next(iter(files))
     source = Source(entry, tuple((name, text.encode()) for name, text in files.items()), entry)
-    found = family_by_extension(entry).uses_of(source, names)
+    found = family_by_extension(entry).forbidden_uses(source, names)
     assert not found.unchecked
     return sorted({f"{use.file}:{use.line}:{use.name}" for use in found.found})
 

@@ -38,7 +38,7 @@ def load(course, settings):
 )
 def test_bounds_are_read_as_people_write_them(course, text, low, high):
     problem = load(course, f"groups:\n a:\n  bounds:\n   N: {text}".encode())
-    assert problem.promises[0].bounds == (Bound("N", low, high),)
+    assert problem.authoring.constraints[0].bounds == (Bound("N", low, high),)
 
 
 @pytest.mark.parametrize(

@@ -64,10 +64,10 @@ def _ending(files: Folder) -> str:
 def _solvers(session: Session, draft: Draft) -> Iterator[tuple[str, Path, Program]]:
     """Only the one that writes the answers is held to the limits."""
     problem = session.problem
-    limited = dict(problem.reference_groups)
-    first = [path for path in problem.references[:1] if path.name not in limited]
+    limited = dict(problem.authoring.reference_groups)
+    first = [path for path in problem.authoring.references[:1] if path.name not in limited]
     yield from ((ACCEPTED, path, session.solution(path)) for path in first)
-    if others := [path.name for path in problem.references if path not in first]:
+    if others := [path.name for path in problem.authoring.references if path not in first]:
         draft.note(
             f"solvers that need not keep to the limits are left out: {', '.join(others)}. To "
             f"have one, copy it to submissions/{problem.name}/{ACCEPTED}/"

@@ -24,7 +24,7 @@ def try_package(
     try:
         session = Session(load_problem(folder, workspace), original.toolchains, original.executor)
         # A testlib validator may only report the values that judge then holds to the bounds.
-        has_bounds = any(promise.bounds for promise in original.problem.promises)
+        has_bounds = any(promise.bounds for promise in original.problem.authoring.constraints)
         fault = next(chain(_invalid_inputs(original) if has_bounds else (), _faults(session)), None)
     except (UsageError, JudgeError) as error:
         fault = str(error)
@@ -53,11 +53,11 @@ def _invalid_inputs(session: Session) -> Iterator[str]:
 def _faults(session: Session) -> Iterator[str]:
     problem = session.problem
     yield from _invalid_inputs(session)
-    if not problem.references:
+    if not problem.authoring.references:
         builds = (Build("checker", tool.program) for tool in session.rules.checkers)
         yield from filter(None, session.executor.map(builds))
         return
-    path = problem.references[0]
+    path = problem.authoring.references[0]
     result = session.judge(session.solution(path), problem.groups, limits=TOOL_LIMITS)
     if result.compile_error:
         yield f"{path.name} does not compile: {result.compile_error.message}"

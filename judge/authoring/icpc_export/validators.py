@@ -26,7 +26,7 @@ def gives_points(session: Session) -> bool:
 
 
 def add_input_validator(session: Session, draft: Draft) -> None:
-    if path := session.problem.validator:
+    if path := session.problem.authoring.validator:
         _add(draft, "validator", [session.programs.tool(path)])
     else:
         draft.add("input_validators/any_input.py", wrapper("any_input.py"))

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.authoring.generate import generate_data
+from judge.authoring.importing.context import ImportContext
 from judge.authoring.importing.data import Data
 from judge.authoring.importing.destination import course_at, draft_course, folders_of
 from judge.authoring.importing.groups import convert_groups
@@ -17,7 +18,6 @@ from judge.authoring.importing.scores import differences, try_reference, with_ch
 from judge.authoring.importing.settings import write_settings
 from judge.authoring.importing.solutions import choose_reference, file_solutions
 from judge.authoring.importing.statement import StatementWriter
-from judge.authoring.importing.workbench import Workbench
 from judge.authoring.statement import read_statement, statement_files
 from judge.engine.executors.local import LocalExecutor, default_slots
 from judge.engine.session import OnProgress, Session, confine
@@ -50,7 +50,7 @@ def import_package(path: Path, out: Path | None, on_progress: OnProgress) -> Imp
             LocalExecutor(default_slots(), confine(course, [], draft.root)) as executor,
         ):
             on_progress(0, 0)
-            bench = Workbench(files, package, draft, name, executor, on_progress)
+            bench = ImportContext(files, package, draft, name, executor, on_progress)
             reference, submissions = _convert(bench)
     given = sum(bool(test.input) for test in package.testset.tests)
     return Imported(
@@ -64,7 +64,7 @@ def import_package(path: Path, out: Path | None, on_progress: OnProgress) -> Imp
     )
 
 
-def _convert(bench: Workbench) -> tuple[Path | None, int]:
+def _convert(bench: ImportContext) -> tuple[Path | None, int]:
     """Returns the reference, and the number of sample submissions."""
     package, notes = bench.package, bench.notes
     try:  # before anything takes time
@@ -98,7 +98,7 @@ def _convert(bench: Workbench) -> tuple[Path | None, int]:
     return reference, submissions
 
 
-def _statement_faults(bench: Workbench) -> Iterator[str]:
+def _statement_faults(bench: ImportContext) -> Iterator[str]:
     """What `verify` will find in the statements as they were written, such as a formula."""
     problem = load_problem(bench.folder, bench.course)
     for path in statement_files(problem):
@@ -110,12 +110,12 @@ def _statement_faults(bench: Workbench) -> Iterator[str]:
         yield from (statement.describe(flaw) for flaw in statement.flaws if flaw.is_fault)
 
 
-def _session(bench: Workbench, *, with_cases: bool) -> Session:
+def _session(bench: ImportContext, *, with_cases: bool) -> Session:
     problem = load_problem(bench.folder, bench.course, with_cases=with_cases)
     return Session(problem, bench.toolchains, bench.executor)
 
 
-def _generate(bench: Workbench) -> None:
+def _generate(bench: ImportContext) -> None:
     session = _session(bench, with_cases=False)
     # The validator has seen every input already, under its group in Polygon.
     session.validators = Validators(replace(session.problem, validator=None), session.programs)

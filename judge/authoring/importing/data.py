@@ -8,9 +8,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from judge.authoring.importing.context import ImportContext
 from judge.authoring.importing.groups import Group
 from judge.authoring.importing.inputs import MAX_TEST_MB, Inputs
-from judge.authoring.importing.workbench import Workbench
 from judge.formats.cases import MANIFEST_FILE, file_digest, read_data
 from judge.formats.own.manifest import read_manifest
 from judge.formats.polygon.package import Test
@@ -19,7 +19,7 @@ _LFS_POINTER = b"version https://git-lfs."
 
 
 class Data:
-    def __init__(self, bench: Workbench, groups: Sequence[Group], inputs: Inputs) -> None:
+    def __init__(self, bench: ImportContext, groups: Sequence[Group], inputs: Inputs) -> None:
         self._bench, self._inputs, self.folder = bench, inputs, bench.folder / "data"
         tests = bench.package.testset.tests
         for test in tests:

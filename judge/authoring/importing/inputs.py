@@ -6,9 +6,9 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.authoring.importing.context import ImportContext
 from judge.authoring.importing.names import some_of
 from judge.authoring.importing.programs import Programs, generator_called
-from judge.authoring.importing.workbench import Workbench
 from judge.engine.tasks.tools import Call
 from judge.engine.tasks.worker import TOOL_LIMITS, ToolError, Worker
 from judge.formats.cases import read_whole
@@ -95,7 +95,7 @@ def validator_arguments(testset: str, group: str) -> tuple[str, ...]:
     return ("--testset", testset, *(("--group", group) if group else ()))
 
 
-def gather_inputs(bench: Workbench, programs: Programs) -> Inputs:
+def gather_inputs(bench: ImportContext, programs: Programs) -> Inputs:
     inputs, tests = Inputs(bench.course.root / "inputs", {}), bench.package.testset.tests
     inputs.folder.mkdir()
     lines: dict[tuple[Command, ...], list[Test]] = {}
@@ -111,7 +111,7 @@ def gather_inputs(bench: Workbench, programs: Programs) -> Inputs:
 
 
 def _run_script(
-    bench: Workbench,
+    bench: ImportContext,
     programs: Programs,
     inputs: Inputs,
     lines: dict[tuple[Command, ...], list[Test]],
@@ -141,7 +141,7 @@ def _run_script(
             inputs.recipes |= dict.fromkeys(made.printed, words)
 
 
-def _validate(bench: Workbench, validator: Tool, inputs: Inputs) -> None:
+def _validate(bench: ImportContext, validator: Tool, inputs: Inputs) -> None:
     testset = bench.package.testset
     tasks = (
         _Validate(

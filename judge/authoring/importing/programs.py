@@ -6,8 +6,8 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
+from judge.authoring.importing.context import UNUSED, ImportContext
 from judge.authoring.importing.names import Names, is_plain, some_of
-from judge.authoring.importing.workbench import UNUSED, Workbench
 from judge.formats.ignored_programs import PROGRAM_ENDINGS
 from judge.formats.polygon.package import Source
 
@@ -35,7 +35,7 @@ class Programs(Struct):
     attachments: list[Path] = field(default_factory=list)
 
 
-def carry_programs(bench: Workbench) -> Programs:
+def carry_programs(bench: ImportContext) -> Programs:
     programs, package = Programs(), bench.package
     beside_generators = _resources(bench)
     _roles(bench, programs)
@@ -49,7 +49,7 @@ def carry_programs(bench: Workbench) -> Programs:
     return programs
 
 
-def _resources(bench: Workbench) -> dict[str, str]:
+def _resources(bench: ImportContext) -> dict[str, str]:
     """Those that would mean something else in the problem's folder go beside the generators.
 
     It returns these, by name.
@@ -71,7 +71,7 @@ def _resources(bench: Workbench) -> dict[str, str]:
     return moved
 
 
-def _roles(bench: Workbench, programs: Programs) -> None:
+def _roles(bench: ImportContext, programs: Programs) -> None:
     package = bench.package
     sources = {
         "checker": package.checker,
@@ -98,7 +98,7 @@ def _roles(bench: Workbench, programs: Programs) -> None:
         bench.notes.append(f"a problem has one validator, so {other.name} is in {UNUSED}/")
 
 
-def _place(bench: Workbench, source: Source, role: str) -> Path:
+def _place(bench: ImportContext, source: Source, role: str) -> Path:
     """A Java file is named after its class, and so gets a folder."""
     name = Names().for_file(source.name)
     if name.lower().endswith(".java"):
@@ -107,7 +107,7 @@ def _place(bench: Workbench, source: Source, role: str) -> Path:
 
 
 def _do_without(
-    bench: Workbench, programs: Programs, role: str, source: Source | None, why: str
+    bench: ImportContext, programs: Programs, role: str, source: Source | None, why: str
 ) -> None:
     stock = bench.package.standard_checker if role == "checker" else ""
     called = f"std::{stock}.cpp" if stock else source.name if source else ""
@@ -128,7 +128,7 @@ def _do_without(
         bench.set_aside(source)
 
 
-def _generators(bench: Workbench, programs: Programs, resources: dict[str, str]) -> None:
+def _generators(bench: ImportContext, programs: Programs, resources: dict[str, str]) -> None:
     names, paths = Names(resources), {path: name for name, path in resources.items()}
     idle = []
     for source in bench.package.executables:

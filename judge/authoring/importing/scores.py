@@ -7,10 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.authoring.checker_signs import signs_in
+from judge.authoring.importing.context import ImportContext
 from judge.authoring.importing.groups import Group
 from judge.authoring.importing.inputs import GET_THE_TESTS, MAX_TEST_MB, Inputs
 from judge.authoring.importing.programs import Programs
-from judge.authoring.importing.workbench import Workbench
 from judge.engine.rules import JudgingRules
 from judge.engine.session import Session
 from judge.engine.tasks.checking import ask_checker
@@ -42,7 +42,7 @@ class _PointsOfAnswer(Struct, frozen=True):
 
 
 def with_checkers_points(
-    bench: Workbench, programs: Programs, reference: Path | None, inputs: Inputs
+    bench: ImportContext, programs: Programs, reference: Path | None, inputs: Inputs
 ) -> Sequence[Test]:
     """Where every test states 0 points, each is worth what the checker gives its answer."""
     package, checker = bench.package, programs.roles.get("checker")
@@ -72,13 +72,13 @@ def with_checkers_points(
     return [replace(test, points=worth) for test, worth in zip(tests, points, strict=True)]
 
 
-def try_reference(bench: Workbench, session: Session, paired: Collection[Path]) -> None:
+def try_reference(bench: ImportContext, session: Session, paired: Collection[Path]) -> None:
     """On the first case of each group, which shows whether the checker is understood.
 
     Also on the `paired` inputs: those made here, whose answers came from the package.
     """
     problem = session.problem
-    if not problem.references:
+    if not problem.authoring.references:
         if paired:
             raise bench.files.error(f"no solution can check its answers. {GET_THE_TESTS}")
         return
@@ -86,7 +86,9 @@ def try_reference(bench: Workbench, session: Session, paired: Collection[Path]) 
         replace(g, cases=tuple(c for c in g.cases if c is g.cases[0] or c.input in paired))
         for g in problem.groups
     ]
-    result = session.judge(session.solution(problem.references[0]), some, limits=TOOL_LIMITS)
+    result = session.judge(
+        session.solution(problem.authoring.references[0]), some, limits=TOOL_LIMITS
+    )
     for case in result.cases:
         if case.verdict is Verdict.WA and result.case_named(case.name).input in paired:
             said = f"the package's answer does not fit {case.name} as it was made here"
@@ -106,7 +108,7 @@ def try_reference(bench: Workbench, session: Session, paired: Collection[Path]) 
             )
 
 
-def differences(bench: Workbench, programs: Programs, groups: Sequence[Group]) -> Iterator[str]:
+def differences(bench: ImportContext, programs: Programs, groups: Sequence[Group]) -> Iterator[str]:
     package = bench.package
     roles = ("interactor",) if package.standard_checker else ("interactor", "checker")
     paths = filter(None, map(programs.roles.get, roles))

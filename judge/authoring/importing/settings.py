@@ -5,12 +5,12 @@ import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from judge.authoring.importing.context import ImportContext
 from judge.authoring.importing.data import Data
 from judge.authoring.importing.groups import Group
 from judge.authoring.importing.inputs import Inputs, validator_arguments
 from judge.authoring.importing.programs import Programs, generator_called
 from judge.authoring.importing.statement import title_of
-from judge.authoring.importing.workbench import Workbench
 from judge.formats.cases import SAMPLE
 from judge.formats.format import PROBLEM_FILE
 from judge.formats.polygon.package import Command
@@ -23,7 +23,7 @@ _RUNGS, _RUNG_FACTOR = 5, 4
 
 
 def write_settings(
-    bench: Workbench, programs: Programs, groups: Sequence[Group], inputs: Inputs, data: Data
+    bench: ImportContext, programs: Programs, groups: Sequence[Group], inputs: Inputs, data: Data
 ) -> None:
     package, folder = bench.package, bench.folder
     answer_bytes = max((path.stat().st_size for path in data.folder.rglob("*.ans")), default=0)
@@ -63,13 +63,13 @@ def write_settings(
         _write(bench, settings | {"unused": unused})
 
 
-def _write(bench: Workbench, settings: Mapping[str, object]) -> None:
+def _write(bench: ImportContext, settings: Mapping[str, object]) -> None:
     stated = {key: value for key, value in settings.items() if value}
     (bench.folder / PROBLEM_FILE).write_bytes(as_yaml(stated))
 
 
 def _group(
-    bench: Workbench, programs: Programs, group: Group, inputs: Inputs, data: Data
+    bench: ImportContext, programs: Programs, group: Group, inputs: Inputs, data: Data
 ) -> dict[str, object]:
     testset = bench.package.testset.name
     is_renamed = group.origin != group.name or testset != "tests"
@@ -88,7 +88,7 @@ def _group(
     return points | {key: value for key, value in settings.items() if value}
 
 
-def _ladder(bench: Workbench, programs: Programs, data: Data) -> list[Command]:
+def _ladder(bench: ImportContext, programs: Programs, data: Data) -> list[Command]:
     """Where there is no plan for `judge stress` to go by: some commands, smallest first."""
     sizes: dict[Command, int] = {}
     for test in () if data.planned or bench.package.interactor else bench.package.testset.tests:
@@ -103,7 +103,7 @@ def _ladder(bench: Workbench, programs: Programs, data: Data) -> list[Command]:
     return ladder[:_RUNGS]
 
 
-def _name(bench: Workbench, path: Path) -> str:
+def _name(bench: ImportContext, path: Path) -> str:
     return path.relative_to(bench.folder).as_posix()
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from judge.authoring.importing.context import UNUSED, ImportContext
 from judge.authoring.importing.groups import Group
 from judge.authoring.importing.names import Names, some_of
-from judge.authoring.importing.workbench import UNUSED, Workbench
 from judge.formats.polygon.package import Solution
 from judge.formats.samples import RULES_FILE
 from judge.formats.yaml_text import as_yaml
@@ -41,7 +41,7 @@ _TAGS = {
 }
 
 
-def choose_reference(bench: Workbench) -> Path | None:
+def choose_reference(bench: ImportContext) -> Path | None:
     """The main solution; if that cannot run, an accepted one."""
     right = [one for one in bench.package.solutions if _TAGS.get(one.tag) is _ACCEPTED]
     names, chosen, failure = Names(), None, "there is no main solution"
@@ -68,7 +68,7 @@ def choose_reference(bench: Workbench) -> Path | None:
     return chosen
 
 
-def file_solutions(bench: Workbench, groups: Sequence[Group]) -> int:
+def file_solutions(bench: ImportContext, groups: Sequence[Group]) -> int:
     """Returns how many have become sample submissions."""
     rules: dict[str, dict[str, object]] = {}
     left: dict[str, list[str]] = {}
@@ -113,7 +113,7 @@ def _rule(meaning: _Meaning, *, is_whole: bool = True) -> dict[str, object]:
 
 
 def _group_rules(
-    bench: Workbench, solution: Solution, groups: Sequence[Group]
+    bench: ImportContext, solution: Solution, groups: Sequence[Group]
 ) -> Iterator[tuple[str, object]]:
     """Of a group that was cut into parts, no one part has to fail."""
     for name, tag in solution.group_tags:

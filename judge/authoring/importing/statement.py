@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path
 
+from judge.authoring.importing.context import ImportContext
 from judge.authoring.importing.latex import Converter, escaped, fenced
 from judge.authoring.importing.names import Names, safe_name, some_of
-from judge.authoring.importing.workbench import Workbench
 from judge.authoring.statement.latex_syntax import TexError
 from judge.authoring.statement.pictures import MAX_PICTURE_BYTES
 from judge.errors import UsageError
@@ -42,7 +42,7 @@ def title_of(package: Package, language: str) -> str:
 
 
 class StatementWriter:
-    def __init__(self, bench: Workbench, samples: Sequence[Path]) -> None:
+    def __init__(self, bench: ImportContext, samples: Sequence[Path]) -> None:
         """`samples` are their inputs."""
         self._bench, self._samples = bench, samples
         self._picture_names = Names()

@@ -7,12 +7,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.authoring.stress.rival import TOO_LARGE, rival_solver
-from judge.engine.follow_up import followed_up
 from judge.engine.session import OnProgress, Session
 from judge.engine.tasks.job import Job
 from judge.engine.tasks.programs import Compile
 from judge.engine.tasks.worker import ToolError
 from judge.errors import JudgeError, UsageError
+from judge.explain.follow_up import followed_up
 from judge.formats.ignored_programs import refuse_ignored
 from judge.inputs.attempts import Failure, InvalidDraw, Target, Unanswered
 from judge.inputs.generator import Generator

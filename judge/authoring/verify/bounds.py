@@ -14,7 +14,7 @@ from judge.formats.cases import read_whole
 from judge.formats.conventions import convention_of
 from judge.formats.conventions.convention import Range
 from judge.formats.own.requirements import all_required
-from judge.model.problem import Bound, Case, Promise
+from judge.model.problem import Bound, Case, GroupConstraints
 
 _MAX_PROBES = 5
 _FAR = "2000000000"  # it fits the `int` that a validator may read it into
@@ -29,7 +29,9 @@ class BoundChecks:
 
     def findings(self) -> Iterator[str]:
         unchecked: dict[str, list[str]] = {}
-        for promise in (promise for promise in self._session.problem.promises if promise.bounds):
+        for promise in (
+            promise for promise in self._session.problem.authoring.constraints if promise.bounds
+        ):
             cases = self._groups[promise.group].cases
             valid = [case for case in cases if not self._found[case.name].complaint]
             missed: list[str] = []
@@ -50,7 +52,7 @@ class BoundChecks:
             where = ", ".join(groups)
             yield f"the validator does not check the bound on {name} in {where}. {advice}"
 
-    def _is_checked(self, promise: Promise, bound: Bound, cases: Sequence[Case]) -> bool:
+    def _is_checked(self, promise: GroupConstraints, bound: Bound, cases: Sequence[Case]) -> bool:
         if self._convention.narrows_by_itself and bound.name in self._names:
             return True
         ranges = self._ranges(bound.name, cases)
@@ -59,7 +61,7 @@ class BoundChecks:
         # One that reports nothing shows it by refusing a valid input under a bound that none keeps.
         impossible = Bound(bound.name, bound.low and _FAR, bound.high and f"-{_FAR}")
         bounds = tuple(impossible if one == bound else one for one in promise.bounds)
-        validator = self._session.validators.for_promise(replace(promise, bounds=bounds))
+        validator = self._session.validators.for_constraints(replace(promise, bounds=bounds))
         calls = tuple(replace(call, bounds=()) for call in validator.demands[0].calls)
         validator = replace(validator, demands=(replace(validator.demands[0], calls=calls),))
         largest = sorted(cases, key=lambda case: -case.input.stat().st_size)[:_MAX_PROBES]

@@ -44,7 +44,7 @@ class DataChecks:
         is_known_stale = bool(staleness(self._problem))
         yield from self._faults(
             Remake(self._generator, recipe, cases.get(recipe.name), is_known_stale)
-            for recipe in self._problem.plan
+            for recipe in self._problem.authoring.plan
         )
 
     def broken_checker(self) -> str | None:

@@ -52,7 +52,9 @@ class InputChecks:
         problem = self._problem
         if self._found:
             yield from BoundChecks(self._session, self._found).findings()
-        elif not problem.validator and any(promise.bounds for promise in problem.promises):
+        elif not problem.authoring.validator and any(
+            promise.bounds for promise in problem.authoring.constraints
+        ):
             yield "problem.yaml states bounds, but no validator checks them. Add a validator.py"
 
     def _line_ends(self) -> Iterator[str]:

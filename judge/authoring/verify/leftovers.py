@@ -31,7 +31,7 @@ def leftovers(session: Session, submissions: Path) -> Iterator[str]:
     for group in problem.groups if problem.max_score else ():
         if not (group.is_sample or group.points):
             yield Remark(f"the group {group.name} earns no points, so failing it costs none")
-    for recipe in problem.plan:
+    for recipe in problem.authoring.plan:
         if ".." in recipe.name:
             yield Remark(f'{recipe.name} is one case. A range needs braces, as in "{{1..5}}"')
 
@@ -50,7 +50,7 @@ def _programs_in(folder: Path) -> list[Path]:
 def _kept_from_students(session: Session) -> list[Path]:
     """The data files of the problem's folder that only its first solver gets."""
     problem, paths = session.problem, set[Path]()
-    for solver in problem.references[:1]:
+    for solver in problem.authoring.references[:1]:
         with contextlib.suppress(UsageError, JudgeError):  # another check reports that
             paths.update(session.programs.only_named_files(solver))
     if session.handed_out:
@@ -60,7 +60,11 @@ def _kept_from_students(session: Session) -> list[Path]:
 
 def _unused_programs(session: Session) -> list[Path]:
     problem = session.problem
-    programs = (*problem.judging_programs, *problem.generators, *problem.references)
+    programs = (
+        *problem.judging_programs,
+        *problem.authoring.generators,
+        *problem.authoring.references,
+    )
     used = {path.name for path in programs} | set(problem.handed_out)
     used.update(path.name for program in problem.ignored_programs for path in program.paths)
     for path in programs:
@@ -69,5 +73,5 @@ def _unused_programs(session: Session) -> list[Path]:
     return [
         path
         for path in _programs_in(problem.folder)
-        if path.name not in used and not is_covered(path.name, problem.unused)
+        if path.name not in used and not is_covered(path.name, problem.authoring.unused)
     ]

@@ -9,6 +9,9 @@ from msgspec import Struct
 from judge.engine.session import OnProgress, Session
 from judge.engine.tasks.worker import TOOL_LIMITS
 from judge.errors import UsageError
+from judge.explain.experiments import Experiments
+from judge.explain.strength import Mutants, try_mutants
+from judge.explain.subject import Subject
 from judge.formats.cases import read_whole
 from judge.formats.samples import SampleSubmission
 from judge.hashing import digest
@@ -19,9 +22,6 @@ from judge.model.explanation import Change, Strength, Survivor, UnrunLine
 from judge.model.problem import Case, Group
 from judge.model.program import Limits
 from judge.model.result import Verdict
-from judge.mutation.experiments import Experiments
-from judge.mutation.strength import Mutants, try_mutants
-from judge.mutation.subject import Subject
 from judge.text import counted
 
 _FRESH_CASES = 1000
@@ -113,11 +113,13 @@ def _solutions(
     session: Session, samples: list[SampleSubmission], skipped: list[str]
 ) -> Iterator[_Solution]:
     problem = session.problem
-    named = {path: path.name for path in problem.references}
+    named = {path: path.name for path in problem.authoring.references}
     named |= {sample.path: sample.name for sample in samples if sample.is_accepted}
     for path, name in named.items():
         wanted = (
-            dict(problem.reference_groups).get(path.name) if path in problem.references else None
+            dict(problem.authoring.reference_groups).get(path.name)
+            if path in problem.authoring.references
+            else None
         )
         groups = (group for group in problem.groups if wanted is None or group.name in wanted)
         cases = tuple(case for group in groups for case in group.cases)
@@ -126,7 +128,7 @@ def _solutions(
         except UsageError:
             skipped.append(f"{name} was not edited: only Python that judge can parse is")
             continue
-        limits = TOOL_LIMITS if path in problem.references else problem.limits
+        limits = TOOL_LIMITS if path in problem.authoring.references else problem.limits
         result = (
             session.judge(subject.program, [Group("", cases)], limits=limits) if cases else None
         )

@@ -33,10 +33,10 @@ class RunChecks:
         problem = self._problem
         if not self._session.format.has_own_solvers:
             return
-        if len(problem.references) < 2:
+        if len(problem.authoring.references) < 2:
             yield Remark(f"with two solvers in reference/{problem.name}/, each checks the other")
-        for path in problem.references:
-            names = dict(problem.reference_groups).get(path.name)
+        for path in problem.authoring.references:
+            names = dict(problem.authoring.reference_groups).get(path.name)
             for unknown in sorted(set(names or ()) - {group.name for group in problem.groups}):
                 yield f"reference_groups names '{unknown}' for {path.name}, which is no group"
             groups = [group for group in problem.groups if names is None or group.name in names]
@@ -55,7 +55,7 @@ class RunChecks:
                 yield f"{path.name} does not agree with the answers: {cause_of(result)}"
             elif said := self._shortfall(result):
                 yield f"{path.name} {said}"
-            elif path == problem.references[0]:
+            elif path == problem.authoring.references[0]:
                 self._must_pass.append((program, result))
 
     def submissions(self) -> Iterator[str]:
@@ -151,7 +151,7 @@ class RunChecks:
         for rule in sample.rules:
             if rule.bounds_limit_from_above and self._is_within_slow_margin(program, rule):
                 yield (
-                    f"{sample.name} needs less than {self._problem.slow_margin:g} times the "
+                    f"{sample.name} needs less than {self._problem.authoring.slow_margin:g} times the "
                     f"derived limit{f' on {rule.scope}' * bool(rule.scope)}, so no limit suits "
                     "all submissions. Add a harder case, or state time_limit"
                 )
@@ -159,9 +159,9 @@ class RunChecks:
 
     def _is_within_slow_margin(self, program: Program, rule: Rule) -> bool:
         problem = self._problem
-        if not problem.slow_margin:
+        if not problem.authoring.slow_margin:
             return False
-        seconds = problem.limits.cpu_seconds * problem.slow_margin
+        seconds = problem.limits.cpu_seconds * problem.authoring.slow_margin
         trial = Trial(self._session, program, limits=replace(problem.limits, cpu_seconds=seconds))
         return all(case.verdict is not Verdict.TLE for case in trial.on(rule.cases))
 

@@ -17,42 +17,42 @@ from judge.classroom.intake.uploads import (
     load_folder,
     open_uploads,
 )
-from judge.engine.tasks.programs import Assemble
+from judge.discovery.candidate import Candidate
+from judge.discovery.programs import Discovery, discover
+from judge.engine.tasks.programs import Discover
 from judge.engine.tasks.worker import Worker
 from judge.errors import JudgeError, UsageError
 from judge.hashing import files_digest
-from judge.languages.assembly import Assembly, assemble
-from judge.languages.reading import Reading
 
 
 class Candidates(Struct, frozen=True):
     uploads: Uploads
     folder: Folder
-    assembly: Assembly
+    assembly: Discovery
     digest: str
     """Of the folder."""
     chosen: list[Item]
     """The files that a person has named."""
     chosen_variation: str
 
-    def item(self, reading: Reading) -> Item:
+    def item(self, reading: Candidate) -> Item:
         return self.folder.items[reading.entry]
 
-    def label(self, reading: Reading) -> str:
+    def label(self, reading: Candidate) -> str:
         item = self.item(reading)
         namesakes = (other for other in self.uploads.files if other.name == item.name)
         shown = item.path if any(other.path != item.path for other in namesakes) else item.name
         return f"{shown} {reading.variation}".strip()
 
 
-class AssembleHandIn(Assemble, frozen=True):
+class DiscoverHandIn(Discover, frozen=True):
     """Without its compiler, a hand-in is still read as far as it can be."""
 
-    def run(self, worker: Worker) -> Assembly:
+    def run(self, worker: Worker) -> Discovery:
         try:
             return super().run(worker)
         except (JudgeError, UsageError, OSError) as trouble:
-            return replace(assemble(self.files, self.toolchains, None), error=str(trouble))
+            return replace(discover(self.files, self.toolchains, None), error=str(trouble))
 
 
 class Opened(Struct, frozen=True):
@@ -64,7 +64,7 @@ class Opened(Struct, frozen=True):
     problems: dict[str, tuple[int, list[Item], str]]
     """For each: which folder, and the files and variation that a person has named."""
 
-    def candidates(self, assemblies: Sequence[Assembly]) -> dict[str, Candidates]:
+    def candidates(self, assemblies: Sequence[Discovery]) -> dict[str, Candidates]:
         """For each problem, given an assembly of each folder."""
         digests = [files_digest(folder.contents.items()) for folder in self.folders]
         return {

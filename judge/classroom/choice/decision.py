@@ -16,11 +16,11 @@ from judge.classroom.choice.candidates import Candidates
 from judge.classroom.choice.exercise import Exercise
 from judge.classroom.choice.misreading import misreadings
 from judge.classroom.choice.second_runs import second_runs_that_count
-from judge.classroom.choice.unused import Doubt, missed_files, other_versions, unjudged_files
+from judge.classroom.choice.unused import Flag, missed_files, other_versions, unjudged_files
 from judge.classroom.intake.hand_in import Clues
-from judge.languages.file_names import is_main, is_set_aside, is_version_of, series_of
-from judge.languages.ranking import MAX_READINGS, distinct, likeliest
-from judge.languages.reading import Reading
+from judge.discovery.candidate import Candidate
+from judge.discovery.file_names import is_main, is_set_aside, is_version_of, series_of
+from judge.discovery.ranking import MAX_CANDIDATES, distinct, likeliest
 from judge.model.result import RunResult, SecondRun, is_more
 from judge.report.as_json import points
 
@@ -32,13 +32,13 @@ Outcome = RunResult | str
 
 
 class Decision(Struct, frozen=True):
-    leading: list[Reading]
-    judged: list[tuple[Reading, RunResult]]
+    leading: list[Candidate]
+    judged: list[tuple[Candidate, RunResult]]
     """The leading ones first."""
-    doubts: list[Doubt]
+    doubts: list[Flag]
     error: str | None
     second_runs: tuple[SecondRun, ...]
-    programs: list[Reading]
+    programs: list[Candidate]
     """Those that could be for this problem, whether or not they had to be judged."""
 
 
@@ -59,38 +59,38 @@ class Choice:
         self._errors: dict[str, str] = {}
         """By problem, why a second run could not be judged."""
 
-    def wanted(self) -> list[tuple[str, Reading]]:
+    def wanted(self) -> list[tuple[str, Candidate]]:
         """What to judge next, for which problem. Once that is nothing, `decide` is final."""
         for readings_for in (self._leading, self._rivals):
             if wanted := [
                 (problem, reading)
                 for problem, found in self.candidates.items()
-                for reading in readings_for(problem)[:MAX_READINGS]
+                for reading in readings_for(problem)[:MAX_CANDIDATES]
                 if not found.assembly.error and self._outcome(problem, reading) is None
             ]:
                 return wanted
         return []
 
-    def record(self, problem: str, reading: Reading, outcome: Outcome) -> None:
+    def record(self, problem: str, reading: Candidate, outcome: Outcome) -> None:
         found = self.candidates[problem]
         if isinstance(outcome, RunResult):
             outcome = replace(outcome, submission=found.item(reading).name)
         self._outcomes[problem, id(found.item(reading)), reading.variation] = outcome
 
-    def failing_leaders(self) -> Iterator[tuple[str, Reading, RunResult]]:
+    def failing_leaders(self) -> Iterator[tuple[str, Candidate, RunResult]]:
         """Ask once nothing more is wanted."""
         for problem in self.candidates:
             yield from self._failing(problem, self._leading(problem))
 
-    def failing_rivals(self) -> Iterator[tuple[str, Reading, RunResult]]:
+    def failing_rivals(self) -> Iterator[tuple[str, Candidate, RunResult]]:
         """Where there are too many to judge, a person is asked in any case."""
         for problem in self.candidates:
-            if len(rivals := self._rivals(problem)) <= MAX_READINGS:
+            if len(rivals := self._rivals(problem)) <= MAX_CANDIDATES:
                 yield from self._failing(problem, rivals)
 
     def _failing(
-        self, problem: str, readings: Sequence[Reading]
-    ) -> Iterator[tuple[str, Reading, RunResult]]:
+        self, problem: str, readings: Sequence[Candidate]
+    ) -> Iterator[tuple[str, Candidate, RunResult]]:
         for reading in readings:
             result = self._outcome(problem, reading)
             if not isinstance(result, RunResult) or result.score is None:
@@ -99,7 +99,7 @@ class Choice:
                 yield problem, reading, result
 
     def record_second_runs(
-        self, problem: str, reading: Reading, runs: tuple[SecondRun, ...] | str
+        self, problem: str, reading: Candidate, runs: tuple[SecondRun, ...] | str
     ) -> None:
         if isinstance(runs, str):
             self._errors[problem] = runs
@@ -127,14 +127,14 @@ class Choice:
         doubts = _briefly(doubts)
         if not error and (exercise := self._exercises.get(problem)):
             results = {reading.label: result for reading, result in judged}
-            pairs = [(reading, results.get(reading.label)) for reading in leading[:MAX_READINGS]]
+            pairs = [(reading, results.get(reading.label)) for reading in leading[:MAX_CANDIDATES]]
             doubts += exercise.forbidden_uses(found, pairs)
         runs_of = self._second_runs[problem]
         second_runs = tuple(second_runs_that_count(found, leading, judged, runs_of))
         programs = self._programs(problem, [*leading, *rivals])
         return Decision(leading, judged, doubts, error, second_runs, programs)
 
-    def _programs(self, problem: str, likeliest: Sequence[Reading]) -> list[Reading]:
+    def _programs(self, problem: str, likeliest: Sequence[Candidate]) -> list[Candidate]:
         others = (
             reading
             for reading in self.candidates[problem].assembly.readings
@@ -145,24 +145,24 @@ class Choice:
             for reading in distinct([*likeliest, *others])
             if self._names.problem_of(reading.entry) in (None, problem)
         ]
-        return own[: 2 * MAX_READINGS]
+        return own[: 2 * MAX_CANDIDATES]
 
-    def _outcome(self, problem: str, reading: Reading, of: str | None = None) -> Outcome | None:
+    def _outcome(self, problem: str, reading: Candidate, of: str | None = None) -> Outcome | None:
         """On `problem`, of a reading that was made for the problem `of`."""
         item = self.candidates[of or problem].item(reading)  # a zip may hold one path twice
         return self._outcomes.get((problem, id(item), reading.variation))
 
-    def _success(self, problem: str, reading: Reading, of: str) -> int:
+    def _success(self, problem: str, reading: Candidate, of: str) -> int:
         """`_FULL` for full marks, 1 for passing some case, else 0."""
         result = self._outcome(problem, reading, of)
         if not isinstance(result, RunResult):
             return 0
         return _FULL if result.has_full_score else int(any(group.passed for group in result.groups))
 
-    def _is_claimed(self, problem: str, reading: Reading) -> bool:
+    def _is_claimed(self, problem: str, reading: Candidate) -> bool:
         return problem in self._exercises and self._exercises[problem].claims(reading)
 
-    def _is_for_another(self, problem: str, reading: Reading) -> bool:
+    def _is_for_another(self, problem: str, reading: Candidate) -> bool:
         here = self._success(problem, reading, problem)
         if (here and _may_serve_several(reading)) or self._is_claimed(problem, reading):
             return False
@@ -173,7 +173,7 @@ class Choice:
             not here and self._has_sibling_for(problem, reading)
         )
 
-    def _has_sibling_for(self, problem: str, reading: Reading) -> bool:
+    def _has_sibling_for(self, problem: str, reading: Candidate) -> bool:
         """If `ex1.py` solves this problem, an `ex2.py` that passes nothing is for the other."""
         readings, series = self.candidates[problem].assembly.readings, series_of(reading.entry)
         siblings = [r for r in readings if not r.variation and series_of(r.entry) == series]
@@ -182,14 +182,14 @@ class Choice:
             self._success(problem, sibling, problem) for sibling in siblings
         )
 
-    def _leading(self, problem: str) -> list[Reading]:
+    def _leading(self, problem: str) -> list[Candidate]:
         found = self.candidates[problem]
         readings = found.assembly.readings
         if found.chosen:
             meant = _meant(found)
             return distinct([reading for reading in meant if not reading.is_fallback] or meant[:1])
 
-        def is_eligible(reading: Reading) -> bool:
+        def is_eligible(reading: Candidate) -> bool:
             if owner := self._names.problem_of(reading.entry):
                 return owner == problem
             is_tried = len(self.candidates) > 1 and self._outcome(problem, reading)
@@ -201,7 +201,7 @@ class Choice:
         attempts = {name: item.attempt for name, item in found.folder.items.items()}
         return likeliest(list(filter(is_eligible, readings)), problem, self._names, attempts)
 
-    def _rivals(self, problem: str) -> list[Reading]:
+    def _rivals(self, problem: str) -> list[Candidate]:
         found, leading = self.candidates[problem], self._leading(problem)
         results = [self._outcome(problem, reading) for reading in leading]
         if not all(isinstance(result, RunResult) for result in results):
@@ -214,7 +214,7 @@ class Choice:
         if found.chosen:  # a person has named a file, which may still be read in several ways
             return [reading for reading in _meant(found) if reading not in leading]
 
-        def is_rival(reading: Reading) -> bool:
+        def is_rival(reading: Candidate) -> bool:
             if not (reading.is_program or reading.reads_input):
                 return False
             if leading and self._is_replaced(problem, reading, leading[0]):
@@ -231,7 +231,7 @@ class Choice:
         rivals.sort(key=lambda reading: (not reading.reads_input, reading.is_fallback))
         return distinct([*leading, *rivals])[len(leading) :]
 
-    def _is_replaced(self, problem: str, reading: Reading, leader: Reading) -> bool:
+    def _is_replaced(self, problem: str, reading: Candidate, leader: Candidate) -> bool:
         """By a later attempt that plainly holds this problem's solution."""
         old, new = map(self.candidates[problem].item, (reading, leader))
         is_plain = leader.is_program and (
@@ -242,17 +242,17 @@ class Choice:
     def _doubts(
         self,
         problem: str,
-        leading: Sequence[Reading],
-        rivals: Sequence[Reading],
-        judged: Sequence[tuple[Reading, RunResult]],
-    ) -> Iterator[Doubt]:
+        leading: Sequence[Candidate],
+        rivals: Sequence[Candidate],
+        judged: Sequence[tuple[Candidate, RunResult]],
+    ) -> Iterator[Flag]:
         found, leader = self.candidates[problem], next(iter(leading), None)
         exercise = self._exercises.get(problem)
         if found.chosen and not leader:
             label = f"{found.chosen[0].name} {found.chosen_variation}".strip()
             text = f"{label} was chosen, but is no program. Give a score instead"
-            yield Doubt(text, tuple(found.chosen))
-        if len(leading) > MAX_READINGS:
+            yield Flag(text, tuple(found.chosen))
+        if len(leading) > MAX_CANDIDATES:
             yield _too_many(found, leading)
         results = [result for reading, result in judged if reading in leading]
         scores = [result.score or 0 for result in results] or [0]
@@ -273,12 +273,12 @@ class Choice:
         if leader:
             yield from self._contradictions(problem, leader, unjudged)
         elif not foreign and not any(map(self._has_something, self.candidates)):
-            yield Doubt("handed in no source file", tuple(found.uploads.files))
+            yield Flag("handed in no source file", tuple(found.uploads.files))
         if leader and (not results or all(result.has_full_score for result in results)):
             return
         yield from unjudged
         yield from exercise.unclaimed(found) if exercise and not (leader or beats) else ()
-        if len(rivals) > MAX_READINGS:
+        if len(rivals) > MAX_CANDIDATES:
             yield _too_many(found, rivals)
         yield from exercise.of_low_results(found, leading, judged) if exercise else ()
         for reading, result in judged:
@@ -287,7 +287,7 @@ class Choice:
             yield from other_versions(found, reading, [other for other, _ in judged])
 
     def _is_second_run_of(
-        self, problem: str, leader: Reading | None, rival: Reading, result: RunResult
+        self, problem: str, leader: Candidate | None, rival: Candidate, result: RunResult
     ) -> bool:
         """Whether it is only the leader in another language, and a second run earns as much."""
         if not leader or rival.entry != leader.entry or rival.language == leader.language:
@@ -313,8 +313,8 @@ class Choice:
         return bool(self._leading(problem) or next(unjudged, None))
 
     def _contradictions(
-        self, problem: str, leader: Reading, unjudged: Sequence[Doubt]
-    ) -> Iterator[Doubt]:
+        self, problem: str, leader: Candidate, unjudged: Sequence[Flag]
+    ) -> Iterator[Flag]:
         """What speaks against the leader so clearly that even full marks need a person."""
         found, names = self.candidates[problem], self._names
         item = found.item(leader)
@@ -334,22 +334,22 @@ class Choice:
                 and other.attempt >= item.attempt
             ):
                 text = f"{other.name} has the problem's name, but only {item.name} is a solution"
-                yield Doubt(text, (other, item))
+                yield Flag(text, (other, item))
 
     def _of_wrapped_code(
-        self, found: Candidates, reading: Reading, result: RunResult
-    ) -> Iterator[Doubt]:
+        self, found: Candidates, reading: Candidate, result: RunResult
+    ) -> Iterator[Flag]:
         """Code within a document, whatever that is called, fails for the document's sake."""
         item, text = found.item(reading), reading.source.main_text
         is_document = text.lstrip().startswith((b"{", b"<"))  # a notebook, RTF or a page
         if not result.score and (
             is_document or (result.compile_error and not self._clues.is_source(item.name))
         ):
-            yield Doubt(f"{item.name} holds code, but is not a source file. Give a score", (item,))
+            yield Flag(f"{item.name} holds code, but is not a source file. Give a score", (item,))
 
     def _of_low_result(
-        self, problem: str, reading: Reading, result: RunResult, leads: bool
-    ) -> Iterator[Doubt]:
+        self, problem: str, reading: Candidate, result: RunResult, leads: bool
+    ) -> Iterator[Flag]:
         found = self.candidates[problem]
         item, label = found.item(reading), found.label(reading)
         is_attempt = reading.is_program if reading.source.driver else reading.reads_input
@@ -364,17 +364,17 @@ class Choice:
         if is_unsure and result.score:
             others = (self._outcome(p, reading, problem) for p in self.candidates if p != problem)
             if any(isinstance(other, RunResult) and other.score for other in others):
-                yield Doubt(
+                yield Flag(
                     f"{label} is named after no problem, and earns points on several", (item,)
                 )
 
 
-def _may_serve_several(reading: Reading) -> bool:
+def _may_serve_several(reading: Candidate) -> bool:
     """Only a run can tell whether it has the functions for such a driver too."""
     return bool(reading.source.driver and reading.source.driver.hides_names)
 
 
-def _meant(found: Candidates) -> list[Reading]:
+def _meant(found: Candidates) -> list[Candidate]:
     """The readings that a person's choice allows: of that file, or else with it as a helper."""
     items, readings = found.folder.items, found.assembly.readings
     meant = [reading for reading in readings if found.item(reading) in found.chosen] or [
@@ -383,27 +383,27 @@ def _meant(found: Candidates) -> list[Reading]:
     return [reading for reading in meant if found.chosen_variation in ("", reading.variation)]
 
 
-def _briefly(doubts: Sequence[Doubt]) -> list[Doubt]:
+def _briefly(doubts: Sequence[Flag]) -> list[Flag]:
     """A file is doubted once, and a long list is cut."""
-    kept, seen = list[Doubt](), set[str]()
+    kept, seen = list[Flag](), set[str]()
     for doubt in doubts:
         if not kept or not seen.issuperset(item.path for item in doubt.files):
             kept.append(doubt)
             seen.update(item.path for item in doubt.files)
     if rest := kept[_MAX_DOUBTS:]:
         files = tuple(item for doubt in rest for item in doubt.files)
-        kept[_MAX_DOUBTS:] = [Doubt(f"and {len(rest)} more like that", files)]
+        kept[_MAX_DOUBTS:] = [Flag(f"and {len(rest)} more like that", files)]
     return kept
 
 
-def _too_many(found: Candidates, readings: Sequence[Reading]) -> Doubt:
-    text = f"{len(readings)} files could be the solution, and only {MAX_READINGS} are judged"
-    return Doubt(text, tuple(map(found.item, readings)))
+def _too_many(found: Candidates, readings: Sequence[Candidate]) -> Flag:
+    text = f"{len(readings)} files could be the solution, and only {MAX_CANDIDATES} are judged"
+    return Flag(text, tuple(map(found.item, readings)))
 
 
 def _difference(
-    found: Candidates, judged: Sequence[tuple[Reading, RunResult]], *, has_leader: bool
-) -> Doubt:
+    found: Candidates, judged: Sequence[tuple[Candidate, RunResult]], *, has_leader: bool
+) -> Flag:
     scores = ", ".join(f"{found.label(r)} earns {points(result.score)}" for r, result in judged)
     lead = "it depends on what is meant" if has_leader else "no source file is named for it"
-    return Doubt(f"{lead}: {scores}", tuple(found.item(reading) for reading, _ in judged))
+    return Flag(f"{lead}: {scores}", tuple(found.item(reading) for reading, _ in judged))

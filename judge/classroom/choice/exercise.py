@@ -9,18 +9,18 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.classroom.choice.candidates import Candidates
-from judge.classroom.choice.unused import Doubt
+from judge.classroom.choice.unused import Flag
+from judge.discovery.candidate import Candidate
+from judge.discovery.file_names import is_main
+from judge.discovery.functions import for_driver
+from judge.discovery.programs import is_source_text
+from judge.discovery.ranking import MAX_CANDIDATES
 from judge.engine.session import harness_of, starters_of
 from judge.engine.session.included import IncludedFiles
 from judge.languages import Toolchains
-from judge.languages.assembly import is_source_text
-from judge.languages.driven import for_driver
-from judge.languages.file_names import is_main
 from judge.languages.forbidden import forbidden_in
 from judge.languages.python.definitions import meant_as, unreached_functions, written_names
 from judge.languages.python.outline import parse
-from judge.languages.ranking import MAX_READINGS
-from judge.languages.reading import Reading
 from judge.model.diagnosis import DriverFault, Kind
 from judge.model.problem import Problem
 from judge.model.program import Driver, Harness
@@ -50,21 +50,21 @@ class Exercise(Struct, frozen=True):
         assembly = for_driver(found.assembly, self.harness, self.starters, self.toolchains)
         return replace(found, assembly=assembly)
 
-    def claims(self, reading: Reading) -> bool:
+    def claims(self, reading: Candidate) -> bool:
         """Whether it defines a function that only this driver calls. One file may serve several."""
         own = set(self.driver.names) - self.others if self.driver else None
         if not (own and reading.is_program and (tree := parse(reading.source.main_text))):
             return False
         return not own.isdisjoint(written_names(tree))
 
-    def unclaimed(self, found: Candidates) -> Iterator[Doubt]:
+    def unclaimed(self, found: Candidates) -> Iterator[Flag]:
         """Where nothing leads: another problem's file may have the function under a wrong name."""
         readings = (reading for reading in found.assembly.readings if not reading.is_fallback)
-        for reading in islice(readings, MAX_READINGS) if self.driver and self.others else ():
+        for reading in islice(readings, MAX_CANDIDATES) if self.driver and self.others else ():
             tree = parse(reading.source.main_text)
             if tree and self.others & written_names(tree) and (spare := self._uncalled(tree)):
                 text = f"{found.label(reading)} defines {', '.join(spare[:3])}, which no driver"
-                yield Doubt(f"{text} is known to call", (found.item(reading),))
+                yield Flag(f"{text} is known to call", (found.item(reading),))
 
     def _uncalled(self, tree: ast.Module) -> list[str]:
         assert self.driver
@@ -72,8 +72,8 @@ class Exercise(Struct, frozen=True):
         return unreached_functions(tree, {*self.driver.names, *self.others, *given})
 
     def forbidden_uses(
-        self, found: Candidates, leading: Sequence[tuple[Reading, RunResult | None]]
-    ) -> Iterator[Doubt]:
+        self, found: Candidates, leading: Sequence[tuple[Candidate, RunResult | None]]
+    ) -> Iterator[Flag]:
         for reading, result in leading if self.forbidden else ():
             family = self.toolchains.family(reading.language)
             compiles = not (result and result.compile_error)
@@ -81,11 +81,11 @@ class Exercise(Struct, frozen=True):
                 if result:
                     earned = f"{points(result.score)} of {points(result.max_score)}"
                     said.append(f"{found.label(reading)} would earn {earned}")
-                yield Doubt("; ".join(said), (found.item(reading),))
+                yield Flag("; ".join(said), (found.item(reading),))
 
     def unimportable(
         self, found: Candidates, may_be_meant: Callable[[str], bool]
-    ) -> Iterator[Doubt]:
+    ) -> Iterator[Flag]:
         """Sources that no reading has, although they could be the student's answer."""
         readings = [reading for reading in found.assembly.readings if not reading.is_fallback]
         for name, content in found.folder.contents.items() if self.driver else ():
@@ -94,30 +94,32 @@ class Exercise(Struct, frozen=True):
                 continue
             if self.toolchains.family(language).name != "python":
                 text = f"{item.name} is in {language}, but the driver can test only Python"
-                yield Doubt(text, (item,))
+                yield Flag(text, (item,))
             elif not readings:
-                yield Doubt(f"{item.name} is the problem's driver, not a solution", (item,))
+                yield Flag(f"{item.name} is the problem's driver, not a solution", (item,))
 
     def of_low_results(
         self,
         found: Candidates,
-        leading: Sequence[Reading],
-        judged: Sequence[tuple[Reading, RunResult]],
-    ) -> Iterator[Doubt]:
+        leading: Sequence[Candidate],
+        judged: Sequence[tuple[Candidate, RunResult]],
+    ) -> Iterator[Flag]:
         for reading, result in judged if self.included else ():
             others = [one for one, _ in judged if reading in leading[:1]]
             if reading in leading and (why := self._clash(reading, result, others)):
-                yield Doubt(f"{found.label(reading)} {why}", (found.item(reading),))
+                yield Flag(f"{found.label(reading)} {why}", (found.item(reading),))
         imported = {reading.entry for reading, result in judged if not _failed_import(result)}
         for reading, result in judged if self.driver else ():
             if reading not in leading:
                 continue
             if reading.is_program and reading.entry not in imported:
                 text = f"{found.label(reading)} fails before the driver can call its functions"
-                yield Doubt(f"{text}: {_failed_import(result)}", (found.item(reading),))
+                yield Flag(f"{text}: {_failed_import(result)}", (found.item(reading),))
             yield from self._of_crashes_in_driver(found, reading, result)
 
-    def _clash(self, reading: Reading, result: RunResult, others: Sequence[Reading]) -> str | None:
+    def _clash(
+        self, reading: Candidate, result: RunResult, others: Sequence[Candidate]
+    ) -> str | None:
         """With the included files, for a reason that may be only a file's name."""
         if posixpath.basename(reading.entry).lower() in self.included:
             return "is replaced by the package's file of that name"
@@ -135,20 +137,20 @@ class Exercise(Struct, frozen=True):
         return None
 
     def _of_crashes_in_driver(
-        self, found: Candidates, reading: Reading, result: RunResult
-    ) -> Iterator[Doubt]:
+        self, found: Candidates, reading: Candidate, result: RunResult
+    ) -> Iterator[Flag]:
         item, label = found.item(reading), found.label(reading)
         earned = f"As it is, it earns {points(result.score)}"
         if case := next((c for c in result.cases if c.driver_fault is DriverFault.UNKNOWN), None):
             text = f"with {label}, the driver crashes on {case.name}, perhaps by its own fault"
-            yield Doubt(f"{text}: {case.message}. {earned}", (item,))
+            yield Flag(f"{text}: {case.message}. {earned}", (item,))
         lacking = (c for c in result.cases if c.driver_fault is DriverFault.LACKS_NAME)
         for name in list(dict.fromkeys(filter(None, (c.missing for c in lacking))))[:_MAX_NAMES]:
             if other := self._in_place_of(name, found, reading, result):
-                yield Doubt(f"the driver finds no {name} in {label}, {other}. {earned}", (item,))
+                yield Flag(f"the driver finds no {name} in {label}, {other}. {earned}", (item,))
 
     def _in_place_of(
-        self, name: str, found: Candidates, reading: Reading, result: RunResult
+        self, name: str, found: Candidates, reading: Candidate, result: RunResult
     ) -> str | None:
         assert self.driver
         if not (tree := parse(reading.source.main_text)):
@@ -156,7 +158,7 @@ class Exercise(Struct, frozen=True):
         if meant := meant_as(name, tree, self.driver):
             return f"which defines {meant.name} on line {meant.lineno}"
         others = (other for other in found.assembly.readings if other.is_program)
-        for other in islice(others, MAX_READINGS):
+        for other in islice(others, MAX_CANDIDATES):
             theirs = parse(other.source.main_text)
             if theirs and name in written_names(theirs):
                 return f"but {found.label(other)} defines it"

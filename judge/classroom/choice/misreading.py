@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from judge.classroom.choice.candidates import Candidates
-from judge.classroom.choice.unused import Doubt
+from judge.classroom.choice.unused import Flag
+from judge.discovery.candidate import Candidate
 from judge.formats.cases import read_data
-from judge.languages.reading import Reading
 from judge.model.result import RunResult, Verdict
 
 
-def misreadings(found: Candidates, reading: Reading, result: RunResult) -> Iterator[Doubt]:
+def misreadings(found: Candidates, reading: Candidate, result: RunResult) -> Iterator[Flag]:
     label, contents = found.label(reading), found.folder.contents
     for name in reading.uses:
         guess = found.assembly.guessed_encodings.get(name)
         if guess and (_may_join_lines(contents[name]) or _fails_beyond_ascii(result)):
             text = f"{label} is not saved as UTF-8, and may have been misread as {guess}"
-            yield Doubt(text, (found.item(reading),))
+            yield Flag(text, (found.item(reading),))
             break
     code = b"".join(contents[name] for name in reading.uses)
     # Not only after a guess: a short name in GBK may be valid UTF-8 too.
@@ -26,7 +26,7 @@ def misreadings(found: Candidates, reading: Reading, result: RunResult) -> Itera
         base, extension = posixpath.splitext(posixpath.basename(name))
         is_suspect = missed_one or (item.guessed_encoding and extension.encode() in code)
         if is_suspect and not base.isascii() and name not in reading.uses + reading.data:
-            yield Doubt(f"{label} may need {item.name}, if that name was misread", (item,))
+            yield Flag(f"{label} may need {item.name}, if that name was misread", (item,))
 
 
 def _may_join_lines(content: bytes) -> bool:

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from judge.classroom.choice.candidates import Candidates
-from judge.languages.reading import Reading
+from judge.discovery.candidate import Candidate
 from judge.model.result import RunResult, SecondRun, is_more
 from judge.report.as_json import points
 
 
 def second_runs_that_count(
     found: Candidates,
-    leading: Sequence[Reading],
-    judged: Sequence[tuple[Reading, RunResult]],
+    leading: Sequence[Candidate],
+    judged: Sequence[tuple[Candidate, RunResult]],
     runs_of: Mapping[str, Sequence[SecondRun]],
 ) -> Iterator[SecondRun]:
     """`runs_of` has the second runs of each reading, by its label.

@@ -9,12 +9,13 @@ from judge.classroom.choice.candidates import Candidates
 from judge.classroom.intake.archive import ARCHIVES, CLUTTER, LINK, Item
 from judge.classroom.intake.hand_in import Clues
 from judge.decoding import is_text
+from judge.discovery.candidate import Candidate, named_in
+from judge.discovery.file_names import is_main, is_set_aside, is_version_of, letters, stem, words
+from judge.discovery.programs import is_source_text
 from judge.formats.ignored_programs import PROGRAM_ENDINGS
-from judge.languages.assembly import is_source_text
-from judge.languages.file_names import is_main, is_set_aside, is_version_of, letters, stem, words
-from judge.languages.reading import Reading, has_any, named_in
 from judge.languages.sources import HEADERS
 from judge.model.result import RunResult, Verdict
+from judge.syntax.limits import has_any
 
 _DOCUMENTS = (".doc", ".docx", ".odt", ".pages", ".pdf", ".rtf", ".html", ".htm", ".url", ".lnk")
 _PICTURES = (".png", ".jpg", ".jpeg", ".heic")
@@ -28,14 +29,14 @@ _TOOLS = ("activate_this.py",)
 _MAX_MISSING = 20
 
 
-class Doubt(Struct, frozen=True):
+class Flag(Struct, frozen=True):
     text: str
     files: tuple[Item, ...] = ()
 
 
 def unjudged_files(
-    found: Candidates, problem: str, clues: Clues, reading: Reading | None
-) -> Iterator[Doubt]:
+    found: Candidates, problem: str, clues: Clues, reading: Candidate | None
+) -> Iterator[Flag]:
     """Files that could hold the solution but give no program. `reading` is what was graded."""
     names, folder = clues.names, found.folder
     has_attempt = bool(
@@ -68,7 +69,7 @@ def unjudged_files(
             item.name
         )
         if not is_replaced and not is_anothers:
-            yield Doubt(f"{item.name} {why}", (item,))
+            yield Flag(f"{item.name} {why}", (item,))
 
 
 def _suspicion(
@@ -112,15 +113,15 @@ def _has_source(built: str, found: Candidates, clues: Clues) -> bool:
     return stem(built) in sources or bool(sources and not clues.names.problem_of(built))
 
 
-def missed_files(found: Candidates, reading: Reading, result: RunResult) -> Iterator[Doubt]:
+def missed_files(found: Candidates, reading: Candidate, result: RunResult) -> Iterator[Flag]:
     """Files that hold the very thing for lack of which a program failed."""
     items, label = found.folder.items, found.label(reading)
     for name in reading.lacks if result.verdict is Verdict.RE else ():
-        yield Doubt(f"{label} imports {items[name].name} as part of a package", (items[name],))
+        yield Flag(f"{label} imports {items[name].name} as part of a package", (items[name],))
     contents = found.folder.contents
     for name in {n for own in reading.uses for n in named_in(contents[own], found.folder.unread)}:
         why = found.folder.unread[name]
-        yield Doubt(f"{label} names {items[name].name}, which {why}", (items[name],))
+        yield Flag(f"{label} names {items[name].name}, which {why}", (items[name],))
     # A header that the compiler did not find counts as used, for its name stands in the source.
     others = [item for name, item in items.items() if name != reading.entry]
     unused = {name: item for name, item in items.items() if name not in reading.uses}
@@ -134,7 +135,7 @@ def missed_files(found: Candidates, reading: Reading, result: RunResult) -> Iter
             holders += (item for n, item in unused.items() if _may_define(contents.get(n), missing))
         if holders:
             text = f"{label} missed '{missing}', which may be in {holders[0].name}"
-            yield Doubt(text, tuple(holders))
+            yield Flag(text, tuple(holders))
 
 
 def _is_named(file_name: str, missing: str) -> bool:
@@ -167,8 +168,8 @@ def _may_define(content: bytes | None, symbol: str) -> bool:
 
 
 def other_versions(
-    found: Candidates, reading: Reading, judged: Sequence[Reading]
-) -> Iterator[Doubt]:
+    found: Candidates, reading: Candidate, judged: Sequence[Candidate]
+) -> Iterator[Flag]:
     """Unused files that may be the right version of one of the program's helpers or data files."""
     items, contents = found.folder.items, found.folder.contents
     tried = {name for other in judged for name in other.uses} | {*reading.uses}
@@ -183,4 +184,4 @@ def other_versions(
                 and (helper in reading.uses or items[name].attempt > 0 or name in reading.data)
             ):
                 text = f"{items[name].name} may be meant in place of {items[helper].name}"
-                yield Doubt(text, (items[name],))
+                yield Flag(text, (items[name],))

@@ -50,7 +50,7 @@ class Suspects(Struct, frozen=True):
     @property
     def for_student(self) -> "Suspects":
         """A run chooses the line that it crashes on, so only lines that an edit repairs."""
-        lines = (line for line in self.lines if line.kind is Evidence.REPAIRS)
+        lines = (line for line in self.lines if line.kind is Evidence.FULL_FIX)
         return Suspects(tuple(lines) if self.is_confident else (), self.is_confident)
 
 

@@ -1,165 +1,218 @@
-"""`overrides.csv`: what a person decides. The judge reads it, and never rewrites it."""
+"""What holds for each student, of `overrides.csv` and the review page together."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
-from msgspec import Struct
+from judge.classroom.gradebook.basis import Change, change_since, hand_ins_seen, source_version
+from judge.classroom.gradebook.book import Gradebook
+from judge.classroom.gradebook.entries import (
+    Entry,
+    Given,
+    Personal,
+    RowComment,
+    Setting,
+    Settled,
+    Wording,
+)
+from judge.classroom.gradebook.late_days import days_late
+from judge.classroom.gradebook.phrases import describe_change, describe_decisions, noun_for, shown
+from judge.classroom.gradebook.records import Comment, Conflict, Outdated, Overrides, Student
+from judge.model.diagnosis import Place
 
-from judge.classroom.guessed_encoding import warn_of_guess
-from judge.classroom.tables import Table, heading_key, number_in, read_table, signed_number_in
-from judge.errors import UsageError, suggestion
-
-OVERRIDES_FILE = "overrides.csv"
-_FIRST_COLUMNS = ("student", "problem", "score", "extension_days", "file", "reason")
-_COLUMNS = (*_FIRST_COLUMNS, "adjust", "comment", "late_penalty", "days_late")
-_YES, _NO = ("yes", "y", "true"), ("no", "n", "false")
-
-
-class OverrideRow(Struct, frozen=True, kw_only=True):
-    place: str
-    """Where it stands, for messages."""
-    student: str
-    """As the person wrote it."""
-    problem: str | None = None
-    score: float | None = None
-    keeps_lateness: bool | None = None
-    extension_days: float | None = None
-    days_late: float | None = None
-    file: str | None = None
-    adjust: float | None = None
-    comment: str = ""
-    reason: str = ""
-    may_swallow: tuple[str, ...] = ()
-    """If one of these is a student, a quote was left open and took in their row."""
+Stray = Setting | Given | RowComment
 
 
-def ensure_overrides_file(out: Path) -> None:
-    if not has_overrides_file(out):
-        (out / OVERRIDES_FILE).write_text(",".join(_COLUMNS) + "\n")
+def entries_by_student(
+    book: Gradebook, entries: Iterable[Entry]
+) -> tuple[dict[str, list[Entry]], list[Stray]]:
+    """Each student's, every `Given` followed by its wording; and those that fit nobody now."""
+    entries = list(entries)
+    students, maxima = {student.key: student for student in book.students}, book.maxima
+    wordings = {entry.number: entry for entry in entries if isinstance(entry, Wording)}
+    own, strays = defaultdict[str, list[Entry]](list), list[Stray]()
+    hand_ins = {key for student in book.students for key in student.hand_in_keys}
+    for entry in entries:
+        if not isinstance(entry, Personal):
+            continue
+        student = students.get(entry.student)
+        if (
+            not student
+            or entry.problem not in maxima
+            or _is_on_others_work(entry, student, hand_ins)
+        ):
+            if not isinstance(entry, Settled):
+                strays.append(entry)
+        elif isinstance(entry, Given):
+            own[entry.student] += (entry, wordings[entry.wording])
+        else:
+            own[entry.student].append(entry)
+    return own, strays
 
 
-def has_overrides_file(out: Path) -> bool:
-    path = out / OVERRIDES_FILE
-    return path.exists() and path.stat().st_size > 0
+def _is_on_others_work(entry: Personal, student: Student, hand_ins: Collection[str]) -> bool:
+    """A comment on a hand-in that has turned out not to be theirs must not reach the student."""
+    if not isinstance(entry, Given | RowComment):
+        return False
+    return any(key in hand_ins and key not in student.hand_in_keys for key in hand_ins_seen(entry))
 
 
-def read_overrides(
-    out: Path,
-    maxima: Mapping[str | None, float],
-    warn: Callable[[str], None],
-    encoding: str | None = None,
-) -> Iterator[OverrideRow]:
-    """`maxima` has each problem's, and under None the total's."""
-    if not has_overrides_file(out):
-        return
-    path = out / OVERRIDES_FILE
-    table = read_table(
-        path, lambda cells, _: "student" in map(heading_key, cells), "student", encoding
-    )
-    warn_of_guess(path, table.guessed_encoding, warn)
-    _check_titles(table, warn)
-    for line, cells in table.rows:
-        place = f"{path}, line {line}"
-        swallowed = tuple(_inner_cells(cells, table.column("student") or 0))
-        try:
-            row = _row(_cells(table, cells), maxima, place, swallowed)
-            if table.guessed_encoding and not row.comment.isascii():
-                raise UsageError(
-                    "this comment would reach a student, and the file's encoding could only be "
-                    "guessed. Save it as CSV UTF-8, or give judge grade --encoding."
-                )
-        except UsageError as error:
-            raise UsageError(f"{place}: {error}") from None
-        yield row
-        if row.score is not None and row.score > maxima[row.problem]:
-            warn(f"{place}: {row.score:g} is a bonus, above the {maxima[row.problem]:g} to earn")
-
-
-def _check_titles(table: Table, warn: Callable[[str], None]) -> None:
-    """An unknown title may be one of ours, misspelt. Beside the first six it may be a person's."""
-    absent = [name for name in _COLUMNS if table.column(name) is None]
-    for title in filter(None, table.header):
-        if absent and heading_key(title) not in map(heading_key, _COLUMNS):
-            text = f"{table.path}: unknown column '{title}'. {suggestion(title, absent)}"
-            if set(absent) & set(_FIRST_COLUMNS):
-                raise UsageError(text)
-            warn(f"{text} It is left alone")
-
-
-def _inner_cells(cells: Sequence[str], place: int) -> Iterator[str]:
-    """What would stand at that place in each further line of these cells, if it were a row."""
-    for line in (line for cell in cells for line in cell.splitlines()[1:]):
-        for parts in (line.split(mark) for mark in ",;\t|" if mark in line):
-            yield from filter(None, (part.strip(' "') for part in parts[place : place + 1]))
-
-
-def _cells(table: Table, cells: list[str]) -> dict[str, str]:
-    return {name: "" if (i := table.column(name)) is None else cells[i] for name in _COLUMNS}
-
-
-def _row(
-    row: dict[str, str], maxima: Mapping[str | None, float], place: str, swallowed: tuple[str, ...]
-) -> OverrideRow:
-    problems = [name for name in maxima if name]
-    problem = next((name for name in problems if name.lower() == row["problem"].lower()), None)
-    if row["problem"] and not problem:
-        raise UsageError(
-            f"'{row['problem']}' is not graded here. {suggestion(row['problem'], problems)}"
-        )
-    score, extension, days_late = (
-        _number(row, c) for c in ("score", "extension_days", "days_late")
-    )
-    adjust = signed_number_in(row["adjust"])
-    if row["adjust"] and adjust is None:
-        raise UsageError(f"adjust must be a number, such as -5, not '{row['adjust']}'.")
-    if (score, extension, days_late, adjust) == (None,) * 4 and not (row["file"] or row["comment"]):
-        raise UsageError(
-            "this row changes nothing. Give a score, adjust, comment, extension_days or file."
-        )
-    for points in (score, adjust):
-        refuse_a_slip(points or 0, maxima[problem], problem)
-    if row["file"] and not problem and len(problems) > 1:
-        raise UsageError("a file needs its problem. Fill in that column.")
-    return OverrideRow(
-        place=place,
-        student=row["student"],
-        problem=problem,
-        score=score,
-        keeps_lateness=_keeps_lateness(row),
-        extension_days=extension,
-        days_late=days_late,
-        file=row["file"].replace("\\", "/") or None,
-        adjust=adjust,
-        comment=row["comment"],
-        reason=row["reason"],
-        may_swallow=swallowed,
+def rulings_of(
+    student: Student, entries: Sequence[Entry], book: Gradebook, unjudged: Mapping[str, str]
+) -> Overrides:
+    """`unjudged` says, by subject, why the gradebook was not judged with a chosen file."""
+    if not entries:
+        return Overrides()
+    wordings = {entry.number: entry for entry in entries if isinstance(entry, Wording)}
+    personal = [entry for entry in entries if isinstance(entry, Personal)]
+    current, changed = list[Personal](), list[tuple[Personal, Change]]()
+    for entry in personal:
+        if entry.is_set_aside:
+            continue
+        points = _points_of(entry, wordings)
+        if not (change := change_since(entry, student, book, points)):
+            current.append(entry)
+        elif points or _is_more_than_words(entry):
+            changed.append((entry, change))
+    settings = [entry for entry in current if isinstance(entry, Setting)]
+    disputes = list(_disputes(student, settings, book, unjudged))
+    return Overrides(
+        settings=_that_count(settings, disputes),
+        comments=tuple(_comments(student, personal, wordings, book)),
+        adjustments=tuple(e for e in current if isinstance(e, RowComment) and e.points),
+        disputes=tuple(disputes),
+        outdated=tuple(_outdated(student, changed, wordings)),
+        set_aside=tuple(
+            entry
+            for entry in personal
+            if entry.is_set_aside and isinstance(entry, Setting | RowComment)
+        ),
+        settled=frozenset((e.problem, e.text) for e in current if isinstance(e, Settled)),
     )
 
 
-def _keeps_lateness(row: dict[str, str]) -> bool | None:
-    answer = row["late_penalty"].lower()
-    if not answer:
+def _points_of(entry: Personal, wordings: Mapping[int, Wording]) -> float:
+    if isinstance(entry, Given):
+        return wordings[entry.wording].points
+    return entry.points if isinstance(entry, RowComment) else 0
+
+
+def _is_more_than_words(entry: Personal) -> bool:
+    """A dismissed doubt lets a score count. A note that someone has read changes nothing."""
+    return isinstance(entry, Setting) or (isinstance(entry, Settled) and entry.problem is not None)
+
+
+def _outdated(
+    student: Student, changed: Sequence[tuple[Personal, Change]], wordings: Mapping[int, Wording]
+) -> Iterator[Outdated]:
+    for problem in dict.fromkeys(entry.problem for entry, _ in changed):
+        entries = tuple(entry for entry, _ in changed if entry.problem == problem)
+        changes = [change for entry, change in changed if entry.problem == problem]
+        gravest = "files" if "files" in changes else changes[0]
+        decisions = describe_decisions(entries, wordings)
+        text = describe_change(decisions, gravest, entries[0].basis or {}, student)
+        yield Outdated(problem, entries, decisions, text)
+
+
+def _that_count(settings: Sequence[Setting], disputes: Iterable[Conflict]) -> tuple[Setting, ...]:
+    """A team's rows, a student's own rows, and last the page's settings, which replace rows."""
+    disputed = {dispute.setting.subject for dispute in disputes}
+    agreed = [setting for setting in settings if setting.subject not in disputed]
+    from_page = [setting for setting in agreed if not setting.row]
+    rows = [
+        row
+        for row in _rows_in_order(agreed)
+        if not any(_replaces(setting, row) for setting in from_page)
+    ]
+    return (*rows, *from_page)
+
+
+def _rows_in_order(settings: Iterable[Setting]) -> list[Setting]:
+    rows = (setting for setting in settings if setting.row)
+    return sorted(rows, key=lambda row: not row.is_for_team)
+
+
+def _replaces(setting: Setting, row: Setting) -> bool:
+    is_total = row.kind == "score" and row.problem is None
+    return setting.kind == row.kind and (setting.problem == row.problem or is_total)
+
+
+def _disputes(
+    student: Student, settings: Sequence[Setting], book: Gradebook, unjudged: Mapping[str, str]
+) -> Iterator[Conflict]:
+    rows, policy = _rows_in_order(settings), book.policy
+    late = [
+        name
+        for name in student.work
+        if policy.late_penalty and days_late(student, (), name, policy)
+    ]
+    for setting in settings:
+        if not setting.row and (dispute := _disagreement(setting, rows, late)):
+            yield dispute
+        elif trouble := unjudged.get(setting.subject):
+            place = "in overrides.csv" if setting.row else "on the review page"
+            text = f"the {noun_for(setting.kind)} chosen {place} does not count: {trouble}"
+            yield Conflict(setting, setting.problem, text)
+
+
+def _disagreement(
+    setting: Setting, rows: Sequence[Setting], late: Collection[str]
+) -> Conflict | None:
+    """`late` has the problems on which there may be a penalty."""
+    kind, problem = setting.kind, setting.problem
+    rivals = [
+        row
+        for row in rows
+        if row.kind == kind and (row.problem == problem or None in (row.problem, problem))
+    ]
+    if kind == "score":  # the last counts: a member's own beats their team's
+        rivals = list({row.problem: row for row in rivals}.values())
+    values = ((row.problem, _value_of(row, setting, late)) for row in rivals)
+    differing = [pair for pair in values if pair[1] not in (setting.value, *setting.overrules)]
+    if not differing:
         return None
-    if answer not in (*_YES, *_NO) or not row["score"]:
-        raise UsageError(
-            "late_penalty says whether lateness reduces this row's score. Write yes or no beside "
-            f"a score, not '{row['late_penalty']}'. To excuse lateness, use extension_days."
+    theirs, contested = tuple(dict.fromkeys(v for _, v in differing)), frozenset(dict(differing))
+    if kind == "score" and contested - {problem}:
+        problem = None
+    text = (
+        f"overrides.csv and the review page disagree on the {noun_for(kind)}: "
+        f"{', '.join(map(shown, theirs))} or {shown(setting.value)}"
+    )
+    return Conflict(setting, problem, text, theirs, contested)
+
+
+def _value_of(row: Setting, setting: Setting, late: Collection[str]) -> float | str:
+    """In words where the same number would not mean the same on the page."""
+    value, is_score = row.value, setting.kind == "score"
+    if row.problem and not setting.problem and (is_score or value != setting.value):
+        return f"{value:g} for {row.problem}"
+    if is_score and setting.problem and not row.problem:
+        return f"a total of {value:g}"
+    is_late = setting.problem in late if setting.problem else bool(late)
+    if is_score and is_late and row.keeps_lateness not in (None, setting.keeps_lateness):
+        return f"{value:g} with {'the' if row.keeps_lateness else 'no'} late penalty"
+    return value
+
+
+def _comments(
+    student: Student, entries: Sequence[Personal], wordings: Mapping[int, Wording], book: Gradebook
+) -> Iterator[Comment]:
+    """Points count once for each problem, and not where they were set aside. The words stay."""
+    for row in (entry for entry in entries if isinstance(entry, RowComment)):
+        points = 0 if row.is_set_aside else row.points
+        is_outdated = bool(row.problem and change_since(row, student, book))
+        if row.text or points:
+            yield Comment(row.text, points, row.problem, is_outdated=is_outdated)
+    counted = set()
+    for given in (entry for entry in entries if isinstance(entry, Given)):
+        wording, use = wordings[given.wording], (given.wording, given.problem)
+        yield Comment(
+            wording.text,
+            0 if given.is_set_aside or use in counted else wording.points,
+            given.problem,
+            place=Place(given.file, given.line, given.code) if given.line else None,
+            is_outdated=given.source != source_version(student, given),
+            subject=given.subject,
+            wording=wording.number,
         )
-    return answer in _YES
-
-
-def _number(row: dict[str, str], column: str) -> float | None:
-    number = number_in(row[column])
-    if row[column] and number is None:
-        is_deduction = column == "score" and signed_number_in(row[column])
-        advice = " To take off points, use the column adjust." if is_deduction else ""
-        raise UsageError(f"{column} must be a number, 0 or more, not '{row[column]}'.{advice}")
-    return number
-
-
-def refuse_a_slip(points: float, maximum: float, problem: str | None) -> None:
-    if abs(points) > 2 * maximum:
-        raise UsageError(
-            f"{points:g} is more than twice the {maximum:g} points of "
-            f"{problem or 'the assignment'}. Correct it."
-        )
+        if not given.is_set_aside:
+            counted.add(use)

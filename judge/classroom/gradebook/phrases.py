@@ -13,12 +13,12 @@ from judge.classroom.gradebook.entries import (
     Settled,
     Wording,
 )
-from judge.classroom.gradebook.records import Rulings, Student, Work
+from judge.classroom.gradebook.records import Overrides, Student, Work
 from judge.report.as_json import points
 from judge.text import shorten
 
 
-def decided(rulings: Rulings) -> list[str]:
+def decided(rulings: Overrides) -> list[str]:
     """A phrase for each decision that can move the grade."""
     phrases = [*map(describe, rulings.settings), *map(describe, rulings.adjustments)]
     for comment in rulings.comments:

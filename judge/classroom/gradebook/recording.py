@@ -12,7 +12,7 @@ from judge.classroom.gradebook.entries import Entry, Personal, RowComment, Setti
 from judge.classroom.gradebook.journal import Journal, changed
 from judge.classroom.gradebook.leniency import in_force, lenient_book
 from judge.classroom.gradebook.migration import Migration
-from judge.classroom.gradebook.overrides import OVERRIDES_FILE, OverrideRow, has_overrides_file
+from judge.classroom.gradebook.overrides_csv import OVERRIDES_FILE, OverrideRow, has_overrides_file
 from judge.classroom.gradebook.phrases import describe
 from judge.classroom.gradebook.rows import RowEntry, entries_of_rows
 from judge.classroom.out_folder import back_up, backup_of, writing

@@ -13,7 +13,7 @@ from judge.model.diagnosis import Place
 from judge.model.program import Files, Source
 from judge.model.result import RunResult, SecondRun, Verdict
 
-Fate = Literal["graded", "ignored", "flagged"]
+FileStatus = Literal["graded", "ignored", "flagged"]
 Status = Literal["graded", "missing", "flagged", "judge error"]
 LatenessQuestion = Literal["days", "penalty"]
 """How many days late the work is, or whether the penalty reduces a score from `overrides.csv`."""
@@ -23,7 +23,7 @@ class FileNote(Struct, frozen=True):
     """What became of one file of the source."""
 
     path: str
-    fate: Fate
+    fate: FileStatus
     reason: str
     student: str | None = None
 
@@ -50,7 +50,7 @@ class Comment(Struct, frozen=True):
         return f"{where}{': ' * bool(where)}{self.text or 'Adjusted by your teacher'}{points}"
 
 
-class Dispute(Struct, frozen=True):
+class Conflict(Struct, frozen=True):
     """A setting that does not count, and holds the grade back."""
 
     setting: Setting
@@ -73,7 +73,7 @@ class Outdated(Struct, frozen=True):
     """Why there is no grade."""
 
 
-class Rulings(Struct, frozen=True, kw_only=True):
+class Overrides(Struct, frozen=True, kw_only=True):
     """All that people have decided for one student."""
 
     settings: tuple[Setting, ...] = ()
@@ -81,7 +81,7 @@ class Rulings(Struct, frozen=True, kw_only=True):
     comments: tuple[Comment, ...] = ()
     adjustments: tuple[RowComment, ...] = ()
     """The rows of `overrides.csv` whose points are among `comments`."""
-    disputes: tuple[Dispute, ...] = ()
+    disputes: tuple[Conflict, ...] = ()
     outdated: tuple[Outdated, ...] = ()
     set_aside: tuple[Setting | RowComment, ...] = ()
     """Rows that a person took back on the page, though they still stand in `overrides.csv`."""
@@ -89,7 +89,7 @@ class Rulings(Struct, frozen=True, kw_only=True):
     """(problem, text) of a doubt, or (None, text) of a concern."""
 
 
-class Candidate(Struct, frozen=True):
+class FileToReview(Struct, frozen=True):
     """A file that a person must see to settle a doubt."""
 
     path: str
@@ -105,7 +105,7 @@ class Candidate(Struct, frozen=True):
     is_late: bool = False
 
 
-class ReadingScore(Struct, frozen=True):
+class CandidateScore(Struct, frozen=True):
     file: str
     verdict: Verdict
     score: float | None
@@ -119,7 +119,7 @@ class Work(Struct, frozen=True, kw_only=True):
     other_sources: Files = ()
     """The files of the hand-in's other candidates for this problem, to compare for similarity."""
     result: RunResult | None = None
-    readings: tuple[ReadingScore, ...] = ()
+    readings: tuple[CandidateScore, ...] = ()
     doubts: tuple[str, ...] = ()
     """Why a person must decide. While there is one, there is no grade."""
     error: str | None = None
@@ -139,7 +139,7 @@ class Work(Struct, frozen=True, kw_only=True):
     """
     path: str = ""
     """Of the program's entry, in the source."""
-    candidates: tuple[Candidate, ...] = ()
+    candidates: tuple[FileToReview, ...] = ()
     """Kept only while there is a doubt."""
     second_runs: tuple[SecondRun, ...] = ()
     """Each of them earns more than `result`, or could not be made."""
@@ -239,7 +239,7 @@ class Grade(Struct, frozen=True):
     doubts: tuple[str, ...]
     """Those that no person has settled."""
     notes: tuple[str, ...]
-    rulings: Rulings
+    rulings: Overrides
 
     def result_of(self, problem: str) -> RunResult | None:
         """Unless it is in doubt, or a person has settled the doubt by giving another score."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from judge.classroom.gradebook.entries import RowComment, Setting
-from judge.classroom.gradebook.overrides import OverrideRow
+from judge.classroom.gradebook.overrides_csv import OverrideRow
 from judge.classroom.gradebook.records import Student
 from judge.errors import UsageError, suggestion
 from judge.hashing import key_of

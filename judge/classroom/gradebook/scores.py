@@ -16,17 +16,17 @@ from judge.classroom.gradebook.leniency import (
     in_force,
     lenient_book,
 )
+from judge.classroom.gradebook.overrides import Stray, entries_by_student, rulings_of
 from judge.classroom.gradebook.phrases import decided, describe
 from judge.classroom.gradebook.records import (
     Grade,
     LatenessQuestion,
+    Overrides,
     Part,
-    Rulings,
     Status,
     Student,
     Work,
 )
-from judge.classroom.gradebook.rulings import Stray, entries_by_student, rulings_of
 from judge.model.problem import Problem
 from judge.model.result import Verdict
 from judge.text import counted
@@ -86,7 +86,7 @@ class Scorer:
         )
 
 
-def _grade(student: Student, rulings: Rulings, book: Gradebook) -> Grade:
+def _grade(student: Student, rulings: Overrides, book: Gradebook) -> Grade:
     disputed = {one.problem for one in rulings.disputes if one.setting.kind == "score"}
     by_hand = {
         setting.problem: setting
@@ -113,7 +113,9 @@ def _grade(student: Student, rulings: Rulings, book: Gradebook) -> Grade:
     return Grade(student, parts, total, is_by_hand, status, doubts, notes, rulings)
 
 
-def _open_doubts(parts: Mapping[str, Part], rulings: Rulings, by_hand: _Scores) -> tuple[str, ...]:
+def _open_doubts(
+    parts: Mapping[str, Part], rulings: Overrides, by_hand: _Scores
+) -> tuple[str, ...]:
     """All that keeps a student from a grade. Little can, once their total is set by hand."""
     problems_of: dict[str, list[str]] = {}
     for name, part in parts.items():
@@ -134,7 +136,7 @@ def _open_doubts(parts: Mapping[str, Part], rulings: Rulings, by_hand: _Scores) 
 
 
 def _part(
-    student: Student, rulings: Rulings, by_hand: _Scores, problem: Problem, policy: Policy
+    student: Student, rulings: Overrides, by_hand: _Scores, problem: Problem, policy: Policy
 ) -> Part:
     name = problem.name
     if setting := by_hand.get(name):
@@ -147,7 +149,7 @@ def _part(
     return _with_lateness(part, student, rulings, by_hand, name, policy)
 
 
-def _judged_part(student: Student, rulings: Rulings, by_hand: _Scores, problem: Problem) -> Part:
+def _judged_part(student: Student, rulings: Overrides, by_hand: _Scores, problem: Problem) -> Part:
     name, work = problem.name, student.work.get(problem.name, Work())
     doubts, question = [*student.doubts, *work.doubts], work.question
     if question and (name, describe_question(work)) in rulings.settled:
@@ -162,7 +164,7 @@ def _judged_part(student: Student, rulings: Rulings, by_hand: _Scores, problem: 
 
 
 def _with_lateness(
-    part: Part, student: Student, rulings: Rulings, by_hand: _Scores, problem: str, policy: Policy
+    part: Part, student: Student, rulings: Overrides, by_hand: _Scores, problem: str, policy: Policy
 ) -> Part:
     own, total = by_hand.get(problem), by_hand.get(None)
     if own and own.keeps_lateness is False:
@@ -182,7 +184,7 @@ def _with_lateness(
     return replace(part, days_late=days, late_percent=percent, lateness_question=question)
 
 
-def _objections(rulings: Rulings, problem: str, by_hand: _Scores) -> list[str]:
+def _objections(rulings: Overrides, problem: str, by_hand: _Scores) -> list[str]:
     """The decisions that hold a problem's score back, as they are outdated or disputed."""
     texts = [one.text for one in rulings.outdated if one.problem in (None, problem)]
     # No file and no extension can change a score that is set by hand and exempt from lateness.
@@ -193,12 +195,16 @@ def _objections(rulings: Rulings, problem: str, by_hand: _Scores) -> list[str]:
     return texts
 
 
-def added_points(rulings: Rulings, problem: str | None) -> float:
+def added_points(rulings: Overrides, problem: str | None) -> float:
     return sum(comment.points for comment in rulings.comments if comment.problem == problem)
 
 
 def _total(
-    student: Student, parts: Mapping[str, Part], rulings: Rulings, by_hand: _Scores, policy: Policy
+    student: Student,
+    parts: Mapping[str, Part],
+    rulings: Overrides,
+    by_hand: _Scores,
+    policy: Policy,
 ) -> float | None:
     if total := by_hand.get(None):
         share = kept_share(student, parts, policy) if total.keeps_lateness else 1
@@ -222,7 +228,7 @@ def kept_share(student: Student, parts: Mapping[str, Part], policy: Policy) -> f
 
 
 def _waivers(
-    student: Student, rulings: Rulings, parts: Mapping[str, Part], policy: Policy
+    student: Student, rulings: Overrides, parts: Mapping[str, Part], policy: Policy
 ) -> Iterator[str]:
     for name, part in parts.items():
         is_waived = policy.late_penalty and part.is_by_hand and not part.days_late

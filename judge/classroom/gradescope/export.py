@@ -112,7 +112,9 @@ def _pins() -> Iterator[str]:
 
 def _files_of_problem(problem: Problem, workspace: Workspace) -> Iterator[Path]:
     """The solvers stay behind, and so does a file that would count as unused without them."""
-    left_out = unaccounted_files(replace(problem, references=()), workspace)
+    left_out = unaccounted_files(
+        replace(problem, authoring=replace(problem.authoring, references=())), workspace
+    )
     return (path for path in _files(problem.folder) if path not in left_out)
 
 

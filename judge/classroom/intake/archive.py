@@ -19,7 +19,7 @@ from judge.classroom.intake.stored_names import names_in_folder, names_in_zip
 from judge.errors import UsageError
 from judge.formats.zip_members import ZIP_ERRORS, inflates_in_pieces, is_link
 from judge.languages import MAX_SOURCE_MB
-from judge.languages.file_names import is_clutter
+from judge.languages.file_trees import is_clutter
 from judge.model.program import MIB
 
 MAX_FILES, MAX_MB = 100_000, 4096

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from judge.classroom.personal_names import is_written_without_spaces
-from judge.languages.file_names import is_set_aside, is_test, words
+from judge.discovery.file_names import is_set_aside, is_test, words
 
 _NOBODY = frozenset(
     {"main", "solution", "sol", "solve", "program", "code", "src", "lib", "include", "project"}

@@ -7,10 +7,10 @@ from msgspec import Struct, field
 from judge.classroom.gradebook.records import FileNote
 from judge.classroom.intake.archive import Item
 from judge.classroom.intake.folder_names import FolderName
+from judge.discovery.file_names import ProblemNames
 from judge.formats.workspace import Workspace
 from judge.hashing import key_of
 from judge.languages import Toolchains
-from judge.languages.file_names import ProblemNames
 
 _TEAM_WORDS = ("team", "group", "grup", "equip", "équip", "pair", "project", "lab", "组")
 

@@ -10,7 +10,7 @@ from judge.classroom.intake.archive import ARCHIVES, Item
 from judge.classroom.intake.folder_names import is_impersonal_word, read_folder_name, student_in
 from judge.classroom.intake.hand_in import Clues, Sorting
 from judge.classroom.intake.sections import possible_sections, sections_on_roster
-from judge.languages.file_names import letters, stem, words
+from judge.discovery.file_names import letters, stem, words
 
 _MAX_FILES_OF_ONE = 8
 

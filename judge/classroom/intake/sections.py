@@ -14,7 +14,7 @@ from judge.classroom.intake.folder_names import (
     student_in,
 )
 from judge.classroom.intake.hand_in import Clues, HandIn
-from judge.languages.file_names import words
+from judge.discovery.file_names import words
 
 
 class Member(Struct):

@@ -8,8 +8,8 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from judge.classroom.intake.archive import MAX_INNER_MB, Item, Unreadable
+from judge.discovery.file_names import ProblemNames, without_number
 from judge.hashing import digest
-from judge.languages.file_names import ProblemNames, without_number
 
 _FileKey = tuple[str | None, str]
 """A file's problem and name, which stay the same whichever zip or upload it comes in."""

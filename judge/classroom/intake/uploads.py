@@ -12,8 +12,7 @@ from msgspec import Struct
 from judge.classroom.intake.archive import MAX_INNER_MB, Item, Unreadable, ZipAllowance, unpack
 from judge.classroom.intake.hand_in import Clues, HandIn
 from judge.hashing import digest
-from judge.languages.file_names import without_txt
-from judge.languages.reading import folders_above
+from judge.languages.file_trees import folders_above, without_txt
 from judge.languages.sources import HEADERS, MAX_SOURCE_FILES, MAX_SOURCE_MB
 from judge.model.program import MIB
 

@@ -5,18 +5,18 @@ from itertools import compress
 
 from msgspec import Struct
 
-from judge.classroom.choice.account import file_notes, work_of
-from judge.classroom.choice.candidates import AssembleHandIn, open_hand_in
+from judge.classroom.choice.candidates import DiscoverHandIn, open_hand_in
 from judge.classroom.choice.decision import Choice
 from judge.classroom.choice.exercise import Exercise
+from judge.classroom.choice.record import file_notes, work_of
 from judge.classroom.gradebook.records import FileNote, Work
 from judge.classroom.intake.hand_in import Clues, HandIn
 from judge.classroom.intake.uploads import memory_needed
 from judge.classroom.judging.stored import StoredJudging
+from judge.discovery.programs import discover
 from judge.engine.executors.local import LocalExecutor
 from judge.engine.session import OnProgress
 from judge.languages import Toolchains
-from judge.languages.assembly import assemble
 from judge.model.program import MIB
 
 _BATCH_BYTES = 48 * MIB
@@ -44,7 +44,7 @@ class Marker(Struct, frozen=True):
     def preview(self, owned: OwnedHandIn) -> Marked:
         """All that can be said without running anything."""
         opened = open_hand_in(owned.hand_in, owned.chosen_files, self.clues)
-        assemblies = [assemble(folder.contents, self.toolchains, None) for folder in opened.folders]
+        assemblies = [discover(folder.contents, self.toolchains, None) for folder in opened.folders]
         return self._marked(
             owned, Choice(opened.candidates(assemblies), self.clues, self.exercises)
         )
@@ -80,7 +80,7 @@ class Marker(Struct, frozen=True):
         opened = [open_hand_in(owned.hand_in, owned.chosen_files, self.clues) for owned in batch]
         folders = (folder for hand_in in opened for folder in hand_in.folders)
         assemblies = local.map(
-            AssembleHandIn(f.contents, self.toolchains, compile_seconds) for f in folders
+            DiscoverHandIn(f.contents, self.toolchains, compile_seconds) for f in folders
         )
         for owned, hand_in in zip(batch, opened, strict=True):
             found = hand_in.candidates([next(assemblies) for _ in hand_in.folders])

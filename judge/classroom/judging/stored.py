@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from judge.classroom.gradebook.store import Store
 from judge.classroom.judging.keys import ProblemKeys
+from judge.discovery.candidate import Candidate
 from judge.engine.executors import JobExecutor
 from judge.engine.group_run import GroupRun, combine
 from judge.engine.schedule import run_groups
@@ -16,7 +17,6 @@ from judge.engine.tasks.programs import SelfTest
 from judge.errors import JudgeError, UsageError
 from judge.hashing import own_source_digest
 from judge.languages.installation import installation_digest
-from judge.languages.reading import Reading
 from judge.model.program import Language
 from judge.model.result import CaseResult, RunResult, SecondRun, Verdict
 
@@ -53,7 +53,7 @@ class StoredJudging:
         """The most that any problem allows."""
 
     def judge(
-        self, requests: Sequence[tuple[str, Reading]], on_done: Callable[[int], None]
+        self, requests: Sequence[tuple[str, Candidate]], on_done: Callable[[int], None]
     ) -> list[RunResult | str]:
         """For each (problem, reading) its result, or why there is none.
 
@@ -68,7 +68,7 @@ class StoredJudging:
         return self._results(plans, on_done, is_first_run=True)
 
     def second_runs(
-        self, failures: Sequence[tuple[str, Reading, RunResult]]
+        self, failures: Sequence[tuple[str, Candidate, RunResult]]
     ) -> list[tuple[SecondRun, ...] | str]:
         """For each (problem, reading, its result) those that matter, or why they are not known."""
         distinct: dict[tuple[str, str], tuple[RunPlan, RunResult]] = {}
@@ -84,7 +84,7 @@ class StoredJudging:
         }
         return [found[key] for key in keys]
 
-    def could_pass(self, failures: Sequence[tuple[str, Reading, RunResult]]) -> list[bool]:
+    def could_pass(self, failures: Sequence[tuple[str, Candidate, RunResult]]) -> list[bool]:
         """Whether some second run passes the first case that each failed. This is far quicker."""
         plans = [narrowed(self._plan(name, reading), result) for name, reading, result in failures]
         return [
@@ -92,7 +92,7 @@ class StoredJudging:
             for inquiry in self._second_runs.inquire(plans)
         ]
 
-    def _plan(self, problem: str, reading: Reading) -> RunPlan:
+    def _plan(self, problem: str, reading: Candidate) -> RunPlan:
         session = self._sessions[problem]
         program = session.harnessed(session.toolchains.program(reading.source, reading.language))
         return RunPlan(session, program, session.rules, session.problem.groups)

@@ -8,15 +8,15 @@ from judge.classroom.gradebook.book import Suspects, suspects_key
 from judge.classroom.gradebook.records import Work
 from judge.engine.session import OnProgress, Session
 from judge.errors import JudgeError, UsageError
+from judge.explain.experiments import Experiments
+from judge.explain.faulty_line import with_context
+from judge.explain.new_cases import NewCases
+from judge.explain.subject import Subject
 from judge.inputs.attempts import Target
 from judge.inputs.fresh import FreshCases
 from judge.languages.registry import family_by_extension
 from judge.model.problem import Group
 from judge.model.result import Verdict
-from judge.mutation.experiments import Experiments
-from judge.mutation.faulty_line import with_context
-from judge.mutation.new_cases import NewCases
-from judge.mutation.subject import Subject
 
 _LEAST_SECONDS, _MAX_SECONDS = 1.5, 10.0
 """For one program."""

@@ -9,9 +9,9 @@ from msgspec import Struct
 from judge.classroom.gradebook.book import Suspects
 from judge.classroom.gradebook.saved import Reusable
 from judge.classroom.gradebook.store import Store
+from judge.classroom.judging.duplicates import token_digests
 from judge.classroom.judging.marking import Marked, Marker, OwnedHandIn
 from judge.classroom.judging.stored import StoredJudging
-from judge.classroom.judging.twins import token_digests
 from judge.engine.executors import JobExecutor
 from judge.engine.executors.local import LocalExecutor, default_slots
 from judge.engine.session import OnProgress, Session, prepare_session

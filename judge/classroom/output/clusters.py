@@ -77,7 +77,7 @@ def _label(failing: _Failing) -> str:
     return f"{failing.diagnosis}, on {visible(', '.join(failing.cases[:_NAMED_CASES]))}{more}"
 
 
-def twin_sources(book: Gradebook) -> list[Cluster]:
+def duplicate_sources(book: Gradebook) -> list[Cluster]:
     """Sources that are identical but for comments and spacing."""
     groups = defaultdict(list)
     for student in book.students:

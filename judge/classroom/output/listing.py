@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from judge.classroom.gradebook.records import Comment
 from judge.decoding import as_text, is_text
-from judge.languages.file_names import without_txt
+from judge.languages.file_trees import without_txt
 from judge.model.diagnosis import Place
 from judge.model.program import Source
 from judge.text import visible

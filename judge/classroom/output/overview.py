@@ -12,7 +12,7 @@ from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.records import Grade
 from judge.classroom.gradebook.scores import Scored
 from judge.classroom.output import concerns
-from judge.classroom.output.clusters import Cluster, failure_clusters, twin_sources
+from judge.classroom.output.clusters import Cluster, duplicate_sources, failure_clusters
 from judge.classroom.output.concerns import Concern
 from judge.classroom.output.memo import PerGrade
 from judge.classroom.output.questions import (
@@ -79,7 +79,7 @@ class Overview:
 
     @cached_property
     def twins(self) -> list[Cluster]:
-        return twin_sources(self._book)
+        return duplicate_sources(self._book)
 
     @cached_property
     def _concerns_of_class(self) -> list[Concern]:

@@ -24,12 +24,12 @@ from judge.classroom.gradebook.records import Grade, Work
 from judge.classroom.gradebook.scores import Scored
 from judge.classroom.output.breakdown import breakdown
 from judge.classroom.output.feedback import explanation_html
+from judge.classroom.output.feedback_content import has_sum, standing, suspect_lines, told
 from judge.classroom.output.listing import ReadText, file_at, listings, plain_text, unplaced
 from judge.classroom.output.memo import PerGrade
 from judge.classroom.output.overview import Overview, columns
 from judge.classroom.output.search import TAGS
 from judge.classroom.output.template_cache import TemplateCache
-from judge.classroom.output.told import has_sum, standing, suspect_lines, told
 from judge.report.as_json import points
 from judge.report.terminal import verdict_name
 from judge.text import counted, legible, shorten, visible

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.classroom.gradebook.records import Comment, Grade, Part, Rulings, Work
+from judge.classroom.gradebook.records import Comment, Grade, Overrides, Part, Work
 from judge.classroom.gradebook.scores import Scored
 from judge.classroom.gradebook.upload import FEEDBACK_ZIP_FILE, UPLOAD_FILE
 from judge.classroom.personal_names import listed
@@ -109,7 +109,7 @@ def common_grade(members: Sequence[Grade]) -> Grade:
         else:
             parts[name] = Part(judged := student.work.get(name, Work()).score, base=judged)
     return replace(
-        team, total=None, is_by_hand=False, parts=parts, rulings=Rulings(comments=shared)
+        team, total=None, is_by_hand=False, parts=parts, rulings=Overrides(comments=shared)
     )
 
 

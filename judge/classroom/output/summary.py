@@ -9,7 +9,7 @@ from pathlib import Path
 from judge.classroom.assignment import ASSIGNMENT_FILE
 from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.changes import GradeChange
-from judge.classroom.gradebook.overrides import OVERRIDES_FILE
+from judge.classroom.gradebook.overrides_csv import OVERRIDES_FILE
 from judge.classroom.gradebook.records import Grade, Student
 from judge.classroom.gradebook.scores import Scored
 from judge.classroom.output.clusters import failure_clusters

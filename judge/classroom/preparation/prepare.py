@@ -14,7 +14,7 @@ from judge.classroom.choice.exercise import exercises_of
 from judge.classroom.gradebook.book import FileChoice, Gradebook, Policy
 from judge.classroom.gradebook.entries import Entry
 from judge.classroom.gradebook.journal import Journal, changed
-from judge.classroom.gradebook.overrides import OverrideRow, read_overrides
+from judge.classroom.gradebook.overrides_csv import OverrideRow, read_overrides
 from judge.classroom.gradebook.recording import row_changes
 from judge.classroom.gradebook.records import Student, Work
 from judge.classroom.gradebook.rows import entries_of_rows

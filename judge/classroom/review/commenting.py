@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from judge.classroom.gradebook.basis import source_version, with_basis
 from judge.classroom.gradebook.entries import Entry, Given, Wording
 from judge.classroom.gradebook.journal import Changes
-from judge.classroom.gradebook.overrides import refuse_a_slip
+from judge.classroom.gradebook.overrides_csv import refuse_a_slip
 from judge.classroom.gradebook.phrases import brief
 from judge.classroom.gradebook.records import Student, Work
 from judge.classroom.output.listing import listings, whole_text

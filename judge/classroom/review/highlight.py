@@ -10,7 +10,7 @@ from pygments.lexers import find_lexer_class_for_filename
 from pygments.token import Comment, Keyword, Name, Number, String, is_token_subtype
 
 from judge.classroom.output.listing import Text, whole_text
-from judge.languages.file_names import without_txt
+from judge.languages.file_trees import without_txt
 
 _MAX_COLOURED_CHARACTERS, _MAX_SECONDS = 30_000, 0.1
 _CACHED_FILES = 400

@@ -12,7 +12,7 @@ from judge.classroom.gradebook.entries import (
     Setting,
     chooses_files,
 )
-from judge.classroom.gradebook.records import Dispute, Grade
+from judge.classroom.gradebook.records import Conflict, Grade
 from judge.classroom.review.commenting import wordings_of
 from judge.classroom.review.forms import Form
 from judge.classroom.review.proposal import Proposal, proposal_of, stale_form
@@ -73,7 +73,7 @@ def concede(form: Form) -> Proposal:
     return Proposal(f"{whose([form.grade], setting.problem)}: overrides.csv followed", changes)
 
 
-def _disputed(form: Form) -> Dispute:
+def _disputed(form: Form) -> Conflict:
     for dispute in form.grade.rulings.disputes:
         if dispute.setting.subject == form.raw("subject"):
             return dispute

@@ -11,7 +11,6 @@ from pathlib import Path
 
 from waitress.server import create_server
 
-from judge.classroom.copies.starter import remembered_starter
 from judge.classroom.gradebook.chosen_files import NeedsRegrade
 from judge.classroom.gradebook.saved import GRADEBOOK_FILE
 from judge.classroom.judging.whole_class import GradeOptions
@@ -19,6 +18,7 @@ from judge.classroom.review.application import application
 from judge.classroom.review.guard import Guard
 from judge.classroom.review.late_writer import LateWriter
 from judge.classroom.review.open_class import OpenClass
+from judge.classroom.similarity.starter import remembered_starter
 from judge.errors import JudgeError, UsageError
 from judge.shell import quoted
 

@@ -17,7 +17,7 @@ from judge.classroom.gradebook.entries import (
 )
 from judge.classroom.gradebook.journal import reversal
 from judge.classroom.gradebook.late_days import days_late_by_file
-from judge.classroom.gradebook.overrides import refuse_a_slip
+from judge.classroom.gradebook.overrides_csv import refuse_a_slip
 from judge.classroom.gradebook.phrases import brief, noun_for
 from judge.classroom.gradebook.records import Grade, Work
 from judge.classroom.review.commenting import wordings_of

@@ -9,7 +9,7 @@ from judge.classroom.assignment import ASSIGNMENT_FILE, read_assignment
 from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.entries import Entry
 from judge.classroom.gradebook.journal import Action, Journal
-from judge.classroom.gradebook.overrides import OVERRIDES_FILE, read_overrides
+from judge.classroom.gradebook.overrides_csv import OVERRIDES_FILE, read_overrides
 from judge.classroom.gradebook.recording import record_rows, row_entries
 from judge.classroom.gradebook.records import Grade
 from judge.classroom.gradebook.saved import GRADEBOOK_FILE, load_gradebook

@@ -14,11 +14,11 @@ from judge.classroom.intake.uploads import open_uploads
 from judge.classroom.output.overview import Row
 from judge.classroom.output.returning import return_steps
 from judge.classroom.review.commenting import wordings_in_use
-from judge.classroom.review.copies import Comparer, facing_files
 from judge.classroom.review.late_writer import LateWriter
 from judge.classroom.review.open_class import OpenClass
 from judge.classroom.review.rendering import Renderer
 from judge.classroom.review.selection import Orders, Page, Selection, page_of
+from judge.classroom.review.similarity import Comparer, facing_files
 from judge.classroom.review.state import State
 from judge.errors import JudgeError, UsageError
 from judge.text import legible

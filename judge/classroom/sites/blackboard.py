@@ -13,8 +13,8 @@ from judge.classroom.sites.roster_records import Roster
 from judge.classroom.sites.site import ChooseColumn, RosterFormat, Site, UploadFormat
 from judge.classroom.tables import Table, number_in
 from judge.decoding import as_utf8
+from judge.discovery.programs import resemblance
 from judge.errors import UsageError
-from judge.languages.assembly import resemblance
 
 _FILE = re.compile(r"(?P<stem>[^/]+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))")
 

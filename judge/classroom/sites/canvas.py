@@ -13,7 +13,7 @@ from judge.classroom.sites.flat_names import matching_items, renamed
 from judge.classroom.sites.roster_records import Entry, Roster
 from judge.classroom.sites.site import ChooseColumn, RosterFormat, Site, UploadFormat
 from judge.classroom.tables import Table, heading_key, number_in
-from judge.languages.file_names import without_number
+from judge.discovery.file_names import without_number
 
 _AFTER_NAME = re.compile(
     r"(?P<late>(?:^|_)LATE)?(?:_(?P<id>\d+)|(?:^|_)anon_(?P<anonymous>[A-Za-z0-9]+))"

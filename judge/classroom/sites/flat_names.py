@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from judge.classroom.intake.archive import CLUTTER, Item
 from judge.classroom.intake.hand_in import Sorting
-from judge.languages.file_names import is_clutter
+from judge.languages.file_trees import is_clutter
 
 
 def matching_items(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from judge.classroom.gradebook.records import Candidate, Work
+from judge.classroom.gradebook.records import FileToReview, Work
 from judge.classroom.intake.hand_in import HandIn
 from judge.classroom.sites.roster_records import Roster
 from judge.classroom.students.identity import Directory
@@ -121,12 +121,12 @@ def _prospects(work: Work) -> tuple[object, ...]:
     return tuple((r.obstacles, r.result and points(r.result.score)) for r in work.second_runs)
 
 
-def _candidates(work: Work) -> Sequence[Candidate]:
+def _candidates(work: Work) -> Sequence[FileToReview]:
     """By their paths, as members' files may have one name."""
     if work.candidates or not (work.source and work.result):
         return work.candidates
     text, result = work.source.main_text, work.result
-    one = Candidate(work.path, work.path, text, verdict=result.verdict, score=result.score)
+    one = FileToReview(work.path, work.path, text, verdict=result.verdict, score=result.score)
     return [replace(one, submitted_at=work.submitted_at, is_late=work.is_late)]
 
 

@@ -26,7 +26,7 @@ NO_CODE = Hint(
 _MAX_LEXED_BYTES = 8 << 10
 
 
-class Mend(Struct, frozen=True):
+class Fix(Struct, frozen=True):
     """A program's main file with one mistake mended. The hint holds if that passes."""
 
     hint: Hint
@@ -80,7 +80,7 @@ class LanguageHints:
         """What only the source shows. `outputs` are the heads of the answer and of its own."""
         return None
 
-    def mends(self, source: Source) -> Iterable[Mend]:
+    def fixes(self, source: Source) -> Iterable[Fix]:
         return ()
 
     def printed_texts(self, source: Source) -> Iterable[PrintedText]:

@@ -239,17 +239,17 @@ def _row(want: list[bytes], got: list[bytes], column: int | None) -> Iterator[Hi
         return
     expected, actual = b" ".join(want), b" ".join(got)
 
-    def mends(words: list[bytes]) -> bool:
+    def fixes(words: list[bytes]) -> bool:
         return words[:column] == want[:column]
 
     is_list = actual[:1] in b"[(" and actual[-1:] in b"])" and (b"," in actual or len(want) == 1)
-    if is_list and mends(re.sub(rb"[][(),'\"]", b" ", actual).split()):
+    if is_list and fixes(re.sub(rb"[][(),'\"]", b" ", actual).split()):
         yield AS_LIST
     apart = actual.replace(b",", b" ").split()
-    if b"," in actual and b"," not in expected and 1 < len(want) == len(apart) and mends(apart):
+    if b"," in actual and b"," not in expected and 1 < len(want) == len(apart) and fixes(apart):
         yield COMMAS
     as_digits = [_TRUTH_DIGITS.get(word, word) for word in got]
-    if as_digits != got and set(want) <= {b"0", b"1"} and mends(as_digits):
+    if as_digits != got and set(want) <= {b"0", b"1"} and fixes(as_digits):
         yield BOOLEANS
     joined = b"".join(want)
     one_digit_each = len(joined) == len(want) == len(actual) > 3 and (joined + actual).isdigit()

@@ -12,7 +12,7 @@ from judge.diagnose.hints import (
     texts,
     values,
 )
-from judge.diagnose.hints.language import NO_CODE, LanguageHints, Mend
+from judge.diagnose.hints.language import NO_CODE, Fix, LanguageHints
 from judge.languages.crash import Crash
 from judge.model.diagnosis import CompileError, Hint
 from judge.model.program import Program, Source
@@ -86,10 +86,10 @@ class PythonHints(LanguageHints):
         }
         return python_driver.for_wrong_answer(outcome) or (hint and instead.get(hint, hint))
 
-    def mends(self, source: Source) -> Iterable[Mend]:
-        from judge.diagnose.hints.python_mends import mends
+    def fixes(self, source: Source) -> Iterable[Fix]:
+        from judge.diagnose.hints.python_fixes import fixes
 
-        return mends(source.main_text)
+        return fixes(source.main_text)
 
     def printed_texts(self, source: Source) -> Iterable[texts.PrintedText]:
         return python_source.printed_texts(source)

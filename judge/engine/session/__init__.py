@@ -42,7 +42,7 @@ def confine(
     """A sandbox that hides these problems even if they lie among an interpreter's libraries."""
     secrets = [workspace.problems, workspace.reference, workspace.submissions, *others]
     for problem in problems:
-        secrets += [problem.folder, *(path.parent for path in problem.references)]
+        secrets += [problem.folder, *(path.parent for path in problem.authoring.references)]
     return find_sandbox(secrets, confined=wanted)
 
 
@@ -147,11 +147,11 @@ class Session:
 
     def solution(self, path: Path, start: Start | None = None) -> Program:
         """One of the problem's own solvers or sample submissions."""
-        if start := start or dict(self.problem.starts).get(path):
+        if start := start or dict(self.problem.authoring.starts).get(path):
             from judge.engine.session.stated_start import started
 
             return self.harnessed(started(path, start, self.problem, self.toolchains))
-        is_solver = path in self.problem.references
+        is_solver = path in self.problem.authoring.references
         return self.harnessed((self.programs.program if is_solver else self.programs.alone)(path))
 
     def harnessed(self, program: Program) -> Program:
@@ -220,7 +220,7 @@ class Session:
                 None, f"{name} is interactive, so no solver can answer a new input. Use --case."
             )
         try:
-            program = next(self.runnable_programs(self.problem.references), None)
+            program = next(self.runnable_programs(self.problem.authoring.references), None)
         except (UsageError, JudgeError) as error:
             return Solver(None, str(error))
         if program or self._ignored("solver"):

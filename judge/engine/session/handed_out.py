@@ -95,13 +95,15 @@ class HandedOutFiles:
                     yield name
 
         for file, text in pending:
-            needs = family.needs(file, text)
-            for name in lacking(needs.included):
+            dependencies = family.dependencies(file, text)
+            for name in lacking(dependencies.included):
                 needed[name] = self.sources[name]
                 pending.append((name, needed[name]))
-            stems = [posixpath.splitext(name)[0] for name in needs.included]
-            companions = [stem + ending for stem in stems for ending in needs.companion_endings]
-            for name in lacking([*needs.compiled, *companions]):
+            stems = [posixpath.splitext(name)[0] for name in dependencies.included]
+            companions = [
+                stem + ending for stem in stems for ending in dependencies.companion_endings
+            ]
+            for name in lacking([*dependencies.compiled, *companions]):
                 # A starter defines what the student's file does, whatever that is called.
                 if _defined_in(name, self.sources[name]).isdisjoint({*defined, "main"}):
                     needed[name] = self.sources[name]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from judge.engine.rules import Allowances
 from judge.languages import family_of
-from judge.languages.reading import fits
+from judge.languages.file_trees import fits
 from judge.model.program import Program, Runnable
 from judge.model.result import RunOutcome
 from judge.sandbox import AnonymousFile, Request, Runner

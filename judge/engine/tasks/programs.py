@@ -5,21 +5,21 @@ from functools import partial
 
 from msgspec import Struct
 
+from judge.discovery.programs import Discovery, discover
 from judge.engine.tasks.worker import Worker
 from judge.languages import Toolchains, family_of
-from judge.languages.assembly import Assembly, assemble
 from judge.model.diagnosis import CompileError
 from judge.model.program import Language, Program
 
 
-class Assemble(Struct, frozen=True):
+class Discover(Struct, frozen=True):
     files: Mapping[str, bytes]
     toolchains: Toolchains
     compile_seconds: float
 
-    def run(self, worker: Worker) -> Assembly:
+    def run(self, worker: Worker) -> Discovery:
         runner_for = partial(worker.runner, "compiler")
-        return assemble(self.files, self.toolchains, runner_for, self.compile_seconds)
+        return discover(self.files, self.toolchains, runner_for, self.compile_seconds)
 
 
 class Compile(Struct, frozen=True):

@@ -63,7 +63,7 @@ class Call(Struct, frozen=True):
                 yield f"{bound.name} is {seen.least}, but must be at least {bound.low}{_WHOSE}"
 
 
-class Demand(Struct, frozen=True):
+class GroupValidation(Struct, frozen=True):
     """What a group asks of an input: that each call accepts it."""
 
     calls: tuple[Call, ...]
@@ -84,7 +84,7 @@ class Demand(Struct, frozen=True):
 class Validator(Struct, frozen=True):
     """An input is valid if it meets one of the demands, or there is none."""
 
-    demands: tuple[Demand, ...] = ()
+    demands: tuple[GroupValidation, ...] = ()
     refusal: str = ""
     """Why not even that can be assumed."""
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Container, Sequence
 
 from msgspec import Struct
 
-from judge.model.problem import Case, Promise
+from judge.model.problem import Case, GroupConstraints
 from judge.model.program import Source
 from judge.model.result import Check, RunOutcome
 from judge.text import visible
@@ -68,7 +68,7 @@ class Convention(ABC):
         """A case that `is_lone` shares its words with no other, so it may do without a seed."""
         return [str(seed), *words]
 
-    def validator_arguments(self, promise: Promise) -> tuple[str, ...]:
+    def validator_arguments(self, promise: GroupConstraints) -> tuple[str, ...]:
         bounds = (f"{bound.name}={bound.low}..{bound.high}" for bound in promise.bounds)
         return *(promise.arguments or ()), *bounds
 

@@ -13,7 +13,7 @@ from judge.formats.conventions.convention import (
     ReadFile,
     one_line,
 )
-from judge.model.problem import Case, Promise
+from judge.model.problem import Case, GroupConstraints
 from judge.model.program import TESTLIB_HEADER, Source
 from judge.model.result import REFUSED, Check, RunOutcome, Verdict, exceeds
 
@@ -45,7 +45,7 @@ class TestlibConvention(Convention):
         is_complete = is_lone or any(_SEED in word for word in words)
         return [w.replace(_SEED, str(seed)) for w in (words if is_complete else (*words, _SEED))]
 
-    def validator_arguments(self, promise: Promise) -> tuple[str, ...]:
+    def validator_arguments(self, promise: GroupConstraints) -> tuple[str, ...]:
         named = ("--testset", "tests", "--group", promise.group)
         options = [
             f"--{bound.name}-{side}={end}"

@@ -13,7 +13,7 @@ from judge.formats.globs import is_covered
 from judge.formats.icpc.arguments import by_validator, read_settings
 from judge.formats.icpc.config import Config
 from judge.formats.icpc.names import is_kept, is_misnamed
-from judge.model.problem import Case, Comparison, Promise
+from judge.model.problem import Case, Comparison, GroupConstraints
 
 SETTINGS_FILES = ("test_group.yaml", "testdata.yaml")
 _NOT_JUDGED = ("bad", "fuzz", "valid_output", "testing_tool_test")
@@ -58,7 +58,7 @@ class DataReader(Struct):
     stray_answers: list[str] = field(default_factory=list)
     unknown_validators: set[str] = field(default_factory=set)
     misnamed: list[Path] = field(default_factory=list)
-    told: dict[Promise, list[str]] = field(default_factory=dict)
+    told: dict[GroupConstraints, list[str]] = field(default_factory=dict)
     """The names of the cases on which single input validators get arguments of their own."""
 
     def read(self, folder: Path, name: str = "", parent: Config | None = None) -> Node:
@@ -131,7 +131,7 @@ class DataReader(Struct):
         common = named.pop("", ())
         self.unknown_validators |= named.keys() - self.input_validator_names
         if named:
-            promise = Promise(group_name(case), by_validator=tuple(named.items()))
+            promise = GroupConstraints(group_name(case), by_validator=tuple(named.items()))
             self.told.setdefault(promise, []).append(case)
         return common
 

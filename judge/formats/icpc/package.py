@@ -20,7 +20,7 @@ from judge.formats.icpc.names import (
 from judge.formats.icpc.scoring import pass_fail_groups, scored_groups
 from judge.formats.icpc.timing import stated_seconds, time_rule
 from judge.formats.settings import LimitSettings
-from judge.model.problem import Comparison, Problem
+from judge.model.problem import Authoring, Comparison, Problem
 from judge.model.program import Limits
 from judge.text import counted
 
@@ -98,19 +98,23 @@ def load_package(folder: Path, defaults: LimitSettings) -> Problem:
         checker_seconds=limits.number("validation_time") or 60.0,
         checker_memory_mb=limits.number("validation_memory") or 2048.0,
         interactive="interactive" in kinds,
-        validator=next(iter(validators), None),
-        other_validators=tuple(validators[1:]),
-        promises=tuple(replace(one, cases=tuple(names)) for one, names in reader.told.items()),
-        references=tuple(sample.path for sample in jury if sample.is_accepted),
         time_rule=None if seconds else time_rule(jury, groups, limits, is_legacy=is_legacy),
         included=_included(folder),
-        starts=tuple((sample.path, sample.start) for sample in jury if sample.start),
-        slow_margin=None if seconds or is_legacy else slow_margin,
         constants=tuple(constants.items()),
         warnings=tuple(warnings),
         ignored_programs=tuple(one for one in unread if one.decides_verdicts),
-        unused=config.words("unused"),
-        states_comparison="default" in kinds,
+        authoring=Authoring(
+            validator=next(iter(validators), None),
+            other_validators=tuple(validators[1:]),
+            constraints=tuple(
+                replace(one, cases=tuple(names)) for one, names in reader.told.items()
+            ),
+            references=tuple(sample.path for sample in jury if sample.is_accepted),
+            starts=tuple((sample.path, sample.start) for sample in jury if sample.start),
+            slow_margin=None if seconds or is_legacy else slow_margin,
+            unused=config.words("unused"),
+            states_comparison="default" in kinds,
+        ),
     )
 
 

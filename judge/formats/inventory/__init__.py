@@ -49,8 +49,12 @@ class Inventory:
 
     def __init__(self, problem: Problem, accounted: Sequence[Path]) -> None:
         self._problem, self._top = problem, problem.folder
-        programs = (*problem.judging_programs, *problem.generators, *problem.references)
-        self._programs = (*programs, *problem.other_validators)
+        programs = (
+            *problem.judging_programs,
+            *problem.authoring.generators,
+            *problem.authoring.references,
+        )
+        self._programs = (*programs, *problem.authoring.other_validators)
         stated = (name for _, one in problem.program_settings for name in one.uses)
         # Paths are kept as text here, as a problem may have a hundred thousand files.
         self._inputs = {str(case.input) for case in problem.cases}
@@ -108,7 +112,7 @@ class Inventory:
         """An answer goes with its input."""
         stem, ending = os.path.splitext(name)
         names = (name, f"{stem}.in") if ending in _ANSWER_ENDINGS else (name,)
-        return any(is_covered(one, self._problem.unused) for one in names)
+        return any(is_covered(one, self._problem.authoring.unused) for one in names)
 
     def _without_cases(self, files: list[Path]) -> list[Path]:
         """Take out the inputs and answers that belong to no case of the problem."""
@@ -218,7 +222,7 @@ class Inventory:
 
         problem, ending = self._problem, path.suffix if is_source_name(path.name) else ".cpp"
         is_settled = problem.interactive or (
-            role is Role.CHECKER and (problem.checker or problem.states_comparison)
+            role is Role.CHECKER and (problem.checker or problem.authoring.states_comparison)
         )
         if is_settled and role is not Role.GRADER:
             if problem.checker:

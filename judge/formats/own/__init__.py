@@ -36,7 +36,7 @@ class OwnFormat(Format):
         paths = [folder / PROBLEM_FILE, folder / SET_ASIDE, home.reference, home.submissions]
         paths += (path for program in problem.ignored_programs for path in program.paths)
         if not problem.groups:  # it was read without its cases
-            cases = problem_cases(folder, problem.unused, complete=False)
+            cases = problem_cases(folder, problem.authoring.unused, complete=False)
             paths += (path for case in cases for path in (case.input, case.answer))
         return paths
 

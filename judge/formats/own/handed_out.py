@@ -25,13 +25,15 @@ def listed_file(problem: Problem, name: str) -> Path:
 
 def files_for_programs(problem: Problem) -> dict[str, Path]:
     """By their names in its folder. None is a secret, or one of the problem's own programs."""
-    own, found = (*problem.judging_programs, *problem.generators), {}
+    own, found = (*problem.judging_programs, *problem.authoring.generators), {}
     for entry in problem.handed_out:
         if not _may_be_listed(problem.folder, entry):  # `export students` says why
             continue
         for path in files_of(listed_file(problem, entry), problem.folder):
             name = path.relative_to(problem.folder).as_posix()
-            is_left_out = path.suffix.lower() in _FOR_PEOPLE or is_covered(name, problem.unused)
+            is_left_out = path.suffix.lower() in _FOR_PEOPLE or is_covered(
+                name, problem.authoring.unused
+            )
             if not (is_left_out or any(map(path.is_relative_to, own))):
                 found[name] = path
     return found

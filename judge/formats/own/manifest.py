@@ -37,10 +37,12 @@ class Manifest(msgspec.Struct, frozen=True):
 def makers_of(problem: Problem) -> dict[str, Path]:
     """The programs that make the data, by their keys in `Manifest.sources`."""
     programs = {
-        "generator": problem.generator,
-        **{generator_key(problem.folder, path): path for path in problem.named_generators},
-        "validator": problem.validator,
-        "reference": problem.references[0] if problem.references else None,
+        "generator": problem.authoring.generator,
+        **{
+            generator_key(problem.folder, path): path for path in problem.authoring.named_generators
+        },
+        "validator": problem.authoring.validator,
+        "reference": problem.authoring.references[0] if problem.authoring.references else None,
         "driver": problem.driver,
         "interactor": problem.checker if problem.later_checker else None,
     }
@@ -61,7 +63,7 @@ def source_digests(problem: Problem) -> dict[str, str]:
             digests[key] = key_of(program=digests[key], settings=stated[path])
     if problem.ignores_prompts:
         digests["prompts"] = "ignore"
-    return digests | {"plan": digest([msgspec.json.encode(problem.plan)])}
+    return digests | {"plan": digest([msgspec.json.encode(problem.authoring.plan)])}
 
 
 def shared_digests(problem: Problem, key: str, shared: Iterable[Path]) -> dict[str, str]:
@@ -107,7 +109,7 @@ def staleness(problem: Problem, *, for_export: bool = False) -> tuple[str, ...]:
     `for_export` reads every input, and not only one that is newer than its answer. It passes over
     the validator, which goes into no file.
     """
-    has_makers = bool(problem.generators or problem.references)
+    has_makers = bool(problem.authoring.generators or problem.authoring.references)
     if not (has_makers or for_export):
         return ()
     try:

@@ -16,7 +16,7 @@ from judge.formats.own.programs import ProgramFinder
 from judge.formats.settings import GroupSettings, ProblemSettings
 from judge.formats.workspace import Workspace
 from judge.formats.yaml_file import YamlFile
-from judge.model.problem import HiddenGroup, Problem, ProgramSettings, Promise
+from judge.model.problem import Authoring, GroupConstraints, HiddenGroup, Problem, ProgramSettings
 from judge.model.program import Limits
 
 
@@ -53,27 +53,29 @@ def read_problem(
         later_checker=judging.later_checker,
         checker_points=settings.checker_points,
         interactive=settings.type == "interactive",
-        validator=finder.role("validator"),
-        promises=_promises(settings, file.path),
-        references=finder.solvers(workspace.home_of(folder).reference / folder.name, settings),
-        reference_groups=tuple(
-            (name, tuple(groups)) for name, groups in settings.reference_groups.items()
-        ),
-        generator=finder.role("generator", named=named),
-        named_generators=named,
-        plan=plan,
-        lone_cases=lone_cases(settings.groups),
-        stress_ladder=ladder,
         hidden_groups=tuple(
             HiddenGroup(name, group.cases, group.points, group.requires)
             for name, group in settings.hidden_groups.items()
         ),
         handed_out=settings.handout,
         driver=find_driver(folder, settings.unused),
-        unused=settings.unused,
-        states_comparison=settings.compare is not None,
         ignores_prompts=settings.prompts == "ignore",
         forbidden=forbidden_names(settings.forbid, file.path),
+        authoring=Authoring(
+            validator=finder.role("validator"),
+            constraints=_promises(settings, file.path),
+            references=finder.solvers(workspace.home_of(folder).reference / folder.name, settings),
+            reference_groups=tuple(
+                (name, tuple(groups)) for name, groups in settings.reference_groups.items()
+            ),
+            generator=finder.role("generator", named=named),
+            named_generators=named,
+            plan=plan,
+            lone_cases=lone_cases(settings.groups),
+            stress_ladder=ladder,
+            unused=settings.unused,
+            states_comparison=settings.compare is not None,
+        ),
     )
     stated = _program_settings(problem, settings, file.path)
     problem = replace(problem, program_settings=stated, ignored_programs=tuple(finder.ignored))
@@ -81,7 +83,7 @@ def read_problem(
     return replace(problem, warnings=(*warnings, *(one.complaint for one in finder.ignored)))
 
 
-def _promises(settings: ProblemSettings, path: Path) -> tuple[Promise, ...]:
+def _promises(settings: ProblemSettings, path: Path) -> tuple[GroupConstraints, ...]:
     hidden = {
         name: GroupSettings(validator_arguments=group.validator_arguments)
         for name, group in settings.hidden_groups.items()
@@ -93,21 +95,23 @@ def _promises(settings: ProblemSettings, path: Path) -> tuple[Promise, ...]:
     }
     if not stated:
         return ()
-    from judge.formats.own.promises import read_promise
+    from judge.formats.own.constraints import read_constraints
 
-    return tuple(read_promise(name, group, path) for name, group in stated.items())
+    return tuple(read_constraints(name, group, path) for name, group in stated.items())
 
 
 def _program_settings(
     problem: Problem, settings: ProblemSettings, path: Path
 ) -> tuple[tuple[Path, ProgramSettings], ...]:
-    known = {solver.name: solver for solver in problem.references} | {
+    known = {solver.name: solver for solver in problem.authoring.references} | {
         program.relative_to(problem.folder).as_posix(): program
-        for program in (*problem.generators, *problem.judging_programs)
+        for program in (*problem.authoring.generators, *problem.judging_programs)
         if program != problem.driver
     }
     # A copy of the folder alone, as on Gradescope, has no solvers.
-    for name in sorted(settings.programs.keys() - known.keys()) if problem.references else ():
+    for name in (
+        sorted(settings.programs.keys() - known.keys()) if problem.authoring.references else ()
+    ):
         raise UsageError(
             f"{path}: `programs` lists {name}, which is not in use. {suggestion(name, known)}"
         )

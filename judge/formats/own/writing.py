@@ -33,13 +33,19 @@ def handout_files(problem: Problem) -> dict[str, bytes]:
                 f"{path} holds {names}, and students would get it all. If that gives no solution "
                 f"away, add {path.name} to `handout` in {PROBLEM_FILE}."
             )
-    generators = [one for one in problem.generators if any(map(one.is_relative_to, paths))]
+    generators = [
+        one for one in problem.authoring.generators if any(map(one.is_relative_to, paths))
+    ]
     if generators:
         _require_unguessable(problem)
-    ladder = [words for words in problem.stress_ladder if problem.generator_of(words) in generators]
+    ladder = [
+        words
+        for words in problem.authoring.stress_ladder
+        if problem.generator_of(words) in generators
+    ]
     told = {
         one.group: {"validator_arguments": shlex.join(one.arguments)}
-        for one in problem.promises
+        for one in problem.authoring.constraints
         if one.arguments is not None
     }
     shown = {
@@ -51,7 +57,7 @@ def handout_files(problem: Problem) -> dict[str, bytes]:
     more = {
         "groups": {name: keys for name, keys in shown.items() if keys},
         "handout": list(problem.handed_out),
-        "unused": [name for name in handed if is_covered(name, problem.unused)],
+        "unused": [name for name in handed if is_covered(name, problem.authoring.unused)],
         "stress": list(map(shlex.join, ladder)),
         "hidden_groups": {
             g.name: {"cases": g.cases, "points": g.points, **told.get(g.name, {})}
@@ -64,7 +70,7 @@ def handout_files(problem: Problem) -> dict[str, bytes]:
 
 
 def _require_unguessable(problem: Problem) -> None:
-    made = [recipe for recipe in problem.plan if group_name(recipe.name) != SAMPLE]
+    made = [recipe for recipe in problem.authoring.plan if group_name(recipe.name) != SAMPLE]
     if any(recipe.seed == seed_for(recipe.name) for recipe in made):
         raise UsageError(
             f"{problem.folder / PROBLEM_FILE}: with the generator, students could make the secret "

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from judge.languages.c import options
-from judge.languages.family import Family, HeadStart, Needs
+from judge.languages.family import Dependencies, Family, Precompiled
 from judge.languages.sources import make_program
 from judge.model.blame import Obstacle
 from judge.model.program import Files, LanguageSettings, Program, Source
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from judge.languages.examination import Examination, Failure
     from judge.languages.forbidden import Uses
     from judge.languages.inspector import Inspector
-    from judge.languages.reading import Project, Reading
 
 # The defaults of these differ between processors and between distributions.
 _EVERYWHERE_ALIKE = "-fsigned-char -ffp-contract=off -fno-stack-protector -U_FORTIFY_SOURCE"
@@ -45,14 +44,13 @@ static std::ostream &judge_unbuffered = std::cout << std::unitbuf;
 #endif
 """
 # gcc takes it only where it is as good as the header: before any code, and with the same macros.
-_PRECOMPILED_HEADER = HeadStart(
+_PRECOMPILED_HEADER = Precompiled(
     ("everything.hpp", f"#include <{options.EVERYTHING}>\n".encode()),
     options_to_make=("-c",),
     made_as="program",
     kept_as=f"{options.EVERYTHING}.gch",
     option_to_use="-I{dir}",
 )
-_SIGNS_OF_CPP = (b"std::", b"using namespace", b"<iostream>")
 
 
 class CFamily(Family):
@@ -62,22 +60,12 @@ class CFamily(Family):
         ("c", "probe.c", b'#include <stdio.h>\nint main(void) { puts("ok"); }'),
         ("cpp", "probe.cpp", b'#include <iostream>\nint main() { std::cout << "ok"; }'),
     )
-    recognisable = (("cpp", ".cpp"), ("c", ".c"))
     has_inspector = True
 
-    def resembles(self, language: str, text: bytes) -> bool:
-        signs = _SIGNS_OF_CPP if language == "cpp" else (b"#include",)
-        return b"main" in text and any(sign in text for sign in signs)
+    def dependencies(self, name: str, text: bytes) -> Dependencies:
+        from judge.languages.c.dependencies import dependencies_of
 
-    def readings(self, project: Project, language: str) -> Iterable[Reading]:
-        from judge.languages.c.assembly import readings
-
-        return readings(project, language)
-
-    def needs(self, name: str, text: bytes) -> Needs:
-        from judge.languages.c.needs import needs_of
-
-        return needs_of(name, text, (".cpp", ".cc", ".cxx", ".c"))
+        return dependencies_of(name, text, (".cpp", ".cc", ".cxx", ".c"))
 
     def unbuffered(self, program: Program) -> Program:
         source, language = program.source, program.language
@@ -91,12 +79,12 @@ class CFamily(Family):
 
         return GccInspector(program, compiler, seconds)
 
-    def uses_of(self, source: Source, names: Sequence[str]) -> Uses:
+    def forbidden_uses(self, source: Source, names: Sequence[str]) -> Uses:
         from judge.languages.forbidden import uses_in_c
 
         return uses_in_c(source, names, _C.extensions + _CPP.extensions)
 
-    def head_start(self, program: Program) -> HeadStart | None:
+    def precompiled(self, program: Program) -> Precompiled | None:
         comes_first = "-include" not in program.language.compile
         return _PRECOMPILED_HEADER if comes_first and options.includes_everything(program) else None
 

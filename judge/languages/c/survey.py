@@ -8,9 +8,9 @@ from tree_sitter import Node
 
 from judge.decoding import as_utf8
 from judge.languages.opened_files import called_name, declared_name
-from judge.languages.reading import MAX_PARSED_BYTES
 from judge.languages.sources import HEADERS
 from judge.model.program import Program
+from judge.syntax.limits import MAX_PARSED_BYTES
 from judge.syntax.trees import parse, text_of, walk
 
 _NAMED = ("preproc_def", "preproc_function_def", "enumerator", "alias_declaration")

@@ -11,11 +11,11 @@ from tree_sitter import Node
 from judge.languages import opened_files
 from judge.languages.c.options import OUR_HEADERS
 from judge.languages.c.survey import Survey, grammar_of
-from judge.languages.compiled import OUTPUT, compiler_command, run_compiler
+from judge.languages.compiled import MAX_COMPILED_APART, OUTPUT, compiler_command, run_compiler
 from judge.languages.examination import Examination, Failure
 from judge.languages.opened_files import Texts, called_name, declared_name, function_around
-from judge.languages.reading import MAX_COMPILED_APART, MAX_PARSED_BYTES
 from judge.model.blame import Lack, Obstacle
+from judge.syntax.limits import MAX_PARSED_BYTES
 from judge.syntax.trees import parse, text_of, walk
 
 _FILE_STREAMS = frozenset({"fstream", "ifstream", "ofstream"})

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from judge.decoding import as_utf8
-from judge.languages.family import Family, HeadStart, Needs
+from judge.languages.family import Dependencies, Family, Precompiled
 from judge.model.blame import Obstacle
 from judge.model.program import Files, LanguageSettings, Program, Source
 from judge.model.result import RunOutcome
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from judge.languages.crash import Ending
     from judge.languages.examination import Examination, Failure
     from judge.languages.forbidden import Uses
-    from judge.languages.reading import Project, Reading
 
 _RUN = (
     "java -Xmx{memory}m -Xss{stack}m -XX:ThreadStackSize=8192 -XX:NewRatio=7 -XX:+UseSerialGC "
@@ -47,7 +46,7 @@ class Exercise {
     }
 }
 """
-_CLASS_DATA = HeadStart(
+_CLASS_DATA = Precompiled(
     ("Exercise.java", _EXERCISE),
     options_to_make=("-J-XX:ArchiveClassesAtExit=javac.jsa",),
     made_as="javac.jsa",
@@ -60,24 +59,12 @@ class JavaFamily(Family):
     name = "java"
     languages = (("java", _JAVA),)
     probes = (("java", "Probe.java", b"class Probe { public static void main(String[] a) {} }"),)
-    recognisable = (("java", ".java"),)
 
     def claims(self, name: str, settings: LanguageSettings) -> bool:
         """Also another JDK that `judge.yaml` adds."""
         return name == "java" or ".java" in map(str.lower, settings.dotted_extensions)
 
-    def resembles(self, language: str, text: bytes) -> bool:
-        return b"void main" in text and b"System." in text
-
-    def readings(self, project: Project, language: str) -> Iterable[Reading]:
-        from judge.languages.java.assembly import readings
-
-        sources = project.sources[language]
-        if not all(map(_is_java, sources)):
-            return super().readings(project, language)
-        return readings(project.tree, sources)
-
-    def needs(self, name: str, text: bytes) -> Needs:
+    def dependencies(self, name: str, text: bytes) -> Dependencies:
         from judge.languages.java.outline import outline_of
 
         outline = outline_of(as_utf8(text))
@@ -87,19 +74,19 @@ class JavaFamily(Family):
         beside = [
             f"{folder}/{t}" for folder in (posixpath.dirname(name) or ".", *packages) for t in types
         ]
-        return Needs(compiled=[f"{path}.java" for path in packages + beside], texts=words)
+        return Dependencies(compiled=[f"{path}.java" for path in packages + beside], texts=words)
 
     def as_compiler_needs(self, source: Source) -> Source:
         from judge.languages.java.compiling import as_javac_needs
 
         return as_javac_needs(source) if _is_java(source.entry) else source
 
-    def uses_of(self, source: Source, names: Sequence[str]) -> Uses:
+    def forbidden_uses(self, source: Source, names: Sequence[str]) -> Uses:
         from judge.languages.forbidden import uses_in_java
 
         return uses_in_java(source, names)
 
-    def head_start(self, program: Program) -> HeadStart | None:
+    def precompiled(self, program: Program) -> Precompiled | None:
         """javac's own classes, already loaded."""
         return _CLASS_DATA if program.language.compile[0].endswith("/javac") else None
 

@@ -5,9 +5,9 @@ import posixpath
 from msgspec.structs import replace
 
 from judge.decoding import as_utf8
+from judge.languages.file_trees import fits
 from judge.languages.java.class_file import ClassFile, read_class
 from judge.languages.java.outline import outline_of
-from judge.languages.reading import fits
 from judge.model.program import Files, Source
 
 _MAX_NAME_CHARACTERS = 60  # a longer one may fit no file's name; javac then says so

@@ -14,12 +14,12 @@ from judge.languages.java.class_file import read_class
 from judge.languages.java.compiling import as_javac_needs
 from judge.languages.java.complaints import Complaint, complaints_about, imported_path, lacks_in
 from judge.languages.opened_files import Texts, called_name
-from judge.languages.reading import MAX_PARSED_BYTES
 from judge.languages.sources import make_program
 from judge.languages.variants import Edit, with_edits, with_options
 from judge.model.blame import Lack, Obstacle
 from judge.model.diagnosis import CompileError
 from judge.model.program import Runnable
+from judge.syntax.limits import MAX_PARSED_BYTES
 from judge.syntax.trees import parse, text_of, walk
 
 _MAX_LACKS = 20

@@ -6,7 +6,7 @@ import tree_sitter_java
 from msgspec import Struct, field
 from tree_sitter import Language, Node, Parser
 
-from judge.languages.reading import MAX_PARSED_BYTES, has_any
+from judge.syntax.limits import MAX_PARSED_BYTES, has_any
 
 TYPE_DECLARATIONS = frozenset(
     f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type")

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from judge.languages.family import Family, Needs
+from judge.languages.family import Dependencies, Family
 from judge.languages.python.compiling import compile_python, is_readable
 from judge.languages.python.interpreter import find_python, has_package, other_pythons
 from judge.languages.python.preloads import preloads_for
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from judge.languages.crash import Ending
     from judge.languages.examination import Examination, Failure
     from judge.languages.forbidden import Uses
-    from judge.languages.reading import Project, Reading
 
 
 class PythonFamily(Family):
@@ -32,7 +31,6 @@ class PythonFamily(Family):
         ("python", LanguageSettings((".py", ".py3", ".pyw"), is_python=True)),
         ("pypy", LanguageSettings((".pypy",), run="pypy3", package="pypy3", is_python=True)),
     )
-    recognisable = (("python", ".py"),)
     compiles_in_own_runner = True
     may_read_forever = False
 
@@ -59,18 +57,8 @@ class PythonFamily(Family):
         is_pypy = extension == ".py" and first_line.startswith(b"#!") and b"pypy" in first_line
         return "pypy" if is_pypy else None
 
-    def resembles(self, language: str, text: bytes) -> bool:
-        from judge.languages.python.assembly import resembles
-
-        return resembles(text)
-
     def decodes(self, content: bytes) -> bool:
         return b"\0" not in content and is_readable(content)
-
-    def readings(self, project: Project, language: str) -> Iterable[Reading]:
-        from judge.languages.python.assembly import readings
-
-        return readings(project.tree, project.sources[language])
 
     def read_code(self, text: str, deadline: float) -> Code:
         from judge.languages.python.code import read_code
@@ -88,13 +76,13 @@ class PythonFamily(Family):
         language = replace(program.language, run=(python, "-u", *arguments), can_fork=False)
         return make_program(program.source, language)
 
-    def needs(self, name: str, text: bytes) -> Needs:
-        from judge.languages.python.needs import needs_of
+    def dependencies(self, name: str, text: bytes) -> Dependencies:
+        from judge.languages.python.dependencies import dependencies_of
 
-        return needs_of(name, text)
+        return dependencies_of(name, text)
 
-    def uses_of(self, source: Source, names: Sequence[str]) -> Uses:
-        from judge.languages.python.uses import uses_in
+    def forbidden_uses(self, source: Source, names: Sequence[str]) -> Uses:
+        from judge.languages.python.forbidden import uses_in
 
         return uses_in(source, names)
 

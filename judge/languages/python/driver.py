@@ -8,8 +8,8 @@ from judge.errors import UsageError
 from judge.languages.python.definitions import bound_name
 from judge.languages.python.guest.start import MODULE
 from judge.languages.python.outline import parse
-from judge.languages.reading import MAX_PARSED_BYTES
 from judge.model.program import Driver
+from judge.syntax.limits import MAX_PARSED_BYTES
 
 
 def parse_driver(text: bytes, path: Path) -> Driver:

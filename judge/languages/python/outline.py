@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct, field
 
-from judge.languages.reading import MAX_PARSED_BYTES, has_any
+from judge.syntax.limits import MAX_PARSED_BYTES, has_any
 
 INPUT = frozenset({"input", "raw_input", "stdin", "__stdin__"})
 _FILE_NAME = "<submission>"

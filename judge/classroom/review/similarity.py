@@ -1,0 +1,68 @@
+"""The similarity view's data. The comparison is made aside, so that no other page waits for it."""
+
+import threading
+from concurrent.futures import Future, wait
+from pathlib import Path
+
+from msgspec import Struct
+
+from judge.classroom.gradebook.book import Gradebook
+from judge.classroom.gradebook.records import Student
+from judge.classroom.similarity.graded import Comparison, Pair, Span, compare_graded, submission_of
+
+_PATIENCE_SECONDS = 0.1
+
+
+class Comparer:
+    def __init__(self, starter: Path | None) -> None:
+        self._starter, self._mutex = starter, threading.Lock()
+        self._book: Gradebook | None = None
+
+    def result(self, book: Gradebook) -> tuple[Comparison, list[Pair]] | None:
+        """The comparison and the pairs to step through, or None while it is being made."""
+        with self._mutex:
+            if book is not self._book:
+                self._book, self._future = book, Future[tuple[Comparison, list[Pair]]]()
+                # An executor's thread would keep the command from ending.
+                threading.Thread(
+                    target=self._compare, args=(book, self._future), daemon=True
+                ).start()
+            future = self._future
+        return future.result() if wait([future], _PATIENCE_SECONDS).done else None
+
+    def _compare(self, book: Gradebook, future: Future[tuple[Comparison, list[Pair]]]) -> None:
+        try:
+            comparison = compare_graded(book, self._starter)
+            future.set_result((comparison, _pairs_by_group(comparison)))
+        except Exception as error:
+            future.set_exception(error)
+
+
+def _pairs_by_group(comparison: Comparison) -> list[Pair]:
+    """Two students who are linked in several groups come once, as their page shows all files."""
+    pairs: dict[tuple[str, str], Pair] = {}
+    for group in comparison.groups:
+        for link in group.links:
+            pairs.setdefault((link.a, link.b), link)
+    return list(pairs.values())
+
+
+class Side(Struct, frozen=True):
+    file: str
+    content: bytes
+    regions: dict[int, int]
+    """By line, the number of the region that it is in."""
+
+
+def facing_files(comparison: Comparison, a: Student, b: Student) -> list[tuple[Side, Side]]:
+    facing: dict[tuple[str, str], tuple[Side, Side]] = {}
+    for number, region in enumerate(comparison.regions(a.key, b.key), 1):
+        if (names := (region.a.file, region.b.file)) not in facing:
+            facing[names] = _side(a, region.a), _side(b, region.b)
+        for side, span in zip(facing[names], (region.a, region.b), strict=True):
+            side.regions.update(dict.fromkeys(range(span.lines[0], span.lines[1] + 1), number))
+    return list(facing.values())
+
+
+def _side(student: Student, span: Span) -> Side:
+    return Side(span.file, dict(submission_of(student).files)[span.file], {})

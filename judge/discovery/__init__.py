@@ -1,0 +1,1 @@
+"""Which program a folder of files holds, and the evidence for it."""

@@ -1,0 +1,157 @@
+"""More runs of a case that failed, to tell its author how far it had come, and why."""
+
+import contextlib
+from collections.abc import Sequence
+from itertools import islice
+
+from msgspec.structs import replace
+
+from judge.diagnose.hints import c_faults
+from judge.engine.group_run import GroupRun, combine
+from judge.engine.schedule import run_groups
+from judge.engine.second_runs import SecondRuns
+from judge.engine.second_runs.runs import RunPlan, left_lacking, narrowed
+from judge.engine.session import Session
+from judge.engine.tasks.inspection import CheckedRun
+from judge.engine.tasks.job import Job
+from judge.errors import JudgeError, UsageError
+from judge.explain.crash_puzzle import CrashPuzzle
+from judge.explain.usual_fixes import TryUsualFixes
+from judge.languages import family_of
+from judge.model.blame import Obstacle
+from judge.model.diagnosis import Kind, Printed
+from judge.model.program import Program
+from judge.model.result import CaseResult, RunResult, Verdict
+from judge.report.causes import with_place
+
+_TRIAL_SECONDS, _TRIAL_SLOWDOWN = 0.3, 10
+"""A trial or a run with checks gets this long, and this many times what a run that ended took."""
+_CONTROL_CASES, _LEAST_CONTROLS = 5, 2
+"""Where fewer have passed, small other cases stand in: one alone may pass by chance."""
+_SMALL_BYTES = 100
+_CRASHES = (Kind.SIGNAL, Kind.EXCEPTION)
+
+
+def followed_up(
+    session: Session, program: Program, result: RunResult, shown_lines: int, *, is_patient: bool
+) -> RunResult:
+    """No verdict changes. Only a user who `is_patient` waits for a limit a second time."""
+    if result.verdict is Verdict.JE:
+        return result
+    result = _with_progress(session, program, result, shown_lines, is_patient=is_patient)
+    return _with_obstacles(session, program, _with_experiments(session, program, result))
+
+
+def _with_experiments(session: Session, program: Program, result: RunResult) -> RunResult:
+    failure = result.failure
+    if not failure or session.rules.interactive:
+        return result
+    with contextlib.suppress(JudgeError, OSError):  # the report is good without it
+        job = _short_job(session, program, result, failure)
+        if family_of(program.language).has_inspector and _is_worth_checking(program, failure):
+            result = _with_findings(session, replace(job, cases=job.cases[:1]), result, failure)
+        if job.cases[0].is_judged and (
+            found := session.executor.run(TryUsualFixes(job, failure.verdict))
+        ):
+            result = _changed(result, hint=found[0])
+            result = replace(result, finding=found[1] or result.finding)
+    return result
+
+
+def _with_obstacles(session: Session, program: Program, result: RunResult) -> RunResult:
+    """Second runs are made on one case only: the one that failed, or else the first."""
+    rules = session.rules
+    if result.verdict is Verdict.TLE:
+        rules = rules.within(_TRIAL_SECONDS)
+    is_unsuspected = not (result.compiler_warnings or result.finding)
+    if result.verdict is Verdict.WA and program.language.compile and is_unsuspected:
+        # Nothing points to undefined behaviour, so another compilation is not worth the wait.
+        settled = (*program.language.settled, Obstacle.OPTIMISATION)
+        program = replace(program, language=replace(program.language, settled=settled))
+    second_runs = SecondRuns(session.executor, _judge_plans, is_thorough=False)
+    (inquiry,) = second_runs.inquire([narrowed(RunPlan(session, program, rules, ()), result)])
+    compiled = [run for run in inquiry.first.with_later_runs() if not run.result.compile_error]
+    helpful = [run for run in compiled if not run.result.failure]
+    lacking = left_lacking(inquiry.first)
+    if lacking and not helpful:
+        return replace(result, obstacles=tuple((one, "") for one in lacking.obstacles_with_lacks))
+    changes = next((run.changes for run in (*helpful, *compiled)), ())
+    return replace(result, obstacles=tuple({one.obstacle: one.setting for one in changes}.items()))
+
+
+def _judge_plans(plans: Sequence[RunPlan]) -> list[RunResult]:
+    runs = [[GroupRun(plan.program, plan.rules, group) for group in plan.groups] for plan in plans]
+    if plans:
+        every_run = (run for own in runs for run in own)
+        list(run_groups(every_run, plans[0].session.executor, lambda *_: None, run_ahead=False))
+    return [combine(plan.session.problem, own) for plan, own in zip(plans, runs, strict=True)]
+
+
+def _short_job(session: Session, program: Program, result: RunResult, failure: CaseResult) -> Job:
+    passed = [c for c in result.cases if c.verdict is Verdict.AC]
+    took = 0 if failure.verdict is Verdict.TLE else failure.cpu_seconds
+    controls = [case for case in passed if case.cpu_seconds <= took + 0.02][:_CONTROL_CASES]
+    cases = tuple(result.case_named(case.name) for case in (failure, *controls))
+    if (lacking := _LEAST_CONTROLS - len(controls)) > 0:
+        others = (case for case in session.problem.cases if case not in cases)
+        most = 2 * cases[0].input.stat().st_size + _SMALL_BYTES
+        cases += tuple(islice((c for c in others if c.input.stat().st_size <= most), lacking))
+    rules = session.rules.within(_TRIAL_SECONDS + _TRIAL_SLOWDOWN * took)
+    return Job(program, rules, cases, is_repeat=True)
+
+
+def _is_worth_checking(program: Program, failure: CaseResult) -> bool:
+    if not (cause := failure.cause):
+        return failure.verdict is Verdict.WA
+    # Of the runs that never end, the checks explain those that read on and on.
+    may_read_on = any(name in program.source.main_text for name in (b"getchar", b"scanf"))
+    return cause.kind in _CRASHES or (cause.kind in (Kind.CPU, Kind.OUTPUT) and may_read_on)
+
+
+def _with_findings(session: Session, job: Job, result: RunResult, failure: CaseResult) -> RunResult:
+    findings, passes_if_zeroed = session.executor.run(CheckedRun(job, failure.cause))
+    result = replace(result, finding=findings.fault)
+    if failure.cause and findings.last_place:
+        cause = replace(failure.cause, place=findings.last_place)
+        result = _changed(result, cause=cause, message=with_place(failure.message or "", cause))
+    if passes_if_zeroed:
+        return _changed(result, hint=c_faults.UNSET_CONFIRMED)
+    # Where nothing is printed, the line that a warning is about may never have run.
+    is_silent = failure.mismatch and not any(row.actual for row in failure.mismatch.rows)
+    warnings = () if is_silent else result.compiler_warnings
+    hint = c_faults.hint_for(findings.fault, warnings, findings.last_place)
+    gives_way = not failure.hint or failure.hint.is_symptom
+    return _changed(result, hint=hint) if hint and gives_way else result
+
+
+def _changed(result: RunResult, **fields: object) -> RunResult:
+    failure = result.failure
+    return result.with_cases(lambda case: replace(case, **fields) if case is failure else case)
+
+
+def _with_progress(
+    session: Session, program: Program, result: RunResult, shown_lines: int, *, is_patient: bool
+) -> RunResult:
+    failure = result.failure
+    if not (failure and failure.cause and (printed := failure.printed)):
+        return result
+    rules = replace(session.rules, shown_lines=shown_lines)
+    job = Job(program, rules, (result.case_named(failure.name),), is_repeat=True)
+    if not printed.is_whole and (is_patient or not failure.cause.was_stopped):
+        printed = _unbuffered(session, job, failure) or printed
+    is_past_the_last = printed.is_whole and 0 < printed.puzzle_count == printed.puzzles_printed
+    may_have_puzzles = printed.puzzle_count or not job.cases[0].is_judged
+    if failure.verdict is Verdict.RE and may_have_puzzles and not is_past_the_last:
+        with contextlib.suppress(JudgeError, UsageError):  # the report is good without it
+            found = session.executor.run(CrashPuzzle(job, failure.cause, session.validator))
+            if found and found[0].index + 1 >= printed.puzzles_printed:
+                puzzle = replace(found[0], title=printed.title)
+                printed = replace(printed, puzzle=puzzle, puzzle_count=found[1], was_isolated=True)
+    return _changed(result, printed=printed)
+
+
+def _unbuffered(session: Session, job: Job, failure: CaseResult) -> Printed | None:
+    if not (program := family_of(job.program.language).unbuffered(job.program)):
+        return None
+    again = session.executor.run(replace(job, program=program, is_unbuffered=True)).cases
+    return again[0].printed if again and again[0].verdict is failure.verdict else None

@@ -1,0 +1,65 @@
+import ast
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from judge.explain.edits import Clues
+from judge.explain.subject import Subject
+from judge.explain.survey import all_lines
+from judge.languages import Toolchains, read_source
+
+STATEMENTS = (
+    "a = b[i - 1] + 2 * -c",
+    "é = 'ü' + f'{a + 1:>3} {b}'; a //= 2",
+    "if a < b <= c and not a:\n\tprint(a, end=' ')\nelif b: pass\nelse:\n\tb = [[0] * a] * c",
+    "for i in range(1,\n        len(b)):\n    a += max(a, i)  # so far\n    print(i)",
+    "while a:\n  a -= 1\n  if a in b: break",
+    "@cache\ndef f(a, b=1):\n    '''Doc\n    string'''\n    return (a if b else\n f(a - 1))",
+    "c = sorted({k: v for k, v in b if k}, key=lambda k: -k)[1:]",
+)
+
+
+def subject_of(path, text):
+    path.write_bytes(text.encode())
+    return Subject(Toolchains(None, {}).program(read_source(path)))
+
+
+def edits(subject):
+    return subject.edits(Clues({}, ["YES"]), all_lines(subject))
+
+
+@settings(max_examples=15)
+@given(
+    st.lists(st.sampled_from(STATEMENTS), min_size=1, max_size=3), st.sampled_from(["\n", "\r\n"])
+)
+def test_change_as_printed_is_the_edit_as_tried(tmp_path_factory, statements, end):
+    text = "\n".join(statements)
+    subject = subject_of(tmp_path_factory.mktemp("s") / "s.py", text.replace("\n", end))
+    found = edits(subject)
+    assert found
+    for edit in found:
+        change = subject.change(edit)
+        *above, rest = text.split("\n", change.line - 1)
+        changed = "\n".join([*above, rest.replace(change.before, change.after, 1)])
+        assert changed.encode() == subject.files["s.py"].content_with(edit) != text.encode()
+        assert 1 <= edit.line <= text.count("\n") + 1
+
+
+@pytest.mark.parametrize("text", STATEMENTS)
+@pytest.mark.filterwarnings("ignore::SyntaxWarning")
+def test_every_mutant_parses(tmp_path, text):
+    """One that does not would count as caught."""
+    subject = subject_of(tmp_path / "s.py", text)
+    trees = {
+        ast.dump(ast.parse(subject.files["s.py"].content_with(edit)))
+        for edit in edits(subject)
+        if edit.is_slip
+    }
+    assert trees - {ast.dump(ast.parse(text))}
+
+
+def test_deep_expression_is_left_alone(tmp_path):
+    subject = subject_of(tmp_path / "s.py", f"a = {' + '.join('1' * 200)}\nb = 2")
+    assert not [edit for edit in edits(subject) if 0 < edit.start < 800]
+    assert "b = 3" in {subject.change(edit).after for edit in edits(subject)}
