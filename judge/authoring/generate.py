@@ -92,11 +92,9 @@ def _sources(session: Session) -> dict[str, str]:
         given = session.handed_out
         data = (path for name, path in given.paths.items() if name in given.data)
         sources |= shared_digests(problem, "reference", data)
-    return sources | (
-        {_BOUNDS: key_of(constraints=problem.authoring.constraints)}
-        if problem.authoring.constraints
-        else {}
-    )
+    if constraints := problem.authoring.constraints:
+        sources[_BOUNDS] = key_of(promises=constraints)  # stored manifests hash this keyword
+    return sources
 
 
 def _rebuild(

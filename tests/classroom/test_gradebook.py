@@ -16,6 +16,7 @@ from judge.classroom.gradebook.scores import Scorer
 from judge.classroom.output.clusters import duplicate_sources
 from judge.classroom.output.files import write_outputs
 from judge.errors import UsageError
+from judge.model.problem import Authoring
 from tests.classroom.classes import ADD, BAD, HALF, MUL
 from tests.classroom.conftest import Graded
 from tests.support import edit, needs_sandbox, snapshot
@@ -89,7 +90,8 @@ def test_another_choice_of_files_asks_for_a_regrade(out):
 
 def test_odd_names_bounds_and_limits_survive_and_a_problem_is_saved_once(out):
     book, name = load_gradebook(out), "caf\udce9"
-    add, ann = replace(book.problems[0], folder=out / name, slow_margin=math.inf), book.students[0]
+    add = replace(book.problems[0], folder=out / name, authoring=Authoring(slow_margin=math.inf))
+    ann = book.students[0]
     slower = replace(add, limits=replace(add.limits, cpu_seconds=9.0))
     work = ann.work["add"]
     source = replace(work.source, name=name, files=((name, b"\xff\0"),), entry=name)

@@ -118,5 +118,6 @@ def _session(bench: ImportContext, *, with_cases: bool) -> Session:
 def _generate(bench: ImportContext) -> None:
     session = _session(bench, with_cases=False)
     # The validator has seen every input already, under its group in Polygon.
-    session.validators = Validators(replace(session.problem, validator=None), session.programs)
+    authoring = replace(session.problem.authoring, validator=None)
+    session.validators = Validators(replace(session.problem, authoring=authoring), session.programs)
     generate_data(session, bench.on_progress)

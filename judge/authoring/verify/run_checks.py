@@ -150,8 +150,9 @@ class RunChecks:
             )
         for rule in sample.rules:
             if rule.bounds_limit_from_above and self._is_within_slow_margin(program, rule):
+                margin = self._problem.authoring.slow_margin
                 yield (
-                    f"{sample.name} needs less than {self._problem.authoring.slow_margin:g} times the "
+                    f"{sample.name} needs less than {margin:g} times the "
                     f"derived limit{f' on {rule.scope}' * bool(rule.scope)}, so no limit suits "
                     "all submissions. Add a harder case, or state time_limit"
                 )
