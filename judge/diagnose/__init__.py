@@ -1,1 +1,1 @@
-"""From a source, an outcome and an output to what went wrong, as data. Nothing here runs."""
+"""Find out why a case failed, from its source, outcome and output. No program is run here."""

@@ -1,11 +1,11 @@
-"""Put a difference into words, and into rows to show side by side."""
+"""Describe where an output differs from the answer: in a message, and in rows side by side."""
 
 import math
 import unicodedata
-from collections import Counter
 from itertools import zip_longest
 from typing import BinaryIO
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.compare import Difference
@@ -14,7 +14,7 @@ from judge.diagnose import lookalikes, puzzles
 from judge.diagnose.lines import Position, line_range, position_of
 from judge.model.diagnosis import DiffRow, Mismatch
 from judge.model.problem import Comparison
-from judge.model.result import Check, Verdict
+from judge.model.result import Check
 from judge.text import counted, escape, shorten, visible
 
 _CONTEXT_LINES = 2
@@ -28,36 +28,55 @@ _NO_OUTPUT = "the program printed nothing"
 def describe_difference(
     expected: BinaryIO, actual: BinaryIO, found: Difference, rule: Comparison
 ) -> Check:
+    """Return the verdict, message and `Mismatch` for the first difference of two outputs."""
     if found.only_spacing:
-        return _spacing(expected, actual, found.offsets, found.verdict)
-    diff = _Wording(expected, actual, found.offsets, rule)
-    message, mismatch = (rule.mode == "puzzle" and diff.by_puzzle()) or diff.by_line()
-    if diff.given.nothing_follows and position_of(actual, 0).nothing_follows:
-        message = _NO_OUTPUT
-    return Check(found.verdict, message, mismatch)
+        return _describe_spacing(expected, actual, found)
+    describer = _Describer(expected, actual, found, rule)
+    check = describer.by_puzzle() if rule.mode == "puzzle" else None
+    if check is None:
+        check = describer.by_line()
+    if describer.given.nothing_follows and position_of(actual, 0).nothing_follows:
+        return replace(check, message=_NO_OUTPUT)
+    return check
 
 
-def _spacing(
-    expected: BinaryIO, actual: BinaryIO, offsets: tuple[int, int], verdict: Verdict
-) -> Check:
+def _describe_spacing(expected: BinaryIO, actual: BinaryIO, found: Difference) -> Check:
     sides = []
-    for file, offset in zip((expected, actual), offsets, strict=True):
+    for file, offset in zip((expected, actual), found.offsets, strict=True):
         place = position_of(file, offset)
         file.seek(max(place.line_start, offset - _WINDOW_BYTES))
         sides.append(f'"{visible(file.readline(2 * _WINDOW_BYTES))}"')
     message = f"line {place.line}: only the spacing differs: expected {sides[0]}, got {sides[1]}"
-    return Check(verdict, message, Mismatch(place.line))
+    return Check(found.verdict, message, Mismatch(place.line))
 
 
-class _Wording:
+class _PuzzleLine(Struct, frozen=True):
+    """The output's first wrong line, placed within the answer's puzzles."""
+
+    text: bytes
+    printed_number: int | None
+    """The number in the line, if the line is a header."""
+    block: puzzles.Block
+    """The answer's puzzle to which the line belongs."""
+    index: int
+    """The position of that puzzle in the answer, from 0."""
+    row: int
+    """The line's position in that puzzle. The header is row 0."""
+
+
+class _Describer:
+    """Describes one difference. `wanted` is its position in the answer, `given` in the output."""
+
     def __init__(
-        self, expected: BinaryIO, actual: BinaryIO, offsets: tuple[int, int], rule: Comparison
+        self, expected: BinaryIO, actual: BinaryIO, found: Difference, rule: Comparison
     ) -> None:
         self._expected, self._actual, self._rule = expected, actual, rule
+        self._verdict = found.verdict
         self._header = puzzles.header_of(expected, rule)
         self._title = puzzles.title_of(self._header)
-        self.wanted, self.given = position_of(expected, offsets[0]), position_of(actual, offsets[1])
-        # Where one side is over, the difference is the other's next text, not its line end.
+        self.wanted = position_of(expected, found.offsets[0])
+        self.given = position_of(actual, found.offsets[1])
+        # If one side has ended, the difference is the other's next text, not its line end.
         if self.wanted.nothing_follows and not self.given.token:
             self.given = _next_text(actual, self.given)
             self.wanted = replace(self.wanted, line=self.given.line, column=1)
@@ -65,109 +84,125 @@ class _Wording:
             self.wanted = _next_text(expected, self.wanted)
             self.given = replace(self.given, line=self.wanted.line, column=1)
 
-    def by_line(self) -> tuple[str, Mismatch]:
+    def by_line(self) -> Check:
         wanted, given = self.wanted, self.given
         if given.nothing_follows and (given.column == 1 or self._rule.mode == "tokens"):
             message = f"the output ends too early: expected {_show(wanted.token)} next"
         elif wanted.nothing_follows and wanted.column == 1:
             message = f"line {given.line}: extra output after the answer: {_show(given.token)}"
         else:
-            message = f"line {given.line}, column {given.column}: {self._tokens()}"
+            message = f"line {given.line}, column {given.column}: {self._compare_tokens()}"
         before = min(_CONTEXT_LINES, wanted.line - 1, given.line - 1)
         rows = self._rows(before, before + 1 + _CONTEXT_LINES, "line", given.line - before)
-        return message, Mismatch(given.line, column=given.column, rows=rows)
+        return Check(self._verdict, message, Mismatch(given.line, column=given.column, rows=rows))
 
-    def by_puzzle(self) -> tuple[str, Mismatch] | None:
-        line, previous, block, index = self.wanted.line, None, None, -1
-        for candidate in puzzles.blocks(self._expected, self._header):
-            if candidate.header_line > line:
-                break
-            previous, block, index = block, candidate, index + 1
-        if not block:
+    def by_puzzle(self) -> Check | None:
+        """Describe the difference by puzzle and row. Return None if it is before any header."""
+        line = self._wrong_line()
+        if not line:
             return None
-        right, total = puzzles.count_right(self._expected, self._actual, self._rule)
-        text = b"".join(line_range(self._actual, line, 1))
-        found = self._header.number_in(text)
-        is_for_header = line == block.header_line and found is None
-        if is_for_header and previous and _looks_like_row(text, previous):
-            block, index = previous, index - 1
-        row = line - block.header_line
-        message, column = self._puzzle_message(block, row, text, (index, total))
-        # Small puzzles are shown whole; large ones from just above the difference.
-        first = 0 if max(row, len(block.rows)) < _MAX_PUZZLE_ROWS else max(row - _CONTEXT_LINES, 0)
-        count = min(max(row, len(block.rows)) + 1 - first, _MAX_PUZZLE_ROWS)
-        is_extra = row > len(block.rows) and found is not None
-        rows = self._rows(row - first, count, "row", first)
-        if strays := self._stray_lines(block) if not row and found is None else []:
-            extra = (self._row("", None, stray, is_first_difference=True) for stray in strays)
-            rows = (
-                *extra,
-                self._row("", *[self._header_line(block)] * 2, is_first_difference=False),
-            )
-        return message, Mismatch(
-            line=line,
-            puzzle=found if is_extra else block.number,
-            row=row if row and not is_extra else None,
-            column=column,
-            puzzle_index=None if is_extra else index,
-            puzzles_right=right,
-            puzzle_count=total,
-            rows=rows,
+        count = puzzles.count_right(self._expected, self._actual, self._rule)
+        wrong_token = self._about_wrong_token(line)
+        message = wrong_token or self._about_whole_line(line, count.total)
+        strays = self._stray_lines(line)
+        mismatch = Mismatch(
+            line=self.wanted.line,
+            puzzle=line.block.number,
+            row=line.row or None,
+            column=self.given.column if wrong_token else None,
+            puzzle_index=line.index,
+            puzzles_right=count.right,
+            puzzle_count=count.total,
+            rows=self._stray_rows(strays, line.block) if strays else self._puzzle_rows(line),
             title=self._title,
             is_stray_line=bool(strays),
         )
+        if line.row > len(line.block.rows) and line.printed_number is not None:  # an extra puzzle
+            mismatch = replace(mismatch, puzzle=line.printed_number, row=None, puzzle_index=None)
+        return Check(self._verdict, message, mismatch)
+
+    def _wrong_line(self) -> _PuzzleLine | None:
+        line, previous, block, index = self.wanted.line, None, None, -1
+        for following in puzzles.blocks(self._expected, self._header):
+            if following.header_line > line:
+                break
+            previous, block, index = block, following, index + 1
+        if not block:
+            return None
+        text = b"".join(line_range(self._actual, line, 1))
+        number = self._header.number_in(text)
+        replaces_header = line == block.header_line and number is None
+        if replaces_header and previous and _looks_like_row(text, previous):
+            block, index = previous, index - 1
+        return _PuzzleLine(text, number, block, index, line - block.header_line)
+
+    def _puzzle_rows(self, line: _PuzzleLine) -> tuple[DiffRow, ...]:
+        """Return all rows of a small puzzle, and of a large one those around the difference."""
+        last = max(line.row, len(line.block.rows))
+        first = 0 if last < _MAX_PUZZLE_ROWS else max(line.row - _CONTEXT_LINES, 0)
+        return self._rows(line.row - first, min(last + 1 - first, _MAX_PUZZLE_ROWS), "row", first)
 
     def _header_line(self, block: puzzles.Block) -> bytes:
         return b"".join(line_range(self._expected, block.header_line, 1))
 
-    def _stray_lines(self, block: puzzles.Block) -> list[bytes]:
-        """Those that stand where its header should, if that follows them."""
-        lines = line_range(self._actual, block.header_line, _MAX_PUZZLE_ROWS)
-        words, wanted = [line.split() for line in lines], self._header_line(block).split()
+    def _stray_lines(self, line: _PuzzleLine) -> list[bytes]:
+        """Return the output's lines that stand in a header's place, if the header follows them."""
+        if line.row or line.printed_number is not None:
+            return []
+        lines = line_range(self._actual, line.block.header_line, _MAX_PUZZLE_ROWS)
+        words, wanted = [one.split() for one in lines], self._header_line(line.block).split()
         return lines[: words.index(wanted)] if wanted in words else []
 
-    def _puzzle_message(
-        self, block: puzzles.Block, row: int, text: bytes, position: tuple[int, int]
-    ) -> tuple[str, int | None]:
-        index, total = position
-        name, found = f"{self._title}{block.number}", self._header.number_in(text)
-        ended = self.given.nothing_follows and not text.strip()
-        got = _quote(text) if text.strip() else "a blank line"
-        if row == 0:
-            if ended:
-                return f"{name} is missing: the output ends after {index} of {total}", None
-            if found is None:
-                return (
-                    f"{name}: expected the line {_quote(self._header_line(block))}, got {got}",
-                    None,
-                )
-            if found == block.number:
-                return f"{name}: {self._tokens()}", self.given.column
-            printed = Counter(
-                other.number == block.number for other in puzzles.blocks(self._actual, self._header)
-            )
-            if found > block.number and printed.total() < total and not printed[True]:
-                return f"{name} is missing: {self._title}{found} comes in its place", None
-            return f"{name} is misnumbered as {self._title}{found}", None
-        if row > len(block.rows):
-            if found is not None and index + 1 == total:
-                puzzle_count = counted(total, "puzzle")
-                return f"{self._title}{found} is extra: the input has {puzzle_count}", None
-            if not block.rows:
-                return f"{name} has an extra line after it: {got}", None
-            return (
-                f"{name} has an extra line after its {counted(len(block.rows), 'row')}: {got}",
-                None,
-            )
-        if ended or found is not None:
-            rows = counted(len(block.rows), "row")
-            return f"{name}, row {row} is missing: expected {rows}, got {row - 1}", None
-        column = self.given.column
-        return f"{name}, row {row}, column {column}: {self._tokens()}", column
+    def _stray_rows(self, strays: list[bytes], block: puzzles.Block) -> tuple[DiffRow, ...]:
+        rows = [self._row("", None, stray, is_first_difference=True) for stray in strays]
+        header = self._header_line(block)
+        return (*rows, self._row("", header, header, is_first_difference=False))
 
-    def _tokens(self) -> str:
+    def _is_past_the_output(self, line: _PuzzleLine) -> bool:
+        return self.given.nothing_follows and not line.text.strip()
+
+    def _about_wrong_token(self, line: _PuzzleLine) -> str | None:
+        """Return the message if the line is the expected header or row, with a wrong token."""
+        name = f"{self._title}{line.block.number}"
+        if self._is_past_the_output(line):
+            return None
+        if line.row == 0 and line.printed_number == line.block.number:
+            return f"{name}: {self._compare_tokens()}"
+        if 0 < line.row <= len(line.block.rows) and line.printed_number is None:
+            return f"{name}, row {line.row}, column {self.given.column}: {self._compare_tokens()}"
+        return None
+
+    def _about_whole_line(self, line: _PuzzleLine, total: int) -> str:
+        """Return the message for a header or a row that is wrong, missing or extra."""
+        if line.row == 0:
+            return self._about_header(line, total)
+        name, row_count = f"{self._title}{line.block.number}", len(line.block.rows)
+        rows = counted(row_count, "row")
+        if line.row <= row_count:
+            return f"{name}, row {line.row} is missing: expected {rows}, got {line.row - 1}"
+        if line.printed_number is not None and line.index + 1 == total:
+            extra = f"{self._title}{line.printed_number}"
+            return f"{extra} is extra: the input has {counted(total, 'puzzle')}"
+        after = f"its {rows}" if row_count else "it"
+        return f"{name} has an extra line after {after}: {_quote_or_blank(line.text)}"
+
+    def _about_header(self, line: _PuzzleLine, total: int) -> str:
+        number, printed = line.block.number, line.printed_number
+        name = f"{self._title}{number}"
+        if self._is_past_the_output(line):
+            return f"{name} is missing: the output ends after {line.index} of {total}"
+        if printed is None:
+            header = _quote(self._header_line(line.block))
+            return f"{name}: expected the line {header}, got {_quote_or_blank(line.text)}"
+        numbers = [block.number for block in puzzles.blocks(self._actual, self._header)]
+        if printed > number and len(numbers) < total and number not in numbers:
+            return f"{name} is missing: {self._title}{printed} comes in its place"
+        return f"{name} is misnumbered as {self._title}{printed}"
+
+    def _compare_tokens(self) -> str:
+        """Return the words `expected X, got Y` for the two tokens that differ."""
         wanted, given = self.wanted, self.given
-        skip = self._shared_start() if wanted.token and given.token else 0
+        skip = self._shared_start()
         sides = []
         for file, place in ((self._expected, wanted), (self._actual, given)):
             if not place.token:
@@ -178,16 +213,22 @@ class _Wording:
             else:
                 sides.append(_show(place.token))
         tokens = wanted.token, given.token
-        remark = _lookalike(*tokens) or _error_size(*tokens, self._rule)
+        remark = _lookalike_remark(*tokens) or _error_size_remark(*tokens, self._rule)
         return f"expected {sides[0]}, got {sides[1]}{remark}"
 
     def _shared_start(self) -> int:
-        """How much of two long tokens to leave out, so that their difference is in view."""
+        """Return how many bytes of two long tokens to skip, so that their difference is shown."""
+        if not (self.wanted.token and self.given.token):
+            return 0
         starts = self.wanted.offset, self.given.offset
         equal = first_different_byte(self._expected, self._actual, starts) or 0
         return equal - _TOKEN_WIDTH // 2 if equal > _TOKEN_WIDTH - 5 else 0
 
     def _rows(self, before: int, count: int, unit: str, first: int) -> tuple[DiffRow, ...]:
+        """Return up to `count` rows, starting `before` lines above the difference.
+
+        Their labels are like `line 3`, with `unit` as the word and `first` as the first number.
+        """
         left = line_range(self._expected, self.wanted.line - before, count)
         right = line_range(self._actual, self.given.line - before, count)
         rows = []
@@ -210,14 +251,11 @@ class _Wording:
             pairs = enumerate(zip(wanted, given, strict=True))
             wrong = tuple(i for i, pair in pairs if not tokens_match(*pair, self._rule))
         differs = is_first_difference or bool(wrong) or (by_line and len(wanted) != len(given))
-        left, right = (
-            None if line is None else shorten(visible(b" ".join(line.split())[:300]), _LINE_WIDTH)
-            for line in (expected, actual)
-        )
-        return DiffRow(label, left, right, differs, wrong)
+        return DiffRow(label, _shown_line(expected), _shown_line(actual), differs, wrong)
 
     def _window_row(self, label: str, has_expected: bool, has_actual: bool) -> DiffRow:
-        skip = self._shared_start() if self.wanted.token and self.given.token else 0
+        """Return the row for lines that are too long, with only the part around the difference."""
+        skip = self._shared_start()
         left = _window(self._expected, self.wanted, skip) if has_expected else None
         right = _window(self._actual, self.given, skip) if has_actual else None
         return DiffRow(label, left, right, differs=True)
@@ -231,13 +269,16 @@ def _next_text(file: BinaryIO, place: Position) -> Position:
 def _window(file: BinaryIO, place: Position, skip: int) -> str:
     start = file.seek(max(place.line_start, place.offset + skip - _WINDOW_BYTES // 2))
     text = file.readline(2 * _WINDOW_BYTES)
-    more = len(text) == 2 * _WINDOW_BYTES and not text.endswith(b"\n")
     shown = shorten(visible(text.rstrip()), _LINE_WIDTH)
-    return ("..." if start > place.line_start else "") + shown + ("..." if more else "")
+    if start > place.line_start:
+        shown = f"...{shown}"
+    if len(text) == 2 * _WINDOW_BYTES and not text.endswith(b"\n"):
+        shown += "..."
+    return shown
 
 
 def _looks_like_row(text: bytes, block: puzzles.Block) -> bool:
-    """Whether a line that stands where a header should is more likely one row too many."""
+    """True if a line that stands in a header's place is probably an extra row of this block."""
     alphabet = set(b"".join(block.rows))
     return bool(text.strip()) and set(text.strip()) <= alphabet
 
@@ -246,30 +287,40 @@ def _show(token: bytes) -> str:
     return shorten(visible(token[: 4 * _TOKEN_WIDTH]), _TOKEN_WIDTH)
 
 
+def _shown_line(line: bytes | None) -> str | None:
+    if line is None:
+        return None
+    return shorten(visible(b" ".join(line.split())[:300]), _LINE_WIDTH)
+
+
+def _quote_or_blank(line: bytes) -> str:
+    return _quote(line) if line.strip() else "a blank line"
+
+
 def _quote(line: bytes) -> str:
     return f'"{shorten(visible(line.strip()[:200]), 50)}"'
 
 
-def _error_size(expected: bytes, actual: bytes, rule: Comparison) -> str:
+def _error_size_remark(expected: bytes, actual: bytes, rule: Comparison) -> str:
     if not (rule.tolerance and NUMBER.fullmatch(expected) and NUMBER.fullmatch(actual)):
         return ""
     error, size = abs(float(actual) - float(expected)), abs(float(expected))
     if not math.isfinite(error):
         return ""
-    said = _shown_above(error, rule.absolute_tolerance or 0)
+    amount = _shown_above(error, rule.absolute_tolerance or 0)
     if rule.relative_tolerance and size:
-        said += f", or {_shown_above(error / size, rule.relative_tolerance)} relative"
-    return f" (off by {said}; the tolerance is {rule.tolerance})"
+        amount += f", or {_shown_above(error / size, rule.relative_tolerance)} relative"
+    return f" (off by {amount}; the tolerance is {rule.tolerance})"
 
 
 def _shown_above(error: float, tolerance: float) -> str:
-    """With enough digits that it does not look allowed."""
+    """Return the error with enough digits to show that it is above the tolerance."""
     spellings = (f"{error:.{digits}g}" for digits in range(3, 17))
     return next((text for text in spellings if float(text) > tolerance), repr(error))
 
 
-def _lookalike(expected: bytes, actual: bytes) -> str:
-    """Names a character that only looks like the other side's, where the two first differ."""
+def _lookalike_remark(expected: bytes, actual: bytes) -> str:
+    """Return a remark that names the first differing character, if it looks like the right one."""
     wanted, given = (token[:200].decode(errors="ignore") for token in (expected, actual))
     for want, got in zip_longest(wanted, given, fillvalue=""):
         if want == got:

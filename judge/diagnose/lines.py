@@ -1,4 +1,4 @@
-"""Read single lines and places out of an output of any size."""
+"""Read single lines and positions from an output, without loading the whole of it."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -10,14 +10,18 @@ from judge.compare.scan import PIECE_BYTES, pieces
 
 
 class Position(Struct, frozen=True):
+    """A place in an output, with the token that stands there."""
+
     offset: int
     line: int
     line_start: int
+    """The offset at which the line starts."""
     column: int
-    """Which token of the line is here, from 1."""
+    """The number of the token within its line, from 1."""
     token: bytes
-    """Empty at the end of a line or of the file."""
+    """The token, which is empty at the end of a line or of the file."""
     nothing_follows: bool
+    """True if the rest of the file is white space."""
 
 
 def position_of(file: BinaryIO, offset: int) -> Position:
@@ -39,7 +43,7 @@ def position_of(file: BinaryIO, offset: int) -> Position:
 
 
 def each_line(file: BinaryIO) -> Iterator[bytes]:
-    """Every line without its end; of a very long one, only the start."""
+    """Yield every line without its line end. A very long line is cut short."""
     file.seek(0)
     while line := file.readline(PIECE_BYTES):
         rest = line
@@ -49,4 +53,5 @@ def each_line(file: BinaryIO) -> Iterator[bytes]:
 
 
 def line_range(file: BinaryIO, first: int, count: int) -> list[bytes]:
+    """Return up to `count` lines from line `first` on. Lines are counted from 1."""
     return list(islice(each_line(file), first - 1, first - 1 + count))

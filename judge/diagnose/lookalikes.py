@@ -1,4 +1,4 @@
-"""Characters that only look like ASCII: full-width signs, curly quotes, invisible spaces."""
+"""Detect characters that only look like ASCII: full-width signs, curly quotes, invisible spaces."""
 
 import unicodedata
 
@@ -7,29 +7,32 @@ _AS_ASCII = str.maketrans(
     "。、“”„‘’´【】《》〈〉−–—‐∕⁄∗",
     ".,\"\"\"'''[]<><>----//*",
 )
-"""Those that Unicode's own normalisation leaves alone."""
+"""The ASCII form of signs that Unicode's own normalisation does not change."""
 _LETTERS_AS_ASCII = str.maketrans(
     "аеіорсухАВЕКМНОРСТХοΑΒΕΗΙΚΜΝΟΡΤΥΧΖ",
     "aeiopcyxABEKMHOPCTXoABEHIKMNOPTYXZ",
 )
-"""Cyrillic and Greek letters, which are no mistake in a Russian or Greek word."""
+"""The Cyrillic and Greek letters that look Latin. They are no mistake in a word of their script."""
 
 
 def plain(text: str) -> str:
-    """The text with ASCII in place of each sign that looks like it, and with nothing invisible."""
+    """Return the text with ASCII for each sign that looks like it, and nothing invisible."""
     normal = unicodedata.normalize("NFKC", text.translate(_AS_ASCII))
     return "".join(char for char in normal if unicodedata.category(char) != "Cf")
 
 
 def look_alike(first: str, second: str) -> bool:
-    """Whether two texts differ in such characters, and otherwise at most in their spacing."""
+    """True if two texts differ in lookalike characters, and otherwise at most in spacing."""
     packed = [b"".join(text.encode().split()) for text in (first, second)]
     shapes = ["".join(plain(text).translate(_LETTERS_AS_ASCII).split()) for text in (first, second)]
     return packed[0] != packed[1] and shapes[0] == shapes[1]
 
 
 def has_lookalike(token: str) -> bool:
-    """Whether a token of code has one. A name in another script, or a text, is not that."""
+    """True if a token of code has a lookalike character by mistake.
+
+    A name in another script is no mistake, and neither is the content of a string.
+    """
     if token.isascii():
         return False
     if any(quote in token for quote in _QUOTES):
@@ -42,7 +45,7 @@ def has_lookalike(token: str) -> bool:
 
 
 def is_closed_by_lookalike(text: str) -> bool:
-    """Whether a quote that this code leaves open has a curly or full-width one for a partner."""
+    """True if the code opens a string with an ASCII quote, and closes it with a lookalike."""
     if text.endswith(_QUOTES):
         return False
     return any(text.count(quote) % 2 > plain(text).count(quote) % 2 for quote in _QUOTES)

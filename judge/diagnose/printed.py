@@ -1,10 +1,12 @@
-"""What a program printed, for its author to read, and how far that shows it had come."""
+"""Make the excerpt of a program's output that its author sees, and find the puzzle that failed."""
 
 import re
 from collections import deque
 from collections.abc import Iterable
 from itertools import islice
 from typing import BinaryIO
+
+from msgspec import Struct
 
 from judge.diagnose import puzzles
 from judge.diagnose.lines import each_line
@@ -15,12 +17,25 @@ from judge.text import counted, shorten, visible
 _LINE_WIDTH = 200
 
 
+class _Progress(Struct, frozen=True):
+    """The number of puzzles that an output has started, and the number that it has finished."""
+
+    started: int
+    finished: int
+
+
+class _PuzzleSize(Struct, frozen=True):
+    number: int
+    rows: int
+
+
 def whole(output: BinaryIO) -> Printed:
     output.seek(0)
     return Printed(visible(output.read().removesuffix(b"\n"), keep="\n\t"))
 
 
 def both_ends(lines: Iterable[bytes | str], most: int) -> str:
+    """Return the first and the last lines, at most `most` in all, escaped."""
     rest = iter(lines)
     head = list(islice(rest, most // 2))
     tail = deque(enumerate(rest, 1), maxlen=most - len(head))
@@ -33,29 +48,44 @@ def both_ends(lines: Iterable[bytes | str], most: int) -> str:
 def before_end(
     expected: BinaryIO, output: BinaryIO, form: Header, most: int, *, is_whole: bool
 ) -> Printed:
-    """Of a run that crashed or was stopped."""
-    text = both_ends(each_line(output), most)
-    title, loose = puzzles.title_of(form), _loosely(form)
-    sizes = [(block.number, len(block.rows)) for block in puzzles.blocks(expected, form)]
-    unanswered = False
-    started = rows = 0
-    for line in each_line(output) if sizes else ():
-        if not (header := loose.search(line)):
-            rows += bool(line.strip())
-        elif started < len(sizes) and int(header[1]) == sizes[started][0]:
-            started, rows = started + 1, 0
-            unanswered = not (sizes[started - 1][1] or line[header.end() :].strip())
-        else:
-            return Printed(text, is_whole)  # headers that are out of step say nothing
-    done = started and started - (rows < sizes[started - 1][1] or (form.shares_line and unanswered))
-    # With no header at all, it may be one that prints only at its end.
-    is_within = is_whole and started and done < len(sizes)
-    puzzle = Puzzle(sizes[done][0], done, title) if is_within else None
+    """Return the output of a run that crashed or was stopped, and the puzzle that it was in."""
+    text, title = both_ends(each_line(output), most), puzzles.title_of(form)
+    sizes = [_PuzzleSize(block.number, len(block.rows)) for block in puzzles.blocks(expected, form)]
+    progress = _progress(output, form, sizes)
+    if not progress:
+        return Printed(text, is_whole)
+    done, puzzle = progress.finished, None
+    # A program that printed no header may be one that prints everything at its end.
+    if is_whole and progress.started and done < len(sizes):
+        puzzle = Puzzle(sizes[done].number, done, title)
     return Printed(text, is_whole, "", puzzle, len(sizes), done, title=title)
 
 
-def _loosely(header: Header) -> re.Pattern[bytes]:
-    """Also after a prompt, and with other spacing or capitals."""
+def _progress(output: BinaryIO, form: Header, sizes: list[_PuzzleSize]) -> _Progress | None:
+    """Return how far the output got, or None if its headers are not numbered as the answer's."""
+    if not sizes:
+        return _Progress(0, 0)
+    pattern = _loose_pattern(form)
+    started = rows = 0
+    after_header = b""
+    for line in each_line(output):
+        if header := pattern.search(line):
+            if started == len(sizes) or int(header[1]) != sizes[started].number:
+                return None
+            started, rows, after_header = started + 1, 0, line[header.end() :].strip()
+        elif line.strip():
+            rows += 1
+    if not started:
+        return _Progress(0, 0)
+    needed_rows = sizes[started - 1].rows
+    lacks_answer_beside_header = form.shares_line and not (needed_rows or after_header)
+    if rows < needed_rows or lacks_answer_beside_header:
+        return _Progress(started, started - 1)
+    return _Progress(started, started)
+
+
+def _loose_pattern(header: Header) -> re.Pattern[bytes]:
+    """Return a pattern that finds the header also after a prompt, or in other spacing or case."""
     words = rb" ?".join(map(re.escape, header.before.replace(b"#", b" ").split()))
     end = rb"\b[:.)]?" if header.shares_line else rb"\W{0,3}$"
     return re.compile(words + rb" ?#? ?(\d{1,18})" + end, re.I)
@@ -64,23 +94,32 @@ def _loosely(header: Header) -> re.Pattern[bytes]:
 def beside_answer(
     expected: BinaryIO, output: BinaryIO, header: Header, message: str, most: int
 ) -> Printed:
-    """Of an output that a checker refused. If its message names a puzzle, of just that one."""
+    """Return an output that a checker refused, with the answer.
+
+    If the checker's message names a puzzle, return only that puzzle of each.
+    """
     title = puzzles.title_of(header)
     if named := re.search(re.escape(title) + r"(\d{1,18})", message):
         number = int(named[1])
-        wanted, given = (_block(file, header, number) for file in (expected, output))
+        wanted, given = _find_block(expected, header, number), _find_block(output, header, number)
         if wanted and given:
-            answer, text = (
-                both_ends(
-                    [(header.text(number) + b" " + block.beside_header).rstrip(), *block.rows], most
-                )
-                for _, block in (wanted, given)
+            (index, answer), (_, printed) = wanted, given
+            return Printed(
+                _shown_block(printed, header, most),
+                answer=_shown_block(answer, header, most),
+                puzzle=Puzzle(number, index, title),
             )
-            return Printed(text, answer=answer, puzzle=Puzzle(number, wanted[0], title))
     return Printed(both_ends(each_line(output), most), answer=both_ends(each_line(expected), most))
 
 
-def _block(file: BinaryIO, header: Header, number: int) -> tuple[int, puzzles.Block] | None:
-    return next(
-        (pair for pair in enumerate(puzzles.blocks(file, header)) if pair[1].number == number), None
-    )
+def _find_block(file: BinaryIO, header: Header, number: int) -> tuple[int, puzzles.Block] | None:
+    """Return the index and the block of the first puzzle with that number."""
+    for index, block in enumerate(puzzles.blocks(file, header)):
+        if block.number == number:
+            return index, block
+    return None
+
+
+def _shown_block(block: puzzles.Block, header: Header, most: int) -> str:
+    first_line = (header.text(block.number) + b" " + block.beside_header).rstrip()
+    return both_ends([first_line, *block.rows], most)

@@ -1,4 +1,4 @@
-"""Outputs made of blocks, each under a numbered header."""
+"""Split an output into puzzles: blocks of lines under numbered headers, such as `Case #2`."""
 
 from collections.abc import Iterator
 from typing import BinaryIO
@@ -15,21 +15,33 @@ _KEPT_BYTES = 16 * PIECE_BYTES
 
 
 class Block(Struct):
+    """One puzzle's part of an output."""
+
     number: int
     header_line: int
     rows: list[bytes]
-    """Without blank lines at the end; of a huge block, only the start."""
+    """The lines under the header, without blank ones at the end. A huge block is cut short."""
     beside_header: bytes
     """The part of the answer that is on the header's line."""
 
 
+class PuzzleCount(Struct, frozen=True):
+    right: int
+    """The number of puzzles that the output has right, under the right number."""
+    total: int
+
+
 def header_of(answer: BinaryIO, rule: Comparison) -> Header:
-    """Unless the problem is known to have puzzles, `Sum = 1` is no header."""
+    """Return the form of the answer's headers, as its first line shows it.
+
+    A line like `Sum = 1` counts as a header only if the problem is known to have puzzles.
+    """
     first = next(each_line(answer), b"")
     return Header.like(first) if rule.mode == "puzzle" or starts_with_header(first) else Header()
 
 
 def title_of(header: Header) -> str:
+    """Return the header's text before its number, escaped."""
     return visible(header.before)
 
 
@@ -47,26 +59,30 @@ def blocks(file: BinaryIO, header: Header) -> Iterator[Block]:
         yield _trimmed(block)
 
 
-def count_right(expected: BinaryIO, actual: BinaryIO, rule: Comparison) -> tuple[int, int]:
-    """(puzzles that are right under their own number, puzzles in all)"""
+def count_right(expected: BinaryIO, actual: BinaryIO, rule: Comparison) -> PuzzleCount:
     header = header_of(expected, rule)
-    given = blocks(actual, header)
-    candidate = next(given, None)
+    printed_blocks = blocks(actual, header)
+    printed = next(printed_blocks, None)
     right = total = 0
     for block in blocks(expected, header):
         total += 1
-        while candidate and candidate.number < block.number:
-            candidate = next(given, None)
-        if candidate and candidate.number == block.number:
-            wanted, got = ([found.beside_header, *found.rows] for found in (block, candidate))
-            right += len(wanted) == len(got) and all(
-                lines_match(*pair, rule) for pair in zip(wanted, got, strict=True)
-            )
-            candidate = next(given, None)
-    return right, total
+        while printed and printed.number < block.number:
+            printed = next(printed_blocks, None)
+        if printed and printed.number == block.number:
+            if _blocks_match(block, printed, rule):
+                right += 1
+            printed = next(printed_blocks, None)
+    return PuzzleCount(right, total)
 
 
-def lines_match(expected: bytes, actual: bytes, rule: Comparison) -> bool:
+def _blocks_match(expected: Block, actual: Block, rule: Comparison) -> bool:
+    wanted, given = ([block.beside_header, *block.rows] for block in (expected, actual))
+    return len(wanted) == len(given) and all(
+        _lines_match(*pair, rule) for pair in zip(wanted, given, strict=True)
+    )
+
+
+def _lines_match(expected: bytes, actual: bytes, rule: Comparison) -> bool:
     if expected == actual:
         return True
     wanted, given = expected.split(), actual.split()

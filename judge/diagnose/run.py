@@ -1,4 +1,4 @@
-"""Why a run failed."""
+"""Find the cause of a failed run, the line at which it failed, and a hint."""
 
 import re
 import signal
@@ -26,13 +26,16 @@ def diagnose_run(
     is_interactive: bool = False,
     shown_lines: int = 0,
 ) -> Diagnosis:
+    """Return the diagnosis of a run with this verdict, from its outcome and its stderr."""
     ending = family_of(program.language).read_ending(outcome, program.source)
     crash = ending.crash
     if crash and verdict is Verdict.RE and not crash.explains_exit:
         crash = None
     cause = _cause(verdict, outcome, limits, crash)
     if cause:
-        place = ending.running or (crash.place if crash else None)
+        place = ending.running
+        if crash and not place:
+            place = crash.place
         cause = replace(
             cause,
             place=escaped(place),
@@ -85,17 +88,17 @@ def _abnormal_end(outcome: RunOutcome, crash: Crash | None) -> Cause:
         return Cause(Kind.EXIT, str(outcome.exit_code))
     number = -outcome.exit_code
     names = (known.name for known in signal.Signals if known == number)
-    return Cause(Kind.SIGNAL, next(names, f"signal {number}"), _meaning(number))
+    return Cause(Kind.SIGNAL, next(names, f"signal {number}"), _meaning_of_signal(number))
 
 
-def _meaning(number: int) -> str:
+def _meaning_of_signal(number: int) -> str:
     if number == signal.SIGFPE:
         return "an arithmetic error such as division by zero"
     return re.sub(r": \d+$", "", signal.strsignal(number) or "unknown").lower()
 
 
 def _excerpt(stderr: str, shown_lines: int) -> str:
-    """The end of stderr, from its last traceback if that is short enough to show whole."""
+    """Return the end of stderr, escaped. It starts at the last traceback, if that is short."""
     lines = stderr.rstrip().splitlines()
     if shown_lines > SHOWN_LINES:
         return both_ends(lines, shown_lines)

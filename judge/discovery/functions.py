@@ -1,4 +1,7 @@
-"""A hand-in's readings where a driver is the program, and a solution only defines things."""
+"""Adapt a hand-in's candidates to a problem whose driver calls the student's functions.
+
+A solution to such a problem only defines things, so it need not look like a program.
+"""
 
 import ast
 from collections.abc import Collection, Iterable, Iterator
@@ -7,108 +10,145 @@ from msgspec.structs import replace
 
 from judge.discovery.candidate import Candidate
 from judge.discovery.programs import Discovery
-from judge.languages.python.definitions import Definition, bound_name, definitions, written_names
 from judge.languages.python.guest.start import MODULE
-from judge.languages.python.outline import INPUT, parse
 from judge.languages.toolchains import Toolchains
 from judge.model.program import Driver, Harness
+from judge.syntax.python import parse
+from judge.syntax.python.definitions import bound_names, definitions, read_names, written_names
+from judge.syntax.python.imports import imports_in
+from judge.syntax.python.outline import INPUT_NAMES
 
-_ENDINGS = frozenset({"exit", "quit", "_exit", "SystemExit"})
+_EXIT_NAMES = frozenset({"exit", "quit", "_exit", "SystemExit"})
 
 
-def driven_candidates(
-    readings: Iterable[Candidate], harness: Harness, starters: Collection[bytes]
+def for_driver(
+    discovery: Discovery, harness: Harness, starters: Collection[bytes], toolchains: Toolchains
+) -> Discovery:
+    """Return the discovery with only the candidates that the driver can import.
+
+    `starters` are the files that the teacher gave to the students.
+    """
+    starter_words = {tuple(text.split()) for text in starters}
+    candidates: list[Candidate] = []
+    for candidate in discovery.readings:
+        if toolchains.family(candidate.language).name == "python":
+            is_unchanged = tuple(candidate.source.main_text.split()) in starter_words
+            candidates += _with_harness(candidate, harness, is_unchanged_starter=is_unchanged)
+    # A discovery's error is about a compiler, which none of these candidates needs.
+    return replace(discovery, readings=tuple(candidates), error=None)
+
+
+def _with_harness(
+    candidate: Candidate, harness: Harness, *, is_unchanged_starter: bool
 ) -> Iterator[Candidate]:
-    """Of those in Python. `starters` are the files that the students were given."""
+    """Yield the candidate as the driver would test it, and then a fallback without its own tests.
+
+    Yield nothing if the file is a copy of the driver.
+    """
     driver = harness.driver
     assert driver
-    given = {tuple(text.split()) for text in starters}
-    for reading in readings:
-        words, tree = tuple(reading.source.main_text.split()), parse(reading.source.main_text)
-        if words == tuple(driver.text.split()) or (tree and _is_driver(reading, tree, driver)):
-            continue
-        written = written_names(tree) if tree else set()
-        is_starter = words in given or bool(tree and definitions(tree) and not written)
-        has_work = not is_starter and (bool(written) or reading.is_program)
-        if tree:
-            is_attempt = bool((written | _assigned(tree)).intersection(driver.names or written))
-        else:  # it does not compile, so only its words can tell
-            is_attempt = b"def " in reading.source.main_text
-        own = replace(
-            reading,
-            source=replace(reading.source, harness=harness),
-            is_program=words not in given
-            and (reading.is_program if driver.is_script else is_attempt),
-            reads_input=has_work or len(reading.uses) > 1,
-            is_starter=is_starter,
-        )
-        yield own
-        if not (tree and written and has_work) or own.is_fallback or driver.is_script:
-            continue
-        if lines := tuple(_top_level_tests(tree, driver.names or written)):
-            source = replace(own.source, harness=replace(harness, skipped_lines=lines))
-            variation = f"{own.variation} without its top-level tests".strip()
-            yield replace(own, source=source, variation=variation, is_fallback=True)
-
-
-def _is_driver(reading: Candidate, tree: ast.Module, driver: Driver) -> bool:
-    """A changed copy of it, which imports a `solution` that is not there."""
-    imports = (
-        node.module == MODULE
-        if isinstance(node, ast.ImportFrom)
-        else any(alias.name == MODULE for alias in node.names)
-        for node in ast.walk(tree)
-        if isinstance(node, ast.Import | ast.ImportFrom)
+    tree = parse(candidate.source.main_text)
+    if _is_driver(candidate, tree, driver):
+        return
+    written = written_names(tree) if tree else set()
+    has_only_empty_functions = bool(tree and definitions(tree) and not written)
+    is_starter = is_unchanged_starter or has_only_empty_functions
+    has_work = not is_starter and (bool(written) or candidate.is_program)
+    tested = replace(
+        candidate,
+        source=replace(candidate.source, harness=harness),
+        is_program=not is_unchanged_starter and _is_attempt(candidate, tree, driver),
+        reads_input=has_work or len(candidate.uses) > 1,
+        is_starter=is_starter,
     )
-    own = parse(driver.text)
-    written = written_names(tree) - (written_names(own) if own else set())
-    return len(reading.uses) == 1 and any(imports) and not written
+    yield tested
+    if tree and written and has_work:
+        yield from _without_top_level_tests(tested, tree, harness)
+
+
+def _without_top_level_tests(
+    candidate: Candidate, tree: ast.Module, harness: Harness
+) -> Iterator[Candidate]:
+    assert harness.driver
+    if candidate.is_fallback or harness.driver.is_script:
+        return
+    tests = _top_level_tests(tree, harness.driver.names or written_names(tree))
+    if lines := tuple((test.lineno, test.end_lineno or test.lineno) for test in tests):
+        source = replace(candidate.source, harness=replace(harness, skipped_lines=lines))
+        variation = f"{candidate.variation} without its top-level tests".strip()
+        yield replace(candidate, source=source, variation=variation, is_fallback=True)
+
+
+def _is_driver(candidate: Candidate, tree: ast.Module | None, driver: Driver) -> bool:
+    """True if the file is the driver, or a changed copy of it.
+
+    A changed copy imports a `solution` that is not there, and defines no function of its own.
+    """
+    if candidate.source.main_text.split() == driver.text.split():
+        return True
+    if not tree or len(candidate.uses) > 1:
+        return False
+    if not any(found.module == MODULE for found in imports_in(tree)):
+        return False
+    driver_tree = parse(driver.text)
+    drivers_names = written_names(driver_tree) if driver_tree else set()
+    return written_names(tree) <= drivers_names
+
+
+def _is_attempt(candidate: Candidate, tree: ast.Module | None, driver: Driver) -> bool:
+    """True if the file has something that this driver would test."""
+    if driver.is_script:
+        return candidate.is_program
+    if not tree:  # it does not compile, so only its words can tell
+        return b"def " in candidate.source.main_text
+    written = written_names(tree)
+    return not (written | _assigned(tree)).isdisjoint(driver.names or written)
 
 
 def _assigned(tree: ast.Module) -> set[str]:
+    """Return the names that the file assigns to at its top level."""
     targets = (t for node in tree.body if isinstance(node, ast.Assign) for t in node.targets)
     return {target.id for target in targets if isinstance(target, ast.Name)}
 
 
-def _top_level_tests(tree: ast.Module, tested: Iterable[str]) -> Iterator[tuple[int, int]]:
-    """The lines of the statements that print, read, exit or try the functions out."""
-    suspect = {*INPUT, *_ENDINGS, *tested}
+def _top_level_tests(tree: ast.Module, tested: Iterable[str]) -> Iterator[ast.stmt]:
+    """Yield the top-level statements that print, read, exit or try out the `tested` functions.
+
+    A statement that uses a name which such a statement has bound is a test too.
+    """
+    suspect = {*INPUT_NAMES, *_EXIT_NAMES, *tested}
     for statement in tree.body:
-        nodes = list(ast.walk(statement))
-        read = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
-        read |= {node.attr for node in nodes if isinstance(node, ast.Attribute)}
-        match statement:
-            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
-                suspect.update([statement.name] * bool(read & suspect))
-            case (
-                ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()]), _, [])
-                | ast.Assign(_, ast.Lambda() | ast.Name() | ast.Attribute())
-                | ast.Expr(ast.Constant())
-            ):
-                pass
-            case _ if any(isinstance(node, Definition) for node in nodes):
-                pass
-            case _:
-                is_test = isinstance(statement, ast.Assert | ast.Expr) and not _calls_method(nodes)
-                if is_test or read & suspect or "print" in read:
-                    suspect.update(filter(None, map(bound_name, nodes)))
-                    yield statement.lineno, statement.end_lineno or statement.lineno
+        used = read_names(statement)
+        used |= {node.attr for node in ast.walk(statement) if isinstance(node, ast.Attribute)}
+        if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+            if used & suspect:
+                suspect.add(statement.name)
+        elif _must_stay(statement):
+            continue
+        elif _is_bare_check(statement) or used & suspect or "print" in used:
+            suspect |= bound_names(statement)
+            yield statement
 
 
-def _calls_method(nodes: list[ast.AST]) -> bool:
-    """As `sys.setrecursionlimit(9999)` and `table.append(0)` do, which the functions may need."""
-    match nodes[0]:
-        case ast.Expr(ast.Call(ast.Attribute(_, name))):
-            return name != "main"
-    return False
+def _must_stay(statement: ast.stmt) -> bool:
+    """True for a statement that defines something, or that does nothing on import."""
+    match statement:
+        case (
+            ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()]), _, [])
+            | ast.Assign(_, ast.Lambda() | ast.Name() | ast.Attribute())
+            | ast.Expr(ast.Constant())
+        ):
+            return True
+    return bool(definitions(statement))
 
 
-def for_driver(
-    assembly: Discovery, harness: Harness, starters: Collection[bytes], toolchains: Toolchains
-) -> Discovery:
-    """Only what the driver can import is left."""
-    in_python = (r for r in assembly.readings if toolchains.family(r.language).name == "python")
-    # An error is about a compiler, which none of these needs.
-    return replace(
-        assembly, readings=tuple(driven_candidates(in_python, harness, starters)), error=None
-    )
+def _is_bare_check(statement: ast.stmt) -> bool:
+    """True for an `assert`, and for an expression whose value is dropped.
+
+    A method call is not one, unless it is `main`: the functions may need the effect of
+    `sys.setrecursionlimit(9999)` or `table.append(0)`.
+    """
+    match statement:
+        case ast.Expr(ast.Call(ast.Attribute(_, method))):
+            return method == "main"
+    return isinstance(statement, ast.Assert | ast.Expr)

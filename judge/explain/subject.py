@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from judge.errors import UsageError
 from judge.explain.edits import Clues, Edit, SourceFile, edits_of
 from judge.languages.python.harness import added_files
-from judge.languages.python.tokens import names_in
 from judge.languages.sources import make_program, with_file
 from judge.model.explanation import Change
 from judge.model.program import Program
 from judge.syntax.limits import MAX_PARSED_BYTES
+from judge.syntax.python.tokens import names_in
 
 Line = tuple[str, int]
 """(file, number)"""

@@ -1,32 +1,50 @@
-"""What a language reads out of a run's stderr. The texts here are not escaped."""
+"""The records into which each language reads a run's stderr. Their texts are not escaped."""
 
 from msgspec import Struct
 
 from judge.model.diagnosis import DriverFault, Place
 
 
+class Frame(Struct, frozen=True):
+    """One call in a traceback."""
+
+    file: str
+    line: int
+    code: str
+    is_top_level: bool = False
+    """True if the line is at the top level of a module, and not in a function or a class."""
+
+
 class Crash(Struct, frozen=True):
     """An uncaught exception."""
 
     exception: str
-    """Its type, with any package."""
+    """The name of the exception's type, with its package if it has one."""
     report: str
-    """The line that names it, such as `ValueError: ...`."""
-    frames: tuple[Place, ...] = ()
-    """The innermost last, libraries included."""
+    """The runtime's line about the exception, such as `ValueError: ...`."""
+    frames: tuple[Frame, ...] = ()
+    """The calls that led to the exception, also those in libraries. The innermost is last."""
     place: Place | None = None
-    """The innermost in the program's own files."""
+    """The innermost line in the program's own files."""
     missing: str | None = None
-    """The module, name or file that was not there."""
+    """The module, name or file that was not found."""
+    missing_from: str | None = None
+    """The module in which the missing name was looked for."""
+    miscalled: str | None = None
+    """The function that was called with arguments that do not fit its parameters."""
+    involves_none: bool = False
+    """True if the report names the type of Python's None."""
     in_thread: bool = False
     explains_exit: bool = True
-    """Or else the program went on, and ended in another way."""
+    """False if the program went on after the exception, and ended in another way."""
     driver_fault: DriverFault | None = None
 
 
 class Ending(Struct, frozen=True):
+    """What a run's stderr says about how the run ended."""
+
     stderr: str
-    """Without what only the judge's signal made it write."""
+    """The run's stderr, without the stack dump that judge's own signal caused."""
     crash: Crash | None = None
     running: Place | None = None
-    """Where a signal found it."""
+    """The line that the program was running when a signal ended it."""

@@ -42,7 +42,7 @@ def _kit_imports(module: bytes) -> bytes:
 def _modules_named(text: bytes, modules: set[str]) -> set[str]:
     import ast
 
-    from judge.languages.python.outline import parse
+    from judge.syntax.python import parse
 
     if not (tree := parse(text)):  # perhaps for a newer Python, or not Python
         return {"__init__", *(module for module in modules if module.encode() in text)}

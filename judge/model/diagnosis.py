@@ -1,33 +1,38 @@
-"""Why a program failed."""
+"""The records that say why a program failed: its cause, its hint, and how its output differs.
+
+A text that is called escaped is safe to print: control characters in it are made visible.
+"""
 
 from enum import StrEnum
 
 from msgspec import Struct
 
 SHOWN_LINES = 14
-"""Of what a program printed, unless the user has chosen one case to look at."""
+"""The number of a program's output lines to show, unless the user has chosen one case."""
 PUZZLE_TITLE = "PUZZLE #"
-"""What stands before a puzzle's number, unless the answers have another header."""
+"""The text before a puzzle's number, unless the answers have another header."""
 
 
 class Hint(Struct, frozen=True, omit_defaults=True):
-    """Fixed text, so that it gives away nothing of a secret case."""
+    """Advice about a usual mistake. Its text is fixed, so it reveals nothing of a secret case."""
 
     label: str
     text: str
     is_symptom: bool = False
-    """It says what went wrong, for which there are many reasons."""
+    """True if the hint only describes what went wrong, which can have many causes."""
 
 
 class Kind(StrEnum):
+    """The way in which a run or a compilation failed."""
+
     CPU = "cpu"
     IDLE = "idle"
-    """The clock ran out while it waited."""
+    """The time ran out while the program was waiting."""
     STARVED = "starved"
-    """Only in results that 0.2 stored. A run that gets no core is now the machine's failure."""
+    """The run got no core. Only results stored by 0.2 have this; it is now a machine error."""
     MEMORY = "memory"
     ALLOCATION = "allocation"
-    """It was refused memory that it had not used yet."""
+    """The program was refused memory that it had asked for but not yet used."""
     OUTPUT = "output"
     THREADS = "threads"
     SCRATCH = "scratch"
@@ -36,21 +41,25 @@ class Kind(StrEnum):
     SIGNAL = "signal"
     SYNTAX = "syntax"
     ENCODING = "encoding"
-    """Its source is in none that the interpreter reads."""
+    """The source is in an encoding that the interpreter does not read."""
     LINK = "link"
 
 
 class DriverFault(StrEnum):
-    """Why a problem's driver could not test a solution."""
+    """The reason that a problem's driver could not test a solution."""
 
     DRIVER = "driver"
     """The driver is broken, whatever the solution."""
     LACKS_NAME = "lacks-name"
+    """The solution does not define a name that the driver uses."""
     PARAMETERS = "parameters"
+    """A function's parameters do not fit the driver's call."""
     NO_RESULT = "no-result"
+    """A function gave the driver None."""
     FAILS_ON_IMPORT = "fails-on-import"
     READS_ON_IMPORT = "reads-on-import"
     UNKNOWN = "unknown"
+    """The driver crashed, and the fault may be its own or the solution's."""
 
 
 class Uncaught(Struct, frozen=True, omit_defaults=True):
@@ -58,52 +67,57 @@ class Uncaught(Struct, frozen=True, omit_defaults=True):
 
     exception: str
     report: str
-    """The runtime's own line about it."""
+    """The runtime's own line about the exception."""
     driver_fault: DriverFault | None = None
 
 
 class Place(Struct, frozen=True):
+    """A line of a source file."""
+
     file: str
     line: int
     code: str
 
 
 class Cause(Struct, frozen=True, omit_defaults=True):
-    """How a run, or a compilation, failed. Its texts are escaped."""
+    """The facts about how a run or a compilation failed. Its texts are escaped."""
 
     kind: Kind
     name: str = ""
-    """Of the exception's type, the signal or the stream; or the exit code."""
+    """The name of the exception's type, the signal or the stream; or the exit code."""
     detail: str = ""
-    """The line in which the interpreter or runtime reports it, or what the signal means."""
+    """The line in which the compiler or runtime reports the failure, or the signal's meaning."""
     place: Place | None = None
-    """In the program's own files."""
+    """The line of the failure in the program's own files."""
     was_running: bool = False
-    """The place is where it had got to, rather than where it raised an exception."""
+    """True if the place is where the program was stopped, not where it raised an exception."""
     was_stopped: bool = False
-    """The judge ended it."""
+    """True if judge ended the program."""
 
 
 class Notice(Struct, frozen=True):
-    """What a compiler, or a run with checks, says of a line. Its texts are escaped."""
+    """A message about one line, from a compiler or a run with checks. Its texts are escaped."""
 
     name: str
-    """Of the warning or the check, if it has one."""
+    """The name of the warning or the check, if it has one."""
     text: str
     place: Place
 
 
 class Diagnosis(Struct, frozen=True):
+    """All that is known about why one run failed."""
+
     cause: Cause | None
-    """None where only the output is at fault."""
+    """The cause of the failure, or None if only the output is wrong."""
     hint: Hint | None
     stderr: str
     missing: str | None
+    """The module, name or file that the program did not find."""
     uncaught: Uncaught | None = None
 
 
 class DiffRow(Struct, frozen=True):
-    """One line of each side, escaped; None where a side has no such line."""
+    """A line of the answer beside a line of the output, escaped. A missing line is None."""
 
     label: str
     expected: str | None
@@ -113,24 +127,28 @@ class DiffRow(Struct, frozen=True):
 
 
 class Mismatch(Struct, frozen=True):
+    """The first place where an output differs from the answer, with the lines around it."""
+
     line: int
     puzzle: int | None = None
     row: int | None = None
     column: int | None = None
     puzzle_index: int | None = None
-    """Its place among the puzzles, from 0, whatever number its header has."""
+    """The puzzle's position among the puzzles, from 0, whatever number its header has."""
     puzzles_right: int = 0
     puzzle_count: int = 0
     rows: tuple[DiffRow, ...] = ()
     title: str = PUZZLE_TITLE
     is_stray_line: bool = False
-    """It is a line too many before a header, so it belongs to no puzzle."""
+    """True if the difference is an extra line before a header, which belongs to no puzzle."""
 
 
 class Puzzle(Struct, frozen=True):
+    """One part of an answer that stands under a numbered header, such as `Case #2`."""
+
     number: int
     index: int
-    """Its place among the puzzles, from 0."""
+    """The puzzle's position among the puzzles, from 0."""
     title: str = PUZZLE_TITLE
 
     @property
@@ -139,19 +157,19 @@ class Puzzle(Struct, frozen=True):
 
 
 class Printed(Struct, frozen=True, omit_defaults=True):
-    """A program's standard output, where no difference shows it. Its texts are escaped."""
+    """A program's standard output, for a failure that has no `Mismatch`. Its texts are escaped."""
 
     text: str
     is_whole: bool = True
-    """Or else the program was killed, and what it had buffered is lost."""
+    """False if the program was killed, so that the output in its buffer was lost."""
     answer: str = ""
-    """The problem's own, beside an output that a checker refused."""
+    """The problem's answer, to show beside an output that a checker refused."""
     puzzle: Puzzle | None = None
-    """The one that the checker refused, or that a crash came in."""
+    """The puzzle that the checker refused, or in which the program crashed."""
     puzzle_count: int = 0
     puzzles_printed: int = 0
     was_isolated: bool = False
-    """The puzzle was found by running on less of the input, not from the output."""
+    """True if the puzzle was found by runs on parts of the input, and not from the output."""
     title: str = PUZZLE_TITLE
 
 

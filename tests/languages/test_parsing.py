@@ -2,7 +2,8 @@ import gc
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from judge.languages.python.outline import imported_on_loading, parse
+from judge.syntax.python import parse
+from judge.syntax.python.imports import imported_on_loading
 
 
 def test_threads_parse_at_once_though_a_collection_switches_between_them():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from judge.languages.python.tokens import names_in
+from judge.syntax.python.tokens import names_in
 
 
 @pytest.mark.filterwarnings("error")

@@ -10,9 +10,9 @@ from judge.authoring.icpc_export.languages.packer import Role
 from judge.authoring.icpc_export.wrappers import wrapper
 from judge.engine.session import Session
 from judge.errors import UsageError
-from judge.languages.python.outline import parse
 from judge.model.problem import Comparison
 from judge.model.program import Tool
+from judge.syntax.python import parse
 
 _KATTIS_FAMILIES = ("c", "python")
 

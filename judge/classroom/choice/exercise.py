@@ -19,13 +19,14 @@ from judge.engine.session import harness_of, starters_of
 from judge.engine.session.included import IncludedFiles
 from judge.languages import Toolchains
 from judge.languages.forbidden import forbidden_in
-from judge.languages.python.definitions import meant_as, unreached_functions, written_names
-from judge.languages.python.outline import parse
+from judge.languages.python.driver import meant_as
 from judge.model.diagnosis import DriverFault, Kind
 from judge.model.problem import Problem
 from judge.model.program import Driver, Harness
 from judge.model.result import RunResult
 from judge.report.as_json import points
+from judge.syntax.python import parse
+from judge.syntax.python.definitions import unreached_functions, written_names
 
 _MAX_NAMES = 5
 

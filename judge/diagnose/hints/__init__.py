@@ -1,4 +1,7 @@
-"""Fixed advice for the usual mistakes. No hint beats a wrong one."""
+"""Choose a hint, a fixed piece of advice, for a usual mistake.
+
+Each module holds the hints of one subject. It is better to give no hint than a wrong one.
+"""
 
 import re
 from collections.abc import Callable
@@ -32,20 +35,25 @@ def hint_for_wrong_answer(
     rule: Comparison,
     passes: Callable[[bytes], bool],
 ) -> Hint | None:
-    """`files` are the input, the answer and the output. `passes` judges another output."""
+    """Return the hint for a wrong output, if a usual mistake explains it.
+
+    `files` are the input, the answer and the output. `passes` says if another output would be
+    accepted.
+    """
     hints, source = hints_of(program.language), program.source
     expected, actual = files[1].read(_HEAD_BYTES), files[2].read(_HEAD_BYTES)
     if not actual and hints.has_no_code(source):
         return NO_CODE
-    hint = output.pause_in(source.main_text, files[2])
+    if hint := output.pause_in(source.main_text, files[2]):
+        return hints.worded(hint)
+    hint = None
     # Most wrong answers have no word that the right one lacks, and their source need not be read.
-    if not hint and set(_WORD.findall(actual)) - set(_WORD.findall(expected)):
-        hint = texts.hint_for(hints.printed_texts(source), expected, actual, passes)
-    if hint == texts.PROMPT and source.harness and source.harness.ignores_prompts:
-        return texts.PRINTED_PROMPT
-    hint = (
-        hint
-        or hints.for_wrong_answer(source, outcome, (expected, actual), passes)
-        or (output.recognise(*files, mismatch, rule) if mismatch else None)
-    )
-    return hint and hints.worded(hint)
+    if set(_WORD.findall(actual)) - set(_WORD.findall(expected)):
+        is_ignored = source.harness and source.harness.ignores_prompts
+        prompt_hint = texts.PRINTED_PROMPT if is_ignored else texts.PROMPT
+        hint = texts.hint_for(hints.printed_texts(source), expected, actual, passes, prompt_hint)
+    if not hint:
+        hint = hints.for_wrong_answer(source, outcome, (expected, actual), passes)
+    if not hint and mismatch:
+        hint = output.recognise(*files, mismatch, rule)
+    return hints.worded(hint) if hint else None

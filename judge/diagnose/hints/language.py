@@ -1,4 +1,4 @@
-"""The hints that depend on a program's language."""
+"""The base class for the hints that depend on a program's language, and what they share."""
 
 from collections.abc import Callable, Iterable
 
@@ -27,28 +27,31 @@ _MAX_LEXED_BYTES = 8 << 10
 
 
 class Fix(Struct, frozen=True):
-    """A program's main file with one mistake mended. The hint holds if that passes."""
+    """A program's main file with one mistake fixed. The hint is given only if the file passes."""
 
     hint: Hint
     text: bytes
     line: int = 0
-    """Of the mistake, if it has one."""
+    """The line of the mistake, or 0 if it has no single line."""
 
 
 class LanguageHints:
-    """As it stands, for a language of which nothing is known."""
+    """The hints of one family of languages. This base class serves any unknown language."""
 
     family = ""
-    """The name of the `Family` that they are for."""
+    """The name of the `Family` that these hints are for."""
     advice: tuple[tuple[Hint, str], ...] = ()
-    """What to add, in this language, to a hint that serves them all."""
+    """The general hints to which this language adds a sentence, each with that sentence."""
 
     def worded(self, hint: Hint) -> Hint:
-        more = dict(self.advice).get(hint)
-        return replace(hint, text=f"{hint.text} {more}") if more else hint
+        """Return a general hint with this language's advice added, if it has any."""
+        for general, advice in self.advice:
+            if general is hint:
+                return replace(hint, text=f"{hint.text} {advice}")
+        return hint
 
     def has_no_code(self, source: Source) -> bool:
-        """Whether the main file has only comments, as far as its name tells its language."""
+        """True if the main file is empty or has only comments. Its name decides the lexer."""
         from pygments.lexers import find_lexer_class_for_filename
         from pygments.token import Comment
 
@@ -65,7 +68,7 @@ class LanguageHints:
         return NO_CODE if self.has_no_code(source) else None
 
     def for_crash(self, crash: Crash | None, outcome: RunOutcome, program: Program) -> Hint | None:
-        """For any run that kept to its limits and failed."""
+        """Return the hint for a run that failed within its limits, with or without a crash."""
         if self.has_no_code(program.source):
             return NO_CODE
         return None if outcome.stopped else signals.hint_for(outcome)
@@ -77,11 +80,16 @@ class LanguageHints:
         outputs: tuple[bytes, bytes],
         passes: Callable[[bytes], bool],
     ) -> Hint | None:
-        """What only the source shows. `outputs` are the heads of the answer and of its own."""
+        """Return a hint for a mistake that only the source shows.
+
+        `outputs` are the first bytes of the answer and of the program's output.
+        """
         return None
 
     def fixes(self, source: Source) -> Iterable[Fix]:
+        """Return copies of the main file, each with one usual mistake fixed, for a run to try."""
         return ()
 
     def printed_texts(self, source: Source) -> Iterable[PrintedText]:
+        """Return the string constants that the program prints."""
         return ()

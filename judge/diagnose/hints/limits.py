@@ -1,4 +1,4 @@
-"""Hints for a run that went past a limit, in any language."""
+"""The hints for a run that went past a limit, in any language."""
 
 from judge.model.diagnosis import Cause, Hint, Kind
 

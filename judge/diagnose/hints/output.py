@@ -1,4 +1,7 @@
-"""Hints for a wrong output. Each is given only if following it would mend the difference shown."""
+"""The hints for a wrong output that need only the output: wrong headers, rows or layout.
+
+A hint is given only if following it would remove the difference that the user is shown.
+"""
 
 import re
 from collections import Counter
@@ -81,55 +84,72 @@ _HEAD_BYTES = 1 << 20
 _WHOLE_BYTES = 1 << 16
 _TRUTH_DIGITS = MappingProxyType({b"True": b"1", b"False": b"0"})
 _Lines = list[list[bytes]]
+"""An output is read as a list of lines, and each line as a list of words."""
 
 
 def recognise(
     given_input: BinaryIO, expected: BinaryIO, actual: BinaryIO, at: Mismatch, rule: Comparison
 ) -> Hint | None:
-    wanted, given = _head(expected), _head(actual)
+    """Return the first hint that explains the mismatch of the output with the answer."""
+    return next(_hints_in_order(given_input, expected, actual, at, rule), None)
+
+
+def _hints_in_order(
+    given_input: BinaryIO, expected: BinaryIO, actual: BinaryIO, at: Mismatch, rule: Comparison
+) -> Iterator[Hint]:
+    wanted, given = _first_lines(expected), _first_lines(actual)
     if not given:
-        return None
-    by_line = rule.mode in ("lines", "puzzle")
-    index = at.line - 1
+        return
+    by_line, index = rule.mode in ("lines", "puzzle"), at.line - 1
     header = header_of(expected, rule) if at.puzzle_count else Header()
-    texts = _text(expected), _text(actual)
-    want = wanted[index] if by_line and index < len(wanted) else []
-    got = given[index] if index < len(given) else []
-    is_header = _number(want, header) is not None and not header.shares_line
-    hints = chain(
-        _characters(got, texts[0]),
-        _lookalikes([want] if by_line else wanted, [got] if by_line else given),
-        values.strange_content(*texts),
-        _echo(_head(given_input), wanted, given, header),
-        _extra_lines(wanted, given, header) if by_line else (),
-        _header(wanted, given, index, header) if at.puzzle_count else (),
-        () if is_header else _row(want, got, at.column),
-        _grid(wanted, given, index - (at.row or at.line) + 1, header) if by_line else (),
-        _across_puzzles(wanted, given, at, header),
-        values.near_misses(*texts, rule) if max(map(len, texts)) < _WHOLE_BYTES else (),
-    )
-    return next(hints, None)
+    answer, output = _first_bytes(expected), _first_bytes(actual)
+    want = _line_at(wanted, index) if by_line else []
+    got = _line_at(given, index)
+
+    yield from _character_hints(got, answer)
+    if by_line:
+        yield from _lookalike_hints([want], [got])
+    else:
+        yield from _lookalike_hints(wanted, given)
+    yield from values.strange_content(answer, output)
+    yield from _echo_hints(_first_lines(given_input), wanted, given, header)
+    if by_line:
+        yield from _extra_line_hints(wanted, given, header)
+    if at.puzzle_count:
+        yield from _header_hints(wanted, given, index, header)
+    if _number(want, header) is None or header.shares_line:
+        yield from _row_hints(want, got, at.column)
+    if by_line:
+        yield from _grid_hints(wanted, given, at.line - (at.row or at.line), header)
+    yield from _later_puzzle_hints(wanted, given, at, header)
+    if max(len(answer), len(output)) < _WHOLE_BYTES:
+        yield from values.near_misses(answer, output, rule)
+
+
+def _line_at(lines: _Lines, index: int) -> list[bytes]:
+    return lines[index] if index < len(lines) else []
 
 
 def pause_in(source: bytes, actual: BinaryIO) -> Hint | None:
-    """Its prompt ends in dots, in every language of Windows."""
+    """Return the hint for `system("pause")`, whose prompt ends in dots in any language."""
     actual.seek(max(actual.seek(0, 2) - 16, 0))
     has_prompt = b"".join(actual.read().split()).endswith(b"...")
     return PAUSE if has_prompt and (b'"pause"' in source.lower() or b"'pause'" in source) else None
 
 
-def _text(file: BinaryIO) -> bytes:
+def _first_bytes(file: BinaryIO) -> bytes:
     file.seek(0)
     return file.read(_WHOLE_BYTES)
 
 
-def _head(file: BinaryIO) -> _Lines:
+def _first_lines(file: BinaryIO) -> _Lines:
     file.seek(0)
     text = file.read(_HEAD_BYTES).rstrip()
     return [line.split() for line in text.split(b"\n")] if text else []
 
 
 def _number(line: list[bytes], header: Header) -> int | None:
+    """Return the puzzle's number if the line is a header."""
     return header.number_in(b" ".join(line))
 
 
@@ -138,10 +158,11 @@ def _numbers(lines: _Lines, header: Header) -> list[int]:
 
 
 def _block(lines: _Lines, start: int, header: Header) -> _Lines:
+    """Return the lines from the index `start` up to the next header."""
     return list(takewhile(lambda line: _number(line, header) is None, lines[start:]))
 
 
-def _characters(got: list[bytes], expected: bytes) -> Iterator[Hint]:
+def _character_hints(got: list[bytes], expected: bytes) -> Iterator[Hint]:
     actual = b" ".join(got)
     if b"\x1b[" in actual and b"\x1b[" not in expected:
         yield ESCAPE_CODES
@@ -150,7 +171,7 @@ def _characters(got: list[bytes], expected: bytes) -> Iterator[Hint]:
         yield NOT_UTF_8
 
 
-def _lookalikes(wanted: _Lines, given: _Lines) -> Iterator[Hint]:
+def _lookalike_hints(wanted: _Lines, given: _Lines) -> Iterator[Hint]:
     expected, actual = (
         b" ".join(chain(*lines))[:_WHOLE_BYTES].decode(errors="replace")
         for lines in (wanted, given)
@@ -161,7 +182,9 @@ def _lookalikes(wanted: _Lines, given: _Lines) -> Iterator[Hint]:
     yield LOOKALIKE if "".join(missing).isascii() else ASCII_FOR_LOOKALIKE
 
 
-def _echo(given_input: _Lines, wanted: _Lines, given: _Lines, header: Header) -> Iterator[Hint]:
+def _echo_hints(
+    given_input: _Lines, wanted: _Lines, given: _Lines, header: Header
+) -> Iterator[Hint]:
     rows = [line for line in given if line and _number(line, header) is None]
     source = [line for line in given_input if line]
     answer = [line for line in wanted if line and _number(line, header) is None]
@@ -171,7 +194,7 @@ def _echo(given_input: _Lines, wanted: _Lines, given: _Lines, header: Header) ->
         yield ECHO
 
 
-def _extra_lines(wanted: _Lines, given: _Lines, header: Header) -> Iterator[Hint]:
+def _extra_line_hints(wanted: _Lines, given: _Lines, header: Header) -> Iterator[Hint]:
     matched, extra = 0, []
     for line in given:
         if matched < len(wanted) and line == wanted[matched]:
@@ -188,101 +211,154 @@ def _extra_lines(wanted: _Lines, given: _Lines, header: Header) -> Iterator[Hint
 
 
 def _shape(line: list[bytes]) -> bytes:
+    """Return the line with 0 in place of each whole number."""
     return re.sub(rb"-?\d+", b"0", b" ".join(line))
 
 
-def _header(wanted: _Lines, given: _Lines, index: int, header: Header) -> Iterator[Hint]:
-    if index >= min(len(wanted), len(given)) or (number := _number(wanted[index], header)) is None:
+def _header_hints(wanted: _Lines, given: _Lines, index: int, header: Header) -> Iterator[Hint]:
+    """Yield the hints for a wrong line at `index`, if the answer has a header there."""
+    number = _number(_line_at(wanted, index), header)
+    if number is None or index >= len(given):
         return
     if _number(given[index], header) is not None:
-        numbers, right = _numbers(given, header), _numbers(wanted, header)
-        if numbers == right:
-            return
-        if right[0] == 1 and numbers == list(range(len(numbers))):
-            yield FROM_ZERO
-        elif len(numbers) == len(right) > 1 and len(set(numbers)) == 1:
-            yield SAME_NUMBER
+        yield from _numbering_hints(_numbers(wanted, header), _numbers(given, header))
         return
-    words, actual = header.text(number).split(), b" ".join(given[index])
-    if given[index][: len(words)] == words:
-        if given[index][len(words)].isalnum():
-            yield HEADER_ENDS_LINE
-        else:
-            yield HEADER_FORM
+    words = header.text(number).split()
+    shares_line = len(wanted[index]) > len(words)
+    if hint := _misspelt_header_hint(given[index], words, header, shares_line=shares_line):
+        yield hint
+    elif index == 0:
+        yield from _missing_header_hints(wanted, given, header, len(words))
+
+
+def _numbering_hints(right: list[int], printed: list[int]) -> Iterator[Hint]:
+    if printed == right:
         return
-    name = re.sub(rb"\W", b"", header.before).lower()
-    packed, right_packed = b"".join(given[index]), b"".join(words)
-    has_rest = len(wanted[index]) > len(words)
-    start = packed[: len(right_packed)] if has_rest else packed
+    if right[0] == 1 and printed == list(range(len(printed))):
+        yield FROM_ZERO
+    elif len(printed) == len(right) > 1 and len(set(printed)) == 1:
+        yield SAME_NUMBER
+
+
+def _misspelt_header_hint(
+    line: list[bytes], words: list[bytes], header: Header, *, shares_line: bool
+) -> Hint | None:
+    """Return a hint if the line is an attempt at the header that has these words."""
+    if line[: len(words)] == words:
+        return HEADER_ENDS_LINE if line[len(words)].isalnum() else HEADER_FORM
+    packed, right_packed = b"".join(line), b"".join(words)
+    start = packed[: len(right_packed)] if shares_line else packed
     if start.lower() == right_packed.lower():
-        yield HEADER_SPACING if start == right_packed else HEADER_CASE
-    elif re.fullmatch(rb"\W*(%s|puz+le|case|test)\W*\d+\b.*" % name, actual, re.I) or (
-        not has_rest and re.fullmatch(rb"\W*\d+\W*", actual) and not actual.isdigit()
-    ):
-        yield HEADER_FORM
-    elif index == 0 and not any(name in b"".join(line).lower() for line in given):
-        bare = [
-            word
-            for line in wanted
-            for word in (line if _number(line, header) is None else line[len(words) :])
-        ]
-        printed = list(chain(*given))
-        if printed == bare:
-            yield NO_HEADER
-        elif _shape(printed[:1]) in {_shape([word]) for word in set(bare)}:  # not a mere stub
-            yield NO_HEADER_AND_MORE
+        return HEADER_SPACING if start == right_packed else HEADER_CASE
+    text = b" ".join(line)
+    if re.fullmatch(rb"\W*(%s|puz+le|case|test)\W*\d+\b.*" % _letters_of(header), text, re.I):
+        return HEADER_FORM
+    is_number_with_signs = re.fullmatch(rb"\W*\d+\W*", text) and not text.isdigit()
+    return HEADER_FORM if is_number_with_signs and not shares_line else None
 
 
-def _row(want: list[bytes], got: list[bytes], column: int | None) -> Iterator[Hint]:
-    """`column` counts the line's words up to the first that differs."""
+def _missing_header_hints(
+    wanted: _Lines, given: _Lines, header: Header, words_in_header: int
+) -> Iterator[Hint]:
+    letters = _letters_of(header)
+    if any(letters in b"".join(line).lower() for line in given):
+        return
+    without_headers: list[bytes] = []
+    for line in wanted:
+        without_headers += line if _number(line, header) is None else line[words_in_header:]
+    printed = list(chain(*given))
+    if printed == without_headers:
+        yield NO_HEADER
+    # An output that does not even start like an answer comes from an unfinished program.
+    elif _shape(printed[:1]) in {_shape([word]) for word in set(without_headers)}:
+        yield NO_HEADER_AND_MORE
+
+
+def _letters_of(header: Header) -> bytes:
+    return re.sub(rb"\W", b"", header.before).lower()
+
+
+def _row_hints(want: list[bytes], got: list[bytes], column: int | None) -> Iterator[Hint]:
+    """Yield the hints for one wrong line. Its first wrong word is number `column`, from 1."""
     if not want or not got or want == got:
         return
-    expected, actual = b" ".join(want), b" ".join(got)
-
-    def fixes(words: list[bytes]) -> bool:
-        return words[:column] == want[:column]
-
-    is_list = actual[:1] in b"[(" and actual[-1:] in b"])" and (b"," in actual or len(want) == 1)
-    if is_list and fixes(re.sub(rb"[][(),'\"]", b" ", actual).split()):
-        yield AS_LIST
-    apart = actual.replace(b",", b" ").split()
-    if b"," in actual and b"," not in expected and 1 < len(want) == len(apart) and fixes(apart):
-        yield COMMAS
-    as_digits = [_TRUTH_DIGITS.get(word, word) for word in got]
-    if as_digits != got and set(want) <= {b"0", b"1"} and fixes(as_digits):
-        yield BOOLEANS
-    joined = b"".join(want)
-    one_digit_each = len(joined) == len(want) == len(actual) > 3 and (joined + actual).isdigit()
-    if len(got) == 1 < len(want) and (
-        actual == joined or (one_digit_each and actual[0] == joined[0])
-    ):
+    for hint, corrected in _corrected_rows(want, got):
+        if corrected[:column] == want[:column]:
+            yield hint
+    if _lacks_spaces(want, got):
         yield NO_SPACES
     if [token.removesuffix(b".0") for token in got] == want:
         yield FLOATS
-    if len({text.decode(errors="surrogateescape").lower() for text in (actual, expected)}) == 1:
+    if _in_lower_case(want) == _in_lower_case(got):
         yield LETTER_CASE
 
 
-def _grid(wanted: _Lines, given: _Lines, start: int, header: Header) -> Iterator[Hint]:
+def _corrected_rows(want: list[bytes], got: list[bytes]) -> Iterator[tuple[Hint, list[bytes]]]:
+    """Yield each hint that may apply, with the words that following it would give."""
+    expected, actual = b" ".join(want), b" ".join(got)
+    is_in_brackets = actual[:1] in b"[(" and actual[-1:] in b"])"
+    if is_in_brackets and (b"," in actual or len(want) == 1):
+        yield AS_LIST, re.sub(rb"[][(),'\"]", b" ", actual).split()
+    apart = actual.replace(b",", b" ").split()
+    if b"," in actual and b"," not in expected and 1 < len(want) == len(apart):
+        yield COMMAS, apart
+    as_digits = [_TRUTH_DIGITS.get(word, word) for word in got]
+    if as_digits != got and set(want) <= {b"0", b"1"}:
+        yield BOOLEANS, as_digits
+
+
+def _lacks_spaces(want: list[bytes], got: list[bytes]) -> bool:
+    """True if the row is its values joined, or is as many digits and starts with the right one."""
+    if len(got) != 1 or len(want) == 1:
+        return False
+    joined, actual = b"".join(want), got[0]
+    one_digit_each = len(joined) == len(want) == len(actual) > 3 and (joined + actual).isdigit()
+    return actual == joined or (one_digit_each and actual[0] == joined[0])
+
+
+def _in_lower_case(line: list[bytes]) -> str:
+    return b" ".join(line).decode(errors="surrogateescape").lower()
+
+
+def _grid_hints(wanted: _Lines, given: _Lines, start: int, header: Header) -> Iterator[Hint]:
+    """Yield the hints for a grid in the wrong shape. Its first row has the index `start`."""
     want, got = _block(wanted, start, header), _block(given, start, header)
     if not want or not got:
         return
-    cells, given_cells = list(chain(*want)), list(chain(*got))
-    starts_right = given_cells[: len(want[0])] == want[0]
-    same_cells = cells == given_cells or (len(cells) == len(given_cells) > 8 and starts_right)
-    is_rectangle = len(set(map(len, want))) == 1
-    if len(want) > 1 and is_rectangle and got == list(map(list, zip(*want, strict=True))):
-        yield TRANSPOSED if len(got) > 1 else ONE_LINE
-    if len(want) > 1 and (got[0][: len(cells)] == cells or (len(got) == 1 and same_cells)):
-        yield ONE_LINE
+    cells, same_cells = list(chain(*want)), _has_same_cells(want, got)
+    if len(want) > 1:
+        if _is_transposed(want, got):
+            yield TRANSPOSED if len(got) > 1 else ONE_LINE
+        if got[0][: len(cells)] == cells or (len(got) == 1 and same_cells):
+            yield ONE_LINE
     if len(got) == len(cells) > len(want) and same_cells:
         yield ONE_PER_LINE
-    has_other_shape = len(want) != len(got) > 2 and {len(row) for row in got} == {len(want)}
-    if has_other_shape and [row[0] for row in got] == want[0]:
+    if _starts_transposed(want, got):
         yield TRANSPOSED
 
 
-def _across_puzzles(wanted: _Lines, given: _Lines, at: Mismatch, header: Header) -> Iterator[Hint]:
+def _has_same_cells(want: _Lines, got: _Lines) -> bool:
+    """True if the cells are equal, or if many cells agree in their number and their first row."""
+    cells, given_cells = list(chain(*want)), list(chain(*got))
+    starts_right = given_cells[: len(want[0])] == want[0]
+    return cells == given_cells or (len(cells) == len(given_cells) > 8 and starts_right)
+
+
+def _is_transposed(want: _Lines, got: _Lines) -> bool:
+    is_rectangle = len(set(map(len, want))) == 1
+    return is_rectangle and got == list(map(list, zip(*want, strict=True)))
+
+
+def _starts_transposed(want: _Lines, got: _Lines) -> bool:
+    """True if the output has the transposed shape, and the answer's first row as a column."""
+    has_other_shape = len(want) != len(got) > 2 and {len(row) for row in got} == {len(want)}
+    return has_other_shape and [row[0] for row in got] == want[0]
+
+
+def _later_puzzle_hints(
+    wanted: _Lines, given: _Lines, at: Mismatch, header: Header
+) -> Iterator[Hint]:
+    """Yield the hints for an output in which only the first puzzle is right."""
     if at.puzzle_index != 1 or at.puzzles_right != 1:
         return
     headers = len(_numbers(given, header))

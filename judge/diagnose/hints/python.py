@@ -1,7 +1,6 @@
-"""Python's hints."""
+"""Choose the hint for a failed Python program, from the `python_*` modules beside this one."""
 
 from collections.abc import Callable, Iterable
-from types import MappingProxyType
 
 from judge.diagnose.hints import (
     output,
@@ -18,17 +17,13 @@ from judge.model.diagnosis import CompileError, Hint
 from judge.model.program import Program, Source
 from judge.model.result import RunOutcome
 
-_IN_PYTHON = MappingProxyType(
-    {
-        signals.EXIT_CODE: Hint(
-            signals.EXIT_CODE.label, f"{signals.EXIT_CODE.text} Check any call of sys.exit()."
-        ),
-        signals.BAD_MEMORY: Hint(
-            "crashes the interpreter",
-            "The interpreter itself crashed. Look for a very deep recursion under a raised "
-            "sys.setrecursionlimit, or for a module such as ctypes that reaches into memory.",
-        ),
-    }
+_EXIT_CODE = Hint(
+    signals.EXIT_CODE.label, f"{signals.EXIT_CODE.text} Check any call of sys.exit()."
+)
+_INTERPRETER_CRASH = Hint(
+    "crashes the interpreter",
+    "The interpreter itself crashed. Look for a very deep recursion under a raised "
+    "sys.setrecursionlimit, or for a module such as ctypes that reaches into memory.",
 )
 
 
@@ -56,17 +51,23 @@ class PythonHints(LanguageHints):
 
     def for_crash(self, crash: Crash | None, outcome: RunOutcome, program: Program) -> Hint | None:
         if not crash:
-            hint = python_crashes.hint_for_silent_exit(outcome, program)
-            general = super().for_crash(crash, outcome, program)
-            return hint or (general and _IN_PYTHON.get(general))
+            return self._for_end_without_traceback(outcome, program)
         if self.has_no_code(program.source):
             return NO_CODE
         if driver := program.source.driver:
             from judge.diagnose.hints import python_driver
 
-            if hint := python_driver.for_crash(crash, driver, program.source.entry):
+            if hint := python_driver.for_crash(crash, driver):
                 return hint
         return python_crashes.hint_for(crash, outcome, program)
+
+    def _for_end_without_traceback(self, outcome: RunOutcome, program: Program) -> Hint | None:
+        if hint := python_crashes.hint_for_silent_exit(outcome, program):
+            return hint
+        general = super().for_crash(None, outcome, program)
+        if general is signals.EXIT_CODE:
+            return _EXIT_CODE
+        return _INTERPRETER_CRASH if general is signals.BAD_MEMORY else None
 
     def for_wrong_answer(
         self,
@@ -80,11 +81,7 @@ class PythonHints(LanguageHints):
             return hint
         from judge.diagnose.hints import python_driver
 
-        instead = {
-            python_source.NEVER_CALLED: None,
-            python_source.PRINTS_FOR_RETURN: python_driver.PRINTS_FOR_RETURN,
-        }
-        return python_driver.for_wrong_answer(outcome) or (hint and instead.get(hint, hint))
+        return python_driver.for_wrong_answer(outcome, hint)
 
     def fixes(self, source: Source) -> Iterable[Fix]:
         from judge.diagnose.hints.python_fixes import fixes

@@ -1,15 +1,17 @@
-"""Hints for the usual uncaught exceptions, and for what the sandbox refuses."""
+"""The hints for a Python program that crashed by a usual mistake, or on a rule of the sandbox.
+
+Any other exception gets a general hint from `python_exceptions`.
+"""
 
 import re
 from itertools import pairwise
 
 from judge.diagnose.hints import python_exceptions
 from judge.diagnose.hints.python_syntax import PYTHON_2
-from judge.diagnose.hints.rules import first_match
+from judge.diagnose.hints.rules import Rules, first_match
 from judge.languages.crash import Crash
-from judge.languages.python.tokens import names_in, significant_tokens
 from judge.model.diagnosis import Hint
-from judge.model.program import Language, Program
+from judge.model.program import Program
 from judge.model.result import RunOutcome
 
 PAST_THE_END = Hint(
@@ -101,98 +103,119 @@ NO_SUCH_CALL = Hint(
     "makes a refused system call",
     "The sandbox refused the system call on the traceback's last line.",
 )
+
 _CACHE_DECORATORS = frozenset({("@", "cache"), ("@", "functools")})
+_DEBUGGER_CALLS = frozenset({("breakpoint", "("), ("set_trace", "(")})
+# These are Linux's numbers, as only Linux confines a program.
+_REFUSED_FILE = (13, 18)  # EACCES, EXDEV
+_REFUSED_CALL = (1, 38)  # EPERM, ENOSYS
+_REFUSED_ADDRESS = (-2, -3, -11)  # the errors of getaddrinfo
+_REFUSED_FUNCTIONS: Rules = (
+    (r"truncate", NO_FILES),
+    (r"fork|spawn", NO_PROCESSES),
+    (r"socket|\b(connect|bind|sendto)\b", NO_NETWORK),
+    (r"chmod|chown|utime|xattr", NO_METADATA),
+    (r"kill|prlimit", NO_SIGNALS),
+)
 
 
 def hint_for(crash: Crash, outcome: RunOutcome, program: Program) -> Hint | None:
-    return (
-        (_refusal_in(crash) if outcome.confined else None)
-        or _mistake_in(crash, program)
-        or (THREAD_CRASH if crash.in_thread else None)
-        or first_match(python_exceptions.RULES, crash.report)
-    )
+    if outcome.confined and (hint := _for_refusal(crash)):
+        return hint
+    if hint := _for_usual_mistake(crash, program):
+        return hint
+    if crash.in_thread:
+        return THREAD_CRASH
+    return first_match(python_exceptions.RULES, crash.report)
 
 
 def hint_for_silent_exit(outcome: RunOutcome, program: Program) -> Hint | None:
-    """From 3.14 on, the debugger ends the program with no traceback."""
+    """Return the hint for the debugger, which from Python 3.14 on exits with no traceback."""
     text = program.source.main_text
     if outcome.exit_code != 1 or not (b"breakpoint" in text or b"set_trace" in text):
         return None
-    words = pairwise(word for word in significant_tokens(text.decode(errors="replace")) if word)
-    return None if {("breakpoint", "("), ("set_trace", "(")}.isdisjoint(words) else BREAKPOINT
+    pairs = pairwise(_words_in(text.decode(errors="replace")))
+    return None if _DEBUGGER_CALLS.isdisjoint(pairs) else BREAKPOINT
 
 
-def _mistake_in(crash: Crash, program: Program) -> Hint | None:
-    text, names = crash.report, names_in(crash.frames[-1].code)
-    entry, language = program.source.entry, program.language
+def _for_usual_mistake(crash: Crash, program: Program) -> Hint | None:
+    report, own_module = crash.report, program.source.entry.removesuffix(".py")
     match crash.exception.rpartition(".")[2]:
-        case "EOFError" if "when reading a line" in text:
+        case "EOFError" if "when reading a line" in report:
             return PAST_THE_END
-        case "ValueError" if text.endswith((": ' '", ": b' '")):
-            return EACH_CHARACTER
-        case "ValueError" if re.search(r"(base 10|to float): b?'(\\[rn]| )*'$", text):
-            return BLANK_INPUT
-        case "ValueError" if "got 0)" in text and "split" in names:
-            return BLANK_INPUT
-        case "ValueError" if re.search(r"(base 10|to float): b?'[-\d.]+ +[-\d]", text):
-            return WHOLE_LINE
-        case "TypeError" | "AttributeError" if "'NoneType'" in text:
+        case "ValueError":
+            return _for_value_error(crash)
+        case "TypeError" | "AttributeError" if "'NoneType'" in report:
             return NO_RESULT
-        case "TypeError" if re.search(
-            r"'int' and 'str'|'str' and 'int'|'str' object .* integer", text
-        ):
-            return STILL_TEXT if "for +" not in text else None  # `+` may be meant to join texts
+        case "TypeError" if _computes_with_text(report):
+            return STILL_TEXT
         case "RecursionError":
-            capped = language.name == "python" and _minor(language) >= 12
-            return (
-                C_RECURSION
-                if capped and _recurses_through_c(program.source.main_text)
-                else RECURSION
-            )
+            return C_RECURSION if _hits_limit_of_c_recursion(program) else RECURSION
         case "BdbQuit":
             return BREAKPOINT
         case "ModuleNotFoundError":
             return MISSING_MODULE
-        case "AttributeError" | "ImportError" if f"module '{entry.removesuffix('.py')}'" in text:
+        case "AttributeError" | "ImportError" if f"module '{own_module}'" in report:
             return SHADOWED_MODULE
-        case "NameError" if re.search(r"'(raw_input|xrange|unicode|long)' is not", text):
+        case "NameError" if crash.missing in ("raw_input", "xrange", "unicode", "long"):
             return PYTHON_2
-        case "FileNotFoundError" if "open" in names:
+        case "FileNotFoundError" if "open" in _names_on_last_line(crash):
             return OPENS_FILE
-        case "RuntimeError" if "start new thread" in text:
+        case "RuntimeError" if "start new thread" in report:
             return NO_THREAD
     return None
 
 
-def _refusal_in(crash: Crash) -> Hint | None:
-    """Which of the sandbox's rules a confined program ran into, if it did."""
-    number = re.match(r"[\w.]+: (?:<urlopen error )?\[Errno (-?\d+)\]", crash.report)
-    if not number or number[1] not in ("1", "13", "18", "38", "-2", "-3", "-11"):
+def _for_value_error(crash: Crash) -> Hint | None:
+    """Return the hint for a mistake in converting the input to numbers."""
+    report = crash.report
+    if report.endswith((": ' '", ": b' '")):
+        return EACH_CHARACTER
+    if re.search(r"(base 10|to float): b?'(\\[rn]| )*'$", report):
+        return BLANK_INPUT
+    if "got 0)" in report and "split" in _names_on_last_line(crash):
+        return BLANK_INPUT
+    if re.search(r"(base 10|to float): b?'[-\d.]+ +[-\d]", report):
+        return WHOLE_LINE
+    return None
+
+
+def _computes_with_text(report: str) -> bool:
+    if "for +" in report:  # `+` may be meant to join texts
+        return False
+    return bool(re.search(r"'int' and 'str'|'str' and 'int'|'str' object .* integer", report))
+
+
+def _for_refusal(crash: Crash) -> Hint | None:
+    """Return the hint for the sandbox's rule that a confined program broke, if it broke one."""
+    found = re.match(r"[\w.]+: (?:<urlopen error )?\[Errno (-?\d{1,9})\]", crash.report)
+    number = int(found[1]) if found else None
+    if number not in (*_REFUSED_FILE, *_REFUSED_CALL, *_REFUSED_ADDRESS):
         return None
     libraries = " ".join(frame.file for frame in crash.frames if frame.file.startswith("/"))
-    names = " ".join(names_in(crash.frames[-1].code))
     if re.search(r"/(subprocess\.py|multiprocessing/)", libraries):
         return NO_PROCESSES
-    if re.search(r"/(socket\.py|urllib/)", libraries) or number[1].startswith("-"):
+    if re.search(r"/(socket\.py|urllib/)", libraries) or number in _REFUSED_ADDRESS:
         return NO_NETWORK
-    if number[1] in ("13", "18") or "truncate" in names:
+    if number in _REFUSED_FILE:
         return NO_FILES
-    for pattern, hint in (
-        (r"fork|spawn", NO_PROCESSES),
-        (r"socket|\b(connect|bind|sendto)\b", NO_NETWORK),
-        (r"chmod|chown|utime|xattr", NO_METADATA),
-        (r"kill|prlimit", NO_SIGNALS),
-    ):
-        if re.search(pattern, names):
-            return hint
-    return NO_SUCH_CALL
+    return first_match(_REFUSED_FUNCTIONS, " ".join(_names_on_last_line(crash))) or NO_SUCH_CALL
 
 
-def _minor(language: Language) -> int:
-    return int(language.version.split(".")[1])
-
-
-def _recurses_through_c(text: bytes) -> bool:
-    words = [word for word in significant_tokens(text.decode(errors="replace")) if word]
+def _hits_limit_of_c_recursion(program: Program) -> bool:
+    """True for a cached recursion under a raised limit, in CPython 3.12 or later."""
+    if program.language.name != "python" or program.language.release < (3, 12):
+        return False
+    words = _words_in(program.source.main_text.decode(errors="replace"))
     is_cached = "lru_cache" in words or not _CACHE_DECORATORS.isdisjoint(pairwise(words))
     return is_cached and "setrecursionlimit" in words
+
+
+def _names_on_last_line(crash: Crash) -> list[str]:
+    return [word for word in _words_in(crash.frames[-1].code) if word.isidentifier()]
+
+
+def _words_in(code: str) -> list[str]:
+    from judge.syntax.python.tokens import tokenise  # slow to load, and few crashes need it
+
+    return tokenise(code).words

@@ -1,5 +1,8 @@
-"""Hints for a solution that a driver imports."""
+"""The hints for a Python solution whose functions are called by the problem's `driver.py`."""
 
+from types import MappingProxyType
+
+from judge.diagnose.hints import python_source
 from judge.languages.crash import Crash
 from judge.languages.python.guest.start import LEFT_EARLY
 from judge.model.diagnosis import DriverFault, Hint
@@ -46,11 +49,21 @@ PRINTS_FOR_RETURN = Hint(
     "Without the word None, this case passes. The driver prints what your function returns, and "
     "a function that only prints its answer returns None. `return` the answer instead.",
 )
+_FOR_FAULT = MappingProxyType(
+    {
+        DriverFault.PARAMETERS: PARAMETERS,
+        DriverFault.NO_RESULT: NO_RESULT,
+        DriverFault.DRIVER: DRIVER_FAULT,
+        DriverFault.READS_ON_IMPORT: READS_ON_IMPORT,
+        DriverFault.FAILS_ON_IMPORT: RUNS_ON_IMPORT,
+        DriverFault.UNKNOWN: IN_DRIVER,
+    }
+)
 
 
-def for_crash(crash: Crash, driver: Driver, entry: str) -> Hint | None:
+def for_crash(crash: Crash, driver: Driver) -> Hint | None:
     if crash.driver_fault is DriverFault.LACKS_NAME:
-        # Only a name from the driver's source: one from a run could give a secret case away.
+        # Name it only if the driver's source does: a name from a run could reveal a secret case.
         what = crash.missing if crash.missing in driver.names else "a function"
         return Hint(
             "lacks a function that the driver calls",
@@ -58,16 +71,16 @@ def for_crash(crash: Crash, driver: Driver, entry: str) -> Hint | None:
             "the statement does, capitals included, and start its `def` at the left margin.",
         )
     if crash.driver_fault:
-        return {
-            DriverFault.PARAMETERS: PARAMETERS,
-            DriverFault.NO_RESULT: NO_RESULT,
-            DriverFault.DRIVER: DRIVER_FAULT,
-            DriverFault.READS_ON_IMPORT: READS_ON_IMPORT,
-            DriverFault.FAILS_ON_IMPORT: RUNS_ON_IMPORT,
-            DriverFault.UNKNOWN: IN_DRIVER,
-        }[crash.driver_fault]
+        return _FOR_FAULT[crash.driver_fault]
     return EXITS if crash.exception == "SystemExit" else None
 
 
-def for_wrong_answer(outcome: RunOutcome) -> Hint | None:
-    return EXITS if LEFT_EARLY.encode() in outcome.stderr else None
+def for_wrong_answer(outcome: RunOutcome, plain_hint: Hint | None) -> Hint | None:
+    """Return the hint for a wrong output, given the one that a program with no driver would get."""
+    if LEFT_EARLY.encode() in outcome.stderr:
+        return EXITS
+    if plain_hint is python_source.NEVER_CALLED:  # the driver makes the calls
+        return None
+    if plain_hint is python_source.PRINTS_FOR_RETURN:
+        return PRINTS_FOR_RETURN
+    return plain_hint

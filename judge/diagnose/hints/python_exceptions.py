@@ -1,4 +1,4 @@
-"""What each of Python's exceptions means, in plain words."""
+"""The hints that explain each of Python's exceptions in plain words."""
 
 from judge.diagnose.hints.rules import Rules
 from judge.model.diagnosis import Hint
@@ -164,3 +164,4 @@ RULES: Rules = (
     (r"^RuntimeError: .* during iteration", RESIZED),
     (r"", OTHER),
 )
+"""The patterns are matched against the last line of a traceback."""

@@ -1,4 +1,7 @@
-"""Copies of a Python program with one usual mistake mended, which a run can confirm."""
+"""Make copies of a Python program, each with one usual mistake fixed.
+
+The mistake's hint is given only if a run of the copy then passes.
+"""
 
 import ast
 import contextlib
@@ -7,8 +10,8 @@ from itertools import islice
 
 from judge.diagnose.hints.language import Fix
 from judge.diagnose.hints.python_source import SHARED_ROWS, repeated_row
-from judge.languages.python.outline import parse, parse_valid
 from judge.model.diagnosis import Hint
+from judge.syntax.python import parse, parse_valid
 
 WRAPS = Hint(
     "negative index wraps around",
@@ -53,31 +56,32 @@ class _JudgeBounded:
 """
 
 _Site = tuple[list[ast.stmt], int]
-"""A statement, by its block and its position there."""
+"""A site is the block that holds a statement, and the statement's index in it."""
 _Change = Callable[[list[ast.stmt], int], int | None]
-"""Changes a statement that has its mistake, and then gives the line."""
+"""A change fixes the statement at a site and returns its line. It returns None if it cannot."""
 
 
 def fixes(text: bytes) -> Iterator[Fix]:
     with contextlib.suppress(RecursionError, ValueError):  # `ast.unparse` refuses some f-strings
-        for hint, mend in (
+        for hint, change in (
             (SHARED_ROWS, _copy_rows),
             (RETURNS_EARLY, _return_after_loop),
             (LOOPS_OVER_CHANGED, _loop_over_copy),
             (RESULT_UNUSED, _use_result),
         ):
-            yield from islice(_at_each_site(text, hint, mend), _MAX_SITES)
-        if (tree := parse(text)) and _bound_indexes(tree):
-            yield Fix(WRAPS, _written(tree))
+            yield from islice(_at_each_site(text, hint, change), _MAX_SITES)
+        if (tree := parse(text)) and _guard_indexes(tree):
+            yield Fix(WRAPS, _source_of(tree))
 
 
-def _at_each_site(text: bytes, hint: Hint, mend: _Change) -> Iterator[Fix]:
+def _at_each_site(text: bytes, hint: Hint, change: _Change) -> Iterator[Fix]:
+    """Yield a fix for each site where the change applies. Each starts from a fresh tree."""
     done = 0
     while tree := parse(text):
         for number, site in enumerate(_sites(tree)[done:], done + 1):
-            if line := mend(*site):
+            if line := change(*site):
                 done = number
-                yield Fix(hint, _written(tree), line)
+                yield Fix(hint, _source_of(tree), line)
                 break
         else:
             return
@@ -88,7 +92,7 @@ def _sites(tree: ast.Module) -> list[_Site]:
     return [(block, i) for block in blocks if isinstance(block, list) for i in range(len(block))]
 
 
-def _written(tree: ast.Module) -> bytes:
+def _source_of(tree: ast.Module) -> bytes:
     return ast.unparse(ast.fix_missing_locations(tree)).encode(errors="backslashreplace")
 
 
@@ -98,7 +102,7 @@ def _copy_rows(block: list[ast.stmt], index: int) -> int | None:
         return None
     if not (found := repeated_row(statement.value)):
         return None
-    row, count = map(ast.unparse, found)
+    row, count = ast.unparse(found.row), ast.unparse(found.count)
     (rows,) = parse_valid(f"[{row} for _ in range({count})]").body
     assert isinstance(rows, ast.Expr)
     statement.value = rows.value
@@ -106,11 +110,13 @@ def _copy_rows(block: list[ast.stmt], index: int) -> int | None:
 
 
 def _return_after_loop(block: list[ast.stmt], index: int) -> int | None:
-    if not isinstance(loop := block[index], ast.For | ast.While):
+    loop = block[index]
+    if not isinstance(loop, ast.For | ast.While):
         return None
     ending = loop.body
-    while isinstance(last := ending[-1], ast.If) and last.orelse:
-        ending = last.orelse
+    while isinstance(ending[-1], ast.If) and ending[-1].orelse:
+        ending = ending[-1].orelse
+    last = ending[-1]
     if not isinstance(last, ast.Return):
         return None
     ending[-1] = ast.Pass()
@@ -119,7 +125,8 @@ def _return_after_loop(block: list[ast.stmt], index: int) -> int | None:
 
 
 def _loop_over_copy(block: list[ast.stmt], index: int) -> int | None:
-    match loop := block[index]:
+    loop = block[index]
+    match loop:
         case ast.For(_, ast.Name(name) as items):
             for node in ast.walk(loop):
                 match node:
@@ -132,9 +139,11 @@ def _loop_over_copy(block: list[ast.stmt], index: int) -> int | None:
 
 
 def _use_result(block: list[ast.stmt], index: int) -> int | None:
-    if not isinstance(statement := block[index], ast.Expr):
+    statement = block[index]
+    if not isinstance(statement, ast.Expr):
         return None
-    match value := statement.value:
+    value = statement.value
+    match value:
         case ast.Call(ast.Name("sorted" | "int" | "list" | "abs"), [ast.Name() as target]):
             block[index] = ast.Assign([target], value)
         case ast.Call(ast.Attribute(ast.Name() as target, method)) if method in _COPYING:
@@ -150,8 +159,11 @@ def _use_result(block: list[ast.stmt], index: int) -> int | None:
     return statement.lineno
 
 
-def _bound_indexes(tree: ast.Module) -> bool:
-    """Below 0, a computed index then reads 0 and writes nothing. x[-1] and x[-i] are meant."""
+def _guard_indexes(tree: ast.Module) -> bool:
+    """Change the tree so that a computed index below 0 reads 0 and writes nothing.
+
+    `x[-1]` and `x[-i]` stay, because their author meant them. Return False if no index is computed.
+    """
     computed = [
         node
         for node in ast.walk(tree)

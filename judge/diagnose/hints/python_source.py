@@ -1,15 +1,20 @@
-"""Hints for a wrong answer that a Python source explains."""
+"""The hints for a wrong answer whose reason shows in the Python source."""
 
 import ast
 import re
 from collections.abc import Callable, Iterator
+from itertools import chain
+
+from msgspec import Struct
 
 from judge.diagnose.hints.python_crashes import NO_PROCESSES
 from judge.diagnose.hints.texts import PrintedText
-from judge.languages.python.outline import INPUT, parse
 from judge.model.diagnosis import Hint
 from judge.model.program import Source
 from judge.model.result import RunOutcome
+from judge.syntax.python import parse
+from judge.syntax.python.definitions import last_name, string_constants, variable_names
+from judge.syntax.python.outline import INPUT_NAMES
 
 NEVER_CALLED = Hint(
     "main function never called",
@@ -36,6 +41,13 @@ SHARED_ROWS = Hint(
 _NONE = re.compile(rb"\bNone\b")
 
 
+class RepeatedRow(Struct, frozen=True):
+    """The parts of the expression `[row] * count`."""
+
+    row: ast.expr
+    count: ast.expr
+
+
 def hint_for(
     source: Source,
     outcome: RunOutcome,
@@ -43,45 +55,54 @@ def hint_for(
     actual: bytes,
     passes: Callable[[bytes], bool],
 ) -> Hint | None:
-    if not (tree := parse(source.main_text)):
+    tree = parse(source.main_text)
+    if not tree:
         return None
-    nodes = list(ast.walk(tree))
     if not actual.strip():
-        return _why_silent(tree, nodes, outcome)
-    texts = (node.value for node in nodes if isinstance(node, ast.Constant))
-    is_none = _NONE.search(actual) and not _NONE.search(expected)
-    if is_none and not any(isinstance(text, str) and text.strip() == "None" for text in texts):
-        functions = (node for node in nodes if isinstance(node, ast.FunctionDef))
-        prints = any(_is_call(node, "print") for f in functions for node in ast.walk(f))
+        return _for_no_output(tree, outcome)
+    if _prints_none_by_mistake(tree, expected, actual):
         rest = re.sub(rb"(?m)^None\n|\bNone\b", b"", actual)
-        return PRINTS_FOR_RETURN if prints and rest.strip() and passes(rest) else NONE_PRINTED
-    return SHARED_ROWS if _changes_shared_row(nodes) else None
+        if _prints_in_function(tree) and rest.strip() and passes(rest):
+            return PRINTS_FOR_RETURN
+        return NONE_PRINTED
+    return SHARED_ROWS if _changes_shared_row(tree) else None
+
+
+def _prints_none_by_mistake(tree: ast.Module, expected: bytes, actual: bytes) -> bool:
+    if not _NONE.search(actual) or _NONE.search(expected):
+        return False
+    return all(text.strip() != "None" for text in string_constants(tree))
+
+
+def _prints_in_function(tree: ast.Module) -> bool:
+    functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
+    return any(_is_call(node, "print") for function in functions for node in ast.walk(function))
 
 
 def has_no_code(source: Source) -> bool:
-    """A text in triple quotes is a comment to its author."""
+    """True if the main file has only comments and bare constants, such as triple-quoted text."""
     tree = parse(source.main_text)
     return tree is not None and all(
         isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) for node in tree.body
     )
 
 
-def _why_silent(tree: ast.Module, nodes: list[ast.AST], outcome: RunOutcome) -> Hint | None:
-    calls = (node for node in nodes if isinstance(node, ast.Call))
+def _for_no_output(tree: ast.Module, outcome: RunOutcome) -> Hint | None:
     # `os.system` reports a refusal only in its return value, which nobody looks at.
-    if outcome.confined and any(getattr(call.func, "attr", "") == "system" for call in calls):
+    if outcome.confined and any(_is_method_call(node, "system") for node in ast.walk(tree)):
         return NO_PROCESSES
     functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
-    names = {function.name for function in functions}
-    others = [node for node in tree.body if node not in functions]
-    used = {node.id for top in others for node in ast.walk(top) if isinstance(node, ast.Name)}
-    if names and not used & (names | {"print"}) and not any(f.decorator_list for f in functions):
-        return NEVER_CALLED
-    return None
+    if not functions or any(function.decorator_list for function in functions):
+        return None
+    signs_of_work = {"print", *(function.name for function in functions)}
+    for statement in tree.body:
+        if statement not in functions and variable_names(statement) & signs_of_work:
+            return None
+    return NEVER_CALLED
 
 
-def repeated_row(node: ast.AST) -> tuple[ast.expr, ast.expr] | None:
-    """(the row, the count) of `[row] * count`, where the row is plainly a list."""
+def repeated_row(node: ast.AST) -> RepeatedRow | None:
+    """Return the parts of `[row] * count`, if the node is that and the row is plainly a list."""
     match node:
         case ast.BinOp(ast.List([row]), ast.Mult(), count) | ast.BinOp(
             count, ast.Mult(), ast.List([row])
@@ -89,30 +110,39 @@ def repeated_row(node: ast.AST) -> tuple[ast.expr, ast.expr] | None:
             sides = (row.left, row.right) if isinstance(row, ast.BinOp) else (row,)
             is_single = isinstance(count, ast.Constant) and count.value == 1
             if not is_single and any(isinstance(side, ast.List | ast.ListComp) for side in sides):
-                return row, count
+                return RepeatedRow(row, count)
     return None
 
 
-def _changes_shared_row(nodes: list[ast.AST]) -> bool:
-    """A grid whose rows are replaced one by one shares nothing afterwards."""
+def _changes_shared_row(tree: ast.Module) -> bool:
+    """True if the program assigns to a cell of a grid whose rows are all one list.
+
+    A grid whose rows are replaced one by one does not count, as it then shares nothing.
+    """
     grids, changed, replaced = set[str](), set[str](), set[str]()
-    for node in nodes:
+    for node in ast.walk(tree):
         match node:
-            case ast.Assign([ast.Name(name)], value):
-                (grids if repeated_row(value) else replaced).add(name)
+            case ast.Assign([ast.Name(name)], value) if repeated_row(value):
+                grids.add(name)
+            case ast.Assign([ast.Name(name)]):
+                replaced.add(name)
             case ast.Subscript(ast.Subscript(ast.Name(name)), _, ast.Store()):
                 changed.add(name)
             case ast.Subscript(ast.Name(name), _, ast.Store()):
                 replaced.add(name)
-    return bool(grids & changed - replaced)
+    return bool((grids & changed) - replaced)
 
 
 def printed_texts(source: Source) -> Iterator[PrintedText]:
+    """Yield the string constants that the program prints, or shows as prompts."""
     tree = parse(source.main_text)
+    if not tree:
+        return
     prompts_count = not (source.harness and source.harness.ignores_prompts)
-    for node in ast.walk(tree) if tree else ():
+    for node in ast.walk(tree):
         if prompts_count and isinstance(node, ast.Call) and _is_call(node, "input") and node.args:
-            yield from (PrintedText(text, True, True) for text in _texts_in(node.args[0]))
+            for text in _texts_in(node.args[0]):
+                yield PrintedText(text, precedes_read=True, is_surely_prompt=True)
         for block in (getattr(node, "body", None), getattr(node, "orelse", None)):
             if isinstance(block, list):
                 yield from _printed_in(block)
@@ -120,18 +150,28 @@ def printed_texts(source: Source) -> Iterator[PrintedText]:
 
 def _printed_in(block: list[ast.stmt]) -> Iterator[PrintedText]:
     for index, statement in enumerate(block):
-        if not (isinstance(statement, ast.Expr) and isinstance(call := statement.value, ast.Call)):
+        call = statement.value if isinstance(statement, ast.Expr) else None
+        if not isinstance(call, ast.Call):
             continue
-        if _is_call(call, "print") or getattr(call.func, "attr", "") == "write":
-            following = (node for after in block[index + 1 : index + 3] for node in ast.walk(after))
-            names = (getattr(node, "id", None) or getattr(node, "attr", "") for node in following)
-            reads = next((name in INPUT for name in names if name in {*INPUT, "print"}), False)
-            parts = (*call.args, *(word.value for word in call.keywords if word.arg == "end"))
-            texts = [list(_texts_in(part)) for part in parts]
-            yield from (PrintedText(text, reads and all(texts)) for part in texts for text in part)
+        if _is_call(call, "print") or _is_method_call(call, "write"):
+            endings = [keyword.value for keyword in call.keywords if keyword.arg == "end"]
+            texts = [list(_texts_in(argument)) for argument in (*call.args, *endings)]
+            precedes_read = all(texts) and _reads_before_printing(block[index + 1 : index + 3])
+            yield from (PrintedText(text, precedes_read) for text in chain(*texts))
+
+
+def _reads_before_printing(statements: list[ast.stmt]) -> bool:
+    for statement in statements:
+        for name in map(last_name, ast.walk(statement)):
+            if name in INPUT_NAMES:
+                return True
+            if name == "print":
+                return False
+    return False
 
 
 def _texts_in(expression: ast.expr) -> Iterator[bytes]:
+    """Yield the string constants in an expression, with `{}` for each value in an f-string."""
     pending = [expression]
     for node in pending:
         match node:
@@ -148,3 +188,7 @@ def _texts_in(expression: ast.expr) -> Iterator[bytes]:
 
 def _is_call(node: ast.AST, name: str) -> bool:
     return isinstance(node, ast.Call) and getattr(node.func, "id", "") == name
+
+
+def _is_method_call(node: ast.AST, name: str) -> bool:
+    return isinstance(node, ast.Call) and getattr(node.func, "attr", "") == name

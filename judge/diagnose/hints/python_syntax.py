@@ -1,13 +1,11 @@
-"""Hints for a Python source that does not compile."""
+"""The hints for a Python source that does not compile."""
 
 import re
-import tokenize
 from itertools import pairwise
 
 from judge.decoding import IN_SOURCES, encoding_of, is_text
 from judge.diagnose.hints.rules import Rules, first_match
 from judge.diagnose.lookalikes import is_closed_by_lookalike
-from judge.languages.python.tokens import line_tokens
 from judge.model.diagnosis import Cause, Hint, Kind
 
 PYTHON_2 = Hint(
@@ -58,6 +56,8 @@ OTHER = Hint(
     "extra bracket, colon, comma or operator.",
     is_symptom=True,
 )
+_OPERATOR_SIGNS = "()[]{},:;.+-*/%&|^~<>=@!"
+_SIGNS_OF_PYTHON_2 = ("print", "exec", "except", "raise", "<")
 _RULES: Rules = (
     (r"expected an indented block", _BLOCK),
     (r"^IndentationError", _INDENTATION),
@@ -83,20 +83,27 @@ def hint_for(cause: Cause, content: bytes) -> Hint | None:
     if cause.name == "SyntaxError" and cause.place and _is_python_2(cause.place.code):
         return PYTHON_2
     hint = first_match(_RULES, cause.detail)
-    if hint == _QUOTE and cause.place and is_closed_by_lookalike(cause.place.code):
+    if hint is _QUOTE and cause.place and is_closed_by_lookalike(cause.place.code):
         return _PUNCTUATION
     return hint
 
 
 def _is_python_2(line: str) -> bool:
-    tokens = list(line_tokens(line))
-    for index, (token, following) in enumerate(pairwise(tokens)):
-        if token.string in ("print", "exec") and following.type != tokenize.OP:
+    """True if the line has a form like `print x`, `except E, e`, `raise E, "why"` or `a <> b`."""
+    if not any(sign in line for sign in _SIGNS_OF_PYTHON_2):
+        return False
+    from judge.syntax.python.tokens import tokenise  # slow to load
+
+    words = tokenise(line).words
+    for index, (word, following) in enumerate(pairwise(words)):
+        if word in ("print", "exec") and following[0] not in _OPERATOR_SIGNS:
             return True
-        if token.string in ("except", "raise"):  # `except E, e:` and `raise E, "why"`
-            rest = (t.string for t in tokens[index + 1 :] if t.type != tokenize.NAME)
-            if next((text for text in rest if text != "."), "") == ",":
-                return True
-        if "<>" in (token.string, token.string + following.string):  # one token from 3.12 on
+        if word in ("except", "raise") and _after_dotted_name(words[index + 1 :]) == ",":
+            return True
+        if (word, following) == ("<", ">"):
             return True
     return False
+
+
+def _after_dotted_name(words: list[str]) -> str | None:
+    return next((word for word in words if word != "." and not word.isidentifier()), None)

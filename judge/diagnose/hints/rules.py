@@ -1,11 +1,11 @@
-"""Tables that give a hint for what a compiler or a runtime reports."""
+"""Look up the hint for a compiler's or a runtime's message in a table of patterns."""
 
 import re
 
 from judge.model.diagnosis import Hint
 
 Rules = tuple[tuple[str, Hint], ...]
-"""(a pattern for the tool's message, its hint); the first that matches counts."""
+"""Each rule is a pattern for a tool's message, and its hint. The first rule that matches counts."""
 
 
 def first_match(rules: Rules, message: str) -> Hint | None:

@@ -1,4 +1,4 @@
-"""Hints for a program that a signal killed, or that exited with an error."""
+"""The hints for a program that a signal killed, or that exited with an error code."""
 
 import signal
 

@@ -1,4 +1,4 @@
-"""Hints for words of a program's own in its output: prompts, and labels around the answer."""
+"""The hints for a program that prints words of its own: prompts, or labels around the answer."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -31,49 +31,80 @@ _CONDITIONS = frozenset({"if", "else", "case"})
 
 
 class PrintedText(Struct, frozen=True):
-    """A text in the source, where the program prints."""
+    """A string constant that the program prints."""
 
     text: bytes
-    """It may have placeholders, such as %d or {}."""
+    """The string, which may have placeholders such as %d or {}."""
     precedes_read: bool = False
-    """It is the last thing printed before a read."""
+    """True if it is the last thing that the program prints before it reads input."""
     is_surely_prompt: bool = False
 
 
 def hint_for(
-    texts: Iterable[PrintedText], expected: bytes, actual: bytes, passes: Callable[[bytes], bool]
+    texts: Iterable[PrintedText],
+    expected: bytes,
+    actual: bytes,
+    passes: Callable[[bytes], bool],
+    prompt_hint: Hint,
 ) -> Hint | None:
-    foreign = [
-        (text, words)
-        for text in list(dict.fromkeys(texts))[:_MAX_TEXTS]
-        if (words := _fixed_words(text)) and words in actual and words not in expected
-    ]
-    prompts = [text for text, _ in foreign if text.precedes_read]
-    if any(text.is_surely_prompt for text in prompts):
-        return PROMPT
-    if prompts and expected.strip() and passes(_without(prompts, actual)):
-        return PROMPT
-    # Where the rest is wrong too, a last answer before a loop's next read could pass for one.
-    for text, words in foreign:
-        is_sentence = len(words.split()) > 2 and words == text.text.strip()
-        asks = is_sentence or text.text.rstrip().endswith(_QUESTION_MARKS)
-        if text.precedes_read and asks and actual.lstrip().startswith(words):
-            return PROMPT
-    # A single word on a line of its own is more likely a second answer, as `no` after `yes`.
+    """Return `prompt_hint` or LABELS, if texts from the source are what makes the output wrong."""
+
+    def passes_without(unwanted: list[PrintedText], *, keep_values: bool = False) -> bool:
+        if not (unwanted and expected.strip()):
+            return False
+        return passes(_without(unwanted, actual, keep_values=keep_values))
+
+    extra = _only_in_output(texts, expected, actual)
+    prompts = [text for text in extra if text.precedes_read]
+    if any(text.is_surely_prompt for text in prompts) or passes_without(prompts):
+        return prompt_hint
+    if any(_opens_with_question(actual, text) for text in prompts):
+        return prompt_hint
     lines = set(map(bytes.strip, actual.splitlines()))
-    labels = [t for t, words in foreign if t in prompts or b" " in words or words not in lines]
-    if labels and expected.strip() and passes(_without(labels, actual, keep_values=True)):
-        return PROMPT if prompts else LABELS
+    labels = [text for text in extra if _may_be_label(text, lines)]
+    if passes_without(labels, keep_values=True):
+        return prompt_hint if prompts else LABELS
     return None
 
 
+def _only_in_output(
+    texts: Iterable[PrintedText], expected: bytes, actual: bytes
+) -> list[PrintedText]:
+    """Return the texts whose words are in the program's output, and not in the answer."""
+    found = []
+    for text in list(dict.fromkeys(texts))[:_MAX_TEXTS]:
+        words = _fixed_words(text)
+        if words and words in actual and words not in expected:
+            found.append(text)
+    return found
+
+
+def _opens_with_question(output: bytes, text: PrintedText) -> bool:
+    """True if the output starts with this text, and the text is a sentence or a question.
+
+    We ask for this much when the rest of the output is wrong too. Otherwise an answer that is
+    printed before a loop's next read could be taken for a prompt.
+    """
+    words = _fixed_words(text)
+    is_sentence = len(words.split()) > 2 and words == text.text.strip()
+    asks = is_sentence or text.text.rstrip().endswith(_QUESTION_MARKS)
+    return asks and output.lstrip().startswith(words)
+
+
+def _may_be_label(text: PrintedText, output_lines: set[bytes]) -> bool:
+    # A single word on a line of its own is more likely a second answer, as `no` after `yes`.
+    words = _fixed_words(text)
+    return text.precedes_read or b" " in words or words not in output_lines
+
+
 def _fixed_words(text: PrintedText) -> bytes:
-    """Its longest fixed part, unless that is only a separator or a number."""
+    """Return the text's longest part between placeholders, unless it is a separator or a number."""
     longest = max(map(bytes.strip, _PLACEHOLDER.split(text.text)), key=len)
     return longest if text.is_surely_prompt or re.search(rb"[A-Za-z?>\x80-\xff]", longest) else b""
 
 
 def _without(texts: list[PrintedText], output: bytes, *, keep_values: bool = False) -> bytes:
+    """Return the output without these texts. `keep_values` keeps what filled their placeholders."""
     for text in sorted(texts, key=lambda text: -len(text.text)):
         parts = _PLACEHOLDER.split(text.text)
         # Atomic, so that no text in a source can make the search take long.
@@ -82,7 +113,7 @@ def _without(texts: list[PrintedText], output: bytes, *, keep_values: bool = Fal
             for part in parts[1:]
         )
         if keep_values and not text.precedes_read and len(parts) > 1:
-            end = b"\n" * text.text.endswith(b"\n")
+            end = b"\n" if text.text.endswith(b"\n") else b""
             template = b" ".join(rb"\g<%d>" % n for n in range(1, len(parts))) + end
             output = re.sub(pattern, template, output)
         else:
@@ -93,7 +124,10 @@ def _without(texts: list[PrintedText], output: bytes, *, keep_values: bool = Fal
 def texts_among_tokens(
     source: bytes, writers: frozenset[str], readers: frozenset[str]
 ) -> Iterator[PrintedText]:
-    """Of a language that looks like C."""
+    """Yield the printed texts of a source in a language that looks like C.
+
+    `writers` and `readers` are the names by which that language prints and reads.
+    """
     from judge.languages.c.tokens import statements
 
     pending: list[bytes] = []

@@ -1,4 +1,4 @@
-"""Hints for an output whose values are right, and are only written or ordered in another way."""
+"""The hints for an output whose values are right, but are written or ordered in another way."""
 
 import io
 import re
@@ -64,6 +64,7 @@ _OBJECT = re.compile(rb"<[^<>\n]{1,99} at 0x[0-9a-fA-F]+>|\[[IJDCZ]@[0-9a-f]{4}|
 
 
 def strange_content(expected: bytes, actual: bytes) -> Iterator[Hint]:
+    """Yield the hints for a NUL character or an object's description in the output."""
     if b"\0" in actual and b"\0" not in expected:
         yield NUL
     if _OBJECT.search(actual) and not _OBJECT.search(expected):
@@ -71,21 +72,24 @@ def strange_content(expected: bytes, actual: bytes) -> Iterator[Hint]:
 
 
 def near_misses(expected: bytes, actual: bytes, rule: Comparison) -> Iterator[Hint]:
-    """Each holds for the whole output."""
+    """Yield each hint that explains all the differences between the output and the answer."""
     packed = b"".join(expected.split())
-    # A drawing in one sign has the same characters in any shape.
+    # A drawing made of one sign has the same characters in any shape, so that proves nothing.
     if packed == b"".join(actual.split()) and (len(set(packed)) > 1 or packed.isalnum()):
         yield SPACING
-    lines = [[line.split() for line in text.strip().splitlines()] for text in (expected, actual)]
-    if len(lines[0]) > 2 and lines[0] != lines[1] == lines[0][::-1]:
+    wanted = [line.split() for line in expected.strip().splitlines()]
+    given = [line.split() for line in actual.strip().splitlines()]
+    if len(wanted) > 2 and given != wanted and given == wanted[::-1]:
         yield REVERSED
     answer, output = (text.decode(errors="surrogateescape") for text in (expected, actual))
     yield from _other_values(answer, output, rule)
 
 
 def _other_values(answer: str, output: str, rule: Comparison) -> Iterator[Hint]:
-    def passes(mended: str) -> bool:
-        expected, actual = (text.encode(errors="surrogateescape") for text in (answer, mended))
+    """Yield the hints that come from comparing only the numbers and words of the two texts."""
+
+    def passes(corrected: str) -> bool:
+        expected, actual = (text.encode(errors="surrogateescape") for text in (answer, corrected))
         return compare(io.BytesIO(expected), io.BytesIO(actual), rule) is None
 
     wanted, given = _VALUE.findall(answer), _VALUE.findall(output)
@@ -98,7 +102,7 @@ def _other_values(answer: str, output: str, rule: Comparison) -> Iterator[Hint]:
         hints = list(_same_count(wanted, given))
         if hints and passes(_VALUE.sub(lambda _: next(right), output)):
             yield from hints
-    # One value could be the start of two by chance.
+    # With very few values, the start of the output could be right by chance.
     elif len(wanted) > 2 and given == wanted[:-1]:
         if passes(_with_end_of(answer, output, len(given))):
             yield LAST_MISSING
@@ -111,12 +115,13 @@ def _other_values(answer: str, output: str, rule: Comparison) -> Iterator[Hint]:
 
 
 def _with_end_of(answer: str, output: str, count: int) -> str:
-    """The output up to the end of that many values, and the answer from there on."""
+    """Return the output up to the end of `count` values, and the answer from there on."""
     cut, rest = (list(_VALUE.finditer(text))[count - 1].end() for text in (output, answer))
     return output[:cut] + answer[rest:]
 
 
 def _other_signs(answer: str, output: str) -> Iterator[Hint]:
+    """Yield a hint if the texts use different brackets or punctuation around their equal values."""
     wanted, given = (set("".join(_VALUE.sub("", text).split())) for text in (answer, output))
     differing = set(lookalikes.plain("".join(wanted ^ given)))
     # In a drawing, the signs are the answer.
@@ -125,6 +130,7 @@ def _other_signs(answer: str, output: str) -> Iterator[Hint]:
 
 
 def _same_count(wanted: list[str], given: list[str]) -> Iterator[Hint]:
+    """Yield the hints for an output that has as many values as the answer, but not the same."""
     pairs = [(want, got) for want, got in zip(wanted, given, strict=True) if want != got]
     if all(_NUMBER.fullmatch(value) for pair in pairs for value in pair):
         if all(want.lstrip("0") == got.lstrip("0") for want, got in pairs):
@@ -137,7 +143,9 @@ def _same_count(wanted: list[str], given: list[str]) -> Iterator[Hint]:
 
 
 def _is_rounding(first: str, second: str) -> bool:
+    """True if one number is the other, rounded to fewer decimals."""
     fewer, more = sorted(len(text.partition(".")[2]) for text in (first, second))
     error = abs(Decimal(first) - Decimal(second))
-    # 2 for 2.4 is rather a division of whole numbers.
-    return fewer < more and error <= (Decimal(5).scaleb(-fewer - 1) if fewer else 0)
+    # 2 in place of 2.4 comes more likely from a division of whole numbers than from rounding.
+    allowed = Decimal(5).scaleb(-fewer - 1) if fewer else 0
+    return fewer < more and error <= allowed

@@ -10,7 +10,7 @@ from itertools import accumulate, pairwise
 
 from msgspec import Struct
 
-from judge.languages.python.outline import parse
+from judge.syntax.python import parse
 
 Node = ast.expr | ast.stmt
 

@@ -1,4 +1,7 @@
-"""CPython and PyPy."""
+"""The Python family, CPython and PyPy: how its programs are compiled, run and examined.
+
+Most methods import their module only when they are called, to keep start-up short.
+"""
 
 from __future__ import annotations
 
@@ -43,14 +46,16 @@ class PythonFamily(Family):
             from judge.languages.commands import command_of
 
             run = command_of(name, settings, settings.run)
-        chosen = python if name == "python" else None
-        return find_python(chosen or (run[0] if run else None), run[1:])
+        command = run[0] if run else None
+        if name == "python" and python:
+            command = python
+        return find_python(command, run[1:])
 
     def describe(self, language: Language) -> str:
         return f"{super().describe(language)} ({language.version})"
 
     def self_test(self, language: Language, compiler: Runner, runner: Runner) -> None:
-        """Compiling any program runs the interpreter."""
+        """Do nothing, because compiling any program already tests the interpreter."""
 
     def language_stated_in(self, text: bytes, extension: str) -> str | None:
         first_line = text[:200].partition(b"\n")[0]

@@ -1,18 +1,19 @@
-"""Python as tokens, with its blocks, its own names and its definitions."""
+"""Turn Python source into the `Code` that similarity compares.
+
+Only tokens are used, and no syntax tree, so that a copy with a syntax error looks the same as its
+original.
+"""
 
 import keyword
 from collections.abc import Iterator
 from itertools import pairwise
 
-from pygments.lexer import include
-from pygments.lexers.python import PythonLexer
-from pygments.token import Comment, Text
+from msgspec import Struct
 
-from judge.languages.code import DEDENT, END_OF_LINE, INDENT, OWN_NAME, Code, Definition
-from judge.languages.lexing import is_string, lex, quick_rules
-from judge.languages.python.unclosed import with_strings_closed
+from judge.languages.code import DEDENT, END_OF_LINE, INDENT, OWN_NAME, Code, Definition, TooSlow
+from judge.syntax import TooComplexError
+from judge.syntax.python.tokens import Tokens, is_string, tokenise
 
-_PLAIN_TOKEN = r"""\w++(?!["'])|[][(){},;.~]|(?:\*\*|//|<<|>>|[-+*/%&|^<>=!:@])=?"""
 _OPENING, _CLOSING = frozenset("([{"), frozenset(")]}")
 _BRACKETS = _OPENING | _CLOSING
 _KEYWORDS = frozenset(keyword.kwlist)
@@ -20,32 +21,39 @@ _BINDING = frozenset({"=", ":=", "for", "as", "def", "class", "lambda"})
 _READS_INPUT = frozenset({"input", "raw_input", "stdin", "open", "read", "fileinput"})
 
 
-class _Lexer(PythonLexer):
-    tokens = {  # noqa: RUF012 (Pygments' own interface)
-        "root": [
-            *quick_rules(_PLAIN_TOKEN),
-            (r"#.*", Comment),
-            (r"\\\n", Text),
-            include("expr"),
-        ]
-    }
+class _OwnNames(Struct, frozen=True):
+    """The names that the author was free to choose."""
+
+    variables: set[str]
+    members: set[str]
+    """The names that are the author's own where they follow a dot."""
+
+
+class _IndentedBlock(Struct, frozen=True):
+    definition: int | None
+    """The index of the innermost function or class that holds the block."""
+    is_body: bool = False
+    """True if the block is that definition's whole body."""
 
 
 def read_code(text: str, deadline: float) -> Code:
-    words, lines = _with_layout(*lex(_Lexer(), _PLAIN_TOKEN, with_strings_closed(text), deadline))
-    return Code(words, _shapes(words), lines, _definitions(words), _READS_INPUT)
+    try:
+        tokens = _with_layout(tokenise(text, deadline))
+    except TooComplexError:
+        raise TooSlow from None
+    words = tokens.words
+    return Code(words, _shapes(words), tokens.lines, _definitions(words), _READS_INPUT)
 
 
-def _with_layout(
-    tokens: list[str], token_lines: list[int], indents: dict[int, str]
-) -> tuple[list[str], list[int]]:
+def _with_layout(tokens: Tokens) -> Tokens:
+    """Return the tokens with markers for line ends and indentation, and without docstrings."""
     words: list[str] = []
     lines: list[int] = []
     widths = [0]
-    for start, stop in pairwise([*_statement_starts(tokens, indents), len(tokens)]):
-        if stop - start == 1 and is_string(tokens[start]):  # a docstring
+    for start, stop in pairwise([*_statement_starts(tokens), len(tokens.words)]):
+        if stop - start == 1 and is_string(tokens.words[start]):  # a docstring
             continue
-        width = len(indents.get(start, "").expandtabs())
+        width = len(tokens.indents.get(start, "").expandtabs())
         while width < widths[-1]:
             widths.pop()
             words.append(DEDENT)
@@ -53,19 +61,22 @@ def _with_layout(
         if width > widths[-1]:
             widths.append(width)
             words.append(INDENT)
-            lines.append(token_lines[start])
-        words += [*tokens[start:stop], END_OF_LINE]
-        lines += [*token_lines[start:stop], token_lines[stop - 1]]
+            lines.append(tokens.lines[start])
+        words += [*tokens.words[start:stop], END_OF_LINE]
+        lines += [*tokens.lines[start:stop], tokens.lines[stop - 1]]
     unclosed = len(widths) - 1
-    return words + [DEDENT] * unclosed, lines + lines[-1:] * unclosed
+    return Tokens(words + [DEDENT] * unclosed, lines + lines[-1:] * unclosed)
 
 
-def _statement_starts(tokens: list[str], indents: dict[int, str]) -> list[int]:
-    """Brackets join lines, but one that is never closed does not swallow the rest of the file."""
+def _statement_starts(tokens: Tokens) -> list[int]:
+    """Return the index of each token that starts a statement.
+
+    Brackets join lines, but a bracket that is never closed does not join the rest of the file.
+    """
     starts: list[int] = []
     opened = []
-    for at, word in enumerate(tokens):
-        if at in indents:
+    for at, word in enumerate(tokens.words):
+        if at in tokens.indents:
             starts.append(at)
         if word in _OPENING:
             opened.append(len(starts))
@@ -75,35 +86,67 @@ def _statement_starts(tokens: list[str], indents: dict[int, str]) -> list[int]:
 
 
 def _shapes(words: list[str]) -> list[str]:
-    """A variable may be called `count` or `end`, and `s.count` and `end=""` still be Python's."""
-    variables, members, parameters = set[str](), set[str](), set[str]()
-    for at in [at for at, word in enumerate(words) if word in _BINDING]:
-        for bound in _bound_by(words, at):
-            (members if words[bound - 1] == "." else variables).add(words[bound])
-        if words[at] in ("def", "class"):
-            members.add(words[at + 1])
-        if words[at] in ("def", "lambda"):
-            parameters.update(words[index] for index in _parameters(words, at))
-    variables = {name for name in variables | parameters if name.isidentifier()} - _KEYWORDS
-    members = {name for name in members if name.isidentifier() and not name.startswith("__")}
-    variables -= {name for name in variables if name.startswith("__") and name.endswith("__")}
-    shapes, callers = list(words), list[str]()
-    notable = variables | members | _BRACKETS
-    for at, word in [pair for pair in enumerate(words) if pair[1] in notable]:
+    """Return the words, with OWN_NAME in place of each name that the author chose.
+
+    A variable may be called `count` or `end`. The names in `s.count` and `print(end="")` are
+    still Python's, and stay.
+    """
+    own = _own_names(words)
+    shapes = list(words)
+    in_library_call: list[bool] = []  # one entry for each bracket that is open
+    notable = own.variables | own.members | _BRACKETS
+    for at, word in enumerate(words):
+        if word not in notable:
+            continue
         if word in _OPENING:
-            callers.append(shapes[at - 1] if word == "(" and words[at - 2] != "def" else OWN_NAME)
+            is_call = word == "(" and words[at - 2] != "def"
+            in_library_call.append(is_call and shapes[at - 1] != OWN_NAME)
         elif word in _CLOSING:
-            del callers[-1:]
+            del in_library_call[-1:]
         elif words[at - 1] == ".":
-            shapes[at] = OWN_NAME if word in members else word
-        elif word in variables:
-            is_option = words[at + 1] == "=" and callers and callers[-1] != OWN_NAME
-            shapes[at] = word if is_option else OWN_NAME
+            if word in own.members:
+                shapes[at] = OWN_NAME
+        elif word in own.variables:
+            is_library_option = words[at + 1] == "=" and in_library_call[-1:] == [True]
+            if not is_library_option:
+                shapes[at] = OWN_NAME
     return shapes
 
 
+def _own_names(words: list[str]) -> _OwnNames:
+    variables, members = set[str](), set[str]()
+    for at, word in enumerate(words):
+        if word not in _BINDING:
+            continue
+        for bound in _bound_by(words, at):
+            names = members if words[bound - 1] == "." else variables
+            names.add(words[bound])
+        if word in ("def", "class"):
+            members.add(words[at + 1])
+        if word in ("def", "lambda"):
+            variables.update(words[index] for index in _parameters(words, at))
+    return _OwnNames(
+        set(filter(_is_free_choice, variables)),
+        {name for name in members if name.isidentifier() and not name.startswith("__")},
+    )
+
+
+def _is_free_choice(word: str) -> bool:
+    return word.isidentifier() and word not in _KEYWORDS and not _is_special_name(word)
+
+
+def _is_special_name(name: str) -> bool:
+    return name.startswith("__") and name.endswith("__")
+
+
+def _depth_change(word: str) -> int:
+    if word in _OPENING:
+        return 1
+    return -1 if word in _CLOSING else 0
+
+
 def _bound_by(words: list[str], at: int) -> Iterator[int]:
-    """The places of the names that the token at `at` binds, parameters aside."""
+    """Yield the indexes of the names that the token at `at` binds, apart from parameters."""
     if words[at] == "=":
         yield from _targets(words, at)
     elif words[at] == ":=":
@@ -118,11 +161,11 @@ def _bound_by(words: list[str], at: int) -> Iterator[int]:
 
 
 def _targets(words: list[str], equals: int) -> list[int]:
-    """None for an argument's name, which stands in a bracket that is still open."""
+    """Return the indexes of the names that this `=` assigns to. A keyword argument has none."""
     found, depth, at = list[int](), 0, equals - 1
     while words[at] not in (END_OF_LINE, INDENT, DEDENT, "=", ";") and at >= 0:
         word, following = words[at], words[at + 1]
-        depth += (word in _CLOSING) - (word in _OPENING)
+        depth -= _depth_change(word)  # we read backwards
         if depth < 0:
             return []
         if word == ":" and not depth:
@@ -136,39 +179,50 @@ def _targets(words: list[str], equals: int) -> list[int]:
 
 
 def _parameters(words: list[str], at: int) -> Iterator[int]:
-    level, depth = int(words[at] == "def"), 0
+    """Yield the indexes of the parameters of the `def` or `lambda` at `at`."""
+    level = 1 if words[at] == "def" else 0  # a lambda's parameters have no brackets
+    depth = 0
     for index in range(at + 1, len(words)):
         word = words[index]
         if word in (END_OF_LINE, "def", words[at]) or (word == ":" and not depth):
             return
-        depth += (word in _OPENING) - (word in _CLOSING)
+        depth += _depth_change(word)
         if depth == level and words[index - 1] in ("(", ",", "*", "**", "lambda"):
             yield index
 
 
 def _definitions(words: list[str]) -> list[Definition]:
+    """Return the functions, classes, imports and top-level named lambdas."""
     found: list[Definition] = []
-    blocks: list[tuple[int | None, bool]] = [(None, False)]  # (within which, whether it is its own)
-    start, has_just_begun = 0, False
+    blocks = [_IndentedBlock(None)]
+    start, follows_header = 0, False
     while start < len(words):
-        first, parent = words[start], blocks[-1][0]
-        if first == INDENT:
-            blocks.append((len(found) - 1, True) if has_just_begun else (parent, False))
-        elif first == DEDENT and blocks.pop()[1] and parent is not None:
-            found[parent].stop = start + 1
-        has_just_begun = False
-        if first in (INDENT, DEDENT):
-            start += 1
-            continue
-        stop = words.index(END_OF_LINE, start) + 1
-        second = words[start + 1]
-        if first in ("def", "class"):
-            names = None if second.startswith("__") and second.endswith("__") else [second]
-            found.append(Definition(start, stop, names, parent))
-            has_just_begun = True
-        elif first in ("import", "from") and ";" not in words[start:stop]:
-            found.append(Definition(start, stop, [], parent))
-        elif second == "=" and len(blocks) == 1 and words[start + 2] == "lambda":
-            found.append(Definition(start, stop, [first]))
-        start = stop
+        first, parent, stop = words[start], blocks[-1].definition, start + 1
+        if first == INDENT and follows_header:
+            blocks.append(_IndentedBlock(len(found) - 1, is_body=True))
+        elif first == INDENT:
+            blocks.append(_IndentedBlock(parent))
+        elif first == DEDENT:
+            if blocks.pop().is_body and parent is not None:
+                found[parent].stop = stop
+        else:
+            stop = words.index(END_OF_LINE, start) + 1
+            if definition := _definition_at(words, start, stop, blocks):
+                found.append(definition)
+        start, follows_header = stop, first in ("def", "class")
     return found
+
+
+def _definition_at(
+    words: list[str], start: int, stop: int, blocks: list[_IndentedBlock]
+) -> Definition | None:
+    """Return the definition that the statement from `start` to `stop` begins, if any."""
+    first, second, parent = words[start], words[start + 1], blocks[-1].definition
+    if first in ("def", "class"):
+        names = None if _is_special_name(second) else [second]
+        return Definition(start, stop, names, parent)
+    if first in ("import", "from") and ";" not in words[start:stop]:
+        return Definition(start, stop, [], parent)
+    if second == "=" and len(blocks) == 1 and words[start + 2] == "lambda":
+        return Definition(start, stop, [first])
+    return None

@@ -6,6 +6,7 @@ import re
 import signal
 from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.errors import JudgeError
@@ -18,12 +19,19 @@ from judge.sandbox import BYTECODE_FILE, AnonymousFile, Request, Runner
 from judge.text import last_line, shorten, visible
 
 _COMPILE_LIMITS = Limits(cpu_seconds=10, memory_mb=1024, output_mb=128)
-# As PEP 263 defines it. `tokenize` cannot say whether UTF-8 was stated or only assumed.
+# PEP 263 defines the line by a pattern, as it is read before the source is decoded.
+# `tokenize` cannot say whether UTF-8 was stated or only assumed.
 _CODING_LINE = rb"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))?[ \t\f]*#[^\r\n]*coding[:=][ \t]*[-\w.]+"
 
 
-class _Rejected(Exception):
-    """Arguments: line, column, message, and its kind if that is not syntax."""
+class _Rejection(Struct, frozen=True):
+    """The reason that the main file does not compile. An unknown line or column is 0."""
+
+    message: str
+    exception: str = ""
+    line: int = 0
+    column: int = 0
+    kind: Kind = Kind.SYNTAX
 
 
 def compile_python(program: Program, runner: Runner) -> Runnable | CompileError:
@@ -34,19 +42,22 @@ def compile_python(program: Program, runner: Runner) -> Runnable | CompileError:
         from judge.languages.python.harness import added_files, without_skipped_lines
 
         added = dict(added_files(source))
-        files, started = tuple((dict(without_skipped_lines(source)) | added).items()), START_PATH
+        files = tuple((dict(without_skipped_lines(source)) | added).items())
+        started = START_PATH
         wanted.update(added)
-    try:
-        _require_decodable(source.main_text)
-        files += _precompile(program, started, [f for f in files if f[0] in wanted], runner)
-    except _Rejected as rejection:
-        return _syntax_error(source, *rejection.args)
+    if rejection := _encoding_error(source.main_text):
+        return _compile_error(source, rejection)
+    modules = [(name, content) for name, content in files if name in wanted]
+    compiled = _precompile(program, started, modules, runner)
+    if isinstance(compiled, _Rejection):
+        return _compile_error(source, compiled)
+    files += compiled
     workdir = posixpath.dirname(source.entry)
     return Runnable(program.digest, files, started, program.language, source.is_folder, "", workdir)
 
 
 def is_readable(content: bytes) -> bool:
-    """Whether Python can decode it: as UTF-8, or as its first two lines say."""
+    """True if Python can decode the source: as UTF-8, or as its first two lines state."""
     import io
     import tokenize
 
@@ -57,19 +68,24 @@ def is_readable(content: bytes) -> bool:
     return True
 
 
-def _require_decodable(text: bytes) -> None:
-    """`compile` lets bad bytes in a comment pass, which `python file.py` does not."""
+def _encoding_error(text: bytes) -> _Rejection | None:
+    """Return a rejection if the source is not UTF-8 and states no encoding.
+
+    `compile` accepts bad bytes in a comment, but `python file.py` does not.
+    """
     try:
         text.decode()
     except UnicodeDecodeError as error:
         if not re.match(_CODING_LINE, text):
             line = text.count(b"\n", 0, error.start) + 1
-            raise _Rejected(line, 0, "SyntaxError: the file is not UTF-8", Kind.ENCODING) from None
+            return _Rejection("the file is not UTF-8", "SyntaxError", line, kind=Kind.ENCODING)
+    return None
 
 
 def _precompile(
     program: Program, started: str, modules: list[tuple[str, bytes]], runner: Runner
-) -> Files:
+) -> Files | _Rejection:
+    """Return the bytecode files of the modules. `started` is the module that is run."""
     script = Path(describe.__file__).with_name("precompile.py")
     files = ((script.name, script.read_bytes()),)
     plain = replace(program.language, run=(program.language.run[0], SCRIPT))
@@ -78,28 +94,36 @@ def _precompile(
     with AnonymousFile.holding([request]) as stdin, AnonymousFile() as stdout:
         outcome = runner.run(Request(compiler, _COMPILE_LIMITS, stdin, stdout, prints_text=False))
         if outcome.exit_code == 0 and not outcome.stopped:
-            compiled, *rest = marshal.loads(stdout.read())
-            if compiled:
-                return tuple(rest[0])
-            raise _Rejected(*rest)
+            compiled, error = marshal.loads(stdout.read())
+            return _Rejection(**error) if error else tuple(compiled)
     if outcome.stopped in (Stop.CPU, Stop.MEMORY) or outcome.exit_code == -signal.SIGSEGV:
-        raise _Rejected(0, 0, "the source is too large or too deeply nested to compile")
-    last_words = last_line(outcome.stderr)
-    raise JudgeError(f"{program.language.run[0]} does not work in the sandbox: {last_words}")
+        return _Rejection("the source is too large or too deeply nested to compile")
+    message = last_line(outcome.stderr)
+    raise JudgeError(f"{program.language.run[0]} does not work in the sandbox: {message}")
 
 
-def _syntax_error(
-    source: Source, line: int, column: int, message: str, kind: Kind = Kind.SYNTAX
-) -> CompileError:
-    lines = source.main_text.splitlines()
-    text = lines[line - 1].decode(errors="surrogateescape") if 0 < line <= len(lines) else ""
+def _compile_error(source: Source, rejection: _Rejection) -> CompileError:
+    line, lines = rejection.line, source.main_text.splitlines()
+    code = lines[line - 1].decode(errors="surrogateescape") if 0 < line <= len(lines) else ""
     details = ""
-    if text.strip() and b"\0" not in source.main_text:  # UTF-16, or no text at all
-        start = max(column - 60, 0)
-        details = shorten(visible(text[start:].expandtabs(1)), 100)
-        if column:
-            details += "\n" + " " * len(visible(text[start : column - 1].expandtabs(1))) + "^"
-    file, said = visible(source.entry), visible(shorten(message, 200))
-    place = Place(file, line, visible(text.expandtabs(1).strip()[:400])) if line else None
-    cause = Cause(kind, said.partition(":")[0] if line else "", said, place)
-    return CompileError(f"{file}{f', line {line}' if line else ''}: {said}", details, cause=cause)
+    if code.strip() and b"\0" not in source.main_text:  # a NUL means UTF-16, or no text at all
+        details = _marked_line(code, rejection.column)
+    report = rejection.message
+    if rejection.exception:
+        report = f"{rejection.exception}: {report}"
+    file, report = visible(source.entry), visible(shorten(report, 200))
+    if not line:
+        return CompileError(f"{file}: {report}", details, cause=Cause(rejection.kind, "", report))
+    place = Place(file, line, visible(code.expandtabs(1).strip()[:400]))
+    cause = Cause(rejection.kind, rejection.exception, report, place)
+    return CompileError(f"{file}, line {line}: {report}", details, cause=cause)
+
+
+def _marked_line(code: str, column: int) -> str:
+    """Return the part of a line around the column, with a `^` under the column if it is known."""
+    start = max(column - 60, 0)
+    shown = shorten(visible(code[start:].expandtabs(1)), 100)
+    if not column:
+        return shown
+    indent = " " * len(visible(code[start : column - 1].expandtabs(1)))
+    return f"{shown}\n{indent}^"

@@ -1,24 +1,28 @@
-"""The other files that a Python source names."""
+"""Find the other files that a Python source may need."""
 
-import ast
 import posixpath
 import sys
 
 from judge.languages.family import Dependencies
-from judge.languages.python.outline import outline_of, parse
+from judge.syntax.python import parse
+from judge.syntax.python.definitions import string_constants
+from judge.syntax.python.imports import imports_in
 
 
 def dependencies_of(name: str, text: bytes) -> Dependencies:
-    """A file called like a standard module is no module here: `heapq.py` may be an exercise."""
+    """Return the modules that the file `name` may import, and the strings that may name a file.
+
+    An import of a standard module never means a file: `heapq.py` may be another exercise.
+    """
+    tree = parse(text)
+    if not tree:
+        return Dependencies(compiled=[], texts=[])
     modules = []
-    for found in outline_of(text).imports:
+    for found in imports_in(tree):
         if not found.level and found.parts[0] in sys.stdlib_module_names | {"judge"}:
             continue
         base = posixpath.join(name, *[".."] * found.level) if found.level else ""
-        paths = [found.parts[:count] for count in range(1, len(found.parts) + 1)]
-        for parts in paths + [(*found.parts, member) for member in found.members]:
+        for parts in found.possible_modules():
             path = posixpath.join(base, *parts)
             modules += [f"{path}/__init__.py", f"{path}.py"]
-    nodes = ast.walk(module) if (module := parse(text)) else ()
-    texts = [n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
-    return Dependencies(compiled=modules, texts=texts)
+    return Dependencies(compiled=modules, texts=string_constants(tree))

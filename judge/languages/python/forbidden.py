@@ -4,11 +4,11 @@ import builtins
 from collections.abc import Sequence
 
 from judge.languages.forbidden import TOO_COMPLEX, Use, Uses
-from judge.languages.python.outline import parse
 from judge.model.program import Source
-from judge.syntax import TooComplexError
+from judge.syntax import Mention, TooComplexError
 from judge.syntax.limits import MAX_PARSED_BYTES
-from judge.syntax.python_names import library_mentions
+from judge.syntax.python import parse
+from judge.syntax.python.names import library_mentions
 
 
 def uses_in(source: Source, names: Sequence[str]) -> Uses:
@@ -20,19 +20,23 @@ def uses_in(source: Source, names: Sequence[str]) -> Uses:
         mentions = list(library_mentions(trees, source.entry, wanted))
     except (TooComplexError, RecursionError):
         return Uses(unchecked=[(source.entry, TOO_COMPLEX)])
-    found, mentioned = [], {mention.name for mention in mentions}
+    found: list[Use] = []
+    mentioned = {mention.name for mention in mentions}
     for name in names:
-        *owners, last = name.split(".")
-        for mention in mentions:
-            if mention.name != last:
-                continue
-            if not owners:
-                counts = True
-            elif mention.owners:
-                counts = owners[0] in mention.owners
-            else:  # a member of some value, which may come from any library that is at hand
-                counts = owners[0] in mentioned or hasattr(builtins, owners[0])
-            if counts:
-                found.append(Use(mention.file, mention.line, name))
+        uses = (mention for mention in mentions if _is_use_of(name, mention, mentioned))
+        found += (Use(mention.file, mention.line, name) for mention in uses)
     why = f"judge's own Python cannot parse it, or it has over {MAX_PARSED_BYTES >> 10} KiB"
     return Uses(found, [(file, why) for file in parsed if file not in trees])
+
+
+def _is_use_of(forbidden: str, mention: Mention, mentioned: set[str]) -> bool:
+    """True if the mention may mean the forbidden name, which is like `sort` or `math.sqrt`."""
+    *owners, last = forbidden.split(".")
+    if mention.name != last:
+        return False
+    if not owners:
+        return True
+    if mention.owners:
+        return owners[0] in mention.owners
+    # It is a member of an unknown value, which may come from any library that the program has.
+    return owners[0] in mentioned or hasattr(builtins, owners[0])

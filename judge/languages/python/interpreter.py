@@ -1,4 +1,4 @@
-"""Find a Python interpreter."""
+"""Find the Python interpreter that runs a program, and the others that are installed."""
 
 import contextlib
 import os
@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from importlib.machinery import PathFinder
 from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.errors import UsageError
@@ -23,26 +24,46 @@ _ENVIRONMENT = (
 )
 
 
+class _Interpreter(Struct, frozen=True):
+    """What an interpreter says about itself."""
+
+    executable: str
+    implementation: str
+    version: str
+    readable: list[str]
+    """The paths that the sandbox must let the interpreter read."""
+    packages: list[str]
+    """The folders that hold its installed packages."""
+    user_base: str
+    can_fork: bool
+    launched: str
+    """The real interpreter, if the executable is only a launcher for it. Otherwise empty."""
+
+
 def find_python(command: str | None = None, arguments: Sequence[str] = ()) -> Language:
-    """The interpreter that `command` starts, by default the judge's own, with these arguments."""
-    facts = describe.describe() if command in (None, sys.executable) else _ask(str(command))
-    executable, implementation, version, readable, packages, user_base, can_fork, launched = facts
-    if tuple(map(int, version.split(".")[:2])) < _OLDEST:
-        raise UsageError(f"{command} is Python {version}. Name Python 3.8 or later.")
+    """Return the interpreter that `command` starts. Without a command, return judge's own."""
+    if command is None or command == sys.executable:
+        python = _Interpreter(**describe.describe())
+    else:
+        python = _ask(command)
+    if tuple(map(int, python.version.split(".")[:2])) < _OLDEST:
+        raise UsageError(f"{command} is Python {python.version}. Name Python 3.8 or later.")
     if not any("{entry}" in word for word in arguments):
         arguments = (*arguments, SCRIPT)
-    environment = [*_ENVIRONMENT, ("PYTHONUSERBASE", user_base)]
-    if launched:  # as `multiprocessing` does. The Store's Python might leave a launcher's job.
-        environment.append(("__PYVENV_LAUNCHER__", executable))
+    environment = [*_ENVIRONMENT, ("PYTHONUSERBASE", python.user_base)]
+    if python.launched:
+        # Skip the launcher, as `multiprocessing` does. The Microsoft Store's Python might leave
+        # the launcher's Windows job object.
+        environment.append(("__PYVENV_LAUNCHER__", python.executable))
     return Language(
-        name="python" if implementation == "cpython" else implementation,
+        name="python" if python.implementation == "cpython" else python.implementation,
         family="python",
-        version=version,
-        run=(launched or executable, *arguments),
-        readable=tuple(readable),
-        packages=tuple(packages),
+        version=python.version,
+        run=(python.launched or python.executable, *arguments),
+        readable=tuple(python.readable),
+        packages=tuple(python.packages),
         environment=tuple(environment),
-        can_fork=can_fork and tuple(arguments) == (SCRIPT,),  # flags act at start-up
+        can_fork=python.can_fork and tuple(arguments) == (SCRIPT,),  # flags act at start-up
         can_dump_stack=True,
         reads_own_maps=True,  # 3.14 has glibc do so, or else assumes a stack of 4 MB
     )
@@ -54,7 +75,7 @@ def has_package(language: Language, module: str) -> bool:
 
 
 def other_pythons(own: Language) -> list[Language]:
-    """The other installations of CPython that judge can use, the oldest first."""
+    """Return the other installations of CPython that judge can use, the oldest first."""
     found = []
     for path in _installed_executables():
         if _installation_of(path) == _installation_of(Path(own.run[0])):
@@ -68,14 +89,16 @@ def other_pythons(own: Language) -> list[Language]:
 
 
 def _installed_executables() -> Iterator[Path]:
-    """One for each installation. None of them is started here, which would be slow."""
+    """Yield one executable of each installation. None is started, as that would be slow."""
     from findpython.providers import ALL_PROVIDERS
 
     seen = set()
     for kind in ALL_PROVIDERS.values():
         with contextlib.suppress(OSError):
             provider = kind.create()
-            for python in provider.find_pythons() if provider else ():
+            if not provider:
+                continue
+            for python in provider.find_pythons():
                 installation = _installation_of(python.executable)
                 if installation not in seen and not _is_shim(python.executable):
                     seen.add(installation)
@@ -83,19 +106,26 @@ def _installed_executables() -> Iterator[Path]:
 
 
 def _installation_of(executable: Path) -> Path:
-    """A virtual environment has packages of its own, though its executable is only a link."""
+    """Return a path that identifies the executable's installation.
+
+    A virtual environment counts as one, because it has its own packages, although its executable is
+    only a link.
+    """
     environment = executable.parent.parent
     return environment if (environment / "pyvenv.cfg").exists() else executable.resolve()
 
 
 def _is_shim(executable: Path) -> bool:
-    """A version manager's script only starts an interpreter that is found in its own right."""
+    """True for a version manager's script, which only starts an interpreter that we find anyway."""
     with executable.open("rb") as file:
         return file.read(2) == b"#!"
 
 
-def _ask(command: str) -> tuple[str, str, str, list[str], list[str], str, bool, str]:
-    """Run in the user's own environment, which a version manager's shim needs."""
+def _ask(command: str) -> _Interpreter:
+    """Ask an interpreter to describe itself.
+
+    It runs outside the sandbox, as a version manager's script needs the user's environment.
+    """
     import json
     import subprocess
 
@@ -109,9 +139,7 @@ def _ask(command: str) -> tuple[str, str, str, list[str], list[str], str, bool, 
             timeout=60,
             check=True,
         )
-        executable, name, version, readable, packages, base, forks, launched = json.loads(
-            answer.stdout.splitlines()[-1]
-        )
+        return _Interpreter(**json.loads(answer.stdout.splitlines()[-1]))
     except OSError as error:
         raise UsageError(
             f"{command}: cannot start it: {error.strerror}. Name a Python interpreter, "
@@ -121,4 +149,3 @@ def _ask(command: str) -> tuple[str, str, str, list[str], list[str], str, bool, 
         raise UsageError(
             f"{command} does not answer as Python 3.8 or later does. Name another interpreter."
         ) from None
-    return executable, name, version, readable, packages, base, forks, launched

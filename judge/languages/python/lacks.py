@@ -1,4 +1,7 @@
-"""What a Python program that failed may have missed here, and found on its author's machine."""
+"""Find what a failed Python program may have had on its author's machine, and lacks here.
+
+Such a lack may be a package, a newer Python or a file. While one is left, a low grade is not final.
+"""
 
 import ast
 import builtins
@@ -10,12 +13,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from judge.languages.examination import Failure
-from judge.languages.python.definitions import Definition, bound_name
 from judge.languages.python.guest.start import MODULE
 from judge.languages.python.interpreter import has_package
-from judge.languages.python.outline import parse
 from judge.model.blame import Lack, Obstacle
 from judge.model.diagnosis import CompileError, Kind, Uncaught
+from judge.syntax.python import parse
+from judge.syntax.python.definitions import Definition, bound_names, is_in_annotation, last_name
+from judge.syntax.python.imports import imported_modules
 from judge.text import visible
 
 if TYPE_CHECKING:
@@ -28,7 +32,7 @@ _SYSTEM_MODULES = frozenset(
     {"_curses", "_tkinter", "locale", "shutil", "socket", "ssl", "subprocess", "termios"}
     | {"urllib", "zoneinfo"}
 )
-"""An exception of one of these tells of the machine, as an `OSError` does."""
+"""An exception from one of these modules depends on the machine, as an `OSError` does."""
 
 # These are the interpreter's own messages.
 _NO_MODULE = re.compile(r"No module named '([^']+)'")
@@ -43,6 +47,8 @@ _QUOTED = re.compile(r"'(.+)'")
 
 
 class FailedProgram:
+    """A Python program that failed, with the syntax trees of its files."""
+
     def __init__(self, failure: Failure) -> None:
         self._failure, self._language = failure, failure.program.language
         source = failure.program.source
@@ -61,7 +67,8 @@ class FailedProgram:
 
     @cached_property
     def imported(self) -> set[str]:
-        return {module for node in self.nodes for module in _modules_of(node)}
+        """The dotted names of all the modules that the program imports."""
+        return {module for tree in self.trees for module in imported_modules(tree)}
 
     @cached_property
     def _own_classes(self) -> set[str]:
@@ -71,55 +78,69 @@ class FailedProgram:
         built = self._failure.built
         if isinstance(built, CompileError):
             if built.cause and built.cause.kind is Kind.SYNTAX:
-                yield from self._of_syntax([self._failure.program.source.main_text])
+                yield from self._lacks_from_syntax([self._failure.program.source.main_text])
             return
         for uncaught in dict.fromkeys(case.uncaught for case in self._failure.cases):
             if uncaught:
-                yield from self._of_exception(uncaught)
-        yield from self._of_guarded_imports()
+                yield from self._lacks_from_exception(uncaught)
+        yield from self._lacks_from_guarded_imports()
 
-    def _of_syntax(self, texts: list[bytes]) -> Iterator[Lack]:
+    def _lacks_from_syntax(self, texts: list[bytes]) -> Iterator[Lack]:
         from judge.languages.python.versions import needs_newer_grammar
 
         if any(needs_newer_grammar(text, self._language.release) for text in texts):
             yield Lack(Obstacle.NEWER_VERSION, f"syntax after Python {self._language.version}")
 
-    def _of_exception(self, uncaught: Uncaught) -> Iterator[Lack]:
+    def _lacks_from_exception(self, uncaught: Uncaught) -> Iterator[Lack]:
         report = uncaught.report
         match uncaught.exception:
-            case "SyntaxError":  # in a module that it imports
-                yield from self._of_syntax(self._texts)
+            case "SyntaxError":  # in a module that the program imports
+                yield from self._lacks_from_syntax(self._texts)
             case "ModuleNotFoundError" if found := _NO_MODULE.search(report):
-                yield from _lack(self._of_module(found[1]), found[1])
+                yield from _lack(self._obstacle_for_module(found[1]), found[1])
             case "AttributeError" | "ImportError" if found := _NOT_IN_MODULE.search(report):
                 module = found["module"] or found["source"]
                 name = found["name"] or found["imported"]
-                yield from _lack(self._of_name_in(module, name), f"{module}.{name}")
-            case "AttributeError" if found := _NOT_IN_CLASS.search(report):
-                yield from _lack(self._of_member(found[1], found[2]), f"{found[1]}.{found[2]}")
-            case "AttributeError" if self._uses_packages:  # a package may word it in its own way
-                yield Lack(Obstacle.MISSING_NAME, report)
+                yield from _lack(self._obstacle_for_name_in(module, name), f"{module}.{name}")
+            case "AttributeError":
+                yield from self._lacks_from_attribute_error(report)
             case "ImportError" | "ModuleNotFoundError":
                 yield Lack(Obstacle.MISSING_PACKAGE, report)
             case "NameError" if found := _NO_NAME.search(report):
-                yield from _lack(self._of_bare_name(found[1]), found[1])
-            case "TypeError" if "keyword" in report:
-                yield from self._of_keywords(report)
-            case "TypeError" if found := _SPECIAL_METHOD.search(report):
-                # Typeshed leaves out the special methods that every object inherits.
-                if not (found[1] in self._own_classes or _is_built_in_type(found[1])):
-                    yield Lack(Obstacle.NEWER_VERSION, found[0])
+                yield from _lack(self._obstacle_for_bare_name(found[1]), found[1])
+            case "TypeError":
+                yield from self._lacks_from_type_error(report)
             case "FileNotFoundError":
                 found = _QUOTED.search(report)
                 yield Lack(Obstacle.NAMED_FILE, found[1] if found else report)
             case _ if _comes_from_system(uncaught):
                 yield Lack(Obstacle.SYSTEM_CALL, report)
 
-    def _of_keywords(self, report: str) -> Iterator[Lack]:
-        """The interpreter names the function, but not always the keyword that it refused."""
+    def _lacks_from_attribute_error(self, report: str) -> Iterator[Lack]:
+        if found := _NOT_IN_CLASS.search(report):
+            yield from _lack(
+                self._obstacle_for_member(found[1], found[2]), f"{found[1]}.{found[2]}"
+            )
+        elif self._uses_packages:  # a package may word the message in its own way
+            yield Lack(Obstacle.MISSING_NAME, report)
+
+    def _lacks_from_type_error(self, report: str) -> Iterator[Lack]:
+        if "keyword" in report:
+            yield from self._lacks_from_keywords(report)
+        elif found := _SPECIAL_METHOD.search(report):
+            # Typeshed leaves out the special methods that every object inherits.
+            class_name = found[1]
+            if not (class_name in self._own_classes or _is_built_in_type(class_name)):
+                yield Lack(Obstacle.NEWER_VERSION, found[0])
+
+    def _lacks_from_keywords(self, report: str) -> Iterator[Lack]:
+        """Yield the keyword arguments that another version of the failed function may accept.
+
+        The interpreter names the function, but not always the keyword, so we check each call.
+        """
         own = {node.name for node in self.nodes if isinstance(node, Definition)}
         for call in (node for node in self.nodes if isinstance(node, ast.Call)):
-            function = called_name(call)
+            function = last_name(call.func)
             if f"{function}()" not in report or function in own:
                 continue
             for keyword in filter(None, (one.arg for one in call.keywords)):
@@ -130,11 +151,12 @@ class FailedProgram:
                     obstacle = obstacle or Obstacle.MISSING_NAME
                 yield from _lack(obstacle, visible(f"{function}({keyword}=...)"))
 
-    def _of_guarded_imports(self) -> Iterator[Lack]:
-        """An import within `try` can fail without a trace."""
+    def _lacks_from_guarded_imports(self) -> Iterator[Lack]:
+        """Yield the missing packages that are imported within `try`, and so leave no traceback."""
         blocks = (node for node in self.nodes if isinstance(node, ast.Try))
-        guarded = (node for block in blocks for part in block.body for node in ast.walk(part))
-        packages = {module.partition(".")[0] for node in guarded for module in _modules_of(node)}
+        guarded = (statement for block in blocks for statement in block.body)
+        modules = (module for statement in guarded for module in imported_modules(statement))
+        packages = {module.partition(".")[0] for module in modules}
         for package in sorted(packages - self.own_modules - sys.stdlib_module_names):
             if not has_package(self._language, package):
                 yield Lack(Obstacle.MISSING_PACKAGE, visible(package))
@@ -153,22 +175,25 @@ class FailedProgram:
     def _uses_packages(self) -> bool:
         return any(map(self._is_third_party, self.imported))
 
-    def _of_module(self, module: str) -> Obstacle | None:
+    def _obstacle_for_module(self, module: str) -> Obstacle | None:
         package = module.partition(".")[0]
         if self._library.has_module(package):
             return self._library.lack_of_module(module)
         return Obstacle.MISSING_PACKAGE
 
-    def _of_name_in(self, module: str, name: str) -> Obstacle | None:
-        """Nothing here describes the other versions of a package, so any of them may have it."""
+    def _obstacle_for_name_in(self, module: str, name: str) -> Obstacle | None:
+        """Return why a module lacks a name.
+
+        Nothing describes the other versions of a third-party package, so any of them may have it.
+        """
         if self._is_third_party(module):
             return Obstacle.MISSING_NAME
         if module in ("posixpath", "ntpath"):
             module = "os.path"
         return self._library.lack_of_name([module], name)
 
-    def _of_member(self, kind: str, member: str) -> Obstacle | None:
-        module, _, name = kind.rpartition(".")
+    def _obstacle_for_member(self, class_name: str, member: str) -> Obstacle | None:
+        module, _, name = class_name.rpartition(".")
         if name in self._own_classes:
             return None
         modules = {"builtins", module, *self.imported}
@@ -180,12 +205,12 @@ class FailedProgram:
             return Obstacle.MISSING_NAME
         return None
 
-    def _of_bare_name(self, name: str) -> Obstacle | None:
-        from judge.languages.python.versions import is_in_annotation
-
+    def _obstacle_for_bare_name(self, name: str) -> Obstacle | None:
         if name in NOTEBOOK_NAMES and not self._binds(name):
             return Obstacle.MISSING_NAME
-        if self._language.release < (3, 14) and is_in_annotation(name, self.trees):
+        # From Python 3.14 on, annotations are not evaluated, so their names need not exist.
+        is_annotation = any(is_in_annotation(name, tree) for tree in self.trees)
+        if is_annotation and self._language.release < (3, 14):
             return Obstacle.NEWER_VERSION
         imports = (node for node in self.nodes if isinstance(node, ast.ImportFrom))
         starred = [node.module for node in imports if node.module and node.names[0].name == "*"]
@@ -194,24 +219,12 @@ class FailedProgram:
         return self._library.lack_of_name(["builtins", *starred], name)
 
     def _binds(self, name: str) -> bool:
-        return name in map(bound_name, self.nodes)
+        return any(name in bound_names(tree) for tree in self.trees)
 
 
 def _lack(obstacle: Obstacle | None, name: str) -> Iterator[Lack]:
     if obstacle:
         yield Lack(obstacle, name)
-
-
-def called_name(call: ast.Call) -> str:
-    return str(getattr(call.func, "id", None) or getattr(call.func, "attr", ""))
-
-
-def _modules_of(node: ast.AST) -> list[str]:
-    if isinstance(node, ast.Import):
-        return [alias.name for alias in node.names]
-    if isinstance(node, ast.ImportFrom) and node.module and not node.level:
-        return [node.module]
-    return []
 
 
 def _comes_from_system(uncaught: Uncaught) -> bool:

@@ -1,6 +1,7 @@
-"""Which of three fixed sets of modules a program's fork server imports ahead.
+"""Choose the modules that the fork server imports before it starts a Python program.
 
-The choice depends on the program alone, and so do its time and memory figures.
+There are three fixed sets. The choice depends on the program alone, so that its time and memory
+figures do too.
 """
 
 from judge.model.program import Source
@@ -14,20 +15,23 @@ _COMMON = (
     *("dataclasses", "datetime", "decimal", "enum", "fractions", "json", "random", "re"),
     *("statistics", "string", "typing"),
 )
-# Not `threading`, which numpy needs: its handler makes every fork a fifth dearer.
+# Not `threading`, which numpy needs: its handler makes every fork a fifth slower.
 _NUMPY = (*_COMMON, "numpy", "numpy.random")
 SETS = (_LIGHT, _COMMON, _NUMPY)
-"""Each holds the one before it. A larger one is slower to start and to fork."""
+"""Each set holds the one before it. A larger set is slower to start and to fork."""
 
 
 def preloads_for(source: Source) -> tuple[str, ...]:
+    """Return the smallest set that has all the preloadable modules which the program imports."""
     used = set(source.units_ending(".py"))
     texts = [text for name, text in source.files if name in used and b"import" in text]
-    texts += [source.driver.text] if source.driver else []
+    if source.driver:
+        texts.append(source.driver.text)
+    # Parsing takes time, so skip each file that cannot import any of these modules.
     texts = [text for text in texts if any(name.encode() in text for name in _NUMPY)]
     if not texts:
         return ()
-    from judge.languages.python.outline import imported_on_loading
+    from judge.syntax.python.imports import imported_on_loading
 
     wanted = {name for text in texts for name in imported_on_loading(text) if name in _NUMPY}
     return next(names for names in ((), *SETS) if wanted.issubset(names))

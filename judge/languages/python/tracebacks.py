@@ -1,11 +1,11 @@
-"""Read what Python wrote to stderr: tracebacks, and the stack dump of a stopped run."""
+"""Read what Python wrote to stderr, a traceback or a stack dump, into an `Ending`."""
 
 import re
 import signal
 
 from msgspec.structs import replace
 
-from judge.languages.crash import Crash, Ending
+from judge.languages.crash import Crash, Ending, Frame
 from judge.languages.places import place_in
 from judge.model.diagnosis import Place
 from judge.model.program import DRIVER_PATH, Source
@@ -15,27 +15,29 @@ _TRACEBACK = "Traceback (most recent call last):\n"
 _DUMP_HEADINGS = ("Fatal Python error: ", "Windows fatal exception: ")
 _DUMPED_THREAD = r"(Current thread|Thread|Stack) (0x[^\n]* )?\(most recent call first\):"
 _THREADING = ("/threading.py", "\\threading.py")
-_FRAME = r'^  File "(.+)", line (\d+),? in .+\n?(?:    (.*))?'
+_FRAME = r'^  File "(.+)", line (\d+),? in (.+)\n?(?:    (.*))?'
+# These are the interpreter's own messages.
 _MISSING = (
-    r"ModuleNotFoundError: No module named '([^']+)'"
-    r"|ImportError: cannot import name '(\w+)'"
-    r"|AttributeError: module '[^']+' has no attribute '(\w+)'"
-    r"|FileNotFoundError: [^']*'([^']+)'"
-    r"|NameError: name '(\w+)'"
+    r"ModuleNotFoundError: No module named '(?P<name>[^']+)'",
+    r"ImportError: cannot import name '(?P<name>\w+)'(?: from '(?P<module>[^']+)')?",
+    r"AttributeError: module '(?P<module>[^']+)' has no attribute '(?P<name>\w+)'",
+    r"FileNotFoundError: [^']*'(?P<name>[^']+)'",
+    r"NameError: name '(?P<name>\w+)'",
 )
+_MISCALLED = r"TypeError: (?:\w+\.)*(\w+)\(\) (?:takes|missing|got)"
 
 
 def read_ending(outcome: RunOutcome, source: Source) -> Ending:
-    stderr, running = _split_dump(outcome.stderr.decode(errors="surrogateescape"), source)
-    crash = None if outcome.stopped else _last_crash(stderr, source)
+    ending = _without_dump(outcome.stderr.decode(errors="surrogateescape"), source)
+    crash = None if outcome.stopped else _last_crash(ending.stderr, source)
     if not crash or not (outcome.exit_code or crash.in_thread):
-        return Ending(stderr, None, running)
+        return ending
     if source.driver:
-        from judge.languages.python.driver_crashes import with_driver_fault
+        from judge.languages.python.driver import with_driver_fault
 
-        crash = with_driver_fault(crash, stderr, source, source.driver)
+        crash = with_driver_fault(crash, ending.stderr, source, source.driver)
     explains_exit = outcome.exit_code in (1, -signal.SIGINT)
-    return Ending(stderr, replace(crash, explains_exit=explains_exit), running)
+    return replace(ending, crash=replace(crash, explains_exit=explains_exit))
 
 
 def _last_crash(stderr: str, source: Source) -> Crash | None:
@@ -45,54 +47,69 @@ def _last_crash(stderr: str, source: Source) -> Crash | None:
         return None
     frames = _frames(text[: report.start()], source)
     in_thread = bool(frames) and frames[0].file.endswith(_THREADING)
-    place = _own_frame(frames, source)
+    place = _innermost_own_line(frames, source)
     in_driver = bool(source.driver) and any(frame.file == DRIVER_PATH for frame in frames)
     if not (in_thread or place or in_driver):
-        return None  # not the interpreter's: it would have named the program
-    lack = re.match(_MISSING, report[0])
-    missing = lack[lack.lastindex or 0] if lack else None
-    exception = report[0].partition(":")[0]
-    return Crash(exception, report[0], frames, place, missing, in_thread)
+        return None  # the interpreter did not write this: it would have named the program
+    return replace(_read_report(report[0]), frames=frames, place=place, in_thread=in_thread)
+
+
+def _read_report(report: str) -> Crash:
+    """Return the facts in a traceback's last line, such as `NameError: name 'x' ...`."""
+    crash = Crash(report.partition(":")[0], report, involves_none="NoneType" in report)
+    for pattern in _MISSING:
+        if found := re.match(pattern, report):
+            return replace(
+                crash, missing=found["name"], missing_from=found.groupdict().get("module")
+            )
+    if found := re.match(_MISCALLED, report):
+        return replace(crash, miscalled=found[1])
+    return crash
 
 
 def was_refused_memory(stderr: bytes, source: Source) -> bool:
-    """Whether an uncaught error came from an allocation, rather than from a `raise` statement."""
+    """True if the program died of a failed allocation, and did not `raise` that error itself."""
     if b"MemoryError" not in stderr and b"[Errno 12]" not in stderr:
         return False
     crash = _last_crash(stderr.decode(errors="replace"), source)
     if not crash or not (crash.exception.endswith("MemoryError") or "[Errno 12]" in crash.report):
         return False
-    from judge.languages.python.tokens import names_in
+    from judge.syntax.python.tokens import names_in
 
     return "raise" not in names_in(crash.frames[-1].code)
 
 
-def _split_dump(stderr: str, source: Source) -> tuple[str, Place | None]:
-    """(stderr without the dump, the program's innermost line in the thread that was at work)"""
+def _without_dump(stderr: str, source: Source) -> Ending:
+    """Cut the stack dump off stderr, and take from it the line that the program was running."""
     heading = max(map(stderr.rfind, _DUMP_HEADINGS))
-    if not (thread := re.compile(_DUMPED_THREAD).search(stderr, max(heading, 0))):
-        return stderr, None
-    before, dump = stderr[: heading if heading >= 0 else thread.start()], stderr[thread.start() :]
-    stacks = [_frames(thread, source)[::-1] for thread in dump.split("\n\n")]
+    first_thread = re.compile(_DUMPED_THREAD).search(stderr, max(heading, 0))
+    if not first_thread:
+        return Ending(stderr)
+    dump_start = heading if heading >= 0 else first_thread.start()
+    threads = stderr[first_thread.start() :].split("\n\n")
+    stacks = [_frames(thread, source)[::-1] for thread in threads]
     # A thread that waits for another ends inside `threading`; prefer one that does not.
     stacks.sort(key=lambda frames: not frames or frames[-1].file.endswith(_THREADING))
-    return before, next(filter(None, (_own_frame(frames, source) for frames in stacks)), None)
+    places = (_innermost_own_line(frames, source) for frames in stacks)
+    return Ending(stderr[:dump_start], running=next(filter(None, places), None))
 
 
-def _own_frame(frames: tuple[Place, ...], source: Source) -> Place | None:
-    """The innermost frame at a line that the program's own files have."""
+def _innermost_own_line(frames: tuple[Frame, ...], source: Source) -> Place | None:
+    """Return the place of the innermost frame whose line exists in the program's own files."""
     names = {name for name, _ in source.files}
-    own = (frame for frame in reversed(frames) if frame.file in names)
-    return next(filter(None, (place_in(source, frame.file, frame.line) for frame in own)), None)
+    for frame in reversed(frames):
+        if frame.file in names and (place := place_in(source, frame.file, frame.line)):
+            return place
+    return None
 
 
-def _frames(text: str, source: Source) -> tuple[Place, ...]:
+def _frames(text: str, source: Source) -> tuple[Frame, ...]:
     # A stack dump writes names in ASCII, with escapes.
     files = {ascii(name)[1:-1]: (name, content) for name, content in source.files}
     frames = []
-    for file, number, code in re.findall(_FRAME, text, re.M):
+    for file, number, function, code in re.findall(_FRAME, text, re.M):
         name, content = files.get(file) or files.get(ascii(file)[1:-1]) or (file, b"")
         own_code = b"".join(content.splitlines()[int(number) - 1 : int(number)])
         shown = code or own_code.decode("utf-8-sig", errors="replace")
-        frames.append(Place(name, int(number), shown.strip()))
+        frames.append(Frame(name, int(number), shown.strip(), function.strip() == "<module>"))
     return tuple(frames)

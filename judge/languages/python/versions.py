@@ -1,4 +1,7 @@
-"""What other versions of Python, and Python on other systems, have that ours lacks."""
+"""Find out whether another version of Python, or Python on another system, has what ours lacks.
+
+Ruff knows the grammar of each version, and typeshed describes the standard library of each.
+"""
 
 import ast
 import collections.abc
@@ -24,11 +27,11 @@ _REMOVED_EARLIER = frozenset(
         *("array.tostring", "array.fromstring", "Thread.isAlive", "sys.setcheckinterval"),
     }
 )
-"""What Python 3.8 to 3.10 took away, before the oldest version that typeshed describes."""
+"""The names that Python 3.8 to 3.10 removed. Typeshed describes no version that has them."""
 
 
 def needs_newer_grammar(text: bytes, release: Release) -> bool:
-    """Whether that release refuses the syntax and the newest does not. Ruff parses for each."""
+    """True if that release of Python refuses the source's syntax, and the newest accepts it."""
     text = as_utf8(text)  # Ruff reads no other encoding
     return _parses(text) and not _parses(text, "--target-version=py{}{}".format(*release))
 
@@ -46,9 +49,10 @@ def _parses(text: bytes, *options: str) -> bool:
 
 
 class StandardLibrary:
-    """Typeshed describes it for each version and system. Each method says why ours lacks a name.
+    """The standard library of our Python, compared with that of other versions and systems.
 
-    The answer is None where no version has the name, which is then a typo, or where ours has it.
+    Each `lack_of` method returns the reason that ours lacks something. It returns None if no
+    version has the name, which is then a typo, or if ours has it.
     """
 
     def __init__(self, release: Release, system: str) -> None:
@@ -59,7 +63,7 @@ class StandardLibrary:
         self._all = [self._ours, self._newer, _resolver(_OLDEST_DESCRIBED, system), *elsewhere]
 
     def has_module(self, module: str) -> bool:
-        """Whether any version has it."""
+        """True if any version on any system has the module."""
         return any(_has_module(resolver, module) for resolver in self._all)
 
     def lack_of_module(self, module: str) -> Obstacle | None:
@@ -74,14 +78,16 @@ class StandardLibrary:
             return Obstacle.MISSING_NAME
         return self._lack(lambda resolver: any(_lookup(resolver, m, name) for m in modules))
 
-    def lack_of_member(self, modules: Iterable[str], kind: str, member: str) -> Obstacle | None:
-        """`kind` is the name of a class in one of these modules."""
-        if f"{kind}.{member}" in _REMOVED_EARLIER:
+    def lack_of_member(
+        self, modules: Iterable[str], class_name: str, member: str
+    ) -> Obstacle | None:
+        """Return why a class, which is in one of these modules, lacks the member."""
+        if f"{class_name}.{member}" in _REMOVED_EARLIER:
             return Obstacle.MISSING_NAME
         modules = list(modules)
 
         def has_member(resolver: Resolver) -> bool:
-            classes = filter(None, (_lookup(resolver, module, kind) for module in modules))
+            classes = filter(None, (_lookup(resolver, module, class_name) for module in modules))
             return any(member in (found.child_nodes or ()) for found in classes)
 
         return self._lack(has_member)
@@ -89,7 +95,7 @@ class StandardLibrary:
     def lack_of_keyword(
         self, modules: Iterable[str], function: str, keyword: str
     ) -> Obstacle | None:
-        """`function` is the name of a function, class or method in one of these modules."""
+        """Return why a function, class or method in one of these modules refuses the keyword."""
         modules = list(modules)
 
         def takes_it(resolver: Resolver) -> bool:
@@ -131,6 +137,7 @@ def _lookup(resolver: Resolver, module: str, name: str) -> NameInfo | None:
 
 
 def _callables(resolver: Resolver, module: str, name: str) -> Iterator[NameInfo]:
+    """Yield the module's function or class of that name, its constructors, and such methods."""
     if own := _lookup(resolver, module, name):
         members = own.child_nodes or {}
         yield from (own, *(members[one] for one in ("__new__", "__init__") if one in members))
@@ -144,12 +151,3 @@ def _keywords_of(found: NameInfo) -> set[str]:
     definitions = found.ast.definitions if isinstance(found.ast, OverloadedName) else [found.ast]
     signatures = (one.args for one in definitions if isinstance(one, ast.FunctionDef))
     return {parameter.arg for one in signatures for parameter in (*one.args, *one.kwonlyargs)}
-
-
-def is_in_annotation(name: str, trees: Iterable[ast.Module]) -> bool:
-    """From Python 3.14 on, such a name need not exist: annotations are no longer evaluated."""
-    for node in (node for tree in trees for node in ast.walk(tree)):
-        annotation = getattr(node, "annotation", None) or getattr(node, "returns", None)
-        if annotation and any(getattr(part, "id", "") == name for part in ast.walk(annotation)):
-            return True
-    return False

@@ -1,1 +1,1 @@
-"""Scripts that the contestant's interpreter runs: Python 3.8, standard library only."""
+"""Scripts that the contestant's interpreter runs. They use only Python 3.8's own library."""

@@ -1,4 +1,4 @@
-"""Say what this interpreter is and where its files are."""
+"""Print, as JSON, which Python interpreter this is and where its files are."""
 
 from __future__ import annotations
 
@@ -6,11 +6,13 @@ import os
 import site
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
-def describe() -> tuple[str, str, str, list[str], list[str], str, bool, str]:
-    """(executable, implementation, version, readable paths, packages, user base, can fork,
-    the interpreter that the executable only starts, if it is a launcher)
-    """
+
+def describe() -> dict[str, Any]:
+    """Return the fields of `_Interpreter` in `interpreter.py`, which explains them."""
     # Not `sys.path`: an editable install puts whole source trees, or a course folder, on it.
     readable = [
         sys.executable,
@@ -29,13 +31,19 @@ def describe() -> tuple[str, str, str, list[str], list[str], str, bool, str]:
         can_fork = sys.implementation.name == "cpython" and hasattr(os, "fork")
     except ImportError:
         can_fork = False
-    version = "{}.{}.{}".format(*sys.version_info)
-    name, base = sys.implementation.name, site.getuserbase()
-    real = getattr(sys, "_base_executable", sys.executable)
-    launched = (
-        real if os.name == "nt" and name == "cpython" and sys.prefix != sys.base_prefix else ""
-    )
-    return sys.executable, name, version, readable + packages, packages, base, can_fork, launched
+    launched = ""
+    if os.name == "nt" and sys.implementation.name == "cpython" and sys.prefix != sys.base_prefix:
+        launched = getattr(sys, "_base_executable", sys.executable)
+    return {
+        "executable": sys.executable,
+        "implementation": sys.implementation.name,
+        "version": "{}.{}.{}".format(*sys.version_info),
+        "readable": readable + packages,
+        "packages": packages,
+        "user_base": site.getuserbase(),
+        "can_fork": can_fork,
+        "launched": launched,
+    }
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Start a solution as its problem asks: through the driver, or with prompts that print nothing.
 
-The judge adds the call of `start` to this file. It imports nothing that is not loaded already.
+Judge appends the call of `start` to this file. The file imports only modules that the interpreter
+has already loaded.
 """
 
 from __future__ import annotations
@@ -15,19 +16,25 @@ if TYPE_CHECKING:
     from typing import Any
 
 MODULE = "solution"
+# These three go to stderr, for the user to read. Judge also recognises them there.
 BEFORE_SOLUTION = "The driver failed before it had imported the solution."
 LEFT_EARLY = "The solution ended the program before the driver was done."
 ASKS_ON_IMPORT = "input() was called while the file was being imported"
 _OWN_PACKAGE = "_handed_in"
 _MAX_REFUSALS = 100  # a loop that asks again after any exception would never end
-_OWN_DEPTH = 2 + (sys.version_info < (3, 12))  # until then `exec` counts too
+# The calls that this file adds to the stack. Before Python 3.12, `exec` counts as one.
+_OWN_DEPTH = 3 if sys.version_info < (3, 12) else 2
 
 _machinery: Any = sys.modules["_frozen_importlib_external"]
 _ModuleSpec: Any = sys.modules["_frozen_importlib"].ModuleSpec
 
 
 def start(entry: str, driver: str | None, is_script: bool, ignores_prompts: bool) -> None:
-    """Both paths count from the folder above this file's."""
+    """Run the driver, or the solution `entry` if there is no driver.
+
+    Both paths are relative to the parent of this file's folder. `is_script` is true if the driver
+    only imports the solution, which is then a whole program.
+    """
     root = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
     solution = _Solution(os.path.join(root, *entry.split("/")), is_script)
     path = os.path.join(root, *driver.split("/")) if driver else solution.path
@@ -57,7 +64,7 @@ def start(entry: str, driver: str | None, is_script: bool, ignores_prompts: bool
 
 
 class _Solution:
-    """The finder and the loader of the student's file."""
+    """The import hook that finds and loads the student's file as the module `solution`."""
 
     def __init__(self, path: str, is_script: bool) -> None:
         self.path, self.folder, self._is_script = path, os.path.dirname(path), is_script
@@ -72,7 +79,7 @@ class _Solution:
             _prefer_own(hidden, self.folder)
 
     def _hidden_modules(self) -> set[str]:
-        """The student's modules whose names mean something else to the driver."""
+        """Return the student's modules that are named like a library or like `solution`."""
         names = set()
         for name in os.listdir(self.folder):
             path = os.path.join(self.folder, name)
@@ -102,10 +109,14 @@ class _Solution:
         return self._plain.get_source(MODULE)
 
     def exec_module(self, module: ModuleType) -> None:
-        """A student's own tests must neither take the driver's input nor add to its output."""
+        """Run the student's file, with standard input and output muted unless it is a script.
+
+        A student's own tests must neither take the driver's input nor add to its output.
+        """
         code, path = self.get_code(MODULE), list(sys.path)
         streams = None if self._is_script else _mute()
-        self.is_muted, self.has_failed = bool(streams), True
+        self.is_muted = bool(streams)
+        self.has_failed = True  # until its code has run to the end
         main = sys.modules["__main__"]
         if self._is_script:  # its `if __name__ == "__main__":` holds the program
             module.__name__ = "__main__"
@@ -122,13 +133,17 @@ class _Solution:
 
 
 def _mute() -> tuple[int, int]:
-    """By descriptor, as a module may keep `sys.stdin` or `sys.stdout` for later."""
+    """Make stdin empty and send stdout to stderr. Return copies of the two former descriptors.
+
+    We change descriptors, because a module may keep `sys.stdin` or `sys.stdout` for later.
+    """
     streams = os.dup(0), os.dup(1)
     _connect(os.open(os.devnull, os.O_RDONLY), os.dup(2))
     return streams
 
 
 def _connect(given: int, output: int) -> None:
+    """Make these two descriptors the standard input and the standard output."""
     for stream in (sys.stdout, sys.__stdout__):
         if stream and not getattr(stream, "closed", False):
             stream.flush()
@@ -139,13 +154,14 @@ def _connect(given: int, output: int) -> None:
 
 
 def _replace_input(solution: _Solution, ignores_prompts: bool) -> None:
+    """Replace `input` by one that fails while the solution is muted, and that can drop prompts."""
     read_line, refusals = builtins.input, 0
 
     def input(*prompt: object, **others: object) -> str:
         nonlocal refusals
         if len(prompt) > 1 or others:
             return read_line(*prompt, **others)  # for Python's own TypeError
-        # What the driver has buffered is beyond the reach of `_mute`.
+        # `_mute` cannot hide the input that the driver has already buffered.
         if solution.is_muted and sys.stdin is sys.__stdin__:
             refusals += 1
             if refusals > _MAX_REFUSALS:
@@ -157,7 +173,7 @@ def _replace_input(solution: _Solution, ignores_prompts: bool) -> None:
 
 
 def _end_with(error: Exception) -> None:
-    """As if it were raised here and nothing caught it."""
+    """End the process as if the error were raised here and nothing caught it."""
     from types import TracebackType
 
     frame: FrameType | None = sys._getframe()
@@ -170,16 +186,21 @@ def _end_with(error: Exception) -> None:
 
 
 def _prefer_own(hidden: set[str], folder: str) -> None:
-    """Give the student's files, and only those, their own `queue.py` under another name."""
+    """Make the student's files, and no others, import the student's own `hidden` modules.
+
+    The driver's `import queue` still gets the library, even if the student has a `queue.py`.
+    """
     package = sys.modules[_OWN_PACKAGE] = type(sys)(_OWN_PACKAGE)
     package.__path__ = [folder]
-    plain, problems = builtins.__import__, os.path.dirname(os.path.abspath(__file__)) + os.sep
+    plain, problem_folder = builtins.__import__, os.path.dirname(os.path.abspath(__file__)) + os.sep
 
     def own_import(
         name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
-        top, asking = name.partition(".")[0], (globals or {}).get("__file__") or ""
-        is_students = asking.startswith(folder + os.sep) and not asking.startswith(problems)
+        top, importer = name.partition(".")[0], (globals or {}).get("__file__") or ""
+        is_students = importer.startswith(folder + os.sep) and not importer.startswith(
+            problem_folder
+        )
         if level or top not in hidden or not is_students:
             return plain(name, globals, locals, fromlist, level)
         module = plain(f"{_OWN_PACKAGE}.{name}", globals, locals, fromlist)
@@ -189,7 +210,11 @@ def _prefer_own(hidden: set[str], folder: str) -> None:
 
 
 def _report_exit(leaving: SystemExit, solution: _Solution, driver: str) -> None:
-    """The exit code stays, unless nothing was tested: the output may be complete and right."""
+    """Print a traceback if the solution, and not the driver, called `exit`.
+
+    The exit code stays, as the output may be complete and right. It becomes 1 only if the solution
+    left while it was imported, so that nothing was tested.
+    """
     if solution.has_failed:
         _print_traceback(leaving)
         raise SystemExit(1)
@@ -200,13 +225,13 @@ def _report_exit(leaving: SystemExit, solution: _Solution, driver: str) -> None:
 
 
 def _entries(error: BaseException) -> list[TracebackType]:
-    """Of its traceback, without this file's, importlib's and that of `exit` itself."""
+    """Return the error's traceback entries, without those of this file, importlib and `exit`."""
     entries, entry = [], error.__traceback__
     while entry:
         frame = entry.tb_frame
         file = frame.f_code.co_filename
-        is_plumbing = file.startswith("<frozen importlib") or "_sitebuiltins" in file
-        if frame.f_globals is not globals() and not is_plumbing:
+        is_internal = file.startswith("<frozen importlib") or "_sitebuiltins" in file
+        if frame.f_globals is not globals() and not is_internal:
             entries.append(entry)
         entry = entry.tb_next
     return entries

@@ -1,4 +1,4 @@
-"""The scopes of a Python module, and which of its bindings hold where a name is read."""
+"""Find the scopes of a Python module, and the bindings that give each name its value."""
 
 from __future__ import annotations
 
@@ -10,42 +10,58 @@ from collections.abc import Iterator
 from msgspec import Struct, field
 
 from judge.syntax import TooComplexError
+from judge.syntax.python.definitions import bound_name
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _OPERATIONS = (ast.BinOp, ast.UnaryOp, ast.Compare, ast.AugAssign, ast.FormattedValue)
-_MAX_WEIGHED_BINDINGS = 500_000
+_MAX_BINDINGS_CHECKED = 500_000
 
-Position = tuple[float, int]
-"""A line and a column. The top level of a module runs in this order."""
-_AFTER_IMPORT: Position = (math.inf, 0)
+SourcePosition = tuple[float, int]
+"""A position is a line and a column. The top level of a module runs in their order."""
+_AFTER_IMPORT: SourcePosition = (math.inf, 0)
 
 
-class Scope(Struct, eq=False):
+class PythonScope(Struct, eq=False):
+    """A module, function, class or comprehension, with the names that are local to it."""
+
     node: ast.AST
-    outer: Scope | None = None
+    outer: PythonScope | None = None
     bindings: dict[str, list[Binding]] = field(default_factory=dict)
     global_names: set[str] = field(default_factory=set)
     nonlocal_names: set[str] = field(default_factory=set)
 
 
 class Binding(Struct, frozen=True):
+    """One place where a name is bound or deleted."""
+
     node: ast.AST
-    """The target, parameter, definition or alias of an import."""
-    scope: Scope
-    """The scope in which it is written."""
+    """The assignment's target, the parameter, the definition or the import's alias."""
+    scope: PythonScope
+    """The scope in which the binding is written. With `global`, the name belongs to another."""
 
 
 class ModuleScopes:
+    """The scope of every node in one module."""
+
     def __init__(self, tree: ast.Module) -> None:
-        self.top = Scope(tree)
-        self.scope_of: dict[ast.AST, Scope] = {}
-        self.inner_scope: dict[ast.AST, Scope] = {}
+        self.top = PythonScope(tree)
+        self.scope_of: dict[ast.AST, PythonScope] = {}
+        self.inner_scope: dict[ast.AST, PythonScope] = {}
         """The scope that each function, class and comprehension opens."""
         self.parent: dict[ast.AST, ast.AST] = {
             child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)
         }
-        pending: list[tuple[ast.AST, Scope]] = [(tree, self.top)]
+        self._find_scopes(tree)
+        for node, scope in self.scope_of.items():
+            if name := _changed_name(node):
+                home = self._home(node, name, scope)
+                home.bindings.setdefault(name, []).append(Binding(node, scope))
+        self._bindings_checked = 0
+        self._first_runs = self._find_first_runs()
+
+    def _find_scopes(self, tree: ast.Module) -> None:
+        pending: list[tuple[ast.AST, PythonScope]] = [(tree, self.top)]
         while pending:
             node, scope = pending.pop()
             self.scope_of.setdefault(node, scope)
@@ -56,18 +72,11 @@ class ModuleScopes:
                 scope.nonlocal_names.update(node.names)
             elif isinstance(node, (*FUNCTIONS, *_COMPREHENSIONS, ast.ClassDef)):
                 self.scope_of.update(dict.fromkeys(_evaluated_outside(node), scope))
-                scope = self.inner_scope[node] = Scope(node, scope)
+                scope = self.inner_scope[node] = PythonScope(node, scope)
             pending += ((child, scope) for child in ast.iter_child_nodes(node))
-        for node, scope in self.scope_of.items():
-            if name := _bound_name(node):
-                self._home(node, name, scope).bindings.setdefault(name, []).append(
-                    Binding(node, scope)
-                )
-        self._weighed_bindings = 0
-        self._first_runs = self._find_first_runs()
 
-    def _home(self, node: ast.AST, name: str, scope: Scope) -> Scope:
-        """The scope that gets a name which is bound at this node."""
+    def _home(self, node: ast.AST, name: str, scope: PythonScope) -> PythonScope:
+        """Return the scope that owns a name which is bound at this node."""
         is_walrus = isinstance(self.parent[node], ast.NamedExpr)
         while scope.outer and (
             name in scope.nonlocal_names or (is_walrus and isinstance(scope.node, _COMPREHENSIONS))
@@ -80,7 +89,7 @@ class ModuleScopes:
         return [node for node in stars if isinstance(node, ast.alias)]
 
     def bindings_of(self, name: ast.Name) -> list[Binding]:
-        """The bindings that give the name its value here. Empty if it may come from elsewhere."""
+        """Return the bindings that give the name its value, or none if it may come from outside."""
         start = self.scope_of[name]
         scope = start
         while scope.outer and name.id not in scope.global_names:
@@ -88,43 +97,64 @@ class ModuleScopes:
             if not isinstance(scope.node, ast.ClassDef):
                 if bindings:
                     return bindings
-            elif scope is start and (holding := self._holding(bindings, name, scope)):
-                return holding
+            elif scope is start and (in_effect := self._in_effect(bindings, name, scope)):
+                return in_effect
             scope = scope.outer
-        return self._holding(self._all_in(self.top, name.id), name, self.top)
+        return self._in_effect(self._all_in(self.top, name.id), name, self.top)
 
-    def _all_in(self, scope: Scope, name: str) -> list[Binding]:
+    def _all_in(self, scope: PythonScope, name: str) -> list[Binding]:
+        """Return the scope's bindings of a name, and count them against the limit on work."""
         bindings = scope.bindings.get(name, [])
-        self._weighed_bindings += len(bindings)
-        if self._weighed_bindings > _MAX_WEIGHED_BINDINGS:
+        self._bindings_checked += len(bindings)
+        if self._bindings_checked > _MAX_BINDINGS_CHECKED:
             raise TooComplexError
         return bindings
 
-    def _holding(self, bindings: list[Binding], name: ast.Name, scope: Scope) -> list[Binding]:
-        """In a module or a class, a name is the built-in one until a statement has bound it."""
-        reader = self.parent[name]
-        if not bindings or isinstance(reader, _OPERATIONS):
+    def _in_effect(
+        self, bindings: list[Binding], name: ast.Name, scope: PythonScope
+    ) -> list[Binding]:
+        """Return those bindings of a module or a class that have run when the name is read.
+
+        In these scopes a name means the built-in one until a statement has bound it.
+        """
+        if not bindings or isinstance(self.parent[name], _OPERATIONS):
             return bindings  # nobody computes with a built-in function
         now = self._time_of(name) if scope is self.top else _start(name)
-        earlier = [one for one in bindings if one.scope is scope and self._end(one.node) <= now]
-        earlier.sort(key=lambda binding: self._end(binding.node))
-        deletions = [i for i, one in enumerate(earlier) if _is_deletion(one.node)]
-        earlier = earlier[max(deletions, default=-1) + 1 :]
-        if not (isinstance(reader, ast.Call) and reader.func is name):
+        earlier = self._bindings_before(now, bindings, scope)
+        if not self.is_called(name):
             return earlier + [one for one in bindings if one.scope is not scope]
         is_sure = any(self._is_surely_run(one.node, now) for one in earlier)
         return earlier if is_sure else []
 
+    def _bindings_before(
+        self, now: SourcePosition, bindings: list[Binding], scope: PythonScope
+    ) -> list[Binding]:
+        """Return the scope's own bindings from the name's last deletion until `now`."""
+        earlier = [
+            one for one in bindings if one.scope is scope and self._bound_at(one.node) <= now
+        ]
+        earlier.sort(key=lambda binding: self._bound_at(binding.node))
+        deletions = [i for i, one in enumerate(earlier) if _is_deletion(one.node)]
+        return earlier[max(deletions, default=-1) + 1 :]
+
+    def is_called(self, expression: ast.expr) -> bool:
+        """True if the expression is the function of a call."""
+        parent = self.parent[expression]
+        return isinstance(parent, ast.Call) and parent.func is expression
+
     def may_be_replaced(self, bindings: list[Binding], star: ast.alias) -> bool:
-        """Whether `from module import *` runs after all of these bindings."""
-        return all(one.scope is self.top and self._end(one.node) < _start(star) for one in bindings)
+        """True if this `from module import *` runs after all of these bindings."""
+        return all(
+            one.scope is self.top and self._bound_at(one.node) < _start(star) for one in bindings
+        )
 
     def _ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
         while node in self.parent:
-            yield (node := self.parent[node])
+            node = self.parent[node]
+            yield node
 
-    def _end(self, target: ast.AST) -> Position:
-        """When a binding takes effect. In `sum = sum(x)` that is after the call."""
+    def _bound_at(self, target: ast.AST) -> SourcePosition:
+        """Return where a binding takes effect. In `sum = sum(x)` that is after the call."""
         if not isinstance(target, ast.Name):
             return _end(target) if isinstance(target, ast.stmt | ast.alias) else _start(target)
         for node in self._ancestors(target):
@@ -138,8 +168,8 @@ class ModuleScopes:
                 return _end(node)
         return _end(target)
 
-    def _is_surely_run(self, target: ast.AST, now: Position) -> bool:
-        """Whether the block that holds this earlier binding is still running at that time."""
+    def _is_surely_run(self, target: ast.AST, now: SourcePosition) -> bool:
+        """True if this earlier binding is unconditional, or `now` is inside the same branch."""
         child = target
         for node in (target, *self._ancestors(target)):
             if isinstance(node, ast.If | ast.While | ast.For | ast.Try):
@@ -152,7 +182,10 @@ class ModuleScopes:
         return True
 
     def _definition_around(self, node: ast.AST) -> str | None:
-        """The global function or class through which alone the code at this node can run."""
+        """Return the top-level function or class that must be used for this node to run.
+
+        Return None for a node that runs when the module is loaded.
+        """
         scopes, scope = [], self.scope_of[node]
         while scope.outer:
             scopes.append(scope.node)
@@ -164,47 +197,42 @@ class ModuleScopes:
                 return name
         return getattr(scopes[-1], "name", None)
 
-    def _time_of(self, node: ast.Name) -> Position:
-        """The earliest place in the module's top level at which this name can be read."""
+    def _time_of(self, node: ast.Name) -> SourcePosition:
+        """Return the earliest position in the module's top level at which this name is read."""
         if definition := self._definition_around(node):
             return self._first_runs.get(definition, _AFTER_IMPORT)
         return _start(node)
 
-    def _find_first_runs(self) -> dict[str, Position]:
-        """For each global name, the first read at the top level that leads to it."""
+    def _find_first_runs(self) -> dict[str, SourcePosition]:
+        """Return, for each global name, the first top-level read that leads to its use."""
         reads_in: dict[str, set[str]] = defaultdict(set)
         top_reads = []
         for node in self.scope_of:
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+                parent = self.parent[node]
                 if definition := self._definition_around(node):
                     reads_in[definition].add(node.id)
-                elif not isinstance(self.parent[node], ast.ClassDef | ast.arg):
+                elif isinstance(parent, ast.ClassDef):  # a base class runs through its subclass
+                    reads_in[parent.name].add(node.id)
+                elif not isinstance(parent, ast.arg):
                     top_reads.append(node)
-                elif isinstance(heir := self.parent[node], ast.ClassDef):
-                    reads_in[heir.name].add(node.id)
-        first_runs: dict[str, Position] = {}
+        first_runs: dict[str, SourcePosition] = {}
         for read in sorted(top_reads, key=_start):
             pending = [read.id]
             while pending:
-                if (name := pending.pop()) not in first_runs:
+                name = pending.pop()
+                if name not in first_runs:
                     first_runs[name] = _start(read)
                     pending += reads_in[name]
         return first_runs
 
 
-def _bound_name(node: ast.AST) -> str | None:
+def _changed_name(node: ast.AST) -> str | None:
+    """Return the name that this node binds or deletes. Either makes it local to the scope."""
     match node:
-        case ast.Name(name, ast.Store() | ast.Del()) | ast.arg(name):
+        case ast.Name(name, ast.Del()):
             return name
-        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
-            return node.name
-        case ast.ExceptHandler() | ast.MatchAs() | ast.MatchStar():
-            return node.name
-        case ast.MatchMapping():
-            return node.rest
-        case ast.alias(name, other):
-            return other or name.partition(".")[0]
-    return None
+    return bound_name(node)
 
 
 def _is_deletion(node: ast.AST) -> bool:
@@ -212,7 +240,7 @@ def _is_deletion(node: ast.AST) -> bool:
 
 
 def _evaluated_outside(node: ast.AST) -> list[ast.AST]:
-    """The parts of a function, class or comprehension that belong to the scope around it."""
+    """Return the parts of a function, class or comprehension that run in the scope around it."""
     if isinstance(node, _COMPREHENSIONS):
         return [node.generators[0].iter]
     if isinstance(node, ast.ClassDef):
@@ -224,9 +252,9 @@ def _evaluated_outside(node: ast.AST) -> list[ast.AST]:
     return [part for part in outside if part]
 
 
-def _start(node: ast.AST) -> Position:
+def _start(node: ast.AST) -> SourcePosition:
     return getattr(node, "lineno", 0), getattr(node, "col_offset", 0)
 
 
-def _end(node: ast.AST) -> Position:
+def _end(node: ast.AST) -> SourcePosition:
     return getattr(node, "end_lineno", 0), getattr(node, "end_col_offset", 0)

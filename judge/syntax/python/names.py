@@ -1,4 +1,8 @@
-"""Which names in a Python program are not bound to what the program itself defines."""
+"""Find where a Python program uses a library's name, and not its own name of the same spelling.
+
+`forbid` needs this: `items.sort()` uses a library, unless `items` is an object of the program's own
+class. So we follow each expression to the values that it may have.
+"""
 
 import ast
 import posixpath
@@ -7,7 +11,8 @@ from collections.abc import Collection, Iterator, Mapping
 from msgspec import Struct
 
 from judge.syntax import Mention
-from judge.syntax.python_scopes import FUNCTIONS, Binding, ModuleScopes
+from judge.syntax.python.definitions import last_name
+from judge.syntax.python.scopes import FUNCTIONS, Binding, ModuleScopes
 
 _LOOK_UP_TEXT = ("getattr", "__import__", "import_module", "methodcaller")
 
@@ -19,8 +24,10 @@ class _Library(Struct, frozen=True):
 
 
 class _OwnModule(Struct, frozen=True):
+    """A module or package of the program itself."""
+
     name: str
-    """The last part of its dotted name."""
+    """The last part of the module's dotted name."""
 
 
 class _Definition(Struct, frozen=True):
@@ -31,102 +38,117 @@ class _Definition(Struct, frozen=True):
 
 
 _Value = _Library | _OwnModule | _Definition | None
-"""What an expression may be. None is anything else."""
+"""A value is one thing that an expression may stand for. None means anything else."""
 
 
 def library_mentions(
     trees: Mapping[str, ast.Module], entry: str, wanted: Collection[str]
 ) -> Iterator[Mention]:
-    program = _Program(trees, entry, wanted)
+    """Yield each use of a `wanted` name that the program does not surely define itself.
+
+    `trees` has the program's files by name, and `entry` is the file that is run.
+    """
+    program = _PythonProgram(trees, entry, wanted)
     for file, module in program.modules.items():
         for node in module.scope_of:
-            for name, line, owners in program.mentions_at(node, module):
-                if name in wanted:
-                    yield Mention(file, line, name, owners)
+            for mention in program.mentions_at(node, file):
+                if mention.name in wanted:
+                    yield mention
 
 
-class _Program:
+class _PythonProgram:
     def __init__(
         self, trees: Mapping[str, ast.Module], entry: str, wanted: Collection[str]
     ) -> None:
         self.modules = {file: ModuleScopes(tree) for file, tree in trees.items()}
         self._wanted = wanted
         self._importable: dict[str, list[ModuleScopes]] = {}
+        """The program's own modules and packages, by the last part of their dotted names."""
         self._stores: dict[str, list[tuple[ast.Attribute, ModuleScopes]]] = {}
+        """The assignments to attributes, by the attribute's name."""
         self._fields: set[str] = set()
+        """The names of the program's attributes that are not methods."""
         self._known: dict[ast.AST, set[_Value]] = {}
         for file, module in self.modules.items():
             if file != entry:
-                path = file.removeprefix(f"{posixpath.dirname(entry)}/").removesuffix(".py")
-                *packages, last = path.removesuffix("/__init__").split("/")
-                self._importable.setdefault(last, []).append(module)
-                for package in packages:
-                    self._importable.setdefault(package, [])
-            for node in module.scope_of:
-                if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
-                    self._stores.setdefault(node.attr, []).append((node, module))
-                    self._fields.add(node.attr)
-                elif isinstance(node, ast.ClassDef):
-                    for name, bindings in module.inner_scope[node].bindings.items():
-                        if not all(_is_method(binding.node) for binding in bindings):
-                            self._fields.add(name)
+                self._add_importable(file.removeprefix(f"{posixpath.dirname(entry)}/"), module)
+            self._add_fields(module)
 
-    def mentions_at(
-        self, node: ast.AST, module: ModuleScopes
-    ) -> Iterator[tuple[str, int, tuple[str, ...]]]:
-        """The name, line and owners of each library's name that this node spells."""
+    def _add_importable(self, path: str, module: ModuleScopes) -> None:
+        *packages, last = path.removesuffix(".py").removesuffix("/__init__").split("/")
+        self._importable.setdefault(last, []).append(module)
+        for package in packages:
+            self._importable.setdefault(package, [])
+
+    def _add_fields(self, module: ModuleScopes) -> None:
+        for node in module.scope_of:
+            if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+                self._stores.setdefault(node.attr, []).append((node, module))
+                self._fields.add(node.attr)
+            elif isinstance(node, ast.ClassDef):
+                for name, bindings in module.inner_scope[node].bindings.items():
+                    if not all(_is_method(binding.node) for binding in bindings):
+                        self._fields.add(name)
+
+    def mentions_at(self, node: ast.AST, file: str) -> Iterator[Mention]:
+        """Yield the library names that this one node uses."""
+        module = self.modules[file]
         match node:
             case ast.alias():
-                if path := self._library_path(node, module):
-                    yield from ((part, node.lineno, path[:i]) for i, part in enumerate(path))
+                path = self._library_path(node, module) or ()
+                for index, part in enumerate(path):
+                    yield Mention(file, node.lineno, part, path[:index])
             case ast.Name(name, ast.Load()) if name in self._wanted:
                 if owners := self._sources_of(node, module):
-                    yield name, node.lineno, owners
-            case ast.Attribute(receiver, name, ast.Load()) if name in self._wanted:
-                for value in self._values(receiver, module) or {None}:
-                    if not self._has_own(value, node, module):
-                        owners = value.path if isinstance(value, _Library) else ()
-                        yield name, node.end_lineno or node.lineno, owners
-            case ast.Call(ast.Name(function) | ast.Attribute(_, function), arguments):
-                for argument in arguments[:2]:
-                    if function in _LOOK_UP_TEXT and isinstance(argument, ast.Constant):
-                        for part in str(argument.value).split("."):
-                            yield part, node.lineno, ()
+                    yield Mention(file, node.lineno, name, owners)
+            case ast.Attribute(_, name, ast.Load()) if name in self._wanted:
+                for owners in self._owners_of(node, module):
+                    yield Mention(file, node.end_lineno or node.lineno, name, owners)
+            case ast.Call():
+                for name in _names_given_as_text(node):
+                    yield Mention(file, node.lineno, name)
+
+    def _owners_of(self, node: ast.Attribute, module: ModuleScopes) -> Iterator[tuple[str, ...]]:
+        """Yield the path of each library that may own the attribute. An unknown path is empty."""
+        for value in self._values(node.value, module) or {None}:
+            if isinstance(value, _Library):
+                yield value.path
+            elif not self._is_own_member(value, node, module):
+                yield ()
 
     def _import_path(self, alias: ast.alias, module: ModuleScopes) -> tuple[str, ...]:
         package = getattr(module.parent[alias], "module", None)
         return tuple((f"{package}.{alias.name}" if package else alias.name).split("."))
 
     def _library_path(self, alias: ast.alias, module: ModuleScopes) -> tuple[str, ...] | None:
+        """Return the dotted path that the alias imports, or None if it is the program's own."""
         path = self._import_path(alias, module)
         is_own = getattr(module.parent[alias], "level", 0) or path[0] in self._importable
         return None if is_own else path
 
     def _sources_of(self, name: ast.Name, module: ModuleScopes) -> tuple[str, ...]:
-        """The modules that a bare name may come from. Empty if the program binds it."""
-        stars = module.star_imports()
-        bindings = module.bindings_of(name)
-        reader = module.parent[name]
-        if bindings:
-            if not (isinstance(reader, ast.Call) and reader.func is name):
+        """Return the libraries that a bare name may come from, or none if the program binds it."""
+        if bindings := module.bindings_of(name):
+            if not module.is_called(name):
                 return ()
-            stars = [star for star in stars if module.may_be_replaced(bindings, star)]
-        elif self._from_own_star(name.id, module):
+            stars = module.star_imports()
+            return self._star_paths([one for one in stars if module.may_be_replaced(bindings, one)])
+        if self._from_own_star(name.id, module):
             return ()
-        else:
-            stars = [
-                star for one in self._seen_through_stars(module) for star in one.star_imports()
-            ]
-        paths = (self._star_path(star) for star in stars)
-        libraries = tuple(part for path in paths for part in path)
-        return libraries if bindings else ("builtins", *libraries)
+        stars = [star for one in self._seen_through_stars(module) for star in one.star_imports()]
+        return ("builtins", *self._star_paths(stars))
 
-    def _star_path(self, star: ast.alias) -> tuple[str, ...]:
-        module = next(one for one in self.modules.values() if star in one.parent)
-        return (self._library_path(star, module) or ())[:-1]
+    def _star_paths(self, stars: list[ast.alias]) -> tuple[str, ...]:
+        """Return the parts of the names of the libraries that these `import *` take from."""
+        parts: list[str] = []
+        for star in stars:
+            module = next(one for one in self.modules.values() if star in one.parent)
+            if path := self._library_path(star, module):
+                parts += path[:-1]
+        return tuple(parts)
 
     def _seen_through_stars(self, module: ModuleScopes) -> list[ModuleScopes]:
-        """The module, and the program's others of which it imports every name."""
+        """Return the module, and then the program's others that it reaches by `import *`."""
         modules = [module]
         for one in modules:
             for star in one.star_imports():
@@ -136,23 +158,22 @@ class _Program:
         return modules
 
     def _from_own_star(self, name: str, module: ModuleScopes) -> set[_Value]:
-        others = self._seen_through_stars(module)[1:]
-        return {
-            v for one in others for v in self._bound_values(one.top.bindings.get(name, []), one)
-        }
+        """Return the values that the name gets by `import *` from the program's own modules."""
+        values: set[_Value] = set()
+        for other in self._seen_through_stars(module)[1:]:
+            values |= self._bound_values(other.top.bindings.get(name, []), other)
+        return values
 
-    def _has_own(self, value: _Value, node: ast.Attribute, module: ModuleScopes) -> bool:
-        if isinstance(value, _Library):
-            return False
-        if value and self._members(value, node.attr) is not None:
+    def _is_own_member(
+        self, owner: _OwnModule | _Definition | None, node: ast.Attribute, module: ModuleScopes
+    ) -> bool:
+        """True if the owner has the attribute, or it is not called and is named like a field."""
+        if owner and self._members(owner, node.attr) is not None:
             return True
-        reader = module.parent[node]
-        return node.attr in self._fields and not (
-            isinstance(reader, ast.Call) and reader.func is node
-        )
+        return node.attr in self._fields and not module.is_called(node)
 
     def _members(self, owner: _OwnModule | _Definition, name: str) -> set[_Value] | None:
-        """The values of a member; None if the program gives its owner no such member."""
+        """Return the values of a member, or None if the program gives the owner no such member."""
         found: list[set[_Value]] = []
         if isinstance(owner, _OwnModule):
             for module in self._importable.get(owner.name, ()):
@@ -197,16 +218,9 @@ class _Program:
                 return self._from_own_star(name, module) or {None}
             case ast.Attribute(receiver, name):
                 for value in self._values(receiver, module):
-                    if isinstance(value, _Library):
-                        found.add(_Library((*value.path, name)))
-                    else:
-                        members = self._members(value, name) if value else None
-                        found |= {None} if members is None else members
+                    found |= self._attribute_values(value, name)
             case ast.Call(ast.Name("super")):
-                scope = module.scope_of[node]
-                while scope.outer and not isinstance(scope.node, ast.ClassDef):
-                    scope = scope.outer
-                for base in getattr(scope.node, "bases", ()):
+                for base in _bases_of_class_around(node, module):
                     found |= self._values(base, module)
             case ast.Call(function):
                 for value in self._values(function, module):
@@ -215,7 +229,14 @@ class _Program:
                 found.add(None)
         return found
 
+    def _attribute_values(self, owner: _Value, name: str) -> set[_Value]:
+        if isinstance(owner, _Library):
+            return {_Library((*owner.path, name))}
+        members = self._members(owner, name) if owner else None
+        return {None} if members is None else members
+
     def _results(self, callee: _Definition) -> set[_Value]:
+        """Return the values that a call of this function or class may give."""
         if isinstance(callee.node, ast.ClassDef):
             return {callee}
         found: set[_Value] = set()
@@ -228,7 +249,8 @@ class _Program:
         return {value for binding in bindings for value in self._bound_value(binding, module)}
 
     def _bound_value(self, binding: Binding, module: ModuleScopes) -> set[_Value]:
-        match node := binding.node:
+        node = binding.node
+        match node:
             case ast.ClassDef() | ast.FunctionDef():
                 return {_Definition(node, module)}
             case ast.alias():
@@ -263,6 +285,21 @@ class _Program:
             self._known[alias] = set()  # modules may import each other
             self._known[alias] = self._members(_OwnModule(path[-2]), path[-1]) or {None}
         return self._known[alias]
+
+
+def _names_given_as_text(call: ast.Call) -> Iterator[str]:
+    """Yield the names that a call such as `getattr(x, "sort")` looks up."""
+    if last_name(call.func) in _LOOK_UP_TEXT:
+        for argument in call.args[:2]:
+            if isinstance(argument, ast.Constant):
+                yield from str(argument.value).split(".")
+
+
+def _bases_of_class_around(node: ast.AST, module: ModuleScopes) -> list[ast.expr]:
+    scope = module.scope_of[node]
+    while scope.outer and not isinstance(scope.node, ast.ClassDef):
+        scope = scope.outer
+    return scope.node.bases if isinstance(scope.node, ast.ClassDef) else []
 
 
 def _decorators(function: ast.AST) -> set[str]:
