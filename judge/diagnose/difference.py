@@ -1,7 +1,5 @@
 """Describe where an output differs from the answer: in a message, and in rows side by side."""
 
-import math
-import unicodedata
 from itertools import zip_longest
 from typing import BinaryIO
 
@@ -9,18 +7,25 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.compare import Difference
-from judge.compare.scan import NUMBER, first_different_byte, pieces, tokens_match
-from judge.diagnose import lookalikes, puzzles
+from judge.compare.scan import first_different_byte, pieces, tokens_match
+from judge.diagnose import puzzles
 from judge.diagnose.lines import Position, line_range, position_of
+from judge.diagnose.quoting import (
+    LINE_WIDTH,
+    TOKEN_WIDTH,
+    error_size_remark,
+    lookalike_remark,
+    quoted_line,
+    shown_line,
+    shown_token,
+)
 from judge.model.diagnosis import DiffRow, Mismatch
 from judge.model.problem import Comparison
 from judge.model.result import Check
-from judge.text import counted, escape, shorten, visible
+from judge.text import counted, shorten, visible
 
 _CONTEXT_LINES = 2
 _MAX_PUZZLE_ROWS = 12
-_LINE_WIDTH = 70
-_TOKEN_WIDTH = 30
 _WINDOW_BYTES = 24
 _NO_OUTPUT = "the program printed nothing"
 
@@ -87,9 +92,11 @@ class _Describer:
     def by_line(self) -> Check:
         wanted, given = self.wanted, self.given
         if given.nothing_follows and (given.column == 1 or self._rule.mode == "tokens"):
-            message = f"the output ends too early: expected {_show(wanted.token)} next"
+            message = f"the output ends too early: expected {shown_token(wanted.token)} next"
         elif wanted.nothing_follows and wanted.column == 1:
-            message = f"line {given.line}: extra output after the answer: {_show(given.token)}"
+            message = (
+                f"line {given.line}: extra output after the answer: {shown_token(given.token)}"
+            )
         else:
             message = f"line {given.line}, column {given.column}: {self._compare_tokens()}"
         before = min(_CONTEXT_LINES, wanted.line - 1, given.line - 1)
@@ -184,7 +191,7 @@ class _Describer:
             extra = f"{self._title}{line.printed_number}"
             return f"{extra} is extra: the input has {counted(total, 'puzzle')}"
         after = f"its {rows}" if row_count else "it"
-        return f"{name} has an extra line after {after}: {_quote_or_blank(line.text)}"
+        return f"{name} has an extra line after {after}: {quoted_line(line.text)}"
 
     def _about_header(self, line: _PuzzleLine, total: int) -> str:
         number, printed = line.block.number, line.printed_number
@@ -192,8 +199,8 @@ class _Describer:
         if self._is_past_the_output(line):
             return f"{name} is missing: the output ends after {line.index} of {total}"
         if printed is None:
-            header = _quote(self._header_line(line.block))
-            return f"{name}: expected the line {header}, got {_quote_or_blank(line.text)}"
+            header = quoted_line(self._header_line(line.block))
+            return f"{name}: expected the line {header}, got {quoted_line(line.text)}"
         numbers = [block.number for block in puzzles.blocks(self._actual, self._header)]
         if printed > number and len(numbers) < total and number not in numbers:
             return f"{name} is missing: {self._title}{printed} comes in its place"
@@ -209,11 +216,11 @@ class _Describer:
                 sides.append("a blank line" if place.column == 1 else "the end of the line")
             elif skip:
                 file.seek(place.offset + skip)
-                sides.append("..." + _show(file.read(4 * _TOKEN_WIDTH).split()[0]))
+                sides.append("..." + shown_token(file.read(4 * TOKEN_WIDTH).split()[0]))
             else:
-                sides.append(_show(place.token))
+                sides.append(shown_token(place.token))
         tokens = wanted.token, given.token
-        remark = _lookalike_remark(*tokens) or _error_size_remark(*tokens, self._rule)
+        remark = lookalike_remark(*tokens) or error_size_remark(*tokens, self._rule)
         return f"expected {sides[0]}, got {sides[1]}{remark}"
 
     def _shared_start(self) -> int:
@@ -222,7 +229,7 @@ class _Describer:
             return 0
         starts = self.wanted.offset, self.given.offset
         equal = first_different_byte(self._expected, self._actual, starts) or 0
-        return equal - _TOKEN_WIDTH // 2 if equal > _TOKEN_WIDTH - 5 else 0
+        return equal - TOKEN_WIDTH // 2 if equal > TOKEN_WIDTH - 5 else 0
 
     def _rows(self, before: int, count: int, unit: str, first: int) -> tuple[DiffRow, ...]:
         """Return up to `count` rows, starting `before` lines above the difference.
@@ -234,7 +241,7 @@ class _Describer:
         rows = []
         for index, (expected, actual) in enumerate(zip_longest(left, right)):
             label = f"{unit} {first + index}" if first + index else ""
-            if index == before and max(len(expected or b""), len(actual or b"")) > _LINE_WIDTH:
+            if index == before and max(len(expected or b""), len(actual or b"")) > LINE_WIDTH:
                 rows.append(self._window_row(label, expected is not None, actual is not None))
             else:
                 rows.append(self._row(label, expected, actual, is_first_difference=index == before))
@@ -251,7 +258,7 @@ class _Describer:
             pairs = enumerate(zip(wanted, given, strict=True))
             wrong = tuple(i for i, pair in pairs if not tokens_match(*pair, self._rule))
         differs = is_first_difference or bool(wrong) or (by_line and len(wanted) != len(given))
-        return DiffRow(label, _shown_line(expected), _shown_line(actual), differs, wrong)
+        return DiffRow(label, shown_line(expected), shown_line(actual), differs, wrong)
 
     def _window_row(self, label: str, has_expected: bool, has_actual: bool) -> DiffRow:
         """Return the row for lines that are too long, with only the part around the difference."""
@@ -269,7 +276,7 @@ def _next_text(file: BinaryIO, place: Position) -> Position:
 def _window(file: BinaryIO, place: Position, skip: int) -> str:
     start = file.seek(max(place.line_start, place.offset + skip - _WINDOW_BYTES // 2))
     text = file.readline(2 * _WINDOW_BYTES)
-    shown = shorten(visible(text.rstrip()), _LINE_WIDTH)
+    shown = shorten(visible(text.rstrip()), LINE_WIDTH)
     if start > place.line_start:
         shown = f"...{shown}"
     if len(text) == 2 * _WINDOW_BYTES and not text.endswith(b"\n"):
@@ -281,52 +288,3 @@ def _looks_like_row(text: bytes, block: puzzles.Block) -> bool:
     """True if a line that stands in a header's place is probably an extra row of this block."""
     alphabet = set(b"".join(block.rows))
     return bool(text.strip()) and set(text.strip()) <= alphabet
-
-
-def _show(token: bytes) -> str:
-    return shorten(visible(token[: 4 * _TOKEN_WIDTH]), _TOKEN_WIDTH)
-
-
-def _shown_line(line: bytes | None) -> str | None:
-    if line is None:
-        return None
-    return shorten(visible(b" ".join(line.split())[:300]), _LINE_WIDTH)
-
-
-def _quote_or_blank(line: bytes) -> str:
-    return _quote(line) if line.strip() else "a blank line"
-
-
-def _quote(line: bytes) -> str:
-    return f'"{shorten(visible(line.strip()[:200]), 50)}"'
-
-
-def _error_size_remark(expected: bytes, actual: bytes, rule: Comparison) -> str:
-    if not (rule.tolerance and NUMBER.fullmatch(expected) and NUMBER.fullmatch(actual)):
-        return ""
-    error, size = abs(float(actual) - float(expected)), abs(float(expected))
-    if not math.isfinite(error):
-        return ""
-    amount = _shown_above(error, rule.absolute_tolerance or 0)
-    if rule.relative_tolerance and size:
-        amount += f", or {_shown_above(error / size, rule.relative_tolerance)} relative"
-    return f" (off by {amount}; the tolerance is {rule.tolerance})"
-
-
-def _shown_above(error: float, tolerance: float) -> str:
-    """Return the error with enough digits to show that it is above the tolerance."""
-    spellings = (f"{error:.{digits}g}" for digits in range(3, 17))
-    return next((text for text in spellings if float(text) > tolerance), repr(error))
-
-
-def _lookalike_remark(expected: bytes, actual: bytes) -> str:
-    """Return a remark that names the first differing character, if it looks like the right one."""
-    wanted, given = (token[:200].decode(errors="ignore") for token in (expected, actual))
-    for want, got in zip_longest(wanted, given, fillvalue=""):
-        if want == got:
-            continue
-        for char, other in ((got, want), (want, got)):
-            if not char.isascii() and lookalikes.look_alike(char, other):
-                return f" ({escape(char)} is {unicodedata.name(char, 'not ASCII')})"
-        break
-    return ""

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from judge.errors import UsageError
 from judge.explain.edits import Clues, Edit, SourceFile, edits_of
-from judge.languages.python.harness import added_files
+from judge.languages.python.compiling import added_files
 from judge.languages.sources import make_program, with_file
 from judge.model.explanation import Change
 from judge.model.program import Program

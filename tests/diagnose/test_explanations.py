@@ -2,8 +2,7 @@
 
 import pytest
 
-from judge.diagnose.hints import c_faults, c_syntax, java, python_exceptions, signals
-from judge.diagnose.hints import python_fixes as python_mends
+from judge.diagnose.hints import c_faults, c_syntax, java, python_exceptions, python_fixes, signals
 from judge.diagnose.hints.language import NO_FINAL_NEWLINE
 from judge.diagnose.hints.python_source import SHARED_ROWS
 from judge.diagnose.hints.rules import first_match
@@ -166,28 +165,28 @@ def test_java_is_explained_at_a_line_of_the_file_handed_in(course):
 @pytest.mark.parametrize(
     ("source", "hint"),
     [
-        ("a = [1, 2, 4]\nprint(sum(a[i - 1] for i in range(3)))", python_mends.WRAPS),
+        ("a = [1, 2, 4]\nprint(sum(a[i - 1] for i in range(3)))", python_fixes.WRAPS),
         ("def f(): return [[0] * 2] * 2\ng = f()\ng[0][0] = 5\nprint(3 + g[1][0])", SHARED_ROWS),
         (
             "def f(s):\n for x in 1, 2:\n  s += x\n  return s\nprint(f(0))",
-            python_mends.RETURNS_EARLY,
+            python_fixes.RETURNS_EARLY,
         ),
         (
             "a = [1, 1, 3]\nfor x in a:\n if x < 2: a.remove(x)\nprint(sum(a))",
-            python_mends.LOOPS_OVER_CHANGED,
+            python_fixes.LOOPS_OVER_CHANGED,
         ),
-        ("a = [4, 3]\nsorted(a)\nprint(a[0])", python_mends.RESULT_UNUSED),
+        ("a = [4, 3]\nsorted(a)\nprint(a[0])", python_fixes.RESULT_UNUSED),
         ("a = [1, 5, 4]\nprint(sum(a[i - 1] for i in range(3)))", None),
         ("def f():\n for x in 1, 2:\n  return x\nprint(f())", None),
     ],
 )
-def test_mistake_is_named_only_if_mending_it_passes_the_case(course, source, hint):
+def test_mistake_is_named_only_if_fixing_it_passes_the_case(course, source, hint):
     course.problem({"1": ("", "3\n")})
     case = course.case(source)
     assert (case.verdict, case.hint) == ("WA", hint)
 
 
-def test_mend_that_breaks_a_case_which_passed_confirms_nothing(course):
+def test_fix_that_breaks_a_case_which_passed_confirms_nothing(course):
     course.problem({"1": ("4\n", "4\n"), "2": ("5\n", "0\n")})
     assert course.judge("i = -1\nprint([int(input())][i])", jobs=1).failure.hint is None
 
@@ -196,7 +195,7 @@ def test_source_that_python_cannot_write_back_keeps_its_verdict(course):
     assert course.judge("a, i = 'xy', 0\nprint(f\"{'\u3000'.join(a[i])}\")").verdict == "WA"
 
 
-def test_one_case_that_a_mend_passes_by_chance_gives_no_hint(course):
+def test_one_case_that_a_fix_passes_by_chance_gives_no_hint(course):
     course.problem({"1": ("5 2", "NO"), "2": ("1 9", "NO"), "3": ("-1 -4", "YES")})
     source = "a, last = [*map(int, input().split())], -1\nprint('YES' if a[last] > 0 else 'NO')"
     assert course.judge(source).failure.hint is None

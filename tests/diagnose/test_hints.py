@@ -3,7 +3,7 @@
 import pytest
 
 from judge.diagnose.hints import output as mistakes
-from judge.diagnose.hints import python_source, texts
+from judge.diagnose.hints import python_source, rows, texts
 from judge.diagnose.hints.python import PythonHints
 from tests.support import FOO, SAMPLE_ANSWER, SAMPLE_INPUT
 
@@ -30,18 +30,18 @@ def variant(old, new):
         ("{number}", "1", mistakes.SAME_NUMBER),
         (HEADER, "pass", mistakes.NO_HEADER),
         (HEADER, HEADER[:-1] + ', end=" ")', mistakes.HEADER_ENDS_LINE),
-        (ROW, f'print(*{CELLS}, end=" ")\n    print()', mistakes.ONE_LINE),
-        (ROW, f'print(*{CELLS}, end=" ")', mistakes.ONE_LINE),
-        (ROW, f'print(*{CELLS}, sep="\\n")', mistakes.ONE_PER_LINE),
-        (ROW, f"print({CELLS})", mistakes.AS_LIST),
-        (ROW, f'print(*{CELLS}, sep=",")', mistakes.COMMAS),
-        (ROW, f'print(*{CELLS}, sep="")', mistakes.NO_SPACES),
-        (ROW, f"print(*map(bool, {CELLS}))", mistakes.BOOLEANS),
-        (ROW, f"print(*map(float, {CELLS}))", mistakes.FLOATS),
+        (ROW, f'print(*{CELLS}, end=" ")\n    print()', rows.ONE_LINE),
+        (ROW, f'print(*{CELLS}, end=" ")', rows.ONE_LINE),
+        (ROW, f'print(*{CELLS}, sep="\\n")', rows.ONE_PER_LINE),
+        (ROW, f"print({CELLS})", rows.AS_LIST),
+        (ROW, f'print(*{CELLS}, sep=",")', rows.COMMAS),
+        (ROW, f'print(*{CELLS}, sep="")', rows.NO_SPACES),
+        (ROW, f"print(*map(bool, {CELLS}))", rows.BOOLEANS),
+        (ROW, f"print(*map(float, {CELLS}))", rows.FLOATS),
         (
             ROWS,
             f"for column in zip(*({CELLS} for row in solve(board))): print(*column)",
-            mistakes.TRANSPOSED,
+            rows.TRANSPOSED,
         ),
         ("in solve(board)", "in board", mistakes.ECHO),
         ("int(input())", 'int(input("n: "))', texts.PROMPT),

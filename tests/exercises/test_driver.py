@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from judge.diagnose.hints import python_driver, texts
+from judge.diagnose.hints import python_driver, python_source, texts
 from judge.errors import UsageError
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
@@ -89,7 +89,7 @@ def test_beginners_mistakes(run, source, verdict, label, line):
 
 def test_print_for_return(run):
     case = run("def add(a, b):\n    print(a + b)", DRIVER.replace(" + 0", ""))
-    assert case.hint == python_driver.PRINTS_FOR_RETURN
+    assert case.hint == python_source.PRINTS_FOR_DRIVER
 
 
 def test_driver_may_work_in_a_thread(run):

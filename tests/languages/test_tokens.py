@@ -1,4 +1,4 @@
-"""Python's lexer changed in 3.12, so CI runs this file under each version."""
+"""The lexer must give the same tokens under each version of Python, so CI tries them all."""
 
 import pytest
 

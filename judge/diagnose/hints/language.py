@@ -44,7 +44,10 @@ class LanguageHints:
     """The general hints to which this language adds a sentence, each with that sentence."""
 
     def worded(self, hint: Hint) -> Hint:
-        """Return a general hint with this language's advice added, if it has any."""
+        """Return a general hint with this language's advice added, if it has any.
+
+        The hint must be the constant itself, because hints are never told apart by their text.
+        """
         for general, advice in self.advice:
             if general is hint:
                 return replace(hint, text=f"{hint.text} {advice}")

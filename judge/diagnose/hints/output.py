@@ -1,4 +1,4 @@
-"""The hints for a wrong output that need only the output: wrong headers, rows or layout.
+"""The hints for a wrong output that need only the output: wrong headers, lines or characters.
 
 A hint is given only if following it would remove the difference that the user is shown.
 """
@@ -7,11 +7,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, takewhile
-from types import MappingProxyType
 from typing import BinaryIO
 
 from judge.diagnose import lookalikes
 from judge.diagnose.hints import values
+from judge.diagnose.hints.rows import Lines, grid_hints, row_hints
 from judge.diagnose.puzzles import header_of
 from judge.formats.headers import Header
 from judge.model.diagnosis import Hint, Mismatch
@@ -35,18 +35,6 @@ NO_HEADER_AND_MORE = Hint(
     f"{NO_HEADER.text} Something else differs too.",
     is_symptom=True,
 )
-ONE_LINE = Hint("grid on one line", "The rows are all on one line: end the line after each row.")
-ONE_PER_LINE = Hint(
-    "one value on each line", "Each value has its own line. A row's values belong on one line."
-)
-AS_LIST = Hint(
-    "rows printed as lists", "A row is printed as a list, in brackets. Print only its values."
-)
-COMMAS = Hint("values separated by commas", "Separate the values with spaces, not commas.")
-NO_SPACES = Hint("rows printed without spaces", "Put a space between the values.")
-BOOLEANS = Hint("True and False for 1 and 0", "Print 1 and 0, not True and False.")
-FLOATS = Hint("floats for whole numbers", "Whole numbers are printed with a decimal point.")
-TRANSPOSED = Hint("grid transposed", "The grid is transposed: rows and columns are swapped.")
 ECHO = Hint("input printed back", "The output repeats the input. Print only the answer.")
 DEBUG_LINES = Hint(
     "extra lines among the right ones",
@@ -64,7 +52,6 @@ KEPT_STATE = Hint(
     "Only the first puzzle is right. Is state kept between puzzles? Reset it for each one.",
     is_symptom=True,
 )
-LETTER_CASE = Hint("wrong letter case", "Only the letter case differs, and it counts.")
 LOOKALIKE = Hint(
     "invisible or full-width characters",
     "The line looks right but has an invisible or full-width character. Retype it in plain ASCII.",
@@ -82,9 +69,6 @@ NOT_UTF_8 = Hint(
 
 _HEAD_BYTES = 1 << 20
 _WHOLE_BYTES = 1 << 16
-_TRUTH_DIGITS = MappingProxyType({b"True": b"1", b"False": b"0"})
-_Lines = list[list[bytes]]
-"""An output is read as a list of lines, and each line as a list of words."""
 
 
 def recognise(
@@ -118,15 +102,16 @@ def _hints_in_order(
     if at.puzzle_count:
         yield from _header_hints(wanted, given, index, header)
     if _number(want, header) is None or header.shares_line:
-        yield from _row_hints(want, got, at.column)
+        yield from row_hints(want, got, at.column)
     if by_line:
-        yield from _grid_hints(wanted, given, at.line - (at.row or at.line), header)
+        first_row = at.line - at.row if at.row else 0
+        yield from grid_hints(_block(wanted, first_row, header), _block(given, first_row, header))
     yield from _later_puzzle_hints(wanted, given, at, header)
     if max(len(answer), len(output)) < _WHOLE_BYTES:
         yield from values.near_misses(answer, output, rule)
 
 
-def _line_at(lines: _Lines, index: int) -> list[bytes]:
+def _line_at(lines: Lines, index: int) -> list[bytes]:
     return lines[index] if index < len(lines) else []
 
 
@@ -142,7 +127,7 @@ def _first_bytes(file: BinaryIO) -> bytes:
     return file.read(_WHOLE_BYTES)
 
 
-def _first_lines(file: BinaryIO) -> _Lines:
+def _first_lines(file: BinaryIO) -> Lines:
     file.seek(0)
     text = file.read(_HEAD_BYTES).rstrip()
     return [line.split() for line in text.split(b"\n")] if text else []
@@ -153,11 +138,11 @@ def _number(line: list[bytes], header: Header) -> int | None:
     return header.number_in(b" ".join(line))
 
 
-def _numbers(lines: _Lines, header: Header) -> list[int]:
+def _numbers(lines: Lines, header: Header) -> list[int]:
     return [number for line in lines if (number := _number(line, header)) is not None]
 
 
-def _block(lines: _Lines, start: int, header: Header) -> _Lines:
+def _block(lines: Lines, start: int, header: Header) -> Lines:
     """Return the lines from the index `start` up to the next header."""
     return list(takewhile(lambda line: _number(line, header) is None, lines[start:]))
 
@@ -171,7 +156,7 @@ def _character_hints(got: list[bytes], expected: bytes) -> Iterator[Hint]:
         yield NOT_UTF_8
 
 
-def _lookalike_hints(wanted: _Lines, given: _Lines) -> Iterator[Hint]:
+def _lookalike_hints(wanted: Lines, given: Lines) -> Iterator[Hint]:
     expected, actual = (
         b" ".join(chain(*lines))[:_WHOLE_BYTES].decode(errors="replace")
         for lines in (wanted, given)
@@ -182,9 +167,7 @@ def _lookalike_hints(wanted: _Lines, given: _Lines) -> Iterator[Hint]:
     yield LOOKALIKE if "".join(missing).isascii() else ASCII_FOR_LOOKALIKE
 
 
-def _echo_hints(
-    given_input: _Lines, wanted: _Lines, given: _Lines, header: Header
-) -> Iterator[Hint]:
+def _echo_hints(given_input: Lines, wanted: Lines, given: Lines, header: Header) -> Iterator[Hint]:
     rows = [line for line in given if line and _number(line, header) is None]
     source = [line for line in given_input if line]
     answer = [line for line in wanted if line and _number(line, header) is None]
@@ -194,7 +177,7 @@ def _echo_hints(
         yield ECHO
 
 
-def _extra_line_hints(wanted: _Lines, given: _Lines, header: Header) -> Iterator[Hint]:
+def _extra_line_hints(wanted: Lines, given: Lines, header: Header) -> Iterator[Hint]:
     matched, extra = 0, []
     for line in given:
         if matched < len(wanted) and line == wanted[matched]:
@@ -215,7 +198,7 @@ def _shape(line: list[bytes]) -> bytes:
     return re.sub(rb"-?\d+", b"0", b" ".join(line))
 
 
-def _header_hints(wanted: _Lines, given: _Lines, index: int, header: Header) -> Iterator[Hint]:
+def _header_hints(wanted: Lines, given: Lines, index: int, header: Header) -> Iterator[Hint]:
     """Yield the hints for a wrong line at `index`, if the answer has a header there."""
     number = _number(_line_at(wanted, index), header)
     if number is None or index >= len(given):
@@ -258,7 +241,7 @@ def _misspelt_header_hint(
 
 
 def _missing_header_hints(
-    wanted: _Lines, given: _Lines, header: Header, words_in_header: int
+    wanted: Lines, given: Lines, header: Header, words_in_header: int
 ) -> Iterator[Hint]:
     letters = _letters_of(header)
     if any(letters in b"".join(line).lower() for line in given):
@@ -278,85 +261,8 @@ def _letters_of(header: Header) -> bytes:
     return re.sub(rb"\W", b"", header.before).lower()
 
 
-def _row_hints(want: list[bytes], got: list[bytes], column: int | None) -> Iterator[Hint]:
-    """Yield the hints for one wrong line. Its first wrong word is number `column`, from 1."""
-    if not want or not got or want == got:
-        return
-    for hint, corrected in _corrected_rows(want, got):
-        if corrected[:column] == want[:column]:
-            yield hint
-    if _lacks_spaces(want, got):
-        yield NO_SPACES
-    if [token.removesuffix(b".0") for token in got] == want:
-        yield FLOATS
-    if _in_lower_case(want) == _in_lower_case(got):
-        yield LETTER_CASE
-
-
-def _corrected_rows(want: list[bytes], got: list[bytes]) -> Iterator[tuple[Hint, list[bytes]]]:
-    """Yield each hint that may apply, with the words that following it would give."""
-    expected, actual = b" ".join(want), b" ".join(got)
-    is_in_brackets = actual[:1] in b"[(" and actual[-1:] in b"])"
-    if is_in_brackets and (b"," in actual or len(want) == 1):
-        yield AS_LIST, re.sub(rb"[][(),'\"]", b" ", actual).split()
-    apart = actual.replace(b",", b" ").split()
-    if b"," in actual and b"," not in expected and 1 < len(want) == len(apart):
-        yield COMMAS, apart
-    as_digits = [_TRUTH_DIGITS.get(word, word) for word in got]
-    if as_digits != got and set(want) <= {b"0", b"1"}:
-        yield BOOLEANS, as_digits
-
-
-def _lacks_spaces(want: list[bytes], got: list[bytes]) -> bool:
-    """True if the row is its values joined, or is as many digits and starts with the right one."""
-    if len(got) != 1 or len(want) == 1:
-        return False
-    joined, actual = b"".join(want), got[0]
-    one_digit_each = len(joined) == len(want) == len(actual) > 3 and (joined + actual).isdigit()
-    return actual == joined or (one_digit_each and actual[0] == joined[0])
-
-
-def _in_lower_case(line: list[bytes]) -> str:
-    return b" ".join(line).decode(errors="surrogateescape").lower()
-
-
-def _grid_hints(wanted: _Lines, given: _Lines, start: int, header: Header) -> Iterator[Hint]:
-    """Yield the hints for a grid in the wrong shape. Its first row has the index `start`."""
-    want, got = _block(wanted, start, header), _block(given, start, header)
-    if not want or not got:
-        return
-    cells, same_cells = list(chain(*want)), _has_same_cells(want, got)
-    if len(want) > 1:
-        if _is_transposed(want, got):
-            yield TRANSPOSED if len(got) > 1 else ONE_LINE
-        if got[0][: len(cells)] == cells or (len(got) == 1 and same_cells):
-            yield ONE_LINE
-    if len(got) == len(cells) > len(want) and same_cells:
-        yield ONE_PER_LINE
-    if _starts_transposed(want, got):
-        yield TRANSPOSED
-
-
-def _has_same_cells(want: _Lines, got: _Lines) -> bool:
-    """True if the cells are equal, or if many cells agree in their number and their first row."""
-    cells, given_cells = list(chain(*want)), list(chain(*got))
-    starts_right = given_cells[: len(want[0])] == want[0]
-    return cells == given_cells or (len(cells) == len(given_cells) > 8 and starts_right)
-
-
-def _is_transposed(want: _Lines, got: _Lines) -> bool:
-    is_rectangle = len(set(map(len, want))) == 1
-    return is_rectangle and got == list(map(list, zip(*want, strict=True)))
-
-
-def _starts_transposed(want: _Lines, got: _Lines) -> bool:
-    """True if the output has the transposed shape, and the answer's first row as a column."""
-    has_other_shape = len(want) != len(got) > 2 and {len(row) for row in got} == {len(want)}
-    return has_other_shape and [row[0] for row in got] == want[0]
-
-
 def _later_puzzle_hints(
-    wanted: _Lines, given: _Lines, at: Mismatch, header: Header
+    wanted: Lines, given: Lines, at: Mismatch, header: Header
 ) -> Iterator[Hint]:
     """Yield the hints for an output in which only the first puzzle is right."""
     if at.puzzle_index != 1 or at.puzzles_right != 1:

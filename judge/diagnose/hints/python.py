@@ -7,6 +7,7 @@ from judge.diagnose.hints import (
     python_crashes,
     python_source,
     python_syntax,
+    rows,
     signals,
     texts,
     values,
@@ -31,11 +32,11 @@ class PythonHints(LanguageHints):
     family = "python"
     advice = (
         (texts.PROMPT, "Call input() with nothing in it, and print nothing before it."),
-        (output.ONE_PER_LINE, "Use print(*row)."),
-        (output.AS_LIST, "Use print(*row)."),
-        (output.NO_SPACES, "For a list of them, use print(*row)."),
-        (output.BOOLEANS, "Use int(value)."),
-        (output.FLOATS, "Use // or int()."),
+        (rows.ONE_PER_LINE, "Use print(*row)."),
+        (rows.AS_LIST, "Use print(*row)."),
+        (rows.NO_SPACES, "For a list of them, use print(*row)."),
+        (rows.BOOLEANS, "Use int(value)."),
+        (rows.FLOATS, "Use // or int()."),
         (output.DEBUG_LINES, "Debugging output can go to print(..., file=sys.stderr)."),
         (values.OBJECT, "Call a function with ( ), and unpack a map or a generator: print(*x)."),
         (values.BRACKETS, "A list has [ ], a tuple ( ) and a set { }; print(*x) shows none."),
@@ -64,10 +65,13 @@ class PythonHints(LanguageHints):
     def _for_end_without_traceback(self, outcome: RunOutcome, program: Program) -> Hint | None:
         if hint := python_crashes.hint_for_silent_exit(outcome, program):
             return hint
-        general = super().for_crash(None, outcome, program)
-        if general is signals.EXIT_CODE:
+        if self.has_no_code(program.source):
+            return NO_CODE
+        if outcome.stopped:
+            return None
+        if outcome.exit_code > 0:
             return _EXIT_CODE
-        return _INTERPRETER_CRASH if general is signals.BAD_MEMORY else None
+        return _INTERPRETER_CRASH if signals.used_bad_memory(outcome) else None
 
     def for_wrong_answer(
         self,
@@ -76,12 +80,12 @@ class PythonHints(LanguageHints):
         outputs: tuple[bytes, bytes],
         passes: Callable[[bytes], bool],
     ) -> Hint | None:
-        hint = python_source.hint_for(source, outcome, *outputs, passes)
-        if not source.driver or source.driver.is_script:
-            return hint
-        from judge.diagnose.hints import python_driver
+        if python_source.is_called_by_driver(source):
+            from judge.diagnose.hints import python_driver
 
-        return python_driver.for_wrong_answer(outcome, hint)
+            if hint := python_driver.for_wrong_answer(outcome):
+                return hint
+        return python_source.hint_for(source, outcome, *outputs, passes)
 
     def fixes(self, source: Source) -> Iterable[Fix]:
         from judge.diagnose.hints.python_fixes import fixes

@@ -3,8 +3,8 @@
 Any other exception gets a general hint from `python_exceptions`.
 """
 
+import ast
 import re
-from itertools import pairwise
 
 from judge.diagnose.hints import python_exceptions
 from judge.diagnose.hints.python_syntax import PYTHON_2
@@ -13,6 +13,8 @@ from judge.languages.crash import Crash
 from judge.model.diagnosis import Hint
 from judge.model.program import Program
 from judge.model.result import RunOutcome
+from judge.syntax.python import parse
+from judge.syntax.python.definitions import DefinitionNode, last_name
 
 PAST_THE_END = Hint(
     "reads past the end of the input",
@@ -104,8 +106,6 @@ NO_SUCH_CALL = Hint(
     "The sandbox refused the system call on the traceback's last line.",
 )
 
-_CACHE_DECORATORS = frozenset({("@", "cache"), ("@", "functools")})
-_DEBUGGER_CALLS = frozenset({("breakpoint", "("), ("set_trace", "(")})
 # These are Linux's numbers, as only Linux confines a program.
 _REFUSED_FILE = (13, 18)  # EACCES, EXDEV
 _REFUSED_CALL = (1, 38)  # EPERM, ENOSYS
@@ -131,11 +131,10 @@ def hint_for(crash: Crash, outcome: RunOutcome, program: Program) -> Hint | None
 
 def hint_for_silent_exit(outcome: RunOutcome, program: Program) -> Hint | None:
     """Return the hint for the debugger, which from Python 3.14 on exits with no traceback."""
-    text = program.source.main_text
-    if outcome.exit_code != 1 or not (b"breakpoint" in text or b"set_trace" in text):
+    if outcome.exit_code != 1:
         return None
-    pairs = pairwise(_words_in(text.decode(errors="replace")))
-    return None if _DEBUGGER_CALLS.isdisjoint(pairs) else BREAKPOINT
+    called = {last_name(node.func) for node in _nodes_of(program) if isinstance(node, ast.Call)}
+    return BREAKPOINT if called & {"breakpoint", "set_trace"} else None
 
 
 def _for_usual_mistake(crash: Crash, program: Program) -> Hint | None:
@@ -206,16 +205,19 @@ def _hits_limit_of_c_recursion(program: Program) -> bool:
     """True for a cached recursion under a raised limit, in CPython 3.12 or later."""
     if program.language.name != "python" or program.language.release < (3, 12):
         return False
-    words = _words_in(program.source.main_text.decode(errors="replace"))
-    is_cached = "lru_cache" in words or not _CACHE_DECORATORS.isdisjoint(pairwise(words))
-    return is_cached and "setrecursionlimit" in words
+    nodes = _nodes_of(program)
+    names = {node.name if isinstance(node, ast.alias) else last_name(node) for node in nodes}
+    definitions = (node for node in nodes if isinstance(node, DefinitionNode))
+    decorators = {last_name(one) for node in definitions for one in node.decorator_list}
+    return "setrecursionlimit" in names and ("lru_cache" in names or "cache" in decorators)
+
+
+def _nodes_of(program: Program) -> list[ast.AST]:
+    tree = parse(program.source.main_text)
+    return list(ast.walk(tree)) if tree else []
 
 
 def _names_on_last_line(crash: Crash) -> list[str]:
-    return [word for word in _words_in(crash.frames[-1].code) if word.isidentifier()]
+    from judge.syntax.python.tokens import names_in  # slow to load, and few crashes need it
 
-
-def _words_in(code: str) -> list[str]:
-    from judge.syntax.python.tokens import tokenise  # slow to load, and few crashes need it
-
-    return tokenise(code).words
+    return names_in(crash.frames[-1].code)

@@ -2,9 +2,8 @@
 
 from types import MappingProxyType
 
-from judge.diagnose.hints import python_source
 from judge.languages.crash import Crash
-from judge.languages.python.guest.start import LEFT_EARLY
+from judge.languages.python.driver import has_left_early
 from judge.model.diagnosis import DriverFault, Hint
 from judge.model.program import Driver
 from judge.model.result import RunOutcome
@@ -44,11 +43,6 @@ EXITS = Hint(
     "ends the program itself",
     "exit() ends the driver too, before it has printed your result. Use `return` instead.",
 )
-PRINTS_FOR_RETURN = Hint(
-    "prints instead of returning",
-    "Without the word None, this case passes. The driver prints what your function returns, and "
-    "a function that only prints its answer returns None. `return` the answer instead.",
-)
 _FOR_FAULT = MappingProxyType(
     {
         DriverFault.PARAMETERS: PARAMETERS,
@@ -75,12 +69,5 @@ def for_crash(crash: Crash, driver: Driver) -> Hint | None:
     return EXITS if crash.exception == "SystemExit" else None
 
 
-def for_wrong_answer(outcome: RunOutcome, plain_hint: Hint | None) -> Hint | None:
-    """Return the hint for a wrong output, given the one that a program with no driver would get."""
-    if LEFT_EARLY.encode() in outcome.stderr:
-        return EXITS
-    if plain_hint is python_source.NEVER_CALLED:  # the driver makes the calls
-        return None
-    if plain_hint is python_source.PRINTS_FOR_RETURN:
-        return PRINTS_FOR_RETURN
-    return plain_hint
+def for_wrong_answer(outcome: RunOutcome) -> Hint | None:
+    return EXITS if has_left_early(outcome) else None

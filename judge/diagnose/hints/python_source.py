@@ -25,6 +25,11 @@ PRINTS_FOR_RETURN = Hint(
     "Without the word None, this case passes. A function that prints its answer returns None, "
     "and that is printed too: `return` the answer instead, or call the function without print().",
 )
+PRINTS_FOR_DRIVER = Hint(
+    PRINTS_FOR_RETURN.label,
+    "Without the word None, this case passes. The driver prints what your function returns, and "
+    "a function that only prints its answer returns None. `return` the answer instead.",
+)
 NONE_PRINTED = Hint(
     "prints None",
     "The output has None where a value should be. A function gives None when it ends without a "
@@ -59,13 +64,21 @@ def hint_for(
     if not tree:
         return None
     if not actual.strip():
-        return _for_no_output(tree, outcome)
+        # `os.system` reports a refusal only in its return value, which nobody looks at.
+        if outcome.confined and any(_is_method_call(node, "system") for node in ast.walk(tree)):
+            return NO_PROCESSES
+        return NEVER_CALLED if not is_called_by_driver(source) and _only_defines(tree) else None
     if _prints_none_by_mistake(tree, expected, actual):
         rest = re.sub(rb"(?m)^None\n|\bNone\b", b"", actual)
         if _prints_in_function(tree) and rest.strip() and passes(rest):
-            return PRINTS_FOR_RETURN
+            return PRINTS_FOR_DRIVER if is_called_by_driver(source) else PRINTS_FOR_RETURN
         return NONE_PRINTED
     return SHARED_ROWS if _changes_shared_row(tree) else None
+
+
+def is_called_by_driver(source: Source) -> bool:
+    """True if a driver calls the source's functions, and does not only run it as a script."""
+    return bool(source.driver and not source.driver.is_script)
 
 
 def _prints_none_by_mistake(tree: ast.Module, expected: bytes, actual: bytes) -> bool:
@@ -87,18 +100,14 @@ def has_no_code(source: Source) -> bool:
     )
 
 
-def _for_no_output(tree: ast.Module, outcome: RunOutcome) -> Hint | None:
-    # `os.system` reports a refusal only in its return value, which nobody looks at.
-    if outcome.confined and any(_is_method_call(node, "system") for node in ast.walk(tree)):
-        return NO_PROCESSES
+def _only_defines(tree: ast.Module) -> bool:
+    """True if the file has functions, and its top level neither uses one nor prints."""
     functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
     if not functions or any(function.decorator_list for function in functions):
-        return None
+        return False
     signs_of_work = {"print", *(function.name for function in functions)}
-    for statement in tree.body:
-        if statement not in functions and variable_names(statement) & signs_of_work:
-            return None
-    return NEVER_CALLED
+    others = (statement for statement in tree.body if statement not in functions)
+    return not any(variable_names(statement) & signs_of_work for statement in others)
 
 
 def repeated_row(node: ast.AST) -> RepeatedRow | None:

@@ -58,12 +58,13 @@ OTHER = Hint(
 )
 _OPERATOR_SIGNS = "()[]{},:;.+-*/%&|^~<>=@!"
 _SIGNS_OF_PYTHON_2 = ("print", "exec", "except", "raise", "<")
+_OPEN_STRING = r"unterminated .*string|while scanning .*string"
 _RULES: Rules = (
     (r"expected an indented block", _BLOCK),
     (r"^IndentationError", _INDENTATION),
     (r"expected ':'", _COLON),
     (r"was never closed|unmatched '|does not match opening", _BRACKET),
-    (r"unterminated .*string|while scanning .*string", _QUOTE),
+    (_OPEN_STRING, _QUOTE),
     (r"cannot assign to|meant '=='|cannot contain assignment", _ASSIGNMENT),
     (r"outside (function|loop)|not properly in loop", _MISPLACED),
     (r"forgot a comma", _COMMA),
@@ -82,10 +83,10 @@ def hint_for(cause: Cause, content: bytes) -> Hint | None:
         return _PUNCTUATION
     if cause.name == "SyntaxError" and cause.place and _is_python_2(cause.place.code):
         return PYTHON_2
-    hint = first_match(_RULES, cause.detail)
-    if hint is _QUOTE and cause.place and is_closed_by_lookalike(cause.place.code):
+    is_open_string = re.search(_OPEN_STRING, cause.detail)
+    if is_open_string and cause.place and is_closed_by_lookalike(cause.place.code):
         return _PUNCTUATION
-    return hint
+    return first_match(_RULES, cause.detail)
 
 
 def _is_python_2(line: str) -> bool:

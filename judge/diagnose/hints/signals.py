@@ -26,18 +26,24 @@ EXIT_CODE = Hint(
     "exit code is not 0",
     "The program ended with a code other than 0, which counts as a crash whatever it printed.",
 )
-_SIGNAL_HINTS = (
-    ("SIGSEGV", BAD_MEMORY),
-    ("SIGBUS", BAD_MEMORY),
-    ("SIGFPE", ZERO_DIVISION),
-    ("SIGABRT", ABORTED),
-    ("SIGILL", BAD_INSTRUCTION),
-    ("SIGTRAP", BAD_INSTRUCTION),
-)
 
 
 def hint_for(outcome: RunOutcome) -> Hint | None:
     if outcome.exit_code > 0:
         return EXIT_CODE
-    numbered = {getattr(signal, name, None): hint for name, hint in _SIGNAL_HINTS}
-    return numbered.get(-outcome.exit_code)
+    if used_bad_memory(outcome):
+        return BAD_MEMORY
+    if _was_killed_by(outcome, "SIGFPE"):
+        return ZERO_DIVISION
+    if _was_killed_by(outcome, "SIGABRT"):
+        return ABORTED
+    return BAD_INSTRUCTION if _was_killed_by(outcome, "SIGILL", "SIGTRAP") else None
+
+
+def used_bad_memory(outcome: RunOutcome) -> bool:
+    return _was_killed_by(outcome, "SIGSEGV", "SIGBUS")
+
+
+def _was_killed_by(outcome: RunOutcome, *names: str) -> bool:
+    # The signals are given by name, because Windows lacks some of them.
+    return any(getattr(signal, name, None) == -outcome.exit_code for name in names)

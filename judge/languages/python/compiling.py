@@ -1,4 +1,7 @@
-"""Compile a Python program once, in the sandbox and with the contestant's own interpreter."""
+"""Compile a Python program once, in the sandbox and with the contestant's own interpreter.
+
+If the problem has a driver or ignores prompts, the files that arrange this are added first.
+"""
 
 import marshal
 import posixpath
@@ -13,7 +16,7 @@ from judge.errors import JudgeError
 from judge.languages.python.guest import describe
 from judge.languages.python.interpreter import SCRIPT
 from judge.model.diagnosis import Cause, CompileError, Kind, Place
-from judge.model.program import START_PATH, Files, Limits, Program, Runnable, Source
+from judge.model.program import DRIVER_PATH, START_PATH, Files, Limits, Program, Runnable, Source
 from judge.model.result import Stop
 from judge.sandbox import BYTECODE_FILE, AnonymousFile, Request, Runner
 from judge.text import last_line, shorten, visible
@@ -39,10 +42,8 @@ def compile_python(program: Program, runner: Runner) -> Runnable | CompileError:
     files, started = source.files, source.entry
     wanted = set(source.units_ending(".py"))
     if source.harness:
-        from judge.languages.python.harness import added_files, without_skipped_lines
-
         added = dict(added_files(source))
-        files = tuple((dict(without_skipped_lines(source)) | added).items())
+        files = tuple((dict(_without_skipped_lines(source)) | added).items())
         started = START_PATH
         wanted.update(added)
     if rejection := _encoding_error(source.main_text):
@@ -54,6 +55,33 @@ def compile_python(program: Program, runner: Runner) -> Runnable | CompileError:
     files += compiled
     workdir = posixpath.dirname(source.entry)
     return Runnable(program.digest, files, started, program.language, source.is_folder, "", workdir)
+
+
+def added_files(source: Source) -> Files:
+    """Return the start script, and after it the driver if the problem has one."""
+    assert source.harness
+    driver, ignores_prompts = source.harness.driver, source.harness.ignores_prompts
+    arguments = (
+        source.entry,
+        DRIVER_PATH if driver else None,
+        bool(driver and driver.is_script),
+        ignores_prompts,
+    )
+    start = Path(describe.__file__).with_name("start.py").read_bytes()
+    files = ((START_PATH, start + f"\nstart{arguments!a}\n".encode()),)
+    if driver:
+        return (*files, (DRIVER_PATH, driver.text))
+    return files
+
+
+def _without_skipped_lines(source: Source) -> Files:
+    """Return the source's files, with the lines that the harness skips made blank."""
+    if not (source.harness and source.harness.skipped_lines):
+        return source.files
+    lines = source.main_text.splitlines(keepends=True)
+    for first, last in source.harness.skipped_lines:
+        lines[first - 1 : last] = [b"\n"] * (last - first + 1)
+    return tuple((dict(source.files) | {source.entry: b"".join(lines)}).items())
 
 
 def is_readable(content: bytes) -> bool:

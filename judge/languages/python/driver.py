@@ -12,13 +12,14 @@ from msgspec.structs import replace
 from judge.errors import UsageError
 from judge.languages.crash import Crash
 from judge.languages.places import place_in
-from judge.languages.python.guest.start import ASKS_ON_IMPORT, BEFORE_SOLUTION, MODULE
+from judge.languages.python.guest.start import ASKS_ON_IMPORT, BEFORE_SOLUTION, LEFT_EARLY, MODULE
 from judge.model.diagnosis import DriverFault
 from judge.model.program import DRIVER_PATH, Driver, Source
+from judge.model.result import RunOutcome
 from judge.syntax.limits import MAX_PARSED_BYTES
 from judge.syntax.python import parse, syntax_error_in
 from judge.syntax.python.definitions import (
-    Definition,
+    DefinitionNode,
     bound_names,
     definitions,
     is_empty,
@@ -112,6 +113,11 @@ def with_driver_fault(crash: Crash, stderr: str, source: Source, driver: Driver)
     return replace(crash, driver_fault=fault, place=place, missing=missing)
 
 
+def has_left_early(outcome: RunOutcome) -> bool:
+    """True if the solution called `exit` before the driver had finished."""
+    return LEFT_EARLY.encode() in outcome.stderr
+
+
 def _fault_on_import(crash: Crash, source: Source, driver: Driver) -> DriverFault | None:
     """Return a fault if the solution's top-level code failed before any function was tested."""
     if ASKS_ON_IMPORT in crash.report:
@@ -148,7 +154,7 @@ def _is_missing_from_solution(crash: Crash, driver: Driver) -> bool:
 
 def _definition_at_fault(
     fault: DriverFault, crash: Crash, tree: ast.Module, driver: Driver
-) -> Definition | None:
+) -> DefinitionNode | None:
     if fault is DriverFault.LACKS_NAME and crash.missing:
         return meant_as(crash.missing, tree, driver)
     if fault is DriverFault.PARAMETERS and crash.miscalled:
@@ -159,11 +165,11 @@ def _definition_at_fault(
     return None
 
 
-def _definitions_by_name(tree: ast.Module) -> dict[str, Definition]:
+def _definitions_by_name(tree: ast.Module) -> dict[str, DefinitionNode]:
     return {found.name: found for found in definitions(tree)}
 
 
-def _tested_without_result(tree: ast.Module, driver: Driver) -> list[Definition]:
+def _tested_without_result(tree: ast.Module, driver: Driver) -> list[DefinitionNode]:
     """Return the functions that the driver may call and that may return None.
 
     A function that has returned leaves no frame, so only its source can show this.
@@ -173,7 +179,7 @@ def _tested_without_result(tree: ast.Module, driver: Driver) -> list[Definition]
     return [found for name, found in own.items() if name in tested and may_return_none(found)]
 
 
-def meant_as(name: str, tree: ast.Module, driver: Driver) -> Definition | None:
+def meant_as(name: str, tree: ast.Module, driver: Driver) -> DefinitionNode | None:
     """Return the definition that was probably meant as `name`, which the driver did not find.
 
     Its name may be misspelt, or it may stand inside another function or a class.

@@ -18,7 +18,7 @@ from judge.languages.python.interpreter import has_package
 from judge.model.blame import Lack, Obstacle
 from judge.model.diagnosis import CompileError, Kind, Uncaught
 from judge.syntax.python import parse
-from judge.syntax.python.definitions import Definition, bound_names, is_in_annotation, last_name
+from judge.syntax.python.definitions import DefinitionNode, bound_names, is_in_annotation, last_name
 from judge.syntax.python.imports import imported_modules
 from judge.text import visible
 
@@ -138,7 +138,7 @@ class FailedProgram:
 
         The interpreter names the function, but not always the keyword, so we check each call.
         """
-        own = {node.name for node in self.nodes if isinstance(node, Definition)}
+        own = {node.name for node in self.nodes if isinstance(node, DefinitionNode)}
         for call in (node for node in self.nodes if isinstance(node, ast.Call)):
             function = last_name(call.func)
             if f"{function}()" not in report or function in own:

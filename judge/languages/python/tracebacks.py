@@ -16,6 +16,7 @@ _DUMP_HEADINGS = ("Fatal Python error: ", "Windows fatal exception: ")
 _DUMPED_THREAD = r"(Current thread|Thread|Stack) (0x[^\n]* )?\(most recent call first\):"
 _THREADING = ("/threading.py", "\\threading.py")
 _FRAME = r'^  File "(.+)", line (\d+),? in (.+)\n?(?:    (.*))?'
+_MAX_CODE_LENGTH = 2000  # a frame's code is lexed later, with no deadline
 # These are the interpreter's own messages.
 _MISSING = (
     r"ModuleNotFoundError: No module named '(?P<name>[^']+)'",
@@ -111,5 +112,6 @@ def _frames(text: str, source: Source) -> tuple[Frame, ...]:
         name, content = files.get(file) or files.get(ascii(file)[1:-1]) or (file, b"")
         own_code = b"".join(content.splitlines()[int(number) - 1 : int(number)])
         shown = code or own_code.decode("utf-8-sig", errors="replace")
-        frames.append(Frame(name, int(number), shown.strip(), function.strip() == "<module>"))
+        is_top_level = function.strip() == "<module>"
+        frames.append(Frame(name, int(number), shown.strip()[:_MAX_CODE_LENGTH], is_top_level))
     return tuple(frames)

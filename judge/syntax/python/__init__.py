@@ -31,7 +31,7 @@ def parse(text: bytes) -> ast.Module | None:
 
 
 def parse_valid(text: bytes | str) -> ast.Module:
-    """Return the syntax tree of code that judge wrote itself. Raise the parser's errors."""
+    """Return the syntax tree of trusted code, of any size. Raise the parser's errors."""
     warnings.filterwarnings("ignore", module=_FILE_NAME)  # such as an invalid escape sequence
     with _ONE_AT_A_TIME:
         return ast.parse(text, _FILE_NAME)

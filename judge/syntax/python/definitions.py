@@ -3,7 +3,8 @@
 import ast
 from collections.abc import Iterable
 
-Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+DefinitionNode = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
 
 def bound_name(node: ast.AST) -> str | None:
@@ -60,9 +61,9 @@ def is_in_annotation(name: str, tree: ast.AST) -> bool:
     return False
 
 
-def definitions(tree: ast.AST) -> list[Definition]:
+def definitions(tree: ast.AST) -> list[DefinitionNode]:
     """Return the functions and classes in the tree, at any depth."""
-    return [node for node in ast.walk(tree) if isinstance(node, Definition)]
+    return [node for node in ast.walk(tree) if isinstance(node, DefinitionNode)]
 
 
 def written_names(tree: ast.Module) -> set[str]:
@@ -92,7 +93,7 @@ def unreached_functions(tree: ast.Module, called: Iterable[str]) -> list[str]:
 
     Functions that are empty or have no parameter are left out.
     """
-    unreached = {found.name: found for found in tree.body if isinstance(found, Definition)}
+    unreached = {found.name: found for found in tree.body if isinstance(found, DefinitionNode)}
     reached = list(called)
     for name in reached:
         if name in unreached:
@@ -104,7 +105,7 @@ def unreached_functions(tree: ast.Module, called: Iterable[str]) -> list[str]:
     ]
 
 
-def may_return_none(definition: Definition) -> bool:
+def may_return_none(definition: DefinitionNode) -> bool:
     """True for a function that returns None somewhere, or that may run past its last line."""
     if isinstance(definition, ast.ClassDef):
         return False
@@ -127,3 +128,19 @@ def _always_leaves(block: list[ast.stmt]) -> bool:
             case _:
                 return False
     return True
+
+
+def _decorators(function: ast.AST) -> set[str]:
+    return set(map(ast.unparse, getattr(function, "decorator_list", ())))
+
+
+def is_method(node: ast.AST) -> bool:
+    """True if this member of a class is a function, and not a property."""
+    return isinstance(node, FUNCTIONS) and "property" not in _decorators(node)
+
+
+def is_self(parameter: ast.arg, method: ast.AST) -> bool:
+    """True if the parameter receives the object or class on which the method is called."""
+    if not isinstance(method, FUNCTIONS) or "staticmethod" in _decorators(method):
+        return False
+    return [*method.args.posonlyargs, *method.args.args][:1] == [parameter]

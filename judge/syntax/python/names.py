@@ -11,8 +11,8 @@ from collections.abc import Collection, Iterator, Mapping
 from msgspec import Struct
 
 from judge.syntax import Mention
-from judge.syntax.python.definitions import last_name
-from judge.syntax.python.scopes import FUNCTIONS, Binding, ModuleScopes
+from judge.syntax.python.definitions import is_method, is_self, last_name
+from judge.syntax.python.scopes import Binding, ModuleScopes
 
 _LOOK_UP_TEXT = ("getattr", "__import__", "import_module", "methodcaller")
 
@@ -30,14 +30,14 @@ class _OwnModule(Struct, frozen=True):
     """The last part of the module's dotted name."""
 
 
-class _Definition(Struct, frozen=True):
+class _OwnDefinition(Struct, frozen=True):
     """One of the program's functions or classes. A class stands for its instances too."""
 
     node: ast.AST
     module: ModuleScopes
 
 
-_Value = _Library | _OwnModule | _Definition | None
+_Value = _Library | _OwnModule | _OwnDefinition | None
 """A value is one thing that an expression may stand for. None means anything else."""
 
 
@@ -87,7 +87,7 @@ class _PythonProgram:
                 self._fields.add(node.attr)
             elif isinstance(node, ast.ClassDef):
                 for name, bindings in module.inner_scope[node].bindings.items():
-                    if not all(_is_method(binding.node) for binding in bindings):
+                    if not all(is_method(binding.node) for binding in bindings):
                         self._fields.add(name)
 
     def mentions_at(self, node: ast.AST, file: str) -> Iterator[Mention]:
@@ -165,14 +165,14 @@ class _PythonProgram:
         return values
 
     def _is_own_member(
-        self, owner: _OwnModule | _Definition | None, node: ast.Attribute, module: ModuleScopes
+        self, owner: _OwnModule | _OwnDefinition | None, node: ast.Attribute, module: ModuleScopes
     ) -> bool:
         """True if the owner has the attribute, or it is not called and is named like a field."""
         if owner and self._members(owner, node.attr) is not None:
             return True
         return node.attr in self._fields and not module.is_called(node)
 
-    def _members(self, owner: _OwnModule | _Definition, name: str) -> set[_Value] | None:
+    def _members(self, owner: _OwnModule | _OwnDefinition, name: str) -> set[_Value] | None:
         """Return the values of a member, or None if the program gives the owner no such member."""
         found: list[set[_Value]] = []
         if isinstance(owner, _OwnModule):
@@ -193,12 +193,12 @@ class _PythonProgram:
                     found.append(self._assigned(target, module))
         return set[_Value]().union(*found) if found else None
 
-    def _with_bases(self, definition: _Definition) -> list[_Definition]:
+    def _with_bases(self, definition: _OwnDefinition) -> list[_OwnDefinition]:
         classes = [definition] if isinstance(definition.node, ast.ClassDef) else []
         for one in classes:
             for base in getattr(one.node, "bases", ()):
                 values = self._values(base, one.module)
-                classes += [v for v in values if isinstance(v, _Definition) and v not in classes]
+                classes += [v for v in values if isinstance(v, _OwnDefinition) and v not in classes]
         return classes
 
     def _values(self, node: ast.expr, module: ModuleScopes) -> set[_Value]:
@@ -220,11 +220,11 @@ class _PythonProgram:
                 for value in self._values(receiver, module):
                     found |= self._attribute_values(value, name)
             case ast.Call(ast.Name("super")):
-                for base in _bases_of_class_around(node, module):
+                for base in module.bases_of_class_around(node):
                     found |= self._values(base, module)
             case ast.Call(function):
                 for value in self._values(function, module):
-                    found |= self._results(value) if isinstance(value, _Definition) else {None}
+                    found |= self._results(value) if isinstance(value, _OwnDefinition) else {None}
             case _:
                 found.add(None)
         return found
@@ -235,7 +235,7 @@ class _PythonProgram:
         members = self._members(owner, name) if owner else None
         return {None} if members is None else members
 
-    def _results(self, callee: _Definition) -> set[_Value]:
+    def _results(self, callee: _OwnDefinition) -> set[_Value]:
         """Return the values that a call of this function or class may give."""
         if isinstance(callee.node, ast.ClassDef):
             return {callee}
@@ -252,16 +252,16 @@ class _PythonProgram:
         node = binding.node
         match node:
             case ast.ClassDef() | ast.FunctionDef():
-                return {_Definition(node, module)}
+                return {_OwnDefinition(node, module)}
             case ast.alias():
                 return self._imported(node, module)
             case ast.arg() if node.annotation:
                 values = self._values(node.annotation, module)
-                return {value if isinstance(value, _Definition) else None for value in values}
+                return {value if isinstance(value, _OwnDefinition) else None for value in values}
             case ast.arg():
                 method, outer = binding.scope.node, binding.scope.outer
-                if outer and isinstance(outer.node, ast.ClassDef) and _is_self(node, method):
-                    return {_Definition(outer.node, module)}
+                if outer and isinstance(outer.node, ast.ClassDef) and is_self(node, method):
+                    return {_OwnDefinition(outer.node, module)}
             case ast.Name():
                 return self._assigned(node, module)
         return {None}
@@ -293,24 +293,3 @@ def _names_given_as_text(call: ast.Call) -> Iterator[str]:
         for argument in call.args[:2]:
             if isinstance(argument, ast.Constant):
                 yield from str(argument.value).split(".")
-
-
-def _bases_of_class_around(node: ast.AST, module: ModuleScopes) -> list[ast.expr]:
-    scope = module.scope_of[node]
-    while scope.outer and not isinstance(scope.node, ast.ClassDef):
-        scope = scope.outer
-    return scope.node.bases if isinstance(scope.node, ast.ClassDef) else []
-
-
-def _decorators(function: ast.AST) -> set[str]:
-    return set(map(ast.unparse, getattr(function, "decorator_list", ())))
-
-
-def _is_method(node: ast.AST) -> bool:
-    return isinstance(node, FUNCTIONS) and "property" not in _decorators(node)
-
-
-def _is_self(parameter: ast.arg, method: ast.AST) -> bool:
-    if not isinstance(method, FUNCTIONS) or "staticmethod" in _decorators(method):
-        return False
-    return [*method.args.posonlyargs, *method.args.args][:1] == [parameter]

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from judge.syntax.limits import has_any
 from judge.syntax.python import parse
-from judge.syntax.python.definitions import Definition
+from judge.syntax.python.definitions import DefinitionNode
 from judge.syntax.python.imports import Import, imports_in
 
 INPUT_NAMES = frozenset({"input", "raw_input", "stdin", "__stdin__"})
@@ -40,7 +40,7 @@ def outline_of(text: bytes) -> Outline:
 
 def _add_statement(outline: Outline, statement: ast.stmt) -> None:
     names = set(_mentions_in(statement))
-    if isinstance(statement, Definition):
+    if isinstance(statement, DefinitionNode):
         outline.definitions.setdefault(statement.name, set()).update(names)
     elif isinstance(statement, ast.Import | ast.ImportFrom):
         for alias in statement.names:

@@ -10,9 +10,8 @@ from collections.abc import Iterator
 from msgspec import Struct, field
 
 from judge.syntax import TooComplexError
-from judge.syntax.python.definitions import bound_name
+from judge.syntax.python.definitions import FUNCTIONS, bound_name
 
-FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _OPERATIONS = (ast.BinOp, ast.UnaryOp, ast.Compare, ast.AugAssign, ast.FormattedValue)
 _MAX_BINDINGS_CHECKED = 500_000
@@ -136,6 +135,12 @@ class ModuleScopes:
         earlier.sort(key=lambda binding: self._bound_at(binding.node))
         deletions = [i for i, one in enumerate(earlier) if _is_deletion(one.node)]
         return earlier[max(deletions, default=-1) + 1 :]
+
+    def bases_of_class_around(self, node: ast.AST) -> list[ast.expr]:
+        scope = self.scope_of[node]
+        while scope.outer and not isinstance(scope.node, ast.ClassDef):
+            scope = scope.outer
+        return scope.node.bases if isinstance(scope.node, ast.ClassDef) else []
 
     def is_called(self, expression: ast.expr) -> bool:
         """True if the expression is the function of a call."""

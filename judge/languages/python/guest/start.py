@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 MODULE = "solution"
-# These three go to stderr, for the user to read. Judge also recognises them there.
+# No frame shows these three facts, so they are written to stderr. The user reads them there, and
+# `judge.languages.python.driver` looks for these same constants.
 BEFORE_SOLUTION = "The driver failed before it had imported the solution."
 LEFT_EARLY = "The solution ended the program before the driver was done."
 ASKS_ON_IMPORT = "input() was called while the file was being imported"
