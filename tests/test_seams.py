@@ -1,5 +1,6 @@
-"""A language, a convention or a format is one new file, and one entry in its registry."""
+"""A language, a convention, a format or a grader is one new file, and one entry in its registry."""
 
+import csv
 import shutil
 import textwrap
 
@@ -98,3 +99,40 @@ def test_added_format_is_detected_judged_and_shown(course, extended):
     course.write("s/problem.yaml", "format: Slate")
     assert "Double it." in judge("show", "s").stdout
     assert "is a slate, which has no plan" in judge("generate", "s").stderr
+
+
+def test_added_grader_makes_the_answers_and_judges_in_every_command(course, extended):
+    source = """
+        from judge.graders.grader import Grader, Judgement
+        from judge.model.result import Check, Verdict
+
+        class ByExitCode(Grader):
+            name = "by exit code"
+
+            def claims(self, problem):
+                return problem.title == "Exit with the input"
+
+            def answer(self, execution):
+                return b"%d" % execution.start(execution.given, execution.output).exit_code
+
+            def decide(self, execution):
+                outcome = execution.start(execution.given, execution.output)
+                if outcome.exit_code == int(execution.case.answer.read_bytes()):
+                    return Judgement(Verdict.AC, outcome)
+                return Judgement(Verdict.WA, outcome, Check(Verdict.WA, "another exit code"))
+    """
+    registry, first = "graders/registry.py", "InteractiveFunctionGrader()"
+    judge = extended("graders/exit_code", source, registry, first, "ByExitCode()")
+    course.write("judge.yaml", "")
+    course.write("problems/p/problem.yaml", "name: Exit with the input")
+    course.write("problems/p/data/secret/1.in", "7\n")
+    course.write("reference/p/solve.py", "exit(int(input()))")
+    right, wrong = course.write("class/ann.py", "exit(7)"), course.write("class/bob.py", "print(7)")
+    assert judge("generate", "p").returncode == 0
+    assert (course.root / "problems/p/data/secret/1.ans").read_text() == "7"
+    assert judge("run", right, "p").returncode == 0
+    assert "another exit code" in judge("run", wrong, "p").stdout
+    assert judge("grade", "class", "p", "--out", "out").returncode == 0
+    grades = csv.DictReader((course.root / "out/grades.csv").read_text("utf-8").splitlines())
+    assert [float(student["total"]) for student in grades] == [100, 0]
+    assert course.cli("run", right, "p").returncode == 1

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,13 +19,15 @@ from judge.api.solution import (
     with_warnings,
 )
 from judge.engine.executors.local import LocalExecutor, default_slots
-from judge.engine.session import OnProgress, confine, prepare_session, toolchains_of
+from judge.engine.opening import confine, prepare_session, toolchains_of
+from judge.engine.session import OnProgress, Session
 from judge.errors import JudgeError, UsageError
 from judge.formats.problem import load_problem
 from judge.formats.settings import LimitSettings
 from judge.formats.workspace import Workspace
 from judge.languages.registry import family_by_extension
 from judge.model.diagnosis import SHOWN_LINES, Hint
+from judge.model.problem import Group, Problem
 from judge.model.program import Program
 from judge.model.result import RunResult, Verdict
 from judge.text import visible
@@ -48,9 +51,9 @@ class RunOptions(Struct, frozen=True, kw_only=True):
     cold: bool = False
     no_sandbox: bool = False
     owns_process: bool = False
-    """Only then may it fork workers."""
+    """True if judge is the whole process, and no library in another. Only then may it fork."""
     defers_limit: bool = False
-    """A time limit is derived only if the verdict depends on it."""
+    """If true, a time limit is derived only if the verdict depends on it."""
 
 
 def run(
@@ -78,70 +81,113 @@ def run(
 def judge_solution(
     solution: Path, problem_name: str, options: RunOptions, on_progress: OnProgress | None = None
 ) -> RunResult:
+    """Judge a solution, and explain its first failure."""
     _check(options)
     workspace = Workspace.current()
-    problem = load_problem(workspace.locate(problem_name), workspace)
-    limits = LimitSettings(options.time_limit, options.memory_limit).over(problem.limits)
-    problem = replace(
-        problem, limits=limits, time_rule=None if options.time_limit else problem.time_rule
-    )
+    problem = _with_stated_limits(load_problem(workspace.locate(problem_name), workspace), options)
     groups = select_groups(problem, samples=options.sample, case=options.case)
     toolchains = toolchains_of(workspace)
-    own = toolchains_of(workspace, options.python) if options.python else toolchains
-    case_count = len(problem.cases) if problem.time_rule else sum(len(g.cases) for g in groups)
-    tasks = case_count + family_by_extension(solution.name).has_inspector  # one finds warnings
-    slots = min(options.jobs or (default_slots() if tasks > 1 else 1), tasks)
+    own_toolchains = toolchains_of(workspace, options.python) if options.python else toolchains
+    sandbox = confine(workspace, [problem], wanted=not options.no_sandbox)
+    slots = _slots_for(solution, problem, groups, options)
     with contextlib.ExitStack() as stack:
-        sandbox = confine(workspace, [problem], wanted=not options.no_sandbox)
-        executor = LocalExecutor(
-            slots, sandbox, warm=not options.cold, may_fork=options.owns_process
+        executor = stack.enter_context(
+            LocalExecutor(slots, sandbox, warm=not options.cold, may_fork=options.owns_process)
         )
-        stack.enter_context(executor)
         session = prepare_session(
             problem, toolchains, executor, on_progress, defers_limit=options.defers_limit
         )
-        programs = load_solution(solution, session, own, options.language)
+        choices = load_solution(solution, session, own_toolchains, options.language)
         if options.own_input:
             from judge.api.own_input import own_group
 
             folder = stack.enter_context(sandbox.temporary_folder())
             groups = (own_group(options.own_input, options.expected, session, folder),)
-        is_one_case = sum(len(group.cases) for group in groups) == 1
-        lines = _LINES_OF_ONE_CASE if is_one_case else SHOWN_LINES
 
         def judge(program: Program) -> RunResult:
             nonlocal session
-            on_cases = partial(
-                session.judge,
-                program,
-                groups,
-                run_all=options.run_all,
-                on_progress=on_progress,
-                shown_lines=lines,
-            )
-            result = session.with_compiler_warnings(program, on_cases)
-            # More time could change these two: a checker's grows with the limit.
-            if session.problem.has_least_limit and any(
-                case.verdict in (Verdict.TLE, Verdict.JE) for case in result.cases
-            ):
+            result = _judge_program(session, program, groups, options, on_progress)
+            if session.problem.has_least_limit and _may_depend_on_time_limit(result):
                 session = prepare_session(problem, toolchains, executor, on_progress)
-                return judge(program)
-            forbidden = forbidden_warnings(session, program, compiles=not result.compile_error)
-            result = with_warnings(result, forbidden)
-            if not (result.failure or result.compile_error):
-                return result
-            from judge.explain.follow_up import followed_up
+                result = _judge_program(session, program, groups, options, on_progress)
+            return _explained(session, program, result, options)
 
-            is_chosen = is_one_case and bool(options.case or options.own_input)
-            result = replace(result, family=program.language.family)
-            return followed_up(session, program, result, lines, is_patient=is_chosen)
-
-        result = with_folder_hint(agreed_result(judge, programs), solution)
+        result = with_folder_hint(agreed_result(judge, choices), solution)
         if options.expected and problem.checker and result.verdict is Verdict.JE:
-            said = f"The checker took {options.expected} for a right answer. Check that it is one."
-            hint = Hint("the expected output may be wrong", visible(said))
-            result = result.with_cases(lambda case: replace(case, hint=hint))
+            result = _with_hint_on_expected(result, options.expected)
         return session.with_input_excerpt(result)
+
+
+def _with_stated_limits(problem: Problem, options: RunOptions) -> Problem:
+    limits = LimitSettings(options.time_limit, options.memory_limit).over(problem.limits)
+    time_rule = None if options.time_limit else problem.time_rule
+    return replace(problem, limits=limits, time_rule=time_rule)
+
+
+def _slots_for(
+    solution: Path, problem: Problem, groups: Sequence[Group], options: RunOptions
+) -> int:
+    """Return the number of workers to start, which is never more than there are tasks."""
+    tasks = len(problem.cases) if problem.time_rule else _case_count(groups)
+    if family_by_extension(solution.name).has_inspector:
+        tasks += 1  # to find the compiler's warnings
+    if tasks == 1:
+        return 1
+    return min(options.jobs or default_slots(), tasks)
+
+
+def _case_count(groups: Iterable[Group]) -> int:
+    return sum(len(group.cases) for group in groups)
+
+
+def _shown_lines(case_count: int) -> int:
+    return _LINES_OF_ONE_CASE if case_count == 1 else SHOWN_LINES
+
+
+def _judge_program(
+    session: Session,
+    program: Program,
+    groups: Sequence[Group],
+    options: RunOptions,
+    on_progress: OnProgress | None,
+) -> RunResult:
+    judge_cases = partial(
+        session.judge,
+        program,
+        groups,
+        run_all=options.run_all,
+        on_progress=on_progress,
+        shown_lines=_shown_lines(_case_count(groups)),
+    )
+    return session.with_compiler_warnings(program, judge_cases)
+
+
+def _may_depend_on_time_limit(result: RunResult) -> bool:
+    """A judge error counts too, because a checker's time grows with the problem's limit."""
+    return any(case.verdict in (Verdict.TLE, Verdict.JE) for case in result.cases)
+
+
+def _explained(
+    session: Session, program: Program, result: RunResult, options: RunOptions
+) -> RunResult:
+    forbidden = forbidden_warnings(session, program, compiles=not result.compile_error)
+    result = with_warnings(result, forbidden)
+    if not (result.failure or result.compile_error):
+        return result
+    from judge.explain.follow_up import followed_up
+
+    case_count = len(result.cases)
+    is_chosen_case = case_count == 1 and bool(options.case or options.own_input)
+    result = replace(result, family=program.language.family)
+    return followed_up(
+        session, program, result, _shown_lines(case_count), is_patient=is_chosen_case
+    )
+
+
+def _with_hint_on_expected(result: RunResult, expected: Path) -> RunResult:
+    text = f"The checker took {expected} for a right answer. Check that it is one."
+    hint = Hint("the expected output may be wrong", visible(text))
+    return result.with_cases(lambda case: replace(case, hint=hint))
 
 
 def _check(options: RunOptions) -> None:

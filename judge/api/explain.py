@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from judge.api.own_input import own_group
 from judge.api.solution import forbidden_warnings, likeliest_program
 from judge.engine.executors.local import LocalExecutor, default_slots
-from judge.engine.session import OnProgress, Session, confine, prepare_session, toolchains_of
+from judge.engine.opening import confine, prepare_session, toolchains_of
+from judge.engine.session import OnProgress, Session
 from judge.errors import UsageError
 from judge.explain.experiments import Experiments
 from judge.explain.faulty_line import FEW_CASES, Located, context_of, with_values

@@ -1,4 +1,4 @@
-"""`--input` and `--expected`: a case of the user's own."""
+"""Make a case of the user's own, from the options `--input` and `--expected`."""
 
 import sys
 from pathlib import Path
@@ -6,7 +6,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.engine.session import Session
-from judge.engine.tasks.tools import Solve, Validate
+from judge.engine.tasks.solver import Solve
+from judge.engine.tasks.validation import Validate
 from judge.errors import UsageError, suggestion
 from judge.formats.cases import written_case
 from judge.line_ends import clean
@@ -19,7 +20,10 @@ _MAX_MB = 256
 
 
 def own_group(path: Path, expected: Path | None, session: Session, folder: Path) -> Group:
-    """Its answer is `expected`, else the reference's, else unknown. Its files go in `folder`."""
+    """Return a group with one case, whose files are written into `folder`.
+
+    The answer comes from `expected`, or else from the reference solver. It may stay unknown.
+    """
     problem, run = session.problem, session.executor.run
     like = replace(problem.cases[-1], name="input" if path == STANDARD_INPUT else str(path))
     answer, text = _read(expected) if expected else None, _read(path)
@@ -30,12 +34,12 @@ def own_group(path: Path, expected: Path | None, session: Session, folder: Path)
             f"`judge show {quoted(problem.name)}` gives the format."
         )
     if answer is None and not session.solver.is_absent:
-        answer = run(Solve(session.solver, text, like.arguments))
+        answer = run(Solve(session.solver, text, like))
     return Group("input", (written_case(like, folder, text, answer),), is_sample=True)
 
 
 def _read(path: Path) -> bytes:
-    """Only once, as it may be a pipe."""
+    """Read the file in one pass, because it may be a pipe."""
     try:
         if path == STANDARD_INPUT:
             content = sys.stdin.buffer.read(_MAX_MB * MIB + 1) if sys.stdin else b""

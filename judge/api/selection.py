@@ -1,4 +1,4 @@
-"""Which cases `--sample` and `--case` mean."""
+"""Select the cases that the options `--sample` and `--case` ask for."""
 
 from msgspec.structs import replace
 
@@ -7,7 +7,7 @@ from judge.model.problem import Group, Problem
 
 
 def select_groups(problem: Problem, *, samples: bool, case: str | None) -> tuple[Group, ...]:
-    """The groups to run. A group that is run only in part earns no points."""
+    """Return the groups to run. A group that is run only in part earns no points."""
     groups = tuple(group for group in problem.groups if group.is_sample or not samples)
     if not groups:
         raise UsageError(f"{problem.folder} has no samples in data/sample/. Leave out --sample.")

@@ -1,14 +1,14 @@
-"""The program that a student means by a file or a folder."""
+"""Find and load the program that a student means by a file or a folder."""
 
 import contextlib
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.discovery.file_names import stem
 from judge.engine.session import Session, starters_of
 from judge.errors import UsageError
 from judge.languages import Toolchains, read_source
@@ -18,41 +18,37 @@ from judge.model.result import CaseResult, RunResult, Verdict
 from judge.shell import quoted
 from judge.text import visible
 
+if TYPE_CHECKING:
+    from judge.discovery.candidate import Candidate
 
-class Solution(Struct, frozen=True):
-    """Each program has a label to show, which is empty where there is no other."""
 
-    likeliest: Sequence[tuple[str, Program]]
-    main: tuple[str, Program] | None = None
-    """A folder's own `main.py`, where the evidence points to another file."""
+class LabelledProgram(Struct, frozen=True):
+    label: str
+    """The name to show for the program. It is empty if there is no other program."""
+    program: Program
+
+
+class SolutionChoices(Struct, frozen=True):
+    """The programs that a student may mean by one file or folder."""
+
+    likeliest: Sequence[LabelledProgram]
+    main: LabelledProgram | None = None
+    """A folder's own `main.py`, if the evidence points to another file."""
 
 
 def load_solution(
     path: Path, session: Session, toolchains: Toolchains, language: str | None = None
-) -> Solution:
-    """A file is taken alone. A folder is assembled as `grade` assembles a hand-in."""
+) -> SolutionChoices:
+    """Take a file alone. In a folder, find the programs as `grade` does in a hand-in."""
     if not path.is_dir():
-        return Solution([("", session.harnessed(toolchains.program(read_source(path), language)))])
+        program = session.harnessed(toolchains.program(read_source(path), language))
+        return SolutionChoices([LabelledProgram("", program)])
     from judge.discovery.file_names import ProblemNames, is_main
     from judge.discovery.ranking import MAX_CANDIDATES, likeliest
-    from judge.engine.tasks.programs import Discover
-    from judge.languages.sources import read_folder
 
-    files, problem = dict(read_folder(path)), session.problem.name
-    seconds = session.problem.limits.compile_seconds
-    assembly = session.executor.run(Discover(files, toolchains, seconds))
-    if session.harness and session.harness.driver:
-        from judge.discovery.functions import for_driver
-
-        assembly = for_driver(assembly, session.harness, starters_of(session.problem), toolchains)
-        if not assembly.readings:
-            raise UsageError(
-                f"{path} holds no Python file for the driver of {problem} to import. "
-                "Write your solution in one."
-            )
-    readings = [reading for reading in assembly.readings if not reading.is_fallback]
-    leading = likeliest(readings, problem, ProblemNames([problem]))
-    main = next((r for r in readings if is_main(r.entry) and "/" not in r.entry), None)
+    problem, candidates = session.problem.name, _candidates_in(path, session, toolchains)
+    leading = likeliest(candidates, problem, ProblemNames([problem]))
+    main = next((one for one in candidates if is_main(one.entry) and "/" not in one.entry), None)
     if main and main in leading:
         leading, main = [main], None
     if not 0 < len(leading) <= MAX_CANDIDATES:
@@ -60,35 +56,53 @@ def load_solution(
             f"{path} holds {len(leading) or 'no'} programs. Name the solution's file, or call it "
             f"main.py or {problem}.py."
         )
-    is_one_of_several = len(leading) > 1 or sum(other.is_program for other in readings) > 1
-    programs = [
-        (
-            reading.label if is_one_of_several else "",
-            session.harnessed(
-                toolchains.program(
-                    replace(reading.source, name=str(path)), language or reading.language
-                )
-            ),
-        )
-        for reading in (*leading, *([main] if main else ()))
-    ]
-    return Solution(programs[: len(leading)], programs[-1] if main else None)
+    is_one_of_several = len(leading) > 1 or sum(one.is_program for one in candidates) > 1
+
+    def labelled(candidate: "Candidate") -> LabelledProgram:
+        source = replace(candidate.source, name=str(path))
+        program = session.harnessed(toolchains.program(source, language or candidate.language))
+        return LabelledProgram(candidate.label if is_one_of_several else "", program)
+
+    return SolutionChoices(list(map(labelled, leading)), labelled(main) if main else None)
+
+
+def _candidates_in(folder: Path, session: Session, toolchains: Toolchains) -> "list[Candidate]":
+    from judge.engine.tasks.toolchain import Discover
+    from judge.languages.sources import read_folder
+
+    problem = session.problem
+    task = Discover(dict(read_folder(folder)), toolchains, problem.limits.compile_seconds)
+    discovery = session.executor.run(task)
+    if session.harness and session.harness.driver:
+        from judge.discovery.functions import for_driver
+
+        discovery = for_driver(discovery, session.harness, starters_of(problem), toolchains)
+        if not discovery.readings:
+            raise UsageError(
+                f"{folder} holds no Python file for the driver of {problem.name} to import. "
+                "Write your solution in one."
+            )
+    return [candidate for candidate in discovery.readings if not candidate.is_fallback]
 
 
 def likeliest_program(path: Path, session: Session, toolchains: Toolchains) -> tuple[Program, str]:
-    """With a remark, if there were others."""
-    label, program = load_solution(path, session, toolchains).likeliest[0]
-    return program, label and f"{path} holds several programs; {label} is tried"
+    """Return the program, and a remark for the user if there were others to choose from."""
+    first = load_solution(path, session, toolchains).likeliest[0]
+    remark = f"{path} holds several programs; {first.label} is tried" if first.label else ""
+    return first.program, remark
 
 
-def agreed_result(judge: Callable[[Program], RunResult], solution: Solution) -> RunResult:
-    """Readings between which nothing decides must agree."""
-    results = [(label, judge(program)) for label, program in solution.likeliest]
-    label, result = results[0]
-    if solution.main and any(other.verdict is not Verdict.AC for _, other in results):
-        of_main = judge(solution.main[1])
+def agreed_result(judge: Callable[[Program], RunResult], choices: SolutionChoices) -> RunResult:
+    """Judge each of the likeliest programs. Raises UsageError if their results differ.
+
+    If one of them fails and the folder's `main.py` passes, that result counts instead.
+    """
+    results = [(choice.label, judge(choice.program)) for choice in choices.likeliest]
+    if choices.main and any(other.verdict is not Verdict.AC for _, other in results):
+        of_main = judge(choices.main.program)
         if of_main.verdict is Verdict.AC:
-            results = [(label := solution.main[0], result := of_main)]
+            results = [(choices.main.label, of_main)]
+    label, result = results[0]
     if len({(other.verdict, other.score) for _, other in results}) > 1:
         verdicts = ", ".join(f"{name} gets {other.verdict}" for name, other in results)
         raise UsageError(
@@ -97,8 +111,8 @@ def agreed_result(judge: Callable[[Program], RunResult], solution: Solution) -> 
         )
     if not label:
         return result
-    said = f"{result.submission} holds several programs; this is the result of {label}"
-    return with_warnings(result, [said])
+    warning = f"{result.submission} holds several programs; this is the result of {label}"
+    return with_warnings(result, [warning])
 
 
 def with_warnings(result: RunResult, more: Sequence[str]) -> RunResult:
@@ -107,17 +121,19 @@ def with_warnings(result: RunResult, more: Sequence[str]) -> RunResult:
 
 
 def forbidden_warnings(session: Session, program: Program, *, compiles: bool = True) -> list[str]:
-    said = session.forbidden_in(program, compiles=compiles)
-    return [f"{text}. A person will decide its grade" for text in said]
+    uses = session.forbidden_in(program, compiles=compiles)
+    return [f"{text}. A person will decide its grade" for text in uses]
 
 
 def with_folder_hint(result: RunResult, path: Path) -> RunResult:
-    """Where a file that ran alone missed something that lies beside it, say to give the folder."""
+    """Add a hint to give the folder, if a file that ran alone needed another that is beside it."""
     error, missing = result.compile_error, result.missing
     if not missing or not path.is_file():
         return result
     if result.failure and result.failure.driver_fault is DriverFault.LACKS_NAME:
         return result
+    from judge.discovery.file_names import stem
+
     beside = [name for name in sorted(os.listdir(path.parent)) if name != path.name]
     tops = {name.partition("/")[0] for name in missing}
     tops |= {stem(top) + ending for top in tops for ending in ("", path.suffix)}

@@ -6,13 +6,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from judge.authoring.dialogue_solver import DialogueSolver
 from judge.authoring.draft_files import DraftFiles
 from judge.authoring.make_case import MakeCase, Makers, answer_name
 from judge.authoring.shared import shared_by
 from judge.authoring.swap import draft_of
 from judge.engine.session import OnProgress, Session
-from judge.engine.tasks.tools import Validator
+from judge.engine.tasks.validation import Validator
 from judge.errors import UsageError
 from judge.formats.cases import MANIFEST_FILE, data_folder, find_cases, problem_cases
 from judge.formats.globs import is_covered
@@ -121,8 +120,7 @@ def _rebuild(
             raise UsageError(
                 f"{session.problem.folder}/problem.yaml plans no cases. Add `generate` to a group."
             )
-        solver = DialogueSolver.of(session) if session.problem.interactive else session.solver
-        makers = Makers(Generator.of(session), solver, sources)
+        makers = Makers(Generator.of(session), session.reference_solver, sources)
         now, then = ((whole_digest(s, "validator"), s.get(_BOUNDS)) for s in (sources, old.sources))
         tasks = (
             MakeCase(

@@ -19,7 +19,7 @@ from judge.authoring.statement.document import source_of
 from judge.authoring.statement.page import statement_page
 from judge.authoring.statement.samples import interactions_of, is_its_own
 from judge.authoring.swap import draft_of
-from judge.engine.session import toolchains_of
+from judge.engine.opening import toolchains_of
 from judge.errors import UsageError
 from judge.formats.cases import SAMPLE, data_folder
 from judge.formats.exported_cases import exported_cases, require_distinct_names, require_same_cases

@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
-from judge.authoring.dialogue_solver import DialogueSolver
 from judge.authoring.draft_files import DraftFiles
-from judge.engine.tasks.tools import Solver, Validator
-from judge.engine.tasks.worker import Worker
+from judge.engine.tasks.solver import Solver
+from judge.engine.tasks.validation import Validator
 from judge.errors import JudgeError
+from judge.execution.worker import Worker
 from judge.formats.cases import is_compiled, read_whole
 from judge.formats.own.manifest import answer_origin, generator_key, whole_digest
 from judge.hashing import digest
@@ -25,7 +25,7 @@ class UnmadeCaseError(JudgeError):
 
 class Makers(Struct, frozen=True):
     generator: Generator
-    solver: Solver | DialogueSolver
+    solver: Solver
     digests: dict[str, str]
     """As a manifest has them."""
 

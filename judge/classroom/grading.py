@@ -27,7 +27,8 @@ from judge.classroom.output.files import stamp_of, withdraw_uploads, write_outpu
 from judge.classroom.preparation.partial import changed_part, merged
 from judge.classroom.preparation.prepare import PreparedClass
 from judge.classroom.safekeeping import keep_settings
-from judge.engine.session import OnProgress, confine
+from judge.engine.opening import confine
+from judge.engine.session import OnProgress
 from judge.errors import JudgeError, UsageError
 from judge.sandbox import Sandbox
 from judge.similarity import lexers_version

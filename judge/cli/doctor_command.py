@@ -6,7 +6,7 @@ from tabulate import tabulate
 from judge import __version__
 from judge.cli import FAILED
 from judge.doctor import examine
-from judge.engine.session import toolchains_of
+from judge.engine.opening import toolchains_of
 from judge.errors import JudgeError, UsageError
 from judge.formats.workspace import Workspace
 from judge.languages import Toolchains

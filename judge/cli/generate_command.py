@@ -5,7 +5,7 @@ import click
 
 from judge.authoring.generate import generate_data, generate_random
 from judge.cli.arguments import complete_problem, path
-from judge.engine.session import open_session
+from judge.engine.opening import open_session
 from judge.errors import UsageError
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace

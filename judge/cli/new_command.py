@@ -4,7 +4,7 @@ import click
 
 from judge.authoring.generate import generate_data
 from judge.authoring.scaffold import make_problem
-from judge.engine.session import open_session
+from judge.engine.opening import open_session
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
 from judge.report.progress import Progress

@@ -9,7 +9,8 @@ from judge.api.solution import forbidden_warnings, likeliest_program
 from judge.authoring.stress import Stressed, StressOptions, stress
 from judge.cli import FAILED, warn
 from judge.cli.arguments import complete_problem, path
-from judge.engine.session import Session, open_session
+from judge.engine.opening import open_session
+from judge.engine.session import Session
 from judge.errors import UsageError
 from judge.formats.cases import COUNTEREXAMPLES
 from judge.formats.problem import load_problem

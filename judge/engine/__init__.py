@@ -1,1 +1,1 @@
-"""Turn (program, case) jobs into results: schedule them, decide each verdict, explain it."""
+"""Schedule the work of judging on a machine's cores or on a cluster, and collect the results."""

@@ -1,12 +1,12 @@
-"""What is known of a program on a group, and which cases it still needs."""
+"""Track one program's results on one group of cases, and which cases are still to run."""
 
 from collections import deque
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from judge.engine.rules import JudgingRules
 from judge.engine.tasks.job import Job
+from judge.execution.rules import JudgingRules
 from judge.model.diagnosis import CompileError
 from judge.model.problem import Group, Problem
 from judge.model.program import Program
@@ -17,8 +17,6 @@ _SHARED_BATCH_SECONDS = 0.05
 
 
 class GroupRun:
-    """One program's way through one group."""
-
     def __init__(
         self, program: Program, rules: JudgingRules, group: Group, *, run_all: bool = False
     ) -> None:
@@ -26,8 +24,9 @@ class GroupRun:
         self.stop_at_failure = not (run_all or group.scoring == "cases")
         self.compile_error: CompileError | None = None
         self.running = 0
-        self.doubts: set[int] = set()
-        """Cases that wait to be repeated."""
+        """The number of its jobs that workers have at the moment."""
+        self.repeats: set[int] = set()
+        """The indices of the cases whose result was doubtful, and which wait to run again."""
         self._results: dict[int, CaseResult] = {}
         self._waiting = deque(range(len(group.cases)))
         self._end = len(group.cases)  # no case from here on is needed
@@ -38,15 +37,15 @@ class GroupRun:
 
     @property
     def has_work(self) -> bool:
-        """Not past a near miss, which is likely to end the group."""
+        """True if a case can start. None starts after a doubtful one, which may end the group."""
         while self._waiting and not self.needs(self._waiting[0]):
             self._waiting.popleft()
-        if self._waiting and self.doubts and self.stop_at_failure:
-            return self._waiting[0] < min(self.doubts)
+        if self._waiting and self.repeats and self.stop_at_failure:
+            return self._waiting[0] < min(self.repeats)
         return bool(self._waiting)
 
     def take(self, sharers: int) -> list[int]:
-        """The next cases to run. A group that `sharers` slots work on hands out short batches."""
+        """Return the indices of the next cases. The batch is short if several workers share it."""
         size = _LARGEST_BATCH
         if sharers > 1:
             fit = int(_SHARED_BATCH_SECONDS / self._slowest_seconds) if self._slowest_seconds else 1
@@ -74,7 +73,7 @@ class GroupRun:
         return Job(self.program, self.rules, cases, self.stop_at_failure, is_repeat)
 
     def result(self) -> GroupResult:
-        """Cases after the first failure count as skipped, even if another slot had run them."""
+        """Cases after the first failure count as skipped, even if another worker has run them."""
         cases = (
             self._results[index] if index < self._end else CaseResult(case.name, Verdict.SKIPPED)
             for index, case in enumerate(self.group.cases)
@@ -83,7 +82,7 @@ class GroupRun:
 
 
 def combine(problem: Problem, runs: Sequence[GroupRun]) -> RunResult:
-    """The result of one program, from its finished runs."""
+    """Return one program's result on the problem, from its finished run of each group."""
     program, groups, failed = runs[0].program, [], set[str]()
     for run in runs:
         result = replace(run.result(), blocked=bool(failed & set(run.group.requires)))

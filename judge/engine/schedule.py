@@ -1,4 +1,4 @@
-"""Feed an executor with jobs, so that the results do not depend on how many slots it has."""
+"""Hand out jobs to an executor's workers. The results do not depend on how many it has."""
 
 import bisect
 import queue
@@ -22,7 +22,7 @@ def run_groups(
 ) -> Iterator[GroupRun]:
     """Yield each run when it is done. Only a few are drawn from `runs` at a time.
 
-    With `run_ahead`, spare slots go on in a group whose earlier cases may yet fail.
+    With `run_ahead`, idle workers start later cases of a group whose earlier cases may yet fail.
     """
     return _Schedule(iter(runs), executor, on_result, run_ahead).run()
 
@@ -35,34 +35,34 @@ class _Schedule:
         self._run_ahead = run_ahead
         self._open: list[GroupRun] = []
         self._running: dict[Future[JobResult], tuple[GroupRun, list[int], bool]] = {}
-        """For each job: its run, its cases, and whether they are being repeated."""
+        """Each started job's run, the indices of its cases, and whether they are repeats."""
         self._finished: queue.SimpleQueue[Future[JobResult]] = queue.SimpleQueue()
-        self._doubts: list[tuple[GroupRun, int]] = []
+        self._repeats: list[tuple[GroupRun, int]] = []
         self._has_compiled: dict[str, bool] = {}
-        """By digest, for each program that has had a job."""
+        """Whether a job has come back, by digest, for each program that has had a job."""
 
     def run(self) -> Iterator[GroupRun]:
         while True:
-            while self._doubts and self._executor.confirms_apart:
+            while self._repeats and self._executor.confirms_apart:
                 self._run_again()
             while len(self._running) < self._executor.slots and (run := self._next_run()):
                 if run.has_work:
                     self._start(run, run.take(self._executor.slots if self._run_ahead else 1))
                 else:
                     self._open.remove(run)
-                    if not run.doubts:
+                    if not run.repeats:
                         yield run
             if self._running:
                 self._collect()
-            elif not self._doubts:
+            elif not self._repeats:
                 return
             else:  # near misses run again with the machine alone, once it has nothing else to do
-                while self._doubts:
+                while self._repeats:
                     self._run_again()
 
     def _run_again(self) -> None:
-        run, index = self._doubts.pop(0)
-        run.doubts.remove(index)
+        run, index = self._repeats.pop(0)
+        run.repeats.remove(index)
         if run not in self._open:
             self._open.append(run)
         if run.needs(index):
@@ -71,7 +71,11 @@ class _Schedule:
                 self._collect()
 
     def _next_run(self) -> GroupRun | None:
-        """One that nobody works on, a new one, one that must wait for a compiler, one to share."""
+        """Choose the run that gets the next job.
+
+        The best is an open run that no worker has, and then a new run. After those comes a run
+        whose program another worker is compiling, and last a run that must be shared.
+        """
         while True:
             idle = [run for run in self._open if not run.running]
             if ready := next((run for run in idle if not self._awaits_compiler(run)), None):
@@ -102,11 +106,11 @@ class _Schedule:
             run.reject(outcome.compile_error)
         for index, result in zip(indices, outcome.cases, strict=False):
             if result.doubtful:
-                run.doubts.add(index)
-                bisect.insort(self._doubts, (run, index), key=lambda doubt: doubt[1])
+                run.repeats.add(index)
+                bisect.insort(self._repeats, (run, index), key=lambda repeat: repeat[1])
                 continue
             final = result
-            if is_repeat and result.verdict is Verdict.JE:  # it has settled nothing
+            if is_repeat and result.verdict is Verdict.JE:  # the repeat has settled nothing
                 final = replace(result, doubtful=True)
             run.record(index, final)
             self._on_result(run, index, final)

@@ -1,4 +1,4 @@
-"""A problem's own programs, each with the files that it uses and the way that it is called."""
+"""Load a problem's checker, validators, generators and solvers, with the files that they use."""
 
 import os
 from pathlib import Path
@@ -14,7 +14,7 @@ from judge.model.program import TESTLIB_HEADER, Program, Source, Tool
 
 
 class MissingTestlibError(UsageError):
-    """A program includes the header, and the problem has none."""
+    """A program includes testlib.h, and the problem has no copy of it."""
 
 
 class _Loaded(Struct, frozen=True):
@@ -29,18 +29,18 @@ class SetterPrograms:
         self._loaded: dict[Path, _Loaded] = {}
 
     def alone(self, path: Path) -> Program:
-        """A sample submission, which like a student's has no use of the problem's files."""
+        """Load a sample submission. Like a student's, it gets none of the problem's files."""
         return self._toolchains.program(with_kit(self._source(path)))
 
     def program(self, path: Path) -> Program:
         return self._load(path).program
 
     def shared_files(self, path: Path) -> tuple[Path, ...]:
-        """Those that it uses besides its own."""
+        """Return the problem's other files that the program at `path` uses."""
         return self._load(path).shared
 
     def only_named_files(self, path: Path) -> frozenset[Path]:
-        """Those of its shared files of which it only has the name, in a string."""
+        """Return the shared files that the program names in a string, and does not import."""
         return self._load(path).only_named
 
     def tool(self, path: Path) -> Tool:
@@ -49,7 +49,7 @@ class SetterPrograms:
         return as_tool(self.program(path), self._problem.format, self._stated(path).convention)
 
     def checker(self) -> Tool:
-        """Or the interactor, with the checker that reads what it has written."""
+        """Load the checker, or the interactor with any checker that reads what it has written."""
         from judge.formats.conventions import convention_of
 
         problem = self._problem

@@ -18,7 +18,10 @@ _TIMING_LIMIT_SECONDS = 30
 
 
 def with_derived_limit(session: Session, on_progress: OnProgress | None = None) -> Problem:
-    """It is remembered for this machine, so that the same work is judged the same way next time."""
+    """Time the jury's submissions, and return the problem with the limit that follows.
+
+    The time is remembered for this machine, so that the same work gets the same verdict next time.
+    """
     problem = session.problem
     timed, key = _jury(session)
     if known := cache.recall("timings", key):
@@ -31,61 +34,66 @@ def with_derived_limit(session: Session, on_progress: OnProgress | None = None) 
             timings.append(timing)
     if not any(passed for _, passed in timings):
         seconds = problem.limits.cpu_seconds
-        said = (
+        warning = (
             f"{problem.name} states no time limit and no accepted submission passes here, so "
             f"it is {seconds:g} s. Put the seconds in its .timelimit"
         )
-        return _limited(problem, seconds, said)
+        return _limited(problem, seconds, warning)
     slowest = max(seconds for seconds, _ in timings)
     cache.remember("timings", key, str(slowest).encode())
     return _with_limit_for(problem, slowest)
 
 
 def with_least_limit(session: Session) -> Problem:
-    """The remembered limit; or else one that no derived limit is below."""
+    """Return the problem with its remembered limit, or else with the lowest that can be derived."""
     problem = session.problem
     assert problem.time_rule
     if known := cache.recall("timings", _jury(session)[1]):
         return _with_limit_for(problem, float(known))
     seconds = min(problem.time_rule.step_seconds, problem.limits.cpu_seconds)
-    said = (
+    warning = (
         f"{problem.name} states no time limit. It is at least {seconds:g} s, and is worked out "
         "exactly once a run needs more"
     )
-    return replace(_limited(problem, seconds, said), has_least_limit=True)
+    return replace(_limited(problem, seconds, warning), has_least_limit=True)
 
 
 def _jury(session: Session) -> tuple[list[Program], str]:
-    """(the programs to time, the key that their time is remembered under)"""
+    """Return the programs to time, and the cache key for their time."""
     problem = session.problem
     assert problem.time_rule
     timed = list(session.runnable_programs(problem.time_rule.submissions))
-    return timed, key_of(
-        machine=platform.node(),
-        programs=[program.digest for program in timed],
-        inputs=[session.data_digest(case.input, raw=case.is_raw) for case in problem.cases],
-        **({"cases": [names for _, names in some]} if (some := problem.time_rule.cases) else {}),
-    )
+    facts: dict[str, object] = {
+        "machine": platform.node(),
+        "programs": [program.digest for program in timed],
+        "inputs": [session.data_digest(case.input, raw=case.is_raw) for case in problem.cases],
+    }
+    if problem.time_rule.cases:
+        facts["cases"] = [names for _, names in problem.time_rule.cases]
+    return timed, key_of(**facts)
 
 
 def _with_limit_for(problem: Problem, slowest: float) -> Problem:
     assert problem.time_rule
     multiplier, step = problem.time_rule.multiplier, problem.time_rule.step_seconds
     seconds = max(math.ceil(slowest * multiplier / step), 1) * step
-    said = (
+    warning = (
         f"{problem.name} states no time limit: {seconds:g} s is derived from the slowest "
         f"submission that must not time out ({slowest:.2f} s here) times {multiplier:g}"
     )
-    return _limited(problem, seconds, said)
+    return _limited(problem, seconds, warning)
 
 
-def _limited(problem: Problem, seconds: float, said: str) -> Problem:
+def _limited(problem: Problem, seconds: float, warning: str) -> Problem:
     limits = replace(problem.limits, cpu_seconds=seconds)
-    return replace(problem, limits=limits, time_rule=None, warnings=(*problem.warnings, said))
+    return replace(problem, limits=limits, time_rule=None, warnings=(*problem.warnings, warning))
 
 
 def _time(session: Session, program: Program) -> tuple[float, bool] | None:
-    """(its slowest case in seconds, whether it passed all), or None if it sets no example."""
+    """Return the seconds of the program's slowest case, and whether it passed every case.
+
+    Return None if its time cannot count: it did not finish, or it should have passed and failed.
+    """
     problem = session.problem
     limits = replace(problem.limits, cpu_seconds=_TIMING_LIMIT_SECONDS)
     must_pass = any(str(path) == program.source.name for path in problem.authoring.references)
@@ -93,7 +101,7 @@ def _time(session: Session, program: Program) -> tuple[float, bool] | None:
     names = dict(problem.time_rule.cases).get(Path(program.source.name))
     left = tuple(case for case in problem.cases if names is None or case.name in names)
     slowest, passed = 0.0, True
-    # Not one run through all failures: a program that hangs would cost its time on every case.
+    # Stop at each failure, or a program that hangs would take the whole limit on every case.
     while left:
         result = session.judge(program, [Group("", left)], limits=limits)
         if (failure := result.failure) and failure.doubtful:

@@ -8,26 +8,29 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.engine.tasks.job import Job
-from judge.engine.tasks.tools import Validator
-from judge.engine.tasks.worker import Worker
+from judge.engine.tasks.validation import Validator
+from judge.execution.worker import Worker
 from judge.formats.cases import read_whole
 from judge.model.diagnosis import Cause, Puzzle
 from judge.model.result import Verdict
 
 
 class _CannotTell(Exception):
-    pass
+    """A shortened input is not valid, or the program fails on it in another way."""
 
 
 class CrashPuzzle(Struct, frozen=True):
     job: Job
-    """Of the one case."""
+    """The job has only the case that crashed."""
     cause: Cause
     validator: Validator
-    """It marks where each puzzle starts."""
+    """The validator marks where each puzzle starts."""
 
     def run(self, worker: Worker) -> tuple[Puzzle, int] | None:
-        """(the last puzzle of the shortest start of the input that crashes so, how many it has)"""
+        """Return the puzzle that causes the crash, and the number of puzzles in the input.
+
+        It is the last puzzle of the shortest beginning of the input that crashes in the same way.
+        """
         case = self.job.cases[0]
         text = read_whole(case.input)
         starts = self.validator.check(worker, text, case).puzzle_starts
@@ -43,7 +46,8 @@ class CrashPuzzle(Struct, frozen=True):
 
         try:
             index = bisect.bisect_left(range(1, count), True, key=lambda n: crashes(puzzles[:n]))
-            if crashes([*puzzles[:index], puzzles[index - 1]]):  # with another in its place
+            # If it also crashes with another puzzle in that place, this puzzle is not the cause.
+            if crashes([*puzzles[:index], puzzles[index - 1]]):
                 return None
         except _CannotTell:
             return None

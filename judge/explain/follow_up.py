@@ -1,4 +1,4 @@
-"""More runs of a case that failed, to tell its author how far it had come, and why."""
+"""Run a failed case again in other ways, to tell a student how far the program came, and why."""
 
 import contextlib
 from collections.abc import Sequence
@@ -12,22 +12,25 @@ from judge.engine.schedule import run_groups
 from judge.engine.second_runs import SecondRuns
 from judge.engine.second_runs.runs import RunPlan, left_lacking, narrowed
 from judge.engine.session import Session
-from judge.engine.tasks.inspection import CheckedRun
 from judge.engine.tasks.job import Job
 from judge.errors import JudgeError, UsageError
+from judge.explain.checked_run import CheckedRun
 from judge.explain.crash_puzzle import CrashPuzzle
 from judge.explain.usual_fixes import TryUsualFixes
 from judge.languages import family_of
 from judge.model.blame import Obstacle
-from judge.model.diagnosis import Kind, Printed
+from judge.model.diagnosis import Kind, Printed, Puzzle
 from judge.model.program import Program
 from judge.model.result import CaseResult, RunResult, Verdict
 from judge.report.causes import with_place
 
 _TRIAL_SECONDS, _TRIAL_SLOWDOWN = 0.3, 10
-"""A trial or a run with checks gets this long, and this many times what a run that ended took."""
+"""An experiment gets these seconds, plus this many times the CPU time of the failed run."""
 _CONTROL_CASES, _LEAST_CONTROLS = 5, 2
-"""Where fewer have passed, small other cases stand in: one alone may pass by chance."""
+"""A fix must also pass some other cases, as it may pass one alone by chance.
+
+Cases that have passed are preferred. If they are too few, small cases that have not are added.
+"""
 _SMALL_BYTES = 100
 _CRASHES = (Kind.SIGNAL, Kind.EXCEPTION)
 
@@ -35,7 +38,10 @@ _CRASHES = (Kind.SIGNAL, Kind.EXCEPTION)
 def followed_up(
     session: Session, program: Program, result: RunResult, shown_lines: int, *, is_patient: bool
 ) -> RunResult:
-    """No verdict changes. Only a user who `is_patient` waits for a limit a second time."""
+    """Return the result with hints and findings on its first failure. No verdict changes.
+
+    A case that hit a limit runs to that limit a second time only if the user `is_patient`.
+    """
     if result.verdict is Verdict.JE:
         return result
     result = _with_progress(session, program, result, shown_lines, is_patient=is_patient)
@@ -44,22 +50,25 @@ def followed_up(
 
 def _with_experiments(session: Session, program: Program, result: RunResult) -> RunResult:
     failure = result.failure
-    if not failure or session.rules.interactive:
+    if not failure or not session.grader.has_fixed_input:
         return result
     with contextlib.suppress(JudgeError, OSError):  # the report is good without it
         job = _short_job(session, program, result, failure)
         if family_of(program.language).has_inspector and _is_worth_checking(program, failure):
             result = _with_findings(session, replace(job, cases=job.cases[:1]), result, failure)
-        if job.cases[0].is_judged and (
-            found := session.executor.run(TryUsualFixes(job, failure.verdict))
-        ):
-            result = _changed(result, hint=found[0])
-            result = replace(result, finding=found[1] or result.finding)
+        if not job.cases[0].is_judged:
+            return result
+        if confirmed := session.executor.run(TryUsualFixes(job, failure.verdict)):
+            result = _with_changed_failure(result, hint=confirmed.hint)
+            result = replace(result, finding=confirmed.finding or result.finding)
     return result
 
 
 def _with_obstacles(session: Session, program: Program, result: RunResult) -> RunResult:
-    """Second runs are made on one case only: the one that failed, or else the first."""
+    """Make second runs, and record the settings of ours that made the program fail.
+
+    They use only the case that failed, or the first case after a compile error.
+    """
     rules = session.rules
     if result.verdict is Verdict.TLE:
         rules = rules.within(_TRIAL_SECONDS)
@@ -88,6 +97,7 @@ def _judge_plans(plans: Sequence[RunPlan]) -> list[RunResult]:
 
 
 def _short_job(session: Session, program: Program, result: RunResult, failure: CaseResult) -> Job:
+    """Return a job with the failed case, a few control cases, and a short time limit."""
     passed = [c for c in result.cases if c.verdict is Verdict.AC]
     took = 0 if failure.verdict is Verdict.TLE else failure.cpu_seconds
     controls = [case for case in passed if case.cpu_seconds <= took + 0.02][:_CONTROL_CASES]
@@ -109,22 +119,25 @@ def _is_worth_checking(program: Program, failure: CaseResult) -> bool:
 
 
 def _with_findings(session: Session, job: Job, result: RunResult, failure: CaseResult) -> RunResult:
-    findings, passes_if_zeroed = session.executor.run(CheckedRun(job, failure.cause))
+    checked = session.executor.run(CheckedRun(job, failure.cause))
+    findings = checked.findings
     result = replace(result, finding=findings.fault)
     if failure.cause and findings.last_place:
         cause = replace(failure.cause, place=findings.last_place)
-        result = _changed(result, cause=cause, message=with_place(failure.message or "", cause))
-    if passes_if_zeroed:
-        return _changed(result, hint=c_faults.UNSET_CONFIRMED)
+        result = _with_changed_failure(
+            result, cause=cause, message=with_place(failure.message or "", cause)
+        )
+    if checked.passes_if_zeroed:
+        return _with_changed_failure(result, hint=c_faults.UNSET_CONFIRMED)
     # Where nothing is printed, the line that a warning is about may never have run.
     is_silent = failure.mismatch and not any(row.actual for row in failure.mismatch.rows)
     warnings = () if is_silent else result.compiler_warnings
     hint = c_faults.hint_for(findings.fault, warnings, findings.last_place)
     gives_way = not failure.hint or failure.hint.is_symptom
-    return _changed(result, hint=hint) if hint and gives_way else result
+    return _with_changed_failure(result, hint=hint) if hint and gives_way else result
 
 
-def _changed(result: RunResult, **fields: object) -> RunResult:
+def _with_changed_failure(result: RunResult, **fields: object) -> RunResult:
     failure = result.failure
     return result.with_cases(lambda case: replace(case, **fields) if case is failure else case)
 
@@ -132,6 +145,7 @@ def _changed(result: RunResult, **fields: object) -> RunResult:
 def _with_progress(
     session: Session, program: Program, result: RunResult, shown_lines: int, *, is_patient: bool
 ) -> RunResult:
+    """Find out what a program had printed before it crashed, and on which puzzle it was."""
     failure = result.failure
     if not (failure and failure.cause and (printed := failure.printed)):
         return result
@@ -144,10 +158,16 @@ def _with_progress(
     if failure.verdict is Verdict.RE and may_have_puzzles and not is_past_the_last:
         with contextlib.suppress(JudgeError, UsageError):  # the report is good without it
             found = session.executor.run(CrashPuzzle(job, failure.cause, session.validator))
-            if found and found[0].index + 1 >= printed.puzzles_printed:
-                puzzle = replace(found[0], title=printed.title)
-                printed = replace(printed, puzzle=puzzle, puzzle_count=found[1], was_isolated=True)
-    return _changed(result, printed=printed)
+            if found:
+                printed = _with_isolated_puzzle(printed, *found)
+    return _with_changed_failure(result, printed=printed)
+
+
+def _with_isolated_puzzle(printed: Printed, puzzle: Puzzle, puzzle_count: int) -> Printed:
+    if puzzle.index + 1 < printed.puzzles_printed:  # the program has come past that puzzle
+        return printed
+    puzzle = replace(puzzle, title=printed.title)
+    return replace(printed, puzzle=puzzle, puzzle_count=puzzle_count, was_isolated=True)
 
 
 def _unbuffered(session: Session, job: Job, failure: CaseResult) -> Printed | None:

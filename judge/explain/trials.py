@@ -15,12 +15,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.compare import compare
-from judge.engine.rules import JudgingRules
-from judge.engine.tasks.checking import check_output
-from judge.engine.tasks.worker import ToolError, Worker
+from judge.execution.rules import JudgingRules
+from judge.execution.worker import ToolError, Worker
 from judge.explain.edits import Edit
 from judge.explain.guest import trials as guest
 from judge.formats.cases import read_data
+from judge.graders.checking import check_output
 from judge.model.problem import Case
 from judge.model.program import Program
 from judge.model.result import Verdict
@@ -30,7 +30,11 @@ _SPARE_OUTPUT_BYTES = 1 << 14
 _BOOT_SECONDS = 1.0
 
 Watched = tuple[str, int, list[str], list[str], int]
-"""(file, line, the names that it reads, those that it sets, the last line of its `for` or 0)"""
+"""A line whose variables are traced.
+
+It is the file, the line's number, the names that it reads, the names that it sets, and the last
+line of its loop if it starts a `for`, or else 0.
+"""
 
 
 class Outcome(IntEnum):
@@ -38,7 +42,7 @@ class Outcome(IntEnum):
     WRONG = 1
     CRASHED = 2
     STOPPED = 3
-    """It took too long, or took its process with it."""
+    """The trial took too long, or ended the whole process."""
     INVALID = 4
     """The edit does not compile."""
 
@@ -49,11 +53,11 @@ class TracedLine(Struct, frozen=True, array_like=True):
     count: int
     seconds: float
     visits: list[dict[str, str]]
-    """The values on its first visits and its last. A name after `=` is as the line left it."""
+    """The variables on the line's first visits and its last. `=x` is `x` after the line ran."""
 
 
 class Trace(Struct, frozen=True):
-    """Written in the sandbox, so none of it is to be trusted."""
+    """The lines that a trial ran. It is written in the sandbox, and so is not to be trusted."""
 
     lines: list[TracedLine] = []
     kinds: dict[str, frozenset[str]] = {}
@@ -68,16 +72,19 @@ class Trial(Struct, frozen=True, array_like=True):
 class TimedCase(Struct, frozen=True):
     case: Case
     seconds: float
-    """After which a trial on it is stopped."""
+    """A trial on the case is stopped after this long."""
 
 
 class Setup(Struct, frozen=True):
+    """The program to edit, and the rules for its trials."""
+
     guest: Program
+    """The student's files, with the code that applies and runs edits in the sandbox."""
     entry: str
     sources: dict[str, tuple[bytes, list[int]]]
     rules: JudgingRules
     start: str | None = None
-    """The file to run in the entry's place, which imports it."""
+    """A file that is run in place of the entry, and imports it."""
 
 
 class TryEdits(Struct, frozen=True):
@@ -85,17 +92,17 @@ class TryEdits(Struct, frozen=True):
     edits: Sequence[Edit]
     cases: Sequence[TimedCase]
     seconds: float
-    """Once these are over, no further edit is begun."""
+    """After this long, no further edit is begun."""
     further_cases: Sequence[TimedCase] = ()
-    """For the edits that pass one of the `cases`."""
+    """These are tried only with the edits that pass at least one of the `cases`."""
     watched: list[Watched] | None = None
-    """If not None, each trial is traced."""
+    """Each trial is traced, unless this is None."""
 
     def run(self, worker: Worker) -> list[list[Trial]]:
-        """For each of the first edits, its trials."""
+        """Return a row of trials, one for each case, for as many edits as there was time for."""
         end = time.monotonic() + self.seconds
         rows = self._rows(worker, self.edits, self.cases, end)
-        hopeful = [i for i, row in enumerate(rows) if any(not trial.outcome for trial in row)]
+        hopeful = [index for index, row in enumerate(rows) if _passes_any(row)]
         if hopeful and self.further_cases:
             edits = [self.edits[index] for index in hopeful]
             more = self._rows(worker, edits, self.further_cases, end + self.seconds)
@@ -113,18 +120,21 @@ class TryEdits(Struct, frozen=True):
         while len(rows) < len(edits) and (not rows or time.monotonic() < end):
             records = self._records(worker, edits[len(rows) :], checks, end - time.monotonic())
             trials = list(_trials(records, checks))
+            wanted = width * (len(edits) - len(rows))
             has_died = not records.endswith(guest.FINISHED) or not trials
-            if has_died and len(trials) < width * (len(edits) - len(rows)):
+            if has_died and len(trials) < wanted:  # the edit that killed the guest fails the rest
                 trials += [Trial(Outcome.STOPPED)] * (width - len(trials) % width)
-            whole = range(width, min(len(trials), width * (len(edits) - len(rows))) + 1, width)
-            rows += [trials[stop - width : stop] for stop in whole] or [
-                [Trial(Outcome.STOPPED)] * width
-            ]
+            row_ends = range(width, min(len(trials), wanted) + 1, width)
+            if row_ends:
+                rows += [trials[stop - width : stop] for stop in row_ends]
+            else:
+                rows.append([Trial(Outcome.STOPPED)] * width)
         return rows
 
     def _records(
         self, worker: Worker, edits: Sequence[Edit], checks: "_Checks", seconds: float
     ) -> bytes:
+        """Run the guest once on these edits, and return the records that it prints."""
         setup, program = self.setup, self.setup.guest
         request = {
             "entry": setup.entry,
@@ -157,7 +167,13 @@ class TryEdits(Struct, frozen=True):
             return records.read()
 
 
+def _passes_any(row: Sequence[Trial]) -> bool:
+    return any(trial.outcome is Outcome.PASSED for trial in row)
+
+
 class _Checks:
+    """Checks each different output of a case only once."""
+
     def __init__(self, worker: Worker, rules: JudgingRules, cases: Sequence[TimedCase]) -> None:
         self._worker, self._rules, self.cases = worker, rules, cases
         self.data = [
@@ -184,7 +200,7 @@ class _Checks:
 
 
 def _trials(records: bytes, checks: _Checks) -> Iterator[Trial]:
-    """Up to the first record that is cut short or damaged."""
+    """Parse the guest's records, up to the first one that is cut short or damaged."""
     stream, index = io.BytesIO(records), 0
     others = {guest.CRASHED: Outcome.CRASHED, guest.INVALID: Outcome.INVALID}
     while True:

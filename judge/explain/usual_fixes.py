@@ -1,4 +1,4 @@
-"""Confirm a hint by experiment: mend one usual mistake, and see whether the case then passes."""
+"""Confirm a hint by experiment: fix one usual mistake, and see whether the case then passes."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from judge.diagnose.hints import hints_of
 from judge.diagnose.hints.language import NO_FINAL_NEWLINE
 from judge.engine.tasks.job import Job
-from judge.engine.tasks.worker import Worker
+from judge.execution.worker import Worker
 from judge.formats.cases import read_data
 from judge.languages.places import escaped, place_in
 from judge.languages.sources import with_file
@@ -18,28 +18,38 @@ from judge.model.problem import Case
 from judge.model.result import Verdict
 
 _CONFIRMATIONS = 3
-"""A program may fail only by chance."""
+"""Each experiment is repeated, because a program may pass or fail by chance."""
+
+
+class ConfirmedHint(Struct, frozen=True):
+    hint: Hint
+    finding: Notice | None = None
+    """The line that the fix has changed."""
 
 
 class TryUsualFixes(Struct, frozen=True):
     job: Job
-    """Of the case that failed, and then of some others, which a mended program must pass too."""
+    """The first case is the one that failed. A fixed program must pass the others too."""
     verdict: Verdict
 
-    def run(self, worker: Worker) -> tuple[Hint, Notice | None] | None:
+    def run(self, worker: Worker) -> ConfirmedHint | None:
         if self._passes_with_final_newline(worker):
-            return NO_FINAL_NEWLINE, None
-        source, language = self.job.program.source, self.job.program.language
-        for mend in hints_of(language).fixes(source) if self.verdict is Verdict.WA else ():
-            job = replace(self.job, program=with_file(self.job.program, source.entry, mend.text))
-            if self._makes_the_difference(
-                worker, partial(_passes, worker, job, job.cases[0])
-            ) and all(_passes(worker, job, case) for case in job.cases[1:]):
-                place = escaped(place_in(source, source.entry, mend.line))
-                return mend.hint, Notice("", mend.hint.label, place) if place else None
+            return ConfirmedHint(NO_FINAL_NEWLINE)
+        if self.verdict is not Verdict.WA:
+            return None
+        program, (failed, *controls) = self.job.program, self.job.cases
+        source = program.source
+        for fix in hints_of(program.language).fixes(source):
+            fixed = replace(self.job, program=with_file(program, source.entry, fix.text))
+            if not self._makes_the_difference(worker, partial(_passes, worker, fixed, failed)):
+                continue
+            if all(_passes(worker, fixed, case) for case in controls):
+                place = escaped(place_in(source, source.entry, fix.line))
+                return ConfirmedHint(fix.hint, Notice("", fix.hint.label, place) if place else None)
         return None
 
     def _makes_the_difference(self, worker: Worker, passes: Callable[[], bool]) -> bool:
+        """True if, each time, the changed run `passes` and the unchanged one fails."""
         job = self.job
         return all(
             passes() and not _passes(worker, job, job.cases[0]) for _ in range(_CONFIRMATIONS)

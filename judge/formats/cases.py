@@ -1,4 +1,4 @@
-"""Find a problem's cases, and read their files."""
+"""Find the cases in a problem's folder, and read their input and answer files."""
 
 import io
 import os
@@ -33,12 +33,12 @@ def data_folder(problem_folder: Path) -> Path:
 
 
 def is_hidden(name: str) -> bool:
-    """Whether a file or folder of this name belongs to a system or a tool."""
+    """True if a file or folder of this name belongs to a system or a tool."""
     return name.startswith(".") or name.endswith(".dSYM") or name in _FOLDERS_OF_TOOLS
 
 
 def is_saved_counterexample(name: str) -> bool:
-    """Whether `stress` or `verify` saved the file with this path from the problem's folder.
+    """True if `stress` or `verify` saved the file with this path from the problem's folder.
 
     Its answer may come from a wrong program, so it is no case until a person moves it.
     """
@@ -47,7 +47,7 @@ def is_saved_counterexample(name: str) -> bool:
 
 
 def is_compiled(path: Path) -> bool:
-    """Whether it is a compiled program, as `a.out` often is."""
+    """True if the file is a compiled program, as `a.out` often is."""
     try:
         with open(path, "rb", buffering=0) as file:
             head = file.read(64)
@@ -57,7 +57,7 @@ def is_compiled(path: Path) -> bool:
 
 
 def problem_cases(folder: Path, unused: Sequence[str], *, complete: bool = True) -> list[Case]:
-    """The cases of a problem's folder, without those that a pattern states to be `unused`."""
+    """Return the cases of a problem's folder, but for those that match an `unused` pattern."""
     data = data_folder(folder)
     start = "" if data == folder else f"{data.name}/"
 
@@ -74,9 +74,9 @@ def find_cases(
     complete: bool = True,
     is_left_out: Callable[[str], bool] = lambda _: False,
 ) -> list[Case]:
-    """Every `NAME.in` below `folder` with its `NAME.ans` or `NAME.out`, in natural order.
+    """Return each `NAME.in` below `folder` with its `NAME.ans` or `NAME.out`, in natural order.
 
-    Unless they must be `complete`, an input's answer need not exist yet.
+    If `complete` is true, an input without its answer is an error.
     """
     files: dict[str, dict[str, str]] = {}
     subfolders = []
@@ -91,19 +91,12 @@ def find_cases(
                 files.setdefault(stem, {})[extension.lower()] = entry.name
     cases = []
     for stem in sorted(files, key=natural_key):
-        given, answer = files[stem].get("in"), files[stem].get("ans") or files[stem].get("out")
-        why = ""
-        if given and answer and "ans" not in files[stem] and is_compiled(folder / answer):
-            answer, why = None, f", as {answer} is a compiled program"
-        if given and (answer or not complete):
-            cases.append(Case(prefix + stem, folder / given, folder / (answer or f"{stem}.ans")))
-        elif given:
-            raise UsageError(
-                f"{folder / given} has no answer{why}. Add {stem}.ans, or have judge generate "
-                "write it. If it is no case, list it under `unused` in problem.yaml."
-            )
-        elif "ans" in files[stem] and complete and not is_left_out(f"{prefix}{stem}.in"):
-            raise UsageError(f"{folder}/{answer} has no input. Add {stem}.in, or remove it.")
+        names = files[stem]
+        if "in" in names:
+            answer = _answer_file(folder, stem, names, complete=complete)
+            cases.append(Case(prefix + stem, folder / names["in"], answer))
+        elif "ans" in names and complete and not is_left_out(f"{prefix}{stem}.in"):
+            raise UsageError(f"{folder}/{names['ans']} has no input. Add {stem}.in, or remove it.")
     for name in sorted(subfolders, key=natural_key):
         stem, ending = os.path.splitext(name)
         if not (ending in CASE_FOLDERS and "in" in files.get(stem, ())):
@@ -112,8 +105,26 @@ def find_cases(
     return cases
 
 
+def _answer_file(folder: Path, stem: str, names: dict[str, str], *, complete: bool) -> Path:
+    """Return the path of a case's answer. `names` has the case's files by their extension."""
+    if "ans" in names:
+        return folder / names["ans"]
+    if "out" in names and not is_compiled(folder / names["out"]):
+        return folder / names["out"]
+    if not complete:
+        return folder / f"{stem}.ans"
+    reason = f", as {names['out']} is a compiled program" if "out" in names else ""
+    raise UsageError(
+        f"{folder / names['in']} has no answer{reason}. Add {stem}.ans, or have judge generate "
+        "write it. If it is no case, list it under `unused` in problem.yaml."
+    )
+
+
 def group_name(case_name: str) -> str:
-    """`sample/1` is in `sample`, `secret/big/1` and `big/1` in `big`, the rest in `secret`."""
+    """Return the group that a case's folder stands for.
+
+    `sample/1` is in `sample`. Both `secret/big/1` and `big/1` are in `big`. `1` is in `secret`.
+    """
     folders = case_name.split("/")[:-1]
     if folders and folders[0].lower() in (SAMPLE, "samples"):
         return SAMPLE
@@ -123,7 +134,7 @@ def group_name(case_name: str) -> str:
 
 
 def read_data(path: Path, *, raw: bool = False) -> Iterator[bytes]:
-    """An input or answer as UTF-8 with LF line ends, however it was saved, unless `raw`."""
+    """Yield an input or answer file as UTF-8 with LF line ends, or unchanged if `raw`."""
     try:
         with open(path, "rb", buffering=0) as file:
             chunks = iter(lambda: file.read(_CHUNK_BYTES), b"")
@@ -133,6 +144,7 @@ def read_data(path: Path, *, raw: bool = False) -> Iterator[bytes]:
 
 
 def written_case(like: Case, folder: Path, text: bytes, answer: bytes | None) -> Case:
+    """Write an input and its answer into `folder`, and return a copy of `like` that has them."""
     case = replace(like, input=folder / "in", answer=folder / "ans", is_judged=answer is not None)
     case.input.write_bytes(text)
     case.answer.write_bytes(answer or b"")
@@ -144,12 +156,12 @@ def read_whole(path: Path) -> bytes:
 
 
 def file_digest(path: Path, *, raw: bool = False) -> str:
-    """Of the cleaned text, so that a checkout with CRLF line ends has changed nothing."""
+    """Return the digest of the text as `read_data` gives it, so that CRLF changes nothing."""
     return digest(read_data(path, raw=raw))
 
 
 def open_data(path: Path, *, raw: bool = False) -> BinaryIO:
-    """`read_data` as a seekable file; a large one is kept out of memory."""
+    """Return the text of `read_data` as a seekable file. A large one is kept out of memory."""
     chunks = read_data(path, raw=raw)
     first, second = next(chunks, b""), next(chunks, None)
     if second is None:

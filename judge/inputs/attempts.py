@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from judge.engine.session import Session
 from judge.engine.tasks.job import Job
-from judge.engine.tasks.tools import Solver, Validator
-from judge.engine.tasks.worker import ToolError, Worker
+from judge.engine.tasks.solver import Solver
+from judge.engine.tasks.validation import Validator
 from judge.errors import JudgeError
+from judge.execution.worker import ToolError, Worker
 from judge.hashing import digest
 from judge.inputs.generator import REPLAY, Draw, Generator
 from judge.model.diagnosis import Kind
@@ -65,7 +66,7 @@ class Target(Struct, frozen=True):
         return self.validator.check(worker, text, self.job.cases[0]).complaint
 
     def answer(self, worker: Worker, text: bytes) -> bytes:
-        return self.solver.answer(worker, text, self.job.cases[0].arguments)
+        return self.solver.answer(worker, text, self.job.cases[0])
 
     def failure_on(self, worker: Worker, text: bytes) -> Failure | None:
         try:

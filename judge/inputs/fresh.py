@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.engine.session import Session
-from judge.engine.tasks.worker import Worker
+from judge.execution.worker import Worker
 from judge.formats.cases import written_case
 from judge.formats.own.plan import seed_for
 from judge.hashing import digest

@@ -8,8 +8,9 @@ from typing import Self
 from msgspec import Struct, field
 
 from judge.engine.session import Session
-from judge.engine.tasks.worker import Worker
 from judge.errors import JudgeError, UsageError
+from judge.execution.tool_call import ToolCall
+from judge.execution.worker import Worker
 from judge.formats.conventions import convention_of
 from judge.kit.generator import CHOICES_FILE
 from judge.model.problem import Problem, Recipe
@@ -91,7 +92,7 @@ class Generator(Struct, frozen=True):
     def make_input(self, worker: Worker, recipe: Recipe, steering: bytes = b"") -> bytes:
         program, arguments = self._tool(recipe).program, self.command(recipe)[1:]
         with AnonymousFile.holding([steering]) as stdin, AnonymousFile() as stdout:
-            worker.run_tool("generator", program, stdin, stdout, arguments)
+            ToolCall("generator", program, arguments).execute(worker, stdin, stdout)
             return stdout.read()
 
     def draw(self, worker: Worker, recipe: Recipe, cap: int, replay: Sequence[int] = ()) -> Draw:

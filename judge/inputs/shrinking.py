@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 
 from judge.engine.executors.local import LocalExecutor
-from judge.engine.tasks.tools import Validate
+from judge.engine.tasks.validation import Validate
 from judge.errors import JudgeError
 from judge.hashing import digest
 from judge.inputs.attempts import Failure, Replay, Target, TryText
@@ -32,7 +32,7 @@ class Shrinking:
     def run(self, choices: Sequence[int], seconds: float) -> bool:
         """False if time ran out first."""
         start, validator = time.monotonic(), self._target.validator
-        can_edit_text = bool(validator.demands and self._target.solver.program)
+        can_edit_text = bool(validator.groups and self._target.solver.program)
         like, finished = self._target.job.cases[0], False
         with contextlib.suppress(_OutOfTime):
             self._deadline = start + seconds * (_CHOICE_SHARE if can_edit_text else 1)

@@ -1,4 +1,4 @@
-"""Whose fault a failure is."""
+"""Whose fault a failure is: the program's, our settings', or the machine's."""
 
 from enum import StrEnum
 from typing import Literal
@@ -39,7 +39,7 @@ class Obstacle(StrEnum):
 
 
 Leniency = Literal["ask", "accept", "refuse"]
-"""What a teacher makes of an obstacle."""
+"""The teacher's rule for a program that fails only because of an obstacle."""
 
 
 class Lack(Struct, frozen=True):
@@ -47,4 +47,4 @@ class Lack(Struct, frozen=True):
 
     obstacle: Obstacle
     name: str = ""
-    """Escaped. A run may choose it after its input, so for a secret case no student may see it."""
+    """The escaped name. A program could copy a secret input into it, so no student sees it."""

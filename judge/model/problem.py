@@ -1,4 +1,7 @@
-"""A problem, as any format's reader gives it."""
+"""A problem with its groups and cases, whichever format it was read from.
+
+`gradebook.jsonl` stores these records under their field names.
+"""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -10,7 +13,11 @@ from judge.model.program import Limits, Text
 FULL_SCORE = 100.0
 
 Scoring = Literal["all", "cases", "prefix", "least"]
-"""A group earns all or nothing; by each case; by each up to the first failure; by its worst."""
+"""How a group earns its points.
+
+With `all`, every case must pass. With `cases`, each case earns its share. With `prefix`, only the
+cases before the first failure do. With `least`, the group earns what its worst case earns.
+"""
 
 CompareMode = Literal["puzzle", "lines", "tokens", "exact", "checker"]
 
@@ -21,43 +28,46 @@ class Comparison(Struct, frozen=True):
     relative_tolerance: float | None = None
     ignore_case: bool = False
     spacing_counts: bool = False
-    """Under `tokens`: other spacing is a wrong answer."""
+    """If true, other spacing makes a wrong answer even in the mode `tokens`."""
 
     @property
     def tolerance(self) -> str:
-        """In words; empty where numbers must be spelt alike."""
+        """The tolerance in words. It is empty if numbers must be spelt exactly alike."""
         kinds = (self.absolute_tolerance, "absolute"), (self.relative_tolerance, "relative")
         return " or ".join(f"{size:g} {kind}" for size, kind in kinds if size is not None)
 
 
 class ScoreRule(Struct, frozen=True):
-    """What a checker's `score.txt` or `score_multiplier.txt` may give a case."""
+    """The points that a checker may give a case, in `score.txt` or `score_multiplier.txt`."""
 
     is_allowed: bool = True
     max_points: float | None = None
-    """None where only the sum of its group has a bound."""
+    """The most that the case can earn. None if only the sum of its group has a bound."""
     default_points: float | None = None
-    """For an accepted case that it gives no score, if not the maximum."""
+    """The points for an accepted case that the checker gives no score. None means the maximum."""
 
 
 class Case(Struct, frozen=True):
+    """One test: what a solution is given, and what is expected of it."""
+
     name: str
     input: Path
     answer: Path
     comparison: Comparison | None = None
-    """In place of the problem's."""
+    """The comparison for this case, if it is not the problem's."""
     arguments: tuple[str, ...] = ()
+    """The solution's command-line arguments."""
     checker_arguments: tuple[str, ...] = ()
     validator_arguments: tuple[str, ...] = ()
-    """For every validator, after those of a `GroupConstraints`."""
+    """Every validator gets these after the arguments of the case's group."""
     score_rule: ScoreRule | None = None
-    """None where a checker's scores are not read."""
+    """None if a checker's scores are not read for this case."""
     is_judged: bool = True
-    """Or else its answer is not known, and its output is only shown."""
+    """False if the answer is not known, so that the output is only shown."""
 
     @property
     def is_raw(self) -> bool:
-        """Whether its files count byte for byte, line ends included."""
+        """True if the case's files count byte for byte, line ends included."""
         return self.comparison is not None and self.comparison.spacing_counts
 
 
@@ -68,17 +78,20 @@ class Group(Struct, frozen=True):
     scoring: Scoring = "all"
     is_sample: bool = False
     requires: tuple[str, ...] = ()
-    """It earns nothing unless these groups pass."""
+    """The group earns nothing unless these other groups pass."""
     scale: float = 1.0
-    """For the points that a checker gives a case."""
+    """The points that a checker gives a case are multiplied by this."""
     ranges: tuple[tuple[str, float], ...] = ()
-    """(folder, the most that its groups may earn together), for the folders that hold it."""
+    """Each folder that holds this group, with the most that its groups may earn together."""
     hint: str = ""
-    """The teacher's sentence for those who fail it."""
+    """The teacher's hint for students who fail this group."""
 
 
 class Bound(Struct, frozen=True):
-    """Its ends are decimal numbers, as text so that they stay exact. An open end is empty."""
+    """The range of a value in an input, such as `n`.
+
+    The ends are decimal numbers, kept as text so that they stay exact. An open end is empty.
+    """
 
     name: str
     low: str = ""
@@ -86,20 +99,20 @@ class Bound(Struct, frozen=True):
 
 
 class GroupConstraints(Struct, frozen=True):
-    """What validators are told about the inputs of a group. It changes no result."""
+    """The bounds and arguments with which a group's inputs are validated. No verdict uses them."""
 
     group: str = ""
     bounds: tuple[Bound, ...] = ()
     arguments: tuple[str, ...] | None = None
-    """In place of those with which the convention names the group."""
+    """The validators' arguments. If None, their convention decides how to name the group."""
     by_validator: tuple[tuple[str, tuple[str, ...]], ...] = ()
-    """(a validator's name, arguments for it alone)"""
+    """Each is a validator's name, with the arguments that only this validator gets."""
     cases: tuple[str, ...] = ()
-    """Those that it is about, if not a whole group."""
+    """The cases that the constraints apply to. If empty, they apply to the whole group."""
 
 
 class HiddenGroup(Struct, frozen=True):
-    """One that a handout leaves out."""
+    """A group whose cases were left out of a handout."""
 
     name: str
     cases: int
@@ -116,20 +129,20 @@ class Recipe(Struct, frozen=True):
 
 
 class TimeRule(Struct, frozen=True):
-    """The limit is the slowest of `submissions` times `multiplier`, rounded up to a step."""
+    """The time limit is the slowest of `submissions` times `multiplier`, rounded up to a step."""
 
     multiplier: float
     step_seconds: float
     submissions: tuple[Path, ...]
     cases: tuple[tuple[Path, tuple[str, ...]], ...] = ()
-    """For the submissions that count on some cases only."""
+    """Each is a submission that is timed on some cases only, with the names of those cases."""
 
 
 class Start(Struct, frozen=True):
     """How a sample submission is started, where its files do not say."""
 
     language: str = ""
-    """A code of the ICPC package format, or a name in `judge.yaml`."""
+    """A language code of the ICPC package format, or a language's name in `judge.yaml`."""
     entry: str = ""
 
 
@@ -139,13 +152,13 @@ class IgnoredProgram(Struct, frozen=True):
     role: str
     complaint: str
     decides_verdicts: bool = False
-    """Whether judging without it could give wrong verdicts."""
+    """True if judging without the file could give wrong verdicts."""
     paths: tuple[Path, ...] = ()
     """The programs that a format's reader has come across and could not use."""
 
 
 class ProgramSettings(Struct, frozen=True):
-    """What `problem.yaml` says of one of the problem's programs."""
+    """The settings in `problem.yaml` for one of the problem's programs."""
 
     convention: (
         Annotated[Literal["judge", "testlib"], Meta(description="judge or testlib")] | None
@@ -194,39 +207,39 @@ class Problem(Struct, frozen=True):
     title: str
     folder: Path
     format: str
-    """Its name in `judge.formats.registry`."""
+    """The name of the folder's format in `judge.formats.registry`."""
     limits: Limits
     comparison: Comparison
     groups: tuple[Group, ...]
     checker: Path | None = None
-    """The interactor, if the problem is `interactive`."""
+    """The checker, or the interactor if the problem is `interactive`."""
     later_checker: Path | None = None
-    """It reads what the interactor has written."""
+    """A checker that reads what the interactor has written."""
     checker_points: float | None = None
-    """What the checker gives a wholly right output, if not the case's own worth."""
+    """The checker's points for a wholly right output. None means the case's own points."""
     checker_seconds: float = 5.0
     checker_memory_mb: float = 2048.0
     interactive: bool = False
     authoring: Authoring = Authoring()
     program_settings: tuple[tuple[Path, ProgramSettings], ...] = ()
     time_rule: TimeRule | None = None
-    """While the time limit is still to be derived."""
+    """How to derive the time limit. None once the problem has one."""
     has_least_limit: bool = False
-    """Its time limit stands in for a derived one, which cannot be lower."""
+    """True while the time limit is only the lowest that could be derived."""
     constants: tuple[tuple[str, str], ...] = ()
     warnings: tuple[str, ...] = ()
     ignored_programs: tuple[IgnoredProgram, ...] = ()
     hidden_groups: tuple[HiddenGroup, ...] = ()
     handed_out: tuple[str, ...] = ()
-    """Files of its folder that the setter gives to students, besides those that they need."""
+    """The files that the setter lists for students, besides the statement and the samples."""
     driver: Path | None = None
     ignores_prompts: bool = False
     forbidden: tuple[str, ...] = ()
-    """Functions, methods and modules whose use needs a person."""
+    """A person decides the grade of a program that uses one of these functions or modules."""
     included: tuple[Path, ...] = ()
     """Folders whose files join each submission: `default`, and those named by a language's code."""
     remarks: tuple[str, ...] = ()
-    """Those of its warnings that are no fault of the problem."""
+    """The warnings that only inform, and are no fault of the problem."""
 
     def generator_of(self, arguments: tuple[str, ...]) -> Path | None:
         named = self.folder / arguments[0] if arguments else None
@@ -234,7 +247,7 @@ class Problem(Struct, frozen=True):
 
     @property
     def judging_programs(self) -> tuple[Path, ...]:
-        """Those that a copy of the problem needs, to judge as it does."""
+        """The programs that a copy of the problem needs in order to judge in the same way."""
         return tuple(
             filter(None, (self.checker, self.later_checker, self.authoring.validator, self.driver))
         )
@@ -245,7 +258,7 @@ class Problem(Struct, frozen=True):
 
     @property
     def is_handout(self) -> bool:
-        """One from 0.1 names no hidden groups, but has only samples."""
+        """True if other cases may decide the grade: some groups are hidden, or all are samples."""
         return bool(self.hidden_groups) or all(group.is_sample for group in self.groups)
 
     @property

@@ -1,4 +1,4 @@
-"""A program, from its files to what the sandbox runs, and the limits that it runs under."""
+"""A program at each stage, from its source files to what the sandbox runs, and its limits."""
 
 import re
 from typing import Annotated
@@ -11,13 +11,13 @@ from judge.model.blame import Obstacle
 MIB = 1 << 20
 _MAX_STACK_MB = 512  # for a runtime that maps its whole stack at once, within the kernel's limit
 
-# Among a runnable's files. A folder whose name starts with a dot is never taken from a student.
+# These cannot clash with a student's files, because a folder that starts with a dot is left out.
 START_PATH, DRIVER_PATH = ".problem/start.py", ".problem/driver.py"
 
 TESTLIB_HEADER = "testlib.h"
 
 Files = tuple[tuple[str, bytes], ...]
-"""A program's files: (relative path, content)."""
+"""A program's files, each as its relative path and its content."""
 
 Text = Annotated[str, Meta(description="text")]
 
@@ -44,27 +44,27 @@ class Language(Struct, frozen=True):
 
     name: str
     family: str
-    """The module of `judge.languages` that knows it."""
+    """The name of the `Family` in `judge.languages` that handles this language."""
     version: str
     run: tuple[str, ...]
-    """The command, with the placeholders of docs/languages.md."""
+    """The command that starts a program, with the placeholders of docs/languages.md."""
     compile: tuple[str, ...] = ()
     extensions: tuple[str, ...] = ()
     readable: tuple[str, ...] = ()
-    """What the toolchain needs to read besides the system's libraries."""
+    """The paths that the toolchain needs to read besides the system's libraries."""
     packages: tuple[str, ...] = ()
-    """Where its users install things that a program may need."""
+    """The folders in which users install packages that a program may need."""
     environment: tuple[tuple[str, str], ...] = ()
     time_factor: float = 1.0
     extra_memory_mb: float = 0.0
     can_fork: bool = False
-    """Whether the interpreter can host a fork server."""
+    """True if the interpreter can host a fork server."""
     can_dump_stack: bool = False
-    """Whether it has Python's `faulthandler`, to say which line a stopped program was running."""
+    """True if it has Python's `faulthandler`, which names the line of a program that we stop."""
     reads_own_maps: bool = False
-    """Whether it looks up its stack in /proc as it starts."""
+    """True if the runtime looks up its stack in /proc as it starts."""
     settled: tuple[Obstacle, ...] = ()
-    """Those that are the teacher's own choice, and so excuse no program."""
+    """The obstacles that the teacher has chosen in `judge.yaml`. They excuse no failure."""
 
     @property
     def release(self) -> tuple[int, ...]:
@@ -77,13 +77,13 @@ class Driver(Struct, frozen=True):
 
     text: bytes
     names: tuple[str, ...]
-    """What it takes from the solution, as far as its source says."""
+    """The names that the driver takes from the solution, as far as its source shows."""
     is_script: bool = False
-    """It takes nothing, so the import itself is what it tests."""
+    """True if the driver takes no name from the solution, and so tests the import itself."""
 
     @property
     def hides_names(self) -> bool:
-        """It finds its functions as it runs, as with `eval` or `getattr`."""
+        """True if the driver looks up the functions as it runs, as with `eval` or `getattr`."""
         return not (self.names or self.is_script)
 
 
@@ -93,7 +93,7 @@ class Harness(Struct, frozen=True):
     driver: Driver | None = None
     ignores_prompts: bool = False
     skipped_lines: tuple[tuple[int, int], ...] = ()
-    """(first, last) of the entry's statements that this reading leaves out."""
+    """The first and last line of each statement that is left out of the solution's entry."""
 
 
 class Source(Struct, frozen=True):
@@ -105,7 +105,7 @@ class Source(Struct, frozen=True):
     entry: str
     is_folder: bool = False
     units: tuple[str, ...] = ()
-    """The files to give the compiler, if not all that are in the language."""
+    """The files to give the compiler. If empty, it gets every file in the language."""
     main: str = ""
     """The class to start, where the entry has several that could be."""
     harness: Harness | None = None
@@ -115,7 +115,7 @@ class Source(Struct, frozen=True):
         return self.harness.driver if self.harness else None
 
     def units_ending(self, *endings: str) -> list[str]:
-        """The entry, then its units, or else all files with one of these endings."""
+        """Return the entry and the units. Without units, take each file with one of the endings."""
         others = self.units or (name for name, _ in self.files if name.endswith(endings))
         return list(dict.fromkeys((self.entry, *others)))
 
@@ -128,7 +128,7 @@ class Program(Struct, frozen=True):
     source: Source
     language: Language
     digest: str
-    """Hash of the files and the toolchain's version."""
+    """A hash of the files and of the toolchain's version."""
 
 
 class Tool(Struct, frozen=True):
@@ -136,7 +136,7 @@ class Tool(Struct, frozen=True):
 
     program: Program
     convention: str
-    """How it is called and understood: a name in `judge.formats.conventions`."""
+    """The name, in `judge.formats.conventions`, of the rules for its arguments and exit codes."""
     then: "Tool | None" = None
     """The checker that reads what this interactor has written."""
 
@@ -154,7 +154,7 @@ class Runnable(Struct, frozen=True):
     """The subfolder of its own files in which a folder's program starts."""
 
     def command(self, folder: str, limits: "Limits") -> list[str]:
-        """Its language's command with the placeholders filled in, for its files in `folder`."""
+        """Return the command that starts the program when its files lie in `folder`."""
         memory = int(limits.memory_mb - self.language.extra_memory_mb)
         values = {
             "{dir}": folder,
@@ -175,7 +175,7 @@ class Limits(Struct, frozen=True):
     """A run goes on to this many limits, so that a near miss can be told from a hopeless one."""
     compile_seconds: float = 20.0
     sums_streams: bool = False
-    """Whether the output limit is for stdout and stderr together, rather than for each."""
+    """True if the output limit is for stdout and stderr together, rather than for each."""
 
     def for_language(self, language: Language) -> "Limits":
         seconds, memory = (

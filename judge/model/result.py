@@ -1,4 +1,4 @@
-"""What came of running a program: for one process, one case, one group and one problem."""
+"""The results of running a program: for one process, one case, one group and one problem."""
 
 import math
 from collections.abc import Callable
@@ -24,7 +24,7 @@ from judge.model.diagnosis import (
 from judge.model.problem import Case, Group, Problem
 
 REFUSED = "the checker refused the output"
-"""The message where a checker gives none, or none that a student may see."""
+"""The message to use if a checker gives none that a student may see."""
 
 
 class Verdict(StrEnum):
@@ -39,7 +39,7 @@ class Verdict(StrEnum):
     JE = "JE"
     SKIPPED = "SKIPPED"
     RAN = "RAN"
-    """It ended well on an input that has no answer to compare with."""
+    """The program ended normally on an input that has no answer to compare with."""
 
 
 class Stop(StrEnum):
@@ -52,30 +52,30 @@ class Stop(StrEnum):
     THREADS = "threads"
     SCRATCH = "scratch"
     ABANDONED = "abandoned"
-    """The interactor had already refused it."""
+    """The interactor had already refused the program."""
 
 
 class RunOutcome(Struct, frozen=True):
     exit_code: int
-    """Negative for death by that signal, or by what Windows has in its place."""
+    """It is -N if signal N, or its counterpart on Windows, ended the process."""
     cpu_seconds: float
     wall_seconds: float
     memory_mb: float
     stdout_bytes: int = 0
     stderr_bytes: int = 0
     stderr: bytes = b""
-    """Its start and its end, with the program's folder taken out of paths."""
+    """The start and the end of stderr, with the program's folder taken out of paths."""
     stopped: Stop | None = None
     waited_for_core: bool = False
     confined: bool = False
     overflowed_stack: bool = False
-    """Known only on Windows, whose stack is smaller than the memory limit."""
+    """This is known only on Windows, whose stack is smaller than the memory limit."""
     files_used: tuple[str, ...] = ()
-    """Of the names that a second run allows: those that proved to be its input, or were written."""
+    """The named files that the program took as its input, or wrote, in a second run."""
 
 
 class Check(Struct, frozen=True):
-    """What a comparator or checker made of an output."""
+    """The verdict of a comparison or a checker on an output, with its reasons."""
 
     verdict: Verdict
     message: str | None = None
@@ -86,7 +86,7 @@ class Check(Struct, frozen=True):
 
 
 class CaseResult(Struct, frozen=True, omit_defaults=True):
-    """Grading databases store it under these names."""
+    """A program's result on one case. `grading.sqlite` stores it under these field names."""
 
     name: str
     verdict: Verdict
@@ -103,20 +103,20 @@ class CaseResult(Struct, frozen=True, omit_defaults=True):
     transcript: str = ""
     """The last lines of an interaction."""
     points: float | None = None
-    """What a checker gave an accepted case: so many points, or this `share` of its own."""
+    """A checker may give an accepted case either `points`, or a `share` of the case's points."""
     share: float | None = None
     worker: str | None = None
-    """The cluster's worker that ran it; None is the judge's own machine."""
+    """The cluster's worker that ran the case. None means the judge's own machine."""
     doubtful: bool = False
-    """So near the time limit that load, or the choice of machine, may have decided it."""
+    """True if the machine or its load may have decided the verdict, so that it is repeated."""
     team_message: str | None = None
-    """What a checker wrote for the student. Its `message` may be for teachers only."""
+    """A checker's message for the student. The other `message` may be for teachers only."""
     cause: Cause | None = None
     printed: Printed | None = None
-    """Kept only for a user who runs their own program."""
+    """A part of the output. It is kept only for a user who runs their own program."""
     uncaught: Uncaught | None = None
     files_used: tuple[str, ...] = ()
-    """As in `RunOutcome`."""
+    """The named files that the program took as its input, or wrote, in a second run."""
 
     @property
     def driver_fault(self) -> DriverFault | None:
@@ -124,7 +124,7 @@ class CaseResult(Struct, frozen=True, omit_defaults=True):
 
     @property
     def puzzle(self) -> Puzzle | None:
-        """The one whose input it failed on."""
+        """The puzzle on whose input the program failed."""
         if at := self.mismatch:
             number, index = at.puzzle, at.puzzle_index
             return None if number is None or index is None else Puzzle(number, index, at.title)
@@ -135,7 +135,7 @@ class GroupResult(Struct, frozen=True):
     group: Group
     cases: tuple[CaseResult, ...]
     blocked: bool = False
-    """A group that it requires has failed."""
+    """True if a group that this one requires has failed."""
 
     @property
     def passed(self) -> int:
@@ -155,7 +155,7 @@ class GroupResult(Struct, frozen=True):
 
     @property
     def hint(self) -> str:
-        """The teacher's, if the program ran and failed here. It is not escaped."""
+        """The teacher's hint, if the program ran and failed this group. It is not escaped."""
         has_failed = self.failure and self.verdict is not Verdict.JE
         return self.group.hint if has_failed else ""
 
@@ -171,13 +171,13 @@ class GroupResult(Struct, frozen=True):
         counting = [case for case in self.cases if case.verdict is Verdict.AC]
         if group.scoring == "prefix":
             counting = list(takewhile(lambda case: case.verdict is Verdict.AC, self.cases))
-        earned = [
-            most * (1 if case.share is None else case.share)
-            if case.points is None
-            else case.points * group.scale
-            for case in counting
-        ]
+        earned = [self._points_of(case, most) for case in counting]
         return min(earned) if whole else math.fsum(earned)
+
+    def _points_of(self, accepted: CaseResult, most: float) -> float:
+        if accepted.points is not None:
+            return accepted.points * self.group.scale
+        return most if accepted.share is None else most * accepted.share
 
 
 class RunResult(Struct, frozen=True):
@@ -193,11 +193,11 @@ class RunResult(Struct, frozen=True):
     input_caption: str = ""
     compiler_warnings: tuple[Notice, ...] = ()
     finding: Notice | None = None
-    """What a run with checks, or of a mended copy, found on the first failure."""
+    """The faulty line that run-time checks or a usual fix found for the first failure."""
     family: str = ""
-    """Of the submission's language, where `run` has followed up a failure."""
+    """The family of the submission's language. It is set only once `run` explains a failure."""
     obstacles: tuple[tuple[Obstacle, str], ...] = ()
-    """What `run` found in the way of its first failure, each with the setting that removed it."""
+    """The obstacles that caused the first failure, each with the setting that removed it."""
 
     @property
     def cases(self) -> tuple[CaseResult, ...]:
@@ -218,17 +218,20 @@ class RunResult(Struct, frozen=True):
         return replace(self, groups=tuple(groups))
 
     def _score_out_of_range(self) -> CaseResult | None:
-        """No one case is at fault, so the last that added to the score stands for it."""
+        """Return a judge error if a checker's scores add up to more than a folder allows.
+
+        No single case is at fault, so the error is put on the last one that added to the score.
+        """
         totals: dict[str, float] = {}
         for result in self.groups:
             for folder, top in result.group.ranges:
                 totals[folder] = totals.get(folder, 0) + result.score
                 if exceeds(totals[folder], top):
                     last = [case for case in result.cases if case.verdict is Verdict.AC][-1]
-                    said = (
+                    message = (
                         f"the checker's scores in {folder} add up to more than its `range` allows"
                     )
-                    return replace(last, verdict=Verdict.JE, message=said)
+                    return replace(last, verdict=Verdict.JE, message=message)
         return None
 
     @property
@@ -242,7 +245,7 @@ class RunResult(Struct, frozen=True):
 
     @property
     def score(self) -> float | None:
-        """None when the judge failed: that is never a zero."""
+        """The points earned, or None if the judge failed. A judge error is never a zero."""
         return None if self.verdict is Verdict.JE else sum(group.score for group in self.groups)
 
     @property
@@ -260,7 +263,7 @@ class RunResult(Struct, frozen=True):
 
     @property
     def missing(self) -> list[str]:
-        """What the program lacked, when it was compiled or when it ran."""
+        """The modules, symbols and files that the program lacked when it was compiled or run."""
         crashes = (case.missing for case in self.cases if case.missing)
         return list(dict.fromkeys(self.compile_error.missing if self.compile_error else crashes))
 
@@ -270,27 +273,30 @@ class RunResult(Struct, frozen=True):
 
 
 class SecondRun(Struct, frozen=True):
-    """What a program that failed earns once some obstacles are taken out of its way."""
+    """The result of a program that had failed, once some obstacles are out of its way."""
 
     obstacles: tuple[Obstacle, ...]
     result: RunResult | None
     """None if no run could be made that shows what it would earn."""
     details: tuple[str, ...] = ()
-    """For teachers: what it lacked, or the setting that was used instead."""
+    """These tell a teacher what the program lacked, or which setting was used instead."""
 
 
 def is_more(score: float | None, other: float | None) -> bool:
-    """By more than the error of adding up floats."""
+    """True if `score` is higher than `other` by more than the error of adding up floats."""
     return (score or 0) > (other or 0) + 1e-9
 
 
 def exceeds(score: float, maximum: float) -> bool:
-    """By more than rounding: C++ prints six digits, so a sixth of 100 comes as 16.6667."""
+    """True if `score` is above the maximum by more than a rounding error.
+
+    C++ prints six digits, so a checker gives a sixth of 100 as 16.6667.
+    """
     return score > maximum * (1 + 1e-5)
 
 
 def _first_failure(cases: tuple[CaseResult, ...]) -> CaseResult | None:
-    """The first `JE`, else the first failure in case order."""
+    """Return the first judge error, or else the first failure."""
     harmless = (Verdict.AC, Verdict.SKIPPED, Verdict.RAN)  # looked up once: this is asked often
     failures = [case for case in cases if case.verdict not in harmless]
     return min(failures, key=lambda case: case.verdict is not Verdict.JE, default=None)

@@ -11,8 +11,8 @@ from judge.authoring.importing.groups import convert_groups
 from judge.authoring.importing.latex import Converter
 from judge.authoring.importing.names import Names
 from judge.authoring.statement.latex_syntax import TexError
-from judge.engine.tasks.worker import ToolError
 from judge.errors import JudgeError, UsageError
+from judge.execution.worker import ToolError
 from judge.formats.polygon import package
 from judge.formats.workspace import Workspace
 from judge.model.problem import Case, Group

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judge.authoring import stress as stress_module
-from judge.engine.session import open_session
+from judge.engine.opening import open_session
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
 from judge.inputs.shrink import TextShrinker, drop_items, size_of

@@ -7,8 +7,8 @@ import pytest
 from msgspec.structs import replace
 
 from judge.classroom.judging.keys import ProblemKeys
-from judge.engine.rules import Allowances
 from judge.engine.session import Session
+from judge.execution.rules import Allowances
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
 from judge.languages import Toolchains

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from judge.engine.group_run import GroupRun, combine
-from judge.engine.rules import JudgingRules
 from judge.engine.schedule import run_groups
 from judge.engine.tasks.job import JobResult
+from judge.execution.rules import JudgingRules
 from judge.model.diagnosis import CompileError
 from judge.model.problem import Case, Comparison, Group, Problem, Scoring
 from judge.model.program import Language, Limits, Program, Source
@@ -189,7 +189,7 @@ def test_results_are_those_of_a_serial_run_whatever_the_slots_and_order(
                     if submission.fates[case.name].is_known:
                         run.record(index, submission.fates[case.name].result)
                 drawn[run] = submission
-                busy = {other.program for other in drawn if other not in done and not other.doubts}
+                busy = {other.program for other in drawn if other not in done and not other.repeats}
                 assert len(busy) <= slots * len(problem.groups), "too many are drawn ahead"
                 yield run
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 import judge
 from judge.engine.executors.local import LocalExecutor
-from judge.engine.session import open_session
+from judge.engine.opening import open_session
 from judge.engine.tasks.job import Job
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from judge.engine.verdict import decide, deserves_repeat, run_failure
+from judge.execution.verdict import decide, deserves_repeat, run_failure
 from judge.model.program import MIB, Limits
 from judge.model.result import RunOutcome, Stop, Verdict
 

@@ -47,7 +47,7 @@ def test_input_validator_gets_its_own_arguments_then_the_cases(
     package(files={"data/secret/testdata.yaml": settings, "input_validators/check.py": ""})
     problem = load(course)
     validators, (case,) = Validators(problem, SetterPrograms(problem, Toolchains())), problem.cases
-    (call,) = validators.for_case(case.name, case.validator_arguments).demands[0].calls
+    (call,) = validators.for_case(case.name, case.validator_arguments).groups[0].calls
     assert (call.arguments, len(problem.warnings)) == (arguments, warnings)
 
 

@@ -5,7 +5,7 @@ import sys
 import psutil
 import pytest
 
-from judge.engine.session import open_session
+from judge.engine.opening import open_session
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
 from judge.languages.python.preloads import SETS, preloads_for

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from judge.engine.verdict import run_failure
+from judge.execution.verdict import run_failure
 from judge.languages import make_program
 from judge.languages.python import compile_python, find_python
 from judge.model.program import Limits, Source

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from judge.engine.session import open_session
+from judge.engine.opening import open_session
 from judge.formats.problem import load_problem
 from judge.formats.registry import format_of
 from judge.formats.workspace import Workspace

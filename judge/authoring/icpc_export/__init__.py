@@ -21,7 +21,8 @@ from judge.authoring.icpc_export.validators import (
     add_output_validator,
     gives_points,
 )
-from judge.engine.session import Session, open_session
+from judge.engine.opening import open_session
+from judge.engine.session import Session
 from judge.errors import UsageError
 from judge.formats.cases import file_digest
 from judge.formats.exported_cases import exported_cases

@@ -76,8 +76,8 @@ class DataWriter:
         self, folder: str, group: Group, cases: Sequence[Case], points: float, is_copy: bool = False
     ) -> None:
         more: dict[str, object] = {}
-        demands = self._validators.for_case(cases[0].name).demands
-        if words := demands and demands[0].calls[0].arguments:
+        groups = self._validators.for_case(cases[0].name).groups
+        if words := groups and groups[0].calls[0].arguments:
             if " ".join(words).split() != list(words):
                 raise UsageError(
                     f"an argument for the validator of {group.name} is empty or has a space, which "

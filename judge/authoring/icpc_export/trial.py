@@ -6,9 +6,9 @@ from pathlib import Path
 
 from judge.authoring.verify.tasks import Build
 from judge.engine.session import Session
-from judge.engine.tasks.tools import Validate
-from judge.engine.tasks.worker import TOOL_LIMITS
+from judge.engine.tasks.validation import Validate
 from judge.errors import JudgeError, UsageError
+from judge.execution.worker import TOOL_LIMITS
 from judge.formats.cases import read_whole
 from judge.formats.exported_cases import require_same_cases
 from judge.formats.problem import load_problem

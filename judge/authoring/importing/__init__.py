@@ -20,7 +20,8 @@ from judge.authoring.importing.solutions import choose_reference, file_solutions
 from judge.authoring.importing.statement import StatementWriter
 from judge.authoring.statement import read_statement, statement_files
 from judge.engine.executors.local import LocalExecutor, default_slots
-from judge.engine.session import OnProgress, Session, confine
+from judge.engine.opening import confine
+from judge.engine.session import OnProgress, Session
 from judge.engine.session.validators import Validators
 from judge.errors import UsageError
 from judge.formats.polygon.files import open_package

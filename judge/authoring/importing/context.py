@@ -9,11 +9,12 @@ from msgspec import Struct
 from judge.authoring.importing.destination import folders_of
 from judge.authoring.importing.names import Names
 from judge.engine.executors.local import LocalExecutor
-from judge.engine.session import OnProgress, toolchains_of
+from judge.engine.opening import toolchains_of
+from judge.engine.session import OnProgress
 from judge.engine.setter_programs import MissingTestlibError, SetterPrograms
 from judge.engine.tasks import Task
-from judge.engine.tasks.worker import Worker
 from judge.errors import JudgeError, UsageError
+from judge.execution.worker import Worker
 from judge.formats.own import SET_ASIDE
 from judge.formats.polygon.files import PackageFiles
 from judge.formats.polygon.package import Package, Source

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from judge.authoring.importing.context import ImportContext
 from judge.authoring.importing.names import some_of
 from judge.authoring.importing.programs import Programs, generator_called
-from judge.engine.tasks.tools import Call
-from judge.engine.tasks.worker import TOOL_LIMITS, ToolError, Worker
+from judge.engine.tasks.validation import ValidatorCall
+from judge.execution.tool_call import ToolCall
+from judge.execution.worker import TOOL_LIMITS, ToolError, Worker
 from judge.formats.cases import read_whole
 from judge.formats.polygon.files import MAX_TOTAL_MB
 from judge.formats.polygon.package import Command, Test
@@ -48,7 +49,8 @@ class _RunScriptLine(Struct, frozen=True):
         for program, arguments in self.pipeline:
             with AnonymousFile.holding([text]) as given, AnonymousFile() as stdout:
                 try:
-                    worker.run_tool("generator", program, given, stdout, arguments, limits=_LIMITS)
+                    call = ToolCall("generator", program, arguments, limits=_LIMITS)
+                    call.execute(worker, given, stdout)
                 except ToolError as error:
                     return _Made(failure=str(error).rstrip("."))
                 text = stdout.read()
@@ -71,7 +73,7 @@ class _Validated(Struct, frozen=True):
 
 
 class _Validate(Struct, frozen=True):
-    validator: Call
+    validator: ValidatorCall
     path: Path
     may_tidy: bool
 
@@ -145,7 +147,7 @@ def _validate(bench: ImportContext, validator: Tool, inputs: Inputs) -> None:
     testset = bench.package.testset
     tasks = (
         _Validate(
-            Call(validator, validator_arguments(testset.name, test.group)),
+            ValidatorCall(validator, validator_arguments(testset.name, test.group)),
             inputs.path(test),
             bench.package.tidies_tests and not test.input,
         )

@@ -11,13 +11,13 @@ from judge.authoring.importing.context import ImportContext
 from judge.authoring.importing.groups import Group
 from judge.authoring.importing.inputs import GET_THE_TESTS, MAX_TEST_MB, Inputs
 from judge.authoring.importing.programs import Programs
-from judge.engine.rules import JudgingRules
 from judge.engine.session import Session
-from judge.engine.tasks.checking import ask_checker
-from judge.engine.tasks.tools import Solver
-from judge.engine.tasks.worker import TOOL_LIMITS, Worker
+from judge.engine.tasks.solver import Solver
+from judge.execution.rules import JudgingRules
+from judge.execution.worker import TOOL_LIMITS, Worker
 from judge.formats.cases import read_data, read_whole
 from judge.formats.polygon.package import Test
+from judge.graders.checking import ask_checker
 from judge.model.problem import Case, Comparison, ScoreRule
 from judge.model.result import Verdict
 from judge.sandbox import AnonymousFile

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from judge.authoring.stress.rival import TOO_LARGE, rival_solver
 from judge.engine.session import OnProgress, Session
 from judge.engine.tasks.job import Job
-from judge.engine.tasks.programs import Compile
-from judge.engine.tasks.worker import ToolError
+from judge.engine.tasks.toolchain import Compile
 from judge.errors import JudgeError, UsageError
+from judge.execution.worker import ToolError
 from judge.explain.follow_up import followed_up
 from judge.formats.ignored_programs import refuse_ignored
 from judge.inputs.attempts import Failure, InvalidDraw, Target, Unanswered

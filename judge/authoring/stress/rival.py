@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from judge.engine.session import Session
-from judge.engine.tasks.programs import Compile
-from judge.engine.tasks.tools import Solver
-from judge.engine.tasks.worker import TOOL_LIMITS
+from judge.engine.tasks.solver import Solver
+from judge.engine.tasks.toolchain import Compile
 from judge.errors import UsageError
+from judge.execution.worker import TOOL_LIMITS
 from judge.model.program import Program
 from judge.model.result import Verdict
 
@@ -37,4 +37,4 @@ def rival_solver(session: Session, rival: Program, solution: Program) -> Solver:
                 f"{name} cannot stand for the answer, as it gets {failure.verdict} on "
                 f"{failure.name}: {failure.message}. Mend it first, with judge run."
             )
-    return Solver(rival, role="other solution", limits=limits)
+    return Solver(rival, replace(session.rules, limits=limits), role="other solution")

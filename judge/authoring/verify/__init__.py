@@ -12,7 +12,8 @@ from judge.authoring.verify.mutants import MutantOptions, strength_of
 from judge.authoring.verify.remarks import Remark
 from judge.authoring.verify.run_checks import RunChecks
 from judge.authoring.verify.statement_checks import StatementChecks
-from judge.engine.session import OnProgress, Session, open_session
+from judge.engine.opening import open_session
+from judge.engine.session import OnProgress, Session
 from judge.errors import JudgeError, UsageError
 from judge.formats.samples import FaultyRules, Samples
 from judge.formats.workspace import Workspace

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from judge.authoring.verify.remarks import Remark
 from judge.engine.session import Session
-from judge.engine.tasks.tools import Validate, Validation
-from judge.engine.tasks.worker import ToolError
+from judge.engine.tasks.validation import Validate, Validation
 from judge.errors import suggestion
+from judge.execution.worker import ToolError
 from judge.formats.cases import read_whole
 from judge.formats.conventions import convention_of
 from judge.formats.conventions.convention import Range
@@ -62,8 +62,8 @@ class BoundChecks:
         impossible = Bound(bound.name, bound.low and _FAR, bound.high and f"-{_FAR}")
         bounds = tuple(impossible if one == bound else one for one in promise.bounds)
         validator = self._session.validators.for_constraints(replace(promise, bounds=bounds))
-        calls = tuple(replace(call, bounds=()) for call in validator.demands[0].calls)
-        validator = replace(validator, demands=(replace(validator.demands[0], calls=calls),))
+        calls = tuple(replace(call, bounds=()) for call in validator.groups[0].calls)
+        validator = replace(validator, groups=(replace(validator.groups[0], calls=calls),))
         largest = sorted(cases, key=lambda case: -case.input.stat().st_size)[:_MAX_PROBES]
         run = self._session.executor.run
         try:

@@ -50,11 +50,11 @@ class DataChecks:
     def broken_checker(self) -> str | None:
         """Why it, or the interactor, can give no verdict at all."""
         rules, case = self._session.rules, self._problem.cases[0]
-        roles = ("interactor", "checker") if rules.interactive else ("checker",)
+        roles = ("interactor", "checker") if self._problem.interactive else ("checker",)
         tools = zip(roles, rules.checkers, strict=False)
         if faults := list(self._faults(Build(role, tool.program) for role, tool in tools)):
             return ". And ".join(faults)
-        if not rules.checker or rules.interactive:
+        if not rules.checker or self._problem.interactive:
             return None
         # A package's answer need not be a right output, so failing on that alone proves nothing.
         for what, output in (("the answer", read_whole(case.answer)), *_GARBAGE):
@@ -66,7 +66,7 @@ class DataChecks:
 
     def checker(self) -> Iterator[str]:
         rules = self._session.rules
-        if rules.checker and not rules.interactive:
+        if rules.checker and not self._problem.interactive:
             cases = (group.cases[0] for group in self._problem.groups)
             yield from self._faults(TryChecker(rules, c, *bad) for c in cases for bad in _GARBAGE)
 

@@ -6,7 +6,7 @@ from judge.authoring.verify.bounds import BoundChecks
 from judge.authoring.verify.remarks import Remark
 from judge.authoring.verify.tasks import Build
 from judge.engine.session import Session
-from judge.engine.tasks.tools import Validate, Validation
+from judge.engine.tasks.validation import Validate, Validation
 from judge.formats.cases import read_data, read_whole
 from judge.model.problem import Case
 from judge.text import counted

@@ -7,8 +7,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from judge.engine.session import OnProgress, Session
-from judge.engine.tasks.worker import TOOL_LIMITS
 from judge.errors import UsageError
+from judge.execution.worker import TOOL_LIMITS
 from judge.explain.experiments import Experiments
 from judge.explain.strength import Mutants, try_mutants
 from judge.explain.subject import Subject

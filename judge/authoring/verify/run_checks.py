@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from judge.authoring.verify.remarks import Remark, fault_if_ours
 from judge.authoring.verify.trial import Trial, breaches, cause_of
 from judge.engine.session import Session
-from judge.engine.tasks.worker import TOOL_LIMITS
 from judge.errors import JudgeError, UsageError
+from judge.execution.worker import TOOL_LIMITS
 from judge.formats.expectations import Rule
 from judge.formats.samples import SampleSubmission, is_for_python_2
 from judge.languages import UnknownLanguageError

@@ -2,12 +2,12 @@
 
 from msgspec import Struct
 
-from judge.engine.rules import JudgingRules
-from judge.engine.tasks.answer_size import require_printable_answer
-from judge.engine.tasks.checking import check_output
-from judge.engine.tasks.worker import Worker
 from judge.errors import JudgeError
+from judge.execution.rules import JudgingRules
+from judge.execution.worker import Worker
 from judge.formats.cases import read_data, read_whole
+from judge.graders.checking import check_output, require_printable_answer
+from judge.graders.registry import grader_of
 from judge.inputs.generator import Generator
 from judge.model.problem import Case, Recipe
 from judge.model.program import Program
@@ -32,6 +32,8 @@ class CheckAnswerSize(Struct, frozen=True):
     case: Case
 
     def run(self, worker: Worker) -> str | None:
+        if not grader_of(self.rules).has_fixed_input:  # no solution prints such an answer
+            return None
         try:
             require_printable_answer(worker, self.rules, self.case)
         except JudgeError as error:

@@ -19,9 +19,9 @@ from judge.classroom.intake.uploads import (
 )
 from judge.discovery.candidate import Candidate
 from judge.discovery.programs import Discovery, discover
-from judge.engine.tasks.programs import Discover
-from judge.engine.tasks.worker import Worker
+from judge.engine.tasks.toolchain import Discover
 from judge.errors import JudgeError, UsageError
+from judge.execution.worker import Worker
 from judge.hashing import files_digest
 
 

@@ -21,7 +21,7 @@ from judge.classroom.intake.hand_in import Clues, HandIn
 from judge.classroom.judging.marking import Marker, OwnedHandIn
 from judge.classroom.judging.whole_class import GradeOptions, judge_class
 from judge.classroom.output.feedback import explanation, group_feedback, obstacles_met
-from judge.engine.session import confine, toolchains_of
+from judge.engine.opening import confine, toolchains_of
 from judge.errors import JudgeError, UsageError
 from judge.formats.problem import load_problem
 from judge.formats.settings import leniency_by_obstacle

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from msgspec import Struct
 
 from judge.engine.executors.local import LocalExecutor
-from judge.engine.tasks.worker import Worker
+from judge.execution.worker import Worker
 from judge.model.program import Source
 from judge.similarity import content_key, token_digest
 

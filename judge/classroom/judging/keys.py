@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import asdict, replace
 
-from judge.engine.rules import Allowances
 from judge.engine.session import Session
+from judge.execution.rules import Allowances
 from judge.hashing import files_digest, key_of
 from judge.model.problem import Case, Group
 from judge.model.program import Program
@@ -20,6 +20,9 @@ class ProblemKeys:
         later = [(files_digest(t.program.source.files), t.convention) for t in rules.checkers[1:]]
         fixed = asdict(replace(rules, checker=None))
         del fixed["allowances"]  # they belong to one run
+        # Stored fingerprints hash this field, and not the grader's name.
+        self._grader = fixed.pop("grader")
+        fixed["interactive"] = session.problem.interactive
         self._rules = key_of(
             rules=fixed,
             checker=checker and files_digest(checker.program.source.files),
@@ -43,6 +46,7 @@ class ProblemKeys:
         """`installations` are the digests of its toolchain and the checker's."""
         key = key_of(
             judge=self._judge_digest,
+            grader=self._grader,
             allowances=allowances,
             rules=self._rules,
             checker=self._checker,

@@ -13,7 +13,7 @@ from judge.engine.schedule import run_groups
 from judge.engine.second_runs import SecondRuns
 from judge.engine.second_runs.runs import RunPlan, narrowed
 from judge.engine.session import Session
-from judge.engine.tasks.programs import SelfTest
+from judge.engine.tasks.toolchain import SelfTest
 from judge.errors import JudgeError, UsageError
 from judge.hashing import own_source_digest
 from judge.languages.installation import installation_digest

@@ -14,7 +14,8 @@ from judge.classroom.judging.marking import Marked, Marker, OwnedHandIn
 from judge.classroom.judging.stored import StoredJudging
 from judge.engine.executors import JobExecutor
 from judge.engine.executors.local import LocalExecutor, default_slots
-from judge.engine.session import OnProgress, Session, prepare_session
+from judge.engine.opening import prepare_session
+from judge.engine.session import OnProgress, Session
 from judge.errors import JudgeError, UsageError
 from judge.model.problem import Problem
 from judge.sandbox import Sandbox

@@ -35,7 +35,7 @@ from judge.classroom.safekeeping import with_checked_settings
 from judge.classroom.sites.site import NO_SITE, Warn
 from judge.classroom.students import teams
 from judge.classroom.students.ownership import Ownership
-from judge.engine.session import toolchains_of
+from judge.engine.opening import toolchains_of
 from judge.errors import UsageError
 from judge.formats.workspace import Workspace
 from judge.model.problem import Problem

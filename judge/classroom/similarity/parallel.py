@@ -6,7 +6,7 @@ from itertools import chain
 from msgspec import Struct
 
 from judge.engine.executors.local import LocalExecutor, default_slots
-from judge.engine.tasks.worker import Worker
+from judge.execution.worker import Worker
 from judge.sandbox import find_sandbox
 from judge.similarity.reading import FileToRead, Reading, read_each
 

@@ -10,8 +10,8 @@ from typing import Protocol, Self, TypeVar
 
 from judge.engine.executors.waiting import result_of
 from judge.engine.tasks import Task
-from judge.engine.tasks.builds import Builds
-from judge.engine.tasks.worker import Worker
+from judge.execution.builds import Builds
+from judge.execution.worker import Worker
 from judge.sandbox import IS_LINUX, Sandbox
 
 Result = TypeVar("Result")

@@ -12,9 +12,9 @@ from enum import IntEnum
 from typing import Any, NoReturn, TypeVar
 
 from judge.engine.tasks import Task
-from judge.engine.tasks.builds import Builds, Built, Key
-from judge.engine.tasks.worker import Worker
 from judge.errors import JudgeError, UsageError
+from judge.execution.builds import Builds, Built, Key
+from judge.execution.worker import Worker
 from judge.sandbox import Sandbox
 
 assert sys.platform == "linux"

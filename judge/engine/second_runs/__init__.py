@@ -18,7 +18,7 @@ from judge.engine.second_runs.changes import (
 )
 from judge.engine.second_runs.interpreters import OtherInterpreters
 from judge.engine.second_runs.runs import Change, Run, RunPlan, second_runs_of
-from judge.engine.tasks.examining import Examine
+from judge.engine.tasks.toolchain import Examine
 from judge.languages.examination import Examination
 from judge.model.blame import Lack, Obstacle
 from judge.model.diagnosis import DriverFault, Kind

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from judge.engine.second_runs.runs import Change, Run, RunPlan
-from judge.engine.tasks.allowing import END_OF_INPUT
+from judge.execution.allowances import END_OF_INPUT
 from judge.languages import family_of, make_program
 from judge.languages.examination import Examination
 from judge.languages.pasted import unpasted
@@ -86,7 +86,7 @@ def _of_allowances(run: Run, found: Examination) -> Iterator[Change]:
     cases = failed_cases(run.result)
     if any(case.cause and case.cause.kind is Kind.EXIT for case in cases):
         yield Change(Obstacle.EXIT_STATUS, allowing(any_exit_status=True), is_repair=True)
-    if rules.interactive:
+    if not run.plan.session.grader.has_fixed_input:
         return
     if any(case.cause and case.cause.name in END_OF_INPUT for case in cases):
         yield Change(Obstacle.WAIT_FOR_ENTER, allowing(may_end_reading=True), is_repair=True)

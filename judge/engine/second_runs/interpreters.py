@@ -2,7 +2,7 @@
 
 from judge.engine.executors.local import LocalExecutor
 from judge.engine.second_runs.runs import Run
-from judge.engine.tasks.programs import Compile
+from judge.engine.tasks.toolchain import Compile
 from judge.errors import JudgeError
 from judge.languages import family_of, make_program
 from judge.model.blame import Obstacle

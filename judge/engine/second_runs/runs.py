@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from judge.engine.rules import JudgingRules
 from judge.engine.session import Session
+from judge.execution.rules import JudgingRules
 from judge.model.blame import Lack, Obstacle
 from judge.model.problem import Group
 from judge.model.program import Program

@@ -1,4 +1,4 @@
-"""What a problem hands out, laid beside each program as it lies beside the student's own."""
+"""Add the files that a problem hands out to each program, as students have them beside theirs."""
 
 import posixpath
 from collections.abc import Iterable, Iterator
@@ -21,10 +21,10 @@ _ATTACHMENTS = "attachments/"
 
 
 class HandedOutFiles:
-    """Every program gets the data. It gets a source only if it includes or imports that."""
+    """Every program gets the data files. It gets a source only if it includes or imports it."""
 
     def __init__(self, problem: Problem, extensions: tuple[str, ...]) -> None:
-        """`extensions` are those of the languages that are set up."""
+        """A file is a source if it has one of the `extensions` of the configured languages."""
         self.paths = files_for_programs(problem)
         _require_small(problem, self.paths)
         self.data: dict[str, bytes] = {}
@@ -41,7 +41,7 @@ class HandedOutFiles:
         return files_digest(sorted((self.data | self.sources).items()))
 
     def added_to(self, program: Program) -> Program:
-        """Data replaces the student's copy of it. A source never replaces the student's work."""
+        """Return the program with the files. Only a data file replaces the student's own copy."""
         source, home = program.source, posixpath.dirname(program.source.entry)
         needed, compiled = self._needed_by(program) if self.sources else ({}, [])
         added = {posixpath.join(home, name): text for name, text in (self.data | needed).items()}
@@ -67,14 +67,14 @@ class HandedOutFiles:
         return make_program(whole, program.language)
 
     def removed_from(self, source: Source) -> Source:
-        """The student's own part of a program."""
+        """Return the student's own part of a program, without the sources that were handed out."""
         given = set(self.sources.values())
         files = {n: text for n, text in source.files if n == source.entry or text not in given}
         units = tuple(name for name in source.units if name in files)
         return replace(source, files=tuple(files.items()), units=units)
 
     def _needed_by(self, program: Program) -> tuple[dict[str, bytes], list[str]]:
-        """The sources that it uses and lacks, and those of them that the compiler must be given."""
+        """Return the handed-out sources that the program needs, and which of them to compile."""
         source, family = program.source, family_of(program.language)
         own, home = dict(source.files), posixpath.dirname(source.entry)
         present = {posixpath.basename(name).lower() for name in own} - {"__init__.py"}

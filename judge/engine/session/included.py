@@ -1,4 +1,4 @@
-"""The files that a package adds to every submission, such as a grader with its header."""
+"""Add to each submission the files in an ICPC package's `include` folder, such as a `main.cpp`."""
 
 import posixpath
 
@@ -32,11 +32,14 @@ class IncludedFiles:
 
     @property
     def names(self) -> set[str]:
-        """In lower case, for all languages."""
+        """The names of the included files of all languages, in lower case."""
         return {name.lower() for files in self._by_code.values() for name in files}
 
     def added_to(self, program: Program) -> Program:
-        """They go beside its entry and replace its own. A `main.*` among them is started."""
+        """Return the program with the included files beside its entry, in place of its own.
+
+        If one of them is called `main`, it becomes the entry.
+        """
         source, language = program.source, program.language
         code = "python3" if language.family == "python" else language.name
         included = self._by_code.get("default", {}) | self._by_code.get(code, {})

@@ -1,4 +1,4 @@
-"""A sample submission whose language or entry `submissions.yaml` states."""
+"""Load a sample submission whose language or entry point is stated in `submissions.yaml`."""
 
 import os
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""A problem's input validators, with what each is told about an input."""
+"""Load a problem's input validators, and work out their arguments for each case and group."""
 
 import copy
 from collections.abc import Container, Iterable, Sequence
@@ -8,7 +8,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from judge.engine.setter_programs import SetterPrograms
-from judge.engine.tasks.tools import Call, GroupValidation, Validator
+from judge.engine.tasks.validation import GroupValidation, Validator, ValidatorCall
 from judge.errors import JudgeError, UsageError
 from judge.formats.cases import SAMPLE, group_name
 from judge.formats.conventions import convention_of
@@ -19,6 +19,8 @@ from judge.model.problem import Case, GroupConstraints, Problem
 from judge.model.program import Tool
 
 _GRAMMARS = {".ctd": "Checktestdata", ".viva": "VIVA"}
+_Arguments = tuple[tuple[str, ...], ...]
+"""The arguments of each of the problem's validators."""
 
 
 class Validators:
@@ -28,7 +30,7 @@ class Validators:
         self._by_case = {name: one for one in problem.authoring.constraints for name in one.cases}
         self.tools: dict[Path, Tool] = {}
         self.left_out: dict[Path, str] = {}
-        """Why each of the others cannot run here."""
+        """The reason for each validator that cannot run on this machine."""
         for path in problem.authoring.validators:
             try:
                 self.tools[path] = self._load(path, programs)
@@ -63,40 +65,54 @@ class Validators:
         return self.for_constraints(self.constraints_of(name), arguments)
 
     def for_constraints(
-        self, promise: GroupConstraints, arguments: Sequence[str] = ()
+        self, constraints: GroupConstraints, arguments: Sequence[str] = ()
     ) -> Validator:
-        return self._validator([GroupValidation(self._calls(promise, arguments))])
+        return self._validator([GroupValidation(self._calls(constraints, arguments))])
 
     def for_new_inputs(self) -> Validator:
-        """An input that is in no group is valid if it could be in one, or be a sample."""
-        problem, demands = self._problem, dict[object, GroupValidation]()
-        cases = problem.cases or [
-            Case(recipe.name, Path(), Path()) for recipe in problem.authoring.plan
-        ]
-        unseen = (SAMPLE, *(group.name for group in problem.hidden_groups))
-        others = [Case(f"{name}/", Path(), Path()) for name in unseen]
-        kinds = {
+        """Return a validator that accepts an input which could be a sample, or be in any group."""
+        by_arguments: dict[_Arguments, GroupValidation] = {}
+        without_bounds: dict[_Arguments, _Arguments] = {}
+        for (constraints, words), case in self._one_case_of_each_kind().items():
+            calls = self._calls(constraints, words)
+            group = GroupValidation(calls, case.arguments, constraints.group)
+            by_arguments.setdefault(_arguments_of(calls), group)
+            unbounded = self._calls(replace(constraints, bounds=()), words)
+            without_bounds[_arguments_of(calls)] = _arguments_of(unbounded)
+        # Bounds only narrow, so a call is needless if the same call is also made without them.
+        for arguments, wider in without_bounds.items():
+            if arguments != wider and wider in by_arguments:
+                del by_arguments[arguments]
+        return self._validator(by_arguments.values())
+
+    def _one_case_of_each_kind(self) -> dict[tuple[GroupConstraints, tuple[str, ...]], Case]:
+        """Cases are of one kind if they have the same constraints and validator arguments."""
+        problem = self._problem
+        cases = list(problem.cases)
+        if not cases:
+            cases = [Case(recipe.name, Path(), Path()) for recipe in problem.authoring.plan]
+        if format_of(problem).is_strict:  # a handout has no case of its hidden groups
+            groups = (SAMPLE, *(group.name for group in problem.hidden_groups))
+            cases[:0] = [Case(f"{name}/", Path(), Path()) for name in groups]
+        return {
             (replace(self.constraints_of(case.name), cases=()), case.validator_arguments): case
-            for case in reversed([*others * format_of(problem).is_strict, *cases])
+            for case in reversed(cases)
         }
-        keys = []
-        for (promise, words), case in kinds.items():
-            whole, bare = (self._calls(p, words) for p in (promise, replace(promise, bounds=())))
-            keys.append([tuple(call.arguments for call in calls) for calls in (whole, bare)])
-            demands.setdefault(keys[-1][0], GroupValidation(whole, case.arguments, promise.group))
-        for key, bare_key in keys:  # bounds only narrow, so the same call without them says all
-            if key != bare_key and bare_key in demands:
-                demands.pop(key, None)
-        return self._validator(demands.values())
 
-    def _validator(self, demands: Iterable[GroupValidation]) -> Validator:
-        return Validator(tuple(demands) if self.tools else (), self.refusal)
+    def _validator(self, groups: Iterable[GroupValidation]) -> Validator:
+        return Validator(tuple(groups) if self.tools else (), self.refusal)
 
-    def _calls(self, promise: GroupConstraints, more: Sequence[str]) -> tuple[Call, ...]:
-        named, calls = dict(promise.by_validator), []
+    def _calls(
+        self, constraints: GroupConstraints, more: Sequence[str]
+    ) -> tuple[ValidatorCall, ...]:
+        named, calls = dict(constraints.by_validator), []
         for path, tool in self.tools.items():
             own = named.get(path.name, named.get(path.stem, ()))
-            words = (*convention_of(tool).validator_arguments(promise), *own, *more)
+            words = (*convention_of(tool).validator_arguments(constraints), *own, *more)
             label = path.name if self._problem.authoring.other_validators else ""
-            calls.append(Call(tool, words, promise.bounds, label))
+            calls.append(ValidatorCall(tool, words, constraints.bounds, label))
         return tuple(calls)
+
+
+def _arguments_of(calls: Iterable[ValidatorCall]) -> _Arguments:
+    return tuple(call.arguments for call in calls)

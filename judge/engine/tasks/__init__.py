@@ -1,8 +1,8 @@
-"""All that runs a program is a task: a plain value, which can cross to another process."""
+"""The tasks that workers run. A task is a plain value, so it can be sent to another process."""
 
 from typing import Protocol, TypeVar
 
-from judge.engine.tasks.worker import Worker
+from judge.execution.worker import Worker
 
 Result_co = TypeVar("Result_co", covariant=True)
 

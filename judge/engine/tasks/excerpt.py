@@ -1,42 +1,65 @@
-"""The part of a case's input that a failure is about."""
+"""The task that quotes the part of a case's input which a failure is about."""
 
 import contextlib
+import os
 from itertools import islice
 from pathlib import Path
+from typing import BinaryIO
 
 from msgspec import Struct
 
 from judge.diagnose.lines import each_line
-from judge.engine.tasks.tools import Validator
-from judge.engine.tasks.worker import Worker
+from judge.engine.tasks.validation import Validator
 from judge.errors import JudgeError
+from judge.execution.worker import Worker
 from judge.formats.cases import open_data, read_whole
 from judge.model.diagnosis import Puzzle
 from judge.text import shorten, visible
 
-_LINES = 12
+_SHOWN_LINES = 12
 
 
-class Excerpt(Struct, frozen=True):
+class InputExcerpt(Struct, frozen=True):
+    caption: str
+    text: str
+
+
+class QuoteInput(Struct, frozen=True):
+    """Quote the input of the puzzle that failed, or else the first lines of the whole input."""
+
     input: Path
     puzzle: Puzzle | None
     validator: Validator | None
-    """It marks where each puzzle starts."""
+    """The validator marks where each puzzle starts."""
 
-    def run(self, worker: Worker) -> tuple[str, str]:
-        """(caption, text) of the failing puzzle, or else of the input's head."""
-        caption, first, count, at = "Input", 1, None, self.puzzle
-        if at and self.validator and self.validator.demands:
-            with contextlib.suppress(JudgeError):  # the head of the input will do
-                marks = self.validator.check(worker, read_whole(self.input))
-                if starts := marks.puzzle_starts[at.index :]:
-                    first, count = starts[0], starts[1] - starts[0] if starts[1:] else None
-                    caption = f"Input of {at.name} (from line {first})"
+    def run(self, worker: Worker) -> InputExcerpt:
+        caption, first_line, next_puzzle_line = "Input", 1, None
+        if self.puzzle and (starts := self._starts_from(worker, self.puzzle)):
+            first_line = starts[0]
+            next_puzzle_line = starts[1] if len(starts) > 1 else None
+            caption = f"Input of {self.puzzle.name} (from line {first_line})"
+        count = _SHOWN_LINES + 1  # the last one only tells whether there are more
+        if next_puzzle_line and next_puzzle_line > first_line:
+            count = min(count, next_puzzle_line - first_line)
         with open_data(self.input) as file:
-            most = min(count or _LINES + 1, _LINES + 1)
-            lines = list(islice(each_line(file), first - 1, first - 1 + most))
-            is_shown_to_end = count is None and 0 < len(lines) <= _LINES
-            if is_shown_to_end and file.seek(-1, 2) >= 0 and file.read() != b"\n":
+            lines = list(islice(each_line(file), first_line - 1, first_line - 1 + count))
+            is_shown_to_end = next_puzzle_line is None and 0 < len(lines) <= _SHOWN_LINES
+            if is_shown_to_end and not _ends_with_line_end(file):
                 caption += " (its last line has no line end)"
-        shown = [shorten(visible(line[:400].expandtabs(4)), 76) for line in lines[:_LINES]]
-        return caption, "\n".join(shown + ["..."] * (len(lines) > _LINES))
+        shown = [shorten(visible(line[:400].expandtabs(4)), 76) for line in lines[:_SHOWN_LINES]]
+        if len(lines) > _SHOWN_LINES:
+            shown.append("...")
+        return InputExcerpt(caption, "\n".join(shown))
+
+    def _starts_from(self, worker: Worker, puzzle: Puzzle) -> tuple[int, ...]:
+        """Return the first line of this puzzle and of each later one, if the validator knows."""
+        if self.validator and self.validator.groups:
+            with contextlib.suppress(JudgeError):  # the head of the input will do
+                validation = self.validator.check(worker, read_whole(self.input))
+                return validation.puzzle_starts[puzzle.index :]
+        return ()
+
+
+def _ends_with_line_end(file: BinaryIO) -> bool:
+    file.seek(-1, os.SEEK_END)
+    return file.read() == b"\n"

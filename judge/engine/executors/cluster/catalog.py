@@ -6,8 +6,8 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.engine.rules import JudgingRules
 from judge.engine.tasks.job import Job
+from judge.execution.rules import JudgingRules
 from judge.formats.cases import read_data
 from judge.languages import Toolchains
 from judge.model.problem import Case

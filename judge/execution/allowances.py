@@ -1,11 +1,11 @@
-"""Run a program with the allowances of a second run. Without any, nothing is changed."""
+"""Tolerate in a second run what a first run does not: named files, waits for Enter, exit codes."""
 
 import os
 import posixpath
 
 from msgspec.structs import replace
 
-from judge.engine.rules import Allowances
+from judge.execution.rules import Allowances
 from judge.languages import family_of
 from judge.languages.file_trees import fits
 from judge.model.program import Program, Runnable
@@ -13,12 +13,13 @@ from judge.model.result import RunOutcome
 from judge.sandbox import AnonymousFile, Request, Runner
 
 END_OF_INPUT = ("EOFError", "java.util.NoSuchElementException")
-"""The exceptions for reading on where the input has ended."""
+"""The exceptions that a program gets when it reads past the end of its input."""
 _ENTER_PRESSES = 4
 _MAX_PATH_BYTES = 200
 
 
-def run(runner: Runner, request: Request, allowances: Allowances) -> RunOutcome:
+def run_with(allowances: Allowances, runner: Runner, request: Request) -> RunOutcome:
+    """Run the request. If the allowances add nothing to its input, it runs as it is."""
     if not (allowances.presses_enter or allowances.file_names):
         return runner.run(request)
     assert isinstance(request.stdin, AnonymousFile)
@@ -35,10 +36,10 @@ def run(runner: Runner, request: Request, allowances: Allowances) -> RunOutcome:
 def _run_with_files(
     runner: Runner, request: Request, names: tuple[str, ...], text: bytes
 ) -> RunOutcome:
-    """Nothing says which name is for the input, so at first the input lies under all of them.
+    """Run a program that opens files with these names, and take the file it writes as its output.
 
-    A program that reads its standard input all the same wants other things of its files. It is run
-    again without them.
+    We do not know which name is for the input, so the input is stored under all of them. A program
+    that still reads its standard input uses its files for something else. It is run again without.
     """
     plain, output = request.runnable, request.stdout
     paths = {name: _path_of(name, plain) for name in names}
@@ -61,7 +62,7 @@ def _run_with_files(
 
 
 def _path_of(name: str, runnable: Runnable) -> str | None:
-    """None for a name that is outside the working folder, or is a part of the program."""
+    """Return the file's path, or None if it is outside the working folder or is program code."""
     path = posixpath.normpath(posixpath.join(runnable.workdir, name))
     if path.startswith(("/", ".")) or ":" in path or "\\" in path or not path.isprintable():
         return None
@@ -84,8 +85,8 @@ def _with_files(runnable: Runnable, more: dict[str, bytes]) -> Runnable:
     return replace(runnable, digest=digest, files=tuple(files.items()), is_folder=True)
 
 
-def ending(outcome: RunOutcome, program: Program, allowances: Allowances) -> RunOutcome:
-    """The outcome, with an exit status of 0 if the way in which the program ended is allowed."""
+def with_excused_exit(outcome: RunOutcome, program: Program, allowances: Allowances) -> RunOutcome:
+    """Return the outcome with an exit code of 0 if the allowances excuse how the program ended."""
     is_lenient = allowances.any_exit_status or allowances.may_end_reading
     if not is_lenient or outcome.exit_code <= 0 or outcome.stopped:
         return outcome
@@ -98,6 +99,6 @@ def ending(outcome: RunOutcome, program: Program, allowances: Allowances) -> Run
 
 
 def without_last_prompt(output: bytes) -> bytes:
-    """Without its last line that is not blank, such as "Press Enter"."""
+    """Return the output without its last line that is not blank, such as "Press Enter"."""
     lines, line_end, _ = output.rstrip().rpartition(b"\n")
     return lines + line_end

@@ -1,4 +1,4 @@
-"""Compile each program once, whichever worker needs it first."""
+"""Compile each program only once, on the first worker that needs it."""
 
 import threading
 from collections import OrderedDict
@@ -13,7 +13,7 @@ from judge.sandbox import Runner
 
 Built = Runnable | CompileError
 Key = tuple[str, float]
-"""(the program's digest, the compiler's limit in seconds)"""
+"""A build is known by the program's digest and the compiler's time limit in seconds."""
 
 _KEPT_BYTES = 32 * MIB
 _ALWAYS_KEPT = 4  # a submission and the problem's own programs, however large
@@ -28,13 +28,18 @@ class _Build:
 
 
 class Builds:
+    """The most recently used builds, in memory. The workers of one process share them."""
+
     def __init__(self, kept_bytes: int = _KEPT_BYTES) -> None:
         self._lock = threading.Lock()
         self._recent: OrderedDict[Key, _Build] = OrderedDict()
         self._free_bytes = kept_bytes
 
     def get(self, key: Key, make: Callable[[], Built | None]) -> Built | None:
-        """Others who ask meanwhile wait for `make`. If it gives nothing, the next one tries."""
+        """Return the known build, or call `make`.
+
+        Threads that ask for this key meanwhile wait. If `make` returns None, the next one tries.
+        """
         with self._lock:
             build = self._recent.get(key) or _Build()
             self._recent[key] = build

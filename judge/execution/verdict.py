@@ -1,11 +1,11 @@
-"""The one place where a verdict is decided."""
+"""Decide a verdict from how a run ended and from what its output earned. Nothing is run here."""
 
 from judge.model.program import Limits
 from judge.model.result import RunOutcome, Stop, Verdict
 
 
 def run_failure(outcome: RunOutcome, limits: Limits, *, refused_memory: bool) -> Verdict | None:
-    """The verdict that a run has earned whatever it printed, if any."""
+    """Return the verdict for a run that broke a limit or crashed, whatever it printed."""
     match outcome.stopped:
         case Stop.CPU | Stop.WALL:
             return Verdict.TLE
@@ -18,7 +18,8 @@ def run_failure(outcome: RunOutcome, limits: Limits, *, refused_memory: bool) ->
     if outcome.memory_mb > limits.memory_mb or (refused_memory and outcome.exit_code):
         return Verdict.MLE
     streams = outcome.stdout_bytes, outcome.stderr_bytes
-    if (sum(streams) if limits.sums_streams else max(streams)) > limits.output_bytes:
+    printed_bytes = sum(streams) if limits.sums_streams else max(streams)
+    if printed_bytes > limits.output_bytes:
         return Verdict.OLE
     if outcome.cpu_seconds > limits.cpu_seconds:
         return Verdict.TLE
@@ -33,9 +34,10 @@ def decide(
     refused_memory: bool,
     judged_first: bool = False,
 ) -> Verdict:
-    """`compared` is what the output earned; it may be None where `run_failure` is not.
+    """Return the case's verdict. `compared` is the output's own, or None if it was not checked.
 
-    If an interactor has `judged_first`, what the program did once it was left alone is moot.
+    `judged_first` is true if an interactor ended before the program did. If that interactor refused
+    the program, it does not matter how the program ended afterwards.
     """
     left_alone = judged_first or outcome.stopped is Stop.ABANDONED
     if compared is Verdict.JE or (left_alone and compared is Verdict.WA):
@@ -49,7 +51,7 @@ def decide(
 
 
 def deserves_repeat(outcome: RunOutcome, limits: Limits) -> bool:
-    """Whether a `TLE` is close enough for other work on the machine to have caused it."""
+    """True if a `TLE` is close enough for other work on the machine to have caused it."""
     if outcome.stopped:
         return outcome.stopped is Stop.CPU and outcome.waited_for_core
     return limits.cpu_seconds < outcome.cpu_seconds <= limits.stop_cpu_seconds

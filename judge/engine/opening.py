@@ -1,0 +1,64 @@
+"""Set up what judging needs: the sandbox, the toolchains, the workers and a problem's session."""
+
+import contextlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from judge.engine.executors.local import LocalExecutor, default_slots
+from judge.engine.session import OnProgress, Session
+from judge.formats.workspace import Workspace
+from judge.languages import Toolchains
+from judge.model.problem import Problem
+from judge.sandbox import Sandbox, find_sandbox
+
+
+def confine(
+    workspace: Workspace, problems: Iterable[Problem], *others: Path, wanted: bool = True
+) -> Sandbox:
+    """Return a sandbox that hides these problems, even among an interpreter's libraries."""
+    secrets = [workspace.problems, workspace.reference, workspace.submissions, *others]
+    for problem in problems:
+        secrets += [problem.folder, *(path.parent for path in problem.authoring.references)]
+    return find_sandbox(secrets, confined=wanted)
+
+
+def toolchains_of(workspace: Workspace, python: str | None = None) -> Toolchains:
+    return Toolchains(python or workspace.python, workspace.settings.languages)
+
+
+@contextlib.contextmanager
+def open_session(
+    problem: Problem,
+    workspace: Workspace,
+    slots: int | None = None,
+    on_progress: OnProgress | None = None,
+) -> Iterator[Session]:
+    """Start workers on this machine, and yield a session that uses them."""
+    with LocalExecutor(slots or default_slots(), confine(workspace, [problem])) as executor:
+        yield prepare_session(problem, toolchains_of(workspace), executor, on_progress)
+
+
+def prepare_session(
+    problem: Problem,
+    toolchains: Toolchains,
+    executor: LocalExecutor,
+    on_progress: OnProgress | None = None,
+    *,
+    defers_limit: bool = False,
+) -> Session:
+    """Return a session whose problem has a time limit.
+
+    If the problem states none, its own submissions are timed to derive one. With `defers_limit`
+    that is put off, and the problem gets the lowest limit that could be derived.
+    """
+    if on_progress:  # a bar can appear from here on: its thread must start after the workers
+        on_progress(0, 0)
+    session = Session(problem, toolchains, executor)
+    if problem.time_rule:
+        from judge.engine.time_limit import with_derived_limit, with_least_limit
+
+        if defers_limit:
+            session.problem = with_least_limit(session)
+        else:
+            session.problem = with_derived_limit(session, on_progress)
+    return session
