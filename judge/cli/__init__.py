@@ -1,41 +1,50 @@
-"""The command line: parse, call one use case, print, choose the exit code."""
+"""The `judge` command: it finds the subcommand, runs it, and turns errors into exit codes.
+
+Each subcommand parses its arguments, calls one use case, prints, and returns its exit code.
+"""
 
 import gc
 import importlib
+import io
 import os
+import signal
+import stat
 import sys
+from types import MappingProxyType
 from typing import NoReturn
 
 import click
 
 from judge import __version__
-from judge.cli.console import prepare_console
 from judge.errors import JudgeError, UsageError, suggestion
 from judge.text import visible
 
 FAILED, WRONG_USAGE, JUDGE_FAILED, INTERRUPTED = 1, 2, 3, 130
-_COMMANDS = (
-    "run",
-    "explain",
-    "list",
-    "show",
-    "stress",
-    "init",
-    "new",
-    "import",
-    "generate",
-    "verify",
-    "grade",
-    "regrade",
-    "review",
-    "similar",
-    "export",
-    "doctor",
+_COMMANDS = MappingProxyType(
+    {
+        "run": "run_command:command",
+        "explain": "explain_command:command",
+        "list": "list_command:command",
+        "show": "show_command:command",
+        "stress": "stress_command:command",
+        "init": "scaffold_commands:init_command",
+        "new": "scaffold_commands:new_command",
+        "import": "import_command:command",
+        "generate": "generate_command:command",
+        "verify": "verify_command:command",
+        "grade": "grade_commands:grade_command",
+        "regrade": "grade_commands:regrade_command",
+        "review": "review_command:command",
+        "similar": "similar_command:command",
+        "export": "export_command:command",
+        "doctor": "doctor_command:command",
+    }
 )
+"""The `module:function` of each subcommand, in the order in which `--help` lists them."""
 
 
 class _LazyGroup(click.Group):
-    """Each command is the module of its name, imported only when it is needed."""
+    """A click group that imports a subcommand only when it is needed, to start faster."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
@@ -45,7 +54,8 @@ class _LazyGroup(click.Group):
             if ctx.resilient_parsing:  # the shell is completing
                 return None
             ctx.fail(f"No such command '{cmd_name}'. {suggestion(cmd_name, _COMMANDS)}")
-        command: click.Command = importlib.import_module(f"judge.cli.{cmd_name}_command").command
+        module, function = _COMMANDS[cmd_name].split(":")
+        command: click.Command = getattr(importlib.import_module(f"judge.cli.{module}"), function)
         return command
 
 
@@ -64,9 +74,9 @@ def warn(message: str) -> None:
 
 
 def main() -> NoReturn:
-    prepare_console()
+    _prepare_console()
     code = _exit_code()
-    gc.freeze()  # or the interpreter spends a tenth of a short run collecting at exit
+    gc.freeze()  # otherwise Python spends a tenth of a short run collecting at exit
     sys.exit(code)
 
 
@@ -81,6 +91,7 @@ def _run_command() -> int:
 
 
 def _exit_code() -> int:
+    """Run the command in `sys.argv`, print its error if it has one, and return the exit code."""
     try:
         return _run_command()
     except click.ClickException as error:
@@ -104,3 +115,27 @@ def _exit_code() -> int:
 def _fail(message: str, code: int) -> int:
     click.echo("error: " + visible(message, keep="\n"), err=True)
     return code
+
+
+def _prepare_console() -> None:
+    """Set up the standard streams, and the signals that end a command."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=_encoding_for(stream), errors="backslashreplace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up as after Ctrl-C
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, signal.default_int_handler)
+    else:
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if ignored, no child could be waited for
+
+
+def _encoding_for(stream: io.TextIOWrapper) -> str | None:
+    """Return the encoding to write `stream` in, or None to keep Python's choice.
+
+    On Windows, PowerShell and `more` read a pipe in the console's code page. A file gets UTF-8.
+    """
+    if sys.platform != "win32" or stream.isatty() or os.environ.get("PYTHONIOENCODING"):
+        return None
+    if stat.S_ISREG(os.fstat(stream.fileno()).st_mode):
+        return "utf-8"
+    return os.device_encoding(2) or os.device_encoding(0) or "utf-8"

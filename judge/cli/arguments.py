@@ -1,4 +1,4 @@
-"""Kinds of argument, each with its shell completion."""
+"""The argument types that the commands share (paths, seconds), and their shell completion."""
 
 import contextlib
 import math
@@ -16,42 +16,50 @@ if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
 
-class _Path(click.Path):
+class _CompletedPath(click.Path):
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
     ) -> "list[CompletionItem]":
-        return _paths(incomplete)
+        return _complete_path(incomplete)
 
 
 def path(kind: type[str] | type[Path] = Path) -> click.Path:
-    """Whoever opens it says what is wrong with it."""
-    return _Path(readable=False, path_type=kind)
+    """Return the click type for a path argument.
+
+    click does not check the path, because the code that opens it gives a better message.
+    """
+    return _CompletedPath(readable=False, path_type=kind)
 
 
 class Seconds(click.FloatRange):
-    """A time budget."""
+    """The click type for a time budget: more than 0 seconds, and at most a day."""
 
     def __init__(self) -> None:
         super().__init__(0, 86400, min_open=True)
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         seconds = super().convert(value, param, ctx)
-        return self.fail("it is not a number.", param, ctx) if math.isnan(seconds) else seconds
+        if math.isnan(seconds):
+            self.fail("it is not a number.", param, ctx)
+        return seconds
 
 
 def complete_problem(_: click.Context, __: click.Parameter, start: str) -> "list[CompletionItem]":
-    """Names that the shell can take as they are; failing those, paths."""
+    """Offer the problems whose names begin with `start` and need no quotes; if none, paths."""
     from click.shell_completion import CompletionItem
 
     names = []
     with contextlib.suppress(UsageError, OSError):
         names = [name for name in Workspace.current().problem_folders() if quoted(name) == name]
     found = [CompletionItem(name) for name in names if name.startswith(start)]
-    return found or _paths(start)
+    return found or _complete_path(start)
 
 
-def _paths(start: str) -> "list[CompletionItem]":
-    """Given nothing, PowerShell completes paths itself, and quotes them as click does not."""
+def _complete_path(start: str) -> "list[CompletionItem]":
+    """Ask the shell to complete a path.
+
+    PowerShell gets no items. It then completes paths itself, and quotes them, which click does not.
+    """
     from click.shell_completion import CompletionItem
 
     is_powershell = os.environ.get("_JUDGE_COMPLETE", "").startswith("powershell")

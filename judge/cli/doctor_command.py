@@ -1,3 +1,5 @@
+"""`judge doctor`: print which protections of the sandbox work here, and the toolchains found."""
+
 import platform
 
 import click
@@ -31,7 +33,10 @@ def command() -> int:
     findings = examine(python, sandbox)
     rows = [(finding.protection, "yes" if finding.in_force else "NO") for finding in findings]
     click.echo("\n" + tabulate(rows, ("protection", "in force")))
-    rows = [(visible(name), visible(_toolchain(toolchains, name))) for name in toolchains.settings]
+    rows = [
+        (visible(name), visible(_describe_toolchain(toolchains, name)))
+        for name in toolchains.settings
+    ]
     click.echo("\n" + tabulate(rows, ("language", "toolchain")))
     for gap in sandbox.gaps:
         click.echo(f"\nWhy: {gap}.")
@@ -42,7 +47,7 @@ def command() -> int:
     return FAILED
 
 
-def _toolchain(toolchains: Toolchains, name: str) -> str:
+def _describe_toolchain(toolchains: Toolchains, name: str) -> str:
     try:
         language = toolchains.language(name)
     except (JudgeError, UsageError) as error:

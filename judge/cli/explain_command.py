@@ -1,3 +1,5 @@
+"""`judge explain`: print the lines of a failing solution that may be at fault."""
+
 import json
 import sys
 from pathlib import Path
@@ -36,14 +38,16 @@ def command(solution: Path, problem: str, as_json: bool, show_fix: bool, **flags
     options = ExplainOptions(**flags)
     is_typed = Path("-") in (options.own_input, options.expected) and sys.stdin.isatty()
     with Progress("Experimenting", is_wanted=not is_typed) as progress:
-        found = explain(solution, problem, options, progress)
-    result = found.result
+        explanation = explain(solution, problem, options, progress)
+    result = explanation.result
     for warning in result.problem.warnings:
         warn(warning)
     if result.unconfined:
         warn(f"these runs were unconfined, though their limits held: {result.unconfined}")
     if as_json:
-        click.echo(json.dumps(explanation_document(found, show_fix=show_fix), indent=1))
+        click.echo(json.dumps(explanation_document(explanation, show_fix=show_fix), indent=1))
     else:
-        click.echo(explanation_report(found, Style.of(sys.stdout), show_fix=show_fix))
-    return {Verdict.AC: 0, Verdict.JE: JUDGE_FAILED}.get(result.verdict, FAILED)
+        click.echo(explanation_report(explanation, Style.of(sys.stdout), show_fix=show_fix))
+    if result.verdict is Verdict.AC:
+        return 0
+    return JUDGE_FAILED if result.verdict is Verdict.JE else FAILED

@@ -1,21 +1,19 @@
+"""`judge export`: write a handout for students, a Gradescope autograder, or an ICPC package."""
+
 from pathlib import Path
 
 import click
 
-from judge.cli import export_icpc_command, warn
+from judge.cli import warn
 from judge.cli.arguments import complete_problem, path
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
-from judge.model.problem import Problem
 from judge.text import counted, visible
 
 
 @click.group("export")
 def command() -> None:
     """Write problems out for students, Gradescope, DOMjudge or Kattis."""
-
-
-command.add_command(export_icpc_command.command)
 
 
 @command.command()
@@ -36,8 +34,11 @@ def students(names: tuple[str, ...], out: Path) -> None:
         if generator and generator.name not in handout.shared and not handout.problem.interactive:
             kept = f"{name} keeps its generator. For students' `judge stress`, add"
             click.echo(visible(f"{kept} `handout: [{generator.name}]` to its problem.yaml."))
-    for said in (*(said for handout in handouts for said in handout.warnings), *left_out):
-        warn(said)
+    for handout in handouts:
+        for warning in handout.warnings:
+            warn(warning)
+    for warning in left_out:
+        warn(warning)
 
 
 @command.command()
@@ -52,12 +53,27 @@ def gradescope(names: tuple[str, ...], out: Path, no_sandbox: bool) -> None:
     """An autograder zip to upload to Gradescope."""
     from judge.classroom.gradescope.export import export_autograder
 
-    warnings = export_autograder(Workspace.current(), _load(names), out, no_sandbox=no_sandbox)
-    click.echo(f"Upload {visible(str(out))} as the autograder. It holds the secret cases.")
-    for said in warnings:
-        warn(said)
-
-
-def _load(names: tuple[str, ...]) -> list[Problem]:
     workspace = Workspace.current()
-    return [load_problem(folder, workspace) for folder in workspace.locate_all(names)]
+    problems = [load_problem(folder, workspace) for folder in workspace.locate_all(names)]
+    warnings = export_autograder(workspace, problems, out, no_sandbox=no_sandbox)
+    click.echo(f"Upload {visible(str(out))} as the autograder. It holds the secret cases.")
+    for warning in warnings:
+        warn(warning)
+
+
+@command.command()
+@click.argument("name", metavar="PROBLEM", shell_complete=complete_problem)
+@click.option("--out", type=path(), metavar="FILE", help="The zip to write (PROBLEM.zip).")
+@click.option(
+    "--accept-partial", is_flag=True, help="Have Kattis accept what passes only some groups."
+)
+def icpc(name: str, out: Path | None, accept_partial: bool) -> None:
+    """A package for DOMjudge or Kattis, which needs no judge installed."""
+    from judge.authoring.icpc_export import export_icpc
+
+    workspace = Workspace.current()
+    problem = load_problem(workspace.locate(name), workspace)
+    written, notes = export_icpc(problem, workspace, out, accepts_partial=accept_partial)
+    click.echo(f"Upload {visible(str(written))} to DOMjudge or Kattis. It holds the secret cases.")
+    for note in notes:
+        warn(note)

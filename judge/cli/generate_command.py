@@ -1,3 +1,5 @@
+"""`judge generate`: rebuild a problem's cases from its plan, or make a folder of random cases."""
+
 import secrets
 from pathlib import Path
 

@@ -1,3 +1,5 @@
+"""`judge import`: turn a Polygon package into a problem, and print what to do next."""
+
 import os
 from pathlib import Path
 
@@ -20,21 +22,22 @@ def command(package: Path, out: Path | None) -> None:
     whatever does not is named. Nothing that exists is changed.
     """
     with Progress("Importing") as progress:
-        done = import_package(package, out, progress)
-    folder = done.course.problems / done.name
-    tests = counted(done.given_tests + done.made_tests, "test")
-    made = f" ({done.made_tests:,} made here by its script)" * bool(done.made_tests)
-    submissions = counted(done.submissions, "sample submission")
-    click.echo(f"{visible(_shown(folder))}{os.sep}: {tests}{made}, {submissions}.")
-    for note in done.notes:
+        imported = import_package(package, out, progress)
+    folder = imported.course.problems / imported.name
+    tests = counted(imported.given_tests + imported.made_tests, "test")
+    if imported.made_tests:
+        tests += f" ({imported.made_tests:,} made here by its script)"
+    submissions = counted(imported.submissions, "sample submission")
+    click.echo(f"{visible(_short_path(folder))}{os.sep}: {tests}, {submissions}.")
+    for note in imported.notes:
         click.echo(f"note: {visible(shorten(note, 400)).rstrip('.')}.")
 
-    problem = _shown(folder) if out or os.path.exists(done.name) else done.name
-    solution = _shown(done.reference) if done.reference else "SOLUTION"
+    problem = _short_path(folder) if out or os.path.exists(imported.name) else imported.name
+    solution = _short_path(imported.reference) if imported.reference else "SOLUTION"
     click.echo("Next:")
     for words in (("verify", problem), ("run", solution, problem)):
         click.echo(f"  judge {visible(command_line(words))}")
 
 
-def _shown(path: Path) -> str:
+def _short_path(path: Path) -> str:
     return shown_path(path) if path.is_relative_to(Path.cwd()) else str(path)

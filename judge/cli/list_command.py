@@ -1,3 +1,5 @@
+"""`judge list`: print a table of the problems that can be named on the command line."""
+
 import click
 from tabulate import tabulate
 

@@ -1,3 +1,5 @@
+"""`judge review`: serve the pages on which a person reviews a graded class."""
+
 from contextlib import ExitStack
 from pathlib import Path
 

@@ -1,3 +1,5 @@
+"""`judge run`: judge one solution, and print the report or its JSON."""
+
 import sys
 from pathlib import Path
 from typing import Any
@@ -64,32 +66,38 @@ def command(solution: Path, problem: str, as_json: bool, **flags: Any) -> int:
 
         click.echo(json.dumps(run_document(result), indent=1))
     else:
-        commands = _rerun(result, problem, options), _explain(result, problem, options)
-        click.echo(run_report(result, Style.of(sys.stdout), *commands))
+        rerun = _rerun_command(result, problem, options)
+        explain = _explain_command(result, problem, options)
+        click.echo(run_report(result, Style.of(sys.stdout), rerun, explain))
     if result.verdict in (Verdict.AC, Verdict.RAN):
         return 0
     return JUDGE_FAILED if result.verdict is Verdict.JE else FAILED
 
 
-def _rerun(result: RunResult, problem: str, options: RunOptions) -> str:
-    words = _words(
+def _rerun_command(result: RunResult, problem: str, options: RunOptions) -> str:
+    """Return the command line that runs the failed case again, with the same options."""
+    words = _option_words(
         {
             "--input": options.own_input,
             "--expected": options.expected,
             "--case": result.failure.name if result.failure and not options.own_input else None,
-            "--time-limit": options.time_limit and f"{options.time_limit:g}",
-            "--memory-limit": options.memory_limit and f"{options.memory_limit:g}",
+            "--time-limit": f"{options.time_limit:g}" if options.time_limit else None,
+            "--memory-limit": f"{options.memory_limit:g}" if options.memory_limit else None,
             "--python": options.python,
             "--language": options.language,
         }
     )
-    words += ["--cold"] * options.cold + ["--no-sandbox"] * options.no_sandbox
+    if options.cold:
+        words.append("--cold")
+    if options.no_sandbox:
+        words.append("--no-sandbox")
     return visible(command_line(["judge", "run", result.submission, problem, *words]))
 
 
-def _explain(result: RunResult, problem: str, options: RunOptions) -> str:
-    """Only where `explain` would meet the same failure."""
-    failure, files = result.failure, {"--input": options.own_input, "--expected": options.expected}
+def _explain_command(result: RunResult, problem: str, options: RunOptions) -> str:
+    """Return the `judge explain` command line, or "" if it would not meet the same failure."""
+    failure = result.failure
+    files = {"--input": options.own_input, "--expected": options.expected}
     if (
         not (failure and result.family == "python")
         or failure.verdict is Verdict.JE
@@ -99,10 +107,14 @@ def _explain(result: RunResult, problem: str, options: RunOptions) -> str:
         or Path("-") in files.values()
     ):
         return ""
-    words = _words({**files, "--python": options.python})
+    words = _option_words({**files, "--python": options.python})
     return visible(command_line(["judge", "explain", result.submission, problem, *words]))
 
 
-def _words(flags: dict[str, object]) -> list[str]:
-    """Of those that have a value."""
-    return [word for flag, value in flags.items() if value for word in (flag, str(value))]
+def _option_words(options: dict[str, object]) -> list[str]:
+    """Return the options that have a value, as words for a command line."""
+    words = []
+    for option, value in options.items():
+        if value:
+            words += [option, str(value)]
+    return words

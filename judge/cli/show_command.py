@@ -1,3 +1,5 @@
+"""`judge show`: print a problem's statement and settings, or write the statement as HTML."""
+
 import sys
 from pathlib import Path
 
@@ -30,7 +32,7 @@ def command(name: str, lang: str | None, html: bool, out: Path | None) -> None:
     if html or out:
         from judge.authoring.statement.page import statement_page
 
-        _put_page(statement_page(statement), out)
+        _write_page(statement_page(statement), out)
     else:
         from judge.authoring.statement.terminal import statement_text
 
@@ -46,7 +48,8 @@ def command(name: str, lang: str | None, html: bool, out: Path | None) -> None:
             warn(statement.describe(flaw))
 
 
-def _put_page(page: str, out: Path | None) -> None:
+def _write_page(page: str, out: Path | None) -> None:
+    """Write the HTML page to the file `out`, or to standard output if there is none."""
     if not out:  # in ASCII, which no shell's or console's encoding can spoil
         click.echo(page.encode("ascii", "xmlcharrefreplace").decode(), nl=False)
         return
@@ -70,15 +73,17 @@ def _print_settings(problem: Problem) -> None:
         f"\nLimits: {limits_text(problem.limits)}, {problem.limits.output_mb:g} MiB of output. "
         f"Compared by: {'interactor' if problem.interactive else rule.mode}{tolerance}."
     )
-    for said in rules_of(problem, Wording()):
-        click.echo(visible(said))
+    for sentence in rules_of(problem, Wording()):
+        click.echo(visible(sentence))
     click.echo(f"Folder: {visible(str(problem.folder))}\n")
     groups = group_rows(problem)
-    columns = 3 + any(group.requires for group in groups)
-    rows = [
-        (visible(g.name) + " (hidden)" * g.is_hidden, g.cases, g.points, visible(g.requires))
-        for g in groups
-    ]
-    headers = ("group", "cases", "points", "requires")[:columns]
-    as_text = [0, 3][: columns - 2]
-    click.echo(tabulate([row[:columns] for row in rows], headers, disable_numparse=as_text))
+    rows = []
+    for group in groups:
+        name = f"{group.name} (hidden)" if group.is_hidden else group.name
+        rows.append((visible(name), group.cases, group.points, visible(group.requires)))
+    headers = ("group", "cases", "points", "requires")
+    # A group may be called 01, so the columns of names must not be read as numbers.
+    if any(group.requires for group in groups):
+        click.echo(tabulate(rows, headers, disable_numparse=[0, 3]))
+    else:
+        click.echo(tabulate([row[:3] for row in rows], headers[:3], disable_numparse=[0]))

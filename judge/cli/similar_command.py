@@ -1,3 +1,5 @@
+"""`judge similar`: print the students whose programs are alike, as text or JSON."""
+
 from pathlib import Path
 from typing import Any
 

@@ -1,9 +1,13 @@
+"""`judge stress`: look for an input that a solution fails on, and print it as text or JSON."""
+
 import json
 import secrets
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
+from msgspec import Struct
 
 from judge.api.solution import forbidden_warnings, likeliest_program
 from judge.authoring.stress import Stressed, StressOptions, stress
@@ -15,7 +19,7 @@ from judge.formats.cases import COUNTEREXAMPLES
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
 from judge.inputs.saving import joins_cases
-from judge.model.problem import Problem
+from judge.model.problem import Case, Problem
 from judge.model.program import Program
 from judge.model.result import Verdict
 from judge.report.as_json import SCHEMA, case_document
@@ -24,6 +28,18 @@ from judge.report.style import Style
 from judge.report.terminal import failure_sections, join_sections, verdict_name
 from judge.shell import command_line
 from judge.text import counted, visible
+
+
+class _Arguments(Struct, frozen=True):
+    """The command's arguments, as they were typed."""
+
+    solution: Path
+    name: str
+    count: int
+    seed: int | None
+    against: Path | None
+    generator: Path | None
+    out: Path | None
 
 
 @click.command("stress", short_help="Find the smallest random input that a solution fails on.")
@@ -37,84 +53,51 @@ from judge.text import counted, visible
 @click.option("--generator", type=path(), metavar="FILE", help="A program that prints one input.")
 @click.option("--out", type=path(), metavar="DIR", help="Where to save (counterexamples/PROBLEM).")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-def command(
-    solution: Path,
-    name: str,
-    count: int,
-    seed: int | None,
-    against: Path | None,
-    generator: Path | None,
-    out: Path | None,
-    as_json: bool,
-) -> int:
+def command(as_json: bool, **arguments: Any) -> int:
     """Try SOLUTION on cases, small ones first, and shrink the first that fails.
 
     \b
     With only a handout: judge stress mine.py frog --against brute.py --generator gen.py
     Exit code: 0 none failed, 1 one did, 2 wrong usage, or a handout with no generator.
     """
+    given = _Arguments(**arguments)
     workspace = Workspace.current()
-    problem = _load(name, workspace)
-    is_generated = bool(generator or problem.authoring.generators)
-    if not (is_generated or against or problem.is_handout):
+    problem = _load_for_stress(given.name, workspace)
+    is_generated = bool(given.generator or problem.authoring.generators)
+    if not (is_generated or given.against or problem.is_handout):
         warn(f"{problem.name} has no generator, so its own cases are tried, smallest first")
-    seed = secrets.randbelow(10**9) if seed is None else seed
     with (
         Progress("Trying") as progress,
         open_session(problem, workspace, None, progress) as session,
     ):
         if shortfall := session.executor.sandbox.shortfall:
             warn(f"this run is unconfined, though its limits hold: {shortfall}")
-        program = _likeliest(solution, session)
+        program = _program_in(given.solution, session)
         for warning in forbidden_warnings(session, program):
             warn(warning)
-        options = StressOptions(
-            count,
-            seed,
-            out or Path(COUNTEREXAMPLES, problem.name),
-            _likeliest(against, session) if against else None,
-            session.programs.tool(generator) if generator else None,
-        )
+        options = _stress_options(given, session, problem)
         found = stress(session, program, options, progress)
-        needs_answer = bool(against or not session.solver.program)
-    failure = found.result.failure if found.result else None
-    case = found.result.case_named(failure.name) if found.result and failure else None
+        needs_answer = bool(given.against or not session.solver.program)
     replay = None
-    if case:
+    if case := _counterexample(found):
         if joins_cases(case.input, problem):
             warn(
                 f"{case.input} lies among the cases of {problem.name}, and is now one of them. "
                 "Delete it and its answer if you do not trust that answer"
             )
-        expected = ("--expected", case.answer) if needs_answer else ()
-        replay = command_line(("judge", "run", solution, name, "--input", case.input, *expected))
+        replay = _replay_command(given, case, needs_answer=needs_answer)
     if as_json:
-        document = {
-            "schema": SCHEMA,
-            "problem": problem.name,
-            "submission": str(solution),
-            "seed": seed,
-            "tried": found.tried,
-            "different": found.different,
-            "stopped_by": found.stopped_by,
-            "verdict": found.result.verdict if found.result else "AC",
-            "counterexample": case and {"input": str(case.input), "answer": str(case.answer)},
-            "shrunk_fully": found.shrunk_fully,
-            "case": failure and case_document(failure),
-            "replay": replay,
-        }
+        document = _json_document(found, problem, given.solution, options.seed, replay)
         click.echo(json.dumps(document, indent=1))
+    elif found.result:
+        click.echo(_failure_report(found, options, replay, Style.of(sys.stdout)))
     else:
-        click.echo(
-            _report(found, options, replay, Style.of(sys.stdout))
-            if found.result
-            else _success(found, options, is_generated=is_generated)
-        )
+        click.echo(_success_report(found, options, is_generated=is_generated))
     return FAILED if found.result else 0
 
 
-def _load(name: str, workspace: Workspace) -> Problem:
-    """A problem with a generator needs no data yet."""
+def _load_for_stress(name: str, workspace: Workspace) -> Problem:
+    """Load the problem. One that has a generator may be without cases so far."""
     folder = workspace.locate(name)
     try:
         return load_problem(folder, workspace)
@@ -124,14 +107,61 @@ def _load(name: str, workspace: Workspace) -> Problem:
         raise
 
 
-def _likeliest(solution: Path, session: Session) -> Program:
+def _program_in(solution: Path, session: Session) -> Program:
+    """Return the likeliest program in a file or folder, and print any warning about the choice."""
     program, remark = likeliest_program(solution, session, session.toolchains)
     if remark:
         warn(remark)
     return program
 
 
-def _success(found: Stressed, options: StressOptions, *, is_generated: bool) -> str:
+def _stress_options(given: _Arguments, session: Session, problem: Problem) -> StressOptions:
+    return StressOptions(
+        given.count,
+        secrets.randbelow(10**9) if given.seed is None else given.seed,
+        given.out or Path(COUNTEREXAMPLES, problem.name),
+        _program_in(given.against, session) if given.against else None,
+        session.programs.tool(given.generator) if given.generator else None,
+    )
+
+
+def _counterexample(found: Stressed) -> Case | None:
+    """Return the saved case that the solution failed on, if there is one."""
+    if found.result and found.result.failure:
+        return found.result.case_named(found.result.failure.name)
+    return None
+
+
+def _replay_command(given: _Arguments, case: Case, *, needs_answer: bool) -> str:
+    """Return the command line that runs the solution on the saved case."""
+    words: list[str | Path] = ["judge", "run", given.solution, given.name, "--input", case.input]
+    if needs_answer:
+        words += ["--expected", case.answer]
+    return command_line(words)
+
+
+def _json_document(
+    found: Stressed, problem: Problem, solution: Path, seed: int, replay: str | None
+) -> dict[str, Any]:
+    failure = found.result.failure if found.result else None
+    case = _counterexample(found)
+    return {
+        "schema": SCHEMA,
+        "problem": problem.name,
+        "submission": str(solution),
+        "seed": seed,
+        "tried": found.tried,
+        "different": found.different,
+        "stopped_by": found.stopped_by,
+        "verdict": found.result.verdict if found.result else "AC",
+        "counterexample": {"input": str(case.input), "answer": str(case.answer)} if case else None,
+        "shrunk_fully": found.shrunk_fully,
+        "case": case_document(failure) if failure else None,
+        "replay": replay,
+    }
+
+
+def _success_report(found: Stressed, options: StressOptions, *, is_generated: bool) -> str:
     if not is_generated:
         return (
             f"No failure in the problem's {counted(found.tried, 'case')}. No new input was tried."
@@ -148,7 +178,9 @@ def _success(found: Stressed, options: StressOptions, *, is_generated: bool) -> 
     return "\n".join(map(visible, lines))
 
 
-def _report(found: Stressed, options: StressOptions, replay: str | None, style: Style) -> str:
+def _failure_report(
+    found: Stressed, options: StressOptions, replay: str | None, style: Style
+) -> str:
     assert found.result
     verdict = found.result.verdict
     head = [f"{style.verdict(verdict)} ({verdict_name(verdict)})"]

@@ -1,6 +1,9 @@
+"""`judge verify`: check problems for their setter, and print the findings as text or JSON."""
+
 import json
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -21,7 +24,11 @@ from judge.report.style import Style
 from judge.text import counted, visible
 
 _MAX_OF_A_KIND = 8
+"""The text report lists at most this many findings of one check."""
 _UNREADABLE = "folder"
+"""The `Finding.check` of a problem whose folder cannot be read."""
+_ALWAYS_LISTED = "submissions"
+"""The `Finding.check` whose findings are all listed, however many there are."""
 
 
 @click.command("verify", short_help="Check problems: data, solvers, samples, time limit.")
@@ -46,14 +53,18 @@ def command(
         with Progress(f"Verifying {visible(folder.name)}") as progress:
             results.append(_verify(folder, workspace, progress, options))
         if not as_json:
-            _print(results[-1], Style.of(sys.stdout))
-    ok = all(result.ok for result in results)
+            _print_verification(results[-1], Style.of(sys.stdout))
     if as_json:
+        ok = all(result.ok for result in results)
         problems = [{"ok": result.ok, **msgspec.to_builtins(result)} for result in results]
         click.echo(json.dumps({"schema": SCHEMA, "ok": ok, "problems": problems}, indent=1))
+    return _exit_code(results)
+
+
+def _exit_code(results: Sequence[Verification]) -> int:
     if any(finding.check == _UNREADABLE for result in results for finding in result.findings):
         return WRONG_USAGE
-    return 0 if ok else FAILED
+    return 0 if all(result.ok for result in results) else FAILED
 
 
 def _verify(
@@ -65,25 +76,32 @@ def _verify(
         return Verification(folder.name, (Finding(_UNREADABLE, str(error)),))
 
 
-def _print(result: Verification, style: Style) -> None:
+def _print_verification(result: Verification, style: Style) -> None:
     faults = sum(finding.is_fault for finding in result.findings)
     state = style.wrong(counted(faults, "fault")) if faults else style.right("ok")
-    sizes = f"{counted(result.cases, 'case')}, {counted(result.submissions, 'sample submission')}"
-    click.echo(f"{visible(result.problem)}: {state}" + (f" ({sizes})" if result.cases else ""))
-    seen: Counter[str] = Counter()
-    for finding in result.findings:
-        seen[finding.check] += 1
-        if seen[finding.check] <= _MAX_OF_A_KIND or finding.check == "submissions":
-            label = style.wrong("fault") if finding.is_fault else style.note("note")
-            click.echo(f"  {label} ({finding.check}): {visible(finding.message)}")
-    for check, count in seen.items():
-        if count > _MAX_OF_A_KIND and check != "submissions":
-            click.echo(f"  and {count - _MAX_OF_A_KIND} more about {check}; --json lists all")
+    if result.cases:
+        submissions = counted(result.submissions, "sample submission")
+        state += f" ({counted(result.cases, 'case')}, {submissions})"
+    click.echo(f"{visible(result.problem)}: {state}")
+    _print_findings(result.findings, style)
     if result.suggested_time_limit:
         click.echo(
             f"  time limit {result.time_limit:g} s; the slowest accepted run took "
             f"{result.slowest_accepted_seconds:.2f} s, "
             f"which suggests {result.suggested_time_limit:g} s"
         )
-    for line in strength_lines(result.mutants, style) if result.mutants else ():
-        click.echo(f"  {line}")
+    if result.mutants:
+        for line in strength_lines(result.mutants, style):
+            click.echo(f"  {line}")
+
+
+def _print_findings(findings: Sequence[Finding], style: Style) -> None:
+    seen: Counter[str] = Counter()
+    for finding in findings:
+        seen[finding.check] += 1
+        if seen[finding.check] <= _MAX_OF_A_KIND or finding.check == _ALWAYS_LISTED:
+            label = style.wrong("fault") if finding.is_fault else style.note("note")
+            click.echo(f"  {label} ({finding.check}): {visible(finding.message)}")
+    for check, count in seen.items():
+        if count > _MAX_OF_A_KIND and check != _ALWAYS_LISTED:
+            click.echo(f"  and {count - _MAX_OF_A_KIND} more about {check}; --json lists all")

@@ -1,1 +1,1 @@
-"""From folders and settings files to records. Nothing here executes anything."""
+"""Read problem folders and settings files into records such as `Problem`. Nothing is run here."""

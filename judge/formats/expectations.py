@@ -1,4 +1,7 @@
-"""Read `submissions.yaml`, as the ICPC package format defines it."""
+"""Read `submissions.yaml`, which states the verdicts and scores that sample submissions must get.
+
+The ICPC package format defines the file. Each top-level key is a pattern for submissions.
+"""
 
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -27,25 +30,29 @@ _OTHER_KEYS = ("language", "entrypoint", "authors", "model_solution")
 
 
 class Rule(Struct, frozen=True):
-    """What a submission must do on some cases. An empty field asks nothing."""
+    """What a submission must do on some cases. A field that is empty requires nothing."""
 
     pattern: str
-    """The key that names the submissions."""
+    """The top-level key, which selects the submissions."""
     scope: str = ""
-    """The key that names the cases, if not all."""
+    """The inner key that selects the cases. It is empty if the rule is about all cases."""
     cases: tuple[str, ...] = ()
     permitted: tuple[Verdict, ...] = ()
+    """Every case must get one of these verdicts."""
     required: tuple[Verdict, ...] = ()
+    """At least one case must get one of these verdicts."""
     score: tuple[float, float] | None = None
+    """The lowest and the highest score that is allowed."""
     scored: tuple[tuple[str, ...], ...] = ()
-    """Each is a set of groups that must earn `score` together."""
+    """Sets of group names. The groups of each set must earn `score` together."""
     message: str = ""
     use_for_time_limit: str = ""
     is_implied: bool = False
-    """Its verdicts are what a folder's name means."""
+    """True if the verdicts come from the name of the submission's folder, not from the file."""
 
     @property
     def bounds_limit_from_below(self) -> bool:
+        """True if the time limit must be long enough for the submission on these cases."""
         is_quick = bool(self.permitted) and Verdict.TLE not in self.permitted
         return self.use_for_time_limit == "lower" or (
             is_quick and self.use_for_time_limit != "false"
@@ -53,106 +60,125 @@ class Rule(Struct, frozen=True):
 
     @property
     def bounds_limit_from_above(self) -> bool:
+        """True if the time limit must be too short for the submission on these cases."""
         is_slow = self.required == (Verdict.TLE,)
         return self.use_for_time_limit == "upper" or (
             is_slow and self.use_for_time_limit != "false"
         )
 
 
-class Entry(Struct, frozen=True):
+class Expectation(Struct, frozen=True):
+    """One top-level entry of the file: the submissions that it matches, and their rules."""
+
     submissions: frozenset[str]
     rules: tuple[Rule, ...]
     start: Start
 
 
-class _Fault(Exception):
+class _BadEntry(Exception):
     def __init__(self, node: yaml.Node, message: str) -> None:
         super().__init__(f"line {node.start_mark.line + 1}: {message}")
 
 
-def read_entries(
+class Expectations(Struct, frozen=True):
+    entries: list[Expectation]
+    """The entries that could be read."""
+    faults: list[str]
+    """A message for each entry that could not be read."""
+
+
+def read_expectations(
     path: Path, submissions: Mapping[str, Path], groups: Sequence[Group], folders: Collection[str]
-) -> tuple[list[Entry], list[str]]:
-    """(its sound entries, the faults of the others). A known one of `folders` may be empty."""
+) -> Expectations:
+    """Read the file. A key must match a submission, unless it is one of the verdict `folders`."""
     try:
         stated = YamlFile(path).keys()
     except UsageError as error:
-        return [], [str(error)]
+        return Expectations([], [str(error)])
+    found = Expectations([], [])
     if not stated:
-        return [], []
-    reader, entries, faults = _Reader(submissions, groups, folders), [], []
+        return found
+    reader = _ExpectationReader(submissions, groups, folders)
     for pattern, node in stated.items():
         try:
-            entries.append(reader.entry(pattern, node))
-        except _Fault as fault:
-            faults.append(f"{path}, {fault}")
-    return entries, faults
+            found.entries.append(reader.entry(pattern, node))
+        except _BadEntry as fault:
+            found.faults.append(f"{path}, {fault}")
+    return found
 
 
-class _Reader:
+class _ExpectationReader:
     def __init__(
         self, submissions: Mapping[str, Path], groups: Sequence[Group], folders: Collection[str]
     ) -> None:
         self._groups, self._folders = groups, folders
         self._submissions: dict[str, set[str]] = {}
-        """Those at, below or above each path."""
+        """The submissions that each path selects: itself, a folder above it, or a file in it."""
         for name, path in submissions.items():
             inner = (f"{name}/{file.relative_to(path).as_posix()}" for file in path.rglob("*"))
             for known in (*with_parents(name), *inner):
                 self._submissions.setdefault(known, set()).add(name)
         self._cases: dict[str, set[str]] = {}
-        """Those at or below each path, or in the group of that name."""
+        """The cases that each name selects: a case, a folder above it, or its group."""
         for group in groups:
-            own = (
-                [group.name] if group.is_sample else [group.name, f"secret/{group.name}", "secret"]
-            )
+            own = [group.name]
+            if not group.is_sample:
+                own += [f"secret/{group.name}", "secret"]
             for case in group.cases:
                 for known in (*own, *with_parents(case.name)):
                     self._cases.setdefault(known, set()).add(case.name)
 
-    def entry(self, pattern: str, node: yaml.Node) -> Entry:
+    def entry(self, pattern: str, node: yaml.Node) -> Expectation:
         found = _matches(node, pattern, self._submissions)
         if not found and pattern not in self._folders:
             advice = suggestion(pattern, self._submissions) if self._submissions else "Remove it."
-            raise _Fault(node, f"'{pattern}' matches no submission. {advice}")
+            raise _BadEntry(node, f"'{pattern}' matches no submission. {advice}")
         values = _mapping(node, pattern)
         whole = Rule(pattern, cases=tuple(c.name for group in self._groups for c in group.cases))
         everything = (tuple(group.name for group in self._groups),)
-        rules = [replace(_filled(whole, values), scored=everything)]
+        rules = [replace(_with_stated_keys(whole, values), scored=everything)]
         for scope, inner in values.items():
             if scope not in (*_RULE_KEYS, *_OTHER_KEYS):
-                rules.append(self._scoped(replace(whole, scope=scope), inner))
-        return Entry(
-            frozenset(name for path in found for name in self._submissions[path]),
-            tuple(rules),
-            Start(*(_text(values.get(key), key) for key in ("language", "entrypoint"))),
-        )
+                rules.append(self._scoped_rule(replace(whole, scope=scope), inner))
+        submissions = frozenset(name for path in found for name in self._submissions[path])
+        language = _text(values.get("language"), "language")
+        entry_point = _text(values.get("entrypoint"), "entrypoint")
+        return Expectation(submissions, tuple(rules), Start(language, entry_point))
 
-    def _scoped(self, rule: Rule, node: yaml.Node) -> Rule:
+    def _scoped_rule(self, rule: Rule, node: yaml.Node) -> Rule:
+        """Read the rule under an inner key, which selects some groups or cases."""
         scope = rule.scope
         if not (found := _matches(node, scope, self._cases)):
             if not isinstance(node, yaml.MappingNode):
                 advice = suggestion(scope, (*_RULE_KEYS, *_OTHER_KEYS))
-                raise _Fault(node, f"unknown key '{scope}'. {advice}")
+                raise _BadEntry(node, f"unknown key '{scope}'. {advice}")
             advice = suggestion(scope, (*(group.name for group in self._groups), *self._cases))
-            raise _Fault(node, f"'{scope}' matches no group or case. {advice}")
+            raise _BadEntry(node, f"'{scope}' matches no group or case. {advice}")
         values = _mapping(node, scope)
-        for key in (key for key in values if key not in _RULE_KEYS):
-            raise _Fault(values[key], f"unknown key '{key}'. {suggestion(key, _RULE_KEYS)}")
+        for key in values:
+            if key not in _RULE_KEYS:
+                raise _BadEntry(values[key], f"unknown key '{key}'. {suggestion(key, _RULE_KEYS)}")
         names = {name for path in found for name in self._cases[path]}
-        rule = _filled(replace(rule, cases=tuple(n for n in rule.cases if n in names)), values)
+        rule = _with_stated_keys(
+            replace(rule, cases=tuple(n for n in rule.cases if n in names)), values
+        )
         if not rule.score:
             return rule
         # `*` matches `secret` beside the groups' bare names, but is meant for each group.
         paths = [path for path in found if path != "secret"] or found
-        return replace(rule, scored=tuple(dict.fromkeys(self._scored(paths, values["score"]))))
+        return replace(
+            rule, scored=tuple(dict.fromkeys(self._scored_groups(paths, values["score"])))
+        )
 
-    def _scored(self, paths: Sequence[str], node: yaml.Node) -> Iterator[tuple[str, ...]]:
+    def _scored_groups(self, paths: Sequence[str], node: yaml.Node) -> Iterator[tuple[str, ...]]:
+        """Yield the names of the groups at each path. A part of a group has no score."""
         for path in paths:
             names = self._cases[path]
             within = [group for group in self._groups if all(c.name in names for c in group.cases)]
             if sum(len(group.cases) for group in within) != len(names):
-                raise _Fault(node, f"{path} has no score of its own. State one for a whole group.")
+                raise _BadEntry(
+                    node, f"{path} has no score of its own. State one for a whole group."
+                )
             yield tuple(group.name for group in within)
 
 
@@ -160,17 +186,17 @@ def _matches(node: yaml.Node, pattern: str, paths: Collection[str]) -> list[str]
     try:
         return matching(pattern, paths)
     except UsageError as error:
-        raise _Fault(node, f"{error}.") from None
+        raise _BadEntry(node, f"{error}.") from None
 
 
-def _filled(rule: Rule, values: Mapping[str, yaml.Node]) -> Rule:
+def _with_stated_keys(rule: Rule, values: Mapping[str, yaml.Node]) -> Rule:
     use = _text(values.get("use_for_time_limit"), "use_for_time_limit").lower()
     if use not in ("", "true", "false", "lower", "upper"):
-        said = f"use_for_time_limit must be true, false, lower or upper, not '{use}'."
-        raise _Fault(values["use_for_time_limit"], said)
+        message = f"use_for_time_limit must be true, false, lower or upper, not '{use}'."
+        raise _BadEntry(values["use_for_time_limit"], message)
     permitted, required = (_verdicts(values.get(key), key) for key in ("permitted", "required"))
     if permitted and required and not set(permitted) & set(required):
-        raise _Fault(
+        raise _BadEntry(
             values["required"], "no required verdict is permitted. Add one to `permitted`."
         )
     return replace(
@@ -187,13 +213,15 @@ def _mapping(node: yaml.Node, key: str) -> dict[str, yaml.Node]:
     if is_empty(node):
         return {}
     if not isinstance(node, yaml.MappingNode):
-        raise _Fault(node, f"'{key}' must hold keys, such as {{score: 40}} or {{permitted: [AC]}}.")
+        raise _BadEntry(
+            node, f"'{key}' must hold keys, such as {{score: 40}} or {{permitted: [AC]}}."
+        )
     values: dict[str, yaml.Node] = {}
     for name, value in node.value:
         if not isinstance(name, yaml.ScalarNode):
-            raise _Fault(name, "a key that starts with { or [ needs quotes around it.")
+            raise _BadEntry(name, "a key that starts with { or [ needs quotes around it.")
         if name.value in values:
-            raise _Fault(name, f"the key '{name.value}' stands twice. Keep one.")
+            raise _BadEntry(name, f"the key '{name.value}' stands twice. Keep one.")
         values[name.value] = value
     return values
 
@@ -202,7 +230,7 @@ def _text(node: yaml.Node | None, key: str) -> str:
     if node is None or is_empty(node):
         return ""
     if not isinstance(node, yaml.ScalarNode):
-        raise _Fault(node, f"{key} must be text, not a list or a mapping.")
+        raise _BadEntry(node, f"{key} must be text, not a list or a mapping.")
     return str(node.value)
 
 
@@ -215,8 +243,9 @@ def _verdicts(node: yaml.Node | None, key: str) -> tuple[Verdict, ...]:
     if node is None:
         return ()
     words = " ".join(_words(node, key)).replace(",", " ").upper().split()
-    for word in (word for word in words or [""] if word not in _VERDICTS):
-        raise _Fault(node, f"{key} takes a list of AC, WA, TLE and RTE, not '{word}'.")
+    for word in words or [""]:
+        if word not in _VERDICTS:
+            raise _BadEntry(node, f"{key} takes a list of AC, WA, TLE and RTE, not '{word}'.")
     return tuple(dict.fromkeys(verdict for word in words for verdict in _VERDICTS[word]))
 
 
@@ -226,5 +255,5 @@ def _score(node: yaml.Node) -> tuple[float, float]:
     except ValueError:
         ends = []
     if not (0 < len(ends) <= 2 and 0 <= ends[0] <= ends[-1] and math.isfinite(ends[0])):
-        raise _Fault(node, "score must be a number, 0 or more, or [LOWEST, HIGHEST].")
+        raise _BadEntry(node, "score must be a number, 0 or more, or [LOWEST, HIGHEST].")
     return ends[0], ends[-1]

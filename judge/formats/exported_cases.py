@@ -1,4 +1,7 @@
-"""Which cases an export of a problem holds: those that `run` judges, with current answers."""
+"""Choose the cases that go into an export of a problem, and check the export afterwards.
+
+An export must hold exactly the cases that `judge run` judges, with answers that are up to date.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -11,9 +14,9 @@ from judge.model.problem import Case, Problem
 
 
 def exported_cases(problem: Problem, *, only_samples: bool = False) -> list[Case]:
-    """Raises UsageError if the data is not what the problem's programs and plan would make.
+    """Return the cases to export. Raise UsageError if the data is stale or incomplete.
 
-    Where the export is used, nobody would see a warning or could generate the data again.
+    A warning is not enough: where the export is used, nobody can generate the data again.
     """
     refuse_ignored(problem.ignored_judges)
     if stale := staleness(problem, for_export=True):
@@ -26,7 +29,7 @@ def exported_cases(problem: Problem, *, only_samples: bool = False) -> list[Case
 
 
 def require_distinct_names(problems: Sequence[Problem]) -> None:
-    """Two problems of one name would share a folder, and so mix their cases."""
+    """Raise UsageError if two problems have one name, which would mix their cases in a folder."""
     seen: dict[str, Problem] = {}
     for problem in problems:
         if (first := seen.setdefault(problem.name.casefold(), problem)) is not problem:
@@ -34,7 +37,10 @@ def require_distinct_names(problems: Sequence[Problem]) -> None:
 
 
 def require_same_cases(cases: Sequence[Case], copy: Problem, *, may_repeat: bool = False) -> None:
-    """`copy` is the export as judge reads it back. Cases are compared by content, not by name."""
+    """Raise UsageError unless `copy`, the export as judge reads it back, has exactly `cases`.
+
+    Cases are compared by content, not by name. If `may_repeat`, the copy may hold a case twice.
+    """
     wanted, found = _contents(cases), _contents(copy.cases)
     lost = Counter(wanted) - Counter(found)
     gained = set(found) - set(wanted) if may_repeat else Counter(found) - Counter(wanted)
@@ -51,6 +57,7 @@ def require_same_cases(cases: Sequence[Case], copy: Problem, *, may_repeat: bool
 
 
 def _contents(cases: Iterable[Case]) -> list[tuple[str, str, tuple[str, ...]]]:
+    """Return what identifies each case: the digests of its two files, and its arguments."""
     return [
         (
             file_digest(case.input, raw=case.is_raw),

@@ -1,4 +1,9 @@
-"""What the judge knows of a way to lay out a problem."""
+"""The base class of problem formats. A format is one way to lay out a problem in a folder.
+
+To add one, subclass `Format` in a module or package beside this file, and list it in `registry.py`.
+Every command imports that module, so it should import its parsing code only inside the methods, as
+`icpc/__init__.py` does.
+"""
 
 from abc import ABC, abstractmethod
 from pathlib import Path
@@ -17,63 +22,72 @@ PROBLEM_FILE = "problem.yaml"
 
 
 class Format(ABC):
-    """The defaults suit a package from elsewhere, which is judged but not made here."""
+    """A problem format. The defaults suit another judge's package, which judge only reads."""
 
     name: str
+    """The value of `format` in `problem.yaml`, and of `Problem.format`."""
     called: str
-    """What a message calls a problem in it, such as `an ICPC package`."""
+    """The words for such a problem in a message, such as `an ICPC package`."""
     is_strict = False
-    """Whether it must keep our rules for setters, and each of its programs must run here."""
+    """True if a problem must keep judge's rules for setters, and all its programs must run."""
     has_own_solvers = False
-    """Or else its accepted submissions serve as the references."""
+    """True if a problem has reference solvers. If not, its accepted submissions serve as those."""
     mixes_verdicts = False
-    """Whether a sample submission may fail in a milder way before it gets its folder's verdict."""
+    """True if a sample submission may fail in a milder way before it gets its folder's verdict."""
     shares_files = False
-    """Whether its programs may use other files than their own, as far as it `may_share` them."""
+    """True if a problem's programs may use its other files, as far as `may_share` allows."""
 
     @abstractmethod
     def detects(self, folder: Path, settings: YamlFile) -> bool:
-        """Asked only where `problem.yaml` states no format."""
+        """True if the folder is in this format. Not asked if `problem.yaml` states a format."""
 
     @abstractmethod
     def read(
         self, folder: Path, settings: YamlFile, workspace: Workspace, *, with_cases: bool
     ) -> Problem:
-        """Raises UsageError, with the file and what to do, for whatever it cannot take."""
+        """Read the problem. Raise UsageError, with the file and what to do, if that fails."""
 
     def accounted_files(self, problem: Problem, workspace: Workspace) -> list[Path]:
-        """The files and folders that it reads or knows to be harmless, besides cases and programs.
+        """Return the files and folders that the format reads or knows to be harmless.
 
-        Every other file of the problem's folder is examined, and may stop a command.
+        Cases and programs need not be listed. Every other file of the problem's folder is examined,
+        and may stop a command.
         """
         return [problem.folder / PROBLEM_FILE]
 
     @abstractmethod
-    def find_statement(self, problem: Problem, language: str | None) -> Path | None: ...
+    def find_statement(self, problem: Problem, language: str | None) -> Path | None:
+        """Return the statement's file in that language, or in the default one for None."""
 
     @abstractmethod
     def sample_submissions(
         self, problem: Problem, workspace: Workspace
-    ) -> "list[SampleSubmission]": ...
+    ) -> "list[SampleSubmission]":
+        """Return the submissions that come with the problem, for `judge verify` to check."""
 
     def statements_with_samples(self, problem: Problem) -> list[Path] | None:
-        """Markdown that must show the samples. None where the format puts those in itself."""
+        """Return the Markdown statements in which the setter must write out the samples.
+
+        Return None if the format adds the samples to a statement by itself.
+        """
         return None
 
     def tidy_source(self, source: Source) -> Source:
-        """One of its programs, without the files that the format does not count."""
+        """Return a program of the problem without the files that the format ignores."""
         return source
 
     def may_share(self, problem: Problem, path: Path) -> bool:
+        """True if the problem's programs may be given the file at `path`."""
         return False
 
     def require_plan(self, problem: Problem) -> None:
+        """Raise UsageError if problems in this format cannot have a plan to generate cases."""
         raise UsageError(f"{problem.name} is {self.called}, which has no plan to generate from.")
 
     def judging_files(self, problem: Problem) -> dict[str, bytes]:
-        """Those that make a folder of cases judge as the problem does."""
+        """Return the files, by name, with which a new folder of cases judges like the problem."""
         raise UsageError(f"{problem.name} is {self.called}, which can be judged but not rewritten.")
 
     def handout_files(self, problem: Problem) -> dict[str, bytes]:
-        """Those that go to students, besides the samples and statements."""
+        """Return the files, by name, that students get besides the samples and statements."""
         return self.judging_files(problem)

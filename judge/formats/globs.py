@@ -1,4 +1,7 @@
-"""The patterns of `submissions.yaml` and of `unused`: `*` within a name, and `{a,b}`."""
+"""Match paths against the patterns of `submissions.yaml` and of `unused` in `problem.yaml`.
+
+`*` matches any text within one name, and `{a,b}` matches either alternative.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -12,25 +15,33 @@ _MAX_CHARACTERS = 1000
 
 
 def with_parents(path: str) -> Iterator[str]:
+    """Yield `a`, `a/b` and `a/b/c` for the path `a/b/c`."""
     return accumulate(path.split("/"), "{}/{}".format)
 
 
 def matching(pattern: str, paths: Iterable[str]) -> list[str]:
-    # fnmatch takes linear time, but has `?` and `[`, which are ordinary here.
-    choices = [
-        re.sub(r"[?[]", r"[\g<0>]", choice).rstrip("/").split("/") for choice in _expanded(pattern)
-    ]
-    return [
-        path
-        for path, parts in ((path, path.split("/")) for path in paths)
-        if any(len(parts) == len(one) and all(map(fnmatchcase, parts, one)) for one in choices)
-    ]
+    """Return the paths that the pattern matches as a whole."""
+    alternatives = []
+    for alternative in _expanded(pattern):
+        # fnmatch takes linear time, but `?` and `[` are special to it, so they are escaped.
+        escaped = re.sub(r"[?[]", r"[\g<0>]", alternative)
+        alternatives.append(escaped.rstrip("/").split("/"))
+    found = []
+    for path in paths:
+        names = path.split("/")
+        if any(_names_match(names, alternative) for alternative in alternatives):
+            found.append(path)
+    return found
+
+
+def _names_match(names: list[str], patterns: list[str]) -> bool:
+    return len(names) == len(patterns) and all(map(fnmatchcase, names, patterns))
 
 
 def is_covered(path: str, patterns: Iterable[str]) -> bool:
-    """Whether a pattern matches the path or a folder above it.
+    """True if one of the patterns matches the path or a folder above it.
 
-    One that starts with `*` and has no `/` matches in every folder.
+    A pattern that starts with `*` and has no `/` matches in every folder.
     """
     for pattern in patterns:
         is_anywhere = pattern.startswith("*") and "/" not in pattern
@@ -41,6 +52,7 @@ def is_covered(path: str, patterns: Iterable[str]) -> bool:
 
 
 def _expanded(pattern: str) -> Iterator[str]:
+    """Yield the patterns without braces that `pattern` stands for."""
     waiting, seen = [pattern], {pattern}
     while waiting:
         if len(seen) > 2 * _MAX_ALTERNATIVES or len(pattern) > _MAX_CHARACTERS:
@@ -53,6 +65,7 @@ def _expanded(pattern: str) -> Iterator[str]:
             yield text
             continue
         for word in found[1].split(","):
-            if (choice := text[: found.start()] + word.strip() + text[found.end() :]) not in seen:
+            choice = text[: found.start()] + word.strip() + text[found.end() :]
+            if choice not in seen:
                 seen.add(choice)
                 waiting.append(choice)

@@ -1,4 +1,7 @@
-"""The numbered line that starts each puzzle's answer, such as `PUZZLE #1` or `Case #1: 7`."""
+"""Recognise the numbered lines in an answer, such as `PUZZLE #1` or `Case #1: 7`.
+
+One input may hold several puzzles. Such a line, a header, starts the answer to each of them.
+"""
 
 import re
 from functools import cached_property
@@ -14,15 +17,18 @@ _UNMISTAKABLE = re.compile(rb"PUZZLE #|[A-Za-z][A-Za-z ]{0,20}(#1[:.]?|(?<= )1:)
 
 
 class Header(Struct, frozen=True, dict=True):
+    """The form of a problem's headers."""
+
     before: bytes = PUZZLE_TITLE.encode()
+    """The text in front of the number."""
     after: bytes = b""
-    """What comes right after the number."""
+    """The text right after the number, such as a colon."""
     shares_line: bool = False
-    """Whether an answer may follow on its line."""
+    """True if the answer may follow on the header's own line."""
 
     @classmethod
     def like(cls, first_line: bytes) -> Self:
-        """The form that an answer's first line has, or else the usual one."""
+        """Return the form of an answer's first line, or `PUZZLE #n` if that is no header."""
         if not (match := _FIRST.match(first_line)):
             return cls()
         return cls(match[1], match[2], bool(match[2] or match[3].strip()))
@@ -35,11 +41,12 @@ class Header(Struct, frozen=True, dict=True):
         return re.compile(start + b"(" + rest + b")", re.S)
 
     def number_in(self, line: bytes) -> int | None:
+        """Return the header's number, or None if the line is no header."""
         match = self._pattern.fullmatch(line)
         return int(match[1]) if match else None
 
     def answer_in(self, line: bytes) -> bytes:
-        """What follows the header on its line."""
+        """Return the text that follows the header on its line."""
         match = self._pattern.fullmatch(line)
         return match[2].strip() if match else b""
 
@@ -48,4 +55,5 @@ class Header(Struct, frozen=True, dict=True):
 
 
 def starts_with_header(answer: bytes) -> bool:
+    """True if the answer starts with a line that can hardly be anything but a header."""
     return bool(_UNMISTAKABLE.match(answer))

@@ -1,4 +1,4 @@
-"""Write a new file whole, or not at all."""
+"""Write the file of an export completely or not at all, and never over an existing file."""
 
 import contextlib
 import os
@@ -10,6 +10,7 @@ from judge.errors import UsageError
 
 
 def require_new(out: Path) -> None:
+    """Raise UsageError if `out` exists already, or if its folder does not."""
     if os.path.lexists(out):
         raise UsageError(f"{out} exists already. Delete it, or name another file with --out.")
     if not out.parent.is_dir():
@@ -18,7 +19,7 @@ def require_new(out: Path) -> None:
 
 @contextlib.contextmanager
 def new_file(out: Path) -> Iterator[Path]:
-    """A path to write to. Its file becomes `out` if the block ends well."""
+    """Yield a temporary path to write to, and rename it to `out` if the block succeeds."""
     try:
         with tempfile.TemporaryDirectory(prefix=".judge-", dir=out.parent) as beside:
             yield Path(beside, "draft")

@@ -1,4 +1,4 @@
-"""Read a problem folder, in whichever format it is."""
+"""Load a problem's folder: choose its format, read it, and account for its other files."""
 
 from pathlib import Path
 
@@ -12,12 +12,16 @@ from judge.model.problem import Problem
 
 
 def load_problem(folder: Path, workspace: Workspace, *, with_cases: bool = True) -> Problem:
-    """Without cases it may have no groups, and its data may be missing or incomplete."""
+    """Return the problem in `folder`. Raise UsageError if it cannot be read.
+
+    If `with_cases` is false, its data may be missing or incomplete, and it may have no groups.
+    """
     try:
         settings = YamlFile(folder / PROBLEM_FILE)
-        known = _format(folder, settings)
-        problem = known.read(folder, settings, workspace, with_cases=with_cases)
-        return take_inventory(problem, known.accounted_files(problem, workspace)).added_to(problem)
+        problem_format = _choose_format(folder, settings)
+        problem = problem_format.read(folder, settings, workspace, with_cases=with_cases)
+        accounted = problem_format.accounted_files(problem, workspace)
+        return take_inventory(problem, accounted).added_to(problem)
     except UsageError as error:
         if foreign := foreign_settings(folder):
             raise UsageError(f"{error}\n{foreign}") from None
@@ -29,12 +33,12 @@ def load_problem(folder: Path, workspace: Workspace, *, with_cases: bool = True)
 
 
 def unaccounted_files(problem: Problem, workspace: Workspace) -> set[Path]:
-    """The files that `load_problem` would name, in a warning or as a reason to stop."""
+    """Return the files that `load_problem` names, in a warning or as a reason to stop."""
     accounted = format_of(problem).accounted_files(problem, workspace)
     return take_inventory(problem, accounted).named_files()
 
 
-def _format(folder: Path, settings: YamlFile) -> Format:
+def _choose_format(folder: Path, settings: YamlFile) -> Format:
     if not (stated := settings.keys().get("format")):
         return next(known for known in FORMATS if known.detects(folder, settings))
     by_name = {known.name: known for known in reversed(FORMATS)}

@@ -1,4 +1,4 @@
-"""The formats that a problem may come in."""
+"""The list of problem formats. A folder gets the first format that detects it."""
 
 from judge.formats.format import Format
 from judge.formats.icpc import IcpcFormat
@@ -7,7 +7,7 @@ from judge.model.problem import Problem
 
 FORMATS: tuple[Format, ...] = (
     IcpcFormat(),
-    OwnFormat(),  # last, as it takes any folder
+    OwnFormat(),  # last, because it accepts any folder
 )
 
 

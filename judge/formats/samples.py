@@ -1,4 +1,8 @@
-"""Sample submissions: `<verdict folder>/<submission>`, and what `submissions.yaml` says of them."""
+"""Find a problem's sample submissions, and the verdicts that each is expected to get.
+
+A submission lies in a folder that is named after its verdict, as in `wrong_answer/slip.py`.
+`submissions.yaml`, beside those folders, may state more.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -8,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.errors import UsageError
-from judge.formats.expectations import Entry, Rule, read_entries
+from judge.formats.expectations import Expectation, Rule, read_expectations
 from judge.model.problem import Group, Start
 from judge.model.program import Source
 from judge.model.result import Verdict
@@ -31,7 +35,10 @@ _FOLDERS = (
 class SampleSubmission(Struct, frozen=True):
     path: Path
     verdicts: tuple[Verdict, ...]
-    """Any of these is right. None, if its folder names none or `submissions.yaml` overrules it."""
+    """The verdicts that the name of its folder allows.
+
+    This is empty if that name means no verdict, or if `submissions.yaml` overrules it.
+    """
     rules: tuple[Rule, ...] = ()
     start: Start | None = None
 
@@ -49,6 +56,8 @@ class SampleSubmission(Struct, frozen=True):
 
 
 class FaultyRules(UsageError):
+    """`submissions.yaml` has a fault. `found` holds what could be read all the same."""
+
     def __init__(self, found: "Samples") -> None:
         super().__init__(found.faults[0])
         self.found = found
@@ -57,9 +66,10 @@ class FaultyRules(UsageError):
 class Samples(Struct, frozen=True):
     samples: list[SampleSubmission]
     faults: list[str]
-    """Of `submissions.yaml`. The samples have its other rules."""
+    """The faults of `submissions.yaml`. The samples have the rules of its other entries."""
 
-    def sound(self) -> list[SampleSubmission]:
+    def checked(self) -> list[SampleSubmission]:
+        """Return the samples, or raise FaultyRules if `submissions.yaml` has a fault."""
         if self.faults:
             raise FaultyRules(self)
         return self.samples
@@ -73,9 +83,10 @@ def read_samples(
     *,
     folders_are_rules: bool = False,
 ) -> Samples:
-    """`other_folders` add to, or replace, the usual meanings of the folders' names.
+    """Read the sample submissions in `folder`, skipping the names that `is_kept` refuses.
 
-    A folder's name says how the first failure ends, or all failures if `folders_are_rules`.
+    `other_folders` add to, or replace, the usual meanings of the folders' names. A folder's name
+    gives the verdict of the first failed case, or of all failed cases if `folders_are_rules`.
     """
     meanings = dict((*_FOLDERS, *other_folders))
     paths = {
@@ -83,48 +94,68 @@ def read_samples(
         for path in sorted(folder.glob("*/*"))
         if is_kept(path.name) and is_kept(path.parent.name)
     }
-    entries, faults = read_entries(folder / RULES_FILE, paths, groups, meanings)
-    faults += (
-        f"{path} would be ignored. Name it {RULES_FILE}"
-        for path in folder.glob("*")
-        if path.name != RULES_FILE and re.fullmatch(r"(?i)submissions?\.ya?ml(\.txt)?", path.name)
-    )
+    expectations = read_expectations(folder / RULES_FILE, paths, groups, meanings)
     cases = tuple(case.name for group in groups for case in group.cases)
     samples = []
     for name, path in paths.items():
-        own = [entry for entry in entries if name in entry.submissions]
+        own = [entry for entry in expectations.entries if name in entry.submissions]
         verdicts = meanings.get(path.parent.name, ())
         sample = _with_folder_rule(SampleSubmission(path, verdicts), own, cases, folders_are_rules)
-        starts = [entry.start for entry in own]
-        start = Start(
-            next((one.language for one in reversed(starts) if one.language), ""),
-            next((one.entry for one in reversed(starts) if one.entry), ""),
-        )
-        samples.append(replace(sample, start=None if start == Start() else start))
-    return Samples(samples, faults)
+        samples.append(replace(sample, start=_stated_start(own)))
+    return Samples(samples, expectations.faults + _misnamed_rules_files(folder))
+
+
+def _misnamed_rules_files(folder: Path) -> list[str]:
+    """Return a message for each file that was probably meant to be `submissions.yaml`."""
+    return [
+        f"{path} would be ignored. Name it {RULES_FILE}"
+        for path in folder.glob("*")
+        if path.name != RULES_FILE and re.fullmatch(r"(?i)submissions?\.ya?ml(\.txt)?", path.name)
+    ]
+
+
+def _stated_start(entries: Sequence[Expectation]) -> Start | None:
+    """Return the language and entry point that the entries state. A later entry wins."""
+    language = entry_point = ""
+    for entry in entries:
+        language = entry.start.language or language
+        entry_point = entry.start.entry or entry_point
+    return Start(language, entry_point) if language or entry_point else None
 
 
 def _with_folder_rule(
-    sample: SampleSubmission, entries: Sequence[Entry], cases: tuple[str, ...], is_rule: bool
+    sample: SampleSubmission, entries: Sequence[Expectation], cases: tuple[str, ...], is_rule: bool
 ) -> SampleSubmission:
-    """An entry under the folder's bare name replaces what that name means. Others add to it."""
+    """Give the sample the rules of its entries, and the rule that its folder's name implies.
+
+    An entry whose key is just the folder's name replaces what that name means. Others add to it.
+    """
     folder, verdicts = sample.path.parent.name, sample.verdicts
     rules = [rule for entry in entries for rule in entry.rules]
-    stated = next((r for r in rules if r.pattern.rstrip("/") == folder and not r.scope), None)
-    is_overruled = stated and (stated.permitted or stated.required)
-    if not (verdicts and (is_rule or is_overruled)) or Verdict.CE in verdicts:
+    stated = _rule_for_folder(rules, folder) or Rule(folder, cases=cases)
+    is_overruled = bool(stated.permitted or stated.required)
+    if not verdicts or Verdict.CE in verdicts or not (is_rule or is_overruled):
         return replace(sample, rules=tuple(rules))
-    permitted = tuple(dict.fromkeys((Verdict.AC, *verdicts)))
-    usual = replace(
-        stated or Rule(folder, cases=cases),
-        permitted=(stated and stated.permitted) or permitted,
-        required=(stated and stated.required) or (() if Verdict.AC in verdicts else verdicts),
-        is_implied=not is_overruled,
-    )
-    if is_overruled and usual.permitted != verdicts:
+    folder_rule = replace(_with_implied_verdicts(stated, verdicts), is_implied=not is_overruled)
+    if is_overruled and folder_rule.permitted != verdicts:
         verdicts = ()
     others = (rule for rule in rules if rule is not stated)
-    return replace(sample, verdicts=verdicts, rules=(usual, *others))
+    return replace(sample, verdicts=verdicts, rules=(folder_rule, *others))
+
+
+def _with_implied_verdicts(rule: Rule, verdicts: tuple[Verdict, ...]) -> Rule:
+    """Fill in `permitted` and `required` from a folder's verdicts, where the rule is silent."""
+    permitted = tuple(dict.fromkeys((Verdict.AC, *verdicts)))
+    required = () if Verdict.AC in verdicts else verdicts
+    return replace(rule, permitted=rule.permitted or permitted, required=rule.required or required)
+
+
+def _rule_for_folder(rules: Sequence[Rule], folder: str) -> Rule | None:
+    """Return the rule about all cases whose key is just the folder's name."""
+    for rule in rules:
+        if rule.pattern.rstrip("/") == folder and not rule.scope:
+            return rule
+    return None
 
 
 def is_for_python_2(source: Source) -> bool:

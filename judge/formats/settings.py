@@ -1,4 +1,8 @@
-"""What `judge.yaml` and `problem.yaml` may say. Each description completes "must be ..."."""
+"""The keys of `judge.yaml` (a course) and `problem.yaml` (a problem), as typed records.
+
+`YamlFile` reads a file into these. For a wrong value it says "KEY must be DESCRIPTION", so each
+`description` here must complete that sentence.
+"""
 
 from typing import Annotated, Literal
 
@@ -14,8 +18,11 @@ Seconds = Annotated[float, Meta(gt=0, le=3600, description="seconds, above 0 and
 Mebibytes = Annotated[float, Meta(gt=0, le=1 << 20, description="a number of MiB above 0")]
 Amount = Annotated[float, Meta(ge=0, le=1e9, description="a number, 0 or more")]
 Percentage = Annotated[float, Meta(ge=0, le=100, description="a percentage, 0 to 100")]
-End = Annotated[str, Meta(description="a number, or [LOWEST, HIGHEST]")]
+BoundEnd = Annotated[str, Meta(description="a number, or [LOWEST, HIGHEST]")]
 Scoring = Annotated[Literal["groups", "cases"], Meta(description="groups or cases")]
+PositiveAmount = Annotated[float, Meta(gt=0, le=1e9, description="a number above 0")]
+ProblemType = Annotated[Literal["batch", "interactive"], Meta(description="batch or interactive")]
+Compare = Annotated[CompareMode, Meta(description="puzzle, lines, tokens, exact or checker")]
 OneLeniency = Annotated[Leniency, Meta(description="ask, accept or refuse")]
 LeniencySetting = OneLeniency | dict[Obstacle | Literal["default"], OneLeniency] | None
 
@@ -26,6 +33,7 @@ class LimitSettings(Struct, frozen=True):
     output: Mebibytes | None = None
 
     def over(self, limits: Limits) -> Limits:
+        """Return `limits`, with the limits that are stated here in place of its own."""
         return replace(
             limits,
             cpu_seconds=self.time_limit or limits.cpu_seconds,
@@ -48,13 +56,15 @@ class GradingSettings(Struct, frozen=True):
 
 
 def leniency_by_obstacle(setting: LeniencySetting) -> dict[Obstacle, Leniency]:
-    """It has no entry for an obstacle of which the setting says nothing."""
+    """Return the leniency for each obstacle. One that the setting does not cover is left out."""
     stated = {"default": setting} if isinstance(setting, str) else dict(setting or {})
     found = {obstacle: stated.get(obstacle, stated.get("default")) for obstacle in Obstacle}
     return {obstacle: leniency for obstacle, leniency in found.items() if leniency}
 
 
 class WorkspaceSettings(Struct, frozen=True):
+    """The keys of `judge.yaml`."""
+
     version: Version = 1
     folders: FolderSettings = FolderSettings()
     limits: LimitSettings = LimitSettings()
@@ -64,16 +74,20 @@ class WorkspaceSettings(Struct, frozen=True):
 
 
 class GroupSettings(Struct, frozen=True):
+    """The keys of one group under `groups` in `problem.yaml`."""
+
     points: Amount | None = None
     scoring: Scoring | None = None
     generate: dict[str, Text] = field(default_factory=dict)
     hint: Text = ""
     requires: tuple[Text, ...] = ()
-    bounds: dict[str, tuple[End, ...]] = field(default_factory=dict)
+    bounds: dict[str, tuple[BoundEnd, ...]] = field(default_factory=dict)
     validator_arguments: Text | None = None
 
 
 class HiddenGroupSettings(Struct, frozen=True):
+    """The keys of one group under `hidden_groups`: a group whose cases a handout lacks."""
+
     cases: Annotated[int, Meta(ge=0, description="a whole number, 0 or more")] = 0
     points: Amount = 0
     requires: tuple[Text, ...] = ()
@@ -81,23 +95,19 @@ class HiddenGroupSettings(Struct, frozen=True):
 
 
 class ProblemSettings(Struct, frozen=True):
+    """The keys of `problem.yaml` in judge's own format."""
+
     version: Version = 1
     format: Text | None = None
     name: Text | None = None
     source: Text | None = None
-    type: Annotated[Literal["batch", "interactive"], Meta(description="batch or interactive")] = (
-        "batch"
-    )
+    type: ProblemType = "batch"
     limits: LimitSettings = LimitSettings()
-    compare: (
-        Annotated[CompareMode, Meta(description="puzzle, lines, tokens, exact or checker")] | None
-    ) = None
+    compare: Compare | None = None
     float_tolerance: Amount | None = None
     float_absolute_tolerance: Amount | None = None
     float_relative_tolerance: Amount | None = None
-    checker_points: Annotated[float, Meta(gt=0, le=1e9, description="a number above 0")] | None = (
-        None
-    )
+    checker_points: PositiveAmount | None = None
     programs: dict[str, ProgramSettings] = field(default_factory=dict)
     reference: Text | None = None
     reference_groups: dict[str, tuple[Text, ...]] = field(default_factory=dict)

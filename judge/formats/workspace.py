@@ -1,4 +1,4 @@
-"""A course folder: its `judge.yaml`, and where problems are found."""
+"""Find the course folder (the workspace), read its `judge.yaml`, and find problems by name."""
 
 import os
 from collections.abc import Sequence
@@ -16,7 +16,10 @@ WORKSPACE_FILE = "judge.yaml"
 
 
 def bundled_root() -> Path:
-    """Where `problems/` and `reference/` are: in an installed package, or in a checkout."""
+    """Return the folder with judge's own `problems/` and `reference/`.
+
+    That is a folder of the installed package, or the root of a checkout.
+    """
     package = Path(__file__).parents[1]
     return package / "bundled" if (package / "bundled").is_dir() else package.parent
 
@@ -27,6 +30,7 @@ class Workspace(Struct, frozen=True):
 
     @classmethod
     def find(cls, start: Path) -> Self | None:
+        """Return the workspace of the nearest `judge.yaml` at or above `start`."""
         for folder in (start, *start.parents):
             if os.path.isfile(folder / WORKSPACE_FILE):
                 return cls(folder, YamlFile(folder / WORKSPACE_FILE).read(WorkspaceSettings))
@@ -50,17 +54,22 @@ class Workspace(Struct, frozen=True):
 
     @property
     def python(self) -> str | None:
-        """The configured interpreter; a relative path counts from `judge.yaml`."""
+        """The interpreter that `judge.yaml` states. A relative path starts at that file."""
         python = self.settings.python
-        is_path = python and os.path.dirname(python)
-        return str(self.root / os.path.expanduser(python)) if python and is_path else python
+        if python and os.path.dirname(python):
+            return str(self.root / os.path.expanduser(python))
+        return python
 
     def problem_folders(self) -> dict[str, Path]:
-        """Every problem that can be named; the workspace's own hide bundled ones."""
+        """Return each problem's folder by name. The workspace's own hide bundled ones."""
         return _subfolders(bundled_root() / "problems") | _subfolders(self.problems)
 
     def locate(self, argument: str) -> Path:
-        """A path, else a name in the workspace, else a bundled problem."""
+        """Return the folder of the problem that a command's argument means.
+
+        The argument is tried as a folder, as a problem's name, and then as a zip, which is
+        unpacked.
+        """
         path, named = Path(argument), self.problem_folders()
         # A student's own folder called `lightsout` should not hide the problem of that name.
         if argument and os.path.isdir(path) and (argument not in named or _holds_problem(path)):
@@ -79,13 +88,16 @@ class Workspace(Struct, frozen=True):
         raise UsageError(f"no problem or folder '{argument}'. {suggestion(path.name, named)}")
 
     def locate_all(self, arguments: Sequence[str]) -> list[Path]:
-        """The named problems; for no name, the workspace's own, or else the bundled ones."""
+        """Return the folders of the named problems.
+
+        With no names, return the workspace's problems, or the bundled ones if it has none.
+        """
         if arguments:
             return list(dict.fromkeys(map(self.locate, arguments)))
         return list((_subfolders(self.problems) or self.problem_folders()).values())
 
     def home_of(self, folder: Path) -> "Workspace":
-        """The workspace that holds a problem's solvers and sample submissions."""
+        """Return the workspace that holds the solvers and sample submissions of a problem."""
         if folder.parent == self.problems:
             return self
         if folder.parent != bundled_root() / "problems" and (found := self.find(folder)):
@@ -108,4 +120,5 @@ def _subfolders(folder: Path) -> dict[str, Path]:
 
 
 def is_installed(folder: Path) -> bool:
+    """True if the folder lies within judge's own package, as a bundled problem may."""
     return folder.resolve().is_relative_to(Path(__file__).resolve().parents[1])

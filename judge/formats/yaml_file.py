@@ -1,7 +1,7 @@
-"""Read a YAML file into a typed record, with errors that name the line, the key and the fix.
+"""Read a YAML settings file into a typed record, and write settings as YAML.
 
-Values are converted by the type that their key has, not guessed by YAML: a group may be called
-`01` or `no`, and `1e-6` is a number.
+An error names the line, the key and the fix. Values are converted by the type that their key has,
+not guessed by YAML: a group may be called `01` or `no`, and `1e-6` is a number.
 """
 
 import types
@@ -21,14 +21,18 @@ _NOTHING = ("", "~", "null")
 
 
 class YamlFile:
+    """A parsed YAML file. A file that does not exist counts as empty."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.root: Any = self._parse() if path.exists() else None
 
     def keys(self) -> dict[str, yaml.Node]:
+        """Return the top-level keys, each with its value as a YAML node."""
         return {} if is_empty(self.root) else dict(self._entries(self.root, "the file"))
 
     def read(self, kind: type[Record]) -> Record:
+        """Return the file as a record of that type. Raise UsageError for a bad key or value."""
         return kind() if is_empty(self.root) else self._record(self.root, kind, "")
 
     def _parse(self) -> Any:
@@ -42,8 +46,9 @@ class YamlFile:
             raise UsageError(f"{self.path}, line {line}: not UTF-8. Save it as UTF-8.") from None
         except yaml.YAMLError as error:
             mark = getattr(error, "problem_mark", None)
+            place = f"{self.path}, line {mark.line + 1}" if mark else self.path
             raise UsageError(
-                f"{self.path}{f', line {mark.line + 1}' if mark else ''}: not valid YAML: "
+                f"{place}: not valid YAML: "
                 f"{getattr(error, 'problem', 'it holds a control character')}. "
                 "Write `key: value`, indent with spaces, and put text that has a colon in quotes."
             ) from None
@@ -58,10 +63,15 @@ class YamlFile:
         if get_origin(kind) is tuple:
             items = node.value if isinstance(node, yaml.SequenceNode) else [node]
             return tuple(self._convert(item, get_args(kind)[0], key) for item in items)
-        description = get_args(kind)[1].description
+        return self._scalar(node, kind, key)
+
+    def _scalar(self, node: yaml.Node, kind: Any, key: str) -> Any:
+        """Convert a single value. `kind` is an `Annotated` type with a description."""
+        plain_kind, meta = get_args(kind)[:2]
+        description = meta.description
         if not isinstance(node, yaml.ScalarNode):
             raise self._error(node, f"{key} must be {description}, not a list or a mapping.")
-        is_keyword = get_origin(get_args(kind)[0]) is Literal
+        is_keyword = get_origin(plain_kind) is Literal
         try:
             return msgspec.convert(
                 node.value.lower() if is_keyword else node.value, kind, strict=False
@@ -70,7 +80,8 @@ class YamlFile:
             raise self._error(node, f"{key} must be {description}, not '{node.value}'.") from None
 
     def _mapping(self, node: yaml.Node, kind: Any, key: str) -> dict[str, Any]:
-        (name_kind, value_kind), values = get_args(kind), {}
+        name_kind, value_kind = get_args(kind)
+        values = {}
         known = _choices(name_kind)
         for name, value in self._entries(node, key):
             if known and name not in known:
@@ -104,13 +115,13 @@ class YamlFile:
 
 
 def _alternative_for(node: yaml.Node, kinds: tuple[Any, ...]) -> Any:
-    """The first type of a union, unless the value is a mapping and the union allows one."""
+    """Choose one type of a union: its dict type if the value is a mapping, or else the first."""
     mappings = (kind for kind in kinds if get_origin(kind) is dict)
     return next(mappings, kinds[0]) if isinstance(node, yaml.MappingNode) else kinds[0]
 
 
 def _choices(kind: Any) -> list[str]:
-    """The texts that this type allows, or none if it allows any."""
+    """Return the texts that this type allows, or an empty list if it allows any text."""
     if isinstance(kind, EnumType):
         return [str(member) for member in kind]  # type: ignore[var-annotated]
     if get_origin(kind) is Literal:
@@ -123,7 +134,7 @@ def _fields(kind: type[msgspec.Struct]) -> dict[str, Any]:
 
 
 def _advice(name: str, fields: dict[str, Any]) -> str:
-    """The nearest key, looking one level down too: `time_limit` belongs under `limits`."""
+    """Suggest what an unknown key should be. It may belong one level down, as `time_limit` does."""
     for parent, kind in fields.items():
         if isinstance(kind, type) and issubclass(kind, msgspec.Struct) and name in _fields(kind):
             return f"It belongs under '{parent}': write `{parent}: {{{name}: ...}}`."
@@ -131,6 +142,7 @@ def _advice(name: str, fields: dict[str, Any]) -> str:
 
 
 def is_empty(node: yaml.Node | None) -> bool:
+    """True if the value is missing, or is YAML's null without quotes."""
     if isinstance(node, yaml.ScalarNode):
         return not node.style and node.value in _NOTHING
     return node is None

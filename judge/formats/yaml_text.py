@@ -1,4 +1,4 @@
-"""Write settings, whatever text they hold."""
+"""Write settings as YAML."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -12,7 +12,7 @@ class _Dumper(yaml.SafeDumper):
 
 
 def as_yaml(settings: Mapping[str, object]) -> bytes:
-    """In the order given, with no aliases and no folded lines."""
+    """Return the settings as YAML, in the order given, with no aliases and no folded lines."""
     values = dict(settings)
     text = yaml.dump(values, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1 << 20)
     return text.encode()

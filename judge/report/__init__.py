@@ -1,1 +1,1 @@
-"""Results for people and programs to read. Nothing here decides anything."""
+"""Turn results into text for people and JSON for programs. This package decides no verdict."""

@@ -1,16 +1,22 @@
-"""The JSON of `judge run`, which is a contract: add to it, and never change what is there."""
+"""Build the JSON that `judge run --json` prints.
+
+Scripts rely on it, so keys may be added, but never changed or removed.
+"""
 
 from typing import Any
 
 from judge.model.diagnosis import Notice, Place
-from judge.model.result import CaseResult, GroupResult, RunResult
+from judge.model.result import CaseResult, GroupResult, RunResult, Verdict
 from judge.report.obstacles import for_author
 
 SCHEMA = 1
 
 
 def points(value: float | None) -> float | int | None:
-    """Rounded once, at the end; a whole number stays one."""
+    """Round points for display, to two decimals. A whole number is returned as an int.
+
+    Points are rounded only here, so that rounding errors do not add up.
+    """
     if value is None:
         return None
     rounded = round(value, 2)
@@ -18,14 +24,13 @@ def points(value: float | None) -> float | int | None:
 
 
 def run_document(result: RunResult) -> dict[str, Any]:
-    cause = result.compile_error or result.failure
-    place = cause.cause.place if cause and cause.cause else None
+    failure = result.compile_error or result.failure
+    place = failure.cause.place if failure and failure.cause else None
     limits = result.problem.limits
     obstacles = [
         {"kind": obstacle.value, "message": for_author(obstacle, setting)}
         for obstacle, setting in result.obstacles
     ]
-    hints = [cause.hint.text] if cause and cause.hint else [one["message"] for one in obstacles]
     return {
         "schema": SCHEMA,
         "problem": result.problem.name,
@@ -35,11 +40,11 @@ def run_document(result: RunResult) -> dict[str, Any]:
         "score": points(result.score),
         "max_score": points(result.max_score),
         "sandboxed": result.unconfined is None,
-        "message": cause.message if cause else None,
-        "hint": " ".join(hints) or None,
-        "blame": result.blame and result.blame.value,
+        "message": failure.message if failure else None,
+        "hint": _hint_text(result),
+        "blame": result.blame.value if result.blame else None,
         "obstacles": obstacles,
-        "place": place and _place_document(place),
+        "place": _place_document(place) if place else None,
         "limits": {
             "time_limit": limits.cpu_seconds,
             "memory": limits.memory_mb,
@@ -47,14 +52,23 @@ def run_document(result: RunResult) -> dict[str, Any]:
         },
         "hidden_cases": result.problem.hidden_cases,
         "warnings": list(result.problem.warnings),
-        "compiler_warnings": [notice_document(notice) for notice in result.compiler_warnings],
-        "finding": result.finding and notice_document(result.finding),
+        "compiler_warnings": [_notice_document(notice) for notice in result.compiler_warnings],
+        "finding": _notice_document(result.finding) if result.finding else None,
         "groups": [group_document(group) for group in result.groups],
         "cases": [case_document(case) for case in result.cases],
     }
 
 
-def notice_document(notice: Notice) -> dict[str, Any]:
+def _hint_text(result: RunResult) -> str | None:
+    """Return the hint for the first failure, or else the advice on the program's obstacles."""
+    failure = result.compile_error or result.failure
+    if failure and failure.hint:
+        return failure.hint.text or None
+    advice = [for_author(obstacle, setting) for obstacle, setting in result.obstacles]
+    return " ".join(advice) or None
+
+
+def _notice_document(notice: Notice) -> dict[str, Any]:
     return {**_place_document(notice.place), "message": notice.text}
 
 
@@ -66,7 +80,7 @@ def group_document(group: GroupResult) -> dict[str, Any]:
     return {
         "name": group.group.name,
         "verdict": group.verdict.value,
-        "score": None if group.verdict == "JE" else points(group.score),
+        "score": None if group.verdict is Verdict.JE else points(group.score),
         "max_score": points(group.group.points),
         "hint": group.hint or None,
         "requires": list(group.group.requires),
@@ -75,7 +89,9 @@ def group_document(group: GroupResult) -> dict[str, Any]:
 
 
 def case_document(case: CaseResult) -> dict[str, Any]:
-    at = case.mismatch
+    mismatch = None
+    if at := case.mismatch:
+        mismatch = {"puzzle": at.puzzle, "row": at.row, "column": at.column, "line": at.line}
     return {
         "name": case.name,
         "verdict": case.verdict.value,
@@ -84,10 +100,9 @@ def case_document(case: CaseResult) -> dict[str, Any]:
         "memory_mb": round(case.memory_mb, 1),
         "message": case.message,
         "hint": case.hint.text if case.hint else None,
-        "mismatch": at
-        and {"puzzle": at.puzzle, "row": at.row, "column": at.column, "line": at.line},
+        "mismatch": mismatch,
         "stderr": case.stderr or None,
-        "stdout": case.printed and case.printed.text,
-        "puzzle": case.puzzle and case.puzzle.number,
+        "stdout": case.printed.text if case.printed else None,
+        "puzzle": case.puzzle.number if case.puzzle else None,
         "worker": case.worker,
     }

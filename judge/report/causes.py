@@ -1,4 +1,4 @@
-"""Put the cause of a failed run into words."""
+"""Write the message that says why a run failed, such as a crash or a broken limit."""
 
 from judge.model.diagnosis import Cause, Kind
 from judge.model.program import Limits
@@ -7,21 +7,23 @@ from judge.sandbox import MAX_THREADS, SCRATCH_ENTRIES
 
 
 def describe_cause(cause: Cause, outcome: RunOutcome, limits: Limits) -> str:
-    return with_place(_what(cause, outcome, limits), cause)
+    return with_place(_what_happened(cause, outcome, limits), cause)
 
 
-def with_place(said: str, cause: Cause) -> str:
+def with_place(message: str, cause: Cause) -> str:
+    """Add the file, line and code of the cause to `message`, if they are known."""
     if not (place := cause.place):
-        return said
+        return message
     preposition = "while running" if cause.was_running else "at"
-    return f"{said}, {preposition} {place.file}, line {place.line}: {place.code}"
+    return f"{message}, {preposition} {place.file}, line {place.line}: {place.code}"
 
 
 def summary_of(cause: Cause) -> str:
-    """Of a crash, what is alike in all programs that crash so."""
+    """Describe a crash without the details of one program, so that equal crashes read alike."""
     match cause.kind:
         case Kind.EXCEPTION:
-            return "".join(cause.detail.partition(cause.name)[:2])
+            before, name, _details = cause.detail.partition(cause.name)
+            return before + name
         case Kind.EXIT:
             return f"exited with code {cause.name}"
         case Kind.SIGNAL:
@@ -29,7 +31,7 @@ def summary_of(cause: Cause) -> str:
     return f"stopped by the sandbox ({cause.kind})"
 
 
-def _what(cause: Cause, outcome: RunOutcome, limits: Limits) -> str:
+def _what_happened(cause: Cause, outcome: RunOutcome, limits: Limits) -> str:
     time = f"{outcome.cpu_seconds:.2f} s of CPU time (limit {limits.cpu_seconds:g} s)"
     clock = f"stopped after {limits.wall_seconds:g} s on the clock and {time}"
     match cause.kind:

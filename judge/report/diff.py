@@ -1,4 +1,4 @@
-"""Expected and actual output side by side, with marks that need no colour."""
+"""Lay out the expected and the actual output side by side, with marks that need no colour."""
 
 from collections.abc import Callable, Sequence
 
@@ -9,32 +9,35 @@ _ABSENT = "(no line)"
 
 
 def side_by_side(rows: Sequence[DiffRow], style: Style) -> list[str]:
-    # Brackets around a cell would be confusing in output that has brackets of its own.
-    marked = any(_has_marks(row) for row in rows)
+    """Return the lines of the table. If it is too wide, one output stands above the other."""
+    any_marks = any(_has_marks(row) for row in rows)
     table = [("", "expected", "your output", "")]
     for row in rows:
         wrong = row.wrong_columns if _has_marks(row) else ()
-        left = _line(row.expected, wrong, style.right, spaced=marked and bool(row.label))
-        right = _line(row.actual, wrong, style.wrong, spaced=marked and bool(row.label))
+        spaced = any_marks and bool(row.label)
+        left = _marked_line(row.expected, wrong, style.right, spaced=spaced)
+        right = _marked_line(row.actual, wrong, style.wrong, spaced=spaced)
         table.append((row.label, left, right, style.wrong("<") if row.differs else ""))
     lines = columns(table, "<<<<", gap=3)
     if max(map(width, lines)) + 2 <= style.columns:
         return lines
-    stacked = [
-        (label, text, mark)
-        for side in (1, 2)
-        for label, text, mark in ((row[0], row[side], row[3]) for row in table)
-    ]
-    return columns(stacked, "<<<")
+    expected = [(label, left, mark) for label, left, _, mark in table]
+    actual = [(label, right, mark) for label, _, right, mark in table]
+    return columns(expected + actual, "<<<")
 
 
 def _has_marks(row: DiffRow) -> bool:
+    """True if the row's wrong cells get brackets around them.
+
+    Brackets would be confusing in output that has brackets of its own.
+    """
     return bool(row.label and row.wrong_columns) and "[" not in f"{row.expected}{row.actual}"
 
 
-def _line(
+def _marked_line(
     text: str | None, wrong: Sequence[int], paint: Callable[[str], str], *, spaced: bool
 ) -> str:
+    """Put brackets around the `wrong` cells and spaces around the others, if `spaced` is set."""
     if text is None:
         return _ABSENT
     if not spaced:

@@ -1,4 +1,4 @@
-"""The report of `judge explain`, and its JSON."""
+"""Write the result of `judge explain` (suspect lines, growth of time, a fix) as text or JSON."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -13,22 +13,22 @@ from judge.report.terminal import failure_sections, join_sections, verdict_name
 from judge.text import counted, visible
 
 
-def explanation_document(found: Explanation, *, show_fix: bool) -> dict[str, Any]:
-    result = found.result
+def explanation_document(explanation: Explanation, *, show_fix: bool) -> dict[str, Any]:
+    result = explanation.result
     return {
         "schema": SCHEMA,
         "problem": result.problem.name,
         "submission": result.submission,
         "verdict": result.verdict.value,
-        "runs": found.runs,
-        "edits": found.edits,
-        "confident": found.is_confident,
-        "case": result.failure and case_document(result.failure),
+        "runs": explanation.runs,
+        "edits": explanation.edits,
+        "confident": explanation.is_confident,
+        "case": case_document(result.failure) if result.failure else None,
         "input": result.input_excerpt or None,
-        "suspects": [_suspect_document(suspect) for suspect in found.suspects],
-        "fix": msgspec.to_builtins(found.fix) if show_fix else None,
-        "growth": msgspec.to_builtins(found.growth),
-        "remarks": list(found.remarks),
+        "suspects": [_suspect_document(suspect) for suspect in explanation.suspects],
+        "fix": msgspec.to_builtins(explanation.fix) if show_fix else None,
+        "growth": msgspec.to_builtins(explanation.growth),
+        "remarks": list(explanation.remarks),
     }
 
 
@@ -46,8 +46,8 @@ def _suspect_document(suspect: Suspect) -> dict[str, Any]:
     }
 
 
-def explanation_report(found: Explanation, style: Style, *, show_fix: bool) -> str:
-    result, verdict = found.result, found.result.verdict
+def explanation_report(explanation: Explanation, style: Style, *, show_fix: bool) -> str:
+    result, verdict = explanation.result, explanation.result.verdict
     heading = f"{visible(result.submission)} on {visible(result.problem.name)}"
     sections = [[f"{heading}: {style.verdict(verdict)} ({verdict_name(verdict)})"]]
     if verdict is Verdict.AC:
@@ -56,77 +56,101 @@ def explanation_report(found: Explanation, style: Style, *, show_fix: bool) -> s
             [f"It passes the {passed} here. `judge stress` looks for one that it fails."]
         )
     sections += failure_sections(result, style)
-    if result.failure and found.suspects:
-        sections += suspect_sections(found.suspects, style, is_confident=found.is_confident)
+    if result.failure and explanation.suspects:
+        sections += suspect_sections(
+            explanation.suspects, style, is_confident=explanation.is_confident
+        )
     elif result.failure and verdict is not Verdict.JE:
-        because = ": none of the small edits that judge knows helps"
-        has_searched = bool(found.edits) and found.is_complete
-        sections.append([style.bold(f"No line stands out{because * has_searched}.")])
-    if found.growth:
-        sections.append(list(_growth(found.growth)))
-    if found.fix:
-        hidden = ["There is a fix. Try to find it yourself first; --show-fix prints it."]
-        sections.append(list(_fix(found.fix, style)) if show_fix else hidden)
-    elif show_fix and found.suspects and result.failure:
-        sections.append(["No fix was found that is known to pass every case."])
-    tally = [f"{counted(found.edits, 'edit')} tried, in {counted(found.runs, 'run')}."]
-    return join_sections([*sections, [*map(visible, found.remarks), *tally * bool(found.edits)]])
+        message = "No line stands out."
+        if explanation.edits and explanation.is_complete:
+            message = "No line stands out: none of the small edits that judge knows helps."
+        sections.append([style.bold(message)])
+    if explanation.growth:
+        sections.append(list(_growth_lines(explanation.growth)))
+    sections.append(_fix_section(explanation, style, show_fix=show_fix))
+    closing = [visible(remark) for remark in explanation.remarks]
+    if explanation.edits:
+        edits, runs = counted(explanation.edits, "edit"), counted(explanation.runs, "run")
+        closing.append(f"{edits} tried, in {runs}.")
+    return join_sections([*sections, closing])
 
 
 def suspect_sections(
     suspects: Sequence[Suspect], style: Style, *, is_confident: bool
 ) -> list[list[str]]:
-    said = "The evidence is weak, and the fault may well be elsewhere. These are only leads:"
+    """Return a heading that says how strong the evidence is, and a section for each suspect."""
+    heading = "The evidence is weak, and the fault may well be elsewhere. These are only leads:"
     if is_confident:
-        said = "Look here:"
+        heading = "Look here:"
     elif suspects[0].kind is Evidence.FULL_FIX:
-        said = "A change helps here, but the evidence is thin, and the mistake may be elsewhere:"
+        heading = "A change helps here, but the evidence is thin, and the mistake may be elsewhere:"
     elif suspects[0].kind is Evidence.SLOW:
-        said = "The time goes here:"
+        heading = "The time goes here:"
     elif suspects[0].kind is Evidence.CRASHES:
-        said = "No small change passes. This is where it ends, which may be after the mistake:"
-    return [[style.bold(said)], *(list(_suspect(n, s, style)) for n, s in enumerate(suspects, 1))]
+        heading = "No small change passes. This is where it ends, which may be after the mistake:"
+    sections = [[style.bold(heading)]]
+    for rank, suspect in enumerate(suspects, 1):
+        sections.append(list(_suspect_lines(rank, suspect, style)))
+    return sections
 
 
-def _suspect(place: int, suspect: Suspect, style: Style) -> Iterator[str]:
-    yield f"{place}. {visible(suspect.file)}, line {suspect.line}: {suspect.evidence}"
+def _suspect_lines(rank: int, suspect: Suspect, style: Style) -> Iterator[str]:
+    yield f"{rank}. {visible(suspect.file)}, line {suspect.line}: {suspect.evidence}"
     width = len(str(suspect.line + 2))
     for number, code in suspect.context:
         text = f"{number:{width}}  {code}".rstrip()
         yield f"  > {style.wrong(text)}" if number == suspect.line else f"    {text}"
-    if suspect.times_run is not None:
-        times = {0: "never reached", 1: "reached once"}.get(suspect.times_run)
-        yield f"   On that input it is {times or f'reached {suspect.times_run:,} times'}."
+    if suspect.times_run == 0:
+        yield "   On that input it is never reached."
+    elif suspect.times_run == 1:
+        yield "   On that input it is reached once."
+    elif suspect.times_run is not None:
+        yield f"   On that input it is reached {suspect.times_run:,} times."
     for visit in suspect.visits:
         label = "" if suspect.times_run == 1 else f"time {visit.number:,}: "
-        yield f"     {label}{_values(visit)}"
+        yield f"     {label}{_values_text(visit)}"
 
 
-def _values(visit: Visit) -> str:
-    before, after = (", ".join(map(" = ".join, pairs)) for pairs in (visit.values, visit.results))
-    return "; ".join(filter(None, (before, after and f"afterwards {after}")))
+def _values_text(visit: Visit) -> str:
+    """Describe the variables before and after one run of a line."""
+    parts = []
+    if visit.values:
+        parts.append(", ".join(f"{name} = {value}" for name, value in visit.values))
+    if visit.results:
+        results = ", ".join(f"{name} = {value}" for name, value in visit.results)
+        parts.append(f"afterwards {results}")
+    return "; ".join(parts)
 
 
-def _growth(growth: Growth) -> Iterator[str]:
-    rows = [
-        (t.case, f"{t.size:,}", f"{'over ' * t.was_stopped}{t.seconds:.3f} s")
-        for t in growth.timings
-    ]
+def _growth_lines(growth: Growth) -> Iterator[str]:
+    rows = [("case", growth.measure, "CPU")]
+    for timing in growth.timings:
+        over = "over " if timing.was_stopped else ""
+        rows.append((timing.case, f"{timing.size:,}", f"{over}{timing.seconds:.3f} s"))
     yield "How its time grows:"
-    yield from (f"  {row}" for row in columns([("case", growth.measure, "CPU"), *rows], "<>>"))
+    yield from (f"  {row}" for row in columns(rows, "<>>"))
     if growth.exponent is not None and 0 < growth.exponent < 9:
+        factor = float(f"{10**growth.exponent:.1g}")  # rounded to one significant digit
         yield (
             f"That is about size^{growth.exponent:.1f}: ten times the size takes "
-            f"{float(f'{10**growth.exponent:.1g}'):,.0f} times as long."
+            f"{factor:,.0f} times as long."
         )
 
 
-def _fix(fix: Change, style: Style) -> Iterator[str]:
-    yield f"This change to {visible(fix.file)}, from line {fix.line}, passes every case:"
-    yield from (f"  {line}" for line in changed_lines(fix, style))
+def _fix_section(explanation: Explanation, style: Style, *, show_fix: bool) -> list[str]:
+    fix = explanation.fix
+    if fix and show_fix:
+        heading = f"This change to {visible(fix.file)}, from line {fix.line}, passes every case:"
+        return [heading, *(f"  {line}" for line in changed_lines(fix, style))]
+    if fix:
+        return ["There is a fix. Try to find it yourself first; --show-fix prints it."]
+    if show_fix and explanation.suspects and explanation.result.failure:
+        return ["No fix was found that is known to pass every case."]
+    return []
 
 
 def changed_lines(change: Change, style: Style) -> Iterator[str]:
+    """Yield the lines of a change as a diff, without the diff's three header lines."""
     import difflib
 
     old, new = (text.expandtabs(4).split("\n") for text in (change.before, change.after))

@@ -1,10 +1,11 @@
-"""The system's errors in words: the file, the cause, and what to do."""
+"""Write the message for an error of the operating system: the file, the cause, what to do."""
 
 import errno
 import sys
 
 
 def describe_failure(error: Exception) -> str:
+    """Return the message for an error. An `OSError` gets its file name and advice."""
     cause = error
     if isinstance(error.__cause__, OSError) and str(error) == str(error.__cause__):
         cause = error.__cause__  # it was passed on with nothing added

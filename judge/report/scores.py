@@ -1,31 +1,44 @@
-"""Why a group's points are not what its verdict suggests."""
+"""Explain why a group's points are not what its verdict suggests."""
 
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from judge.model.result import RunResult, Verdict
+from judge.model.result import GroupResult, RunResult, Verdict
 from judge.text import counted, visible
 
 
 def reasons_for_score(result: RunResult) -> Iterator[str]:
-    """A sentence for each such group. It tells nothing of a case, so a student may read it."""
+    """Yield a sentence for each group whose points are not what its verdict suggests.
+
+    The sentences reveal nothing about a case, so a student may read them.
+    """
     ran = {one.group.name: one for one in result.groups}
-    lacking: dict[str, list[str]] = {}
-    """For each group, those that it needs, at any remove, and that failed by themselves."""
+    failed_requirements = _failed_requirements(ran)
     for name, one in ran.items():
-        causes = (
-            cause
-            for other in one.group.requires
-            if other in ran
-            for cause in (lacking.get(other, []) if ran[other].verdict is Verdict.AC else [other])
-        )
-        lacking[name] = list(dict.fromkeys(causes))
+        not_run = [other for other in one.group.requires if other not in ran]
         if one.blocked and replace(one, blocked=False).score:
-            failed = " and ".join(lacking[name])
+            failed = " and ".join(failed_requirements[name])
             yield visible(f"{name} earns nothing, because it requires {failed} to pass.")
-        elif one.score and (unrun := [other for other in one.group.requires if other not in ran]):
-            others = " and ".join(unrun)
+        elif one.score and not_run:
+            others = " and ".join(not_run)
             yield visible(f"{name} earns its points only with {others}, which did not run.")
-        if part := sum(case.share is not None and case.share < 1 for case in one.cases):
-            yield visible(f"{name}: the checker finds {counted(part, 'case')} only partly right.")
+        if partly_right := sum(case.share is not None and case.share < 1 for case in one.cases):
+            cases = counted(partly_right, "case")
+            yield visible(f"{name}: the checker finds {cases} only partly right.")
+
+
+def _failed_requirements(ran: dict[str, GroupResult]) -> dict[str, list[str]]:
+    """Map each group to the groups that it requires, directly or not, and whose cases failed."""
+    failed: dict[str, list[str]] = {}
+    for name, one in ran.items():
+        causes: list[str] = []
+        for required in one.group.requires:
+            if required not in ran:
+                continue
+            if ran[required].verdict is Verdict.AC:
+                causes += failed.get(required, [])
+            else:
+                causes.append(required)
+        failed[name] = list(dict.fromkeys(causes))
+    return failed

@@ -1,4 +1,4 @@
-"""Colour, widths and columns for a terminal."""
+"""Colour text for a terminal, measure its width, and align it in columns."""
 
 import os
 import sys
@@ -14,6 +14,8 @@ _BOLD, _DIM, _RED, _GREEN, _YELLOW = "1", "2", "1;31", "1;32", "1;33"
 
 
 class Style(Struct, frozen=True):
+    """How text is shown on a stream: with or without colour, and how many columns wide."""
+
     colour: bool = False
     columns: int = 100
 
@@ -56,19 +58,22 @@ class Style(Struct, frozen=True):
 
 
 def width(text: str) -> int:
-    """How many cells `text` takes on the screen."""
+    """Return the number of cells that `text` takes on the screen. Colour codes take none."""
     first, *coloured = text.split("\x1b[")
     plain = first + "".join(part.partition("m")[2] for part in coloured)
     if plain.isascii():
         return len(plain)
-    return sum(
-        0 if unicodedata.combining(char) else 1 + (unicodedata.east_asian_width(char) in "WF")
-        for char in plain
-    )
+    return sum(map(_character_width, plain))
+
+
+def _character_width(char: str) -> int:
+    if unicodedata.combining(char):
+        return 0
+    return 2 if unicodedata.east_asian_width(char) in ("W", "F") else 1
 
 
 def columns(rows: Sequence[Sequence[str]], align: str, gap: int = 2) -> list[str]:
-    """Lines of a table; `align` has `<` or `>` for each column.
+    """Return the lines of a table. `align` has `<` (left) or `>` (right) for each column.
 
     `run` and `grade` use this because importing tabulate would add 80 ms to their start-up.
     """

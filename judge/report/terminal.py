@@ -1,4 +1,7 @@
-"""The report of `judge run`."""
+"""Write the text report of `judge run`: a table of cases, the score, and the first failure.
+
+A report is made of sections. A section is a list of lines, and an empty one is left out.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -38,14 +41,17 @@ def limits_text(limits: Limits) -> str:
 
 
 def run_report(result: RunResult, style: Style, rerun: str, explain: str = "") -> str:
+    """Return the whole report. `rerun` and `explain` are command lines to offer on a failure."""
     problem = result.problem
-    at_least = "at least " * problem.has_least_limit
+    at_least = "at least " if problem.has_least_limit else ""
     heading = visible(
         f"{result.submission} on {problem.name} "
         f"({at_least}{limits_text(problem.limits)}, {problem.format} format)"
     )
-    sections = [[heading], [] if result.compile_error else _table(result, style)]
-    sections.append(_warnings(result.compiler_warnings, style))
+    sections = [[heading]]
+    if not result.compile_error:
+        sections.append(_table(result, style))
+    sections.append(_compiler_warnings(result.compiler_warnings, style))
     sections += [
         [_summary(result, style), *reasons_for_score(result)],
         *failure_sections(result, style),
@@ -54,9 +60,10 @@ def run_report(result: RunResult, style: Style, rerun: str, explain: str = "") -
         sections += _passed_sections(result, style)
     else:
         for obstacle, setting in result.obstacles:
-            sections.append(_hint(Hint(obstacle, for_author(obstacle, setting)), style))
+            sections.append(_hint_section(Hint(obstacle, for_author(obstacle, setting)), style))
         sections.append(_group_hints(result, style))
-        sections.append(["To look for the faulty line:", f"  {explain}"] if explain else [])
+        if explain:
+            sections.append(["To look for the faulty line:", f"  {explain}"])
         sections.append(
             [f"Run {'it' if result.compile_error else 'this case'} again:", f"  {rerun}"]
         )
@@ -68,12 +75,28 @@ def join_sections(sections: Iterable[Sequence[str]]) -> str:
 
 
 def failure_sections(result: RunResult, style: Style) -> Iterator[list[str]]:
-    """The first failure in full."""
+    """Yield the sections that explain the compile error or the first failed case."""
     if error := result.compile_error:
         yield [style.bold(error.message), *_indented(error.details)]
-        yield _hint(error.hint, style)
+        yield _hint_section(error.hint, style)
     if not (failure := result.failure):
         return
+    yield _failure_heading(failure, style)
+    if result.input_excerpt and failure.verdict is not Verdict.JE:
+        yield [f"{result.input_caption}:", *_indented(result.input_excerpt)]
+    if failure.mismatch and failure.mismatch.rows:
+        from judge.report.diff import side_by_side
+
+        yield _indented("\n".join(side_by_side(failure.mismatch.rows, style)))
+    if failure.transcript:
+        yield ["The last lines exchanged:", *_indented(failure.transcript)]
+    yield from _output_sections(failure)
+    if result.finding:
+        yield ["A further run of this case found:", *_notice_lines(result.finding)]
+    yield _hint_section(failure.hint, style)
+
+
+def _failure_heading(failure: CaseResult, style: Style) -> list[str]:
     lines = [style.bold(f"{visible(failure.name)}: {failure.message}")]
     if failure.team_message not in (None, failure.message):
         lines.append(f"For the student: {failure.team_message}")
@@ -82,19 +105,7 @@ def failure_sections(result: RunResult, style: Style) -> Iterator[list[str]]:
         lines.append(f"{mismatch.puzzles_right} of {mismatch.puzzle_count} puzzles are right.")
     if failure.printed and failure.cause:
         lines += _how_far(failure.printed)
-    yield lines
-    if result.input_excerpt and failure.verdict is not Verdict.JE:
-        yield [f"{result.input_caption}:", *_indented(result.input_excerpt)]
-    if mismatch and mismatch.rows:
-        from judge.report.diff import side_by_side
-
-        yield _indented("\n".join(side_by_side(mismatch.rows, style)))
-    if failure.transcript:
-        yield ["The last lines exchanged:", *_indented(failure.transcript)]
-    yield from _prints(failure)
-    if result.finding:
-        yield ["A further run of this case found:", *_notice(result.finding)]
-    yield _hint(failure.hint, style)
+    return lines
 
 
 def _group_hints(result: RunResult, style: Style) -> list[str]:
@@ -105,28 +116,33 @@ def _group_hints(result: RunResult, style: Style) -> list[str]:
     ]
 
 
-def _warnings(warnings: Sequence[Notice], style: Style) -> list[str]:
+def _compiler_warnings(warnings: Sequence[Notice], style: Style) -> list[str]:
     if not warnings:
         return []
-    shown = [line for warning in warnings[:_MAX_WARNINGS] for line in _notice(warning)]
-    rest = len(warnings) - _MAX_WARNINGS
-    heading = style.note(f"The compiler gave {counted(len(warnings), 'warning')}:")
-    return [heading, *shown, *[f"  ... and {rest} more"] * (rest > 0)]
+    lines = [style.note(f"The compiler gave {counted(len(warnings), 'warning')}:")]
+    for warning in warnings[:_MAX_WARNINGS]:
+        lines += _notice_lines(warning)
+    if len(warnings) > _MAX_WARNINGS:
+        lines.append(f"  ... and {len(warnings) - _MAX_WARNINGS} more")
+    return lines
 
 
-def _notice(notice: Notice) -> list[str]:
+def _notice_lines(notice: Notice) -> list[str]:
     place = notice.place
     return [f"  {place.file}, line {place.line}: {notice.text}", f"    {place.code}"]
 
 
 def _passed_sections(result: RunResult, style: Style) -> Iterator[list[str]]:
+    """Yield the sections for a run without a failure: its output, and what was not judged."""
     cases, problem = result.cases, result.problem
     if len(cases) == 1:
-        yield from _prints(cases[0])
-        yield _hint(cases[0].hint, style)
-    elif talkative := [case for case in cases if case.stderr]:
-        name = visible(quoted(talkative[0].name))
-        yield [f"{counted(len(talkative), 'case')} wrote to stderr. To read it, add --case {name}"]
+        yield from _output_sections(cases[0])
+        yield _hint_section(cases[0].hint, style)
+    elif with_stderr := [case for case in cases if case.stderr]:
+        name = visible(quoted(with_stderr[0].name))
+        yield [
+            f"{counted(len(with_stderr), 'case')} wrote to stderr. To read it, add --case {name}"
+        ]
     if result.verdict is Verdict.RAN:
         yield ["There is no reference solver here. To judge the output, add --expected FILE."]
     elif problem.hidden_cases:
@@ -140,6 +156,7 @@ def _passed_sections(result: RunResult, style: Style) -> Iterator[list[str]]:
 
 
 def _how_far(printed: Printed) -> list[str]:
+    """Say how many of the input's puzzles a program had answered when its run ended."""
     done, count = printed.puzzles_printed, printed.puzzle_count
     if printed.puzzle:
         name, before = printed.puzzle.name, printed.puzzle.index
@@ -154,7 +171,8 @@ def _how_far(printed: Printed) -> list[str]:
     return [] if printed.text else ["It had not printed any puzzle yet."]
 
 
-def _prints(case: CaseResult) -> Iterator[list[str]]:
+def _output_sections(case: CaseResult) -> Iterator[list[str]]:
+    """Yield the sections that show what the program wrote to stdout and stderr."""
     if printed := case.printed:
         if printed.text:
             lost = "" if printed.is_whole else " (its last lines may be lost)"
@@ -168,10 +186,20 @@ def _prints(case: CaseResult) -> Iterator[list[str]]:
 
 
 def _table(result: RunResult, style: Style) -> list[str]:
-    """A row for each case while that fits; else for each group, and the cases that failed."""
-    if len(result.cases) <= _MAX_TABLE_ROWS:
+    """Return a table with a row for each case, or for each group if there are too many cases."""
+    if len(result.cases) > _MAX_TABLE_ROWS:
+        lines = _group_table(result, style)
+    else:
         rows = [_row(case.name, case.verdict, [case], style) for case in result.cases]
-        return _indented("\n".join(columns([("case", "verdict", "CPU", "memory"), *rows], "<<>>")))
+        lines = columns([("case", "verdict", "CPU", "memory"), *rows], "<<>>")
+    return _indented("\n".join(lines))
+
+
+def _group_table(result: RunResult, style: Style) -> list[str]:
+    """Return a row for each group, followed by its failed cases if it has several.
+
+    If there are too many groups, only failed ones get a row, and the others share the last row.
+    """
     table = [("group", "verdict", "max CPU", "memory", "passed", "points")]
     groups = result.groups
     if len(groups) > _MAX_TABLE_ROWS:
@@ -185,13 +213,17 @@ def _table(result: RunResult, style: Style) -> list[str]:
                 table.append((*_row(f"  {case.name}", case.verdict, [case], style), "", ""))
             room = max(room - len(failed), 0)
     if rest := [group for group in result.groups if group not in groups]:
-        cases = [case for group in rest for case in group.cases]
-        merged = GroupResult(rest[0].group, tuple(cases))
-        row = _row(
-            counted(len(rest), "other group" if groups else "group"), merged.verdict, cases, style
-        )
-        table.append((*row, f"{merged.passed}/{len(cases)}", ""))
-    return _indented("\n".join(columns(table, "<<>>>>")))
+        label = counted(len(rest), "other group" if groups else "group")
+        table.append(_shared_row(label, rest, style))
+    return columns(table, "<<>>>>")
+
+
+def _shared_row(
+    label: str, groups: Sequence[GroupResult], style: Style
+) -> tuple[str, str, str, str, str, str]:
+    cases = tuple(case for group in groups for case in group.cases)
+    merged = GroupResult(groups[0].group, cases)
+    return *_row(label, merged.verdict, cases, style), f"{merged.passed}/{len(cases)}", ""
 
 
 def _group_row(group: GroupResult, style: Style) -> tuple[str, str, str, str, str, str]:
@@ -218,14 +250,15 @@ def _summary(result: RunResult, style: Style) -> str:
         passed = sum(group.passed for group in result.groups)
         skipped = sum(case.verdict is Verdict.SKIPPED for case in result.cases)
         parts.append(f"{passed} of {counted(len(result.cases), 'case')} passed")
-        parts += [f"{skipped} skipped"] * bool(skipped)
+        if skipped:
+            parts.append(f"{skipped} skipped")
     if result.max_score and result.score is not None:
         parts.append(f"score {points(result.score)}/{points(result.max_score)}")
     head = f"{style.verdict(result.verdict)} ({verdict_name(result.verdict)})"
     return f"{head}: {', '.join(parts)}" if parts else head
 
 
-def _hint(hint: Hint | None, style: Style) -> list[str]:
+def _hint_section(hint: Hint | None, style: Style) -> list[str]:
     return [f"{style.note('Hint:')} {hint.text}"] if hint else []
 
 

@@ -1,4 +1,8 @@
-"""What a convention must say."""
+"""The base class of conventions.
+
+A convention says which arguments a problem's checker, interactor, validator and generator get, and
+what their exit codes and output mean.
+"""
 
 import re
 from abc import ABC, abstractmethod
@@ -15,79 +19,102 @@ MESSAGE_BYTES = 500
 DECIMAL = rb"-?\d+(?:\.\d+)?(?:[eE][-+]?\d{1,3})?"
 
 ReadFile = Callable[[str, int], bytes]
-"""At most so many bytes of a file that the checker wrote in its working folder, or nothing."""
+"""A function (name, most bytes) that reads a file from the checker's working folder.
+
+It returns no bytes if the checker did not write that file.
+"""
 
 
 class CheckerPaths(Struct, frozen=True):
-    """The output is its standard input too, and its working folder is its own to write in."""
+    """The files that a checker is given.
+
+    The checker also gets the output on its standard input, and may write in its working folder.
+    """
 
     input: str
     answer: str
     output: str = ""
-    """An interactor has none."""
+    """The submission's output. This is empty for an interactor."""
 
 
 class Range(Struct, frozen=True):
-    """What a validator says of a name in an input. Each is a decimal number, or empty."""
+    """What a validator reports about one named value of an input, such as N.
+
+    Each field is a decimal number, or is empty if the validator did not report it.
+    """
 
     least: str = ""
+    """The smallest value that the input has."""
     most: str = ""
+    """The largest value that the input has."""
     low: str = ""
-    """With `high`, the bound that it held the values to."""
+    """The lower bound that the validator checked."""
     high: str = ""
+    """The upper bound that the validator checked."""
 
 
 class Convention(ABC):
     name: str
     checker_exit_codes: Container[int]
-    """Any other end is the checker's own failure, and likewise for a validator."""
+    """The exit codes that `read_check` understands. Any other means that the checker failed."""
     validator_exit_codes: Container[int]
+    """The exit codes that accept or refuse an input. Any other means that the validator failed."""
     valid_exit_codes: Container[int]
-    """Those with which a validator accepts an input."""
+    """The exit codes with which a validator accepts an input."""
     interactor_output = ""
-    """The file in which an interactor may leave something for a checker."""
+    """The name of the file in which an interactor may leave its findings for a checker."""
     has_open_scale = False
-    """Whether a checker's points may mean a share, unless the problem says."""
+    """True if a checker's points could also be meant as a fraction, unless the problem says."""
     takes_seed = True
-    """Whether a generator makes an input from a seed alone."""
+    """True if a generator can make an input from a seed alone, with no other arguments."""
     narrows_by_itself = True
-    """Whether a validator that reports a name has held it to the stated bound."""
+    """True if a validator that reports a value's range has also checked the group's bound."""
     advice_on_bounds = "It gets them as arguments NAME=LOW..HIGH"
+    """The advice for a setter whose validator does not check a group's bounds."""
 
     @abstractmethod
-    def claims(self, source: Source, format_name: str) -> bool: ...
+    def claims(self, source: Source, format_name: str) -> bool:
+        """True if this program, in a problem of that format, follows this convention."""
 
     @abstractmethod
     def checker_arguments(self, paths: CheckerPaths, case: Case) -> tuple[str, ...]: ...
 
     @abstractmethod
     def read_check(self, outcome: RunOutcome, read_file: ReadFile, case: Case) -> Check:
-        """Raises JudgeError if the checker has said something that it may not."""
+        """Return the checker's verdict. Raise JudgeError if the checker broke the convention."""
 
     def generator_arguments(self, seed: int, words: Sequence[str], *, is_lone: bool) -> list[str]:
-        """A case that `is_lone` shares its words with no other, so it may do without a seed."""
+        """Return a generator's arguments for one case, given the `words` of the plan's entry.
+
+        `is_lone` is true if the entry makes only this case. Such a case may do without a seed.
+        """
         return [str(seed), *words]
 
-    def validator_arguments(self, promise: GroupConstraints) -> tuple[str, ...]:
-        bounds = (f"{bound.name}={bound.low}..{bound.high}" for bound in promise.bounds)
-        return *(promise.arguments or ()), *bounds
+    def validator_arguments(self, constraints: GroupConstraints) -> tuple[str, ...]:
+        bounds = (f"{bound.name}={bound.low}..{bound.high}" for bound in constraints.bounds)
+        return *(constraints.arguments or ()), *bounds
 
     def read_ranges(self, stdout: bytes) -> dict[str, Range]:
-        lines = re.findall(
-            rb"(?m)^range (\S+)" + 4 * (rb" (?:(%s)|-)" % DECIMAL) + rb"\r?$", stdout
-        )
-        return {
-            name.decode(errors="replace"): Range(*map(bytes.decode, ends)) for name, *ends in lines
-        }
+        """Read the ranges that a validator printed, by the name of the value.
+
+        Each line is `range NAME LEAST MOST LOW HIGH`, with `-` for a number that is not known.
+        """
+        number = rb" (?:(%s)|-)" % DECIMAL
+        ranges = {}
+        for name, *numbers in re.findall(rb"(?m)^range (\S+)" + 4 * number + rb"\r?$", stdout):
+            ranges[name.decode(errors="replace")] = Range(*map(bytes.decode, numbers))
+        return ranges
 
     def passes_seed(self, words: Sequence[str], *, is_lone: bool) -> bool:
+        """True if the generator's arguments for this entry of the plan depend on the seed."""
         one, other = (self.generator_arguments(seed, words, is_lone=is_lone) for seed in (1, 2))
         return one != other
 
     def advice_on_exit(self, source: Source) -> str:
-        """For a program that has ended by itself, with a code that means nothing here."""
+        """Return advice for a program that exited with a code that this convention lacks."""
         return ""
 
 
 def one_line(message: bytes) -> str | None:
+    """Return the start of a checker's message as one printable line, or None if it is blank."""
     return visible(b" ".join(message[:MESSAGE_BYTES].split())) or None

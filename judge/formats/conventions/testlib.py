@@ -1,4 +1,4 @@
-"""The convention of testlib.h, as Polygon and Codeforces call it."""
+"""The convention of programs that use testlib.h, called as Polygon and Codeforces call them."""
 
 import posixpath
 import re
@@ -41,23 +41,30 @@ class TestlibConvention(Convention):
         return format_name == "judge" and TESTLIB_HEADER in names
 
     def generator_arguments(self, seed: int, words: Sequence[str], *, is_lone: bool) -> list[str]:
-        """testlib seeds itself from the whole command line."""
-        is_complete = is_lone or any(_SEED in word for word in words)
-        return [w.replace(_SEED, str(seed)) for w in (words if is_complete else (*words, _SEED))]
+        """Put the seed in place of `{seed}`, or at the end if several cases share the words.
 
-    def validator_arguments(self, promise: GroupConstraints) -> tuple[str, ...]:
-        named = ("--testset", "tests", "--group", promise.group)
-        options = [
-            f"--{bound.name}-{side}={end}"
-            for bound in promise.bounds
-            for side, end in (("min", bound.low), ("max", bound.high))
-            if end
-        ]
-        log = ("--testOverviewLogFileName", "stdout") if options else ()
-        return *(named if promise.arguments is None else promise.arguments), *options, *log
+        testlib seeds itself from the whole command line, so equal arguments give equal inputs.
+        """
+        if is_lone or any(_SEED in word for word in words):
+            return [word.replace(_SEED, str(seed)) for word in words]
+        return [*words, str(seed)]
+
+    def validator_arguments(self, constraints: GroupConstraints) -> tuple[str, ...]:
+        arguments = constraints.arguments
+        if arguments is None:
+            arguments = ("--testset", "tests", "--group", constraints.group)
+        options = []
+        for bound in constraints.bounds:
+            if bound.low:
+                options.append(f"--{bound.name}-min={bound.low}")
+            if bound.high:
+                options.append(f"--{bound.name}-max={bound.high}")
+        if options:
+            options += ["--testOverviewLogFileName", "stdout"]
+        return *arguments, *options
 
     def read_ranges(self, stdout: bytes) -> dict[str, Range]:
-        """Its log has the bounds that are constant, and which of them a value has hit."""
+        """Read testlib's overview log. It lists constant bounds, and which ones a value hit."""
         ends = rb"(?m)^constant-bounds \"(.*)\":" + 2 * (rb" (?:(%s)|\?)" % DECIMAL)
         bounds = {
             name: (low.decode(), high.decode()) for name, low, high in re.findall(ends, stdout)
@@ -65,7 +72,8 @@ class TestlibConvention(Convention):
         ranges = {}
         for name, hits in re.findall(rb'(?m)^"(.*)":(.*)', stdout):
             low, high = bounds.get(name, ("", ""))
-            least, most = low * (b"min-value" in hits), high * (b"max-value" in hits)
+            least = low if b"min-value" in hits else ""
+            most = high if b"max-value" in hits else ""
             ranges[name.decode(errors="replace")] = Range(least, most, low, high)
         return ranges
 
@@ -73,36 +81,42 @@ class TestlibConvention(Convention):
         return paths.input, paths.output or self.interactor_output, paths.answer
 
     def read_check(self, outcome: RunOutcome, read_file: ReadFile, case: Case) -> Check:
-        code, start = outcome.exit_code, re.search(_VERDICT_LINE, outcome.stderr)
-        said = one_line(outcome.stderr[start.start() if start else 0 :])
+        code = outcome.exit_code
+        verdict_line = re.search(_VERDICT_LINE, outcome.stderr)
+        start = verdict_line.start() if verdict_line else 0
+        message = one_line(outcome.stderr[start:])
         # `_pc(n)` exits with n, or 50 + n, whatever else that code means.
         if re.search(rb"(?m)^partially correct \((?:%d|%d)\)" % (code, code - 50), outcome.stderr):
             raise JudgeError(
-                f"the checker said '{said}', but judges differ on what _pc is worth. "
+                f"the checker said '{message}', but judges differ on what _pc is worth. "
                 "Have it call quitp with the points"
             )
         if code == _OK:
             return Check(Verdict.AC)
         if code == _POINTS:
-            return _by_points(outcome.stderr, said, case)
+            return _by_points(outcome.stderr, message, case)
         if code in (_WRONG, _MALFORMED, _EXTRA_OUTPUT, _EARLY_END):
-            said = said and said.removeprefix("wrong answer ")
-            return Check(Verdict.WA, said or REFUSED, team_message=said)
+            if message:
+                message = message.removeprefix("wrong answer ")
+            return Check(Verdict.WA, message or REFUSED, team_message=message)
         how = "failed" if code == _FAIL else f"exited with {code}, which testlib does not define"
-        raise JudgeError(f"the checker {how}" + (f": {said}" if said else ""))
+        raise JudgeError(f"the checker {how}" + (f": {message}" if message else ""))
 
 
-def _by_points(stderr: bytes, said: str | None, case: Case) -> Check:
+def _by_points(stderr: bytes, message: str | None, case: Case) -> Check:
+    """Return the verdict of a checker that called `quitp`, from the points that it printed."""
     number = rb"points (\d+(?:\.\d*)?(?:e[-+]?\d+)?)(?!\S)"
     if not (found := re.search(b"(?m)^" + number, stderr) or re.search(number, stderr)):
-        raise JudgeError(f"the checker's points are not a number, 0 or more: {said}")
-    points, most = float(found[1]), case.score_rule and case.score_rule.max_points
+        raise JudgeError(f"the checker's points are not a number, 0 or more: {message}")
+    points = float(found[1])
+    most = case.score_rule.max_points if case.score_rule else None
     if not points:
-        return Check(Verdict.WA, said, team_message=said)
+        return Check(Verdict.WA, message, team_message=message)
     if most and exceeds(points, most):
         raise JudgeError(
             f"the checker gave {points:g} points where {most:g} are the most. State what it gives "
             "a wholly right output as `checker_points` in problem.yaml"
         )
-    is_partial = most and exceeds(most, points)
-    return Check(Verdict.AC, share=points / most if most and is_partial else None)
+    if most and exceeds(most, points):
+        return Check(Verdict.AC, share=points / most)
+    return Check(Verdict.AC)

@@ -1,4 +1,7 @@
-"""ICPC / Kattis problem packages, in the legacy, 2023-07 and 2025-09 formats."""
+"""The ICPC (Kattis) problem package format, in its legacy, 2023-07 and 2025-09 versions.
+
+Every command imports this file to detect the format. The rest is imported only for a package.
+"""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,21 +15,24 @@ from judge.model.program import Source
 if TYPE_CHECKING:
     from judge.formats.samples import SampleSubmission
 
-_ENTRIES = (
+_TYPICAL_FILES = (
     *("problem_statement", "statement", "input_validators", ".timelimit"),
     *("output_validator", "output_validators", "input_format_validators", "domjudge-problem.ini"),
     *("data/testdata.yaml", "data/secret/testdata.yaml", "data/secret/test_group.yaml"),
 )
-_KEYS = ("problem_format_version", "validation", "validator_flags", "uuid", "license")
+_TYPICAL_KEYS = ("problem_format_version", "validation", "validator_flags", "uuid", "license")
 
 
 class IcpcFormat(Format):
-    name, called = "icpc", "an ICPC package"
+    name = "icpc"
+    called = "an ICPC package"
     mixes_verdicts = True
 
     def detects(self, folder: Path, settings: YamlFile) -> bool:
         keys = settings.keys()
-        return any(key in keys for key in _KEYS) or any((folder / n).exists() for n in _ENTRIES)
+        if any(key in keys for key in _TYPICAL_KEYS):
+            return True
+        return any((folder / name).exists() for name in _TYPICAL_FILES)
 
     def read(
         self, folder: Path, settings: YamlFile, workspace: Workspace, *, with_cases: bool
@@ -36,24 +42,27 @@ class IcpcFormat(Format):
         return load_package(folder, workspace.settings.limits)
 
     def accounted_files(self, problem: Problem, workspace: Workspace) -> list[Path]:
-        from judge.formats.icpc.accounted import accounted_files
+        from judge.formats.icpc.unread import accounted_files
 
         return accounted_files(problem)
 
     def find_statement(self, problem: Problem, language: str | None) -> Path | None:
         names = (f"problem.{language}.*",) if language else ("problem.en.*", "problem.*")
-        found = (path for n in names for path in sorted(problem.folder.glob(f"*statement/{n}")))
-        return next((path for path in found if path.suffix in (".md", ".tex")), None)
+        for name in names:
+            for path in sorted(problem.folder.glob(f"*statement/{name}")):
+                if path.suffix in (".md", ".tex"):
+                    return path
+        return None
 
     def sample_submissions(
         self, problem: Problem, workspace: Workspace
     ) -> "list[SampleSubmission]":
         from judge.formats.icpc.config import Config
-        from judge.formats.icpc.jury import read_jury
+        from judge.formats.icpc.package import read_submissions
 
         version = Config(problem.folder / "problem.yaml").words("problem_format_version")
         is_legacy = not version or version[0].startswith("legacy")
-        return read_jury(problem.folder, problem.groups, is_legacy=is_legacy).sound()
+        return read_submissions(problem.folder, problem.groups, is_legacy=is_legacy).checked()
 
     def tidy_source(self, source: Source) -> Source:
         from judge.formats.icpc.names import without_misnamed

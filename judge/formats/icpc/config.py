@@ -1,4 +1,7 @@
-"""A package's YAML files, read leniently: real ones have keys that no version defines."""
+"""Read the YAML files of an ICPC package.
+
+They are read leniently, because real packages have keys that no version of the format defines.
+"""
 
 import contextlib
 import math
@@ -10,8 +13,15 @@ import yaml
 from judge.errors import UsageError
 from judge.formats.yaml_file import YamlFile, is_empty
 
+_NEW_KEY_NAMES = {
+    "input_validator_flags": "input_validator_args",
+    "output_validator_flags": "output_validator_args",
+}
+
 
 class Config:
+    """The keys of one YAML file, or of one section of it. Values are texts, lists and dicts."""
+
     def __init__(self, path: Path, values: dict[str, Any] | None = None) -> None:
         self.path = path
         if values is None:
@@ -24,10 +34,11 @@ class Config:
         return Config(self.path, value if isinstance(value, dict) else {})
 
     def under(self, parent: "Config") -> "Config":
+        """Return these settings, together with those of `parent` that they do not override."""
         return Config(self.path, parent.values | self.values)
 
     def words(self, key: str) -> tuple[str, ...]:
-        """A list as it is, or a text split at spaces."""
+        """Return the value as words: a list as it is, or a text split at spaces."""
         value = self.values.get(key, "")
         if isinstance(value, dict):
             raise UsageError(f"{self.path}: {key} must be a text or a list, not a mapping.")
@@ -44,12 +55,14 @@ class Config:
         )
 
     def unsupported(self, feature: str) -> UsageError:
+        """Return the error for a feature of the format that judge cannot judge by."""
         return UsageError(
             f"{self.path}: judge does not support {feature}, so it cannot judge this package."
         )
 
 
 def _plain(node: yaml.Node, depth: int = 0) -> Any:
+    """Convert a YAML node to texts, lists and dicts. A null becomes None, except in a list."""
     if isinstance(node, yaml.ScalarNode):
         return None if is_empty(node) else node.value
     if depth > 4:  # nothing that is read lies deeper, and an alias could go round for ever
@@ -60,3 +73,23 @@ def _plain(node: yaml.Node, depth: int = 0) -> Any:
             for item in node.value
         ]
     return {str(key.value): _plain(value, depth + 1) for key, value in node.value}
+
+
+def read_settings(path: Path) -> Config:
+    """Read the settings of a folder or case in `data/`, with old keys under their new names.
+
+    Either spelling of a key then overrides the other one where that is inherited.
+    """
+    values = Config(path).values
+    renamed = {new: values[old] for old, new in _NEW_KEY_NAMES.items() if old in values}
+    return Config(path, renamed | values)
+
+
+def by_validator(config: Config, key: str) -> dict[str, tuple[str, ...]]:
+    """Return the arguments by validator's name. Those for every validator are under ""."""
+    if not isinstance(config.values.get(key), dict):
+        return {"": config.words(key)}
+    section = config.section(key)
+    if section.values.keys() <= {"name", "flags"}:  # the legacy form
+        return {" ".join(section.words("name")): section.words("flags")}
+    return {name: section.words(name) for name in section.values}

@@ -1,4 +1,4 @@
-"""The format's rule for names: a file that breaks it counts as removed from the package."""
+"""Apply the ICPC format's rule for file names. A file that breaks it counts as not being there."""
 
 import os
 import re
@@ -17,11 +17,12 @@ _MAX_NAMED = 5
 
 
 def is_kept(name: str) -> bool:
+    """True if the format allows this name, and it is not a file that a tool leaves behind."""
     return bool(_NAME.fullmatch(name)) and not name.startswith(_CLUTTER)
 
 
 def is_misnamed(name: str) -> bool:
-    """Not kept, though a person may have meant it to be: no tool leaves such a file behind."""
+    """True if the format forbids this name, though a person may have meant the file to count."""
     return not _NAME.fullmatch(name) and not name.startswith(_CLUTTER)
 
 
@@ -33,7 +34,9 @@ def misnamed_below(folder: Path) -> Iterator[Path]:
 
 def describe_misnamed(paths: list[Path], package: Path) -> str:
     names = sorted(f"'{path.relative_to(package)}'" for path in paths)
-    listed = ", ".join(names[:_MAX_NAMED] + ["..."] * (len(names) > _MAX_NAMED))
+    listed = ", ".join(names[:_MAX_NAMED])
+    if len(names) > _MAX_NAMED:
+        listed += ", ..."
     return (
         f"{package}: {counted(len(names), 'name')} ignored: {listed}. The format allows only "
         "letters a to z, digits, _, . and - in a name, with no . or - first"
@@ -50,13 +53,16 @@ def programs_in(folder: Path) -> list[Path]:
 
 
 def names_of(programs: list[Path]) -> frozenset[str]:
-    """What a package's settings may call them."""
+    """Return the names by which a package's settings may refer to these programs."""
     return frozenset(name for program in programs for name in (program.name, program.stem))
 
 
 def without_misnamed(source: Source) -> Source:
-    """Or `check copy.cpp` would be compiled along with `check.cpp`."""
-    files = tuple(file for file in source.files if all(map(is_kept, file[0].split("/"))))
+    """Return the source without its misnamed files.
+
+    Otherwise `check copy.cpp` would be compiled together with `check.cpp`.
+    """
+    files = tuple((name, text) for name, text in source.files if all(map(is_kept, name.split("/"))))
     ending = Path(source.entry).suffix
     entries = [name for name, _ in files if name.endswith(ending) and "/" not in name]
     if not entries:

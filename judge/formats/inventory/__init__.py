@@ -1,6 +1,7 @@
-"""Account for every file of a problem's folder: it is used, is harmless, or is named.
+"""Find the files of a problem's folder that nothing uses, and report them.
 
-One that could change a verdict stops every command that judges. Any other gets a warning.
+An unused file that could change a verdict, such as another judge's checker, stops every command
+that judges. Any other unused file (a stray) gets a warning, unless it is known to be harmless.
 """
 
 import filecmp
@@ -10,13 +11,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.formats.cases import CASE_FOLDERS, is_compiled, is_hidden, is_saved_counterexample
 from judge.formats.format import PROBLEM_FILE
 from judge.formats.globs import is_covered
-from judge.formats.inventory.kinds import Kind, is_about_judging, is_source_name, kind_of
-from judge.formats.inventory.origins import origin_of_program, origin_of_settings
+from judge.formats.inventory.kinds import FileKind, is_about_judging, is_source_name, kind_of
+from judge.formats.inventory.origins import (
+    ICPC_PACKAGE,
+    POLYGON,
+    origin_of_program,
+    origin_of_settings,
+)
 from judge.formats.workspace import WORKSPACE_FILE
 from judge.model.problem import IgnoredProgram, Problem
 
@@ -24,24 +31,35 @@ if TYPE_CHECKING:
     from judge.formats.inventory.roles import Role
 
 _MAX_NAMED = 5
-_PROGRAMS = frozenset({Kind.SOURCE, Kind.BINARY})
+_PROGRAMS = frozenset({FileKind.SOURCE, FileKind.BINARY})
 _MAX_DEPTH = 16
 _ANSWER_ENDINGS = (".ans", ".out")
 
 
 def take_inventory(problem: Problem, accounted: Sequence[Path]) -> "Inventory":
-    """`accounted` are the files and folders that its format has read, or knows to be harmless."""
+    """Examine the problem's folder. `accounted` is what its format reads or knows as harmless."""
     inventory = Inventory(problem, accounted)
     inventory.visit(problem.folder, 0)
     return inventory
 
 
 def foreign_settings(folder: Path) -> str:
-    """A sentence on another judge's settings there, which may be why a folder cannot be read."""
+    """Return a sentence about another judge's settings file in the folder, or "" if none.
+
+    Such a file may be the reason why the folder cannot be read.
+    """
     for path in (*sorted(folder.glob("*")), *sorted(folder.glob("*data/*.*ml"))):
-        if (origin := origin_of_settings(path)) and "ICPC" not in origin and path.is_file():
+        origin = origin_of_settings(path)
+        if origin not in (None, ICPC_PACKAGE) and path.is_file():
             return f"{path} is probably from {origin}, whose settings judge does not read."
     return ""
+
+
+class _StopReason(Struct, frozen=True):
+    """Why an unused file stops a command. Files with the same reason share one message."""
+
+    what: str
+    advice: str
 
 
 class Inventory:
@@ -64,24 +82,29 @@ class Inventory:
         self._case_stems = {os.path.splitext(path)[0] for path in self._inputs}
         homes = {Path(folder) for folder in map(os.path.dirname, self._inputs)}
         self._case_folders = {self._top, *homes, *(up for home in homes for up in home.parents)}
-        self._found: dict[tuple[str, str], list[Path]] = {}
-        """The files that stop a command, by what they are and what to do about them."""
+        self._stopping: dict[_StopReason, list[Path]] = {}
+        """The files that stop a command."""
         self._strays: list[Path] = []
 
     def added_to(self, problem: Problem) -> Problem:
+        """Return the problem with the warnings and the reasons to stop that were found."""
         remarks = tuple(self._remarks())
         return replace(
             problem,
-            ignored_programs=(*problem.ignored_programs, *self._stops()),
+            ignored_programs=(*problem.ignored_programs, *self._stop_reports()),
             warnings=(*problem.warnings, *remarks),
             remarks=remarks,
         )
 
     def named_files(self) -> set[Path]:
-        return {*self._strays, *(path for paths in self._found.values() for path in paths)}
+        return {*self._strays, *(path for paths in self._stopping.values() for path in paths)}
 
     def visit(self, folder: Path, depth: int) -> None:
-        """`depth` counts the folders since the last one that holds cases, or leads to them."""
+        """Examine the unused files in and below `folder`.
+
+        `depth` is 0 for a folder that holds cases or leads to them, and grows with each folder
+        below that. From depth 2 on, only source files are examined.
+        """
         try:
             with os.scandir(folder) as listing:
                 entries = [entry for entry in listing if entry.path not in self._used]
@@ -96,26 +119,35 @@ class Inventory:
                 continue
             if entry.is_file() and not is_saved_counterexample(name):
                 files.append(path)
-            elif entry.is_dir() and path.suffix in CASE_FOLDERS and self._is_of_case(path):
-                self._note_case_file(path)
-            elif entry.is_dir() and path in self._case_folders:
-                self.visit(path, 0)
-            elif entry.is_dir() and depth < _MAX_DEPTH and not _is_elsewhere(path):
-                self.visit(path, depth + 1)
-        files = self._without_cases(files)
-        if depth <= 1 and files:
-            self._sort({path: kind_of(path) for path in files}, is_aside=depth == 1)
+            elif entry.is_dir():
+                self._visit_subfolder(path, depth)
+        self._examine_files(self._without_cases(files), depth)
+
+    def _visit_subfolder(self, folder: Path, parent_depth: int) -> None:
+        if folder.suffix in CASE_FOLDERS and self._is_of_case(folder):
+            self._note_case_file(folder)
+        elif folder in self._case_folders:
+            self.visit(folder, 0)
+        elif parent_depth < _MAX_DEPTH and not _is_elsewhere(folder):
+            self.visit(folder, parent_depth + 1)
+
+    def _examine_files(self, files: list[Path], depth: int) -> None:
+        if depth <= 1:
+            self._classify({path: kind_of(path) for path in files}, is_aside=depth == 1)
         elif sources := [path for path in files if is_source_name(path.name)]:
-            self._sort_programs(dict.fromkeys(sources, Kind.SOURCE), is_aside=True)
+            self._classify_programs(dict.fromkeys(sources, FileKind.SOURCE), is_aside=True)
 
     def _is_stated_unused(self, name: str) -> bool:
-        """An answer goes with its input."""
+        """True if `unused` covers this file. An answer is also covered if its input is."""
         stem, ending = os.path.splitext(name)
         names = (name, f"{stem}.in") if ending in _ANSWER_ENDINGS else (name,)
         return any(is_covered(one, self._problem.authoring.unused) for one in names)
 
     def _without_cases(self, files: list[Path]) -> list[Path]:
-        """Take out the inputs and answers that belong to no case of the problem."""
+        """Return the files without the pairs of an input and its answer, and report such pairs.
+
+        A pair whose input is only a copy of a case of the problem is harmless.
+        """
         by_name = {path.name.lower(): path for path in files}
         rest = dict.fromkeys(files)
         for given in (path for path in files if path.suffix.lower() == ".in"):
@@ -140,27 +172,34 @@ class Inventory:
             by_size.setdefault(os.path.getsize(path), []).append(path)
         return by_size
 
-    def _sort(self, kinds: dict[Path, Kind], *, is_aside: bool) -> None:
-        """A folder that `is_aside` holds no cases. It may be a student's other exercise."""
+    def _classify(self, kinds: dict[Path, FileKind], *, is_aside: bool) -> None:
+        """Report the unused files of one folder.
+
+        `is_aside` is true for a folder without cases. That may be a student's other exercise, so
+        only its settings and programs are examined.
+        """
         programs = {path: kind for path, kind in kinds.items() if kind in _PROGRAMS}
         for path, kind in kinds.items():
-            if kind is Kind.HARMLESS or (is_aside and kind is not Kind.SETTINGS):
+            if kind is FileKind.HARMLESS or (is_aside and kind is not FileKind.SETTINGS):
                 continue
-            if path in programs and not (path.suffix == ".cmd" and self._is_of_case(path)):
-                continue
-            is_data = kind is Kind.TEXT or path.suffix.lower() in (".in", *_ANSWER_ENDINGS)
-            if self._is_of_case(path) and not is_data:
-                self._note_case_file(path)
-            elif kind is Kind.SETTINGS:
-                self._note_settings(path, is_aside=is_aside)
-            elif self._is_of_case(path) and path.suffix != ".txt":
-                continue  # a program's output, beside the answer
-            elif kind is Kind.UNKNOWN or any(map(str.isdigit, path.name)) or path.suffixes[1:]:
-                self._note_stray(path)
+            holds_case_arguments = path.suffix == ".cmd" and self._is_of_case(path)
+            if path not in programs or holds_case_arguments:
+                self._classify_file(path, kind, is_aside=is_aside)
         if programs:
-            self._sort_programs(programs, is_aside=is_aside)
+            self._classify_programs(programs, is_aside=is_aside)
 
-    def _sort_programs(self, kinds: dict[Path, Kind], *, is_aside: bool) -> None:
+    def _classify_file(self, path: Path, kind: FileKind, *, is_aside: bool) -> None:
+        is_data = kind is FileKind.TEXT or path.suffix.lower() in (".in", *_ANSWER_ENDINGS)
+        if self._is_of_case(path) and not is_data:
+            self._note_case_file(path)
+        elif kind is FileKind.SETTINGS:
+            self._note_settings(path, is_aside=is_aside)
+        elif self._is_of_case(path) and path.suffix != ".txt":
+            return  # a program's output, beside the answer
+        elif kind is FileKind.UNKNOWN or any(map(str.isdigit, path.name)) or len(path.suffixes) > 1:
+            self._note_stray(path)
+
+    def _classify_programs(self, kinds: dict[Path, FileKind], *, is_aside: bool) -> None:
         from judge.formats.inventory.roles import (
             ProgramsOfFolder,
             Role,
@@ -175,23 +214,25 @@ class Inventory:
             is_named = origin_of_program(path) or role_named(path.stem) not in (None, Role.GRADER)
             if is_aside and not (folder_role or is_named or includes_testlib(path)):
                 continue
-            if self._is_built_from_used(path) or not (role := programs.role_of(path)):
+            if self._is_built_from_used(path):
                 continue
-            if not self._is_mentioned(path):
+            role = programs.role_of(path)
+            if role and not self._is_mentioned(path):
                 self._note_program(path, role)
 
     def _is_built_from_used(self, path: Path) -> bool:
+        """True if a compiler made this file from a program of the problem that lies beside it."""
         stem = path.stem.lower().partition("$")[0]
         sources = (one for one in self._programs if one.parent == path.parent)
         return not is_source_name(path.name) and any(one.stem.lower() == stem for one in sources)
 
     def _is_of_case(self, path: Path) -> bool:
-        """Whether it is named after a case beside it, as `1.args` and `1.in.args` are."""
+        """True if the file is named after a case beside it, as `1.args` and `1.in.args` are."""
         stem = str(path.with_suffix(""))
         return stem in self._case_stems or stem in self._inputs
 
     def _note(self, path: Path, what: str, advice: str) -> None:
-        self._found.setdefault((what, advice), []).append(path)
+        self._stopping.setdefault(_StopReason(what, advice), []).append(path)
 
     def _note_stray(self, path: Path) -> None:
         if not self._is_mentioned(path):
@@ -213,14 +254,19 @@ class Inventory:
             self._strays.append(path)
             return
         advice = f"State its limits, points and way of comparing in {PROBLEM_FILE}"
-        if origin == "Polygon":
+        if origin == POLYGON:
             advice = "Make the package a problem with `judge import`"
         self._note(path, f"a settings file, {_probably(origin)}", advice)
 
     def _note_program(self, path: Path, role: "Role") -> None:
+        """Report an unused checker, interactor or grader.
+
+        A checker or interactor stops no command if the setter has already chosen what judges.
+        """
         from judge.formats.inventory.roles import Role
 
-        problem, ending = self._problem, path.suffix if is_source_name(path.name) else ".cpp"
+        problem = self._problem
+        ending = path.suffix if is_source_name(path.name) else ".cpp"
         is_settled = problem.interactive or (
             role is Role.CHECKER and (problem.checker or problem.authoring.states_comparison)
         )
@@ -229,9 +275,8 @@ class Inventory:
                 self._strays.append(path)
             return
         if problem.format == "icpc":
-            advice = (
-                f"Move it to {'include/LANGUAGE' if role is Role.GRADER else 'output_validator'}/"
-            )
+            home = "include/LANGUAGE" if role is Role.GRADER else "output_validator"
+            advice = f"Move it to {home}/"
         elif role is Role.GRADER:
             advice = "Only a driver.py can do that here. Otherwise ask for whole programs"
         elif role is Role.INTERACTOR:
@@ -245,18 +290,20 @@ class Inventory:
         self._note(path, what, advice)
 
     def _is_mentioned(self, path: Path) -> bool:
-        """Whether a program that is in use includes it, imports it or names it in a string."""
+        """True if a program in use includes this file, imports it, or names it in a string."""
         name = path.relative_to(self._top).as_posix()
         return name in self._mentions or path.name in self._mentions
 
     @cached_property
     def _mentions(self) -> set[str]:
+        """The file names that the programs in use refer to, also through their imports."""
         from judge.formats.inventory.roles import read_traits
 
         mentions: set[str] = set()
         pending = [file for one in self._programs for file in (one, *one.glob("*.*"))]
         for path in pending:
-            if not (path.is_file() and (traits := read_traits(path))):
+            traits = read_traits(path) if path.is_file() else None
+            if not traits:
                 continue
             sources = {os.path.normpath(name).replace(os.sep, "/") for name in traits.imports}
             sources |= {f"{name.replace('.', '/')}.py" for name in traits.imports}
@@ -267,13 +314,13 @@ class Inventory:
             mentions |= sources | {name.removeprefix("./") for name in traits.strings}
         return mentions
 
-    def _stops(self) -> Iterator[IgnoredProgram]:
-        for (what, advice), paths in self._found.items():
+    def _stop_reports(self) -> Iterator[IgnoredProgram]:
+        for reason, paths in self._stopping.items():
             others = f" So is {self._listed(paths[1:])}." if paths[1:] else ""
             complaint = (
-                f"{paths[0]} is not used, and could change a verdict: it is {what}.{others} "
-                f"{advice}. To judge without it, state `unused: [{self._patterns(paths)}]` in "
-                f"{self._top / PROBLEM_FILE}"
+                f"{paths[0]} is not used, and could change a verdict: it is {reason.what}.{others} "
+                f"{reason.advice}. To judge without it, state `unused: [{self._patterns(paths)}]` "
+                f"in {self._top / PROBLEM_FILE}"
             )
             yield IgnoredProgram("file", complaint, decides_verdicts=True)
 
@@ -290,7 +337,7 @@ class Inventory:
         return f"{names} and {len(paths) - _MAX_NAMED} more" if paths[_MAX_NAMED:] else names
 
     def _patterns(self, paths: Sequence[Path]) -> str:
-        """Entries for `unused` that cover these files, and no case of the problem."""
+        """Return entries for `unused` that cover these files, and no case of the problem."""
         import json
 
         names = [path.relative_to(self._top).as_posix() for path in paths]
@@ -308,13 +355,16 @@ class Inventory:
 
 
 def _is_elsewhere(folder: Path) -> bool:
-    """Whether it is a link, or what `grade` or `export students` has written."""
+    """True if the folder is a link, or was written by `grade` or `export students`."""
     marks = ("assignment.yaml", WORKSPACE_FILE)
     return folder.is_symlink() or any(os.path.isfile(folder / name) for name in marks)
 
 
 def _handed_out(problem: Problem) -> Iterator[str]:
-    """Handing out a `grader.cpp` or a `chk.cpp` does not make it judge, so those stay unused."""
+    """Yield the names under `handout` that count as used.
+
+    A `grader.cpp` or a `chk.cpp` does not, because handing it out does not make it judge.
+    """
     for name in problem.handed_out:
         from judge.formats.inventory.roles import role_named
 

@@ -1,4 +1,4 @@
-"""What a file is, by its ending and its first bytes."""
+"""Tell what kind of file a path is (settings, source, document...), by its name and start."""
 
 import enum
 import re
@@ -35,49 +35,55 @@ _JUDGING_WORDS = frozenset(
 _SETTINGS_WORDS = _JUDGING_WORDS | {"config", "conf", "settings"}
 
 
-class Kind(enum.Enum):
+class FileKind(enum.Enum):
     SETTINGS = enum.auto()
     SOURCE = enum.auto()
-    """It may be a script or a header."""
+    """Source code, which includes scripts and headers."""
     BINARY = enum.auto()
     """A compiled program."""
     HARMLESS = enum.auto()
     """A document, a picture, or what an editor or a build tool keeps."""
     TEXT = enum.auto()
+    """Other text in a file with the ending `.txt`, or with none."""
     UNKNOWN = enum.auto()
 
 
 _BY_ENDING = {
-    **dict.fromkeys((*PROGRAM_ENDINGS.split(), *_HEADERS.split()), Kind.SOURCE),
-    **dict.fromkeys(("exe", "class", "jar"), Kind.BINARY),
-    **dict.fromkeys(_SETTINGS.split(), Kind.SETTINGS),
-    **dict.fromkeys((*_DOCUMENTS.split(), *_LEFT_BY_TOOLS.split()), Kind.HARMLESS),
+    **dict.fromkeys((*PROGRAM_ENDINGS.split(), *_HEADERS.split()), FileKind.SOURCE),
+    **dict.fromkeys(("exe", "class", "jar"), FileKind.BINARY),
+    **dict.fromkeys(_SETTINGS.split(), FileKind.SETTINGS),
+    **dict.fromkeys((*_DOCUMENTS.split(), *_LEFT_BY_TOOLS.split()), FileKind.HARMLESS),
 }
 
 
-def kind_of(path: Path) -> Kind:
+def kind_of(path: Path) -> FileKind:
     name = path.name.lower()
     if name in _FILES_OF_TOOLS.split() or name.endswith(("~", "#")):
-        return Kind.HARMLESS
-    known = _BY_ENDING.get(name.removesuffix(".txt").rpartition(".")[2]) if "." in name else None
-    if known and "." in name.removesuffix(".txt"):  # Windows hides the end of `config.yaml.txt`
-        return Kind.HARMLESS if known is Kind.SETTINGS and _holds_no_setting(path) else known
+        return FileKind.HARMLESS
+    name = name.removesuffix(".txt")  # Windows hides the end of `config.yaml.txt`
+    known = _BY_ENDING.get(name.rpartition(".")[2]) if "." in name else None
+    if known is FileKind.SETTINGS and _holds_no_setting(path):
+        return FileKind.HARMLESS
+    return known or _kind_by_content(path)
+
+
+def _kind_by_content(path: Path) -> FileKind:
     if is_compiled(path):
-        return Kind.BINARY
+        return FileKind.BINARY
     head = _head(path)
     if path.suffix.lower() in (".in", ".ans", ".out"):
-        return Kind.UNKNOWN
+        return FileKind.UNKNOWN
     if head.startswith(b"#!"):
-        return Kind.SOURCE
+        return FileKind.SOURCE
     if _NOTES.intersection(words_of(path.stem)) and path.suffix.lower() in ("", ".txt"):
-        return Kind.HARMLESS
+        return FileKind.HARMLESS
     if _reads_like_settings(path, clean(head).decode(errors="replace")):
-        return Kind.SETTINGS
-    return Kind.TEXT if path.suffix.lower() in ("", ".txt") else Kind.UNKNOWN
+        return FileKind.SETTINGS
+    return FileKind.TEXT if path.suffix.lower() in ("", ".txt") else FileKind.UNKNOWN
 
 
 def is_source_name(name: str) -> bool:
-    return "." in name and _BY_ENDING.get(name.rpartition(".")[2].lower()) is Kind.SOURCE
+    return "." in name and _BY_ENDING.get(name.rpartition(".")[2].lower()) is FileKind.SOURCE
 
 
 def is_header(name: str) -> bool:
@@ -85,18 +91,21 @@ def is_header(name: str) -> bool:
 
 
 def is_about_judging(settings: Path) -> bool:
-    """Whether a settings file speaks of limits, points or a checker."""
+    """True if the start of a settings file mentions limits, points or a checker."""
     words = set(words_of(clean(_head(settings)).decode(errors="replace")))
     return bool(words & _JUDGING_WORDS)
 
 
 def words_of(name: str) -> list[str]:
-    """The words of `sampleGrader_2` are `sample` and `grader`."""
+    """Split a name into lower-case words: `sampleGrader_2` gives `sample` and `grader`."""
     return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
 def _head(path: Path) -> bytes:
-    """Nothing if it cannot be read: whatever needs the file says so."""
+    """Return the file's first bytes, or none if it cannot be read.
+
+    The error is left to the code that needs the file.
+    """
     try:
         with path.open("rb") as file:
             return file.read(_HEAD_BYTES)
@@ -105,13 +114,16 @@ def _head(path: Path) -> bytes:
 
 
 def _holds_no_setting(path: Path) -> bool:
-    """It is empty, or it is a report that judge printed under `--json`."""
+    """True if the file is empty, or is a report that judge printed under `--json`."""
     start = b"".join(clean(_head(path)).split())
     return start in (b"", b"{}", b"[]") or start.startswith(b'{"schema":')
 
 
 def _reads_like_settings(path: Path, text: str) -> bool:
-    """Whether a text in no known syntax is about judging, by its name or by a `key value` line."""
+    """True if a file with no known ending seems to hold settings for judging.
+
+    Either its name says so, or most of its lines are `key value` and a key is about judging.
+    """
     if _SETTINGS_WORDS.issuperset(words_of(path.stem) or [""]):
         return bool(text.strip())
     if "".join(text.split()).startswith(('{"', "<?xml")):

@@ -1,6 +1,9 @@
-"""Which judge a file is probably from. This goes into a message, and decides nothing."""
+"""Guess which other judge a file comes from, by its name, to say so in a message."""
 
 from pathlib import Path
+
+POLYGON = "Polygon"
+ICPC_PACKAGE = "an ICPC package"
 
 _BY_SETTINGS_FILE = {
     "problem.conf": "UOJ",
@@ -12,7 +15,7 @@ _BY_SETTINGS_FILE = {
     "data.yml": "SYZOJ or LibreOJ",
     "init.yml": "DMOJ",
     "task.yaml": "CMS",
-    "problem.xml": "Polygon",
+    "problem.xml": POLYGON,
     "conf.json": "tuack",
     "conf.yaml": "tuack",
     "info.toml": "Library Checker",
@@ -22,8 +25,8 @@ _BY_SETTINGS_FILE = {
     "problem.rbx.yml": "rbx",
     "handler.yml": "Jutge",
     "metadata.json": "atcoder-tools",
-    "testdata.yaml": "an ICPC package",
-    "test_group.yaml": "an ICPC package",
+    "testdata.yaml": ICPC_PACKAGE,
+    "test_group.yaml": ICPC_PACKAGE,
 }
 _BY_PROGRAM = {
     "chk": "UOJ or Hydro",
@@ -38,7 +41,7 @@ _BY_PROGRAM = {
     "judger": "UOJ",
     "interactive_lib": "Luogu",
     "scorer": "tcframe",
-    "output_validator": "an ICPC package",
+    "output_validator": ICPC_PACKAGE,
 }
 
 

@@ -1,27 +1,28 @@
-"""Which programs of a problem's folder take part in judging.
+"""Tell whether an unused program in a problem's folder was meant to take part in judging.
 
-A solution, a generator or a script that runs those changes no verdict. A checker, an interactor
-and a grader do. The source tells them apart. Where it cannot, the name says what was meant.
+A checker, an interactor and a grader change verdicts. A solution, a generator or a script that runs
+those does not. The source decides which it is. If the source is unclear, the name does.
 """
 
 import contextlib
 import enum
 import os
-from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
-from judge.formats.inventory.kinds import Kind, is_header, is_source_name, words_of
+from judge.formats.inventory.kinds import FileKind, is_header, is_source_name, words_of
 from judge.syntax.traits import Traits, traits_of
 
 _MAX_READ_BYTES = 128 << 10
 _MAX_SOURCES = 50
-"""A folder with more is a collection of solutions, and reading them all would slow each run."""
+"""A folder with more sources is a collection of solutions, which is too slow to read."""
 _SCRIPT_ENDINGS = (".sh", ".bash", ".bat", ".cmd", ".ps1", "")
 _THIRD_ARGUMENT = ("$3", "${3}", "%3", "%~3")
 
 
 class Role(enum.Enum):
+    """The part that a program plays in judging. The value is its name in a message."""
+
     CHECKER = "a checker"
     INTERACTOR = "an interactor"
     GRADER = "a grader or driver"
@@ -35,7 +36,7 @@ _BY_WORD = {
     **dict.fromkeys(("grader", "driver", "stub", "implementer", "harness"), Role.GRADER),
 }
 _EVERYDAY_WORDS = frozenset({"check", "compare", "cmp", "judge"})
-"""Students call their own test scripts so, too."""
+"""These words are weak evidence, because students also give them to their test scripts."""
 _FILLERS = frozenset({"output", "answer", "sample", "custom", "special", "lib", "my", "the"})
 # Names from the libraries and calling conventions that other judges give such programs.
 _CHECKER_NAMES = """registerTestlibCmd registerLemonChecker registerChecker token_checker judge_ans
@@ -47,7 +48,7 @@ _BY_NAME_IN_SOURCE = {
 
 
 def role_named(stem: str) -> Role | None:
-    """The role of which this is nothing but a name, such as `chk`, `spj_cpp` or `Graders`."""
+    """Return the role if the whole name means one, as `chk`, `spj_cpp` and `Graders` do."""
     words = words_of(stem)
     if "validator" in words and "output" in words:
         return Role.CHECKER
@@ -57,12 +58,13 @@ def role_named(stem: str) -> Role | None:
 
 
 def _role_of_word(word: str) -> Role | None:
-    if sorted(word) == sorted("checker"):  # a slip of two letters
+    if sorted(word) == sorted("checker"):  # also with letters swapped by mistake
         return Role.CHECKER
     return _BY_WORD.get(word) or _BY_WORD.get(word.removesuffix("s"))
 
 
 def read_traits(path: Path) -> Traits | None:
+    """Return what the source defines, imports and reads, or None if that cannot be told."""
     try:
         with path.open("rb") as file:
             text = file.read(_MAX_READ_BYTES + 1)
@@ -75,7 +77,10 @@ def read_traits(path: Path) -> Traits | None:
 
 
 def includes_testlib(path: Path) -> bool:
-    """It is much quicker than reading the program, for a folder that may hold anything."""
+    """True if the source mentions testlib.h.
+
+    This is much quicker than parsing it, which matters in a folder that may hold anything.
+    """
     if not is_source_name(path.name):
         return False
     with contextlib.suppress(OSError), path.open("rb") as file:
@@ -86,37 +91,51 @@ def includes_testlib(path: Path) -> bool:
 class ProgramsOfFolder:
     """The programs that lie side by side in one folder."""
 
-    def __init__(self, kinds: dict[Path, Kind], folder_role: Role | None) -> None:
-        """`folder_role` is what the folder's own name says, as in `graders/`."""
+    def __init__(self, kinds: dict[Path, FileKind], folder_role: Role | None) -> None:
+        """`folder_role` is the role that the folder's own name means, as in `graders/`."""
         self._kinds, self._folder_role = kinds, folder_role
         self._traits: dict[Path, Traits | None] = {}
 
     def role_of(self, path: Path) -> Role | None:
-        """None for a program that changes no verdict."""
+        """Return the program's role, or None if it changes no verdict."""
         named = role_named(path.stem)
-        if self._kinds[path] is Kind.BINARY:
-            has_source = any(one.stem.lower() == _source_stem(path) for one in self._sources)
-            return None if has_source else named or self._folder_role
-        suggested = self._folder_role or _first(map(_role_of_word, words_of(path.stem)))
+        if self._kinds[path] is FileKind.BINARY:
+            if any(one.stem.lower() == _source_stem(path) for one in self._sources):
+                return None
+            return named or self._folder_role
+        suggested = self._folder_role or _role_of_any_word(path.stem)
         if len(self._sources) > _MAX_SOURCES and not (named or suggested):
             return None
         traits = self._traits_of(path)
         if is_header(path.name) and not (traits and "main" in traits.defined):
             return None
-        is_plainly_named = named and not _EVERYDAY_WORDS.issuperset(words_of(path.stem))
         if traits is None:
-            is_script = path.suffix.lower() in _SCRIPT_ENDINGS
-            if is_script and not (is_plainly_named or _takes_three_arguments(path)):
-                return None
-            return named or self._folder_role
+            return self._role_of_unparsed(path, named)
+        return self._role_of_parsed(path, traits, named, suggested)
+
+    def _role_of_unparsed(self, path: Path, named: Role | None) -> Role | None:
+        """Return the role of a shell script, or of a source that judge cannot parse."""
+        is_script = path.suffix.lower() in _SCRIPT_ENDINGS
+        if is_script and not (_is_plainly_named(path) or _takes_three_arguments(path)):
+            return None
+        return named or self._folder_role
+
+    def _role_of_parsed(
+        self, path: Path, traits: Traits, named: Role | None, suggested: Role | None
+    ) -> Role | None:
+        """Go by the source, then by the whole name, then by a word of the name or the folder."""
         if not traits.starts_programs and (shown := self._role_shown(path, traits)):
             return shown
         if named and not self._is_solution(path, traits, named):
-            return named if is_plainly_named or not self._is_test_script(traits) else None
-        return suggested if suggested and self._could_be(suggested, path, traits) else None
+            if _is_plainly_named(path) or not self._is_test_script(traits):
+                return named
+            return None
+        if suggested and self._could_be(suggested, path, traits):
+            return suggested
+        return None
 
     def _role_shown(self, path: Path, traits: Traits) -> Role | None:
-        """The role that its source shows, whatever it is called."""
+        """Return the role that the source itself shows, whatever the file is called."""
         for name, role in _BY_NAME_IN_SOURCE.items():
             if name in traits.names:
                 return role
@@ -125,25 +144,29 @@ class ProgramsOfFolder:
         )
         if reads_its_arguments or "user_out" in traits.strings:
             return Role.CHECKER
-        lacking = self._lacking(path, traits)
-        if "main" in traits.defined and lacking and lacking - self._defined:
-            return Role.GRADER
+        return Role.GRADER if self._needs_submission(path, traits) else None
+
+    def _needs_submission(self, path: Path, traits: Traits) -> bool:
+        """True if the program calls or imports a solution that the folder does not have."""
+        undefined = self._undefined_functions(path, traits)
+        if "main" in traits.defined and undefined and undefined - self._defined:
+            return True
         wanted = {_stem(name) for name in traits.imports if _is_solution_name(name)}
         is_java = traits.language == "java"
         if is_java and "Solution" in traits.names and "Solution" not in self._defined:
             wanted.add("solution")
-        return Role.GRADER if wanted and wanted - self._stems else None
+        return bool(wanted - self._stems)
 
     def _could_be(self, role: Role, path: Path, traits: Traits) -> bool:
-        """Whether its source agrees with the role that a word in its name suggests."""
+        """True if the source agrees with the role that a word in its name suggests."""
         if role is Role.GRADER:
-            agrees = bool(self._lacking(path, traits)) or self._imports_program(traits)
+            agrees = bool(self._undefined_functions(path, traits)) or self._imports_program(traits)
         else:
             agrees = traits.arguments > 1 or traits.fixed_reads > 2
         return agrees and not traits.starts_programs
 
-    def _lacking(self, path: Path, traits: Traits) -> set[str]:
-        """The functions that it calls, and of which it and its headers have only prototypes."""
+    def _undefined_functions(self, path: Path, traits: Traits) -> set[str]:
+        """Return the functions that the program calls, but that it and its headers only declare."""
         declared, defined = set(traits.declared), set(traits.defined)
         for name in traits.imports:
             if path.parent / name in self._kinds and (own := self._traits_of(path.parent / name)):
@@ -155,18 +178,18 @@ class ProgramsOfFolder:
         return any(_stem(name) in self._stems and not is_header(name) for name in traits.imports)
 
     def _is_test_script(self, traits: Traits) -> bool:
-        """Whether it runs the programs beside it, or compares two outputs that they have left."""
+        """True if the program runs those beside it, or compares two outputs that they left."""
         compares_outputs = traits.fixed_reads == 2 and not traits.arguments
         return traits.starts_programs or compares_outputs or self._imports_program(traits)
 
     def _is_solution(self, path: Path, traits: Traits, named: Role) -> bool:
-        """Whether it is a whole program that answers its standard input, despite its name."""
+        """True if this is a whole program that answers its standard input, despite its name."""
         is_python = traits.language == "python"
         if named is Role.GRADER and not is_python:  # it need not declare what it calls
             return False
         if traits.arguments or traits.fixed_reads > 1 or traits.variable_reads:
             return False
-        is_whole = not traits.imports and not self._lacking(path, traits)
+        is_whole = not traits.imports and not self._undefined_functions(path, traits)
         return is_whole and traits.reads_standard_input and not traits.starts_programs
 
     @cached_property
@@ -175,7 +198,7 @@ class ProgramsOfFolder:
 
     @cached_property
     def _sources(self) -> list[Path]:
-        return [path for path, kind in self._kinds.items() if kind is Kind.SOURCE]
+        return [path for path, kind in self._kinds.items() if kind is FileKind.SOURCE]
 
     @cached_property
     def _defined(self) -> set[str]:
@@ -188,8 +211,16 @@ class ProgramsOfFolder:
         return self._traits[path]
 
 
-def _first(roles: Iterable[Role | None]) -> Role | None:
-    return next(filter(None, roles), None)
+def _role_of_any_word(stem: str) -> Role | None:
+    for word in words_of(stem):
+        if role := _role_of_word(word):
+            return role
+    return None
+
+
+def _is_plainly_named(path: Path) -> bool:
+    """True if the file's name means a role, and is not also usual for a student's script."""
+    return bool(role_named(path.stem)) and not _EVERYDAY_WORDS.issuperset(words_of(path.stem))
 
 
 def _stem(name: str) -> str:
@@ -197,7 +228,7 @@ def _stem(name: str) -> str:
 
 
 def _source_stem(binary: Path) -> str:
-    """`Checker$1.class` comes from `Checker.java`."""
+    """Return the lower-case stem of a binary's source: `checker` for `Checker$1.class`."""
     return binary.stem.lower().partition("$")[0]
 
 
@@ -206,7 +237,10 @@ def _is_solution_name(name: str) -> bool:
 
 
 def _takes_three_arguments(script: Path) -> bool:
-    """A checker gets three files. A script that tries a solution on the samples needs fewer."""
+    """True if a shell script uses its third argument.
+
+    A checker gets three files. A script that tries a solution on the samples needs fewer.
+    """
     from pygments.lexers.shell import BashLexer, BatchLexer
     from pygments.token import Comment, is_token_subtype
 

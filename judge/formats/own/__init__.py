@@ -1,4 +1,4 @@
-"""Our own format: docs/setting-problems.md."""
+"""judge's own problem format, which docs/setting-problems.md describes."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from judge.errors import UsageError
 from judge.formats.cases import problem_cases
 from judge.formats.format import PROBLEM_FILE, Format
-from judge.formats.own.reading import read_problem
+from judge.formats.own.problem_folder import read_problem
 from judge.formats.own.secrets import holds_secrets
 from judge.formats.workspace import Workspace
 from judge.formats.yaml_file import YamlFile
@@ -20,8 +20,11 @@ SET_ASIDE = "unused"
 
 
 class OwnFormat(Format):
-    name, called = "judge", "a problem folder"
-    is_strict = has_own_solvers = shares_files = True
+    name = "judge"
+    called = "a problem folder"
+    is_strict = True
+    has_own_solvers = True
+    shares_files = True
 
     def detects(self, folder: Path, settings: YamlFile) -> bool:
         return True
@@ -55,7 +58,7 @@ class OwnFormat(Format):
         from judge.formats.samples import read_samples
 
         folder = workspace.home_of(problem.folder).submissions / problem.name
-        return read_samples(folder, problem.groups, _is_kept).sound()
+        return read_samples(folder, problem.groups, _is_submission_name).checked()
 
     def statements_with_samples(self, problem: Problem) -> list[Path]:
         return sorted(problem.folder.glob("statement*.md"))
@@ -64,7 +67,7 @@ class OwnFormat(Format):
         return not holds_secrets(problem.folder, path)
 
     def require_plan(self, problem: Problem) -> None:
-        """Any problem in this format may have one."""
+        """Do nothing, because any problem in this format may have a plan."""
 
     def judging_files(self, problem: Problem) -> dict[str, bytes]:
         from judge.formats.own.writing import judging_files
@@ -77,8 +80,8 @@ class OwnFormat(Format):
         return handout_files(problem)
 
 
-def _is_kept(name: str) -> bool:
-    """Not what an editor or a compiler leaves."""
+def _is_submission_name(name: str) -> bool:
+    """False for the files that an editor or a compiler leaves among the submissions."""
     return not (
         name.startswith((".", "__")) or name.endswith(("~", ".out", ".exe", ".class", ".o"))
     )

@@ -1,48 +1,67 @@
-"""Sort a problem's cases into groups, with their points."""
+"""Sort a problem's cases into groups by their folders, and give each group its points."""
 
 from pathlib import Path
 
 from judge.errors import UsageError, suggestion
 from judge.formats.cases import SAMPLE, SECRET, group_name
 from judge.formats.settings import GroupSettings, ProblemSettings
-from judge.model.problem import FULL_SCORE, Case, Group
+from judge.model.problem import FULL_SCORE, Case, Group, Scoring
 
 
 def read_groups(cases: list[Case], settings: ProblemSettings, path: Path) -> tuple[Group, ...]:
-    """Samples, then groups in the order of `problem.yaml`, then the rest."""
+    """Return the samples, then the groups in the order of `problem.yaml`, then the others.
+
+    A group that requires another is moved after it. `path` names the settings file in errors.
+    """
     found: dict[str, list[Case]] = {}
     for case in cases:
         found.setdefault(group_name(case.name), []).append(case)
-    for name, group in settings.groups.items():
-        if name not in found:
-            raise UsageError(
-                f"{path}: groups.{name} has no cases in data/secret/{name}/. "
-                + ("Run judge generate." if group.generate else suggestion(name, found))
-            )
-        if name == SAMPLE and group.points:
-            raise UsageError(f"{path}: samples earn no points. Remove groups.{SAMPLE}.points.")
+    _check_stated_groups(settings, found, path)
     names = [name for name in dict.fromkeys([SAMPLE, *settings.groups, *found]) if name in found]
-    chosen = {name: settings.groups.get(name, GroupSettings()) for name in names}
-    unstated = [name for name in names if name != SAMPLE and chosen[name].points is None]
+    stated = {name: settings.groups.get(name, GroupSettings()) for name in names}
     # Cases that a student adds to a handout earn nothing.
-    full = 0 if settings.hidden_groups else FULL_SCORE
-    left = max(full - sum(group.points or 0 for group in chosen.values()), 0)
+    points = _points(stated, total=0 if settings.hidden_groups else FULL_SCORE)
     groups = tuple(
         Group(
             name,
             tuple(found[name]),
-            points=left / len(unstated) if name in unstated else group.points or 0.0,
-            scoring="cases"
-            if name != SAMPLE and (group.scoring or settings.scoring) == "cases"
-            else "all",
+            points=points[name],
+            scoring=_scoring(name, group, settings),
             is_sample=name == SAMPLE,
             requires=tuple(dict.fromkeys(one.removeprefix(f"{SECRET}/") for one in group.requires)),
             hint=" ".join(group.hint.split()),
         )
-        for name, group in chosen.items()
+        for name, group in stated.items()
     )
     if not any(group.requires for group in groups):
         return groups
     from judge.formats.own.requirements import in_required_order
 
     return in_required_order(groups, path)
+
+
+def _check_stated_groups(
+    settings: ProblemSettings, found: dict[str, list[Case]], path: Path
+) -> None:
+    for name, group in settings.groups.items():
+        if name not in found:
+            advice = "Run judge generate." if group.generate else suggestion(name, found)
+            raise UsageError(f"{path}: groups.{name} has no cases in data/secret/{name}/. {advice}")
+        if name == SAMPLE and group.points:
+            raise UsageError(f"{path}: samples earn no points. Remove groups.{SAMPLE}.points.")
+
+
+def _points(groups: dict[str, GroupSettings], total: float) -> dict[str, float]:
+    """Return each group's points. Groups that state none share what is left of `total`."""
+    points = {name: group.points or 0.0 for name, group in groups.items()}
+    left = max(total - sum(points.values()), 0)
+    unstated = [name for name, group in groups.items() if name != SAMPLE and group.points is None]
+    for name in unstated:
+        points[name] = left / len(unstated)
+    return points
+
+
+def _scoring(name: str, group: GroupSettings, settings: ProblemSettings) -> Scoring:
+    if name != SAMPLE and (group.scoring or settings.scoring) == "cases":
+        return "cases"
+    return "all"

@@ -1,4 +1,4 @@
-"""The files that a problem hands out for students' programs to use."""
+"""Find the files that a problem lists under `handout`, to be given to students."""
 
 from pathlib import Path
 
@@ -8,11 +8,14 @@ from judge.formats.globs import is_covered
 from judge.formats.own.secrets import files_of, holds_secrets
 from judge.model.problem import Problem
 
-_FOR_PEOPLE = (".pdf", ".doc", ".docx", ".odt", ".ppt", ".pptx", ".ipynb")
+_DOCUMENT_ENDINGS = (".pdf", ".doc", ".docx", ".odt", ".ppt", ".pptx", ".ipynb")
 
 
 def listed_file(problem: Problem, name: str) -> Path:
-    """The file or folder that an entry of `handout` names. Raises UsageError if it may not."""
+    """Return the file or folder that an entry of `handout` names.
+
+    Raise UsageError if it is missing, lies outside the problem, or holds test data.
+    """
     folder, path = problem.folder, problem.folder / name
     if not _may_be_listed(folder, name) or not path.exists():
         files = (p.name for p in sorted(folder.iterdir()) if not holds_secrets(folder, p))
@@ -24,17 +27,22 @@ def listed_file(problem: Problem, name: str) -> Path:
 
 
 def files_for_programs(problem: Problem) -> dict[str, Path]:
-    """By their names in its folder. None is a secret, or one of the problem's own programs."""
-    own, found = (*problem.judging_programs, *problem.authoring.generators), {}
+    """Return the handed-out files that students' programs may use, by their relative paths.
+
+    Secrets, documents and the problem's own programs are left out.
+    """
+    programs = (*problem.judging_programs, *problem.authoring.generators)
+    found = {}
     for entry in problem.handed_out:
         if not _may_be_listed(problem.folder, entry):  # `export students` says why
             continue
         for path in files_of(listed_file(problem, entry), problem.folder):
             name = path.relative_to(problem.folder).as_posix()
-            is_left_out = path.suffix.lower() in _FOR_PEOPLE or is_covered(
+            if path.suffix.lower() in _DOCUMENT_ENDINGS or is_covered(
                 name, problem.authoring.unused
-            )
-            if not (is_left_out or any(map(path.is_relative_to, own))):
+            ):
+                continue
+            if not any(path.is_relative_to(program) for program in programs):
                 found[name] = path
     return found
 

@@ -1,4 +1,4 @@
-"""Choose what judges an output: a comparison, a checker, or an interactor."""
+"""Choose what judges the outputs of a problem: a comparison, a checker, or an interactor."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,34 +17,39 @@ from judge.model.problem import Case, CompareMode, Comparison, Group, IgnoredPro
 class Judging(Struct, frozen=True):
     comparison: Comparison
     checker: Path | None = None
+    """The checker, or the interactor if the problem is interactive."""
     later_checker: Path | None = None
+    """The checker of an interactive problem, which reads what the interactor wrote."""
     warnings: tuple[str, ...] = ()
 
 
 def choose_judging(
     finder: ProgramFinder, settings: ProblemSettings, cases: Sequence[Case], path: Path
 ) -> Judging:
+    """Choose by the settings and the folder's programs. `path` names the settings in errors."""
     checker = finder.role("checker", decides_verdicts=settings.compare in (None, "checker"))
     interactor = finder.role("interactor", decides_verdicts=True)
-    is_doubtful = any(program.decides_verdicts for program in finder.ignored)
+    has_unusable_judge = any(program.decides_verdicts for program in finder.ignored)
     if settings.type == "interactive":
         if settings.compare not in (None, "checker"):
             raise UsageError(f"{path}: the interactor judges this problem. Remove `compare`.")
-        if not (interactor or is_doubtful):
+        if not (interactor or has_unusable_judge):
             raise UsageError(
                 f"{path}: `type: interactive` needs an interactor, such as interactor.py or "
                 "interactor.cpp. `judge new --interactive` makes an example."
             )
         return Judging(_comparison("checker", settings, path), interactor, checker)
     if interactor:
-        said = f"{interactor} would be ignored. Add `type: interactive` to {path.name}"
-        finder.ignored.append(IgnoredProgram("interactor", said, True, (interactor,)))
+        message = f"{interactor} would be ignored. Add `type: interactive` to {path.name}"
+        finder.ignored.append(
+            IgnoredProgram("interactor", message, decides_verdicts=True, paths=(interactor,))
+        )
     mode = settings.compare or ("checker" if checker else _guess_mode(cases))
     comparison = _comparison(mode, settings, path)
     if mode != "checker":
         unused = (f"{checker} is not used, because of `compare: {mode}`",) if checker else ()
         return Judging(comparison, warnings=unused)
-    if not (checker or is_doubtful):
+    if not (checker or has_unusable_judge):
         raise UsageError(
             f"{path}: `compare: checker` needs a checker.py, checker.cpp or the like. Add it."
         )
@@ -54,7 +59,10 @@ def choose_judging(
 def with_checker_points(
     groups: Sequence[Group], judging: Judging, settings: ProblemSettings
 ) -> tuple[Group, ...]:
-    """Say what each case is worth, for a checker whose convention may give a part of that."""
+    """Tell each case what it is worth, if the checker's convention may give partial points.
+
+    A Python checker with no entry under `programs` follows judge's convention, which gives none.
+    """
     judges = [path for path in (judging.checker, judging.later_checker) if path]
     if all(path.suffix == ".py" and path.name not in settings.programs for path in judges):
         return tuple(groups)
@@ -69,9 +77,12 @@ def with_checker_points(
 
 
 def _guess_mode(cases: Sequence[Case]) -> CompareMode:
-    answers = (case.answer for case in cases if case.answer.exists())
-    head = next((next(read_data(answer), b"") for answer in answers), b"")
-    return "puzzle" if starts_with_header(head) else "lines"
+    """Compare by puzzles if the first answer starts with a header, and otherwise by lines."""
+    for case in cases:
+        if case.answer.exists():
+            first_chunk = next(read_data(case.answer), b"")
+            return "puzzle" if starts_with_header(first_chunk) else "lines"
+    return "lines"
 
 
 def _comparison(mode: CompareMode, settings: ProblemSettings, path: Path) -> Comparison:

@@ -1,4 +1,8 @@
-"""`manifest.json`: which data files `judge generate` wrote, and from what."""
+"""Read `manifest.json`, and tell by it whether a problem's generated data is stale.
+
+The manifest records which data files `judge generate` wrote, and hashes of what they were made
+from. It is stored, so the hashes and field names must not change.
+"""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -15,27 +19,33 @@ from judge.hashing import digest, key_of
 from judge.model.problem import Problem
 
 _ANSWER_SOURCES = ("reference", "driver", "prompts")
-"""Those of `source_digests` that go into an answer."""
+"""The keys of `Manifest.sources` on which an answer depends."""
 _USES = " uses "
+"""In `Manifest.sources`, the key for a file that a program uses is `PROGRAM uses FILE`."""
 
 
 class Entry(msgspec.Struct, frozen=True):
+    """The record of one generated file."""
+
     made_from: str
-    """Hash of all that went into the file."""
+    """The hash of everything that went into the file."""
     content: str
+    """The hash of the file as it was written."""
 
 
 class Manifest(msgspec.Struct, frozen=True):
     version: Literal[1] = 1
     sources: dict[str, str] = msgspec.field(default_factory=dict)
+    """The hashes of the programs and the plan that made the data."""
     files: dict[str, Entry] = msgspec.field(default_factory=dict)
+    """The generated files, by their paths from the data folder."""
 
     def encode(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self, order="sorted"), indent=1) + b"\n"
 
 
 def makers_of(problem: Problem) -> dict[str, Path]:
-    """The programs that make the data, by their keys in `Manifest.sources`."""
+    """Return the programs that make the data, by their keys in `Manifest.sources`."""
     programs = {
         "generator": problem.authoring.generator,
         **{
@@ -56,6 +66,7 @@ def generator_key(folder: Path, named: Path | None) -> str:
 
 
 def source_digests(problem: Problem) -> dict[str, str]:
+    """Return `Manifest.sources` as it would be now, without the files that programs use."""
     digests, stated = {}, dict(problem.program_settings)
     for key, path in makers_of(problem).items():
         digests[key] = _program_digest(path, problem.folder)
@@ -67,19 +78,19 @@ def source_digests(problem: Problem) -> dict[str, str]:
 
 
 def shared_digests(problem: Problem, key: str, shared: Iterable[Path]) -> dict[str, str]:
-    """Entries for the files that the program of that key uses."""
+    """Return the entries of `Manifest.sources` for the files that the program `key` uses."""
     names = {Path(os.path.relpath(path, problem.folder)).as_posix(): path for path in shared}
     return {f"{key}{_USES}{name}": file_digest(path) for name, path in names.items()}
 
 
 def whole_digest(sources: Mapping[str, str], key: str) -> str | None:
-    """Of a program with the files that it uses."""
+    """Return one hash for the program `key` together with the files that it uses."""
     shared = {name: value for name, value in sources.items() if name.startswith(key + _USES)}
     return key_of(program=sources[key], shared=shared) if shared else sources.get(key)
 
 
 def answer_origin(sources: Mapping[str, str], text: Iterable[bytes]) -> str:
-    """`Entry.made_from` of the answer to this input."""
+    """Return the `made_from` hash of the answer to the input `text`."""
     digests = (whole_digest(sources, key) or "" for key in (*_ANSWER_SOURCES, "interactor"))
     return digest(chain(map(str.encode, digests), text))
 
@@ -104,10 +115,10 @@ def read_manifest(folder: Path) -> Manifest | None:
 
 
 def staleness(problem: Problem, *, for_export: bool = False) -> tuple[str, ...]:
-    """A warning if something that made the data has changed since.
+    """Return one warning if something that made the data has changed since, or else nothing.
 
-    `for_export` reads every input, and not only one that is newer than its answer. It passes over
-    the validator, which goes into no file.
+    Usually an input is hashed only if it is newer than its answer. With `for_export`, every input
+    is, and a changed validator does not count, because it affects no file.
     """
     has_makers = bool(problem.authoring.generators or problem.authoring.references)
     if not (has_makers or for_export):
@@ -118,42 +129,54 @@ def staleness(problem: Problem, *, for_export: bool = False) -> tuple[str, ...]:
         return (str(error),)
     if not manifest:
         return ()
-    if said := _outdated_answer(problem, manifest, trusts_times=not for_export):
-        return (said,)
+    if message := _outdated_answer(problem, manifest, trusts_times=not for_export):
+        return (message,)
     if not has_makers:
         return ()
+    changed = _changed_sources(problem, manifest, for_export=for_export)
+    if not changed:
+        return ()
+    return (
+        f"the data of {problem.name} is stale: its {', '.join(changed)} changed "
+        f"after it was made. Run: judge generate {problem.name}",
+    )
+
+
+def _changed_sources(problem: Problem, manifest: Manifest, *, for_export: bool) -> list[str]:
+    """Return the names of the programs, files and settings that differ from the manifest."""
     now = source_digests(problem)
     if for_export:
         now.pop("validator", None)
     changed = [role for role in now if now[role] != manifest.sources.get(role)]
-    changed += [
-        role for role in _ANSWER_SOURCES[1:] if role in manifest.sources.keys() - now.keys()
-    ]
+    removed = manifest.sources.keys() - now.keys()
+    changed += [role for role in ("driver", "prompts") if role in removed]
     # A program can come to use another file only if one that is listed changes.
     for key, then in manifest.sources.items():
         role, _, name = key.partition(_USES)
         path = Path(os.path.normpath(problem.folder / name))
         if name and role in now and not (path.is_file() and file_digest(path) == then):
             changed.append(name)
-    if not changed:
-        return ()
-    return (
-        f"the data of {problem.name} is stale: its {', '.join(dict.fromkeys(changed))} changed "
-        f"after it was made. Run: judge generate {problem.name}",
-    )
+    return list(dict.fromkeys(changed))
 
 
 def require_current_answers(problem: Problem) -> None:
-    """An answer to what its input once was would fail a right program."""
+    """Raise UsageError if an input changed after its answer was generated.
+
+    Such an answer would fail a right program.
+    """
     try:
         manifest = read_manifest(data_folder(problem.folder))
     except UsageError:  # the problem has a warning for that
         return
-    if manifest and (said := _outdated_answer(problem, manifest, trusts_times=True)):
-        raise UsageError(said)
+    if manifest and (message := _outdated_answer(problem, manifest, trusts_times=True)):
+        raise UsageError(message)
 
 
 def _outdated_answer(problem: Problem, manifest: Manifest, trusts_times: bool) -> str | None:
+    """Return a message about the first generated answer whose input has changed, if any.
+
+    If `trusts_times`, only an input that is newer than its answer is hashed.
+    """
     if problem.interactive and not problem.later_checker:
         return None
     start = len(str(data_folder(problem.folder))) + 1

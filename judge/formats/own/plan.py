@@ -1,4 +1,4 @@
-"""The generation plan in `problem.yaml`."""
+"""Expand the `generate` entries of `problem.yaml` (the plan) into one recipe for each case."""
 
 import hashlib
 import re
@@ -15,11 +15,12 @@ _MAX_IN_A_RANGE = 100_000
 
 
 def seed_for(name: str) -> int:
-    """A case's seed depends on no other case, so that adding one changes none."""
+    """Return a case's seed. It depends only on the name, so a new case changes no other."""
     return int(hashlib.sha256(name.encode()).hexdigest()[:15], 16)
 
 
 def split_arguments(text: str, path: Path) -> tuple[str, ...]:
+    """Split a text into words as a shell does. `path` names the settings file in an error."""
     try:
         return tuple(shlex.split(text))
     except ValueError:
@@ -29,6 +30,7 @@ def split_arguments(text: str, path: Path) -> tuple[str, ...]:
 def expand_plan(
     groups: Mapping[str, GroupSettings], secret: str | None, path: Path
 ) -> tuple[Recipe, ...]:
+    """Return the recipes. `secret`, the problem's `seed`, goes into all seeds but the samples'."""
     recipes: dict[str, Recipe] = {}
     for group, settings in groups.items():
         folder = _folder_of(group)
@@ -48,6 +50,7 @@ def expand_plan(
 
 
 def lone_cases(groups: Mapping[str, GroupSettings]) -> frozenset[str]:
+    """Return the names of the cases that have an entry of their own, and are not in a range."""
     return frozenset(
         f"{_folder_of(group)}/{pattern}"
         for group, settings in groups.items()
@@ -61,7 +64,7 @@ def _folder_of(group: str) -> str:
 
 
 def _names(pattern: str, path: Path) -> list[str]:
-    """`big-{01..03}` stands for big-01, big-02 and big-03, as in a shell."""
+    """Expand a range as a shell does: `big-{01..03}` gives big-01, big-02 and big-03."""
     match = re.fullmatch(r"(.*)\{(\d{1,9})\.\.(\d{1,9})\}(.*)", pattern)
     if not match:
         return [pattern]

@@ -1,8 +1,13 @@
-"""Find a problem's generators, validator, checker, interactor and solvers."""
+"""Find the programs of a problem in judge's own format, by the names of their files.
+
+They are its generators, validator, checker, interactor, driver and reference solvers.
+"""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+
+from msgspec import Struct
 
 from judge.errors import UsageError, suggestion
 from judge.formats.format import PROBLEM_FILE
@@ -16,22 +21,32 @@ _BUILT_ENDINGS = ("", ".exe", ".class", ".jar")
 _PROGRAM_STARTS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")  # a script, Linux's and macOS's binaries
 _NO_SOURCE = "it is no source file whose ending names its language. Put that here instead"
 
+_DRIVER_FILE = "driver.py"
+
+
+class _FoundPrograms(Struct, frozen=True):
+    sources: list[Path]
+    """The source files, and folders of them."""
+    others: list[Path]
+    """The binaries, and scripts without an ending, that have no source beside them."""
+
 
 class ProgramFinder:
-    """What it comes across and cannot use, it lists in `ignored`."""
+    """A finder for one problem's programs. It collects in `ignored` those that it cannot use."""
 
     def __init__(
         self, folder: Path, languages: Mapping[str, LanguageSettings], unused: Iterable[str]
     ) -> None:
-        """Only its very name makes a program `unused`, so that no `*.cpp` takes a checker away."""
-        self._folder, self._names = folder, sorted(set(os.listdir(folder)).difference(unused))
+        """Only an exact name in `unused` hides a program, so `*.cpp` cannot hide a checker."""
+        self._folder = folder
+        self._names = sorted(set(os.listdir(folder)).difference(unused))
         self._endings = set(PROGRAM_ENDINGS.split()) | {
             ending.lower().lstrip("*.") for one in languages.values() for ending in one.extensions
         }
         self.ignored: list[IgnoredProgram] = []
 
     def generators(self, commands: Iterable[tuple[str, ...]]) -> tuple[Path, ...]:
-        """Those that the first words of the plan's and the ladder's entries name."""
+        """Return the generators that the entries of `generate` and `stress` name as first word."""
         found = []
         for word in dict.fromkeys(command[0] for command in commands if command):
             path = self._folder / word
@@ -44,45 +59,63 @@ class ProgramFinder:
         return tuple(found)
 
     def _note_missing(self, word: str) -> None:
-        """A word such as `node.js` may be the usual generator's argument, or a misspelt name."""
+        """Report a named generator that is not there, unless the word may be a mere argument.
+
+        A word such as `node.js` counts as an argument if the problem has a default generator, and
+        no file has a similar name.
+        """
         from difflib import get_close_matches
 
         home = (self._folder / word).parent
         beside = sorted(os.listdir(home)) if os.path.isdir(home) else []
         near = get_close_matches(os.path.basename(word), beside, n=1, cutoff=0.75)
         if near or not any(name.lower().startswith("generator.") for name in self._names):
-            said = f"{self._folder / PROBLEM_FILE} names the generator {word}, which is not there"
+            message = (
+                f"{self._folder / PROBLEM_FILE} names the generator {word}, which is not there"
+            )
             advice = f"Did you mean {near[0]}? Correct it" if near else "Add it"
-            self.ignored.append(IgnoredProgram("generator", f"{said}. {advice}"))
+            self.ignored.append(IgnoredProgram("generator", f"{message}. {advice}"))
 
     def role(
         self, role: str, *, decides_verdicts: bool = False, named: Iterable[Path] = ()
     ) -> Path | None:
-        """`named` are those that have a use even if they do not get the role."""
+        """Return the program that is named after `role`, such as `checker.cpp`.
+
+        Other programs of that name are reported as ignored, except those in `named`, which the
+        plan uses by name.
+        """
         names = (name for name in self._names if os.path.splitext(name)[0].lower() == role)
-        sources, others = self._programs(self._folder / name for name in names)
-        # Where version 1 of the format found ROLE.py, it still does.
-        chosen = sources[0] if len(sources) == 1 else None
-        chosen = next((path for path in sources if path.name == f"{role}.py"), chosen)
-        rivals = [path for path in sources if path != chosen and path not in named]
-        why = f"there is another {role}. Keep one, and move the other away"
-        self.ignored += (
-            IgnoredProgram(
-                role,
-                f"{path} would be ignored: {why if path in rivals else _NO_SOURCE}",
-                decides_verdicts and not chosen,
-                (path,),
-            )
-            for path in rivals + others
-        )
+        found = self._programs(self._folder / name for name in names)
+        # ROLE.py wins over other sources. It is all that judge 0.1 looked for, so a folder from
+        # then may hold, say, an unused checker.cpp beside it.
+        chosen = next((path for path in found.sources if path.name == f"{role}.py"), None)
+        if len(found.sources) == 1:
+            chosen = found.sources[0]
+        rivals = [path for path in found.sources if path != chosen and path not in named]
+        stops = decides_verdicts and not chosen
+        for path in rivals + found.others:
+            why = _NO_SOURCE
+            if path in rivals:
+                why = f"there is another {role}. Keep one, and move the other away"
+            message = f"{path} would be ignored: {why}"
+            self.ignored.append(IgnoredProgram(role, message, stops, (path,)))
         return chosen
 
+    def driver(self) -> Path | None:
+        """Return the problem's `driver.py`. Letter case is ignored, as on Windows and macOS."""
+        for name in reversed(self._names):  # the name in lower case comes first
+            if name.lower() == _DRIVER_FILE and (self._folder / name).is_file():
+                return self._folder / name
+        return None
+
     def solvers(self, folder: Path, settings: ProblemSettings) -> tuple[Path, ...]:
-        """The one that writes the answers comes first."""
+        """Return the reference solvers in `folder`. The one that writes the answers is first."""
         paths = sorted(folder.glob("[!.]*"), key=lambda path: natural_key(path.name))
-        solvers, others = self._programs(paths)
+        found = self._programs(paths)
+        solvers = found.sources
         self.ignored += (
-            IgnoredProgram("solver", f"{path} would be ignored: {_NO_SOURCE}") for path in others
+            IgnoredProgram("solver", f"{path} would be ignored: {_NO_SOURCE}")
+            for path in found.others
         )
         for name in filter(None, (settings.reference, *settings.reference_groups)):
             if solvers and folder / name not in solvers:
@@ -92,18 +125,23 @@ class ProgramFinder:
             key=lambda path: (
                 path.name != settings.reference,
                 path.name in settings.reference_groups,
-                path.suffix != ".py",  # or a solver in another language would change stored data
+                # Python goes first, so that adding a solver in another language changes no answer.
+                path.suffix != ".py",
             )
         )
         return tuple(solvers)
 
-    def _programs(self, paths: Iterable[Path]) -> tuple[list[Path], list[Path]]:
-        """(sources, other programs), without what a compiler has left beside a source."""
+    def _programs(self, paths: Iterable[Path]) -> _FoundPrograms:
+        """Pick the programs among `paths`, without what a compiler has left beside a source."""
         programs = list(filter(self._is_program, paths))
         sources = list(filter(self._is_source, programs))
         stems = {path.stem.lower() for path in sources}
-        others = (path for path in programs if path not in sources)
-        return sources, [p for p in others if p.stem.lower().partition("$")[0] not in stems]
+        others = []
+        for path in programs:
+            source_stem = path.stem.lower().partition("$")[0]  # Java writes `Checker$1.class`
+            if path not in sources and source_stem not in stems:
+                others.append(path)
+        return _FoundPrograms(sources, others)
 
     def _is_source(self, path: Path) -> bool:
         if path.is_dir():

@@ -1,4 +1,4 @@
-"""The files of a problem's folder that no program and no student is given."""
+"""Tell which files of a problem's folder are secret: no program or student may be given them."""
 
 import os
 from pathlib import Path
@@ -10,26 +10,31 @@ _DATA_ENDINGS = (".in", ".ans", ".out", MANIFEST_FILE)
 
 
 def holds_secrets(folder: Path, path: Path) -> bool:
-    """With the plan in `problem.yaml`, a generator would make the secret cases."""
-    data, real = data_folder(folder), Path(os.path.realpath(path))
-    if data != folder and any(
-        os.path.samefile(data, above) for above in (real, *real.parents) if above.exists()
-    ):
-        return True
+    """True if `path` is test data of the problem in `folder`, or a link to that.
+
+    `problem.yaml` counts too, because with its plan a generator would make the secret cases.
+    """
+    data = data_folder(folder)
+    real = Path(os.path.realpath(path))
+    if data != folder:
+        for above in (real, *real.parents):
+            if above.exists() and os.path.samefile(data, above):
+                return True
     names = (path.name.lower(), real.name.lower())
     return any(name == PROBLEM_FILE or name.endswith(_DATA_ENDINGS) for name in names)
 
 
 def files_of(program: Path, folder: Path) -> list[Path]:
-    """A program's own file, or those in it that may leave the problem's `folder`."""
+    """Return the files of a program of the problem in `folder`.
+
+    If the program is a folder, its hidden and secret files are left out.
+    """
     if not program.is_dir():
         return [program]
-    return [
-        path
-        for path in sorted(program.rglob("*"))
-        if not any(
-            part.startswith((".", "__pycache__")) for part in path.relative_to(program).parts
-        )
-        and path.is_file()
-        and not holds_secrets(folder, path)
-    ]
+    files = []
+    for path in sorted(program.rglob("*")):
+        names = path.relative_to(program).parts
+        is_hidden = any(name.startswith((".", "__pycache__")) for name in names)
+        if not is_hidden and path.is_file() and not holds_secrets(folder, path):
+            files.append(path)
+    return files

@@ -1,4 +1,7 @@
-"""Write the files that make a folder of cases judge as a problem does."""
+"""Make the `problem.yaml` and programs for a copy of a problem, such as a students' handout.
+
+With these files, a folder of cases judges as the problem does.
+"""
 
 import secrets
 import shlex
@@ -20,56 +23,94 @@ from judge.model.problem import HiddenGroup, Problem
 
 
 def handout_files(problem: Problem) -> dict[str, bytes]:
-    withheld = [g for g in problem.groups if not g.is_sample]
-    hidden = [
-        *problem.hidden_groups,
-        *(HiddenGroup(g.name, len(g.cases), g.points, g.requires) for g in withheld),
-    ]
+    """Return the files, by name, that students get besides the samples and statements."""
     paths = [listed_file(problem, name) for name in problem.handed_out]
+    _refuse_unlisted_folders(problem, paths)
+    more_settings = {
+        "groups": _sample_group_settings(problem),
+        "handout": list(problem.handed_out),
+        "unused": _unused_among(problem, paths),
+        "stress": _stress_settings(problem, paths),
+        "hidden_groups": _hidden_group_settings(problem),
+    }
+    stated = {key: value for key, value in more_settings.items() if value}
+    return judging_files(problem, stated, paths)
+
+
+def _refuse_unlisted_folders(problem: Problem, handed_out: Sequence[Path]) -> None:
+    """Refuse a judging program of several files, unless the setter has chosen to hand it out."""
     for path in problem.judging_programs:
-        if path not in paths and len(files := files_of(path, problem.folder)) > 1:
+        if path in handed_out:
+            continue
+        files = files_of(path, problem.folder)
+        if len(files) > 1:
             names = ", ".join(file.name for file in files[:20])
             raise UsageError(
                 f"{path} holds {names}, and students would get it all. If that gives no solution "
                 f"away, add {path.name} to `handout` in {PROBLEM_FILE}."
             )
+
+
+def _sample_group_settings(problem: Problem) -> dict[str, dict[str, object]]:
+    settings = {}
+    for group in problem.groups:
+        if not group.is_sample:
+            continue
+        keys: dict[str, object] = {"hint": group.hint} if group.hint else {}
+        keys |= _validator_settings(problem, group.name)
+        if keys:
+            settings[group.name] = keys
+    return settings
+
+
+def _hidden_group_settings(problem: Problem) -> dict[str, dict[str, object]]:
+    """Describe the groups whose cases the handout lacks."""
+    hidden = list(problem.hidden_groups)
+    for group in problem.groups:
+        if not group.is_sample:
+            hidden.append(HiddenGroup(group.name, len(group.cases), group.points, group.requires))
+    settings = {}
+    for one in hidden:
+        keys: dict[str, object] = {"cases": one.cases, "points": one.points}
+        keys |= _validator_settings(problem, one.name)
+        if one.requires:
+            keys["requires"] = list(one.requires)
+        settings[one.name] = keys
+    return settings
+
+
+def _validator_settings(problem: Problem, group: str) -> dict[str, str]:
+    for constraints in problem.authoring.constraints:
+        if constraints.group == group and constraints.arguments is not None:
+            return {"validator_arguments": shlex.join(constraints.arguments)}
+    return {}
+
+
+def _unused_among(problem: Problem, paths: Sequence[Path]) -> list[str]:
+    """Return the names of the files at or below `paths` that the problem states to be unused."""
+    files = (file for path in paths for file in files_of(path, problem.folder))
+    names = (_relative_name(problem, file) for file in files)
+    return [name for name in names if is_covered(name, problem.authoring.unused)]
+
+
+def _stress_settings(problem: Problem, handed_out: Sequence[Path]) -> list[str]:
+    """Return the entries of `stress` whose generator students get, if it is safe to give it."""
     generators = [
-        one for one in problem.authoring.generators if any(map(one.is_relative_to, paths))
+        generator
+        for generator in problem.authoring.generators
+        if any(generator.is_relative_to(path) for path in handed_out)
     ]
     if generators:
-        _require_unguessable(problem)
-    ladder = [
-        words
+        _require_secret_seed(problem)
+    return [
+        shlex.join(words)
         for words in problem.authoring.stress_ladder
         if problem.generator_of(words) in generators
     ]
-    told = {
-        one.group: {"validator_arguments": shlex.join(one.arguments)}
-        for one in problem.authoring.constraints
-        if one.arguments is not None
-    }
-    shown = {
-        g.name: ({"hint": g.hint} if g.hint else {}) | told.get(g.name, {})
-        for g in problem.groups
-        if g.is_sample
-    }
-    handed = [_name(problem, file) for path in paths for file in files_of(path, problem.folder)]
-    more = {
-        "groups": {name: keys for name, keys in shown.items() if keys},
-        "handout": list(problem.handed_out),
-        "unused": [name for name in handed if is_covered(name, problem.authoring.unused)],
-        "stress": list(map(shlex.join, ladder)),
-        "hidden_groups": {
-            g.name: {"cases": g.cases, "points": g.points, **told.get(g.name, {})}
-            | ({"requires": list(g.requires)} if g.requires else {})
-            for g in hidden
-        },
-    }
-    stated = {key: value for key, value in more.items() if value}
-    return judging_files(problem, stated, paths)
 
 
-def _require_unguessable(problem: Problem) -> None:
+def _require_secret_seed(problem: Problem) -> None:
+    """Raise UsageError if the seed of a secret case follows from the case's name alone."""
     made = [recipe for recipe in problem.authoring.plan if group_name(recipe.name) != SAMPLE]
     if any(recipe.seed == seed_for(recipe.name) for recipe in made):
         raise UsageError(
@@ -82,17 +123,14 @@ def _require_unguessable(problem: Problem) -> None:
 def judging_files(
     problem: Problem, more_settings: Mapping[str, object], more_files: Sequence[Path] = ()
 ) -> dict[str, bytes]:
+    """Return the files, by name, with which a folder of cases judges as the problem does.
+
+    `more_settings` are added to its `problem.yaml`, and `more_files` are copied too.
+    """
     refuse_ignored(problem.ignored_judges)  # the copy would judge without them, and not say so
     limits, rule = problem.limits, problem.comparison
     given = files_for_programs(problem)
     paths = (*more_files, *given.values(), *problem.judging_programs)
-    programs = {
-        _name(problem, path): {
-            key: value for key, value in msgspec.to_builtins(one).items() if value
-        }
-        for path, one in problem.program_settings
-        if path in paths
-    }
     settings = {
         "version": 1,
         "name": problem.title,
@@ -106,7 +144,7 @@ def judging_files(
         "float_absolute_tolerance": rule.absolute_tolerance,
         "float_relative_tolerance": rule.relative_tolerance,
         "checker_points": problem.checker_points,
-        "programs": programs or None,
+        "programs": _program_settings(problem, paths) or None,
         "forbid": list(problem.forbidden) or None,
         "prompts": "ignore" if problem.ignores_prompts else None,
         "handout": list(given) or None,
@@ -115,8 +153,18 @@ def judging_files(
     stated = {key: value for key, value in settings.items() if value is not None}
     files = {PROBLEM_FILE: as_yaml(stated)}
     copied = (file for path in paths for file in files_of(path, problem.folder))
-    return files | {_name(problem, file): file.read_bytes() for file in copied}
+    return files | {_relative_name(problem, file): file.read_bytes() for file in copied}
 
 
-def _name(problem: Problem, path: Path) -> str:
+def _program_settings(problem: Problem, paths: Sequence[Path]) -> dict[str, dict[str, object]]:
+    """Return the entries under `programs` for the programs that are copied."""
+    settings = {}
+    for path, stated in problem.program_settings:
+        if path in paths:
+            keys = {key: value for key, value in msgspec.to_builtins(stated).items() if value}
+            settings[_relative_name(problem, path)] = keys
+    return settings
+
+
+def _relative_name(problem: Problem, path: Path) -> str:
     return path.relative_to(problem.folder).as_posix()

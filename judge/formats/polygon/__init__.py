@@ -1,1 +1,4 @@
-"""Polygon's packages. They are not judged as they are: `judge import` converts them."""
+"""Read packages from Polygon, the site on which Codeforces problems are prepared.
+
+This is no `Format`: a package is not judged as it is, but converted by `judge import`.
+"""

@@ -1,4 +1,7 @@
-"""Parse `problem.xml`, within limits."""
+"""Parse a Polygon package's `problem.xml` (its descriptor), and single values in it.
+
+The file is not trusted, so its size and depth are limited, and entities are refused.
+"""
 
 import io
 from xml.etree.ElementTree import Element, ParseError
@@ -13,6 +16,7 @@ MAX_DESCRIPTOR_MB, MAX_DEPTH, MAX_ELEMENTS = 4, 32, 100_000
 
 
 def parse_descriptor(files: PackageFiles) -> Element:
+    """Return the root element. Raise UsageError if the file is not one that Polygon writes."""
     content = files.read(DESCRIPTOR, MAX_DESCRIPTOR_MB)
     # An editor that saves it as UTF-16 leaves the declaration as it was.
     encoding = encoding_of(content, IN_SOURCES)
@@ -21,8 +25,11 @@ def parse_descriptor(files: PackageFiles) -> Element:
     try:
         for event, element in iterparse(source, ("start", "end"), forbid_dtd=True):
             root: Element = element
-            depth += 1 if event == "start" else -1
-            count += event == "start"
+            if event == "start":
+                depth += 1
+                count += 1
+            else:
+                depth -= 1
             if depth > MAX_DEPTH or count > MAX_ELEMENTS:
                 raise files.error(
                     f"{DESCRIPTOR} has more than {MAX_DEPTH} levels or {MAX_ELEMENTS:,} elements, "
@@ -31,14 +38,15 @@ def parse_descriptor(files: PackageFiles) -> Element:
     except DefusedXmlException:
         raise files.error(f"{DESCRIPTOR} has a DOCTYPE or entities. Remove them.") from None
     except (ParseError, ValueError, LookupError) as error:
-        said = f"{DESCRIPTOR} is not valid XML: {error}. Correct it, and save it as UTF-8."
-        raise files.error(said) from None
+        message = f"{DESCRIPTOR} is not valid XML: {error}. Correct it, and save it as UTF-8."
+        raise files.error(message) from None
     if root.tag != "problem" or root.find("judging/testset") is None:
         raise files.error(f"{DESCRIPTOR} has no <judging> with a <testset>, as Polygon's has.")
     return root
 
 
 def number(files: PackageFiles, text: str | None, what: str, least: float, most: float) -> float:
+    """Read a number from `least` to `most`. `what` names it in the error."""
     try:
         if least <= (value := float(text or "")) <= most:
             return value

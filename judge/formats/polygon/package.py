@@ -1,12 +1,17 @@
-"""What a package holds. Each path is the name of one of its files."""
+"""The records that describe a Polygon package: its tests, programs and statements.
+
+Every path in them is the name of a file within the package.
+"""
 
 from msgspec import Struct
 
 Command = tuple[str, ...]
-"""A generator's name, and its arguments."""
+"""A command that makes a test: a generator's name, and then its arguments."""
 
 
 class Source(Struct, frozen=True):
+    """The source file of one of the package's programs."""
+
     path: str
     type: str = ""
     """Polygon's name for its compiler, such as `cpp.g++17`."""
@@ -19,11 +24,12 @@ class Source(Struct, frozen=True):
 class Test(Struct, frozen=True):
     number: int
     input: str | None = None
-    """None where the package leaves it to the `pipeline`."""
+    """The input's path, or None if the package lacks it and `pipeline` must make it."""
     answer: str | None = None
     pipeline: tuple[Command, ...] = ()
+    """The commands that make the input. Each reads the output of the one before."""
     from_file: str = ""
-    """Which of the files that the generator writes it is."""
+    """The name of this test's file, if its generator writes several files."""
     is_sample: bool = False
     group: str = ""
     points: float | None = None
@@ -32,7 +38,7 @@ class Test(Struct, frozen=True):
 class TestGroup(Struct, frozen=True):
     name: str
     is_complete: bool = False
-    """It earns its points only if all of its tests pass."""
+    """True if the group earns its points only when all of its tests pass."""
     points: float | None = None
     dependencies: tuple[str, ...] = ()
 
@@ -48,12 +54,14 @@ class Testset(Struct, frozen=True):
 class Solution(Struct, frozen=True):
     source: Source
     tag: str
+    """Polygon's word for the expected result, such as `main` or `wrong-answer`."""
     group_tags: tuple[tuple[str, str], ...] = ()
+    """Pairs of a group's name and the tag that holds for that group."""
 
 
 class Statement(Struct, frozen=True):
     language: str
-    """In Polygon's word, such as `english`."""
+    """Polygon's name for the language, such as `english`."""
     tex: str | None = None
     charset: str | None = None
 
@@ -61,22 +69,22 @@ class Statement(Struct, frozen=True):
 class Package(Struct, frozen=True):
     short_name: str
     titles: dict[str, str]
-    """By language."""
+    """The problem's title in each language."""
     testset: Testset
     checker: Source | None
     standard_checker: str
-    """Such as `wcmp`, if the checker is one of testlib's own."""
+    """The checker's name, such as `wcmp`, if it is one of testlib's own."""
     gives_percent: bool
-    """The checker's points are a percentage of the test's."""
+    """True if the checker's points are a percentage of the test's points."""
     interactor: Source | None
     validators: tuple[Source, ...]
     executables: tuple[Source, ...]
-    """The generators, and any other program that has none of those roles."""
+    """The generators, and any other program that is no checker, interactor or validator."""
     resources: tuple[str, ...]
     attachments: tuple[str, ...]
     solutions: tuple[Solution, ...]
     statements: tuple[Statement, ...]
     tidies_tests: bool
-    """Its tests are declared to have no spare white space."""
+    """True if the package declares that its tests have no spare white space."""
     left_out: tuple[str, ...]
-    """What else it holds, in words."""
+    """Descriptions of the package's other parts, which are not imported."""

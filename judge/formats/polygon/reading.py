@@ -1,4 +1,7 @@
-"""Read a package's `problem.xml`, and refuse what judge would judge wrongly."""
+"""Read a Polygon package's `problem.xml` into a `Package`.
+
+A package that judge would judge wrongly, such as one with a grader, is refused.
+"""
 
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
@@ -25,8 +28,9 @@ _EXTRAS = (
 
 def read_package(files: PackageFiles) -> Package:
     root = parse_descriptor(files)
-    for obstacle in _obstacles(root):
-        raise files.error(obstacle)
+    if message := next(_unsupported_features(root), None):
+        raise files.error(message)
+    _refuse_oversized(files, root)
     testsets = sorted(root.findall("judging/testset"), key=lambda one: one.get("name") != "tests")
     testset = read_testset(files, testsets[0])
     checker = _checker(files, root)
@@ -34,32 +38,35 @@ def read_package(files: PackageFiles) -> Package:
     validators = _sources(files, root, "assets//validator")
     taken = {source.path for source in (checker, *interactors, *validators) if source}
     executables = _sources(files, root, "files/executables/executable")
-    stock = _attribute(root, "assets/checker", "name")
+    checker_name = _attribute(root, "assets/checker", "name")
+    is_standard = checker_name.startswith("std::")
+    standard_checker = checker_name.removeprefix("std::").removesuffix(".cpp")
     return Package(
         short_name=root.get("short-name", ""),
         titles={n.get("language", ""): n.get("value", "") for n in root.iterfind("names/name")},
         testset=testset,
         checker=checker,
-        standard_checker=stock[5:].removesuffix(".cpp") if stock.startswith("std::") else "",
+        standard_checker=standard_checker if is_standard else "",
         gives_percent=is_true(_attribute(root, "judging", "treat-points-from-checker-as-percent")),
         interactor=interactors[0] if interactors else None,
         validators=validators,
         executables=tuple(source for source in executables if source.path not in taken),
         resources=_resources(files, root),
         attachments=_paths(files, root, "files/attachments/file"),
-        solutions=tuple({s.source.path: s for s in _solutions(files, root, testset.name)}.values()),
+        solutions=_solutions(files, root, testset.name),
         statements=_statements(root),
         tidies_tests=is_true(
             _attribute(root, "properties/property[@name='tests-wellformed']", "value")
         ),
         left_out=(
             *(f"the testset {other.get('name')}" for other in testsets[1:]),
-            *(said for path, said in _EXTRAS if root.find(path) is not None),
+            *(description for path, description in _EXTRAS if root.find(path) is not None),
         ),
     )
 
 
-def _obstacles(root: Element) -> Iterator[str]:
+def _unsupported_features(root: Element) -> Iterator[str]:
+    """Yield a message for each feature of the package that judge cannot reproduce."""
     streams = (_attribute(root, "judging", f"{kind}-file") for kind in ("input", "output"))
     if named := [name for name in streams if name not in ("", "stdin", "stdout")]:
         yield (
@@ -79,18 +86,27 @@ def _obstacles(root: Element) -> Iterator[str]:
             yield f"it is judged with a <{asset.tag}>, which judge cannot run. Remove that."
     if (kind := _attribute(root, "assets/checker", "type")) not in ("", "testlib"):
         yield f"its checker is of the type '{kind}', and judge knows only testlib. Rewrite it."
+
+
+def _refuse_oversized(files: PackageFiles, root: Element) -> None:
     if sum(1 for tag in ("source", "file") for _ in root.iter(tag)) > MAX_LISTED_FILES:
-        yield f"it lists more than {MAX_LISTED_FILES} programs and resources. Remove some."
+        raise files.error(
+            f"it lists more than {MAX_LISTED_FILES} programs and resources. Remove some."
+        )
     if len(root.findall("names/name")) > MAX_LANGUAGES or len(_statements(root)) > MAX_LANGUAGES:
-        yield f"it is in more than {MAX_LANGUAGES} languages. Remove some."
+        raise files.error(f"it is in more than {MAX_LANGUAGES} languages. Remove some.")
 
 
 def _attribute(root: Element, path: str, name: str) -> str:
+    """Return an attribute of the first element at `path`, or "" if there is none."""
     return next((element.get(name, "").strip() for element in root.iterfind(path)), "")
 
 
 def _source(files: PackageFiles, owner: Element) -> Source:
-    """It may be missing: whoever needs it says what follows from that."""
+    """Return the source that an element names.
+
+    The file itself may be missing. The code that needs it reports that.
+    """
     path = _attribute(owner, "source", "path")
     if not path:
         raise files.error(f"in {DESCRIPTOR}, a <{owner.tag}> has no <source path=...>. Add it.")
@@ -114,14 +130,18 @@ def _checker(files: PackageFiles, root: Element) -> Source | None:
 
 
 def _resources(files: PackageFiles, root: Element) -> tuple[str, ...]:
-    """A user may have added testlib.h without listing it."""
-    paths = _paths(files, root, "files/resources/file")
-    added = (files.find(folder + TESTLIB_HEADER) for folder in ("files/", ""))
-    kept = [path for path in paths if not path.endswith(_TEMPLATE_ENDINGS)]
-    return tuple(dict.fromkeys([*kept, *list(filter(None, added))[:1]]))
+    """Return the files that the programs use, with a testlib.h that is there but not listed."""
+    listed = _paths(files, root, "files/resources/file")
+    paths = [path for path in listed if not path.endswith(_TEMPLATE_ENDINGS)]
+    testlib = files.find(f"files/{TESTLIB_HEADER}") or files.find(TESTLIB_HEADER)
+    if testlib and testlib not in paths:
+        paths.append(testlib)
+    return tuple(paths)
 
 
-def _solutions(files: PackageFiles, root: Element, testset: str) -> Iterator[Solution]:
+def _solutions(files: PackageFiles, root: Element, testset: str) -> tuple[Solution, ...]:
+    """Return the solutions, each file once, with the tags that hold for this testset."""
+    by_path = {}
     for element in root.iterfind("assets/solutions/solution"):
         tag, of_groups = element.get("tag", ""), {}
         for extra in element.iterfind("extra-tags/extra-tag"):
@@ -131,10 +151,13 @@ def _solutions(files: PackageFiles, root: Element, testset: str) -> Iterator[Sol
                 of_groups[group] = extra.get("tag", "")
             elif tag != "main":
                 tag = extra.get("tag", "")
-        yield Solution(_source(files, element), tag, tuple(of_groups.items()))
+        source = _source(files, element)
+        by_path[source.path] = Solution(source, tag, tuple(of_groups.items()))
+    return tuple(by_path.values())
 
 
 def _statements(root: Element) -> tuple[Statement, ...]:
+    """Return a statement for each language that has a statement or a title."""
     named = (*root.iterfind("statements/statement"), *root.iterfind("names/name"))
     found = {one.get("language", ""): Statement(one.get("language", "")) for one in named}
     for one in root.iterfind("statements/statement[@type='application/x-tex']"):

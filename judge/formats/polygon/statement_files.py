@@ -1,4 +1,4 @@
-"""The LaTeX, examples and pictures of one statement."""
+"""Find and decode the files of one statement in a Polygon package: LaTeX, examples, pictures."""
 
 import posixpath
 from collections.abc import Iterator
@@ -18,34 +18,44 @@ _SECTIONS = (
     ("scoring", "Scoring"),
     ("notes", "Note"),
 )
+"""Each section's file name, with the command of Polygon's olymp.sty that prints its heading."""
 
 
 class StatementFiles:
     def __init__(self, files: PackageFiles, statement: Statement) -> None:
         self._files, self._statement = files, statement
         self._whole = statement.tex or f"statements/{statement.language}/problem.tex"
-        self._folders = f"statement-sections/{statement.language}", posixpath.dirname(self._whole)
+        self._sections_folder = f"statement-sections/{statement.language}"
+        self._folders = self._sections_folder, posixpath.dirname(self._whole)
 
     def sections(self) -> Iterator[str]:
-        """Each under olymp.sty's command for its heading; failing those, the whole document."""
-        found = [(self._files.find(f"{self._folders[0]}/{n}.tex"), c) for n, c in _SECTIONS]
-        if not any(path for path, _ in found):
-            found = [(self._files.find(self._whole), "")]
+        """Yield the LaTeX of each section, with its heading, or else of the whole document."""
+        found = []
+        for name, command in _SECTIONS:
+            if path := self._files.find(f"{self._sections_folder}/{name}.tex"):
+                found.append((path, command))
+        if not found and (whole := self._files.find(self._whole)):
+            found.append((whole, ""))
         for path, command in found:
-            if path and (text := self.text(path)).strip():
+            text = self.text(path)
+            if text.strip():
                 yield f"\\{command}\n{text}" if command else text
 
     def example(self, index: int) -> tuple[str, str] | None:
-        """The input and output that it shows for that sample, which may not be the test's."""
-        given, answer = (self.find(f"example.{index:02}{ending}") for ending in ("", ".a"))
-        if (
-            not (given and answer)
-            or max(map(self._files.size, (given, answer))) > MAX_TEXT_MB * MIB
-        ):
+        """Return the input and output that the statement shows for a sample, if it has them.
+
+        They may differ from the files of the test.
+        """
+        given = self.find(f"example.{index:02}")
+        answer = self.find(f"example.{index:02}.a")
+        if not (given and answer):
+            return None
+        if max(self._files.size(given), self._files.size(answer)) > MAX_TEXT_MB * MIB:
             return None
         return self.text(given), self.text(answer)
 
     def find(self, name: str) -> str | None:
+        """Return the path in the package of a file that the statement refers to by `name`."""
         paths = (posixpath.join(folder, name) for folder in self._folders)
         return next(filter(None, map(self._files.find, paths)), None)
 

@@ -1,4 +1,4 @@
-"""Read a `<testset>`: limits, tests and groups."""
+"""Read a `<testset>` of a Polygon package's `problem.xml`: its limits, tests and groups."""
 
 import re
 import shlex
@@ -20,8 +20,8 @@ def read_testset(files: PackageFiles, element: Element) -> Testset:
     count = number(files, stated, "the number of tests", 1, MAX_TESTS)
     if listed and len(listed) != count:
         raise files.error(f"{DESCRIPTOR} counts {count:g} tests, but lists {len(listed)}.")
-    inputs = _pattern(files, element.findtext("input-path-pattern") or "tests/%02d")
-    answers = _pattern(files, element.findtext("answer-path-pattern") or f"{inputs}.a")
+    inputs = _path_pattern(files, element.findtext("input-path-pattern") or "tests/%02d")
+    answers = _path_pattern(files, element.findtext("answer-path-pattern") or f"{inputs}.a")
     tests = tuple(
         _test(files, test, index, inputs % index, answers % index)
         for index, test in enumerate(listed or [Element("test")] * int(count), 1)
@@ -35,7 +35,7 @@ def read_testset(files: PackageFiles, element: Element) -> Testset:
     )
 
 
-def _pattern(files: PackageFiles, text: str) -> str:
+def _path_pattern(files: PackageFiles, text: str) -> str:
     if not re.fullmatch(r"[^%]{0,200}%(0[1-9])?d[^%]{0,200}", text.strip()):
         raise files.error(
             f"in {DESCRIPTOR}, a path pattern must hold one of %d and %01d to %09d, as tests/%02d "
@@ -70,7 +70,10 @@ def _test(files: PackageFiles, element: Element, index: int, given: str, answer:
 
 
 def _pipeline(line: str) -> tuple[Command, ...]:
-    """No shell sees it. As on Windows, only double quotes are special."""
+    """Split a test's command line into the commands between `|`. Return none if it is broken.
+
+    No shell ever sees the line. As on Windows, only double quotes are special.
+    """
     lexer = shlex.shlex(line if len(line) <= _MAX_COMMAND else "", posix=True)
     lexer.whitespace_split, lexer.quotes, lexer.escape, lexer.commenters = True, '"', "", ""
     try:
@@ -91,7 +94,10 @@ def _pipeline(line: str) -> tuple[Command, ...]:
 def _groups(
     files: PackageFiles, testset: Element, tests: tuple[Test, ...]
 ) -> tuple[TestGroup, ...]:
-    """With those that only a test names. The tests of no group form one without a name."""
+    """Return the declared groups, and those that only a test names.
+
+    The tests without a group form one whose name is empty.
+    """
     groups: dict[str, TestGroup] = {}
     for element in testset.iterfind("groups/group"):
         name, policy = element.get("name", ""), element.get("points-policy", _POLICIES[0])
@@ -102,14 +108,17 @@ def _groups(
                 f"group {name} has the points policy '{policy}', which judge cannot score. "
                 f"Choose {' or '.join(_POLICIES)}."
             )
-        needs = (one.get("group", "") for one in element.iterfind("dependencies/dependency"))
+        dependencies = (one.get("group", "") for one in element.iterfind("dependencies/dependency"))
         points = _points(files, element, f"group {name}")
-        groups[name] = TestGroup(name, policy != _POLICIES[0], points, tuple(dict.fromkeys(needs)))
+        groups[name] = TestGroup(
+            name, policy != _POLICIES[0], points, tuple(dict.fromkeys(dependencies))
+        )
     for test in tests:
         groups.setdefault(test.group, TestGroup(test.group))
     if len(groups) > MAX_GROUPS:
         raise files.error(f"it has more than {MAX_GROUPS} groups. Join some.")
     for group in groups.values():
-        for name in (name for name in group.dependencies if name not in groups):
-            raise files.error(f"group {group.name} depends on '{name}', which is no group.")
+        for name in group.dependencies:
+            if name not in groups:
+                raise files.error(f"group {group.name} depends on '{name}', which is no group.")
     return tuple(groups.values())

@@ -1,13 +1,18 @@
-"""Read a problem folder in our own format."""
+"""Read a problem folder in judge's own format into a `Problem`.
 
+A new key of `problem.yaml` is declared in `formats/settings.py`, and is put to use here.
+"""
+
+import keyword
 import os
+import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from judge.errors import UsageError, suggestion
 from judge.formats.cases import problem_cases
-from judge.formats.own.exercise import find_driver, forbidden_names
 from judge.formats.own.groups import read_groups
 from judge.formats.own.judging import choose_judging, with_checker_points
 from judge.formats.own.manifest import staleness
@@ -16,31 +21,31 @@ from judge.formats.own.programs import ProgramFinder
 from judge.formats.settings import GroupSettings, ProblemSettings
 from judge.formats.workspace import Workspace
 from judge.formats.yaml_file import YamlFile
-from judge.model.problem import Authoring, GroupConstraints, HiddenGroup, Problem, ProgramSettings
+from judge.model.problem import (
+    Authoring,
+    Case,
+    GroupConstraints,
+    HiddenGroup,
+    Problem,
+    ProgramSettings,
+)
 from judge.model.program import Limits
 
 
 def read_problem(
     folder: Path, file: YamlFile, workspace: Workspace, *, with_cases: bool
 ) -> Problem:
-    for name in () if file.path.exists() else os.listdir(folder):
-        if name.lower().removesuffix(".txt") in ("problem.yml", "problem.yaml"):
-            raise UsageError(f"{folder / name} would be ignored. Rename it to {file.path.name}.")
+    """Return the problem. `file` is its `problem.yaml`, which need not exist."""
+    if not file.path.exists():
+        _refuse_misnamed_settings(folder, file.path.name)
     settings = file.read(ProblemSettings)
     plan = expand_plan(settings.groups, settings.seed, file.path)
-    cases = problem_cases(folder, settings.unused, complete=with_cases)
-    if not (cases or plan) and (folder / "problem.xml").is_file():
-        raise UsageError(
-            f"{folder.name} is a Polygon package. Make it a problem with: judge import PACKAGE"
-        )
-    if with_cases and not cases:
-        advice = "Add NAME.in with NAME.ans, there or under data/secret/"
-        raise UsageError(f"{folder} has no cases. {'Run judge generate' if plan else advice}.")
+    cases = _read_cases(folder, settings, has_plan=bool(plan), with_cases=with_cases)
     finder = ProgramFinder(folder, workspace.settings.languages, settings.unused)
     judging = choose_judging(finder, settings, cases, file.path)
     groups = read_groups(cases, settings, file.path) if with_cases else ()
-    ladder = tuple(split_arguments(text, file.path) for text in settings.stress)
-    named = finder.generators((*(recipe.arguments for recipe in plan), *ladder))
+    stress_ladder = tuple(split_arguments(text, file.path) for text in settings.stress)
+    named = finder.generators((*(recipe.arguments for recipe in plan), *stress_ladder))
     problem = Problem(
         name=folder.name,
         title=settings.name or folder.name,
@@ -58,12 +63,12 @@ def read_problem(
             for name, group in settings.hidden_groups.items()
         ),
         handed_out=settings.handout,
-        driver=find_driver(folder, settings.unused),
+        driver=finder.driver(),
         ignores_prompts=settings.prompts == "ignore",
-        forbidden=forbidden_names(settings.forbid, file.path),
+        forbidden=_forbidden_names(settings.forbid, file.path),
         authoring=Authoring(
             validator=finder.role("validator"),
-            constraints=_promises(settings, file.path),
+            constraints=_constraints(settings, file.path),
             references=finder.solvers(workspace.home_of(folder).reference / folder.name, settings),
             reference_groups=tuple(
                 (name, tuple(groups)) for name, groups in settings.reference_groups.items()
@@ -72,18 +77,40 @@ def read_problem(
             named_generators=named,
             plan=plan,
             lone_cases=lone_cases(settings.groups),
-            stress_ladder=ladder,
+            stress_ladder=stress_ladder,
             unused=settings.unused,
             states_comparison=settings.compare is not None,
         ),
     )
     stated = _program_settings(problem, settings, file.path)
     problem = replace(problem, program_settings=stated, ignored_programs=tuple(finder.ignored))
-    warnings = (*(staleness(problem) if with_cases else ()), *judging.warnings)
-    return replace(problem, warnings=(*warnings, *(one.complaint for one in finder.ignored)))
+    stale = staleness(problem) if with_cases else ()
+    ignored = (program.complaint for program in finder.ignored)
+    return replace(problem, warnings=(*stale, *judging.warnings, *ignored))
 
 
-def _promises(settings: ProblemSettings, path: Path) -> tuple[GroupConstraints, ...]:
+def _refuse_misnamed_settings(folder: Path, right_name: str) -> None:
+    for name in os.listdir(folder):
+        if name.lower().removesuffix(".txt") in ("problem.yml", "problem.yaml"):
+            raise UsageError(f"{folder / name} would be ignored. Rename it to {right_name}.")
+
+
+def _read_cases(
+    folder: Path, settings: ProblemSettings, *, has_plan: bool, with_cases: bool
+) -> list[Case]:
+    cases = problem_cases(folder, settings.unused, complete=with_cases)
+    if not (cases or has_plan) and (folder / "problem.xml").is_file():
+        raise UsageError(
+            f"{folder.name} is a Polygon package. Make it a problem with: judge import PACKAGE"
+        )
+    if with_cases and not cases:
+        advice = "Add NAME.in with NAME.ans, there or under data/secret/"
+        raise UsageError(f"{folder} has no cases. {'Run judge generate' if has_plan else advice}.")
+    return cases
+
+
+def _constraints(settings: ProblemSettings, path: Path) -> tuple[GroupConstraints, ...]:
+    """Return the constraints of each group that states any, hidden groups included."""
     hidden = {
         name: GroupSettings(validator_arguments=group.validator_arguments)
         for name, group in settings.hidden_groups.items()
@@ -103,16 +130,32 @@ def _promises(settings: ProblemSettings, path: Path) -> tuple[GroupConstraints, 
 def _program_settings(
     problem: Problem, settings: ProblemSettings, path: Path
 ) -> tuple[tuple[Path, ProgramSettings], ...]:
+    """Pair each entry under `programs` with the program that it names."""
     known = {solver.name: solver for solver in problem.authoring.references} | {
         program.relative_to(problem.folder).as_posix(): program
         for program in (*problem.authoring.generators, *problem.judging_programs)
         if program != problem.driver
     }
-    # A copy of the folder alone, as on Gradescope, has no solvers.
-    for name in (
-        sorted(settings.programs.keys() - known.keys()) if problem.authoring.references else ()
-    ):
+    unknown = settings.programs.keys() - known.keys()
+    # A copy of the folder alone, as on Gradescope, has no solvers, though they may be listed.
+    if unknown and problem.authoring.references:
+        name = min(unknown)
         raise UsageError(
             f"{path}: `programs` lists {name}, which is not in use. {suggestion(name, known)}"
         )
     return tuple((known[name], one) for name, one in settings.programs.items() if name in known)
+
+
+def _forbidden_names(entries: Iterable[str], path: Path) -> tuple[str, ...]:
+    """Return the names under `forbid`, also if written as `sorted()`, `.sort` or `<algorithm>`."""
+    names = []
+    for entry in (part.strip() for text in entries for part in text.split(",")):
+        name = entry.removesuffix("()").strip("<>").lstrip(".")
+        parts = re.split(r"\.|::", name)
+        if not all(part.isidentifier() and not keyword.iskeyword(part) for part in parts):
+            raise UsageError(
+                f"{path}: `forbid` takes names of functions, methods and modules, such as sorted "
+                f"or math.sqrt, and cannot check '{entry}'. Remove it."
+            )
+        names.append(name)
+    return tuple(dict.fromkeys(names))

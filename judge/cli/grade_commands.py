@@ -1,3 +1,5 @@
+"""`judge grade` and `judge regrade`: grade a class, and print a summary of the grades."""
+
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -17,8 +19,8 @@ from judge.report.progress import Progress
 from judge.text import legible
 
 
-def run_options(function: Callable[..., int]) -> Callable[..., int]:
-    """The flags that `grade` and `regrade` share."""
+def _grading_options(function: Callable[..., int]) -> Callable[..., int]:
+    """Add the options that `grade` and `regrade` share to a command's function."""
     jobs = click.IntRange(1, 1024)
     for option in (
         click.option("--no-sandbox", is_flag=True, help="Run submissions unconfined."),
@@ -62,8 +64,8 @@ def run_options(function: Callable[..., int]) -> Callable[..., int]:
     help="Spend so long on finding suspect lines, for the report.",
 )
 @click.option("--show-suspects", is_flag=True, help="Let feedback name those lines too.")
-@run_options
-def command(out: Path, dry_run: bool, **flags: Any) -> int:
+@_grading_options
+def grade_command(out: Path, dry_run: bool, **flags: Any) -> int:
     """Grade every submission in SOURCE, a folder or a zip from Canvas, Moodle, Blackboard or
     Gradescope. The same command, or `judge regrade DIR`, resumes an interrupted run and regrades
     only what changed. The roster, groups, column, encoding and due time are remembered in DIR.
@@ -73,20 +75,30 @@ def command(out: Path, dry_run: bool, **flags: Any) -> int:
     """
     options = GradeOptions(**{name: flags.pop(name) for name in GradeOptions.__struct_fields__})
     given = Assignment(**flags)
-    assignment = updated(old := read_assignment(out), given, out)
-    is_bare = given.due and assignment.due == given.due and not has_offset(given.due)
-    if is_bare and old and has_offset(old.due or ""):
+    old = read_assignment(out)
+    assignment = updated(old, given, out)
+    lacks_offset = given.due and assignment.due == given.due and not has_offset(given.due)
+    if lacks_offset and old and has_offset(old.due or ""):
         warn(f"the due time had an offset, and is now read in {assignment.time_zone}")
-    if kept := [
-        f"--{name} {value}"
-        for name in ("roster", "groups", "column", "encoding", "due", "explain")
-        if (value := getattr(assignment, name)) and not getattr(given, name)
-    ]:
-        click.echo(legible(f"As in {out / ASSIGNMENT_FILE}: {', '.join(kept)}"), err=True)
-    return carry_out(assignment, out, options, dry_run=dry_run)
+    if remembered := _remembered_options(assignment, given):
+        click.echo(legible(f"As in {out / ASSIGNMENT_FILE}: {', '.join(remembered)}"), err=True)
+    return _grade_and_report(assignment, out, options, dry_run=dry_run)
 
 
-def carry_out(assignment: Assignment, out: Path, options: GradeOptions, *, dry_run: bool) -> int:
+def _remembered_options(assignment: Assignment, given: Assignment) -> list[str]:
+    """Return the options that were not `given` this time, and are kept from an earlier run."""
+    options = []
+    for name in ("roster", "groups", "column", "encoding", "due", "explain"):
+        value = getattr(assignment, name)
+        if value and not getattr(given, name):
+            options.append(f"--{name} {value}")
+    return options
+
+
+def _grade_and_report(
+    assignment: Assignment, out: Path, options: GradeOptions, *, dry_run: bool
+) -> int:
+    """Grade the assignment, print the summary, and return the exit code."""
     if assignment.show_suspects and not assignment.explain:
         raise UsageError("there are no suspect lines to show. Add --explain SECONDS to find them.")
     with prepare(assignment, out, warn) as prepared:
@@ -102,3 +114,22 @@ def carry_out(assignment: Assignment, out: Path, options: GradeOptions, *, dry_r
             warn(warning)
     click.echo(grading_report(scored, changes, out))
     return JUDGE_FAILED if any(grade.status == "judge error" for grade in scored.grades) else 0
+
+
+@click.command("regrade", short_help="Grade an assignment again, as it was last given.")
+@click.argument("out", type=path(), metavar="DIR")
+@_grading_options
+def regrade_command(out: Path, dry_run: bool, **flags: Any) -> int:
+    """Repeat the `judge grade` that wrote DIR, with today's submissions, tests and overrides.
+    What it was given stands in DIR/assignment.yaml, which you may edit.
+
+    \b
+    Example: judge regrade hw3
+    """
+    assignment = read_assignment(out)
+    if not assignment:
+        raise UsageError(
+            f"{out / ASSIGNMENT_FILE} is not there. Run judge grade with --out {out} once; "
+            "from then on it is remembered."
+        )
+    return _grade_and_report(assignment, out, GradeOptions(**flags), dry_run=dry_run)
