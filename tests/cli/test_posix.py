@@ -35,7 +35,7 @@ def test_typed_input_is_asked_for(course):
 @pytest.mark.parametrize("no_color", ["", "1"])
 def test_terminal_gets_progress_and_colour_unless_refused(course, no_color):
     course.problem()
-    course.write("s.py", "import time; time.sleep(2); print('ok')")
+    course.write("s.py", "import time; time.sleep(1.3); print('ok')")
     screen, terminal = pty.openpty()
     environment = {**os.environ, "NO_COLOR": no_color, "TERM": "xterm"}
     shown = b""

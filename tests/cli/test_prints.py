@@ -33,18 +33,18 @@ def test_stderr_of_an_accepted_case_is_shown_once_it_is_chosen(course):
 )
 def test_what_was_printed_before_the_end_is_shown(course, ending):
     course.problem()
-    said = report(
+    output = report(
         course, f"print('got \\x1b', 'here')\n{ending}", "p", "--case", "1", "--time-limit", 0.5
     )
-    assert "The program printed:\n  got \\x1b here\n" in said
+    assert "The program printed:\n  got \\x1b here\n" in output
 
 
 @pytest.mark.parametrize("prints_at_its_end", [False, True])
 def test_crash_names_its_puzzle_and_shows_its_input(course, prints_at_its_end):
     source = "print = lambda *_, **__: None\n" * prints_at_its_end + CRASHES_ON_THE_FOURTH
-    said = report(course, source, *PATTERNS)
-    assert "It crashes on PUZZLE #4 of 6." in said
-    assert "Input of PUZZLE #4 (from line 17):\n  1 1 1 1 1 1\n  1 0 0 0 0 1\n" in said
+    output = report(course, source, *PATTERNS)
+    assert "It crashes on PUZZLE #4 of 6." in output
+    assert "Input of PUZZLE #4 (from line 17):\n  1 1 1 1 1 1\n  1 0 0 0 0 1\n" in output
     assert json.loads(report(course, source, *PATTERNS, "--json"))["cases"][0]["puzzle"] == 4
 
 
@@ -83,8 +83,8 @@ def test_pause_is_named_where_it_prints(course):
 
 
 def test_crash_after_the_last_puzzle_blames_none(course):
-    said = report(course, LECTURE + "input()", *PATTERNS)
-    assert ("It had printed every puzzle." in said, "Input of" in said) == (True, False)
+    output = report(course, LECTURE + "input()", *PATTERNS)
+    assert ("It had printed every puzzle." in output, "Input of" in output) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -104,9 +104,9 @@ def test_without_a_validator_the_output_tells_how_far_it_came(course, printed, w
 
 def test_checkers_refusal_shows_both_outputs_of_its_puzzle(course):
     source = "print('PUZZLE #1\\n0 0 0\\n1 0 0\\nPUZZLE #2\\nIMPOSSIBLE')"
-    said = report(course, source, "lightsout-grid", "--sample")
-    assert "The program printed:\n  PUZZLE #1\n  0 0 0\n  1 0 0\n\n" in said
-    assert "(others may be right too):\n  PUZZLE #1\n  1 0 0\n  0 0 0\n\n" in said
+    output = report(course, source, "lightsout-grid", "--sample")
+    assert "The program printed:\n  PUZZLE #1\n  0 0 0\n  1 0 0\n\n" in output
+    assert "(others may be right too):\n  PUZZLE #1\n  1 0 0\n  0 0 0\n\n" in output
     assert "The program printed:\n  nonsense\n" in report(
         course, "print('nonsense')", "lightsout-grid"
     )

@@ -4,7 +4,7 @@ import shlex
 import pytest
 
 import judge
-from tests.support import FOO, IS_WINDOWS, ROOT, SAMPLE_INPUT
+from tests.support import FOO, IS_WINDOWS, ROOT, SAMPLE_INPUT, command
 
 WRONG = ROOT / "submissions/lightsout/wrong_answer/misses_last_guess.py"
 
@@ -19,12 +19,12 @@ def test_main_job_passes_on_one_screen(course):
 @pytest.mark.parametrize("name", ["{}", "g{}/1"])
 def test_pass_fits_one_screen_however_many_cases_or_groups(course, name):
     course.problem({name.format(n): ("", "ok") for n in range(30)})
-    done = course.cli("run", course.write("s.py", "print('ok')"), "p")
+    done = command(course, "run", course.write("s.py", "print('ok')"), "p")
     assert "30 of 30" in done.stdout
     assert len(done.stdout.splitlines()) < 24
 
 
-def test_wrong_answer_is_told_in_the_problems_terms_and_can_be_rerun(course):
+def test_wrong_answer_is_explained_in_the_problems_terms_and_can_be_rerun(course):
     done = course.cli("run", WRONG, "lightsout")
     assert done.returncode == 1
     assert "PUZZLE #4, row 1, column 6: expected 1, got 0\n4 of 6 puzzles are right" in done.stdout
@@ -36,7 +36,7 @@ def test_wrong_answer_is_told_in_the_problems_terms_and_can_be_rerun(course):
 
 
 def test_json_follows_the_contract_and_is_what_the_api_returns(course):
-    result = json.loads(course.cli("run", WRONG, "lightsout", "--json").stdout)
+    result = json.loads(command(course, "run", WRONG, "lightsout", "--json").stdout)
     head = {"schema": 1, "problem": "lightsout", "submission": str(WRONG), "verdict": "WA"}
     assert result.items() >= {**head, "score": 0, "max_score": 100}.items()
     failed = next(case for case in result["cases"] if case["verdict"] == "WA")
@@ -50,7 +50,7 @@ def test_json_follows_the_contract_and_is_what_the_api_returns(course):
 
 def test_own_input_is_validated_and_judged_against_the_reference(course):
     course.write("mine.txt", SAMPLE_INPUT.encode("utf-16"))
-    assert course.cli("run", FOO, "lightsout", "--input", "mine.txt").returncode == 0
+    assert command(course, "run", FOO, "lightsout", "--input", "mine.txt").returncode == 0
     course.write("mine.txt", SAMPLE_INPUT.replace("0 1 1 0 1 0", "0 1 2 0 1 0"))
     done = course.cli("run", FOO, "lightsout", "--input", "mine.txt")
     assert done.returncode == 2
@@ -77,18 +77,18 @@ def test_own_input_is_validated_and_judged_against_the_reference(course):
     ],
 )
 def test_wrong_usage_says_what_to_do(course, arguments, words):
-    done = course.cli(*arguments)
+    done = command(course, *arguments)
     assert (done.returncode, done.stdout) == (2, "")
     assert words in done.stderr
 
 
 def test_list_show_version_and_help(course):
     course.problem(name="problems/mine")
-    assert {"mine", "lightsout", "bundled"} <= set(course.cli("list").stdout.split())
-    assert "PUZZLE #n" in course.cli("show", "lightsout").stdout
+    assert {"mine", "lightsout", "bundled"} <= set(command(course, "list").stdout.split())
+    assert "PUZZLE #n" in command(course, "show", "lightsout").stdout
     assert "熄灯" in course.cli("show", "lightsout", "--lang", "zh").stdout
     assert course.cli("--version").stdout == f"judge {judge.__version__}\n"
-    assert "Judge a solution" in course.cli("--help").stdout
+    assert "Judge a solution" in command(course, "--help").stdout
 
 
 def test_escape_codes_from_the_submission_never_reach_the_terminal(course):

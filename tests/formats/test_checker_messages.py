@@ -1,6 +1,7 @@
 import pytest
 
 from judge.classroom.output.feedback import explanation
+from tests.support import command
 
 WRITES = {
     "JUDGES": "open(sys.argv[3] + 'judgemessage.txt', 'w').write('JUDGES')",
@@ -46,8 +47,8 @@ def test_our_own_checkers_message_reaches_the_student_on_a_sample(course, writes
 def test_interactive_input_is_hidden_whatever_the_verdict(course, package):
     interactor = "import sys; sys.stdin.read(); sys.exit(42)"
     package("validation: custom interactive", SAMPLE, {"output_validators/v.py": interactor})
-    told = explanation(course.judge("1 / 0"), show_secret=False)
-    assert ("ZeroDivisionError" in told, words_in(told)) == (True, "")
+    feedback = explanation(course.judge("1 / 0"), show_secret=False)
+    assert ("ZeroDivisionError" in feedback, words_in(feedback)) == (True, "")
 
 
 def test_pages_keep_the_messages_apart_when_made_from_stored_results(course, package):
@@ -55,6 +56,6 @@ def test_pages_keep_the_messages_apart_when_made_from_stored_results(course, pac
     package("validation: custom interactive", SAMPLE, files)
     course.write("class/ann.py", "print(1)")
     for _ in range(2):
-        course.cli("grade", "class", "p", "--out", "out", "--no-sandbox")
+        command(course, "grade", "class", "p", "--out", "out", "--no-sandbox")
         assert words_in((course.root / "out/feedback/ann.html").read_text()) == "TEAM"
         assert words_in((course.root / "out/report.html").read_text()) == "JUDGES TEAM INPUT"

@@ -7,7 +7,7 @@ import pytest
 
 from judge.diagnose.hints import limits as limit_hints
 from judge.errors import UsageError
-from tests.support import tool
+from tests.support import command, tool
 
 ECHO = "print(input())"
 CURRENT = "problem_format_version: 2025-09\n"
@@ -176,7 +176,7 @@ def test_interactive_verdict_whichever_side_ends_first(course, package, cold, so
     assert course.case(source, cold=cold, time_limit=0.5).verdict == verdict
 
 
-def test_interactive_program_that_forgets_to_flush_is_told(course, package):
+def test_interactive_program_that_forgets_to_flush_gets_a_hint(course, package):
     package(CURRENT + "type: interactive", {"secret/1": "73"}, {"output_validator/g.py": GUESSING})
     case = course.case("import sys\nprint(50)\nsys.stdin.readline()", time_limit=0.1)
     assert (case.verdict, case.hint) == ("TLE", limit_hints.FLUSH)
@@ -214,7 +214,7 @@ def test_time_limit_is_stated_or_else_derived_and_said(course, package, files, s
     problem = course.judge(ECHO).problem
     assert problem.limits.cpu_seconds == seconds
     assert any("derived" in warning for warning in problem.warnings) == (seconds == 4)
-    assert "Say ok." in course.cli("show", "p").stdout
+    assert "Say ok." in command(course, "show", "p").stdout
 
 
 @pytest.mark.parametrize(
@@ -310,17 +310,19 @@ def test_verify_stress_and_grade_take_a_package(course, package):
         "submissions/time_limit_exceeded/fast.py": largest,
     }
     package("", {"secret/1": ("1\n5\n", "5"), "secret/2": ("4\n3 70 9 8\n", "70")}, files)
-    (verified,) = json.loads(course.cli("verify", "./p", "--json").stdout)["problems"]
+    (verified,) = json.loads(command(course, "verify", "./p", "--json").stdout)["problems"]
     assert [(found["is_fault"], found["message"][:42]) for found in verified["findings"]] == [
         (False, "accepted/b.hs is in no language set up her"),
         (True, "time_limit_exceeded/fast.py gets AC, not T"),
     ]
     assert (
-        course.cli("stress", "p/submissions/wrong_answer/text.py", "p", "--out", "c").returncode
+        command(
+            course, "stress", "p/submissions/wrong_answer/text.py", "p", "--out", "c"
+        ).returncode
         == 1
     )
     assert (course.root / "c/counterexample.in").read_text().split()[0] == "2"
     course.write("class/a.py", largest)
     course.write("class/b.py", "print(5)")
-    course.cli("grade", "class", "p", "--out", "out", "--no-sandbox")
+    command(course, "grade", "class", "p", "--out", "out", "--no-sandbox")
     assert "a,,100,100,100,graded,\nb,,0," in (course.root / "out/grades.csv").read_text()

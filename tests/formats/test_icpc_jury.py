@@ -85,10 +85,10 @@ def test_every_input_validator_runs_with_its_own_arguments(course, package):
 
 def test_validator_that_accepts_with_0_is_explained_once(course, package):
     package(CURRENT, NUMBERS, {"input_validators/v/v.py": "", "input_validators/v/testlib.h": ""})
-    ((is_fault, said),) = findings(course, "inputs")
+    ((is_fault, message),) = findings(course, "inputs")
     assert is_fault
-    assert "and 2 other inputs" in said
-    assert "which the usual testlib.h does not" in said
+    assert "and 2 other inputs" in message
+    assert "which the usual testlib.h does not" in message
 
 
 def test_submissions_are_held_to_their_folders_and_rules(course, package):
@@ -116,7 +116,9 @@ def test_submissions_are_held_to_their_folders_and_rules(course, package):
         "submissions/submissions.yaml": rules,
     }
     package(CURRENT, NUMBERS, files)
-    assert [(fault, said.partition(":")[0]) for fault, said in findings(course, "submissions")] == [
+    assert [
+        (fault, message.partition(":")[0]) for fault, message in findings(course, "submissions")
+    ] == [
         (False, "accepted/old.py is in no language set up here"),
         (
             True,

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support import needs_sandbox, tool
+from tests.support import command, needs_sandbox, tool
 
 ECHO = "print(input())"
 CURRENT = "problem_format_version: 2025-09\n"
@@ -81,7 +81,7 @@ def test_derived_limit_leaves_room_for_all_that_must_not_time_out(
 def test_verify_wants_slow_submissions_well_past_a_derived_limit(course, unlimited, margin, code):
     limits = f"limits: {{time_resolution: 0.5, time_multipliers: {{time_limit_to_tle: {margin}}}}}"
     unlimited(CURRENT + limits, {"submissions/time_limit_exceeded/b.py": spins(0.9, "print(n)")})
-    done = course.cli("verify", "./p")
+    done = command(course, "verify", "./p")
     assert (done.returncode, "no limit suits" in done.stdout) == (code, bool(code))
 
 
@@ -120,11 +120,11 @@ exec {} "$@"
 
 
 @needs_sandbox
-def test_long_compilation_time_also_holds_while_a_folder_is_assembled(course):
+def test_long_compilation_time_also_holds_during_discovery(course):
     compiler = course.write("tools/cc", NEEDS_A_MINUTE.format(tool("gcc")))
     compiler.chmod(0o755)
-    command = f"{compiler} -o program {{sources}}"
-    c = {"extensions": [".c"], "compile": command, "run": "{dir}/program"}
+    compile_line = f"{compiler} -o program {{sources}}"
+    c = {"extensions": [".c"], "compile": compile_line, "run": "{dir}/program"}
     course.write("judge.yaml", json.dumps({"languages": {"c": c}}))
     course.write("p/data/secret/1.in", "")
     course.write("p/data/secret/1.ans", "ok")
@@ -133,6 +133,6 @@ def test_long_compilation_time_also_holds_while_a_folder_is_assembled(course):
     for seconds, code in ((20, 1), (60, 0)):
         limits = f"{{time_limit: 2, compilation_time: {seconds}}}"
         course.write("p/problem.yaml", f"format: icpc\nlimits: {limits}")
-        assert course.cli("run", "class/ann", "./p").returncode == code
+        assert command(course, "run", "class/ann", "./p").returncode == code
     course.write("class/bob/empty.c", "int main(void) {}")
-    assert "1 AC" in course.cli("grade", "class", "./p", "--out", "out").stdout
+    assert "1 AC" in command(course, "grade", "class", "./p", "--out", "out").stdout

@@ -1,7 +1,7 @@
 import pytest
 
 from judge.errors import UsageError
-from tests.support import tool
+from tests.support import command, tool
 
 ECHO = "print(input())"
 CURRENT = "problem_format_version: 2025-09\n"
@@ -33,10 +33,10 @@ def test_programs_with_forbidden_names_are_skipped_too(course, package):
     }
     package(CURRENT, files=files)
     assert course.judge(ECHO).verdict == "AC"
-    said = course.cli("verify", "./p").stdout
-    assert "1 sample submission" in said
-    assert "secret/1 is not valid" in said
-    assert "4 names ignored" in said
+    message = command(course, "verify", "./p").stdout
+    assert "1 sample submission" in message
+    assert "secret/1 is not valid" in message
+    assert "4 names ignored" in message
 
 
 def test_source_with_a_forbidden_name_is_not_compiled_with_the_others(course, package):

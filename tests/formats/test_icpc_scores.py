@@ -1,6 +1,7 @@
 import pytest
 
 from judge.errors import UsageError
+from tests.support import command
 
 ECHO = "print(input())"
 CURRENT = "problem_format_version: 2025-09\ntype: scoring\n"
@@ -57,9 +58,9 @@ def test_legacy_range_bounds_the_total_of_its_folder(scored, configs, a, b, scor
 def test_total_above_the_range_fails_verify_and_gives_no_grade(course, scored):
     scored(SCORED, two_groups("42 30", "42 30"), {".": WHOLE_RANGE})
     course.write("p/submissions/accepted/a.py", ECHO)
-    assert "gets JE, not AC" in course.cli("verify", "./p").stdout
+    assert "gets JE, not AC" in command(course, "verify", "./p").stdout
     course.write("class/ann.py", ECHO)
-    course.cli("grade", "class", "p", "--out", "out", "--no-sandbox")
+    command(course, "grade", "class", "p", "--out", "out", "--no-sandbox")
     assert "ann,,,100,,judge error" in (course.root / "out/grades.csv").read_text()
 
 

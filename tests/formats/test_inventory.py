@@ -33,7 +33,7 @@ def stops(problem):
 
 
 @pytest.mark.parametrize(
-    ("name", "content", "said"),
+    ("name", "content", "message"),
     [
         ("config.yaml", "time: 1s", "probably from Hydro"),
         ("Config.yaml.txt", "time: 1s", "a settings file"),
@@ -72,10 +72,10 @@ def stops(problem):
     ],
 )
 def test_file_that_could_change_a_verdict_is_refused_until_stated_unused(
-    course, name, content, said
+    course, name, content, message
 ):
     problem = load(course, {name: content})
-    assert said in stops(problem)
+    assert message in stops(problem)
     assert name.partition("/")[0] in stops(problem)
     advised = stops(problem).partition("state `unused")[2].partition("`")[0]
     problem = load(course, {"problem.yaml": f"unused{advised}"})
@@ -229,7 +229,7 @@ PACKAGE_CASES = {"data/secret/1": ("1 2\n", "3\n")}
 
 
 @pytest.mark.parametrize(
-    ("files", "said"),
+    ("files", "message"),
     [
         ({"data/secret/1.args": "-v"}, "1.args is not used"),
         ({"data/secret/testdata.yml": "args: x"}, "testdata.yml is not used"),
@@ -242,8 +242,8 @@ PACKAGE_CASES = {"data/secret/1": ("1 2\n", "3\n")}
         ({"data/secret/1.yaml": "arg: [x]"}, "Did you mean 'args'"),
     ],
 )
-def test_package_is_refused_for_what_could_change_a_verdict(course, files, said):
-    assert said in stops(load(course, PACKAGE | files, PACKAGE_CASES))
+def test_package_is_refused_for_what_could_change_a_verdict(course, files, message):
+    assert message in stops(load(course, PACKAGE | files, PACKAGE_CASES))
 
 
 def test_package_with_harmless_files_and_unread_keys_is_judged(course):
@@ -260,7 +260,7 @@ def test_package_with_harmless_files_and_unread_keys_is_judged(course):
     }
     problem = load(course, files, PACKAGE_CASES)
     assert stops(problem) == ""
-    assert [said.partition(".yaml: ")[2] for said in problem.warnings] == [
+    assert [message.partition(".yaml: ")[2] for message in problem.warnings] == [
         "unknown key 'colour' is ignored",
         "the key 'languages' is not read",
     ]

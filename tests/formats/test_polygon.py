@@ -63,7 +63,7 @@ def test_a_command_is_split_without_a_shell(course, line, pipeline):
 
 
 @pytest.mark.parametrize(
-    ("parts", "said"),
+    ("parts", "message"),
     [
         ({"judging": 'input-file="input.txt"'}, "use input.txt"),
         ({"judging": 'run-count="2"'}, "more than once"),
@@ -108,8 +108,8 @@ def test_a_command_is_split_without_a_shell(course, line, pipeline):
         ),
     ],
 )
-def test_what_cannot_be_trusted_or_judged_is_refused(course, parts, said):
-    assert said in refusal(as_zip(course, contents(**parts)))
+def test_what_cannot_be_trusted_or_judged_is_refused(course, parts, message):
+    assert message in refusal(as_zip(course, contents(**parts)))
 
 
 def test_counts_and_sizes_are_limited(course, monkeypatch):

@@ -68,11 +68,11 @@ def test_a_groups_faulty_key_is_explained(course, group, words):
 def test_group_needs_what_it_requires_wherever_that_stands(course):
     load(course, "groups: {a: {requires: b, points: 50}, b: {requires: [c], points: 30}}")
     course.write("s.py", "print(input().replace('c', 'x'))")
-    said = command(course, "run", "s.py", "p").stdout
-    assert "score 0/100\nb earns nothing, because it requires c to pass.\n" in said
-    assert "a earns nothing, because it requires c to pass." in said
-    said = command(course, "run", "s.py", "p", "--case", "a").stdout
-    assert "a earns its points only with b, which did not run." in said
+    message = command(course, "run", "s.py", "p").stdout
+    assert "score 0/100\nb earns nothing, because it requires c to pass.\n" in message
+    assert "a earns nothing, because it requires c to pass." in message
+    message = command(course, "run", "s.py", "p", "--case", "a").stdout
+    assert "a earns its points only with b, which did not run." in message
 
 
 @pytest.mark.parametrize(

@@ -121,7 +121,9 @@ def test_interactors_output_goes_to_its_checker_and_the_references_is_the_answer
     course.write("problems/p/problem.yaml", f"type: interactive\nprograms: {stated}")
     assert command(course, "generate", "p").returncode == 0
     assert (course.root / "problems/p/data/secret/1.ans").read_text() == "42"
-    programs = [f"input(); print({said!r})" for said in (42, 41, "x")] + ["input(); print(41); 1/0"]
+    programs = [f"input(); print({printed!r})" for printed in (42, 41, "x")] + [
+        "input(); print(41); 1/0"
+    ]
     verdicts = [course.judge(source, "problems/p").verdict for source in programs]
     assert verdicts == ["AC", "WA", "WA", "RE"]
 
