@@ -1,5 +1,6 @@
 import io
 import os
+import sys
 import zipfile
 from contextlib import ExitStack
 
@@ -93,6 +94,13 @@ def test_roster_in_unicode(tmp_path, encoding):
 def test_roster_whose_last_name_alone_is_not_ascii(tmp_path, name, encoding, others):
     names = [*ENGLISH * others, name]
     assert names_in(table_of(tmp_path, roster(names).encode(encoding))) == names
+
+
+@pytest.mark.parametrize("text", ["", "print(1)\n", "# 加法, déjà vu\n"])
+@pytest.mark.parametrize("saved_as", ["utf-8", "utf-8-sig"])
+def test_utf_8_is_read_without_chardet(monkeypatch, text, saved_as):
+    monkeypatch.setitem(sys.modules, "chardet", None)
+    assert as_text(text.encode(saved_as)) == text
 
 
 def test_one_accent_after_megabytes_of_utf_8():

@@ -1,52 +1,61 @@
-"""The files of a package that nobody vouches for, in a zip or a folder. Nothing is unpacked."""
+"""Read the files of an untrusted Polygon package, a zip or a folder, without unpacking it."""
 
 import contextlib
 import io
 import os
-import posixpath
 import stat
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import islice
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import IO
 
 from msgspec import Struct
 
 from judge.errors import UsageError
-from judge.formats.zip_members import ZIP_ERRORS, inflates_in_pieces, is_link
 from judge.model.program import MIB
 from judge.text import counted, natural_key, shorten, visible
+from judge.zips import ZIP_ERRORS, TooLarge, TooManyFiles, list_members, path_inside, within_limits
 
 DESCRIPTOR = "problem.xml"
 MAX_FILES, MAX_TOTAL_MB = 100_000, 4096
 _CLUTTER = ("__MACOSX", ".git", ".svn")
 
 
-class _Entry(Struct, frozen=True):
+class _File(Struct, frozen=True):
+    name: str
     size: int
     open: Callable[[], IO[bytes]]
 
 
 class PackageFiles:
-    """By their paths from the folder of `problem.xml`."""
+    """The files of a package, named by their paths from the folder that holds `problem.xml`."""
 
-    def __init__(self, path: Path, entries: dict[str, _Entry]) -> None:
-        self.path, root = path, _root(path, entries)
-        self._entries = {n.removeprefix(root): e for n, e in entries.items() if n.startswith(root)}
-        if sum(entry.size for entry in self._entries.values()) > MAX_TOTAL_MB * MIB:
-            raise self.error(f"it holds more than {MAX_TOTAL_MB:,} MiB. Remove some tests.")
+    def __init__(self, path: Path, files: dict[str, _File]) -> None:
+        self.path = path
+        root = _root(path, files)
+        inside = (file for file in files.values() if file.name.startswith(root))
+        try:
+            self._files = {
+                file.name.removeprefix(root): file
+                for file in within_limits(inside, max_mb=MAX_TOTAL_MB)
+            }
+        except TooLarge:
+            message = f"it holds more than {MAX_TOTAL_MB:,} MiB. Remove some tests."
+            raise self.error(message) from None
         self._spellings: dict[str, list[str]] = {}
-        for name in self._entries:
+        for name in self._files:
             self._spellings.setdefault(name.casefold(), []).append(name)
 
     def error(self, message: str) -> UsageError:
         return _error(self.path, message)
 
     def find(self, path: str) -> str | None:
-        """Letter case counts only where it must, as Polygon runs on Windows."""
-        if (name := _inside(self.path, path)) in self._entries:
+        """Return the name of the file at this path, or None if there is none.
+
+        Polygon runs on Windows, so letter case is ignored unless a name matches exactly.
+        """
+        if (name := _inside(self.path, path)) in self._files:
             return name
         found = self._spellings.get(name.casefold(), [])
         if len(found) > 1:
@@ -54,7 +63,7 @@ class PackageFiles:
         return found[0] if found else None
 
     def size(self, name: str) -> int:
-        return self._entries[name].size
+        return self._files[name].size
 
     def read(self, name: str, most_mb: float) -> bytes:
         return b"".join(self._chunks(name, most_mb))
@@ -70,7 +79,7 @@ class PackageFiles:
         if self.size(name) > most_mb * MIB:
             raise self.error(f"{name} is larger than {most_mb:g} MiB. Make it smaller.")
         try:
-            with self._entries[name].open() as file:
+            with self._files[name].open() as file:
                 yield from iter(partial(file.read, MIB), b"")
         except (OSError, *ZIP_ERRORS) as error:
             why = getattr(error, "strerror", error)
@@ -79,6 +88,7 @@ class PackageFiles:
 
 @contextlib.contextmanager
 def open_package(path: Path) -> Iterator[PackageFiles]:
+    """Open a package, given its zip, its folder or its `problem.xml`."""
     with contextlib.ExitStack() as stack:
         try:
             if path.name.lower() == DESCRIPTOR and path.is_file():
@@ -89,50 +99,55 @@ def open_package(path: Path) -> Iterator[PackageFiles]:
                 found = _in_zip(path, stack.enter_context(zipfile.ZipFile(path)))
             else:
                 raise zipfile.BadZipFile
-            entries = _indexed(path, found)
+            files = _by_name(path, found)
         except OSError as error:
             failed = error.filename or path
             raise UsageError(f"{failed}: cannot read it: {error.strerror}.") from None
         except ZIP_ERRORS:
             raise _error(path, "it is no folder and no whole zip. Download it again.") from None
-        yield PackageFiles(path, entries)
+        yield PackageFiles(path, files)
 
 
 def _error(package: Path, message: str) -> UsageError:
     return UsageError(f"{package}: {visible(shorten(message, 1000))}")
 
 
-def _indexed(package: Path, found: Iterable[tuple[str, _Entry]]) -> dict[str, _Entry]:
-    entries: dict[str, _Entry] = {}
-    for name, entry in islice(found, MAX_FILES + 1):
-        if entries.setdefault(name, entry) is not entry:
-            raise _error(package, f"it holds {name} twice. Unpack it, and name the folder.")
-    if len(entries) > MAX_FILES:
-        raise _error(package, f"it holds more than {MAX_FILES:,} files. Name one problem's folder.")
-    return entries
+def _by_name(package: Path, found: Iterable[_File]) -> dict[str, _File]:
+    files: dict[str, _File] = {}
+    try:
+        for file in within_limits(found, max_files=MAX_FILES):
+            if file.name in files:
+                message = f"it holds {file.name} twice. Unpack it, and name the folder."
+                raise _error(package, message)
+            files[file.name] = file
+    except TooManyFiles:
+        message = f"it holds more than {MAX_FILES:,} files. Name one problem's folder."
+        raise _error(package, message) from None
+    return files
 
 
 def _inside(package: Path, path: str) -> str:
-    name = posixpath.normpath(path.replace("\\", "/"))
-    if PureWindowsPath(name).anchor or ".." in name.split("/"):
+    """Return the path in its shortest form. Refuse a path that leads outside the package."""
+    name = path_inside(path)
+    if name is None:
         raise _error(package, f"the path {path} leads outside the package. Correct or remove it.")
     return name
 
 
-def _in_zip(path: Path, archive: zipfile.ZipFile) -> Iterator[tuple[str, _Entry]]:
-    for member in archive.infolist():
-        name = _inside(path, member.filename)
-        if member.filename.endswith(("/", "\\")) or set(name.split("/")) & set(_CLUTTER):
+def _in_zip(path: Path, archive: zipfile.ZipFile) -> Iterator[_File]:
+    for member in list_members(archive, str(path)):
+        name = _inside(path, member.name)
+        if member.is_folder or set(name.split("/")) & set(_CLUTTER):
             continue
-        if is_link(member):
+        if member.is_link:
             raise _error(path, f"{name} is a link. Put the file itself in its place.")
-        if member.flag_bits & 1 or not inflates_in_pieces(member):
-            said = "is encrypted or not packed by deflate. Unpack the zip, and name the folder."
-            raise _error(path, f"{name} {said}")
-        yield name, _Entry(member.file_size, partial(archive.open, member))
+        if member.is_encrypted or not member.has_safe_compression:
+            fault = "is encrypted or not packed by deflate. Unpack the zip, and name the folder."
+            raise _error(path, f"{name} {fault}")
+        yield _File(name, member.size, member.open)
 
 
-def _in_folder(root: Path) -> Iterator[tuple[str, _Entry]]:
+def _in_folder(root: Path) -> Iterator[_File]:
     folders, real = [root], root.resolve()
     for folder in folders:
         for path in sorted(folder.iterdir()):
@@ -140,7 +155,7 @@ def _in_folder(root: Path) -> Iterator[tuple[str, _Entry]]:
             if path.name in _CLUTTER:
                 continue
             if path.is_file() and Path(os.path.realpath(path)).is_relative_to(real):
-                yield name, _Entry(path.stat().st_size, partial(io.FileIO, path))
+                yield _File(name, path.stat().st_size, partial(io.FileIO, path))
             elif path.is_dir() and not path.is_symlink():
                 folders.append(path)
             else:
@@ -148,7 +163,7 @@ def _in_folder(root: Path) -> Iterator[tuple[str, _Entry]]:
 
 
 def _root(package: Path, names: Iterable[str]) -> str:
-    """The folder of the topmost `problem.xml`, with its slash."""
+    """Return the folder of the topmost `problem.xml`, with a slash at its end, or empty."""
     by_file: dict[str, list[str]] = {}
     for name in names:
         file = name.rpartition("/")[2]
@@ -159,11 +174,13 @@ def _root(package: Path, names: Iterable[str]) -> str:
     if roots:
         listed = shorten(", ".join(sorted(roots, key=natural_key)), 600)
         unpack = "Import" if package.is_dir() else "Unpack it, and import"
-        said = f"it holds {counted(len(roots), 'problem')}. {unpack} each folder: {listed}"
+        message = f"it holds {counted(len(roots), 'problem')}. {unpack} each folder: {listed}"
     elif "problem.yaml" in by_file:
-        said = "it has a problem.yaml, so it needs no import. Give it to judge run or verify."
+        message = "it has a problem.yaml, so it needs no import. Give it to judge run or verify."
     elif "contest.xml" in by_file:
-        said = "it names a contest's problems, but holds none. Download each problem's package."
+        message = "it names a contest's problems, but holds none. Download each problem's package."
     else:
-        said = f"it has no {DESCRIPTOR}. Name a problem's package, as Polygon's Packages tab gives."
-    raise _error(package, said)
+        message = (
+            f"it has no {DESCRIPTOR}. Name a problem's package, as Polygon's Packages tab gives."
+        )
+    raise _error(package, message)
