@@ -1,4 +1,7 @@
-"""A validator's named bounds: its own, narrowed by the group's, and the values that met them."""
+"""Check a validator's named values against its own bounds and the group's constraints.
+
+The least and greatest value of each name are kept, so that judge can tell which bounds are reached.
+"""
 
 from __future__ import annotations
 
@@ -16,12 +19,12 @@ OPEN = (None, None)
 
 
 class Quantity:
-    """All the values of one name in an input."""
+    """The bound of one name in an input, and the range of the values seen under that name."""
 
     def __init__(self, name: str, group: Bound) -> None:
         self.name, self._group = name, _closed(group)
         self.stated: object = None
-        """What the validator last gave as the bound."""
+        """The bound as the validator last gave it."""
         self.low: Number = -_ENDLESS
         self.high: Number = _ENDLESS
         self.least: Number = _ENDLESS
@@ -39,7 +42,7 @@ class Quantity:
         self.stated, self.low, self.high = tuple(bound), low, high
 
     def admits(self, value: Number) -> bool:
-        """Whether it is within the bound. If so, it counts as seen."""
+        """True if the value is within the bound. It then counts as seen."""
         if not self.low <= value <= self.high:
             return False
         if value < self.least:
@@ -49,17 +52,19 @@ class Quantity:
         return True
 
     def demand(self, value: Number) -> str:
-        """What a value that was not admitted must be."""
+        """Return the phrase, such as `must be at most 9`, for a value that was not admitted."""
         is_groups = self.low != self._own[0] if value < self.low else self.high != self._own[1]
         low, high = map(_text, self._group if is_groups else self._own)
-        if low == "-" or high == "-":
-            span = f"at most {high}" if low == "-" else f"at least {low}"
+        if low == "-":
+            span = f"at most {high}"
+        elif high == "-":
+            span = f"at least {low}"
         else:
             span = f"from {low} to {high}"
         return f"must be {span}" + (" (the group's bound)" if is_groups else "")
 
     def report(self) -> str:
-        """`range NAME SEEN_MIN SEEN_MAX LOW HIGH`, with `-` for what there is not."""
+        """Return the line `range NAME SEEN_MIN SEEN_MAX LOW HIGH`, with `-` for a missing value."""
         low = "-" if self._low_varies else _text(self.low)
         high = "-" if self._high_varies else _text(self.high)
         name = "_".join(self.name.split())
@@ -67,7 +72,7 @@ class Quantity:
 
 
 def read_arguments(arguments: Sequence[str]) -> tuple[dict[str, Bound], list[str]]:
-    """The bounds among them, which are `NAME=LOW..HIGH`, and the others."""
+    """Split the arguments into the bounds, which are `NAME=LOW..HIGH`, and the others."""
     bounds, others = {}, []
     for argument in arguments:
         name, _, span = argument.rpartition("=")
@@ -83,7 +88,7 @@ def read_arguments(arguments: Sequence[str]) -> tuple[dict[str, Bound], list[str
 
 
 def exact(number: Number) -> Number:
-    """A float as it was written: 0.1 is a tenth, which the nearest double is not."""
+    """Return a float exactly as it was written: 0.1 is a tenth, which the nearest double is not."""
     if not isinstance(number, float) or abs(number) == _ENDLESS:
         return number
     if number.is_integer() and abs(number) < 1e22:  # larger powers of ten are not doubles
@@ -94,6 +99,7 @@ def exact(number: Number) -> Number:
 
 
 def _closed(bound: Bound) -> tuple[Number, Number]:
+    """Return the bound with exact numbers, and with infinity for an open end."""
     low, high = bound
     return -_ENDLESS if low is None else exact(low), _ENDLESS if high is None else exact(high)
 

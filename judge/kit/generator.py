@@ -28,7 +28,7 @@ __all__ = ["Random", "generator"]
 _MASK = (1 << 64) - 1
 _GAMMA = 0x9E3779B97F4A7C15
 _LANES = 64
-"""Words that are made at once. Each has 128 bits, so that its products stay out of the next."""
+"""So many random words are made at once. Each gets 128 bits, to keep its products apart."""
 _LAYOUT = "<" + "Q8x" * _LANES
 _ONES = sum(1 << 128 * lane for lane in range(_LANES))
 _STEPS = sum(_GAMMA * (lane + 1) << 128 * lane for lane in range(_LANES))
@@ -36,11 +36,12 @@ _MASKS = _MASK * _ONES
 _PATIENCE = 1000
 _MAX_GRIDS = 64
 CHOICES_FILE = ".choices"
-"""Where a run that `judge stress` steers, through its standard input, records its choices."""
+"""A run that `judge stress` steers, through its standard input, records its choices in this file.
+"""
 
 
 class Random:
-    """SplitMix64. Unlike `random`, it gives the same values on every version of Python."""
+    """A source of random values (SplitMix64) that are the same on every version of Python."""
 
     def __init__(self, seed: int) -> None:
         self._state, self._unused = seed & _MASK, 0
@@ -48,7 +49,7 @@ class Random:
         self._grids: dict[tuple[float, float, int], Grid] = {}
 
     def integer(self, lowest: int, highest: int) -> int:
-        """From `lowest` to `highest`, both included."""
+        """Return an integer from `lowest` to `highest`, both included."""
         if isinstance(lowest + highest, float):
             lowest, highest = _whole("a bound", lowest, None), _whole("a bound", highest, None)
         if lowest > highest:
@@ -56,14 +57,14 @@ class Random:
         return lowest + self._below(highest - lowest + 1)
 
     def chance(self, probability: float) -> bool:
-        """True with this probability."""
+        """Return True with this probability."""
         return self._flip(probability)
 
     def choice(self, items: Sequence[Item]) -> Item:
         return items[self.integer(0, len(items) - 1)]
 
     def sample(self, items: Sequence[Item], count: int) -> list[Item]:
-        """`count` of the items, in random order. A huge `range` is fine."""
+        """Return `count` of the items, in random order. A huge `range` is fine."""
         moved: dict[int, int] = {}
         chosen = []
         for index in range(count):
@@ -76,8 +77,12 @@ class Random:
         return self.sample(items, len(items))
 
     def real(self, lowest: float, highest: float, decimals: int = 6) -> float:
-        """From `lowest` to `highest`, both included. It prints with exactly these decimals."""
-        if (request := (lowest, highest, decimals)) not in self._grids:
+        """Return a number from `lowest` to `highest`, both included.
+
+        The number prints with exactly these decimals.
+        """
+        request = (lowest, highest, decimals)
+        if request not in self._grids:
             from judge.kit.reals import Grid
 
             if len(self._grids) >= _MAX_GRIDS:
@@ -93,14 +98,14 @@ class Random:
         return "".join([alphabet[self._below(size)] for _ in range(_whole("length", length))])
 
     def permutation(self, size: int, *, first: int = 1) -> list[int]:
-        """The `size` integers from `first` on, in random order."""
+        """Return the `size` integers from `first` on, in random order."""
         order: list[int] = []
         for index in range(_whole("size", size)):
             self._insert(order, first + index)
         return order
 
     def partition(self, total: int, parts: int, *, least: int = 1) -> list[int]:
-        """`parts` integers of at least `least` that add up to `total`, in any order."""
+        """Return `parts` integers of at least `least` that add up to `total`, in any order."""
         total, parts = _whole("total", total, None), _whole("parts", parts)
         least = _whole("least", least, None)
         spare = total - parts * least
@@ -121,9 +126,10 @@ class Random:
         shuffled: bool = True,
         first: int = 1,
     ) -> list[tuple[int, ...]]:
-        """The edges, `(u, v)` or `(u, v, weight)`, of a random, path, star or caterpillar tree.
+        """Return the edges of a random, path, star or caterpillar tree.
 
-        Unless `shuffled`, they are `(parent, child)` for each child in turn, and parent < child.
+        Each is `(u, v)` or `(u, v, weight)`. Unless `shuffled`, they are `(parent, child)` for each
+        child in turn, and parent < child.
         """
         from judge.kit.graphs import Edges
 
@@ -142,20 +148,20 @@ class Random:
         weights: tuple[int, int] | None = None,
         first: int = 1,
     ) -> list[tuple[int, ...]]:
-        """The edges, as in `tree`. `connected` takes no account of their directions."""
+        """Return a graph's edges, as `tree` does. `connected` ignores their directions."""
         from judge.kit.graphs import Edges
 
         made = Edges(self, _whole("vertices", vertices), _whole_weights(weights), first)
         return made.graph(_whole("edges", edges), connected, directed, acyclic, simple)
 
     def _insert(self, order: list[Item], item: Item) -> None:
-        """One step of a shuffle. The smallest choice leaves the item at the end."""
+        """Insert the item as one step of a shuffle. The smallest choice leaves it at the end."""
         order.append(item)
         place = -1 - self._below(len(order))
         order[-1], order[place] = order[place], item
 
     def _distinct(self, bound: int, count: int) -> Iterator[int]:
-        """Different integers below `bound`, with one choice for each however few are left."""
+        """Yield different integers below `bound`, with one choice each, however few are left."""
         moved: dict[int, int] = {}
         for last in range(bound - 1, bound - 1 - count, -1):
             pick = self._below(last + 1)
@@ -179,7 +185,7 @@ class Random:
 
 
 def _splitmix64(state: int) -> tuple[int, ...]:
-    """The next words. Mixing them side by side in one integer is several times as fast."""
+    """Return the next words. Mixing them side by side in one integer is several times as fast."""
     words = (state * _ONES + _STEPS) & _MASKS
     words = ((words ^ words >> 30) & _MASKS) * 0xBF58476D1CE4E5B9 & _MASKS
     words = ((words ^ words >> 27) & _MASKS) * 0x94D049BB133111EB & _MASKS
@@ -187,10 +193,10 @@ def _splitmix64(state: int) -> tuple[int, ...]:
 
 
 class _Steered(Random):
-    """For `judge stress`: records its choices, and can replay them or keep them small.
+    """A `Random` for `judge stress`. It records its choices, and can replay or limit them.
 
-    Smaller choices make smaller inputs, and whatever they are, the generator's own logic makes
-    the input valid. The idea is that of Hypothesis.
+    Smaller choices make smaller inputs, and whatever they are, the generator's own logic makes the
+    input valid. The idea is that of Hypothesis.
     """
 
     def __init__(self, seed: int, cap: int, replay: list[int] | None) -> None:
@@ -221,11 +227,7 @@ def generator(function: Callable[..., None]) -> None:
         sys.exit(f"usage: {sys.argv[0]} SEED [name=value ...]")
     pairs = (argument.partition("=") for argument in sys.argv[2:])
     arguments = {name: _value(text) for name, _, text in pairs}
-    try:
-        is_steered = stat.S_ISREG((status := os.fstat(0)).st_mode) and status.st_size
-        steering = os.read(0, status.st_size) if is_steered else b""
-    except OSError:
-        steering = b""
+    steering = _read_steering()
     if not steering.startswith(b"steer "):
         function(Random(int(sys.argv[1])), **arguments)
         return
@@ -236,8 +238,19 @@ def generator(function: Callable[..., None]) -> None:
         record.write(" ".join(map(str, rng.choices)).encode())
 
 
+def _read_steering() -> bytes:
+    """Return standard input if it is a file. Reading a terminal or a pipe could wait for ever."""
+    try:
+        status = os.fstat(0)
+        if stat.S_ISREG(status.st_mode) and status.st_size:
+            return os.read(0, status.st_size)
+    except OSError:
+        pass
+    return b""
+
+
 def _whole(name: str, value: float, least: int | None = 0) -> int:
-    """An argument such as `most=2e5` arrives as a float."""
+    """Return the value as an integer, or refuse it. An argument such as `most=2e5` is a float."""
     if isinstance(value, str) or value % 1 or (least is not None and value < least):
         wanted = "an integer" if least is None else f"an integer of at least {least}"
         raise ValueError(f"{name} must be {wanted}, not {value!r}")
@@ -254,6 +267,7 @@ def _whole_weights(weights: tuple[int, int] | None) -> tuple[int, int] | None:
 
 
 def _value(text: str) -> object:
+    """Return a command-line argument as an integer or a float, if it is one."""
     for kind in (int, float):
         try:
             return kind(text)

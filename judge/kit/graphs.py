@@ -1,4 +1,4 @@
-"""Trees and graphs for `Random`.
+"""Draw the trees and graphs that `Random.tree` and `Random.graph` return.
 
 Nothing is drawn and thrown away, so the time depends only on the size, whatever the choices are.
 The choices for one vertex or edge stand together, so that shrinking can cut them out. Their order
@@ -12,17 +12,26 @@ from math import isqrt
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from typing import Protocol
 
-    from judge.kit.generator import Random
+    class Choices(Protocol):
+        """The methods of `Random` that a graph is drawn with."""
+
+        def integer(self, lowest: int, highest: int) -> int: ...
+        def permutation(self, size: int) -> list[int]: ...
+        def _below(self, bound: int) -> int: ...
+        def _insert(self, order: list[int], item: int) -> None: ...
+        def _distinct(self, bound: int, count: int) -> Iterator[int]: ...
+
 
 _SHAPES = ("random", "path", "star", "caterpillar")
 
 
 class Edges:
-    """One graph's. It is built on vertices from 0, which get their labels last."""
+    """A builder of one graph's edges. Vertices count from 0, and get their labels last."""
 
     def __init__(
-        self, rng: Random, vertices: int, weights: tuple[int, int] | None, first: int
+        self, rng: Choices, vertices: int, weights: tuple[int, int] | None, first: int
     ) -> None:
         self._rng, self._below = rng, rng._below
         self._vertices, self._weights, self._first = vertices, weights, first
@@ -88,7 +97,7 @@ class Edges:
             )
 
     def _branches(self, shape: str) -> Iterator[tuple[int, int]]:
-        """(parent, child) for each vertex but 0, with parent < child."""
+        """Yield the edge to each vertex but 0 from its parent, which is a lower vertex."""
         vertices, below = self._vertices, self._below
         spine = {"path": vertices, "star": 1}.get(shape, (vertices + 1) // 2)
         for child in range(1, vertices):
@@ -107,7 +116,7 @@ class Edges:
             self._add(parent, child, True)
 
     def _add(self, one: int, other: int, may_turn: bool) -> None:
-        """At a random place in the list. One choice gives that and the edge's direction."""
+        """Add the edge at a random place in the list. One choice gives the place and direction."""
         edges, weights = self._edges, self._weights
         choice = self._below(2 * len(edges) + 2)
         if may_turn and choice & 1:
@@ -120,16 +129,22 @@ class Edges:
         edges[-1], edges[place] = edges[place], edges[-1]
 
     def _any_pairs(self, count: int, may_loop: bool) -> Iterator[tuple[int, int]]:
+        """Yield pairs of vertices that may repeat. Only with `may_loop` may the two be equal."""
         for _ in range(count):
-            one, other = self._below(self._vertices), self._below(self._vertices - (not may_loop))
-            yield one, other + (not may_loop and other >= one)
+            one = self._below(self._vertices)
+            if may_loop:
+                yield one, self._below(self._vertices)
+            else:
+                other = self._below(self._vertices - 1)
+                yield one, (other + 1 if other >= one else other)
 
     def _new_pairs(self, count: int, has_tree: bool) -> Iterator[tuple[int, int]]:
+        """Yield different pairs of vertices, none of which is an edge of the tree."""
         for index in self._rng._distinct(self._pair_count(has_tree), count):
             yield self._pair(index, has_tree)
 
     def _new_arcs(self, count: int, has_tree: bool) -> Iterator[tuple[int, int]]:
-        """Each pair in either direction, and each of the tree's edges backwards."""
+        """Yield different directed edges: a new pair either way, or a tree's edge reversed."""
         branches = self._edges.copy()
         for index in self._rng._distinct(len(branches) + 2 * self._pair_count(has_tree), count):
             if index < len(branches):
@@ -140,16 +155,22 @@ class Edges:
                 yield (high, low) if is_turned else (low, high)
 
     def _pair_count(self, has_tree: bool) -> int:
-        return (self._vertices - has_tree) * (self._vertices - has_tree - 1) // 2
+        vertices = self._vertices - 1 if has_tree else self._vertices
+        return vertices * (vertices - 1) // 2
 
     def _pair(self, index: int, has_tree: bool) -> tuple[int, int]:
-        """In the order (0, 1), (0, 2), (1, 2), (0, 3) and so on, without the tree's edges."""
+        """Return the pair at this index of (0, 1), (0, 2), (1, 2), (0, 3) and so on.
+
+        The tree's edges are not counted.
+        """
         high = (isqrt(8 * index + 1) + 1) // 2
         low = index - high * (high - 1) // 2
         if not has_tree:
             return low, high
         # Of each vertex's pairs with lower ones, the tree has taken exactly one.
-        return low + (low >= self._parents[high + 1]), high + 1
+        if low >= self._parents[high + 1]:
+            low += 1
+        return low, high + 1
 
     def _labelled(self) -> list[tuple[int, ...]]:
         # Without a tree the vertices are all alike, and may be too many to list.
@@ -160,7 +181,7 @@ class Edges:
         return [(labels[one], labels[other]) for one, other in self._edges]
 
     def _oriented(self, edges: list[tuple[int, ...]]) -> list[tuple[int, ...]]:
-        """Along an order of its own: that of the tree would leave a single source."""
+        """Direct the edges along a new random order. The tree's order would leave one source."""
         used = sorted({vertex for edge in edges for vertex in edge[:2]})
         rank = dict(zip(used, self._rng.permutation(len(used))))
         return [

@@ -1,10 +1,10 @@
-"""Real numbers as integer counts of their last decimal, so that no platform's rounding shows."""
+"""Make the numbers for `Random.real` from integers, so that no platform's rounding shows."""
 
 from __future__ import annotations
 
 
 class _Decimal(float):
-    """Prints as a statement would have it: 0.000010, where a float gives 1e-05."""
+    """A float that prints as a statement would have it: 0.000010, not 1e-05."""
 
     text: str
 
@@ -13,7 +13,10 @@ class _Decimal(float):
 
 
 class Grid:
-    """The numbers with these decimals from `lowest` to `highest`: points `first` to `last`."""
+    """The numbers from `lowest` to `highest` that have these decimals.
+
+    Each is counted in units of its last decimal, from `first` to `last`.
+    """
 
     def __init__(self, lowest: float, highest: float, decimals: int) -> None:
         self._decimals = decimals
@@ -22,17 +25,20 @@ class Grid:
             raise ValueError(f"no number with {decimals} decimal(s) from {lowest} to {highest}")
 
     def point(self, units: int) -> float:
+        """Return the number that is so many units of the last decimal."""
         text = str(abs(units)).zfill(self._decimals + 1)
         if self._decimals:
             text = f"{text[: -self._decimals]}.{text[-self._decimals :]}"
-        number = _Decimal(text := "-" + text if units < 0 else text)
+        if units < 0:
+            text = "-" + text
+        number = _Decimal(text)
         number.text = text
         return number
 
 
 def _floor(number: float, decimals: int) -> int:
-    """Of `number` times 10 to the `decimals`, taking it as written: 0.3 is three tenths."""
-    if number - number != 0:
+    """Return the floor of `number * 10**decimals`. The number counts as written: 0.3 is 3/10."""
+    if number - number != 0:  # it is infinite or NaN
         raise ValueError("the bounds of a real number must be finite")
     digits, _, exponent = str(number).lower().partition("e")
     whole, _, fraction = digits.partition(".")

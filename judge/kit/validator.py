@@ -40,7 +40,7 @@ class Real:
 
 
 class Word:
-    """Text without spaces, all of which matches `pattern`. Its name's bound is on its length."""
+    """A text without spaces that matches `pattern`. A bound on its name limits its length."""
 
     def __init__(self, pattern: str = "", length: int | Bound = OPEN) -> None:
         self.pattern = pattern
@@ -48,7 +48,7 @@ class Word:
 
 
 class Input:
-    """Standard input. Leaving the `with` block accepts it, if nothing is left unread.
+    """A reader of standard input. Leaving the `with` block accepts the input, if all is read.
 
     With `strict`, values are one space apart and each line ends with a line feed.
     """
@@ -56,7 +56,7 @@ class Input:
     def __init__(self, *, strict: bool = False) -> None:
         self._is_strict, self._read = strict, 0
         self._rest: list[str] | None = None
-        """What `leading` left of the current line."""
+        """The words that `leading` left unread in the current line."""
         self._quantities: dict[str, Quantity] = {}
         self._group, self.flags = read_arguments(sys.argv[1:])
         data = sys.stdin.buffer.read()
@@ -83,7 +83,10 @@ class Input:
         sys.exit(_VALID)
 
     def line(self, pattern: str | None = None) -> str:
-        """The next line, as it is. A `pattern` must match all of it, and alone rules its spaces."""
+        """Read the next line as it is. A `pattern` must match all of it, spaces included.
+
+        With a pattern, the rules of `strict` for spaces do not apply.
+        """
         self._require_line_end()
         line = self._next_line()
         if pattern is not None:
@@ -93,21 +96,21 @@ class Input:
         return line
 
     def integers(self, /, **bounds: Bound) -> list[int]:
-        """A line with one integer for each `name=(lowest, highest)`."""
+        """Read a line with one integer for each `name=(lowest, highest)`."""
         return self._convert(self._words(len(bounds), bounds), bounds.items())
 
     def values(self, /, **fields: Field) -> list[Any]:
-        """A line with one value for each `name=(lowest, highest)`, `=Real(...)` or `=Word(...)`."""
+        """Read a line with one value for each `name=(lowest, highest)`, `Real` or `Word`."""
         return self._convert(self._words(len(fields), fields), fields.items())
 
     def leading(self, /, **fields: Field) -> list[Any]:
-        """As `values`, but the line goes on: the next call reads the rest of it."""
+        """Read the start of a line as `values` does. The next call reads the rest of it."""
         words = self._words(len(fields), fields, may_go_on=True)
         self._rest = words[len(fields) :]
         return self._convert(words, fields.items())
 
     def row(self, length: int, /, **field: Field) -> list[Any]:
-        """A line of `length` values, all of one `name=(lowest, highest)`, `Real` or `Word`."""
+        """Read a line of `length` values, all of one `name=(lowest, highest)`, `Real` or `Word`."""
         if len(field) != 1:
             raise TypeError("row takes one name, as in row(count, value=(0, 9))")
         ((name, kind),) = field.items()
@@ -120,13 +123,15 @@ class Input:
         return []
 
     def check(self, name: str, value: Number, bound: Bound = OPEN) -> None:
-        """Hold a quantity that you worked out to `(lowest, highest)`, and to the group's bound."""
-        if not (quantity := self._quantity(name, bound)).admits(value := exact(value)):
+        """Check a value that you worked out against `(lowest, highest)` and the group's bound."""
+        quantity, value = self._quantity(name, bound), exact(value)
+        if not quantity.admits(value):
             self.fail(f"{name} is {value}, but {quantity.demand(value)}")
 
     def group_bound(self, name: str) -> tuple[float | None, float | None]:
-        """The group's `(lowest, highest)` for this name, with None for an end that it leaves."""
-        self._quantities.setdefault(name, Quantity(name, bound := self._group.get(name, OPEN)))
+        """Return the group's `(lowest, highest)` for this name, with None for an open end."""
+        bound = self._group.get(name, OPEN)
+        self._quantities.setdefault(name, Quantity(name, bound))
         low, high = (end if end is None or isinstance(end, int) else float(end) for end in bound)
         return low, high
 
@@ -157,7 +162,8 @@ class Input:
         words, self._rest = self._rest, None
         more = "" if words is None else " more"
         if words is None:
-            words = (line := self._next_line()).split()
+            line = self._next_line()
+            words = line.split()
             if self._is_strict and " ".join(words) != line:
                 self._refuse_spacing(line)
         if len(words) != count and not (may_go_on and len(words) > count):
@@ -193,7 +199,7 @@ class Input:
         return values
 
     def _refuse_integer(self, word: str, name: str) -> NoReturn:
-        if not _is_digits(word[word.startswith("-") :]) or len(word) >= _MAX_DIGITS:
+        if not _is_digits(_without_minus(word)) or len(word) >= _MAX_DIGITS:
             self.fail(f"{name} is {word[:_SHOWN]!r}, not an integer")
         self.fail(f"{name} is {word[:_SHOWN]}, but must be written {str(int(word))[:_SHOWN]}")
 
@@ -207,7 +213,7 @@ class Input:
             return word
         import decimal
 
-        whole, point, fraction = word[word.startswith("-") :].partition(".")
+        whole, point, fraction = _without_minus(word).partition(".")
         if not _is_digits(whole) or (point and not _is_digits(fraction)):
             self.fail(f"{name} is {word[:_SHOWN]!r}, not a number such as 12 or -0.25")
         number = decimal.Decimal(word)
@@ -248,13 +254,14 @@ class Input:
         return lines
 
     def _refuse_spacing(self, line: str) -> NoReturn:
-        for index, character in enumerate(content := line.rstrip(" ")):
+        content = line.rstrip(" ")
+        for index, character in enumerate(content):
             if character.isspace() and character != " ":
                 kind = "a tab" if character == "\t" else f"the character U+{ord(character):04X}"
                 self._fail_at(index, f"{kind}; values must be one space apart")
             if character == " " and index == 0:
                 self._fail_at(index, "a space at the start of the line")
-            if character == " " == line[index - 1]:
+            if character == " " and line[index - 1] == " ":
                 self._fail_at(index, "more than one space")
         self._fail_at(len(content), "a space at the end of the line")
 
@@ -265,6 +272,10 @@ class Input:
     def _fail_at(self, index: int, message: str) -> NoReturn:
         print(f"line {self._read}, column {index + 1}: {message}", file=sys.stderr)
         sys.exit(_INVALID)
+
+
+def _without_minus(word: str) -> str:
+    return word[1:] if word.startswith("-") else word
 
 
 def _is_digits(text: str) -> bool:
