@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from judge.classroom.similarity import starter as starter_module
 from tests.classroom.classes import RIGHT, zipped
 from tests.classroom.untidy import download
 from tests.copies import disguised, original, unrelated
@@ -179,3 +180,15 @@ def test_large_class_is_read_by_several_workers_to_the_same_pairs(course):
     done = course.cli("similar", "big", "--json")
     assert [(pair["a"], pair["b"]) for pair in json.loads(done.stdout)["pairs"]] == [("ann", "zoe")]
     assert "a.py of zed is left out" in done.stderr
+
+
+@needs_sandbox
+def test_starter_of_a_graded_class_is_read_once(course, similar, grade, monkeypatch):
+    grade({"ann/p.py": ORIGINAL, "bob/p.py": COPY})
+    course.write("given.py", ORIGINAL)
+    read, paths = starter_module.read_source, []
+    monkeypatch.setattr(
+        starter_module, "read_source", lambda path: paths.append(path) or read(path)
+    )
+    assert "No pair stands out" in similar({}, "--starter", "given.py", source="out").stdout
+    assert [path.name for path in paths] == ["given.py"]

@@ -1,1 +1,1 @@
-"""Look for copied work. It is evidence for a person, and no part of any grade or feedback."""
+"""Look for copied work. The result is evidence for a person, and no part of a grade or feedback."""

@@ -1,9 +1,10 @@
-"""Compare a class as it was downloaded, with the students and teams that `grade` would find."""
+"""Run `judge similar`: compare the programs in a class's download, or in a graded class."""
 
 import os
 import posixpath
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,25 +12,29 @@ from msgspec.structs import replace
 
 from judge.classroom.assignment import Assignment
 from judge.classroom.gradebook.saved import GRADEBOOK_FILE, load_gradebook
-from judge.classroom.intake.archive import Unreadable
+from judge.classroom.intake.archive import Item, Unreadable
 from judge.classroom.intake.hand_in import Clues, HandIn
 from judge.classroom.intake.uploads import current_files, open_uploads
 from judge.classroom.preparation.class_list import class_list
 from judge.classroom.preparation.download import open_download
-from judge.classroom.similarity.graded import compare_graded, possible_owners
-from judge.classroom.similarity.parallel import read_in_parallel
-from judge.classroom.similarity.starter import read_starter, remembered_starter
+from judge.classroom.similarity.graded import compare_gradebook, possible_owners
+from judge.classroom.similarity.starter import read_starter, starter_of_class
 from judge.classroom.sites.site import Warn
 from judge.classroom.students.ownership import Ownership
 from judge.decoding import as_utf8, codec_named, is_text
 from judge.discovery.file_names import ProblemNames
 from judge.discovery.programs import resemblance
+from judge.engine.executors.local import LocalExecutor, default_slots
+from judge.engine.tasks.worker import Worker
 from judge.errors import UsageError
 from judge.formats.workspace import Workspace
 from judge.languages import Toolchains
+from judge.sandbox import find_sandbox
 from judge.similarity.comparison import Comparison, Submission
 from judge.similarity.fingerprint import MAX_FILE_KB
-from judge.similarity.reading import LANGUAGES, family_to_compare
+from judge.similarity.reading import LANGUAGES, FileToRead, Reading, family_to_compare, read_each
+
+_FILES_A_TASK = 50
 
 
 class SimilarOptions(Struct, frozen=True, kw_only=True):
@@ -38,19 +43,24 @@ class SimilarOptions(Struct, frozen=True, kw_only=True):
     groups: str | None = None
     encoding: str | None = None
     problems: tuple[str, ...] = ()
-    """Names that files or folders may be called after. Without any, those of the course."""
+    """The problems that files or folders may be named after. By default they are the course's."""
 
 
 def compare_source(source: Path, options: SimilarOptions, warn: Warn) -> Comparison:
-    """`source` is what `grade` takes, or the folder that it wrote."""
+    """Compare the class in `source`, which is what `grade` takes or the folder that it wrote."""
     if (source / GRADEBOOK_FILE).is_file():
         if options != SimilarOptions(starter=options.starter):
             raise UsageError(
                 f"{source} is graded, so its students and problems are settled. "
                 "Leave out --roster, --groups, --encoding and --problem."
             )
-        starter_path = remembered_starter(source, options.starter)
-        return compare_graded(load_gradebook(source), starter_path, read_in_parallel)
+        starter = starter_of_class(source, options.starter).files
+        return compare_gradebook(load_gradebook(source), starter, read_in_parallel)
+    return _compare_download(source, options, warn)
+
+
+def _compare_download(source: Path, options: SimilarOptions, warn: Warn) -> Comparison:
+    """Compare a class that is not graded, with the students and teams that `grade` would find."""
     if options.encoding:
         codec_named(options.encoding)
     starter, workspace = read_starter(options.starter), Workspace.current()
@@ -67,10 +77,8 @@ def compare_source(source: Path, options: SimilarOptions, warn: Warn) -> Compari
         )
         nowhere = Path(os.devnull)  # nothing is written, so no table can be in the way
         found = class_list(source, items, clues, given, nowhere, warn)
-        ownership, flagged = (
-            found.ownership,
-            (n for n in found.sorting.notes if n.fate == "flagged"),
-        )
+        ownership = found.ownership
+        flagged = (note for note in found.sorting.notes if note.fate == "flagged")
         remarks += (f"{note.path} is left out: {note.reason}" for note in flagged)
         remarks += possible_owners(ownership.students.values())
         submissions = list(_submissions(ownership, clues, remarks))
@@ -90,7 +98,7 @@ def _submissions(ownership: Ownership, clues: Clues, remarks: list[str]) -> Iter
 
 
 def _problems_of(name: str, clues: Clues) -> Sequence[str]:
-    """The problem that a file is named after, or else the only one that there is."""
+    """Return the problem that a file is named after, or else the only one that there is."""
     if problem := clues.names.problem_of(name):
         return [problem]
     return clues.names.problems if len(clues.names.problems) == 1 else ()
@@ -99,6 +107,7 @@ def _problems_of(name: str, clues: Clues) -> Sequence[str]:
 def _sources(
     hand_in: HandIn, student: str, clues: Clues, remarks: list[str]
 ) -> list[tuple[str, bytes]]:
+    """Return the hand-in's files to compare, and add a remark for each that is left out."""
     files = []
     with ExitStack() as stack:
         uploads = open_uploads(hand_in, stack)
@@ -106,16 +115,9 @@ def _sources(
         # With no problem to go by, no upload is taken to replace an earlier one.
         unnamed = replace(clues, names=ProblemNames(()))
         for name, item in current_files(uploads.files, "", unnamed).items():
-            is_source, is_small = bool(family_to_compare(name)), item.size <= MAX_FILE_KB << 10
             try:
-                if is_source and not is_small:
-                    raise Unreadable(f"is over {MAX_FILE_KB} KiB")
-                if is_source:
-                    files.append((name, item.read()))
-                elif clues.is_source(name):
-                    raise Unreadable(f"is not in {LANGUAGES}")
-                elif is_small and posixpath.splitext(name)[1].lower() in ("", ".txt"):
-                    files += _if_recognised(name, item.read())
+                if file := _file_to_compare(name, item, clues):
+                    files.append(file)
             except Unreadable as why:
                 troubles.append((item, str(why)))
     remarks += (f"{item.name} of {student} is left out: it {why}" for item, why in troubles)
@@ -124,7 +126,42 @@ def _sources(
     return files
 
 
-def _if_recognised(name: str, content: bytes) -> list[tuple[str, bytes]]:
-    """A program that was saved as text, under the name that it should have had."""
-    found = is_text(content) and resemblance(as_utf8(content))
-    return [(posixpath.splitext(name)[0] + found[1], content)] if found else []
+def _file_to_compare(name: str, item: Item, clues: Clues) -> tuple[str, bytes] | None:
+    """Return a source file's name and content, or None for another kind of file.
+
+    Raise `Unreadable` for a source file that cannot be compared.
+    """
+    is_small = item.size <= MAX_FILE_KB << 10
+    if family_to_compare(name):
+        if not is_small:
+            raise Unreadable(f"is over {MAX_FILE_KB} KiB")
+        return name, item.read()
+    if clues.is_source(name):
+        raise Unreadable(f"is not in {LANGUAGES}")
+    stem, extension = posixpath.splitext(name)
+    if is_small and extension.lower() in ("", ".txt"):
+        # A program that was saved as text gets the extension that it should have had.
+        content = item.read()
+        if is_text(content) and (found := resemblance(as_utf8(content))):
+            return stem + found[1], content
+    return None
+
+
+class ReadFiles(Struct, frozen=True):
+    """A task that reads some files into tokens on a worker."""
+
+    files: Sequence[FileToRead]
+    given: frozenset[int]
+
+    def run(self, _: Worker, /) -> list[Reading]:
+        return read_each(self.files, self.given)
+
+
+def read_in_parallel(files: Sequence[FileToRead], given: frozenset[int]) -> list[Reading]:
+    """Read a large class's files on every core. Reading is half of a comparison's work."""
+    if len(files) <= _FILES_A_TASK:
+        return read_each(files, given)
+    starts = range(0, len(files), _FILES_A_TASK)
+    with LocalExecutor(default_slots(), find_sandbox()) as executor:
+        tasks = (ReadFiles(files[start : start + _FILES_A_TASK], given) for start in starts)
+        return list(chain.from_iterable(executor.map(tasks)))

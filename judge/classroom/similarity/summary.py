@@ -1,4 +1,4 @@
-"""A comparison as text and as JSON."""
+"""Write the output of `judge similar`, as text or as JSON."""
 
 import json
 from collections import defaultdict
@@ -17,7 +17,7 @@ _CAUTION = (
 
 
 def json_lines(comparison: Comparison, *, every: bool) -> Iterator[str]:
-    """One document, a pair to a line, as every pair of a large class would not fit in memory."""
+    """Yield one JSON document, a pair to a line. All the pairs' text may not fit in memory."""
     groups = [
         {"students": group.students, "score": group.score, "problems": group.problems}
         for group in comparison.groups
@@ -33,7 +33,7 @@ def json_lines(comparison: Comparison, *, every: bool) -> Iterator[str]:
 
 
 def text_lines(comparison: Comparison, *, every: bool) -> Iterator[str]:
-    """The groups that are worth a look, or else `every` pair."""
+    """Yield the groups that are worth a look, or all the pairs if `every` is true."""
     among = f"among {counted(len(comparison.students), 'student')}"
     if every and (pairs := comparison.pairs(every)):
         yield f"{counted(len(pairs), 'pair')} {among}:"
@@ -67,6 +67,7 @@ def _heading(score: float, students: Sequence[str], problems: Sequence[str]) -> 
 
 
 def _matches(comparison: Comparison, pair: Pair, indent: int) -> Iterator[str]:
+    """Yield a line for each two files of the pair that have matching regions."""
     by_files: dict[tuple[str, str], list[Region]] = defaultdict(list)
     for region in comparison.regions(pair.a, pair.b):
         by_files[region.a.file, region.b.file].append(region)
@@ -76,5 +77,8 @@ def _matches(comparison: Comparison, pair: Pair, indent: int) -> Iterator[str]:
 
 
 def _place(spans: Sequence[Span]) -> str:
+    """Return a text such as `a.py:3-11,20-25`."""
     ranges = ",".join(f"{span.lines[0]}-{span.lines[1]}" for span in spans[:_SHOWN_RANGES])
-    return f"{spans[0].file}:{ranges}{',...' * (len(spans) > _SHOWN_RANGES)}"
+    if len(spans) > _SHOWN_RANGES:
+        ranges += ",..."
+    return f"{spans[0].file}:{ranges}"
