@@ -1,6 +1,6 @@
-"""The user's cache folder. Entries are named by content, and all of it may be deleted.
+"""Keep results in the user's cache folder, any part of which may be deleted at any time.
 
-Each entry has a checksum, and a damaged one counts as absent.
+Entries are named by content. Each has a checksum, and a damaged one counts as absent.
 """
 
 import contextlib
@@ -18,15 +18,17 @@ _TRUSTED_SECONDS = 60
 
 
 def cache_folder(kind: str) -> Path:
-    """Raises RuntimeError for a user who has no home folder."""
+    """Return the folder for this kind of entry. Raise RuntimeError if the user has no home."""
     import platformdirs
 
     return platformdirs.user_cache_path("judge", appauthor=False) / kind
 
 
 def recall(kind: str, key: str) -> bytes | None:
+    """Return what `remember` stored under this key, or None if it is absent or damaged."""
     try:
-        os.utime(path := _entry(kind, key))
+        path = _entry(kind, key)
+        os.utime(path)  # so that `forget_unused` keeps it
         stored = path.read_bytes()
     except (OSError, RuntimeError):
         return None
@@ -35,7 +37,7 @@ def recall(kind: str, key: str) -> bytes | None:
 
 
 def remember(kind: str, key: str, content: bytes) -> None:
-    """Best effort: where there is no room or no home folder, the work is done again next time."""
+    """Store the content if possible. With no room or no home folder, nothing is stored."""
     with contextlib.suppress(OSError, RuntimeError):
         folder = cache_folder(kind)
         folder.mkdir(0o700, parents=True, exist_ok=True)
@@ -53,7 +55,7 @@ def seal(path: Path) -> None:
 
 
 def is_intact(path: Path) -> bool:
-    """Whether it still holds what it did when it was sealed.
+    """True if the file or folder still holds what it held when it was sealed.
 
     It may be large. So while nothing has written to it, it is read only once a minute.
     """
@@ -76,7 +78,7 @@ def _seal_of(path: Path) -> Path:
 
 
 def _stamp(path: Path) -> bytes:
-    """It changes with any write, and in time, because a disk can also fail without one."""
+    """Return a value that changes with any write, and each minute, as a disk can also fail."""
     facts: list[object] = [time.time() // _TRUSTED_SECONDS]
     for file in _files_in(path):
         status = file.lstat()
@@ -106,7 +108,7 @@ def _files_in(path: Path) -> Iterator[Path]:
 
 
 def _checksum(*parts: bytes) -> bytes:
-    """It guards against accidents. Only the user can write to the cache."""
+    """Return a CRC. That is enough against accidents, and only the user can write to the cache."""
     crc = 0
     for part in parts:
         crc = zlib.crc32(part, crc)
@@ -114,6 +116,7 @@ def _checksum(*parts: bytes) -> bytes:
 
 
 def write_whole(path: Path, content: bytes) -> None:
+    """Write the file so that no other process ever reads a part of it."""
     draft = path.with_name(f"{path.name}.{os.urandom(4).hex()}")
     try:
         draft.write_bytes(content)
@@ -123,7 +126,12 @@ def write_whole(path: Path, content: bytes) -> None:
 
 
 def forget_unused(folder: Path, kept_days: int = _KEPT_DAYS) -> None:
+    """Delete the entries that have not been used for `kept_days`."""
     for path in folder.iterdir():
         with contextlib.suppress(OSError):
-            if time.time() - path.stat().st_mtime > kept_days * 86400:
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
+            if time.time() - path.stat().st_mtime <= kept_days * 86400:
+                continue
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()

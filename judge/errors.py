@@ -1,4 +1,4 @@
-"""The two ways a command can fail without judging anything."""
+"""Define the two errors that end a command without a verdict, and suggest a name for a typo."""
 
 from collections.abc import Iterable
 
@@ -12,7 +12,7 @@ class JudgeError(Exception):
 
 
 def suggestion(wrong: str, known: Iterable[str]) -> str:
-    """A sentence that names the nearest of `known`, or else lists them."""
+    """Return a sentence that names the nearest of `known`, or else lists them."""
     import difflib
 
     names = {name.lower(): name for name in known}

@@ -1,4 +1,4 @@
-"""Names for content."""
+"""Make the digests (short SHA-256 hashes) that identify content in caches and stored files."""
 
 import hashlib
 from collections.abc import Iterable
@@ -15,17 +15,21 @@ def digest(chunks: Iterable[bytes]) -> str:
 
 
 def files_digest(files: Iterable[tuple[str, bytes]]) -> str:
+    """Return a digest of the files' names and contents, in this order."""
     return digest(part for name, text in files for part in (b"%a %d:" % (name, len(text)), text))
 
 
 def key_of(**fields: object) -> str:
-    """Of values by their names, in any order. A record counts as its fields, not as its class."""
+    """Return a digest of named values, in any order. A record's class is not part of it."""
     # Not JSON, which cannot hold the surrogates that stand for a file name's stray bytes.
     return digest([ascii(msgspec.to_builtins(fields, order="sorted")).encode()])
 
 
 def own_source_digest(package: str = "") -> str:
-    """Of judge itself or one of its packages. Its version number does not change with each edit."""
+    """Return a digest of the source files of judge, or of one of its packages.
+
+    The version number would not do, because it does not change with each edit.
+    """
     root = Path(__file__).parent / package
     names = sorted(path.relative_to(root).as_posix() for path in root.rglob("*") if path.is_file())
     own = (n for n in names if "__pycache__" not in n and not n.startswith("bundled/"))

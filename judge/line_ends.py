@@ -1,6 +1,6 @@
-"""Undo what editors do to test data and settings: CR LF, a byte-order mark, UTF-16.
+"""Undo what editors do to test data and settings: CR LF, a byte-order mark and UTF-16.
 
-Other bytes stay. This is a rule of the format, which stored hashes depend on, and no guess.
+Other bytes stay as they are. Stored hashes depend on these rules, so no encoding is guessed here.
 """
 
 import codecs
@@ -15,7 +15,7 @@ _BOMS = (
 
 
 def _wide_encoding(head: bytes) -> str | None:
-    """The UTF-16 or UTF-32 codec for a file that starts with `head`, if it is one of those."""
+    """Return the codec of a file that starts with `head`, if it is UTF-16 or UTF-32."""
     for mark, codec in _BOMS:
         if head.startswith(mark):
             return codec
@@ -30,7 +30,7 @@ def _wide_encoding(head: bytes) -> str | None:
 
 
 def clean_chunks(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """A text file's chunks as UTF-8 with LF line ends and no byte-order mark."""
+    """Yield a text file's chunks as UTF-8, with LF line ends and no byte-order mark."""
     decoder, held, first = None, b"", True
     for raw in chunks:
         chunk = raw

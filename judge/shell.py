@@ -1,4 +1,4 @@
-"""Write a command so that the user's shell takes it as it is."""
+"""Quote commands and shorten paths, so that the user can paste them into their shell."""
 
 import os
 import re
@@ -21,7 +21,11 @@ def quoted(word: Word) -> str:
 
 
 def quoted_for_windows(word: str, *, is_cmd: bool) -> str:
-    """Double quotes serve both shells, but for what PowerShell expands or ends at inside them."""
+    """Quote a word for cmd or PowerShell.
+
+    Double quotes serve both, unless the word has a character that PowerShell treats specially
+    inside them. Then PowerShell gets single quotes.
+    """
     if re.fullmatch(r"-|(--)?[\w./][\w./:+-]*", word):
         return word
     if is_cmd or not re.search("[$`“”„]", word):
@@ -30,7 +34,7 @@ def quoted_for_windows(word: str, *, is_cmd: bool) -> str:
 
 
 def shown_path(path: os.PathLike[str]) -> str:
-    """From the current folder, unless it is on another drive."""
+    """Return the path relative to the working folder, unless it is on another drive."""
     try:
         return os.path.relpath(path)
     except ValueError:

@@ -1,4 +1,4 @@
-"""Word things for people, and make anyone's text safe to show."""
+"""Make text for messages: escape what is unsafe to show, shorten, count and sort."""
 
 import re
 
@@ -9,12 +9,12 @@ _BLANK_GLYPHS = frozenset(
 
 
 def legible(text: str) -> str:
-    """As `visible`, for text that holds names: these spaces and joiners are part of them."""
+    """Escape as `visible` does, but keep the spaces and joiners that are part of people's names."""
     return visible(text, keep="\u3000\u202f\xa0\u200c\u200d")
 
 
 def visible(data: bytes | str, *, keep: str = "") -> str:
-    """`data` with control codes, invisible characters and bytes that are not UTF-8 escaped."""
+    """Return the text with control codes, invisible characters and non-UTF-8 bytes escaped."""
     text = data.decode(errors="surrogateescape") if isinstance(data, bytes) else data
     if text.isascii() and text.isprintable():
         return text
@@ -25,14 +25,15 @@ def visible(data: bytes | str, *, keep: str = "") -> str:
 
 
 def escape(char: str) -> str:
+    """Return a character's escape sequence. A surrogate is shown as the byte that it stands for."""
     if "\udc80" <= char <= "\udcff":
         return f"\\x{ord(char) - 0xDC00:02x}"
     return char.encode("unicode_escape").decode()
 
 
-def last_line(said: bytes) -> str:
-    """Where a program that fails usually says why."""
-    return visible(said.strip().rpartition(b"\n")[2])
+def last_line(output: bytes) -> str:
+    """Return the last line of a program's output, where one that fails usually says why."""
+    return visible(output.strip().rpartition(b"\n")[2])
 
 
 def shorten(text: str, width: int) -> str:
@@ -40,10 +41,11 @@ def shorten(text: str, width: int) -> str:
 
 
 def counted(number: int, noun: str) -> str:
+    """Return a phrase such as `1 case` or `2,000 cases`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def natural_key(name: str) -> tuple[list[str | int], str]:
-    """A sort key that puts 2 before 10."""
+    """Return a sort key that puts 2 before 10."""
     parts = re.split(r"([0-9]+)", name.lower())
     return [int(part) if index % 2 else part for index, part in enumerate(parts)], name

@@ -76,7 +76,7 @@ def test_roster_in_unicode(tmp_path, encoding):
     assert names_in(table_of(tmp_path, roster(names).encode(encoding))) == names
 
 
-@pytest.mark.parametrize("others", [0, 1, 2000])
+@pytest.mark.parametrize("others", [0, 1, 400])  # 400 fill more than the 16 kB that chardet scores
 @pytest.mark.parametrize(
     ("name", "encoding"),
     [

@@ -1,1 +1,1 @@
-"""Grade a class: intake, roster, store, scores, and what is written for people and sites."""
+"""Grade a class: read its download and roster, judge and score the work, and write the results."""

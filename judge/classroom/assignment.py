@@ -1,4 +1,4 @@
-"""`assignment.yaml`: what a run was given, kept in `--out` so that the next can be the same."""
+"""Read and write `assignment.yaml`, which keeps the arguments of `grade` for the next run."""
 
 import os
 from pathlib import Path
@@ -31,9 +31,11 @@ Switch = Annotated[bool, Meta(description="true or false")]
 
 
 class Assignment(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """The arguments of `judge grade`, and the settings that hold for this assignment alone."""
+
     version: Version = 1
     folder: Text = "."
-    """Where the command was run, and so where `judge.yaml` is looked for."""
+    """The folder in which the command was run. `judge.yaml` is looked for from there."""
     settings: Text | None = None
     """The `judge.yaml` that the last run found there."""
     source: Text = ""
@@ -43,26 +45,27 @@ class Assignment(Struct, frozen=True, kw_only=True, omit_defaults=True):
     teams: Switch | None = None
     column: Text | None = None
     encoding: Text | None = None
-    """Of the tables and file names that are not Unicode."""
+    """The encoding of the tables and file names that are not Unicode."""
     due: Text | None = None
     time_zone: Text | None = None
     show_secret: Switch = False
     explain: Amount | None = None
-    """Seconds for finding suspect lines, in each run."""
+    """The seconds that each run may spend on finding suspect lines."""
     show_suspects: Switch = False
     weights: dict[str, Amount] = field(default_factory=dict)
     late_penalty: Percentage | None = None
     days_late: Days | None = None
-    """How late work counts where the site says only that it is late."""
+    """The days that work counts as late if the site says only that it is late."""
     leniency: LeniencySetting = None
     starter: Text | None = None
-    """Code that the class was given, which does not count as copied."""
+    """The path of the code that the class was given, which does not count as copied."""
 
     def home(self, out: Path) -> Path:
+        """Return `folder` as an absolute path. The other paths count from it."""
         return Path(os.path.normpath(out.resolve() / os.path.expanduser(self.folder)))
 
     def path(self, out: Path, text: str) -> Path:
-        """As short as it can be from the working folder, for messages."""
+        """Return one of the stored paths, relative to the working folder if it lies in there."""
         whole = self.home(out) / os.path.expanduser(text)
         return whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole
 
@@ -94,66 +97,81 @@ def read_assignment(out: Path) -> Assignment | None:
 
 
 def updated(old: Assignment | None, given: Assignment, out: Path) -> Assignment:
-    """What a command line gives, from the working folder, with the rest as it was last time."""
+    """Return what the command line has `given`, with all else as it was in the last run."""
     if given.encoding:
         codec_named(given.encoding)
     home = Path.cwd()
     if old and not Workspace.find(home) and Workspace.find(old.home(out)):
         home = old.home(out)  # or its judge.yaml, with the late penalty, would be lost
-
-    def kept(text: str) -> str:
-        """From `home` where it lies in there, so that a course can be moved or copied."""
-        whole = Path(os.path.abspath(text))
-        if not whole.exists() or (home == Path.cwd() and not os.path.isabs(text)):
-            return text
-        return str(whole.relative_to(home) if whole.is_relative_to(home) else whole)
-
     new = replace(
         given,
         folder=os.path.relpath(home, out.resolve()),
-        source=kept(given.source),
-        problems=tuple(map(kept, given.problems)),
-        roster=given.roster and kept(given.roster),
-        groups=given.groups and kept(given.groups),
-        encoding=given.encoding or None,
+        source=_path_to_store(given.source, home),
+        problems=tuple(_path_to_store(problem, home) for problem in given.problems),
+        roster=given.roster and _path_to_store(given.roster, home),
+        groups=given.groups and _path_to_store(given.groups, home),
     )
     if old:
-        roster, groups, starter = (
-            text if not text or old.home(out) == home else kept(str(old.path(out, text)))
-            for text in (old.roster, old.groups, old.starter)
-        )
-        new = replace(
-            new,
-            roster=new.roster or roster,
-            groups=new.groups or groups,
-            column=new.column or old.column,
-            encoding=old.encoding if given.encoding is None else new.encoding,
-            due=new.due or old.due,
-            explain=old.explain if new.explain is None else new.explain,
-            time_zone=old.time_zone,
-            teams=None if given.groups else old.teams,
-            weights=old.weights,
-            late_penalty=old.late_penalty,
-            days_late=old.days_late,
-            leniency=old.leniency,
-            settings=old.settings,
-            starter=starter,
-        )
+        new = _with_old_values(new, _moved_to(home, old, out))
+    if given.encoding == "":  # `--encoding=` goes back to guessing
+        new = replace(new, encoding=None)
     if not new.due:
         return new
     time, zone = split_zone(new.due)
     return replace(new, due=time, time_zone=zone or new.time_zone or local_zone_name())
 
 
+def _path_to_store(text: str, home: Path) -> str:
+    """Return the path relative to `home` if it lies in there, so that a course can be moved."""
+    whole = Path(os.path.abspath(text))
+    if not whole.exists() or (home == Path.cwd() and not os.path.isabs(text)):
+        return text
+    return str(whole.relative_to(home) if whole.is_relative_to(home) else whole)
+
+
+def _moved_to(home: Path, old: Assignment, out: Path) -> Assignment:
+    """Return `old` with the paths that the next run inherits counted from `home`."""
+    if old.home(out) == home:
+        return old
+
+    def moved(text: str | None) -> str | None:
+        return _path_to_store(str(old.path(out, text)), home) if text else text
+
+    return replace(
+        old, roster=moved(old.roster), groups=moved(old.groups), starter=moved(old.starter)
+    )
+
+
+def _with_old_values(new: Assignment, old: Assignment) -> Assignment:
+    """Fill in what the command line has left out, and what only the file can state."""
+    return replace(
+        new,
+        roster=new.roster or old.roster,
+        groups=new.groups or old.groups,
+        column=new.column or old.column,
+        encoding=old.encoding if new.encoding is None else new.encoding,
+        due=new.due or old.due,
+        explain=old.explain if new.explain is None else new.explain,
+        time_zone=old.time_zone,
+        teams=None if new.groups else old.teams,
+        weights=old.weights,
+        late_penalty=old.late_penalty,
+        days_late=old.days_late,
+        leniency=old.leniency,
+        settings=old.settings,
+        starter=old.starter,
+    )
+
+
 def save_assignment(out: Path, assignment: Assignment) -> None:
-    """Call it while `writing`."""
+    """Write the file and its backup. The caller must hold the `writing` lock."""
     if text := _assignment_text(out, assignment):
         write_whole(out / ASSIGNMENT_FILE, text.encode())
     back_up(out / ASSIGNMENT_FILE)
 
 
 def _assignment_text(out: Path, assignment: Assignment) -> str | None:
-    """The file as it should be, with a person's comments and order kept; None if it is so."""
+    """Return the file's new text with a person's comments and order kept, or None if no change."""
     path, values = out / ASSIGNMENT_FILE, {"version": 1, **to_builtins(assignment)}
     file = YamlFile(path)
     if not isinstance(file.root, yaml.MappingNode) or file.root.flow_style:
@@ -173,6 +191,7 @@ def _assignment_text(out: Path, assignment: Assignment) -> str | None:
 
 
 def _entry(key: str, value: Any) -> str:
+    """Return `key: value` as one line of YAML."""
     plain = list(value) if isinstance(value, tuple) else value
     line = yaml.safe_dump([plain], default_flow_style=True, allow_unicode=True, width=1 << 20)
     return f"{key}: {line.strip()[1:-1]}"

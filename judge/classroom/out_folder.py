@@ -1,4 +1,7 @@
-"""`--out` has one grading run and one writer at a time. A file is written whole or not at all."""
+"""Lock the `--out` folder, and write its files whole or not at all.
+
+One lock admits one grading run at a time. Another admits one writer at a time.
+"""
 
 import contextlib
 from collections.abc import Iterable, Iterator
@@ -29,7 +32,7 @@ def locked(out: Path) -> Iterator[None]:
 
 @contextlib.contextmanager
 def writing(out: Path) -> Iterator[None]:
-    """The review page writes the outputs while a regrade runs. Each waits for the other's turn."""
+    """Hold the lock for writing, which the review page and a regrade take in turn."""
     import filelock
 
     # As a singleton, the lock may be taken again by the thread that holds it.
@@ -40,7 +43,7 @@ def writing(out: Path) -> Iterator[None]:
 
 @contextlib.contextmanager
 def explaining_write_errors(out: Path) -> Iterator[None]:
-    """For what is written once judging is over."""
+    """Turn an `OSError` into a message. Use it only once the results of judging are stored."""
     try:
         yield
     except OSError as error:
@@ -51,12 +54,12 @@ def explaining_write_errors(out: Path) -> Iterator[None]:
 
 
 def backup_of(path: Path) -> Path:
-    """Where the last good copy of a file in `out` lies."""
+    """Return the path of the last good copy of a file in `out`."""
     return path.parent / "backup" / path.name
 
 
 def back_up(path: Path, backup: Path | None = None) -> None:
-    """Call it while `writing`."""
+    """Copy the file to its backup. The caller must hold the `writing` lock."""
     backup = backup or backup_of(path)
     backup.parent.mkdir(exist_ok=True)
     write_whole(backup, path.read_bytes())
@@ -73,7 +76,7 @@ def write_whole(path: Path, content: bytes | Iterable[bytes]) -> None:
 
 
 def file_version(path: Path) -> tuple[int, ...]:
-    """It changes when the file is written, replaced or removed."""
+    """Return a value that changes when the file is written, replaced or removed."""
     try:
         facts = path.stat()
     except FileNotFoundError:

@@ -1,4 +1,4 @@
-"""Compare names, however a site or a person has spelt them."""
+"""Compare and list people's names, however a site or a person has spelt them."""
 
 import re
 import unicodedata
@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 
 def share_a_word(name: str, other: str) -> bool:
+    """True if the names have the same letters, or a word of two or more letters in common."""
     ours, theirs = (words_of(without_accents(text)) for text in (name, other))
     return "".join(ours) == "".join(theirs) or any(len(word) > 1 for word in {*ours} & {*theirs})
 
@@ -19,11 +20,11 @@ def without_accents(name: str) -> str:
 
 
 def is_written_without_spaces(name: str) -> bool:
-    """Whether it is Chinese, Japanese or Korean, where the family name also comes first."""
+    """True for a Chinese, Japanese or Korean name, in which the family name also comes first."""
     return bool(name) and all(unicodedata.east_asian_width(char) == "W" for char in name)
 
 
 def listed(names: Sequence[str], most: int = 12) -> str:
-    """A name may have a comma in it, so a semicolon parts them."""
+    """Join the first `most` names with semicolons, because a name may hold a comma."""
     more = f"; and {len(names) - most} more" if len(names) > most else ""
     return "; ".join(names[:most]) + more

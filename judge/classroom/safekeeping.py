@@ -1,4 +1,7 @@
-"""Keep a copy of the settings that an assignment was graded with, and miss them if they go."""
+"""Back up the `judge.yaml` that a class was graded with, and stop a later run if it is lost.
+
+Without that file, a regrade would silently drop the weights and the late penalty.
+"""
 
 from pathlib import Path
 
@@ -13,16 +16,20 @@ from judge.line_ends import clean
 
 
 def with_checked_settings(assignment: Assignment, out: Path) -> Assignment:
-    """The assignment, naming today's `judge.yaml`. That must be the last one, or say the same."""
-    if not (workspace := Workspace.find(assignment.home(out))):
+    """Return the assignment with the path of the `judge.yaml` that is found now.
+
+    Refuse unless it is the file of the last run, or has the same content.
+    """
+    workspace = Workspace.find(assignment.home(out))
+    if not workspace:
         if assignment.settings:
-            raise _lost(assignment, out, "none")
+            raise _lost_settings_error(assignment, out, "none")
         _require_old_policy(assignment, out)
         return assignment
     found, backup = workspace.root.resolve() / WORKSPACE_FILE, backup_of(out / WORKSPACE_FILE)
     has_moved = assignment.settings not in (None, str(found))
     if has_moved and not (backup.is_file() and _content(backup) == _content(found)):
-        raise _lost(assignment, out, f"{found}, which differs")
+        raise _lost_settings_error(assignment, out, f"{found}, which differs")
     if assignment.settings and not _content(found) and backup.is_file() and _content(backup):
         raise UsageError(
             f"{found} is empty, and was not when {out} was graded. Copy {backup} in its place, "
@@ -32,6 +39,7 @@ def with_checked_settings(assignment: Assignment, out: Path) -> Assignment:
 
 
 def keep_settings(assignment: Assignment, out: Path) -> None:
+    """Save the assignment, and back up its `judge.yaml`."""
     with writing(out):
         if assignment.settings:
             back_up(Path(assignment.settings), backup_of(out / WORKSPACE_FILE))
@@ -42,7 +50,7 @@ def _content(path: Path) -> bytes:
     return clean(path.read_bytes()).strip()
 
 
-def _lost(assignment: Assignment, out: Path, instead: str) -> UsageError:
+def _lost_settings_error(assignment: Assignment, out: Path, instead: str) -> UsageError:
     return UsageError(
         f"{out} was graded with the settings in {assignment.settings}, but from "
         f"{assignment.home(out)} judge finds {instead}. In {out / ASSIGNMENT_FILE}, let `folder` "
@@ -52,7 +60,10 @@ def _lost(assignment: Assignment, out: Path, instead: str) -> UsageError:
 
 
 def _require_old_policy(assignment: Assignment, out: Path) -> None:
-    """Judge 0.2 did not note its `judge.yaml`, but its gradebook has what that said."""
+    """Refuse to regrade a class of judge 0.2 without the penalty or weights that it had.
+
+    That release did not store the path of its `judge.yaml`, but its gradebook has these settings.
+    """
     if has_current_gradebook(out) or not (book := last_gradebook(out)):
         return
     lost_penalty = book.policy.late_penalty and assignment.late_penalty is None

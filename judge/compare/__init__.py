@@ -1,4 +1,4 @@
-"""Compare two outputs, given as seekable files. Nothing here knows a process."""
+"""Compare a program's output with the expected output. Both are given as seekable files."""
 
 from typing import BinaryIO
 
@@ -11,14 +11,16 @@ from judge.model.result import Verdict
 
 
 class Difference(Struct, frozen=True):
+    """The first place at which an output is wrong, and the verdict for it."""
+
     verdict: Verdict
     offsets: tuple[int, int]
-    """Where it starts, in the expected and in the actual output."""
+    """The byte offsets at which it starts, in the expected and in the actual output."""
     only_spacing: bool = False
 
 
 def compare(expected: BinaryIO, actual: BinaryIO, rule: Comparison) -> Difference | None:
-    """None if `actual` is right. It takes bounded memory, whatever the sizes."""
+    """Return None if `actual` is right. The memory needed does not grow with the sizes."""
     offset = first_different_byte(expected, actual)
     if offset is None:
         return None

@@ -1,4 +1,4 @@
-"""Work on thousands of tokens at once, with no Python code run for each."""
+"""These are the fast paths of comparing: they run no Python code for each single token."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -15,6 +15,7 @@ _IN_NUMBERS = b"0123456789+-.eE"  # of these alone, `float` takes just what is a
 
 
 def words_and_line_ends(text: bytes) -> list[bytes]:
+    """Split the text into words, with each line feed as a token of its own."""
     spaced = text.translate(_BLANKS_TO_SPACES).replace(b"\n", b" \n ")
     return list(filter(None, spaced.split(b" ")))
 
@@ -22,7 +23,10 @@ def words_and_line_ends(text: bytes) -> list[bytes]:
 def all_within_tolerance(
     expected: Sequence[bytes], actual: Sequence[bytes], rule: Comparison
 ) -> bool:
-    """Whether each pair is equal, or two close numbers. On False, look at them one by one."""
+    """True if each pair is equal, or is two close numbers.
+
+    False only means that the caller must compare the tokens one by one.
+    """
     if not rule.tolerance:
         return False
     differs = list(map(ne, expected, actual))
@@ -34,17 +38,18 @@ def all_within_tolerance(
 
 
 def are_close_tables(expected: Iterable[bytes], actual: Iterable[bytes], rule: Comparison) -> bool:
-    """Whether both hold just numbers, close and laid out alike. On False, look at their tokens.
+    """True if both outputs hold only numbers, which are close and laid out alike.
 
-    Each comes in pieces that cut no token. Making no object of a token is what saves the time.
+    False only means that the caller must compare the tokens. Each output comes in pieces that cut
+    no token. This is fast because it makes no `bytes` object for a token.
     """
     rest, gaps = iter(actual), b""
     numbers: list[float] = []
     try:
-        for wanted, wanted_gaps in map(_table, expected):
+        for wanted, wanted_gaps in map(_numbers_and_gaps, expected):
             count = len(wanted)
             while len(numbers) < count:
-                more, more_gaps = _table(next(rest))
+                more, more_gaps = _numbers_and_gaps(next(rest))
                 numbers, gaps = numbers + more, gaps + more_gaps
             if gaps[:count] != wanted_gaps or not _are_close(wanted, numbers[:count], rule):
                 return False
@@ -54,8 +59,11 @@ def are_close_tables(expected: Iterable[bytes], actual: Iterable[bytes], rule: C
     return not numbers and next(rest, None) is None
 
 
-def _table(piece: bytes) -> tuple[list[float], bytes]:
-    """(its numbers, the one space or line end after each)"""
+def _numbers_and_gaps(piece: bytes) -> tuple[list[float], bytes]:
+    """Return the piece's numbers, and the one space or line end that follows each.
+
+    Raise ValueError or DecodeError if the piece holds anything else.
+    """
     text = piece if piece[-1:].isspace() else piece + b"\n"
     gaps = text.translate(None, _IN_NUMBERS)
     if gaps.strip(b" \n") or text.isspace():
@@ -84,5 +92,5 @@ def _numbers(tokens: Sequence[bytes]) -> list[float]:
 
 
 def _parse_as_json(with_commas: bytes) -> list[float]:
-    """Several times quicker than `float`, and rounds alike."""
+    """Parse numbers as a JSON list, which is much quicker than `float` and rounds alike."""
     return json.decode(b"[%b]" % with_commas, type=list[float])

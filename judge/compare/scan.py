@@ -21,7 +21,7 @@ NUMBER = re.compile(rb"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
 def first_different_byte(
     left: BinaryIO, right: BinaryIO, starts: tuple[int, int] = (0, 0)
 ) -> int | None:
-    """How many bytes from `starts` on are equal; None if all are."""
+    """Return how many bytes are equal from `starts` on, or None if all are."""
     left.seek(starts[0])
     right.seek(starts[1])
     equal = 0
@@ -36,7 +36,10 @@ def first_different_byte(
 def first_different_token(
     expected: BinaryIO, actual: BinaryIO, rule: Comparison
 ) -> tuple[int, int] | None:
-    """The offset of that token in each file (its size, where it has ended); None if none does."""
+    """Return the offset of the first different token in each file, or None if all match.
+
+    The offset in a file that has ended is its size.
+    """
     if rule.tolerance and not rule.spacing_counts:
         left_text, right_text = (map(itemgetter(1), pieces(file)) for file in (expected, actual))
         if are_close_tables(left_text, right_text, rule):
@@ -44,10 +47,7 @@ def first_different_token(
     wanted, given = _Cursor(expected, rule), _Cursor(actual, rule)
     while count := min(wanted.ready(), given.ready()):
         left, right = wanted.peek(count), given.peek(count)
-        equal = count
-        if left != right and not all_within_tolerance(left, right, rule):
-            pairs = enumerate(zip(left, right, strict=True))
-            equal = next((i for i, (a, b) in pairs if not tokens_match(a, b, rule)), count)
+        equal = _count_matching(left, right, rule)
         wanted.skip(equal)
         given.skip(equal)
         if equal < count:
@@ -56,6 +56,15 @@ def first_different_token(
     if rule.spacing_counts:
         return offsets if wanted.ready() or given.ready() else None
     return None if wanted.only_line_ends_left() and given.only_line_ends_left() else offsets
+
+
+def _count_matching(expected: list[bytes], actual: list[bytes], rule: Comparison) -> int:
+    """Return how many tokens match before the first that does not. The lists are equally long."""
+    if expected != actual and not all_within_tolerance(expected, actual, rule):
+        for index, (wanted, given) in enumerate(zip(expected, actual, strict=True)):
+            if not tokens_match(wanted, given, rule):
+                return index
+    return len(expected)
 
 
 def tokens_match(expected: bytes, actual: bytes, rule: Comparison) -> bool:
@@ -68,13 +77,15 @@ def tokens_match(expected: bytes, actual: bytes, rule: Comparison) -> bool:
     if not (NUMBER.fullmatch(expected) and NUMBER.fullmatch(actual)):
         return False
     error = abs(float(actual) - float(expected))
-    return error < float("inf") and error <= max(
-        absolute or 0.0, (relative or 0.0) * abs(float(expected))
-    )
+    allowed = max(absolute or 0.0, (relative or 0.0) * abs(float(expected)))
+    return error < float("inf") and error <= allowed
 
 
 def pieces(file: BinaryIO, start: int = 0, *, lower: bool = False) -> Iterator[tuple[int, bytes]]:
-    """(offset, text) that never cut a token. A token that fills a piece is replaced by its hash."""
+    """Yield the file in pieces that cut no token, each after its offset.
+
+    A token that fills a whole piece is replaced by its hash.
+    """
     offset = start
     while True:
         file.seek(offset)
@@ -83,7 +94,8 @@ def pieces(file: BinaryIO, start: int = 0, *, lower: bool = False) -> Iterator[t
             if piece:
                 yield offset, piece
             return
-        if cut := max(map(piece.rfind, _SPACES)) + 1:
+        cut = max(map(piece.rfind, _SPACES)) + 1
+        if cut:
             yield offset, piece[:cut]
             offset += cut
             continue
@@ -98,7 +110,7 @@ def pieces(file: BinaryIO, start: int = 0, *, lower: bool = False) -> Iterator[t
 
 
 def _tokens_under(rule: Comparison) -> tuple[re.Pattern[bytes], Callable[[bytes], list[bytes]]]:
-    """(what a token is, the quickest way to list all of them)"""
+    """Return the pattern of a token under this rule, and the quickest function that lists them."""
     if rule.spacing_counts:
         return _WORDS_AND_SPACES, _WORDS_AND_SPACES.findall
     if rule.mode in ("lines", "puzzle"):
@@ -107,6 +119,8 @@ def _tokens_under(rule: Comparison) -> tuple[re.Pattern[bytes], Callable[[bytes]
 
 
 class _Cursor:
+    """A position among the tokens of a file, which holds one piece in memory at a time."""
+
     def __init__(self, file: BinaryIO, rule: Comparison) -> None:
         self._file, self._pieces = file, pieces(file, lower=rule.ignore_case)
         self._pattern, self._split = _tokens_under(rule)
@@ -116,7 +130,7 @@ class _Cursor:
         self._index = 0
 
     def ready(self) -> int:
-        """How many tokens `peek` can give; 0 only at the end."""
+        """Return how many tokens `peek` can give. It is 0 only at the end of the file."""
         while self._index == len(self._tokens) and (following := next(self._pieces, None)):
             self._start, self._piece = following
             text = self._piece.lower() if self._ignores_case else self._piece

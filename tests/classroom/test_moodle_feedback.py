@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from judge.classroom.intake.hand_in import HandIn
 from judge.classroom.sites.moodle.feedback import names_for_groups
-from judge.classroom.sites.roster_records import Entry
+from judge.classroom.sites.site import Entry
 from tests.classroom.classes import ADD, HALF
 from tests.support import needs_sandbox
 

@@ -4,8 +4,7 @@ import re
 
 from judge.classroom.intake.hand_in import Sorting
 from judge.classroom.sites import registry
-from judge.classroom.sites.flat_names import matching_items, renamed
-from judge.classroom.sites.site import RosterFormat, Site, UploadFormat
+from judge.classroom.sites.site import RosterFormat, Site, UploadFormat, matching_items, renamed
 from tests.classroom.classes import RIGHT, WRONG
 from tests.support import needs_sandbox
 

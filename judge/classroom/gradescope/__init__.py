@@ -1,1 +1,1 @@
-"""An autograder for Gradescope: `export` writes the zip, and `__main__` runs inside it."""
+"""This package is an autograder for Gradescope: `export` writes its zip, and `__main__` runs it."""

@@ -1,4 +1,7 @@
-"""Judge ROOT/submission and write ROOT/results/results.json, from within ROOT/source."""
+"""Grade one submission on Gradescope: judge ROOT/submission, and write ROOT/results/results.json.
+
+The script `run_autograder` starts this in ROOT/source, where the exported zip is unpacked.
+"""
 
 import json
 import sys
@@ -35,10 +38,9 @@ from judge.text import visible
 
 
 def grade_submission(root: Path) -> dict[str, Any]:
-    workspace, plan = (
-        Workspace.current(),
-        msgspec.json.decode(Path(PLAN_FILE).read_bytes(), type=Plan),
-    )
+    """Return the content of `results.json`."""
+    workspace = Workspace.current()
+    plan = msgspec.json.decode(Path(PLAN_FILE).read_bytes(), type=Plan)
     problems = [load_problem(workspace.problems / name, workspace) for name in plan.problems]
     sandbox = confine(workspace, problems)
     if sandbox.gaps and not plan.no_sandbox:
@@ -60,10 +62,7 @@ def grade_submission(root: Path) -> dict[str, Any]:
     for problem in problems:
         name, weight = problem.name, settings.weights.get(problem.name, 1.0)
         work = lenient_work(judged[name], accepted)
-        if work.doubts or work.judged_score is None:
-            why = work.error or f"a person must grade this: {'; '.join(work.doubts)}"
-            raise JudgeError(f"{name}: {why}")
-        total += weight * work.judged_score
+        total += weight * _final_score(name, work)
         if work.result:
             tests += _tests(work, lenient_work(on_samples.get(name, Work()), accepted), weight)
         else:
@@ -74,9 +73,18 @@ def grade_submission(root: Path) -> dict[str, Any]:
     return {"score": points(total), "output": output, "output_format": "text", "tests": tests}
 
 
+def _final_score(problem: str, work: Work) -> float:
+    """Return the work's score, or raise `JudgeError` if a person has to decide it."""
+    if work.doubts or work.judged_score is None:
+        why = work.error or f"a person must grade this: {'; '.join(work.doubts)}"
+        raise JudgeError(f"{problem}: {why}")
+    return work.judged_score
+
+
 def _judge(
     root: Path, workspace: Workspace, problems: Sequence[Problem], sandbox: Sandbox
 ) -> dict[str, Work]:
+    """Judge the submission as a class of one student, and return its work on each problem."""
     toolchains = toolchains_of(workspace)
     clues = Clues.of([problem.name for problem in problems], workspace, toolchains)
     marker = Marker(clues, toolchains, exercises_of(problems, toolchains))
@@ -98,11 +106,13 @@ def _judge(
 
 
 def _only_samples(problem: Problem) -> Problem:
+    """Return the problem with only its sample groups, if it has any."""
     samples = tuple(replace(group, points=1) for group in problem.groups if group.is_sample)
     return replace(problem, groups=samples) if samples else problem
 
 
 def _tests(work: Work, on_samples: Work, weight: float) -> Iterator[dict[str, Any]]:
+    """Yield a Gradescope test for each group. Secret groups stay hidden until grades are out."""
     result = work.result
     assert result
     name, explained = result.problem.name, explanation(result, show_secret=False)
@@ -112,8 +122,12 @@ def _tests(work: Work, on_samples: Work, weight: float) -> Iterator[dict[str, An
         yield _test(f"{name}: compiling", 0, 0, "\n\n".join((explained, *public)), False)
     for one in result.groups:
         group = group_feedback(one, work.source)
-        said = " ".join(filter(None, (f"{verdict_name(group.verdict)}.", group.crash, group.hint)))
-        paragraphs = [((group.is_sample and explained) or said).strip()]
+        if group.is_sample and explained:
+            message = explained
+        else:
+            sentences = (f"{verdict_name(group.verdict)}.", group.crash, group.hint)
+            message = " ".join(filter(None, sentences))
+        paragraphs = [message.strip()]
         paragraphs += public if group.is_sample else obstacles_met(work)
         if one.hint:
             paragraphs.append(f"Hint for {visible(group.name)}: {visible(one.hint)}")
@@ -127,11 +141,11 @@ def _tests(work: Work, on_samples: Work, weight: float) -> Iterator[dict[str, An
         yield test if group.is_sample else test | {"visibility": "after_published"}
 
 
-def _test(name: str, score: float, most: float, output: str, passed: bool) -> dict[str, Any]:
+def _test(name: str, score: float, max_score: float, output: str, passed: bool) -> dict[str, Any]:
     return {
         "name": name,
         "score": points(score),
-        "max_score": points(most),
+        "max_score": points(max_score),
         "status": "passed" if passed else "failed",
         "output": output.strip(),
         "output_format": "text",

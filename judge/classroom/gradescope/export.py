@@ -30,6 +30,8 @@ _EXECUTABLE = 0o100755
 
 
 class Plan(msgspec.Struct, frozen=True):
+    """The choices of the export, which the autograder reads from `PLAN_FILE`."""
+
     problems: list[str]
     no_sandbox: bool = False
 
@@ -37,7 +39,7 @@ class Plan(msgspec.Struct, frozen=True):
 def export_autograder(
     workspace: Workspace, problems: Sequence[Problem], out: Path, *, no_sandbox: bool
 ) -> list[str]:
-    """Returns a warning for each thing that will not hold on Gradescope as it does here."""
+    """Write the zip. Return a warning for each thing that will not hold on Gradescope."""
     require_new(out)
     require_distinct_names(problems)
     with tempfile.TemporaryDirectory() as scratch:
@@ -47,10 +49,12 @@ def export_autograder(
             _copy_problem(problem, workspace, course)
         with new_file(out) as draft:
             _write_zip(draft, course, Plan([problem.name for problem in problems], no_sandbox))
-    return [*(said for problem in problems for said in problem.warnings), *_losses(workspace)]
+    warnings = [warning for problem in problems for warning in problem.warnings]
+    return [*warnings, *_lost_settings(workspace)]
 
 
 def _copy_problem(problem: Problem, workspace: Workspace, course: Workspace) -> None:
+    """Copy the problem into the exported `course`, and check that the copy has the same cases."""
     cases, folder = exported_cases(problem), course.problems / problem.name
     # A walk follows no link to a folder, so the files that judging needs are named too.
     needed = {path for case in cases for path in (case.input, case.answer)}
@@ -76,7 +80,7 @@ def _write_zip(path: Path, course: Workspace, plan: Plan) -> None:
             script = zipfile.ZipInfo(name)
             script.external_attr = _EXECUTABLE << 16
             archive.writestr(script, (here / name).read_bytes())
-        archive.writestr("requirements.txt", "".join(_pins()))
+        archive.writestr("requirements.txt", "".join(_pinned_requirements()))
         archive.writestr(WORKSPACE_FILE, json.dumps(portable, indent=1, ensure_ascii=False))
         archive.writestr(PLAN_FILE, msgspec.json.encode(plan))
         for file in _files(package):
@@ -86,7 +90,8 @@ def _write_zip(path: Path, course: Workspace, plan: Plan) -> None:
             archive.write(file, file.relative_to(course.root))
 
 
-def _losses(workspace: Workspace) -> Iterator[str]:
+def _lost_settings(workspace: Workspace) -> Iterator[str]:
+    """Yield a warning for each setting of the course that the autograder cannot follow."""
     settings = workspace.settings
     if settings.python:
         yield (
@@ -102,8 +107,8 @@ def _losses(workspace: Workspace) -> Iterator[str]:
         yield "the autograder does not apply `late_penalty`"
 
 
-def _pins() -> Iterator[str]:
-    """All that judge always needs, in the versions that it is used with here."""
+def _pinned_requirements() -> Iterator[str]:
+    """Yield a line for each package that judge always needs, with the version installed here."""
     for requirement in importlib.metadata.requires("judge") or ():
         if ";" not in requirement:
             name = re.split(r"[^\w.-]", requirement)[0]
@@ -111,7 +116,7 @@ def _pins() -> Iterator[str]:
 
 
 def _files_of_problem(problem: Problem, workspace: Workspace) -> Iterator[Path]:
-    """The solvers stay behind, and so does a file that would count as unused without them."""
+    """Return the files to export: not the reference solutions, nor files that only they use."""
     left_out = unaccounted_files(
         replace(problem, authoring=replace(problem.authoring, references=())), workspace
     )

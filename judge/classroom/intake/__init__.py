@@ -1,1 +1,1 @@
-"""From a folder or zip to each student's source for each problem. Nothing is unpacked to disk."""
+"""Read a class's download, and sort its files by student. Nothing is unpacked to disk."""

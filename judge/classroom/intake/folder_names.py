@@ -1,4 +1,7 @@
-"""What the name of a student's folder or file says about whose it is, where no site is known."""
+"""Find the student's name and number in the name of a folder or file.
+
+This is for a download that a person has arranged, where no course site's naming rule applies.
+"""
 
 import re
 from collections.abc import Sequence
@@ -8,13 +11,13 @@ from msgspec import Struct
 from judge.classroom.personal_names import is_written_without_spaces
 from judge.discovery.file_names import is_set_aside, is_test, words
 
-_NOBODY = frozenset(
+_IMPERSONAL_WORDS = frozenset(
     {"main", "solution", "sol", "solve", "program", "code", "src", "lib", "include", "project"}
     | {"helper", "helpers", "util", "utils", "hw", "homework", "lab", "assignment", "java", "app"}
     | {"my", "final", "fixed", "new", "v", "submissions", "class", "section", "students"}
 )
-"""Words of which no student's name is made."""
-_OF_UPLOADS = frozenset({"attempt", "try", "version", "resubmission", "late"})
+"""These words are about the work, so they are not taken for part of a student's name."""
+_UPLOAD_WORDS = frozenset({"attempt", "try", "version", "resubmission", "late"})
 _TEAM = r"(?<![^\W\d_])(?:team|group|groupe|gruppe|grupo|[eé]quipe|equipo)|组"
 _TEAM_NUMBER = re.compile(rf"(?i)(?:{_TEAM})[\W_]*\d+")
 
@@ -36,15 +39,17 @@ _SEPARATORS = "-_ ."
 
 
 class FolderName(Struct, frozen=True):
+    """The parts of a folder's or file's name that may tell whose it is."""
+
     undated: str
     """The name without its date and time."""
     is_dated: bool
     words: tuple[str, ...]
-    """Those that may be a person's name, in lower case."""
+    """The words that may be a person's name, in lower case."""
     numbers: tuple[str, ...]
-    """Those that count neither versions nor exercises."""
+    """The numbers in the name, except those of versions and exercises."""
     team_numbers: tuple[str, ...]
-    """Those among them that follow a word such as Team."""
+    """The numbers that follow a word such as Team."""
 
     @property
     def ids(self) -> list[str]:
@@ -53,11 +58,12 @@ class FolderName(Struct, frozen=True):
 
     @property
     def is_whole_name(self) -> bool:
+        """True if the words may be both a given name and a family name."""
         return len(self.words) > 1 or any(map(is_written_without_spaces, self.words))
 
     @property
     def person(self) -> tuple[str, ...]:
-        """It is the same for two folders that may be one person's, and empty if it says nothing.
+        """A key that is equal for folders that may be one person's. It may be empty.
 
         A system that dates each upload may number it too, so there a whole name is enough.
         """
@@ -80,25 +86,31 @@ def read_folder_name(name: str, problems: Sequence[str]) -> FolderName:
 
 
 def student_in(file_name: str, problems: Sequence[str]) -> str:
-    """`alice.py`, `alice (1).py.txt`, `alice_frog.py` and `alice_frog_v2.py` are all alice's."""
+    """Return the part of a file's name that names the student.
+
+    It is `alice` for `alice.py`, `alice (1).py.txt`, `alice_frog.py` and `alice_frog_v2.py`.
+    """
+    # Take off the number of a copy, and extensions such as .py, .tar.gz and .py.txt.
     name = re.sub(r"(?i)( ?\(\d+\))?(\.tar|\.\w+(?=\.txt$))?\.\w+$", "", file_name)
     gap = f"[{_SEPARATORS}]"
     for problem in map(re.escape, sorted(problems, key=len, reverse=True)):
         # After a short name, what follows may be more of the student's: mary_a_smith.
         tail = f"({gap}.*)?" if len(problem) > 2 else ""
-        if (shorter := re.sub(rf"(?i)^{problem}{gap}+|{gap}+{problem}{tail}$", "", name)) != name:
+        shorter = re.sub(rf"(?i)^{problem}{gap}+|{gap}+{problem}{tail}$", "", name)
+        if shorter != name:
             return shorter or name
     return name
 
 
 def is_about_work(word: str, problems: Sequence[str]) -> bool:
-    return word.lower() in _OF_UPLOADS or is_impersonal_word(word.lower(), problems)
+    """True if the word is about the work or its upload, such as `lab` or `attempt`."""
+    return word.lower() in _UPLOAD_WORDS or is_impersonal_word(word.lower(), problems)
 
 
 def is_impersonal_word(word: str, problems: Sequence[str]) -> bool:
-    """Whether a word in lower case is about the work, and so is no part of its author's name."""
+    """True if this lower-case word is about the work, and so is no part of its author's name."""
     is_of_problem = any(word in words(problem) for problem in problems)
-    return word in _NOBODY or is_of_problem or is_test(word) or is_set_aside(word)
+    return word in _IMPERSONAL_WORDS or is_of_problem or is_test(word) or is_set_aside(word)
 
 
 def has_team_word(name: str) -> bool:

@@ -1,11 +1,11 @@
-"""A source's files, sorted by who handed them in."""
+"""The records that hold a download's files once they are sorted by who handed them in."""
 
 from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct, field
 
 from judge.classroom.gradebook.records import FileNote
-from judge.classroom.intake.archive import Item
+from judge.classroom.intake.archive import ARCHIVES, Item
 from judge.classroom.intake.folder_names import FolderName
 from judge.discovery.file_names import ProblemNames
 from judge.formats.workspace import Workspace
@@ -22,18 +22,18 @@ class HandIn(Struct, eq=False):
     name: str = ""
     items: list[Item] = field(default_factory=list)
     aliases: tuple[str, ...] = ()
-    """Other ways to find the student on a roster."""
+    """These are other IDs, such as an email address, that may find the student on a roster."""
     team: str = ""
     folder_name: FolderName | None = None
-    """What its key says, if that is the name of a plain folder or file."""
+    """The parts of the key, if the key is the name of a folder or file that a person chose."""
     possible_students: tuple[str, ...] = ()
-    """The names within a plain folder, if they may be those of several students."""
+    """The names inside the hand-in's folder, if they may be those of several students."""
     feedback_name: str = ""
-    """Under which the site takes feedback on it, in a zip."""
+    """The file name that the site expects for this hand-in in a zip of feedback."""
 
 
 class Clues(Struct, frozen=True):
-    """What helps to tell a student's name from the rest of a file's."""
+    """The facts that help to tell a student's name from the rest of a file's name."""
 
     names: ProblemNames
     is_source: Callable[[str], bool]
@@ -41,29 +41,40 @@ class Clues(Struct, frozen=True):
 
     @classmethod
     def of(cls, problems: Sequence[str], workspace: Workspace, toolchains: Toolchains) -> "Clues":
-        """Before any roster is known."""
+        """Return the context for these problems, with no roster yet."""
         names = ProblemNames(problems, workspace.settings.grading.files)
         return cls(names, lambda name: bool(toolchains.language_of(name)))
 
+    def is_source_or_archive(self, name: str) -> bool:
+        return self.is_source(name) or name.lower().endswith(ARCHIVES)
+
 
 class Sorting(Struct):
+    """The result of sorting a download: its hand-ins, and notes on the files that are in none."""
+
     layout: str
+    """The site's name, or a phrase such as `a folder per problem`."""
     hand_ins: dict[object, HandIn] = field(default_factory=dict)
     notes: list[FileNote] = field(default_factory=list)
     guess: str = ""
-    """What was assumed of a folder, where no roster confirms it."""
+    """A warning that says what was assumed about a folder, if no roster confirms it."""
 
     @property
     def has_times(self) -> bool:
         return any(item.submitted_at for one in self.hand_ins.values() for item in one.items)
 
     def of(self, key: str, name: str = "", *, identity: object = None) -> HandIn:
+        """Return the hand-in with this key, and add it if it is new.
+
+        If several hand-ins may have one key, `identity` tells them apart.
+        """
         return self.hand_ins.setdefault(identity or key, HandIn(key, name))
 
     def ignore(self, item: Item, reason: str, student: str | None = None) -> None:
-        self.notes.append(FileNote(item.path, "ignored", reason, student))
+        self.notes.append(FileNote(item.path, "ignored", str(reason), student))
 
     def stray(self, item: Item, reason: str | None = None) -> None:
+        """Note a file that has no known student. It is flagged, unless it is skipped anyway."""
         if item.skip:
             self.ignore(item, item.skip)
         else:
@@ -77,6 +88,9 @@ def sounds_like_a_team(name: str) -> bool:
 
 
 def uploads_digest(hand_ins: Iterable[HandIn]) -> str:
-    """Of names and sizes. Decisions from judge 0.2 rest on it, so it must stay as it is."""
+    """Return a digest of the files' names and sizes.
+
+    Decisions that judge 0.2 stored rest on this digest, so it must not change.
+    """
     items = [item for hand_in in hand_ins for item in hand_in.items if not item.skip]
     return key_of(uploads=sorted((item.name, item.size) for item in items)) if items else ""

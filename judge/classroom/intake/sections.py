@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from judge.classroom.intake.archive import ARCHIVES, Item
+from judge.classroom.intake.archive import Item
 from judge.classroom.intake.folder_names import (
     FolderName,
     has_team_word,
@@ -27,7 +27,10 @@ class Member(Struct):
 
 
 def sections_on_roster(hand_ins: Sequence[HandIn], clues: Clues) -> dict[HandIn, str]:
-    """The folders that are nobody's and hold mostly students, each with the path to those."""
+    """Return the hand-ins that the roster shows to be sections, with the path to their students.
+
+    Such a hand-in is not on the roster itself, but most of the names in it are.
+    """
     found, has_several = {}, False
     for hand_in in hand_ins:
         if has_team_word(hand_in.key) or _is_on_roster(hand_in.key, clues):
@@ -42,36 +45,50 @@ def sections_on_roster(hand_ins: Sequence[HandIn], clues: Clues) -> dict[HandIn,
 
 
 def possible_sections(hand_ins: Sequence[HandIn], clues: Clues) -> dict[HandIn, tuple[str, ...]]:
-    """The folders that may hold several students, each with what would be those students' names.
+    """Return the hand-ins that may hold several students, each with those students' names.
 
     A name that is found in two hand-ins is taken for a part of the course, as `week1` is.
     """
+    clear, possible, nested_count = {}, {}, 0
+    for hand_in, members in _unique_members(hand_ins, clues).items():
+        people, names = list(members.values()), tuple(sorted(members))
+        # A hand-in is nested if all of its work lies within members.
+        is_nested = sum(len(one.items) for one in people) == len(_work(hand_in, clues))
+        if is_nested:
+            nested_count += 1
+        rivals = _rivals(people, clues)
+        if _are_clearly_students(rivals, hand_in, clues):
+            clear[hand_in] = names
+        if rivals or (is_nested and _are_unrelated(people, clues)):
+            possible[hand_in] = names
+    # One student may arrange their work like a section. That most of a class would is not believed.
+    total = len(hand_ins)
+    is_usual = 2 * len(possible) > total or (2 * len(possible) == total and nested_count == total)
+    return possible if is_usual and total > 1 else clear
+
+
+def _unique_members(hand_ins: Sequence[HandIn], clues: Clues) -> dict[HandIn, dict[str, Member]]:
+    """Return each hand-in's members, without those that another hand-in has too."""
     are_named_alike = bool(hand_ins and set.intersection(*(words(one.key) for one in hand_ins)))
     inside = {one: _members(one, clues, with_sources=are_named_alike) for one in hand_ins}
-    uses = Counter(
-        person
-        for members in inside.values()
-        for person in {m.name.person for m in members.values()}
-    )
-    found, crowded, nested = {}, {}, 0
-    for hand_in, members in inside.items():
-        own = {key: member for key, member in members.items() if uses[member.name.person] == 1}
-        people = list(own.values())
-        is_nested = sum(len(one.items) for one in people) == len(_work(hand_in, clues))
-        nested += is_nested
-        rivals = _rivals(people, clues)
-        is_nobodys = not _is_personal(read_folder_name(hand_in.key, clues.names.problems), clues)
-        if sum(is_nobodys or one.name.is_whole_name or bool(one.name.ids) for one in rivals) > 1:
-            found[hand_in] = tuple(sorted(own))
-        if rivals or (is_nested and _are_unrelated(people, clues)):
-            crowded[hand_in] = tuple(sorted(own))
-    # One student may arrange their work so. That most of a class would is not believed.
-    is_usual = 2 * len(crowded) > len(hand_ins) or nested == len(hand_ins) <= 2 * len(crowded)
-    return crowded if is_usual and len(hand_ins) > 1 else found
+    uses = Counter[tuple[str, ...]]()
+    for members in inside.values():
+        uses.update({member.name.person for member in members.values()})
+    return {
+        hand_in: {key: member for key, member in members.items() if uses[member.name.person] == 1}
+        for hand_in, members in inside.items()
+    }
+
+
+def _are_clearly_students(rivals: Sequence[Member], hand_in: HandIn, clues: Clues) -> bool:
+    """True if several rivals have a whole name or an ID, or lie in a folder that names nobody."""
+    if not _is_personal(read_folder_name(hand_in.key, clues.names.problems), clues):
+        return len(rivals) > 1
+    return len([one for one in rivals if one.name.is_whole_name or one.name.ids]) > 1
 
 
 def _rivals(members: Sequence[Member], clues: Clues) -> list[Member]:
-    """Those that have a file for a problem for which another has one too."""
+    """Return the members that solve the same problem as another, unless all are one person."""
     solved = [_problems(member, clues) for member in members]
     uses = Counter(problem for problems in solved for problem in problems)
     rivals = [m for m, own in zip(members, solved, strict=True) if any(uses[p] > 1 for p in own)]
@@ -79,7 +96,7 @@ def _rivals(members: Sequence[Member], clues: Clues) -> list[Member]:
 
 
 def _are_unrelated(members: Sequence[Member], clues: Clues) -> bool:
-    """Whether they are neither a numbered series nor one for each problem."""
+    """True if the members are neither a numbered series nor one for each problem."""
     names = {(*member.name.words, *member.name.ids) for member in members}
     return len(names) > 1 and sum(bool(_problems(member, clues)) for member in members) < 2
 
@@ -89,7 +106,10 @@ def _problems(member: Member, clues: Clues) -> set[str]:
 
 
 def _members(hand_in: HandIn, clues: Clues, *, with_sources: bool) -> dict[str, Member]:
-    """On the path of each file, the first name that is not about the work."""
+    """Return the members by name. On each file's path, the first personal name is a member.
+
+    The name of a source file counts only if `with_sources` is true.
+    """
     problems = clues.names.problems
     by_parts: dict[tuple[str, ...], list[Item]] = defaultdict(list)
     for item in _work(hand_in, clues):
@@ -109,11 +129,12 @@ def _members(hand_in: HandIn, clues: Clues, *, with_sources: bool) -> dict[str, 
 
 
 def _work(hand_in: HandIn, clues: Clues) -> list[Item]:
-    items = (item for item in hand_in.items if not item.skip)
-    return [i for i in items if clues.is_source(i.name) or i.name.lower().endswith(ARCHIVES)]
+    """Return the hand-in's source files and archives."""
+    return [one for one in hand_in.items if not one.skip and clues.is_source_or_archive(one.name)]
 
 
 def _is_personal(name: FolderName, clues: Clues) -> bool:
+    """True if the name has an ID, or a word that is not about the work."""
     return bool(name.ids) or not all(is_about_work(w, clues.names.problems) for w in name.words)
 
 

@@ -1,4 +1,4 @@
-"""When work was handed in. To upload a file again unchanged does not make it later."""
+"""Find when work was handed in. Uploading a file again unchanged does not make it later."""
 
 import posixpath
 from collections import defaultdict
@@ -12,36 +12,38 @@ from judge.discovery.file_names import ProblemNames, without_number
 from judge.hashing import digest
 
 _FileKey = tuple[str | None, str]
-"""A file's problem and name, which stay the same whichever zip or upload it comes in."""
+"""A file's problem and name identify it, whichever zip or upload it comes in."""
 
 
 def with_first_times(items: Sequence[Item], names: ProblemNames) -> list[Item]:
-    """The items, each with the time of the first upload from which on its file had this content.
+    """Return the items, each with the time since which its file has had this content.
 
-    A file under a new name has the time of any earlier file that still has its content.
+    A file under a new name gets the time of any earlier file that still has its content.
     """
     if len({(item.submitted_at, item.is_late) for item in items}) < 2:
         return list(items)
     dated = list(items)
-    standing: dict[_FileKey, dict[str, Item]] = {}
+    current: dict[_FileKey, dict[str, Item]] = {}
     for upload in _uploads_in_order(items):
-        under_any_name = _earliest_by_content(standing)
+        under_any_name = _earliest_by_content(current)
         replacing: dict[_FileKey, dict[str, Item]] = defaultdict(dict)
         for index in upload:
             item = items[index]
             key = names.problem_of(item.name), posixpath.basename(without_number(item.name))
             versions = replacing[key]
-            if (content := _content_digest(item)) is None:
+            content = _content_digest(item)
+            if content is None:
                 continue
-            first = versions[content] = standing.get(key, under_any_name).get(content, item)
+            first = current.get(key, under_any_name).get(content, item)
+            versions[content] = first
             if first.submitted_at or not item.submitted_at:
                 dated[index] = replace(item, submitted_at=first.submitted_at, is_late=first.is_late)
-        standing.update(replacing)
+        current.update(replacing)
     return dated
 
 
 def last_time(items: Sequence[Item]) -> datetime | None:
-    """When the last of these files came, if the site tells."""
+    """Return the time of the latest of these files, if the site tells it."""
     return max((item.submitted_at for item in items if item.submitted_at), default=None)
 
 
@@ -50,15 +52,16 @@ def _place_in_time(item: Item) -> tuple[bool, int]:
 
 
 def _uploads_in_order(items: Sequence[Item]) -> Iterator[list[int]]:
-    """The indexes of the items that came together, the earliest upload first."""
+    """Yield the indexes of the items that were uploaded together, the earliest upload first."""
     uploads = defaultdict(list)
     for index, item in enumerate(items):
         uploads[_place_in_time(item)].append(index)
     return (uploads[place] for place in sorted(uploads))
 
 
-def _earliest_by_content(standing: dict[_FileKey, dict[str, Item]]) -> dict[str, Item]:
-    versions = [version for of_file in standing.values() for version in of_file.items()]
+def _earliest_by_content(current: dict[_FileKey, dict[str, Item]]) -> dict[str, Item]:
+    """Return the earliest of the current files for each digest of content."""
+    versions = [version for of_file in current.values() for version in of_file.items()]
     versions.sort(key=lambda version: _place_in_time(version[1]), reverse=True)
     return dict(versions)
 

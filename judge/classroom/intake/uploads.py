@@ -1,11 +1,11 @@
-"""From all that someone ever uploaded to the files that count for one problem."""
+"""Open a hand-in's zips, and pick from all of its uploads the files that count for a problem."""
 
 import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from itertools import chain, count
+from itertools import chain
 
 from msgspec import Struct
 
@@ -25,19 +25,20 @@ class Uploads(Struct, frozen=True):
     files: list[Item]
     skipped: list[Item]
     unreadable: list[tuple[Item, str]]
+    """The zips that could not be opened, each with the reason."""
 
 
 class Folder(Struct, frozen=True):
-    """What lay on the student's machine, as nearly as can be told."""
+    """The files of one hand-in, arranged as they probably were on the student's machine."""
 
     items: dict[str, Item]
     contents: dict[str, bytes]
     unread: dict[str, str]
-    """For each item without content, why."""
+    """The reason for each item whose content was not read."""
 
 
 def open_uploads(hand_in: HandIn, stack: ExitStack) -> Uploads:
-    """The latest and smallest zips are opened first, in case the allowance is too small for all."""
+    """Open the zips, the latest and smallest first, in case the allowance is too small for all."""
     outer, allowance = hand_in.items, ZipAllowance()
     zips = [index for index, item in enumerate(outer) if item.is_zip and not item.skip]
     contents, refusals = [[item] for item in outer], {}
@@ -48,12 +49,13 @@ def open_uploads(hand_in: HandIn, stack: ExitStack) -> Uploads:
             contents[index], refusals[index] = [], str(why)
     items = list(chain.from_iterable(contents))
     unreadable = [(outer[index], why) for index, why in sorted(refusals.items())]
-    files, skipped = ([item for item in items if bool(item.skip) == kind] for kind in (False, True))
+    files = [item for item in items if not item.skip]
+    skipped = [item for item in items if item.skip]
     return Uploads(files, skipped, unreadable)
 
 
 def memory_needed(hand_in: HandIn) -> int:
-    """About how many bytes it takes once it is loaded. Only a zip's listing can tell that."""
+    """Estimate the bytes that a loaded hand-in takes. Its zips must be listed to tell that."""
     with ExitStack() as stack:
         uploads = open_uploads(hand_in, stack)
     listed = len(uploads.files) + len(uploads.skipped)
@@ -62,10 +64,10 @@ def memory_needed(hand_in: HandIn) -> int:
 
 
 def content_digests(hand_ins: Iterable[HandIn], clues: Clues) -> dict[str, tuple[str, ...]]:
-    """By problem, a digest for each hand-in with files that could be for it.
+    """Return for each problem a digest of each hand-in that has files that could be for it.
 
-    Decisions are stored with these. Names count only by their order, and a file that is uploaded
-    again unchanged counts once.
+    Decisions are stored with these digests. Names count only by their order, and a file that is
+    uploaded again unchanged counts once.
     """
     found: dict[str, set[str]] = {problem: set() for problem in clues.names.problems}
     for hand_in in hand_ins:
@@ -90,12 +92,16 @@ def _content_digest(item: Item) -> str:
 
 
 def called(items: Sequence[Item], text: str) -> tuple[list[Item], str]:
-    """The files that a person may mean, and the rest of a reading's label, such as `with b.c`."""
+    """Split a candidate's label that a person typed, such as `a.c with b.c`.
+
+    Return the files that its start may name, and the rest of the label.
+    """
     ends = [found.start() for found in re.finditer(" (as a|with|without|from) ", text)]
     for end in (len(text), *ends):
         name = text[:end]
         exact = [item for item in items if name in (item.path, item.name)]
-        if found := exact or [item for item in items if item.name.endswith(f"/{name}")]:
+        found = exact or [item for item in items if item.name.endswith(f"/{name}")]
+        if found:
             return found, text[end:].strip()
     return [], ""
 
@@ -103,49 +109,72 @@ def called(items: Sequence[Item], text: str) -> tuple[list[Item], str]:
 def current_files(
     files: Sequence[Item], problem: str, clues: Clues, chosen: Collection[Item] = ()
 ) -> dict[str, Item]:
-    """Of the uploads of one name the last counts, or the one that a person has `chosen`.
+    """Return the files that count for the problem, by the names that they get in one folder.
 
-    An attempt that holds other problems' files and none for this one only fills gaps.
+    Of several uploads of one name, the last counts, or the one that a person has `chosen`. An
+    attempt that holds other problems' files and none for this one only fills gaps.
     """
-    holds, versions = defaultdict(set), defaultdict(list)
+    attempts = _attempts_that_count(files, problem, clues, chosen)
+    versions = defaultdict(list)
     for item in files:
-        if item.submitted_at and clues.is_source(item.name):
-            holds[item.attempt].add(clues.names.problem_of(item.name))
         versions[item.version_of or _own_name(item, clues)].append(item)
-    last = max((item.attempt for item in chosen if item.submitted_at), default=None)
-
-    def counts(item: Item) -> bool:
-        if last is not None:
-            return item.attempt <= last
-        return problem in holds[item.attempt] or holds[item.attempt] <= {None}
-
     placed: list[tuple[str, Item]] = []
     for name, uploads in versions.items():
-        is_code = _is_code(name, clues)
-        # Two main.py may be for two problems, and lab-1.py and lab-2.py may be the student's names.
-        is_one_file = any(_own_name(item, clues) == name for item in uploads) and (
-            len(clues.names.problems) == 1 or not is_code or clues.names.problem_of(name)
+        uploads.sort(
+            key=lambda item: (item in chosen, item.attempt in attempts, item.attempt), reverse=True
         )
-        best, *others = sorted(
-            uploads, key=lambda item: (item in chosen, counts(item), item.attempt), reverse=True
-        )
-        placed += [(name, best)] if is_code or is_one_file else []
-        if not is_code:
-            own_names = {item.name: item for item in reversed((best, *others))}
-            placed += ((n, item) for n, item in own_names.items() if n != name or not is_one_file)
-            continue
-        for item in others:
-            if item.attempt >= best.attempt:
-                placed.append(
-                    (_marked(name, "later" if item.attempt > best.attempt else "2"), item)
-                )
-            elif not is_one_file:
-                placed.append((_marked(name, "earlier"), item))
+        place = _place_code if _is_code(name, clues) else _place_data
+        placed += place(name, uploads, clues)
     return dict(_without_clashes(placed))
 
 
+def _attempts_that_count(
+    files: Sequence[Item], problem: str, clues: Clues, chosen: Collection[Item]
+) -> set[int]:
+    """Return the attempts up to the chosen one, or else those not only for other problems."""
+    attempts = {item.attempt for item in files}
+    last_chosen = max((item.attempt for item in chosen if item.submitted_at), default=None)
+    if last_chosen is not None:
+        return {attempt for attempt in attempts if attempt <= last_chosen}
+    problems = defaultdict(set)
+    for item in files:
+        if item.submitted_at and clues.is_source(item.name):
+            problems[item.attempt].add(clues.names.problem_of(item.name))
+    return {one for one in attempts if problem in problems[one] or problems[one] <= {None}}
+
+
+def _place_code(name: str, uploads: Sequence[Item], clues: Clues) -> Iterator[tuple[str, Item]]:
+    """Name the uploads of a source file. The first gets `name`, and any others get a mark.
+
+    An earlier upload is left out if it is surely a version of the same file.
+    """
+    # Two main.py may be for two problems, and lab-1.py and lab-2.py may be the student's names.
+    is_for_one_problem = len(clues.names.problems) == 1 or clues.names.problem_of(name)
+    is_one_file = is_for_one_problem and any(_own_name(item, clues) == name for item in uploads)
+    best, *others = uploads
+    yield name, best
+    for item in others:
+        if item.attempt > best.attempt:
+            yield _marked(name, "later"), item
+        elif item.attempt == best.attempt:
+            yield _marked(name, 2), item
+        elif not is_one_file:
+            yield _marked(name, "earlier"), item
+
+
+def _place_data(name: str, uploads: Sequence[Item], clues: Clues) -> Iterator[tuple[str, Item]]:
+    """Name the uploads of a file that is no source. A program may open it by any of its names."""
+    is_one_file = any(_own_name(item, clues) == name for item in uploads)
+    if is_one_file:
+        yield name, uploads[0]
+    best_by_name = {item.name: item for item in reversed(uploads)}
+    for own_name, item in best_by_name.items():
+        if own_name != name or not is_one_file:
+            yield own_name, item
+
+
 def load_folder(items: Mapping[str, Item], clues: Clues) -> Folder:
-    """Past the sandbox's limits the largest files that are not source stay out."""
+    """Read the files within the sandbox's limits: source files first, and small before large."""
 
     def cost(name: str) -> tuple[bool, int, str]:
         return not _is_code(name, clues), items[name].size, name
@@ -170,19 +199,23 @@ def _is_code(name: str, clues: Clues) -> bool:
 
 
 def _own_name(item: Item, clues: Clues) -> str:
+    """Return the item's name, without a `.txt` that was added to a source file's."""
     return without_txt(item.name) if clues.is_source(item.name) else item.name
 
 
 def _marked(name: str, mark: object) -> str:
+    """Return a name such as `main (later).py`."""
     root, extension = posixpath.splitext(name)
     return f"{root} ({mark}){extension}"
 
 
 def _without_clashes(placed: Sequence[tuple[str, Item]]) -> Iterator[tuple[str, Item]]:
-    """A zip may hold one name twice, or as both a file and a folder."""
+    """Number each name that is taken. A zip may hold a name twice, or as a file and a folder."""
     taken = {folder for name, _ in placed for folder in folders_above(name)}
     for name, item in placed:
-        names = (_marked(name, number) if number > 1 else name for number in count(1))
-        free = next(other for other in names if other not in taken)
+        free, number = name, 1
+        while free in taken:
+            number += 1
+            free = _marked(name, number)
         taken.add(free)
         yield free, item

@@ -1,1 +1,1 @@
-"""All that is known of each course site. To add one, subclass `Site` and list it in `registry`."""
+"""This package has the course sites. To add one, subclass `Site` and list it in `registry`."""

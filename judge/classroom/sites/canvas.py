@@ -1,4 +1,7 @@
-"""Canvas: submissions.zip, and the gradebook's CSV export."""
+"""Read Canvas's submissions.zip and the CSV export of its gradebook.
+
+A file is named `STUDENT_USERID_FILEID_NAME`, with `LATE` after the student if it is late.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -9,9 +12,16 @@ from msgspec.structs import replace
 from judge.classroom.gradebook.upload import FeedbackZip
 from judge.classroom.intake.archive import Item
 from judge.classroom.intake.hand_in import Clues, HandIn, Sorting, sounds_like_a_team
-from judge.classroom.sites.flat_names import matching_items, renamed
-from judge.classroom.sites.roster_records import Entry, Roster
-from judge.classroom.sites.site import ChooseColumn, RosterFormat, Site, UploadFormat
+from judge.classroom.sites.site import (
+    ChooseColumn,
+    Entry,
+    Roster,
+    RosterFormat,
+    Site,
+    UploadFormat,
+    matching_items,
+    renamed,
+)
 from judge.classroom.tables import Table, heading_key, number_in
 from judge.discovery.file_names import without_number
 
@@ -45,7 +55,7 @@ class Canvas(Site):
     def sort(self, items: Sequence[Item], clues: Clues) -> Sorting | None:
         sorting, uploads = Sorting(self.name), defaultdict(list)
         for item, _ in matching_items(_FILE, items, sorting):
-            name, match = max(_splits(item.name), key=lambda split: _merit(clues, *split))
+            name, match = max(_splits(item.name), key=lambda split: _likelihood(clues, *split))
             key = match["id"] or f"anon_{match['anonymous']}"
             named = renamed(item, match["file"] or match["page"], is_late=bool(match["late"]))
             uploads[sorting.of(key, name, identity=(key, name))].append((match["file_id"], named))
@@ -55,7 +65,8 @@ class Canvas(Site):
         for hand_in, files in uploads.items():
             files.sort(key=lambda file: int(file[0] or 0))
             hand_in.items = _in_attempts([item for _, item in files], clues)
-            if (number := _file_for_feedback(files, clues)) is not None:
+            number = _file_for_feedback(files, clues)
+            if number is not None:
                 # A group's upload is listed under each member, and its feedback goes to them all.
                 own_name = _feedback_name(hand_in, number)
                 hand_in.feedback_name = feedback_names.setdefault(number, own_name)
@@ -84,27 +95,28 @@ class Canvas(Site):
 
 
 def _file_for_feedback(files: Sequence[tuple[str, Item]], clues: Clues) -> int | None:
-    """Canvas shows feedback under the name of an upload, so a source file suits best.
+    """Return the number of the upload under whose name Canvas is to show the feedback.
 
-    Text that was typed into Canvas has no file's number.
+    A source file suits best. Text that was typed into Canvas has no number.
     """
     uploads = [(clues.is_source(item.name), int(number)) for number, item in files if number]
     return max(uploads)[1] if uploads else None
 
 
 def _feedback_name(hand_in: HandIn, file_number: int) -> str:
-    """Canvas reads the first two numbers as the user and a file of their last attempt."""
-    name = "" if hand_in.key.startswith("anon_") else re.sub(r"[\W\d_]", "", hand_in.name) + "_"
-    return f"{name.lstrip('_')}{hand_in.key}_{file_number}_feedback.txt"
+    """Return a name whose first two numbers are the user and a file of their last attempt."""
+    name = re.sub(r"[\W\d_]", "", hand_in.name)
+    prefix = f"{name}_" if name and not hand_in.key.startswith("anon_") else ""
+    return f"{prefix}{hand_in.key}_{file_number}_feedback.txt"
 
 
 def _if_a_student(entry: Entry) -> Entry | None:
-    """Not Points Possible, the posting policy, or the student that Canvas invents."""
+    """Return None for Points Possible, the posting policy and Canvas's own test student."""
     return entry if entry.ids[0] and entry.name != "Student, Test" else None
 
 
 def _in_attempts(uploads: Sequence[Item], clues: Clues) -> list[Item]:
-    """Canvas tells only the order of files. A name that comes again starts a new attempt."""
+    """Number the attempts. Canvas tells only the order, so a repeated name starts a new one."""
     # hw-1.py and hw-2.py may be named after two problems.
     files = [(without_number(item.name), clues.names.problem_of(item.name)) for item in uploads]
     counts, attempt, seen, numbered = Counter(files), 0, set[object](), []
@@ -118,14 +130,20 @@ def _in_attempts(uploads: Sequence[Item], clues: Clues) -> list[Item]:
 
 
 def _splits(file_name: str) -> Iterator[tuple[str, re.Match[str]]]:
-    """A group's name may end in a number, and a file's may start with one."""
+    """Yield each way to split a file's name into the student's name and the rest.
+
+    There may be several: a group's name may end in a number, and a file's may start with one.
+    """
     for end, char in enumerate(file_name.partition("/")[0]):
         if (not end or char == "_") and (match := _AFTER_NAME.fullmatch(file_name, end)):
             yield file_name[:end], match
 
 
-def _merit(clues: Clues, name: str, match: re.Match[str]) -> tuple[bool, ...]:
-    """Of equals the first counts, as a student can choose only the end of the name."""
+def _likelihood(clues: Clues, name: str, match: re.Match[str]) -> tuple[bool, ...]:
+    """Return a sort key that is higher for a likelier split.
+
+    Of equal splits the first must win, because a student can choose only the end of the name.
+    """
     number = match["id"] or ""
     is_known = clues.is_on_roster(number)
     is_group_number = len(number) < 3 and sounds_like_a_team(name) and not match["late"]

@@ -1,4 +1,4 @@
-"""The course sites, and which of them a download or a table is from."""
+"""List the course sites, and recognise which of them a download or a table is from."""
 
 from collections.abc import Sequence
 
@@ -12,12 +12,13 @@ from judge.classroom.sites.site import NO_SITE, RosterFormat, Site
 from judge.classroom.tables import Rows, Table
 
 SITES: tuple[Site, ...] = (Gradescope(), Moodle(), Blackboard(), Canvas())
-"""They are asked in this order, so the one whose file names are the least distinct comes last."""
+"""Sites are asked in this order, so the one with the least distinct file names comes last."""
 
 
 def recognise_download(items: Sequence[Item], clues: Clues) -> tuple[Site, Sorting] | None:
     for site in SITES:
-        if (sorting := site.sort(items, clues)) and sorting.hand_ins:
+        sorting = site.sort(items, clues)
+        if sorting and sorting.hand_ins:
             return site, sorting
     return None
 

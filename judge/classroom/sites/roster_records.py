@@ -1,34 +1,4 @@
-"""A roster, as read."""
+"""The records of a roster, which are defined beside `Site`."""
 
-from datetime import timedelta
-from typing import TYPE_CHECKING
-
-from msgspec import Struct
-
-from judge.classroom.tables import Table
-
-if TYPE_CHECKING:
-    from judge.classroom.sites.site import Site
-
-
-class Entry(Struct, frozen=True, eq=False):
-    key: str
-    name: str
-    ids: tuple[str, ...]
-    cells: list[str]
-    group: str = ""
-    late_by: timedelta = timedelta()
-    has_own_due: bool = False
-    notes: tuple[str, ...] = ()
-    shown_name: str = ""
-    """The name as its owner writes it, if the roster has it otherwise."""
-
-
-class Roster(Struct, frozen=True):
-    table: Table
-    site: "Site"
-    entries: tuple[Entry, ...]
-
-    def is_from(self, site: "Site") -> bool:
-        """Whether it is that site's own export."""
-        return bool(site.name) and self.site is site
+from judge.classroom.sites.site import Entry as Entry
+from judge.classroom.sites.site import Roster as Roster

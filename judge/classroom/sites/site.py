@@ -1,131 +1,206 @@
-"""What the judge asks of a course site. Each default is right for a site without that quirk."""
+"""`Site` is the base class of the course sites, such as Canvas and Moodle.
 
+A site sorts its own download by student, recognises its own export as a roster, and says how grades
+and feedback go back to it. The records and helpers that all sites use are here too.
+"""
+
+import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import Literal
+from datetime import timedelta
+from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from judge.classroom.gradebook.records import Student
 from judge.classroom.gradebook.upload import FeedbackZip
-from judge.classroom.intake.archive import Item
+from judge.classroom.intake.archive import Item, Skip
 from judge.classroom.intake.hand_in import Clues, HandIn, Sorting
-from judge.classroom.sites.roster_records import Entry, Roster
 from judge.classroom.tables import Rows, Table
+from judge.languages.file_trees import is_clutter
 
 Warn = Callable[[str], None]
 ChooseColumn = Callable[[str], int]
-"""Finds the assignment's column among those whose titles end in this regular expression."""
+"""This function finds the assignment's column among the titles that end in the given pattern."""
+
+
+class Entry(Struct, frozen=True, eq=False):
+    """One student's row in a roster."""
+
+    key: str
+    name: str
+    ids: tuple[str, ...]
+    """The row's value in each of the roster's ID columns."""
+    cells: list[str]
+    group: str = ""
+    late_by: timedelta = timedelta()
+    has_own_due: bool = False
+    notes: tuple[str, ...] = ()
+    shown_name: str = ""
+    """The name as its owner writes it, if the roster has it otherwise."""
+
+
+class Roster(Struct, frozen=True):
+    """A list of students, with the table that it was read from and the site that exported it."""
+
+    table: Table
+    site: "Site"
+    entries: tuple[Entry, ...]
+
+    def is_from(self, site: "Site") -> bool:
+        """True if the roster is that site's own export."""
+        return bool(site.name) and self.site is site
 
 
 class RosterFormat(Struct, frozen=True):
-    """How a site's export differs from a plain list of students."""
+    """The ways in which a site's export differs from a plain list of students."""
 
     key_column: int | None = None
-    """Of the ID that its downloads use, unless that is the one a plain list would be keyed by."""
+    """The column of the ID that the site's downloads use, or None for the usual ID column."""
     correct: Callable[[Entry], Entry | None] = lambda entry: entry
-    """Gets a row with no key yet and an ID for each ID column. None if the row is no student's."""
+    """This function corrects a row that has no key yet. It returns None if it is no student's."""
 
 
 class UploadFormat(Struct, frozen=True):
-    """Which of the roster's columns go back to the site, and how they are written."""
+    """The layout of the file of grades for the site, which is made from the roster's columns."""
 
     identity: Sequence[int | None]
+    """The columns that identify a student. None stands for a column that the roster lacks."""
     column: int
+    """The column that takes the grade."""
     maximum: float | None
     is_certain: bool = False
-    """The export is of this assignment alone."""
+    """True if the export is of this assignment alone, so that `column` cannot be wrong."""
     extra_rows: Sequence[list[str]] = ()
-    """Between the header and the students."""
+    """These rows stand between the header and the students."""
     decimal_mark: str = "."
     quote_all: bool = False
     advice: tuple[str, ...] = ()
+    """These lines are printed with the instructions for uploading."""
     bonus_advice: tuple[str, ...] = ()
-    """Lines to print as well if a grade is above the maximum."""
+    """These lines are printed too if a grade is above the maximum."""
     team_advice: str = ""
-    """What to do first if the members of a team do not all get the same grade."""
+    """This advice is printed if the members of a team do not all get the same grade."""
     where: str = ""
-    """The way to the site's page for uploading it."""
+    """The menus that lead to the site's page for uploading the file."""
     comment_column: int | None = None
 
 
 class Site:
-    """A download and a roster may come from different sites, and each is asked of its own."""
+    """A course site. Each default is right for a site that has no such special behaviour.
+
+    A download and a roster may come from different sites. Each site is asked only about its own.
+    """
 
     name = ""
 
     # Its download
 
     id_scope: Literal["school", "site", "assignment"] = "school"
-    """Where the ID in a hand-in's name means that student: on any roster; in the site's exports;
-    or in that of this assignment alone. On other rosters, a hand-in is matched by its name.
+    """The rosters on which the ID in a hand-in's name means that student.
+
+    `school` is any roster, `site` is this site's exports, and `assignment` is its export of this
+    assignment. On other rosters, a hand-in is matched by its name.
     """
     names_team_uploader = False
-    """A team's hand-in has the group's name, but the ID of a member."""
+    """True if a team's hand-in has the group's name, but the ID of a member."""
     marks_late_files = False
     lateness_advice = ""
-    """What to do if there is a late penalty, and nothing says who is late."""
+    """This advice is printed if there is a late penalty, and nothing says who is late."""
     feedback_zip: FeedbackZip | None = None
-    """If it takes one, `sort` gives each hand-in its `feedback_name`."""
+    """The zip of feedback that the site takes, if any. `sort` must then set `feedback_name`."""
 
     def sort(self, items: Sequence[Item], clues: Clues) -> Sorting | None:
-        """Whose each file is. None, or no hand-ins, if this is not the site's download."""
+        """Sort the files by student. Return None, or no hand-ins, if this is another's download."""
         return None
 
     def drop_placeholder_names(self, hand_ins: Sequence[HandIn], roster: Roster | None) -> None:
         """Empty the names that the site has made up."""
 
     def is_strangers(self, hand_in: HandIn, entry: Entry) -> bool:
-        """Whether a hand-in with this student's ID, and nobody's name, is not theirs."""
+        """True if a hand-in is not this student's, though it has their ID and no other's name."""
         return False
 
     # Its export, as the roster
 
     roster_title = "the roster"
     roster_states_teams = False
-    """Its groups are teams, never sections."""
+    """True if the roster's groups are always teams, never sections."""
     roster_states_lateness = False
     group_files: tuple[str, ...] = ()
     """The names of files beside the roster that may hold its teams."""
 
     def is_roster_header(self, cells: list[str], below: Rows) -> bool:
-        """Only for a header that has none of the usual titles, such as id or name."""
+        """True if this row is the export's header, though it has no usual title such as `id`."""
         return False
 
     def roster_format(self, table: Table) -> RosterFormat | None:
-        """None if the table is not the site's export."""
+        """Return how to read the table, or None if it is not this site's export."""
         return None
 
     def with_groups(self, roster: Roster, hand_ins: Sequence[HandIn]) -> Roster:
-        """The roster, with any groups that only the hand-ins reveal."""
+        """Return the roster, with any groups that only the hand-ins reveal."""
         return roster
 
     def shares_with_group(self, hand_in: HandIn, entry: Entry) -> bool:
-        """Whether what a member handed in on this site, as themselves, may be their group's."""
+        """True if what a member handed in under their own name may be their group's work."""
         return True
 
     def check_students(
         self, roster: Roster, students: Sequence[Student], late_penalty: float, warn: Warn
     ) -> list[Student]:
-        """The students, with the checks and doubts that the roster gives rise to."""
+        """Return the students, with the checks and flags that the roster gives rise to."""
         return list(students)
 
     def feedback_name_of(self, entry: Entry) -> str:
-        """For a student with no hand-in, if the site takes feedback for one."""
+        """Return the feedback's file name for a student with no hand-in, or "" for no file."""
         return ""
 
     def team_feedback_names(
         self, teams: Mapping[HandIn, Sequence[str]], roster: Roster | None
     ) -> dict[HandIn, tuple[str, ...]]:
-        """For each hand-in whose `feedback_name` could reach a stranger, the names to use instead.
+        """Return other names for each hand-in whose `feedback_name` could reach a stranger.
 
         `teams` has every hand-in of the download, with the keys of its team's members if any.
         """
         return {}
 
     def upload_format(self, roster: Roster, choose: ChooseColumn) -> UploadFormat | None:
-        """None if the site takes no file of grades."""
+        """Return the layout of the site's file of grades, or None if it takes no such file."""
         return None
 
 
 NO_SITE = Site()
-"""Of files that a person has arranged, and of a plain list of students."""
+"""This stands for the site of files that a person has arranged, and of a plain list of students."""
+
+
+def matching_items(
+    pattern: re.Pattern[str], items: Sequence[Item], sorting: Sorting
+) -> list[tuple[Item, re.Match[str]]]:
+    """Return the items whose names fit the site's pattern, and note the others as strays.
+
+    If fewer than half of the names fit, this is not the site's download, and the list is empty.
+    """
+    matches = [(item, pattern.fullmatch(item.name)) for item in items]
+    # A folder counts once, so that no one student's files can outvote the class.
+    tops = {item.name.partition("/")[0]: bool(match) for item, match in matches if not item.skip}
+    if 2 * sum(tops.values()) < max(len(tops), 1):
+        return []
+    found = []
+    for item, match in matches:
+        if match and not item.name.startswith("._"):
+            found.append((item, match))
+        else:
+            sorting.stray(item)
+    return found
+
+
+def renamed(item: Item, name: str, **facts: Any) -> Item:
+    """Return the item under the name that its student gave it, with these fields changed.
+
+    Only without the site's prefix can a name such as `.DS_Store` be recognised as clutter.
+    """
+    skip = item.skip
+    if not skip and is_clutter(name.partition("/")[0]):
+        skip = Skip.CLUTTER
+    return replace(item, name=name, skip=skip, **facts)

@@ -1,1 +1,1 @@
-"""Moodle: the download of all submissions, and the grading worksheet."""
+"""Read Moodle's download and grading worksheet, and name the feedback files that go back."""

@@ -1,4 +1,4 @@
-"""Names in a zip of feedback that every version of Moodle delivers to the right students.
+"""Name the files in a zip of feedback so that every Moodle delivers them to the right students.
 
 Moodle's `importziplib.php` goes along a path and takes the first folder whose number it knows. For
 group work, newer versions know the groups' numbers and give the file to all members. Moodle 4.1.2
@@ -11,7 +11,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from judge.classroom.intake.hand_in import HandIn
-from judge.classroom.sites.roster_records import Entry
+from judge.classroom.sites.site import Entry
 from judge.classroom.tables import heading_key
 from judge.text import legible
 
@@ -25,30 +25,36 @@ def feedback_name(name: str, number: str) -> str:
 def names_for_groups(
     teams: Mapping[HandIn, Sequence[str]], worksheet: Sequence[Entry]
 ) -> dict[HandIn, tuple[str, ...]]:
-    """For each group's folder a name for every member, or none at all if some member has none."""
+    """Return for each group's hand-in a path for every member, or none if one has no safe path."""
     participants = {entry.key: entry for entry in worksheet}
     groups = {heading_key(entry.group) for entry in worksheet if entry.group}
     folders = [hand_in for hand_in in teams if heading_key(hand_in.name) in groups]
     # A group that has handed in nothing has no folder, so its number could be any.
     are_all_known = len(folders) >= len({entry.group for entry in worksheet if entry.group})
     group_numbers = {hand_in.key for hand_in in folders}
+
+    def safe_path(hand_in: HandIn, member: Entry) -> str | None:
+        of_group, of_member = _folder(hand_in.name, hand_in.key), _folder(member.name, member.key)
+        if member.key == hand_in.key:
+            return of_group + _FILE
+        if are_all_known and member.key not in group_numbers:
+            # In this order, newer versions store the members' copies as one file.
+            return of_member + of_group + _FILE
+        if hand_in.key not in participants:
+            return of_group + of_member + _FILE
+        return None
+
     names = {}
     for hand_in in folders:
-        of_group, paths = _folder(hand_in.name, hand_in.key), []
-        for member in (participants[key] for key in teams[hand_in]):
-            of_member = _folder(member.name, member.key)
-            if member.key == hand_in.key:
-                paths.append(of_group + _FILE)
-            elif are_all_known and member.key not in group_numbers:
-                # In this order, newer versions store the members' copies as one file.
-                paths.append(of_member + of_group + _FILE)
-            elif hand_in.key not in participants:
-                paths.append(of_group + of_member + _FILE)
-        names[hand_in] = tuple(paths) if len(paths) == len(teams[hand_in]) else ()
+        paths = [safe_path(hand_in, participants[key]) for key in teams[hand_in]]
+        names[hand_in] = () if None in paths else tuple(filter(None, paths))
     return names
 
 
 def _folder(name: str, number: str) -> str:
-    """Moodle cuts it at each `_`. Versions before 4.1 need the last one, and later ones take it."""
+    """Return a folder's name, which Moodle splits at each `_`.
+
+    Versions before 4.1 need the `_` at the end, and later ones accept it.
+    """
     plain = re.sub(r"[_/\\]", " ", legible(name)).strip(". ") or "Participant"
     return f"{plain}_{number}_assignsubmission_file_/"

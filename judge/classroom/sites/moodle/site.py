@@ -1,4 +1,4 @@
-"""Moodle's rules for names, teams, drafts, lateness and the upload."""
+"""Moodle as a course site: its rules for file names, teams, drafts, lateness and the upload."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -12,11 +12,25 @@ from judge.classroom.intake.archive import Item
 from judge.classroom.intake.folder_names import has_team_word
 from judge.classroom.intake.hand_in import Clues, HandIn, Sorting, sounds_like_a_team
 from judge.classroom.personal_names import share_a_word
-from judge.classroom.sites.flat_names import matching_items, renamed
 from judge.classroom.sites.moodle.feedback import feedback_name, names_for_groups
-from judge.classroom.sites.moodle.worksheet import Status, Worksheet, by_position, find_worksheet
-from judge.classroom.sites.roster_records import Entry, Roster
-from judge.classroom.sites.site import ChooseColumn, RosterFormat, Site, UploadFormat, Warn
+from judge.classroom.sites.moodle.worksheet import (
+    State,
+    Status,
+    Worksheet,
+    by_position,
+    find_worksheet,
+)
+from judge.classroom.sites.site import (
+    ChooseColumn,
+    Entry,
+    Roster,
+    RosterFormat,
+    Site,
+    UploadFormat,
+    Warn,
+    matching_items,
+    renamed,
+)
 from judge.classroom.tables import Rows, Table, heading_key, number_in
 from judge.errors import UsageError
 from judge.text import counted
@@ -59,13 +73,13 @@ class Moodle(Site):
         return sorting
 
     def feedback_name_of(self, entry: Entry) -> str:
-        """Where there are teams, Moodle may take a participant's number for a group's."""
+        """Give a team's member no name: Moodle may take their number for a group's."""
         return "" if entry.group else feedback_name(entry.name, entry.key)
 
     def team_feedback_names(
         self, teams: Mapping[HandIn, Sequence[str]], roster: Roster | None
     ) -> dict[HandIn, tuple[str, ...]]:
-        """Only the worksheet tells which numbers are participants'."""
+        """Without the worksheet, give teams no names: only it tells the participants' numbers."""
         entries = roster.entries if roster else ()
         if roster and roster.is_from(self):
             return names_for_groups(teams, entries)
@@ -73,10 +87,10 @@ class Moodle(Site):
         return {h: () for h in teams if heading_key(h.name) in groups or has_team_word(h.name)}
 
     def drop_placeholder_names(self, hand_ins: Sequence[HandIn], roster: Roster | None) -> None:
-        """Under blind marking everyone is called `Participant`, in the site's language."""
+        """Empty the names of blind marking: all are `Participant`, in the site's language."""
         blind = {"Participant"}
         if roster and roster.is_from(self):
-            blind.add(_worksheet(roster).participant(roster.entries[0].cells)[0])
+            blind.add(_worksheet(roster).participant(roster.entries[0].cells).title)
         if len(hand_ins) > 2 and len({hand_in.name for hand_in in hand_ins}) == 1:
             blind.add(hand_ins[0].name)
         for hand_in in hand_ins:
@@ -84,7 +98,7 @@ class Moodle(Site):
                 hand_in.name = ""
 
     def is_strangers(self, hand_in: HandIn, entry: Entry) -> bool:
-        """A team's number, or another assignment's, may be a participant's too."""
+        """Compare the names, as a team's number or another assignment's may be a participant's."""
         if not hand_in.name:
             return False
         if not entry.name:
@@ -99,7 +113,7 @@ class Moodle(Site):
         return RosterFormat(sheet.identifier, partial(_participant, sheet)) if sheet else None
 
     def with_groups(self, roster: Roster, hand_ins: Sequence[HandIn]) -> Roster:
-        """In a worksheet whose titles are not known, the group column holds the folders' names."""
+        """If the titles are in an unknown language, find the group column by the folders' names."""
         sheet, names = _worksheet(roster), {heading_key(hand_in.name) for hand_in in hand_ins}
         if sheet.words:
             return roster
@@ -110,7 +124,7 @@ class Moodle(Site):
         return roster
 
     def shares_with_group(self, hand_in: HandIn, entry: Entry) -> bool:
-        """Moodle says itself whether work is a team's; before 4.1, by a prefix to each name."""
+        """True if the name starts with the group's, as Moodle before 4.1 marks a team's work."""
         return heading_key(hand_in.name).startswith(heading_key(entry.group))
 
     def check_students(
@@ -121,7 +135,8 @@ class Moodle(Site):
             warn(f"{roster.table.path} is not in English or German, so drafts are not pointed out")
         statuses = {entry.key: sheet.status_of(entry.cells) for entry in roster.entries}
         listed = [(student, statuses.get(student.key, Status())) for student in students]
-        if drafts := [s.key for s, status in listed if s.handed_in and status.state == "draft"]:
+        drafts = [s.key for s, status in listed if s.handed_in and status.state is State.DRAFT]
+        if drafts:
             keys = ", ".join(drafts)
             warn(f"{counted(len(drafts), 'draft')} graded, though never submitted: {keys}")
         return [_checked(student, status, late_penalty) for student, status in listed]
@@ -131,13 +146,13 @@ class Moodle(Site):
         if sheet.modified is None:
             path = roster.table.path
             raise UsageError(f"{path} lacks 'Last modified (grade)'. Download it again.")
-        most = "" if sheet.maximum is None else roster.entries[0].cells[sheet.maximum]
+        maximum = "" if sheet.maximum is None else roster.entries[0].cells[sheet.maximum]
         return UploadFormat(
             (sheet.identifier, sheet.name, sheet.modified),
             sheet.grade,
-            number_in(most),
+            number_in(maximum),
             is_certain=True,
-            decimal_mark="," if most[-3:-2] == "," else ".",
+            decimal_mark="," if maximum[-3:-2] == "," else ".",
             advice=_UPLOAD_ADVICE,
             bonus_advice=_BONUS_ADVICE,
             where="the submissions page, 'Upload grading worksheet'",
@@ -152,21 +167,24 @@ def _worksheet(roster: Roster) -> Worksheet:
 
 
 def _participant(sheet: Worksheet, entry: Entry) -> Entry:
+    """Return the roster's entry, corrected by the worksheet's own columns."""
     cells, status = entry.cells, sheet.status_of(entry.cells)
     return replace(
         entry,
         name=entry.name if sheet.name is None else cells[sheet.name],
-        ids=(sheet.participant(cells)[1], *entry.ids[1:]),
+        ids=(sheet.participant(cells).number, *entry.ids[1:]),
         group="" if sheet.group is None else cells[sheet.group],
         late_by=status.late_by,
         has_own_due=status.has_extension,
-        notes=("a draft in Moodle, never submitted",) * (status.state == "draft"),
+        notes=("a draft in Moodle, never submitted",) if status.state is State.DRAFT else (),
     )
 
 
 def _checked(student: Student, status: Status, late_penalty: float) -> Student:
+    """Return the student, with remarks where the worksheet's status needs a person's look."""
     checks, doubts = [], []
-    if status.state == ("absent" if student.handed_in else "submitted") and not student.may_own:
+    contradicting_state = State.ABSENT if student.handed_in else State.SUBMITTED
+    if status.state is contradicting_state and not student.may_own:
         has = "has files of theirs" if student.handed_in else "has no files of theirs"
         checks.append(f"the source {has}, against the worksheet. Download both again")
     if student.handed_in and late_penalty:

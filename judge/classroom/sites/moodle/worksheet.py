@@ -1,62 +1,81 @@
-"""Moodle's grading worksheet, which is in the language of whoever downloaded it."""
+"""Read Moodle's grading worksheet, which is in the language of whoever downloaded it."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
 from datetime import timedelta
+from enum import Enum, auto
 
 from msgspec import Struct
 
 from judge.classroom.tables import Rows, Table
 
-_ID = r"(\D+?)\s*(\d+)"
-_STATES = ("submitted", "draft", "absent")
-_SECONDS = (365 * 86400, 86400, 3600, 60, 1)
+_ID = r"(\D+?)\s*(\d+)"  # such as "Participant 12"
+
+
+class State(Enum):
+    SUBMITTED = auto()
+    DRAFT = auto()
+    ABSENT = auto()
 
 
 class _Words(Struct, frozen=True):
+    """The words of a worksheet in one language."""
+
     titles: tuple[str, ...]
-    """Of the name, status, group, grade, maximum, the grade's date and the comments."""
+    """The titles of name, status, group, grade, maximum, the grade's date and comments."""
     late: str
-    states: tuple[str, ...]
-    """How the status begins for each of `_STATES`."""
-    units: tuple[str, ...]
-    """How the words for years, days, hours, minutes and seconds begin."""
+    states: dict[str, State]
+    """The state that each beginning of a status means."""
+    unit_seconds: dict[str, int]
+    """The length of each unit of time, by the beginning of its word."""
 
 
 _LANGUAGES = (
     _Words(
-        (
+        titles=(
             *("Full name", "Status", "Group", "Grade", "Maximum grade"),
             *("Last modified (grade)", "Feedback comments"),
         ),
-        "late",
-        ("Submitted", "Draft", "No submission"),
-        ("year", "day", "hour", "min", "sec"),
+        late="late",
+        states={"Submitted": State.SUBMITTED, "Draft": State.DRAFT, "No submission": State.ABSENT},
+        unit_seconds={"year": 365 * 86400, "day": 86400, "hour": 3600, "min": 60, "sec": 1},
     ),
     _Words(
-        (
+        titles=(
             *("Vollständiger Name", "Status", "Gruppe", "Bewertung", "Bestwertung"),
             *("Zuletzt geändert (Bewertung)", "Feedback als Kommentar"),
         ),
-        "zu spät",
-        ("Zur Bewertung", "Entwurf", "Keine Abgabe"),
-        ("jahr", "tag", "stunde", "min", "sek"),
+        late="zu spät",
+        states={
+            "Zur Bewertung": State.SUBMITTED,
+            "Entwurf": State.DRAFT,
+            "Keine Abgabe": State.ABSENT,
+        },
+        unit_seconds={"jahr": 365 * 86400, "tag": 86400, "stunde": 3600, "min": 60, "sek": 1},
     ),
 )
 
 
+class Participant(Struct, frozen=True):
+    """The two parts of an identifier such as `Participant 12`."""
+
+    title: str
+    number: str
+
+
 class Status(Struct, frozen=True):
+    """The facts in a student's Status cell."""
+
     late_by: timedelta = timedelta()
-    state: str | None = None
-    """One of `_STATES`, where the status says."""
+    state: State | None = None
     has_extension: bool = False
     unread: str = ""
-    """A status that may speak of lateness, in words that are not known here."""
+    """The text of a status in an unknown language, if it may say that the work is late."""
 
 
 class Worksheet(Struct, frozen=True):
-    """Which column is which."""
+    """The index of each column of a worksheet, or None for a column that it lacks."""
 
     identifier: int
     name: int | None
@@ -66,33 +85,37 @@ class Worksheet(Struct, frozen=True):
     maximum: int | None
     modified: int | None
     words: _Words | None
+    """The words of the worksheet's language, or None if the language is unknown."""
     comments: int | None = None
 
-    def participant(self, cells: Sequence[str]) -> tuple[str, str]:
-        """('Participant', '12')"""
+    def participant(self, cells: Sequence[str]) -> Participant:
         found = re.fullmatch(_ID, cells[self.identifier])
-        return (found[1], found[2]) if found else ("", cells[self.identifier])
+        return Participant(found[1], found[2]) if found else Participant("", cells[self.identifier])
 
     def status_of(self, cells: Sequence[str]) -> Status:
-        """It is prose: `Submitted for grading - 1 day 3 hours late`."""
-        if not self.words:
-            texts = cells[1 : self.grade]
-            return Status(unread=next((text for text in texts if re.search(r" - .*\d", text)), ""))
-        text, words = "" if self.status is None else cells[self.status], self.words
-        late = re.search(rf"((?:\d+ [^\W\d]+\.? )+){words.late}\b", text)
-        seconds = sum(
-            int(number) * length
-            for number, word in re.findall(r"(\d{1,6}) (\w+)", late[1] if late else "")
-            for unit, length in zip(words.units, _SECONDS, strict=True)
-            if word.lower().startswith(unit)
-        )
-        states = zip(_STATES, words.states, strict=True)
-        state = next((state for state, start in states if text.startswith(start)), None)
-        has_extension = bool(late and re.search(r"\d", text[late.end() :]))  # its date follows
-        return Status(timedelta(seconds=seconds), state, has_extension)
+        """Read a row's status, such as `Submitted for grading - 1 day 3 hours late`."""
+        if self.words:
+            return _parse_status("" if self.status is None else cells[self.status], self.words)
+        texts = cells[1 : self.grade]
+        return Status(unread=next((text for text in texts if re.search(r" - .*\d", text)), ""))
+
+
+def _parse_status(text: str, words: _Words) -> Status:
+    state = next((state for start, state in words.states.items() if text.startswith(start)), None)
+    late = re.search(rf"((?:\d+ [^\W\d]+\.? )+){words.late}\b", text)
+    if not late:
+        return Status(state=state)
+    seconds = 0
+    for number, word in re.findall(r"(\d{1,6}) (\w+)", late[1]):
+        for unit, length in words.unit_seconds.items():
+            if word.lower().startswith(unit):
+                seconds += int(number) * length
+    has_extension = bool(re.search(r"\d", text[late.end() :]))  # the extension's date follows
+    return Status(timedelta(seconds=seconds), state, has_extension)
 
 
 def find_worksheet(table: Table) -> Worksheet | None:
+    """Return the table's columns if it is a worksheet, and otherwise None."""
     identifier = table.column("Identifier")
     if identifier is None and not _starts_with_participants(table.rows):
         return None
@@ -106,23 +129,42 @@ def find_worksheet(table: Table) -> Worksheet | None:
 
 
 def by_position(header: Sequence[str], rows: Rows) -> Worksheet | None:
-    """In any language the maximum follows the grade, and two titles end in `(...)` after them."""
+    """Find the columns of a worksheet in an unknown language by their order.
+
+    In any language the maximum follows the grade, and two later titles, of dates, end in `(...)`.
+    """
     titles = [unicodedata.normalize("NFKC", title) for title in header]
     dates = [index for index, title in enumerate(titles) if re.fullmatch(r".+\(.+\)", title)]
     if len(dates) < 2 or not _starts_with_participants(rows):
         return None
-    values = [{"".join(cells[i : i + 1]) for _, cells in rows} for i in range(dates[-2])]
-    maxima = [
-        index
-        for index, found in enumerate(values)
-        if index > 1 and len(found) == 1 and re.fullmatch(r"\d+[.,]\d\d", min(found))
-    ]
+    maxima = [column for column in range(2, dates[-2]) if _may_be_maximum(rows, column)]
     if not maxima:
         return None
-    name = 1 if 2 * len(values[1]) > len(rows) and maxima[-1] > 3 else None
-    return Worksheet(0, name, None, None, maxima[-1] - 1, maxima[-1], dates[-1], None)
+    maximum = maxima[-1]
+    has_names = maximum > 3 and 2 * len(_values_in(rows, 1)) > len(rows)
+    return Worksheet(
+        identifier=0,
+        name=1 if has_names else None,
+        status=None,
+        group=None,
+        grade=maximum - 1,
+        maximum=maximum,
+        modified=dates[-1],
+        words=None,
+    )
+
+
+def _may_be_maximum(rows: Rows, column: int) -> bool:
+    """True if every row has the same number in this column, with two decimals."""
+    values = _values_in(rows, column)
+    return len(values) == 1 and bool(re.fullmatch(r"\d+[.,]\d\d", values.pop()))
+
+
+def _values_in(rows: Rows, column: int) -> set[str]:
+    return {cells[column] if column < len(cells) else "" for _, cells in rows}
 
 
 def _starts_with_participants(rows: Rows) -> bool:
+    """True if every row starts with the same word and a number, such as `Participant 12`."""
     found = [re.fullmatch(_ID, cells[0]) for _, cells in rows]
     return all(found) and len({match[1] for match in found if match}) == 1
