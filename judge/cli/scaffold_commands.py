@@ -20,7 +20,7 @@ from judge.text import visible
 def new_command(name: str, interactive: bool) -> None:
     """Start a problem from a small one that works."""
     from judge.authoring.generate import generate_data
-    from judge.engine.session import open_session
+    from judge.engine.opening import open_session
 
     workspace = Workspace.current()
     folders = make_problem(workspace, name, is_interactive=interactive)
