@@ -1,10 +1,17 @@
 """Each beginner's mistake, made by a real program, gets its own hint and no other."""
 
+import io
+
 import pytest
 
+from judge.compare import compare
+from judge.diagnose.difference import describe_difference
+from judge.diagnose.hints import hint_for_wrong_answer, python_source, rows, texts
 from judge.diagnose.hints import output as mistakes
-from judge.diagnose.hints import python_source, rows, texts
 from judge.diagnose.hints.python import PythonHints
+from judge.model.problem import Comparison
+from judge.model.program import Language, Program, Source
+from judge.model.result import RunOutcome
 from tests.support import FOO, SAMPLE_ANSWER, SAMPLE_INPUT
 
 HEADER = 'print(f"PUZZLE #{number}")'
@@ -16,6 +23,24 @@ ROWS = f"for row in solve(board):\n        {ROW}"
 def variant(old, new):
     assert old in FOO.read_text()
     return FOO.read_text().replace(old, new)
+
+
+def verdict_and_hint(source, output):
+    """Judge a program's output for the sample, without the cost of a sandbox."""
+    rule = Comparison("puzzle")
+    files = [io.BytesIO(text.encode()) for text in (SAMPLE_INPUT, SAMPLE_ANSWER, output)]
+    check = describe_difference(*files[1:], compare(*files[1:], rule), rule)
+    for file in files:
+        file.seek(0)
+
+    def passes(other):
+        return not compare(io.BytesIO(SAMPLE_ANSWER.encode()), io.BytesIO(other), rule)
+
+    language = Language("python", "python", "3.11", ())
+    program = Program(Source("a.py", (("a.py", source.encode()),), "a.py"), language, "")
+    outcome = RunOutcome(0, 0, 0, 0)
+    hint = hint_for_wrong_answer(program, outcome, files, check.mismatch, rule, passes)
+    return check.verdict, hint
 
 
 @pytest.mark.parametrize(
@@ -55,6 +80,20 @@ def variant(old, new):
         ("PUZZLE #", "PUZZLE ＃", mistakes.LOOKALIKE),
         ("PUZZLE #", "\\x1b[1mPUZZLE #", mistakes.ESCAPE_CODES),
         ("for number in", "def main():\n  for number in", python_source.NEVER_CALLED),
+    ],
+)
+def test_mistake_gets_its_hint(monkeypatch, capsys, old, new, hint):
+    source = variant(old, new)
+    monkeypatch.setattr("sys.stdin", io.StringIO(SAMPLE_INPUT))
+    exec(source, {"__name__": "__main__"})
+    assert verdict_and_hint(source, capsys.readouterr().out) == ("WA", PythonHints().worded(hint))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "hint"),
+    [
+        ("{number}", "{number - 1}", mistakes.FROM_ZERO),
+        ("int(input())", 'int(input("n: "))', texts.PROMPT),
         ("in solve(board)", "in [0] * 5", None),
         ("in solve(board)", "in solve(board)[::-1]", None),
         ("in solve(board)", "in solve(board)[:4]", None),
@@ -62,7 +101,7 @@ def variant(old, new):
         ("range(1, int(input()) + 1)", "[]", None),
     ],
 )
-def test_mistake_gets_its_hint(course, old, new, hint):
+def test_whole_run_gives_a_hint_only_for_a_known_mistake(course, old, new, hint):
     case = course.case(variant(old, new), "lightsout", sample=True)
     assert (case.verdict, case.hint) == ("WA", hint and PythonHints().worded(hint))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from judge.diagnose.hints import c_syntax, output, signals, values
+from judge.diagnose.hints import c_syntax, output, rows, signals, values
 from judge.diagnose.hints.language import NO_CODE, LanguageHints
 from judge.diagnose.hints.rules import Rules, first_match
 from judge.diagnose.hints.texts import PrintedText, texts_among_tokens
@@ -143,7 +143,7 @@ class JavaHints(LanguageHints):
     family = "java"
     advice = (
         (output.DEBUG_LINES, "Debugging output can go to System.err."),
-        (output.FLOATS, "Keep them in an int or a long."),
+        (rows.FLOATS, "Keep them in an int or a long."),
         (values.DECIMALS, 'System.out.printf("%.2f", x) prints two decimals.'),
         (values.OBJECT, "For an array, print its elements in a loop."),
     )
