@@ -1,8 +1,8 @@
 """Make the digests (short SHA-256 hashes) that identify content in caches and stored files."""
 
 import hashlib
+import os
 from collections.abc import Iterable
-from pathlib import Path
 
 import msgspec
 
@@ -30,7 +30,12 @@ def own_source_digest(package: str = "") -> str:
 
     The version number would not do, because it does not change with each edit.
     """
-    root = Path(__file__).parent / package
-    names = sorted(path.relative_to(root).as_posix() for path in root.rglob("*") if path.is_file())
-    own = (n for n in names if "__pycache__" not in n and not n.startswith("bundled/"))
-    return files_digest((name, (root / name).read_bytes()) for name in own)
+    root = os.path.join(os.path.dirname(__file__), package)
+    files = []
+    for folder, subfolders, names in os.walk(root):
+        subfolders[:] = sorted(set(subfolders) - {"__pycache__", "bundled"})
+        for name in sorted(names):
+            path = os.path.join(folder, name)
+            with open(path, "rb", buffering=0) as file:
+                files.append((path.removeprefix(root).replace(os.sep, "/"), file.read()))
+    return files_digest(files)

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from judge.errors import UsageError, suggestion
-from judge.model.problem import Group, Problem
+from judge.model.problem import Case, Group, Problem
 
 
 def select_groups(problem: Problem, *, samples: bool, case: str | None) -> tuple[Group, ...]:
@@ -13,17 +13,23 @@ def select_groups(problem: Problem, *, samples: bool, case: str | None) -> tuple
         raise UsageError(f"{problem.folder} has no samples in data/sample/. Leave out --sample.")
     if case is None:
         return groups
-    pairs = [(group, known) for group in groups for known in group.cases]
-    matches = [pair for pair in pairs if pair[1].name == case] or [
-        pair for pair in pairs if f"/{pair[1].name}".endswith(f"/{case.removesuffix('.in')}")
-    ]
-    if not matches:
-        if whole := tuple(group for group in groups if group.name == case.rstrip("/")):
-            return whole
-        advice = suggestion(case, (known.name for _, known in pairs))
-        raise UsageError(f"{problem.name} has no case '{case}'. {advice}")
+    matches = _cases_called(case, groups)
     if len(matches) > 1:
         names = " or ".join(known.name for _, known in matches[:5])
         raise UsageError(f"--case {case} could be {names}. Give the whole name.")
-    group, known = matches[0]
-    return (group if len(group.cases) == 1 else replace(group, cases=(known,), points=0.0),)
+    if matches:
+        group, known = matches[0]
+        return (group if len(group.cases) == 1 else replace(group, cases=(known,), points=0.0),)
+    if whole := tuple(group for group in groups if group.name == case.rstrip("/")):
+        return whole
+    advice = suggestion(case, (known.name for group in groups for known in group.cases))
+    raise UsageError(f"{problem.name} has no case '{case}'. {advice}")
+
+
+def _cases_called(name: str, groups: tuple[Group, ...]) -> list[tuple[Group, Case]]:
+    """Return the case with exactly this name, or else the cases whose path ends with it."""
+    pairs = [(group, case) for group in groups for case in group.cases]
+    if exact := [(group, case) for group, case in pairs if case.name == name]:
+        return exact
+    ending = "/" + name.removesuffix(".in")
+    return [(group, case) for group, case in pairs if f"/{case.name}".endswith(ending)]

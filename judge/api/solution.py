@@ -132,30 +132,41 @@ def with_folder_hint(result: RunResult, path: Path) -> RunResult:
         return result
     if result.failure and result.failure.driver_fault is DriverFault.LACKS_NAME:
         return result
-    from judge.discovery.file_names import stem
-
-    beside = [name for name in sorted(os.listdir(path.parent)) if name != path.name]
-    tops = {name.partition("/")[0] for name in missing}
-    tops |= {stem(top) + ending for top in tops for ending in ("", path.suffix)}
-    needed = [name for name in beside if name in tops]
-    if error and error.cause and error.cause.kind is Kind.LINK:
-        sources = (path.with_name(name) for name in beside if name.endswith(path.suffix))
-        needed += (source.name for source in sources if _mentions(source, missing))
+    needed = _needed_beside(path, result)
     if not needed:
         return result
     text = (
-        f"A file is judged alone, without the {needed[0]} beside it. "
+        f"A file is judged alone, without the {needed.name} beside it. "
         f"Give its folder, {quoted(path.parent)}, in place of the file."
     )
-    beside_it = path.with_name(needed[0])
-    if not error and beside_it.is_file() and beside_it.suffix != path.suffix:
-        text = f"If {needed[0]} is a test input, read from standard input instead. If not: {text}"
+    if not error and needed.is_file() and needed.suffix != path.suffix:
+        text = f"If {needed.name} is a test input, read from standard input instead. If not: {text}"
     hint = Hint("needs a file that lies beside it", visible(text))
 
     def hinted(case: CaseResult) -> CaseResult:
         return replace(case, hint=hint) if case.missing == missing[0] else case
 
     return replace(result.with_cases(hinted), compile_error=error and replace(error, hint=hint))
+
+
+def _needed_beside(path: Path, result: RunResult) -> Path | None:
+    """Return the file or folder beside `path` that has what the run was missing."""
+    from judge.discovery.file_names import stem
+
+    beside = [path.with_name(name) for name in sorted(os.listdir(path.parent)) if name != path.name]
+    names = set()
+    for missing in result.missing:
+        top = missing.partition("/")[0]
+        names |= {top, stem(top), stem(top) + path.suffix}
+    for other in beside:
+        if other.name in names:
+            return other
+    error = result.compile_error
+    if error and error.cause and error.cause.kind is Kind.LINK:
+        for other in beside:
+            if other.name.endswith(path.suffix) and _mentions(other, result.missing):
+                return other
+    return None
 
 
 def _mentions(path: Path, symbols: Sequence[str]) -> bool:

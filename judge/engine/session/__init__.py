@@ -96,9 +96,9 @@ class Session:
         """Load one of the problem's own reference solvers or sample submissions."""
         authoring = self.problem.authoring
         if start := start or dict(authoring.starts).get(path):
-            from judge.engine.session.stated_start import started
+            from judge.engine.session.stated_start import load_with_start
 
-            program = started(path, start, self.problem, self.toolchains)
+            program = load_with_start(path, start, self.problem, self.toolchains)
         elif path in authoring.references:
             program = self.programs.program(path)
         else:

@@ -49,13 +49,7 @@ class IncludedFiles:
         added = {posixpath.join(home, name): text for name, text in included.items()}
         endings = (".py",) if language.family == "python" else language.extensions
         sources = [name for name in added if name.endswith(endings)]
-        mains = (
-            name
-            for stem in _MAIN_STEMS
-            for name in sources
-            if posixpath.splitext(name)[0].lower() == posixpath.join(home.lower(), stem)
-        )
-        entry = next(mains, source.entry)
+        entry = _main_among(sources, home) or source.entry
         # A file system may take `Data.txt` and `data.txt` for one file.
         taken = {name.lower() for name in added} - {source.entry.lower()}
         own = {name: text for name, text in source.files if name.lower() not in taken}
@@ -70,3 +64,12 @@ class IncludedFiles:
             main=source.main if entry == source.entry else "",
         )
         return make_program(whole, language)
+
+
+def _main_among(sources: list[str], folder: str) -> str | None:
+    """Return the source in that folder whose name makes it the entry of a program."""
+    for stem in _MAIN_STEMS:
+        for name in sources:
+            if posixpath.splitext(name)[0].lower() == posixpath.join(folder.lower(), stem):
+                return name
+    return None

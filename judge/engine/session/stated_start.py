@@ -12,11 +12,11 @@ from judge.languages.sources import read_folder
 from judge.model.problem import Problem, Start
 from judge.model.program import Program, Source
 
-_NAMES = {"python3": "python", "python3numpy": "python", "pypy3": "pypy"}
+_LANGUAGE_OF_ICPC_CODE = {"python3": "python", "python3numpy": "python", "pypy3": "pypy"}
 
 
-def started(path: Path, start: Start, problem: Problem, toolchains: Toolchains) -> Program:
-    language = _NAMES.get(start.language, start.language)
+def load_with_start(path: Path, start: Start, problem: Problem, toolchains: Toolchains) -> Program:
+    language = _LANGUAGE_OF_ICPC_CODE.get(start.language, start.language)
     if language and language not in toolchains.settings:
         raise UnknownLanguageError(f"{path}: the language '{language}' is not set up here.")
     if path.is_dir() and (path / start.entry).is_file():
