@@ -3,10 +3,11 @@
 import ast
 import posixpath
 import sys
-import warnings
 from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
+
+from judge.syntax import python
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -71,9 +72,8 @@ def traits_of(name: str, text: bytes) -> Traits | None:
 
 def _python_traits(text: bytes) -> Traits | None:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            module = ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        module = python.parse_valid(text)
+    except python.PARSE_ERRORS:
         return None
     traits = Traits("python")
     for node in ast.walk(module):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from judge.compare import compare, scan
 from judge.diagnose.difference import describe_difference
 from judge.diagnose.hints import output as mistakes
-from judge.diagnose.hints import values
+from judge.diagnose.hints import rows, values
 from judge.model.problem import Comparison
 from judge.model.result import Check, Verdict
 from tests.support import SAMPLE_ANSWER
@@ -61,7 +61,8 @@ def test_verdict_is_that_of_the_naive_rule_and_is_explained_safely(mode, pair):
         files = [io.BytesIO(text) for text in (b"", *pair)]
         hint = mistakes.recognise(*files, result.mismatch, Comparison(mode))
         # Fixed text gives away nothing of a secret case.
-        assert hint is None or hint in (*vars(mistakes).values(), *vars(values).values())
+        known = [value for module in (mistakes, rows, values) for value in vars(module).values()]
+        assert hint is None or hint in known
         expected, actual = pair
         assert hint != mistakes.ECHO  # the input is empty
         assert hint != mistakes.NOT_UTF_8 or b"\xff" in actual

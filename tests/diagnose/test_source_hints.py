@@ -2,9 +2,10 @@
 
 import pytest
 
-from judge.diagnose.hints import c_syntax, python_exceptions
+from judge.diagnose.hints import c_syntax, python_crashes, python_exceptions
 from judge.diagnose.hints.language import NO_CODE, LanguageHints
-from judge.model.program import Source
+from judge.model.program import Language, Program, Source
+from judge.model.result import RunOutcome
 from tests.support import tool
 
 TOOLS = {"c": "gcc", "cpp": "g++", "java": "javac"}
@@ -78,3 +79,17 @@ def test_file_without_code_in_an_added_language(name, text, has_no_code):
 @pytest.mark.parametrize("text", ["print(7 ** 6000)", "int('1' * 5000)"])
 def test_digit_limit_is_named(course, text):
     assert hint_of(course, "py", text) == python_exceptions.DIGIT_LIMIT
+
+
+@pytest.mark.parametrize(
+    ("text", "hint"),
+    [
+        (b"breakpoint()", python_crashes.BREAKPOINT),
+        (b"import pdb; pdb.set_trace()", python_crashes.BREAKPOINT),
+        (b"exit('breakpoint()')  # breakpoint()", None),
+    ],
+)
+def test_debugger_is_named_although_it_leaves_no_traceback(text, hint):
+    language = Language("python", "python", "3.14", ())
+    program = Program(Source("a.py", (("a.py", text),), "a.py"), language, "")
+    assert python_crashes.hint_for_silent_exit(RunOutcome(1, 0, 0, 0), program) == hint

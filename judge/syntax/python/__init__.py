@@ -13,7 +13,7 @@ from judge.syntax.limits import MAX_PARSED_BYTES
 _FILE_NAME = "<submission>"
 _ONE_AT_A_TIME = threading.Lock()  # early releases of Python 3.11 count all threads' depth as one
 # Python's parser limits the depth of nesting, and reports it by one of the last two.
-_REFUSALS = (SyntaxError, ValueError, RecursionError, MemoryError)
+PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
 def parse(text: bytes) -> ast.Module | None:
@@ -26,7 +26,7 @@ def parse(text: bytes) -> ast.Module | None:
         return None
     try:
         return parse_valid(text)
-    except _REFUSALS:
+    except PARSE_ERRORS:
         return None
 
 
@@ -43,7 +43,7 @@ def syntax_error_in(text: bytes) -> SyntaxError | None:
         return None
     try:
         parse_valid(text)
-    except _REFUSALS as error:
+    except PARSE_ERRORS as error:
         if isinstance(error, SyntaxError):
             return error
     return None
