@@ -6,7 +6,8 @@ import shlex
 import pytest
 import yaml
 
-from judge.authoring.importing.latex import Converter
+from judge.authoring.importing.markdown import markdown_of
+from judge.authoring.importing.polygon_latex import PolygonReader
 from tests.polygon import DOUBLE, MAIN, as_folder, as_zip, contents, program, solution
 from tests.support import command, snapshot, tool
 
@@ -213,6 +214,12 @@ def test_statements_come_in_every_language_with_their_pictures(course):
     assert_verifies(course)
 
 
+def test_samples_stand_before_the_note(course):
+    imported(course, as_folder(course, {"statement-sections/english/notes.tex": "- Why."}))
+    written = (course.root / "problems/double/statement.md").read_text()
+    assert written == "# Double\n\nDouble $n$.\n\n## Examples\n\n## Note\n\n\\- Why.\n"
+
+
 SCRIPTED = {"tests": MANUAL * 2 + made("gen"), "executables": generators("gen.py")}
 
 
@@ -280,7 +287,7 @@ def test_pointer_of_git_lfs_is_no_test(course):
     ],
 )
 def test_addresses_stay_whole_and_hidden_text_stays_hidden(tex, markdown):
-    assert Converter({}, str).convert(tex) == markdown
+    assert markdown_of(PolygonReader({}, str).read(tex)) == markdown
 
 
 def test_each_command_and_formula_that_is_not_converted_is_named(course):

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from judge.authoring.importing.destination import draft_course
 from judge.authoring.importing.groups import convert_groups
-from judge.authoring.importing.latex import Converter
+from judge.authoring.importing.markdown import markdown_of
 from judge.authoring.importing.names import Names
+from judge.authoring.importing.polygon_latex import PolygonReader
 from judge.authoring.statement.latex_syntax import TexError
 from judge.engine.tasks.worker import ToolError
 from judge.errors import JudgeError, UsageError
@@ -102,8 +103,8 @@ def test_names_suit_every_system():
     ]
 
 
-def converter():
-    return Converter({"InputFile": "Input"}, {"a.png": "pictures/a.png"}.get)
+def reader():
+    return PolygonReader({"InputFile": "Input"}, {"a.png": "pictures/a.png"}.get)
 
 
 @pytest.mark.parametrize(
@@ -134,12 +135,12 @@ def converter():
     ],
 )
 def test_latex_becomes_markdown(tex, markdown):
-    assert converter().convert(tex) == markdown
+    assert markdown_of(reader().read(tex)) == markdown
 
 
 def test_what_latex_loses_is_named():
-    lossy = converter()
-    assert lossy.convert("\\mine{kept} \\includegraphics{b.eps}") == "kept"
+    lossy = reader()
+    assert markdown_of(lossy.read("\\mine{kept} \\includegraphics{b.eps}")) == "kept"
     assert (lossy.unknown, lossy.lost_pictures) == (["\\mine"], ["b.eps"])
     with pytest.raises(TexError, match="too deeply"):
-        lossy.convert("{" * 5000)
+        lossy.read("{" * 5000)

@@ -356,6 +356,19 @@ def test_icpc_latex_keeps_addresses_and_styles_and_names_the_rest(read):
     ]
 
 
+def test_icpc_style_ends_with_its_cell_and_outlasts_a_paragraph(read):
+    table = read(r"\begin{tabular}{ll}\bf a & b\\c & d\end{tabular}", "problem.tex").root
+    rows = [[cell.text.strip() for cell in row.elements] for row in table.find("tr")]
+    assert rows == [["a", "b"], ["c", "d"]]
+    assert [node.text.strip() for node in table.find("strong")] == ["a"]
+    assert plain(read("{\\em a\n\nb} c", "problem.tex")) == "*a*\n\n*b* c"
+
+
+def test_icpc_latex_that_is_nested_too_deeply_is_refused(read):
+    with pytest.raises(UsageError, match="line 2: lists, quotes and tags are nested more than 40"):
+        read("\n" + r"\emph{" * 45 + "x" + "}" * 45, "problem.tex")
+
+
 def test_icpc_constants_are_filled_in(read):
     assert plain(read("$n < {{most}}$ {{other}}", constants=(("most", "9"),))) == "n < 9 {{other}}"
 

@@ -73,7 +73,7 @@ def _pictures(
 
 def _latex(statement: Statement, path: Path, pictures: dict[str, str]) -> str:
     """From a tree of its own, which still has the formulas' TeX and no samples added."""
-    problem, tree = statement.problem, TreeBuilder(str(path))
+    problem, tree = statement.problem, TreeBuilder(path)
     read_markdown(source_of(path, problem), tree)
     parts = [part for part in tree.root.children if isinstance(part, Node) or part.strip()]
     title = problem.title

@@ -19,6 +19,7 @@ from judge.authoring.importing.settings import write_settings
 from judge.authoring.importing.solutions import choose_reference, file_solutions
 from judge.authoring.importing.statement import StatementWriter
 from judge.authoring.statement import read_statement, statement_files
+from judge.authoring.statement.tree import StatementError
 from judge.engine.executors.local import LocalExecutor, default_slots
 from judge.engine.session import OnProgress, Session, confine
 from judge.engine.session.validators import Validators
@@ -104,8 +105,8 @@ def _statement_faults(bench: ImportContext) -> Iterator[str]:
     for path in statement_files(problem):
         try:
             statement = read_statement(problem, path)
-        except UsageError as error:
-            yield str(error).replace(str(path), path.name)
+        except StatementError as error:
+            yield f"{path.name}{error.cause}"
             continue
         yield from (statement.describe(flaw) for flaw in statement.flaws if flaw.is_fault)
 

@@ -5,10 +5,12 @@ from itertools import zip_longest
 from pathlib import Path
 
 from judge.authoring.importing.context import ImportContext
-from judge.authoring.importing.latex import Converter, escaped, fenced
+from judge.authoring.importing.markdown import markdown_of
 from judge.authoring.importing.names import Names, safe_name, some_of
+from judge.authoring.importing.polygon_latex import PolygonReader, starts_note
 from judge.authoring.statement.latex_syntax import TexError
 from judge.authoring.statement.pictures import MAX_PICTURE_BYTES
+from judge.authoring.statement.tree import Content, Node
 from judge.errors import UsageError
 from judge.formats.cases import read_whole
 from judge.formats.polygon.package import Package, Statement
@@ -69,31 +71,37 @@ class StatementWriter:
             has_written = True
 
     def _markdown(self, statement: Statement, name: str) -> str:
-        bench, files = self._bench, StatementFiles(self._bench.files, statement)
+        """Return the text of the file `name`: title, sections, samples, and last the note."""
+        files = StatementFiles(self._bench.files, statement)
         if not (sections := list(files.sections())):
             raise TexError("the package has no LaTeX of it")
         words = _HEADINGS.get(statement.language, _HEADINGS["english"])
         headings = dict(zip(_COMMANDS, words, strict=True))
-        converter = Converter(headings, lambda picture: self._picture(files, picture))
-        body = "".join(f"\n\n{text}" for text in map(converter.convert, sections) if text)
-        before, heading, note = body.partition(f"\n\n## {headings['Note']}\n")
-        examples = "".join(f"\n\n{block}" for block in self._examples(files, name))
-        has_real = self._samples and (
-            not bench.package.interactor
-            or any(path.with_suffix(".interaction").exists() for path in self._samples)
-        )
-        if examples or has_real:
-            # The page knows no Russian heading as the place for the samples.
-            place = "\n\n{{remainingsamples}}" * (statement.language == "russian")
-            examples = f"\n\n## {headings['Examples']}{place}{examples}"
-        if converter.unknown:
-            commands = ", ".join(dict.fromkeys(converter.unknown))
-            bench.notes.append(f"{name} lacks the LaTeX {commands}")
-        if lost := converter.lost_pictures:
+        reader = PolygonReader(headings, lambda picture: self._picture(files, picture))
+        blocks = [block for section in sections for block in reader.read(section)]
+        examples = [Node("pre", [text]) for text in self._examples(files, name)]
+        if examples or self._has_samples_to_show():
+            samples: Content = [Node("h2", [headings["Examples"]])]
+            if statement.language == "russian":  # The page does not know this heading for samples.
+                samples.append(Node("p", ["{{remainingsamples}}"]))
+            note = next((i for i, block in enumerate(blocks) if starts_note(block)), len(blocks))
+            blocks[note:note] = [*samples, *examples]
+        self._note_losses(reader, name)
+        title = title_of(self._bench.package, statement.language) or self._bench.folder.name
+        return markdown_of([Node("h1", [title]), *blocks]) + "\n"
+
+    def _has_samples_to_show(self) -> bool:
+        if self._bench.package.interactor:
+            return any(path.with_suffix(".interaction").exists() for path in self._samples)
+        return bool(self._samples)
+
+    def _note_losses(self, reader: PolygonReader, name: str) -> None:
+        notes = self._bench.notes
+        if reader.unknown:
+            notes.append(f"{name} lacks the LaTeX {', '.join(dict.fromkeys(reader.unknown))}")
+        if reader.lost_pictures:
             why = f"absent, of a kind that no browser shows, or over {MAX_PICTURE_BYTES // MIB} MiB"
-            bench.notes.append(f"{name} lacks the pictures {some_of(lost)}: {why}")
-        title = escaped(title_of(bench.package, statement.language) or bench.folder.name)
-        return f"# {title}{before}{examples}{heading}{note}\n"
+            notes.append(f"{name} lacks the pictures {some_of(reader.lost_pictures)}: {why}")
 
     def _picture(self, files: StatementFiles, name: str) -> str | None:
         """LaTeX adds the ending, and a PDF or EPS may have a twin that a browser shows."""
@@ -135,7 +143,7 @@ class StatementWriter:
                 self._bench.notes.append(
                     f"{name} has its own text for sample {path.stem}, and shows the real one too"
                 )
-            yield from map(fenced, shown)
+            yield from shown
 
 
 def _dialogue(reads: str, writes: str) -> str | None:

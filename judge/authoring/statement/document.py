@@ -11,10 +11,9 @@ from judge.authoring.statement.links import LinkedFile, LinkError, find_linked_f
 from judge.authoring.statement.mathml import FormulaConverter
 from judge.authoring.statement.pictures import Picture, PictureError, find_picture, is_remote
 from judge.authoring.statement.samples import is_its_own, place_samples
-from judge.authoring.statement.tree import Flaw, Node, TreeBuilder
+from judge.authoring.statement.tree import Flaw, Node, StatementError, TreeBuilder
 from judge.authoring.statement.wording import wording_in
 from judge.decoding import IN_FILES, encoding_of
-from judge.errors import UsageError
 from judge.model.problem import Problem
 from judge.text import shorten, visible
 
@@ -42,16 +41,17 @@ class Statement(Struct, frozen=True):
 
 def source_of(path: Path, problem: Problem) -> str:
     if not is_its_own(path, problem):
-        raise UsageError(f"{path} is no file of the problem's. Put the statement itself there.")
+        raise StatementError(path, " is no file of the problem's. Put the statement itself there.")
     try:
         with path.open("rb") as file:
             content = file.read(MAX_STATEMENT_BYTES + 1)
     except OSError as error:
-        raise UsageError(f"{path}: cannot read it: {error.strerror}.") from None
+        raise StatementError(path, f": cannot read it: {error.strerror}.") from None
     if len(content) > MAX_STATEMENT_BYTES:
-        raise UsageError(
-            f"{path} has more than {MAX_STATEMENT_BYTES >> 20} MiB. Keep pictures and long samples "
-            "in files of their own."
+        raise StatementError(
+            path,
+            f" has more than {MAX_STATEMENT_BYTES >> 20} MiB. Keep pictures and long samples "
+            "in files of their own.",
         )
     source = encoding_of(content, IN_FILES).read(content)
     _require_short(len(re.sub(";base64,[A-Za-z0-9+/]*", "", source)), path)
@@ -60,15 +60,16 @@ def source_of(path: Path, problem: Problem) -> str:
 
 def _require_short(chars: int, path: Path) -> None:
     if chars > MAX_TEXT_CHARS:
-        raise UsageError(
-            f"{path} has more than {MAX_TEXT_CHARS:,} characters. Leave long samples out: judge "
-            "adds them from their files."
+        raise StatementError(
+            path,
+            f" has more than {MAX_TEXT_CHARS:,} characters. Leave long samples out: judge "
+            "adds them from their files.",
         )
 
 
 def read_statement(problem: Problem, path: Path | None) -> Statement:
     """Without a path it has only the samples."""
-    tree = TreeBuilder(str(path))
+    tree = TreeBuilder(path or Path())
     pictures, linked = {}, {}
     if path:
         source = _with_constants(source_of(path, problem), path, dict(problem.constants))
@@ -126,9 +127,10 @@ def _find_pictures(tree: TreeBuilder, path: Path, problem: Problem) -> dict[str,
             continue
         pictures[source] = picture
         if (size := size + len(picture.content)) > MAX_PAGE_PICTURE_BYTES:
-            raise UsageError(
-                f"{path}, line {node.line}: its pictures have more than "
-                f"{MAX_PAGE_PICTURE_BYTES >> 20} MiB in all. Scale them down."
+            raise StatementError(
+                path,
+                f", line {node.line}: its pictures have more than "
+                f"{MAX_PAGE_PICTURE_BYTES >> 20} MiB in all. Scale them down.",
             )
     return pictures
 
@@ -146,8 +148,9 @@ def _find_linked_files(tree: TreeBuilder, path: Path, problem: Problem) -> dict[
             tree.complain(f"the link to {shorten(target, 200)} {error}")
             continue
         if (size := size + len(files[target].content)) > MAX_PAGE_PICTURE_BYTES:
-            raise UsageError(
-                f"{path}, line {node.line}: the files that it links to have more than "
-                f"{MAX_PAGE_PICTURE_BYTES >> 20} MiB in all. Only name the large ones."
+            raise StatementError(
+                path,
+                f", line {node.line}: the files that it links to have more than "
+                f"{MAX_PAGE_PICTURE_BYTES >> 20} MiB in all. Only name the large ones.",
             )
     return files

@@ -1,4 +1,4 @@
-"""What the LaTeX of Polygon's statements and of ICPC packages' have in common, and its parser."""
+"""Parse LaTeX with pylatexenc, and list the commands that all statements have in common."""
 
 import contextlib
 import logging
@@ -17,25 +17,25 @@ STYLES = {
     "textsuperscript": "sup",
     "textsubscript": "sub",
 }
-"""The tag of HTML for each command."""
+"""The HTML tag for each command that styles its argument."""
 _LAYOUT = """hline cline centering noindent indent label vspace hspace newpage smallskip medskip
     bigskip setlength rm sf sc normalfont tiny scriptsize footnotesize small normalsize large
     Large LARGE huge Huge hfill vfill clearpage pagebreak nopagebreak raggedright
     raggedleft toprule midrule bottomrule relax protect"""
 LAYOUT = frozenset(_LAYOUT.split())
-"""Commands that can be dropped with their arguments."""
+"""The commands that only affect layout, and can be dropped with their arguments."""
 BOXES = ("text", "textrm", "textsf", "textsc", "textnormal", "mbox", "fbox", "centerline")
 WRAPPERS = frozenset({*BOXES, "textcolor", "multicolumn", "multirow", "parbox"})
-"""Commands whose last argument is the text."""
+"""The commands whose last argument is the text to show."""
 COLOURS = ("color", "textcolor")
 SWITCHES = {
     **dict.fromkeys(("bf", "bfseries"), "strong"),
     **dict.fromkeys(("it", "em", "sl", "itshape"), "em"),
     **dict.fromkeys(("tt", "ttfamily"), "code"),
 }
-"""The tag of HTML for each command that lasts to the end of its group."""
-SLIPS = (latexwalker.LatexWalkerError, LookupError, TypeError, AttributeError, ValueError)
-"""How pylatexenc fails on a command without its arguments, even when it is tolerant."""
+"""The HTML tag for each command that styles the rest of its group."""
+PARSER_ERRORS = (latexwalker.LatexWalkerError, LookupError, TypeError, AttributeError, ValueError)
+"""What pylatexenc raises for a command that lacks its arguments, even in its tolerant mode."""
 _ARGUMENTS = {
     **dict.fromkeys(("uline", "sout", "textsuperscript", "textsubscript", "cline"), "{"),
     **dict.fromkeys(BOXES, "{"),
@@ -45,10 +45,13 @@ _ARGUMENTS = {
     "parbox": "[{{",
     **dict.fromkeys(("caption", "footnote"), "[{"),
     "setlength": "{{",
+    "paragraph": "*{",
 }
+"""The arguments of each command that pylatexenc does not know: `[` is optional, `{` required."""
+_ENVIRONMENT_ARGUMENTS = {"wrapfigure": "[{{", "minipage": "[{", "subfigure": "[{"}
 _ADDRESS = re.compile(r"\s*\{([^{}\n]*)\}")
 _HIDDEN = (
-    # An address and a comment stay, and open nothing.
+    # The first group keeps an address or a % comment, within which no hidden text can start.
     r"(?s)(\\(?:url|href)\{[^{}\n]*\}|(?<!\\)%[^\n]*)"
     r"|\\begin\{comment\}.*?(?:\\end\{comment\}|\Z)|\\iffalse\b.*?(?:\\(?:fi|else)\b|\Z)"
 )
@@ -56,7 +59,7 @@ _SIGNS = {"textless": "<", "textgreater": ">", "textbar": "|"}
 
 
 class TexError(Exception):
-    """Completes `the statement is left out: ...`."""
+    """The LaTeX cannot be read. The message completes `the statement is left out: ...`."""
 
 
 class _AddressFirst(macrospec.MacroStandardArgsParser):  # type: ignore[misc]
@@ -79,7 +82,7 @@ class _AddressFirst(macrospec.MacroStandardArgsParser):  # type: ignore[misc]
 
 class Parser:
     def __init__(self, macros: Mapping[str, str], environments: Mapping[str, str]) -> None:
-        """Each gives the arguments of a dialect's own, as pylatexenc spells them."""
+        """Take the arguments of a dialect's own commands and environments, as in `_ARGUMENTS`."""
         self._symbols = latex2text.get_default_latex_context_db()
         signs = [latex2text.MacroTextSpec(*pair) for pair in _SIGNS.items()]
         self._symbols.add_context_category("signs", signs, prepend=True)
@@ -87,6 +90,7 @@ class Parser:
         self._context = latexwalker.get_default_latex_context_db()
         addresses = {"url": _AddressFirst(""), "href": _AddressFirst("{")}
         arguments = {**_ARGUMENTS, **addresses, **macros}
+        environments = {**_ENVIRONMENT_ARGUMENTS, **environments}
         self._context.add_context_category(
             "statement",
             [macrospec.MacroSpec(*pair) for pair in arguments.items()],
@@ -96,7 +100,10 @@ class Parser:
 
     @contextlib.contextmanager
     def parsed(self, tex: str) -> Iterator[list[Any]]:
-        """Its nodes. Raises TexError, also if they turn out within the block to be broken."""
+        """Yield the nodes of `tex`, without its hidden text.
+
+        Raises TexError, also if the nodes turn out to be broken within the `with` block.
+        """
         # The parser knows only one environment whose text is no LaTeX.
         tex = re.sub(r"(\\(?:begin|end))\{lstlisting\}(\[[^\]\n]{0,200}\])?", r"\1{verbatim}", tex)
         tex = re.sub(_HIDDEN, lambda found: found[1] or "\n" * found[0].count("\n"), tex)
@@ -106,15 +113,15 @@ class Parser:
             yield latexwalker.LatexWalker(tex, self._context).get_latex_nodes()[0]
         except RecursionError:
             raise TexError("its braces are nested too deeply") from None
-        except SLIPS:
+        except PARSER_ERRORS:
             raise TexError("a command of its LaTeX lacks an argument or an end") from None
         finally:
             logger.removeHandler(silence)
 
     def sign_of(self, macro: Any) -> str | None:
-        """The text of a command that stands for a sign, a space or a letter with an accent.
+        """Return the text of a command for a sign, a space or an accented letter, or else None.
 
-        pylatexenc has a text for many others too, but that drops or invents something.
+        pylatexenc has a text for many other commands too, but it drops or invents something.
         """
         if macro.latex_verbatim() in ("\\^{}", "\\~{}"):  # an accent on nothing
             return str(macro.macroname)
@@ -137,9 +144,27 @@ class Parser:
 
 
 def formula_of(node: Any) -> str:
-    """Without its delimiters."""
+    """Return the TeX of a formula, without its delimiters."""
     opener, closer = node.delimiters
     return str(node.latex_verbatim().removeprefix(opener).removesuffix(closer))
+
+
+def is_command(node: Any, *names: str) -> bool:
+    return getattr(node, "macroname", None) in names
+
+
+def is_group(node: Any) -> bool:
+    return isinstance(node, latexwalker.LatexGroupNode)
+
+
+def arguments_of(command: Any) -> list[Any]:
+    """Return the arguments that a command was given. An absent optional one is left out."""
+    return list(filter(None, getattr(command.nodeargd, "argnlist", None) or ()))
+
+
+def source_of_argument(argument: Any) -> str:
+    """Return an argument as it was written, without its braces."""
+    return str(argument.latex_verbatim()).strip("{}").strip()
 
 
 def without_comments(tex: str) -> str:

@@ -11,8 +11,7 @@ from judge.authoring.statement.document import Statement
 from judge.authoring.statement.facts import group_rows, rules_of
 from judge.authoring.statement.links import is_on_the_web
 from judge.authoring.statement.pictures import is_remote
-from judge.authoring.statement.prose import merged, shown, without_chinese_breaks
-from judge.authoring.statement.tree import EMPTY, Node
+from judge.authoring.statement.tree import EMPTY, Node, merged, shown, without_chinese_breaks
 from judge.authoring.statement.wording import wording_in
 
 _NUMBERS = ("colspan", "rowspan", "start")

@@ -12,8 +12,14 @@ from tabulate import tabulate
 
 from judge.authoring.statement.document import Statement
 from judge.authoring.statement.plain_formula import lowered, plain_formula, raised
-from judge.authoring.statement.prose import merged, shown, without_chinese_breaks
-from judge.authoring.statement.tree import BLOCKS, HEADINGS, Node
+from judge.authoring.statement.tree import (
+    BLOCKS,
+    HEADINGS,
+    Node,
+    merged,
+    shown,
+    without_chinese_breaks,
+)
 from judge.authoring.statement.wording import wording_in
 from judge.text import shorten
 

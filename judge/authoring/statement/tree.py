@@ -1,10 +1,17 @@
-"""A statement as a tree. The page and the terminal's text are made from it."""
+"""The tree of HTML elements that a statement is read into, and helpers for its text.
 
+The page, the text for a terminal and the exported LaTeX are all written from such a tree.
+"""
+
+import re
 from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
 
 from msgspec import Struct
 
 from judge.errors import UsageError
+from judge.text import visible
 
 MAX_DEPTH = 40
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -18,7 +25,7 @@ INLINES = frozenset(
     | {"code", "tt", "kbd", "samp", "var", "font", "br", "img"}
 )
 EMPTY = frozenset({"br", "hr", "img"})
-# What a start tag ends where HTML lets the end tag be left out.
+# HTML lets some end tags be left out. These are the open elements that each start tag ends.
 _ENDS = {
     "li": ("li",),
     "dt": ("dt", "dd"),
@@ -28,6 +35,23 @@ _ENDS = {
     "tr": ("td", "th", "tr"),
     "tbody": ("td", "th", "tr", "thead"),
 }
+
+# These spaces, joiners and emoji selectors are escaped in a program's output, but not in prose.
+_KEPT_IN_PROSE = "\n\t\xa0\xad\u200b\u200c\u200d\u202f\u205f\u3000\ufe0e\ufe0f" + "".join(
+    map(chr, range(0x2000, 0x200B))
+)
+_CHINESE = "[\u3000-\u9fff\uff00-\uffef]"
+
+
+class StatementError(UsageError):
+    """A statement cannot be read at all. `cause` is the text that follows the file's name."""
+
+    def __init__(self, path: Path, cause: str) -> None:
+        super().__init__(path, cause)
+        self.path, self.cause = path, cause
+
+    def __str__(self) -> str:
+        return f"{self.path}{self.cause}"
 
 
 class Node(Struct):
@@ -53,21 +77,26 @@ class Node(Struct):
             yield from child.find(*tags)
 
 
+Content = list[Node | str]
+
+
 class Flaw(Struct, frozen=True, order=True):
+    """Something that is wrong in a statement. If it is no fault, it is only a warning."""
+
     line: int
-    """Or 0."""
+    """The line of the statement's file, or 0 if the flaw has none."""
     message: str
     is_fault: bool = True
 
 
 class TreeBuilder:
-    """Takes tags in any order, as people write them, and gives a tree that is well nested."""
+    """Takes tags in any order, as people write them, and builds a well nested tree."""
 
-    def __init__(self, origin: str) -> None:
+    def __init__(self, path: Path) -> None:
         self.root = Node("div")
         self.flaws: list[Flaw] = []
         self.line = 1
-        self._origin, self._open = origin, [self.root]
+        self._path, self._open = path, [self.root]
 
     def add(self, child: Node | str) -> None:
         siblings = self._open[-1].children
@@ -84,10 +113,24 @@ class TreeBuilder:
         if tag not in EMPTY:
             self._open.append(node)
         if len(self._open) > MAX_DEPTH:
-            raise UsageError(
-                f"{self._origin}, line {self.line}: lists, quotes and tags are nested more than "
-                f"{MAX_DEPTH} deep. Close those that are left open."
-            )
+            raise self._too_deep()
+
+    def add_finished(self, content: Content) -> None:
+        """Add elements that are well nested already, and that know their own lines."""
+        level = [node for node in content if isinstance(node, Node)]
+        for _ in range(MAX_DEPTH):
+            level = [child for node in level for child in node.elements]
+        if level:
+            self.line = level[0].line or self.line
+            raise self._too_deep()
+        self._open[-1].children += content
+
+    def _too_deep(self) -> StatementError:
+        return StatementError(
+            self._path,
+            f", line {self.line}: lists, quotes and tags are nested more than {MAX_DEPTH} deep. "
+            "Close those that are left open.",
+        )
 
     def end(self, tag: str) -> None:
         for depth in range(len(self._open) - 1, 0, -1):
@@ -101,3 +144,24 @@ class TreeBuilder:
 
 def formula(tex: str, *, is_display: bool) -> Node:
     return Node("formula", [tex], {"display": "block" if is_display else "inline"})
+
+
+def shown(text: str) -> str:
+    """Return prose with its control characters escaped."""
+    return visible(text, keep=_KEPT_IN_PROSE)
+
+
+def without_chinese_breaks(text: str) -> str:
+    """Remove the line breaks between Chinese characters, which would be shown as spaces."""
+    return re.sub(f"(?<={_CHINESE})\n(?={_CHINESE})", "", text)
+
+
+def merged(children: Content) -> Content:
+    """Return the children with each run of neighbouring texts joined into one."""
+    whole: Content = []
+    for is_text, run in groupby(children, lambda child: isinstance(child, str)):
+        if is_text:
+            whole.append("".join(map(str, run)))
+        else:
+            whole += run
+    return whole

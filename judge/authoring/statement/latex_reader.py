@@ -1,0 +1,313 @@
+"""Read the LaTeX that problem statements commonly use into a tree. This is no TeX engine.
+
+`LatexReader` knows the common commands. A subclass adds those of one dialect, and says what
+becomes of the rest: `from_latex.py` for ICPC packages, `importing/polygon_latex.py` for Polygon.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import Any
+
+from judge.authoring.statement.latex_syntax import (
+    COLOURS,
+    LAYOUT,
+    STYLES,
+    SWITCHES,
+    WRAPPERS,
+    Parser,
+    arguments_of,
+    formula_of,
+    is_command,
+    source_of_argument,
+    without_comments,
+)
+from judge.authoring.statement.tree import BLOCKS, HEADINGS, Content, Node, formula
+
+_BREAK = "paragraph-break"
+"""The tag of a mark between two paragraphs. No such mark is left in a finished tree."""
+_STYLES = {**STYLES, "paragraph": "strong"}
+_BLOCK_COMMANDS = {
+    "section": "h2",
+    "subsection": "h3",
+    "subsubsection": "h4",
+    "caption": "figcaption",
+}
+_LISTS = {
+    **dict.fromkeys(("itemize", "description", "shortitems"), "ul"),
+    **dict.fromkeys(("enumerate", "shortnums"), "ol"),
+}
+_CONTAINERS = {
+    **dict.fromkeys(("center", "centering"), "center"),
+    **dict.fromkeys(("figure", "wrapfigure", "subfigure"), "figure"),
+    **dict.fromkeys(("quote", "quotation"), "blockquote"),
+    **dict.fromkeys(("table", "flushleft", "flushright", "minipage"), "div"),
+}
+_DISPLAYS = ("equation", "equation*", "align", "align*", "gather", "gather*", "eqnarray*")
+_MAX_COLUMN_SPAN = 20
+
+
+class LatexReader(ABC):
+    """Walks the nodes of pylatexenc, which have no type annotations, and returns their content."""
+
+    def __init__(self, parser: Parser) -> None:
+        self.parser = parser
+        self.line = 1
+        """The line of the node that is being read."""
+        self._line_starts: list[int] = []
+
+    def read(self, tex: str) -> Content:
+        """Return the paragraphs and other blocks of `tex`, or raise TexError."""
+        self._line_starts = [found.end() for found in re.finditer("\n", tex)]
+        with self.parser.parsed(tex) as nodes:
+            return paragraphs(self.content(nodes))
+
+    @abstractmethod
+    def unknown_command(self, node: Any) -> Content:
+        """Report a command that is not known, and return what is shown in its place."""
+
+    @abstractmethod
+    def unknown_environment(self, node: Any) -> Content:
+        """Report an environment that is not known, and return what is shown in its place."""
+
+    @abstractmethod
+    def report_colour(self, command: str) -> None:
+        """Report that the colour which a command sets is not shown."""
+
+    def content(self, nodes: Sequence[Any]) -> Content:
+        """Return the content of neighbouring nodes, with a mark between its paragraphs."""
+        content: Content = []
+        rest = deque(filter(None, nodes))
+        while rest:
+            node = rest.popleft()
+            line = self.line = bisect_right(self._line_starts, node.pos) + 1
+            if is_command(node, *SWITCHES):
+                parts = self.styled(SWITCHES[node.macroname], self.take_switched(rest))
+            else:
+                parts = self._node(node)
+            for part in parts:
+                if isinstance(part, Node) and not part.line:
+                    part.line = line
+            content += parts
+        return content
+
+    def take_switched(self, rest: deque[Any]) -> list[Any]:
+        r"""Take from the rest of a group the nodes that a switch such as `\bf` applies to."""
+        switched = list(rest)
+        rest.clear()
+        return switched
+
+    def _node(self, node: Any) -> Content:
+        match type(node).__name__:
+            case "LatexCharsNode":
+                return self.text(node.chars)
+            case "LatexGroupNode":
+                return self.content(node.nodelist)
+            case "LatexMathNode":
+                return self.formula(formula_of(node), is_display=node.displaytype == "display")
+            case "LatexSpecialsNode":
+                return [self.special_signs(node)]
+            case "LatexMacroNode":
+                return self.command(node)
+            case "LatexEnvironmentNode":
+                return self.environment(node)
+            case "LatexCommentNode" if node.comment_post_space.count("\n") > 1:
+                return [paragraph_break()]
+        return []
+
+    def text(self, chars: str) -> Content:
+        first, *others = re.split(r"\n\s*\n", chars)
+        content: Content = [first]
+        for paragraph in others:
+            content += [paragraph_break(), paragraph]
+        return content
+
+    def special_signs(self, node: Any) -> str:
+        """Return the character that signs such as `~` or `--` stand for."""
+        return self.parser.text_of(node)
+
+    def formula(self, tex: str, *, is_display: bool) -> Content:
+        return [formula(without_comments(tex), is_display=is_display)]
+
+    def picture(self, name: str) -> Content:
+        return [Node("img", [], {"src": name, "alt": ""})]
+
+    def styled(self, tag: str, nodes: Sequence[Any]) -> Content:
+        return _in_style(tag, self.content(nodes))
+
+    def one_line(self, nodes: Sequence[Any]) -> Content:
+        """Return the content of nodes for a place that has no paragraphs, such as a heading."""
+        return [" " if _is_break(part) else part for part in self.content(nodes)]
+
+    def command(self, node: Any) -> Content:
+        name, text = node.macroname, arguments_of(node)[-1:]
+        if name in _STYLES:
+            return self.styled(_STYLES[name], text)
+        if name in _BLOCK_COMMANDS:
+            return [Node(_BLOCK_COMMANDS[name], self.one_line(text))]
+        if name in COLOURS:
+            self.report_colour(name)
+        if name in WRAPPERS:
+            return self.content(text)
+        if name in LAYOUT or name in COLOURS:
+            return []
+        return self._other_command(node)
+
+    def _other_command(self, node: Any) -> Content:
+        arguments = arguments_of(node)
+        match node.macroname:
+            case "par":
+                return [paragraph_break()]
+            case "\\" | "newline" | "linebreak":
+                return [Node("br")]
+            case "verb":
+                return [Node("code", [node.nodeargd.verbatim_text])]
+            case "footnote":
+                return [Node("small", [" (", *self.one_line(arguments[-1:]), ")"])]
+            case "href":
+                return [Node("a", self.one_line(arguments[1:]), {"href": arguments[0].chars})]
+            case "includegraphics":
+                return self.picture(source_of_argument(arguments[-1]))
+            case "item":  # It stands in no list that is known.
+                return [paragraph_break(), "• ", *self.content(arguments)]
+        sign = self.parser.sign_of(node)
+        return self.unknown_command(node) if sign is None else [sign]
+
+    def environment(self, node: Any) -> Content:
+        if node.environmentname in _DISPLAYS:
+            return set_apart(self.formula(node.latex_verbatim(), is_display=True))
+        name = node.environmentname.rstrip("*")
+        if name == "displaymath":
+            tex = "".join(part.latex_verbatim() for part in node.nodelist)
+            return set_apart(self.formula(tex, is_display=True))
+        if name == "verbatim":
+            return [Node("pre", [node.nodeargd.verbatim_text.removeprefix("\n")], {"label": ""})]
+        if name == "tabular":
+            return [self._table(node.nodelist)]
+        if name in _LISTS:
+            return self._list(_LISTS[name], node.nodelist)
+        if name in _CONTAINERS:
+            return self.container(_CONTAINERS[name], node.nodelist)
+        return self.unknown_environment(node)
+
+    def container(self, tag: str, nodes: Sequence[Any]) -> Content:
+        return [Node(tag, paragraphs(self.content(nodes)))]
+
+    def _list(self, tag: str, nodes: Sequence[Any]) -> Content:
+        before, *items = _split(nodes, lambda node: is_command(node, "item"))
+        return [*self.content(before), Node(tag, [self._item(item) for item in items])]
+
+    def _item(self, nodes: Sequence[Any]) -> Node:
+        item, *rest = nodes
+        label = self.styled("strong", arguments_of(item))
+        if label:
+            label.append(" ")
+        return Node("li", _compact(label + self.content(rest)))
+
+    def _table(self, nodes: Sequence[Any]) -> Node:
+        table = Node("table")
+        for part in _split(nodes, _ends_row):
+            row = Node("tr")
+            for cell in _split(part, _ends_cell):
+                row.children += self._cells(cell)
+            if row.text.strip() or any(row.find("img")):  # The last `\\` starts no row.
+                table.children.append(row)
+        return table
+
+    def _cells(self, nodes: Sequence[Any]) -> list[Node]:
+        """Return one cell, and an empty one for each further column that it spans."""
+        inner = [node for node in nodes if not _ends_cell(node) and not _ends_row(node)]
+        cells = [Node("td", _compact(self.content(inner)))]
+        for node in inner:
+            if is_command(node, "multicolumn"):
+                span = min(int(source_of_argument(arguments_of(node)[0])), _MAX_COLUMN_SPAN)
+                cells += [Node("td") for _ in range(span - 1)]
+        return cells
+
+
+def paragraph_break() -> Node:
+    return Node(_BREAK)
+
+
+def set_apart(content: Content) -> Content:
+    """Return the content with a paragraph's end before and after it."""
+    return [paragraph_break(), *content, paragraph_break()]
+
+
+def paragraphs(content: Content) -> Content:
+    """Return the content as blocks, with each run of text between them in a `p`."""
+    blocks: Content = []
+    for is_block, group in groupby(content, _is_block):
+        run = list(group)
+        if is_block:
+            blocks += [block for block in run if not _is_break(block)]
+        elif not _is_blank(run):
+            blocks.append(Node("p", run))
+    return blocks
+
+
+def _compact(content: Content) -> Content:
+    """Return the content of an item or a cell. A paragraph needs no `p` if it is the only one."""
+    blocks = paragraphs(content)
+    if sum(_has_tag(block, "p") for block in blocks) > 1:
+        return blocks
+    return [part for part in content if not _is_break(part)]
+
+
+def _in_style(tag: str, content: Content) -> Content:
+    """Put each run of text into a `tag` of its own, because a style cannot hold blocks."""
+    has_blocks = any(map(_is_block, content))
+    styled: Content = []
+    for is_block, group in groupby(content, _is_block):
+        run = list(group)
+        if is_block:
+            for block in run:
+                if isinstance(block, Node) and _takes_style(block):
+                    block.children = _in_style(tag, block.children)
+            styled += run
+        elif has_blocks and _is_blank(run):
+            styled += run
+        else:
+            styled.append(Node(tag, run))
+    return styled
+
+
+def _takes_style(block: Node) -> bool:
+    return block.tag not in ("pre", *HEADINGS) and not _is_blank(block.children)
+
+
+def _has_tag(part: Node | str, tag: str) -> bool:
+    return isinstance(part, Node) and part.tag == tag
+
+
+def _is_break(part: Node | str) -> bool:
+    return _has_tag(part, _BREAK)
+
+
+def _is_block(part: Node | str) -> bool:
+    return isinstance(part, Node) and (part.tag in BLOCKS or part.tag == _BREAK)
+
+
+def _is_blank(run: Content) -> bool:
+    return all(isinstance(part, str) and not part.strip() for part in run)
+
+
+def _ends_row(node: Any) -> bool:
+    return is_command(node, "\\")
+
+
+def _ends_cell(node: Any) -> bool:
+    return getattr(node, "specials_chars", "") == "&"
+
+
+def _split(nodes: Sequence[Any], is_separator: Callable[[Any], bool]) -> list[list[Any]]:
+    """Cut the nodes before each separator, which so becomes the first node of its part."""
+    parts: list[list[Any]] = [[]]
+    for node in filter(None, nodes):
+        if is_separator(node):
+            parts.append([])
+        parts[-1].append(node)
+    return parts
