@@ -1,1 +1,1 @@
-"""The problem setter's use cases: scaffold, generate, verify, stress, hand out."""
+"""The problem setter's use cases: start, import, generate, verify, stress-test and export."""

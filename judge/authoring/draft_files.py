@@ -1,4 +1,4 @@
-"""The data files of a draft, and what the manifest says of them."""
+"""Write generated cases into a draft of the data folder, without touching hand-written files."""
 
 import os
 from pathlib import Path
@@ -13,30 +13,39 @@ from judge.line_ends import clean
 
 
 class DraftFiles(Struct):
-    """A file is ours to replace or delete only while it is exactly what the manifest says."""
+    """The files of the draft, with their entries in the old manifest and in the new one.
+
+    A file is ours to replace or delete only while its content is exactly what the old manifest
+    says.
+    """
 
     folder: Path
-    """The one that the draft will replace."""
+    """The data folder that the draft will replace."""
     draft: Path
     old: dict[str, Entry]
     new: dict[str, Entry] = field(default_factory=dict)
     has_changed: bool = False
     found: dict[str, str | None] = field(default_factory=dict)
-    """The digests of the files that were looked at, as they were then."""
+    """The digest that each file had when it was first looked at, or None if it was absent."""
 
     def only(self, *names: str) -> "DraftFiles":
+        """Return a view of just these files, which is small enough to send to a worker."""
         return DraftFiles(self.folder, self.draft, {n: self.old[n] for n in names if n in self.old})
 
     def is_ours(self, name: str) -> bool:
         return name in self.old and self._found(name) == self.old[name].content
 
     def keep(self, name: str, origin: str) -> bool:
-        """Keep it if it was made from just that."""
+        """Keep the file if it is unedited and was made from `origin`. Return True if it is kept."""
         if self.is_ours(name) and self.old[name].made_from == origin:
             self.new[name] = self.old[name]
         return name in self.new
 
     def put(self, name: str, content: bytes, origin: str) -> None:
+        """Write a file that was made from `origin`.
+
+        Raise UsageError if a person wrote the old one.
+        """
         path, self.new[name] = self.draft / name, Entry(origin, digest([clean(content)]))
         if self._found(name) == self.new[name].content:
             return
@@ -51,7 +60,10 @@ class DraftFiles(Struct):
         self.has_changed = True
 
     def remove_unplanned(self) -> int:
-        """Returns the number of cases that went."""
+        """Delete the generated cases that are no longer planned, and return their number.
+
+        If a person has edited one file of a case, the whole case stays.
+        """
         gone = {name for name in self.old if name not in self.new}
         gone = {name for name in gone if ".." not in name.split("/") and not name.startswith("/")}
         edited = {name for name in gone if (self.draft / name).exists() and not self.is_ours(name)}

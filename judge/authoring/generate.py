@@ -9,7 +9,7 @@ from msgspec import Struct
 from judge.authoring.dialogue_solver import DialogueSolver
 from judge.authoring.draft_files import DraftFiles
 from judge.authoring.make_case import MakeCase, Makers, answer_name
-from judge.authoring.shared import shared_by
+from judge.authoring.program_files import shared_by
 from judge.authoring.swap import draft_of
 from judge.engine.session import OnProgress, Session
 from judge.engine.tasks.tools import Validator
@@ -35,13 +35,26 @@ _BOUNDS = "bounds"
 
 
 class Tally(Struct, frozen=True):
+    """The numbers of cases that were written, left as they were and removed in a folder."""
+
     folder: Path
     written: int
     unchanged: int
     removed: int
 
 
+class _Plan(Struct, frozen=True):
+    """What a folder of data should hold."""
+
+    folder: Path
+    recipes: Sequence[Recipe]
+    validator_of: Callable[[str], Validator]
+    """Returns the validator for the name of an input's file."""
+    other_files: Mapping[str, bytes] = {}
+
+
 def generate_data(session: Session, on_progress: OnProgress) -> Tally:
+    """Bring the problem's `data/` up to date with its plan, and remake only what has changed."""
     problem = session.problem
     session.format.require_plan(problem)
     if is_installed(problem.folder):
@@ -53,19 +66,14 @@ def generate_data(session: Session, on_progress: OnProgress) -> Tally:
         problem.folder, problem.authoring.unused, complete=False
     ):
         raise UsageError(f"{problem.folder} has no data/ folder. Move its cases to data/secret/.")
-    return _rebuild(
-        session,
-        problem.folder / "data",
-        problem.authoring.plan,
-        {},
-        session.validators.for_case,
-        on_progress,
-    )
+    plan = _Plan(problem.folder / "data", problem.authoring.plan, session.validators.for_case)
+    return _rebuild(session, plan, on_progress)
 
 
 def generate_random(
     session: Session, count: int, seed: int, out: Path, on_progress: OnProgress
 ) -> Tally:
+    """Make random cases in `out`, with the files that let it be judged as a problem."""
     if out.is_file() or (out.is_dir() and any(out.iterdir()) and not _is_random_set(out)):
         raise UsageError(f"{out} holds other files. Name a new or empty folder with --out.")
     names = [f"{number:03}" for number in range(1, count + 1)]
@@ -75,15 +83,17 @@ def generate_random(
     files = session.format.judging_files(problem)
     shared = shared_by(problem.judging_programs, problem, session.programs)
     files |= {name: (problem.folder / name).read_bytes() for name in shared}
-    return _rebuild(session, out, recipes, files, lambda _: session.validator, on_progress)
+    return _rebuild(session, _Plan(out, recipes, lambda _: session.validator, files), on_progress)
 
 
 def _is_random_set(folder: Path) -> bool:
+    """True if `generate_random` made this folder."""
     manifest = read_manifest(folder)
     return manifest is not None and "problem.yaml" in manifest.files
 
 
 def _sources(session: Session) -> dict[str, str]:
+    """Return the digest of each thing that the data depends on, by its key in the manifest."""
     problem, sources = session.problem, source_digests(session.problem)
     for key, path in makers_of(problem).items():
         if path != problem.driver:
@@ -97,52 +107,55 @@ def _sources(session: Session) -> dict[str, str]:
     return sources
 
 
-def _rebuild(
-    session: Session,
-    folder: Path,
-    recipes: Sequence[Recipe],
-    other_files: Mapping[str, bytes],
-    validator: Callable[[str], Validator],
-    on_progress: OnProgress,
-) -> Tally:
+def _rebuild(session: Session, plan: _Plan, on_progress: OnProgress) -> Tally:
     refuse_ignored(session.problem.ignored_programs)
-    with draft_of(folder) as draft:
-        old, sources = read_manifest(folder) or Manifest(), _sources(session)
-        files = DraftFiles(folder, draft, old.files)
-        planned = {f"{recipe.name}.in": recipe for recipe in recipes}
-        unused = session.problem.authoring.unused
-        cases = find_cases(
-            draft, complete=False, is_left_out=lambda name: is_covered(f"data/{name}", unused)
-        )
-        inputs = [case.input.relative_to(draft).as_posix() for case in cases]
-        by_hand = [name for name in inputs if name not in planned and not files.is_ours(name)]
-        work = [*planned.items(), *((name, None) for name in by_hand)]
-        if not work:
-            raise UsageError(
-                f"{session.problem.folder}/problem.yaml plans no cases. Add `generate` to a group."
-            )
+    with draft_of(plan.folder) as draft:
+        old, sources = read_manifest(plan.folder) or Manifest(), _sources(session)
+        files = DraftFiles(plan.folder, draft, old.files)
+        inputs = _inputs(session, plan, files)
         solver = DialogueSolver.of(session) if session.problem.interactive else session.solver
         makers = Makers(Generator.of(session), solver, sources)
-        now, then = ((whole_digest(s, "validator"), s.get(_BOUNDS)) for s in (sources, old.sources))
+        is_same_validator = _validator_key(sources) == _validator_key(old.sources)
         tasks = (
             MakeCase(
                 name,
                 recipe,
                 makers,
                 files.only(name, answer_name(name)),
-                validator(name),
-                now == then,
+                plan.validator_of(name),
+                is_same_validator,
             )
-            for name, recipe in work
+            for name, recipe in inputs
         )
         written = 0
         for done, made in enumerate(session.executor.map(tasks), 1):
             files.new |= made.new
             written += made.has_changed
-            on_progress(done, len(work))
-        for name, content in other_files.items():
+            on_progress(done, len(inputs))
+        for name, content in plan.other_files.items():
             files.put(name, content, "")
         removed = files.remove_unplanned()
         (draft / MANIFEST_FILE).unlink(missing_ok=True)
         (draft / MANIFEST_FILE).write_bytes(Manifest(sources=sources, files=files.new).encode())
-    return Tally(folder, written, len(work) - written, removed)
+    return Tally(plan.folder, written, len(inputs) - written, removed)
+
+
+def _inputs(session: Session, plan: _Plan, files: DraftFiles) -> list[tuple[str, Recipe | None]]:
+    """Return the name of each input with its recipe, which is None if a person wrote the input."""
+    planned = {f"{recipe.name}.in": recipe for recipe in plan.recipes}
+    unused = session.problem.authoring.unused
+    cases = find_cases(
+        files.draft, complete=False, is_left_out=lambda name: is_covered(f"data/{name}", unused)
+    )
+    present = [case.input.relative_to(files.draft).as_posix() for case in cases]
+    by_hand = [name for name in present if name not in planned and not files.is_ours(name)]
+    if not planned and not by_hand:
+        raise UsageError(
+            f"{session.problem.folder}/problem.yaml plans no cases. Add `generate` to a group."
+        )
+    return [*planned.items(), *((name, None) for name in by_hand)]
+
+
+def _validator_key(sources: dict[str, str]) -> tuple[object, str | None]:
+    """Return a value that changes when the validator or the groups' constraints change."""
+    return whole_digest(sources, "validator"), sources.get(_BOUNDS)

@@ -1,4 +1,4 @@
-"""A course folder for students, which holds no secret."""
+"""Export a course folder for students: statements and samples, but no secret case or solver."""
 
 import re
 import shutil
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from judge.authoring.shared import check_handout
+from judge.authoring.program_files import check_handout
 from judge.authoring.statement import (
     linked_files,
     picture_files,
@@ -34,7 +34,7 @@ _TRANSLATION = re.compile(r"statement([._-][a-zA-Z]{2}([-_][a-zA-Z]{2,4})?)?\.md
 
 
 class Handout(Struct, frozen=True):
-    """Of one problem."""
+    """What students get of one problem."""
 
     problem: Problem
     samples: list[Case]
@@ -47,13 +47,17 @@ class Handout(Struct, frozen=True):
 def export_for_students(
     workspace: Workspace, names: Sequence[str], out: Path
 ) -> tuple[list[Handout], list[str]]:
-    """Without names it takes every problem in our format, and says which others it left out."""
+    """Write the folder `out`. Return the handouts, and a sentence for each problem left out.
+
+    Without `names`, every problem in judge's own format is taken.
+    """
     if out.is_file() or (out.is_dir() and any(out.iterdir())):
         raise UsageError(f"{out} is not empty. Name a new folder with --out.")
     handouts, left_out, toolchains = [], [], toolchains_of(workspace)
     for folder in workspace.locate_all(names):
         problem = load_problem(folder, workspace)
-        if names or (known := format_of(problem)).is_strict:
+        known = format_of(problem)
+        if names or known.is_strict:
             handouts.append(_handout(problem, toolchains))
         else:
             left_out.append(f"{problem.name} is left out, as it is {known.called}")
@@ -63,7 +67,8 @@ def export_for_students(
     with draft_of(out) as draft:
         (draft / "judge.yaml").write_bytes(b"version: 1\n")
         for handout in handouts:
-            _write(handout, folder := draft / "problems" / handout.problem.name)
+            folder = draft / "problems" / handout.problem.name
+            _write(handout, folder)
             require_same_cases(handout.samples, load_problem(folder, Workspace(draft)))
     return handouts, left_out
 
@@ -71,18 +76,10 @@ def export_for_students(
 def _handout(problem: Problem, toolchains: Toolchains) -> Handout:
     given = format_of(problem).handout_files(problem)
     warnings = check_handout(problem, toolchains, given)
-    files: dict[str, bytes | Path] = {}
     samples = exported_cases(problem, only_samples=True)
     if not samples:
         raise UsageError(f"{problem.folder} has no samples to hand out. Add some in data/sample/.")
-    for case in samples:
-        stem = f"data/{SAMPLE}/{case.name.partition('/')[2]}"
-        files |= {f"{stem}.in": case.input, f"{stem}.ans": case.answer}
-    for dialogue in interactions_of(problem):
-        files[f"data/{dialogue.relative_to(data_folder(problem.folder)).as_posix()}"] = dialogue
-    for path in files.values():
-        if isinstance(path, Path) and not is_its_own(path, problem):
-            raise UsageError(f"{path} is a link that leads out of the problem. Copy it there.")
+    files: dict[str, bytes | Path] = dict(_sample_files(problem, samples))
     for path in statement_files(problem):
         if not (_TRANSLATION.fullmatch(path.name) or path.name in given):
             warnings.append(
@@ -98,6 +95,19 @@ def _handout(problem: Problem, toolchains: Toolchains) -> Handout:
         warnings += [f"{problem.name}: {statement.describe(flaw)}" for flaw in statement.flaws]
     shared = sorted(given.keys() - {PROBLEM_FILE})
     return Handout(problem, samples, given | files, shared, warnings)
+
+
+def _sample_files(problem: Problem, samples: Sequence[Case]) -> dict[str, Path]:
+    files = {}
+    for case in samples:
+        stem = f"data/{SAMPLE}/{case.name.partition('/')[2]}"
+        files |= {f"{stem}.in": case.input, f"{stem}.ans": case.answer}
+    for dialogue in interactions_of(problem):
+        files[f"data/{dialogue.relative_to(data_folder(problem.folder)).as_posix()}"] = dialogue
+    for path in files.values():
+        if not is_its_own(path, problem):
+            raise UsageError(f"{path} is a link that leads out of the problem. Copy it there.")
+    return files
 
 
 def _write(handout: Handout, folder: Path) -> None:

@@ -1,4 +1,4 @@
-"""Bring one case of a draft up to date: its input, its validation, its answer."""
+"""The task that brings one case up to date: it makes the input, validates it and answers it."""
 
 from msgspec import Struct
 
@@ -15,6 +15,8 @@ from judge.model.problem import Recipe
 
 
 class UnmadeCaseError(JudgeError):
+    """A case could not be made, so the data folder was left as it was."""
+
     def __init__(self, reason: str) -> None:
         super().__init__(reason)
         self.reason = reason
@@ -24,22 +26,24 @@ class UnmadeCaseError(JudgeError):
 
 
 class Makers(Struct, frozen=True):
+    """The programs that make a problem's inputs and answers."""
+
     generator: Generator
     solver: Solver | DialogueSolver
     digests: dict[str, str]
-    """As a manifest has them."""
+    """The digests of their sources, as a manifest stores them."""
 
 
 class MakeCase(Struct, frozen=True):
     name: str
-    """Of the input's file."""
+    """The name of the input's file."""
     recipe: Recipe | None
-    """None where a person wrote the input."""
+    """How the input is generated, or None if a person wrote it."""
     makers: Makers
     files: DraftFiles
     validator: Validator
     is_same_validator: bool
-    """With the same arguments, as when the data was last made."""
+    """True if the validator and its arguments are the same as when the data was last made."""
 
     def run(self, worker: Worker) -> DraftFiles:
         try:
@@ -53,7 +57,7 @@ class MakeCase(Struct, frozen=True):
     def _input(self, worker: Worker) -> bytes:
         name, recipe, makers, files = self.name, self.recipe, self.makers, self.files
         if recipe:
-            # Manifests hold this hash, so it may never be spelt otherwise.
+            # Stored manifests hold the hash of these facts, so their form must never change.
             key = generator_key(makers.generator.folder, makers.generator.named_in(recipe))
             is_unseeded = not any(str(recipe.seed) in w for w in makers.generator.command(recipe))
             seed = None if is_unseeded else recipe.seed

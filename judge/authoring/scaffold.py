@@ -1,4 +1,4 @@
-"""Start a course folder, or a problem in one."""
+"""Create a new course folder, or a new problem in one from the template."""
 
 import re
 import shutil
@@ -17,7 +17,7 @@ limits: {time_limit: 2, memory: 256, output: 8}
 
 
 def make_course(folder: Path) -> bool:
-    """False if it was a course folder already. Nothing that exists is changed."""
+    """Add what a course folder needs, and change nothing that exists. Return True if it is new."""
     is_new = not (folder / WORKSPACE_FILE).exists()
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -33,7 +33,7 @@ def make_course(folder: Path) -> bool:
 
 
 def make_problem(workspace: Workspace, name: str, *, is_interactive: bool) -> list[Path]:
-    """Copy the template, and return the problem's folder, its solvers' and its submissions'."""
+    """Copy the template. Return the folders of the problem, its solvers and its submissions."""
     if not re.fullmatch(r"[^\W_][\w-]*", name):
         raise UsageError(f"'{name}' cannot name a problem. Use letters, digits and -.")
     targets = {

@@ -20,16 +20,15 @@ _RENAME_PAUSES_SECONDS = (0.05, 0.2, 0.8)
 
 @contextlib.contextmanager
 def draft_of(folder: Path) -> Iterator[Path]:
-    """A copy of `folder` that takes its place if the block ends well.
+    """Yield a copy of `folder`, which takes its place if the `with` block raises no error.
 
-    Its files are hard links to the old ones: replace them, and never write into them.
+    The copy's files are hard links to the old ones: replace them, and never write into them.
     """
     folder = folder.resolve()
     draft, old = (folder.with_name(f".{folder.name}.{state}") for state in ("draft", "old"))
     folder.parent.mkdir(parents=True, exist_ok=True)
     with _locked(folder):
-        if old.exists() and not folder.exists():  # killed between the two renames below
-            old.rename(folder)
+        _restore(old, folder)  # An earlier run may have been killed between two renames.
         existed = folder.exists()
         folder.mkdir(exist_ok=True)
         try:
@@ -37,12 +36,7 @@ def draft_of(folder: Path) -> Iterator[Path]:
                 shutil.rmtree(leftover, ignore_errors=True)
             _copy_folder(folder, draft)
             yield draft
-            if Path.cwd() == folder and not any(folder.iterdir()):  # keep the shell's folder alive
-                for entry in list(draft.iterdir()):
-                    entry.rename(folder / entry.name)
-            elif not _exchange(draft, folder):
-                _rename(folder, old)
-                _rename(draft, folder)
+            _swap_in(draft, folder, old)
         except OSError as error:
             # The draft is about to go, and a failed write names no file at all.
             failed = Path(error.filename2 or error.filename or draft)
@@ -50,12 +44,26 @@ def draft_of(folder: Path) -> Iterator[Path]:
                 error.filename = folder / failed.relative_to(draft)
             raise
         finally:
-            if old.exists() and not folder.exists():
-                old.rename(folder)
+            _restore(old, folder)
             for leftover in (draft, old):
                 shutil.rmtree(leftover, ignore_errors=True)
             if not existed and not any(folder.iterdir()):
                 folder.rmdir()
+
+
+def _swap_in(draft: Path, folder: Path, old: Path) -> None:
+    if Path.cwd() == folder and not any(folder.iterdir()):  # The user's shell must keep its folder.
+        for entry in list(draft.iterdir()):
+            entry.rename(folder / entry.name)
+    elif not _exchange(draft, folder):
+        _rename(folder, old)
+        _rename(draft, folder)
+
+
+def _restore(old: Path, folder: Path) -> None:
+    """Put the old folder back, if it was moved away and no draft has taken its place."""
+    if old.exists() and not folder.exists():
+        old.rename(folder)
 
 
 @contextlib.contextmanager
@@ -72,12 +80,12 @@ def _locked(folder: Path) -> Iterator[None]:
         try:
             yield
         finally:
-            with contextlib.suppress(OSError):  # while it is held, so that no rival holds it
+            with contextlib.suppress(OSError):  # Remove it before another process can lock it.
                 path.unlink()
 
 
 def _copy_folder(source: Path, target: Path) -> None:
-    """Not `shutil.copytree`, which turns the errors that it meets into one list of texts."""
+    """Copy a folder. `shutil.copytree` would not do, as it turns its errors into plain texts."""
     target.mkdir()
     if not os.access(source, os.W_OK):  # once swapped out, it could never be removed
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), source)
@@ -99,7 +107,10 @@ def _link_or_copy(source: Path, target: Path) -> None:
 
 
 def _rename(folder: Path, target: Path) -> None:
-    """Windows renames no folder with a file open in it, and a virus scanner opens each new one."""
+    """Rename a folder, and try again for a moment if that is refused.
+
+    Windows renames no folder with an open file in it, and a virus scanner opens each new file.
+    """
     for seconds in _RENAME_PAUSES_SECONDS:
         with contextlib.suppress(PermissionError):
             folder.rename(target)
@@ -109,7 +120,7 @@ def _rename(folder: Path, target: Path) -> None:
 
 
 def _exchange(one: Path, other: Path) -> bool:
-    """Linux can swap two names in one step, on most file systems."""
+    """Swap two names in one step, as Linux can on most file systems. Return True on success."""
     if sys.platform != "linux":
         return False
     rename = getattr(ctypes.CDLL(None), "renameat2", None)

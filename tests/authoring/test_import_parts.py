@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from judge.authoring.importing.destination import draft_course
 from judge.authoring.importing.groups import convert_groups
 from judge.authoring.importing.markdown import markdown_of
-from judge.authoring.importing.names import Names
 from judge.authoring.importing.polygon_latex import PolygonReader
+from judge.authoring.safe_names import SafeNames
 from judge.authoring.statement.latex_syntax import TexError
 from judge.engine.tasks.worker import ToolError
 from judge.errors import JudgeError, UsageError
@@ -98,7 +98,7 @@ def test_a_tools_failure_is_reported_without_the_drafts_path(tmp_path):
 
 def test_names_suit_every_system():
     wanted = ("a.cpp", "A.cpp", "../x y.py", "con.cpp", "-rf.c", "__.py", "b" * 300 + ".c")
-    assert list(map(Names().for_file, wanted)) == [
+    assert list(map(SafeNames().for_file, wanted)) == [
         *("a.cpp", "A-2.cpp", "x-y.py", "file-con.cpp", "rf.c", "file.py", "b" * 50 + ".c")
     ]
 

@@ -14,7 +14,7 @@ from judge.authoring.statement.formula_tex import FormulaError
 from judge.authoring.statement.mathml import FormulaConverter, check_structure
 from judge.authoring.statement.page import statement_page
 from judge.authoring.statement.terminal import statement_text
-from judge.authoring.statement.tree import Node
+from judge.authoring.statement.tree import Element
 from judge.errors import UsageError
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
@@ -271,16 +271,19 @@ def test_empty_statement_and_open_comment_are_noted(read):
 @pytest.mark.parametrize(
     ("node", "cause"),
     [
-        (Node("msup", [Node("mo", ["("]), Node("mi", ["n"]), Node("mn", ["2"])]), "incomplete"),
-        (Node("mfrac", [Node("mn", ["1"])]), "incomplete"),
-        (Node("mo", [r"\lfloor"]), "is not known"),
-        (Node("mo", [Node("mi", ["x"])]), "the element mi"),
-        (Node("merror"), "the element merror"),
+        (
+            Element("msup", [Element("mo", ["("]), Element("mi", ["n"]), Element("mn", ["2"])]),
+            "incomplete",
+        ),
+        (Element("mfrac", [Element("mn", ["1"])]), "incomplete"),
+        (Element("mo", [r"\lfloor"]), "is not known"),
+        (Element("mo", [Element("mi", ["x"])]), "the element mi"),
+        (Element("merror"), "the element merror"),
     ],
 )
 def test_mathml_that_a_browser_would_set_wrongly_is_refused(node, cause):
     with pytest.raises(FormulaError, match=cause):
-        check_structure(Node("math", [Node("mrow", [node])]))
+        check_structure(Element("math", [Element("mrow", [node])]))
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
-"""Write a problem as an ICPC package that needs no judge.
+"""`judge export icpc`: write a problem as an ICPC package, which works without judge installed.
 
-It is in the legacy format: the one version that Kattis' problemtools and DOMjudge read alike,
-points included. Neither reads the scoring of 2025-09.
+The package is in the legacy format: the one version that Kattis' problemtools and DOMjudge read
+alike, points included. Neither reads the scoring of version 2025-09.
 """
 
 import math
@@ -10,12 +10,12 @@ import uuid
 from pathlib import Path
 
 from judge.authoring.icpc_export.data import DataWriter, is_scored
-from judge.authoring.icpc_export.draft import Draft
+from judge.authoring.icpc_export.draft import PackageDraft
 from judge.authoring.icpc_export.handed_out import add_handed_out
 from judge.authoring.icpc_export.names import short_name
+from judge.authoring.icpc_export.self_check import try_package
 from judge.authoring.icpc_export.statements import add_statements
 from judge.authoring.icpc_export.submissions import add_submissions
-from judge.authoring.icpc_export.trial import try_package
 from judge.authoring.icpc_export.validators import (
     add_input_validator,
     add_output_validator,
@@ -41,13 +41,16 @@ _TIME_RULE = {"time_multiplier": 3, "time_safety_margin": 1.5}
 def export_icpc(
     problem: Problem, workspace: Workspace, out: Path | None, *, accepts_partial: bool = False
 ) -> tuple[Path, list[str]]:
-    """(the zip, what could not be carried over as it is)"""
+    """Write the zip.
+
+    Return its path, and a note on each thing that was not carried over exactly.
+    """
     _refuse_unfit(problem)
     cases, short = exported_cases(problem), short_name(problem.name)
     out = out or Path(f"{short}.zip")
     require_new(out)
     with open_session(problem, workspace) as session, tempfile.TemporaryDirectory() as scratch:
-        draft = Draft(Path(scratch, short))
+        draft = PackageDraft(Path(scratch, short))
         _write(session, workspace, draft, accepts_partial)
         try_package(draft.folder, session, workspace, cases)
         with new_file(out) as path:
@@ -77,7 +80,9 @@ def _refuse_unfit(problem: Problem) -> None:
         )
 
 
-def _write(session: Session, workspace: Workspace, draft: Draft, accepts_partial: bool) -> None:
+def _write(
+    session: Session, workspace: Workspace, draft: PackageDraft, accepts_partial: bool
+) -> None:
     problem, scores = session.problem, gives_points(session)
     has_points = is_scored(problem, gives_points=scores)
     accepts_partial &= has_points
@@ -90,14 +95,12 @@ def _write(session: Session, workspace: Workspace, draft: Draft, accepts_partial
     samples = session.format.sample_submissions(problem, workspace)
     largest = add_submissions(session, samples, draft, accepts_partial=accepts_partial)
     source = YamlFile(problem.folder / PROBLEM_FILE).read(ProblemSettings).source
-    settings = {
-        "name": problem.title,
-        "uuid": _uuid(problem),
-        **({"source": source} if source else {}),
-        **({"type": "scoring", "grading": {"show_test_data_groups": True}} if has_points else {}),
-        **validation,
-        "limits": _limits(problem, largest, draft),
-    }
+    settings: dict[str, object] = {"name": problem.title, "uuid": _uuid(problem)}
+    if source:
+        settings["source"] = source
+    if has_points:
+        settings |= {"type": "scoring", "grading": {"show_test_data_groups": True}}
+    settings |= {**validation, "limits": _limits(problem, largest, draft)}
     draft.add_yaml(PROBLEM_FILE, settings)
     seconds = f"{problem.limits.cpu_seconds:g}"
     draft.add("domjudge-problem.ini", f"timelimit = {seconds}\n".encode())
@@ -110,18 +113,18 @@ def _write(session: Session, workspace: Workspace, draft: Draft, accepts_partial
 
 
 def _losses(problem: Problem) -> list[str]:
-    losses = (
-        (problem.forbidden, f"nothing there checks `forbid` ({', '.join(problem.forbidden)})"),
-        (problem.comparison.mode == "exact", "the format has no PE, so other spacing is WA"),
-        (
-            any(group.hint for group in problem.groups),
-            "hints go into .hint files beside the cases, which DOMjudge does not show",
-        ),
-    )
-    return [said for applies, said in losses if applies]
+    """Return a note on each setting that the package format cannot express."""
+    losses = []
+    if problem.forbidden:
+        losses.append(f"nothing there checks `forbid` ({', '.join(problem.forbidden)})")
+    if problem.comparison.mode == "exact":
+        losses.append("the format has no PE, so other spacing is WA")
+    if any(group.hint for group in problem.groups):
+        losses.append("hints go into .hint files beside the cases, which DOMjudge does not show")
+    return losses
 
 
-def _limits(problem: Problem, largest_bytes: int, draft: Draft) -> dict[str, float]:
+def _limits(problem: Problem, largest_bytes: int, draft: PackageDraft) -> dict[str, float]:
     limits: dict[str, float] = {}
     for key, stated in (("memory", problem.limits.memory_mb), ("output", problem.limits.output_mb)):
         limits[key] = math.ceil(stated)
@@ -133,6 +136,6 @@ def _limits(problem: Problem, largest_bytes: int, draft: Draft) -> dict[str, flo
 
 
 def _uuid(problem: Problem) -> str:
-    """It outlasts new secret cases, and differs between two problems of one name."""
+    """Return an id that survives new secret cases, and differs between two problems of one name."""
     samples = (file_digest(c.input) for g in problem.groups if g.is_sample for c in g.cases)
     return str(uuid.uuid5(uuid.NAMESPACE_OID, ascii((problem.name, problem.title, *samples))))

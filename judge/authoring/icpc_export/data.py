@@ -1,4 +1,4 @@
-"""Cases and groups, as folders that the legacy format's default grader scores as judge does.
+"""Write a problem's cases and groups as folders that ICPC's default grader scores as judge does.
 
 DOMjudge inherits no setting, and gives a folder of cases its `accept_score` once or not at all. So
 every folder states all its settings, and a case that earns points by itself has a folder to itself.
@@ -7,7 +7,7 @@ every folder states all its settings, and a case that earns points by itself has
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-from judge.authoring.icpc_export.draft import Draft
+from judge.authoring.icpc_export.draft import PackageDraft
 from judge.authoring.icpc_export.names import ordered_names
 from judge.engine.session import Session
 from judge.errors import UsageError
@@ -16,23 +16,24 @@ from judge.formats.own.requirements import all_required
 from judge.model.problem import FULL_SCORE, Case, Group, Problem
 
 _DIGITS = 6
-"""The default grader rounds to so many, and then holds the score to its `range`."""
+"""The default grader rounds a score to this many digits, and then checks it against `range`."""
 _SAMPLES, _SECRETS = f"data/{SAMPLE}", f"data/{SECRET}"
 
 
 def is_scored(problem: Problem, *, gives_points: bool) -> bool:
+    """True if a solution can earn anything other than 0 or the full score."""
     first, *others = (group for group in problem.groups if not group.is_sample)
     return bool(others) or gives_points or first.scoring == "cases" or first.points != FULL_SCORE
 
 
 class DataWriter:
     def __init__(
-        self, session: Session, draft: Draft, *, gives_points: bool, accepts_partial: bool
+        self, session: Session, draft: PackageDraft, *, gives_points: bool, accepts_partial: bool
     ) -> None:
         self._problem, self._validators = session.problem, session.validators
         self._draft, self._gives_points = draft, gives_points
         self._is_scored = is_scored(session.problem, gives_points=gives_points)
-        self._any = " accept_if_any_accepted" * accepts_partial
+        self._accepts_partial = accepts_partial
 
     def write(self) -> None:
         secret = [group for group in self._problem.groups if not group.is_sample]
@@ -45,14 +46,17 @@ class DataWriter:
             return
         # Rounded as sums, so that three thirds still make a whole.
         sums = [round(s, _DIGITS) for s in accumulate((g.points for g in secret), initial=0.0)]
-        self._settings("data", sums[-1], "sum" + " ignore_sample" * bool(self._any))
-        self._settings(_SECRETS, sums[-1], f"sum{self._any}")
+        self._settings("data", sums[-1], "sum ignore_sample" if self._accepts_partial else "sum")
+        self._settings(_SECRETS, sums[-1], self._grader_flags("sum"))
         names = ordered_names([group.name for group in secret])
         for group, name, (before, after) in zip(secret, names, pairwise(sums), strict=True):
             self._group(f"{_SECRETS}/{name}", group, round(after - before, _DIGITS))
 
+    def _grader_flags(self, aggregation: str) -> str:
+        return f"{aggregation} accept_if_any_accepted" if self._accepts_partial else aggregation
+
     def _group(self, folder: str, group: Group, points: float) -> None:
-        """The format has no `requires`, so the required groups' cases are judged again here."""
+        """Write one group. The format has no `requires`, so required groups are copied into it."""
         if required := all_required(group, self._problem.groups):
             is_gate = group.scoring == "cases"
             if is_gate:
@@ -62,31 +66,34 @@ class DataWriter:
                 )
             self._settings(folder, points, "sum" if is_gate else "min", stops=True)
             *names, own = ordered_names([each.name for each in (*required, group)])
+            copy_points = 0.0 if is_gate else points
             for other, name in zip(required, names, strict=True):
-                self._leaf(f"{folder}/{name}", other, other.cases, points * (not is_gate), True)
+                self._leaf(f"{folder}/{name}", other, other.cases, copy_points, is_copy=True)
             folder = f"{folder}/{own}"
         if group.scoring != "cases":
             self._leaf(folder, group, group.cases, points)
             return
-        self._settings(folder, points, f"avg{self._any}")
+        self._settings(folder, points, self._grader_flags("avg"))
         for case, name in zip(group.cases, _case_names(group, group.cases), strict=True):
             self._leaf(f"{folder}/{name}", group, [case], points)
 
     def _leaf(
-        self, folder: str, group: Group, cases: Sequence[Case], points: float, is_copy: bool = False
+        self,
+        folder: str,
+        group: Group,
+        cases: Sequence[Case],
+        points: float,
+        *,
+        is_copy: bool = False,
     ) -> None:
+        """Write a folder that holds cases, and no other folder."""
         more: dict[str, object] = {}
-        demands = self._validators.for_case(cases[0].name).demands
-        if words := demands and demands[0].calls[0].arguments:
-            if " ".join(words).split() != list(words):
-                raise UsageError(
-                    f"an argument for the validator of {group.name} is empty or has a space, which "
-                    "an ICPC package cannot pass on. Change it in problem.yaml."
-                )
-            more["input_validator_flags"] = " ".join(words)
+        if flags := self._input_validator_flags(group, cases[0]):
+            more["input_validator_flags"] = flags
         if self._gives_points:
             rule = None if is_copy else cases[0].score_rule
-            more["output_validator_flags"] = f"{_text(points)} {(rule and rule.max_points) or 0!r}"
+            most = rule.max_points if rule and rule.max_points else 0
+            more["output_validator_flags"] = f"{_text(points)} {most!r}"
         if self._is_scored:
             self._settings(folder, points, "min", {"accept_score": points, **more}, stops=True)
         elif more:
@@ -97,6 +104,18 @@ class DataWriter:
             if group.hint:
                 self._draft.add(f"{folder}/{name}.hint", f"{group.hint}\n".encode())
 
+    def _input_validator_flags(self, group: Group, case: Case) -> str:
+        validations = self._validators.for_case(case.name).demands
+        if not validations:
+            return ""
+        words = validations[0].calls[0].arguments
+        if " ".join(words).split() != list(words):
+            raise UsageError(
+                f"an argument for the validator of {group.name} is empty or has a space, which "
+                "an ICPC package cannot pass on. Change it in problem.yaml."
+            )
+        return " ".join(words)
+
     def _settings(
         self,
         folder: str,
@@ -106,6 +125,7 @@ class DataWriter:
         *,
         stops: bool = False,
     ) -> None:
+        """Write a folder's `testdata.yaml`. If it `stops`, judging ends at its first failure."""
         values = {
             "on_reject": "break" if stops else "continue",
             "grader_flags": flags if stops else f"first_error {flags}",
@@ -134,6 +154,8 @@ class DataWriter:
 
 
 def _case_names(group: Group, cases: Sequence[Case]) -> list[str]:
+    """Return the cases' file names in the package, without the folders that held them."""
+
     def within(name: str) -> str:
         first, _, rest = name.partition("/")
         name = rest if rest and first.lower() in (SECRET, SAMPLE, "samples") else name

@@ -1,4 +1,4 @@
-"""A package in the making: its files, and what its maker should be told."""
+"""Collect the files of an ICPC package and the notes for its setter, and save it as a zip."""
 
 import shutil
 import zipfile
@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from judge.formats.yaml_text import as_yaml
 
 
-class Draft:
+class PackageDraft:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.notes: list[str] = []
@@ -28,12 +28,12 @@ class Draft:
     def add_yaml(self, name: str, values: Mapping[str, object]) -> None:
         self.add(name, as_yaml(values))
 
-    def note(self, said: str) -> None:
-        if said not in self.notes:
-            self.notes.append(said)
+    def note(self, message: str) -> None:
+        if message not in self.notes:
+            self.notes.append(message)
 
     def save(self, path: Path) -> None:
-        """The zip has no folder on top, and an entry for each folder: DOMjudge goes by both."""
+        """Write the zip as DOMjudge needs it: with no top folder, and an entry for each folder."""
         with zipfile.ZipFile(path, "w") as archive:
             folders: set[PurePosixPath] = set()
             for name in self._names:
@@ -49,7 +49,7 @@ class Draft:
 
 
 def _entry(name: str, mode: int) -> zipfile.ZipInfo:
-    """The same on every system and day."""
+    """Return a zip entry that is the same on every system and every day."""
     entry = zipfile.ZipInfo(name)
     entry.create_system, entry.external_attr = 3, mode << 16
     return entry

@@ -1,18 +1,21 @@
-"""What a problem hands out for programs to use, in the places that a package has for it."""
+"""Add to an ICPC package the files that a problem hands out for students' programs to use."""
 
 import posixpath
 
-from judge.authoring.icpc_export.draft import Draft
+from judge.authoring.icpc_export.draft import PackageDraft
 from judge.engine.session import Session
 from judge.errors import UsageError
 from judge.formats.icpc.names import is_kept
 
 _LANGUAGES = ("c", "cpp", "java", "python3")
-"""The legacy format has no `include/default/`."""
+"""Each of these gets a folder in `include/`, as the legacy format has no `include/default/`."""
 
 
-def add_handed_out(session: Session, draft: Draft) -> None:
-    """Sources stay out of `include/`, where a starter would replace the student's file."""
+def add_handed_out(session: Session, draft: PackageDraft) -> None:
+    """Put every file in `attachments/`, and the data files in `include/` too.
+
+    Sources stay out of `include/`, where a starter file would replace the student's own.
+    """
     given = session.handed_out
     if not given:
         return

@@ -1,10 +1,10 @@
-"""A statement's tree as the LaTeX that Kattis takes."""
+"""Write a statement's tree as the LaTeX that Kattis takes."""
 
 import re
 from collections.abc import Iterator, Mapping
 
 from judge.authoring.statement.formula_tex import standard_tex
-from judge.authoring.statement.tree import BLOCKS, Node
+from judge.authoring.statement.tree import BLOCKS, Element
 
 _SPECIALS = str.maketrans(
     {sign: f"\\{sign}" for sign in "#$%&_{}"}
@@ -53,8 +53,8 @@ def escaped(text: str) -> str:
     return text.translate({ord(word[0]): f"$\\{word[1:]}$" for word in _SYMBOLS.split()})
 
 
-def doubts_about(tex: str) -> Iterator[str]:
-    """What the page shows and Kattis' PDF may not."""
+def pdf_warnings(tex: str) -> Iterator[str]:
+    """Yield a warning for each thing that the page shows, but that Kattis' PDF may lack."""
     if foreign := re.findall(_BEYOND_LATIN, tex):
         some = "".join(list(dict.fromkeys(foreign))[:5])
         yield f"LaTeX leaves out what its font lacks, so look for {some} in Kattis' PDF"
@@ -64,11 +64,14 @@ def doubts_about(tex: str) -> Iterator[str]:
 
 class LatexWriter:
     def __init__(self, pictures: Mapping[str, str]) -> None:
-        """`pictures` has the file for each `src` that can be shown."""
+        """`pictures` has the package's file for each `src` that LaTeX can show."""
         self._pictures = pictures
 
-    def write(self, node: Node | str, lists: int = 0, is_boxed: bool = False) -> str:
-        """What `is_boxed`, in a cell or a command's argument, can have no paragraphs."""
+    def write(self, node: Element | str, lists: int = 0, is_boxed: bool = False) -> str:
+        """Return the LaTeX of a node that stands within so many `lists`.
+
+        A node `is_boxed` within a cell or a command's argument, where no paragraph may start.
+        """
         if isinstance(node, str):
             return escaped(re.sub(r"\s*\n\s*", "\n", node))
         match node.tag:
@@ -82,37 +85,36 @@ class LatexWriter:
                 return _verbatim(node.text, is_boxed)
             case "table":
                 return self._table(node, is_boxed)
+        inner = self._content(node, lists, is_boxed)
+        if node.tag not in BLOCKS:
+            return inner
+        return f"{inner} " if is_boxed else _block(node, inner, lists)
+
+    def _content(self, node: Element, lists: int, is_boxed: bool) -> str:
+        """Return the LaTeX of the node's children, in its style and with its link's address."""
         command = _COMMANDS.get(node.tag)
-        inner = "".join(
-            self.write(child, lists + (node.tag in _LISTS), is_boxed or bool(command))
-            for child in node.children
-        )
+        if node.tag in _LISTS:
+            lists += 1
+        is_boxed = is_boxed or bool(command)
+        inner = "".join(self.write(child, lists, is_boxed) for child in node.children)
         if command:
             inner = f"\\{command}{{{inner.strip() if node.tag in BLOCKS else inner}}}"
-        if (link := node.attributes.get("href", "")) and link[0] != "#" and link != node.text:
+        link = node.attributes.get("href", "")
+        if link and link[0] != "#" and link != node.text:
             inner += f" (\\texttt{{{escaped(link)}}})"
-        if is_boxed or node.tag not in BLOCKS:
-            return inner + " " * (node.tag in BLOCKS)
-        if node.tag == "li" and 0 < lists <= _MAX_NESTED_LISTS:
-            return f"\\item {inner.strip()}\n"
-        is_list = lists < _MAX_NESTED_LISTS and inner.lstrip().startswith("\\item")
-        if name := _LISTS.get(node.tag) if is_list else _ENVIRONMENTS.get(node.tag):
-            start = node.attributes.get("start", "")
-            if name == "enumerate" and not lists and re.fullmatch("[0-9]{1,9}", start):
-                inner = f"\\setcounter{{enumi}}{{{int(start) - 1}}}\n{inner}"
-            inner = f"\\begin{{{name}}}\n{inner.strip()}\n\\end{{{name}}}"
-        return f"\n\n{inner.strip()}\n\n"
+        return inner
 
-    def _picture(self, node: Node, is_boxed: bool) -> str:
+    def _picture(self, node: Element, is_boxed: bool) -> str:
         if not (name := self._pictures.get(node.attributes.get("src", ""))):
             return f"\\emph{{{escaped(node.attributes.get('alt', ''))}}}"
         width = node.attributes.get("width", "")
         share = 0.2 if is_boxed else 0.5
         if found := re.fullmatch("([0-9]{1,5})(%|px|)", width):
-            share = min(int(found[1]) / (100 if found[2] == "%" else 700), 1)
+            full_width = 100 if found[2] == "%" else 700
+            share = min(int(found[1]) / full_width, 1)
         return f"\\includegraphics[width={share:.2f}\\textwidth]{{{name}}}"
 
-    def _table(self, table: Node, is_boxed: bool) -> str:
+    def _table(self, table: Element, is_boxed: bool) -> str:
         rows = [
             [cell for each in row.elements for cell in self._cells(each)]
             for row in table.find("tr")
@@ -127,10 +129,25 @@ class LatexWriter:
             return tabular
         return f"{captions}\n\n\\begin{{center}}\n{tabular}\n\\end{{center}}\n\n"
 
-    def _cells(self, cell: Node) -> list[str]:
+    def _cells(self, cell: Element) -> list[str]:
+        """Return the cell's LaTeX, and an empty cell for each further column that it spans."""
         span = cell.attributes.get("colspan", "")
         more = int(span) - 1 if re.fullmatch("[0-9]{1,2}", span) else 0
         return [self.write(cell, is_boxed=True).strip(), *[""] * more]
+
+
+def _block(node: Element, inner: str, lists: int) -> str:
+    """Set the LaTeX of a block apart as an item, an environment or a paragraph."""
+    if node.tag == "li" and 0 < lists <= _MAX_NESTED_LISTS:
+        return f"\\item {inner.strip()}\n"
+    is_list = lists < _MAX_NESTED_LISTS and inner.lstrip().startswith("\\item")
+    environment = _LISTS.get(node.tag) if is_list else _ENVIRONMENTS.get(node.tag)
+    if environment:
+        start = node.attributes.get("start", "")
+        if environment == "enumerate" and not lists and re.fullmatch("[0-9]{1,9}", start):
+            inner = f"\\setcounter{{enumi}}{{{int(start) - 1}}}\n{inner}"
+        inner = f"\\begin{{{environment}}}\n{inner.strip()}\n\\end{{{environment}}}"
+    return f"\n\n{inner.strip()}\n\n"
 
 
 def _formula(tex: str, is_display: bool) -> str:
@@ -145,5 +162,5 @@ def _formula(tex: str, is_display: bool) -> str:
 def _verbatim(text: str, is_boxed: bool) -> str:
     if is_boxed or "\\end{verbatim}" in text:
         lines = (f"\\texttt{{{escaped(line).replace(' ', '~')}}}" for line in text.splitlines())
-        return (" " if is_boxed else "\\newline\n").join(lines) + "\n\n" * (not is_boxed)
+        return " ".join(lines) if is_boxed else "\\newline\n".join(lines) + "\n\n"
     return f"\n\n\\begin{{verbatim}}\n{text.rstrip().expandtabs(4)}\n\\end{{verbatim}}\n\n"

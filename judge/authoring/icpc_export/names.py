@@ -1,4 +1,4 @@
-"""Names that the package format allows, and that every judge puts in the same order."""
+"""Make names that the ICPC package format allows, and that every judge sorts in the same order."""
 
 import hashlib
 import posixpath
@@ -6,25 +6,30 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from judge.authoring.distinct_names import DistinctNames
+from judge.authoring.safe_names import DistinctNames
 
 _MAX_CHARACTERS = 100
 
 
 def short_name(name: str) -> str:
-    """What the package's own folder or zip may be called."""
+    """Return a name for the package's own folder or zip."""
     short = re.sub(r"[^a-z0-9]", "", _in_ascii(name).lower())[:_MAX_CHARACTERS]
     return short or f"problem{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:6]}"
 
 
 def file_names(names: Iterable[str]) -> list[str]:
-    """Distinct in any letter case. Each keeps its ending."""
-    parts = (posixpath.splitext(name) for name in names)
-    return _distinct((_word(s), e and f".{_word(e[1:].replace('c++', 'cpp'))}") for s, e in parts)
+    """Return an allowed and distinct name for each file, with the same ending."""
+    parts = []
+    for name in names:
+        stem, ending = posixpath.splitext(name)
+        if ending:
+            ending = "." + _word(ending[1:].replace("c++", "cpp"))
+        parts.append((_word(stem), ending))
+    return _distinct(parts)
 
 
 def ordered_names(names: Sequence[str]) -> list[str]:
-    """For cases or groups, with numbers in front unless they sort as they stand."""
+    """Return names for cases or groups, with numbers in front if their order needs those."""
     words = _distinct((_word(name), "") for name in names)
     # Judges sort by the name alone, by the file's, or by the whole path.
     if all(words == sorted(words, key=lambda word: word + end) for end in ("", ".", "/")):

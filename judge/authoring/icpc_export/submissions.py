@@ -1,10 +1,12 @@
-"""Solvers and sample submissions, under the legacy format's verdict folders."""
+"""Add the reference solution and the sample submissions to an ICPC package, sorted by verdict."""
 
 import posixpath
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from judge.authoring.icpc_export.draft import Draft
+from msgspec import Struct
+
+from judge.authoring.icpc_export.draft import PackageDraft
 from judge.authoring.icpc_export.languages import packer_of
 from judge.authoring.icpc_export.languages.packer import Folder
 from judge.authoring.icpc_export.names import file_names
@@ -26,47 +28,68 @@ _FOLDERS = {
 }
 
 
+class _Submission(Struct, frozen=True):
+    folder: str
+    """The verdict's folder in the package."""
+    path: Path
+    program: Program
+
+
 def add_submissions(
-    session: Session, samples: Sequence[SampleSubmission], draft: Draft, *, accepts_partial: bool
+    session: Session,
+    samples: Sequence[SampleSubmission],
+    draft: PackageDraft,
+    *,
+    accepts_partial: bool,
 ) -> int:
-    """Returns the bytes of the largest."""
+    """Add the programs, and return the size in bytes of the largest."""
     folders: dict[str, list[tuple[str, Folder]]] = {}
-    for folder, path, program in (
-        *_solvers(session, draft),
-        *_samples(session, samples, draft, accepts_partial),
-    ):
-        files = packer_of(program).solution(program)
-        if len(files) > 1 and not all(is_kept(part) for n in files for part in n.split("/")):
-            draft.note(f"{path.name} is left out: the format forbids the name of one of its files")
+    for one in (*_solvers(session, draft), *_samples(session, samples, draft, accepts_partial)):
+        files = packer_of(one.program).solution(one.program)
+        if len(files) > 1 and not _has_allowed_names(files):
+            name = one.path.name
+            draft.note(f"{name} is left out: the format forbids the name of one of its files")
         else:
-            folders.setdefault(folder, []).append((path.stem, files))
+            folders.setdefault(one.folder, []).append((one.path.stem, files))
     if any(not rule.is_implied for sample in samples for rule in sample.rules):
         draft.note(f"the legacy format has no {RULES_FILE}, so only the folders state verdicts")
     if ACCEPTED not in folders:
         draft.note("there is no solver or accepted submission, and Kattis demands one")
     for folder, programs in folders.items():
-        names = file_names(stem + _ending(files) for stem, files in programs)
-        for name, (_, files) in zip(names, programs, strict=True):
-            if _ending(files):
-                draft.add(f"submissions/{folder}/{name}", next(iter(files.values())))
-            else:
-                draft.add_all(f"submissions/{folder}/{name}", files)
+        _add_folder(draft, f"submissions/{folder}", programs)
     sizes = (sum(map(len, files.values())) for each in folders.values() for _, files in each)
     return max(sizes, default=0)
 
 
+def _has_allowed_names(files: Folder) -> bool:
+    return all(is_kept(part) for name in files for part in name.split("/"))
+
+
+def _add_folder(draft: PackageDraft, folder: str, programs: Sequence[tuple[str, Folder]]) -> None:
+    """Add one verdict's programs, each of which is given as its name and its files."""
+    names = file_names(stem + _ending(files) for stem, files in programs)
+    for name, (_, files) in zip(names, programs, strict=True):
+        if _ending(files):
+            draft.add(f"{folder}/{name}", next(iter(files.values())))
+        else:
+            draft.add_all(f"{folder}/{name}", files)
+
+
 def _ending(files: Folder) -> str:
-    """Empty for one that needs a folder: a file in Java cannot be renamed."""
+    """Return the ending of a program's only file, or an empty text if the program needs a folder.
+
+    A Java file needs one, because it cannot be renamed.
+    """
     ending = posixpath.splitext(next(iter(files)))[1]
     return "" if len(files) > 1 or ending == ".java" else ending
 
 
-def _solvers(session: Session, draft: Draft) -> Iterator[tuple[str, Path, Program]]:
-    """Only the one that writes the answers is held to the limits."""
+def _solvers(session: Session, draft: PackageDraft) -> Iterator[_Submission]:
+    """Yield the reference that writes the answers, since only that one is held to the limits."""
     problem = session.problem
     limited = dict(problem.authoring.reference_groups)
     first = [path for path in problem.authoring.references[:1] if path.name not in limited]
-    yield from ((ACCEPTED, path, session.solution(path)) for path in first)
+    yield from (_Submission(ACCEPTED, path, session.solution(path)) for path in first)
     if others := [path.name for path in problem.authoring.references if path not in first]:
         draft.note(
             f"solvers that need not keep to the limits are left out: {', '.join(others)}. To "
@@ -75,8 +98,11 @@ def _solvers(session: Session, draft: Draft) -> Iterator[tuple[str, Path, Progra
 
 
 def _samples(
-    session: Session, samples: Sequence[SampleSubmission], draft: Draft, accepts_partial: bool
-) -> Iterator[tuple[str, Path, Program]]:
+    session: Session,
+    samples: Sequence[SampleSubmission],
+    draft: PackageDraft,
+    accepts_partial: bool,
+) -> Iterator[_Submission]:
     for sample in samples:
         folders = {_FOLDERS.get(verdict) for verdict in sample.verdicts or Verdict}
         try:
@@ -84,18 +110,21 @@ def _samples(
         except UnknownLanguageError:
             draft.note(f"{sample.name} is left out: it is in no language set up here")
             continue
-        is_plain = len(folders) == 1 and not sample.is_partial
-        if program and not (is_plain and (ACCEPTED in folders or not accepts_partial)):
-            folders = {_earned_folder(session, program, accepts_partial)}
-        if not (program and (folder := folders.pop())):
+        has_one_folder = len(folders) == 1 and not sample.is_partial
+        if has_one_folder and (ACCEPTED in folders or not accepts_partial):
+            folder = folders.pop()
+        else:
+            folder = _earned_folder(session, program, accepts_partial) if program else None
+        if not (program and folder):
             draft.note(f"{sample.name} is left out: the format has no folder for its verdict")
             continue
         if folder != sample.path.parent.name:
             draft.note(f"{sample.name} goes under {folder}")
-        yield folder, sample.path, program
+        yield _Submission(folder, sample.path, program)
 
 
 def _earned_folder(session: Session, program: Program, accepts_partial: bool) -> str | None:
+    """Judge the program, and return the folder of the verdict that Kattis would give it."""
     result = session.judge(program, session.problem.groups)
     secret = [group for group in result.groups if not group.group.is_sample and not group.blocked]
     is_accepted = result.verdict is Verdict.AC or (

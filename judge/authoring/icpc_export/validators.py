@@ -1,10 +1,10 @@
-"""The package's input validator and output validator."""
+"""Add the input validator and the output validator (checker or interactor) to an ICPC package."""
 
 import ast
 from collections.abc import Sequence
 
-from judge.authoring.checker_signs import signs_in
-from judge.authoring.icpc_export.draft import Draft
+from judge.authoring.checker_scoring import scoring_of
+from judge.authoring.icpc_export.draft import PackageDraft
 from judge.authoring.icpc_export.languages import packer_of
 from judge.authoring.icpc_export.languages.packer import Role
 from judge.authoring.icpc_export.wrappers import wrapper
@@ -18,14 +18,14 @@ _KATTIS_FAMILIES = ("c", "python")
 
 
 def gives_points(session: Session) -> bool:
-    """Whether the checker may accept an output with less than full points."""
+    """True if the checker may accept an output with less than full points."""
     programs = [tool.program for tool in _judges(session) if tool.convention == "testlib"]
     return bool(programs) and (
-        bool(session.problem.checker_points) or signs_in(programs).may_give_points
+        bool(session.problem.checker_points) or scoring_of(programs).may_give_points
     )
 
 
-def add_input_validator(session: Session, draft: Draft) -> None:
+def add_input_validator(session: Session, draft: PackageDraft) -> None:
     if path := session.problem.authoring.validator:
         _add(draft, "validator", [session.programs.tool(path)])
     else:
@@ -33,8 +33,8 @@ def add_input_validator(session: Session, draft: Draft) -> None:
         draft.note("there is no validator, so the package has one that accepts any input")
 
 
-def add_output_validator(session: Session, draft: Draft) -> dict[str, str]:
-    """Returns what `problem.yaml` must say of it."""
+def add_output_validator(session: Session, draft: PackageDraft) -> dict[str, str]:
+    """Add the output validator, if one is needed. Return its settings for `problem.yaml`."""
     problem, tools = session.problem, _judges(session)
     if not tools:
         if flags := default_flags(problem.comparison):
@@ -65,34 +65,46 @@ def add_output_validator(session: Session, draft: Draft) -> dict[str, str]:
             "DOMjudge does not take `validation: custom interactive score` for interactive. "
             "For it alone, delete `score` from that line of the package's problem.yaml"
         )
-    return {"validation": "custom" + " interactive" * problem.interactive + " score" * scores}
+    validation = "custom"
+    if problem.interactive:
+        validation += " interactive"
+    if scores:
+        validation += " score"
+    return {"validation": validation}
 
 
 def default_flags(rule: Comparison) -> str | None:
-    """For the format's own validator, which knows no lines and takes 0x10 for a number."""
+    """Return the flags that make the format's default validator compare like `rule`, or None.
+
+    That validator knows no lines, and takes 0x10 for a number, so it cannot follow every rule.
+    """
     if rule.mode == "exact":
         return "case_sensitive space_change_sensitive"
     return "case_sensitive" if rule.mode == "tokens" and not rule.tolerance else None
 
 
 def compare_flags(rule: Comparison) -> str:
-    tolerances = f" {rule.absolute_tolerance or 0} {rule.relative_tolerance or 0}"
-    return ("tokens" if rule.mode == "tokens" else "lines") + tolerances * bool(rule.tolerance)
+    """Return the flags that make `wrappers/compare.py` compare like `rule`."""
+    flags = "tokens" if rule.mode == "tokens" else "lines"
+    if rule.tolerance:
+        flags += f" {rule.absolute_tolerance or 0} {rule.relative_tolerance or 0}"
+    return flags
 
 
 def _judges(session: Session) -> list[Tool]:
+    """Return the checker or interactor, and the interactor's checker unless that accepts all."""
     tools = list(session.rules.checkers)
     return tools[:1] + [tool for tool in tools[1:] if not _accepts_all(tool)]
 
 
 def _accepts_all(checker: Tool) -> bool:
-    """Polygon wants a checker even where the interactor decides, and setters give an empty one."""
+    """True for an empty checker, which setters give because Polygon wants one for an interactor."""
     is_python = checker.program.language.family == "python" and checker.convention == "testlib"
     tree = parse(checker.program.source.main_text) if is_python else None
     return bool(tree and all(isinstance(statement, ast.Pass) for statement in tree.body))
 
 
-def _add(draft: Draft, role: Role, tools: Sequence[Tool]) -> None:
+def _add(draft: PackageDraft, role: Role, tools: Sequence[Tool]) -> None:
     home = "input_validators" if role == "validator" else "output_validators"
     files = packer_of(tools[0].program).tool(role, tools)
     # DOMjudge takes the folder of the first file for the validator's.

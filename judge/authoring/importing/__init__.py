@@ -1,4 +1,4 @@
-"""Turn a Polygon package into a problem of ours."""
+"""`judge import`: convert a Polygon package into a problem in judge's own format."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,17 +7,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.authoring.generate import generate_data
-from judge.authoring.importing.context import ImportContext
-from judge.authoring.importing.data import Data
+from judge.authoring.importing.context import ImportContext, some_of
+from judge.authoring.importing.data import DataLayout
 from judge.authoring.importing.destination import course_at, draft_course, folders_of
 from judge.authoring.importing.groups import convert_groups
 from judge.authoring.importing.inputs import gather_inputs
-from judge.authoring.importing.names import safe_name, some_of
 from judge.authoring.importing.programs import carry_programs
 from judge.authoring.importing.scores import differences, try_reference, with_checkers_points
-from judge.authoring.importing.settings import write_settings
+from judge.authoring.importing.settings import SettingsWriter
 from judge.authoring.importing.solutions import choose_reference, file_solutions
 from judge.authoring.importing.statement import StatementWriter
+from judge.authoring.safe_names import safe_name
 from judge.authoring.statement import read_statement, statement_files
 from judge.authoring.statement.tree import StatementError
 from judge.engine.executors.local import LocalExecutor, default_slots
@@ -31,6 +31,8 @@ from judge.formats.workspace import Workspace
 
 
 class Imported(Struct, frozen=True):
+    """What an import has added to a course."""
+
     course: Workspace
     name: str
     given_tests: int
@@ -38,7 +40,7 @@ class Imported(Struct, frozen=True):
     submissions: int
     reference: Path | None
     notes: tuple[str, ...]
-    """What was not carried over as it was. They are not escaped."""
+    """A sentence for each thing that was not carried over as it was. They are not escaped."""
 
 
 def import_package(path: Path, out: Path | None, on_progress: OnProgress) -> Imported:
@@ -51,57 +53,60 @@ def import_package(path: Path, out: Path | None, on_progress: OnProgress) -> Imp
             LocalExecutor(default_slots(), confine(course, [], draft.root)) as executor,
         ):
             on_progress(0, 0)
-            bench = ImportContext(files, package, draft, name, executor, on_progress)
-            reference, submissions = _convert(bench)
+            context = ImportContext(files, package, draft, name, executor, on_progress)
+            reference, submissions = _convert(context)
     given = sum(bool(test.input) for test in package.testset.tests)
+    if reference:
+        reference = folders_of(course, name).reference / reference.name
     return Imported(
         course,
         name,
         given,
         len(package.testset.tests) - given,
         submissions,
-        reference and folders_of(course, name)[1] / reference.name,
-        tuple(dict.fromkeys(bench.notes)),
+        reference,
+        tuple(dict.fromkeys(context.notes)),
     )
 
 
-def _convert(bench: ImportContext) -> tuple[Path | None, int]:
-    """Returns the reference, and the number of sample submissions."""
-    package, notes = bench.package, bench.notes
-    try:  # before anything takes time
+def _convert(context: ImportContext) -> tuple[Path | None, int]:
+    """Fill the draft course. Return the reference solution and the number of sample submissions."""
+    package, notes = context.package, context.notes
+    try:  # Refuse unusable groups before anything slow is done.
         convert_groups(package.testset.tests, package.testset.groups, [])
     except UsageError as error:
-        raise bench.files.error(str(error)) from None
-    programs, reference = carry_programs(bench), choose_reference(bench)
-    inputs = gather_inputs(bench, programs)
-    tests = with_checkers_points(bench, programs, reference, inputs)
+        raise context.files.error(str(error)) from None
+    programs, reference = carry_programs(context), choose_reference(context)
+    inputs = gather_inputs(context, programs)
+    tests = with_checkers_points(context, programs, reference, inputs)
     groups = convert_groups(tests, package.testset.groups, notes)
-    data = Data(bench, groups, inputs)
+    data = DataLayout(context, groups, inputs)
     data.write_fixed()
-    write_settings(bench, programs, groups, inputs, data)
-    _generate(bench)
-    if unsteady := data.fix_unsteady():
-        notes.append(f"test {some_of(unsteady)} comes out anew each time, so it is not Polygon's")
-        write_settings(bench, programs, groups, inputs, data)
-        _generate(bench)
-    write_settings(bench, programs, groups, inputs, data)  # the answers set the output limit
+    settings = SettingsWriter(context, programs, groups, inputs, data)
+    settings.write()
+    _generate(context)
+    if changed := data.unplan_nondeterministic():
+        notes.append(f"test {some_of(changed)} comes out anew each time, so it is not Polygon's")
+        settings.write()
+        _generate(context)
+    settings.write()  # The output limit depends on the answers, which exist only now.
     paired = [data.input_of(g, t) for g in groups for t in g.tests if t.answer and not t.input]
-    try_reference(bench, _session(bench, with_cases=True), set(paired))
+    try_reference(context, _session(context, with_cases=True), set(paired))
     if fixed := [t.number for t in tests if not t.input and t.number not in data.planned]:
         notes.append(f"no plan entry can make test {some_of(fixed)}, so it is kept as data")
-    notes += differences(bench, programs, groups)
-    submissions = file_solutions(bench, groups)
+    notes += differences(context, programs, groups)
+    submissions = file_solutions(context, groups)
     samples = [data.input_of(groups[0], test) for test in tests if test.is_sample]
-    StatementWriter(bench, samples).write_all()
-    notes += _statement_faults(bench)
+    StatementWriter(context, samples).write_all()
+    notes += _statement_faults(context)
     if package.left_out:
         notes.append(f"left out: {some_of(package.left_out)}")
     return reference, submissions
 
 
-def _statement_faults(bench: ImportContext) -> Iterator[str]:
-    """What `verify` will find in the statements as they were written, such as a formula."""
-    problem = load_problem(bench.folder, bench.course)
+def _statement_faults(context: ImportContext) -> Iterator[str]:
+    """Yield the faults that `verify` will find in the new statements, such as a bad formula."""
+    problem = load_problem(context.folder, context.course)
     for path in statement_files(problem):
         try:
             statement = read_statement(problem, path)
@@ -111,14 +116,14 @@ def _statement_faults(bench: ImportContext) -> Iterator[str]:
         yield from (statement.describe(flaw) for flaw in statement.flaws if flaw.is_fault)
 
 
-def _session(bench: ImportContext, *, with_cases: bool) -> Session:
-    problem = load_problem(bench.folder, bench.course, with_cases=with_cases)
-    return Session(problem, bench.toolchains, bench.executor)
+def _session(context: ImportContext, *, with_cases: bool) -> Session:
+    problem = load_problem(context.folder, context.course, with_cases=with_cases)
+    return Session(problem, context.toolchains, context.executor)
 
 
-def _generate(bench: ImportContext) -> None:
-    session = _session(bench, with_cases=False)
+def _generate(context: ImportContext) -> None:
+    session = _session(context, with_cases=False)
     # The validator has seen every input already, under its group in Polygon.
     authoring = replace(session.problem.authoring, validator=None)
     session.validators = Validators(replace(session.problem, authoring=authoring), session.programs)
-    generate_data(session, bench.on_progress)
+    generate_data(session, context.on_progress)

@@ -1,13 +1,14 @@
-"""What every step of an import works with."""
+"""The state that all steps of an import share. It can copy and run the package's programs."""
 
 from collections.abc import Iterable, Iterator
+from enum import StrEnum
 from pathlib import Path
 from typing import TypeVar
 
 from msgspec import Struct
 
 from judge.authoring.importing.destination import folders_of
-from judge.authoring.importing.names import Names
+from judge.authoring.safe_names import SafeNames
 from judge.engine.executors.local import LocalExecutor
 from judge.engine.session import OnProgress, toolchains_of
 from judge.engine.setter_programs import MissingTestlibError, SetterPrograms
@@ -32,7 +33,17 @@ _C_ENDINGS = (".c", ".cpp", ".cc", ".cxx", ".c++", *HEADERS)
 _PYTHON_2 = ("python.2", "python.pypy2")
 
 
+class Obstacle(StrEnum):
+    """A reason why a package's program can run on no machine of this course."""
+
+    MISSING = "it is not in the package"
+    PYTHON_2 = "it is in Python 2"
+    NO_LANGUAGE = "judge.yaml sets up no language for it"
+
+
 class _Build(Struct, frozen=True):
+    """A task that compiles a program, and returns the reason if that fails."""
+
     role: str
     program: Program
 
@@ -42,6 +53,8 @@ class _Build(Struct, frozen=True):
 
 
 class ImportContext:
+    """The package, the draft course that it is converted into, and the notes for the user."""
+
     def __init__(
         self,
         files: PackageFiles,
@@ -56,12 +69,13 @@ class ImportContext:
         self.folder, self.reference, self.submissions = folders_of(course, name)
         self.toolchains = toolchains_of(course)
         self.notes: list[str] = []
-        self._unused = Names()
+        self._unused = SafeNames()
         bare = Problem(name, name, self.folder, "judge", Limits(), Comparison(), ())
         self.programs = SetterPrograms(bare, self.toolchains)
         self.folder.mkdir(parents=True)
 
     def copy(self, path: str, target: Path) -> Path:
+        """Copy a file of the package. In C and C++, replace the `%I64d` of Windows with `%lld`."""
         self.files.copy(path, target, MAX_SOURCE_MB)
         if target.suffix.lower() in _C_ENDINGS and target.name != TESTLIB_HEADER:
             text = portable = target.read_bytes()
@@ -73,20 +87,21 @@ class ImportContext:
         return target
 
     def set_aside(self, source: Source) -> None:
+        """Keep a program that judge does not run, in the folder `UNUSED`."""
         if self.files.find(source.path):
             self.copy(source.path, self.folder / UNUSED / self._unused.for_file(source.name))
 
-    def obstacle(self, source: Source) -> str | None:
-        """Why it can run on no machine of this course."""
+    def obstacle(self, source: Source) -> Obstacle | None:
         if not self.files.find(source.path):
-            return "it is not in the package"
+            return Obstacle.MISSING
         if source.type.startswith(_PYTHON_2):
-            return "it is in Python 2"
+            return Obstacle.PYTHON_2
         if not self.toolchains.language_of(source.name):
-            return "judge.yaml sets up no language for it"
+            return Obstacle.NO_LANGUAGE
         return None
 
     def load_failure(self, path: Path) -> str | None:
+        """Return the reason why a copied program cannot be loaded, or None if it can."""
         try:
             self.programs.program(path)
         except MissingTestlibError:
@@ -99,13 +114,20 @@ class ImportContext:
         return None
 
     def build_failures(self, roles: dict[Path, str]) -> dict[Path, str]:
-        failures = {path: said for path in roles if (said := self.load_failure(path))}
+        """Compile each program for its role, and return the reason for each one that fails."""
+        failures = {}
+        for path in roles:
+            if reason := self.load_failure(path):
+                failures[path] = reason
         paths = [path for path in roles if path not in failures]
         built = self.run([_Build(roles[path], self.programs.program(path)) for path in paths])
-        return failures | {path: said for path, said in zip(paths, built, strict=True) if said}
+        for path, reason in zip(paths, built, strict=True):
+            if reason:
+                failures[path] = reason
+        return failures
 
     def tool(self, path: Path) -> Tool:
-        """Polygon calls every program as it calls testlib's."""
+        """Return the program as a tool with testlib's convention, which Polygon uses for all."""
         return Tool(self.programs.program(path), "testlib")
 
     def run(self, tasks: Iterable[Task[Result]]) -> Iterator[Result]:
@@ -113,3 +135,10 @@ class ImportContext:
         for done, result in enumerate(self.executor.map(waiting), 1):
             self.on_progress(done, len(waiting))
             yield result
+
+
+def some_of(names: Iterable[object]) -> str:
+    """List the first eight names for a note, and count the rest."""
+    listed = list(dict.fromkeys(map(str, names)))
+    text = ", ".join(listed[:8])
+    return f"{text} and {len(listed) - 8} more" if len(listed) > 8 else text

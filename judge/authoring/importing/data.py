@@ -1,4 +1,4 @@
-"""Lay the tests out in `data/`, and have `judge generate` take over the made ones."""
+"""Lay a package's tests out in `data/`, and decide which of them `judge generate` will make."""
 
 import contextlib
 import os
@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.authoring.importing.context import ImportContext
-from judge.authoring.importing.groups import Group
+from judge.authoring.importing.groups import ImportedGroup
 from judge.authoring.importing.inputs import MAX_TEST_MB, Inputs
 from judge.formats.cases import MANIFEST_FILE, file_digest, read_data
 from judge.formats.own.manifest import read_manifest
@@ -18,36 +18,43 @@ from judge.formats.polygon.package import Test
 _LFS_POINTER = b"version https://git-lfs."
 
 
-class Data:
-    def __init__(self, bench: ImportContext, groups: Sequence[Group], inputs: Inputs) -> None:
-        self._bench, self._inputs, self.folder = bench, inputs, bench.folder / "data"
-        tests = bench.package.testset.tests
+class DataLayout:
+    """Knows the file of each test. A test is either planned (generated) or fixed (copied)."""
+
+    def __init__(
+        self, context: ImportContext, groups: Sequence[ImportedGroup], inputs: Inputs
+    ) -> None:
+        self._context, self._inputs, self.folder = context, inputs, context.folder / "data"
+        tests = context.package.testset.tests
         for test in tests:
             if next(read_data(inputs.path(test)), b"").startswith(_LFS_POINTER):
-                raise bench.files.error(
+                raise context.files.error(
                     f"test {test.number} is only a pointer of Git LFS. Run git lfs pull there."
                 )
         self._width = max(len(str(len(tests))), 2)
         self._digests = {test.number: file_digest(inputs.path(test)) for test in tests}
-        self._places: dict[str, list[tuple[Group, Test]]] = {}
+        self._places: dict[str, list[tuple[ImportedGroup, Test]]] = {}
         for group in groups:
             for test in group.tests:
                 raw = file_digest(inputs.path(test), raw=True)
                 self._places.setdefault(raw, []).append((group, test))
-        self.planned = {
-            test.number: self.input_of(group, test)
-            for (group, test), *twins in self._places.values()
-            if test.number in inputs.recipes and not (twins or test.answer)
-        }
+        self.planned: dict[int, Path] = {}
+        """The input's path for each test that the plan makes, by the test's number."""
+        for (group, test), *duplicates in self._places.values():
+            if test.number in inputs.recipes and not (duplicates or test.answer):
+                self.planned[test.number] = self.input_of(group, test)
 
     def name_of(self, test: Test) -> str:
         return f"{test.number:0{self._width}}"
 
-    def input_of(self, group: Group, test: Test) -> Path:
+    def input_of(self, group: ImportedGroup, test: Test) -> Path:
         return self.folder / group.folder / f"{self.name_of(test)}.in"
 
     def write_fixed(self) -> None:
-        """Those that are in no plan. An input that comes again is a link, as `verify` asks."""
+        """Write the tests that are in no plan.
+
+        A repeated input becomes a link, as `verify` asks.
+        """
         for places in self._places.values():
             first = self.input_of(*places[0])
             for group, test in places:
@@ -59,10 +66,10 @@ class Data:
                 else:
                     _link(first, path)
                 if test.answer:
-                    self._bench.files.copy(test.answer, path.with_suffix(".ans"), MAX_TEST_MB)
+                    self._context.files.copy(test.answer, path.with_suffix(".ans"), MAX_TEST_MB)
 
-    def fix_unsteady(self) -> list[int]:
-        """Take out of the plan the tests that have come out otherwise a second time."""
+    def unplan_nondeterministic(self) -> list[int]:
+        """Make each test fixed that came out differently the second time. Return their numbers."""
         changed = [n for n, path in self.planned.items() if file_digest(path) != self._digests[n]]
         if changed and (manifest := read_manifest(self.folder)):
             gone = {self.planned.pop(number): number for number in changed}
@@ -74,7 +81,10 @@ class Data:
 
 
 def _link(first: Path, path: Path) -> None:
-    """Windows allows few users a symbolic link, and some file systems have no links at all."""
+    """Link `path` to `first`, by a symbolic link, or else a hard link, or else a copy.
+
+    Windows allows few users a symbolic link, and some file systems have no links at all.
+    """
     with contextlib.suppress(OSError):
         path.symlink_to(os.path.relpath(first, path.parent))
     if not path.exists():  # Wine reports success, and makes none

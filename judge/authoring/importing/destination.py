@@ -5,6 +5,7 @@ import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -17,6 +18,7 @@ from judge.shell import shown_path
 
 
 def course_at(out: Path | None) -> Workspace:
+    """Return the course that `--out` names, which may not exist yet, or else the current one."""
     if not out:
         return Workspace.current()
     root = Path(os.path.abspath(out))
@@ -24,13 +26,21 @@ def course_at(out: Path | None) -> Workspace:
     return found or Workspace(root)
 
 
-def folders_of(course: Workspace, name: str) -> tuple[Path, Path, Path]:
-    return course.problems / name, course.reference / name, course.submissions / name
+class ProblemFolders(NamedTuple):
+    problem: Path
+    reference: Path
+    submissions: Path
+
+
+def folders_of(course: Workspace, name: str) -> ProblemFolders:
+    return ProblemFolders(
+        course.problems / name, course.reference / name, course.submissions / name
+    )
 
 
 @contextlib.contextmanager
 def draft_course(course: Workspace, name: str, *, makes_course: bool) -> Iterator[Workspace]:
-    """A course of its own, whose problem moves to the real one if the block ends well."""
+    """Yield a temporary course, whose problem moves to the real one if no error is raised."""
     _require_free(course, name)
     home = next(path for path in (course.root, *course.root.parents) if path.is_dir())
     try:
@@ -43,10 +53,11 @@ def draft_course(course: Workspace, name: str, *, makes_course: bool) -> Iterato
         try:
             yield draft
         except (UsageError, JudgeError) as error:
-            said = error.reason if isinstance(error, UnmadeCaseError) else str(error)
-            said = said.replace(f"{draft.root}{os.sep}", "").rstrip(".")  # it is about to go
+            message = error.reason if isinstance(error, UnmadeCaseError) else str(error)
+            # Compilers and programs name files by the draft's path, which is about to go.
+            message = message.replace(f"{draft.root}{os.sep}", "").rstrip(".")
             kind = UsageError if isinstance(error, UsageError) else JudgeError
-            raise kind(f"{said}.") from None
+            raise kind(f"{message}.") from None
         _require_free(course, name)
         _move(draft, course, name, makes_course)
 
@@ -56,7 +67,9 @@ def _require_free(course: Workspace, name: str) -> None:
         for above in target.parents:
             if os.path.lexists(above) and not above.is_dir():
                 raise UsageError(f"{above} is no folder. Name a course folder with --out.")
-        for taken in target.parent.iterdir() if target.parent.is_dir() else ():
+        if not target.parent.is_dir():
+            continue
+        for taken in target.parent.iterdir():
             if taken.name.casefold() == name.casefold():
                 raise UsageError(
                     f"{shown_path(taken)} exists already. Move it away, or name another course "

@@ -1,4 +1,4 @@
-"""Polygon's groups and points, as groups of ours that give every solution the same score."""
+"""Convert Polygon's groups and points into judge's groups, so that every score stays the same."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,8 @@ from graphlib import CycleError
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.authoring.importing.names import Names, some_of
+from judge.authoring.importing.context import some_of
+from judge.authoring.safe_names import SafeNames
 from judge.errors import UsageError
 from judge.formats.cases import SAMPLE, SECRET
 from judge.formats.own.requirements import required_order
@@ -16,10 +17,12 @@ from judge.formats.polygon.testset import MAX_GROUPS
 from judge.model.problem import FULL_SCORE
 
 
-class Group(Struct, frozen=True):
+class ImportedGroup(Struct, frozen=True):
+    """A group of the new problem, with the package's tests that belong to it."""
+
     name: str
     origin: str
-    """Polygon's name for it, or for the group that it is a part of."""
+    """Polygon's name for this group, or for the group that it is a part of."""
     tests: tuple[Test, ...]
     points: float = 0.0
     is_by_cases: bool = False
@@ -32,45 +35,67 @@ class Group(Struct, frozen=True):
 
 def convert_groups(
     tests: Sequence[Test], stated: Sequence[TestGroup], notes: list[str]
-) -> list[Group]:
-    """Samples earn nothing here, so one that counts in its group stands in both."""
+) -> list[ImportedGroup]:
+    """Return the new problem's groups, and add to `notes` what differs from Polygon.
+
+    Samples earn nothing in judge, so a sample that counts in Polygon also stays in its group.
+    """
     samples = tuple(test for test in tests if test.is_sample)
-    origins = {test.group for test in samples}
-    groups = [Group(SAMPLE, origins.pop() if len(origins) == 1 else "", samples)] * bool(samples)
-    names = Names([SAMPLE, SECRET])
-    needed = {name for group in stated for name in group.dependencies}
-    became: dict[str, tuple[str, ...]] = {}
+    groups = [_sample_group(samples)] if samples else []
+    names = SafeNames([SAMPLE, SECRET])
+    required = {name for group in stated for name in group.dependencies}
+    new_names: dict[str, tuple[str, ...]] = {}
     for group in _in_order(stated):
         own = tuple(test for test in tests if test.group == group.name)
-        points = _worth(group, own, notes)
-        requires = tuple(dict.fromkeys(name for old in group.dependencies for name in became[old]))
+        points = _points_of(group, own, notes)
+        requires = _renamed(group.dependencies, new_names)
         if own and own == samples and not (points or requires):
-            became[group.name] = (SAMPLE,)
+            new_names[group.name] = (SAMPLE,)
             continue
-        if not (group.name in needed or (group.is_complete and points)):
-            is_shared = bool(points) and not any(test.points for test in own)
-            own = tuple(test for test in own if is_shared or test.points or not test.is_sample)
+        if group.name not in required:
+            own = _without_idle_samples(group, own, points)
         parts = list(_parts(group, own, points, names))
-        if len(groups) + len(parts) > MAX_GROUPS:
-            raise UsageError(
-                f"its groups and points would make over {MAX_GROUPS} groups. Join some."
-            )
-        if parts[1:]:
-            called = f"group {group.name}" if group.name else "the problem"
-            notes.append(
-                f"the tests of {called} differ in points, so they form the groups "
-                + some_of(part.name for part in parts)
-            )
-        groups += (replace(part, requires=requires) for part in parts)
-        became[group.name] = tuple(part.name for part in parts) or requires
-    if any(group.points for group in groups):
-        return groups
-    if groups[2:]:
-        notes.append(f"it has no points, so group {groups[-1].name} earns 100 if all groups pass")
-    return _all_or_nothing(groups)
+        _check_parts(group, parts, len(groups), notes)
+        groups += [replace(part, requires=requires) for part in parts]
+        new_names[group.name] = tuple(part.name for part in parts) or requires
+    return _with_points(groups, notes)
+
+
+def _sample_group(samples: tuple[Test, ...]) -> ImportedGroup:
+    origins = {test.group for test in samples}
+    return ImportedGroup(SAMPLE, origins.pop() if len(origins) == 1 else "", samples)
+
+
+def _renamed(names: Sequence[str], new_names: dict[str, tuple[str, ...]]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(new for old in names for new in new_names[old]))
+
+
+def _without_idle_samples(
+    group: TestGroup, tests: tuple[Test, ...], points: float
+) -> tuple[Test, ...]:
+    """Leave out the samples on which none of the group's points depend."""
+    all_count = points and (group.is_complete or not any(test.points for test in tests))
+    if all_count:
+        return tests
+    return tuple(test for test in tests if test.points or not test.is_sample)
+
+
+def _check_parts(
+    group: TestGroup, parts: list[ImportedGroup], earlier: int, notes: list[str]
+) -> None:
+    """Note that a group was split, or refuse it if the `earlier` groups leave no room for that."""
+    if earlier + len(parts) > MAX_GROUPS:
+        raise UsageError(f"its groups and points would make over {MAX_GROUPS} groups. Join some.")
+    if len(parts) > 1:
+        called = f"group {group.name}" if group.name else "the problem"
+        notes.append(
+            f"the tests of {called} differ in points, so they form the groups "
+            + some_of(part.name for part in parts)
+        )
 
 
 def _in_order(groups: Sequence[TestGroup]) -> list[TestGroup]:
+    """Sort the groups so that each comes after those that it depends on."""
     by_name = {group.name: group for group in groups}
     try:
         names = required_order({group.name: group.dependencies for group in groups})
@@ -81,7 +106,7 @@ def _in_order(groups: Sequence[TestGroup]) -> list[TestGroup]:
     return [by_name[name] for name in names]
 
 
-def _worth(group: TestGroup, tests: Sequence[Test], notes: list[str]) -> float:
+def _points_of(group: TestGroup, tests: Sequence[Test], notes: list[str]) -> float:
     total = _sum(tests)
     if group.points and not tests:
         notes.append(f"group {group.name} has no tests, so nobody earns its points")
@@ -90,7 +115,9 @@ def _worth(group: TestGroup, tests: Sequence[Test], notes: list[str]) -> float:
             f"group {group.name} states {group.points:g} points and its tests {total:g}: the "
             f"{'first' if group.is_complete else 'second'} count"
         )
-    return (group.points or total) if group.is_complete else (total or group.points or 0.0)
+    if group.is_complete:
+        return group.points or total
+    return total or group.points or 0.0
 
 
 def _sum(tests: Sequence[Test]) -> float:
@@ -98,23 +125,28 @@ def _sum(tests: Sequence[Test]) -> float:
 
 
 def _parts(
-    group: TestGroup, tests: tuple[Test, ...], points: float, names: Names
-) -> Iterator[Group]:
-    """The cases of a group of ours are all worth the same."""
+    group: TestGroup, tests: tuple[Test, ...], points: float, names: SafeNames
+) -> Iterator[ImportedGroup]:
+    """Split a group by its tests' points, because in judge a group's cases are worth the same."""
     by_points: dict[float, list[Test]] = {}
     for test in tests:
-        by_points.setdefault(0 if group.is_complete else test.points or 0, []).append(test)
+        own_points = test.points or 0
+        by_points.setdefault(0 if group.is_complete else own_points, []).append(test)
     if len(by_points) == 1:
         name = names.for_folder(group.name, "group") if group.name else SECRET
-        yield Group(name, group.name, tests, points, bool(points) and not group.is_complete)
+        yield ImportedGroup(name, group.name, tests, points, bool(points) and not group.is_complete)
         return
     for each, some in by_points.items():
         name = names.for_folder(f"{group.name[:30] or 'tests'}-{each:g}pt", "group")
-        yield Group(name, group.name, tuple(some), _sum(some), is_by_cases=bool(each))
+        yield ImportedGroup(name, group.name, tuple(some), _sum(some), is_by_cases=bool(each))
 
 
-def _all_or_nothing(groups: list[Group]) -> list[Group]:
-    """Without points a solution is right or wrong: the last group has them, if all pass."""
+def _with_points(groups: list[ImportedGroup], notes: list[str]) -> list[ImportedGroup]:
+    """If no group has points, give the full score to the last one, and have it require the rest."""
+    if any(group.points for group in groups):
+        return groups
+    if len(groups) > 2:
+        notes.append(f"it has no points, so group {groups[-1].name} earns 100 if all groups pass")
     if groups[-1].name == SAMPLE:
         groups = [*groups, replace(groups[-1], name=SECRET)]
     *others, last = groups

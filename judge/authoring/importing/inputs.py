@@ -6,8 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.authoring.importing.context import ImportContext
-from judge.authoring.importing.names import some_of
+from judge.authoring.importing.context import ImportContext, some_of
 from judge.authoring.importing.programs import Programs, generator_called
 from judge.engine.tasks.tools import Call
 from judge.engine.tasks.worker import TOOL_LIMITS, ToolError, Worker
@@ -23,9 +22,11 @@ GET_THE_TESTS = "Download the full package, which has the tests."
 
 
 class Inputs(Struct):
+    """A temporary folder with the input of every test, named by the test's number."""
+
     folder: Path
     recipes: dict[int, Command]
-    """For each made test that a plan can make too, its entry's words."""
+    """The generator's command for each test that a plan of ours can make too."""
 
     def path(self, test: Test) -> Path:
         return self.folder / str(test.number)
@@ -33,12 +34,14 @@ class Inputs(Struct):
 
 class _Made(Struct, frozen=True):
     printed: tuple[int, ...] = ()
-    """The tests that are just what the generator printed."""
+    """The numbers of the tests whose input is the generator's output, and not a file of its own."""
     size_bytes: int = 0
     failure: str = ""
 
 
 class _RunScriptLine(Struct, frozen=True):
+    """A task that runs one line of the package's script, and saves the inputs that it makes."""
+
     pipeline: tuple[tuple[Program, Sequence[str]], ...]
     tests: tuple[Test, ...]
     inputs: Inputs
@@ -55,13 +58,14 @@ class _RunScriptLine(Struct, frozen=True):
         written = dict(worker.runner_for("generator", program).scratch_files())
         printed, size = [], 0
         for test in self.tests:
-            # As Polygon's scripts do, it takes up to two zeros in front.
+            # Like Polygon, accept up to two zeros in front of the file's name.
             stem = test.from_file or str(test.number)
             name = next((n for n in (stem, f"0{stem}", f"00{stem}") if n in written), None)
             if not name and (test.from_file or (written and not text)):
                 return _Made(failure=f"it wrote no file called {stem}")
             size += self.inputs.path(test).write_bytes(written[name] if name else text)
-            printed += [] if name else [test.number]
+            if not name:
+                printed.append(test.number)
         return _Made(tuple(printed), size)
 
 
@@ -71,12 +75,18 @@ class _Validated(Struct, frozen=True):
 
 
 class _Validate(Struct, frozen=True):
+    """A task that validates one input.
+
+    If it `may_tidy`, it may remove spare white space to pass.
+    """
+
     validator: Call
     path: Path
     may_tidy: bool
 
     def run(self, worker: Worker) -> _Validated:
-        complaint = self._complaint(worker, text := read_whole(self.path))
+        text = read_whole(self.path)
+        complaint = self._complaint(worker, text)
         if complaint and self.may_tidy:
             tidy = b"".join(b" ".join(line.split()) + b"\n" for line in text.strip().splitlines())
             if not self._complaint(worker, tidy):
@@ -92,80 +102,96 @@ class _Validate(Struct, frozen=True):
 
 
 def validator_arguments(testset: str, group: str) -> tuple[str, ...]:
-    return ("--testset", testset, *(("--group", group) if group else ()))
+    arguments = ("--testset", testset)
+    return (*arguments, "--group", group) if group else arguments
 
 
-def gather_inputs(bench: ImportContext, programs: Programs) -> Inputs:
-    inputs, tests = Inputs(bench.course.root / "inputs", {}), bench.package.testset.tests
+def gather_inputs(context: ImportContext, programs: Programs) -> Inputs:
+    inputs, tests = Inputs(context.course.root / "inputs", {}), context.package.testset.tests
     inputs.folder.mkdir()
     lines: dict[tuple[Command, ...], list[Test]] = {}
     for test in tests:
         if test.input:
-            bench.files.copy(test.input, inputs.path(test), MAX_TEST_MB)
+            context.files.copy(test.input, inputs.path(test), MAX_TEST_MB)
         else:
             lines.setdefault(test.pipeline, []).append(test)
-    _run_script(bench, programs, inputs, lines)
+    _run_script(context, programs, inputs, lines)
     if path := programs.roles.get("validator"):
-        _validate(bench, bench.tool(path), inputs)
+        _validate(context, context.tool(path), inputs)
     return inputs
 
 
 def _run_script(
-    bench: ImportContext,
+    context: ImportContext,
     programs: Programs,
     inputs: Inputs,
     lines: dict[tuple[Command, ...], list[Test]],
 ) -> None:
-    found = {word: generator_called(programs, word) for line in lines for word, *_ in line}
-    paths = {word: path for word, path in found.items() if isinstance(path, Path)}
-    unbuilt = bench.build_failures(dict.fromkeys(paths.values(), "generator"))
-    for word, path in found.items():
-        if why := unbuilt.get(path) if isinstance(path, Path) else path:
-            raise bench.files.error(f"the generator {word} cannot run: {why}. {GET_THE_TESTS}")
+    """Run each line of the package's script, to make the tests that `lines` lists for it."""
+    paths = _built_generators(context, programs, [word for line in lines for word, *_ in line])
     tasks = (
         _RunScriptLine(
-            tuple((bench.programs.program(paths[word]), rest) for word, *rest in line),
+            tuple((context.programs.program(paths[word]), rest) for word, *rest in line),
             tuple(tests),
             Inputs(inputs.folder, {}),
         )
         for line, tests in lines.items()
     )
     size = 0
-    for (line, tests), made in zip(lines.items(), bench.run(tasks), strict=True):
+    for (line, tests), made in zip(lines.items(), context.run(tasks), strict=True):
         if made.failure:
-            raise bench.files.error(f"{_called(tests[0])}: {made.failure}. {GET_THE_TESTS}")
-        if (size := size + made.size_bytes) > MAX_TOTAL_MB * MIB:
-            raise bench.files.error(f"its script makes over {MAX_TOTAL_MB:,} MiB. Make it less.")
-        if not (line[1:] or any("{seed}" in word for word in line[0])):
-            words = paths[line[0][0]].relative_to(bench.folder).as_posix(), *line[0][1:]
+            raise context.files.error(f"{_called(tests[0])}: {made.failure}. {GET_THE_TESTS}")
+        size += made.size_bytes
+        if size > MAX_TOTAL_MB * MIB:
+            raise context.files.error(f"its script makes over {MAX_TOTAL_MB:,} MiB. Make it less.")
+        # A plan has no pipes, and would replace `{seed}`.
+        if len(line) == 1 and not any("{seed}" in word for word in line[0]):
+            generator, *arguments = line[0]
+            words = paths[generator].relative_to(context.folder).as_posix(), *arguments
             inputs.recipes |= dict.fromkeys(made.printed, words)
 
 
-def _validate(bench: ImportContext, validator: Tool, inputs: Inputs) -> None:
-    testset = bench.package.testset
+def _built_generators(
+    context: ImportContext, programs: Programs, names: Sequence[str]
+) -> dict[str, Path]:
+    """Compile the generators of these names and return their paths, or raise UsageError."""
+    found = {name: generator_called(programs, name) for name in names}
+    paths = {name: path for name, path in found.items() if isinstance(path, Path)}
+    unbuilt = context.build_failures(dict.fromkeys(paths.values(), "generator"))
+    for name, path in found.items():
+        reason = unbuilt.get(path) if isinstance(path, Path) else path
+        if reason:
+            raise context.files.error(f"the generator {name} cannot run: {reason}. {GET_THE_TESTS}")
+    return paths
+
+
+def _validate(context: ImportContext, validator: Tool, inputs: Inputs) -> None:
+    """Validate every input. A refused one stops the import only if it was generated here."""
+    testset = context.package.testset
     tasks = (
         _Validate(
             Call(validator, validator_arguments(testset.name, test.group)),
             inputs.path(test),
-            bench.package.tidies_tests and not test.input,
+            context.package.tidies_tests and not test.input,
         )
         for test in testset.tests
     )
-    results = list(zip(testset.tests, bench.run(tasks), strict=True))
+    results = list(zip(testset.tests, context.run(tasks), strict=True))
     refused = [(test, result.complaint) for test, result in results if result.complaint]
     for test, complaint in refused:
         if not test.input:  # it may have come out otherwise than on Polygon
-            said = f"{_called(test)}: the validator refuses it: {complaint}. {GET_THE_TESTS}"
-            raise bench.files.error(said)
+            message = f"{_called(test)}: the validator refuses it: {complaint}. {GET_THE_TESTS}"
+            raise context.files.error(message)
     if refused:
-        bench.notes.append(
+        context.notes.append(
             f"the validator refuses test {some_of(test.number for test, _ in refused)}, which "
             f"will stop judge generate: {refused[0][1]}"
         )
     if tidied := [test.number for test, result in results if result.was_tidied]:
-        bench.notes.append(f"spare white space was taken out of test {some_of(tidied)}")
+        context.notes.append(f"spare white space was taken out of test {some_of(tidied)}")
         inputs.recipes = {n: words for n, words in inputs.recipes.items() if n not in tidied}
 
 
 def _called(test: Test) -> str:
+    """Name a generated test for a message, with its command."""
     return f"test {test.number} ({' | '.join(map(' '.join, test.pipeline))})"

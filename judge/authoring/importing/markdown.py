@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from judge.authoring.statement.latex_reader import paragraphs
-from judge.authoring.statement.tree import BLOCKS, HEADINGS, Content, Node, merged
+from judge.authoring.statement.tree import BLOCKS, HEADINGS, Content, Element, merged
 from judge.text import visible
 
 _KEPT_SPACES = "\n\t\xa0\u3000\u2009\u200c\u200d\u202f"
@@ -21,11 +21,11 @@ def markdown_of(blocks: Content) -> str:
 
 
 def _blocks(content: Content) -> str:
-    texts = (_block(block) for block in paragraphs(content) if isinstance(block, Node))
+    texts = (_block(block) for block in paragraphs(content) if isinstance(block, Element))
     return "\n\n".join(filter(None, texts))
 
 
-def _block(node: Node) -> str:
+def _block(node: Element) -> str:
     match node.tag:
         case "pre":
             fence = _backticks_around(node.text, least=3)
@@ -37,7 +37,7 @@ def _block(node: Node) -> str:
         case "table":
             return _table(node)
         case "figcaption":
-            return _paragraph([Node("em", node.children)])
+            return _paragraph([Element("em", node.children)])
         case tag if tag in HEADINGS:
             return f"{'#' * int(tag[1])} {_one_line(_inline(node.children))}"
     return _paragraph(node.children)
@@ -48,7 +48,7 @@ def _paragraph(content: Content) -> str:
     return _BEFORE_BLOCK_SIGN.sub(r"\g<0>\\", "\n".join(filter(None, lines)))
 
 
-def _list(node: Node) -> str:
+def _list(node: Element) -> str:
     items = []
     for number, item in enumerate(node.elements, 1):
         mark = f"{number}. " if node.tag == "ol" else "- "
@@ -57,7 +57,7 @@ def _list(node: Node) -> str:
     return "\n".join(items)
 
 
-def _table(table: Node) -> str:
+def _table(table: Element) -> str:
     rows = [[_cell(cell) for cell in row.elements] for row in table.elements]
     if not rows:
         return ""
@@ -67,7 +67,7 @@ def _table(table: Node) -> str:
     return "\n".join(f"| {' | '.join(cells)} |" for cells in (head, ["---"] * width, *body))
 
 
-def _cell(cell: Node) -> str:
+def _cell(cell: Element) -> str:
     return re.sub(r"(?<!\\)\|", r"\\|", _one_line(_inline(cell.children)))
 
 
@@ -75,7 +75,7 @@ def _inline(content: Content) -> str:
     return _joined(map(_inline_part, merged(content)))
 
 
-def _inline_part(node: Node | str) -> str:
+def _inline_part(node: Element | str) -> str:
     if isinstance(node, str):
         return re.sub(r"[\\`*_$<|]|~(?=~)|\](?=[(\[:])|&(?=#?\w+;)", r"\\\g<0>", node)
     match node.tag:
@@ -96,7 +96,7 @@ def _inline_part(node: Node | str) -> str:
     return _inline(node.children)
 
 
-def _formula(node: Node) -> str:
+def _formula(node: Element) -> str:
     tex = _one_line(node.text)
     if not tex:
         return ""
@@ -118,13 +118,13 @@ def _code(content: Content) -> str:
     pieces = []
     for is_text, run in groupby(content, _is_only_text):
         if is_text:
-            pieces.append(_code_span(Node("code", list(run)).text))
+            pieces.append(_code_span(Element("code", list(run)).text))
         else:
             pieces += map(_inline_part, run)
     return _joined(pieces)
 
 
-def _is_only_text(node: Node | str) -> bool:
+def _is_only_text(node: Element | str) -> bool:
     if isinstance(node, str):
         return True
     return node.tag in (*_STYLES, "code") and all(map(_is_only_text, node.children))

@@ -11,7 +11,7 @@ from judge.authoring.statement.latex_reader import (
     set_apart,
 )
 from judge.authoring.statement.latex_syntax import PARSER_ERRORS, Parser, arguments_of, is_group
-from judge.authoring.statement.tree import Content, Node
+from judge.authoring.statement.tree import Content, Element
 
 _COMMAND_ARGUMENTS = {
     **dict.fromkeys(("t", "Section"), "{"),
@@ -92,16 +92,16 @@ class PolygonReader(LatexReader):
             case "Example" | "Examples" | "exmp" | "exmpfile":  # The samples come from files.
                 return []
             case _ if name in self._headings:
-                return [Node("h2", [self._headings[name]], {"section": name})]
+                return [Element("h2", [self._headings[name]], {"section": name})]
             case "section" | "subsection" | "subsubsection" | "Section":
-                return [Node("h3", self.one_line(arguments[-1:]))]
+                return [Element("h3", self.one_line(arguments[-1:]))]
             case "t":
                 return self.styled("code", arguments)
             case "\\" | "newline" | "linebreak":
                 return [paragraph_break()]
             case "epigraph":
                 text, author = self.content(arguments[:1]), self.content(arguments[1:])
-                return [Node("blockquote", paragraphs([*text, paragraph_break(), *author]))]
+                return [Element("blockquote", paragraphs([*text, paragraph_break(), *author]))]
         return super().command(node)
 
     def environment(self, node: Any) -> Content:
@@ -131,6 +131,6 @@ class PolygonReader(LatexReader):
         self.unknown.append(f"\\{command}")
 
 
-def starts_note(block: Node | str) -> bool:
+def starts_note(block: Element | str) -> bool:
     """True if the block is the heading of the note, which explains the samples."""
-    return isinstance(block, Node) and block.attributes.get("section") == "Note"
+    return isinstance(block, Element) and block.attributes.get("section") == "Note"

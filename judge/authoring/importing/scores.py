@@ -1,4 +1,4 @@
-"""Try the judging on the jury's own outputs, and name where scores may not be Polygon's."""
+"""Judge the jury's own solution on the new problem, and note where scores may not be Polygon's."""
 
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
@@ -6,9 +6,9 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.authoring.checker_signs import signs_in
+from judge.authoring.checker_scoring import scoring_of
 from judge.authoring.importing.context import ImportContext
-from judge.authoring.importing.groups import Group
+from judge.authoring.importing.groups import ImportedGroup
 from judge.authoring.importing.inputs import GET_THE_TESTS, MAX_TEST_MB, Inputs
 from judge.authoring.importing.programs import Programs
 from judge.engine.rules import JudgingRules
@@ -18,14 +18,16 @@ from judge.engine.tasks.tools import Solver
 from judge.engine.tasks.worker import TOOL_LIMITS, Worker
 from judge.formats.cases import read_data, read_whole
 from judge.formats.polygon.package import Test
-from judge.model.problem import Case, Comparison, ScoreRule
-from judge.model.result import Verdict
+from judge.model.problem import Case, Comparison, Problem, ScoreRule
+from judge.model.result import RunResult, Verdict
 from judge.sandbox import AnonymousFile
 
 _ANY_POINTS = 2.0**30
 
 
 class _PointsOfAnswer(Struct, frozen=True):
+    """A task that returns the points which the checker gives to a test's own answer."""
+
     rules: JudgingRules
     case: Case
     solver: Solver
@@ -42,10 +44,10 @@ class _PointsOfAnswer(Struct, frozen=True):
 
 
 def with_checkers_points(
-    bench: ImportContext, programs: Programs, reference: Path | None, inputs: Inputs
+    context: ImportContext, programs: Programs, reference: Path | None, inputs: Inputs
 ) -> Sequence[Test]:
-    """Where every test states 0 points, each is worth what the checker gives its answer."""
-    package, checker = bench.package, programs.roles.get("checker")
+    """Return the tests. If all state 0 points, each gets what the checker gives its answer."""
+    package, checker = context.package, programs.roles.get("checker")
     tests, groups = package.testset.tests, package.testset.groups
     if (
         not checker
@@ -56,31 +58,34 @@ def with_checkers_points(
         or any(group.is_complete or group.points for group in groups)
     ):
         return tests
-    rules = JudgingRules(TOOL_LIMITS, Comparison("checker"), bench.tool(checker))
-    solver, tasks = Solver(bench.programs.program(reference) if reference else None), []
+    rules = JudgingRules(TOOL_LIMITS, Comparison("checker"), context.tool(checker))
+    solver, tasks = Solver(context.programs.program(reference) if reference else None), []
     for test in tests:
         given, answer = inputs.path(test), inputs.path(test).with_suffix(".ans")
         if test.answer:
-            bench.files.copy(test.answer, answer, MAX_TEST_MB)
+            context.files.copy(test.answer, answer, MAX_TEST_MB)
         case = Case(given.name, given, answer, score_rule=ScoreRule(max_points=_ANY_POINTS))
         tasks.append(_PointsOfAnswer(rules, case, solver))
-    if any(points := list(bench.run(tasks))):
-        bench.notes.append(
+    points = list(context.run(tasks))
+    if any(points):
+        context.notes.append(
             "the tests state no points, so each is worth what the checker gives its answer. "
             "An output that earns more gets JE"
         )
     return [replace(test, points=worth) for test, worth in zip(tests, points, strict=True)]
 
 
-def try_reference(bench: ImportContext, session: Session, paired: Collection[Path]) -> None:
-    """On the first case of each group, which shows whether the checker is understood.
+def try_reference(context: ImportContext, session: Session, paired: Collection[Path]) -> None:
+    """Judge the reference solution, and raise UsageError if that shows the import to be wrong.
 
-    Also on the `paired` inputs: those made here, whose answers came from the package.
+    It runs on the first case of each group, which shows whether the checker is understood. It also
+    runs on the `paired` inputs, which were generated here while their answers came from the
+    package.
     """
     problem = session.problem
     if not problem.authoring.references:
         if paired:
-            raise bench.files.error(f"no solution can check its answers. {GET_THE_TESTS}")
+            raise context.files.error(f"no solution can check its answers. {GET_THE_TESTS}")
         return
     some = [
         replace(g, cases=tuple(c for c in g.cases if c is g.cases[0] or c.input in paired))
@@ -91,31 +96,39 @@ def try_reference(bench: ImportContext, session: Session, paired: Collection[Pat
     )
     for case in result.cases:
         if case.verdict is Verdict.WA and result.case_named(case.name).input in paired:
-            said = f"the package's answer does not fit {case.name} as it was made here"
-            raise bench.files.error(f"{said}. {GET_THE_TESTS}")
+            message = f"the package's answer does not fit {case.name} as it was made here"
+            raise context.files.error(f"{message}. {GET_THE_TESTS}")
     if failure := result.failure:
-        said = f"the reference gets {failure.verdict} on {failure.name}: {failure.message}"
+        message = f"the reference gets {failure.verdict} on {failure.name}: {failure.message}"
         if failure.verdict is Verdict.JE:
-            raise bench.files.error(f"{said.rstrip('.')}. So could any solution.")
-        bench.notes.append(said)
+            raise context.files.error(f"{message.rstrip('.')}. So could any solution.")
+        context.notes.append(message)
+    _refuse_summed_points(context, problem, result)
+
+
+def _refuse_summed_points(context: ImportContext, problem: Problem, result: RunResult) -> None:
+    """Raise UsageError if the checker's points must be summed where judge takes the least."""
     for whole, tried in zip(problem.groups, result.groups, strict=True):
         is_joint = whole.scoring == "least" and len(whole.cases) > 1
-        if is_joint and tried.cases[0].share is not None and not bench.package.gives_percent:
-            raise bench.files.error(
+        if is_joint and tried.cases[0].share is not None and not context.package.gives_percent:
+            raise context.files.error(
                 f"the checker gives the reference only a part of the points of group {whole.name}, "
                 "where judge would count the worst test. Have it give a percentage, and set "
                 "treat-points-from-checker-as-percent."
             )
 
 
-def differences(bench: ImportContext, programs: Programs, groups: Sequence[Group]) -> Iterator[str]:
-    package = bench.package
+def differences(
+    context: ImportContext, programs: Programs, groups: Sequence[ImportedGroup]
+) -> Iterator[str]:
+    """Yield a note for each way in which the checker's scores may differ from Polygon's."""
+    package = context.package
     roles = ("interactor",) if package.standard_checker else ("interactor", "checker")
     paths = filter(None, map(programs.roles.get, roles))
-    signs = signs_in(map(bench.programs.program, paths))
-    if signs.calls_pc:
+    scoring = scoring_of(map(context.programs.program, paths))
+    if scoring.calls_pc:
         yield "where the checker says _pc, the verdict is JE. Have it call quitp with the points"
-    if not (package.gives_percent or signs.may_give_points):
+    if not (package.gives_percent or scoring.may_give_points):
         return
     if not package.gives_percent and any(g.points and not g.is_by_cases for g in groups):
         yield "under quitp, a complete group earns its worst test's points, and not their sum"

@@ -1,23 +1,28 @@
-"""File the solutions under their verdicts, and choose the reference."""
+"""Copy a package's solutions into the folders of their verdicts, and choose the reference."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msgspec import Struct
 
-from judge.authoring.importing.context import UNUSED, ImportContext
-from judge.authoring.importing.groups import Group
-from judge.authoring.importing.names import Names, some_of
+from judge.authoring.importing.context import UNUSED, ImportContext, Obstacle, some_of
+from judge.authoring.importing.groups import ImportedGroup
+from judge.authoring.safe_names import SafeNames
 from judge.formats.polygon.package import Solution
 from judge.formats.samples import RULES_FILE
 from judge.formats.yaml_text import as_yaml
 
 
 class _Meaning(Struct, frozen=True):
+    """What a solution's tag in Polygon means: its folder, and the verdicts that it may and must
+    get.
+    """
+
     folder: str
     permitted: tuple[str, ...] = ()
     required: tuple[str, ...] = ()
     is_known_folder: bool = True
+    """True if the folder's name implies these verdicts, so that no rule must state them."""
 
 
 _FAILURES = ("WA", "TLE", "MLE", "RE")
@@ -41,63 +46,80 @@ _TAGS = {
 }
 
 
-def choose_reference(bench: ImportContext) -> Path | None:
-    """The main solution; if that cannot run, an accepted one."""
-    right = [one for one in bench.package.solutions if _TAGS.get(one.tag) is _ACCEPTED]
-    names, chosen, failure = Names(), None, "there is no main solution"
+def choose_reference(context: ImportContext) -> Path | None:
+    """Copy the main solution as the reference, or an accepted one if the main one cannot run."""
+    right = [one for one in context.package.solutions if _TAGS.get(one.tag) is _ACCEPTED]
+    names, chosen, failure = SafeNames(), None, "there is no main solution"
     for solution in sorted(right, key=lambda one: one.tag != "main"):
-        source = solution.source
-        path = bench.reference / names.for_file(source.name)
-        if not (why := bench.obstacle(source)):
-            why = bench.build_failures({bench.copy(source.path, path): "reference"}).get(path)
-        if not why and solution.tag == "main":
+        path = context.reference / names.for_file(solution.source.name)
+        reason = _copy_and_build(context, solution, path)
+        if not reason and solution.tag == "main":
             return path
-        if not why:
+        if not reason:
             chosen = path
             break
         path.unlink(missing_ok=True)
         if solution.tag == "main":
-            failure = f"the main solution {source.name} cannot run: {why}"
-    lacking = [test.number for test in bench.package.testset.tests if not test.answer]
-    if lacking and not chosen and (bench.package.checker or not bench.package.interactor):
-        raise bench.files.error(
-            f"test {lacking[0]} has no answer, and {failure}. Download the full package."
-        )
+            failure = f"the main solution {solution.source.name} cannot run: {reason}"
+    if not chosen:
+        _require_answers(context, failure)
     outcome = f"{chosen.name} is the reference" if chosen else "there is no reference"
-    bench.notes.append(f"{outcome}, as {failure}")
+    context.notes.append(f"{outcome}, as {failure}")
     return chosen
 
 
-def file_solutions(bench: ImportContext, groups: Sequence[Group]) -> int:
-    """Returns how many have become sample submissions."""
+def _copy_and_build(context: ImportContext, solution: Solution, path: Path) -> str | None:
+    """Return the reason why the solution cannot run, or None if it can."""
+    if obstacle := context.obstacle(solution.source):
+        return obstacle
+    context.copy(solution.source.path, path)
+    return context.build_failures({path: "reference"}).get(path)
+
+
+def _require_answers(context: ImportContext, failure: str) -> None:
+    """Raise UsageError if a test lacks an answer that it needs, as no reference can make one."""
+    package = context.package
+    lacking = [test.number for test in package.testset.tests if not test.answer]
+    if lacking and (package.checker or not package.interactor):
+        raise context.files.error(
+            f"test {lacking[0]} has no answer, and {failure}. Download the full package."
+        )
+
+
+def file_solutions(context: ImportContext, groups: Sequence[ImportedGroup]) -> int:
+    """Copy the solutions as sample submissions, and return how many were copied."""
     rules: dict[str, dict[str, object]] = {}
     left: dict[str, list[str]] = {}
-    names, filed = Names(), []
-    for solution in bench.package.solutions:
+    names, filed = SafeNames(), []
+    for solution in context.package.solutions:
         source, meaning = solution.source, _meaning(solution)
-        if (why := bench.obstacle(source)) or not meaning:
-            left.setdefault(why or f"its tag is '{solution.tag}'", []).append(source.name)
-            bench.set_aside(source)
+        obstacle = context.obstacle(source)
+        if obstacle or not meaning:
+            left.setdefault(obstacle or f"its tag is '{solution.tag}'", []).append(source.name)
+            context.set_aside(source)
             continue
         name = f"{meaning.folder}/{names.for_file(source.name)}"
-        bench.copy(source.path, bench.submissions / name)
+        context.copy(source.path, context.submissions / name)
         filed.append(source)
         if not meaning.is_known_folder:
             rules[meaning.folder] = _rule(meaning)
-        if of_groups := dict(_group_rules(bench, solution, groups)):
+        if of_groups := dict(_group_rules(context, solution, groups)):
             rules[name] = of_groups
     if rules:
-        (bench.submissions / RULES_FILE).write_bytes(as_yaml(rules))
+        (context.submissions / RULES_FILE).write_bytes(as_yaml(rules))
     for why, some in left.items():
-        kept = f" (kept in {UNUSED}/)" * ("not in the package" not in why)
-        bench.notes.append(f"no solution is judged where {why}: {some_of(some)}{kept}")
+        kept = "" if why is Obstacle.MISSING else f" (kept in {UNUSED}/)"
+        context.notes.append(f"no solution is judged where {why}: {some_of(some)}{kept}")
     if pypy := [source.name for source in filed if "pypy" in source.type]:
-        bench.notes.append(f"a first line of #!pypy3 runs these as Polygon did: {some_of(pypy)}")
+        context.notes.append(f"a first line of #!pypy3 runs these as Polygon did: {some_of(pypy)}")
     return len(filed)
 
 
 def _meaning(solution: Solution) -> _Meaning | None:
-    """A folder goes by the first failure, which a group's own tag may let be another."""
+    """Return the meaning of the solution's tag, widened if a group's tag allows more failures.
+
+    A folder stands for the first failure, and that may be the one which a group's tag allows.
+    """
     if not (own := _TAGS.get(solution.tag)):
         return None
     others = (_TAGS[tag] for _, tag in solution.group_tags if tag in _TAGS)
@@ -108,17 +130,22 @@ def _meaning(solution: Solution) -> _Meaning | None:
 
 
 def _rule(meaning: _Meaning, *, is_whole: bool = True) -> dict[str, object]:
+    """Return the entry for `submissions.yaml`. Only a whole group is required to fail."""
     lists = {"permitted": meaning.permitted, "required": meaning.required if is_whole else ()}
     return {key: list(verdicts) for key, verdicts in lists.items() if verdicts}
 
 
 def _group_rules(
-    bench: ImportContext, solution: Solution, groups: Sequence[Group]
+    context: ImportContext, solution: Solution, groups: Sequence[ImportedGroup]
 ) -> Iterator[tuple[str, object]]:
-    """Of a group that was cut into parts, no one part has to fail."""
+    """Yield the rule for each group's folder on which the solution has a tag of its own.
+
+    If a group was split into parts, the solution need not fail in any particular part.
+    """
     for name, tag in solution.group_tags:
         parts, meaning = [group for group in groups if group.origin == name], _TAGS.get(tag)
-        if rule := parts and meaning and _rule(meaning, is_whole=len(parts) == 1):
+        rule = _rule(meaning, is_whole=len(parts) == 1) if meaning else {}
+        if parts and rule:
             yield from ((part.folder, dict(rule)) for part in parts)
         else:
-            bench.notes.append(f"{solution.source.name} is not held to '{tag}' on group {name}")
+            context.notes.append(f"{solution.source.name} is not held to '{tag}' on group {name}")

@@ -1,16 +1,16 @@
-"""Write each statement as Markdown, with its pictures and the samples as it shows them."""
+"""Write each statement of a package as Markdown, with its pictures and its samples."""
 
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path
 
-from judge.authoring.importing.context import ImportContext
+from judge.authoring.importing.context import ImportContext, some_of
 from judge.authoring.importing.markdown import markdown_of
-from judge.authoring.importing.names import Names, safe_name, some_of
 from judge.authoring.importing.polygon_latex import PolygonReader, starts_note
+from judge.authoring.safe_names import SafeNames, safe_name
 from judge.authoring.statement.latex_syntax import TexError
 from judge.authoring.statement.pictures import MAX_PICTURE_BYTES
-from judge.authoring.statement.tree import Content, Node
+from judge.authoring.statement.tree import Content, Element
 from judge.errors import UsageError
 from judge.formats.cases import read_whole
 from judge.formats.polygon.package import Package, Statement
@@ -44,59 +44,59 @@ def title_of(package: Package, language: str) -> str:
 
 
 class StatementWriter:
-    def __init__(self, bench: ImportContext, samples: Sequence[Path]) -> None:
-        """`samples` are their inputs."""
-        self._bench, self._samples = bench, samples
-        self._picture_names = Names()
+    def __init__(self, context: ImportContext, samples: Sequence[Path]) -> None:
+        """`samples` has the path of each sample's input."""
+        self._context, self._samples = context, samples
+        self._picture_names = SafeNames()
         self._pictures: dict[str, str] = {}
-        """By the package's path."""
+        """The new address of each picture, by its path in the package."""
         self._by_content: dict[str, str] = {}
 
     def write_all(self) -> None:
-        """English is the default; failing that, the first."""
-        bench, names = self._bench, Names()
+        """Write a file for each language. English, or else the first, becomes `statement.md`."""
+        context, names = self._context, SafeNames()
         codes = dict(pair.split(":") for pair in _CODES.split())
         name, has_written = "statement.md", False
-        for statement in sorted(bench.package.statements, key=lambda s: s.language != "english"):
+        for statement in sorted(context.package.statements, key=lambda s: s.language != "english"):
             language = safe_name(statement.language, "other").replace(".", "-")
             if has_written:
                 name = names.for_file(f"statement.{codes.get(language, language)}.md")
             try:
                 text = self._markdown(statement, name)
             except (TexError, UsageError) as error:
-                why = str(error).removeprefix(f"{bench.files.path}: ")
-                bench.notes.append(f"the statement in {language} is left out: {why}")
+                why = str(error).removeprefix(f"{context.files.path}: ")
+                context.notes.append(f"the statement in {language} is left out: {why}")
                 continue
-            (bench.folder / name).write_bytes(text.encode())
+            (context.folder / name).write_bytes(text.encode())
             has_written = True
 
     def _markdown(self, statement: Statement, name: str) -> str:
         """Return the text of the file `name`: title, sections, samples, and last the note."""
-        files = StatementFiles(self._bench.files, statement)
+        files = StatementFiles(self._context.files, statement)
         if not (sections := list(files.sections())):
             raise TexError("the package has no LaTeX of it")
         words = _HEADINGS.get(statement.language, _HEADINGS["english"])
         headings = dict(zip(_COMMANDS, words, strict=True))
         reader = PolygonReader(headings, lambda picture: self._picture(files, picture))
         blocks = [block for section in sections for block in reader.read(section)]
-        examples = [Node("pre", [text]) for text in self._examples(files, name)]
+        examples = [Element("pre", [text]) for text in self._examples(files, name)]
         if examples or self._has_samples_to_show():
-            samples: Content = [Node("h2", [headings["Examples"]])]
+            samples: Content = [Element("h2", [headings["Examples"]])]
             if statement.language == "russian":  # The page does not know this heading for samples.
-                samples.append(Node("p", ["{{remainingsamples}}"]))
+                samples.append(Element("p", ["{{remainingsamples}}"]))
             note = next((i for i, block in enumerate(blocks) if starts_note(block)), len(blocks))
             blocks[note:note] = [*samples, *examples]
         self._note_losses(reader, name)
-        title = title_of(self._bench.package, statement.language) or self._bench.folder.name
-        return markdown_of([Node("h1", [title]), *blocks]) + "\n"
+        title = title_of(self._context.package, statement.language) or self._context.folder.name
+        return markdown_of([Element("h1", [title]), *blocks]) + "\n"
 
     def _has_samples_to_show(self) -> bool:
-        if self._bench.package.interactor:
+        if self._context.package.interactor:
             return any(path.with_suffix(".interaction").exists() for path in self._samples)
         return bool(self._samples)
 
     def _note_losses(self, reader: PolygonReader, name: str) -> None:
-        notes = self._bench.notes
+        notes = self._context.notes
         if reader.unknown:
             notes.append(f"{name} lacks the LaTeX {', '.join(dict.fromkeys(reader.unknown))}")
         if reader.lost_pictures:
@@ -104,9 +104,13 @@ class StatementWriter:
             notes.append(f"{name} lacks the pictures {some_of(reader.lost_pictures)}: {why}")
 
     def _picture(self, files: StatementFiles, name: str) -> str | None:
-        """LaTeX adds the ending, and a PDF or EPS may have a twin that a browser shows."""
+        """Save a picture and return its new address, or None if no browser could show it.
+
+        LaTeX lets a name lack its ending, and a PDF or EPS file may also be there in another
+        format.
+        """
         stems = dict.fromkeys((name, name.rpartition(".")[0] or name))
-        tried = [name] * name.lower().endswith(_PICTURE_ENDINGS)
+        tried = [name] if name.lower().endswith(_PICTURE_ENDINGS) else []
         tried += (stem + ending for stem in stems for ending in _PICTURE_ENDINGS)
         try:
             path = next(filter(None, map(files.find, tried)), None)
@@ -117,38 +121,51 @@ class StatementWriter:
         return self._pictures[path] if path else None
 
     def _saved(self, path: str) -> str:
-        """Each language has its own copy of a picture, and here they share one."""
-        content = self._bench.files.read(path, MAX_PICTURE_BYTES / MIB)
+        """Save a picture and return its address. The copies in several languages share one file."""
+        content = self._context.files.read(path, MAX_PICTURE_BYTES / MIB)
         if (key := digest([content])) not in self._by_content:
             name = f"pictures/{self._picture_names.for_file(path.rpartition('/')[2])}"
-            (self._bench.folder / "pictures").mkdir(exist_ok=True)
-            (self._bench.folder / name).write_bytes(content)
+            (self._context.folder / "pictures").mkdir(exist_ok=True)
+            (self._context.folder / name).write_bytes(content)
             self._by_content[key] = name
         return self._by_content[key]
 
     def _examples(self, files: StatementFiles, name: str) -> Iterator[str]:
-        """The blocks for those that the statement shows otherwise than its sample's files are."""
+        """Yield the input and output of each example that differs from its sample's files.
+
+        An interactive example is saved as an `.interaction` file instead, if the order of its lines
+        is clear.
+        """
         for index, path in enumerate(self._samples, 1):
             if not (shown := files.example(index)):
                 continue
-            if self._bench.package.interactor:
+            if self._context.package.interactor:
                 if dialogue := _dialogue(*shown):
-                    if not (transcript := path.with_suffix(".interaction")).exists():
+                    transcript = path.with_suffix(".interaction")
+                    if not transcript.exists():
                         transcript.write_bytes(dialogue.encode())
                     continue
             else:
                 real = (read_whole(path).split(), read_whole(path.with_suffix(".ans")).split())
                 if real == tuple(text.encode().split() for text in shown):
                     continue
-                self._bench.notes.append(
+                self._context.notes.append(
                     f"{name} has its own text for sample {path.stem}, and shows the real one too"
                 )
             yield from shown
 
 
 def _dialogue(reads: str, writes: str) -> str | None:
-    """Setters leave a line blank on one side while the other speaks. Otherwise no order shows."""
-    lines = list(zip_longest(reads.split("\n"), writes.split("\n"), fillvalue=""))
-    if any(read.strip() and written.strip() for read, written in lines):
-        return None
-    return "".join(f"<{r}\n" if r.strip() else f">{w}\n" for r, w in lines if (r + w).strip())
+    """Merge the two sides of an interactive example, or return None if their order is unclear.
+
+    Setters show the order by leaving a line blank on one side while the other side speaks.
+    """
+    dialogue = ""
+    for read, written in zip_longest(reads.split("\n"), writes.split("\n"), fillvalue=""):
+        if read.strip() and written.strip():
+            return None
+        if read.strip():
+            dialogue += f"<{read}\n"
+        elif written.strip():
+            dialogue += f">{written}\n"
+    return dialogue

@@ -1,4 +1,4 @@
-"""Take a setter's private notes out of Markdown."""
+"""Remove the comments from a Markdown statement, because they are the setter's private notes."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from markdown_it.token import Token
 from msgspec import Struct
 
-from judge.authoring.statement.syntax import parser
+from judge.authoring.statement.markdown_syntax import parser
 
 # A link's title may run over several lines, up to a blank one.
 _NOTE = r"""(?:\((?:[^()\n]|\n(?![ \t]*\n))*\)|"(?:[^"\n]|\n(?![ \t]*\n))*"|[("']).*"""
@@ -18,17 +18,23 @@ _MARK = "\ufdd0"  # a noncharacter, which Unicode keeps for such use
 
 
 class Uncommented(Struct, frozen=True):
+    """A statement's text without its comments."""
+
     text: str
     lines: list[int]
-    """The number that each of its lines had."""
+    """The original number of each line of `text`."""
     unclosed_line: int = 0
-    """Of a comment that runs to the end."""
+    """The line on which a comment starts that is never closed, or 0."""
     doubtful_lines: list[int] = []
-    """Those with a second `-->` that may be the true end of a comment, and is taken as that."""
+    """The lines with a second `-->` that was taken as the true end of a comment."""
 
 
 def without_comments(text: str) -> Uncommented:
-    """Unlike CommonMark, it also hides one that starts within a paragraph and spans blank lines."""
+    """Remove every comment that is not within code.
+
+    Unlike CommonMark, this also hides a comment that starts within a paragraph and spans blank
+    lines.
+    """
     in_code = _marks_in_code(text)
     kept, lines, line, done, unclosed, doubtful = [], [1], 1, 0, 0, []
     for opener in (*_OPENER.finditer(text), None):
@@ -48,7 +54,7 @@ def without_comments(text: str) -> Uncommented:
                 done = later
                 doubtful.append(line + text.count("\n", start, done))
         line += text.count("\n", start, done)
-        # An empty line in its place would end a table or a paragraph.
+        # An empty line in place of the comment would end a table or a paragraph.
         if text[start - 1 : start] in ("", "\n") and text[done : done + 1] == "\n":
             done, line = done + 1, line + 1
             lines[-1] = line
@@ -56,7 +62,7 @@ def without_comments(text: str) -> Uncommented:
 
 
 def _later_end(text: str, end: int, in_code: set[int]) -> int | None:
-    """The end of the last `-->` before the next comment, unless that is plainly an arrow.
+    """Return the end of the last `-->` before the next comment, unless it is plainly an arrow.
 
     An arrow stands within a line of the text, after a comment that has ended its own line.
     """
@@ -72,6 +78,11 @@ def _later_end(text: str, end: int, in_code: set[int]) -> int | None:
 
 
 def _marks_in_code(text: str) -> set[int]:
+    """Return the offsets of the comment marks that stand within code, and so are only text.
+
+    Markdown's tokens have no offsets, so each mark is tagged with its own before the text is
+    parsed.
+    """
     if not _OPENER.search(text):
         return set()
     marked = _OPENER_OR_CLOSER.sub(lambda at: _marked(at[0], at.start()), text.replace(_MARK, " "))

@@ -1,4 +1,4 @@
-"""Read one statement, with its formulas, pictures and samples."""
+"""Read one statement's file into a tree, with its formulas, pictures, links and samples."""
 
 import re
 from pathlib import Path
@@ -11,7 +11,7 @@ from judge.authoring.statement.links import LinkedFile, LinkError, find_linked_f
 from judge.authoring.statement.mathml import FormulaConverter
 from judge.authoring.statement.pictures import Picture, PictureError, find_picture, is_remote
 from judge.authoring.statement.samples import is_its_own, place_samples
-from judge.authoring.statement.tree import Flaw, Node, StatementError, TreeBuilder
+from judge.authoring.statement.tree import Element, Flaw, StatementError, TreeBuilder
 from judge.authoring.statement.wording import wording_in
 from judge.decoding import IN_FILES, encoding_of
 from judge.model.problem import Problem
@@ -22,24 +22,29 @@ MAX_TEXT_CHARS = 200_000
 MAX_PAGE_PICTURE_BYTES = 16 << 20
 
 
-class Statement(Struct, frozen=True):
+class ProblemStatement(Struct, frozen=True):
+    """A statement as it will be shown, and the flaws that were found in it."""
+
     problem: Problem
     path: Path | None
     language: str
-    """Empty if its file's name does not say."""
-    root: Node
+    """The language's code, or an empty text if the file's name has none."""
+    root: Element
     pictures: dict[str, Picture]
-    """By the `src` of an `img`. One that cannot be shown is not here."""
+    """The pictures that can be shown, by the `src` of their `img`."""
     linked_files: dict[str, LinkedFile]
-    """By the `href` of an `a`."""
+    """The files that the statement links to, by the `href` of their `a`."""
     flaws: list[Flaw]
 
     def describe(self, flaw: Flaw) -> str:
-        name = self.path.relative_to(self.problem.folder).as_posix() if self.path else ""
-        return visible(f"{name}{f', line {flaw.line}' if flaw.line else ''}: {flaw.message}")
+        place = self.path.relative_to(self.problem.folder).as_posix() if self.path else ""
+        if flaw.line:
+            place += f", line {flaw.line}"
+        return visible(f"{place}: {flaw.message}")
 
 
 def source_of(path: Path, problem: Problem) -> str:
+    """Return the text of a statement's file, or raise StatementError."""
     if not is_its_own(path, problem):
         raise StatementError(path, " is no file of the problem's. Put the statement itself there.")
     try:
@@ -67,8 +72,8 @@ def _require_short(chars: int, path: Path) -> None:
         )
 
 
-def read_statement(problem: Problem, path: Path | None) -> Statement:
-    """Without a path it has only the samples."""
+def read_statement(problem: Problem, path: Path | None) -> ProblemStatement:
+    """Read the statement at `path`. Without a path, the statement has only the samples."""
     tree = TreeBuilder(path or Path())
     pictures, linked = {}, {}
     if path:
@@ -86,10 +91,13 @@ def read_statement(problem: Problem, path: Path | None) -> Statement:
         linked = _find_linked_files(tree, path, problem)
     language = path.stem.partition(".")[2] if path else ""
     flaws = tree.flaws + place_samples(tree.root, problem, wording_in(language))
-    return Statement(problem, path, language, tree.root, pictures, linked, sorted(set(flaws)))
+    return ProblemStatement(
+        problem, path, language, tree.root, pictures, linked, sorted(set(flaws))
+    )
 
 
 def _with_constants(source: str, path: Path, constants: dict[str, str]) -> str:
+    """Replace each `{{name}}` with the value of the problem's constant of that name."""
     parts = re.split(r"\{\{(\w+)\}\}", source)
     parts[1::2] = [constants.get(name, f"{{{{{name}}}}}") for name in parts[1::2]]
     _require_short(sum(map(len, parts[1::2])), path)
@@ -97,6 +105,7 @@ def _with_constants(source: str, path: Path, constants: dict[str, str]) -> str:
 
 
 def _convert_formulas(tree: TreeBuilder) -> None:
+    """Turn each formula into MathML. One that cannot be shown keeps its TeX, and is a flaw."""
     converter = FormulaConverter()
     for node in list(tree.root.find("formula")):
         tex, tree.line = node.text, node.line

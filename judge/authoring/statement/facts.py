@@ -1,4 +1,4 @@
-"""What a problem's settings add to its statement."""
+"""Say what a problem's settings add to its statement: its rules and its table of groups."""
 
 from msgspec import Struct
 
@@ -8,6 +8,8 @@ from judge.report.as_json import points
 
 
 class GroupRow(Struct, frozen=True):
+    """One row of the table of test groups that follows a statement."""
+
     name: str
     cases: int
     points: float | None
@@ -16,19 +18,18 @@ class GroupRow(Struct, frozen=True):
 
 
 def group_rows(problem: Problem) -> list[GroupRow]:
-    return [
-        *(
-            GroupRow(g.name, len(g.cases), points(g.points), ", ".join(g.requires), False)
-            for g in problem.groups
-        ),
-        *(
-            GroupRow(g.name, g.cases, points(g.points), ", ".join(g.requires), True)
-            for g in problem.hidden_groups
-        ),
-    ]
+    rows = []
+    for group in problem.groups:
+        requires = ", ".join(group.requires)
+        rows.append(GroupRow(group.name, len(group.cases), points(group.points), requires, False))
+    for hidden in problem.hidden_groups:
+        requires = ", ".join(hidden.requires)
+        rows.append(GroupRow(hidden.name, hidden.cases, points(hidden.points), requires, True))
+    return rows
 
 
 def rules_of(problem: Problem, wording: Wording) -> list[str]:
+    """Return a sentence for each setting that changes how a solution must be written."""
     rules = (
         (problem.interactive, wording.interactive),
         (problem.driver, wording.driver),

@@ -1,9 +1,9 @@
-"""A formula as setters write it for KaTeX or MathJax, rewritten as the TeX that amsmath takes."""
+"""Rewrite a formula, as setters write it for KaTeX or MathJax, into the TeX that amsmath takes."""
 
 import re
 from collections.abc import Iterator
 
-from judge.authoring.statement.syntax import MAX_FORMULA_CHARS
+from judge.authoring.statement.markdown_syntax import MAX_FORMULA_CHARS
 from judge.authoring.statement.tree import MAX_DEPTH
 
 _LENGTH = r"[-+]?\s*[\d.]+\s*[a-z]{2}"
@@ -48,11 +48,11 @@ _BARE_ACCENTS = {r"\^": r"\textasciicircum", r"\~": r"\textasciitilde"}
 _NUMBERED = re.compile(r"\\begin\{(?:align|gather|equation|multline)\*?\}")
 
 Part = str | list["Part"]
-"""A token, or what a pair of braces holds."""
+"""A part of a formula is a token, or the list of parts within a pair of braces."""
 
 
 class FormulaError(Exception):
-    """The reason that a formula cannot be shown."""
+    """A formula cannot be shown. The message is the reason."""
 
 
 def tokens_of(tex: str) -> list[str]:
@@ -60,7 +60,7 @@ def tokens_of(tex: str) -> list[str]:
 
 
 def standard_tex(tex: str) -> str:
-    """The same formula in plain amsmath. Raises FormulaError."""
+    """Return the same formula in plain amsmath, or raise FormulaError."""
     if len(tex) > MAX_FORMULA_CHARS:
         raise FormulaError(f"it has more than {MAX_FORMULA_CHARS:,} characters")
     parts = _grouped(tokens_of(tex))
@@ -74,6 +74,7 @@ def standard_tex(tex: str) -> str:
 
 
 def _grouped(tokens: list[str]) -> list[Part]:
+    """Nest the tokens by their braces."""
     groups: list[list[Part]] = [[]]
     for token in tokens:
         if _DEFINITION.fullmatch(token):
@@ -95,7 +96,7 @@ def _grouped(tokens: list[str]) -> list[Part]:
 
 
 def _without_tag(parts: list[Part]) -> tuple[list[Part], str]:
-    r"""The parts without their `\tag`, and the TeX that shows that tag after them."""
+    r"""Return the parts without their `\tag`, and the TeX that shows the tag after them."""
     places = [index for index, part in enumerate(parts) if part in (r"\tag", r"\tag*")]
     if not places:
         return parts, ""
@@ -109,7 +110,7 @@ def _without_tag(parts: list[Part]) -> tuple[list[Part], str]:
 
 
 def _breaks_lines(parts: list[Part]) -> bool:
-    """Whether a line ends outside any environment, where TeX would pass over that."""
+    """True if the formula has a line break outside any environment, which TeX would ignore."""
     depth = 0
     for part in parts:
         if isinstance(part, str):
@@ -120,6 +121,7 @@ def _breaks_lines(parts: list[Part]) -> bool:
 
 
 def _argument(rest: Iterator[Part]) -> list[Part]:
+    """Take the next argument of a command from `rest`."""
     for part in rest:
         if isinstance(part, list):
             return part
@@ -129,6 +131,7 @@ def _argument(rest: Iterator[Part]) -> list[Part]:
 
 
 def _mathematics(parts: list[Part]) -> str:
+    """Return the standard TeX of parts that are in mathematics mode."""
     pieces, rest = [], iter(parts)
     for part in rest:
         if isinstance(part, list):
@@ -147,7 +150,7 @@ def _mathematics(parts: list[Part]) -> str:
 
 
 def _joined(pieces: list[str]) -> str:
-    """A space keeps a letter or a star that follows a command out of the command's name."""
+    """Join the pieces, with a space where a letter or star would run into a command's name."""
     spaced = []
     for piece, following in zip(pieces, [*pieces[1:], ""], strict=False):
         ends_in_name = piece.startswith("\\") and piece[-1].isalpha()
@@ -157,7 +160,10 @@ def _joined(pieces: list[str]) -> str:
 
 
 def _text(command: str, parts: list[Part]) -> str:
-    r"""The formula of `\text{if $x$ is odd}` comes to stand between two texts."""
+    r"""Return the TeX of a text command. A formula within it is moved between two such commands.
+
+    An example of such a formula is the x of `\text{if $x$ is odd}`.
+    """
     command = r"\text" if command in _PLAIN_TEXT else command
     runs: list[list[Part]] = [[]]
     for part in parts:
@@ -169,15 +175,18 @@ def _text(command: str, parts: list[Part]) -> str:
         return f"{command}{{{_words(parts)}}}"
     if len(runs) % 2 == 0:
         raise FormulaError(f"a $ within {command} has no partner")
-    pieces = (
-        f"{{{_mathematics(run)}}}" if index % 2 else f"{command}{{{_words(run)}}}"
-        for index, run in enumerate(runs)
-        if run
-    )
+    pieces = []
+    for index, run in enumerate(runs):
+        is_formula = index % 2 == 1
+        if run and is_formula:
+            pieces.append(f"{{{_mathematics(run)}}}")
+        elif run:
+            pieces.append(f"{command}{{{_words(run)}}}")
     return f"{{{''.join(pieces)}}}"
 
 
 def _words(parts: list[Part]) -> str:
+    """Return the standard TeX of parts that are in text mode."""
     pieces = []
     for part, following in zip(parts, [*parts[1:], ""], strict=False):
         if isinstance(part, list):

@@ -10,7 +10,7 @@ from judge.authoring.statement.latex_syntax import (
     source_of_argument,
     without_comments,
 )
-from judge.authoring.statement.tree import Content, Node, TreeBuilder
+from judge.authoring.statement.tree import Content, Element, TreeBuilder
 
 _COMMAND_ARGUMENTS = {"problemname": "{", "illustration": "{{{"}
 
@@ -21,7 +21,7 @@ def read_latex(source: str, tree: TreeBuilder) -> None:
         blocks = reader.read(source)
     except TexError:
         reader.warn("judge cannot follow this LaTeX, so it shows the source")
-        blocks = [Node("pre", [without_comments(source)], {"label": "tex"})]
+        blocks = [Element("pre", [without_comments(source)], {"label": "tex"})]
     tree.add_finished(blocks)
 
 
@@ -40,18 +40,18 @@ class _IcpcReader(LatexReader):
         name, arguments = node.macroname, arguments_of(node)
         match name:
             case "problemname":
-                return [Node("h1", self.one_line(arguments))]
+                return [Element("h1", self.one_line(arguments))]
             case "illustration":
                 _width, file, caption = arguments
                 attributes = {"src": source_of_argument(file), "alt": self.parser.text_of(caption)}
-                return [Node("img", [], attributes)]
+                return [Element("img", [], attributes)]
             case "nextsample" | "remainingsamples":  # They become the markers that Markdown has.
-                return [Node("p", ["{{" + name + "}}"])]
+                return [Element("p", ["{{" + name + "}}"])]
         return super().command(node)
 
     def environment(self, node: Any) -> Content:
         if node.environmentname in ("Input", "Output", "Interaction"):
-            return set_apart([Node("h2", [node.environmentname]), *self.content(node.nodelist)])
+            return set_apart([Element("h2", [node.environmentname]), *self.content(node.nodelist)])
         return super().environment(node)
 
     def unknown_command(self, node: Any) -> Content:

@@ -1,4 +1,4 @@
-"""Markdown, and the harmless HTML within it, to a tree."""
+"""Read a Markdown statement, and the harmless HTML within it, into a tree."""
 
 import re
 from html.parser import HTMLParser
@@ -6,8 +6,8 @@ from html.parser import HTMLParser
 from markdown_it.token import Token
 
 from judge.authoring.statement.comments import without_comments
-from judge.authoring.statement.syntax import parser, with_bars_escaped
-from judge.authoring.statement.tree import BLOCKS, EMPTY, INLINES, Node, TreeBuilder, formula
+from judge.authoring.statement.markdown_syntax import parser, with_bars_escaped
+from judge.authoring.statement.tree import BLOCKS, EMPTY, INLINES, Element, TreeBuilder, formula
 
 _ACTIVE = ("script", "style", "iframe", "object", "embed", "svg", "video", "audio", "form", "link")
 _ATTRIBUTES = ("href", "src", "alt", "width", "height", "align", "colspan", "rowspan", "start")
@@ -24,18 +24,25 @@ def read_markdown(source: str, tree: TreeBuilder) -> None:
             "this --> follows the end of a private note, so all between them is hidden too. "
             "Write an arrow as -> or →"
         )
-    markdown, lines = parser(), public.text.split("\n")
-    tokens = markdown.parse(public.text)
-    prose = (t.map for t in tokens if t.type in ("table_open", "paragraph_open") and t.map)
-    for first, end in prose:
-        if end - first > 1 and re.fullmatch(r"[-:| >]+", lines[first + 1]):
+    _MarkdownReader(tree, public.lines).read(_tokens(public.text))
+
+
+def _tokens(text: str) -> list[Token]:
+    """Parse the text, and parse it again if bars in the formulas of a table had to be escaped."""
+    markdown, lines = parser(), text.split("\n")
+    tokens = markdown.parse(text)
+    spans = (t.map for t in tokens if t.type in ("table_open", "paragraph_open") and t.map)
+    for first, end in spans:
+        is_table = end - first > 1 and re.fullmatch(r"[-:| >]+", lines[first + 1])
+        if is_table:
             lines[first:end] = map(with_bars_escaped, lines[first:end])
-    if (escaped := "\n".join(lines)) != public.text:
-        tokens = markdown.parse(escaped)
-    _Reader(tree, public.lines).read(tokens)
+    escaped = "\n".join(lines)
+    return tokens if escaped == text else markdown.parse(escaped)
 
 
-class _Reader(HTMLParser):
+class _MarkdownReader(HTMLParser):
+    """Adds Markdown's tokens to a tree. As an HTML parser, it also reads the HTML among them."""
+
     def __init__(self, tree: TreeBuilder, lines: list[int]) -> None:
         super().__init__()
         self._tree, self._lines, self._index = tree, lines, 0
@@ -63,14 +70,14 @@ class _Reader(HTMLParser):
             case "softbreak":
                 tree.add("\n")
             case "code_inline":
-                tree.add(Node("code", [token.content]))
+                tree.add(Element("code", [token.content]))
             case "formula":
                 tree.add(formula(token.content, is_display=token.meta["is_display"]))
             case "fence" if token.info.strip() == "math":
                 tree.add(formula(token.content, is_display=True))
             case "fence" | "code_block":
                 label = re.split(r"\W", token.info.strip())[0]
-                tree.add(Node("pre", [token.content], {"label": label}))
+                tree.add(Element("pre", [token.content], {"label": label}))
             case "image" if "undefined" in token.meta:
                 label = token.meta["undefined"]
                 tree.complain(f"the picture [{label}] is not defined. Add a line [{label}]: FILE")
@@ -88,8 +95,15 @@ class _Reader(HTMLParser):
                     r"Write a | within a cell as \|"
                 )
                 tree.start("tr")
+            case _:
+                self._take_structure(token)
+
+    def _take_structure(self, token: Token) -> None:
+        """Take a token that marks a footnote, or that only opens or closes an element."""
+        tree = self._tree
+        match token.type:
             case "footnote_ref":
-                tree.add(Node("sup", [f"[{token.meta['id'] + 1}]"]))
+                tree.add(Element("sup", [f"[{token.meta['id'] + 1}]"]))
             case "footnote_block_open":
                 tree.start("hr")
                 tree.start("ol")
@@ -106,7 +120,7 @@ class _Reader(HTMLParser):
                     tree.start(token.tag, _kept(token))
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        # Not `vector<int>`, nor `a<b and c>d`, nor the placeholders in `print <a> <b>`.
+        # These are text: `vector<int>`, `a<b and c>d`, and the placeholders in `print <a> <b>`.
         is_markup = tag in BLOCKS | EMPTY or (tag in INLINES and tag in self._closed)
         if is_markup:
             given = {name: value for name, value in attrs if value}
@@ -133,7 +147,7 @@ class _Reader(HTMLParser):
             self._tree.add(data)
 
     def parse_html_declaration(self, start: int) -> int:
-        """`<!` is text here, and Python's own reading of `<![` can fail an assertion."""
+        """Take `<!` as text, because Python's own parsing of `<![` can fail an assertion."""
         self.handle_data("<!")
         return start + 2
 
@@ -142,10 +156,12 @@ class _Reader(HTMLParser):
 
 
 def _kept(token: Token) -> dict[str, str]:
+    """Return the token's attributes that a statement may have."""
     return _allowed({name: str(value) for name, value in token.attrs.items() if value != ""})
 
 
 def _allowed(given: dict[str, str]) -> dict[str, str]:
+    """Keep the attributes that a statement may have, and take alignment and width from `style`."""
     styles = dict(
         re.findall(r"(?<![\w-])(?:text-)?(align|width): *([\w%]+)", given.get("style", ""))
     )

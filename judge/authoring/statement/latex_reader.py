@@ -25,7 +25,7 @@ from judge.authoring.statement.latex_syntax import (
     source_of_argument,
     without_comments,
 )
-from judge.authoring.statement.tree import BLOCKS, HEADINGS, Content, Node, formula
+from judge.authoring.statement.tree import BLOCKS, HEADINGS, Content, Element, formula
 
 _BREAK = "paragraph-break"
 """The tag of a mark between two paragraphs. No such mark is left in a finished tree."""
@@ -89,7 +89,7 @@ class LatexReader(ABC):
             else:
                 parts = self._node(node)
             for part in parts:
-                if isinstance(part, Node) and not part.line:
+                if isinstance(part, Element) and not part.line:
                     part.line = line
             content += parts
         return content
@@ -133,7 +133,7 @@ class LatexReader(ABC):
         return [formula(without_comments(tex), is_display=is_display)]
 
     def picture(self, name: str) -> Content:
-        return [Node("img", [], {"src": name, "alt": ""})]
+        return [Element("img", [], {"src": name, "alt": ""})]
 
     def styled(self, tag: str, nodes: Sequence[Any]) -> Content:
         return _in_style(tag, self.content(nodes))
@@ -147,7 +147,7 @@ class LatexReader(ABC):
         if name in _STYLES:
             return self.styled(_STYLES[name], text)
         if name in _BLOCK_COMMANDS:
-            return [Node(_BLOCK_COMMANDS[name], self.one_line(text))]
+            return [Element(_BLOCK_COMMANDS[name], self.one_line(text))]
         if name in COLOURS:
             self.report_colour(name)
         if name in WRAPPERS:
@@ -162,13 +162,13 @@ class LatexReader(ABC):
             case "par":
                 return [paragraph_break()]
             case "\\" | "newline" | "linebreak":
-                return [Node("br")]
+                return [Element("br")]
             case "verb":
-                return [Node("code", [node.nodeargd.verbatim_text])]
+                return [Element("code", [node.nodeargd.verbatim_text])]
             case "footnote":
-                return [Node("small", [" (", *self.one_line(arguments[-1:]), ")"])]
+                return [Element("small", [" (", *self.one_line(arguments[-1:]), ")"])]
             case "href":
-                return [Node("a", self.one_line(arguments[1:]), {"href": arguments[0].chars})]
+                return [Element("a", self.one_line(arguments[1:]), {"href": arguments[0].chars})]
             case "includegraphics":
                 return self.picture(source_of_argument(arguments[-1]))
             case "item":  # It stands in no list that is known.
@@ -184,7 +184,7 @@ class LatexReader(ABC):
             tex = "".join(part.latex_verbatim() for part in node.nodelist)
             return set_apart(self.formula(tex, is_display=True))
         if name == "verbatim":
-            return [Node("pre", [node.nodeargd.verbatim_text.removeprefix("\n")], {"label": ""})]
+            return [Element("pre", [node.nodeargd.verbatim_text.removeprefix("\n")], {"label": ""})]
         if name == "tabular":
             return [self._table(node.nodelist)]
         if name in _LISTS:
@@ -194,42 +194,42 @@ class LatexReader(ABC):
         return self.unknown_environment(node)
 
     def container(self, tag: str, nodes: Sequence[Any]) -> Content:
-        return [Node(tag, paragraphs(self.content(nodes)))]
+        return [Element(tag, paragraphs(self.content(nodes)))]
 
     def _list(self, tag: str, nodes: Sequence[Any]) -> Content:
         before, *items = _split(nodes, lambda node: is_command(node, "item"))
-        return [*self.content(before), Node(tag, [self._item(item) for item in items])]
+        return [*self.content(before), Element(tag, [self._item(item) for item in items])]
 
-    def _item(self, nodes: Sequence[Any]) -> Node:
+    def _item(self, nodes: Sequence[Any]) -> Element:
         item, *rest = nodes
         label = self.styled("strong", arguments_of(item))
         if label:
             label.append(" ")
-        return Node("li", _compact(label + self.content(rest)))
+        return Element("li", _compact(label + self.content(rest)))
 
-    def _table(self, nodes: Sequence[Any]) -> Node:
-        table = Node("table")
+    def _table(self, nodes: Sequence[Any]) -> Element:
+        table = Element("table")
         for part in _split(nodes, _ends_row):
-            row = Node("tr")
+            row = Element("tr")
             for cell in _split(part, _ends_cell):
                 row.children += self._cells(cell)
             if row.text.strip() or any(row.find("img")):  # The last `\\` starts no row.
                 table.children.append(row)
         return table
 
-    def _cells(self, nodes: Sequence[Any]) -> list[Node]:
+    def _cells(self, nodes: Sequence[Any]) -> list[Element]:
         """Return one cell, and an empty one for each further column that it spans."""
         inner = [node for node in nodes if not _ends_cell(node) and not _ends_row(node)]
-        cells = [Node("td", _compact(self.content(inner)))]
+        cells = [Element("td", _compact(self.content(inner)))]
         for node in inner:
             if is_command(node, "multicolumn"):
                 span = min(int(source_of_argument(arguments_of(node)[0])), _MAX_COLUMN_SPAN)
-                cells += [Node("td") for _ in range(span - 1)]
+                cells += [Element("td") for _ in range(span - 1)]
         return cells
 
 
-def paragraph_break() -> Node:
-    return Node(_BREAK)
+def paragraph_break() -> Element:
+    return Element(_BREAK)
 
 
 def set_apart(content: Content) -> Content:
@@ -245,7 +245,7 @@ def paragraphs(content: Content) -> Content:
         if is_block:
             blocks += [block for block in run if not _is_break(block)]
         elif not _is_blank(run):
-            blocks.append(Node("p", run))
+            blocks.append(Element("p", run))
     return blocks
 
 
@@ -265,30 +265,30 @@ def _in_style(tag: str, content: Content) -> Content:
         run = list(group)
         if is_block:
             for block in run:
-                if isinstance(block, Node) and _takes_style(block):
+                if isinstance(block, Element) and _takes_style(block):
                     block.children = _in_style(tag, block.children)
             styled += run
         elif has_blocks and _is_blank(run):
             styled += run
         else:
-            styled.append(Node(tag, run))
+            styled.append(Element(tag, run))
     return styled
 
 
-def _takes_style(block: Node) -> bool:
+def _takes_style(block: Element) -> bool:
     return block.tag not in ("pre", *HEADINGS) and not _is_blank(block.children)
 
 
-def _has_tag(part: Node | str, tag: str) -> bool:
-    return isinstance(part, Node) and part.tag == tag
+def _has_tag(part: Element | str, tag: str) -> bool:
+    return isinstance(part, Element) and part.tag == tag
 
 
-def _is_break(part: Node | str) -> bool:
+def _is_break(part: Element | str) -> bool:
     return _has_tag(part, _BREAK)
 
 
-def _is_block(part: Node | str) -> bool:
-    return isinstance(part, Node) and (part.tag in BLOCKS or part.tag == _BREAK)
+def _is_block(part: Element | str) -> bool:
+    return isinstance(part, Element) and (part.tag in BLOCKS or part.tag == _BREAK)
 
 
 def _is_blank(run: Content) -> bool:

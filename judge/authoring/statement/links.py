@@ -22,18 +22,18 @@ from judge.model.problem import Problem
 
 
 class LinkError(Exception):
-    """Completes `the link to NAME ...`."""
+    """A link cannot be followed. The message completes `the link to NAME ...`."""
 
 
 class LinkedFile(Struct, frozen=True):
     name: str
-    """From the problem's folder, with slashes."""
+    """The path from the problem's folder, with slashes."""
     path: Path
     content: bytes
 
     @property
     def data_url(self) -> str:
-        """A browser saves a file of this type, and never runs it."""
+        """The content as a URL, of a type that a browser saves and never runs."""
         return f"data:application/octet-stream;base64,{base64.b64encode(self.content).decode()}"
 
 
@@ -72,6 +72,7 @@ def find_linked_file(target: str, statement: Path, problem: Problem) -> LinkedFi
 
 
 def _is_public(path: Path, problem: Problem) -> bool:
+    """True if students get this file: it is a sample, an attachment or listed in `handout`."""
     samples = (case for group in problem.groups if group.is_sample for case in group.cases)
     if any(path in (case.input, case.answer) for case in samples):
         return True
@@ -80,5 +81,5 @@ def _is_public(path: Path, problem: Problem) -> bool:
     try:
         listed = [listed_file(problem, entry) for entry in problem.handed_out]
         return any(path in files_of(one, problem.folder) for one in listed)
-    except UsageError:  # whatever uses `handout` says why
+    except UsageError:  # The code that hands files out reports this error.
         return False

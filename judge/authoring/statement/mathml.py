@@ -1,4 +1,4 @@
-"""TeX to the MathML that browsers show, checked against the formula that it was made from."""
+"""Convert a formula's TeX to MathML that browsers show, and check that no part of it is lost."""
 
 import re
 import unicodedata
@@ -8,7 +8,7 @@ from html.parser import HTMLParser
 from math_core import LatexError, LatexToMathML
 
 from judge.authoring.statement.formula_tex import FormulaError, standard_tex, tokens_of
-from judge.authoring.statement.tree import MAX_DEPTH, Node
+from judge.authoring.statement.tree import MAX_DEPTH, Element
 
 STROKE = "\u0338"
 """The combining character that negates a sign."""
@@ -56,8 +56,8 @@ class FormulaConverter:
         )
         self._signs: dict[str, str] = {}
 
-    def to_mathml(self, tex: str, display: str) -> Node:
-        """Raises FormulaError, also if the result is not sound or lacks a part of the formula."""
+    def to_mathml(self, tex: str, display: str) -> Element:
+        """Return the `math` element, or raise FormulaError if it is malformed or incomplete."""
         standard = standard_tex(tex)
         try:
             markup = self._library.convert_with_global_state(
@@ -71,8 +71,8 @@ class FormulaConverter:
         _set_for_browsers(math)
         return math
 
-    def check_nothing_is_lost(self, tex: str, math: Node) -> None:
-        """Each letter, digit and sign of the TeX must be in the MathML, as often as it is there."""
+    def check_nothing_is_lost(self, tex: str, math: Element) -> None:
+        """Raise FormulaError unless the MathML has every letter, digit and sign of the TeX."""
         left = Counter(_comparable(math.text))
         for token in tokens_of(tex):
             left.subtract(wanted := _comparable(self._sign(token)))
@@ -80,7 +80,7 @@ class FormulaConverter:
                 raise FormulaError(f"its {token} would be left out")
 
     def _sign(self, token: str) -> str:
-        """The text that a token stands for, which is empty if it only arranges others."""
+        """Return the text that a token stands for, which is empty if it only arranges others."""
         if token == r"\not":
             return STROKE
         if len(token) == 1:
@@ -96,8 +96,8 @@ class FormulaConverter:
         return self._signs[token]
 
 
-def check_structure(node: Node) -> None:
-    """Each element must be one that browsers show, with as many parts as it takes."""
+def check_structure(node: Element) -> None:
+    """Raise FormulaError unless browsers know each element, and it has its number of parts."""
     for child in node.elements:
         if node.tag in LEAVES or node.tag in _TEXT_STYLES:
             is_known = child.tag in _TEXT_STYLES
@@ -113,39 +113,39 @@ def check_structure(node: Node) -> None:
 
 
 def _comparable(text: str) -> str:
-    """Without fonts and spaces, and with each negation as a character of its own."""
+    """Return the text without fonts and spaces, and with each negation as its own character."""
     plain = unicodedata.normalize("NFKD", text).translate(_ALIKE).translate(_SELECTORS)
     return "".join(char for char in plain if char.isprintable() and not char.isspace())
 
 
 def _without_refused_limits(tex: str) -> str:
-    r"""math-core takes no `\limits` after `\mathop{...}`. Limits at the side mean the same."""
+    r"""Remove a `\limits` after `\mathop{...}`, which math-core refuses. The meaning stays."""
     return re.sub(r"(?<=\})\s*\\(?:no)?limits(?![a-zA-Z])", "", tex)
 
 
 def _reason(error: LatexError) -> str:
-    """The library's sentence without its offset, which counts in the rewritten TeX."""
+    """Return the library's message without its offset, which counts in the rewritten TeX."""
     sentence = re.sub(r"^\d+: ", "", str(error)).removesuffix(".")
     return sentence[:1].lower() + sentence[1:]
 
 
-def _tree(markup: str) -> Node:
-    reader = _Reader()
+def _tree(markup: str) -> Element:
+    reader = _MathmlReader()
     reader.feed(markup)
     return reader.open[0].elements[0]
 
 
-class _Reader(HTMLParser):
+class _MathmlReader(HTMLParser):
     """Reads MathML as a browser would, with HTML's entities."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.open = [Node("div")]
+        self.open = [Element("div")]
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if len(self.open) > MAX_DEPTH:
             raise FormulaError(f"it is nested more than {MAX_DEPTH} deep")
-        node = Node(tag, [], {name: value or "" for name, value in attrs if name in _ATTRIBUTES})
+        node = Element(tag, [], {name: value or "" for name, value in attrs if name in _ATTRIBUTES})
         self.open[-1].children.append(node)
         self.open.append(node)
 
@@ -156,19 +156,15 @@ class _Reader(HTMLParser):
         self.open[-1].children.append(data)
 
 
-def _set_for_browsers(node: Node) -> None:
-    """Replace what only some fonts can show, by what the style sheet draws."""
+def _set_for_browsers(node: Element) -> None:
+    """Replace the signs that only some fonts have with ones that the style sheet draws."""
     for child in node.elements:
         _set_for_browsers(child)
     for index, text in enumerate(node.children):
         if isinstance(text, str):
             node.children[index] = _leaf_text(node.tag, text)
-    if node.tag == "mo" and node.text in _INVISIBLE_OPERATORS:
-        width = node.attributes.get("lspace", "0")
-        node.tag, node.children, node.attributes = "mspace", [], {"width": width}
-    elif node.tag in ("mi", "mo", "mn") and node.text.endswith(STROKE):
-        node.children = [node.text.removesuffix(STROKE)]
-        node.attributes["class"] = "negated"
+    if node.tag in LEAVES:
+        _set_sign(node)
     elif node.tag in _LINES and node.elements[-1].text == _LINE:
         node.attributes = {"class": _LINES[node.tag]}
         node.tag, node.children = "mrow", node.children[:1]
@@ -177,12 +173,21 @@ def _set_for_browsers(node: Node) -> None:
         node.tag = "mrow"
     elif node.tag == "mtable" and len(node.elements) > 1 and not node.elements[-1].text:
         _draw_last_line(node)
-    elif node.tag == "mo" and node.text == _VECTOR:  # which Chromium sets beside its letter
-        node.children, node.attributes["class"] = ["→"], "vector"
 
 
-def _draw_last_line(table: Node) -> None:
-    r"""An `\hline` at a table's end is the top of an empty row, which has only one cell."""
+def _set_sign(leaf: Element) -> None:
+    if leaf.tag == "mo" and leaf.text in _INVISIBLE_OPERATORS:
+        width = leaf.attributes.get("lspace", "0")
+        leaf.tag, leaf.children, leaf.attributes = "mspace", [], {"width": width}
+    elif leaf.tag != "mtext" and leaf.text.endswith(STROKE):
+        leaf.children = [leaf.text.removesuffix(STROKE)]
+        leaf.attributes["class"] = "negated"
+    elif leaf.tag == "mo" and leaf.text == _VECTOR:  # which Chromium sets beside its letter
+        leaf.children, leaf.attributes["class"] = ["→"], "vector"
+
+
+def _draw_last_line(table: Element) -> None:
+    r"""Widen the empty row, of only one cell, whose top is the `\hline` at a table's end."""
     *rows, last = table.elements
     missing = max(len(row.elements) for row in rows) - len(last.elements)
     last.children += last.elements[-1:] * missing
@@ -198,5 +203,5 @@ def _leaf_text(tag: str, text: str) -> str:
     return text.replace(f"|{STROKE}", "∤")
 
 
-def _is_primes(node: Node) -> bool:
+def _is_primes(node: Element) -> bool:
     return node.tag == "mo" and node.text in ("′", "″", "‴")

@@ -1,4 +1,4 @@
-"""A statement as one HTML page that needs nothing else, asks for nothing and runs nothing."""
+"""Write a statement as one HTML page, which loads no other file and runs no script."""
 
 import re
 from collections.abc import Iterator
@@ -7,21 +7,22 @@ from itertools import groupby
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from judge.authoring.statement.document import Statement
+from judge.authoring.statement.document import ProblemStatement
 from judge.authoring.statement.facts import group_rows, rules_of
 from judge.authoring.statement.links import is_on_the_web
 from judge.authoring.statement.pictures import is_remote
-from judge.authoring.statement.tree import EMPTY, Node, merged, shown, without_chinese_breaks
+from judge.authoring.statement.tree import EMPTY, Element, merged, shown, without_chinese_breaks
 from judge.authoring.statement.wording import wording_in
 
 _NUMBERS = ("colspan", "rowspan", "start")
 
 
-def statement_page(statement: Statement) -> str:
+def statement_page(statement: ProblemStatement) -> str:
     problem, wording = statement.problem, wording_in(statement.language)
-    writer, parts = _Writer(statement), statement.root.children
-    has_title = bool(parts) and isinstance(parts[0], Node) and parts[0].tag == "h1"
-    title = parts[0] if has_title and isinstance(parts[0], Node) else Node("h1", [problem.title])
+    writer, body = _HtmlWriter(statement), statement.root.children
+    title = Element("h1", [problem.title])
+    if body and isinstance(body[0], Element) and body[0].tag == "h1":
+        title, body = body[0], body[1:]
     templates = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -34,7 +35,7 @@ def statement_page(statement: Statement) -> str:
         language=statement.language,
         title=title.text,
         heading=writer.html(title),
-        body="".join(map(writer.html, parts[has_title:])),
+        body="".join(map(writer.html, body)),
         problem=problem,
         words=wording,
         rules=rules_of(problem, wording),
@@ -42,14 +43,14 @@ def statement_page(statement: Statement) -> str:
     )
 
 
-class _Writer:
-    """The tree has only known tags and attributes, and all of its text is escaped here."""
+class _HtmlWriter:
+    """Writes the tree as HTML. The tree has only known tags, and all text is escaped here."""
 
-    def __init__(self, statement: Statement) -> None:
+    def __init__(self, statement: ProblemStatement) -> None:
         self._pictures, self._wording = statement.pictures, wording_in(statement.language)
         self._linked_files = statement.linked_files
 
-    def html(self, node: Node | str) -> str:
+    def html(self, node: Element | str) -> str:
         if isinstance(node, str):
             return escape(shown(node), quote=False)
         label = node.attributes.get("label")
@@ -79,17 +80,10 @@ class _Writer:
     def _pre(self, text: str) -> str:
         return _element("pre", "\n" + self.html(text))  # HTML drops a first line break
 
-    def _picture(self, node: Node) -> str:
+    def _picture(self, node: Element) -> str:
         source, alt = node.attributes["src"], node.attributes.get("alt", "")
         if picture := self._pictures.get(source):
-            sizes = {
-                name: size.removesuffix("px")
-                for name in ("width", "height")
-                if re.fullmatch(r"\d+(%|px)?", size := node.attributes.get(name, ""))
-            }
-            if "width" in sizes:  # which a narrow screen may cut, and the height must follow
-                sizes.pop("height", None)
-            return _element("img", "", {"src": picture.data_url, "alt": alt, **sizes})
+            return _element("img", "", {"src": picture.data_url, "alt": alt, **_size(node)})
         name = self.html(f"{alt} ({source[:200]})" if alt else source[:200])
         if is_remote(source):
             return _element(
@@ -98,15 +92,29 @@ class _Writer:
         return _element("span", name, {"class": "absent flawed"})
 
     def _dialogue(self, text: str) -> Iterator[str]:
+        """Yield the two columns of an interaction: what the program reads, and what it writes."""
         yield _element("b", self._wording.judge_says) + _element("b", self._wording.you_say)
         for sign, lines in groupby(text.splitlines(), lambda line: line[:1]):
             side = {"<": "read", ">": "written"}.get(sign)
-            said = "\n".join(line[1:] if side else line for line in lines)
-            if side or said.strip():
-                yield _element("pre", "\n" + self.html(said), {"class": side or "between"})
+            turn = "\n".join(line[1:] if side else line for line in lines)
+            if side or turn.strip():
+                yield _element("pre", "\n" + self.html(turn), {"class": side or "between"})
 
 
-def _attributes(node: Node) -> dict[str, str]:
+def _size(picture: Element) -> dict[str, str]:
+    """Return the picture's width, or else its height.
+
+    A narrow screen may reduce the width, and the height must then follow it.
+    """
+    for name in ("width", "height"):
+        size = picture.attributes.get(name, "")
+        if re.fullmatch(r"\d+(%|px)?", size):
+            return {name: size.removesuffix("px")}
+    return {}
+
+
+def _attributes(node: Element) -> dict[str, str]:
+    """Return the attributes that go into the page. Those of MathML were filtered before."""
     given = dict(node.attributes)
     if node.tag.startswith("m") and node.tag != "mark":
         return given

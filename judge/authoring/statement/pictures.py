@@ -1,4 +1,4 @@
-"""Find the pictures that a statement names, and refuse whatever else it names as one."""
+"""Find and read the pictures that a statement names, and refuse files that are no safe pictures."""
 
 import base64
 import posixpath
@@ -23,14 +23,14 @@ _SVG = "{http://www.w3.org/2000/svg}svg"
 
 
 class PictureError(Exception):
-    """Completes `the picture NAME ...`."""
+    """A picture cannot be shown. The message completes `the picture NAME ...`."""
 
 
 class Picture(Struct, frozen=True):
     name: str
-    """From the problem's folder, with slashes, and spelt as the statement does."""
+    """The path from the problem's folder, with slashes, and spelt as in the statement."""
     path: Path | None
-    """None for one that is written into the statement."""
+    """The file, or None if the picture is written into the statement as a `data:` URL."""
     media_type: str
     content: bytes
 
@@ -44,7 +44,7 @@ def is_remote(source: str) -> bool:
 
 
 def name_in_folder(spelling: str, statement: Path, folder: Path) -> str | None:
-    """A path that a statement gives, counted from the problem's folder. None if it leads out."""
+    """Return a path of the statement's as seen from the problem's folder, or None if outside."""
     within = statement.parent.relative_to(folder).as_posix()
     name = posixpath.normpath(posixpath.join(within, spelling.replace("\\", "/")))
     leads_out = PureWindowsPath(spelling).anchor or name.split("/")[0] == ".."
@@ -76,7 +76,7 @@ def find_picture(source: str, statement: Path, folder: Path) -> Picture:
 
 
 def _in_any_case(folder: Path, name: str) -> Path | None:
-    """What shows on Windows or macOS shows on Linux too."""
+    """Find a file in any letter case, so that what shows on Windows or macOS shows on Linux too."""
     path = folder
     for part in name.split("/"):
         names = [entry.name for entry in path.iterdir()] if path.is_dir() else []
@@ -108,13 +108,13 @@ def _read(path: Path, folder: Path) -> bytes:
 
 
 def _is_secret(path: PurePath) -> bool:
-    """Every folder of `data` but the samples' is a secret group."""
+    """True if the path is among the secret cases: in any folder of `data` but the samples'."""
     first, second, *_ = (*map(str.lower, path.parent.parts), "", "")
     return first == SECRET or (first == "data" and second not in ("sample", "samples"))
 
 
 def _media_type(content: bytes) -> str:
-    """By content, so that no other file gets out under a picture's name."""
+    """Tell the type by the content, so that no other file leaks under a picture's name."""
     for media_type, signature in _SIGNATURES.items():
         if re.match(signature, content):
             return media_type
@@ -126,17 +126,16 @@ def _media_type(content: bytes) -> str:
         raise PictureError("declares entities or an odd encoding. Save it as plain SVG") from None
     if root is None or root.tag != _SVG:
         raise PictureError("is no PNG, JPEG, GIF, WebP or SVG that a browser shows. Convert it")
-    # In the page it could run none, but the handout also has it as a file to open.
-    for element in root.iter():
-        has_script = element.tag.rpartition("}")[2].lower() in (
-            "script",
-            "iframe",
-            "embed",
-            "object",
-        )
-        if has_script or any(
-            name.lower().startswith("on") or "javascript:" in "".join(value.lower().split())
-            for name, value in element.items()
-        ):
-            raise PictureError("holds a script. Save it as plain SVG, or as PNG")
+    # The page would run no script in an SVG, but the handout also has the SVG as a file to open.
+    if any(_runs_script(element.tag, element.attrib) for element in root.iter()):
+        raise PictureError("holds a script. Save it as plain SVG, or as PNG")
     return "image/svg+xml"
+
+
+def _runs_script(tag: str, attributes: dict[str, str]) -> bool:
+    if tag.rpartition("}")[2].lower() in ("script", "iframe", "embed", "object"):
+        return True
+    return any(
+        name.lower().startswith("on") or "javascript:" in "".join(value.lower().split())
+        for name, value in attributes.items()
+    )

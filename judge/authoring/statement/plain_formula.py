@@ -1,13 +1,13 @@
-"""MathML as one line of Unicode text, such as 1 ≤ N ≤ 2·10⁵."""
+"""Write a formula's MathML as one line of Unicode text for a terminal, such as 1 ≤ N ≤ 2·10⁵."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
 
 from judge.authoring.statement.mathml import LEAVES, STROKE
-from judge.authoring.statement.tree import Node
+from judge.authoring.statement.tree import Element
 
-# Only those that terminals' fonts tend to have.
+# These are the superscripts and subscripts that terminals' fonts tend to have.
 _RAISED = dict(zip("0123456789+-=()nikmjxtT′*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱᵏᵐʲˣᵗᵀ′*", strict=True))
 _LOWERED = dict(zip("0123456789+-=()ijkmnxt,", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ᵢⱼₖₘₙₓₜ,", strict=True))
 _SIGNS = str.maketrans("−⋅∗∕⧵∖\xa0\u2009\u2006⩽⩾∣", "-·*/\\\\   ≤≥|")
@@ -28,7 +28,7 @@ _BRACES = ("⏞", "⏟")
 _WIDE_SPACE = "\u2003"
 
 
-def plain_formula(math: Node) -> str:
+def plain_formula(math: Element) -> str:
     text = re.sub(" +", " ", _text(math))
     text = re.sub(r"(?<=[(\[{]) | (?=[)\]},;])", "", text).replace(": =", " :=")
     return re.sub(f"[ {_WIDE_SPACE}]*{_WIDE_SPACE} ?", "  ", text).strip()
@@ -43,13 +43,14 @@ def lowered(text: str) -> str:
 
 
 def _script(text: str, small: dict[str, str], sign: str) -> str:
+    """Write the text in `small` characters if all of them exist, and else after `sign`."""
     tight = text.replace(" ", "")
     if all(char in small for char in tight):
         return "".join(map(small.__getitem__, tight))
     return sign + (tight if len(tight) == 1 else f"({text.strip()})")
 
 
-def _text(node: Node) -> str:
+def _text(node: Element) -> str:
     kind = node.attributes.get("class", "")
     if node.tag in LEAVES:
         text = "".join(map(_plain_letter, node.text.translate(_SIGNS)))
@@ -85,7 +86,8 @@ def _space(width: str) -> str:
     return " " if re.match(r"[\d.]*[1-9]", width) else ""
 
 
-def _scripted(node: Node) -> str:
+def _scripted(node: Element) -> str:
+    """Return the text of an element that has a base with scripts, limits or an accent."""
     first, *scripts = node.elements
     base, marks = _text(first).rstrip(), [_text(script) for script in scripts]
     if "accent" in node.attributes and marks[0] in _ACCENTS:
@@ -106,25 +108,25 @@ def _scripted(node: Node) -> str:
     return f"{text} " if is_big else text
 
 
-def _fraction(node: Node, word: str) -> str:
-    """`word` stands between the parts of one that has no line."""
+def _fraction(node: Element, word: str) -> str:
+    """Write a fraction with a slash, or with `word` between its parts if it has no line."""
     top, bottom = (_grouped(_text(part)) for part in node.elements)
     return f"{top}/{bottom}" if _has_line(node) else f"{top} {word} {bottom}"
 
 
-def _has_line(fraction: Node) -> bool:
+def _has_line(fraction: Element) -> bool:
     return fraction.attributes.get("linethickness") != "0"
 
 
-def _is_binomial(row: Node) -> bool:
+def _is_binomial(row: Element) -> bool:
     match row.elements:
-        case [Node(children=["("]), Node(tag="mfrac") as inner, Node(children=[")"])]:
+        case [Element(children=["("]), Element(tag="mfrac") as inner, Element(children=[")"])]:
             return not _has_line(inner)
     return False
 
 
-def _table_row(row: Node) -> str:
-    """A comma parts two cells, unless they are the two sides of an aligned equation."""
+def _table_row(row: Element) -> str:
+    """Join the cells with commas, except between the two sides of an aligned equation."""
     text = ""
     for cell in row.elements:
         if words := _row(cell).strip():
@@ -134,8 +136,8 @@ def _table_row(row: Node) -> str:
     return text.strip()
 
 
-def _in_line(row: Node) -> Iterator[Node]:
-    """The row's elements, with those of the rows in it that only group."""
+def _in_line(row: Element) -> Iterator[Element]:
+    """Yield the row's elements. An inner row that only groups is replaced by its own elements."""
     for node in row.elements:
         only_groups = node.tag in ("mrow", "mpadded") and "class" not in node.attributes
         if only_groups and not _is_binomial(node):
@@ -144,62 +146,75 @@ def _in_line(row: Node) -> Iterator[Node]:
             yield node
 
 
-def _row(row: Node) -> str:
+def _row(row: Element) -> str:
+    """Write the elements side by side, with the spaces and brackets that keep them readable."""
     nodes = list(_in_line(row))
     parts = [_text(node) for node in nodes]
+    befores, afters = [None, *nodes], [*nodes[1:], None]
     pieces, follows_operand = [], False
     for index, node in enumerate(nodes):
-        part = parts[index]
-        before = nodes[index - 1] if index else None
-        after = nodes[index + 1] if index + 1 < len(nodes) else None
-        is_operator = node.tag == "mo"
+        part, before, after = parts[index], befores[index], afters[index]
         if node.tag == "mfrac" and _needs_brackets(before, after):
             part = f"({part})"
-        elif is_operator and part in (",", ";", ":"):
-            # The commas of 100,000 set nothing apart.
-            in_number = before and before.tag == "mn" and after
-            if not (in_number and re.fullmatch(r"0\d\d", parts[index + 1])):
+        elif node.tag == "mo" and part in (",", ";", ":"):
+            if not (after and _is_within_number(before, parts[index + 1])):
                 part += " "
-        elif is_operator and node.text not in _TIGHT and (follows_operand or part not in "+-±"):
+        elif _is_spaced_operator(node, part, follows_operand):
             part = f" {part} "
         elif _is_operand(after, _OPENERS) and _would_run_on(node, part):
             part += " "
         pieces.append(part)
         if node.tag != "mspace":
-            follows_operand = not is_operator or node.text in _CLOSERS or node.text in "|!…⋯′″"
+            follows_operand = _ends_operand(node)
     return "".join(pieces)
 
 
-def _is_operand(node: Node | None, fences: frozenset[str]) -> bool:
+def _is_within_number(before: Element | None, following: str) -> bool:
+    """True if a comma between these two only groups digits, as in 100,000."""
+    return bool(before and before.tag == "mn" and re.fullmatch(r"0\d\d", following))
+
+
+def _is_spaced_operator(node: Element, text: str, follows_operand: bool) -> bool:
+    """True for an operator that gets a space on each side, which the sign of -1 does not."""
+    is_sign = text in "+-±" and not follows_operand
+    return node.tag == "mo" and node.text not in _TIGHT and not is_sign
+
+
+def _ends_operand(node: Element) -> bool:
+    return node.tag != "mo" or node.text in _CLOSERS or node.text in "|!…⋯′″"
+
+
+def _is_operand(node: Element | None, fences: frozenset[str]) -> bool:
     if not node or node.tag == "mspace":
         return False
     return node.tag != "mo" or node.text in fences
 
 
-def _needs_brackets(before: Node | None, after: Node | None) -> bool:
-    """Whether a fraction between these would be misread, as 1/2n would."""
+def _needs_brackets(before: Element | None, after: Element | None) -> bool:
+    """True if a fraction between these two elements would be misread, as in 1/2n."""
     return _is_operand(before, _CLOSERS | {"/", "÷"}) or _is_operand(after, _OPENERS | {"!", "′"})
 
 
-def _would_run_on(node: Node, text: str) -> bool:
-    """Whether what follows would seem to belong to its root or script, as in √xy or 2^ab."""
+def _would_run_on(node: Element, text: str) -> bool:
+    """True if the next element would seem to belong to this root or script, as in √xy or 2^ab."""
     if node.tag in ("msqrt", "mroot"):
         return not text.endswith(")")
     return node.tag in _SCRIPTS and text[-2:-1] in ("^", "_")
 
 
-def _is_open_ended(node: Node) -> bool:
-    """Whether it ends in a fraction or a root, to whose last part a script would seem to belong."""
-    last = list(_in_line(Node("mrow", [node])))[-1:]
+def _is_open_ended(node: Element) -> bool:
+    """True if the element ends in a fraction or a root, which a script would seem to be part of."""
+    last = list(_in_line(Element("mrow", [node])))[-1:]
     return any(one.tag in ("mfrac", "msqrt", "mroot") for one in last)
 
 
 def _grouped(text: str) -> str:
+    """Put the text in brackets, unless it is one number, one symbol or in brackets already."""
     text = text.strip()
     is_one = re.fullmatch(r"[\d.]+|\w[ᵢⱼₖₘₙₓₜ₀-₉⁰¹²³⁴-⁹ⁿⁱ!]*|\([^()]*\)", text)
     return text if is_one else f"({text})"
 
 
 def _plain_letter(char: str) -> str:
-    """Few terminals have the bold and italic alphabets."""
+    """Replace a letter of the bold and italic alphabets, which few terminals have."""
     return unicodedata.normalize("NFKC", char) if "\U0001d400" <= char <= "\U0001d7ff" else char

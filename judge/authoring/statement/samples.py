@@ -1,12 +1,13 @@
-"""Put the real samples in a statement, each once."""
+"""Add the problem's samples to a statement's tree, and check those that the setter pasted in."""
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from msgspec import Struct
 
-from judge.authoring.statement.tree import HEADINGS, Flaw, Node
+from judge.authoring.statement.tree import HEADINGS, Content, Element, Flaw
 from judge.authoring.statement.wording import Wording
 from judge.formats.cases import SAMPLE, data_folder, read_data
 from judge.model.problem import Problem
@@ -14,70 +15,95 @@ from judge.text import natural_key
 
 MAX_SAMPLE_BYTES = 1 << 20
 _MAX_ADDED_BYTES = 16 << 10
+_Words = tuple[tuple[str, ...], ...]
+"""The words of each line of a text."""
 _SIDES = ("input", "output")
 _HEADING = re.compile(r"(?i)(samples?|examples?|(输入输出)?(样例|示例))\W*")
-_MARKERS = ("{{nextsample}}", "{{remainingsamples}}")  # ICPC's
+_NEXT, _REMAINING = "{{nextsample}}", "{{remainingsamples}}"
+"""The markers with which an ICPC statement places its samples."""
 
 
-class _Sample(Struct, eq=False):
+class _Sample(Struct, frozen=True):
     number: int
     texts: dict[str, str]
-    """By label: `input` and `output`, or `interaction`."""
+    """The text of each file, by its label: `input` and `output`, or `interaction`."""
     files: dict[str, Path]
-    is_shown: bool = False
 
 
 def interactions_of(problem: Problem) -> list[Path]:
-    """ICPC lets one stand without a case of its name."""
+    """Return the samples' `.interaction` files. ICPC allows one without a case of its name."""
     found = (data_folder(problem.folder) / SAMPLE).rglob("*.interaction")
     kept = (path for path in found if not path.name.startswith("."))
     return sorted(kept, key=lambda path: natural_key(path.as_posix()))
 
 
 def is_its_own(path: Path, problem: Problem) -> bool:
-    """Courses share files through links, but a stranger's link must not fetch a private key."""
+    """True if the file is in the problem's folder, or is a link to a file with the same ending.
+
+    Courses share files through links, but a link in a stranger's problem must not fetch a private
+    key.
+    """
     real = path.resolve()
     is_alike = real.suffix.lower() == path.suffix.lower()
     return real.is_file() and (is_alike or real.is_relative_to(problem.folder.resolve()))
 
 
-def place_samples(root: Node, problem: Problem, wording: Wording) -> list[Flaw]:
+def place_samples(root: Element, problem: Problem, wording: Wording) -> list[Flaw]:
+    """Add each sample that the statement does not show yet, and return the samples' flaws."""
     samples = list(_samples(problem))
     blocks = list(root.find("pre"))
     flaws = list(_check_dialogues(samples) if problem.interactive else _compare(blocks, samples))
-    pasted = {_tidy(block.text) for block in blocks} | {()}
-    for sample in samples:
-        shown = [_tidy(text) for text in sample.texts.values()]
-        sample.is_shown = any(shown) and pasted.issuperset(shown)
-    missing = [sample for sample in samples if not sample.is_shown]
-
-    def added(some: list[_Sample]) -> list[Node]:
-        return [node for s in some for node in _added(s, problem, wording, len(samples) > 1)]
-
-    children: list[Node | str] = []
-    for child in root.children:
-        if isinstance(child, Node) and (marker := child.text.strip()) in _MARKERS:
-            count = 1 if marker == _MARKERS[0] else len(missing)
-            children += added(missing[:count])
-            del missing[:count]
-        else:
-            children.append(child)
+    pasted = {_tidy(block.text) for block in blocks}
+    missing = [
+        list(_sample_blocks(sample, problem, wording, is_numbered=len(samples) > 1))
+        for sample in samples
+        if not _is_pasted(sample, pasted)
+    ]
+    children = _fill_markers(root.children, missing)
     if missing:
-        headings = (i for i, child in enumerate(children) if _is_sample_heading(child))
-        if (at := next(headings, None)) is None:
-            children.append(Node("h2", [wording.samples if samples[1:] else wording.sample]))
-            at = len(children)
-        elif len(missing) < len(samples):
-            at = max([at, *(i for i, c in enumerate(children) if _side(c))])
-        children[at + 1 : at + 1] = added(missing)
+        place = _place_for_samples(children, after_others=len(missing) < len(samples))
+        if place is None:
+            children.append(
+                Element("h2", [wording.samples if len(samples) > 1 else wording.sample])
+            )
+            place = len(children)
+        children[place:place] = chain.from_iterable(missing)
     root.children = list(_paired(children))
     return flaws
+
+
+def _is_pasted(sample: _Sample, pasted: set[_Words]) -> bool:
+    texts = [words for words in map(_tidy, sample.texts.values()) if words]
+    return bool(texts) and pasted.issuperset(texts)
+
+
+def _fill_markers(children: Content, missing: list[list[Element]]) -> Content:
+    """Replace each marker with the samples that it asks for, and take those out of `missing`."""
+    filled: Content = []
+    for child in children:
+        marker = child.text.strip() if isinstance(child, Element) else ""
+        if marker in (_NEXT, _REMAINING):
+            count = 1 if marker == _NEXT else len(missing)
+            filled += chain.from_iterable(missing[:count])
+            del missing[:count]
+        else:
+            filled.append(child)
+    return filled
+
+
+def _place_for_samples(children: Content, *, after_others: bool) -> int | None:
+    """Return the index at which to add samples, or None if there is no heading for them."""
+    headings = [index for index, child in enumerate(children) if _is_sample_heading(child)]
+    if not headings:
+        return None
+    others = [index for index, child in enumerate(children) if after_others and _side(child)]
+    return max([headings[0], *others]) + 1
 
 
 def _samples(problem: Problem) -> Iterator[_Sample]:
     cases = (case for group in problem.groups if group.is_sample for case in group.cases)
     listed = [{"input": case.input, "output": case.answer} for case in cases]
-    if problem.interactive:  # those two are the interactor's
+    if problem.interactive:  # The input and the answer are only for the interactor.
         listed = [{"interaction": path} for path in interactions_of(problem)]
     for number, files in enumerate(listed, 1):
         if all(is_its_own(path, problem) for path in files.values()):
@@ -85,6 +111,7 @@ def _samples(problem: Problem) -> Iterator[_Sample]:
 
 
 def _head(path: Path) -> str:
+    """Return the file's text, or its start if it is very long."""
     content = b""
     for chunk in read_data(path):
         if len(content := content + chunk) > MAX_SAMPLE_BYTES:
@@ -94,19 +121,21 @@ def _head(path: Path) -> str:
 
 def _check_dialogues(samples: list[_Sample]) -> Iterator[Flaw]:
     for sample in samples:
-        lines = enumerate(sample.texts["interaction"].splitlines(), 1)
-        if odd := [
-            n for n, line in lines if line.strip() and not line.startswith(("<", ">", "---"))
-        ]:
-            yield Flaw(
-                0,
-                f"line {odd[0]} of {sample.files['interaction'].name} must start with < for what "
-                "the submission reads, or > for what it writes",
-            )
+        for number, line in enumerate(sample.texts["interaction"].splitlines(), 1):
+            if line.strip() and not line.startswith(("<", ">", "---")):
+                yield Flaw(
+                    0,
+                    f"line {number} of {sample.files['interaction'].name} must start with < for "
+                    "what the submission reads, or > for what it writes",
+                )
+                break
 
 
-def _compare(blocks: list[Node], samples: list[_Sample]) -> Iterator[Flaw]:
-    """A block that differs from its sample only in spacing gets the sample's own."""
+def _compare(blocks: list[Element], samples: list[_Sample]) -> Iterator[Flaw]:
+    """Yield a flaw for each pasted input or output that does not match the samples.
+
+    A block that differs from its sample only in spacing gets the sample's exact text.
+    """
     real = {(side, _tidy(text)): text for s in samples for side, text in s.texts.items()}
     pairs = {tuple(_tidy(text) for text in sample.texts.values()) for sample in samples}
     given = None
@@ -123,41 +152,48 @@ def _compare(blocks: list[Node], samples: list[_Sample]) -> Iterator[Flaw]:
         given = shown if is_first_of_pair else None
 
 
-def _added(
-    sample: _Sample, problem: Problem, wording: Wording, is_numbered: bool
-) -> Iterator[Node]:
+def _sample_blocks(
+    sample: _Sample, problem: Problem, wording: Wording, *, is_numbered: bool
+) -> Iterator[Element]:
     if is_numbered:
-        yield Node("h3", [f"{wording.sample} {sample.number}"])
+        yield Element("h3", [f"{wording.sample} {sample.number}"])
     too_long = []
     for label, text in sample.texts.items():
-        if is_cut := len(text) > _MAX_ADDED_BYTES:
+        shown = text
+        if len(text) > _MAX_ADDED_BYTES:
             too_long.append(sample.files[label].relative_to(problem.folder).as_posix())
-        head = text[:1000].rpartition("\n")[0] or text[:1000]
-        yield Node("pre", [f"{head}\n…\n" if is_cut else text], {"label": label})
-    yield from (Node("p", [wording.whole_file.format(name)]) for name in too_long)
+            head = text[:1000].rpartition("\n")[0] or text[:1000]
+            shown = f"{head}\n…\n"
+        yield Element("pre", [shown], {"label": label})
+    yield from (Element("p", [wording.whole_file.format(name)]) for name in too_long)
 
 
-def _paired(children: list[Node | str]) -> Iterator[Node | str]:
+def _paired(children: Content) -> Iterator[Element | str]:
+    """Put each input and the output after it into one element, to be shown side by side."""
     index = 0
     while index < len(children):
         pair = children[index : index + 2]
-        is_pair = tuple(map(_side, pair)) == _SIDES
-        yield Node("div", pair, {"class": "sample"}) if is_pair else pair[0]
-        index += 1 + is_pair
+        if tuple(map(_side, pair)) == _SIDES:
+            yield Element("div", pair, {"class": "sample"})
+            index += 2
+        else:
+            yield children[index]
+            index += 1
 
 
-def _side(child: Node | str) -> str:
-    label = child.attributes.get("label", "") if isinstance(child, Node) else ""
+def _side(child: Element | str) -> str:
+    """Return `input` or `output` for a block with that label, and an empty text for any other."""
+    label = child.attributes.get("label", "") if isinstance(child, Element) else ""
     return label if label in _SIDES else ""
 
 
-def _is_sample_heading(child: Node | str) -> bool:
+def _is_sample_heading(child: Element | str) -> bool:
     return (
-        isinstance(child, Node)
+        isinstance(child, Element)
         and child.tag in HEADINGS[1:]
         and bool(_HEADING.fullmatch(child.text))
     )
 
 
-def _tidy(text: str) -> tuple[tuple[str, ...], ...]:
+def _tidy(text: str) -> _Words:
     return tuple(tuple(line.split()) for line in text.strip().splitlines())

@@ -54,11 +54,11 @@ class StatementError(UsageError):
         return f"{self.path}{self.cause}"
 
 
-class Node(Struct):
+class Element(Struct):
     """An element of HTML or MathML, or a `formula` that still holds its TeX."""
 
     tag: str
-    children: "list[Node | str]" = []
+    children: "list[Element | str]" = []
     attributes: dict[str, str] = {}
     line: int = 0
 
@@ -67,17 +67,17 @@ class Node(Struct):
         return "".join(child if isinstance(child, str) else child.text for child in self.children)
 
     @property
-    def elements(self) -> "list[Node]":
-        return [child for child in self.children if isinstance(child, Node)]
+    def elements(self) -> "list[Element]":
+        return [child for child in self.children if isinstance(child, Element)]
 
-    def find(self, *tags: str) -> "Iterator[Node]":
+    def find(self, *tags: str) -> "Iterator[Element]":
         for child in self.elements:
             if child.tag in tags:
                 yield child
             yield from child.find(*tags)
 
 
-Content = list[Node | str]
+Content = list[Element | str]
 
 
 class Flaw(Struct, frozen=True, order=True):
@@ -93,14 +93,14 @@ class TreeBuilder:
     """Takes tags in any order, as people write them, and builds a well nested tree."""
 
     def __init__(self, path: Path) -> None:
-        self.root = Node("div")
+        self.root = Element("div")
         self.flaws: list[Flaw] = []
         self.line = 1
         self._path, self._open = path, [self.root]
 
-    def add(self, child: Node | str) -> None:
+    def add(self, child: Element | str) -> None:
         siblings = self._open[-1].children
-        if isinstance(child, Node):
+        if isinstance(child, Element):
             child.line = self.line
         siblings.append(child)
 
@@ -109,7 +109,7 @@ class TreeBuilder:
             self.end("p")
         while self._open[-1].tag in _ENDS.get(tag, ()):
             self._open.pop()
-        self.add(node := Node(tag, [], attributes or {}))
+        self.add(node := Element(tag, [], attributes or {}))
         if tag not in EMPTY:
             self._open.append(node)
         if len(self._open) > MAX_DEPTH:
@@ -117,7 +117,7 @@ class TreeBuilder:
 
     def add_finished(self, content: Content) -> None:
         """Add elements that are well nested already, and that know their own lines."""
-        level = [node for node in content if isinstance(node, Node)]
+        level = [node for node in content if isinstance(node, Element)]
         for _ in range(MAX_DEPTH):
             level = [child for node in level for child in node.elements]
         if level:
@@ -142,8 +142,8 @@ class TreeBuilder:
         self.flaws.append(Flaw(self.line, message, is_fault))
 
 
-def formula(tex: str, *, is_display: bool) -> Node:
-    return Node("formula", [tex], {"display": "block" if is_display else "inline"})
+def formula(tex: str, *, is_display: bool) -> Element:
+    return Element("formula", [tex], {"display": "block" if is_display else "inline"})
 
 
 def shown(text: str) -> str:

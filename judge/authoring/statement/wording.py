@@ -1,4 +1,4 @@
-"""The words that judge adds to a statement."""
+"""What judge adds to a statement: labels in English or Chinese, rules, and a table of groups."""
 
 from msgspec import Struct
 

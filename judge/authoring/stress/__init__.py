@@ -1,4 +1,4 @@
-"""Try random cases until a solution fails, then shrink the failure."""
+"""`judge stress`: try random cases until a solution fails, then shrink the failing input."""
 
 import time
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.authoring.stress.rival import TOO_LARGE, rival_solver
+from judge.authoring.stress.rival import TOO_LARGE, against_solver
 from judge.engine.session import OnProgress, Session
 from judge.engine.tasks.job import Job
 from judge.engine.tasks.programs import Compile
@@ -27,10 +27,6 @@ from judge.model.result import GroupResult, RunResult
 
 _TOTAL_SECONDS, _LEAST_SHRINK_SECONDS = 8.0, 2.0
 """Shrinking gets what the search has left of the total, so that an answer comes soon."""
-_NO_GENERATOR = (
-    "{} has no generator, so there is nothing to make new inputs from{}. Write a program that "
-    "prints one random input, and add --generator FILE."
-)
 
 
 class StressOptions(Struct, frozen=True):
@@ -42,15 +38,19 @@ class StressOptions(Struct, frozen=True):
 
 
 class Stressed(Struct, frozen=True):
+    """The outcome of a stress test."""
+
     tried: int
     different: int = 0
+    """How many of the tried inputs differed from each other."""
     result: RunResult | None = None
-    """The solution on the counterexample, if there is one."""
+    """The solution's result on the counterexample, if one was found."""
     found_values: int = 0
+    """The number of values in the failing input, before it was shrunk."""
     shrunk_values: int = 0
     shrunk_fully: bool = False
     stopped_by: str | None = None
-    """Why fewer cases were tried than were asked for."""
+    """The reason why fewer cases were tried than were asked for."""
 
 
 def stress(
@@ -68,8 +68,8 @@ def stress(
     seconds = max(began + _TOTAL_SECONDS - time.monotonic(), _LEAST_SHRINK_SECONDS)
     fully = shrinking.run(found.choices, seconds)
     result = _saved_result(session, target.job, shrinking.best, options.out)
-    sizes = (size_of(failure.text)[0] for failure in (found.failure, shrinking.best))
-    return Stressed(found.tried, found.different, result, next(sizes), next(sizes), fully)
+    before, after = size_of(found.failure.text)[0], size_of(shrinking.best.text)[0]
+    return Stressed(found.tried, found.different, result, before, after, fully)
 
 
 def _target(session: Session, program: Program, options: StressOptions) -> Target:
@@ -81,9 +81,9 @@ def _target(session: Session, program: Program, options: StressOptions) -> Targe
     if not generator.exists:
         refuse_ignored([found for found in problem.ignored_programs if found.role == "generator"])
         if options.against:
-            raise UsageError(_NO_GENERATOR.format(problem.name, ""))
+            raise _no_generator(problem.name)
     if options.against:
-        solver = rival_solver(session, options.against, program)
+        solver = against_solver(session, options.against, program)
     if generator.exists and solver.is_absent:
         raise UsageError(
             f"{problem.name} has no reference solver here, so nothing can answer a new input. "
@@ -114,15 +114,13 @@ def _search(
 def _without_failure(
     session: Session, target: Target, found: Search, options: StressOptions
 ) -> Stressed:
-    """Raises an error rather than report a success that would mean nothing."""
+    """Return the outcome of a search that found nothing, or raise an error if it proves nothing."""
     problem, generator = session.problem, target.generator
     if found.unanswered:
-        said = _explain(found.unanswered, options, has_tried=found.different > 0)
-        return Stressed(found.tried, found.different, stopped_by=said)
+        message = _explain(found.unanswered, options, has_tried=found.different > 0)
+        return Stressed(found.tried, found.different, stopped_by=message)
     if not generator.exists and problem.is_handout:
-        more = ", and --against FILE with a slow but sure solution" * target.solver.is_absent
-        said = _NO_GENERATOR.format(problem.name, "; the cases that it has pass")
-        raise UsageError(f"{said.removesuffix('.')}{more}.")
+        raise _no_generator(problem.name, has_passed=True, needs_solver=target.solver.is_absent)
     if generator.is_users and found.different < min(found.tried, 2):
         raise UsageError(
             f"{generator.name} made the same input every time. Have it seed its random numbers "
@@ -133,7 +131,18 @@ def _without_failure(
     return Stressed(found.tried, found.different)
 
 
+def _no_generator(name: str, *, has_passed: bool = False, needs_solver: bool = False) -> UsageError:
+    message = f"{name} has no generator, so there is nothing to make new inputs from"
+    if has_passed:
+        message += "; the cases that it has pass"
+    message += ". Write a program that prints one random input, and add --generator FILE"
+    if needs_solver:
+        message += ", and --against FILE with a slow but sure solution"
+    return UsageError(f"{message}.")
+
+
 def _explain(unanswered: Unanswered, options: StressOptions, *, has_tried: bool) -> str:
+    """Say why the search stopped at an input that got no answer, or raise that as an error."""
     if not options.against:
         raise unanswered
     path = save_file(options.out / "unanswered.in", unanswered.text)
@@ -145,6 +154,7 @@ def _explain(unanswered: Unanswered, options: StressOptions, *, has_tried: bool)
 
 
 def _saved_result(session: Session, job: Job, failure: Failure, out: Path) -> RunResult:
+    """Save the counterexample in `out`, and return the solution's result on it, with hints."""
     given = save_file(out / "counterexample.in", failure.text)
     answer = save_file(out / "counterexample.ans", failure.answer)
     case = replace(job.cases[0], name=str(given), input=given, answer=answer)

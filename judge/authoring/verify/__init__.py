@@ -1,4 +1,4 @@
-"""Check everything about a problem that can be checked, and report all of it at once."""
+"""`judge verify`: run every check of a problem, and report all findings at once."""
 
 from collections.abc import Callable, Iterable, Iterator
 
@@ -6,12 +6,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.authoring.verify.data_checks import DataChecks
+from judge.authoring.verify.findings import Finding, Remark, Verification
 from judge.authoring.verify.input_checks import InputChecks
 from judge.authoring.verify.leftovers import leftovers
 from judge.authoring.verify.mutants import MutantOptions, strength_of
-from judge.authoring.verify.remarks import Remark
 from judge.authoring.verify.run_checks import RunChecks
-from judge.authoring.verify.statement_checks import StatementChecks
 from judge.engine.session import OnProgress, Session, open_session
 from judge.errors import JudgeError, UsageError
 from judge.formats.samples import FaultyRules, Samples
@@ -20,28 +19,9 @@ from judge.model.explanation import Strength
 from judge.model.problem import Problem
 from judge.text import counted
 
+__all__ = ["Finding", "Verification", "verify"]
+
 _NEED_CHECKER = ("answers", "checker", "references", "submissions", "time limit")
-
-
-class Finding(Struct, frozen=True):
-    check: str
-    message: str
-    is_fault: bool = True
-
-
-class Verification(Struct, frozen=True):
-    problem: str
-    findings: tuple[Finding, ...]
-    cases: int = 0
-    submissions: int = 0
-    time_limit: float | None = None
-    slowest_accepted_seconds: float | None = None
-    suggested_time_limit: float | None = None
-    mutants: Strength | None = None
-
-    @property
-    def ok(self) -> bool:
-        return not any(finding.is_fault for finding in self.findings)
 
 
 def verify(
@@ -53,7 +33,7 @@ def verify(
     if problem.ignored_judges:  # no verdict could be trusted
         stops = (one.complaint for one in problem.ignored_judges)
         every = dict.fromkeys((*stops, *problem.warnings))
-        found = (Finding("data", said, said not in problem.remarks) for said in every)
+        found = (Finding("data", message, message not in problem.remarks) for message in every)
         return Verification(problem.name, tuple(found))
     with open_session(problem, workspace, None, on_progress) as session:
         try:
@@ -76,7 +56,7 @@ def verify(
 def _faults(strength: Strength) -> Iterator[Finding]:
     for name, path in strength.disputes:
         yield Finding("mutants", f"{name} passes every case, but fails the new one in {path}")
-    yield from (Finding("mutants", said) for said in strength.errors)
+    yield from (Finding("mutants", message) for message in strength.errors)
     if 2 * strength.undecided > strength.mutants:
         yield Finding("mutants", "most mutants were not decided in time. Give more --seconds.")
     if wrong := sum(bool(survivor.input) for survivor in strength.survivors):
@@ -86,7 +66,7 @@ def _faults(strength: Strength) -> Iterator[Finding]:
 def _run_checks(
     session: Session, samples: Samples, broken: str | None, workspace: Workspace
 ) -> Verification:
-    """If the checker is `broken`, all that needs it is left out."""
+    """Run the checks. If `broken` says why the checker cannot run, skip those that need it."""
     submissions = samples.samples
     data, runs = DataChecks(session), RunChecks(session, submissions)
     inputs, home = InputChecks(session), workspace.home_of(session.problem.folder)
@@ -98,7 +78,7 @@ def _run_checks(
         ("duplicates", data.duplicates),
         ("data", data.data),
         ("data", lambda: leftovers(session, home.submissions / session.problem.name)),
-        ("statement", StatementChecks(session).statement),
+        ("statement", data.statements),
         ("checker", data.checker),
         ("references", runs.references),
         ("submissions", lambda: samples.faults),
@@ -110,8 +90,8 @@ def _run_checks(
         checks.append(("checker", lambda: [f"{broken.rstrip('.')}. So nothing was judged"]))
     for name, check in checks:
         try:
-            for said in check():
-                findings.append(Finding(name, str(said), not isinstance(said, Remark)))
+            for message in check():
+                findings.append(Finding(name, str(message), not isinstance(message, Remark)))
         except (JudgeError, UsageError) as error:
             findings.append(Finding(name, str(error)))
     problem = session.problem

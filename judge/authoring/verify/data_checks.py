@@ -1,11 +1,12 @@
-"""Checks of a problem's files: answers, generated data and checker."""
+"""Check a problem's files: its answers, generated data, statements and checker."""
 
 from collections.abc import Iterable, Iterator
 
-from judge.authoring.verify.remarks import Remark, fault_if_ours
+from judge.authoring.verify.findings import Remark, fault_if_ours
 from judge.authoring.verify.tasks import Build, CheckAnswerSize, Remake, TryChecker
 from judge.engine.session import Session
 from judge.engine.tasks import Task
+from judge.errors import UsageError
 from judge.formats.cases import read_whole
 from judge.formats.own.manifest import staleness
 from judge.inputs.generator import Generator
@@ -24,22 +25,24 @@ class DataChecks:
         self._generator = Generator.of(session)
 
     def answers(self) -> Iterator[str]:
+        """Report each answer that is too large for a right program to print."""
         rules = self._session.rules
         return self._faults(CheckAnswerSize(rules, case) for case in self._problem.cases)
 
     def duplicates(self) -> Iterator[str]:
         first: dict[str, Case] = {}
         for case in self._problem.cases:
-            twin = first.setdefault(self._session.data_digest(case.input), case)
+            original = first.setdefault(self._session.data_digest(case.input), case)
             # A link is how a setter puts one case in two groups on purpose.
-            if twin is not case and not twin.input.samefile(case.input):
-                said = f"{case.name} has the same input as {twin.name}"
-                yield fault_if_ours(self._problem, said)
+            if original is not case and not original.input.samefile(case.input):
+                message = f"{case.name} has the same input as {original.name}"
+                yield fault_if_ours(self._problem, message)
 
     def data(self) -> Iterator[str]:
-        for said in self._problem.warnings:
-            is_remark = said in self._problem.remarks
-            yield Remark(said) if is_remark else fault_if_ours(self._problem, said)
+        """Report the problem's warnings, and each case that differs from what its plan makes."""
+        for message in self._problem.warnings:
+            is_remark = message in self._problem.remarks
+            yield Remark(message) if is_remark else fault_if_ours(self._problem, message)
         cases = {case.name: case for case in self._problem.cases}
         is_known_stale = bool(staleness(self._problem))
         yield from self._faults(
@@ -47,8 +50,25 @@ class DataChecks:
             for recipe in self._problem.authoring.plan
         )
 
+    def statements(self) -> Iterator[str]:
+        from judge.authoring.statement import read_statement, statement_files
+
+        problem = self._problem
+        paths = statement_files(problem)
+        if not paths and self._session.format.is_strict:
+            yield Remark("there is no statement.md")
+        for path in paths:
+            try:
+                statement = read_statement(problem, path)
+            except UsageError as error:
+                yield fault_if_ours(problem, str(error))
+                continue
+            for flaw in statement.flaws:
+                message = statement.describe(flaw)
+                yield fault_if_ours(problem, message) if flaw.is_fault else Remark(message)
+
     def broken_checker(self) -> str | None:
-        """Why it, or the interactor, can give no verdict at all."""
+        """Return the reason why the checker or interactor can give no verdict at all, or None."""
         rules, case = self._session.rules, self._problem.cases[0]
         roles = ("interactor", "checker") if rules.interactive else ("checker",)
         tools = zip(roles, rules.checkers, strict=False)
@@ -58,13 +78,16 @@ class DataChecks:
             return None
         # A package's answer need not be a right output, so failing on that alone proves nothing.
         for what, output in (("the answer", read_whole(case.answer)), *_GARBAGE):
-            said = self._session.executor.run(TryChecker(rules, case, what, output, only_runs=True))
-            if not said:
+            message = self._session.executor.run(
+                TryChecker(rules, case, what, output, only_runs=True)
+            )
+            if not message:
                 return None
-            faults.append(said)
+            faults.append(message)
         return faults[0]
 
     def checker(self) -> Iterator[str]:
+        """Report a checker that accepts garbage, or crashes on it."""
         rules = self._session.rules
         if rules.checker and not rules.interactive:
             cases = (group.cases[0] for group in self._problem.groups)

@@ -1,11 +1,12 @@
-"""Checks of a problem's inputs: that they are valid, and how they stand to the groups' bounds."""
+"""Check that a problem's inputs are valid, and that they fit the bounds of their groups."""
 
 from collections.abc import Iterator
 
 from judge.authoring.verify.bounds import BoundChecks
-from judge.authoring.verify.remarks import Remark
+from judge.authoring.verify.findings import Remark
 from judge.authoring.verify.tasks import Build
 from judge.engine.session import Session
+from judge.engine.session.validators import Validators
 from judge.engine.tasks.tools import Validate, Validation
 from judge.formats.cases import read_data, read_whole
 from judge.model.problem import Case
@@ -18,11 +19,11 @@ class InputChecks:
         self._found: dict[str, Validation] = {}
 
     def inputs(self) -> Iterator[str]:
-        validators, cases = self._session.validators, self._problem.cases
+        validators = self._session.validators
         yield from self._line_ends()
         if validators.refusal and not validators.tools:
-            is_said = validators.refusal in self._problem.warnings  # under `data`
-            yield from [validators.refusal] * (not is_said)
+            if validators.refusal not in self._problem.warnings:  # The check `data` reports those.
+                yield validators.refusal
             return
         builds = (Build("validator", tool.program) for tool in validators.tools.values())
         built = zip(validators.tools, self._session.executor.map(builds), strict=True)
@@ -32,9 +33,11 @@ class InputChecks:
             yield Remark(f"the validator {path.name} was not run: {why.removeprefix(f'{path}: ')}")
         if not validators.tools:
             yield Remark("there is no validator that can run here, so inputs were not checked")
-        if len(broken) == len(validators.tools):
-            return
-        validators = validators.without(broken)
+        if len(broken) < len(validators.tools):
+            yield from self._invalid_inputs(validators.without(broken))
+
+    def _invalid_inputs(self, validators: Validators) -> Iterator[str]:
+        cases = self._problem.cases
         checked = self._session.executor.map(
             Validate(validators.for_case(c.name, c.validator_arguments), read_whole(c.input))
             for c in cases
@@ -45,15 +48,19 @@ class InputChecks:
             if found.complaint:
                 refused.setdefault(found.complaint, []).append(name)
         for complaint, names in refused.items():
-            yield f"{_some(names)} {'are' if names[1:] else 'is'} not valid: {complaint}"
+            verb = "are" if len(names) > 1 else "is"
+            yield f"{_some(names)} {verb} not valid: {complaint}"
 
     def bounds(self) -> Iterator[str]:
-        """After `inputs`."""
+        """Check the groups' bounds.
+
+        This uses what `inputs` has found, so it must run after that.
+        """
         problem = self._problem
         if self._found:
             yield from BoundChecks(self._session, self._found).findings()
         elif not problem.authoring.validator and any(
-            promise.bounds for promise in problem.authoring.constraints
+            constraints.bounds for constraints in problem.authoring.constraints
         ):
             yield "problem.yaml states bounds, but no validator checks them. Add a validator.py"
 
@@ -67,7 +74,9 @@ class InputChecks:
 
 
 def _some(names: list[str]) -> str:
-    return names[0] + f" and {counted(len(names) - 1, 'other input')}" * (len(names) > 1)
+    if len(names) == 1:
+        return names[0]
+    return f"{names[0]} and {counted(len(names) - 1, 'other input')}"
 
 
 def _last_byte(case: Case) -> bytes:

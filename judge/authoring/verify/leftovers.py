@@ -1,10 +1,10 @@
-"""What lies in a problem's folders and has no effect, perhaps by mistake."""
+"""Point out the files and settings of a problem that have no effect, perhaps by mistake."""
 
 import contextlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from judge.authoring.verify.remarks import Remark
+from judge.authoring.verify.findings import Remark
 from judge.engine.session import Session
 from judge.errors import JudgeError, UsageError
 from judge.formats.globs import is_covered
@@ -12,7 +12,7 @@ from judge.formats.ignored_programs import PROGRAM_ENDINGS
 
 
 def leftovers(session: Session, submissions: Path) -> Iterator[str]:
-    """`submissions` is the folder of its sample submissions."""
+    """Yield a remark on each such thing. `submissions` is the folder of the sample submissions."""
     problem = session.problem
     if not session.format.is_strict:
         return
@@ -28,8 +28,8 @@ def leftovers(session: Session, submissions: Path) -> Iterator[str]:
     )
     loose = _programs_in(submissions)
     yield from _named(loose, "a sample submission belongs in a verdict's folder, unlike {}")
-    for group in problem.groups if problem.max_score else ():
-        if not (group.is_sample or group.points):
+    for group in problem.groups:
+        if problem.max_score and not (group.is_sample or group.points):
             yield Remark(f"the group {group.name} earns no points, so failing it costs none")
     for recipe in problem.authoring.plan:
         if ".." in recipe.name:
@@ -37,9 +37,13 @@ def leftovers(session: Session, submissions: Path) -> Iterator[str]:
 
 
 def _named(paths: Sequence[Path], sentence: str) -> Iterator[Remark]:
-    if paths:
-        more = f" and {len(paths) - 5} more" * (len(paths) > 5)
-        yield Remark(sentence.format(", ".join(path.name for path in paths[:5]) + more))
+    """Yield the sentence with the files' names in place of its `{}`, if there are any files."""
+    if not paths:
+        return
+    names = ", ".join(path.name for path in paths[:5])
+    if len(paths) > 5:
+        names += f" and {len(paths) - 5} more"
+    yield Remark(sentence.format(names))
 
 
 def _programs_in(folder: Path) -> list[Path]:
@@ -48,7 +52,7 @@ def _programs_in(folder: Path) -> list[Path]:
 
 
 def _kept_from_students(session: Session) -> list[Path]:
-    """The data files of the problem's folder that only its first solver gets."""
+    """Return the data files that the first reference solution can open, but students' cannot."""
     problem, paths = session.problem, set[Path]()
     for solver in problem.authoring.references[:1]:
         with contextlib.suppress(UsageError, JudgeError):  # another check reports that

@@ -1,4 +1,8 @@
-"""`--mutants`: how strong a problem's cases are, by edits of its right solutions."""
+"""`verify --mutants`: measure how strong a problem's cases are.
+
+A mutant is a right solution with one small edit. A mutant that passes every case, but fails on a
+new input, shows a case that the problem lacks.
+"""
 
 import time
 from collections.abc import Iterator
@@ -19,23 +23,25 @@ from judge.inputs.attempts import Target
 from judge.inputs.fresh import FreshCases
 from judge.inputs.saving import save_file
 from judge.model.explanation import Change, Strength, Survivor, UnrunLine
-from judge.model.problem import Case, Group
+from judge.model.problem import Case, Group, Problem
 from judge.model.program import Limits
 from judge.model.result import Verdict
 from judge.text import counted
 
 _FRESH_CASES = 1000
 _SMALL_SHARE, _PLANNED_SHARE = 0.1, 0.05
-"""Of the time, for drawing new cases."""
+"""The shares of the time that go to drawing new small cases and new cases from the plan."""
 
 
 class MutantOptions(Struct, frozen=True):
     seconds: float
     out: Path
-    """Cases to keep go in a folder of the problem's name there."""
+    """The folder in which cases worth keeping are saved, under the problem's name."""
 
 
 class _Solution(Struct, frozen=True):
+    """A right solution in Python, with the cases and limits that it is held to."""
+
     name: str
     subject: Subject
     cases: tuple[Case, ...]
@@ -43,9 +49,57 @@ class _Solution(Struct, frozen=True):
     cpu_seconds: float
 
 
+class _Totals(Struct):
+    """What the mutants of the solutions have shown so far."""
+
+    out: Path
+    skipped: list[str]
+    mutants: int = 0
+    undecided: int = 0
+    new_inputs: list[int] = []
+    survivors: list[Survivor] = []
+    unrun: list[UnrunLine] = []
+    disputes: list[tuple[str, str]] = []
+    errors: list[str] = []
+
+    def add(self, solution: _Solution, found: Mutants) -> None:
+        subject = solution.subject
+        self.mutants += found.count
+        self.undecided += found.undecided
+        if found.alike:
+            self.new_inputs.append(found.new_inputs)
+        self.skipped += _undecided(solution, found)
+        for edit in sorted((*found.told_apart, *found.alike), key=lambda e: (e.file, e.start)):
+            case, change = found.told_apart.get(edit), subject.change(edit)
+            kept = _keep(case, self.out) if case else None
+            shown = Change(
+                _file_name(solution, edit.file), change.line, change.before, change.after
+            )
+            self.survivors.append(Survivor(shown, kept))
+        for file, line in found.unrun:
+            code = subject.files[file].lines[line - 1].decode().strip()
+            self.unrun.append(UnrunLine(_file_name(solution, file), line, code))
+
+    def add_first_error(self, solution: _Solution, experiments: Experiments) -> None:
+        """Add the first mutant on which the checker itself failed, if there is one."""
+        if not experiments.judge_errors:
+            return
+        edit, (case, message) = next(iter(experiments.judge_errors.items()))
+        change = solution.subject.change(edit)
+        self.errors.append(
+            f"the judge fails on {_keep(case, self.out)} once line "
+            f"{change.line} of {_file_name(solution, edit.file)} reads "
+            f"`{change.after.strip()}`: {message}"
+        )
+
+
 def strength_of(
-    session: Session, samples: list[SampleSubmission], options: MutantOptions, tell: OnProgress
+    session: Session,
+    samples: list[SampleSubmission],
+    options: MutantOptions,
+    on_progress: OnProgress,
 ) -> Strength:
+    """Try mutants of each right solution, and share the time between the solutions."""
     began, problem = time.monotonic(), session.problem
     end, skipped = began + options.seconds, list[str]()
     solutions = [] if problem.interactive else list(_solutions(session, samples, skipped))
@@ -55,74 +109,52 @@ def strength_of(
         return Strength(skipped=(*skipped, f"no mutant was tried, as {why}"))
 
     def on_step() -> None:
-        tell(min(int(time.monotonic() - began), int(options.seconds)), int(options.seconds))
+        on_progress(min(int(time.monotonic() - began), int(options.seconds)), int(options.seconds))
 
     target = Target.of(session, solutions[0].subject.program)
-    count, undecided, errors = 0, 0, []
-    survivors, unrun, disputes, tried = [], [], [], list[int]()
+    totals = _Totals(options.out / problem.name, skipped)
     with session.executor.sandbox.temporary_folder() as folder:
         maker = FreshCases(session, target, folder)
         fresh = list(maker.draw(_FRESH_CASES, 0, began + _SMALL_SHARE * options.seconds))
         fresh += maker.draw_planned(time.monotonic() + _PLANNED_SHARE * options.seconds)
         for done, solution in enumerate(solutions):
-            subject, now = solution.subject, time.monotonic()
-            experiments = Experiments(session, subject, on_step, solution.limits)
+            now = time.monotonic()
+            experiments = Experiments(session, solution.subject, on_step, solution.limits)
             own_end = now + (end - now) / (len(solutions) - done)
             found = try_mutants(experiments, solution.cases, fresh, own_end)
-            count, undecided = count + found.count, undecided + found.undecided
-            tried += [found.new_inputs] * bool(found.alike)
-            skipped += _undecided(solution, found)
-            for edit in sorted((*found.told_apart, *found.alike), key=lambda e: (e.file, e.start)):
-                case, change = found.told_apart.get(edit), subject.change(edit)
-                kept = _keep(case, options.out / problem.name) if case else None
-                shown = Change(
-                    _file_name(solution, edit.file), change.line, change.before, change.after
-                )
-                survivors.append(Survivor(shown, kept))
-            for file, line in found.unrun:
-                code = subject.files[file].lines[line - 1].decode().strip()
-                unrun.append(UnrunLine(_file_name(solution, file), line, code))
-            for edit, (case, said) in list(experiments.judge_errors.items())[:1]:
-                change = subject.change(edit)
-                errors.append(
-                    f"the judge fails on {_keep(case, options.out / problem.name)} once line "
-                    f"{change.line} of {_file_name(solution, edit.file)} reads "
-                    f"`{change.after.strip()}`: {said}"
-                )
-            is_whole = solution.cases == problem.cases
-            if (
-                found.disputed
-                and is_whole
-                and session.judge(subject.program, [Group("", (found.disputed,))]).failure
-            ):
-                disputes.append((solution.name, _keep(found.disputed, options.out / problem.name)))
+            totals.add(solution, found)
+            totals.add_first_error(solution, experiments)
+            if found.disputed and _really_fails(session, solution, found.disputed):
+                totals.disputes.append((solution.name, _keep(found.disputed, totals.out)))
     return Strength(
         solutions=tuple(sorted(solution.name for solution in solutions)),
-        mutants=count,
-        undecided=undecided,
-        new_inputs=min(tried, default=len(fresh)),
-        survivors=tuple(sorted(survivors, key=lambda survivor: survivor.change.file)),
-        unrun=tuple(unrun),
-        disputes=tuple(disputes),
-        errors=tuple(errors),
-        skipped=tuple(skipped),
+        mutants=totals.mutants,
+        undecided=totals.undecided,
+        new_inputs=min(totals.new_inputs, default=len(fresh)),
+        survivors=tuple(sorted(totals.survivors, key=lambda survivor: survivor.change.file)),
+        unrun=tuple(totals.unrun),
+        disputes=tuple(totals.disputes),
+        errors=tuple(totals.errors),
+        skipped=tuple(totals.skipped),
     )
+
+
+def _really_fails(session: Session, solution: _Solution, case: Case) -> bool:
+    """True if the unedited solution is meant for all groups, and still fails this new case."""
+    if solution.cases != session.problem.cases:
+        return False
+    return bool(session.judge(solution.subject.program, [Group("", (case,))]).failure)
 
 
 def _solutions(
     session: Session, samples: list[SampleSubmission], skipped: list[str]
 ) -> Iterator[_Solution]:
+    """Yield the right solutions that can be edited, and add to `skipped` why others cannot."""
     problem = session.problem
     named = {path: path.name for path in problem.authoring.references}
     named |= {sample.path: sample.name for sample in samples if sample.is_accepted}
     for path, name in named.items():
-        wanted = (
-            dict(problem.authoring.reference_groups).get(path.name)
-            if path in problem.authoring.references
-            else None
-        )
-        groups = (group for group in problem.groups if wanted is None or group.name in wanted)
-        cases = tuple(case for group in groups for case in group.cases)
+        cases = _cases_for(problem, path)
         try:
             subject = Subject(session.solution(path))
         except UsageError:
@@ -139,6 +171,15 @@ def _solutions(
             skipped.append(f"{name} was not edited, as it does not pass")
 
 
+def _cases_for(problem: Problem, solution: Path) -> tuple[Case, ...]:
+    """Return the cases that a solution must pass. A reference may be limited to some groups."""
+    wanted = None
+    if solution in problem.authoring.references:
+        wanted = dict(problem.authoring.reference_groups).get(solution.name)
+    groups = (group for group in problem.groups if wanted is None or group.name in wanted)
+    return tuple(case for group in groups for case in group.cases)
+
+
 def _undecided(solution: _Solution, found: Mutants) -> Iterator[str]:
     for count, what in ((found.undecided, "mutant"), (found.undecided_lines, "untraced line")):
         if count:
@@ -150,6 +191,7 @@ def _file_name(solution: _Solution, file: str) -> str:
 
 
 def _keep(case: Case, folder: Path) -> str:
+    """Save a new case in the folder, and return the path of its input."""
     text = read_whole(case.input)
     path = save_file(folder / f"mutant-{digest([text])[:8]}.in", text)
     save_file(path.with_suffix(".ans"), read_whole(case.answer))

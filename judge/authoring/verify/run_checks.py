@@ -1,4 +1,4 @@
-"""Checks that judge programs: the solvers, the sample submissions, and so the time limit."""
+"""Judge a problem's reference solutions and sample submissions, and check its time limit."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -6,8 +6,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.authoring.verify.remarks import Remark, fault_if_ours
-from judge.authoring.verify.trial import Trial, breaches, cause_of
+from judge.authoring.verify.findings import Remark, fault_if_ours
+from judge.authoring.verify.submission_rules import SubmissionRuns, breaches, cause_of
 from judge.engine.session import Session
 from judge.engine.tasks.worker import TOOL_LIMITS
 from judge.errors import JudgeError, UsageError
@@ -40,23 +40,25 @@ class RunChecks:
             for unknown in sorted(set(names or ()) - {group.name for group in problem.groups}):
                 yield f"reference_groups names '{unknown}' for {path.name}, which is no group"
             groups = [group for group in problem.groups if names is None or group.name in names]
-            if not groups:
-                continue
-            try:
-                program = self._session.solution(path)
-            except (UsageError, JudgeError) as error:
-                yield str(error)
-                continue
-            result = self._session.judge(program, groups, limits=TOOL_LIMITS)
-            if result.verdict in (Verdict.CE, Verdict.JE):
-                how = "does not compile" if result.compile_error else "could not be judged"
-                yield f"{path.name} {how}: {cause_of(result)}"
-            elif result.verdict is not Verdict.AC:
-                yield f"{path.name} does not agree with the answers: {cause_of(result)}"
-            elif said := self._shortfall(result):
-                yield f"{path.name} {said}"
-            elif path == problem.authoring.references[0]:
-                self._must_pass.append((program, result))
+            if groups:
+                yield from self._reference(path, groups)
+
+    def _reference(self, path: Path, groups: Sequence[Group]) -> Iterator[str]:
+        try:
+            program = self._session.solution(path)
+        except (UsageError, JudgeError) as error:
+            yield str(error)
+            return
+        result = self._session.judge(program, groups, limits=TOOL_LIMITS)
+        if result.verdict in (Verdict.CE, Verdict.JE):
+            how = "does not compile" if result.compile_error else "could not be judged"
+            yield f"{path.name} {how}: {cause_of(result)}"
+        elif result.verdict is not Verdict.AC:
+            yield f"{path.name} does not agree with the answers: {cause_of(result)}"
+        elif message := self._shortfall(result):
+            yield f"{path.name} {message}"
+        elif path == self._problem.authoring.references[0]:
+            self._must_pass.append((program, result))
 
     def submissions(self) -> Iterator[str]:
         if not self._submissions:
@@ -76,39 +78,45 @@ class RunChecks:
         program = self._session.solution(sample.path, sample.start)
         if is_for_python_2(program.source):
             raise UnknownLanguageError
-        # As one group, a slow submission costs one time-out instead of one for each group.
-        is_scored = (
+        runs = SubmissionRuns(self._session, program, is_scored=self._needs_score(sample))
+        result = runs.result
+        if Verdict.AC in sample.verdicts:
+            for message in self._session.forbidden_in(program):
+                yield Remark(f"{sample.name} would need a person: {message}")
+        if result.verdict in (Verdict.CE, Verdict.JE) and not sample.verdicts:
+            yield f"{sample.name} gets {result.verdict}. {cause_of(result)}"
+        elif sample.verdicts and not self._fits_folder(sample, runs):
+            wanted = _expected_result(sample)
+            yield f"{sample.name} gets {result.verdict}, not {wanted}. {cause_of(result)}".strip()
+        elif not result.compile_error:
+            for rule in sample.rules:
+                yield from breaches(sample.name, rule, runs)
+            yield from self._score(sample, result)
+            yield from self._margins(sample, program, result)
+
+    def _needs_score(self, sample: SampleSubmission) -> bool:
+        """True if the submission must be judged group by group, to learn its score.
+
+        Otherwise all cases form one group, where a slow submission costs only one time-out.
+        """
+        return (
             sample.is_partial
             or any(rule.score for rule in sample.rules)
             or (sample.is_accepted and any(case.score_rule for case in self._problem.cases))
         )
-        trial = Trial(self._session, program, is_scored=is_scored)
-        result = trial.result
-        if Verdict.AC in sample.verdicts:
-            for said in self._session.forbidden_in(program):
-                yield Remark(f"{sample.name} would need a person: {said}")
-        if result.verdict in (Verdict.CE, Verdict.JE) and not sample.verdicts:
-            yield f"{sample.name} gets {result.verdict}. {cause_of(result)}"
-        elif sample.verdicts and not self._fits_folder(sample, trial):
-            wanted = "a failure" if len(sample.verdicts) > 3 else " or ".join(sample.verdicts)
-            wanted = "a part of the score" if sample.is_partial else wanted
-            yield f"{sample.name} gets {result.verdict}, not {wanted}. {cause_of(result)}".strip()
-        elif not result.compile_error:
-            for rule in sample.rules:
-                for said in breaches(rule, trial):
-                    yield type(said)(f"{sample.name} {said}")
-            yield from self._score(sample, result)
-            yield from self._margins(sample, program, result)
 
-    def _fits_folder(self, sample: SampleSubmission, trial: Trial) -> bool:
-        verdict = trial.result.verdict
+    def _fits_folder(self, sample: SampleSubmission, runs: SubmissionRuns) -> bool:
+        """True if the submission gets a verdict that the name of its folder stands for."""
+        verdict = runs.result.verdict
         if verdict in sample.verdicts or verdict in (Verdict.AC, Verdict.CE, Verdict.JE):
             return verdict in sample.verdicts
         if not (self._session.format.mixes_verdicts and {*sample.verdicts} & _SEVERE):
             return False
         # A legacy package lets a slow submission also be wrong, and a crashing one be anything.
-        tolerated = {Verdict.AC, Verdict.WA, *[Verdict.TLE] * (Verdict.RE in sample.verdicts)}
-        later = (case.verdict for case in trial.on(case.name for case in self._problem.cases))
+        tolerated = {Verdict.AC, Verdict.WA}
+        if Verdict.RE in sample.verdicts:
+            tolerated.add(Verdict.TLE)
+        later = (case.verdict for case in runs.on(case.name for case in self._problem.cases))
         return next((one for one in later if one not in tolerated), None) in sample.verdicts
 
     def _score(self, sample: SampleSubmission, result: RunResult) -> Iterator[str]:
@@ -116,27 +124,29 @@ class RunChecks:
             return
         if sample.is_partial and not 0 < (result.score or 0) < result.max_score:
             yield f"{sample.name} scores {result.score:g} of {result.max_score:g}, not a part"
-        elif sample.is_accepted and (said := self._shortfall(result)):
-            yield fault_if_ours(self._problem, f"{sample.name} {said}")
+        elif sample.is_accepted and (message := self._shortfall(result)):
+            yield fault_if_ours(self._problem, f"{sample.name} {message}")
 
     def _shortfall(self, result: RunResult) -> str | None:
-        """Of a program that has passed every case."""
+        """Describe the points that a program lacks though it passed every case, or return None."""
         if result.score is None or not exceeds(result.max_score, result.score):
             return None
-        said = f"passes, but the checker gives it only {result.score:g} of {result.max_score:g}"
+        message = f"passes, but the checker gives it only {result.score:g} of {result.max_score:g}"
         if not self._session.format.is_strict:
-            return f"{said} points"
+            return f"{message} points"
         least = min(result.cases, key=lambda case: case.share or 1)
         rule = result.case_named(least.name).score_rule
-        most = (rule and rule.max_points) or 1
+        most = rule.max_points if rule and rule.max_points else 1
+        earned = (least.share or 1) * most
         return (
-            f"{said} points: {(least.share or 1) * most:g} of {most:g} on {least.name}. If that is "
+            f"{message} points: {earned:g} of {most:g} on {least.name}. If that is "
             "what it gives a wholly right output, state it as `checker_points` in problem.yaml"
         )
 
     def _margins(
         self, sample: SampleSubmission, program: Program, result: RunResult
     ) -> Iterator[str]:
+        """Report a slow submission that is too near the time limit. Remember an accepted one."""
         if sample.is_accepted:
             self._must_pass.append((program, result))
         elif (
@@ -151,9 +161,10 @@ class RunChecks:
         for rule in sample.rules:
             if rule.bounds_limit_from_above and self._is_within_slow_margin(program, rule):
                 margin = self._problem.authoring.slow_margin
+                scope = f" on {rule.scope}" if rule.scope else ""
                 yield (
                     f"{sample.name} needs less than {margin:g} times the "
-                    f"derived limit{f' on {rule.scope}' * bool(rule.scope)}, so no limit suits "
+                    f"derived limit{scope}, so no limit suits "
                     "all submissions. Add a harder case, or state time_limit"
                 )
                 return
@@ -163,11 +174,13 @@ class RunChecks:
         if not problem.authoring.slow_margin:
             return False
         seconds = problem.limits.cpu_seconds * problem.authoring.slow_margin
-        trial = Trial(self._session, program, limits=replace(problem.limits, cpu_seconds=seconds))
-        return all(case.verdict is not Verdict.TLE for case in trial.on(rule.cases))
+        runs = SubmissionRuns(
+            self._session, program, limits=replace(problem.limits, cpu_seconds=seconds)
+        )
+        return all(case.verdict is not Verdict.TLE for case in runs.on(rule.cases))
 
     def _is_only_just_slow(self, program: Program, result: RunResult) -> bool:
-        """Whether no case, the skipped ones included, takes it past the point of being stopped."""
+        """True if the program is too slow, but is never so slow that it is stopped, on any case."""
         limits = result.problem.limits
 
         def was_stopped(run: RunResult) -> bool:
@@ -182,6 +195,7 @@ class RunChecks:
         return not was_stopped(self._session.judge(program, self._problem.groups, run_all=True))
 
     def time_limit(self) -> Iterator[str]:
+        """Report a time limit that leaves too little room. This must run after the other checks."""
         if not self._must_pass:
             return
         cases = {case.name: case for case in self._problem.cases}
@@ -198,8 +212,14 @@ class RunChecks:
         self.slowest_seconds = seconds
         self.suggested_limit = max(math.ceil(2 * _SUGGESTED_MARGIN * seconds) / 2, 1)
         if seconds * _LEAST_MARGIN > limit:
-            said = (
+            message = (
                 f"{name} must pass, but takes {seconds:.2f} s, over half the limit of {limit:g} s. "
                 f"Set time_limit: {self.suggested_limit:g}"
             )
-            yield fault_if_ours(self._problem, said)
+            yield fault_if_ours(self._problem, message)
+
+
+def _expected_result(sample: SampleSubmission) -> str:
+    if sample.is_partial:
+        return "a part of the score"
+    return "a failure" if len(sample.verdicts) > 3 else " or ".join(sample.verdicts)

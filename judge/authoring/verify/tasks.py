@@ -1,4 +1,4 @@
-"""Checks of one case each. A task gives the fault that it finds, or None."""
+"""The checks that a worker runs, on one program or case each. Each returns its fault, or None."""
 
 from msgspec import Struct
 
@@ -16,6 +16,8 @@ from judge.sandbox import AnonymousFile
 
 
 class Build(Struct, frozen=True):
+    """Checks that one of the problem's own programs compiles."""
+
     role: str
     program: Program
 
@@ -40,11 +42,13 @@ class CheckAnswerSize(Struct, frozen=True):
 
 
 class Remake(Struct, frozen=True):
+    """Checks that the generator makes a case twice alike, and as it is stored."""
+
     generator: Generator
     recipe: Recipe
     case: Case | None
     is_known_stale: bool
-    """A warning has said so, once for all cases."""
+    """True if a warning has reported the data as stale already, once for all cases."""
 
     def run(self, worker: Worker) -> str | None:
         name = self.recipe.name
@@ -60,12 +64,14 @@ class Remake(Struct, frozen=True):
 
 
 class TryChecker(Struct, frozen=True):
+    """Checks that the checker refuses a wrong output, and does not fail on it."""
+
     rules: JudgingRules
     case: Case
     description: str
     output: bytes
     only_runs: bool = False
-    """Any verdict will do."""
+    """True if any verdict will do, as long as the checker gives one."""
 
     def run(self, worker: Worker) -> str | None:
         case, what = self.case, f"{self.description} for {self.case.name}"

@@ -1,6 +1,6 @@
-"""Sources that go into an exported package as they stand, and run on another judge.
+"""Source files that are copied unchanged into an exported package, and run on another judge.
 
-Those in Python keep to 3.8 and the standard library.
+The Python files among them keep to Python 3.8 and the standard library.
 """
 
 from pathlib import Path

@@ -1,4 +1,4 @@
 #!/usr/bin/env python3
-"""This problem came with no input validator, and the package format demands one."""
+"""Accept any input: the problem has no input validator, but the package format demands one."""
 
 raise SystemExit(42)

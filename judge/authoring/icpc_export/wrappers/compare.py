@@ -21,6 +21,7 @@ LINE_END, END = b"\n", b""
 
 
 def complaint(answer: bytes, output: bytes, flags: Sequence[str]) -> str | None:
+    """Describe the first difference between the output and the answer, or return None."""
     if answer == output:
         return None
     by_lines, tolerances = flags[0] == "lines", [float(flag) for flag in flags[1:]]
@@ -33,7 +34,7 @@ def complaint(answer: bytes, output: bytes, flags: Sequence[str]) -> str | None:
 
 
 def words(text: bytes, by_lines: bool) -> Iterator[tuple[int, bytes]]:
-    """(line, word), and last of all END."""
+    """Yield each word with the number of its line, and last of all END."""
     line = 1
     for found in re.finditer(rb"\S+|\n", text.rstrip()):
         if by_lines or found[0] != LINE_END:
@@ -56,11 +57,11 @@ def shown(word: bytes) -> str:
 
 def main() -> int:
     with open(sys.argv[2], "rb") as answer:
-        said = complaint(answer.read(), sys.stdin.buffer.read(), sys.argv[4:])
-    if said is None:
+        message = complaint(answer.read(), sys.stdin.buffer.read(), sys.argv[4:])
+    if message is None:
         return RIGHT
     with open(os.path.join(sys.argv[3], "judgemessage.txt"), "wb") as file:
-        file.write(said.encode() + b"\n")
+        file.write(message.encode() + b"\n")
     return WRONG
 
 

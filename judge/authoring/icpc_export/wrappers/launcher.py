@@ -1,11 +1,11 @@
 #!/usr/bin/env python3
-"""Runs the problem's own program in this process, by the package format's convention.
+"""Run a problem's Python validator, checker or interactor in the way that an ICPC judge expects.
 
-launcher.json says which. Its sources lie beside this file and end in .txt, because DOMjudge
+launcher.json names the program. Its sources lie beside this file and end in .txt, because DOMjudge
 flattens this folder and starts whichever .py file it finds first.
 
-If testlib's convention gives points, the flags are WORTH MOST: the score of a wholly right
-output, and the points that the program gives one, or 0 if they do not count.
+A testlib program that gives points gets two flags, WORTH and MOST. WORTH is the score of a wholly
+right output. MOST is what the program gives such an output, or 0 if its points do not count.
 """
 
 from __future__ import annotations
@@ -29,8 +29,8 @@ HOME = os.path.dirname(os.path.abspath(__file__))
 leave = os._exit
 
 
-class Program:
-    """Also the finder of its own modules."""
+class PackedProgram:
+    """One of the problem's programs. It is also the import finder for its own modules."""
 
     def __init__(self, entry: str, sources: dict[str, str]) -> None:
         self.entry, self.sources = entry, sources
@@ -50,7 +50,7 @@ class Program:
         return spec
 
     def is_namespace(self, path: str) -> bool:
-        """A folder without __init__.py, which gives way to an installed module of its name."""
+        """True for a folder without __init__.py, unless an installed module has its name."""
         from importlib.machinery import PathFinder
 
         is_folder = any(source.startswith(f"{path}/") for source in self.sources)
@@ -68,7 +68,7 @@ class Program:
         exec(code, vars(main))
 
     def run(self, arguments: list[str], then: Callable[[int], NoReturn]) -> NoReturn:
-        """However it ends, `then` gets its exit code."""
+        """Run the program, and call `then` with its exit code, however it ends."""
 
         def end(code: int) -> NoReturn:
             flush()
@@ -76,16 +76,16 @@ class Program:
             then(code)
 
         setattr(os, "_exit", end)  # noqa: B010
-        said: object = 0
+        status: object = 0
         try:
             self.start(arguments)
         except SystemExit as stop:
-            said = stop.code or 0
+            status = stop.code or 0
         except Exception:
             sys.excepthook(*sys.exc_info())
-            said = CRASHED
-        if not isinstance(said, int):
-            print(said, file=sys.stderr)
+            status = CRASHED
+        if not isinstance(status, int):
+            print(status, file=sys.stderr)
         if "threading" in sys.modules:
             threading = sys.modules["threading"]
             while others := [t for t in threading.enumerate()[1:] if not t.daemon]:
@@ -93,13 +93,13 @@ class Program:
         for name in ("__main__", *self.imported):
             sys.modules.pop(name, None)
         sys.modules["__main__"] = self.launcher
-        end(said if isinstance(said, int) else 1)
+        end(status if isinstance(status, int) else 1)
 
 
-class Testlib:
-    """Calls a checker, or an interactor and then perhaps a checker."""
+class TestlibRun:
+    """Runs a testlib checker, or an interactor and its checker, and gives the verdict."""
 
-    def __init__(self, programs: list[Program], arguments: list[str]) -> None:
+    def __init__(self, programs: list[PackedProgram], arguments: list[str]) -> None:
         self.programs = programs
         self.input, self.answer, self.feedback = arguments[:3]
         self.worth, self.most = map(float, arguments[3:5] or ("-1", "0"))
@@ -138,7 +138,7 @@ class Testlib:
         leave(verdict)
 
     def close_dialogue(self) -> None:
-        """The submission ends first, so that its crash counts before the checker's word."""
+        """Wait for the submission to end, so that its crash counts before the checker's verdict."""
         import gc
         import io
 
@@ -151,15 +151,21 @@ class Testlib:
             while os.read(0, 1 << 16):
                 pass
 
-    def verdict(self, code: int, said: bytes) -> tuple[int, float]:
+    def verdict(self, code: int, message: bytes) -> tuple[int, float]:
+        """Return the validator's exit code and the share of the points, for testlib's result."""
         import re
 
-        if re.search(rb"(?m)^partially correct \((?:%d|%d)\)" % (code, code - 50), said):
+        if re.search(rb"(?m)^partially correct \((?:%d|%d)\)" % (code, code - 50), message):
             return FAILED, 0
-        if code != 7:
-            return (RIGHT, 1) if code == 0 else (WRONG if code in (1, 2, 4, 8) else FAILED, 0)
+        if code == 0:
+            return RIGHT, 1
+        if code in (1, 2, 4, 8):
+            return WRONG, 0
+        if code != 7:  # testlib's _points
+            return FAILED, 0
         number = rb"points (\d+(?:\.\d*)?(?:e[-+]?\d+)?)(?!\S)"
-        if not (found := re.search(b"(?m)^" + number, said) or re.search(number, said)):
+        found = re.search(b"(?m)^" + number, message) or re.search(number, message)
+        if not found:
             return FAILED, 0
         if not float(found[1]):
             return WRONG, 0
@@ -176,7 +182,7 @@ def flush() -> None:
 
 
 def launch(settings: dict[str, Any], arguments: list[str]) -> None:
-    programs = [Program(**program) for program in settings["programs"]]
+    programs = [PackedProgram(**program) for program in settings["programs"]]
     is_testlib, role = settings["convention"] == "testlib", settings["role"]
     if not all(map(os.path.exists, settings["data"])):
         if role != "validator":
@@ -187,7 +193,7 @@ def launch(settings: dict[str, Any], arguments: list[str]) -> None:
         valid = (0,) if is_testlib else (0, RIGHT)
         programs[0].run(arguments, lambda code: leave(RIGHT if code in valid else WRONG))
     elif is_testlib:
-        Testlib(programs, arguments).start(interacts=role == "interactor")
+        TestlibRun(programs, arguments).start(interacts=role == "interactor")
     else:
         programs[0].start(arguments)
 

@@ -1,4 +1,4 @@
-"""What the tokens of a checker or interactor show that it may say, by testlib's convention."""
+"""Tell from the source of a testlib checker or interactor whether it may give partial points."""
 
 import posixpath
 import re
@@ -18,30 +18,30 @@ _MAX_CPU_SECONDS = 10
 _INCLUDED = (*HEADERS, ".inc", ".inl", ".ipp")
 _NAMES_FOR_POINTS = frozenset({"quitp", "_points", "POINTS_EXIT_CODE"})
 _LINE_OF_POINTS = re.compile(r"""\w*["']+\(?points(?:["')]| ++(?![A-Za-z]))""")
-"""A string token that starts testlib's `points 2.5`, and no sentence such as `points differ`."""
+"""Matches a string that starts like testlib's `points 2.5`, but not one like `points differ`."""
 
 
-class Signs(Struct, frozen=True):
+class CheckerScoring(Struct, frozen=True):
     may_give_points: bool
     calls_pc: bool
+    """True if it uses testlib's `_pc`, a partial result that judge does not support."""
 
 
-def signs_in(programs: Iterable[Program]) -> Signs:
+def scoring_of(programs: Iterable[Program]) -> CheckerScoring:
     try:
         words = {word for program in programs for word in _words(program)}
     except TooSlow:
-        return Signs(may_give_points=True, calls_pc=False)
-    # One that does without testlib.h prints the line itself.
+        return CheckerScoring(may_give_points=True, calls_pc=False)
+    # A checker that does without testlib.h prints the line itself.
     prints_points = any(map(_LINE_OF_POINTS.match, words))
-    return Signs(prints_points or bool(words & _NAMES_FOR_POINTS), "_pc" in words)
+    return CheckerScoring(prints_points or bool(words & _NAMES_FOR_POINTS), "_pc" in words)
 
 
 def _words(program: Program) -> Iterable[str]:
-    """Of its own sources. A string is one word, with its quotes."""
+    """Yield the tokens of the program's sources, except testlib.h. A string keeps its quotes."""
     family, deadline = family_of(program.language), time.thread_time() + _MAX_CPU_SECONDS
     for name, content in program.source.files:
         is_source = family_by_extension(name) is family or name.endswith(_INCLUDED)
-        if (is_source or name == program.source.entry) and (
-            posixpath.basename(name) != TESTLIB_HEADER
-        ):
+        is_testlib = posixpath.basename(name) == TESTLIB_HEADER
+        if (is_source or name == program.source.entry) and not is_testlib:
             yield from family.read_code(as_text(content), deadline).words

@@ -1,4 +1,4 @@
-"""Try a package's wrapped programs, before anyone relies on them."""
+"""Try out an exported ICPC package with judge itself, before anyone relies on it."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -20,12 +20,21 @@ from judge.model.result import Verdict
 def try_package(
     folder: Path, original: Session, workspace: Workspace, cases: Sequence[Case]
 ) -> None:
-    """It must hold the cases, its validator take them, and its checker pass the first solution."""
+    """Raise UsageError unless the package works.
+
+    It must hold the original's cases, its validator must accept them, and its checker must accept
+    the first solution.
+    """
     try:
         session = Session(load_problem(folder, workspace), original.toolchains, original.executor)
         # A testlib validator may only report the values that judge then holds to the bounds.
-        has_bounds = any(promise.bounds for promise in original.problem.authoring.constraints)
-        fault = next(chain(_invalid_inputs(original) if has_bounds else (), _faults(session)), None)
+        has_bounds = any(
+            constraints.bounds for constraints in original.problem.authoring.constraints
+        )
+        faults = _faults(session)
+        if has_bounds:
+            faults = chain(_invalid_inputs(original), faults)
+        fault = next(faults, None)
     except (UsageError, JudgeError) as error:
         fault = str(error)
     if fault:

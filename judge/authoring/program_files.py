@@ -1,4 +1,4 @@
-"""The files that must go with a problem's programs, where those are copied."""
+"""Find the files that a problem's programs depend on, and check that a handout has them."""
 
 import os
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ from judge.model.program import Tool
 
 
 def shared_by(paths: Iterable[Path], problem: Problem, programs: SetterPrograms) -> dict[str, Path]:
-    """For each file, by its name in the problem's folder, a program that uses it."""
+    """Map each file that the programs depend on, by its relative name, to a program that does."""
     return {
         Path(os.path.relpath(file, problem.folder)).as_posix(): path
         for path in paths
@@ -25,7 +25,11 @@ def shared_by(paths: Iterable[Path], problem: Problem, programs: SetterPrograms)
 
 
 def check_handout(problem: Problem, toolchains: Toolchains, files: Iterable[str]) -> list[str]:
-    """Returns warnings. A helper may hold a solver, so none joins the `files` unasked."""
+    """Raise UsageError if the handed-out `files` lack a dependency, or give secret cases away.
+
+    Return warnings about files that may be needed. A helper file may hold a solution, so none is
+    added unless the setter lists it.
+    """
     given, programs = {problem.folder / name for name in files}, SetterPrograms(problem, toolchains)
     generators = [
         p for p in problem.authoring.generators if any(file.is_relative_to(p) for file in given)
@@ -54,7 +58,10 @@ def check_handout(problem: Problem, toolchains: Toolchains, files: Iterable[str]
 
 
 def _require_seeded(problem: Problem, path: Path, generator: Tool) -> None:
-    """The secret seed guards only those cases into which it goes."""
+    """Raise UsageError if students could remake a secret case with this generator.
+
+    The secret seed protects only the cases whose generator is given that seed.
+    """
     convention = convention_of(generator)
     if convention.takes_seed:
         return

@@ -1,4 +1,8 @@
-"""Markdown as setters write it: CommonMark with tables, footnotes, and each site's mathematics."""
+"""The parser of statements in Markdown: CommonMark with tables, footnotes and formulas.
+
+It adds rules to markdown-it for the ways in which setters write formulas, pictures and styles on
+the common judging sites.
+"""
 
 import re
 
@@ -6,11 +10,10 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_block.table import escapedSplit, getLine, table
 from markdown_it.rules_core import StateCore
-from markdown_it.rules_inline import StateInline
+from markdown_it.rules_inline import StateInline, emphasis, strikethrough
 from mdit_py_plugins.attrs import attrs_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
-from judge.authoring.statement.emphasis import style_marks
 from judge.authoring.statement.tree import MAX_DEPTH
 
 MAX_FORMULA_CHARS = 4000
@@ -21,6 +24,8 @@ _DISPLAYS = ("$" * 6, "$$", r"\[")
 _TEX_PIECE = re.compile(r"\\.|[${}]", re.DOTALL)
 _TEX_SIGN = re.compile(r"[\\^_=]")
 _WORD = re.compile(r"(?:^|\s)[^\W\d_]{2,}[\s,.]|[\u3000-\u9fff\uff00-\uffef]")
+# Chinese, Japanese and Korean text has no space after a style.
+_WITHOUT_SPACES = re.compile("[\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef]")
 _LOOSE_PICTURE = re.compile(
     r"""!\[([^\[\]\n]{0,500})\]
         (?:\(\ *+((?:[^()\n]|\([^()\n]{0,99}\)){1,300}?)
@@ -32,7 +37,7 @@ _LOOSE_PICTURE = re.compile(
 
 class _Markdown(MarkdownIt):
     def validateLink(self, url: str) -> bool:
-        """The tree decides, and says why."""
+        """Accept every link here. `links.py` refuses the unsafe ones later, with a reason."""
         return True
 
     def normalizeLink(self, url: str) -> str:
@@ -46,7 +51,7 @@ def parser() -> MarkdownIt:
     markdown.use(footnote_plugin, inline=False).use(attrs_plugin, after=("image",))
     markdown.inline.ruler.before("escape", "formula", _inline_formula)
     markdown.inline.ruler.after("image", "loose_picture", _loose_picture)
-    markdown.inline.ruler.before("strikethrough", "style_marks", style_marks)
+    markdown.inline.ruler.before("strikethrough", "style_marks", _style_marks)
     markdown.block.ruler.at("table", _table, {"alt": ["paragraph", "reference"]})
     markdown.block.ruler.before("table", "formula", _display, {"alt": ["paragraph", "blockquote"]})
     markdown.core.ruler.after("block", "markdown_in_html", _markdown_in_html)
@@ -54,7 +59,7 @@ def parser() -> MarkdownIt:
 
 
 def formula_at(text: str, start: int, end: int) -> tuple[str, str] | None:
-    """The opening delimiter and the TeX of the formula that starts here, if one does."""
+    """Return the opening delimiter and the TeX of the formula at `start`, if there is one."""
     opener = next((known for known in _CLOSERS if text.startswith(known, start, end)), None)
     if not opener:
         return None
@@ -72,7 +77,11 @@ def formula_at(text: str, start: int, end: int) -> tuple[str, str] | None:
 
 
 def _closer(text: str, closer: str, start: int, end: int) -> int | None:
-    r"""Not one within braces, as in `\text{if $x$ is odd}`, unless those never close."""
+    r"""Return the offset of the delimiter that closes a formula.
+
+    A delimiter within braces, as in `\text{if $x$ is odd}`, counts only if those braces never
+    close.
+    """
     if text.find(closer, start, end) < 0:
         return None
     depth, within = 0, None
@@ -88,7 +97,7 @@ def _closer(text: str, closer: str, start: int, end: int) -> int | None:
 
 
 def _is_mathematics(before: str, tex: str, after: str) -> bool:
-    """Or else the two dollars belong to prices, or are the character itself."""
+    """True if the text between two dollars is a formula, and they are not prices or plain signs."""
     if "`" in tex and not tex[0] == tex[-1] == "`":
         return False
     if after.isdigit() and (tex[0].isdigit() or tex[-1].isspace()):
@@ -116,7 +125,7 @@ def _inline_formula(state: StateInline, silent: bool) -> bool:
 
 
 def _display(state: StateBlock, first: int, end: int, silent: bool) -> bool:
-    """One of several lines, in which a line that starts with `-` or `=` is no list or heading."""
+    """Read a display formula of several lines, so that none of them becomes a list or heading."""
 
     def line(number: int) -> str:
         return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]].strip()
@@ -144,7 +153,7 @@ def _display(state: StateBlock, first: int, end: int, silent: bool) -> bool:
 
 
 def _table(state: StateBlock, first: int, end: int, silent: bool) -> bool:
-    """Markdown drops the cells for which the head has no column, so their rows are marked."""
+    """Read a table, and mark each row with more cells than the head, as Markdown drops those."""
     known = len(state.tokens)
     if not table(state, first, end, silent):
         return False
@@ -158,7 +167,10 @@ def _table(state: StateBlock, first: int, end: int, silent: bool) -> bool:
 
 
 def _loose_picture(state: StateInline, silent: bool) -> bool:
-    """What CommonMark leaves as text: a name with spaces, a size, or an undefined label."""
+    """Read a picture that CommonMark would leave as text.
+
+    Such a picture has a name with spaces, a size, or an undefined label.
+    """
     if not (found := _LOOSE_PICTURE.match(state.src, state.pos, state.posMax)):
         return False
     if not silent:
@@ -171,7 +183,7 @@ def _loose_picture(state: StateInline, silent: bool) -> bool:
 
 
 def _markdown_in_html(state: StateCore) -> None:
-    """Formulas and pictures count within `<center>` or `<table>` too."""
+    """Have HTML blocks such as `<center>` read as Markdown, so that formulas work in them."""
     for token in state.tokens:
         is_raw = re.match(r"(?i)\s*<(pre|script|style)\b", token.content)
         if token.type == "html_block" and not is_raw:
@@ -179,7 +191,7 @@ def _markdown_in_html(state: StateCore) -> None:
 
 
 def with_bars_escaped(row: str) -> str:
-    """A table is cut into cells before its formulas are read, and would be cut at `$|S|$`."""
+    """Escape the bars in a row's formulas, or the table would be cut into cells at `$|S|$`."""
     pieces, done = [], 0
     for dollar in re.finditer(r"(?<!\\)\$", row):
         if dollar.start() >= done and (found := formula_at(row, dollar.start(), len(row))):
@@ -189,3 +201,24 @@ def with_bars_escaped(row: str) -> str:
             pieces += [row[done:first], bars, opener]
             done = first + len(tex) + len(opener)
     return "".join(pieces) + row[done:]
+
+
+def _style_marks(state: StateInline, silent: bool) -> bool:
+    """Apply CommonMark's rules to a run of stars or tildes, with two changes.
+
+    `**注意。**答案` is bold, though its end stands between punctuation and a letter. And one star
+    within a word or number opens nothing, so that `n*m*2` keeps its stars.
+    """
+    start, known = state.pos, len(state.delimiters)
+    if not (emphasis.tokenize(state, silent) or strikethrough.tokenize(state, silent)):
+        return False
+    marks = state.src[start : state.pos]
+    before = state.src[start - 1] if start else " "
+    after = state.src[state.pos] if state.pos < state.posMax else " "
+    neighbours = before + after
+    for delimiter in state.delimiters[known:]:
+        if marks.startswith(("**", "~~")) and _WITHOUT_SPACES.search(neighbours):
+            delimiter.open, delimiter.close = not after.isspace(), not before.isspace()
+        elif marks == "*" and neighbours.isascii() and neighbours.isalnum():
+            delimiter.open = False
+    return True

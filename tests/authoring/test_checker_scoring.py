@@ -2,15 +2,15 @@
 
 import pytest
 
-from judge.authoring.checker_signs import Signs, signs_in
+from judge.authoring.checker_scoring import CheckerScoring, scoring_of
 from judge.model.program import Language, Program, Source
 
 
-def signs(name, text, **others):
+def scoring(name, text, **others):
     family = {"py": "python", "cpp": "c", "java": "java"}[name.partition(".")[2]]
     files = {name: text} | {key.replace("_", "."): value for key, value in others.items()}
     source = Source(name, tuple((key, value.encode()) for key, value in files.items()), name)
-    return signs_in([Program(source, Language(family, family, "", ()), "")])
+    return scoring_of([Program(source, Language(family, family, "", ()), "")])
 
 
 @pytest.mark.parametrize(
@@ -29,9 +29,11 @@ def signs(name, text, **others):
     ],
 )
 def test_comments_and_mentions_are_no_sign(name, text, gives_points):
-    assert signs(name, text) == Signs(gives_points, calls_pc=False)
+    assert scoring(name, text) == CheckerScoring(gives_points, calls_pc=False)
 
 
 def test_its_own_headers_count_but_not_testlib_or_data():
-    assert signs("a.cpp", "", own_h="quitf(_pc (1));").calls_pc
-    assert signs("a.cpp", "", testlib_h="quitp _pc", words_txt="quitp") == Signs(False, False)
+    assert scoring("a.cpp", "", own_h="quitf(_pc (1));").calls_pc
+    assert scoring("a.cpp", "", testlib_h="quitp _pc", words_txt="quitp") == CheckerScoring(
+        False, False
+    )
