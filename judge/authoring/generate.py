@@ -6,13 +6,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from judge.authoring.dialogue_solver import DialogueSolver
 from judge.authoring.draft_files import DraftFiles
 from judge.authoring.make_case import MakeCase, Makers, answer_name
 from judge.authoring.program_files import shared_by
 from judge.authoring.swap import draft_of
 from judge.engine.session import OnProgress, Session
-from judge.engine.tasks.tools import Validator
+from judge.engine.tasks.validation import Validator
 from judge.errors import UsageError
 from judge.formats.cases import MANIFEST_FILE, data_folder, find_cases, problem_cases
 from judge.formats.globs import is_covered
@@ -113,8 +112,7 @@ def _rebuild(session: Session, plan: _Plan, on_progress: OnProgress) -> Tally:
         old, sources = read_manifest(plan.folder) or Manifest(), _sources(session)
         files = DraftFiles(plan.folder, draft, old.files)
         inputs = _inputs(session, plan, files)
-        solver = DialogueSolver.of(session) if session.problem.interactive else session.solver
-        makers = Makers(Generator.of(session), solver, sources)
+        makers = Makers(Generator.of(session), session.reference_solver, sources)
         is_same_validator = _validator_key(sources) == _validator_key(old.sources)
         tasks = (
             MakeCase(

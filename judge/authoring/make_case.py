@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
-from judge.authoring.dialogue_solver import DialogueSolver
 from judge.authoring.draft_files import DraftFiles
-from judge.engine.tasks.tools import Solver, Validator
-from judge.engine.tasks.worker import Worker
+from judge.engine.tasks.solver import Solver
+from judge.engine.tasks.validation import Validator
 from judge.errors import JudgeError
+from judge.execution.worker import Worker
 from judge.formats.cases import is_compiled, read_whole
 from judge.formats.own.manifest import answer_origin, generator_key, whole_digest
 from judge.hashing import digest
@@ -29,7 +29,7 @@ class Makers(Struct, frozen=True):
     """The programs that make a problem's inputs and answers."""
 
     generator: Generator
-    solver: Solver | DialogueSolver
+    solver: Solver
     digests: dict[str, str]
     """The digests of their sources, as a manifest stores them."""
 

@@ -12,8 +12,8 @@ from judge.authoring.importing.markdown import markdown_of
 from judge.authoring.importing.polygon_latex import PolygonReader
 from judge.authoring.safe_names import SafeNames
 from judge.authoring.statement.latex_syntax import TexError
-from judge.engine.tasks.worker import ToolError
 from judge.errors import JudgeError, UsageError
+from judge.execution.worker import ToolError
 from judge.formats.polygon import package
 from judge.formats.workspace import Workspace
 from judge.model.problem import Case, Group

@@ -105,10 +105,10 @@ class DataWriter:
                 self._draft.add(f"{folder}/{name}.hint", f"{group.hint}\n".encode())
 
     def _input_validator_flags(self, group: Group, case: Case) -> str:
-        validations = self._validators.for_case(case.name).demands
-        if not validations:
+        groups = self._validators.for_case(case.name).groups
+        if not groups:
             return ""
-        words = validations[0].calls[0].arguments
+        words = groups[0].calls[0].arguments
         if " ".join(words).split() != list(words):
             raise UsageError(
                 f"an argument for the validator of {group.name} is empty or has a space, which "

@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from judge.engine.session import Session
-from judge.engine.tasks.programs import Compile
-from judge.engine.tasks.tools import Solver
-from judge.engine.tasks.worker import TOOL_LIMITS
+from judge.engine.tasks.solver import Solver
+from judge.engine.tasks.toolchain import Compile
 from judge.errors import UsageError
+from judge.execution.worker import TOOL_LIMITS
 from judge.model.program import Program
 from judge.model.result import Verdict
 
@@ -40,4 +40,4 @@ def against_solver(session: Session, other: Program, solution: Program) -> Solve
                 f"{name} cannot stand for the answer, as it gets {failure.verdict} on "
                 f"{failure.name}: {failure.message}. Mend it first, with judge run."
             )
-    return Solver(other, role="other solution", limits=limits)
+    return Solver(other, replace(session.rules, limits=limits), role="other solution")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.authoring.verify.data_checks import DataChecks
@@ -11,7 +10,8 @@ from judge.authoring.verify.input_checks import InputChecks
 from judge.authoring.verify.leftovers import leftovers
 from judge.authoring.verify.mutants import MutantOptions, strength_of
 from judge.authoring.verify.run_checks import RunChecks
-from judge.engine.session import OnProgress, Session, open_session
+from judge.engine.opening import open_session
+from judge.engine.session import OnProgress, Session
 from judge.errors import JudgeError, UsageError
 from judge.formats.samples import FaultyRules, Samples
 from judge.formats.workspace import Workspace
