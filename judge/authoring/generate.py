@@ -42,7 +42,7 @@ class Tally(Struct, frozen=True):
     removed: int
 
 
-class _Plan(Struct, frozen=True):
+class _DataPlan(Struct, frozen=True):
     """What a folder of data should hold."""
 
     folder: Path
@@ -65,7 +65,7 @@ def generate_data(session: Session, on_progress: OnProgress) -> Tally:
         problem.folder, problem.authoring.unused, complete=False
     ):
         raise UsageError(f"{problem.folder} has no data/ folder. Move its cases to data/secret/.")
-    plan = _Plan(problem.folder / "data", problem.authoring.plan, session.validators.for_case)
+    plan = _DataPlan(problem.folder / "data", problem.authoring.plan, session.validators.for_case)
     return _rebuild(session, plan, on_progress)
 
 
@@ -82,7 +82,9 @@ def generate_random(
     files = session.format.judging_files(problem)
     shared = shared_by(problem.judging_programs, problem, session.programs)
     files |= {name: (problem.folder / name).read_bytes() for name in shared}
-    return _rebuild(session, _Plan(out, recipes, lambda _: session.validator, files), on_progress)
+    return _rebuild(
+        session, _DataPlan(out, recipes, lambda _: session.validator, files), on_progress
+    )
 
 
 def _is_random_set(folder: Path) -> bool:
@@ -106,7 +108,7 @@ def _sources(session: Session) -> dict[str, str]:
     return sources
 
 
-def _rebuild(session: Session, plan: _Plan, on_progress: OnProgress) -> Tally:
+def _rebuild(session: Session, plan: _DataPlan, on_progress: OnProgress) -> Tally:
     refuse_ignored(session.problem.ignored_programs)
     with draft_of(plan.folder) as draft:
         old, sources = read_manifest(plan.folder) or Manifest(), _sources(session)
@@ -138,7 +140,9 @@ def _rebuild(session: Session, plan: _Plan, on_progress: OnProgress) -> Tally:
     return Tally(plan.folder, written, len(inputs) - written, removed)
 
 
-def _inputs(session: Session, plan: _Plan, files: DraftFiles) -> list[tuple[str, Recipe | None]]:
+def _inputs(
+    session: Session, plan: _DataPlan, files: DraftFiles
+) -> list[tuple[str, Recipe | None]]:
     """Return the name of each input with its recipe, which is None if a person wrote the input."""
     planned = {f"{recipe.name}.in": recipe for recipe in plan.recipes}
     unused = session.problem.authoring.unused

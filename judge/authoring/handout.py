@@ -17,7 +17,7 @@ from judge.authoring.statement import (
 from judge.authoring.statement.comments import without_comments
 from judge.authoring.statement.document import source_of
 from judge.authoring.statement.page import statement_page
-from judge.authoring.statement.samples import interactions_of, is_its_own
+from judge.authoring.statement.samples import belongs_to_problem, interactions_of
 from judge.authoring.swap import draft_of
 from judge.engine.opening import toolchains_of
 from judge.errors import UsageError
@@ -40,7 +40,7 @@ class Handout(Struct, frozen=True):
     samples: list[Case]
     files: dict[str, bytes | Path]
     shared: list[str]
-    """The files that students get besides its settings, statements and samples."""
+    """The files that students get besides the settings, statements and samples."""
     warnings: list[str]
 
 
@@ -98,14 +98,14 @@ def _handout(problem: Problem, toolchains: Toolchains) -> Handout:
 
 
 def _sample_files(problem: Problem, samples: Sequence[Case]) -> dict[str, Path]:
-    files = {}
+    files: dict[str, Path] = {}
     for case in samples:
         stem = f"data/{SAMPLE}/{case.name.partition('/')[2]}"
         files |= {f"{stem}.in": case.input, f"{stem}.ans": case.answer}
     for dialogue in interactions_of(problem):
         files[f"data/{dialogue.relative_to(data_folder(problem.folder)).as_posix()}"] = dialogue
     for path in files.values():
-        if not is_its_own(path, problem):
+        if not belongs_to_problem(path, problem):
             raise UsageError(f"{path} is a link that leads out of the problem. Copy it there.")
     return files
 

@@ -31,10 +31,12 @@ class Makers(Struct, frozen=True):
     generator: Generator
     solver: Solver
     digests: dict[str, str]
-    """The digests of their sources, as a manifest stores them."""
+    """The digests of the programs' sources, as a manifest stores them."""
 
 
 class MakeCase(Struct, frozen=True):
+    """A task that writes one case into the draft, and returns the record of its files."""
+
     name: str
     """The name of the input's file."""
     recipe: Recipe | None

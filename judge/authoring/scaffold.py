@@ -49,7 +49,7 @@ def make_problem(workspace: Workspace, name: str, *, is_interactive: bool) -> li
         try:
             _copy_template(template / part, target, name)
         except OSError as error:
-            for made in targets.values():  # or the next try would find that the name is taken
+            for made in targets.values():  # A leftover would make the name look taken.
                 shutil.rmtree(made, ignore_errors=True)
             error.filename = error.filename or target  # a failed write names no file
             raise

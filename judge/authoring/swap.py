@@ -87,7 +87,7 @@ def _locked(folder: Path) -> Iterator[None]:
 def _copy_folder(source: Path, target: Path) -> None:
     """Copy a folder. `shutil.copytree` would not do, as it turns its errors into plain texts."""
     target.mkdir()
-    if not os.access(source, os.W_OK):  # once swapped out, it could never be removed
+    if not os.access(source, os.W_OK):  # The old folder could not be deleted after the swap.
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), source)
     for path in source.iterdir():
         if path.is_symlink():

@@ -64,8 +64,7 @@ def _write_page(page: str, out: Path | None) -> None:
 
 
 def _print_settings(problem: Problem) -> None:
-    from judge.authoring.statement.facts import group_rows, rules_of
-    from judge.authoring.statement.wording import Wording
+    from judge.authoring.statement.wording import StatementWording, group_rows, rules_of
 
     rule = problem.comparison
     tolerance = f", with a tolerance of {rule.tolerance}" if rule.tolerance else ""
@@ -73,7 +72,7 @@ def _print_settings(problem: Problem) -> None:
         f"\nLimits: {limits_text(problem.limits)}, {problem.limits.output_mb:g} MiB of output. "
         f"Compared by: {'interactor' if problem.interactive else rule.mode}{tolerance}."
     )
-    for sentence in rules_of(problem, Wording()):
+    for sentence in rules_of(problem, StatementWording()):
         click.echo(visible(sentence))
     click.echo(f"Folder: {visible(str(problem.folder))}\n")
     groups = group_rows(problem)

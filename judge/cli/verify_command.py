@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from judge.authoring.verify import Finding, Verification, verify
+from judge.authoring.verify import ProblemFinding, Verification, verify
 from judge.authoring.verify.mutants import MutantOptions
 from judge.cli import FAILED, WRONG_USAGE
 from judge.cli.arguments import Seconds, complete_problem, path
@@ -26,9 +26,9 @@ from judge.text import counted, visible
 _MAX_OF_A_KIND = 8
 """The text report lists at most this many findings of one check."""
 _UNREADABLE = "folder"
-"""The `Finding.check` of a problem whose folder cannot be read."""
+"""The `ProblemFinding.check` of a problem whose folder cannot be read."""
 _ALWAYS_LISTED = "submissions"
-"""The `Finding.check` whose findings are all listed, however many there are."""
+"""The `ProblemFinding.check` whose findings are all listed, however many there are."""
 
 
 @click.command("verify", short_help="Check problems: data, solvers, samples, time limit.")
@@ -73,7 +73,7 @@ def _verify(
     try:
         return verify(load_problem(folder, workspace), workspace, progress, options)
     except UsageError as error:
-        return Verification(folder.name, (Finding(_UNREADABLE, str(error)),))
+        return Verification(folder.name, (ProblemFinding(_UNREADABLE, str(error)),))
 
 
 def _print_verification(result: Verification, style: Style) -> None:
@@ -95,7 +95,7 @@ def _print_verification(result: Verification, style: Style) -> None:
             click.echo(f"  {line}")
 
 
-def _print_findings(findings: Sequence[Finding], style: Style) -> None:
+def _print_findings(findings: Sequence[ProblemFinding], style: Style) -> None:
     seen: Counter[str] = Counter()
     for finding in findings:
         seen[finding.check] += 1

@@ -5,13 +5,13 @@ alike, points included. Neither reads the scoring of version 2025-09.
 """
 
 import math
+import posixpath
 import tempfile
 import uuid
 from pathlib import Path
 
 from judge.authoring.icpc_export.data import DataWriter, is_scored
 from judge.authoring.icpc_export.draft import PackageDraft
-from judge.authoring.icpc_export.handed_out import add_handed_out
 from judge.authoring.icpc_export.names import short_name
 from judge.authoring.icpc_export.self_check import try_package
 from judge.authoring.icpc_export.statements import add_statements
@@ -27,6 +27,7 @@ from judge.errors import UsageError
 from judge.formats.cases import file_digest
 from judge.formats.exported_cases import exported_cases
 from judge.formats.format import PROBLEM_FILE
+from judge.formats.icpc.names import is_kept
 from judge.formats.new_file import new_file, require_new
 from judge.formats.registry import format_of
 from judge.formats.settings import ProblemSettings
@@ -37,15 +38,14 @@ from judge.model.problem import Problem
 _USUAL_CODE_KIB = 128
 # Kattis derives its own time limit. These are the margins of `judge verify`.
 _TIME_RULE = {"time_multiplier": 3, "time_safety_margin": 1.5}
+_LANGUAGES = ("c", "cpp", "java", "python3")
+"""Each of these gets a folder in `include/`, as the legacy format has no `include/default/`."""
 
 
 def export_icpc(
     problem: Problem, workspace: Workspace, out: Path | None, *, accepts_partial: bool = False
 ) -> tuple[Path, list[str]]:
-    """Write the zip.
-
-    Return its path, and a note on each thing that was not carried over exactly.
-    """
+    """Write the zip. Return its path, and a note on each thing that was changed or left out."""
     _refuse_unfit(problem)
     cases, short = exported_cases(problem), short_name(problem.name)
     out = out or Path(f"{short}.zip")
@@ -90,7 +90,7 @@ def _write(
     draft.notes += (*problem.warnings, *_losses(problem))
     add_statements(problem, draft)
     DataWriter(session, draft, gives_points=scores, accepts_partial=accepts_partial).write()
-    add_handed_out(session, draft)
+    _add_handed_out(session, draft)
     add_input_validator(session, draft)
     validation = add_output_validator(session, draft)
     samples = session.format.sample_submissions(problem, workspace)
@@ -111,6 +111,37 @@ def _write(
             "Kattis gives no points to a submission that fails a case. To have it accept one with "
             "the points that it has earned, add --accept-partial"
         )
+
+
+def _add_handed_out(session: Session, draft: PackageDraft) -> None:
+    """Put each handed-out file in `attachments/`, and the data files in `include/` too.
+
+    Sources stay out of `include/`, where a starter file would replace the student's own.
+    """
+    given = session.handed_out
+    if not given:
+        return
+    for name, path in given.paths.items():
+        if not all(map(is_kept, name.split("/"))):
+            raise UsageError(
+                f"{path} is handed out, but has a name that an ICPC package cannot have. "
+                "Rename it, with only letters a to z, digits, _, . and -."
+            )
+    attachments = {posixpath.basename(name): path for name, path in given.paths.items()}
+    if len(attachments) < len(given.paths):
+        draft.note("attachments/ has no folders, so it holds one handed-out file of each name")
+    for name, path in attachments.items():
+        draft.add(f"attachments/{name}", path.read_bytes())
+    for language in _LANGUAGES:
+        draft.add_all(f"include/{language}", given.data)
+    if data := [name for name in given.paths if name in given.data]:
+        draft.note(
+            f"Kattis lays {', '.join(data)} beside each submission, from include/, and may then "
+            "take only C, C++, Java and Python. DOMjudge does not read that folder, so there a "
+            "program that opens a handed-out file fails"
+        )
+    if sources := [name for name in given.paths if name in given.sources]:
+        draft.note(f"a student whose program uses {', '.join(sources)} must hand that in with it")
 
 
 def _losses(problem: Problem) -> list[str]:

@@ -125,7 +125,7 @@ class DataWriter:
         *,
         stops: bool = False,
     ) -> None:
-        """Write a folder's `testdata.yaml`. If it `stops`, judging ends at its first failure."""
+        """Write a folder's `testdata.yaml`. With `stops`, judging ends at the first failure."""
         values = {
             "on_reject": "break" if stops else "continue",
             "grader_flags": flags if stops else f"first_error {flags}",

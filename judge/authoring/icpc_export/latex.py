@@ -11,12 +11,13 @@ _SPECIALS = str.maketrans(
     | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\`{}"}
     | {"−": "$-$"}
-    | {"[": "{[}", "]": "{]}"}  # or one after \item or \\ would be taken for its option
+    | {"[": "{[}", "]": "{]}"}  # After \item or \\, a bare [ would start an option.
     | dict.fromkeys(map(chr, (*range(9), *range(11, 32), 127)), " ")
 )
-# The usual fonts have none of these, and LaTeX leaves out in silence what its font lacks.
+# Each word is a sign and its command. The usual fonts lack these signs, and LaTeX would drop them.
 _SYMBOLS = """≤le ≥ge ≠ne ≈approx ×times ⋅cdot ∞infty →to ←leftarrow ↔leftrightarrow ∈in ∑sum
     √surd ⊕oplus ≡equiv ⌊lfloor ⌋rfloor ⌈lceil ⌉rceil πpi αalpha βbeta εvarepsilon θtheta"""
+_SYMBOL_COMMANDS = {ord(word[0]): f"\\{word[1:]}" for word in _SYMBOLS.split()}
 _BEYOND_LATIN = "[^\x00-\u017f\u2010-\u2026€]"
 _COMMANDS = {
     **dict.fromkeys(("b", "strong", "dt", "summary", "th"), "textbf"),
@@ -50,7 +51,7 @@ _ALIASES = {
 
 def escaped(text: str) -> str:
     text = re.sub(r"-(?=-)", "-{}", text.translate(_SPECIALS))
-    return text.translate({ord(word[0]): f"$\\{word[1:]}$" for word in _SYMBOLS.split()})
+    return text.translate({sign: f"${command}$" for sign, command in _SYMBOL_COMMANDS.items()})
 
 
 def pdf_warnings(tex: str) -> Iterator[str]:
@@ -68,9 +69,9 @@ class LatexWriter:
         self._pictures = pictures
 
     def write(self, node: Element | str, lists: int = 0, is_boxed: bool = False) -> str:
-        """Return the LaTeX of a node that stands within so many `lists`.
+        """Return the LaTeX of a node. `lists` is the number of lists that the node stands in.
 
-        A node `is_boxed` within a cell or a command's argument, where no paragraph may start.
+        `is_boxed` is True within a cell or a command's argument, where no paragraph may start.
         """
         if isinstance(node, str):
             return escaped(re.sub(r"\s*\n\s*", "\n", node))
@@ -153,7 +154,7 @@ def _block(node: Element, inner: str, lists: int) -> str:
 def _formula(tex: str, is_display: bool) -> str:
     tex = " ".join(standard_tex(tex).replace("−", "-").split())
     tex = re.sub(r"\\([A-Za-z]+|.)", lambda found: _ALIASES.get(found[1], found[0]), tex)
-    tex = tex.translate({ord(word[0]): f"\\{word[1:]} " for word in _SYMBOLS.split()})
+    tex = tex.translate({sign: f"{command} " for sign, command in _SYMBOL_COMMANDS.items()})
     if tex.startswith(_DISPLAYS):
         return f"\n{tex}\n"
     return f"\n\\[ {tex} \\]\n" if is_display else f"${tex or ' '}$"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
-from judge.authoring.verify.tasks import Build
+from judge.authoring.verify.tasks import CheckBuild
 from judge.engine.session import Session
 from judge.engine.tasks.validation import Validate
 from judge.errors import JudgeError, UsageError
@@ -63,7 +63,7 @@ def _faults(session: Session) -> Iterator[str]:
     problem = session.problem
     yield from _invalid_inputs(session)
     if not problem.authoring.references:
-        builds = (Build("checker", tool.program) for tool in session.rules.checkers)
+        builds = (CheckBuild("checker", tool.program) for tool in session.rules.checkers)
         yield from filter(None, session.executor.map(builds))
         return
     path = problem.authoring.references[0]

@@ -28,7 +28,7 @@ _FOLDERS = {
 }
 
 
-class _Submission(Struct, frozen=True):
+class _FiledSubmission(Struct, frozen=True):
     folder: str
     """The verdict's folder in the package."""
     path: Path
@@ -84,12 +84,12 @@ def _ending(files: Folder) -> str:
     return "" if len(files) > 1 or ending == ".java" else ending
 
 
-def _solvers(session: Session, draft: PackageDraft) -> Iterator[_Submission]:
+def _solvers(session: Session, draft: PackageDraft) -> Iterator[_FiledSubmission]:
     """Yield the reference that writes the answers, since only that one is held to the limits."""
     problem = session.problem
     limited = dict(problem.authoring.reference_groups)
     first = [path for path in problem.authoring.references[:1] if path.name not in limited]
-    yield from (_Submission(ACCEPTED, path, session.solution(path)) for path in first)
+    yield from (_FiledSubmission(ACCEPTED, path, session.solution(path)) for path in first)
     if others := [path.name for path in problem.authoring.references if path not in first]:
         draft.note(
             f"solvers that need not keep to the limits are left out: {', '.join(others)}. To "
@@ -102,7 +102,7 @@ def _samples(
     samples: Sequence[SampleSubmission],
     draft: PackageDraft,
     accepts_partial: bool,
-) -> Iterator[_Submission]:
+) -> Iterator[_FiledSubmission]:
     for sample in samples:
         folders = {_FOLDERS.get(verdict) for verdict in sample.verdicts or Verdict}
         try:
@@ -120,7 +120,7 @@ def _samples(
             continue
         if folder != sample.path.parent.name:
             draft.note(f"{sample.name} goes under {folder}")
-        yield _Submission(folder, sample.path, program)
+        yield _FiledSubmission(folder, sample.path, program)
 
 
 def _earned_folder(session: Session, program: Program, accepts_partial: bool) -> str | None:

@@ -92,7 +92,7 @@ def compare_flags(rule: Comparison) -> str:
 
 
 def _judges(session: Session) -> list[Tool]:
-    """Return the checker or interactor, and the interactor's checker unless that accepts all."""
+    """Return the checker or interactor, and then an interactor's checker unless it is empty."""
     tools = list(session.rules.checkers)
     return tools[:1] + [tool for tool in tools[1:] if not _accepts_all(tool)]
 

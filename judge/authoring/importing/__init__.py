@@ -41,7 +41,7 @@ class Imported(Struct, frozen=True):
     submissions: int
     reference: Path | None
     notes: tuple[str, ...]
-    """A sentence for each thing that was not carried over as it was. They are not escaped."""
+    """A sentence for each thing that was changed or left out. The printer must escape them."""
 
 
 def import_package(path: Path, out: Path | None, on_progress: OnProgress) -> Imported:

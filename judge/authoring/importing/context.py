@@ -28,21 +28,19 @@ from judge.model.program import TESTLIB_HEADER, Limits, Program, Tool
 
 Result = TypeVar("Result")
 
-UNUSED = SET_ASIDE
-"""The folder for programs that judge does not run."""
 _C_ENDINGS = (".c", ".cpp", ".cc", ".cxx", ".c++", *HEADERS)
 _PYTHON_2 = ("python.2", "python.pypy2")
 
 
-class Obstacle(StrEnum):
-    """A reason why a package's program can run on no machine of this course."""
+class Unrunnable(StrEnum):
+    """A reason why a package's program cannot run in this course."""
 
     MISSING = "it is not in the package"
     PYTHON_2 = "it is in Python 2"
     NO_LANGUAGE = "judge.yaml sets up no language for it"
 
 
-class _Build(Struct, frozen=True):
+class _TryCompile(Struct, frozen=True):
     """A task that compiles a program, and returns the reason if that fails."""
 
     role: str
@@ -80,7 +78,8 @@ class ImportContext:
         self.files.copy(path, target, MAX_SOURCE_MB)
         if target.suffix.lower() in _C_ENDINGS and target.name != TESTLIB_HEADER:
             text = portable = target.read_bytes()
-            for letter in (b"d", b"u", b"x"):  # elsewhere: 32 bits, padded to 64 columns
+            # Other systems would print 32 bits of the number, padded to 64 columns.
+            for letter in (b"d", b"u", b"x"):
                 portable = portable.replace(b"%I64" + letter, b"%ll" + letter)
             if portable != text:
                 target.write_bytes(portable)
@@ -88,17 +87,17 @@ class ImportContext:
         return target
 
     def set_aside(self, source: Source) -> None:
-        """Keep a program that judge does not run, in the folder `UNUSED`."""
+        """Keep a program that judge does not run, in the folder `SET_ASIDE`."""
         if self.files.find(source.path):
-            self.copy(source.path, self.folder / UNUSED / self._unused.for_file(source.name))
+            self.copy(source.path, self.folder / SET_ASIDE / self._unused.for_file(source.name))
 
-    def obstacle(self, source: Source) -> Obstacle | None:
+    def why_unrunnable(self, source: Source) -> Unrunnable | None:
         if not self.files.find(source.path):
-            return Obstacle.MISSING
+            return Unrunnable.MISSING
         if source.type.startswith(_PYTHON_2):
-            return Obstacle.PYTHON_2
+            return Unrunnable.PYTHON_2
         if not self.toolchains.language_of(source.name):
-            return Obstacle.NO_LANGUAGE
+            return Unrunnable.NO_LANGUAGE
         return None
 
     def load_failure(self, path: Path) -> str | None:
@@ -121,7 +120,7 @@ class ImportContext:
             if reason := self.load_failure(path):
                 failures[path] = reason
         paths = [path for path in roles if path not in failures]
-        built = self.run([_Build(roles[path], self.programs.program(path)) for path in paths])
+        built = self.run([_TryCompile(roles[path], self.programs.program(path)) for path in paths])
         for path, reason in zip(paths, built, strict=True):
             if reason:
                 failures[path] = reason

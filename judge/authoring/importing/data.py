@@ -51,10 +51,7 @@ class DataLayout:
         return self.folder / group.folder / f"{self.name_of(test)}.in"
 
     def write_fixed(self) -> None:
-        """Write the tests that are in no plan.
-
-        A repeated input becomes a link, as `verify` asks.
-        """
+        """Write the tests that are in no plan. A repeated input is a link, as `verify` asks."""
         for places in self._places.values():
             first = self.input_of(*places[0])
             for group, test in places:
@@ -69,11 +66,11 @@ class DataLayout:
                     self._context.files.copy(test.answer, path.with_suffix(".ans"), MAX_TEST_MB)
 
     def unplan_nondeterministic(self) -> list[int]:
-        """Make each test fixed that came out differently the second time. Return their numbers."""
+        """Take the tests that differ on a second run out of the plan. Return their numbers."""
         changed = [n for n, path in self.planned.items() if file_digest(path) != self._digests[n]]
         if changed and (manifest := read_manifest(self.folder)):
             gone = {self.planned.pop(number): number for number in changed}
-            for path, number in gone.items():  # the first is the one that was validated
+            for path, number in gone.items():  # Only the first run's input was validated.
                 (self._inputs.folder / str(number)).replace(path)
             files = {n: e for n, e in manifest.files.items() if self.folder / n not in gone}
             (self.folder / MANIFEST_FILE).write_bytes(replace(manifest, files=files).encode())
@@ -87,7 +84,7 @@ def _link(first: Path, path: Path) -> None:
     """
     with contextlib.suppress(OSError):
         path.symlink_to(os.path.relpath(first, path.parent))
-    if not path.exists():  # Wine reports success, and makes none
+    if not path.exists():  # Wine reports success, but makes no link.
         try:
             path.hardlink_to(first)
         except OSError:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from graphlib import CycleError
+from itertools import chain
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -40,10 +41,10 @@ def convert_groups(
 
     Samples earn nothing in judge, so a sample that counts in Polygon also stays in its group.
     """
-    samples = tuple(test for test in tests if test.is_sample)
-    groups = [_sample_group(samples)] if samples else []
+    groups = _sample_groups(tests)
+    samples = groups[0].tests if groups else ()
     names = SafeNames([SAMPLE, SECRET])
-    required = {name for group in stated for name in group.dependencies}
+    required = set(chain.from_iterable(group.dependencies for group in stated))
     new_names: dict[str, tuple[str, ...]] = {}
     for group in _in_order(stated):
         own = tuple(test for test in tests if test.group == group.name)
@@ -54,16 +55,20 @@ def convert_groups(
             continue
         if group.name not in required:
             own = _without_idle_samples(group, own, points)
-        parts = list(_parts(group, own, points, names))
+        parts = [replace(part, requires=requires) for part in _parts(group, own, points, names)]
         _check_parts(group, parts, len(groups), notes)
-        groups += [replace(part, requires=requires) for part in parts]
+        groups += parts
         new_names[group.name] = tuple(part.name for part in parts) or requires
     return _with_points(groups, notes)
 
 
-def _sample_group(samples: tuple[Test, ...]) -> ImportedGroup:
+def _sample_groups(tests: Sequence[Test]) -> list[ImportedGroup]:
+    """Return a list with the group of samples, or an empty list if no test is a sample."""
+    samples = tuple(test for test in tests if test.is_sample)
+    if not samples:
+        return []
     origins = {test.group for test in samples}
-    return ImportedGroup(SAMPLE, origins.pop() if len(origins) == 1 else "", samples)
+    return [ImportedGroup(SAMPLE, origins.pop() if len(origins) == 1 else "", samples)]
 
 
 def _renamed(names: Sequence[str], new_names: dict[str, tuple[str, ...]]) -> tuple[str, ...]:
@@ -81,10 +86,10 @@ def _without_idle_samples(
 
 
 def _check_parts(
-    group: TestGroup, parts: list[ImportedGroup], earlier: int, notes: list[str]
+    group: TestGroup, parts: list[ImportedGroup], groups_before: int, notes: list[str]
 ) -> None:
-    """Note that a group was split, or refuse it if the `earlier` groups leave no room for that."""
-    if earlier + len(parts) > MAX_GROUPS:
+    """Add a note if the group was split. Raise UsageError if there would be too many groups."""
+    if groups_before + len(parts) > MAX_GROUPS:
         raise UsageError(f"its groups and points would make over {MAX_GROUPS} groups. Join some.")
     if len(parts) > 1:
         called = f"group {group.name}" if group.name else "the problem"

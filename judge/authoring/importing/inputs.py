@@ -27,13 +27,13 @@ class Inputs(Struct):
 
     folder: Path
     recipes: dict[int, Command]
-    """The generator's command for each test that a plan of ours can make too."""
+    """The generator's command for each test that `judge generate` can make too."""
 
     def path(self, test: Test) -> Path:
         return self.folder / str(test.number)
 
 
-class _Made(Struct, frozen=True):
+class _ScriptResult(Struct, frozen=True):
     printed: tuple[int, ...] = ()
     """The numbers of the tests whose input is the generator's output, and not a file of its own."""
     size_bytes: int = 0
@@ -47,7 +47,7 @@ class _RunScriptLine(Struct, frozen=True):
     tests: tuple[Test, ...]
     inputs: Inputs
 
-    def run(self, worker: Worker) -> _Made:
+    def run(self, worker: Worker) -> _ScriptResult:
         text = b""
         for program, arguments in self.pipeline:
             with AnonymousFile.holding([text]) as given, AnonymousFile() as stdout:
@@ -55,7 +55,7 @@ class _RunScriptLine(Struct, frozen=True):
                     call = ToolCall("generator", program, arguments, limits=_LIMITS)
                     call.execute(worker, given, stdout)
                 except ToolError as error:
-                    return _Made(failure=str(error).rstrip("."))
+                    return _ScriptResult(failure=str(error).rstrip("."))
                 text = stdout.read()
         written = dict(worker.runner_for("generator", program).scratch_files())
         printed, size = [], 0
@@ -64,11 +64,11 @@ class _RunScriptLine(Struct, frozen=True):
             stem = test.from_file or str(test.number)
             name = next((n for n in (stem, f"0{stem}", f"00{stem}") if n in written), None)
             if not name and (test.from_file or (written and not text)):
-                return _Made(failure=f"it wrote no file called {stem}")
+                return _ScriptResult(failure=f"it wrote no file called {stem}")
             size += self.inputs.path(test).write_bytes(written[name] if name else text)
             if not name:
                 printed.append(test.number)
-        return _Made(tuple(printed), size)
+        return _ScriptResult(tuple(printed), size)
 
 
 class _Validated(Struct, frozen=True):
@@ -76,15 +76,13 @@ class _Validated(Struct, frozen=True):
     was_tidied: bool = False
 
 
-class _Validate(Struct, frozen=True):
-    """A task that validates one input.
-
-    If it `may_tidy`, it may remove spare white space to pass.
-    """
+class _ValidateInput(Struct, frozen=True):
+    """A task that validates one input."""
 
     validator: ValidatorCall
     path: Path
     may_tidy: bool
+    """True if spare white space may be removed from the input, to make it valid."""
 
     def run(self, worker: Worker) -> _Validated:
         text = read_whole(self.path)
@@ -171,7 +169,7 @@ def _validate(context: ImportContext, validator: Tool, inputs: Inputs) -> None:
     """Validate every input. A refused one stops the import only if it was generated here."""
     testset = context.package.testset
     tasks = (
-        _Validate(
+        _ValidateInput(
             ValidatorCall(validator, validator_arguments(testset.name, test.group)),
             inputs.path(test),
             context.package.tidies_tests and not test.input,
@@ -181,7 +179,7 @@ def _validate(context: ImportContext, validator: Tool, inputs: Inputs) -> None:
     results = list(zip(testset.tests, context.run(tasks), strict=True))
     refused = [(test, result.complaint) for test, result in results if result.complaint]
     for test, complaint in refused:
-        if not test.input:  # it may have come out otherwise than on Polygon
+        if not test.input:  # The generator may behave differently here than on Polygon.
             message = f"{_called(test)}: the validator refuses it: {complaint}. {GET_THE_TESTS}"
             raise context.files.error(message)
     if refused:
@@ -195,5 +193,5 @@ def _validate(context: ImportContext, validator: Tool, inputs: Inputs) -> None:
 
 
 def _called(test: Test) -> str:
-    """Name a generated test for a message, with its command."""
+    """Return a generated test's number and command, for a message."""
     return f"test {test.number} ({' | '.join(map(' '.join, test.pipeline))})"

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterable
 from itertools import groupby
 
-from judge.authoring.statement.latex_reader import paragraphs
+from judge.authoring.statement.paragraphs import paragraphs
 from judge.authoring.statement.tree import BLOCKS, HEADINGS, Content, Element, merged
 from judge.text import visible
 
@@ -31,7 +31,8 @@ def _block(node: Element) -> str:
             fence = _backticks_around(node.text, least=3)
             return "\n".join((fence, node.text.strip("\n"), fence))
         case "blockquote":
-            return textwrap.indent(_blocks(node.children), "> ", lambda _: True)
+            lines = _blocks(node.children).split("\n")
+            return "\n".join(f"> {line}" if line else ">" for line in lines)
         case "ul" | "ol":
             return _list(node)
         case "table":

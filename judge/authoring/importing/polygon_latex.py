@@ -4,13 +4,14 @@ from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from judge.authoring.statement.latex_reader import (
-    LatexReader,
-    paragraph_break,
-    paragraphs,
-    set_apart,
+from judge.authoring.statement.latex_reader import LatexReader
+from judge.authoring.statement.latex_syntax import (
+    PARSER_ERRORS,
+    LatexParser,
+    arguments_of,
+    is_group,
 )
-from judge.authoring.statement.latex_syntax import PARSER_ERRORS, Parser, arguments_of, is_group
+from judge.authoring.statement.paragraphs import paragraph_break, paragraphs, set_apart
 from judge.authoring.statement.tree import Content, Element
 
 _COMMAND_ARGUMENTS = {
@@ -34,7 +35,7 @@ class PolygonReader(LatexReader):
 
         `save_picture` returns the new address of a picture, or None if it cannot be saved.
         """
-        super().__init__(Parser(_COMMAND_ARGUMENTS, _ENVIRONMENT_ARGUMENTS))
+        super().__init__(LatexParser(_COMMAND_ARGUMENTS, _ENVIRONMENT_ARGUMENTS))
         self._headings, self._save_picture = headings, save_picture
         self._in_code = False
         self.unknown: list[str] = []

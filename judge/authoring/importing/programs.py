@@ -6,14 +6,15 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
-from judge.authoring.importing.context import UNUSED, ImportContext, Obstacle, some_of
+from judge.authoring.importing.context import ImportContext, Unrunnable, some_of
 from judge.authoring.safe_names import SafeNames, is_plain
 from judge.formats.ignored_programs import PROGRAM_ENDINGS
+from judge.formats.own import SET_ASIDE
 from judge.formats.polygon.package import Source
 
 GENERATORS, _ATTACHMENTS = "generators", "attachments"
 _ROLES = ("checker", "interactor", "validator", "generator", "driver")
-_OUR_NAMES = ("data", "pictures", "problem.yaml", GENERATORS, _ATTACHMENTS, UNUSED)
+_OUR_NAMES = ("data", "pictures", "problem.yaml", GENERATORS, _ATTACHMENTS, SET_ASIDE)
 _TOKENS: dict[str, object] = {"compare": "tokens"}
 _COMPARISONS: dict[str, dict[str, object]] = {
     **dict.fromkeys(("wcmp", "ncmp", "hcmp", "icmp"), _TOKENS),
@@ -28,11 +29,11 @@ class Programs(Struct):
     """The programs of the package, as they lie in the new problem's folder."""
 
     roles: dict[str, Path] = field(default_factory=dict)
-    """The path of the checker, the interactor and the validator, by those words."""
+    """The path of each program by its role: `checker`, `interactor` or `validator`."""
     generators: dict[str, Path] = field(default_factory=dict)
     """The path of each generator, by each name that a script may call it, in lower case."""
-    obstacles: dict[str, str] = field(default_factory=dict)
-    """The reason why a generator cannot run, by the same names."""
+    unrunnable: dict[str, str] = field(default_factory=dict)
+    """The reason why a generator cannot run, by the same keys as in `generators`."""
     comparison: dict[str, object] = field(default_factory=dict)
     """The settings that replace the checker, if it cannot run."""
     attachments: list[Path] = field(default_factory=list)
@@ -40,9 +41,9 @@ class Programs(Struct):
 
 def carry_programs(context: ImportContext) -> Programs:
     programs, package = Programs(), context.package
-    beside_generators = _resources(context)
-    _roles(context, programs)
-    _generators(context, programs, beside_generators)
+    beside_generators = _copy_resources(context)
+    _copy_roles(context, programs)
+    _copy_generators(context, programs, beside_generators)
     names = SafeNames()
     for path in filter(context.files.find, package.attachments):
         target = context.folder / _ATTACHMENTS / names.for_file(path.rpartition("/")[2])
@@ -53,7 +54,7 @@ def carry_programs(context: ImportContext) -> Programs:
     return programs
 
 
-def _resources(context: ImportContext) -> dict[str, str]:
+def _copy_resources(context: ImportContext) -> dict[str, str]:
     """Copy the resource files into the problem's folder.
 
     A file whose name would mean something else there, such as `checker.cpp`, goes beside the
@@ -81,7 +82,7 @@ def _resources(context: ImportContext) -> dict[str, str]:
     return moved
 
 
-def _roles(context: ImportContext, programs: Programs) -> None:
+def _copy_roles(context: ImportContext, programs: Programs) -> None:
     """Copy and compile the checker, the interactor and the first validator."""
     package = context.package
     sources = {
@@ -91,8 +92,8 @@ def _roles(context: ImportContext, programs: Programs) -> None:
     }
     failures: dict[str, str] = {}
     for role, source in sources.items():
-        if source and (obstacle := context.obstacle(source)):
-            failures[role] = obstacle
+        if source and (reason := context.why_unrunnable(source)):
+            failures[role] = reason
         elif source:
             programs.roles[role] = _place(context, source, role)
     unbuilt = context.build_failures({path: role for role, path in programs.roles.items()})
@@ -109,7 +110,7 @@ def _roles(context: ImportContext, programs: Programs) -> None:
         _do_without(context, programs, role, sources[role], why)
     for other in package.validators[1:]:
         context.set_aside(other)
-        context.notes.append(f"a problem has one validator, so {other.name} is in {UNUSED}/")
+        context.notes.append(f"a problem has one validator, so {other.name} is in {SET_ASIDE}/")
 
 
 def _place(context: ImportContext, source: Source, role: str) -> Path:
@@ -147,13 +148,13 @@ def _do_without(
         context.set_aside(source)
 
 
-def _generators(context: ImportContext, programs: Programs, resources: dict[str, str]) -> None:
+def _copy_generators(context: ImportContext, programs: Programs, resources: dict[str, str]) -> None:
     names, paths = SafeNames(resources), {path: name for name, path in resources.items()}
     idle = []
     for source in context.package.executables:
         keys = (source.name.lower(), os.path.splitext(source.name.lower())[0])
-        if obstacle := context.obstacle(source):
-            programs.obstacles |= dict.fromkeys(keys, obstacle)
+        if reason := context.why_unrunnable(source):
+            programs.unrunnable |= dict.fromkeys(keys, reason)
             context.set_aside(source)
             idle.append(source.name)
             continue
@@ -162,12 +163,13 @@ def _generators(context: ImportContext, programs: Programs, resources: dict[str,
             context.copy(source.path, path)
         for key in keys:
             if programs.generators.setdefault(key, path) != path:
-                programs.obstacles[key] = "two programs have that name"
+                programs.unrunnable[key] = "two programs have that name"
     if idle:
-        context.notes.append(f"generators that judge cannot run are in {UNUSED}/: {some_of(idle)}")
+        listed = some_of(idle)
+        context.notes.append(f"generators that judge cannot run are in {SET_ASIDE}/: {listed}")
 
 
 def generator_called(programs: Programs, word: str) -> Path | str:
     """Return the path of the generator that a script calls, or the reason why there is none."""
     key = word.lower().removesuffix(".exe")
-    return programs.obstacles.get(key) or programs.generators.get(key, Obstacle.MISSING)
+    return programs.unrunnable.get(key) or programs.generators.get(key, Unrunnable.MISSING)

@@ -5,18 +5,17 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from judge.authoring.importing.context import UNUSED, ImportContext, Obstacle, some_of
+from judge.authoring.importing.context import ImportContext, Unrunnable, some_of
 from judge.authoring.importing.groups import ImportedGroup
 from judge.authoring.safe_names import SafeNames
+from judge.formats.own import SET_ASIDE
 from judge.formats.polygon.package import Solution
 from judge.formats.samples import RULES_FILE
 from judge.formats.yaml_text import as_yaml
 
 
-class _Meaning(Struct, frozen=True):
-    """What a solution's tag in Polygon means: its folder, and the verdicts that it may and must
-    get.
-    """
+class _TagMeaning(Struct, frozen=True):
+    """The folder for a solution with a Polygon tag, and the verdicts it may or must get."""
 
     folder: str
     permitted: tuple[str, ...] = ()
@@ -26,22 +25,24 @@ class _Meaning(Struct, frozen=True):
 
 
 _FAILURES = ("WA", "TLE", "MLE", "RE")
-_ACCEPTED = _Meaning("accepted", ("AC",))
-_WRONG = _Meaning("wrong_answer", ("AC", "WA"), ("WA",))
-_REJECTED = _Meaning("rejected", (), _FAILURES)
+_ACCEPTED = _TagMeaning("accepted", ("AC",))
+_WRONG = _TagMeaning("wrong_answer", ("AC", "WA"), ("WA",))
+_REJECTED = _TagMeaning("rejected", (), _FAILURES)
 _TAGS = {
     "main": _ACCEPTED,
     "accepted": _ACCEPTED,
     "wrong-answer": _WRONG,
     "presentation-error": _WRONG,
-    "time-limit-exceeded": _Meaning("time_limit_exceeded", ("AC", "TLE"), ("TLE",)),
-    "memory-limit-exceeded": _Meaning("memory_limit_exceeded", ("AC", "MLE"), ("MLE",)),
-    "runtime-error": _Meaning("run_time_error", ("AC", "RE"), ("RE",)),
+    "time-limit-exceeded": _TagMeaning("time_limit_exceeded", ("AC", "TLE"), ("TLE",)),
+    "memory-limit-exceeded": _TagMeaning("memory_limit_exceeded", ("AC", "MLE"), ("MLE",)),
+    "runtime-error": _TagMeaning("run_time_error", ("AC", "RE"), ("RE",)),
     "rejected": _REJECTED,
     "failed": _REJECTED,
-    "time-limit-exceeded-or-accepted": _Meaning("accepted_or_slow", ("AC", "TLE"), (), False),
-    "time-limit-exceeded-or-memory-limit-exceeded": _Meaning(
-        "slow_or_out_of_memory", ("AC", "TLE", "MLE"), ("TLE", "MLE"), False
+    "time-limit-exceeded-or-accepted": _TagMeaning(
+        "accepted_or_slow", ("AC", "TLE"), is_known_folder=False
+    ),
+    "time-limit-exceeded-or-memory-limit-exceeded": _TagMeaning(
+        "slow_or_out_of_memory", ("AC", "TLE", "MLE"), ("TLE", "MLE"), is_known_folder=False
     ),
 }
 
@@ -70,8 +71,8 @@ def choose_reference(context: ImportContext) -> Path | None:
 
 def _copy_and_build(context: ImportContext, solution: Solution, path: Path) -> str | None:
     """Return the reason why the solution cannot run, or None if it can."""
-    if obstacle := context.obstacle(solution.source):
-        return obstacle
+    if reason := context.why_unrunnable(solution.source):
+        return reason
     context.copy(solution.source.path, path)
     return context.build_failures({path: "reference"}).get(path)
 
@@ -93,9 +94,9 @@ def file_solutions(context: ImportContext, groups: Sequence[ImportedGroup]) -> i
     names, filed = SafeNames(), []
     for solution in context.package.solutions:
         source, meaning = solution.source, _meaning(solution)
-        obstacle = context.obstacle(source)
-        if obstacle or not meaning:
-            left.setdefault(obstacle or f"its tag is '{solution.tag}'", []).append(source.name)
+        reason = context.why_unrunnable(source)
+        if reason or not meaning:
+            left.setdefault(reason or f"its tag is '{solution.tag}'", []).append(source.name)
             context.set_aside(source)
             continue
         name = f"{meaning.folder}/{names.for_file(source.name)}"
@@ -108,14 +109,14 @@ def file_solutions(context: ImportContext, groups: Sequence[ImportedGroup]) -> i
     if rules:
         (context.submissions / RULES_FILE).write_bytes(as_yaml(rules))
     for why, some in left.items():
-        kept = "" if why is Obstacle.MISSING else f" (kept in {UNUSED}/)"
+        kept = "" if why is Unrunnable.MISSING else f" (kept in {SET_ASIDE}/)"
         context.notes.append(f"no solution is judged where {why}: {some_of(some)}{kept}")
     if pypy := [source.name for source in filed if "pypy" in source.type]:
         context.notes.append(f"a first line of #!pypy3 runs these as Polygon did: {some_of(pypy)}")
     return len(filed)
 
 
-def _meaning(solution: Solution) -> _Meaning | None:
+def _meaning(solution: Solution) -> _TagMeaning | None:
     """Return the meaning of the solution's tag, widened if a group's tag allows more failures.
 
     A folder stands for the first failure, and that may be the one which a group's tag allows.
@@ -129,7 +130,7 @@ def _meaning(solution: Solution) -> _Meaning | None:
     return _REJECTED if any(one.required for one in (own, *wider)) else wider[0]
 
 
-def _rule(meaning: _Meaning, *, is_whole: bool = True) -> dict[str, object]:
+def _rule(meaning: _TagMeaning, *, is_whole: bool = True) -> dict[str, object]:
     """Return the entry for `submissions.yaml`. Only a whole group is required to fail."""
     lists = {"permitted": meaning.permitted, "required": meaning.required if is_whole else ()}
     return {key: list(verdicts) for key, verdicts in lists.items() if verdicts}

@@ -19,13 +19,15 @@ from judge.hashing import digest
 from judge.model.program import MIB
 from judge.text import legible, shorten
 
-_CODES = """afrikaans:af arabic:ar armenian:hy azerbaijani:az belarusian:be bengali:bn bosnian:bs
+_LANGUAGES = """
+    afrikaans:af arabic:ar armenian:hy azerbaijani:az belarusian:be bengali:bn bosnian:bs
     bulgarian:bg catalan:ca chinese:zh croatian:hr czech:cs danish:da dutch:nl english:en
     estonian:et finnish:fi french:fr georgian:ka german:de greek:el hebrew:he hindi:hi
     hungarian:hu icelandic:is indonesian:id italian:it japanese:ja kazakh:kk korean:ko kyrgyz:ky
     latvian:lv lithuanian:lt macedonian:mk malay:ms mongolian:mn norwegian:no persian:fa polish:pl
     portuguese:pt romanian:ro russian:ru serbian:sr slovak:sk slovene:sl spanish:es swedish:sv
     tajik:tg thai:th turkish:tr turkmen:tk ukrainian:uk uzbek:uz vietnamese:vi"""
+_CODES = dict(pair.split(":") for pair in _LANGUAGES.split())
 _COMMANDS = ("InputFile", "OutputFile", "Interaction", "Scoring", "Examples", "Note")
 _HEADINGS = {
     "english": ("Input", "Output", "Interaction", "Scoring", "Examples", "Note"),
@@ -55,12 +57,11 @@ class StatementWriter:
     def write_all(self) -> None:
         """Write a file for each language. English, or else the first, becomes `statement.md`."""
         context, names = self._context, SafeNames()
-        codes = dict(pair.split(":") for pair in _CODES.split())
         name, has_written = "statement.md", False
         for statement in sorted(context.package.statements, key=lambda s: s.language != "english"):
             language = safe_name(statement.language, "other").replace(".", "-")
             if has_written:
-                name = names.for_file(f"statement.{codes.get(language, language)}.md")
+                name = names.for_file(f"statement.{_CODES.get(language, language)}.md")
             try:
                 text = self._markdown(statement, name)
             except (TexError, UsageError) as error:

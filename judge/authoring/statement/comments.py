@@ -80,8 +80,8 @@ def _later_end(text: str, end: int, in_code: set[int]) -> int | None:
 def _marks_in_code(text: str) -> set[int]:
     """Return the offsets of the comment marks that stand within code, and so are only text.
 
-    Markdown's tokens have no offsets, so each mark is tagged with its own before the text is
-    parsed.
+    Markdown's tokens have no offsets, so each mark's offset is written into the text before
+    the text is parsed.
     """
     if not _OPENER.search(text):
         return set()

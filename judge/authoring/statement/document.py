@@ -10,7 +10,7 @@ from judge.authoring.statement.from_markdown import read_markdown
 from judge.authoring.statement.links import LinkedFile, LinkError, find_linked_file, is_on_the_web
 from judge.authoring.statement.mathml import FormulaConverter
 from judge.authoring.statement.pictures import Picture, PictureError, find_picture, is_remote
-from judge.authoring.statement.samples import is_its_own, place_samples
+from judge.authoring.statement.samples import belongs_to_problem, place_samples
 from judge.authoring.statement.tree import Element, Flaw, StatementError, TreeBuilder
 from judge.authoring.statement.wording import wording_in
 from judge.decoding import IN_FILES, encoding_of
@@ -45,7 +45,7 @@ class ProblemStatement(Struct, frozen=True):
 
 def source_of(path: Path, problem: Problem) -> str:
     """Return the text of a statement's file, or raise StatementError."""
-    if not is_its_own(path, problem):
+    if not belongs_to_problem(path, problem):
         raise StatementError(path, " is no file of the problem's. Put the statement itself there.")
     try:
         with path.open("rb") as file:

@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from judge.authoring.statement.latex_reader import LatexReader, set_apart
+from judge.authoring.statement.latex_reader import LatexReader
 from judge.authoring.statement.latex_syntax import (
-    Parser,
+    LatexParser,
     TexError,
     arguments_of,
     source_of_argument,
     without_comments,
 )
+from judge.authoring.statement.paragraphs import set_apart
 from judge.authoring.statement.tree import Content, Element, TreeBuilder
 
 _COMMAND_ARGUMENTS = {"problemname": "{", "illustration": "{{{"}
@@ -29,7 +30,7 @@ class _IcpcReader(LatexReader):
     """Adds the commands that Kattis and BAPCtools define for statements."""
 
     def __init__(self, tree: TreeBuilder) -> None:
-        super().__init__(Parser(_COMMAND_ARGUMENTS, {}))
+        super().__init__(LatexParser(_COMMAND_ARGUMENTS, {}))
         self._tree = tree
 
     def warn(self, message: str) -> None:

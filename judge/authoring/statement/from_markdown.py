@@ -58,7 +58,9 @@ class _MarkdownReader(HTMLParser):
             self._tree.line = self._lines[min(self._index, len(self._lines) - 1)]
             self._take(token)
             if token.type != "inline":
-                self._index += token.content.count("\n") + token.type.endswith("break")
+                self._index += token.content.count("\n")
+            if token.type in ("softbreak", "hardbreak"):
+                self._index += 1
 
     def _take(self, token: Token) -> None:
         tree = self._tree

@@ -9,7 +9,6 @@ from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable, Sequence
-from itertools import groupby
 from typing import Any
 
 from judge.authoring.statement.latex_syntax import (
@@ -18,17 +17,23 @@ from judge.authoring.statement.latex_syntax import (
     STYLES,
     SWITCHES,
     WRAPPERS,
-    Parser,
+    LatexParser,
     arguments_of,
     formula_of,
     is_command,
     source_of_argument,
     without_comments,
 )
-from judge.authoring.statement.tree import BLOCKS, HEADINGS, Content, Element, formula
+from judge.authoring.statement.paragraphs import (
+    compact,
+    in_style,
+    paragraph_break,
+    paragraphs,
+    set_apart,
+    without_breaks,
+)
+from judge.authoring.statement.tree import Content, Element, formula
 
-_BREAK = "paragraph-break"
-"""The tag of a mark between two paragraphs. No such mark is left in a finished tree."""
 _STYLES = {**STYLES, "paragraph": "strong"}
 _BLOCK_COMMANDS = {
     "section": "h2",
@@ -53,7 +58,7 @@ _MAX_COLUMN_SPAN = 20
 class LatexReader(ABC):
     """Walks the nodes of pylatexenc, which have no type annotations, and returns their content."""
 
-    def __init__(self, parser: Parser) -> None:
+    def __init__(self, parser: LatexParser) -> None:
         self.parser = parser
         self.line = 1
         """The line of the node that is being read."""
@@ -136,11 +141,11 @@ class LatexReader(ABC):
         return [Element("img", [], {"src": name, "alt": ""})]
 
     def styled(self, tag: str, nodes: Sequence[Any]) -> Content:
-        return _in_style(tag, self.content(nodes))
+        return in_style(tag, self.content(nodes))
 
     def one_line(self, nodes: Sequence[Any]) -> Content:
         """Return the content of nodes for a place that has no paragraphs, such as a heading."""
-        return [" " if _is_break(part) else part for part in self.content(nodes)]
+        return without_breaks(self.content(nodes))
 
     def command(self, node: Any) -> Content:
         name, text = node.macroname, arguments_of(node)[-1:]
@@ -205,7 +210,7 @@ class LatexReader(ABC):
         label = self.styled("strong", arguments_of(item))
         if label:
             label.append(" ")
-        return Element("li", _compact(label + self.content(rest)))
+        return Element("li", compact(label + self.content(rest)))
 
     def _table(self, nodes: Sequence[Any]) -> Element:
         table = Element("table")
@@ -220,79 +225,12 @@ class LatexReader(ABC):
     def _cells(self, nodes: Sequence[Any]) -> list[Element]:
         """Return one cell, and an empty one for each further column that it spans."""
         inner = [node for node in nodes if not _ends_cell(node) and not _ends_row(node)]
-        cells = [Element("td", _compact(self.content(inner)))]
+        cells = [Element("td", compact(self.content(inner)))]
         for node in inner:
             if is_command(node, "multicolumn"):
                 span = min(int(source_of_argument(arguments_of(node)[0])), _MAX_COLUMN_SPAN)
                 cells += [Element("td") for _ in range(span - 1)]
         return cells
-
-
-def paragraph_break() -> Element:
-    return Element(_BREAK)
-
-
-def set_apart(content: Content) -> Content:
-    """Return the content with a paragraph's end before and after it."""
-    return [paragraph_break(), *content, paragraph_break()]
-
-
-def paragraphs(content: Content) -> Content:
-    """Return the content as blocks, with each run of text between them in a `p`."""
-    blocks: Content = []
-    for is_block, group in groupby(content, _is_block):
-        run = list(group)
-        if is_block:
-            blocks += [block for block in run if not _is_break(block)]
-        elif not _is_blank(run):
-            blocks.append(Element("p", run))
-    return blocks
-
-
-def _compact(content: Content) -> Content:
-    """Return the content of an item or a cell. A paragraph needs no `p` if it is the only one."""
-    blocks = paragraphs(content)
-    if sum(_has_tag(block, "p") for block in blocks) > 1:
-        return blocks
-    return [part for part in content if not _is_break(part)]
-
-
-def _in_style(tag: str, content: Content) -> Content:
-    """Put each run of text into a `tag` of its own, because a style cannot hold blocks."""
-    has_blocks = any(map(_is_block, content))
-    styled: Content = []
-    for is_block, group in groupby(content, _is_block):
-        run = list(group)
-        if is_block:
-            for block in run:
-                if isinstance(block, Element) and _takes_style(block):
-                    block.children = _in_style(tag, block.children)
-            styled += run
-        elif has_blocks and _is_blank(run):
-            styled += run
-        else:
-            styled.append(Element(tag, run))
-    return styled
-
-
-def _takes_style(block: Element) -> bool:
-    return block.tag not in ("pre", *HEADINGS) and not _is_blank(block.children)
-
-
-def _has_tag(part: Element | str, tag: str) -> bool:
-    return isinstance(part, Element) and part.tag == tag
-
-
-def _is_break(part: Element | str) -> bool:
-    return _has_tag(part, _BREAK)
-
-
-def _is_block(part: Element | str) -> bool:
-    return isinstance(part, Element) and (part.tag in BLOCKS or part.tag == _BREAK)
-
-
-def _is_blank(run: Content) -> bool:
-    return all(isinstance(part, str) and not part.strip() for part in run)
 
 
 def _ends_row(node: Any) -> bool:
@@ -304,7 +242,7 @@ def _ends_cell(node: Any) -> bool:
 
 
 def _split(nodes: Sequence[Any], is_separator: Callable[[Any], bool]) -> list[list[Any]]:
-    """Cut the nodes before each separator, which so becomes the first node of its part."""
+    """Split the nodes into parts. Each separator is the first node of its part."""
     parts: list[list[Any]] = [[]]
     for node in filter(None, nodes):
         if is_separator(node):

@@ -80,7 +80,7 @@ class _AddressFirst(macrospec.MacroStandardArgsParser):  # type: ignore[misc]
         return arguments, pos, start + length - pos
 
 
-class Parser:
+class LatexParser:
     def __init__(self, macros: Mapping[str, str], environments: Mapping[str, str]) -> None:
         """Take the arguments of a dialect's own commands and environments, as in `_ARGUMENTS`."""
         self._symbols = latex2text.get_default_latex_context_db()
@@ -102,13 +102,13 @@ class Parser:
     def parsed(self, tex: str) -> Iterator[list[Any]]:
         """Yield the nodes of `tex`, without its hidden text.
 
-        Raises TexError, also if the nodes turn out to be broken within the `with` block.
+        Raise TexError if that cannot be parsed, or if the `with` block finds a broken node.
         """
         # The parser knows only one environment whose text is no LaTeX.
         tex = re.sub(r"(\\(?:begin|end))\{lstlisting\}(\[[^\]\n]{0,200}\])?", r"\1{verbatim}", tex)
         tex = re.sub(_HIDDEN, lambda found: found[1] or "\n" * found[0].count("\n"), tex)
         logger, silence = logging.getLogger("pylatexenc"), logging.NullHandler()
-        logger.addHandler(silence)  # or it warns on stderr
+        logger.addHandler(silence)  # Without a handler, pylatexenc warns on stderr.
         try:
             yield latexwalker.LatexWalker(tex, self._context).get_latex_nodes()[0]
         except RecursionError:
@@ -121,7 +121,7 @@ class Parser:
     def sign_of(self, macro: Any) -> str | None:
         """Return the text of a command for a sign, a space or an accented letter, or else None.
 
-        pylatexenc has a text for many other commands too, but it drops or invents something.
+        pylatexenc has a text for many other commands too, but such a text loses or adds something.
         """
         if macro.latex_verbatim() in ("\\^{}", "\\~{}"):  # an accent on nothing
             return str(macro.macroname)

@@ -13,7 +13,7 @@ from judge.authoring.statement.pictures import (
     find_picture,
     name_in_folder,
 )
-from judge.authoring.statement.samples import is_its_own
+from judge.authoring.statement.samples import belongs_to_problem
 from judge.errors import UsageError
 from judge.formats.format import PROBLEM_FILE
 from judge.formats.own.handed_out import listed_file
@@ -59,7 +59,7 @@ def find_linked_file(target: str, statement: Path, problem: Problem) -> LinkedFi
             raise LinkError("leads to no file")
         if path.parent == statement.parent and path.match(f"{statement.name.split('.')[0]}.*"):
             raise LinkError("leads to another statement, which is a page of its own. Remove it")
-        if not (_is_public(path, problem) and is_its_own(path, problem)):
+        if not (_is_public(path, problem) and belongs_to_problem(path, problem)):
             raise LinkError(
                 f"leads to a file that students do not get. Add it to `handout` in {PROBLEM_FILE}"
             )

@@ -168,7 +168,7 @@ def _set_for_browsers(node: Element) -> None:
     elif node.tag in _LINES and node.elements[-1].text == _LINE:
         node.attributes = {"class": _LINES[node.tag]}
         node.tag, node.children = "mrow", node.children[:1]
-    elif node.tag == "msup" and _is_primes(node.elements[-1]):  # which are raised already
+    elif node.tag == "msup" and _is_primes(node.elements[-1]):  # Primes are raised already.
         node.elements[-1].attributes |= {"lspace": "0", "rspace": "0"}
         node.tag = "mrow"
     elif node.tag == "mtable" and len(node.elements) > 1 and not node.elements[-1].text:
@@ -182,12 +182,12 @@ def _set_sign(leaf: Element) -> None:
     elif leaf.tag != "mtext" and leaf.text.endswith(STROKE):
         leaf.children = [leaf.text.removesuffix(STROKE)]
         leaf.attributes["class"] = "negated"
-    elif leaf.tag == "mo" and leaf.text == _VECTOR:  # which Chromium sets beside its letter
+    elif leaf.tag == "mo" and leaf.text == _VECTOR:  # Chromium sets this beside its letter.
         leaf.children, leaf.attributes["class"] = ["→"], "vector"
 
 
 def _draw_last_line(table: Element) -> None:
-    r"""Widen the empty row, of only one cell, whose top is the `\hline` at a table's end."""
+    r"""Give the table's empty last row all its cells, because its top draws the last `\hline`."""
     *rows, last = table.elements
     missing = max(len(row.elements) for row in rows) - len(last.elements)
     last.children += last.elements[-1:] * missing

@@ -8,11 +8,10 @@ from itertools import groupby
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from judge.authoring.statement.document import ProblemStatement
-from judge.authoring.statement.facts import group_rows, rules_of
 from judge.authoring.statement.links import is_on_the_web
 from judge.authoring.statement.pictures import is_remote
 from judge.authoring.statement.tree import EMPTY, Element, merged, shown, without_chinese_breaks
-from judge.authoring.statement.wording import wording_in
+from judge.authoring.statement.wording import group_rows, rules_of, wording_in
 
 _NUMBERS = ("colspan", "rowspan", "start")
 

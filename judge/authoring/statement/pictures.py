@@ -44,7 +44,10 @@ def is_remote(source: str) -> bool:
 
 
 def name_in_folder(spelling: str, statement: Path, folder: Path) -> str | None:
-    """Return a path of the statement's as seen from the problem's folder, or None if outside."""
+    """Make a path that the statement names relative to the problem's folder.
+
+    Return None if the path leads out of that folder.
+    """
     within = statement.parent.relative_to(folder).as_posix()
     name = posixpath.normpath(posixpath.join(within, spelling.replace("\\", "/")))
     leads_out = PureWindowsPath(spelling).anchor or name.split("/")[0] == ".."
@@ -108,7 +111,7 @@ def _read(path: Path, folder: Path) -> bytes:
 
 
 def _is_secret(path: PurePath) -> bool:
-    """True if the path is among the secret cases: in any folder of `data` but the samples'."""
+    """True if the path is among the secret cases: in a folder of `data` other than `sample`."""
     first, second, *_ = (*map(str.lower, path.parent.parts), "", "")
     return first == SECRET or (first == "data" and second not in ("sample", "samples"))
 

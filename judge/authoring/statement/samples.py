@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from judge.authoring.statement.tree import HEADINGS, Content, Element, Flaw
-from judge.authoring.statement.wording import Wording
+from judge.authoring.statement.wording import StatementWording
 from judge.formats.cases import SAMPLE, data_folder, read_data
 from judge.model.problem import Problem
 from judge.text import natural_key
@@ -37,7 +37,7 @@ def interactions_of(problem: Problem) -> list[Path]:
     return sorted(kept, key=lambda path: natural_key(path.as_posix()))
 
 
-def is_its_own(path: Path, problem: Problem) -> bool:
+def belongs_to_problem(path: Path, problem: Problem) -> bool:
     """True if the file is in the problem's folder, or is a link to a file with the same ending.
 
     Courses share files through links, but a link in a stranger's problem must not fetch a private
@@ -48,7 +48,7 @@ def is_its_own(path: Path, problem: Problem) -> bool:
     return real.is_file() and (is_alike or real.is_relative_to(problem.folder.resolve()))
 
 
-def place_samples(root: Element, problem: Problem, wording: Wording) -> list[Flaw]:
+def place_samples(root: Element, problem: Problem, wording: StatementWording) -> list[Flaw]:
     """Add each sample that the statement does not show yet, and return the samples' flaws."""
     samples = list(_samples(problem))
     blocks = list(root.find("pre"))
@@ -106,7 +106,7 @@ def _samples(problem: Problem) -> Iterator[_Sample]:
     if problem.interactive:  # The input and the answer are only for the interactor.
         listed = [{"interaction": path} for path in interactions_of(problem)]
     for number, files in enumerate(listed, 1):
-        if all(is_its_own(path, problem) for path in files.values()):
+        if all(belongs_to_problem(path, problem) for path in files.values()):
             yield _Sample(number, {label: _head(path) for label, path in files.items()}, files)
 
 
@@ -153,7 +153,7 @@ def _compare(blocks: list[Element], samples: list[_Sample]) -> Iterator[Flaw]:
 
 
 def _sample_blocks(
-    sample: _Sample, problem: Problem, wording: Wording, *, is_numbered: bool
+    sample: _Sample, problem: Problem, wording: StatementWording, *, is_numbered: bool
 ) -> Iterator[Element]:
     if is_numbered:
         yield Element("h3", [f"{wording.sample} {sample.number}"])

@@ -81,7 +81,7 @@ Content = list[Element | str]
 
 
 class Flaw(Struct, frozen=True, order=True):
-    """Something that is wrong in a statement. If it is no fault, it is only a warning."""
+    """A mistake in a statement. It is a fault, which fails `verify`, or else only a warning."""
 
     line: int
     """The line of the statement's file, or 0 if the flaw has none."""

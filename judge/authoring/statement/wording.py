@@ -2,8 +2,13 @@
 
 from msgspec import Struct
 
+from judge.model.problem import Problem
+from judge.report.as_json import points
 
-class Wording(Struct, frozen=True):
+
+class StatementWording(Struct, frozen=True):
+    """The labels and sentences of one language. The defaults are English."""
+
     sample: str = "Sample"
     samples: str = "Samples"
     input: str = "Input"
@@ -29,7 +34,7 @@ class Wording(Struct, frozen=True):
     requires: str = "Requires"
 
 
-_CHINESE = Wording(
+_CHINESE = StatementWording(
     sample="样例",
     samples="样例",
     input="输入",
@@ -54,5 +59,37 @@ _CHINESE = Wording(
 )
 
 
-def wording_in(language: str) -> Wording:
-    return _CHINESE if language.lower().startswith("zh") else Wording()
+def wording_in(language: str) -> StatementWording:
+    return _CHINESE if language.lower().startswith("zh") else StatementWording()
+
+
+class GroupRow(Struct, frozen=True):
+    """One row of the table of test groups that follows a statement."""
+
+    name: str
+    cases: int
+    points: float | None
+    requires: str
+    is_hidden: bool
+
+
+def group_rows(problem: Problem) -> list[GroupRow]:
+    rows = []
+    for group in problem.groups:
+        requires = ", ".join(group.requires)
+        rows.append(GroupRow(group.name, len(group.cases), points(group.points), requires, False))
+    for hidden in problem.hidden_groups:
+        requires = ", ".join(hidden.requires)
+        rows.append(GroupRow(hidden.name, hidden.cases, points(hidden.points), requires, True))
+    return rows
+
+
+def rules_of(problem: Problem, wording: StatementWording) -> list[str]:
+    """Return a sentence for each setting that changes how a solution must be written."""
+    rules = (
+        (problem.interactive, wording.interactive),
+        (problem.driver, wording.driver),
+        (problem.ignores_prompts, wording.prompts),
+        (problem.forbidden, wording.forbidden.format(", ".join(problem.forbidden))),
+    )
+    return [rule for holds, rule in rules if holds]

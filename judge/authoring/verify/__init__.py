@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from msgspec.structs import replace
 
 from judge.authoring.verify.data_checks import DataChecks
-from judge.authoring.verify.findings import Finding, Remark, Verification
+from judge.authoring.verify.findings import ProblemFinding, Remark, Verification
 from judge.authoring.verify.input_checks import InputChecks
 from judge.authoring.verify.leftovers import leftovers
 from judge.authoring.verify.mutants import MutantOptions, strength_of
@@ -19,7 +19,7 @@ from judge.model.explanation import Strength
 from judge.model.problem import Problem
 from judge.text import counted
 
-__all__ = ["Finding", "Verification", "verify"]
+__all__ = ["ProblemFinding", "Verification", "verify"]
 
 _NEED_CHECKER = ("answers", "checker", "references", "submissions", "time limit")
 
@@ -33,7 +33,9 @@ def verify(
     if problem.ignored_judges:  # no verdict could be trusted
         stops = (one.complaint for one in problem.ignored_judges)
         every = dict.fromkeys((*stops, *problem.warnings))
-        found = (Finding("data", message, message not in problem.remarks) for message in every)
+        found = (
+            ProblemFinding("data", message, message not in problem.remarks) for message in every
+        )
         return Verification(problem.name, tuple(found))
     with open_session(problem, workspace, None, on_progress) as session:
         try:
@@ -49,18 +51,26 @@ def verify(
                 session, samples.samples, mutants, on_progress or (lambda *_: None)
             )
         except JudgeError as error:
-            return replace(checked, findings=(*checked.findings, Finding("mutants", str(error))))
-        return replace(checked, findings=(*checked.findings, *_faults(strength)), mutants=strength)
+            return replace(
+                checked, findings=(*checked.findings, ProblemFinding("mutants", str(error)))
+            )
+        return replace(
+            checked, findings=(*checked.findings, *_mutant_faults(strength)), mutants=strength
+        )
 
 
-def _faults(strength: Strength) -> Iterator[Finding]:
+def _mutant_faults(strength: Strength) -> Iterator[ProblemFinding]:
     for name, path in strength.disputes:
-        yield Finding("mutants", f"{name} passes every case, but fails the new one in {path}")
-    yield from (Finding("mutants", message) for message in strength.errors)
+        yield ProblemFinding(
+            "mutants", f"{name} passes every case, but fails the new one in {path}"
+        )
+    yield from (ProblemFinding("mutants", message) for message in strength.errors)
     if 2 * strength.undecided > strength.mutants:
-        yield Finding("mutants", "most mutants were not decided in time. Give more --seconds.")
+        yield ProblemFinding(
+            "mutants", "most mutants were not decided in time. Give more --seconds."
+        )
     if wrong := sum(bool(survivor.input) for survivor in strength.survivors):
-        yield Finding("mutants", f"the cases miss {counted(wrong, 'wrong mutant')}")
+        yield ProblemFinding("mutants", f"the cases miss {counted(wrong, 'wrong mutant')}")
 
 
 def _run_checks(
@@ -70,7 +80,7 @@ def _run_checks(
     submissions = samples.samples
     data, runs = DataChecks(session), RunChecks(session, submissions)
     inputs, home = InputChecks(session), workspace.home_of(session.problem.folder)
-    findings: list[Finding] = []
+    findings: list[ProblemFinding] = []
     checks: list[tuple[str, Callable[[], Iterable[str]]]] = [
         ("inputs", inputs.inputs),
         ("bounds", inputs.bounds),
@@ -91,9 +101,9 @@ def _run_checks(
     for name, check in checks:
         try:
             for message in check():
-                findings.append(Finding(name, str(message), not isinstance(message, Remark)))
+                findings.append(ProblemFinding(name, str(message), not isinstance(message, Remark)))
         except (JudgeError, UsageError) as error:
-            findings.append(Finding(name, str(error)))
+            findings.append(ProblemFinding(name, str(error)))
     problem = session.problem
     return Verification(
         problem.name,

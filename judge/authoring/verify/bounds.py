@@ -17,7 +17,7 @@ from judge.formats.own.requirements import all_required
 from judge.model.problem import Bound, Case, GroupConstraints
 
 _MAX_PROBES = 5
-_FAR = "2000000000"  # it fits the `int` that a validator may read it into
+_FAR = "2000000000"  # This still fits into the `int` of a validator in C.
 
 
 class BoundChecks:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from judge.authoring.verify.findings import Remark, fault_if_ours
-from judge.authoring.verify.tasks import Build, CheckAnswerSize, Remake, TryChecker
+from judge.authoring.verify.tasks import CheckAnswerSize, CheckBuild, Remake, TryChecker
 from judge.engine.session import Session
 from judge.engine.tasks import Task
 from judge.errors import UsageError
@@ -72,7 +72,7 @@ class DataChecks:
         rules, case = self._session.rules, self._problem.cases[0]
         roles = ("interactor", "checker") if self._problem.interactive else ("checker",)
         tools = zip(roles, rules.checkers, strict=False)
-        if faults := list(self._faults(Build(role, tool.program) for role, tool in tools)):
+        if faults := list(self._faults(CheckBuild(role, tool.program) for role, tool in tools)):
             return ". And ".join(faults)
         if not rules.checker or self._problem.interactive:
             return None

@@ -14,7 +14,7 @@ class Remark(str):
     """A check's message that does not make the problem fail."""
 
 
-class Finding(Struct, frozen=True):
+class ProblemFinding(Struct, frozen=True):
     check: str
     """The name of the check that found it."""
     message: str
@@ -25,7 +25,7 @@ class Verification(Struct, frozen=True):
     """The result of all checks of one problem."""
 
     problem: str
-    findings: tuple[Finding, ...]
+    findings: tuple[ProblemFinding, ...]
     cases: int = 0
     submissions: int = 0
     time_limit: float | None = None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from judge.authoring.verify.bounds import BoundChecks
 from judge.authoring.verify.findings import Remark
-from judge.authoring.verify.tasks import Build
+from judge.authoring.verify.tasks import CheckBuild
 from judge.engine.session import Session
 from judge.engine.session.validators import Validators
 from judge.engine.tasks.validation import Validate, Validation
@@ -25,7 +25,7 @@ class InputChecks:
             if validators.refusal not in self._problem.warnings:  # The check `data` reports those.
                 yield validators.refusal
             return
-        builds = (Build("validator", tool.program) for tool in validators.tools.values())
+        builds = (CheckBuild("validator", tool.program) for tool in validators.tools.values())
         built = zip(validators.tools, self._session.executor.map(builds), strict=True)
         broken = {path: fault for path, fault in built if fault}
         yield from broken.values()
@@ -52,10 +52,7 @@ class InputChecks:
             yield f"{_some(names)} {verb} not valid: {complaint}"
 
     def bounds(self) -> Iterator[str]:
-        """Check the groups' bounds.
-
-        This uses what `inputs` has found, so it must run after that.
-        """
+        """Check the groups' bounds. This needs the results of `inputs`, which must run first."""
         problem = self._problem
         if self._found:
             yield from BoundChecks(self._session, self._found).findings()

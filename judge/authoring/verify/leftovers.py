@@ -12,7 +12,10 @@ from judge.formats.ignored_programs import PROGRAM_ENDINGS
 
 
 def leftovers(session: Session, submissions: Path) -> Iterator[str]:
-    """Yield a remark on each such thing. `submissions` is the folder of the sample submissions."""
+    """Yield a remark on each file or setting that has no effect.
+
+    `submissions` is the folder of the problem's sample submissions.
+    """
     problem = session.problem
     if not session.format.is_strict:
         return

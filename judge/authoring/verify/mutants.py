@@ -39,7 +39,7 @@ class MutantOptions(Struct, frozen=True):
     """The folder in which cases worth keeping are saved, under the problem's name."""
 
 
-class _Solution(Struct, frozen=True):
+class _RightSolution(Struct, frozen=True):
     """A right solution in Python, with the cases and limits that it is held to."""
 
     name: str
@@ -49,7 +49,7 @@ class _Solution(Struct, frozen=True):
     cpu_seconds: float
 
 
-class _Totals(Struct):
+class _MutantTotals(Struct):
     """What the mutants of the solutions have shown so far."""
 
     out: Path
@@ -62,7 +62,7 @@ class _Totals(Struct):
     disputes: list[tuple[str, str]] = []
     errors: list[str] = []
 
-    def add(self, solution: _Solution, found: Mutants) -> None:
+    def add(self, solution: _RightSolution, found: Mutants) -> None:
         subject = solution.subject
         self.mutants += found.count
         self.undecided += found.undecided
@@ -80,7 +80,7 @@ class _Totals(Struct):
             code = subject.files[file].lines[line - 1].decode().strip()
             self.unrun.append(UnrunLine(_file_name(solution, file), line, code))
 
-    def add_first_error(self, solution: _Solution, experiments: Experiments) -> None:
+    def add_first_error(self, solution: _RightSolution, experiments: Experiments) -> None:
         """Add the first mutant on which the checker itself failed, if there is one."""
         if not experiments.judge_errors:
             return
@@ -103,7 +103,7 @@ def strength_of(
     began, problem = time.monotonic(), session.problem
     end, skipped = began + options.seconds, list[str]()
     solutions = [] if problem.interactive else list(_solutions(session, samples, skipped))
-    solutions.sort(key=lambda solution: solution.cpu_seconds)  # the slow get what the quick leave
+    solutions.sort(key=lambda solution: solution.cpu_seconds)  # Slow ones get the time left over.
     if not solutions:
         why = "it is interactive" if problem.interactive else "it has no right solution in Python"
         return Strength(skipped=(*skipped, f"no mutant was tried, as {why}"))
@@ -112,7 +112,7 @@ def strength_of(
         on_progress(min(int(time.monotonic() - began), int(options.seconds)), int(options.seconds))
 
     target = Target.of(session, solutions[0].subject.program)
-    totals = _Totals(options.out / problem.name, skipped)
+    totals = _MutantTotals(options.out / problem.name, skipped)
     with session.executor.sandbox.temporary_folder() as folder:
         maker = FreshCases(session, target, folder)
         fresh = list(maker.draw(_FRESH_CASES, 0, began + _SMALL_SHARE * options.seconds))
@@ -139,7 +139,7 @@ def strength_of(
     )
 
 
-def _really_fails(session: Session, solution: _Solution, case: Case) -> bool:
+def _really_fails(session: Session, solution: _RightSolution, case: Case) -> bool:
     """True if the unedited solution is meant for all groups, and still fails this new case."""
     if solution.cases != session.problem.cases:
         return False
@@ -148,7 +148,7 @@ def _really_fails(session: Session, solution: _Solution, case: Case) -> bool:
 
 def _solutions(
     session: Session, samples: list[SampleSubmission], skipped: list[str]
-) -> Iterator[_Solution]:
+) -> Iterator[_RightSolution]:
     """Yield the right solutions that can be edited, and add to `skipped` why others cannot."""
     problem = session.problem
     named = {path: path.name for path in problem.authoring.references}
@@ -166,7 +166,7 @@ def _solutions(
         )
         if result and result.verdict is Verdict.AC:
             seconds = sum(case.cpu_seconds for case in result.cases)
-            yield _Solution(name, subject, cases, limits, seconds)
+            yield _RightSolution(name, subject, cases, limits, seconds)
         else:
             skipped.append(f"{name} was not edited, as it does not pass")
 
@@ -180,13 +180,13 @@ def _cases_for(problem: Problem, solution: Path) -> tuple[Case, ...]:
     return tuple(case for group in groups for case in group.cases)
 
 
-def _undecided(solution: _Solution, found: Mutants) -> Iterator[str]:
+def _undecided(solution: _RightSolution, found: Mutants) -> Iterator[str]:
     for count, what in ((found.undecided, "mutant"), (found.undecided_lines, "untraced line")):
         if count:
             yield f"{counted(count, what)} of {solution.name} stayed undecided: give more --seconds"
 
 
-def _file_name(solution: _Solution, file: str) -> str:
+def _file_name(solution: _RightSolution, file: str) -> str:
     return f"{solution.name}/{file}" if solution.subject.program.source.is_folder else solution.name
 
 

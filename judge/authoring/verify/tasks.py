@@ -15,7 +15,7 @@ from judge.model.result import Verdict
 from judge.sandbox import AnonymousFile
 
 
-class Build(Struct, frozen=True):
+class CheckBuild(Struct, frozen=True):
     """Checks that one of the problem's own programs compiles."""
 
     role: str

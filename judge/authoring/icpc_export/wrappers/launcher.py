@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn
 
 RIGHT, WRONG, FAILED = 42, 43, 1
-CRASHED = 3  # testlib's _fail, since Python's own 1 is its wrong answer
-ROUNDING = 1 + 1e-5  # C++ prints six digits
+CRASHED = 3  # This is testlib's _fail. Python's own exit code, 1, would mean a wrong answer.
+ROUNDING = 1 + 1e-5  # C++ prints only six digits of a number.
 HOME = os.path.dirname(os.path.abspath(__file__))
 leave = os._exit
 

@@ -6,12 +6,12 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.authoring.stress.rival import TOO_LARGE, against_solver
 from judge.engine.session import OnProgress, Session
 from judge.engine.tasks.job import Job
+from judge.engine.tasks.solver import Solver
 from judge.engine.tasks.toolchain import Compile
 from judge.errors import JudgeError, UsageError
-from judge.execution.worker import ToolError
+from judge.execution.worker import TOOL_LIMITS, ToolError
 from judge.explain.follow_up import followed_up
 from judge.formats.ignored_programs import refuse_ignored
 from judge.inputs.attempts import Failure, InvalidDraw, Target, Unanswered
@@ -23,10 +23,12 @@ from judge.inputs.shrinking import Shrinking
 from judge.model.diagnosis import SHOWN_LINES
 from judge.model.problem import Case, Group
 from judge.model.program import Program, Tool
-from judge.model.result import GroupResult, RunResult
+from judge.model.result import GroupResult, RunResult, Verdict
 
 _TOTAL_SECONDS, _LEAST_SHRINK_SECONDS = 8.0, 2.0
 """Shrinking gets what the search has left of the total, so that an answer comes soon."""
+_LEAST_AGAINST_SECONDS = 5.0
+_TOO_LARGE = (Verdict.TLE, Verdict.MLE)
 
 
 class StressOptions(Struct, frozen=True):
@@ -83,7 +85,7 @@ def _target(session: Session, program: Program, options: StressOptions) -> Targe
         if options.against:
             raise _no_generator(problem.name)
     if options.against:
-        solver = against_solver(session, options.against, program)
+        solver = _against_solver(session, options.against, program)
     if generator.exists and solver.is_absent:
         raise UsageError(
             f"{problem.name} has no reference solver here, so nothing can answer a new input. "
@@ -93,6 +95,35 @@ def _target(session: Session, program: Program, options: StressOptions) -> Targe
     like = problem.cases[-1] if problem.cases else Case("", Path(), Path())
     job = Job(program, replace(session.rules, shown_lines=SHOWN_LINES), (like,))
     return Target(job, generator, session.validator, solver)
+
+
+def _against_solver(session: Session, other: Program, solution: Program) -> Solver:
+    """Return a solver that runs `other`, the program of `--against`, to get the answers.
+
+    That program may be slow, but UsageError is raised if it is wrong on a sample.
+    """
+    name, problem = other.source.name, session.problem
+    if problem.interactive:
+        raise UsageError(
+            f"{problem.name} is interactive, so --against cannot answer. Leave it out."
+        )
+    if [text for _, text in other.source.files] == [text for _, text in solution.source.files]:
+        raise UsageError(
+            f"{name} is the same program as {solution.source.name}, so they always agree. "
+            "Give --against one that solves it in another way."
+        )
+    if error := session.executor.run(Compile(other)):
+        raise UsageError(f"{name} does not compile: {error.message}. Mend it first.")
+    seconds = max(2 * problem.limits.cpu_seconds, _LEAST_AGAINST_SECONDS)
+    limits = replace(TOOL_LIMITS, cpu_seconds=seconds, stop_factor=1.0)
+    if samples := [group for group in problem.groups if group.is_sample]:
+        failure = session.judge(other, samples, limits=limits).failure
+        if failure and failure.verdict not in (*_TOO_LARGE, Verdict.JE):
+            raise UsageError(
+                f"{name} cannot stand for the answer, as it gets {failure.verdict} on "
+                f"{failure.name}: {failure.message}. Mend it first, with judge run."
+            )
+    return Solver(other, replace(session.rules, limits=limits), role="other solution")
 
 
 def _search(
@@ -146,7 +177,7 @@ def _explain(unanswered: Unanswered, options: StressOptions, *, has_tried: bool)
     if not options.against:
         raise unanswered
     path = save_file(options.out / "unanswered.in", unanswered.text)
-    is_too_large = unanswered.verdict in TOO_LARGE
+    is_too_large = unanswered.verdict in _TOO_LARGE
     if is_too_large and has_tried:
         return f"{unanswered.message}. That input is in {path}"
     advice = "Give it smaller inputs, with --generator FILE" if is_too_large else "Mend it first"
