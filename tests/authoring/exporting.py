@@ -6,7 +6,7 @@ from tests.support import command
 
 
 def exported(course, *options, name="p"):
-    """(the package, unpacked; what the command warned of)"""
+    """Export the problem. Return the folder of the unpacked package, and the warnings."""
     done = command(course, "export", "icpc", name, "--out", "out.zip", *options)
     assert done.returncode == 0, done.stderr
     with zipfile.ZipFile(course.root / "out.zip") as archive:
@@ -29,7 +29,7 @@ def outcome(course, source, problem):
 
 
 def cases_by_input(course, inputs, settings):
-    """For a submission that repeats its input, so that one run tries many outputs."""
+    """Make a case of each text. A submission that echoes them then tries many outputs at once."""
     course.problem(
         {f"data/secret/{i}": (f"{text}\n", "5\n") for i, text in enumerate(inputs)}, settings
     )
@@ -40,7 +40,7 @@ def echoed(course):
 
 
 def same_outcome(course, source, name="p"):
-    """(verdict, score), which must be the same for the problem and for its package."""
+    """Return the verdict and score, which must be the same for the problem and its package."""
     here = outcome(course, source, name)
     assert outcome(course, source, "out") == here
     return here

@@ -1,6 +1,10 @@
+"""An answer that is too large to print is the setter's error, and never a student's."""
+
 import json
 
 import pytest
+
+from tests.support import command
 
 LIMIT = "limits: {output: 0.001}"  # 1,048 bytes
 LONG = "x" * 2000
@@ -8,7 +12,7 @@ PRINTS_LONG = f"print({LONG!r})"
 
 
 def answer_faults(course):
-    (problem,) = json.loads(course.cli("verify", "./p", "--json").stdout)["problems"]
+    (problem,) = json.loads(command(course, "verify", "./p", "--json").stdout)["problems"]
     return [found["is_fault"] for found in problem["findings"] if found["check"] == "answers"]
 
 
@@ -24,7 +28,7 @@ def test_verify_finds_it_and_grade_gives_no_zero(course):
     course.problem({"1": ("", LONG)}, LIMIT)
     assert answer_faults(course) == [True]
     course.write("class/ann.py", PRINTS_LONG)
-    course.cli("grade", "class", "p", "--out", "out", "--no-sandbox")
+    command(course, "grade", "class", "p", "--out", "out", "--no-sandbox")
     row = (course.root / "out/grades.csv").read_text().splitlines()[1]
     assert row.startswith("ann,,,100,,judge error,")
     assert "output limit" in row

@@ -99,8 +99,8 @@ def test_shared_file_is_handed_out_only_where_it_is_listed(course, largest):
     course.write(largest / "lib/codes.py", "RIGHT = 42")
     course.write(largest / "solving.py", "")
     course.write(largest / "checker.py", "from lib.codes import RIGHT\nexit(RIGHT)")
-    said = run(course, "export", "students", "largest", code=2)
-    assert "checker.py uses lib/codes.py" in said and "`handout: [lib/codes.py]`" in said
+    message = run(course, "export", "students", "largest", code=2)
+    assert "checker.py uses lib/codes.py" in message and "`handout: [lib/codes.py]`" in message
     assert not (course.root / "handout").exists()
     with (largest / "problem.yaml").open("a") as file:
         file.write("handout: [lib/codes.py]\n")

@@ -28,7 +28,7 @@ def scoring(name, text, **others):
         ("a.py", '"""points 1"""\npoints = 1  # "points 1"', False),
     ],
 )
-def test_comments_and_mentions_are_no_sign(name, text, gives_points):
+def test_comments_and_mentions_do_not_count(name, text, gives_points):
     assert scoring(name, text) == CheckerScoring(gives_points, calls_pc=False)
 
 

@@ -87,5 +87,8 @@ def test_interrupted_export_leaves_nothing(course, kind, monkeypatch):
 def test_settings_that_do_not_hold_on_gradescope_are_named(course):
     course.problem(CASES)
     course.write("judge.yaml", "python: python3.9\ngrading: {late_penalty: 10}")
-    said = command(course, "export", "gradescope", "p").stderr
-    assert ("`python: python3.9` does not hold" in said, "`late_penalty`" in said) == (True, True)
+    message = command(course, "export", "gradescope", "p").stderr
+    assert ("`python: python3.9` does not hold" in message, "`late_penalty`" in message) == (
+        True,
+        True,
+    )

@@ -47,10 +47,12 @@ def test_every_comparison_accepts_the_same_outputs(pairs):
         for rule in RULES:
             if flags := default_flags(rule):
                 theirs = default_validator(tuple(flags.split()), Config(ROOT, {}))
-                said = compare(io.BytesIO(answer), io.BytesIO(output), theirs)
+                message = compare(io.BytesIO(answer), io.BytesIO(output), theirs)
             else:
-                said = complaint(answer, output, compare_flags(rule).split())
-            assert (said is None) == (compare(io.BytesIO(answer), io.BytesIO(output), rule) is None)
+                message = complaint(answer, output, compare_flags(rule).split())
+            assert (message is None) == (
+                compare(io.BytesIO(answer), io.BytesIO(output), rule) is None
+            )
 
 
 @given(st.lists(st.text("aA1.-_ é/大\n", max_size=4), max_size=12))
@@ -88,7 +90,7 @@ def test_stale_and_missing_data_are_refused(course, largest):
 
 
 @pytest.mark.parametrize(
-    ("files", "said"),
+    ("files", "message"),
     [
         ({"driver.py": "import solution"}, "tested through driver.py"),
         ({"problem.yaml": "prompts: ignore"}, "count prompts as output"),
@@ -99,11 +101,11 @@ def test_stale_and_missing_data_are_refused(course, largest):
         ({"checker.py": "open('a b.txt')", "a b.txt": ""}, "a b.txt, a name that"),
     ],
 )
-def test_what_would_be_judged_otherwise_is_refused(course, files, said):
+def test_what_would_be_judged_otherwise_is_refused(course, files, message):
     course.problem(ECHO)
     for name, text in files.items():
         course.write(f"p/{name}", text)
-    assert said in refusal(course)
+    assert message in refusal(course)
 
 
 def test_a_folder_that_is_not_there_is_refused(course):
@@ -126,8 +128,15 @@ def test_one_group_is_pass_fail_and_what_is_lost_is_named(course):
     assert stated["limits"]["memory"] == 101
     assert (package / "data/secret/1.in").read_bytes() == b"1\n"
     assert (package / "data/secret/1.hint").read_bytes() == b"Think.\n"
-    for said in ("`forbid` (sorted)", "no PE", ".hint", "101 MiB", "no validator", "no statement"):
-        assert said in warnings
+    for message in (
+        "`forbid` (sorted)",
+        "no PE",
+        ".hint",
+        "101 MiB",
+        "no validator",
+        "no statement",
+    ):
+        assert message in warnings
     result = course.judge("print(input(), '')", "out")
     assert (result.verdict, result.problem.limits.cpu_seconds) == ("WA", 1.5)
 

@@ -1,3 +1,5 @@
+"""A checker or other program that judge would pass over is named, or stops the command."""
+
 import os
 
 import pytest
@@ -10,7 +12,7 @@ OK = "print('ok')"
 
 
 @pytest.mark.parametrize(
-    ("names", "said"),
+    ("names", "message"),
     [
         ("checker", "checker would be ignored: it is no source"),
         ("checker.exe", "checker.exe would be ignored"),
@@ -19,11 +21,11 @@ OK = "print('ok')"
         ("checker.rs", "no language is set up for .rs"),
     ],
 )
-def test_nothing_is_judged_while_a_checker_or_interactor_would_be_ignored(course, names, said):
+def test_nothing_is_judged_while_a_checker_or_interactor_would_be_ignored(course, names, message):
     course.problem()
     for name in names.split():
         course.write(f"p/{name}", "#!/bin/sh\n")
-    with pytest.raises(UsageError, match=said):
+    with pytest.raises(UsageError, match=message):
         course.judge(OK)
 
 
@@ -47,21 +49,21 @@ def test_what_a_compiler_left_beside_a_source_is_no_second_program(course):
 
 
 @pytest.mark.parametrize(
-    ("name", "content", "said"),
+    ("name", "content", "message"),
     [
         ("problem.yaml", "compare: tokens", "checker.cpp is not used"),
         ("checker.py", "exit(42)", "checker.cpp would be ignored"),
     ],
 )
 def test_unused_checker_is_a_warning_where_the_problem_says_how_to_judge(
-    course, name, content, said
+    course, name, content, message
 ):
     course.problem()
     course.write("p/checker.cpp", "")
     course.write(f"p/{name}", content)
     result = course.judge(OK)
     assert result.verdict == "AC"
-    assert said in result.problem.warnings[0]
+    assert message in result.problem.warnings[0]
 
 
 def test_ignored_checker_stops_what_judges_but_not_what_reads(course, largest):
@@ -72,7 +74,7 @@ def test_ignored_checker_stops_what_judges_but_not_what_reads(course, largest):
         ("grade class largest --out out --no-sandbox", 2),
         ("export students largest", 2),
     ):
-        done = course.cli(*words.split())
+        done = command(course, *words.split())
         assert done.returncode == code
         assert "checker.exe would be ignored" in done.stdout + done.stderr
     assert command(course, "show", "largest").returncode == 0
@@ -85,7 +87,7 @@ def test_other_ignored_programs_fail_verify_and_generate_but_not_run(course, lar
         course.write(name, "")
     before = snapshot(largest)
     for words, code in (("verify", 1), ("generate", 2), (f"run {RIGHT}", 0)):
-        done = course.cli(*words.split(), "largest")
+        done = command(course, *words.split(), "largest")
         assert done.returncode == code
         assert (done.stdout + done.stderr).count("would be ignored") == len(strays)
     assert snapshot(largest) == before
@@ -94,7 +96,7 @@ def test_other_ignored_programs_fail_verify_and_generate_but_not_run(course, lar
 @pytest.mark.parametrize("role", ["validator", "generator"])
 def test_program_in_no_known_language_stops_only_what_needs_it(course, largest, role):
     (largest / f"{role}.py").rename(largest / f"{role}.rs")
-    done = course.cli("stress", RIGHT, "largest")
+    done = command(course, "stress", RIGHT, "largest")
     assert (done.returncode, f"{role}.rs: no language" in done.stderr) == (2, True)
     assert course.judge("print(1 // 0)", largest).verdict == "RE"
 
@@ -107,8 +109,13 @@ def test_verify_names_what_has_no_effect(course, largest):
         course.write(f"submissions/largest/{name}", "")
     done = command(course, "verify", "largest")
     assert done.returncode == 0
-    for said in ("runs verifier.cpp", "has hand.in.txt", "unlike loose.py", "group smal earns no"):
-        assert said in done.stdout
+    for message in (
+        "runs verifier.cpp",
+        "has hand.in.txt",
+        "unlike loose.py",
+        "group smal earns no",
+    ):
+        assert message in done.stdout
 
 
 def test_misnamed_checker_or_settings_are_not_passed_over(course):

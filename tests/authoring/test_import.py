@@ -42,12 +42,12 @@ def assert_verifies(course):
 def test_given_tests_stay_as_they_are_and_the_printed_commands_work(course):
     files = {"tests/02": b"2\r\n", "tests/02.a": b"4 \r\n", "files/gen.py": "print(9)"}
     entries = contents(files, tests=MANUAL + made("gen"), executables=generators("gen.py"))
-    said = imported(course, as_zip(course, entries), "--out", "new/my course")
+    message = imported(course, as_zip(course, entries), "--out", "new/my course")
     problem = course.root / "new/my course/problems/double"
     assert sorted(os.listdir(problem.parents[1])) == [
         *("judge.yaml", "problems", "reference", "submissions")
     ]
-    for line in said.partition("Next:\n")[2].strip().splitlines():
+    for line in message.partition("Next:\n")[2].strip().splitlines():
         assert command(course, *shlex.split(line)[1:]).returncode == 0
     course.write("new/my course/reference/double/main.py", "print(0)")
     assert command(course, "generate", problem).returncode == 0
@@ -79,9 +79,9 @@ def test_the_script_is_run_and_what_a_plan_can_make_is_planned(course):
     )
     tidy = b'<properties><property name="tests-wellformed" value="true"/></properties></problem>'
     entries["problem.xml"] = entries["problem.xml"].replace(b"</problem>", tidy)
-    said = imported(course, as_zip(course, entries))
-    assert "test 6 comes out anew" in said
-    assert "test 3, 4, 5, 6, 7, so it is kept as data" in said
+    message = imported(course, as_zip(course, entries))
+    assert "test 6 comes out anew" in message
+    assert "test 3, 4, 5, 6, 7, so it is kept as data" in message
     assert settings(course)["groups"]["secret"]["generate"] == {"02": "generators/gen.py 5"}
     data = snapshot(course.root / "problems/double/data/secret")
     assert [int(data[f"0{n}.ans"]) for n in (2, 3, 4, 5, 7)] == [30, 6, 8, 44, 34]
@@ -116,9 +116,9 @@ def test_groups_points_and_tags_hold(course):
         + solution("accepted", "old.py", "python.2")
         + solution("do-not-run", "idle.py"),
     )
-    said = imported(course, package)
+    message = imported(course, package)
     for words in ("big-30pt, big-50pt", "a.kt", "Python 2: old.py", "idle.py", "testset pretests"):
-        assert words in said
+        assert words in message
     assert sorted(snapshot(course.root / "submissions/double")) == [
         *("accepted/main.py", "accepted_or_slow/maybe.py", "rejected/crash.py"),
         *("rejected/small.py", "submissions.yaml"),
@@ -204,8 +204,8 @@ def test_statements_come_in_every_language_with_their_pictures(course):
     }
     names = '<name language="russian" value="Удвой"/>'
     names += '<name language="english" value="a: b&#10;type: interactive&#x9b;"/>'
-    said = imported(course, as_folder(course, files, names=names, name="../double"))
-    assert "statement.md lacks the pictures ../../../x.png" in said
+    message = imported(course, as_folder(course, files, names=names, name="../double"))
+    assert "statement.md lacks the pictures ../../../x.png" in message
     assert settings(course)["name"] == r"a: b type: interactive\x9b"
     written = snapshot(course.root / "problems/double")
     assert b"## Input\n\nOne $n \\le 9$." in written["statement.md"]
@@ -224,7 +224,7 @@ SCRIPTED = {"tests": MANUAL * 2 + made("gen"), "executables": generators("gen.py
 
 
 @pytest.mark.parametrize(
-    ("files", "parts", "said"),
+    ("files", "parts", "message"),
     [
         ({"files/check.py": None}, {}, "the checker cannot run: its source is not in"),
         ({}, {"checker": program("checker", "x.cpp", STOCK.format("yesno"))}, "checkers/yesno.cpp"),
@@ -241,10 +241,10 @@ SCRIPTED = {"tests": MANUAL * 2 + made("gen"), "executables": generators("gen.py
         ),
     ],
 )
-def test_a_failed_import_leaves_nothing(course, files, parts, said):
+def test_a_failed_import_leaves_nothing(course, files, parts, message):
     done = command(course, "import", as_folder(course, files, **parts), "--out", "new/course")
     assert done.returncode in (2, 3)
-    assert said in done.stderr
+    assert message in done.stderr
     assert ".import-" not in done.stderr
     assert "No data was changed" not in done.stderr
     assert os.listdir(course.root) == ["package"]
@@ -298,6 +298,6 @@ def test_each_command_and_formula_that_is_not_converted_is_named(course):
     )
     entries = contents({"statement-sections/english/legend.tex": legend})
     entries["problem.xml"] = entries["problem.xml"].replace(b"<judging", statements + b"<judging")
-    said = imported(course, as_zip(course, entries), "--out", "new")
-    assert f"statement.md lacks the LaTeX {', '.join(names)}, \\inner." in said
-    assert r"statement.md, line 3: the formula $1 \lee n$ cannot be shown" in said
+    message = imported(course, as_zip(course, entries), "--out", "new")
+    assert f"statement.md lacks the LaTeX {', '.join(names)}, \\inner." in message
+    assert r"statement.md, line 3: the formula $1 \lee n$ cannot be shown" in message

@@ -1,3 +1,5 @@
+"""A statement is read into a tree, and shown as a page or as a terminal's text."""
+
 import base64
 import os
 import re
@@ -424,8 +426,8 @@ def test_handout_has_pages_and_pictures_but_no_private_note(course, largest):
     course.write(largest / "data/sample/1.interaction", ">1\n")
     text = "![a](img/a.png) <!-- hush\n\n![](img/solution.png) -->\n\n[//]: # (hush)\n\n![](no.png)"
     course.write(largest / "statement.zh.md", text)
-    said = "statement.zh.md, line 7: the picture no.png is missing"
-    assert said in command(course, "export", "students").stderr
+    message = "statement.zh.md, line 7: the picture no.png is missing"
+    assert message in command(course, "export", "students").stderr
     files = snapshot(course.root / "handout/problems/largest")
     assert {"statement.html", "img/a.png", "data/sample/1.interaction"} < files.keys()
     assert "img/solution.png" not in files
@@ -433,7 +435,7 @@ def test_handout_has_pages_and_pictures_but_no_private_note(course, largest):
     assert "时间限制".encode() in files["statement.zh.html"]
     shutil.rmtree(course.root / "submissions")
     verified = command(course, "verify", "largest")
-    assert (verified.returncode, said in verified.stdout) == (1, True)
+    assert (verified.returncode, message in verified.stdout) == (1, True)
 
 
 def test_no_markup_of_a_strangers_reaches_the_page(read):

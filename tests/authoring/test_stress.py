@@ -1,3 +1,5 @@
+"""`judge stress` finds a failing input, and shrinks it."""
+
 import json
 import shlex
 
@@ -11,7 +13,7 @@ from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
 from judge.inputs.shrink import TextShrinker, drop_items, size_of
 from judge.languages import read_source
-from tests.support import FOO, ROOT, edit
+from tests.support import FOO, ROOT, command, edit
 
 
 @pytest.fixture
@@ -72,17 +74,17 @@ def test_shrinking_keeps_the_kind_of_failure(course, largest, shrunk):
 
 def test_stress_saves_the_case_and_gives_a_command_that_replays_it(course):
     wrong = ROOT / "submissions/lightsout/wrong_answer/no_spaces.py"
-    done = course.cli("stress", wrong, "lightsout", "--out", "found")
+    done = command(course, "stress", wrong, "lightsout", "--out", "found")
     assert done.returncode == 1
     assert "your output" in done.stdout
     assert (course.root / "found/counterexample.ans").read_text().startswith("PUZZLE #1")
-    assert course.cli(*shlex.split(done.stdout.splitlines()[-1])[1:]).returncode == 1
+    assert command(course, *shlex.split(done.stdout.splitlines()[-1])[1:]).returncode == 1
 
 
 def test_right_and_uncompilable_solutions(course):
-    result = json.loads(course.cli("stress", FOO, "lightsout", "--count", 9, "--json").stdout)
+    result = json.loads(command(course, "stress", FOO, "lightsout", "--count", 9, "--json").stdout)
     assert (result["verdict"], result["tried"], result["counterexample"]) == ("AC", 9, None)
-    done = course.cli("stress", course.write("s.py", "print 1"), "lightsout")
+    done = command(course, "stress", course.write("s.py", "print 1"), "lightsout")
     assert (done.returncode, done.stdout[:2]) == (1, "CE")
 
 

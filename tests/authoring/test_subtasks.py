@@ -1,3 +1,5 @@
+"""Groups with bounds and points: their validation, and what `judge verify` says of them."""
+
 import json
 
 import pytest
@@ -66,10 +68,10 @@ def test_narrowing_only_a_bound_stops_generate_and_verify(course, folder):
         path.unlink()
     assert command(course, "generate", "p").returncode == 0
     edit(folder / "problem.yaml", "N: 1000", "N: 100")
-    said = "N is 976, but must be at most 100 (the group's bound)"
+    message = "N is 976, but must be at most 100 (the group's bound)"
     done = command(course, "generate", "p")
-    assert (done.returncode != 0, said in done.stderr) == (True, True)
-    assert findings(course, "inputs") == [f"fault: secret/large/a is not valid: line 1: {said}"]
+    assert (done.returncode != 0, message in done.stderr) == (True, True)
+    assert findings(course, "inputs") == [f"fault: secret/large/a is not valid: line 1: {message}"]
 
 
 @pytest.mark.parametrize(
@@ -132,9 +134,9 @@ def test_new_inputs_are_not_held_to_the_last_groups_bounds(course, folder):
 
 def test_validator_that_cannot_run_is_a_fault(course, by_hand):
     (by_hand / "validator.py").rename(by_hand / "validator.hs")
-    (said,) = findings(course, "inputs", "bounds")
-    assert said.startswith("fault: ")
-    assert "no language is set up for .hs" in said
+    (message,) = findings(course, "inputs", "bounds")
+    assert message.startswith("fault: ")
+    assert "no language is set up for .hs" in message
 
 
 def test_sample_submissions_earn_what_is_stated(course, by_hand):
@@ -157,9 +159,9 @@ def test_sample_submissions_earn_what_is_stated(course, by_hand):
         "boasts.py earns 0 in large, not 60 as submissions.yaml states. secret/large/a: ",
         "boasts.py gets TLE on no case of small",
     ]
-    for words, said in zip(expected, findings(course, "submissions"), strict=True):
-        assert said.startswith("fault")
-        assert words in said
+    for words, message in zip(expected, findings(course, "submissions"), strict=True):
+        assert message.startswith("fault")
+        assert words in message
 
 
 def test_right_solutions_must_get_a_checkers_full_points(course, by_hand):
@@ -172,7 +174,7 @@ def test_right_solutions_must_get_a_checkers_full_points(course, by_hand):
     )
     _, *faults = findings(course, "references", "submissions")
     assert len(faults) == 2
-    assert all("only 4 of 100 points: 2 of 60 on secret/large/a" in said for said in faults)
+    assert all("only 4 of 100 points: 2 of 60 on secret/large/a" in message for message in faults)
     edit(by_hand / "problem.yaml", "groups:", "checker_points: 2\ngroups:")
     assert findings(course, "references", "submissions")[1:] == []
 
@@ -180,8 +182,8 @@ def test_right_solutions_must_get_a_checkers_full_points(course, by_hand):
 def test_checker_that_fails_on_every_output_is_one_fault(course, by_hand):
     course.write("submissions/p/accepted/a.py", ECHO)
     course.write(by_hand / "checker.py", "exit(1)")
-    (said,) = findings(course, "answers", "checker", "references", "submissions")
-    assert "It must exit with 42 to accept" in said
+    (message,) = findings(course, "answers", "checker", "references", "submissions")
+    assert "It must exit with 42 to accept" in message
 
 
 @pytest.mark.parametrize("program", ["checker.py", "validator.py", "../../reference/p/solve.py"])
@@ -189,8 +191,8 @@ def test_program_that_does_not_compile_is_one_fault(course, by_hand, program):
     course.write("submissions/p/accepted/a.py", ECHO)
     course.write(by_hand / program, "def (")
     checks = ["inputs", "bounds", "answers", "data", "checker", "references", "submissions"]
-    (said,) = (said for said in findings(course, *checks) if said.startswith("fault"))
-    assert f"{program.rpartition('/')[2]} does not compile" in said
+    (message,) = (message for message in findings(course, *checks) if message.startswith("fault"))
+    assert f"{program.rpartition('/')[2]} does not compile" in message
 
 
 def test_feedback_says_why_a_group_that_passed_earns_nothing(course, by_hand):

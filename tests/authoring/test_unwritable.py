@@ -1,3 +1,5 @@
+"""A command that cannot write names the file, and says what to do."""
+
 import os
 import resource
 import subprocess

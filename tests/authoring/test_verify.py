@@ -1,15 +1,17 @@
+"""`judge verify` reports every fault of a problem."""
+
 import json
 import shutil
 
 import pytest
 
-from tests.support import edit
+from tests.support import command, edit
 
 SPIN = "import time\nwhile time.process_time() < {}: pass\n"
 
 
 def faults(course):
-    done = course.cli("verify", "--json")
+    done = command(course, "verify", "--json")
     (problem,) = json.loads(done.stdout)["problems"]
     found = {}
     for finding in problem["findings"]:
@@ -48,7 +50,7 @@ def test_generator_with_randomness_of_its_own_fails(course, largest):
     course.write(
         largest / "generator.py", "import random\nprint(9)\nprint(*random.sample(range(999), 9))"
     )
-    course.cli("generate", "largest")
+    command(course, "generate", "largest")
     assert "not deterministic" in faults(course)["data"]
 
 
@@ -61,9 +63,9 @@ def test_checker_must_refuse_empty_and_garbage_output(course, largest):
                 return "wrong"
     """
     course.write(largest / "checker.py", checker)
-    said = faults(course)["checker"]
-    assert "accepts an empty output" in said
-    assert "ValueError" in said
+    message = faults(course)["checker"]
+    assert "accepts an empty output" in message
+    assert "ValueError" in message
 
 
 def test_checker_that_is_not_in_use_is_a_fault(course, largest):
@@ -85,7 +87,7 @@ def test_time_limit_needs_a_margin_on_both_sides(course, largest):
 
 def test_unreadable_problem_does_not_stop_the_others(course, largest):
     course.write("problems/broken/problem.yaml", "nme: x")
-    done = course.cli("verify")
+    done = command(course, "verify")
     assert done.returncode == 2
     assert "Did you mean 'name'?" in done.stdout
     assert "largest: ok" in done.stdout
