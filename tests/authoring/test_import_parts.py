@@ -132,6 +132,8 @@ def reader():
         ("\\begin{center}\\includegraphics[scale=1]{a.png}\\end{center}", "![](pictures/a.png)"),
         ("\\href{https://a.b/c_d}{e} \\href{javascript:x}{f}", "[e](<https://a.b/c_d>) f"),
         ("a\x1b[2J", "a\\x1b[2J"),
+        ("\\begin{quote}a\n\nb\\end{quote}", "> a\n>\n> b"),
+        (r"\begin{equation}a\end{equation}", r"$$\begin{equation}a\end{equation}$$"),
     ],
 )
 def test_latex_becomes_markdown(tex, markdown):
