@@ -141,7 +141,7 @@ def test_stress_that_could_show_nothing_reports_no_success(course, primes, flags
 
 
 def test_search_stops_and_says_so_where_the_brute_force_gets_too_slow(course, largest, monkeypatch):
-    monkeypatch.setattr("judge.authoring.stress.rival._LEAST_SECONDS", 0)
+    monkeypatch.setattr("judge.authoring.stress._LEAST_AGAINST_SECONDS", 0)
     course.write(
         largest / "problem.yaml",
         "limits: {time_limit: 0.5}\nstress: [most=2, mode=largest most=90]",
