@@ -185,9 +185,8 @@ def test_setter_can_hand_out_the_generator_but_not_the_seeds(course, largest, mo
 
 def test_programs_in_the_students_guide_accept_a_right_solution(course, primes):
     guide = (ROOT / "docs/students.md").read_text("utf-8")
-    for name, text in zip(
-        ("brute.py", "gen.py"), re.findall(r"(?s)```python\n(.*?)```", guide), strict=True
-    ):
+    _faulty_example, *programs = re.findall(r"(?s)```python\n(.*?)```", guide)
+    for name, text in zip(("brute.py", "gen.py"), programs, strict=True):
         course.write(name, text)
     course.write("mine.py", min(ROOT.glob("submissions/largest-prime/accepted/*.py")).read_bytes())
     assert command(course, *STRESS, *OWN, "--count", 20).returncode == 0
