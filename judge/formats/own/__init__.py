@@ -1,4 +1,4 @@
-"""Our own format: docs/setting-problems.md."""
+"""Our own format: docs/problem-format.md."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
