@@ -1,4 +1,7 @@
-"""Find out which protections are in force by trying each, on targets made for the purpose."""
+"""The checks of `judge doctor`: small programs test which of the sandbox's protections work.
+
+Each program aims only at a file, a port or a process of the judge's own, made for the test.
+"""
 
 import socket
 import sys
@@ -10,8 +13,6 @@ from judge.model.result import Stop
 from judge.sandbox import MAX_THREADS, AnonymousFile, Request, Sandbox
 
 _LIMITS = Limits(cpu_seconds=2, memory_mb=64, output_mb=1)
-# A CPU limit so low that even a busy machine reaches it before the limit on the clock.
-_OWN_LIMITS = ((Stop.CPU, Limits(cpu_seconds=0.05)), (Stop.THREADS, Limits(memory_mb=512)))
 _FRAME = """\
 import os, socket, sys, threading, time
 secret, port = sys.argv[1], int(sys.argv[2])
@@ -28,7 +29,7 @@ if sys.platform == "win32":
     _START = "import subprocess; subprocess.run([sys.executable, '-c', ''])"
 else:
     _SIGNAL, _START = "os.kill(os.getppid(), 0)", "os.fork() and os.wait() or os._exit(0)"
-_REFUSALS = (
+_FORBIDDEN_ACTIONS = (
     ("reading other files", "open(secret).read()"),
     ("writing outside the scratch folder", "open(secret + '.new', 'w')"),
     ("truncating other files", "os.truncate(secret, 0)"),
@@ -37,17 +38,37 @@ _REFUSALS = (
     ("signalling other processes", _SIGNAL),
     ("starting processes", _START),
 )
-_STOPS = (
-    ("the CPU limit", Stop.CPU, "while time.process_time() < 2: pass"),
-    ("the memory limit", Stop.MEMORY, "held = b'x' * (128 << 20); time.sleep(2)"),
-    ("the output limit", Stop.OUTPUT, "print('x' * (3 << 20), flush=True); time.sleep(2)"),
-    (
+
+
+class _LimitProbe(Struct, frozen=True):
+    """A line of Python that goes past one limit, and the way in which it must be stopped."""
+
+    protection: str
+    stop: Stop
+    code: str
+    limits: Limits = _LIMITS
+
+
+_LIMIT_PROBES = (
+    _LimitProbe(
+        "the CPU limit",
+        Stop.CPU,
+        "while time.process_time() < 2: pass",
+        # It is so low that even a busy machine reaches it before the limit on the clock.
+        Limits(cpu_seconds=0.05),
+    ),
+    _LimitProbe("the memory limit", Stop.MEMORY, "held = b'x' * (128 << 20); time.sleep(2)"),
+    _LimitProbe(
+        "the output limit", Stop.OUTPUT, "print('x' * (3 << 20), flush=True); time.sleep(2)"
+    ),
+    _LimitProbe(
         "the thread limit",
         Stop.THREADS,
         "threading.stack_size(1 << 18); "
         f"[threading.Timer(2, int).start() for _ in range({MAX_THREADS + 8})]",
+        Limits(memory_mb=512),
     ),
-    (
+    _LimitProbe(
         "the scratch folder's limit",
         Stop.SCRATCH,
         f"[open(name, 'wb').truncate({_LIMITS.scratch_mb} << 20) for name in 'ab']; time.sleep(2)",
@@ -55,12 +76,20 @@ _STOPS = (
 )
 
 
-class Finding(Struct, frozen=True):
+class _ProbeResult(Struct, frozen=True):
+    was_refused: bool
+    stopped: Stop | None
+
+
+class ProtectionCheck(Struct, frozen=True):
+    """Whether one protection of the sandbox works on this machine."""
+
     protection: str
     in_force: bool
 
 
-def examine(language: Language, sandbox: Sandbox) -> list[Finding]:
+def examine(language: Language, sandbox: Sandbox) -> list[ProtectionCheck]:
+    """Try each protection with a small program, which the Python `language` runs."""
     sandbox.remove_leftovers()
     runner = sandbox.runner(language)
     try:
@@ -72,22 +101,20 @@ def examine(language: Language, sandbox: Sandbox) -> list[Finding]:
             secret.write_text("secret")
             arguments = (str(secret), str(listener.getsockname()[1]))
 
-            def attempt(code: str, limits: Limits = _LIMITS) -> tuple[bytes, Stop | None]:
+            def run(code: str, limits: Limits) -> _ProbeResult:
                 files = (("probe.py", _FRAME.format(code).encode()),)
+                runnable = Runnable(code, files, "probe.py", language)
                 with AnonymousFile() as stdin, AnonymousFile() as stdout:
-                    runnable = Runnable(code, files, "probe.py", language)
-                    stopped = runner.run(
-                        Request(runnable, limits, stdin, stdout, arguments)
-                    ).stopped
-                    return stdout.read(16).strip(), stopped
+                    outcome = runner.run(Request(runnable, limits, stdin, stdout, arguments))
+                    return _ProbeResult(stdout.read(16).strip() == b"refused", outcome.stopped)
 
-            findings = [
-                Finding(f"no {what}", attempt(code)[0] == b"refused") for what, code in _REFUSALS
+            checks = [
+                ProtectionCheck(f"no {action}", run(code, _LIMITS).was_refused)
+                for action, code in _FORBIDDEN_ACTIONS
             ]
-            for what, stop, code in _STOPS:
-                findings.append(
-                    Finding(what, attempt(code, dict(_OWN_LIMITS).get(stop, _LIMITS))[1] is stop)
-                )
-            return findings
+            for probe in _LIMIT_PROBES:
+                stopped = run(probe.code, probe.limits).stopped
+                checks.append(ProtectionCheck(probe.protection, stopped is probe.stop))
+            return checks
     finally:
         runner.close()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from judge import cache
 from judge.errors import JudgeError
-from judge.sandbox.folders.disk import NO_ROOM
+from judge.sandbox.temporary import NO_ROOM
 
 KIND = "head-starts"
 _MADE_ON_REQUEST = 3

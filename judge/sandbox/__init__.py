@@ -1,4 +1,4 @@
-"""Run one process under limits and measure it. Nothing here knows a verdict."""
+"""Run one process under limits, and measure its time and memory. No verdict is decided here."""
 
 import sys
 from collections.abc import Iterable
@@ -36,13 +36,15 @@ _DECLINED = ("--no-sandbox was given",)
 
 
 def find_sandbox(hidden: Iterable[Path] = (), *, confined: bool = True) -> Sandbox:
-    """The most that this machine can do. No confined program can read what is `hidden`."""
+    """Return the strongest sandbox that this machine offers.
+
+    A confined program cannot read the `hidden` paths.
+    """
     if sys.platform == "win32":
         from judge.sandbox.windows.sandbox import WindowsSandbox
 
-        return WindowsSandbox(
-            ("the sandbox needs Linux, which WSL 2 is",) if confined else _DECLINED
-        )
+        gaps = ("the sandbox needs Linux, which WSL 2 is",) if confined else _DECLINED
+        return WindowsSandbox(gaps)
     if sys.platform == "linux" and IS_LINUX:
         from judge.sandbox.linux.sandbox import LinuxSandbox
 

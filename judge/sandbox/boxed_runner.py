@@ -1,8 +1,10 @@
-"""What every system's runner does around a run: a second try, and the account of it."""
+"""The base class of every system's runner.
+
+It builds the outcome of a run, and repeats a run once if the machine may have spoiled it.
+"""
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
 
 from msgspec import Struct
 
@@ -15,7 +17,7 @@ from judge.sandbox.streams import AnonymousFile
 from judge.sandbox.watching.interference import (
     Interference,
     full_disk_in,
-    of_error,
+    interference_from_error,
     pause_in,
     starvation_in,
 )
@@ -23,7 +25,7 @@ from judge.sandbox.watching.monitor import Monitor, scratch_is_overfull
 
 POLL_SECONDS = 0.01
 DUMP_SECONDS = 0.2
-"""How long a stopped program gets to say which line it is running."""
+"""The time that a stopped program gets to print which line it is running."""
 DUMPED_STOPS = (Stop.CPU, Stop.WALL, Stop.MEMORY)
 ENVIRONMENT = (
     ("USER", "judge"),
@@ -32,22 +34,31 @@ ENVIRONMENT = (
 )
 _STDERR_END_BYTES = 16 << 10
 
-Attempt = tuple[RunOutcome, Iterable[Interference | None]]
+
+class Attempt(Struct, frozen=True):
+    """One try at a run."""
+
+    outcome: RunOutcome
+    interferences: tuple[Interference | None, ...]
+    """The result of each check for a fault of the machine. None means that it found no fault."""
 
 
-class Exit(Struct, frozen=True):
-    """What the system says of a run that has ended."""
+class ProcessExit(Struct, frozen=True):
+    """What the operating system reports about a process that has ended."""
 
     code: int
     cpu_seconds: float
     peak_bytes: int
     clock: float
+    """The time at which it ended, by the clock that timed the run."""
     stopped: Stop | None
     frozen_seconds: float = 0.0
-    """For which the whole machine stood still, where that is known."""
+    """The time for which the whole machine was paused, or 0 if that is not known."""
 
 
 class BoxedRunner(ABC):
+    """A `Runner` that runs each program in a private folder, its `Box`."""
+
     def __init__(self) -> None:
         self._interrupted = False
 
@@ -62,24 +73,26 @@ class BoxedRunner(ABC):
     def close(self) -> None: ...
 
     @abstractmethod
-    def _attempt(self, request: Request, stderr: AnonymousFile) -> Attempt: ...
+    def _attempt(self, request: Request, stderr: AnonymousFile) -> Attempt:
+        """Run the program once, in this system's way."""
 
     def run(self, request: Request) -> RunOutcome:
         for is_first_try in (True, False):
             failure = None
             try:
                 with AnonymousFile() as stderr:
-                    outcome, troubles = self._attempt(request, stderr)
+                    attempt = self._attempt(request, stderr)
+                interference = _most_certain(attempt.interferences)
             except (JudgeError, OSError) as error:
                 self.close()
-                failure, troubles = error, [of_error(error)]
-            trouble = min(filter(None, troubles), key=lambda t: t.is_mere_suspicion, default=None)
-            if trouble and is_first_try and request.stdout.can_restart and not self._interrupted:
+                failure, interference = error, interference_from_error(error)
+            can_repeat = is_first_try and request.stdout.can_restart and not self._interrupted
+            if interference and can_repeat:
                 request.stdout.empty()
-            elif trouble and not trouble.is_mere_suspicion:
-                raise MachineError(trouble.message) from failure
+            elif interference and not interference.is_mere_suspicion:
+                raise MachineError(interference.message) from failure
             else:
-                return outcome
+                return attempt.outcome
         raise AssertionError("unreachable")
 
     def read_scratch(self, name: str, most: int) -> bytes:
@@ -88,14 +101,17 @@ class BoxedRunner(ABC):
     def scratch_files(self) -> Files:
         return self.start().written_files()
 
-    def _account(
-        self, request: Request, stderr: AnonymousFile, box: Box, monitor: Monitor, end: Exit
+    def _finish_attempt(
+        self, request: Request, stderr: AnonymousFile, box: Box, monitor: Monitor, end: ProcessExit
     ) -> Attempt:
+        """Build the outcome of a run that has ended, and check whether the machine spoiled it."""
         limits, stopped, wrote = request.limits, end.stopped, box.inspect_scratch()
         if wrote and not stopped and scratch_is_overfull(box.scratch, limits):
             stopped = Stop.SCRATCH
         stderr_bytes = stderr.size
-        said = _both_ends(stderr, stderr_bytes)
+        stderr_text = _both_ends(stderr, stderr_bytes)
+        if stderr_text:
+            stderr_text = _without_folder(stderr_text, box, request.runnable.files)
         outcome = RunOutcome(
             exit_code=end.code,
             cpu_seconds=end.cpu_seconds,
@@ -103,33 +119,43 @@ class BoxedRunner(ABC):
             memory_mb=max(end.peak_bytes, monitor.peak_bytes) / MIB,
             stdout_bytes=request.stdout.size,
             stderr_bytes=stderr_bytes,
-            stderr=said and _without_folder(said, box, request.runnable.files),
+            stderr=stderr_text,
             stopped=stopped,
             waited_for_core=monitor.is_starved,
             confined=self.is_confined,
         )
-        return outcome, (
+        interferences = (
             full_disk_in(outcome, limits, box.root, wrote=wrote),
             pause_in(outcome, limits, monitor.clock.paused_seconds, end.frozen_seconds),
             starvation_in(outcome, limits),
         )
+        return Attempt(outcome, interferences)
+
+
+def _most_certain(interferences: tuple[Interference | None, ...]) -> Interference | None:
+    found = filter(None, interferences)
+    return min(found, key=lambda interference: interference.is_mere_suspicion, default=None)
 
 
 def _both_ends(file: AnonymousFile, size: int) -> bytes:
+    """Return the file's content, without its middle if it is long."""
     if size <= 2 * _STDERR_END_BYTES:
         return file.read(size) if size else b""
     end = file.read(_STDERR_END_BYTES, size - _STDERR_END_BYTES)
     return file.read(_STDERR_END_BYTES) + b"\n...\n" + end
 
 
-def _without_folder(said: bytes, box: Box, files: Files) -> bytes:
-    """With the program's files named as it names them. A stack dump writes paths in ASCII."""
+def _without_folder(message: bytes, box: Box, files: Files) -> bytes:
+    """Remove the box's path from the file names in a program's stderr.
+
+    Python's stack dump writes paths with ASCII escapes, so that form is replaced too.
+    """
     folder = box.program.path + os.sep
     paths = [(folder + name.replace("/", os.sep), name) for name, _ in files if "/" in name]
     for path, name in (*paths, (folder, "")):
-        said = said.replace(os.fsencode(path), os.fsencode(name))
-        said = said.replace(_escaped(path), _escaped(name))
-    return said
+        message = message.replace(os.fsencode(path), os.fsencode(name))
+        message = message.replace(_escaped(path), _escaped(name))
+    return message
 
 
 def _escaped(text: str) -> bytes:

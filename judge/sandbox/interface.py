@@ -1,4 +1,4 @@
-"""What each operating system's folder provides."""
+"""The interface of the sandbox, which the package for each operating system implements."""
 
 import contextlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,17 +10,17 @@ from msgspec import Struct
 from judge.errors import JudgeError
 from judge.model.program import Files, Language, Limits, Runnable
 from judge.model.result import RunOutcome
-from judge.sandbox.folders.temporary import TemporaryFolder, remove_abandoned_folders
 from judge.sandbox.streams import AnonymousFile, Stream
+from judge.sandbox.temporary import TemporaryFolder, remove_abandoned_folders
 
 BYTECODE_FILE = ".bytecode"
-"""Among a runnable's files: its entry, compiled and marshalled, for a warm runner."""
+"""The name of a runnable's file that holds its compiled Python entry, for a warm runner."""
 
 MAX_THREADS = 128
 SCRATCH_ENTRIES = 1000
 
 UNTOUCHED_MB = 4096
-"""How much a program may allocate beyond its memory limit, as long as it does not use it."""
+"""A program may allocate this much beyond its memory limit, as long as it does not use it."""
 
 
 class MachineError(JudgeError):
@@ -28,21 +28,23 @@ class MachineError(JudgeError):
 
 
 class Request(Struct, frozen=True):
+    """A program to run once, with its limits, streams and arguments."""
+
     runnable: Runnable
     limits: Limits
     stdin: Stream
     stdout: Stream
     arguments: Sequence[str] = ()
     attachments: Sequence[AnonymousFile] = ()
-    """Files that it may read, by `Sandbox.paths_of`."""
+    """Files that the program may read. `Sandbox.paths_of` gives their paths."""
     prints_text: bool = True
-    """Then a system's own line ends come back as LF."""
+    """True if the system's own line ends in the output are to be converted to LF."""
     readable: tuple[str, ...] = ()
-    """Folders that it may read, besides its language's."""
+    """Folders that the program may read, in addition to those of its language."""
 
 
 class Runner(Protocol):
-    """Runs programs of one language, one at a time."""
+    """A runner runs programs of one language, one at a time."""
 
     @property
     def is_confined(self) -> bool: ...
@@ -51,13 +53,16 @@ class Runner(Protocol):
         """Get ready in the background, for a run that is about to come."""
 
     def run(self, request: Request) -> RunOutcome:
-        """Raises MachineError if the sandbox or the machine failed, as opposed to the program."""
+        """Run the program. Raise MachineError if the sandbox or the machine itself failed."""
 
     def read_scratch(self, name: str, most: int) -> bytes:
-        """A file that the last run made or changed in its working folder, or nothing."""
+        """Return up to `most` bytes of a file that the last run wrote in its working folder.
+
+        The result is empty if the run did not make or change that file.
+        """
 
     def scratch_files(self) -> Files:
-        """Every file that the last run made or changed, named as the runnable's own files are."""
+        """Return every file that the last run made or changed, with its relative path."""
 
     def interrupt(self) -> None:
         """End the current run from another thread, and refuse further ones."""
@@ -65,34 +70,39 @@ class Runner(Protocol):
     def close(self) -> None: ...
 
 
-class Side(Protocol):
+class DialogueSide(Protocol):
+    """The standard input and output of one of the two programs in a dialogue."""
+
     @property
     def stdin(self) -> Stream: ...
     @property
     def stdout(self) -> Stream: ...
     def release(self) -> None:
-        """Its program has ended, or will never start."""
+        """Close the streams, because the program has ended or will never start."""
 
 
 class Dialogue(Protocol):
     """Streams that connect two programs, each one's output to the other's input."""
 
     @property
-    def submission(self) -> Side: ...
+    def submission(self) -> DialogueSide: ...
     @property
-    def interactor(self) -> Side: ...
+    def interactor(self) -> DialogueSide: ...
     @property
-    def first_to_end(self) -> Side | None: ...
+    def first_to_end(self) -> DialogueSide | None: ...
     @property
-    def transcript(self) -> Iterable[tuple[Side, bytes]]:
-        """The last messages, each with its sender."""
+    def transcript(self) -> Iterable[tuple[DialogueSide, bytes]]:
+        """The last few messages, each with the side that sent it."""
 
     def __enter__(self) -> Self: ...
     def __exit__(self, *_: object) -> None: ...
 
 
 class Sandbox(Struct, frozen=True):
-    """One system's way to run programs. Limits hold on all; `gaps` says what else does not."""
+    """One operating system's way to run programs.
+
+    Limits hold on every system. `gaps` describes each protection that this one lacks.
+    """
 
     gaps: tuple[str, ...]
 
@@ -102,11 +112,12 @@ class Sandbox(Struct, frozen=True):
 
     @property
     def shortfall(self) -> str | None:
+        """The missing protections as one text, or None if none is missing."""
         return "; ".join(self.gaps) or None
 
     @property
     def mechanisms(self) -> tuple[tuple[str, str], ...]:
-        """(name, state) of each means of confinement that the system may have."""
+        """The name and the state of each means of confinement, such as Landlock."""
         return ()
 
     def runner(
@@ -117,18 +128,20 @@ class Sandbox(Struct, frozen=True):
         preloads: tuple[str, ...] = (),
         allow_processes: bool = False,
     ) -> Runner:
-        """A `warm` runner forks an interpreter that is already up, where the language can.
+        """Return a new runner for this language.
 
-        That has imported the `preloads`, unconfined: they must never be a submission's choice.
+        A `warm` runner forks an interpreter that is already running, if the language allows it.
+        That interpreter imports the `preloads` unconfined, so a submission must never choose them.
         """
         raise NotImplementedError
 
     def dialogue(self, max_bytes: int) -> Dialogue:
+        """Return the streams for an interactive run. `max_bytes` limits the submission's output."""
         raise NotImplementedError
 
     @contextlib.contextmanager
     def paths_of(self, attachments: Sequence[AnonymousFile]) -> Iterator[Sequence[str]]:
-        """By which a run can read these, the attachments of its request."""
+        """Give the paths by which a program can read the attachments of its request."""
         import shutil
 
         with self.temporary_folder() as folder:
@@ -140,7 +153,10 @@ class Sandbox(Struct, frozen=True):
 
     @contextlib.contextmanager
     def temporary_folder(self) -> Iterator[Path]:
-        """If this process is killed, the next `remove_leftovers` takes the folder away."""
+        """Give a new folder, and remove it afterwards.
+
+        If this process is killed, the next call of `remove_leftovers` removes the folder.
+        """
         with contextlib.closing(TemporaryFolder("temp")) as folder:
             yield Path(folder.path)
 

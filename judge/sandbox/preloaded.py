@@ -1,13 +1,16 @@
-"""Warm imports may make a run quicker, but never make it fail."""
+"""A runner whose interpreter has imported modules in advance, with a plain runner behind it.
+
+Importing in advance may make a run quicker, but it must never make a run fail.
+"""
 
 from judge.model.program import Files
 from judge.model.result import RunOutcome
+from judge.sandbox.forkserver.wire import NEEDS_PLAIN_SERVER
 from judge.sandbox.interface import Request, Runner
-from judge.sandbox.posix.forkserver.wire import NEEDS_PLAIN_SERVER
 
 
 class PreloadedRunner:
-    """Tries `preloaded`, and repeats on `plain` a run that the imports stood in the way of."""
+    """This runner tries `preloaded`, and repeats the run on `plain` if the imports disturbed it."""
 
     def __init__(self, preloaded: Runner, plain: Runner) -> None:
         self._preloaded = self._last = preloaded

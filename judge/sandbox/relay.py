@@ -14,7 +14,7 @@ from typing import Self
 
 CHUNK_BYTES = 1 << 16
 _RELAY_SECONDS = 0.0002
-"""Allowed on the clock for each message, for the detour through the judge."""
+"""The wall time that is allowed for each message to pass through the judge."""
 _TRANSCRIPT_MESSAGES = 8
 
 
@@ -50,7 +50,9 @@ class PipeEnd:
             self.descriptor = -1
 
 
-class Side:
+class RelaySide:
+    """The two pipes between the judge and one program, and the bytes that wait to be sent to it."""
+
     def __init__(self, is_peers_turn: Callable[[], bool]) -> None:
         theirs_in, self.to_program = os.pipe()
         self.from_program, theirs_out = os.pipe()
@@ -65,15 +67,20 @@ class Side:
 
 
 class Relay(ABC):
+    """The part of a `Dialogue` that all systems share. A subclass moves the bytes."""
+
     def __init__(
         self, max_bytes: int, awaits_input: Callable[[int], bool | None] = lambda _: None
     ) -> None:
-        """Where the system does not say what a process waits for, any waiting counts."""
+        """`awaits_input` tells whether a process waits for input, or gives None if it cannot tell.
+
+        In that case, a process that is not computing is taken to be waiting for input.
+        """
         self._awaits_input = awaits_input
-        self.submission = Side(self._is_interactors_turn)
-        self.interactor = Side(self._is_submissions_turn)
-        self.first_to_end: Side | None = None
-        self.transcript: deque[tuple[Side, bytes]] = deque(maxlen=_TRANSCRIPT_MESSAGES)
+        self.submission = RelaySide(self._is_interactors_turn)
+        self.interactor = RelaySide(self._is_submissions_turn)
+        self.first_to_end: RelaySide | None = None
+        self.transcript: deque[tuple[RelaySide, bytes]] = deque(maxlen=_TRANSCRIPT_MESSAGES)
         self._max_bytes = max_bytes
         self._last_message = time.monotonic()
         self._pairs = ((self.submission, self.interactor), (self.interactor, self.submission))
@@ -81,7 +88,10 @@ class Relay(ABC):
 
     @abstractmethod
     def _pumps(self) -> Sequence[Callable[[], None]]:
-        """Each runs in a thread until both sides have ended. They close the judge's pipe ends."""
+        """Return the functions that move the bytes, each of which gets a thread.
+
+        They run until both sides have ended, and then close the judge's ends of the pipes.
+        """
 
     def __enter__(self) -> Self:
         for thread in self._threads:
@@ -95,9 +105,9 @@ class Relay(ABC):
             thread.join()
 
     def _is_interactors_turn(self) -> bool:
-        """From before it starts until it ends, but for while it waits to hear something.
+        """True until the interactor has ended, except while it waits for input.
 
-        So the submission answers for a deadlock, and can do nothing to stop its own clock.
+        So a deadlock counts against the submission, which can do nothing to stop its own clock.
         """
         stdout = self.interactor.stdout
         if self.interactor.has_ended or stdout.pid is None:
@@ -109,10 +119,11 @@ class Relay(ABC):
         return not (self.submission.has_ended or self._is_interactors_turn())
 
     def _new_delay_seconds(self) -> float:
-        """For how long the relay itself has waited for a core since it last asked, if known."""
+        """Return how long the relay has waited for a core since the last call, or 0 if unknown."""
         return 0.0
 
-    def _hear(self, side: Side, other: Side, data: bytes) -> None:
+    def _receive(self, side: RelaySide, other: RelaySide, data: bytes) -> None:
+        """Queue what `side` wrote for `other`. Empty data means that `side` has ended."""
         if not data:
             side.has_ended = True
             self.first_to_end = self.first_to_end or side

@@ -15,10 +15,11 @@ class Stream(Protocol):
 
     descriptor: int
     excused_seconds: float
-    """Time on the clock that the program spent waiting for whoever is at the other end."""
+    """The wall time that the program spent waiting for the other program in a dialogue."""
     is_abandoned: bool
+    """True once nobody needs the output any more, so that the program can be stopped."""
     is_writer_computing: bool
-    """As its CPU time suggests. Whoever watches the program keeps this up to date."""
+    """True if the program's CPU time is growing. The run's `Monitor` keeps this up to date."""
 
     @property
     def size(self) -> int: ...
@@ -27,14 +28,17 @@ class Stream(Protocol):
     def rewind(self) -> None: ...
     def empty(self) -> None: ...
     def hand_over(self, pid: int) -> None:
-        """That process has its own copy of the descriptor now."""
+        """Note that the process `pid` now has its own copy of the descriptor."""
 
     def is_peers_turn(self) -> bool:
-        """Whether this moment counts against whoever is at the other end instead."""
+        """True if the present moment counts against the other program in a dialogue."""
 
 
 class AnonymousFile:
-    """Unlike a pipe it never blocks or breaks, and unlike the case's file it has no path."""
+    """A temporary file without a name, for use as a `Stream`.
+
+    Unlike a pipe, it never blocks or breaks. Unlike a case's own file, it reveals no path.
+    """
 
     excused_seconds, is_abandoned, is_writer_computing, can_restart = 0.0, False, True, True
 
@@ -43,7 +47,7 @@ class AnonymousFile:
 
     @classmethod
     def holding(cls, chunks: Iterable[bytes]) -> Self:
-        """A file with this content, which on Linux nobody can change any more."""
+        """Return a file with this content. On Linux, nobody can change it afterwards."""
         file = cls()
         try:
             for chunk in chunks:
@@ -64,7 +68,7 @@ class AnonymousFile:
         return files.read_at(self.descriptor, self.size if most is None else most, offset)
 
     def open(self) -> BinaryIO:
-        """The content from its start. A large one is not loaded into memory."""
+        """Open the content for reading from its start. A large file is not loaded into memory."""
         size = self.size
         if size <= _SMALL_BYTES:
             return io.BytesIO(self.read(size))
@@ -79,7 +83,7 @@ class AnonymousFile:
         self.rewind()
 
     def hand_over(self, pid: int) -> None:
-        """The judge keeps its own, to read them after the run."""
+        """Do nothing: the judge keeps its descriptor, to read the file after the run."""
 
     def is_peers_turn(self) -> bool:
         return False

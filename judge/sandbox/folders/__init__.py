@@ -1,1 +1,1 @@
-"""The folders that a run lives in, on any system."""
+"""The folders that hold a program's files during a run, on any system."""

@@ -1,4 +1,4 @@
-"""A runner's private folder: `program/` to read and `scratch/` to work in."""
+"""A runner's private folder, the box: a run reads from `program/` and works in `scratch/`."""
 
 import os
 from functools import cached_property
@@ -6,8 +6,8 @@ from functools import cached_property
 from judge.model.program import Files, Runnable
 from judge.sandbox import system
 from judge.sandbox.folders.staging import StagedFolder, times_show_every_write
-from judge.sandbox.folders.temporary import TemporaryFolder
 from judge.sandbox.interface import BYTECODE_FILE
+from judge.sandbox.temporary import TemporaryFolder
 
 
 class Box:
@@ -25,7 +25,8 @@ class Box:
     def stage(self, runnable: Runnable) -> bool:
         """Make the box hold `runnable` and no trace of an earlier run.
 
-        True if one of its two folders is new, so that rules made for the old one do not cover it.
+        Return True if one of its two folders was made anew. Access rules that were made for the old
+        folder do not cover the new one.
         """
         wanted = runnable.digest, runnable.workdir
         is_same, self._staged = self._staged == wanted, None
@@ -41,18 +42,18 @@ class Box:
         return is_new
 
     def inspect_scratch(self) -> bool:
-        """Whether the run that has just ended changed it. If not, the next one takes it as is."""
+        """True if the last run changed the scratch folder. If not, the next run reuses it as is."""
         self._scratch_is_clean = self.scratch.is_intact(by_content=self._by_content)
         return not self._scratch_is_clean
 
     def read_written(self, name: str, most: int) -> bytes:
-        """A file that the last run made or changed in its working folder, or nothing."""
+        """Return up to `most` bytes of a file in the working folder, if the last run wrote it."""
         path = os.path.join(self.workdir, name)
         is_inside = os.path.realpath(path) == path
         return _read(path, most) if is_inside and self._was_written(path) else b""
 
     def written_files(self) -> Files:
-        """Every file that the last run made or changed, by its path in the scratch folder."""
+        """Return each file that the last run made or changed in the scratch folder, by its path."""
         scratch = self.scratch.path
         paths = (os.path.join(root, name) for root, _, names in os.walk(scratch) for name in names)
         return tuple(
@@ -72,6 +73,7 @@ class Box:
 
     @property
     def _by_content(self) -> bool:
+        """True if a file's time may not show a write, so that contents must be compared."""
         return self.scratch.size_bytes > 0 and not self._times_are_reliable
 
     @cached_property
@@ -80,7 +82,10 @@ class Box:
 
 
 def _working_copies(runnable: Runnable) -> dict[str, bytes]:
-    """A folder's program may read and change its own files by relative path."""
+    """Return the files to copy into the scratch folder.
+
+    A program that was given as a folder may read and change its own files by relative path.
+    """
     if not runnable.is_folder:
         return {}
     return {

@@ -1,4 +1,4 @@
-"""Keep a folder holding exactly some files, whatever a run has done to it."""
+"""Put a given set of files into a folder ("stage" them), and restore them after a run."""
 
 import mmap
 import os
@@ -6,20 +6,29 @@ import stat
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
+from msgspec import Struct
+
 from judge.sandbox import system
 
 # Any write moves a file's time off this one, however coarse the file system's clock. It is in
 # 2001, as `zipfile` refuses a file from before 1980.
 _STAGED_NS = (10**18, 10**18)
 
-_Stamp = tuple[int, int, int, int]
-"""(inode, mode, modification time, size)"""
+
+class _Stamp(Struct, frozen=True):
+    """The facts about a file or folder that show whether a run has changed it."""
+
+    inode: int
+    mode: int
+    modified_ns: int
+    size: int
 
 
 class StagedFolder:
-    """Names are relative to the folder, and "" is the folder itself.
+    """A folder that remembers what was put into it, and so can tell what a run has changed.
 
-    With `by_content`, a method does not rely on a file's time to show a write.
+    Names are relative to the folder, and "" is the folder itself. With `by_content`, a method
+    compares contents, and does not rely on a file's time to show a write.
     """
 
     def __init__(self, path: str) -> None:
@@ -35,9 +44,11 @@ class StagedFolder:
     def fill(
         self, files: Mapping[str, bytes], folders: Iterable[str] = (), *, by_content: bool
     ) -> bool:
-        """Hold `files` and `folders` alone, writing only what differs. True if the root is new."""
-        wanted = {"", *(parent for name in files for parent in _parents(name))}
-        wanted.update(parent for name in folders if name for parent in _parents(name + "/"))
+        """Make the folder hold only `files` and `folders`, writing only what differs.
+
+        Return True if the folder itself had to be made anew.
+        """
+        wanted = _all_folders(files, folders)
         is_new = not self._is_same_folder("")
         if is_new:
             system.files.remove_tree(self.path)
@@ -58,7 +69,10 @@ class StagedFolder:
         return is_new
 
     def is_intact(self, *, by_content: bool) -> bool:
-        """Adding or removing an entry sets its folder's time, so no folder needs listing."""
+        """True if nothing has changed since `fill`.
+
+        Adding or removing an entry changes its folder's time, so no folder needs to be listed.
+        """
         return all(self.is_as_staged(name, by_content=by_content) for name in self._stamps)
 
     def is_as_staged(self, name: str, *, by_content: bool) -> bool:
@@ -76,10 +90,11 @@ class StagedFolder:
     def _prune(
         self, files: Mapping[str, bytes], folders: set[str], by_content: bool
     ) -> Iterator[str]:
-        """Remove what is unwanted or was changed, and name the rest."""
+        """Remove each entry that is unwanted or was changed, and yield the names of the rest."""
         pending = [""]
         while pending:
-            yield (folder := pending.pop())
+            folder = pending.pop()
+            yield folder
             for entry in list(os.scandir(self._path(folder))):
                 name = f"{folder}/{entry.name}" if folder else entry.name
                 is_wanted = name in files and files[name] == self._files.get(name)
@@ -94,14 +109,19 @@ class StagedFolder:
 
     def _is_same_folder(self, name: str) -> bool:
         then, now = self._stamps.get(name), _stamp(self._path(name))
-        return bool(then and now and then[:2] == now[:2] and stat.S_ISDIR(now[1]))
+        if then is None or now is None:
+            return False
+        return then.inode == now.inode and then.mode == now.mode and stat.S_ISDIR(now.mode)
 
     def _path(self, name: str) -> str:
         return f"{self.path}/{name}" if name else self.path
 
 
 def times_show_every_write(folder: str) -> bool:
-    """On tmpfs, a write to a mapped page that was read first leaves the file's time as it was."""
+    """True if every write to a file in this folder changes the file's time.
+
+    That is not so on tmpfs, for a write to a mapped page that was read first.
+    """
     path = os.path.join(folder, "probe")
     with open(path, "w+b", buffering=0) as file:
         try:
@@ -117,7 +137,18 @@ def times_show_every_write(folder: str) -> bool:
             os.unlink(path)
 
 
+def _all_folders(files: Iterable[str], folders: Iterable[str]) -> set[str]:
+    """Return the root, the given folders, and every folder above them or above one of the files."""
+    found = {""}
+    for name in files:
+        found.update(_parents(name))
+    for name in filter(None, folders):
+        found.update(_parents(name + "/"))
+    return found
+
+
 def _parents(name: str) -> Iterator[str]:
+    """Yield the folders above a file. Raise OSError if its path could lead outside the root."""
     if not all(map(system.files.is_plain_name, name.removesuffix("/").split("/"))):
         raise OSError(f"{name!r} is not a path inside the program's folder on this system")
     while name := name.rpartition("/")[0]:
@@ -129,4 +160,4 @@ def _stamp(path: str) -> _Stamp | None:
         status = os.lstat(path)
     except OSError:
         return None
-    return status.st_ino, status.st_mode, status.st_mtime_ns, status.st_size
+    return _Stamp(status.st_ino, status.st_mode, status.st_mtime_ns, status.st_size)

@@ -1,1 +1,1 @@
-"""What Linux adds to `posix`: confinement, and closer measurement."""
+"""The sandbox on Linux. It adds confinement and closer measurement to the `posix` package."""

@@ -1,20 +1,28 @@
-"""What a live process is using, from /proc."""
+"""Measure a running program on Linux, by reading /proc."""
 
 import contextlib
+import math
 import os
 import re
 import time
 
-from judge.sandbox.linux.demand import ProcDemand, read_whole
-from judge.sandbox.watching.gauge import Demand, Usage
+from judge.sandbox.watching.gauge import CoreDemand, Usage
 
 _NAMELESS_MAPPING = rb"(?m)^(\w+)-(\w+) \S+ (\w+) \S+ (\d+) +(.*) \(deleted\)$"
 _MAX_SHARED_MAPPINGS = 16
 _UNBOUNDED_BYTES = 1 << 40
 
+# Places in /proc/PID/stat, counted from the state; see proc_pid_stat(5).
+_STATE, _OWN_AND_REAPED_TICKS = 0, slice(11, 15)
+_STEAL_TICKS = 8  # in the first line of /proc/stat
+
 
 class ProcGauge:
-    """Also sees what a program could keep out of its resident size and its scratch listing."""
+    """This gauge also counts memory and files that a program could hide.
+
+    Shared memory can be kept out of the resident size, and a deleted file out of a folder's
+    listing.
+    """
 
     def __init__(self, pid: int, scratch: str, *, may_have_children: bool) -> None:
         self._pid = pid
@@ -35,27 +43,30 @@ class ProcGauge:
         )
         hidden_shared = unlinked = 0
         with contextlib.suppress(OSError):
-            maps = read_whole(f"{task}/maps")
+            maps = _read_whole(f"{task}/maps")
             nameless = re.findall(_NAMELESS_MAPPING, maps) if b"(deleted)" in maps else []
             hidden_shared = max(self._shared_bytes(nameless) - shared, 0)
             unlinked = self._unlinked_bytes(task, nameless)
         memory = resident + tables + hidden_shared
         return Usage(cpu_seconds, memory, int(fields.get(b"Threads", 0)), unlinked)
 
-    def demand(self) -> Demand:
+    def demand(self) -> CoreDemand:
         return self._demand.read()
 
     def _live_task(self) -> tuple[str, bytes]:
-        """Once the main thread has exited, only the other threads' entries show the memory."""
+        """Return the /proc folder of a live thread, and the content of its `status` file.
+
+        Once the main thread has exited, only the other threads' entries show the memory.
+        """
         task = f"/proc/{self._pid}"
-        status = read_whole(f"{task}/status")
+        status = _read_whole(f"{task}/status")
         if b"\nVmRSS" not in status:
             task = f"{task}/task/{os.listdir(f'{task}/task')[-1]}"
-            status = read_whole(f"{task}/status")
+            status = _read_whole(f"{task}/status")
         return task, status
 
     def _shared_bytes(self, nameless: list[tuple[bytes, ...]]) -> int:
-        """Shared anonymous memory keeps its pages when they are unmapped: charge its full size."""
+        """Return the full size of shared anonymous memory, which keeps its pages when unmapped."""
         extents: dict[bytes, int] = {}
         for start, end, offset, inode, path in nameless:
             if path == b"/dev/zero":
@@ -80,3 +91,65 @@ class ProcGauge:
         if unmeasurable or len(self._shared_extents) > _MAX_SHARED_MAPPINGS:
             return _UNBOUNDED_BYTES
         return sum(sizes.values())
+
+
+class ProcDemand:
+    """This class measures how much a run's threads have used the cores, and waited for them."""
+
+    def __init__(self, pid: int, *, may_have_children: bool) -> None:
+        self._pid, self._may_have_children = pid, may_have_children
+        self._queued_ns: dict[str, int] = {}
+        """The time that each thread has waited for a core. Threads that have ended stay in."""
+        self._first_stolen_ticks: int | None = None
+
+    def read(self) -> CoreDemand:
+        is_ready, cpu_ticks = False, 0
+        for pid in self._processes():
+            with contextlib.suppress(OSError):  # it has just ended
+                cpu_ticks += sum(map(int, _stat(f"/proc/{pid}")[_OWN_AND_REAPED_TICKS]))
+                for thread in os.listdir(f"/proc/{pid}/task"):
+                    with contextlib.suppress(OSError):
+                        task = f"/proc/{pid}/task/{thread}"
+                        is_ready |= _stat(task)[_STATE] == b"R"
+                        self._queued_ns[thread] = int(_read_whole(f"{task}/schedstat").split()[1])
+        ticks_per_second = os.sysconf("SC_CLK_TCK")
+        # A kernel may keep no scheduler statistics.
+        queued_ns = sum(self._queued_ns.values())
+        queued_seconds = queued_ns / 1e9 if queued_ns else math.inf
+        stolen_seconds = self._stolen_ticks() / ticks_per_second
+        return CoreDemand(is_ready, cpu_ticks / ticks_per_second, queued_seconds + stolen_seconds)
+
+    def _processes(self) -> list[int]:
+        """Return the ids of the run's processes, which are the members of its session.
+
+        Not every kernel lists a process's children.
+        """
+        if not self._may_have_children:
+            return [self._pid]
+        members = []
+        for pid in map(int, filter(str.isdigit, os.listdir("/proc"))):
+            with contextlib.suppress(OSError):
+                if os.getsid(pid) == self._pid:
+                    members.append(pid)
+        return members
+
+    def _stolen_ticks(self) -> int:
+        """Return how long a virtual machine's host has withheld cores since the first call."""
+        try:
+            with open("/proc/stat", "rb") as file:
+                ticks = int(file.readline().split()[_STEAL_TICKS])
+        except (OSError, IndexError):
+            return 0
+        if self._first_stolen_ticks is None:
+            self._first_stolen_ticks = ticks
+        return ticks - self._first_stolen_ticks
+
+
+def _stat(folder: str) -> list[bytes]:
+    """Return the fields of `stat` after the program's name, which may hold any character."""
+    return _read_whole(f"{folder}/stat").rpartition(b")")[2].split()
+
+
+def _read_whole(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        return file.read()

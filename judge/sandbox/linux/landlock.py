@@ -22,6 +22,7 @@ _SCOPE_ABI, _SCOPE_SOCKETS_AND_SIGNALS = 6, 0b11
 
 
 def abi_version() -> int:
+    """Return the kernel's version of Landlock. Raise OSError, with the reason, if it has none."""
     version: int = _libc().syscall(_CREATE_RULESET, None, ctypes.c_size_t(0), _ASK_VERSION)
     if version >= 0:
         return version
@@ -31,7 +32,10 @@ def abi_version() -> int:
 
 
 def build_ruleset(abi: int, grants: Iterable[tuple[str, int]]) -> int:
-    """A ruleset that denies all that `abi` can deny, but for (path, rights) in `grants`."""
+    """Return the descriptor of a ruleset that denies all that version `abi` can deny.
+
+    The exceptions are the `grants`, each of which is a path with its rights.
+    """
     libc = _libc()
     handled = _FIRST_RIGHTS | sum(right for since, right in _LATER_RIGHTS if abi >= since)
     # An older kernel accepts a longer structure as long as the fields it does not know are zero.
@@ -51,7 +55,10 @@ def build_ruleset(abi: int, grants: Iterable[tuple[str, int]]) -> int:
                 continue
             try:
                 is_folder = stat.S_ISDIR(os.fstat(target).st_mode)
-                if allowed := rights & handled & (handled if is_folder else _FILE_RIGHTS):
+                allowed = rights & handled
+                if not is_folder:
+                    allowed &= _FILE_RIGHTS
+                if allowed:
                     rule = struct.pack("=Qi", allowed, target)
                     _checked(libc.syscall(_ADD_RULE, ruleset, _PATH_BENEATH, rule, 0))
             finally:

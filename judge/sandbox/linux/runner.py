@@ -1,4 +1,4 @@
-"""The POSIX runner, with Landlock, seccomp, a memory ceiling and /proc."""
+"""Run programs on Linux: the POSIX runner, with Landlock, seccomp and a memory ceiling added."""
 
 import contextlib
 import os
@@ -8,13 +8,12 @@ from collections.abc import Sequence
 
 from judge.model.program import MIB, Language, Limits
 from judge.sandbox.folders.box import Box
+from judge.sandbox.forkserver import wire
+from judge.sandbox.forkserver.ceiling import MARGIN_BYTES
 from judge.sandbox.interface import UNTOUCHED_MB
 from judge.sandbox.linux.confinement import Confinement
 from judge.sandbox.linux.gauge import ProcGauge
-from judge.sandbox.posix.forkserver import wire
-from judge.sandbox.posix.forkserver.ceiling import MARGIN_BYTES
-from judge.sandbox.posix.rlimits import Rlimits
-from judge.sandbox.posix.runner import PosixRunner
+from judge.sandbox.posix.runner import PosixRunner, Restrictions, Rlimits
 from judge.sandbox.watching.gauge import Gauge
 
 _VMSTAT = "/proc/vmstat"
@@ -33,22 +32,22 @@ class LinuxRunner(PosixRunner):
         allow_processes: bool,
     ) -> None:
         super().__init__(language, warm=warm, preloads=preloads, allow_processes=allow_processes)
-        self._confinement = confinement
-        self._filter = confinement.compiler_filter if allow_processes else confinement.child_filter
+        self._confinement, filters = confinement, confinement.filters
+        self._filter = filters.compiler if allow_processes else filters.child
         self._ruleset: int | None = None
         self._had_own_rules = False
         self._ruleset_descriptors = contextlib.ExitStack()
 
     @property
     def is_confined(self) -> bool:
-        return bool(self._confinement.landlock_abi and self._confinement.server_filter)
+        return bool(self._confinement.landlock_abi and self._confinement.filters.server)
 
     def close(self) -> None:
         super().close()
         self._ruleset_descriptors.close()
 
     def _server_setup(self) -> "wire.Setup":
-        abi, server_filter = self._confinement.landlock_abi, self._confinement.server_filter
+        abi, server_filter = self._confinement.landlock_abi, self._confinement.filters.server
         return {
             **super()._server_setup(),
             "is_linux": True,
@@ -58,13 +57,13 @@ class LinuxRunner(PosixRunner):
 
     def _restrictions(
         self, box: Box, pid: int, readable: tuple[str, ...], *, is_new_box: bool
-    ) -> tuple[bytes, int | None]:
+    ) -> Restrictions:
         if self._language.reads_own_maps and not self._warm and self._confinement.landlock_abi:
             readable += (f"/proc/{pid}/maps",)
         if is_new_box or readable or self._had_own_rules:
             self._renew_ruleset(box, readable)
         self._had_own_rules = bool(readable)
-        return self._filter, self._ruleset
+        return Restrictions(self._filter, self._ruleset)
 
     def _renew_ruleset(self, box: Box, readable: Sequence[str]) -> None:
         held = self._ruleset_descriptors

@@ -1,4 +1,4 @@
-"""Which protections this kernel offers."""
+"""Detect which protections this Linux kernel offers, and make runners that use them."""
 
 import contextlib
 import os
@@ -11,9 +11,9 @@ from judge.sandbox.interface import Dialogue, Runner
 from judge.sandbox.linux import landlock, seccomp
 from judge.sandbox.linux.confinement import Confinement
 from judge.sandbox.linux.runner import LinuxRunner
-from judge.sandbox.posix.files import temporary_root
 from judge.sandbox.posix.sandbox import PosixSandbox
 from judge.sandbox.streams import AnonymousFile
+from judge.sandbox.system.posix_files import temporary_root
 
 _SWITCH = "JUDGE_SANDBOX_FEATURES"
 
@@ -23,9 +23,12 @@ class LinuxSandbox(PosixSandbox, frozen=True):
 
     @classmethod
     def detect(cls, hidden: Iterable[Path]) -> Self:
-        """JUDGE_SANDBOX_FEATURES="landlock=2,seccomp=0" imitates a kernel that has less."""
-        caps = dict(item.partition("=")[::2] for item in os.environ.get(_SWITCH, "").split(","))
-        abi, filters, gaps = 0, (b"", b"", b""), []
+        """Return the strongest sandbox that the kernel allows.
+
+        The setting JUDGE_SANDBOX_FEATURES="landlock=2,seccomp=0" imitates an older kernel.
+        """
+        caps = _feature_caps()
+        abi, filters, gaps = 0, seccomp.Filters(), []
         try:
             abi = landlock.abi_version()
             if caps.get("landlock", "").isdigit():
@@ -41,11 +44,11 @@ class LinuxSandbox(PosixSandbox, frozen=True):
         except OSError as error:
             gaps.append(f"no seccomp, so the network and processes are not blocked ({error})")
         paths = (*hidden, Path(__file__).parents[2], Path(temporary_root()))
-        return cls(tuple(gaps), Confinement(abi, *filters, tuple(map(os.path.realpath, paths))))
+        return cls(tuple(gaps), Confinement(abi, filters, tuple(map(os.path.realpath, paths))))
 
     @property
     def mechanisms(self) -> tuple[tuple[str, str], ...]:
-        abi, has_filter = self.confinement.landlock_abi, self.confinement.server_filter
+        abi, has_filter = self.confinement.landlock_abi, self.confinement.filters.server
         return (
             ("Landlock", f"version {abi}" if abi else "no"),
             ("seccomp", "yes" if has_filter else "no"),
@@ -74,5 +77,17 @@ class LinuxSandbox(PosixSandbox, frozen=True):
 
     @contextlib.contextmanager
     def paths_of(self, attachments: Sequence[AnonymousFile]) -> Iterator[Sequence[str]]:
-        """Only here does opening one give a position of its own, from the start."""
+        """Give the attachments' paths under /dev/fd, so that nothing needs copying.
+
+        Only Linux opens such a path at the file's start, with a position of its own.
+        """
         yield [f"/dev/fd/{number}" for number, _ in enumerate(attachments, 3)]
+
+
+def _feature_caps() -> dict[str, str]:
+    """Return the highest version that the environment allows for each mechanism that it names."""
+    caps = {}
+    for setting in os.environ.get(_SWITCH, "").split(","):
+        mechanism, _, version = setting.partition("=")
+        caps[mechanism] = version
+    return caps

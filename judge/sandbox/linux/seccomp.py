@@ -13,7 +13,9 @@ import os
 import struct
 from collections.abc import Iterator
 
-from judge.sandbox.posix.forkserver.kernel import LANDLOCK_RESTRICT_SELF, OWN_PID
+from msgspec import Struct
+
+from judge.sandbox.forkserver.kernel import LANDLOCK_RESTRICT_SELF, OWN_PID
 from judge.sandbox.streams import AnonymousFile
 
 # Landlock decides which files these may touch.
@@ -48,16 +50,23 @@ _TCGETS, _FIONREAD, _FIONBIO, _FIONCLEX, _FIOCLEX = 0x5401, 0x541B, 0x5421, 0x54
 _PR_SET_NAME, _PR_GET_SECCOMP = 15, 21
 _UNKNOWN_CALL = -1
 
-Test = tuple[int, int, int, int]
-"""(argument, operator, value or mask, value under the mask)"""
-Rule = tuple[int, str, tuple[Test, ...]]
+ArgumentTest = tuple[int, int, int, int]
+"""libseccomp's `scmp_arg_cmp`: an argument's index, an operator, and the operator's two values."""
+Rule = tuple[int, str, tuple[ArgumentTest, ...]]
+"""A rule gives an action, the system call that it is for, and the tests that must all hold."""
 
 
-def build_filters(*, guard_truncation: bool) -> tuple[bytes, bytes, bytes]:
-    """BPF for the server, a child and a compiler, with OWN_PID for the child's id.
+class Filters(Struct, frozen=True):
+    """Compiled BPF programs. OWN_PID stands in them for the id of the process that loads one."""
 
-    OSError says why there is none.
-    """
+    server: bytes = b""
+    child: bytes = b""
+    compiler: bytes = b""
+    """The filter for a child that may start processes."""
+
+
+def build_filters(*, guard_truncation: bool) -> Filters:
+    """Compile the filters. Raise OSError, with the reason, if this machine cannot use them."""
     if os.uname().machine not in ("x86_64", "aarch64") or struct.calcsize("P") != 8:
         raise OSError("the filter is written for x86-64 and arm64")
     if ctypes.CDLL(None).prctl(_PR_GET_SECCOMP, 0, 0, 0, 0) < 0:
@@ -67,7 +76,7 @@ def build_filters(*, guard_truncation: bool) -> tuple[bytes, bytes, bytes]:
     except OSError:
         raise OSError("install the system package libseccomp2 or libseccomp") from None
     library.seccomp_init.restype = ctypes.c_void_p
-    return (
+    return Filters(
         _compile(library, _ERRNO | errno.ENOSYS, _server_rules(guard_truncation)),
         _compile(library, _ALLOW, _child_rules(allow_processes=False)),
         _compile(library, _ALLOW, _child_rules(allow_processes=True)),
@@ -94,7 +103,7 @@ def _compile(library: ctypes.CDLL, default: int, rules: Iterator[Rule]) -> bytes
 
 
 def _child_rules(*, allow_processes: bool) -> Iterator[Rule]:
-    """Takes away what only the server needs."""
+    """Yield the rules that take from a child the calls that only the server needs."""
     if allow_processes:
         yield _REFUSE, "setsid", ()  # they stay in the process group that is killed at the end
     else:
@@ -131,7 +140,8 @@ def _server_rules(guard_truncation: bool) -> Iterator[Rule]:
         yield _ALLOW, name, ((flags, _MASKED_EQ, os.O_TRUNC, 0),)
         for mode in (os.O_WRONLY, os.O_RDWR):
             yield _ALLOW, name, ((flags, _MASKED_EQ, os.O_ACCMODE, mode),)
-    yield _REFUSE if guard_truncation else _ALLOW, "truncate", ()
+    truncation = _REFUSE if guard_truncation else _ALLOW
+    yield truncation, "truncate", ()
 
 
 def _check(result: int) -> None:

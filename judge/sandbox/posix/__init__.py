@@ -1,1 +1,1 @@
-"""Limits and measurement by what every POSIX system has. It confines nothing."""
+"""The sandbox on any POSIX system, such as macOS. It limits a program but does not confine it."""

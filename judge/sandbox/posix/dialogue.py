@@ -1,11 +1,11 @@
-"""Relay between two programs in one thread, which never waits for either alone."""
+"""Relay between two programs in one thread, which polls the pipes of both."""
 
 import contextlib
 import os
 import select
 from collections.abc import Callable, Sequence
 
-from judge.sandbox.relay import CHUNK_BYTES, Relay, Side
+from judge.sandbox.relay import CHUNK_BYTES, Relay, RelaySide
 
 
 class PollingRelay(Relay):
@@ -26,7 +26,7 @@ class PollingRelay(Relay):
             ready = dict(poll.poll())
             for side, other in pairs:
                 if side.from_program in ready:
-                    self._hear(side, other, os.read(side.from_program, CHUNK_BYTES))
+                    self._receive(side, other, os.read(side.from_program, CHUNK_BYTES))
             for side, other in pairs:
                 _deliver(side, is_last=other.has_ended)
         for side, _ in pairs:
@@ -35,7 +35,8 @@ class PollingRelay(Relay):
             _deliver(side, is_last=True)
 
 
-def _deliver(side: Side, *, is_last: bool) -> None:
+def _deliver(side: RelaySide, *, is_last: bool) -> None:
+    """Write what the pipe takes of the side's inbox. After the last bytes, close the pipe."""
     if side.to_program < 0:
         side.inbox.clear()
         return

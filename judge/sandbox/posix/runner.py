@@ -1,14 +1,20 @@
-"""Run programs through a fork server, which this thread polls."""
+"""Run programs on a POSIX system. A fork server starts each one, and the judge polls it."""
 
 import contextlib
+import math
 import os
+import resource
 import signal
 import sys
 import time
+from collections.abc import Callable
 from functools import partial
 
+from msgspec import Struct
+
 from judge.errors import JudgeError
-from judge.model.program import Language, Limits, Runnable
+from judge.model.program import MIB, Language, Limits, Runnable
+from judge.model.result import RunOutcome
 from judge.sandbox.boxed_runner import (
     DUMP_SECONDS,
     DUMPED_STOPS,
@@ -16,18 +22,16 @@ from judge.sandbox.boxed_runner import (
     POLL_SECONDS,
     Attempt,
     BoxedRunner,
-    Exit,
+    ProcessExit,
 )
 from judge.sandbox.folders.box import Box
+from judge.sandbox.forkserver import wire
 from judge.sandbox.interface import BYTECODE_FILE, Request
-from judge.sandbox.posix.forkserver import wire
-from judge.sandbox.posix.gauge import PsutilGauge
-from judge.sandbox.posix.outside_kills import OutsideKills
-from judge.sandbox.posix.rlimits import Rlimits, rlimits_for, within_hard_limits
-from judge.sandbox.posix.server import Server
+from judge.sandbox.posix.server import ForkServer
 from judge.sandbox.streams import AnonymousFile
 from judge.sandbox.watching.clock import PAUSE_SECONDS, RunClock
-from judge.sandbox.watching.gauge import Gauge
+from judge.sandbox.watching.gauge import CoreDemand, Gauge, Usage
+from judge.sandbox.watching.interference import Interference
 from judge.sandbox.watching.monitor import Monitor
 
 _ENVIRONMENT = (
@@ -36,15 +40,27 @@ _ENVIRONMENT = (
     *ENVIRONMENT,
 )
 
+Rlimits = list[tuple[int, int]]
+"""Each pair holds a resource and its limit, for `setrlimit`."""
+_MAX_OPEN_FILES = 256
+
+
+class Restrictions(Struct, frozen=True):
+    """The rules that a child applies to itself before it becomes the program."""
+
+    seccomp_filter: bytes = b""
+    ruleset: int | None = None
+    """The descriptor of a Landlock ruleset."""
+
 
 class PosixRunner(BoxedRunner):
-    """A warm runner forks an interpreter that is already up; a cold one execs a command.
+    """A warm runner forks an interpreter that is already running. A cold one execs a command.
 
-    Both start from a lean server, because a child inherits its parent's peak memory figure.
+    Both start from a small server, because a child inherits its parent's peak memory figure.
     """
 
     _DUMP_SIGNAL = signal.SIGUSR2
-    """Only a warm run answers it. But after SIGABRT, macOS shows its crash dialog."""
+    """This signal asks a warm run for its stack. SIGABRT would make macOS show a crash dialog."""
 
     def __init__(
         self, language: Language, *, warm: bool, preloads: tuple[str, ...], allow_processes: bool
@@ -55,14 +71,14 @@ class PosixRunner(BoxedRunner):
         self._preloads = preloads if self._warm else ()
         self._allow_processes = allow_processes
         self._kills = OutsideKills(self._count_oom_kills, has_children=allow_processes)
-        self._server: Server | None = None
+        self._server: ForkServer | None = None
 
     def start(self) -> Box:
         return self._running_server().box
 
-    def _running_server(self) -> Server:
+    def _running_server(self) -> ForkServer:
         if not self._server:
-            self._server = Server(
+            self._server = ForkServer(
                 self._language.run[0] if self._warm else sys.executable,
                 dict(_ENVIRONMENT + self._language.environment),
                 Box(confined=self.is_confined),
@@ -93,12 +109,12 @@ class PosixRunner(BoxedRunner):
 
     def _restrictions(
         self, box: Box, pid: int, readable: tuple[str, ...], *, is_new_box: bool
-    ) -> tuple[bytes, int | None]:
-        """For the child `pid`: (its seccomp filter, the descriptor of its Landlock ruleset)"""
-        return b"", None
+    ) -> Restrictions:
+        """Return the rules for the child `pid`. Plain POSIX has none."""
+        return Restrictions()
 
     def _rlimits(self, limits: Limits, box: Box) -> Rlimits:
-        return rlimits_for(limits, box.scratch.size_bytes)
+        return _backstop_rlimits(limits, box.scratch.size_bytes)
 
     def _gauge(self, pid: int, box: Box) -> Gauge:
         return PsutilGauge(pid)
@@ -111,40 +127,40 @@ class PosixRunner(BoxedRunner):
         box = server.box
         is_new_box = box.stage(request.runnable)
         pid = server.await_child()
-        seccomp_filter, ruleset = self._restrictions(
-            box, pid, request.readable, is_new_box=is_new_box
-        )
+        restrictions = self._restrictions(box, pid, request.readable, is_new_box=is_new_box)
         for stream in (request.stdin, *request.attachments):
             stream.rewind()
         streams = (request.stdin, stdout, stderr, *request.attachments)
         descriptors = [stream.descriptor for stream in streams]
+        if restrictions.ruleset is not None:
+            descriptors.append(restrictions.ruleset)
         launch: wire.Launch = {
             "argv": [*self._command(request, box.program.path), *request.arguments],
             "is_script": self._warm,
             "bytecode_path": _bytecode_path(request.runnable, box.program.path),
             "workdir": box.workdir,
-            "rlimits": within_hard_limits(self._rlimits(limits, box)),
+            "rlimits": _within_hard_limits(self._rlimits(limits, box)),
             "memory_mb": limits.memory_mb,
-            "seccomp_filter": seccomp_filter,
-            "has_ruleset": ruleset is not None,
+            "seccomp_filter": restrictions.seccomp_filter,
+            "has_ruleset": restrictions.ruleset is not None,
         }
-        clock = RunClock(
-            stdout, partial(time.clock_gettime, time.CLOCK_MONOTONIC)
-        )  # as the server's
-        server.send(launch, descriptors if ruleset is None else [*descriptors, ruleset])
+        # The server reports the run's end by this clock.
+        clock = RunClock(stdout, partial(time.clock_gettime, time.CLOCK_MONOTONIC))
+        server.send(launch, descriptors)
         for stream in streams:
             stream.hand_over(pid)
         monitor = Monitor(self._gauge(pid, box), limits, clock, (stdout, stderr), box.scratch)
         end = self._supervise(server, pid, monitor)
-        outcome, troubles = self._account(request, stderr, box, monitor, end)
-        return outcome, (*troubles, self._kills.interference_in(outcome, limits))
+        attempt = self._finish_attempt(request, stderr, box, monitor, end)
+        outside_kill = self._kills.interference_in(attempt.outcome, limits)
+        return Attempt(attempt.outcome, (*attempt.interferences, outside_kill))
 
     def _command(self, request: Request, folder: str) -> list[str]:
         if self._warm:
             return [f"{folder}/{request.runnable.entry}"]
         return request.runnable.command(folder, request.limits)
 
-    def _supervise(self, server: Server, pid: int, monitor: Monitor) -> Exit:
+    def _supervise(self, server: ForkServer, pid: int, monitor: Monitor) -> ProcessExit:
         stopped, can_dump = None, self._language.can_dump_stack
         try:
             while not (end := server.next_message(POLL_SECONDS)):
@@ -161,7 +177,9 @@ class PosixRunner(BoxedRunner):
             raise
         _, status, cpu_seconds, peak, clock, frozen_seconds = end
         code = os.waitstatus_to_exitcode(status)
-        return Exit(code, cpu_seconds, peak * wire.PEAK_UNIT_BYTES, clock, stopped, frozen_seconds)
+        return ProcessExit(
+            code, cpu_seconds, peak * wire.PEAK_UNIT_BYTES, clock, stopped, frozen_seconds
+        )
 
 
 def _bytecode_path(runnable: Runnable, folder: str) -> str | None:
@@ -172,3 +190,77 @@ def _bytecode_path(runnable: Runnable, folder: str) -> str | None:
 def _signal_run(pid: int, number: int) -> None:
     with contextlib.suppress(ProcessLookupError, PermissionError):
         os.kill(pid, number)
+
+
+def _backstop_rlimits(limits: Limits, staged_bytes: int) -> Rlimits:
+    """Return limits that hold between polls, and while the judge is suspended.
+
+    They are well above the real limits.
+    """
+    file_bytes = max(limits.output_bytes, limits.scratch_mb * MIB + staged_bytes)
+    return [
+        (resource.RLIMIT_CPU, math.ceil(limits.stop_cpu_seconds) + 1),
+        (resource.RLIMIT_FSIZE, file_bytes + 1),
+        (resource.RLIMIT_NOFILE, _MAX_OPEN_FILES),
+        (resource.RLIMIT_CORE, 1),  # unlike 0, this also stops dumps piped to a crash reporter
+    ]
+
+
+def _within_hard_limits(wanted: Rlimits) -> Rlimits:
+    ceilings = [resource.getrlimit(kind)[1] for kind, _ in wanted]
+    return [
+        (kind, limit if ceiling == resource.RLIM_INFINITY else min(limit, ceiling))
+        for (kind, limit), ceiling in zip(wanted, ceilings, strict=True)
+    ]
+
+
+class OutsideKills:
+    """This class detects a SIGKILL that came from neither the judge nor the program.
+
+    The kernel counts the kills of its OOM killer, but does not say which process it killed. The
+    count is read only after a suspect run. So a kill of another process may be taken for ours once,
+    but not again in the second try.
+    """
+
+    def __init__(self, count_kills: Callable[[], int], *, has_children: bool) -> None:
+        """With `has_children`, any failure is suspect: a compiler outlives its killed child."""
+        self._count_kills, self._has_children = count_kills, has_children
+        self._count = count_kills()
+
+    def interference_in(self, outcome: RunOutcome, limits: Limits) -> Interference | None:
+        was_killed = outcome.exit_code == -signal.SIGKILL
+        if outcome.stopped or not (was_killed or (self._has_children and outcome.exit_code)):
+            return None
+        if outcome.memory_mb > limits.memory_mb or outcome.cpu_seconds > limits.cpu_seconds:
+            return None
+        before, self._count = self._count, self._count_kills()
+        if self._count > before:
+            return Interference(
+                "the machine ran out of memory and killed the run. "
+                "Close other programs, or use fewer --jobs."
+            )
+        # Killers outside the kernel leave no count. A program that kills itself does it again.
+        return Interference("it was killed", is_mere_suspicion=True) if was_killed else None
+
+
+class PsutilGauge:
+    """This gauge measures a running process with psutil, on a system without /proc."""
+
+    def __init__(self, pid: int) -> None:
+        self._pid = pid
+
+    def read(self) -> Usage:
+        import psutil
+
+        try:
+            process = psutil.Process(self._pid)
+            with process.oneshot():
+                times = process.cpu_times()
+                return Usage(
+                    times.user + times.system, process.memory_info().rss, process.num_threads()
+                )
+        except psutil.Error:  # it has just ended
+            return Usage()
+
+    def demand(self) -> CoreDemand | None:
+        return None

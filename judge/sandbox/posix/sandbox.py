@@ -1,4 +1,4 @@
-"""The sandbox of a system of which nothing but POSIX is known."""
+"""Make the runners and dialogues for a system that offers only POSIX, such as macOS."""
 
 from judge.model.program import Language
 from judge.sandbox.interface import Dialogue, Runner, Sandbox

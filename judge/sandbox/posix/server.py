@@ -1,4 +1,4 @@
-"""The judge's end of a fork server."""
+"""Start a fork server, and exchange messages with it. The server's own code is in `forkserver`."""
 
 import array
 import contextlib
@@ -13,7 +13,7 @@ from typing import Any
 
 from judge.errors import JudgeError
 from judge.sandbox.folders.box import Box
-from judge.sandbox.posix.forkserver import wire
+from judge.sandbox.forkserver import wire
 from judge.sandbox.streams import AnonymousFile
 from judge.text import last_line, visible
 
@@ -32,7 +32,7 @@ _START_SECONDS = 60.0
 _EXIT_SECONDS = 2.0
 
 
-class Server:
+class ForkServer:
     def __init__(
         self, python: str, environment: Mapping[str, str], box: Box, setup: "wire.Setup"
     ) -> None:
@@ -54,7 +54,7 @@ class Server:
         command = [
             *("/bin/sh", "-c", f'ulimit -s {stack_kb}; unset PWD OLDPWD; exec "$@"', "sh"),
             *(python, "-c", _BOOTSTRAP, str(theirs.fileno()), str(their_lifeline), self.box.root),
-            os.path.dirname(__file__),
+            os.path.dirname(os.path.dirname(wire.__file__)),
         ]
         try:
             # The children inherit `sys.stdin` and `sys.stdout`, so these must be files here too.
@@ -76,7 +76,7 @@ class Server:
             os.close(their_lifeline)
 
     def await_child(self) -> int:
-        """The id of the process that will take the next request."""
+        """Return the id of the process that will take the next request."""
         message = self.next_message(_START_SECONDS)
         if not message or message[0] != wire.FORKED:
             raise self._died()
@@ -113,9 +113,8 @@ class Server:
 
     def close(self) -> None:
         self.hang_up()
-        with contextlib.suppress(
-            ConnectionError
-        ):  # let it reap its child, so that none is orphaned
+        # Let the server reap its child, so that none is orphaned.
+        with contextlib.suppress(ConnectionError):
             while self._poll.poll(_EXIT_SECONDS * 1000) and self._socket.recv(4096):
                 pass
         self._process.kill()

@@ -1,1 +1,1 @@
-"""Look at a running program, on any system."""
+"""Measure a running program and compare it with its limits, on any system."""

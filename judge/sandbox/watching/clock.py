@@ -1,17 +1,26 @@
-"""The time on the clock that a run must answer for."""
+"""Measure the wall time that counts against a run.
 
+Three things are left out: pauses of the judge or the machine, waits for the other program in a
+dialogue, and waits for a core.
+"""
+
+import math
 from collections.abc import Callable
 
 from judge.sandbox.streams import Stream
+from judge.sandbox.watching.gauge import CoreDemand, Gauge
 
 PAUSE_SECONDS = 0.25
-"""A process that is due far more often, and did not run for this long, was not allowed to."""
+"""A gap this long between two polls means that the process was paused. Polls are far closer."""
+
+_SAMPLE_SECONDS = 0.1
+_BUSY_PERCENT = 90
 
 
 class RunClock:
-    """Adds up the steps from one look at a run to the next, so that a pause can be left out.
+    """A stopwatch that adds up the steps between polls of a run, and leaves out pauses.
 
-    Nothing tells a process that it was stopped or its machine paused, but a step that is too long.
+    A step that is too long is the only sign that this process or its machine was paused.
     """
 
     def __init__(self, stdout: Stream, now: Callable[[], float]) -> None:
@@ -21,7 +30,7 @@ class RunClock:
         self._excused_seconds = self._settled_seconds = self._since_message_seconds = 0.0
 
     def look(self) -> float:
-        """The seconds so far, without pauses and without waiting for the other end."""
+        """Return the seconds so far, without pauses and without waits for the other program."""
         step = self._step(self._now())
         if not self._stdout.is_peers_turn():
             self._since_message_seconds += step
@@ -34,11 +43,11 @@ class RunClock:
 
     @property
     def watched_seconds(self) -> float:
-        """The time up to the last look, without pauses."""
+        """The time up to the last call of `look`, without pauses."""
         return max(self._last - self.started - self.paused_seconds, 0.0)
 
     def stop(self, ended: float) -> float:
-        """The run's whole length, without pauses."""
+        """Return the run's whole length without pauses, given the time at which it ended."""
         self._step(ended)
         return self.watched_seconds
 
@@ -48,3 +57,39 @@ class RunClock:
             return step
         self.paused_seconds += step
         return 0.0
+
+
+class CoreWait:
+    """A measure of how long other work on the machine has kept a run from a core.
+
+    That is the time in which some thread of the run was ready to work, minus the CPU time that the
+    run got. Threads that wait for each other add nothing, because one of them has the core.
+    """
+
+    def __init__(self, gauge: Gauge) -> None:
+        self._gauge = gauge
+        self._sampled_at = self._ready_seconds = 0.0
+        self.seconds = 0.0
+
+    def look(self, watched_seconds: float, cpu_seconds: float, *, is_computing: bool) -> None:
+        step = watched_seconds - self._sampled_at
+        if step < _SAMPLE_SECONDS:
+            return
+        self._sampled_at = watched_seconds
+        demand = self._gauge.demand() or _guess_demand(cpu_seconds, is_computing=is_computing)
+        if demand.is_ready:
+            self._ready_seconds += step
+        # Looking takes a core too. So a program that sleeps very briefly seems ready too often.
+        unserved_seconds = min(self._ready_seconds - demand.cpu_seconds, demand.queued_seconds)
+        self.seconds = max(unserved_seconds, 0.0)
+
+
+def _guess_demand(cpu_seconds: float, *, is_computing: bool) -> CoreDemand:
+    """Estimate the demand from the machine's load: while a core is idle, no program waits."""
+    import psutil
+
+    try:
+        is_machine_busy = psutil.cpu_percent() > _BUSY_PERCENT  # since this thread last asked
+    except Exception:  # psutil raises several kinds where the system hides this figure
+        is_machine_busy = True
+    return CoreDemand(is_computing and is_machine_busy, cpu_seconds, math.inf)

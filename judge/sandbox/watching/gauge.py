@@ -1,4 +1,4 @@
-"""What a live program is using."""
+"""The interface for measuring a running program, which each system implements."""
 
 from collections import deque
 from typing import Protocol
@@ -10,32 +10,39 @@ _COMPUTING_SHARE = 0.05  # more than one tick of Windows' clock in that window
 
 
 class Usage(Struct, frozen=True):
+    """The resources that a running program is using at one moment."""
+
     cpu_seconds: float = 0.0
     memory_bytes: int = 0
     threads: int = 0
     unlinked_bytes: int = 0
-    """Scratch files that have no name any more but still take up room."""
+    """The size of scratch files that were deleted, but are still open and take up space."""
 
 
-class Demand(Struct, frozen=True):
-    """What all the threads and processes of a run want of the cores."""
+class CoreDemand(Struct, frozen=True):
+    """How much all the threads and processes of a run have used, and waited for, the cores."""
 
     is_ready: bool
-    """One of them has a core at this moment, or waits for one."""
+    """True if one of them has a core at this moment, or waits for one."""
     cpu_seconds: float
     queued_seconds: float
-    """The sum of their waits for a core so far, even of their waits for each other."""
+    """The sum of their waits for a core so far, including their waits for each other."""
 
 
 class Gauge(Protocol):
+    """A gauge measures one running program."""
+
     def read(self) -> Usage: ...
 
-    def demand(self) -> Demand | None:
-        """None where the system does not say."""
+    def demand(self) -> CoreDemand | None:
+        """Return the run's demand for cores, or None if the system does not report it."""
 
 
 class Activity:
-    """Tells computing from waiting by CPU time. psutil calls every process on macOS `running`."""
+    """This class tells whether a program computes or waits, by the growth of its CPU time.
+
+    A process's state would not do: on macOS, psutil calls every process `running`.
+    """
 
     def __init__(self) -> None:
         self._samples: deque[tuple[float, float]] = deque()

@@ -6,25 +6,31 @@ from msgspec import Struct
 
 from judge.model.program import MIB, Limits
 from judge.model.result import RunOutcome, Stop
-from judge.sandbox.folders import disk
 from judge.sandbox.system import files
+from judge.sandbox.temporary import NO_ROOM, has_room
 
 _FULL_BYTES = 64 << 10
 _SHORT_BYTES = 32 * MIB
 
 
 class Interference(Struct, frozen=True):
-    """A reason to run a case once more. If it comes again, or that cannot be done, it is `JE`."""
+    """A fault of the machine, which is a reason to repeat a run.
+
+    If the fault comes again, or the run cannot be repeated, the verdict is `JE`.
+    """
 
     message: str
     is_mere_suspicion: bool = False
-    """Then the outcome stands instead."""
+    """If this is True, the verdict is never `JE`: the outcome of the last try counts."""
 
 
 def pause_in(
     outcome: RunOutcome, limits: Limits, paused_seconds: float, frozen_seconds: float
 ) -> Interference | None:
-    """The judge did not run for `paused_seconds`, and the fork server for `frozen_seconds`."""
+    """Check whether a pause may have changed the outcome.
+
+    The judge was paused for `paused_seconds`, and the whole machine for `frozen_seconds`.
+    """
     if not paused_seconds:
         return None
     # A virtual machine may charge the whole of a pause to whatever had the core.
@@ -41,7 +47,10 @@ def pause_in(
 
 
 def starvation_in(outcome: RunOutcome, limits: Limits) -> Interference | None:
-    """Load also adds to CPU time, through shared caches, but hardly enough to reach the stop."""
+    """Check whether the run may have passed a time limit only because the machine was busy.
+
+    Load also adds to CPU time, through shared caches, but hardly enough for a run to be stopped.
+    """
     is_near_miss = not outcome.stopped and (
         limits.cpu_seconds < outcome.cpu_seconds <= limits.stop_cpu_seconds
     )
@@ -53,22 +62,26 @@ def starvation_in(outcome: RunOutcome, limits: Limits) -> Interference | None:
     return None
 
 
-def of_error(error: Exception) -> Interference:
-    """For a failure of the judge's own, such as in staging."""
-    is_full = isinstance(error, OSError) and error.errno in disk.NO_ROOM
+def interference_from_error(error: Exception) -> Interference:
+    """Describe a failure of the judge itself, such as one in writing a program's files."""
+    is_full = isinstance(error, OSError) and error.errno in NO_ROOM
     return _full_disk() if is_full else Interference(str(error))
 
 
 def full_disk_in(
     outcome: RunOutcome, limits: Limits, folder: str, *, wrote: bool
 ) -> Interference | None:
-    """`folder` is on the scratch's file system, and `wrote` says whether the scratch changed."""
+    """Check whether a full disk may have changed the outcome.
+
+    `folder` is on the same file system as the scratch folder. `wrote` is True if the run changed
+    the scratch folder.
+    """
     failed = bool(outcome.exit_code or outcome.stopped)
     if outcome.stopped is Stop.SCRATCH or not (failed or wrote or outcome.stderr):
         return None
-    if any(os.strerror(number).encode() in outcome.stderr for number in disk.NO_ROOM):
+    if any(os.strerror(number).encode() in outcome.stderr for number in NO_ROOM):
         # Anyone can print that. But the room may also have come back since, from another box.
-        return _full_disk(is_mere_suspicion=disk.has_room(folder, limits.scratch_mb * MIB))
+        return _full_disk(is_mere_suspicion=has_room(folder, limits.scratch_mb * MIB))
     # A program may swallow the error and go on, or delete what it wrote before it gives up.
     least_bytes = _SHORT_BYTES if failed and wrote else _FULL_BYTES
     return _full_disk() if (failed or wrote) and files.free_bytes(folder) < least_bytes else None

@@ -1,4 +1,4 @@
-"""Look at a running program and say which limit, if any, it is past."""
+"""Poll a running program, and find out whether it has passed one of its limits."""
 
 import os
 import time
@@ -10,12 +10,11 @@ from judge.sandbox.folders.staging import StagedFolder
 from judge.sandbox.interface import MAX_THREADS, SCRATCH_ENTRIES
 from judge.sandbox.streams import Stream
 from judge.sandbox.system import files
-from judge.sandbox.watching.clock import RunClock
+from judge.sandbox.watching.clock import CoreWait, RunClock
 from judge.sandbox.watching.gauge import Activity, Gauge
-from judge.sandbox.watching.starvation import CoreWait
 
 _MOST_SLOWDOWN = 3
-"""A run that waiting for a core makes more than this many times as long is starved."""
+"""A run is starved if its waits for a core make it slower by more than this factor."""
 
 
 class Monitor:
@@ -35,6 +34,7 @@ class Monitor:
         self.is_starved = False
 
     def exceeded(self) -> Stop | None:
+        """Measure the run, and return the reason to stop it, if there is one."""
         limits, usage = self._limits, self._gauge.read()
         self.peak_bytes = max(self.peak_bytes, usage.memory_bytes)
         if usage.memory_bytes > limits.memory_mb * MIB:
@@ -63,8 +63,13 @@ class Monitor:
 
 
 def scratch_is_overfull(scratch: StagedFolder, limits: Limits, unlinked_bytes: int = 0) -> bool:
-    """The allowance comes on top of the program's own files."""
-    size, entries, pending = unlinked_bytes - scratch.size_bytes, -scratch.entries, [scratch.path]
+    """True if the run has added more bytes or entries to its folder than it may.
+
+    The program's own files do not count.
+    """
+    size = unlinked_bytes - scratch.size_bytes
+    entries = -scratch.entries
+    pending = [scratch.path]
     while pending and entries <= SCRATCH_ENTRIES:
         try:
             with os.scandir(pending.pop()) as listing:

@@ -1,1 +1,1 @@
-"""Limits by a Job Object and by polling, with no confinement."""
+"""The sandbox on Windows. It limits a program by a Job Object, but does not confine it."""

@@ -1,4 +1,4 @@
-"""Put how a process ended on Windows as POSIX would, so that it gets the same verdict and hint."""
+"""Translate a Windows exit code to its POSIX form, so that it gets the same verdict and hint."""
 
 import re
 import signal

@@ -1,21 +1,21 @@
-"""A Job Object: the processes of one run, which end together and with the judge.
+"""Limit and measure a run with a Windows Job Object, whose processes all end with the judge.
 
-A run is often several: a compiler's, or those of a `java.exe` that only starts the real one.
+A run often has several processes: a compiler's, or a `java.exe` that only starts the real one.
 """
 
 import contextlib
 import ctypes
 import sys
 import time
+from collections.abc import Iterable
 from typing import Self, TypeVar
 
 import psutil
 
 from judge.model.program import MIB, Limits
 from judge.sandbox.interface import UNTOUCHED_MB
-from judge.sandbox.watching.gauge import Demand, Usage
+from judge.sandbox.watching.gauge import CoreDemand, Usage
 from judge.sandbox.windows import kernel
-from judge.sandbox.windows.wine import ThreadTimes, is_wine
 
 _THREAD_COUNT_SECONDS = 0.1  # counting them lists every thread of the machine
 _EXIT_MILLISECONDS = 2000
@@ -25,18 +25,21 @@ _TO_WATCH = kernel.PROCESS_QUERY_LIMITED_INFORMATION | kernel.PROCESS_VM_READ | 
 _Record = TypeVar("_Record", kernel.Accounting, kernel.ProcessIds)
 
 
-class Job:
+class JobObject:
     def __init__(self, calls: ctypes.WinDLL) -> None:
         self._calls = calls
         self._handle = calls.CreateJobObjectW(None, None)
         self._handles: dict[int, int] = {}
-        """Of each process that was seen. While one is open, no other process can get its id."""
+        """The handle of each process that was seen. An open handle keeps the id from reuse."""
         self._programs: dict[int, psutil.Process] = {}
-        self._wine_times = ThreadTimes() if is_wine() else None
+        self._wine_times = ThreadTimes() if _is_wine() else None
         self._threads, self._next_count = 0, time.monotonic() + _THREAD_COUNT_SECONDS
 
     def limit(self, limits: Limits) -> None:
-        """Well above the real limits: these hold between polls, and while the judge is stopped."""
+        """Set limits that hold between polls, and while the judge is suspended.
+
+        They are well above the real limits.
+        """
         wanted = kernel.ExtendedLimits()
         wanted.basic.flags = (
             kernel.LIMIT_JOB_TIME
@@ -53,7 +56,10 @@ class Job:
         )
 
     def adopt(self, pid: int) -> None:
-        """Take a process that was made suspended, so has started no other, and let it go."""
+        """Add a process to the job, and resume it.
+
+        The process was created suspended, so it cannot have started another yet.
+        """
         rights = _TO_WATCH | kernel.PROCESS_SET_QUOTA | kernel.PROCESS_TERMINATE
         self._handles[pid] = self._calls.OpenProcess(rights, False, pid)
         self._calls.AssignProcessToJobObject(self._handle, self._handles[pid])
@@ -64,7 +70,7 @@ class Job:
             raise OSError(f"the program was kept from starting: {error}") from None
 
     def read(self) -> Usage:
-        """Memory is the largest peak of any one process. It can be read after their end, too."""
+        """Measure the job, even after its end. Its memory is the largest peak of any process."""
         live = self._live_programs()
         if time.monotonic() > self._next_count:
             with contextlib.suppress(psutil.Error):
@@ -73,11 +79,11 @@ class Job:
         peak_bytes = max(self._peak_bytes(self._handles[pid]) for pid in self._programs)
         return Usage(self._cpu_seconds(live), peak_bytes, self._threads)
 
-    def demand(self) -> Demand | None:
+    def demand(self) -> CoreDemand | None:
         return None
 
     def end(self) -> None:
-        """Returns once they are gone, as until then their files cannot be removed."""
+        """Kill the processes and wait for them, because until then their files cannot be removed."""
         self._live_programs()
         self._calls.TerminateJobObject(self._handle, 1)
         for handle in self._handles.values():
@@ -122,3 +128,23 @@ class Job:
         finally:
             for handle in (*self._handles.values(), self._handle):
                 self._calls.CloseHandle(handle)
+
+
+def _is_wine() -> bool:
+    return hasattr(ctypes.windll.ntdll, "wine_get_version")
+
+
+class ThreadTimes:
+    """This class adds up CPU time under Wine, which reports none for a job or another process."""
+
+    def __init__(self) -> None:
+        self._seconds: dict[int, float] = {}
+
+    def total_seconds(self, live: Iterable[psutil.Process]) -> float:
+        """Return the sum of the last CPU time that was seen for each thread."""
+        for process in live:
+            with contextlib.suppress(OSError, psutil.Error):
+                for thread in process.threads():
+                    seconds = thread.user_time + thread.system_time
+                    self._seconds[thread.id] = max(seconds, self._seconds.get(thread.id, 0))
+        return sum(self._seconds.values())

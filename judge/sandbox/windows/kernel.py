@@ -1,4 +1,4 @@
-"""The calls of kernel32 that neither Python nor psutil offers, by Microsoft's reference."""
+"""Bind the calls of kernel32 that neither Python nor psutil offers, by Microsoft's reference."""
 
 import contextlib
 import ctypes
@@ -25,7 +25,7 @@ CREATE_SUSPENDED = 0x4
 
 
 class Accounting(ctypes.Structure):
-    """JOBOBJECT_BASIC_ACCOUNTING_INFORMATION"""
+    """Windows calls this structure JOBOBJECT_BASIC_ACCOUNTING_INFORMATION."""
 
     CLASS = 1
     _fields_ = (
@@ -37,14 +37,14 @@ class Accounting(ctypes.Structure):
 
 
 class ProcessIds(ctypes.Structure):
-    """JOBOBJECT_BASIC_PROCESS_ID_LIST"""
+    """Windows calls this structure JOBOBJECT_BASIC_PROCESS_ID_LIST."""
 
     CLASS = 3
     _fields_ = (("_assigned", DWORD), ("count", DWORD), ("ids", c_size_t * (2 * MAX_PROCESSES)))
 
 
 class BasicLimits(ctypes.Structure):
-    """JOBOBJECT_BASIC_LIMIT_INFORMATION"""
+    """Windows calls this structure JOBOBJECT_BASIC_LIMIT_INFORMATION."""
 
     _fields_ = (
         ("_process_user_ticks", c_int64),
@@ -58,7 +58,7 @@ class BasicLimits(ctypes.Structure):
 
 
 class ExtendedLimits(ctypes.Structure):
-    """JOBOBJECT_EXTENDED_LIMIT_INFORMATION"""
+    """Windows calls this structure JOBOBJECT_EXTENDED_LIMIT_INFORMATION."""
 
     CLASS = 9
     _fields_ = (
@@ -71,7 +71,7 @@ class ExtendedLimits(ctypes.Structure):
 
 
 class MemoryCounters(ctypes.Structure):
-    """PROCESS_MEMORY_COUNTERS"""
+    """Windows calls this structure PROCESS_MEMORY_COUNTERS."""
 
     _fields_ = (
         ("_size_and_page_faults", DWORD * 2),
@@ -97,7 +97,7 @@ _CALLS = (
 
 
 def load() -> ctypes.WinDLL:
-    """Each of these calls returns 0 if it fails, which becomes an OSError."""
+    """Return kernel32. Each call that is bound here raises OSError if it fails."""
     library = ctypes.WinDLL("kernel32", use_last_error=True)
     for name, result, arguments in _CALLS:
         call = getattr(library, name)
@@ -107,14 +107,14 @@ def load() -> ctypes.WinDLL:
 
 
 def short_path(calls: ctypes.WinDLL, path: str) -> str:
-    """In ASCII, such as C:\\Users\\5F20~1, where the disk keeps such names."""
+    """Return an ASCII form of the path, such as C:\\Users\\5F20~1, if the disk has one."""
     buffer = ctypes.create_unicode_buffer(calls.GetShortPathNameW(path, None, 0))
     calls.GetShortPathNameW(path, buffer, len(buffer))
     return buffer.value
 
 
 def image_path(calls: ctypes.WinDLL, process: int) -> str:
-    """Empty if it cannot be told."""
+    """Return the path of the process's executable, or an empty text if it is not known."""
     buffer = ctypes.create_unicode_buffer(1024)
     with contextlib.suppress(OSError):
         calls.QueryFullProcessImageNameW(process, 0, buffer, ctypes.byref(DWORD(len(buffer))))

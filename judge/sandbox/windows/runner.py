@@ -1,4 +1,4 @@
-"""Start a new process for each run, in a job of its own, and poll it."""
+"""Run programs on Windows. Each run is a new process in its own Job Object, and is polled."""
 
 import contextlib
 import msvcrt
@@ -18,7 +18,7 @@ from judge.sandbox.boxed_runner import (
     POLL_SECONDS,
     Attempt,
     BoxedRunner,
-    Exit,
+    ProcessExit,
 )
 from judge.sandbox.folders.box import Box
 from judge.sandbox.interface import Request
@@ -26,7 +26,7 @@ from judge.sandbox.streams import AnonymousFile
 from judge.sandbox.watching.clock import RunClock
 from judge.sandbox.watching.monitor import Monitor
 from judge.sandbox.windows import exit_codes, kernel
-from judge.sandbox.windows.job import Job
+from judge.sandbox.windows.job import JobObject
 
 _INHERITED = """APPDATA COMSPEC LOCALAPPDATA NUMBER_OF_PROCESSORS OS PATHEXT PROCESSOR_ARCHITECTURE
     PROGRAMDATA PROGRAMFILES SYSTEMDRIVE SYSTEMROOT USERNAME USERPROFILE WINDIR"""
@@ -62,7 +62,7 @@ class WindowsRunner(BoxedRunner):
         with contextlib.ExitStack() as stack:
             stop_event = self._calls.CreateEventW(None, True, False, None)
             stack.callback(self._calls.CloseHandle, stop_event)
-            job = stack.enter_context(Job(self._calls))
+            job = stack.enter_context(JobObject(self._calls))
             job.limit(request.limits)
             process = stack.enter_context(self._spawn(request, stderr, box, stop_event))
             stack.callback(process.kill)  # in case it never joins the job
@@ -78,14 +78,15 @@ class WindowsRunner(BoxedRunner):
             if stopped in DUMPED_STOPS and self._language.can_dump_stack:
                 self._calls.SetEvent(stop_event)
                 _has_ended(process, DUMP_SECONDS)
-        for output in (stderr, stdout) if request.prints_text else (stderr,):
+        text_outputs = (stderr, stdout) if request.prints_text else (stderr,)
+        for output in text_outputs:
             if isinstance(output, AnonymousFile) and stopped is not Stop.OUTPUT:
                 _to_line_feeds(output)
         code = exit_codes.as_on_posix(process.returncode, stderr.read)
-        end = Exit(code, usage.cpu_seconds, usage.memory_bytes, ended, stopped)
-        outcome, troubles = self._account(request, stderr, box, monitor, end)
+        end = ProcessExit(code, usage.cpu_seconds, usage.memory_bytes, ended, stopped)
+        attempt = self._finish_attempt(request, stderr, box, monitor, end)
         overflowed = process.returncode == exit_codes.STACK_OVERFLOW
-        return replace(outcome, overflowed_stack=overflowed), troubles
+        return replace(attempt, outcome=replace(attempt.outcome, overflowed_stack=overflowed))
 
     def _spawn(
         self, request: Request, stderr: AnonymousFile, box: Box, stop_event: int
@@ -127,10 +128,13 @@ class WindowsRunner(BoxedRunner):
         }
 
     def _supervise(self, process: "subprocess.Popen[bytes]", monitor: Monitor) -> Stop | None:
-        while not (stopped := monitor.exceeded()) and not _has_ended(process, POLL_SECONDS):
+        while True:
+            if stopped := monitor.exceeded():
+                return stopped
+            if _has_ended(process, POLL_SECONDS):
+                return None
             if self._interrupted:
                 raise JudgeError("interrupted")
-        return stopped
 
 
 def _has_ended(process: "subprocess.Popen[bytes]", within_seconds: float) -> bool:
@@ -140,7 +144,7 @@ def _has_ended(process: "subprocess.Popen[bytes]", within_seconds: float) -> boo
 
 
 def _to_line_feeds(file: AnonymousFile) -> None:
-    """Undo the C library's text mode, in place: it puts one CR before each LF."""
+    """Turn each CR LF in the file into LF. The C library's text mode has added the CR."""
     file.rewind()
     offset, written = 0, 0
     while chunk := file.read(_CHUNK_BYTES, offset):

@@ -1,4 +1,4 @@
-"""The sandbox of Windows, which limits a program but does not confine it."""
+"""Make the runners and dialogues for Windows."""
 
 from judge.model.program import Language
 from judge.sandbox.interface import Dialogue, Runner, Sandbox

@@ -1,6 +1,6 @@
-"""Have Python act as it does on Linux: above all, say which line it is running when it is stopped.
+"""Make Python on Windows act as on Linux. Above all, it prints its stack when it is stopped.
 
-It runs in the contestant's interpreter: Python 3.8, standard library only.
+This file runs in the contestant's interpreter, so it keeps to Python 3.8 and the standard library.
 """
 
 import _thread
@@ -20,7 +20,7 @@ def _dump_when_asked(event: int) -> None:
 
 
 def _stack_size(size: int = 0) -> int:
-    """The usual `stack_size(1 << 28)` passes on Linux, and is just too much for Windows."""
+    """Cap a thread's stack: the usual `stack_size(1 << 28)` is just too much for Windows."""
     return _set_stack_size(min(size, (1 << 28) - (1 << 16)))
 
 

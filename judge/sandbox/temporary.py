@@ -1,6 +1,10 @@
-"""Temporary folders that are locked while in use, so that a killed judge's can be told apart."""
+"""The judge's temporary folders, and the free space on their disk.
+
+A folder is locked while it is in use. So an unlocked one was left by a judge that was killed.
+"""
 
 import contextlib
+import errno
 import os
 import re
 import time
@@ -10,6 +14,8 @@ from judge.sandbox.system import files
 
 _NAME = r"judge-(box|temp)-[0-9a-f]{12}"
 _LOCKED_WITHIN_SECONDS = 60
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 
 
 class TemporaryFolder:
@@ -23,6 +29,7 @@ class TemporaryFolder:
 
 
 def remove_abandoned_folders() -> None:
+    """Remove the temporary folders that killed judges of this user have left."""
     with os.scandir(files.temporary_root()) as entries:
         ours = [entry for entry in entries if entry.name.startswith("judge-")]
     for path in (entry.path for entry in ours if re.fullmatch(_NAME, entry.name)):
@@ -30,3 +37,21 @@ def remove_abandoned_folders() -> None:
             # An empty, new folder may be one that its owner is about to lock.
             if os.listdir(path) or time.time() - os.lstat(path).st_mtime > _LOCKED_WITHIN_SECONDS:
                 files.remove_unless_locked(path)
+
+
+def has_room(folder: str, size_bytes: int) -> bool:
+    """True if a file of this size fits in the folder.
+
+    If possible, the space is really allocated, because only that reveals a user's quota.
+    """
+    if files.free_bytes(folder) < size_bytes:
+        return False
+    if hasattr(os, "posix_fallocate"):
+        import tempfile
+
+        try:
+            with tempfile.TemporaryFile(dir=folder) as file:
+                os.posix_fallocate(file.fileno(), 0, size_bytes)
+        except OSError as error:
+            return error.errno not in NO_ROOM
+    return True

@@ -1,4 +1,7 @@
-"""Messages between the judge and a fork server: a four-byte length, then a marshalled value."""
+"""The messages between the judge and a fork server.
+
+Each message is a four-byte length, followed by a marshalled value.
+"""
 
 from __future__ import annotations
 
@@ -10,7 +13,10 @@ FORKED, ENDED, FAILED = range(3)
 """A server's reports: (FORKED, pid), (ENDED, status, cpu, peak, clock, frozen), (FAILED, why)."""
 
 NEEDS_PLAIN_SERVER = 113
-"""A child's exit code. A program that uses it itself is only run twice."""
+"""A child exits with this code if preloaded modules could change its result.
+
+The run is then repeated without them. So a program that uses the code itself is only run twice.
+"""
 
 PEAK_UNIT_BYTES = 1 if sys.platform == "darwin" else 1024
 HEADER_BYTES = 4
@@ -30,11 +36,14 @@ if TYPE_CHECKING:
         seccomp_filter: bytes
 
     class Launch(TypedDict):
-        """To a child. With it come its descriptors from 0 on, and last any Landlock ruleset."""
+        """The message that tells a child what to run.
+
+        The program's descriptors come with it, from 0 on, and then any Landlock ruleset.
+        """
 
         argv: list[str]
         is_script: bool
-        """Whether this interpreter runs `argv[0]` itself. If not, it execs it."""
+        """True if this interpreter runs `argv[0]` itself, and False if it execs the command."""
         bytecode_path: str | None
         workdir: str
         rlimits: list[tuple[int, int]]
@@ -49,7 +58,10 @@ def pack(message: Any) -> bytes:
 
 
 def receive(descriptor: int, header: bytes = b"") -> Any:
-    """The next message, of which `header` has been read. EOFError if the other side is gone."""
+    """Return the next message. Raise EOFError if the other side is gone.
+
+    `header` holds those of the message's first bytes that were already read.
+    """
     size = int.from_bytes(_read(descriptor, HEADER_BYTES, header), "little")
     return marshal.loads(_read(descriptor, size, b""))
 

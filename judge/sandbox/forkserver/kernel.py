@@ -1,4 +1,4 @@
-"""Apply, on Linux, the rules that the judge built."""
+"""Ask the Linux kernel to apply the Landlock and seccomp rules that the judge has built."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import os
 import sys
 
 OWN_PID = 0x7FFFF1D5
-"""Stands in a seccomp filter for the id of the process that will load it; above any real id."""
+"""In a seccomp filter, this stands for the id of the process that loads it. No id is so high."""
 
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
 _SECCOMP_MODE_FILTER = 2
@@ -32,7 +32,10 @@ class Kernel:
         self._placeholder = OWN_PID.to_bytes(4, sys.byteorder)
 
     def drop_privileges(self) -> None:
-        """Once, in the server. Root keeps only the right to find its interpreter in any folder."""
+        """Give up all privileges. Root keeps only the right to read any folder.
+
+        Root needs that right to find its interpreter. The server calls this once.
+        """
         _check(self._prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "no_new_privs")
         header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0)
         sets = (ctypes.c_uint32 * 6)()  # effective, permitted, inheritable; low then high words

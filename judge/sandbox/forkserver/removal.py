@@ -12,13 +12,13 @@ def remove_tree(root: str) -> None:
     moved up to the root instead, so no path is ever more than two names long.
     """
     try:
-        _open_up(root)
+        _allow_access(root)
         pending = [root]
         while pending:
             folder = pending.pop()
             for entry in list(os.scandir(folder)):
                 if entry.is_dir(follow_symlinks=False):
-                    _open_up(entry.path)
+                    _allow_access(entry.path)
                     pending.append(os.path.join(root, os.urandom(12).hex()))
                     os.rename(entry.path, pending[-1])
                 else:
@@ -30,7 +30,7 @@ def remove_tree(root: str) -> None:
         pass  # the server and the judge both tidy up; the other one got here first
 
 
-def _open_up(folder: str) -> None:
+def _allow_access(folder: str) -> None:
     try:
         os.chmod(folder, 0o700)
     except PermissionError:  # a confined server may not; what it cannot remove, a judge will

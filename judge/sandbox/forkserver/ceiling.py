@@ -1,7 +1,7 @@
-"""Keep a child from taking the machine's memory while no judge is looking. Linux only.
+"""Keep a child from taking all the machine's memory while the judge is suspended. Linux only.
 
-No kernel limit that an ordinary user can set is on resident size. Linux keeps RLIMIT_RSS but
-ignores it, so it tells the server, which reads no request, what the child's limit is.
+An ordinary user cannot make the kernel limit resident memory. Linux stores RLIMIT_RSS but ignores
+it. So the server, which reads no request, learns a child's memory limit from that value.
 """
 
 from __future__ import annotations
@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 
 MARGIN_BYTES = 1 << 30
-"""Wide enough that a judge that is looking gets there first, and can name the running line."""
+"""The margin is wide, so that a polling judge stops the run first and can name the running line."""
 
 _LIMIT_ROW = b"Max resident set"
 
@@ -29,7 +29,7 @@ def is_far_past_its_limit(pid: int) -> bool:
 
 
 def volunteer_for_oom_killer() -> None:
-    """Children inherit this, so a machine that runs out loses a run and not its user's work."""
+    """Make this process and its children the first that the kernel kills if memory runs out."""
     try:
         with open("/proc/self/oom_score_adj", "wb", buffering=0) as file:
             file.write(b"1000")

@@ -1,4 +1,4 @@
-"""Files that exist only in memory."""
+"""Linux's files that exist only in memory; see memfd_create(2)."""
 
 import ctypes
 import fcntl
@@ -14,6 +14,7 @@ _NO_SHRINK_GROW_OR_WRITE = 0x2 | 0x4 | 0x8
 
 
 def create_nameless() -> int:
+    """Return the descriptor of a new, empty file in memory."""
     descriptor = _memfd_create()(b"judge", _CLOEXEC_AND_SEALABLE)
     if descriptor < 0:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
@@ -21,6 +22,7 @@ def create_nameless() -> int:
 
 
 def seal(descriptor: int) -> None:
+    """Forbid any further change to the file, through any descriptor."""
     fcntl.fcntl(descriptor, _F_ADD_SEALS, _NO_SHRINK_GROW_OR_WRITE)
 
 

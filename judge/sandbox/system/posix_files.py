@@ -1,15 +1,15 @@
-"""The file operations that POSIX and Windows spell differently."""
+"""File operations on POSIX systems. `windows_files` has the same functions for Windows."""
 
 import fcntl
 import os
 import sys
 
-from judge.sandbox.posix.forkserver.removal import remove_tree
+from judge.sandbox.forkserver.removal import remove_tree
 
 __all__ = ["remove_tree"]
 
 GONE = (FileNotFoundError, NotADirectoryError)
-"""What looking at an entry raises if a run has just removed it."""
+"""The errors that looking at a file can raise if a run has just removed it."""
 
 _BYTES_PER_FILE = 32 << 10  # as in a run's allowance: 32 MiB, or about 1,000 files
 
@@ -20,6 +20,7 @@ def temporary_root() -> str:
 
 
 def create_nameless() -> int:
+    """Return the descriptor of a new, empty file that has no name."""
     import tempfile
 
     descriptor, path = tempfile.mkstemp()
@@ -32,18 +33,19 @@ def read_at(descriptor: int, size: int, offset: int) -> bytes:
 
 
 def open_untrusted(path: str, flags: int) -> int:
-    """Follows no link, and waits for no pipe."""
+    """Open a file that a run made, without following a link or waiting for a pipe."""
     return os.open(path, flags | os.O_NOFOLLOW | os.O_NONBLOCK)
 
 
 def is_plain_name(name: str) -> bool:
-    """Whether it means one entry of the folder that it is looked up in."""
+    """True if the name can only mean an entry directly inside a folder."""
     return name not in ("", ".", "..")
 
 
 def free_bytes(folder: str) -> int:
-    """A shortage of inodes counts as one of bytes. A total of 0 means that there is no limit."""
+    """Return the free space of the folder's file system. Few free inodes count as little space."""
     status, is_root = os.statvfs(folder), os.geteuid() == 0
+    # A total of 0 blocks or of 0 inodes means that there is no limit.
     blocks = status.f_bfree if is_root else status.f_bavail
     return min(
         blocks * status.f_frsize if status.f_blocks else sys.maxsize,
@@ -52,7 +54,7 @@ def free_bytes(folder: str) -> int:
 
 
 def lock_folder(folder: str) -> int:
-    """Until this process ends, at the latest."""
+    """Lock the folder until the returned descriptor is closed or this process ends."""
     lock = _open_folder(folder)
     fcntl.flock(lock, fcntl.LOCK_EX)
     return lock
@@ -66,7 +68,7 @@ def remove_locked(folder: str, lock: int) -> None:
 
 
 def remove_unless_locked(folder: str) -> None:
-    """Raises OSError if it is in use. Another user's stays."""
+    """Remove the folder, unless another user owns it. Raise OSError if it is in use."""
     lock = _open_folder(folder)
     try:
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

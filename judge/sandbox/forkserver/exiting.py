@@ -1,4 +1,4 @@
-"""What a finished program still needs of the interpreter's finalisation.
+"""End a finished Python program quickly, if skipping the interpreter's clean-up changes nothing.
 
 The server's objects are frozen, so `gc` lists only the program's.
 """
@@ -15,7 +15,10 @@ _QUIET = (type(_ for _ in ()), _io.BytesIO, _io.StringIO, _io.FileIO, _io.Buffer
 
 
 def exit_if_unnoticed(status: int) -> None:
-    """Finalisation costs a third of a cold start, and nearly always does nothing but flush."""
+    """Flush the streams and exit at once, unless the program could notice the difference.
+
+    Finalisation costs a third of a cold start, and nearly always does nothing but flush.
+    """
     if _finalisation_matters():
         return
     try:
@@ -30,7 +33,7 @@ def exit_if_unnoticed(status: int) -> None:
 
 
 def _finalisation_matters() -> bool:
-    """Whether there is a thread to join, an exit handler or a finaliser to run."""
+    """True if there is a thread to join, an exit handler or a finaliser to run."""
     modules = sys.modules
     threading, atexit = modules.get("threading"), modules.get("atexit")
     try:
@@ -46,7 +49,7 @@ def _finalisation_matters() -> bool:
 
 
 def finaliser_may_print() -> bool:
-    """Whether there is an open buffer for writing, or a `__del__` of the program's."""
+    """True if a buffer is open for writing, or one of the program's objects has a `__del__`."""
     objects = gc.get_objects()
     kinds = {kind for kind in set(map(type, objects)) if hasattr(kind, "__del__")}
     kinds.difference_update(_QUIET)

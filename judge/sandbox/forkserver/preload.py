@@ -1,7 +1,8 @@
-"""Modules that the server has imported, kept out of sight until a program imports them.
+"""Import modules in the server, and hide each one until a program imports it.
 
-The interpreter calls importlib's `_find_and_load` for each name that is not in `sys.modules`.
-Standing in for it changes neither `sys.meta_path` nor any module's spec, as a finder would.
+The interpreter calls importlib's `_find_and_load` for each name that is not in `sys.modules`. That
+function is replaced here. Unlike a finder, this changes neither `sys.meta_path` nor any module's
+spec.
 """
 
 from __future__ import annotations
@@ -25,16 +26,16 @@ class Preloads:
         self._importlib: Any = sys.modules["_frozen_importlib"]
         self._load = self._importlib._find_and_load
         self._path = list(sys.path)
-        self._needs: dict[str, list[str]] = {}
-        """For each name that was looked for, found or not, those that its own code asked for."""
+        self._dependencies: dict[str, list[str]] = {}
+        """This maps each module that was looked for to the modules that its code asked for."""
         present = set(sys.modules)
         self._import_all(names)
         self._hidden = {name: sys.modules.pop(name) for name in set(sys.modules) - present}
-        self._tops = {name.partition(".")[0] for name in self._needs}
+        self._tops = {name.partition(".")[0] for name in self._dependencies}
         self._closures = {name: self._closure(name) for name in names}
         self._bindings = self._unbind_submodules()
-        self._shown: set[str] = set()
-        self._stand_in()
+        self._revealed: set[str] = set()
+        self._replace_find_and_load()
 
     def _import_all(self, names: Sequence[str]) -> None:
         run_statement, asking = builtins.__import__, [list(names)]
@@ -50,12 +51,13 @@ class Preloads:
 
         def on_load(name: str, import_: Any) -> Any:
             asking[-1].append(name)
-            asking.append(needs := self._needs.setdefault(name, []))
+            dependencies = self._dependencies.setdefault(name, [])
+            asking.append(dependencies)
             before = set(sys.modules)
             try:
                 return self._load(name, import_)
             finally:
-                needs += sys.modules.keys() - before  # a module may enter others by hand
+                dependencies += sys.modules.keys() - before  # a module may enter others by hand
                 asking.pop()
 
         builtins.__import__, self._importlib._find_and_load = on_statement, on_load
@@ -70,16 +72,19 @@ class Preloads:
             builtins.__import__ = run_statement
 
     def _closure(self, name: str) -> dict[str, Any]:
-        """The hidden modules that importing `name` brings with it."""
+        """Return the hidden modules that an import of `name` brings with it."""
         found, pending = {}, [name]
         for next_name in pending:
             if next_name in self._hidden and next_name not in found:
                 found[next_name] = self._hidden[next_name]
-                pending += (next_name.rpartition(".")[0], *self._needs.get(next_name, ()))
+                pending += (next_name.rpartition(".")[0], *self._dependencies.get(next_name, ()))
         return found
 
     def _unbind_submodules(self) -> dict[str, tuple[dict[str, Any], str]]:
-        """`collections.abc` is an attribute of its package only once something has imported it."""
+        """Remove each hidden submodule from its package's attributes, and return where it was.
+
+        `collections.abc` is an attribute of its package only once something has imported it.
+        """
         bindings = {}
         for name, module in self._hidden.items():
             parent, _, child = name.rpartition(".")
@@ -91,17 +96,17 @@ class Preloads:
                     bindings[name] = attributes, child
         return bindings
 
-    def _stand_in(self) -> None:
+    def _replace_find_and_load(self) -> None:
         def _find_and_load(name: str, import_: Any) -> Any:
-            return self._hidden[name] if self._show(name) else self._load(name, import_)
+            return self._hidden[name] if self._reveal(name) else self._load(name, import_)
 
         # Tracebacks and warnings leave out the frames of importlib, which they know by its file.
         file = self._load.__code__.co_filename
         _find_and_load.__code__ = _find_and_load.__code__.replace(co_filename=file)
         self._importlib._find_and_load = _find_and_load
 
-    def _show(self, name: str) -> bool:
-        if name not in self._hidden or name in self._shown:
+    def _reveal(self, name: str) -> bool:
+        if name not in self._hidden or name in self._revealed:
             return False
         closure, modules = self._closures.get(name) or self._closure(name), sys.modules
         # A real import could give something else, such as the program's own random.py. Nor can
@@ -110,14 +115,14 @@ class Preloads:
             modules[other] is not closure[other] for other in closure.keys() & modules.keys()
         ):
             os._exit(NEEDS_PLAIN_SERVER)
-        new = closure.keys() - self._shown
+        new = closure.keys() - self._revealed
         for other in new & self._bindings.keys():
             attributes, child = self._bindings[other]
             attributes[child] = closure[other]
         if "numpy.random" in new:  # Python's own `random` is seeded at each fork
             closure["numpy.random"].seed()
         modules.update(closure)
-        self._shown |= new
+        self._revealed |= new
         return True
 
     def _may_be_shadowed(self) -> bool:

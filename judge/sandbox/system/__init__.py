@@ -1,18 +1,18 @@
-"""Which system this is, and its way with files."""
+"""Detect the operating system, and choose the file operations that suit it."""
 
 import os
 import sys
 
 IS_LINUX = sys.platform == "linux" and os.path.isdir("/proc/self")
-"""Without /proc, as in a bare chroot, Linux is one more POSIX system."""
+"""True on Linux with /proc. Without it, as in a bare chroot, Linux is treated as plain POSIX."""
 
 if sys.platform == "win32":
-    from judge.sandbox.windows import files
+    from judge.sandbox.system import windows_files as files
 else:
-    from judge.sandbox.posix import files
+    from judge.sandbox.system import posix_files as files
 
 if sys.platform == "linux" and IS_LINUX:
-    from judge.sandbox.linux.memfd import create_nameless, seal
+    from judge.sandbox.system.memfd import create_nameless, seal
 else:
     create_nameless = files.create_nameless
 

@@ -1,13 +1,17 @@
-"""The file operations that POSIX and Windows spell differently."""
+"""File operations on Windows. `posix_files` has the same functions for other systems."""
 
 import contextlib
 import os
 import shutil
 import stat
+import sys
 import tempfile
 import time
 
-GONE = (FileNotFoundError, NotADirectoryError, PermissionError)  # the last, while it is going
+assert sys.platform == "win32"  # on other systems, mypy skips the rest of this file
+
+GONE = (FileNotFoundError, NotADirectoryError, PermissionError)
+"""The errors that looking at a file can raise if a run has removed it, or is removing it."""
 
 _LOCK = ".lock"
 _REMOVAL_PAUSES_SECONDS = (0.0, 0.02, 0.1, 0.4)
@@ -21,14 +25,17 @@ def temporary_root() -> str:
 
 
 def create_nameless() -> int:
-    """It does have a name, which Windows removes with the last handle, even after a kill."""
+    """Return the descriptor of a new file that Windows deletes when its last handle is closed.
+
+    The file does have a name, but it is deleted even if this process is killed.
+    """
     path = os.path.join(tempfile.gettempdir(), f"judge-{os.urandom(8).hex()}")
     flags = os.O_CREAT | os.O_EXCL | os.O_RDWR | os.O_BINARY | os.O_TEMPORARY | os.O_SHORT_LIVED
     return os.open(path, flags, 0o600)
 
 
 def read_at(descriptor: int, size: int, offset: int) -> bytes:
-    """Not while a run has the file: they share one position."""
+    """Read from an offset. Do not call this while a run has the file: they share one position."""
     position = os.lseek(descriptor, 0, os.SEEK_CUR)
     os.lseek(descriptor, offset, os.SEEK_SET)
     try:
@@ -42,7 +49,7 @@ def open_untrusted(path: str, flags: int) -> int:
 
 
 def is_plain_name(name: str) -> bool:
-    """Whether it means one entry of the folder that it is looked up in."""
+    """True if the name can only mean an entry directly inside a folder."""
     is_device = name.partition(".")[0].rstrip().upper() in _DEVICES
     return bool(name.strip(". ")) and not is_device and "\\" not in name and ":" not in name
 
@@ -52,9 +59,10 @@ def free_bytes(folder: str) -> int:
 
 
 def remove_tree(root: str) -> None:
-    """Follows no link or junction. A virus scanner may hold a file for a moment, so it tries again.
+    """Delete a folder, following no link or junction.
 
-    What is left even then, a later judge removes.
+    A virus scanner may hold a file for a moment, so this tries several times. If something is still
+    left, a later run of the judge removes it.
     """
     for seconds in _REMOVAL_PAUSES_SECONDS:
         time.sleep(seconds)
@@ -71,7 +79,7 @@ def _remove_read_only(path: str) -> None:
 
 
 def lock_folder(folder: str) -> int:
-    """An open file cannot be deleted, which is all the lock that it takes."""
+    """Lock the folder by keeping a file in it open, since an open file cannot be deleted."""
     return os.open(os.path.join(folder, _LOCK), os.O_CREAT | os.O_EXCL | os.O_WRONLY)
 
 
@@ -81,7 +89,7 @@ def remove_locked(folder: str, lock: int) -> None:
 
 
 def remove_unless_locked(folder: str) -> None:
-    """Raises OSError if it is in use."""
+    """Remove the folder. Raise OSError if it is in use."""
     with contextlib.suppress(FileNotFoundError):
         os.unlink(os.path.join(folder, _LOCK))
     remove_tree(folder)

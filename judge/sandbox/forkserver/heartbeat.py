@@ -1,4 +1,7 @@
-"""The server's timer. The server has its own session, so Ctrl-Z does not stop it."""
+"""The fork server's timer, which also measures how long the whole machine was paused.
+
+The server has its own session, so Ctrl-Z does not stop it.
+"""
 
 from __future__ import annotations
 
@@ -21,13 +24,13 @@ class Heartbeat:
         _signal.setitimer(_signal.ITIMER_REAL, _BEAT_SECONDS, _BEAT_SECONDS)
 
     def lap(self) -> tuple[float, float]:
-        """(the clock, for how long the machine has stood still since the last lap)"""
+        """Return the time, and the seconds for which the machine was paused since the last lap."""
         self._tick()
         frozen_seconds, self._frozen_seconds = self._frozen_seconds, 0.0
         return self._last, frozen_seconds
 
     def leave(self) -> None:
-        """In a child, which inherits the handler but not the timer."""
+        """Remove the signal handler in a child, which inherits the handler but not the timer."""
         _signal.signal(_signal.SIGALRM, _signal.SIG_DFL)
 
     def _beat(self, *_: object) -> None:

@@ -21,14 +21,14 @@ _INT_MAX = 2**31 - 1
 _THREAD_STACK_BYTES = 8 << 20
 # Beneath the program lie the `-c` command, `serve` and `Script.run`. Before 3.12, the call of
 # `exec` counts against the recursion limit too.
-_OWN_DEPTH = 3 + (sys.version_info < (3, 12))
+_OWN_DEPTH = 4 if sys.version_info < (3, 12) else 3
 
 
 class Script:
     def __init__(
         self, fresh_modules: set[str], fresh_main: dict[str, Any], preloads: Sequence[str]
     ) -> None:
-        """In the server: make the interpreter look as it did when it had just started."""
+        """Make the server's interpreter look as it did when it had just started."""
         if preloads:
             from .preload import Preloads
         self._fresh_main = fresh_main

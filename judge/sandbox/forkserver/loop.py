@@ -1,7 +1,7 @@
-"""Fork, wait, report, again.
+"""The fork server's main loop: fork a child, wait for it, and report how it ended.
 
-The child, not the server, reads each request. So the server never holds a source, an input or
-an output that a later child could find in its memory.
+The child, not the server, reads each request. So the server never holds a source, an input or an
+output that a later child could find in its memory.
 """
 
 from __future__ import annotations
@@ -31,7 +31,11 @@ _FIRST_PRIVATE_DESCRIPTOR = 32  # above any number that a request's descriptors 
 
 
 def serve(fresh_modules: set[str], fresh_main: dict[str, Any]) -> None:
-    """Arguments on the command line: control socket, lifeline pipe, folder."""
+    """Serve until the judge hangs up. In each child, go on to run the requested program.
+
+    The command line gives the control socket, the lifeline pipe and the box's folder. The lifeline
+    closes when the judge ends, for whatever reason.
+    """
     control, lifeline = (_move_up(int(argument)) for argument in sys.argv[1:3])
     folder = sys.argv[3]
     setup: wire.Setup = wire.receive(control)
@@ -64,16 +68,9 @@ def serve(fresh_modules: set[str], fresh_main: dict[str, Any]) -> None:
     fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC | os.O_NONBLOCK)
     kernel = None
     if setup["is_linux"]:
-        from .kernel import Kernel
-
-        kernel = Kernel()
-        ceiling.volunteer_for_oom_killer()
-        if setup["drops_privileges"]:
-            kernel.drop_privileges()
-        if setup["seccomp_filter"]:
-            kernel.restrict_calls(setup["seccomp_filter"])
-    elif hasattr(dumper := sys.modules.get("faulthandler"), "register"):
-        dumper.register(_signal.SIGUSR2, 2, chain=True)  # type: ignore[union-attr]
+        kernel = _confine_server(setup)
+    else:
+        _dump_stack_on_sigusr2()
     script = Script(fresh_modules, fresh_main, setup["preloads"])
     heartbeat = Heartbeat(on_beat, setup["pause_seconds"])
     gc.freeze()  # or a child's first collection would copy every page of the server's objects
@@ -96,8 +93,30 @@ def serve(fresh_modules: set[str], fresh_main: dict[str, Any]) -> None:
     script.run(*_become_program(channel, kernel))
 
 
+def _confine_server(setup: wire.Setup) -> Kernel:
+    """Apply the rules that hold for the server, and so for all its children. Linux only."""
+    from .kernel import Kernel
+
+    kernel = Kernel()
+    ceiling.volunteer_for_oom_killer()
+    if setup["drops_privileges"]:
+        kernel.drop_privileges()
+    if setup["seccomp_filter"]:
+        kernel.restrict_calls(setup["seccomp_filter"])
+    return kernel
+
+
+def _dump_stack_on_sigusr2() -> None:
+    faulthandler: Any = sys.modules.get("faulthandler")
+    if hasattr(faulthandler, "register"):
+        faulthandler.register(_signal.SIGUSR2, 2, chain=True)
+
+
 def _become_program(channel: _socket.socket, kernel: Kernel | None) -> tuple[list[str], str | None]:
-    """Take a request and its restrictions. Execs a command, or returns a script to run."""
+    """Read a request in the child, and apply its restrictions.
+
+    Then exec its command, or return the arguments and the bytecode path of the script to run.
+    """
     try:
         os.setsid()
         _signal.signal(_signal.SIGIO, _signal.SIG_DFL)
@@ -132,7 +151,10 @@ def _become_program(channel: _socket.socket, kernel: Kernel | None) -> tuple[lis
 
 
 def _require_measurable(memory_mb: float) -> None:
-    """`exec` keeps this process's peak, so a smaller program's own would never show."""
+    """Raise ValueError if the memory limit is below this process's own peak.
+
+    `exec` keeps that peak, so the peak of a smaller program could never be measured.
+    """
     peak_bytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * wire.PEAK_UNIT_BYTES
     least_mb = peak_bytes / 2**20 + _PEAK_DRIFT_MB
     if memory_mb < least_mb:
