@@ -1,1 +1,1 @@
-"""Which program a folder of files holds, and the evidence for it."""
+"""Find the programs that a folder of files could hold, and rank them by the evidence."""

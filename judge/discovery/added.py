@@ -1,4 +1,4 @@
-"""Programs in a language that `judge.yaml` adds, of which only the commands are known."""
+"""Find the programs in a language that `judge.yaml` adds, whose syntax judge does not know."""
 
 from collections.abc import Iterator
 
@@ -8,15 +8,20 @@ from judge.languages.compiled import MAX_COMPILED_APART
 
 
 def candidates(project: Project, language: str) -> Iterator[Candidate]:
-    """Each file with those whose names it holds; and, as a compiler may need that, with all."""
+    """Yield a candidate for each source, which is taken to use the sources whose names it holds.
+
+    It is built with all the other sources. Those could disturb a compiler, so a fallback has only
+    the ones that it uses.
+    """
     tree, sources = project.tree, project.sources[language]
     compiler = project.compiler if len(sources) <= MAX_COMPILED_APART else None
     stems, source_for = {stem(name): name for name in sources}, sources_of(tree)
     named = {name: [stems[found] for found in named_in(tree[name], stems)] for name in sources}
     for number, entry in enumerate(sources):
         uses = [entry]
-        for name in uses if number < MAX_LINKED_ENTRIES else ():
-            uses += sorted(set(named[name]) - set(uses))
+        if number < MAX_LINKED_ENTRIES:
+            for name in uses:
+                uses += sorted(set(named[name]) - set(uses))
         everything = (entry, *(name for name in sources if name != entry))
         yield Candidate(source=source_for(entry, everything), uses=tuple(uses))
         if compiler and len(uses) < len(sources) and compiler(language)[0].compile:

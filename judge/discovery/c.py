@@ -14,11 +14,11 @@ from judge.discovery.candidate import Candidate, Compiler, Project, named_in, so
 from judge.discovery.file_names import is_set_aside, is_test, stem
 from judge.discovery.linking import Unit, links
 from judge.errors import JudgeError
+from judge.languages.building import compile_with_tool
 from judge.languages.compiled import (
     MAX_COMPILED_APART,
     OUTPUT,
     build_key,
-    compile_with_tool,
     compiler_command,
     run_compiler,
 )

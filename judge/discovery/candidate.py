@@ -1,4 +1,4 @@
-"""What a language is given to assemble programs from, and what it gives back."""
+"""The records of discovery: a `Project` goes in, and each `Candidate` program comes out."""
 
 import posixpath
 from collections.abc import Callable, Iterable, Mapping
@@ -12,44 +12,49 @@ from judge.sandbox import Runner
 from judge.syntax.limits import MAX_PARSED_BYTES
 
 MAX_LINKED_ENTRIES = 40
-"""Further programs of one hand-in are taken without their helpers, as linking each is costly."""
+"""Only this many programs of one hand-in get their helper files, because linking is costly."""
 
 
 Compiler = Callable[[str], tuple[Language, Runner, float]]
-"""Gives a language's toolchain, a runner and its seconds. Raises JudgeError if there is none."""
+"""This function takes a language's name, and returns the language, a runner and a time limit.
+
+It raises JudgeError if the language's tools are not installed.
+"""
 
 
 class Project(Struct, frozen=True):
+    """One student's files, in which to look for programs."""
+
     tree: Tree
     sources: Mapping[str, list[str]]
-    """For each language, its files."""
+    """The paths of the source files, by the name of their language."""
     compiler: Compiler | None
-    """None where nothing may be run."""
+    """The way to reach a compiler, or None if nothing may be run."""
 
 
 class Candidate(Struct, frozen=True, kw_only=True):
-    """One way to make a program of someone's files."""
+    """A candidate is one way to make a program of a student's files."""
 
     source: Source
     uses: tuple[str, ...]
-    """The files that it is made of, the entry first. The source's others only lie beside it."""
+    """The files that make up the program, the entry first. Other files only lie beside it."""
     language: str = ""
     is_program: bool = True
-    """It does something when it is run, which a library does not."""
+    """True if the code does something when it is run, which a library does not."""
     reads_input: bool = True
     is_test: bool = False
     is_starter: bool = False
-    """Its entry is as the teacher handed it out, or its functions are still empty."""
+    """True if the entry is as the teacher handed it out, or its functions are still empty."""
     is_broken: bool = False
-    """The compiler has refused its entry."""
+    """True if the compiler has refused the entry."""
     data: tuple[str, ...] = ()
-    """The other files that its sources name."""
+    """The data files whose names stand in the program's sources."""
     variation: str = ""
-    """What sets it apart from the entry's first reading, such as `with old/calc.c`."""
+    """How this differs from the first candidate with the same entry, such as `with old/calc.c`."""
     is_fallback: bool = False
-    """It is judged only to see whether a low score might be our doing."""
+    """True if the candidate is judged only to see whether our choice caused a low score."""
     lacks: tuple[str, ...] = ()
-    """Modules that it imports as part of a package, which a script cannot."""
+    """The modules that the code imports as part of a package, which a script cannot do."""
 
     @property
     def entry(self) -> str:
@@ -57,18 +62,22 @@ class Candidate(Struct, frozen=True, kw_only=True):
 
     @property
     def label(self) -> str:
+        """The name by which a report shows the candidate, and by which a person chooses it."""
         return f"{self.entry} {self.variation}".strip()
 
 
 def source_of(tree: Tree, entry: str, units: Iterable[str] = ()) -> Source:
-    """`entry` with all of `tree` beside it, without the folders that merely wrap them."""
+    """Return a source that starts at `entry` and holds the whole tree.
+
+    Folders that enclose all the files are left out of the paths.
+    """
     return sources_of(tree)(entry, units)
 
 
 def sources_of(tree: Tree) -> Callable[[str, Iterable[str]], Source]:
-    """As `source_of`, for many entries that share one list of files."""
+    """Return `source_of` for this tree. The sources that it makes share one list of files."""
     prefix = posixpath.commonpath([posixpath.dirname(name) for name in tree])
-    cut = len(prefix) + bool(prefix)
+    cut = len(f"{prefix}/") if prefix else 0
     files = tuple((name[cut:], tree[name]) for name in sorted(tree))
     return lambda entry, units: Source(
         entry, files, entry[cut:], len(tree) > 1, tuple(name[cut:] for name in units)
@@ -76,13 +85,14 @@ def sources_of(tree: Tree) -> Callable[[str, Iterable[str]], Source]:
 
 
 def remoteness(name: str, entry: str) -> tuple[bool, bool, int]:
-    """A sort key for the files that could serve `entry`, the likeliest first."""
+    """Return a sort key for a file that could serve `entry`. The likeliest file sorts first."""
     shared = posixpath.commonpath([posixpath.dirname(name), posixpath.dirname(entry)])
-    steps = name.count("/") + entry.count("/") - 2 * (shared.count("/") + bool(shared))
+    shared_depth = len(shared.split("/")) if shared else 0
+    steps = name.count("/") + entry.count("/") - 2 * shared_depth
     return is_set_aside(name) != is_set_aside(entry), is_test(name), steps
 
 
 def named_in(text: bytes, names: Iterable[str]) -> list[str]:
-    """Those of these files whose names stand in a source."""
+    """Return those of the files whose names stand in the text."""
     head = text[:MAX_PARSED_BYTES]
     return [name for name in names if posixpath.basename(name).encode() in head]

@@ -1,4 +1,7 @@
-"""From someone's files to every program that they could make. `run` and `grade` both come here."""
+"""Find every program that a student's files could make. Both `run` and `grade` start here.
+
+The files are first given the names and the encoding with which they worked for the student.
+"""
 
 import itertools
 import posixpath
@@ -15,22 +18,25 @@ from judge.discovery.registry import RECOGNISERS, candidates_in
 from judge.languages.file_trees import Tree, fits, folders_above, without_txt
 from judge.languages.sources import HEADERS
 from judge.languages.toolchains import Toolchains
-from judge.model.program import Language, Limits
+from judge.model.program import Language, Limits, Source
 from judge.sandbox import Runner
 from judge.syntax.limits import MAX_PARSED_BYTES
 
-_MAX_MOVED_FILES = 20
+_MAX_COPIED_FILES = 20
 _BLANK = b" \t\r\n\f\v\0\xef\xbb\xbf\xfe\xff"  # in UTF-16 too, and with byte-order marks
 
 
 class Discovery(Struct, frozen=True):
-    """Files are named as they were given, except within a reading's source."""
+    """The candidate programs among a student's files.
+
+    Files have the names under which they were handed in, except inside a candidate's `source`.
+    """
 
     readings: tuple[Candidate, ...]
     guessed_encodings: Mapping[str, str]
-    """For each source in an older encoding, which nothing states."""
+    """The encoding of each source for which it had to be guessed, by the file's name."""
     error: str | None = None
-    """Why no compiler could help, if one was needed."""
+    """The reason that a compiler, which discovery needed, could not be used."""
 
 
 def discover(
@@ -39,38 +45,34 @@ def discover(
     runner_for: Callable[[Language], Runner] | None,
     compile_seconds: float = 0,
 ) -> Discovery:
-    """`runner_for` gives a place to compile in. Without it, nothing is run."""
+    """Find the candidates. `runner_for` gives a runner to compile in; without it, nothing runs."""
     given = _real_names(files, toolchains)
-    tree, guessed = {name: files[original] for name, original in given.items()}, dict[str, str]()
-    sources: dict[str, list[str]] = {}
-    for name, content in tree.items():
-        if (language := toolchains.language_of(name, content)) and is_source_text(content):
-            sources.setdefault(language, []).append(name)
-            if not toolchains.family(language).decodes(content):
-                encoding = encoding_of(content, IN_SOURCES)
-                tree[name] = encoding.read(content).encode()
-                guessed |= {given[name]: encoding.guess} if encoding.guess else {}
-    all_sources = [name for names in sources.values() for name in names]
+    tree = {name: files[original] for name, original in given.items()}
+    sources = _sources_by_language(tree, toolchains)
+    guesses = _convert_to_utf8(tree, sources, toolchains)
+    all_sources = list(itertools.chain(*sources.values()))
     for alias, name in _other_spellings(tree, all_sources).items():
         tree[alias], given[alias] = tree[name], given[name]
 
     def compiler(language: str) -> tuple[Language, Runner, float]:
         assert runner_for
-        # A file that is compiled apart gets no head start, so a low limit could fail it unfairly.
+        # A file that is compiled apart gets no precompiled header, so a low limit would be unfair.
         seconds = max(compile_seconds, Limits().compile_seconds)
-        return (found := toolchains.language(language)), runner_for(found), seconds
+        toolchain = toolchains.language(language)
+        return toolchain, runner_for(toolchain), seconds
 
     project = Project(tree, sources, compiler if runner_for else None)
-    readings = [
-        replace(reading, language=reading.language or language)
-        for language in sources
-        for reading in candidates_in(project, language, toolchains.family(language))
-    ]
-    data = [n for n in tree if "." in posixpath.basename(n) and not toolchains.language_of(n)]
-    named = {name: named_in(tree[name], data) for name in all_sources}
-    readings = [variant for reading in readings for variant in _with_data(reading, named)]
-    readings += _misnamed(tree, sources, {name for r in readings for name in r.uses[1:]})
-    return Discovery(tuple(_as_given(reading, given) for reading in readings), guessed)
+    data = [name for name in tree if _has_extension(name) and not toolchains.language_of(name)]
+    data_of = {name: named_in(tree[name], data) for name in all_sources}
+    candidates: list[Candidate] = []
+    for language in sources:
+        for found in candidates_in(project, language, toolchains.family(language)):
+            candidates += _with_data(replace(found, language=found.language or language), data_of)
+    candidates += _misnamed(project, _helpers_of(candidates))
+    return Discovery(
+        tuple(_as_given(candidate, given) for candidate in candidates),
+        {given[name]: guess for name, guess in guesses.items()},
+    )
 
 
 def is_source_text(content: bytes) -> bool:
@@ -78,7 +80,7 @@ def is_source_text(content: bytes) -> bool:
 
 
 def resemblance(text: bytes) -> tuple[str, str] | None:
-    """(language, extension), for UTF-8 that looks like a program whatever its name."""
+    """Return the language and extension of a program that this UTF-8 text looks like, if any."""
     if len(text) > MAX_PARSED_BYTES:
         return None
     for language, extension, resembles in RECOGNISERS:
@@ -87,8 +89,43 @@ def resemblance(text: bytes) -> tuple[str, str] | None:
     return None
 
 
+def _sources_by_language(tree: Tree, toolchains: Toolchains) -> dict[str, list[str]]:
+    sources: dict[str, list[str]] = {}
+    for name, content in tree.items():
+        if (language := toolchains.language_of(name, content)) and is_source_text(content):
+            sources.setdefault(language, []).append(name)
+    return sources
+
+
+def _convert_to_utf8(
+    tree: dict[str, bytes], sources: Mapping[str, list[str]], toolchains: Toolchains
+) -> dict[str, str]:
+    """Convert the sources in place. Return the encoding of each one for which it was a guess."""
+    guesses = {}
+    for language, names in sources.items():
+        family = toolchains.family(language)
+        for name in names:
+            if not family.decodes(tree[name]):
+                encoding = encoding_of(tree[name], IN_SOURCES)
+                tree[name] = encoding.read(tree[name]).encode()
+                if encoding.guess:
+                    guesses[name] = encoding.guess
+    return guesses
+
+
+def _has_extension(name: str) -> bool:
+    return "." in posixpath.basename(name)
+
+
+def _helpers_of(candidates: Sequence[Candidate]) -> set[str]:
+    return {name for candidate in candidates for name in candidate.uses[1:]}
+
+
 def _real_names(files: Tree, toolchains: Toolchains) -> dict[str, str]:
-    """For each file as its author named it, what it came as: `util.py` for `util (1).PY.txt`."""
+    """Map the name that each file's author meant to the name under which it was handed in.
+
+    For example, `util.py` may have come as `util (1).PY.txt`.
+    """
     wanted = {}
     for name in files:
         root, extension = posixpath.splitext(without_number(name))
@@ -103,18 +140,30 @@ def _real_names(files: Tree, toolchains: Toolchains) -> dict[str, str]:
         if not toolchains.language_of(name):
             given[name] = name  # `data-1.txt` may be its own name
         elif not is_free:  # it keeps its number, but a compiler goes by the extension
-            root, extension = posixpath.splitext(without_txt(name))[0], posixpath.splitext(real)[1]
-            options = (root + f" ({n})" * (n > 1) + extension for n in itertools.count(1))
-            given[next(n for n in options if n == name or fits(n, (*files, *given)))] = name
+            extension = posixpath.splitext(real)[1]
+            given[_free_name(name, extension, (*files, *given))] = name
     return given
 
 
+def _free_name(name: str, extension: str, taken: Sequence[str]) -> str:
+    """Return the name with this extension, and with a number if another file is in the way."""
+    root = posixpath.splitext(without_txt(name))[0]
+    option, number = root + extension, 1
+    while option != name and not fits(option, taken):
+        number += 1
+        option = f"{root} ({number}){extension}"
+    return option
+
+
 def _other_spellings(tree: Tree, sources: Sequence[str]) -> dict[str, str]:
-    """Windows and macOS find `UTIL.H` as `util.h`: for each such spelling in a source, its file."""
-    others = [name for name in tree if name not in sources and "." in posixpath.basename(name)]
-    code = b"\n".join(
-        tree[name] for name in tree if others and (name in sources or name.endswith(HEADERS))
-    )
+    """Map each name that a source spells in another letter case to the file that it means.
+
+    Windows and macOS find the file `UTIL.H` under the name `util.h`.
+    """
+    others = [name for name in tree if name not in sources and _has_extension(name)]
+    if not others:
+        return {}
+    code = b"\n".join(tree[name] for name in tree if name in sources or name.endswith(HEADERS))
     lowered, aliases = code.lower(), {}
     for name in others:
         folder, base = posixpath.split(name)
@@ -126,36 +175,47 @@ def _other_spellings(tree: Tree, sources: Sequence[str]) -> dict[str, str]:
     return aliases
 
 
-def _with_data(reading: Candidate, data_of: Mapping[str, list[str]]) -> Iterator[Candidate]:
-    """The reading with the data files that its sources name; then, to be safe, without them."""
-    named = sorted({n for name in reading.uses for n in data_of.get(name, ())} - {*reading.uses})
-    if not named or reading.is_fallback:
-        yield reading
+def _with_data(candidate: Candidate, data_of: Mapping[str, list[str]]) -> Iterator[Candidate]:
+    """Yield the candidate with the data files that its sources name, then a fallback without them.
+
+    The fallback is for a program that reads `input.txt` if there is one, and else standard input.
+    """
+    mentioned = {file for name in candidate.uses for file in data_of.get(name, ())}
+    data = sorted(mentioned - set(candidate.uses))
+    if not data or candidate.is_fallback:
+        yield candidate
         return
-    source = reading.source
-    wrapping, files = reading.entry[: -len(source.entry)], dict(source.files)
-    home = posixpath.dirname(source.entry)
-    reading = replace(reading, data=tuple(named))
-    for name in (name.removeprefix(wrapping) for name in named[:_MAX_MOVED_FILES]):
-        # An editor starts a program in the project's top folder, not in its own.
-        top = next(
-            top for top in folders_above(source.entry) if name.startswith(f"{top}/") or not top
-        )
-        if fits(alias := posixpath.join(home, name.removeprefix(f"{top}/")), files):
-            files[alias] = files[name]
-    yield replace(reading, source=replace(source, files=tuple(files.items())))
-    # Such as a program that reads input.txt where there is one, and else standard input.
-    bare = tuple(file for file in source.files if wrapping + file[0] not in named)
-    variation = f"{reading.variation} without {', '.join(named[:3])}".strip()
+    candidate, source = replace(candidate, data=tuple(data)), candidate.source
+    enclosing_folders = candidate.entry[: -len(source.entry)]
+    inner_names = [name.removeprefix(enclosing_folders) for name in data]
+    yield replace(candidate, source=_with_copies(source, inner_names[:_MAX_COPIED_FILES]))
+    other_files = tuple(file for file in source.files if file[0] not in inner_names)
     yield replace(
-        reading, source=replace(source, files=bare), variation=variation, is_fallback=True
+        candidate,
+        source=replace(source, files=other_files),
+        variation=f"{candidate.variation} without {', '.join(data[:3])}".strip(),
+        is_fallback=True,
     )
 
 
-def _misnamed(
-    tree: Tree, sources: Mapping[str, list[str]], helpers: set[str]
-) -> Iterator[Candidate]:
-    """Files that look like a program in another language than their extension says."""
+def _with_copies(source: Source, data: Sequence[str]) -> Source:
+    """Copy data files into the entry's folder, where judge starts the program.
+
+    The student's editor may have started it in a folder above, from which its paths lead.
+    """
+    files, home = dict(source.files), posixpath.dirname(source.entry)
+    for name in data:
+        above = folders_above(source.entry)
+        shared = next(folder for folder in above if name.startswith(f"{folder}/") or not folder)
+        copy = posixpath.join(home, name.removeprefix(f"{shared}/"))
+        if fits(copy, files):
+            files[copy] = files[name]
+    return replace(source, files=tuple(files.items()))
+
+
+def _misnamed(project: Project, helpers: set[str]) -> Iterator[Candidate]:
+    """Yield a fallback for each file that looks like another language than its extension says."""
+    tree, sources = project.tree, project.sources
     stated = {name: language for language, names in sources.items() for name in names}
     recognisable = {language for language, _, _ in RECOGNISERS}
     for name, content in tree.items():
@@ -164,23 +224,27 @@ def _misnamed(
         if len(content) > MAX_PARSED_BYTES or not is_text(content):
             continue
         text = content if name in stated else as_utf8(content)  # a source is converted already
-        if (found := resemblance(text)) and found[0] != stated.get(name):
-            entry = posixpath.basename(name).partition(".")[0] + found[1]
+        if not (found := resemblance(text)):
+            continue
+        language, extension = found
+        if language != stated.get(name):
+            entry = posixpath.basename(name).partition(".")[0] + extension
             yield Candidate(
                 source=source_of({entry: as_utf8(content)}, entry),
                 uses=(name,),
-                language=found[0],
-                variation=f"as a {found[1]} file",
+                language=language,
+                variation=f"as a {extension} file",
                 is_fallback=True,
             )
 
 
-def _as_given(reading: Candidate, given: Mapping[str, str]) -> Candidate:
-    uses = tuple(dict.fromkeys(given[name] for name in reading.uses))
+def _as_given(candidate: Candidate, given: Mapping[str, str]) -> Candidate:
+    """Return the candidate with its files named as they were handed in."""
+    uses = tuple(dict.fromkeys(given[name] for name in candidate.uses))
     return replace(
-        reading,
-        source=replace(reading.source, name=uses[0]),
+        candidate,
+        source=replace(candidate.source, name=uses[0]),
         uses=uses,
-        data=tuple(dict.fromkeys(given[name] for name in reading.data)),
-        lacks=tuple(dict.fromkeys(given[name] for name in reading.lacks)),
+        data=tuple(dict.fromkeys(given[name] for name in candidate.data)),
+        lacks=tuple(dict.fromkeys(given[name] for name in candidate.lacks)),
     )

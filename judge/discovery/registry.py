@@ -1,4 +1,4 @@
-"""For each family of languages, how its programs are found among someone's files."""
+"""Choose the function that finds a language's programs among a student's files."""
 
 from collections.abc import Iterable
 
@@ -14,7 +14,10 @@ RECOGNISERS = (
     ("c", ".c", c.resembles_c),
     ("python", ".py", python.resembles),
 )
-"""Each is (language, extension, its test of a text). Python's is the weakest, so it is last."""
+"""Each row has a language, its extension, and a test of whether a text looks like that language.
+
+Python's test is the weakest, so it is last.
+"""
 
 
 def candidates_in(project: Project, language: str, family: Family) -> Iterable[Candidate]:

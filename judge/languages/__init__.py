@@ -1,4 +1,4 @@
-"""From a source on disk to something that the sandbox can run, and back from how it ended."""
+"""Build a source into something that the sandbox can run, and read how a run of it ended."""
 
 from judge.languages.kit_files import with_kit
 from judge.languages.registry import family_of

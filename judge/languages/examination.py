@@ -1,4 +1,7 @@
-"""What a language is asked about a program that failed, and what it answers."""
+"""The records with which a family of languages examines a program that failed.
+
+The aim is to learn whether one of judge's own choices, such as an option, caused the failure.
+"""
 
 from msgspec import Struct
 
@@ -10,30 +13,38 @@ from judge.sandbox import Runner
 
 
 class Failure(Struct, frozen=True):
+    """A program that failed to compile, or failed some cases."""
+
     program: Program
     built: Runnable | CompileError
     cases: tuple[CaseResult, ...]
-    """The cases that it failed. There are none if it does not compile."""
+    """The cases that the program failed. There are none if it does not compile."""
     compiler: Runner
-    """A place in the sandbox for the language's tools."""
+    """The runner for the language's tools."""
     compile_seconds: float
 
 
 class Variant(Struct, frozen=True):
-    """The same program with one obstacle taken away, to be tried in a second run."""
+    """A program with one obstacle taken away, which is to be tried in a second run."""
 
     obstacle: Obstacle
     program: Program
-    """Its digest differs from the original's, also where only the compiler's options do."""
+    """The changed program. It has a new digest, even if only the compiler's options differ."""
     setting: str = ""
-    """What was used or supplied, such as `C++17` or `conio.h`. It never comes from a run."""
+    """The name of the change, such as `C++17` or `conio.h`. It never comes from a run's output."""
 
 
 class Examination(Struct, frozen=True):
-    """A variant that fails in a new way is examined in its turn, so obstacles can add up."""
+    """What a family has found out about a `Failure`.
+
+    A variant that fails in a new way is examined too, so several obstacles can add up.
+    """
 
     lacks: tuple[Lack, ...] = ()
-    """While one is left, a low score is not final. A variant that supplies it can settle that."""
+    """The things that the program needs and judge lacks.
+
+    A low score is not final while something is lacking, unless a variant has supplied it.
+    """
     variants: tuple[Variant, ...] = ()
     file_names: tuple[str, ...] = ()
     """The files that the program opens by name, perhaps in place of its standard streams."""

@@ -1,16 +1,20 @@
-"""What the judge knows of a language. Each method imports what it needs, to keep start-up short."""
+"""The interface through which judge builds, runs and examines the programs of a language.
+
+Each method imports what it needs, to keep start-up short.
+"""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from judge.languages.compiler_rules import CompilerRules
 from judge.model.blame import Obstacle
 from judge.model.diagnosis import CompileError
-from judge.model.program import Files, Language, LanguageSettings, Limits, Program, Runnable, Source
+from judge.model.program import Language, LanguageSettings, Limits, Program, Runnable, Source
 from judge.model.result import RunOutcome
 from judge.sandbox import Runner
 
@@ -22,156 +26,135 @@ if TYPE_CHECKING:
     from judge.languages.inspector import Inspector
 
 
-class Precompiled(Struct, frozen=True):
-    """A file that makes a compiler quicker, and changes nothing in what it makes."""
-
-    source: tuple[str, bytes]
-    """Compiling this, with the `options_to_make`, leaves it behind as `made_as`."""
-    options_to_make: tuple[str, ...]
-    made_as: str
-    kept_as: str
-    option_to_use: str
-    """With {dir} for the folder in which it is kept."""
-
-
 class Dependencies(Struct, frozen=True):
-    """The files that a source may mean, by their paths from its program's folder."""
+    """The files that a source may refer to, by their paths from its program's folder."""
 
     included: Sequence[str] = ()
+    """The files whose text the source takes in, such as headers and Python modules."""
     compiled: Sequence[str] = ()
+    """The sources that must be compiled along with this one."""
     texts: Sequence[str] = ()
-    """Any of these may be the name of a file that it opens."""
+    """The source's strings, any of which may name a file that the program opens."""
     companion_endings: tuple[str, ...] = ()
-    """Of the source that goes with an included file."""
+    """The extensions of a source that belongs to an included file, as `a.cpp` does to `a.h`."""
     has_main: bool = False
 
 
-class Family:
-    """Languages that are handled alike. A subclass overrides what it knows better.
+class Family(CompilerRules):
+    """A family is a set of languages that are handled alike, such as C and C++.
 
-    As it stands it serves those that `judge.yaml` adds, of which only the commands are known.
+    The methods here need to know only a language's commands. A subclass overrides those for which
+    it knows more.
     """
 
-    name = "commands"
     languages: tuple[tuple[str, LanguageSettings], ...] = ()
-    probes: tuple[tuple[str, str, bytes], ...] = ()
-    """(language, file name, source) of a trivial program that tests the toolchain."""
     compiles_in_own_runner = False
-    """Or else in one that may start processes."""
+    """True if compiling needs no runner that may start processes."""
     has_inspector = False
     may_read_forever = True
-    """Whether a program that waits for Enter can loop at the end of its input, and not crash."""
+    """True if a program that waits for Enter can loop at the end of its input without a crash."""
 
-    # Finding it
+    # Finding the toolchain
 
     def claims(self, name: str, settings: LanguageSettings) -> bool:
+        """True if the language with this name and these settings belongs to the family."""
         return name in dict(self.languages)
 
     def locate(self, name: str, settings: LanguageSettings, python: str | None) -> Language:
-        """`python` is the user's choice of interpreter. Raises JudgeError if a tool is missing."""
-        from judge.languages.commands import locate_tools
+        """Find the language's tools on this machine. Raise JudgeError if one is missing.
+
+        `python` is the interpreter that the user has chosen.
+        """
+        from judge.languages.installation import locate_tools
 
         return locate_tools(name, self.name, settings)
 
     def describe(self, language: Language) -> str:
+        """Return a line that tells a person which toolchain is used."""
         return os.path.realpath((language.compile or language.run)[0])
 
     def self_test(self, language: Language, compiler: Runner, runner: Runner) -> None:
-        """Raises JudgeError if the toolchain fails whatever it is given."""
-        from judge.languages.compiled import require_working_toolchain
+        """Raise JudgeError if the toolchain fails even on a trivial program."""
+        from judge.languages.building import require_working_toolchain
 
         require_working_toolchain(language, compiler, runner)
 
-    # Assembling a program
+    # Reading a source
 
     def language_stated_in(self, text: bytes, extension: str) -> str | None:
-        """One that a source asks for in place of its extension's."""
+        """Return the language that a source's text asks for in place of its extension's."""
         return None
 
     def decodes(self, content: bytes) -> bool:
-        """Whether the toolchain must get a source as it is, and not converted to UTF-8."""
+        """True if the toolchain decodes this source itself, so judge must not convert it."""
         return False
 
     def dependencies(self, name: str, text: bytes) -> Dependencies:
         return Dependencies()
 
     def read_code(self, text: str, deadline: float) -> Code:
-        """Raises TooSlow once `time.thread_time()` has passed the deadline."""
+        """Return the source's tokens. Raise TooSlow once `time.thread_time()` passes `deadline`."""
         from judge.languages.c.code import read_code
 
         return read_code(text, deadline)
 
-    # Compiling it
+    # Building a program
 
     def compile(self, program: Program, runner: Runner, seconds: float) -> Runnable | CompileError:
-        from judge.languages.compiled import compile_with_tool
+        from judge.languages.building import compile_with_tool
 
         return compile_with_tool(program, runner, seconds)
 
-    def as_compiler_needs(self, source: Source) -> Source:
-        return source
-
-    def compiler_options(self, program: Program) -> Iterable[str]:
-        return ()
-
-    def compiler_files(self, command: Sequence[str]) -> Files:
-        """The files of judge's own that this command needs beside the program's."""
-        return ()
-
-    def precompiled(self, program: Program) -> Precompiled | None:
-        return None
-
-    def main_of(self, source: Source, made: Files) -> str:
-        """What stands for `{main}`, once the compiler has `made` these files."""
-        return source.entry.rpartition(".")[0]
-
     def preloads(self, program: Program) -> tuple[str, ...]:
-        """Modules for its warm runner to import ahead: one of a few fixed sets."""
+        """Return the modules for a warm runner to import in advance, one of a few fixed sets."""
         return ()
 
     def unbuffered(self, program: Program) -> Program | None:
-        """The same program, but losing nothing that it has printed if it is killed."""
+        """Return a form of the program that loses none of its output if it is killed."""
         return None
 
     def inspector(self, program: Program, compiler: Runner, seconds: float) -> Inspector | None:
-        """Asked only of a family that `has_inspector`."""
+        """Return the program's inspector. This is called only if the family `has_inspector`."""
         return None
 
     def forbidden_uses(self, source: Source, names: Sequence[str]) -> Uses:
-        """Of these functions, methods and modules."""
+        """Find where the source uses the functions, methods and modules with these names."""
         from judge.languages.forbidden import Uses
 
         return Uses(unchecked=[(source.entry, "judge does not know its language's syntax")])
 
-    # Reading how it ended
+    # Reading how a run ended
 
     def read_ending(self, outcome: RunOutcome, source: Source) -> Ending:
+        """Find in a run's stderr how and where the program ended."""
         from judge.languages.runtimes import read_ending
 
-        return read_ending(outcome, source)
+        return read_ending(outcome)
 
     def was_refused_memory(
         self, outcome: RunOutcome, source: Source, runnable: Runnable, limits: Limits
     ) -> bool:
+        """True if the program crashed because it could not allocate memory."""
         from judge.languages.runtimes import was_refused_memory
 
         return was_refused_memory(outcome, runnable, limits)
 
-    # Finding out whether our settings made it fail
+    # Finding out whether our settings made a program fail
 
     def settled_by(self, stated: LanguageSettings) -> tuple[Obstacle, ...]:
-        """The obstacles that are the teacher's choice, given what `judge.yaml` itself states."""
+        """Return the obstacles that the teacher has chosen by these settings in `judge.yaml`."""
         return ()
 
     def other_interpreters(self, language: Language) -> Sequence[Language]:
-        """Other installations that could run the same programs, the oldest first."""
+        """Return the other installations that could run the same programs, the oldest first."""
         return ()
 
     def has_package(self, language: Language, name: str) -> bool:
-        """Whether the package that a `Lack` names, or names a part of, is installed for it."""
+        """True if the package that holds the module `name` is installed for the language."""
         return False
 
     def examine(self, failure: Failure) -> Examination:
+        """Find what a failed program lacks, and which variants of it are worth a second run."""
         from judge.languages.examination import Examination
 
         return Examination()

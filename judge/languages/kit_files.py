@@ -1,18 +1,23 @@
 """Put `judge.kit` beside a program that imports it."""
 
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from judge.model.program import Source
 
+if TYPE_CHECKING:
+    import ast
+
 _PACKAGE = "judge.kit"
 
 
 def with_kit(source: Source) -> Source:
-    """A setter's program with the modules of `judge.kit` that it needs, and no more of us.
+    """Add to a setter's program the modules of `judge.kit` that it needs, and no others.
 
-    One that has a copy of the kit, as in an exported package, keeps its own.
+    A program that has its own copy of the kit, as in an exported package, keeps that copy.
     """
     unread = [
         content
@@ -34,25 +39,33 @@ def with_kit(source: Source) -> Source:
 
 
 def _kit_imports(module: bytes) -> bytes:
-    """The kit keeps each import of its own on one line. To parse all of it would slow `run`."""
+    """Return the lines with which a kit module imports others. Parsing it all would slow `run`."""
     lines = map(bytes.strip, module.splitlines())
     return b"\n".join(line for line in lines if line.startswith(b"from judge.kit"))
 
 
 def _modules_named(text: bytes, modules: set[str]) -> set[str]:
-    import ast
-
+    """Return those of the kit's `modules` that the source imports."""
     from judge.languages.python.outline import parse
 
     if not (tree := parse(text)):  # perhaps for a newer Python, or not Python
         return {"__init__", *(module for module in modules if module.encode() in text)}
-    names: set[str] = set()
+    found: set[str] = set()
+    for name in _imported_names(tree):
+        if name == _PACKAGE or name.startswith(f"{_PACKAGE}."):
+            module = name.removeprefix(_PACKAGE).removeprefix(".").partition(".")[0]
+            found.update(("__init__", module))
+    return found & modules
+
+
+def _imported_names(tree: "ast.AST") -> Iterator[str]:
+    """Yield each imported name, and each string, because `import_module` may be given one."""
+    import ast
+
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
-            names.update(alias.name for alias in node.names)
+            yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            names.update(f"{node.module}.{alias.name}" for alias in node.names)
-        elif isinstance(node, ast.Constant) and isinstance(node.value, str):  # for `import_module`
-            names.add(node.value)
-    found = {f"{name}.".split(".")[2] for name in names if f"{name}.".startswith(f"{_PACKAGE}.")}
-    return {"__init__", *(found & modules)} if found else set()
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+            yield node.value

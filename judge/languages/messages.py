@@ -1,10 +1,10 @@
-"""Read the messages of gcc, javac and the tools that write as they do."""
+"""Read the errors and warnings of gcc, javac and other tools that use the same format."""
 
 import re
 from collections.abc import Iterator
 
 from judge.languages.places import escaped, place_in
-from judge.model.diagnosis import Cause, Kind, Notice, Place
+from judge.model.diagnosis import Cause, CompileError, Kind, Notice, Place
 from judge.model.program import Source
 from judge.text import shorten, visible
 
@@ -15,21 +15,56 @@ _MESSAGE = re.compile(
 _OPTION = re.compile(r" \[-W([\w+-]+)=?\d*\]$")
 _LINK_ERROR = re.compile(r"(?:undefined reference to|multiple definition of) [`'‘](.+?)['’]")
 _APPLE_LINK_ERROR = re.compile(r' +"_?(.+)", referenced from:')
+_MISSING_NAME = (
+    r"undefined reference to `(?:\w+::)*(?!main')(\w+)|fatal error: (.+): No such file"
+    r"|symbol: +(?:class|variable) ([A-Z]\w*)|error: package (\S+) does not exist"
+)
 _MAX_MESSAGES = 500
+_MAX_MISSING_NAMES = 20
+_DETAIL_LINES = 20
 
 
-def index_of_first_error(lines: list[str]) -> int:
-    """A warning before it may quote code that has the word in it."""
+def compile_error_in(messages: bytes, source: Source) -> CompileError | None:
+    """Describe a failed build by its first error. Return None if the compiler printed nothing."""
+    text = messages.decode(errors="replace")
+    lines = [re.sub(r"(^|\s)\./", r"\1", line) for line in text.splitlines()]
+    if not lines:
+        return None
+    from_error = lines[_index_of_first_error(lines) :]
+    headline, *details = (
+        shorten(visible(line[:999].expandtabs(4)), 200) for line in from_error[: _DETAIL_LINES + 1]
+    )
+    if len(from_error) > _DETAIL_LINES + 1:
+        details.append("...")
+    detail_text = "\n".join(details)
+    cause = cause_in(lines, source)
+    if cause and cause.kind is Kind.LINK and (place := cause.place):
+        where = f"The name first stands in {place.file}, line {place.line}: {place.code}"
+        detail_text = f"{where}\n{detail_text}".rstrip()
+    return CompileError(headline, detail_text, missing=_missing_names(lines), cause=cause)
+
+
+def _missing_names(lines: list[str]) -> tuple[str, ...]:
+    """Return the functions, headers, classes and packages that the compiler could not find."""
+    found = re.findall(_MISSING_NAME, "\n".join(lines))
+    names = dict.fromkeys(visible("".join(groups)[:200]) for groups in found)
+    return tuple(names)[:_MAX_MISSING_NAMES]
+
+
+def _index_of_first_error(lines: list[str]) -> int:
+    """Find the first error by its form, as an earlier warning may quote the word `error`."""
     for index, line in enumerate(lines):
         message = _MESSAGE.match(line)
-        if message["level"] == "error" if message else _LINK_ERROR.search(line):
+        if message and message["level"] == "error":
+            return index
+        if not message and _LINK_ERROR.search(line):
             return index
     return next((i for i, line in enumerate(lines) if re.search("error|undefined", line, re.I)), 0)
 
 
 def cause_in(lines: list[str], source: Source) -> Cause | None:
-    """Of a compilation that failed."""
-    first = index_of_first_error(lines)
+    """Return the cause of a failed build, from the lines that the compiler printed."""
+    first = _index_of_first_error(lines)
     if (message := _MESSAGE.match(lines[first])) and message["level"] == "error":
         # An error inside a library's template comes after the line that asked for it.
         nearest = (*lines[first::-1], *lines[first:])[:_MAX_MESSAGES]
@@ -42,9 +77,9 @@ def cause_in(lines: list[str], source: Source) -> Cause | None:
     return None
 
 
-def errors_in(said: bytes) -> Iterator[tuple[str, str]]:
-    """(place, text) of each error of a compiler or a linker. A linker's have no place."""
-    for line in said.decode(errors="replace").splitlines():
+def errors_in(messages: bytes) -> Iterator[tuple[str, str]]:
+    """Yield the place and the text of each error. The place of a linker's error is empty."""
+    for line in messages.decode(errors="replace").splitlines():
         if (message := _MESSAGE.match(line)) and message["level"] == "error":
             yield f"{message['file']}:{message['line']}", _tidy(message["text"])
         elif link := _LINK_ERROR.search(line):
@@ -53,9 +88,9 @@ def errors_in(said: bytes) -> Iterator[tuple[str, str]]:
             yield "", _tidy(f"undefined reference to '{link[1]}'")
 
 
-def notices_in(said: bytes, level: str, source: Source) -> Iterator[Notice]:
-    """The messages of that level about the program's own lines."""
-    found = map(_MESSAGE.match, said.decode(errors="replace").splitlines())
+def notices_in(messages: bytes, level: str, source: Source) -> Iterator[Notice]:
+    """Yield the messages of one level, such as `warning`, about the program's own lines."""
+    found = map(_MESSAGE.match, messages.decode(errors="replace").splitlines())
     for message in [m for m in found if m and m["level"] == level][:_MAX_MESSAGES]:
         if place := escaped(_place(message, source)):
             option = _OPTION.search(message["text"])
@@ -67,12 +102,12 @@ def _place(message: re.Match[str], source: Source) -> Place | None:
 
 
 def _tidy(text: str) -> str:
-    """gcc's quotation marks depend on the locale."""
+    """Shorten a message, and unify its quotation marks, which depend on the locale."""
     return visible(shorten(re.sub("[‘’`]", "'", _OPTION.sub("", text)), 200))
 
 
 def _first_mention(name: str, source: Source) -> Place | None:
-    """A linker knows no lines."""
+    """Find the first line that holds the name, because a linker reports no line."""
     from judge.languages.c.tokens import line_of_name
 
     for file in dict.fromkeys((source.entry, *source.units)):

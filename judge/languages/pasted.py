@@ -1,4 +1,7 @@
-"""Take away what a source picks up when it is pasted from a web page or a chat, in any language."""
+"""Make variants of a program without the marks that pasting from a web page or a chat leaves.
+
+Those marks are Markdown's code fences, and characters that only look like a space.
+"""
 
 import unicodedata
 from collections.abc import Callable, Iterator
@@ -15,7 +18,10 @@ _FENCES = ("```", "~~~")
 
 
 def unpasted(program: Program, *, may_be_wrapped: bool) -> Iterator[Variant]:
-    """In a source that compiles, a fence is part of a string or a comment."""
+    """Yield the program without each kind of mark that it has.
+
+    `may_be_wrapped` is False for a source that compiles: there a fence is in a string or a comment.
+    """
     if may_be_wrapped:
         yield from edited(program, Obstacle.WRAPPED_CODE, _longest_fenced_block)
         yield from edited(program, Obstacle.WRAPPED_CODE, _without_fence_lines)
@@ -24,19 +30,18 @@ def unpasted(program: Program, *, may_be_wrapped: bool) -> Iterator[Variant]:
 
 
 def edited(program: Program, obstacle: Obstacle, edit: Callable[[str], str]) -> Iterator[Variant]:
-    """The program with each of its sources edited, if that changes any."""
+    """Yield the program with `edit` applied to each of its sources, if that changes any."""
     source = program.source
     units = set(source.units_ending(".py", *program.language.extensions))
-    files = []
+    files = dict(source.files)
     for name, content in source.files:
         if (name in units or name.endswith(HEADERS)) and len(content) <= MAX_PARSED_BYTES:
             text = content.decode("utf-8-sig", "surrogateescape")
             if (new := edit(text)) != text:
-                files.append((name, new.encode(errors="surrogateescape")))
-                continue
-        files.append((name, content))
-    if tuple(files) != source.files:
-        yield Variant(obstacle, make_program(replace(source, files=tuple(files)), program.language))
+                files[name] = new.encode(errors="surrogateescape")
+    if files != dict(source.files):
+        changed = replace(source, files=tuple(files.items()))
+        yield Variant(obstacle, make_program(changed, program.language))
 
 
 def _longest_fenced_block(text: str) -> str:
@@ -60,7 +65,7 @@ def _with_plain_spaces(text: str) -> str:
 
 
 def _with_plain_indentation(text: str) -> str:
-    """A wide space may be meant within a string, where a problem's answers have one."""
+    """Replace odd spaces only in the indentation. A wide space in a string may be intended."""
     lines = []
     for line in text.split("\n"):
         depth = 0
@@ -71,7 +76,7 @@ def _with_plain_indentation(text: str) -> str:
 
 
 def _plain(character: str) -> str:
-    """A space for any kind of space, and nothing for a character that shows as nothing."""
+    """Return a plain space for any kind of space, and nothing for an invisible character."""
     match unicodedata.category(character):
         case "Zs":
             return " "

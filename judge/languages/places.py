@@ -1,4 +1,7 @@
-"""Quote a line of a program. A tool or a run may name the line, but never supplies its text."""
+"""Quote a line of a program from its source.
+
+A tool or a run may give the line's number, but its text never comes from their output.
+"""
 
 import posixpath
 
@@ -9,7 +12,7 @@ from judge.text import shorten, visible
 
 
 def place_in(source: Source, file: str, line: int) -> Place | None:
-    """None unless the program has that line. Its texts are not escaped."""
+    """Return the line with its unescaped text, or None if the program has no such line."""
     name = posixpath.normpath(file.replace("\\", "/"))
     lines = as_utf8(dict(source.files).get(name, b"")).splitlines()
     if not 0 < line <= len(lines):
@@ -18,4 +21,5 @@ def place_in(source: Source, file: str, line: int) -> Place | None:
 
 
 def escaped(place: Place | None) -> Place | None:
+    """Return the place with its line shortened and its control characters made visible."""
     return place and Place(visible(place.file), place.line, visible(shorten(place.code, 80)))

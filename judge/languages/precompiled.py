@@ -1,4 +1,4 @@
-"""Keep the file that gives a compiler a head start, once it has been wanted a few times."""
+"""Cache a precompiled header or a class archive, once several builds have asked for it."""
 
 import contextlib
 import os
@@ -10,21 +10,22 @@ from judge import cache
 from judge.errors import JudgeError
 from judge.sandbox.temporary import NO_ROOM
 
-KIND = "head-starts"
+KIND = "head-starts"  # under a new name, the large files of earlier releases would stay for ever
 _MADE_ON_REQUEST = 3
-"""By then, doing without it has cost about as much as making it."""
+"""The file is made at this request. By then, doing without it has cost as much as making it."""
 _TRIES, _RETRY_SECONDS = 2, 3600
-"""The first try may only have been interrupted."""
+"""Making the file is tried twice before a pause, as the first try may have been interrupted."""
 _KEPT_DAYS = 3  # a precompiled header has 100 MB, and each upgrade outdates it
 
 
 def folder_with(
     key: str, name: str, make: Callable[[], bytes | None], *, is_needed: bool = False
 ) -> Path | None:
-    """Where the file `name` lies, if it is intact or is due.
+    """Return the cache's folder that holds the file `name`, or None if the file is not there.
 
-    One process makes it, and only those that need it wait. Only they hear of it if the machine
-    fails, because without the file their programs would be blamed for compiling too slowly.
+    `make` is called if the file was asked for often enough, or if it `is_needed`. Only one process
+    makes it. A caller that needs the file waits for it, and gets an error if the machine fails:
+    without the file, its program would be blamed for compiling too slowly.
     """
     try:
         folder = cache.cache_folder(KIND) / key
@@ -46,6 +47,7 @@ def folder_with(
 
 
 def folder_if_made(key: str, name: str) -> Path | None:
+    """Return the folder that holds the file `name`, but never make the file."""
     with contextlib.suppress(OSError, RuntimeError):
         if cache.is_intact(cache.cache_folder(KIND) / key / name):
             return cache.cache_folder(KIND) / key
@@ -53,6 +55,7 @@ def folder_if_made(key: str, name: str) -> Path | None:
 
 
 def _is_due(folder: Path) -> bool:
+    """Count one more request, and return True if it is time to make the file."""
     with contextlib.suppress(FileNotFoundError):
         tries = (folder / "tries").stat()
         if tries.st_size >= _TRIES and time.time() - tries.st_mtime < _RETRY_SECONDS:
@@ -61,6 +64,7 @@ def _is_due(folder: Path) -> bool:
 
 
 def _count(tally: Path) -> int:
+    """Add one to a count that processes share as a file's size, and return the new count."""
     with open(tally, "ab", buffering=0) as file:
         file.write(b".")
         return file.tell()

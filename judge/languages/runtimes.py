@@ -1,12 +1,11 @@
-"""Read how a program died on the JVM, the C++ runtime or the system's loader."""
+"""Recognise the crashes of compiled programs: uncaught exceptions, and a lack of memory."""
 
 import re
 import signal
 import struct
 
 from judge.languages.crash import Crash, Ending
-from judge.languages.python import tracebacks
-from judge.model.program import MIB, Limits, Runnable, Source
+from judge.model.program import MIB, Limits, Runnable
 from judge.model.result import RunOutcome
 from judge.sandbox import UNTOUCHED_MB
 
@@ -16,14 +15,21 @@ _JAVA_MISSING = r"[\w.]+\.(?:FileNotFound|NoSuchFile|ClassNotFound)Exception: ([
 _PT_LOAD = 1
 
 
-def read_ending(outcome: RunOutcome, source: Source) -> Ending:
-    """Of a language that `judge.yaml` adds, the runtime is not known: it may be Python's too."""
-    ending = tracebacks.read_ending(outcome, source)
-    if outcome.stopped or not outcome.exit_code or not (thrown := _uncaught_exception(outcome)):
+def read_ending(outcome: RunOutcome) -> Ending:
+    return with_uncaught_exception(Ending(outcome.stderr.decode(errors="surrogateescape")), outcome)
+
+
+def with_uncaught_exception(ending: Ending, outcome: RunOutcome) -> Ending:
+    """Add to `ending` the Java or C++ exception of which the program died, if there is one."""
+    if outcome.stopped or not outcome.exit_code:
         return ending
-    lack = re.match(_JAVA_MISSING, thrown)
-    name, missing = thrown.partition(": ")[0], lack[1] if lack else None
-    return Ending(ending.stderr, Crash(name, f"uncaught {thrown}", missing=missing))
+    thrown = _uncaught_exception(outcome)
+    if not thrown:
+        return ending
+    not_found = re.match(_JAVA_MISSING, thrown)
+    missing = not_found[1] if not_found else None
+    crash = Crash(thrown.partition(": ")[0], f"uncaught {thrown}", missing=missing)
+    return Ending(ending.stderr, crash)
 
 
 def _uncaught_exception(outcome: RunOutcome) -> str | None:
@@ -44,7 +50,7 @@ def was_refused_memory(outcome: RunOutcome, runnable: Runnable, limits: Limits) 
 
 
 def _loaded_bytes(content: bytes) -> int:
-    """What a 64-bit little-endian ELF file takes in memory before it runs; see elf(5)."""
+    """Return the memory that a 64-bit little-endian ELF file takes before it runs; see elf(5)."""
     try:
         magic, start, size, count = struct.unpack_from("<6s26xQ14xHH", content)
         if magic != b"\x7fELF\2\1":

@@ -1,4 +1,4 @@
-"""Read a program's file or folder into memory."""
+"""Read a program's file or folder into a `Source`, and pair that with a language as a `Program`."""
 
 import contextlib
 import os
@@ -15,19 +15,19 @@ from judge.model.program import MIB, Files, Language, Program, Source
 MAX_SOURCE_MB = 16
 MAX_SOURCE_FILES = 500
 HEADERS = (".h", ".hpp", ".hh", ".hxx")
-_ENTRIES = ("main.py", "__main__.py")
+_PYTHON_ENTRIES = ("main.py", "__main__.py")
 
 
 class UnknownLanguageError(UsageError):
-    """Nothing says how to run this."""
+    """judge cannot tell how to run a file or a folder."""
 
 
 def read_source(
     path: Path, extensions: tuple[str, ...] = (".py",), *, follow_links: bool = False
 ) -> Source:
-    """A file alone; or a problem's own program, whose folder is one program by the ICPC rule.
+    """Read one file, or a folder that is one program as in an ICPC package.
 
-    A student's folder may hold anything, and goes to `assembly`.
+    A student's folder may hold several programs, so `judge.discovery` reads that instead.
     """
     with _reading(path):
         if path.is_dir():
@@ -39,6 +39,7 @@ def read_source(
 
 @contextlib.contextmanager
 def _reading(path: Path) -> Iterator[None]:
+    """Turn an error in reading `path` into a message for the user."""
     try:
         yield
     except FileNotFoundError:
@@ -50,7 +51,10 @@ def _reading(path: Path) -> Iterator[None]:
 
 
 def _entry(folder: Path, extensions: tuple[str, ...], follow_links: bool) -> str:
-    """`main.py`; else the only Python file; else any source, as those are compiled together."""
+    """Return the file with which a folder's program starts.
+
+    That is `main.py`, or else a source for a compiler, or else the only Python file.
+    """
     names = [
         path.name
         for path in sorted(folder.iterdir())
@@ -58,20 +62,21 @@ def _entry(folder: Path, extensions: tuple[str, ...], follow_links: bool) -> str
     ]
     sources = [name for name in names if name.endswith(extensions) and not name.startswith(".")]
     compiled = [name for name in sources if not name.endswith(".py")]
-    compiled.sort(key=lambda name: not name.lower().startswith("main."))
-    choices = (
-        [name for name in _ENTRIES if name in names] or compiled or sources * (len(sources) == 1)
+    for name in _PYTHON_ENTRIES:
+        if name in names:
+            return name
+    if compiled:
+        return next((name for name in compiled if name.lower().startswith("main.")), compiled[0])
+    if len(sources) == 1:
+        return sources[0]
+    raise UnknownLanguageError(
+        f"{folder}: a folder runs its main.py, and this one has none. "
+        "Add it, or name the solution's file instead."
     )
-    if not choices:
-        raise UnknownLanguageError(
-            f"{folder}: a folder runs its main.py, and this one has none. "
-            "Add it, or name the solution's file instead."
-        )
-    return choices[0]
 
 
 def read_folder(folder: Path, follow_links: bool = False) -> Files:
-    """Links are for a problem's own programs, which often share a header."""
+    """Read the folder's files. `follow_links` is for a setter's programs, which share files."""
     files, room = [], MAX_SOURCE_MB * MIB
     with _reading(folder):
         for path in _walk(folder, follow_links):
@@ -107,7 +112,7 @@ def _read(path: Path, room: int) -> bytes:
 
 
 def with_constants(source: Source, constants: Sequence[tuple[str, str]]) -> Source:
-    """A package's own program, with its `{{name}}` sequences filled in."""
+    """Replace each `{{name}}` in a package's own program by the constant's value."""
     files = source.files
     for name, value in constants:
         files = tuple(
@@ -117,6 +122,8 @@ def with_constants(source: Source, constants: Sequence[tuple[str, str]]) -> Sour
 
 
 def make_program(source: Source, language: Language) -> Program:
+    # Earlier releases have stored digests, which must not change for a program without a harness.
+    harness = {"harness": source.harness} if source.harness else {}
     digest = key_of(
         language=language.name,
         version=language.version,
@@ -126,12 +133,12 @@ def make_program(source: Source, language: Language) -> Program:
         main=source.main,
         is_folder=source.is_folder,
         files=files_digest(source.files),
-        **({"harness": source.harness} if source.harness else {}),  # older keys stay as they are
+        **harness,
     )
     return Program(source, language, digest)
 
 
 def with_file(program: Program, name: str, content: bytes) -> Program:
-    """With other content in one of its files."""
+    """Return the program with new content in one of its files."""
     files = tuple((own, content if own == name else old) for own, old in program.source.files)
     return make_program(replace(program.source, files=files), program.language)

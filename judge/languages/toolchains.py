@@ -1,4 +1,4 @@
-"""The known languages, and which of them a source is in."""
+"""Hold the built-in and the configured languages, and choose the language of a source."""
 
 import os
 from collections.abc import Mapping
@@ -14,29 +14,15 @@ from judge.model.program import Language, LanguageSettings, Program, Source
 
 
 class Toolchains:
+    """The languages that one command can use. Each one's tools are looked for on first use."""
+
     def __init__(
         self, python: str | None = None, configured: Mapping[str, LanguageSettings] | None = None
     ) -> None:
         self.python_command = python
         self._stated = dict(configured or {})
         self._found: dict[str, Language] = {}
-        built_in = dict(pair for family in FAMILIES for pair in family.languages)
-        # Configured languages come first, so that one of them can claim an extension.
-        self.settings = {
-            name: replace(
-                built_in.get(name, LanguageSettings()),
-                **{key: value for key, value in asdict(given).items() if value not in (None, ())},
-            )
-            for name, given in (configured or {}).items()
-        }
-        self.settings |= {
-            name: entry for name, entry in built_in.items() if name not in self.settings
-        }
-        for name, entry in self.settings.items():
-            if name not in built_in and not (entry.extensions and entry.run):
-                raise UsageError(
-                    f"judge.yaml: languages.{name} needs `extensions` and `run`. Add them."
-                )
+        self.settings = _all_settings(self._stated)
 
     @property
     def extensions(self) -> tuple[str, ...]:
@@ -45,7 +31,7 @@ class Toolchains:
         )
 
     def program(self, source: Source, language: str | None = None) -> Program:
-        """Raises JudgeError if the language's tools are not installed."""
+        """Pair a source with its language. Raise JudgeError if the tools are not installed."""
         return make_program(source, self.language(language or self._name_for(source)))
 
     def language(self, name: str) -> Language:
@@ -59,11 +45,11 @@ class Toolchains:
         return family_for(name, self.settings[name])
 
     def key_of(self, language: Language) -> str:
-        """The name in `settings` under which `language` was found."""
+        """Return the name in `settings` under which `language` was found."""
         return next(key for key, found in self._found.items() if found == language)
 
     def language_of(self, file_name: str, text: bytes = b"") -> str | None:
-        """The name in `settings` that a file's extension, or its first line, asks for."""
+        """Return the name of the language that a file's first line or extension asks for."""
         extension = os.path.splitext(without_txt(file_name))[1]
         for family in FAMILIES:
             if name := family.language_stated_in(text, extension):
@@ -85,7 +71,8 @@ class Toolchains:
 
     def _find(self, name: str) -> Language:
         entry = self.settings[name]
-        found, extra = self.family(name).locate(name, entry, self.python_command), _matching(entry)
+        found = self.family(name).locate(name, entry, self.python_command)
+        extra = _readable_paths(entry)
         return replace(
             found,
             readable=found.readable + extra,
@@ -102,9 +89,28 @@ class Toolchains:
         return stated
 
 
-def _matching(entry: LanguageSettings) -> tuple[str, ...]:
+def _all_settings(configured: Mapping[str, LanguageSettings]) -> dict[str, LanguageSettings]:
+    """Return the settings of every language: those in `judge.yaml`, laid over the built-in ones.
+
+    The configured languages come first, so that one of them can claim an extension.
+    """
+    built_in = dict(pair for family in FAMILIES for pair in family.languages)
+    settings = {}
+    for name, given in configured.items():
+        if name not in built_in and not (given.extensions and given.run):
+            raise UsageError(
+                f"judge.yaml: languages.{name} needs `extensions` and `run`. Add them."
+            )
+        stated = {key: value for key, value in asdict(given).items() if value not in (None, ())}
+        settings[name] = replace(built_in.get(name, LanguageSettings()), **stated)
+    for name, entry in built_in.items():
+        settings.setdefault(name, entry)
+    return settings
+
+
+def _readable_paths(entry: LanguageSettings) -> tuple[str, ...]:
     if not entry.readable:
         return ()
-    from judge.languages.commands import matching
+    from judge.languages.installation import paths_matching
 
-    return matching(entry.readable)
+    return paths_matching(entry.readable)

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from judge.languages.c import options
-from judge.languages.family import Dependencies, Family, Precompiled
+from judge.languages.compiler_rules import Precompiled
+from judge.languages.family import Dependencies, Family
 from judge.languages.sources import make_program
 from judge.model.blame import Obstacle
 from judge.model.program import Files, LanguageSettings, Program, Source

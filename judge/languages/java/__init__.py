@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from judge.decoding import as_utf8
-from judge.languages.family import Dependencies, Family, Precompiled
+from judge.languages.compiler_rules import Precompiled
+from judge.languages.family import Dependencies, Family
 from judge.model.blame import Obstacle
 from judge.model.program import Files, LanguageSettings, Program, Source
 from judge.model.result import RunOutcome

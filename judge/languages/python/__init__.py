@@ -40,7 +40,7 @@ class PythonFamily(Family):
     def locate(self, name: str, settings: LanguageSettings, python: str | None) -> Language:
         run: tuple[str, ...] = ()
         if settings.run:
-            from judge.languages.commands import command_of
+            from judge.languages.installation import command_of
 
             run = command_of(name, settings, settings.run)
         chosen = python if name == "python" else None

@@ -48,7 +48,7 @@ class Confinement(Struct, frozen=True):
     def ruleset(
         self, language: Language, box: Box, *, is_compiler: bool, also_readable: Iterable[str] = ()
     ) -> int | None:
-        """Return the descriptor of a Landlock ruleset for runs in this box, if there is Landlock."""
+        """Return the descriptor of a ruleset for runs in this box, or None without Landlock."""
         if not self.landlock_abi:
             return None
         granted = _grants_for_run(language, box, self.hidden, is_compiler=is_compiler)

@@ -83,7 +83,7 @@ class JobObject:
         return None
 
     def end(self) -> None:
-        """Kill the processes and wait for them, because until then their files cannot be removed."""
+        """Kill the processes and wait for them. Until they end, their files cannot be removed."""
         self._live_programs()
         self._calls.TerminateJobObject(self._handle, 1)
         for handle in self._handles.values():

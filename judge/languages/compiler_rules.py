@@ -1,0 +1,67 @@
+"""What a family of languages knows about its compiler, such as the options and files to add.
+
+This part of `Family` stands apart, so that the code which runs a compiler imports no family. The
+families import that code.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from judge.model.program import Files, Language, Program, Source
+
+
+class Precompiled(Struct, frozen=True):
+    """A file that makes a compiler quicker and does not change its output.
+
+    gcc has a precompiled header, and javac has an archive of its own classes.
+    """
+
+    source: tuple[str, bytes]
+    """The name and text of the source that is compiled to make the file."""
+    options_to_make: tuple[str, ...]
+    made_as: str
+    """The name under which the compiler writes the file."""
+    kept_as: str
+    """The file's path inside its folder in the cache."""
+    option_to_use: str
+    """The option that makes the compiler use the file. `{dir}` stands for the cache's folder."""
+
+
+class CompilerRules:
+    """The base class of `Family`. By default, a language's command is run just as it is stated."""
+
+    name = "commands"
+    """The family's name, which each of its languages holds as `Language.family`."""
+    probes: tuple[tuple[str, str, bytes], ...] = ()
+    """Trivial programs that test a toolchain. Each is a language's name, a file name and a text."""
+
+    def as_compiler_needs(self, source: Source) -> Source:
+        """Return the source with its files named and placed as the compiler requires."""
+        return source
+
+    def compiler_options(self, program: Program) -> Iterable[str]:
+        """Return the options that this program needs at the end of the compile command."""
+        return ()
+
+    def compiler_files(self, command: Sequence[str]) -> Files:
+        """Return judge's own files that this command needs beside the program's."""
+        return ()
+
+    def precompiled(self, program: Program) -> Precompiled | None:
+        """Describe the file that would make this program compile more quickly, if there is one."""
+        return None
+
+    def main_of(self, source: Source, made: Files) -> str:
+        """Return the value of `{main}` in the run command, given the compiler's output files."""
+        return source.entry.rpartition(".")[0]
+
+
+def rules_for(language: Language) -> CompilerRules:
+    """Return the rules of the language's family, which is the subclass that has its name."""
+    classes = [CompilerRules]
+    for rules in classes:
+        if rules.name == language.family:
+            return rules()
+        classes += rules.__subclasses__()
+    return CompilerRules()
