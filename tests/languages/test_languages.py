@@ -7,7 +7,7 @@ import pytest
 
 from judge.diagnose.hints import c_syntax, signals
 from judge.errors import JudgeError, UsageError
-from tests.support import FOO, needs_sandbox, tool
+from tests.support import FOO, command, needs_sandbox, tool
 
 HEADERS = "".join(f"#include <{name}.h>\n" for name in ("stdio", "stdlib", "string", "unistd"))
 SYSTEM = "".join(
@@ -133,10 +133,10 @@ def test_missing_compiler_is_the_judges_error_and_nobodys_zero(course):
     course.write("judge.yaml", "languages: {cpp: {compile: 'no-such-g++ {sources}'}}")
     with pytest.raises(JudgeError, match=r"apt install g\+\+"):
         course.judge(c(""), name="a.cpp")
-    assert "no-such-g++, which is not installed" in course.cli("doctor").stdout
+    assert "no-such-g++, which is not installed" in command(course, "doctor").stdout
     course.write("class/a.cpp", c(""))
     course.write("class/b.py", "print('ok')")
-    assert course.cli("grade", "class", "p", "--out", "out", "--no-sandbox").returncode == 3
+    assert command(course, "grade", "class", "p", "--out", "out", "--no-sandbox").returncode == 3
     students = json.loads((course.root / "out/results.json").read_text())["students"]
     assert [student["total"] for student in students] == [None, 100]
 
@@ -263,7 +263,7 @@ def test_runtime_that_does_not_start_is_nobodys_zero(course):
     course.write("judge.yaml", "languages: {java: {run: 'java -XX:+Nonsense {main}'}}")
     course.write("class/a.java", java(""))
     course.write("class/b.py", "print('ok')")
-    assert course.cli("grade", "class", "p", "--out", "out", "--no-sandbox").returncode == 3
+    assert command(course, "grade", "class", "p", "--out", "out", "--no-sandbox").returncode == 3
     students = json.loads((course.root / "out/results.json").read_text())["students"]
     assert [student["total"] for student in students] == [None, 100]
 

@@ -23,7 +23,7 @@ SOURCES = {
     "wrong.cpp": INCLUDE + "int main() { std::vector<int> v = 1; }",
 }
 
-SLOW_WITHOUT_HEAD_START = """\
+SLOW_WITHOUT_PRECOMPILED = """\
 #!/bin/sh
 case "$*" in
   *" -c"* | *" -I"*) echo > program ;;
@@ -51,7 +51,7 @@ def built(course, sources):
         return list(executor.map(Build(course.write(*source)) for source in sources.items()))
 
 
-def without_head_start(course, sources):
+def without_precompiled(course, sources):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(precompiled, "folder_with", lambda *_, **__: None)
         return built(course, sources)
@@ -60,7 +60,7 @@ def without_head_start(course, sources):
 @pytest.mark.slow
 def test_precompiled_header_makes_the_same_programs_and_errors_even_if_damaged(course):
     tool("g++")
-    plain = without_head_start(course, SOURCES)
+    plain = without_precompiled(course, SOURCES)
     assert [isinstance(result, CompileError) for result in plain] == [False] * 4 + [True]
     built(course, {f"{number}.cpp": f"{INCLUDE}int main() {{}}" for number in range(3)})
     (header,) = course.root.parent.glob("cache/judge/head-starts/*/bits/stdc++.h.gch")
@@ -80,7 +80,7 @@ def test_precompiled_header_makes_the_same_programs_and_errors_even_if_damaged(c
 @pytest.mark.slow
 @pytest.mark.alone
 def test_first_program_that_is_too_slow_to_compile_without_it_gets_it_too(course, slowly):
-    compiler = course.write("tools/cc", SLOW_WITHOUT_HEAD_START.format(slowly))
+    compiler = course.write("tools/cc", SLOW_WITHOUT_PRECOMPILED.format(slowly))
     compiler.chmod(0o755)
     cpp = {"extensions": [".cpp"], "compile": f"{compiler} {{sources}}", "run": "echo ok"}
     course.write("judge.yaml", json.dumps({"languages": {"cpp": cpp}}))
@@ -95,7 +95,7 @@ def test_first_program_that_is_too_slow_to_compile_without_it_gets_it_too(course
 def test_javac_makes_the_same_classes_with_its_class_data_even_if_damaged(course):
     tool("javac")
     sources = {"A.java": "class A { public static void main(String[] a) {} }"}
-    plain = without_head_start(course, sources)
+    plain = without_precompiled(course, sources)
     assert [built(course, sources) for _ in range(3)] == [plain] * 3
     (archive,) = course.root.parent.glob("cache/judge/head-starts/*/javac.jsa")
     archive.write_bytes(archive.read_bytes()[:9999])

@@ -131,9 +131,13 @@ def test_action_is_refused_with_a_message(course, probe, cold, name):
 
 
 def test_server_that_has_imported_numpy_confines_as_well(course, probe):
-    cases = {
-        name: course.case("import numpy\n" + probe(code)) for name, (code, _) in PROBES.items()
-    }
+    course.problem({f"{number:02}": (name, "ok") for number, name in enumerate(PROBES)}, name="all")
+    branches = "".join(
+        f"if wanted == {name!r}:\n{textwrap.indent(code, '    ')}\n"
+        for name, (code, _) in PROBES.items()
+    )
+    source = "import numpy\n" + probe("wanted = input()\n" + branches)
+    cases = dict(zip(PROBES, course.judge(source, "all", run_all=True).cases, strict=True))
     refusals = {name: (case.verdict, case.hint) for name, case in cases.items()}
     assert refusals == {name: ("RE", hint) for name, (_, hint) in PROBES.items()}
 
