@@ -66,7 +66,7 @@ def _entry(folder: Path, extensions: tuple[str, ...], follow_links: bool) -> str
         if name in names:
             return name
     if compiled:
-        return next((name for name in compiled if name.lower().startswith("main.")), compiled[0])
+        return max(compiled, key=lambda name: name.lower().startswith("main."))
     if len(sources) == 1:
         return sources[0]
     raise UnknownLanguageError(
