@@ -1,4 +1,4 @@
-"""How often `judge explain` points at the faulty line of real wrong programs.
+"""Measure how often `judge explain` points at the faulty line of real wrong programs.
 
 python -m benchmarks.faulty_lines condefects CONDEFECTS/Code CASES.json
 python -m benchmarks.faulty_lines refactory REFACTORY/data --seed 1
@@ -32,7 +32,7 @@ class Bug(Struct, frozen=True):
     source: str
     cases: Sequence[tuple[str, str]]
     line: int | None = None
-    """As the data set's authors labelled it."""
+    """The faulty line, if the data set's authors have labelled it."""
 
 
 class Explained(Struct, frozen=True):
@@ -75,9 +75,10 @@ def write_problem(bug: Bug, folder: Path) -> None:
 
 
 def explained(bug: Bug) -> Explained:
-    """A fix counts only if, applied as the JSON says, it gets AC from `judge run --cold`."""
+    """Run `judge explain`. Its fix counts only if it then gets AC from `judge run --cold`."""
     with tempfile.TemporaryDirectory() as name:
-        write_problem(bug, folder := Path(name))
+        folder = Path(name)
+        write_problem(bug, folder)
 
         def judge(*words: str) -> dict[str, Any]:
             command = [sys.executable, "-m", "judge", *words, "main.py", "./p", "--json"]
@@ -87,13 +88,13 @@ def explained(bug: Bug) -> Explained:
         began = time.monotonic()
         document = judge("explain", "--show-fix")
         seconds = time.monotonic() - began
+        is_fix_right = False
         if fix := document["fix"]:
             *above, rest = bug.source.split("\n", fix["line"] - 1)
-            mended = rest.replace(fix["before"], fix["after"], 1)
-            (folder / "main.py").write_text("\n".join([*above, mended]))
-        return Explained(
-            bug, document, seconds, bool(fix) and judge("run", "--cold")["verdict"] == "AC"
-        )
+            fixed = rest.replace(fix["before"], fix["after"], 1)
+            (folder / "main.py").write_text("\n".join([*above, fixed]))
+            is_fix_right = judge("run", "--cold")["verdict"] == "AC"
+        return Explained(bug, document, seconds, is_fix_right)
 
 
 def figures(found: Sequence[Explained]) -> Iterator[tuple[str, str]]:
@@ -134,7 +135,8 @@ def main() -> None:
     )
     found = []
     for bug in bugs:
-        found.append(one := explained(bug))
+        one = explained(bug)
+        found.append(one)
         print(
             bug.name,
             bug.line,

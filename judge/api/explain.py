@@ -1,4 +1,7 @@
-"""The use case behind `judge explain`."""
+"""The use case behind `judge explain`: find the faulty line of a Python solution.
+
+It judges the solution, shrinks the first failing input, and then tries edits of the source.
+"""
 
 import time
 from collections.abc import Sequence
@@ -13,7 +16,7 @@ from judge.engine.executors.local import LocalExecutor, default_slots
 from judge.engine.session import OnProgress, Session, confine, prepare_session, toolchains_of
 from judge.errors import UsageError
 from judge.explain.experiments import Experiments
-from judge.explain.faulty_line import FEW_CASES, Located, context_of, with_values
+from judge.explain.faulty_line import FEW_CASES, FaultLocation, context_of, with_values
 from judge.explain.new_cases import NewCases
 from judge.explain.subject import Subject, require_python
 from judge.formats.problem import load_problem
@@ -30,7 +33,7 @@ from judge.text import counted
 
 _SHRINKING_SHARE = 0.12
 _LEAST_SHARE = 0.3
-"""Of the budget, for the experiments, however long judging took."""
+"""The experiments get at least this share of the time, however long judging took."""
 
 
 class ExplainOptions(Struct, frozen=True, kw_only=True):
@@ -60,84 +63,98 @@ def explain(
                 raise UsageError(
                     "there is no reference solver here to answer your input. Add --expected FILE."
                 )
-        found = _Explaining(session, program, folder, options.seconds, on_progress).run(cases)
+        found = _Explainer(session, program, folder, options.seconds, on_progress).run(cases)
         compiles = not found.result.compile_error
-        forbidden = [f"{said}." for said in forbidden_warnings(session, program, compiles=compiles)]
-    return replace(found, remarks=(*filter(None, [remark]), *forbidden, *found.remarks))
+        warnings = forbidden_warnings(session, program, compiles=compiles)
+        remarks = [remark] if remark else []
+        remarks += (f"{warning}." for warning in warnings)
+    return replace(found, remarks=(*remarks, *found.remarks))
 
 
-class _Explaining:
+class _Explainer:
+    """Explains one program within the given seconds. New cases are written to `folder`."""
+
     def __init__(
-        self, session: Session, program: Program, folder: Path, seconds: float, tell: OnProgress
+        self,
+        session: Session,
+        program: Program,
+        folder: Path,
+        seconds: float,
+        on_progress: OnProgress,
     ) -> None:
-        self._session, self._program, self._seconds, self._tell = session, program, seconds, tell
+        self._session, self._program = session, program
+        self._seconds, self._on_progress = seconds, on_progress
         self._began = time.monotonic()
-        self._end = self._began + seconds
+        self._deadline = self._began + seconds
         self._target = Target.of(session, program, SHOWN_LINES)
         self._fresh = FreshCases(session, self._target, folder)
 
-    def _step(self, *_: int) -> None:
-        total = round(self._end - self._began + 0.49)
-        self._tell(min(int(time.monotonic() - self._began), total), total)
+    def _report_progress(self, *_: int) -> None:
+        total = round(self._deadline - self._began + 0.49)
+        self._on_progress(min(int(time.monotonic() - self._began), total), total)
 
-    def _after(self, share: float) -> float:
-        return min(time.monotonic() + share * self._seconds, self._end)
+    def _deadline_after(self, share: float) -> float:
+        return min(time.monotonic() + share * self._seconds, self._deadline)
 
     def run(self, cases: Sequence[Case]) -> Explanation:
         result = self._judged(cases)
         runs = sum(case.verdict is not Verdict.SKIPPED for case in result.cases)
-        if not (failure := result.failure) or failure.verdict is Verdict.JE:
+        failure = result.failure
+        if not failure or failure.verdict is Verdict.JE:
             return Explanation(
                 result=result,
-                suspects=self._syntax(result),
+                suspects=self._syntax_error_line(result),
                 runs=runs,
                 is_confident=bool(result.compile_error),
             )
-        self._end = max(self._end, time.monotonic() + _LEAST_SHARE * self._seconds)
+        self._deadline = max(self._deadline, time.monotonic() + _LEAST_SHARE * self._seconds)
         subject = Subject(self._program, self._session.problem.forbidden)
-        experiments = Experiments(self._session, subject, self._step)
-        failed, end = (result.case_named(failure.name), failure), self._after(_SHRINKING_SHARE)
+        experiments = Experiments(self._session, subject, self._report_progress)
+        failed = result.case_named(failure.name), failure
+        deadline = self._deadline_after(_SHRINKING_SHARE)
         case, failure = smallest_failure(
-            self._session.executor, self._target, self._fresh, cases, failed, end
+            self._session.executor, self._target, self._fresh, cases, failed, deadline
         )
-        located = NewCases(self._fresh).locate(experiments, cases, (case, failure), self._end)
+        located = NewCases(self._fresh).locate(experiments, cases, (case, failure), self._deadline)
         shown = replace(result, groups=(GroupResult(Group("", (case,)), (failure,)),))
         return Explanation(
             result=self._session.with_input_excerpt(shown),
             suspects=with_values(experiments, located.suspects, case),
             is_confident=located.is_confident,
-            fix=experiments.subject.change(located.repairs[0]) if located.repairs else None,
+            fix=subject.change(located.full_fixes[0]) if located.full_fixes else None,
             growth=located.growth,
             remarks=self._remarks(located),
-            edits=located.edits,
+            edits=located.edits_tried,
             is_complete=located.is_complete,
             runs=runs + experiments.runs,
         )
 
     def _judged(self, cases: Sequence[Case]) -> RunResult:
-        """As one group, so that a slow program costs one time-out."""
+        """Judge the cases as one group, so that a slow program costs only one time-out."""
         groups = [Group("", tuple(cases))]
         return self._session.judge(
-            self._program, groups, on_progress=self._step, shown_lines=SHOWN_LINES
+            self._program, groups, on_progress=self._report_progress, shown_lines=SHOWN_LINES
         )
 
-    def _syntax(self, result: RunResult) -> tuple[Suspect, ...]:
-        cause, source = result.compile_error and result.compile_error.cause, self._program.source
-        if not (cause and cause.place):
+    def _syntax_error_line(self, result: RunResult) -> tuple[Suspect, ...]:
+        cause = result.compile_error.cause if result.compile_error else None
+        if not cause or not cause.place:
             return ()
-        line, said = cause.place.line, "Python cannot read the program from here on"
-        return (
-            Suspect(source.entry, line, Evidence.SYNTAX, said, context_of(source.main_text, line)),
-        )
+        source, line = self._program.source, cause.place.line
+        evidence = "Python cannot read the program from here on"
+        context = context_of(source.main_text, line)
+        return (Suspect(source.entry, line, Evidence.SYNTAX, evidence, context),)
 
-    def _remarks(self, located: Located) -> tuple[str, ...]:
-        problem, cases = self._session.problem, located.cases
-        remarks = [located.trouble] * bool(located.trouble)
-        if located.may_loop and not located.repairs:
+    def _remarks(self, located: FaultLocation) -> tuple[str, ...]:
+        problem, cases = self._session.problem, located.case_count
+        remarks = []
+        if error := located.generator_error:
+            remarks.append(f"No fix is offered, as new cases could not be made: {error}")
+        if located.may_loop_forever and not located.full_fixes:
             remarks.append("The input is small, so a loop may never end: do its values change?")
         if problem.interactive:
             remarks.append("Edits cannot be tried on an interactive problem.")
-        elif located.suspects and located.edits and cases < FEW_CASES:
+        elif located.suspects and located.edits_tried and cases < FEW_CASES:
             remarks.append(
                 f"With only {counted(cases, 'case')} to go by, a wrong change can pass. "
                 "Add one of your own with --input FILE --expected FILE."

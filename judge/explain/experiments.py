@@ -1,9 +1,15 @@
-"""Spread the trials of one program over the workers, within a time."""
+"""Run one program and its edits on the workers, in batches, until a deadline.
 
+Quick trials (see `trials.py`) guide a search, and real runs confirm what it finds.
+"""
+
+import math
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
+from itertools import islice
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -21,11 +27,18 @@ _BATCH_EDITS = 300
 _BATCH_SECONDS = 0.25
 _BATCH_CASES = 32
 _BATCH_BYTES = 1 << 20
-_REAL_CASES = 4
+_MAX_CASES_PER_JOB = 4
+
+
+class JudgeFailure(NamedTuple):
+    """A case on which the judge itself failed (`JE`) in a real run of an edit."""
+
+    case: Case
+    message: str
 
 
 class Experiments:
-    """Each `end` is a time of `time.monotonic`."""
+    """Each `deadline` is a time of `time.monotonic`."""
 
     def __init__(
         self,
@@ -41,23 +54,26 @@ class Experiments:
         start = START_PATH if source.harness else None
         self._setup = Setup(subject.guest(), source.entry, sources, self.rules, start)
         self.runs = 0
-        self.judge_errors: dict[Edit, tuple[Case, str]] = {}
-        """An edit's output is stranger than most, and a checker may crash on it."""
+        self.judge_errors: dict[Edit, JudgeFailure] = {}
+        """The edits that got `JE`. An edit's output can be so strange that a checker crashes."""
 
     def observe(
-        self, cases: Sequence[TimedCase], end: float, watched: list[Watched] | None = None
+        self, cases: Sequence[TimedCase], deadline: float, watched: list[Watched] | None = None
     ) -> dict[Case, Trial]:
-        """The program as it is, on the first case and on as many more as there is time for."""
+        """Try the unedited program on the first case, and on as many more as there is time for.
+
+        Unless `watched` is None, each trial is traced.
+        """
         unedited = Edit(self._setup.entry, 0, 0, b"")
         seen: dict[Case, Trial] = {}
         pending = deque(cases)
-        while pending and (not seen or time.monotonic() < end):
-            batch = list(_first_batch(pending, max(end - time.monotonic(), 0)))
+        while pending and (not seen or time.monotonic() < deadline):
+            batch = list(_first_batch(pending, max(deadline - time.monotonic(), 0)))
             task = TryEdits(self._setup, [unedited], batch, 0.0, watched=watched)
             for trial in self.session.executor.run(task)[0]:
                 seen[pending.popleft().case] = trial
                 self.runs += 1
-                if trial.outcome is Outcome.STOPPED:  # the rest of its row was not run
+                if trial.outcome is Outcome.STOPPED:  # the rest of the batch was not run
                     break
             self._on_step()
         return seen
@@ -66,62 +82,73 @@ class Experiments:
         self,
         edits: Iterable[Edit],
         cases: Sequence[TimedCase],
-        end: float,
+        deadline: float,
         further_cases: Sequence[TimedCase] = (),
     ) -> Iterator[tuple[Edit, list[Trial]]]:
-        """In about their order, until time is up."""
+        """Yield each edit with its trials, in about the given order, until the deadline.
+
+        Only an edit that passes one of the `cases` is tried on the `further_cases`.
+        """
         executor, pending = self.session.executor, deque(edits)
         under_way: deque[tuple[list[Edit], Future[list[list[Trial]]]]] = deque()
-        while under_way or (pending and time.monotonic() < end):
-            while pending and len(under_way) <= executor.slots and time.monotonic() < end:
-                size = min(_BATCH_EDITS, -(-len(pending) // executor.slots))
+        while under_way or (pending and time.monotonic() < deadline):
+            while pending and len(under_way) <= executor.slots and time.monotonic() < deadline:
+                size = min(_BATCH_EDITS, math.ceil(len(pending) / executor.slots))
                 batch = [pending.popleft() for _ in range(size)]
-                seconds = min(_BATCH_SECONDS, (end - time.monotonic()) / 2)
+                seconds = min(_BATCH_SECONDS, (deadline - time.monotonic()) / 2)
                 task = TryEdits(self._setup, batch, cases, seconds, further_cases)
                 under_way.append((batch, executor.submit(task)))
             if under_way:
                 batch, future = under_way.popleft()
                 rows = result_of(future)
-                pending.extendleft(reversed(batch[len(rows) :]))
+                pending.extendleft(reversed(batch[len(rows) :]))  # those that it had no time for
                 self.runs += sum(trial.seconds > 0 for row in rows for trial in row)
                 self._on_step()
                 yield from zip(batch, rows, strict=False)
 
-    def first_failure(self, edit: Edit, cases: Sequence[Case], end: float) -> Case | None:
-        """By real runs under its limits. Raises TimeoutError if there is no time."""
-        program, rules, pending = self.subject.edited(edit), self.rules, deque(cases)
+    def first_failure(self, edit: Edit, cases: Sequence[Case], deadline: float) -> Case | None:
+        """Return the first case that the edit fails in a real run, or None if it passes them all.
+
+        Raises TimeoutError if the deadline comes first.
+        """
+        executor, program = self.session.executor, self.subject.edited(edit)
+        pending = deque(cases)
+        sent: deque[tuple[Case, ...]] = deque()
 
         def jobs() -> Iterator[Job]:
             while pending:
-                if time.monotonic() > end:
+                if time.monotonic() > deadline:
                     raise TimeoutError
-                size = min(_REAL_CASES, -(-len(pending) // (4 * self.session.executor.slots)))
-                some = tuple(pending.popleft() for _ in range(size))
-                sent.append(some)
-                yield Job(program, rules, some, is_repeat=True)
+                size = min(_MAX_CASES_PER_JOB, math.ceil(len(pending) / (4 * executor.slots)))
+                job_cases = tuple(pending.popleft() for _ in range(size))
+                sent.append(job_cases)
+                yield Job(program, self.rules, job_cases, is_repeat=True)
 
-        sent: deque[tuple[Case, ...]] = deque()
         while pending:
-            for done in self.session.executor.map(jobs(), may_stop_early=True):
-                some = sent.popleft()
+            for done in executor.map(jobs(), may_stop_early=True):
+                job_cases = sent.popleft()
                 self.runs += len(done.cases)
                 self._on_step()
                 if done.compile_error:
-                    return some[0]
-                for case, result in zip(some, done.cases, strict=False):
+                    return job_cases[0]
+                for case, result in zip(job_cases, done.cases, strict=False):
                     if result.verdict is Verdict.JE:
-                        self.judge_errors[edit] = case, result.message or ""
+                        self.judge_errors[edit] = JudgeFailure(case, result.message or "")
                     if result.verdict is not Verdict.AC:
                         return case
-                pending.extend(some[len(done.cases) :])
+                pending.extend(job_cases[len(done.cases) :])
         return None
 
 
 def _first_batch(cases: Iterable[TimedCase], seconds: float) -> Iterator[TimedCase]:
-    """Even if all but the last just keep to their limits, they are not much over `seconds`."""
-    room = _BATCH_BYTES
-    for _, timed in zip(range(_BATCH_CASES), cases, strict=False):
+    """Yield as many of the first cases as fit in one task, and at least one.
+
+    Few cases reach their time limit, so the limits may add up to four times `seconds`.
+    """
+    bytes_left = _BATCH_BYTES
+    for timed in islice(cases, _BATCH_CASES):
         yield timed
-        room, seconds = room - timed.case.input.stat().st_size, seconds - timed.seconds / 4
-        if room < 0 or seconds < 0:
+        bytes_left -= timed.case.input.stat().st_size
+        seconds -= timed.seconds / 4
+        if bytes_left < 0 or seconds < 0:
             return

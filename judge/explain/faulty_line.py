@@ -1,4 +1,9 @@
-"""From a program that fails to the lines that are most likely at fault."""
+"""Find the lines of a failing Python program that are most likely at fault.
+
+A line is a suspect if an edit of it makes failing cases pass, if the program crashes on it, or if
+most of the time goes into it. This module also adds what is shown with each suspect: the lines
+around it, and the values of its variables.
+"""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -7,191 +12,245 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.explain.coverage import is_small_enough, smallest_first
 from judge.explain.edits import Edit
 from judge.explain.experiments import Experiments
-from judge.explain.fix_search import MAX_SUSPECTS, Repairs, RepairSearch
-from judge.explain.ranking import Effect, Ranked
+from judge.explain.fix_search import MAX_SUSPECTS, FixSearch, FixSearchResult
+from judge.explain.ranking import EditEffect, RankedLine
 from judge.explain.slow_lines import growth_of, slow_lines
 from judge.explain.subject import Subject
-from judge.explain.survey import by_size
 from judge.explain.trials import Outcome, TimedCase, TracedLine, Trial
 from judge.model.explanation import Evidence, Growth, Suspect, Visit
 from judge.model.problem import Case
 from judge.model.result import CaseResult, Verdict
 from judge.text import counted, shorten, visible
 
-_SURVEY_SHARE, _SURVEY_SECONDS, _MAX_SURVEYED = 0.1, 0.1, 120
-_SLOW_SURVEY_SHARE, _SLOW_SURVEY_SECONDS = 0.4, 0.5
-_ENDLESS_BYTES = 4096
+FEW_CASES = 5
+"""On fewer cases than this, an edit may pass by chance."""
+_USUAL_WEIGHT = 0.2
+"""Among the thousands of edits that weigh less than this, one may pass by chance."""
+_BASELINE_SHARE, _BASELINE_SECONDS = 0.1, 0.1
+"""The share of the time for running the unedited program, and the most for one of its cases."""
+_SLOW_BASELINE_SHARE, _SLOW_BASELINE_SECONDS = 0.4, 0.5
+_MAX_BASELINE_CASES = 120
+_ENDLESS_LOOP_BYTES = 4096
 """On a larger input, a program that runs out of time is taken to be slow, and not to loop."""
-_USUAL_WEIGHT, FEW_CASES = 0.2, 5
-"""Among thousands of unusual edits, or on fewer cases, one may pass by chance."""
 _CONTEXT_LINES = 2
 _WATCH_SECONDS = 0.3
+_MAX_SHOWN_VALUES = 12
 
 
-class Located(Struct, frozen=True, kw_only=True):
+class FaultLocation(Struct, frozen=True, kw_only=True):
+    """What the search for a program's faulty line has found."""
+
     suspects: tuple[Suspect, ...] = ()
     is_confident: bool = False
-    repairs: tuple[Edit, ...] = ()
-    """Each has passed every case in real runs. The likeliest is first."""
+    full_fixes: tuple[Edit, ...] = ()
+    """The edits that have passed every case in real runs, the likeliest first."""
     growth: Growth | None = None
-    may_loop: bool = False
-    """It runs out of time on a small input, and its time follows no size."""
-    trouble: str = ""
-    cases: int = 0
-    edits: int = 0
+    may_loop_forever: bool = False
+    """True if the program runs out of time on a small input, and its time follows no size."""
+    generator_error: str = ""
+    """Why no new cases could be made to check a fix, if that is so."""
+    case_count: int = 0
+    edits_tried: int = 0
     is_complete: bool = True
-    """Or else time ran out before all edits were tried."""
+    """False if time ran out before all edits were tried."""
 
-    def without_first_repair(self) -> Self:
-        """It has failed a new case."""
-        edit, *rest = self.repairs
-        lines = {(edit.file, edit.line), (edit.file, edit.other_line)}
-        kept = [s for s in self.suspects if (s.file, s.line) not in lines]
-        refuted = [
-            replace(
-                s,
-                kind=Evidence.PARTIAL_FIX,
-                evidence=f"{s.evidence}, but not a newly generated one",
-            )
-            for s in self.suspects
-            if s not in kept
-        ]
-        suspects = sorted((*refuted, *kept), key=lambda s: s.kind is not Evidence.FULL_FIX)
-        return replace(self, suspects=tuple(suspects), repairs=tuple(rest), is_confident=False)
+    def without_first_fix(self) -> Self:
+        """Return a copy in which the first full fix, having failed a new case, is a partial one."""
+        edit, *other_fixes = self.full_fixes
+        refuted, kept = [], []
+        for suspect in self.suspects:
+            if suspect.file == edit.file and suspect.line in edit.faulty_lines:
+                evidence = f"{suspect.evidence}, but not a newly generated one"
+                refuted.append(replace(suspect, kind=Evidence.PARTIAL_FIX, evidence=evidence))
+            else:
+                kept.append(suspect)
+        suspects = sorted(refuted + kept, key=lambda one: one.kind is not Evidence.FULL_FIX)
+        return replace(
+            self, suspects=tuple(suspects), full_fixes=tuple(other_fixes), is_confident=False
+        )
 
 
 def locate(
-    experiments: Experiments, cases: Sequence[Case], failed: tuple[Case, CaseResult], end: float
-) -> Located:
-    """`failed` is one of the `cases`, with the result of a real run on it."""
+    experiments: Experiments,
+    cases: Sequence[Case],
+    failed: tuple[Case, CaseResult],
+    deadline: float,
+) -> FaultLocation:
+    """Find the suspect lines. `failed` is one of the `cases`, with the result of a real run."""
     case, failure = failed
-    crash = list(_crash(experiments, failure))
-    if experiments.session.problem.interactive or not by_size([case]):
-        return Located(suspects=tuple(crash))
+    crash = list(_crash_line(experiments, failure))
+    if not _can_experiment(experiments, case):
+        return FaultLocation(suspects=tuple(crash))
     is_slow = failure.verdict is Verdict.TLE
-    slow = slow_lines(experiments, case, end) if is_slow else []
-    surveyed = _survey(experiments, cases, failed, end)
-    seen = {c: t for c, t in surveyed.items() if t.outcome is not Outcome.STOPPED}
-    growth = growth_of(surveyed) if is_slow else None
-    is_small = case.input.stat().st_size < _ENDLESS_BYTES and not (growth and growth.exponent)
-    if may_loop := is_small and surveyed[case].outcome is Outcome.STOPPED:
-        seen[case] = Trial(Outcome.STOPPED)
-    found = Repairs([], [], 0, True)
-    if any(trial.outcome for trial in seen.values()):
-        found = RepairSearch(experiments, seen, cases, end).run()
-    ranked = [one for one in found.ranked if one.best.gain > 0]
-    edited = [_suspect(one, found, len(cases)) for one in ranked]
-    repaired = [suspect for suspect in edited if suspect.kind is Evidence.FULL_FIX]
-    suspects: dict[tuple[str, int], Suspect] = {}
-    for suspect in (*repaired, *([] if repaired else slow or crash), *edited, *crash):
-        suspects.setdefault((suspect.file, suspect.line), suspect)
-    repairs = [one.best.edit for one in ranked if one.best.edit in found.confirmed]
-    return Located(
-        suspects=tuple(suspects.values())[:MAX_SUSPECTS],
-        is_confident=bool(repairs)
-        and repairs[0].weight >= _USUAL_WEIGHT
-        and len(cases) >= FEW_CASES,
-        repairs=tuple(dict.fromkeys(repairs)),
-        growth=None if repairs else growth,
-        may_loop=may_loop and is_slow,
-        cases=len(cases),
-        edits=found.edits,
+    slow = slow_lines(experiments, case, deadline) if is_slow else []
+    trials = _run_unedited(experiments, cases, failed, deadline)
+    growth = growth_of(trials) if is_slow else None
+    baseline = {c: trial for c, trial in trials.items() if trial.outcome is not Outcome.STOPPED}
+    may_loop_forever = _may_loop_forever(case, trials[case], growth)
+    if may_loop_forever:  # an edit may end the loop, so this case is worth trials
+        baseline[case] = Trial(Outcome.STOPPED)
+    found = FixSearchResult()
+    if any(trial.outcome is not Outcome.PASSED for trial in baseline.values()):
+        found = FixSearch(experiments, baseline, cases, deadline).run()
+    fixes = _confirmed_fixes(found)
+    return FaultLocation(
+        suspects=_best_suspects(_edited_lines(found, len(cases)), slow, crash),
+        is_confident=bool(fixes) and fixes[0].weight >= _USUAL_WEIGHT and len(cases) >= FEW_CASES,
+        full_fixes=fixes,
+        growth=None if fixes else growth,
+        may_loop_forever=may_loop_forever and is_slow,
+        case_count=len(cases),
+        edits_tried=found.edits_tried,
         is_complete=found.is_complete,
     )
 
 
-def _survey(
-    experiments: Experiments, cases: Sequence[Case], failed: tuple[Case, CaseResult], end: float
+def _can_experiment(experiments: Experiments, case: Case) -> bool:
+    return not experiments.session.problem.interactive and is_small_enough(case)
+
+
+def _run_unedited(
+    experiments: Experiments,
+    cases: Sequence[Case],
+    failed: tuple[Case, CaseResult],
+    deadline: float,
 ) -> dict[Case, Trial]:
-    (case, failure), now = failed, time.monotonic()
-    share, seconds = _SURVEY_SHARE, _SURVEY_SECONDS
+    """Run the program as it is on the failed case, and then on others, the smallest first."""
+    case, failure = failed
+    share, seconds = _BASELINE_SHARE, _BASELINE_SECONDS
     if failure.verdict is Verdict.TLE:
-        share, seconds = _SLOW_SURVEY_SHARE, _SLOW_SURVEY_SECONDS
-    seconds = min(seconds, max(share * (end - now) / 2, _SURVEY_SECONDS))
-    has_ended = failure.verdict in (Verdict.WA, Verdict.PE, Verdict.RE)
-    own = TimedCase(case, seconds + 2 * failure.cpu_seconds * has_ended)
-    others = [TimedCase(other, seconds) for other in by_size(cases) if other != case]
-    return experiments.observe([own, *others[:_MAX_SURVEYED]], now + share * (end - now))
+        share, seconds = _SLOW_BASELINE_SHARE, _SLOW_BASELINE_SECONDS
+    now = time.monotonic()
+    budget = share * (deadline - now)
+    seconds = min(seconds, max(budget / 2, _BASELINE_SECONDS))
+    first = TimedCase(case, seconds)
+    if failure.verdict in (Verdict.WA, Verdict.PE, Verdict.RE):  # it ends, so let it end again
+        first = TimedCase(case, seconds + 2 * failure.cpu_seconds)
+    others = [TimedCase(other, seconds) for other in smallest_first(cases) if other != case]
+    return experiments.observe([first, *others[:_MAX_BASELINE_CASES]], now + budget)
 
 
-def _crash(experiments: Experiments, failure: CaseResult) -> Iterator[Suspect]:
-    if (cause := failure.cause) and (place := cause.place):
-        said = (
-            "it was running this line when it was stopped"
-            if cause.was_running
-            else "it crashes here"
-        )
-        for name in experiments.subject.files:
-            if visible(name) == place.file:
-                yield Suspect(name, place.line, Evidence.CRASHES, said)
+def _may_loop_forever(case: Case, trial: Trial, growth: Growth | None) -> bool:
+    is_small = case.input.stat().st_size < _ENDLESS_LOOP_BYTES
+    time_follows_size = growth and growth.exponent
+    return trial.outcome is Outcome.STOPPED and is_small and not time_follows_size
 
 
-def _suspect(ranked: Ranked, found: Repairs, cases: int) -> Suspect:
-    effect, (file, line) = ranked.best, ranked.line
-    kind = Evidence.FULL_FIX if effect.is_repair else Evidence.PARTIAL_FIX
-    return Suspect(
-        file, line, kind, _evidence(effect, line, cases * (effect.edit in found.confirmed))
-    )
+def _confirmed_fixes(found: FixSearchResult) -> tuple[Edit, ...]:
+    """Return the best edit of each line, in the order of the lines, if real runs confirmed it."""
+    best = dict.fromkeys(line.best.edit for line in found.ranked)
+    return tuple(edit for edit in best if edit in found.confirmed)
 
 
-def _evidence(effect: Effect, line: int, confirmed_cases: int) -> str:
-    others = {effect.edit.line, effect.edit.other_line} - {0, line}
-    change = "a small change here" + "".join(f", with one on line {other}," for other in others)
-    if confirmed_cases:
-        return f"{change} passes " + (
-            f"all {confirmed_cases} cases" if confirmed_cases > 1 else "the case"
-        )
-    if effect.is_repair:
-        tried = counted(effect.failing + effect.passing, "case")
-        return f"{change} passes the {tried} that it was tried on"
-    said = f"{change} mends {effect.mended} of {counted(effect.failing, 'failing case')} tried"
-    return f"{said}, but breaks {effect.broken}" if effect.broken else f"{said} and breaks none"
+def _best_suspects(
+    edited: list[Suspect], slow: list[Suspect], crash: list[Suspect]
+) -> tuple[Suspect, ...]:
+    """Return the suspects with the strongest evidence, and each line only once."""
+    full_fixes = [suspect for suspect in edited if suspect.kind is Evidence.FULL_FIX]
+    strongest = full_fixes or slow or crash
+    by_line: dict[tuple[str, int], Suspect] = {}
+    for suspect in strongest + edited + crash:
+        by_line.setdefault((suspect.file, suspect.line), suspect)
+    return tuple(by_line.values())[:MAX_SUSPECTS]
+
+
+def _crash_line(experiments: Experiments, failure: CaseResult) -> Iterator[Suspect]:
+    """Yield the line on which the program crashed or was stopped, if it is in its own files."""
+    cause = failure.cause
+    if not cause or not cause.place:
+        return
+    evidence = "it crashes here"
+    if cause.was_running:
+        evidence = "it was running this line when it was stopped"
+    for name in experiments.subject.files:
+        if visible(name) == cause.place.file:
+            yield Suspect(name, cause.place.line, Evidence.CRASHES, evidence)
+
+
+def _edited_lines(found: FixSearchResult, case_count: int) -> list[Suspect]:
+    """Return a suspect for each line that has a helpful edit."""
+
+    def suspect(ranked: RankedLine) -> Suspect:
+        file, line = ranked.line
+        effect = ranked.best
+        change = "a small change here"
+        for other in effect.edit.faulty_lines - {line}:
+            change += f", with one on line {other},"
+        if effect.edit not in found.confirmed:
+            outcome = _describe_trials(effect)
+        elif case_count > 1:
+            outcome = f"passes all {case_count} cases"
+        else:
+            outcome = "passes the case"
+        kind = Evidence.FULL_FIX if effect.is_full_fix else Evidence.PARTIAL_FIX
+        return Suspect(file, line, kind, f"{change} {outcome}")
+
+    return [suspect(ranked) for ranked in found.ranked if ranked.best.gain > 0]
+
+
+def _describe_trials(effect: EditEffect) -> str:
+    if effect.is_full_fix:
+        return f"passes the {counted(effect.failing + effect.passing, 'case')} that it was tried on"
+    fixed = f"mends {effect.fixed} of {counted(effect.failing, 'failing case')} tried"
+    return f"{fixed}, but breaks {effect.broken}" if effect.broken else f"{fixed} and breaks none"
 
 
 def with_values(
     experiments: Experiments, suspects: Sequence[Suspect], case: Case
 ) -> tuple[Suspect, ...]:
-    """With what each did on `case`."""
-    files, traced = experiments.subject.files, None
-    if suspects and by_size([case]) and not experiments.session.problem.interactive:
-        watched = [
-            (s.file, s.line, *files[s.file].names_on(s.line), files[s.file].loop_end(s.line))
-            for s in suspects
-        ]
-        traced = experiments.observe([TimedCase(case, _WATCH_SECONDS)], 0, watched)[case]
-    lines = {(t.file, t.line): t for t in traced.trace.lines} if traced and traced.trace else {}
-    shown = []
-    for suspect in with_context(experiments.subject, suspects):
-        own = lines.get((suspect.file, suspect.line))
-        is_whole = bool(lines and traced and traced.outcome is not Outcome.STOPPED)
-        shown.append(
-            replace(
-                suspect,
-                times_run=(own.count if own else 0) if is_whole else None,
-                visits=tuple(_visits(own)) if own else (),
-            )
-        )
-    return tuple(shown)
+    """Add to each suspect its context, how often it runs on `case`, and its variables' values."""
+    shown = with_context(experiments.subject, suspects)
+    if not suspects or not _can_experiment(experiments, case):
+        return shown
+    watched = []
+    for suspect in suspects:
+        file = experiments.subject.files[suspect.file]
+        names, loop_end = file.names_on(suspect.line), file.loop_end(suspect.line)
+        watched.append((suspect.file, suspect.line, names.read, names.written, loop_end))
+    trial = experiments.observe([TimedCase(case, _WATCH_SECONDS)], 0, watched)[case]
+    return tuple(_with_trace(suspect, trial) for suspect in shown)
+
+
+def _with_trace(suspect: Suspect, trial: Trial) -> Suspect:
+    if not trial.trace or not trial.trace.lines:
+        return suspect
+    lines = {(line.file, line.line): line for line in trial.trace.lines}
+    traced = lines.get((suspect.file, suspect.line))
+    if traced:
+        suspect = replace(suspect, visits=tuple(_visits(traced)))
+    if trial.outcome is Outcome.STOPPED:  # the count would be too low
+        return suspect
+    return replace(suspect, times_run=traced.count if traced else 0)
+
+
+def _visits(traced: TracedLine) -> Iterator[Visit]:
+    """Yield the line's first two visits and its last, cut short and made safe to print."""
+    for number, values in zip((1, 2, traced.count), traced.visits, strict=False):
+        read, written = [], []
+        for name, value in list(values.items())[:_MAX_SHOWN_VALUES]:
+            shown = visible(name[:80].removeprefix("=")), visible(value[:200])
+            if name.startswith("="):
+                written.append(shown)
+            else:
+                read.append(shown)
+        if values:
+            yield Visit(number, tuple(read), tuple(written))
 
 
 def with_context(subject: Subject, suspects: Sequence[Suspect]) -> tuple[Suspect, ...]:
+    """Add to each suspect the lines of source around it."""
     return tuple(
-        replace(s, context=context_of(subject.files[s.file].text, s.line)) for s in suspects
+        replace(suspect, context=context_of(subject.files[suspect.file].text, suspect.line))
+        for suspect in suspects
     )
 
 
 def context_of(text: bytes, line: int) -> tuple[tuple[int, str], ...]:
+    """Return a line and its neighbours, each with its number, cut short and made safe to print."""
     first = max(line - _CONTEXT_LINES, 1)
     lines = text.rstrip().splitlines()[first - 1 : line + _CONTEXT_LINES]
-    return tuple(enumerate((shorten(visible(t[:400].expandtabs(4)), 160) for t in lines), first))
-
-
-def _visits(traced: TracedLine) -> Iterator[Visit]:
-    for number, values in zip((1, 2, traced.count), traced.visits, strict=False):
-        pairs = [(visible(name[:80]), visible(value[:200])) for name, value in values.items()][:12]
-        read = tuple(pair for pair in pairs if not pair[0].startswith("="))
-        written = tuple((name[1:], value) for name, value in pairs if name.startswith("="))
-        if pairs:
-            yield Visit(number, read, written)
+    shown = (shorten(visible(code[:400].expandtabs(4)), 160) for code in lines)
+    return tuple(enumerate(shown, first))

@@ -1,5 +1,10 @@
-"""Search for the edits that make failing cases pass."""
+"""Search for the edits of a program that make its failing cases pass.
 
+Edits are tried in waves, the likeliest first. Each is screened on a few failing cases, and only
+one that passes some of these is tried on more. Real runs then confirm each full fix.
+"""
+
+import math
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -8,178 +13,223 @@ from statistics import median
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.explain.coverage import Coverage, coverage_of, quickest
 from judge.explain.edits import Edit
 from judge.explain.edits.pairs import joined, repeated
 from judge.explain.experiments import Experiments
-from judge.explain.ranking import Effect, Ranked, ochiai, rank
-from judge.explain.subject import Line
-from judge.explain.survey import all_lines, cheapest, coverage_of
+from judge.explain.ranking import EditEffect, RankedLine, ochiai, rank
+from judge.explain.subject import SourceLine
 from judge.explain.trials import Outcome, TimedCase, Trial
 from judge.model.problem import Case
 
 MAX_SUSPECTS = 3
-_WAVES = (0.2, 0.03, 0.0)
-"""Edits are tried down to each of these weights, until a wave has found a repair."""
-_RIVALS_SHARE = 0.2
-"""Of the time. After a repair in the first wave, other lines get so long to show one too."""
+_COMMON_WEIGHT, _RARE_WEIGHT = 0.2, 0.03
+"""The lowest weights of the edits in the first wave and in the second."""
+_OTHER_LINES_SHARE = 0.2
+"""The share of the time in which other lines may show a full fix, if the first wave finds one."""
+_CONFIRMING_SHARE = 0.12
+"""The share of the time that is kept for real runs."""
 _SCREENING_CASES, _MAX_CASES = 4, 24
 _SCREENING_SECONDS, _FURTHER_SECONDS = 0.001, 0.02
 _LEAST_TRIAL_SECONDS = 0.002
-_PATIENCE = 20
-"""How much longer an edit that was stopped may take, once the others have failed."""
-_FIRST_HALVES, _LEAST_HALF_WEIGHT = 4, 0.1
-_CONFIRMING_SHARE = 0.12
-
-_Wave = tuple[Iterable[Edit], Sequence[Case], int]
-"""(edits, the cases of which each must pass one to be tried further, patience)"""
-
-
-class Repairs(Struct, frozen=True):
-    ranked: list[Ranked]
-    confirmed: list[Edit]
-    """They pass every case in real runs."""
-    edits: int
-    is_complete: bool
-    """Or else time ran out first."""
+_FURTHER_TIME_FACTOR = 5
+"""An edit that has passed the screening may take this many times as long on the further cases."""
+_RETRY_TIME_FACTOR = 20
+"""An edit that was stopped may take this many times as long, once the others have failed."""
+_PAIRED_ON_SAME_LINE, _PAIRED_ON_OTHER_LINES = 12, 4
+"""How many of the most helpful edits are each joined with a second edit."""
+_LEAST_WEIGHT_IN_PAIR = 0.1
 
 
-class RepairSearch:
+class FixSearchResult(Struct, frozen=True):
+    ranked: list[RankedLine] = []
+    confirmed: list[Edit] = []
+    """The edits that have passed every case in real runs."""
+    edits_tried: int = 0
+    is_complete: bool = True
+    """False if time ran out before the search was over."""
+
+
+class _Wave(Struct, frozen=True):
+    """Some edits that are tried together."""
+
+    edits: Iterable[Edit]
+    screening: Sequence[Case]
+    """The failing cases, of which an edit must pass one to be tried further."""
+    is_retry: bool = False
+    """True if these edits were stopped in an earlier wave, and now get more time."""
+
+
+class FixSearch:
     def __init__(
         self,
         experiments: Experiments,
-        seen: Mapping[Case, Trial],
+        baseline: Mapping[Case, Trial],
         cases: Sequence[Case],
-        end: float,
+        deadline: float,
     ) -> None:
-        """The unedited program has failed one of those `seen`. A repair must pass all `cases`."""
-        self._experiments, self._seen, self._cases, self._last_end = experiments, seen, cases, end
-        self._end = end - _CONFIRMING_SHARE * (end - time.monotonic())
-        failing = [case for case, trial in seen.items() if trial.outcome]
-        seconds = max(_FURTHER_SECONDS, 4 * min(seen[case].seconds for case in failing))
-        self._failing = cheapest(seen, failing, seconds)[:_MAX_CASES]
-        self._passing = cheapest(seen, seen.keys() - set(failing), seconds)[: 2 * _MAX_CASES]
-        self._effects: dict[Edit, Effect] = {}
-        self._unmended: dict[Edit, list[Case]] = {}
+        """Prepare the search for a full fix, which is an edit that passes all the `cases`.
+
+        `baseline` has the unedited program's trials. At least one of them must have failed.
+        """
+        self._experiments, self._baseline, self._cases = experiments, baseline, cases
+        self._deadline = deadline
+        self._trials_deadline = deadline - _CONFIRMING_SHARE * (deadline - time.monotonic())
+        failing = [case for case, trial in baseline.items() if trial.outcome is not Outcome.PASSED]
+        passing = baseline.keys() - set(failing)
+        seconds = max(_FURTHER_SECONDS, 4 * min(baseline[case].seconds for case in failing))
+        self._failing = quickest(baseline, failing, seconds)[:_MAX_CASES]
+        self._passing = quickest(baseline, passing, seconds)[: 2 * _MAX_CASES]
+        self._effects: dict[Edit, EditEffect] = {}
+        self._still_failing: dict[Edit, list[Case]] = {}
         self._stopped: list[Edit] = []
         self._confirmed: list[Edit] = []
-        self._suspicion: dict[Line, float] = {}
-        self._tried = 0
+        self._suspicion: dict[SourceLine, float] = {}
+        self._edits_tried = 0
 
-    def run(self) -> Repairs:
+    def run(self) -> FixSearchResult:
         began = time.monotonic()
-        edits, screening = self._prepare()
-        for number, wave in enumerate(self._waves(edits, screening)):
-            self._try(*wave)
-            self._confirm()
-            if self._confirmed and not number and len(self._confirmed) < MAX_SUSPECTS:
-                self._end = began + _RIVALS_SHARE * (self._end - began)
-            elif self._confirmed:
-                break
-            if time.monotonic() > self._end:
-                break
-        is_complete = bool(self._confirmed) or time.monotonic() < self._end
-        return Repairs(self._ranked(), self._confirmed, self._tried, is_complete)
-
-    def _prepare(self) -> tuple[list[Edit], list[Case]]:
-        seen, now = self._seen, time.monotonic()
-        seconds = {case: seen[case].seconds for case in (*self._failing, *self._passing)}
-        coverage = coverage_of(self._experiments, seconds, now + (self._end - now) / 10)
-        failing, passing = (
-            [coverage.lines[case] for case in cases if case in coverage.lines]
-            for cases in (self._failing, self._passing)
+        coverage = self._trace()
+        self._suspicion = ochiai(
+            [coverage.lines[case] for case in self._failing if case in coverage.lines],
+            [coverage.lines[case] for case in self._passing if case in coverage.lines],
         )
-        self._suspicion = ochiai(failing, passing)
+        waves = self._waves(self._edits(coverage), self._screening_cases(coverage))
+        for number, wave in enumerate(waves):
+            self._try(wave)
+            self._confirm()
+            if self._confirmed:
+                if number > 0 or len(self._confirmed) >= MAX_SUSPECTS:
+                    break
+                self._trials_deadline = began + _OTHER_LINES_SHARE * (self._trials_deadline - began)
+            if time.monotonic() > self._trials_deadline:
+                break
+        is_complete = bool(self._confirmed) or time.monotonic() < self._trials_deadline
+        return FixSearchResult(self._ranked(), self._confirmed, self._edits_tried, is_complete)
+
+    def _trace(self) -> Coverage:
+        now = time.monotonic()
+        seconds = {case: self._baseline[case].seconds for case in self._failing + self._passing}
+        return coverage_of(self._experiments, seconds, now + (self._trials_deadline - now) / 10)
+
+    def _edits(self, coverage: Coverage) -> list[Edit]:
+        """Return the edits of the lines that failing cases run, and of lines that cannot run."""
         subject = self._experiments.subject
-        dead = ((name, n) for name, file in subject.files.items() for n in file.dead_lines())
-        lines = {*(self._suspicion or all_lines(subject)), *dead}
-        # One case for each path through the program, before a second for any.
-        paths = defaultdict(list)
-        for case in cheapest(seen, self._failing, _SCREENING_SECONDS):
-            paths[coverage.lines.get(case)].append(case)
-        places = {case: place for cases in paths.values() for place, case in enumerate(cases)}
-        screening = sorted(places, key=places.__getitem__)[:_SCREENING_CASES]
-        return subject.edits(coverage.clues, lines), screening
+        lines = set(self._suspicion) or subject.all_lines()
+        for name, file in subject.files.items():
+            lines.update((name, number) for number in file.unreachable_lines())
+        return subject.edits(coverage.values, lines)
+
+    def _screening_cases(self, coverage: Coverage) -> list[Case]:
+        """Return a few quick failing cases: one for each path in the program, before a second."""
+        by_path = defaultdict(list)
+        for case in quickest(self._baseline, self._failing, _SCREENING_SECONDS):
+            by_path[coverage.lines.get(case)].append(case)
+        places = {case: place for cases in by_path.values() for place, case in enumerate(cases)}
+        return sorted(places, key=places.__getitem__)[:_SCREENING_CASES]
 
     def _waves(self, edits: list[Edit], screening: list[Case]) -> Iterator[_Wave]:
-        files, top = self._experiments.subject.files, float("inf")
-        halves = [edit for edit in edits if edit.weight >= _LEAST_HALF_WEIGHT]
-        edits = sorted((*edits, *repeated(files, halves)), key=lambda edit: -edit.weight)
-        for least in _WAVES:
-            yield (edit for edit in edits if least <= edit.weight < top), screening, 1
-            top = least
-            if least == _WAVES[1]:
-                yield from self._pairs(halves, screening, on_one_line=True)
-        yield self._stopped[: len(self._stopped) // 4 + 20], screening[:1], _PATIENCE
-        yield from self._pairs(halves, screening, on_one_line=False)
+        """Yield the waves one by one, as the later ones depend on what the earlier ones found."""
+        pairable = [edit for edit in edits if edit.weight >= _LEAST_WEIGHT_IN_PAIR]
+        repeats = repeated(self._experiments.subject.files, pairable)
+        edits = sorted((*edits, *repeats), key=lambda edit: -edit.weight)
 
-    def _pairs(
-        self, halves: Sequence[Edit], screening: list[Case], *, on_one_line: bool
-    ) -> Iterator[_Wave]:
-        """The edits that helped most, each with a second one."""
-        files = self._experiments.subject.files
+        def by_weight(lowest: float, limit: float) -> _Wave:
+            return _Wave([edit for edit in edits if lowest <= edit.weight < limit], screening)
+
+        yield by_weight(_COMMON_WEIGHT, math.inf)
+        yield by_weight(_RARE_WEIGHT, _COMMON_WEIGHT)
+        for first in self._most_helpful()[:_PAIRED_ON_SAME_LINE]:
+            yield self._pairs(first, (e for e in pairable if e.line == first.line), screening)
+        yield by_weight(0, _RARE_WEIGHT)
+        yield _Wave(self._stopped[: len(self._stopped) // 4 + 20], screening[:1], is_retry=True)
+        for first in self._most_helpful()[:_PAIRED_ON_OTHER_LINES]:
+            yield self._pairs(first, (e for e in pairable if e.line != first.line), screening)
+
+    def _most_helpful(self) -> list[Edit]:
+        """Return the single edits that have helped so far, the likeliest first."""
         helpful = [e for e in self._effects.values() if e.gain > 0 and not e.edit.other_line]
         helpful.sort(key=lambda effect: -effect.likelihood)
-        for first in (
-            effect.edit for effect in helpful[: _FIRST_HALVES * (3 if on_one_line else 1)]
+        return [effect.edit for effect in helpful]
+
+    def _pairs(self, first: Edit, others: Iterable[Edit], screening: list[Case]) -> _Wave:
+        """Join `first` with each of `others`, to be screened on a case that it fails alone."""
+        pairs = [joined(self._experiments.subject.files, first, other) for other in others]
+        return _Wave(filter(None, pairs), self._still_failing[first][:1] or screening)
+
+    def _timed(self, cases: Iterable[Case], time_factor: int) -> list[TimedCase]:
+        """Give each case the time after which a trial on it is stopped.
+
+        A case counts as no quicker than the median, because a crash or a wrong branch may have
+        ended the unedited program much sooner than a fixed one would end.
+        """
+        ended = {
+            case: trial.seconds
+            for case, trial in self._baseline.items()
+            if trial.outcome is not Outcome.STOPPED
+        }
+        usual = min(median(ended.values() or [0]), _FURTHER_SECONDS)
+        limit = self._experiments.rules.limits.cpu_seconds
+        timed = []
+        for case in cases:
+            seconds = _LEAST_TRIAL_SECONDS + 3 * max(ended.get(case, 0), usual)
+            timed.append(TimedCase(case, min(time_factor * seconds, limit)))
+        return timed
+
+    def _try(self, wave: _Wave) -> None:
+        further = [case for case in self._passing + self._failing if case not in wave.screening]
+        time_factor = _RETRY_TIME_FACTOR if wave.is_retry else 1
+        for edit, trials in self._experiments.try_edits(
+            wave.edits,
+            self._timed(wave.screening, time_factor),
+            self._trials_deadline,
+            self._timed(further, max(time_factor, _FURTHER_TIME_FACTOR)),
         ):
-            seconds = (edit for edit in halves if (edit.line == first.line) == on_one_line)
-            pairs = filter(None, (joined(files, first, second) for second in seconds))
-            yield pairs, self._unmended[first][:1] or screening, 1
+            outcomes = [trial.outcome for trial in trials]
+            if not wave.is_retry:
+                self._edits_tried += 1
+                if Outcome.STOPPED in outcomes:
+                    self._stopped.append(edit)
+            if Outcome.PASSED in outcomes:
+                by_case = zip((*wave.screening, *further), outcomes, strict=True)
+                self._record(edit, [case for case, got in by_case if got is not Outcome.PASSED])
 
-    def _timed(self, cases: Iterable[Case], patience: int) -> list[TimedCase]:
-        """A crash or a wrong branch may end the program much sooner than a repair would."""
-        ended = [t.seconds for t in self._seen.values() if t.outcome is not Outcome.STOPPED]
-        usual = min(median(ended or [0]), _FURTHER_SECONDS)
-        most = self._experiments.rules.limits.cpu_seconds
-        own = (
-            (c, 0 if self._seen[c].outcome is Outcome.STOPPED else self._seen[c].seconds)
-            for c in cases
-        )
-        return [
-            TimedCase(case, min(patience * (_LEAST_TRIAL_SECONDS + 3 * max(seconds, usual)), most))
-            for case, seconds in own
-        ]
+    def _record(self, edit: Edit, failed: list[Case]) -> None:
+        """Keep the effect of an edit that fails these cases. A pair counts only as a full fix."""
+        failing = set(self._failing)
+        broken = sum(case not in failing for case in failed)
+        fixed = len(failing) - (len(failed) - broken)
+        effect = EditEffect(edit, fixed, len(failing), broken, len(self._passing))
+        if effect.is_full_fix or not edit.other_line:
+            self._effects[edit] = effect
+            self._still_failing[edit] = failed
 
-    def _try(self, edits: Iterable[Edit], screening: Sequence[Case], patience: int) -> None:
-        further = [case for case in (*self._passing, *self._failing) if case not in screening]
-        cases, failing = [*screening, *further], set(self._failing)
-        timed = self._timed(screening, patience), self._timed(further, max(patience, 5))
-        for edit, trials in self._experiments.try_edits(edits, timed[0], self._end, timed[1]):
-            self._tried += patience == 1
-            if patience == 1 and any(trial.outcome is Outcome.STOPPED for trial in trials):
-                self._stopped.append(edit)
-            if all(trial.outcome for trial in trials):
-                continue
-            failed = [case for case, trial in zip(cases, trials, strict=True) if trial.outcome]
-            broken = sum(case not in failing for case in failed)
-            mended = len(failing) - (len(failed) - broken)
-            effect = Effect(edit, mended, len(failing), broken, len(self._passing))
-            if effect.is_repair or not edit.other_line:
-                self._effects[edit], self._unmended[edit] = effect, failed
-
-    def _ranked(self) -> list[Ranked]:
+    def _ranked(self) -> list[RankedLine]:
         return rank(self._effects.values(), self._suspicion)
 
     def _confirm(self) -> None:
-        """Until the best edit of each leading line has passed real runs, or is no repair."""
-        while True:
-            best = (one.best for one in self._ranked()[:MAX_SUSPECTS])
-            open_ = (e.edit for e in best if e.is_repair and e.edit not in self._confirmed)
-            if not (edit := next(open_, None)):
-                return
+        """Judge the full fixes of the leading lines by real runs, until all of them have passed."""
+        while edit := self._next_unconfirmed():
             try:
-                failed = self._experiments.first_failure(edit, self._cases, self._last_end)
+                failed = self._experiments.first_failure(edit, self._cases, self._deadline)
             except TimeoutError:
                 return
-            if not failed:
+            if failed:
+                self._refute(edit, failed)
+            else:
                 self._confirmed.append(edit)
-                continue
-            self._cases = [failed, *(case for case in self._cases if case != failed)]
-            self._refute(edit, failed)
 
-    def _refute(self, edit: Edit, case: Case) -> None:
+    def _next_unconfirmed(self) -> Edit | None:
+        for line in self._ranked()[:MAX_SUSPECTS]:
+            if line.best.is_full_fix and line.best.edit not in self._confirmed:
+                return line.best.edit
+        return None
+
+    def _refute(self, edit: Edit, failed: Case) -> None:
+        """Record that a seeming full fix has failed a case. The next one meets that case first."""
+        self._cases = [failed, *(case for case in self._cases if case != failed)]
         effect = self._effects[edit]
         self._effects[edit] = replace(effect, broken=1, passing=effect.passing + 1)
-        self._unmended[edit] = [case] if case in self._seen else []
+        self._still_failing[edit] = [failed] if failed in self._baseline else []
         if edit.other_line:
             del self._effects[edit]

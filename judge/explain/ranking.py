@@ -1,4 +1,4 @@
-"""Rank lines by what their edits did. Nothing is run here."""
+"""Rank a program's lines by how much their edits helped on the cases. Nothing is run here."""
 
 import math
 from collections import defaultdict
@@ -7,63 +7,77 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec import Struct
 
 from judge.explain.edits import Edit
-from judge.explain.subject import Line
+from judge.explain.subject import SourceLine
 
 _STEEPNESS = 8
-_COVERAGE_SHARE = 0.05
-"""Of a line's score, so that it only breaks near ties."""
+"""How fast an edit's likelihood falls as it fixes fewer cases."""
+_MAX_EDITS_PER_LINE = 8
+_SUSPICION_SHARE = 0.05
+"""The most that coverage adds to a line's score. It is small, so that it only breaks near ties."""
 
 
-class Effect(Struct, frozen=True):
-    """Of one edit, on the cases that it was tried on."""
+class EditEffect(Struct, frozen=True):
+    """What one edit did on the cases that it was tried on."""
 
     edit: Edit
-    mended: int
+    fixed: int
+    """How many of the `failing` cases pass with the edit."""
     failing: int
+    """How many of the cases fail without the edit."""
     broken: int
+    """How many of the `passing` cases fail with the edit."""
     passing: int
+    """How many of the cases pass without the edit."""
 
     @property
-    def is_repair(self) -> bool:
-        return self.mended == self.failing and not self.broken
+    def is_full_fix(self) -> bool:
+        return self.fixed == self.failing and not self.broken
 
     @property
     def gain(self) -> float:
-        """1 for a repair, and 0 for an edit that breaks as large a share as it mends."""
-        mended, broken = self.mended / self.failing, self.broken / (self.passing or 1)
-        return max(mended - broken, 0)
+        """The share of cases fixed less the share broken: 1 for a full fix, and at least 0."""
+        return max(self.fixed / self.failing - self.broken / (self.passing or 1), 0)
 
     @property
     def likelihood(self) -> float:
-        """That this edit, or one near it, is the fix; in no unit."""
+        """A score, with no unit, for how likely this edit or one near it is the right fix."""
         return self.edit.weight * math.exp(_STEEPNESS * (self.gain - 1))
 
 
-class Ranked(Struct, frozen=True):
-    line: Line
+class RankedLine(Struct, frozen=True):
+    line: SourceLine
     score: float
-    best: Effect
+    best: EditEffect
+    """The effect of the line's most helpful edit."""
 
 
 def ochiai(
-    failing: Sequence[frozenset[Line]], passing: Sequence[frozenset[Line]]
-) -> dict[Line, float]:
-    """For each line that a failing case runs, how much it is the failing ones that do."""
-    return {
-        line: (bad := sum(line in lines for lines in failing))
-        / math.sqrt(len(failing) * (bad + sum(line in lines for lines in passing)))
-        for line in frozenset().union(*failing)
-    }
+    failing: Sequence[frozenset[SourceLine]], passing: Sequence[frozenset[SourceLine]]
+) -> dict[SourceLine, float]:
+    """Return the suspicion of each line that a failing case runs, by Ochiai's formula.
+
+    Each set holds the lines that one case runs. A line scores 1 if all the failing cases run it,
+    and no passing case does.
+    """
+    suspicion = {}
+    for line in frozenset().union(*failing):
+        in_failing = sum(line in lines for lines in failing)
+        in_passing = sum(line in lines for lines in passing)
+        suspicion[line] = in_failing / math.sqrt(len(failing) * (in_failing + in_passing))
+    return suspicion
 
 
-def rank(effects: Iterable[Effect], coverage: Mapping[Line, float]) -> list[Ranked]:
-    by_line: dict[Line, list[Effect]] = defaultdict(list)
+def rank(effects: Iterable[EditEffect], suspicion: Mapping[SourceLine, float]) -> list[RankedLine]:
+    """Return the edited lines: those with a full fix first, and then by falling score."""
+    by_line: dict[SourceLine, list[EditEffect]] = defaultdict(list)
     for effect in effects:
-        for number in {effect.edit.line, effect.edit.other_line} - {0}:
+        for number in effect.edit.faulty_lines:
             by_line[effect.edit.file, number].append(effect)
     ranked = []
-    for line, own in by_line.items():
-        own.sort(key=lambda e: (not e.is_repair, -e.likelihood, len(e.edit.new), e.edit.new))
-        score = sum(effect.likelihood / 2**place for place, effect in enumerate(own[:8]))
-        ranked.append(Ranked(line, score * (1 + _COVERAGE_SHARE * coverage.get(line, 0)), own[0]))
-    return sorted(ranked, key=lambda one: (not one.best.is_repair, -one.score, one.line))
+    for line, of_line in by_line.items():
+        of_line.sort(key=lambda e: (not e.is_full_fix, -e.likelihood, len(e.edit.new), e.edit.new))
+        best = of_line[:_MAX_EDITS_PER_LINE]
+        score = sum(effect.likelihood / 2**place for place, effect in enumerate(best))
+        score *= 1 + _SUSPICION_SHARE * suspicion.get(line, 0)
+        ranked.append(RankedLine(line, score, best[0]))
+    return sorted(ranked, key=lambda one: (not one.best.is_full_fix, -one.score, one.line))

@@ -1,9 +1,11 @@
-"""Where a slow program spends its time, and how that grows with its input."""
+"""Find the lines on which a slow program spends its time, and how that grows with its input."""
 
 import math
 import time
 from collections.abc import Mapping, Sequence
 from statistics import correlation, linear_regression
+
+from msgspec import Struct
 
 from judge.explain.experiments import Experiments
 from judge.explain.trials import Outcome, TimedCase, Trial
@@ -14,87 +16,99 @@ from judge.text import counted, visible
 
 _PROFILE_SECONDS = 1.0
 _LEAST_SHARE = 0.1
+"""A line other than the slowest is named only if it takes this share of the time."""
 _LEAST_SECONDS = 0.0005
-"""Below this, starting the program is most of its time."""
+"""In a shorter run, starting the program is most of the time."""
+_LEAST_SPREAD = 4
+"""A measure of size is of use only if the largest input is this many times the smallest."""
 _LEAST_CORRELATION = 0.93
-_MAX_ROWS = 6
+_MIN_ROWS, _MAX_ROWS = 3, 6
 
 
-def slow_lines(experiments: Experiments, case: Case, end: float) -> list[Suspect]:
-    """From the start of its run on `case`."""
-    seconds = min(max((end - time.monotonic()) / 3, 0.2), _PROFILE_SECONDS)
-    trace = experiments.observe([TimedCase(case, seconds)], end, watched=[])[case].trace
-    lines = (
-        [line for line in trace.lines if line.file in experiments.subject.files] if trace else []
-    )
+class _PowerLaw(Struct, frozen=True):
+    """The straight line that best fits the logarithms of sizes and times."""
+
+    correlation: float
+    exponent: float
+
+
+def slow_lines(experiments: Experiments, case: Case, deadline: float) -> list[Suspect]:
+    """Profile the start of the program's run on `case`, and return its slowest lines."""
+    seconds = min(max((deadline - time.monotonic()) / 3, 0.2), _PROFILE_SECONDS)
+    trace = experiments.observe([TimedCase(case, seconds)], deadline, watched=[])[case].trace
+    if not trace:
+        return []
+    lines = [line for line in trace.lines if line.file in experiments.subject.files]
     total = sum(line.seconds for line in lines)
-    lines.sort(key=lambda line: -line.seconds)
-    return [
-        Suspect(
-            line.file,
-            line.line,
-            Evidence.SLOW,
+    if not 0 < total < math.inf:
+        return []
+    slowest, *rest = sorted(lines, key=lambda line: -line.seconds)
+    also_slow = [line for line in rest if line.seconds >= _LEAST_SHARE * total]
+    suspects = []
+    for line in (slowest, *also_slow):
+        evidence = (
             f"{line.seconds / total:.0%} of the time goes here: it ran "
-            f"{counted(line.count, 'time')} in the first {seconds:.1g} s",
+            f"{counted(line.count, 'time')} in the first {seconds:.1g} s"
         )
-        for place, line in enumerate(lines)
-        if 0 < total < math.inf and (not place or line.seconds >= _LEAST_SHARE * total)
-    ]
+        suspects.append(Suspect(line.file, line.line, Evidence.SLOW, evidence))
+    return suspects
 
 
-def growth_of(seen: Mapping[Case, Trial]) -> Growth | None:
-    """Against whichever measure of the inputs follows the time best."""
-    tokens = {case: read_whole(case.input).split() for case in seen}
-    measures = {
+def growth_of(trials: Mapping[Case, Trial]) -> Growth | None:
+    """Return how the time grows with that measure of the input's size which it follows best.
+
+    The result is None if the inputs are too alike in size to tell.
+    """
+    measures = _measures(list(trials))
+    fits = {
+        measure: _fit(sizes, trials)
+        for measure, sizes in measures.items()
+        if max(sizes.values()) >= _LEAST_SPREAD * max(min(sizes.values()), 1)
+    }
+    if not fits:
+        return None
+    measure = max(fits, key=lambda name: round(fits[name].correlation, 1))
+    timings = _timings_to_show(measures[measure], trials)
+    if len(timings) < _MIN_ROWS:
+        return None
+    fit = fits[measure]
+    return Growth(measure, timings, fit.exponent if fit.correlation >= _LEAST_CORRELATION else None)
+
+
+def _measures(cases: Sequence[Case]) -> dict[str, dict[Case, int]]:
+    """Return each way to measure an input, by its name, with the size that it gives each case."""
+    tokens = {case: read_whole(case.input).split() for case in cases}
+    return {
         "values in the input": {case: len(words) for case, words in tokens.items()},
         "bytes in the input": {case: sum(map(len, words)) for case, words in tokens.items()},
         "largest number in the input": {case: _largest(words) for case, words in tokens.items()},
     }
-    fits = {measure: _fit(sizes, seen) for measure, sizes in measures.items()}
-    spread = {
-        measure: max(sizes.values()) / max(min(sizes.values()), 1)
-        for measure, sizes in measures.items()
-    }
-    usable = [measure for measure in measures if spread[measure] >= 4]
-    if not usable:
-        return None
-    measure = max(usable, key=lambda name: round(fits[name][0], 1))
-    closeness, exponent = fits[measure]
-    slowest = {
-        measures[measure][case]: case for case in sorted(seen, key=lambda c: seen[c].seconds)
-    }
-    timings = [
-        Timing(visible(case.name), size, seen[case].seconds, seen[case].outcome is Outcome.STOPPED)
-        for size, case in sorted(slowest.items())
-    ]
-    if len(shown := _thinned(timings)) < 3:
-        return None
-    return Growth(measure, shown, exponent if closeness >= _LEAST_CORRELATION else None)
 
 
 def _largest(words: Sequence[bytes]) -> int:
     return max((int(word) for word in words if word.isdigit() and len(word) < 20), default=0)
 
 
-def _fit(sizes: Mapping[Case, int], seen: Mapping[Case, Trial]) -> tuple[float, float]:
-    """(correlation, slope) of the logarithms, for the runs that were timed to their end"""
-    timed = [
-        (math.log(sizes[case]), math.log(trial.seconds))
-        for case, trial in seen.items()
-        if sizes[case] and trial.seconds > _LEAST_SECONDS and trial.outcome is Outcome.PASSED
-    ]
-    xs, ys = [x for x, _ in timed], [y for _, y in timed]
+def _fit(sizes: Mapping[Case, int], trials: Mapping[Case, Trial]) -> _PowerLaw:
+    """Fit the times of the trials that passed. Too few or too alike give a correlation of 0."""
+    xs, ys = [], []
+    for case, trial in trials.items():
+        if sizes[case] and trial.seconds > _LEAST_SECONDS and trial.outcome is Outcome.PASSED:
+            xs.append(math.log(sizes[case]))
+            ys.append(math.log(trial.seconds))
     if len(set(xs)) < 3 or len(set(ys)) < 3 or max(xs) - min(xs) < 1:
-        return 0.0, 0.0
-    return correlation(xs, ys), linear_regression(xs, ys).slope
+        return _PowerLaw(0.0, 0.0)
+    return _PowerLaw(correlation(xs, ys), linear_regression(xs, ys).slope)
 
 
-def _thinned(timings: list[Timing]) -> tuple[Timing, ...]:
-    """Sizes that at least double, up to the first that was stopped."""
-    kept: list[Timing] = []
-    for timing in timings:
-        if not kept or timing.size >= 2 * kept[-1].size or timing.was_stopped:
-            kept.append(timing)
-        if timing.was_stopped:
+def _timings_to_show(sizes: Mapping[Case, int], trials: Mapping[Case, Trial]) -> tuple[Timing, ...]:
+    """Return timings whose sizes at least double each time, up to the first that was stopped."""
+    slowest_by_size = {sizes[c]: c for c in sorted(trials, key=lambda case: trials[case].seconds)}
+    shown: list[Timing] = []
+    for size, case in sorted(slowest_by_size.items()):
+        was_stopped = trials[case].outcome is Outcome.STOPPED
+        if not shown or size >= 2 * shown[-1].size or was_stopped:
+            shown.append(Timing(visible(case.name), size, trials[case].seconds, was_stopped))
+        if was_stopped:
             break
-    return tuple(kept[-_MAX_ROWS:])
+    return tuple(shown[-_MAX_ROWS:])

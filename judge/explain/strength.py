@@ -1,147 +1,222 @@
-"""Plant small mistakes in a right program, and see which of them the cases catch."""
+"""Measure how strong a problem's cases are, by mutation testing.
+
+A mutant is a right program with one small mistake planted in it. A survivor is a mutant that
+passes every case. Survivors are tried on newly generated cases, to show which are really wrong.
+"""
 
 import ast
 import contextlib
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from enum import Enum, auto
 
 from msgspec import Struct
 
+from judge.explain.coverage import Coverage, coverage_of, quickest, smallest_first
 from judge.explain.edits import Edit
+from judge.explain.edits.source import JUMPS
 from judge.explain.experiments import Experiments
-from judge.explain.subject import Line
-from judge.explain.survey import all_lines, by_size, cheapest, coverage_of
+from judge.explain.subject import SourceLine, Subject
 from judge.explain.trials import Outcome, TimedCase, Trial
 from judge.model.problem import Case
 
-_CHEAP_SECONDS = 0.02
+_QUICK_CASE_SECONDS = 0.02
 _TRACED_SECONDS = 0.05
-_SLOWER, _SPARE_SECONDS = 10, 0.02
+"""The time that the traced cases take together, when they are not traced."""
+_SLOWDOWN, _SPARE_SECONDS = 10, 0.02
 """A mutant that takes this many times as long as the program, and this much more, is caught."""
 _MAX_ROUND_CASES = 32
-_TRIPWIRE = b"__import__('os')._exit(1)"
+_EXIT_AT_ONCE = b"__import__('os')._exit(1)"
 
 
 class Mutants(Struct, frozen=True):
+    """What became of the mutants of one program."""
+
     count: int
     told_apart: dict[Edit, Case]
-    """Survivors, each with a new case that it fails."""
+    """The survivors that are surely wrong, each with a new case that it fails."""
     alike: list[Edit]
-    """The other survivors."""
+    """The survivors that pass the new cases too."""
     undecided: int
-    """For lack of time."""
-    unrun: list[Line]
+    """How many mutants got no verdict, mostly for lack of time."""
+    unrun: list[SourceLine]
+    """The lines that no case runs."""
     undecided_lines: int
+    """How many lines are neither known to run nor known not to."""
     new_inputs: int
-    """That the survivors were tried on."""
+    """How many new cases the survivors were tried on."""
     disputed: Case | None
-    """A new case that the program itself fails."""
+    """A new case that the unedited program fails."""
+
+
+class _Sifted(Struct, frozen=True):
+    survivors: list[Edit]
+    caught: dict[Edit, Case]
+    """The edits that fail, each with the first case that it fails."""
+
+
+class _RealRuns(Enum):
+    """How an edit has fared in real runs on some cases."""
+
+    PASSED = auto()
+    FAILED = auto()
+    UNDECIDED = auto()
+    """Time ran out, or the judge itself failed."""
 
 
 class _Sieve:
-    """Takes edits through cases, the quickest first, for as long as they pass."""
+    """Tries edits on cases, and counts the edits that it has to leave undecided."""
 
-    def __init__(self, experiments: Experiments, seen: Mapping[Case, Trial], end: float) -> None:
-        self._experiments, self._seen, self._end = experiments, seen, end
+    def __init__(
+        self, experiments: Experiments, baseline: Mapping[Case, Trial], deadline: float
+    ) -> None:
+        self._experiments, self._baseline, self._deadline = experiments, baseline, deadline
         self.undecided = 0
 
-    def sift(
-        self, edits: Sequence[Edit], cases: Sequence[Case]
-    ) -> tuple[list[Edit], dict[Edit, Case]]:
-        """(those that pass all, those that do not with the first case that they fail)"""
+    def sift(self, edits: Sequence[Edit], cases: Sequence[Case]) -> _Sifted:
+        """Make trials of each edit on the cases, the quickest first, for as long as it passes."""
         alive, caught = list(edits), {}
-        for some in self._rounds(cases):
-            timed = [TimedCase(c, _SLOWER * self._seen[c].seconds + _SPARE_SECONDS) for c in some]
-            rows = dict(self._experiments.try_edits(alive, timed, self._end))
-            self.undecided += len(alive) - len(rows)
-            for edit, trials in rows.items():
-                if failed := [case for case, t in zip(some, trials, strict=True) if t.outcome]:
-                    caught[edit] = failed[0]
-            alive = [edit for edit in alive if edit in rows and edit not in caught]
-        return alive, caught
+        for batch in self._rounds(cases):
+            timed = [
+                TimedCase(case, _SLOWDOWN * self._baseline[case].seconds + _SPARE_SECONDS)
+                for case in batch
+            ]
+            tried = dict(self._experiments.try_edits(alive, timed, self._deadline))
+            self.undecided += len(alive) - len(tried)
+            for edit, trials in tried.items():
+                for case, trial in zip(batch, trials, strict=True):
+                    if trial.outcome is not Outcome.PASSED:
+                        caught.setdefault(edit, case)
+            alive = [edit for edit in alive if edit in tried and edit not in caught]
+        return _Sifted(alive, caught)
 
-    def passes(self, edit: Edit, cases: Sequence[Case]) -> bool | None:
-        """By real runs; None if there is no time, or no verdict."""
+    def survivors(
+        self, edits: Sequence[Edit], trial_cases: Sequence[Case], real_cases: Sequence[Case]
+    ) -> list[Edit]:
+        """Return the edits that pass trials on `trial_cases`, and real runs on `real_cases`."""
+        alive = self.sift(edits, trial_cases).survivors
+        return [edit for edit in alive if self.judge(edit, real_cases) is _RealRuns.PASSED]
+
+    def judge(self, edit: Edit, cases: Sequence[Case]) -> _RealRuns:
         with contextlib.suppress(TimeoutError):
-            failed = self._experiments.first_failure(edit, cases, self._end)
+            failed = self._experiments.first_failure(edit, cases, self._deadline)
             if edit not in self._experiments.judge_errors:
-                return not failed
+                return _RealRuns.FAILED if failed else _RealRuns.PASSED
         self.undecided += 1
-        return None
+        return _RealRuns.UNDECIDED
 
     def _rounds(self, cases: Sequence[Case]) -> Iterator[list[Case]]:
-        """Most edits fail at once, so each round is only as dear as all before it."""
-        some: list[Case] = []
+        """Cut the cases into batches, each about as slow as all before it together.
+
+        Most edits fail at once, and are then spared the slower batches.
+        """
+        batch: list[Case] = []
         before = total = 0.0
-        for case in sorted(cases, key=lambda case: round(self._seen[case].seconds, 3)):
-            some.append(case)
-            total += self._seen[case].seconds
-            if total > min(2 * before, before + _CHEAP_SECONDS) or len(some) == _MAX_ROUND_CASES:
-                yield some
-                some, before = [], total
-        if some:
-            yield some
+        for case in sorted(cases, key=lambda case: round(self._baseline[case].seconds, 3)):
+            batch.append(case)
+            total += self._baseline[case].seconds
+            is_slow_enough = total > min(2 * before, before + _QUICK_CASE_SECONDS)
+            if is_slow_enough or len(batch) == _MAX_ROUND_CASES:
+                yield batch
+                batch, before = [], total
+        if batch:
+            yield batch
+
+
+class _Baseline(Struct, frozen=True):
+    """The trials of the unedited program."""
+
+    stored: dict[Case, Trial]
+    """The trials on the problem's own cases."""
+    new: dict[Case, Trial]
+    """The trials on newly generated cases."""
 
 
 def try_mutants(
-    experiments: Experiments, cases: Sequence[Case], fresh: Sequence[Case], end: float
+    experiments: Experiments, cases: Sequence[Case], fresh: Sequence[Case], deadline: float
 ) -> Mutants:
-    """The program passes `cases`. `fresh` ones serve to tell its survivors from it."""
-    subject, limit = experiments.subject, experiments.rules.limits.cpu_seconds
-    share = (end - time.monotonic()) / 6
-    seen = experiments.observe([TimedCase(c, limit) for c in by_size(cases)], end - 5 * share)
-    # A solver that is meant for some groups may manage cases of others, which count too.
-    others = set(experiments.session.problem.cases).difference(cases)
-    timed = [TimedCase(case, min(limit, share / 4)) for case in by_size((*others, *fresh))]
-    of_others = experiments.observe(timed, time.monotonic() + share)
-    of_fresh = {case: trial for case, trial in of_others.items() if case not in others}
-    seen |= {c: trial for c, trial in of_others.items() if c in others and not trial.outcome}
-    sieve = _Sieve(experiments, seen | of_fresh, end)
-    own, new = ([c for c, t in trials.items() if not t.outcome] for trials in (seen, of_fresh))
-    cheap = [case for case in own if seen[case].seconds < _CHEAP_SECONDS]
-    dear, untried = (
-        [case for case in some if case not in less] for some, less in ((own, cheap), (cases, own))
-    )
-    traced = {case: seen[case].seconds for case in cheapest(seen, own, _TRACED_SECONDS)}
-    coverage = coverage_of(experiments, traced, time.monotonic() + share)
-    tripwires = list(_tripwires(experiments, frozenset().union(*coverage.lines.values())))
-    unrun = [(e.file, e.line) for e in sieve.sift(tripwires, own)[0] if sieve.passes(e, untried)]
-    undecided_lines, sieve.undecided = sieve.undecided, 0
-    lines = all_lines(subject).difference(unrun)
-    mutants = [edit for edit in subject.edits(coverage.clues, lines) if edit.is_slip]
-    alike, differing = sieve.sift(sieve.sift(mutants, cheap)[0], new)
-    wrong = [edit for edit in sieve.sift(list(differing), dear)[0] if sieve.passes(edit, cases)]
-    passes_new = {edit: sieve.passes(edit, [differing[edit]]) for edit in wrong}
-    alike = [edit for edit in sieve.sift(alike, dear)[0] if sieve.passes(edit, untried)]
-    disputed = (c for c, t in of_fresh.items() if t.outcome in (Outcome.WRONG, Outcome.CRASHED))
+    """Try the mutants of a program that passes `cases`, and their survivors on the `fresh` ones."""
+    subject = experiments.subject
+    step_seconds = (deadline - time.monotonic()) / 6
+    baseline = _run_unedited(experiments, cases, fresh, step_seconds)
+    stored, new = _passed(baseline.stored), _passed(baseline.new)
+    quick = [case for case in stored if baseline.stored[case].seconds < _QUICK_CASE_SECONDS]
+    slow = [case for case in stored if case not in quick]
+    without_trial = [case for case in cases if case not in stored]
+
+    traced = quickest(baseline.stored, stored, _TRACED_SECONDS)
+    seconds = {case: baseline.stored[case].seconds for case in traced}
+    coverage = coverage_of(experiments, seconds, time.monotonic() + step_seconds)
+    line_sieve = _Sieve(experiments, baseline.stored, deadline)
+    harmless_exits = line_sieve.survivors(list(_exits(subject, coverage)), stored, without_trial)
+    unrun = [(edit.file, edit.line) for edit in harmless_exits]
+
+    edits = subject.edits(coverage.values, subject.all_lines().difference(unrun))
+    mutants = [edit for edit in edits if edit.is_mutant]
+    sieve = _Sieve(experiments, baseline.stored | baseline.new, deadline)
+    on_new = sieve.sift(sieve.sift(mutants, quick).survivors, new)
+    told_apart, caught_by_trial_only = {}, []
+    for edit in sieve.survivors(list(on_new.caught), slow, cases):
+        match sieve.judge(edit, [on_new.caught[edit]]):
+            case _RealRuns.FAILED:
+                told_apart[edit] = on_new.caught[edit]
+            case _RealRuns.PASSED:
+                caught_by_trial_only.append(edit)
+    alike = sieve.survivors(on_new.survivors, slow, without_trial)
     return Mutants(
         count=len(mutants),
-        told_apart={edit: differing[edit] for edit in wrong if passes_new[edit] is False},
-        alike=[*alike, *(edit for edit in wrong if passes_new[edit])],
+        told_apart=told_apart,
+        alike=alike + caught_by_trial_only,
         undecided=sieve.undecided,
         unrun=sorted(unrun),
-        undecided_lines=undecided_lines,
+        undecided_lines=line_sieve.undecided,
         new_inputs=len(new),
-        disputed=next(disputed, None),
+        disputed=_first_failed(baseline.new),
     )
 
 
-def _tripwires(experiments: Experiments, ran: frozenset[Line]) -> Iterator[Edit]:
-    """Large cases are too slow to trace. But a line that may end the program never runs."""
-    for name, file in experiments.subject.files.items():
+def _run_unedited(
+    experiments: Experiments, cases: Sequence[Case], fresh: Sequence[Case], seconds: float
+) -> _Baseline:
+    """Run the program on its own `cases` for about `seconds`, and for as long on all others."""
+    limit = experiments.rules.limits.cpu_seconds
+    deadline = time.monotonic() + seconds
+    stored = experiments.observe([TimedCase(c, limit) for c in smallest_first(cases)], deadline)
+    # A solver that is meant for some groups may manage cases of others, which count too.
+    of_other_groups = set(experiments.session.problem.cases).difference(cases)
+    others = smallest_first((*of_other_groups, *fresh))
+    timed = [TimedCase(case, min(limit, seconds / 4)) for case in others]
+    new = {}
+    for case, trial in experiments.observe(timed, time.monotonic() + seconds).items():
+        if case not in of_other_groups:
+            new[case] = trial
+        elif trial.outcome is Outcome.PASSED:
+            stored[case] = trial
+    return _Baseline(stored, new)
+
+
+def _passed(trials: Mapping[Case, Trial]) -> list[Case]:
+    return [case for case, trial in trials.items() if trial.outcome is Outcome.PASSED]
+
+
+def _first_failed(trials: Mapping[Case, Trial]) -> Case | None:
+    for case, trial in trials.items():
+        if trial.outcome in (Outcome.WRONG, Outcome.CRASHED):
+            return case
+    return None
+
+
+def _exits(subject: Subject, coverage: Coverage) -> Iterator[Edit]:
+    """Yield, for each statement that no trace has seen, an edit that ends the program there.
+
+    Large cases are too slow to trace. But if such an edit passes them, they do not run its line.
+    """
+    traced = frozenset().union(*coverage.lines.values())
+    for name, file in subject.files.items():
         for node in ast.walk(file.tree):
-            match node:
-                case ast.Expr(ast.Constant()):
-                    continue
-                case (
-                    ast.Assign()
-                    | ast.AugAssign()
-                    | ast.Expr()
-                    | ast.Return()
-                    | ast.Break()
-                    | ast.Continue()
-                ):
-                    if not any(
-                        (name, n) in ran for n in range(node.lineno, (node.end_lineno or 0) + 1)
-                    ):
-                        yield Edit(name, *file.span(node), _TRIPWIRE, node.lineno)
+            if not isinstance(node, (ast.Assign, ast.AugAssign, ast.Expr, *JUMPS)):
+                continue
+            is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+            numbers = range(node.lineno, (node.end_lineno or 0) + 1)
+            if not is_docstring and not any((name, number) in traced for number in numbers):
+                yield Edit(name, *file.span(node), _EXIT_AT_ONCE, node.lineno)

@@ -1,13 +1,16 @@
-"""A Python program, opened for editing."""
+"""A Python program whose files are parsed, so that it can be edited.
 
-from collections.abc import Iterable
+It lists its possible edits, applies one, and packs itself with the code that runs trials.
+"""
+
+from collections.abc import Collection, Iterable
 from importlib.resources import files
 from posixpath import dirname, join
 
 from msgspec.structs import replace
 
 from judge.errors import UsageError
-from judge.explain.edits import Clues, Edit, SourceFile, edits_of
+from judge.explain.edits import Edit, ObservedValues, SourceFile, edits_of
 from judge.languages.python.harness import added_files
 from judge.languages.python.tokens import names_in
 from judge.languages.sources import make_program, with_file
@@ -15,8 +18,8 @@ from judge.model.explanation import Change
 from judge.model.program import Program
 from judge.syntax.limits import MAX_PARSED_BYTES
 
-Line = tuple[str, int]
-"""(file, number)"""
+SourceLine = tuple[str, int]
+"""A file's name, and the number of a line in it."""
 
 _GUEST = "_judge_guest"
 
@@ -31,66 +34,84 @@ def require_python(program: Program) -> None:
 
 class Subject:
     def __init__(self, program: Program, forbidden: Iterable[str] = ()) -> None:
-        """Raises UsageError if it cannot be edited. No edit brings in what is `forbidden`."""
+        """Parse the program, or raise UsageError. No edit will bring in a `forbidden` name."""
         self.program, source = program, program.source
-        self._forbidden = [name.rpartition(".")[2] for name in forbidden]
+        self._forbidden = [name.split(".")[-1] for name in forbidden]
         require_python(program)
         used = set(source.units_ending(".py"))
-        own = (
-            file for file in source.files if file[0] in used and not file[0].startswith("judge/")
-        )
-        parsed = (SourceFile.parsed(*file) for file in own)
-        self.files = {file.name: file for file in parsed if file}
+        self.files: dict[str, SourceFile] = {}
+        for name, content in source.files:
+            is_own = name in used and not name.startswith("judge/")
+            if is_own and (file := SourceFile.parsed(name, content)):
+                self.files[name] = file
         if source.entry not in self.files:
             raise UsageError(
                 f"{source.name} cannot be edited: it has over {MAX_PARSED_BYTES >> 10} KiB, is "
                 "nested too deeply, or needs a newer Python than judge's own."
             )
 
-    def edits(self, clues: Clues, lines: Iterable[Line]) -> list[Edit]:
-        wanted = set(lines)
-        found = (
-            edit
+    def all_lines(self) -> set[SourceLine]:
+        return {
+            (name, number)
             for name, file in self.files.items()
-            for edit in edits_of(file, clues, {n for other, n in wanted if other == name})
-        )
+            for number in range(1, len(file.lines) + 1)
+        }
+
+    def edits(self, observed: ObservedValues, lines: Collection[SourceLine]) -> list[Edit]:
+        """Return the allowed edits of these lines, those likeliest to fix a mistake first."""
+        found = []
+        for name, file in self.files.items():
+            numbers = {number for of_file, number in lines if of_file == name}
+            found += edits_of(file, observed, numbers)
         return sorted(filter(self._is_allowed, found), key=lambda edit: -edit.weight)
 
     def _is_allowed(self, edit: Edit) -> bool:
-        if not (named := [name for name in self._forbidden if name.encode() in edit.new]):
+        """True unless the edit adds a use of a forbidden name."""
+        possibly_added = [name for name in self._forbidden if name.encode() in edit.new]
+        if not possibly_added:
             return True
-        texts = self.files[edit.file].text[edit.start : edit.end], edit.new
-        old, new = (set(names_in(text.decode(errors="replace"))) for text in texts)
-        return (new - old).isdisjoint(named)
+        old_names = names_in(self.files[edit.file].text_between(edit.start, edit.end))
+        new_names = names_in(edit.new.decode(errors="replace"))
+        return set(new_names).difference(old_names).isdisjoint(possibly_added)
 
     def edited(self, edit: Edit) -> Program:
         return with_file(self.program, edit.file, self.files[edit.file].content_with(edit))
 
     def change(self, edit: Edit) -> Change:
-        """As whole lines, without the indentation that they keep."""
+        """Return the edit as it is shown: whole lines, or one line without its indentation."""
         file = self.files[edit.file]
         first = file.line_at(edit.start)
         start, end = file.line_span(first, file.line_at(edit.end))
         before = file.text[start:end].decode()
         after = (file.text[start : edit.start] + edit.new + file.text[edit.end : end]).decode()
-        indent = before[: len(before) - len(before.lstrip())]
-        if (
-            "\n" not in before + after
-            and after.startswith(indent)
-            and after[len(indent) :][:1].strip()
-        ):
-            before, after = before[len(indent) :], after[len(indent) :]
+        indent = _indent_of(before)
+        is_one_line = "\n" not in before + after
+        if is_one_line and after.strip() and _indent_of(after) == indent:
+            before, after = before.removeprefix(indent), after.removeprefix(indent)
         return Change(edit.file, first, before, after)
 
     def guest(self) -> Program:
-        """Its files, with the program that runs its edits beside its entry."""
-        source, folder = self.program.source, dirname(self.program.source.entry)
-        modules = [f for f in files("judge.explain.guest").iterdir() if f.name.endswith(".py")]
+        """Return the program that runs the trials: these files, and `guest/` beside the entry."""
+        source = self.program.source
+        folder = dirname(source.entry)
+        added = {
+            join(folder, _GUEST, module.name): module.read_bytes()
+            for module in files("judge.explain.guest").iterdir()
+            if module.name.endswith(".py")
+        }
         entry = join(folder, f"{_GUEST}_main.py")
-        added = {join(folder, _GUEST, module.name): module.read_bytes() for module in modules}
         added[entry] = f"from {_GUEST}.trials import main\nmain()\n".encode()
-        added.update(added_files(source) if source.harness else ())
-        every, used = (*source.files, *added.items()), (*self.files, *added)
-        # The guest is the program. It starts the harness itself, once for each trial.
-        guest = replace(source, files=every, entry=entry, units=used, harness=None)
+        if source.harness:
+            added.update(added_files(source))
+        guest = replace(
+            source,
+            files=(*source.files, *added.items()),
+            entry=entry,
+            units=(*self.files, *added),
+            harness=None,  # the guest starts the harness itself, once for each trial
+        )
         return make_program(guest, self.program.language)
+
+
+def _indent_of(line: str) -> str:
+    return line.removesuffix(line.lstrip())

@@ -1,1 +1,1 @@
-"""Make inputs that a problem does not have, and shrink one that a solution fails on."""
+"""Generate new inputs for a problem, look for one that a solution fails, and shrink that one."""

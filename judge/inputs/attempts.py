@@ -1,4 +1,8 @@
-"""Try a solution on an input that the problem does not have."""
+"""Try a solution on an input that is not one of the problem's cases.
+
+`Target` validates the input, has a solver answer it, and judges the solution. The classes after it
+are the tasks by which a worker does so.
+"""
 
 from collections.abc import Sequence
 from typing import Self
@@ -20,19 +24,26 @@ from judge.model.result import CaseResult, Verdict
 
 
 class Failure(Struct, frozen=True):
+    """An input that the solution fails, with the right answer and the solution's result."""
+
     text: bytes
     answer: bytes
     result: CaseResult
 
     @property
     def kind(self) -> tuple[Verdict, tuple[Kind, str] | None]:
-        """A crash must stay the same exception, or shrinking slides off to another bug."""
+        """What must stay the same while the input shrinks, so that it shows the same bug.
+
+        That is the verdict, and for a crash also the exception or signal.
+        """
         verdict, cause = self.result.verdict, self.result.cause
-        return verdict, (cause.kind, cause.name) if cause and verdict is Verdict.RE else None
+        if cause and verdict is Verdict.RE:
+            return verdict, (cause.kind, cause.name)
+        return verdict, None
 
 
 class Unanswered(JudgeError):
-    """The solver failed on the input `text`."""
+    """The solver that should give the right answer has failed on the input `text`."""
 
     def __init__(self, message: str, verdict: Verdict, text: bytes) -> None:
         super().__init__(message, verdict, text)
@@ -43,14 +54,14 @@ class Unanswered(JudgeError):
 
 
 class InvalidDraw(JudgeError):
-    pass
+    """A generator has printed nothing, or an input that the validator refuses."""
 
 
 class Target(Struct, frozen=True):
     """The solution, and the problem's programs that make, check and answer an input for it."""
 
     job: Job
-    """Its one case has the flags with which a new input is judged."""
+    """The solution's job. Its one case only supplies the flags with which a new input is judged."""
     generator: Generator
     validator: Validator
     solver: Solver
@@ -62,12 +73,14 @@ class Target(Struct, frozen=True):
         return cls(job, Generator.of(session), session.validator, session.solver)
 
     def complaint(self, worker: Worker, text: bytes) -> str | None:
+        """Return why the validator refuses the input, or None if it is valid."""
         return self.validator.check(worker, text, self.job.cases[0]).complaint
 
     def answer(self, worker: Worker, text: bytes) -> bytes:
         return self.solver.answer(worker, text, self.job.cases[0].arguments)
 
     def failure_on(self, worker: Worker, text: bytes) -> Failure | None:
+        """Judge the solution on the input, and return None if it passes."""
         try:
             answer = self.answer(worker, text)
         except ToolError as error:
@@ -78,15 +91,25 @@ class Target(Struct, frozen=True):
         return None if result.verdict is Verdict.AC else Failure(text, answer, result)
 
 
+class Attempt(Struct, frozen=True):
+    """A generated input, and how the solution failed on it, if it did."""
+
+    draw: Draw
+    failure: Failure | None
+
+
 class TryDraw(Struct, frozen=True):
+    """The task that generates one input, and judges the solution on it."""
+
     target: Target
     recipe: Recipe
     cap: int
+    """The generator's random choices stay below this. 0 means no limit."""
     passed: frozenset[str]
-    """Digests of inputs that need no second try."""
+    """The digests of the inputs that the solution has passed already."""
 
-    def run(self, worker: Worker) -> tuple[Draw, Failure | None] | None:
-        """None if the input is of no use."""
+    def run(self, worker: Worker) -> Attempt | None:
+        """Return None if the input has passed before, or is invalid because of the cap."""
         draw = self.target.generator.draw(worker, self.recipe, self.cap)
         if not draw.text.strip() and self.target.generator.is_users:
             raise InvalidDraw(f"{self.target.generator.name} printed nothing")
@@ -100,20 +123,25 @@ class TryDraw(Struct, frozen=True):
         failure = self.target.failure_on(worker, draw.text)
         if failure and failure.result.doubtful:
             failure = self.target.failure_on(worker, draw.text)
-        return draw, failure
+        return Attempt(draw, failure)
 
 
 class TryText(Struct, frozen=True):
+    """The task that judges the solution on a given input."""
+
     target: Target
     text: bytes
 
     def run(self, worker: Worker) -> Failure | None:
-        """None also if the input is not valid."""
-        is_valid = not self.target.complaint(worker, self.text)
-        return self.target.failure_on(worker, self.text) if is_valid else None
+        """Return None if the solution passes, or if the input is not valid."""
+        if self.target.complaint(worker, self.text):
+            return None
+        return self.target.failure_on(worker, self.text)
 
 
 class Replay(Struct, frozen=True):
+    """The task that runs a generator with the given choices in place of random ones."""
+
     generator: Generator
     recipe: Recipe
     choices: Sequence[int]

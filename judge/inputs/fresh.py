@@ -1,8 +1,8 @@
-"""Cases that a problem does not have, made by its generator and answered by its reference."""
+"""Make new cases with a problem's generator and reference solver, and write them to files."""
 
 import time
 from collections.abc import Iterable, Iterator
-from itertools import groupby, zip_longest
+from itertools import chain, groupby, zip_longest
 from pathlib import Path
 
 from msgspec import Struct
@@ -14,73 +14,80 @@ from judge.formats.cases import written_case
 from judge.formats.own.plan import seed_for
 from judge.hashing import digest
 from judge.inputs.attempts import Target
-from judge.inputs.search import steps_of
+from judge.inputs.search import PlannedDraw, draws_for
 from judge.model.problem import Case, Recipe
 
 _LEAST_DRAWS = 4
+"""So many inputs are drawn even after the deadline."""
 
 
-class Answered(Struct, frozen=True):
+class AnsweredInput(Struct, frozen=True):
     text: bytes
     answer: bytes
 
 
 class DrawCase(Struct, frozen=True):
-    target: Target
-    recipe: Recipe
-    cap: int
-    known: frozenset[str]
-    """Digests of the inputs that are answered already."""
+    """The task that generates one input, and has the solver answer it."""
 
-    def run(self, worker: Worker) -> Answered | None:
-        """None if the input is known, or the validator refuses it."""
-        text = self.target.generator.draw(worker, self.recipe, self.cap).text
+    target: Target
+    planned: PlannedDraw
+    known: frozenset[str]
+    """The digests of the inputs that are answered already."""
+
+    def run(self, worker: Worker) -> AnsweredInput | None:
+        """Return None if the input is known, or if the validator refuses it."""
+        text = self.target.generator.draw(worker, self.planned.recipe, self.planned.cap).text
         if digest([text]) in self.known or self.target.complaint(worker, text):
             return None
-        return Answered(text, self.target.answer(worker, text))
+        return AnsweredInput(text, self.target.answer(worker, text))
 
 
 class FreshCases:
-    """No two are alike. Their files go in `folder`."""
+    """Makes new cases, no two with the same input, and writes their files to `folder`."""
 
     def __init__(self, session: Session, target: Target, folder: Path) -> None:
         self._session, self._target, self._folder = session, target, folder
         self._known: set[str] = set()
         self.is_possible = bool(target.generator.exists and target.solver.program)
 
-    def draw(self, count: int, seed: int, end: float) -> Iterator[Case]:
-        """Small ones, from each rung of the ladder in turn, until `end` by `time.monotonic`."""
+    def draw(self, count: int, seed: int, deadline: float) -> Iterator[Case]:
+        """Yield up to `count` small cases, until the deadline, a time of `time.monotonic`.
+
+        The sizes take turns, so that each is there however soon time runs out.
+        """
         problem = self._session.problem
-        kinds = self._target.generator.default_arguments(problem)
-        ladder = problem.authoring.stress_ladder or tuple(filter(None, kinds[:1]))
-        problem = replace(
-            problem, authoring=replace(problem.authoring, plan=(), stress_ladder=ladder)
-        )
-        rungs = groupby(
-            steps_of(problem, self._target, count, seed), lambda step: (step[0].arguments, step[1])
-        )
-        rounds = zip_longest(*(list(steps) for _, steps in rungs))
-        return self._drawn((step for steps in rounds for step in steps if step), end)
+        ladder = problem.authoring.stress_ladder
+        smallest = self._target.generator.default_arguments(problem)[0]
+        if not ladder and smallest:
+            ladder = (smallest,)
+        without_plan = replace(problem.authoring, plan=(), stress_ladder=ladder)
+        draws = draws_for(replace(problem, authoring=without_plan), self._target, count, seed)
+        by_size = groupby(draws, lambda planned: (planned.recipe.arguments, planned.cap))
+        rounds = zip_longest(*(list(of_size) for _, of_size in by_size))
+        return self._drawn(filter(None, chain.from_iterable(rounds)), deadline)
 
-    def draw_planned(self, end: float) -> Iterator[Case]:
-        """One of each kind in the plan, with a new seed."""
+    def draw_planned(self, deadline: float) -> Iterator[Case]:
+        """Yield one case of each kind in the problem's plan, with a new seed."""
         kinds = dict.fromkeys(recipe.arguments for recipe in self._session.problem.authoring.plan)
-        steps = ((Recipe("", seed_for(f"new/{n}"), kind), 0) for n, kind in enumerate(kinds))
-        return self._drawn(steps, end)
+        recipes = (Recipe("", seed_for(f"new/{n}"), kind) for n, kind in enumerate(kinds))
+        return self._drawn(map(PlannedDraw, recipes), deadline)
 
-    def _drawn(self, steps: Iterable[tuple[Recipe, int]], end: float) -> Iterator[Case]:
+    def _drawn(self, draws: Iterable[PlannedDraw], deadline: float) -> Iterator[Case]:
         if not self.is_possible:
             return
         tasks = (
-            DrawCase(self._target, *step, frozenset(self._known))
-            for number, step in enumerate(steps)
-            if number < _LEAST_DRAWS or time.monotonic() < end
+            DrawCase(self._target, planned, frozenset(self._known))
+            for number, planned in enumerate(draws)
+            if number < _LEAST_DRAWS or time.monotonic() < deadline
         )
         for drawn in self._session.executor.map(tasks):
             if drawn and digest([drawn.text]) not in self._known:
-                yield self.kept(drawn.text, drawn.answer, f"generated {len(self._known) + 1}")
+                yield self.add(drawn.text, drawn.answer, f"generated {len(self._known) + 1}")
 
-    def kept(self, text: bytes, answer: bytes, name: str) -> Case:
-        self._known.add(key := digest([text]))
-        (folder := self._folder / key[:20]).mkdir(exist_ok=True)
+    def add(self, text: bytes, answer: bytes, name: str) -> Case:
+        """Write an input and its answer to files, and return them as a case."""
+        key = digest([text])
+        self._known.add(key)
+        folder = self._folder / key[:20]
+        folder.mkdir(exist_ok=True)
         return written_case(replace(self._target.job.cases[0], name=name), folder, text, answer)

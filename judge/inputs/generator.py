@@ -1,4 +1,8 @@
-"""Run a problem's generators."""
+"""Run a problem's generators, the programs that print its inputs.
+
+A generator that uses `judge.kit` can be steered: its random choices can be kept small, recorded
+and replayed. That is how small inputs are found, and how a failing one is shrunk.
+"""
 
 import os
 from collections.abc import Sequence
@@ -17,6 +21,7 @@ from judge.model.program import Tool
 from judge.sandbox import AnonymousFile
 
 REPLAY = -1
+"""The `cap` that tells a steerable generator to replay the choices that it is given."""
 _KIT = "judge/kit/generator.py"
 
 
@@ -28,17 +33,18 @@ class Draw(Struct, frozen=True):
 
 
 class Generator(Struct, frozen=True):
-    """A recipe's first argument may name the program; otherwise it is the `default`."""
+    """A problem's generators. A recipe's first argument may name one; else `default` runs."""
 
     default: Tool | None
     folder: Path
-    """The problem's."""
+    """The problem's folder."""
     is_users: bool = False
-    """Given on the command line, in place of the problem's."""
+    """True if the user gave this generator on the command line, in place of the problem's."""
     named: dict[Path, Tool] = field(default_factory=dict)
     lone_cases: frozenset[str] = frozenset()
+    """The cases of the plan that are named one by one, and not as a range."""
     refusal: str = ""
-    """Why the problem's cannot run here. That is an error only once an input is needed."""
+    """Why the generators cannot run here. That is an error only once an input is needed."""
 
     @classmethod
     def of(cls, session: Session) -> Self:
@@ -56,37 +62,42 @@ class Generator(Struct, frozen=True):
 
     @property
     def name(self) -> str:
-        """The default's."""
+        """The name of the default generator, for messages."""
         path = self.default.program.source.name if self.default else "generator.py"
         return path if self.is_users else os.path.basename(path)
 
     @property
     def is_steerable(self) -> bool:
-        return any(map(_has_kit, filter(None, (self.default, *self.named.values()))))
+        return any(_has_kit(tool) for tool in (self.default, *self.named.values()) if tool)
 
     def default_arguments(self, problem: Problem) -> list[tuple[str, ...]]:
-        """Where a seed alone makes no input, those of the plan, for the smallest inputs first."""
+        """Return the lists of arguments with which to generate inputs, for the smallest first.
+
+        The one list is empty if a seed is all that the generator needs. Otherwise the lists come
+        from the problem's plan, or else from its `stress_ladder`.
+        """
         if self.is_users or (self.default and convention_of(self.default).takes_seed):
             return [()]
         sizes = {case.name: case.input.stat().st_size for case in problem.cases}
         recipes = sorted(problem.authoring.plan, key=lambda recipe: sizes.get(recipe.name, 0))
-        return (
-            list(dict.fromkeys(recipe.arguments for recipe in recipes))
-            or [*problem.authoring.stress_ladder]
-            or [()]
-        )
+        if recipes:
+            return list(dict.fromkeys(recipe.arguments for recipe in recipes))
+        return list(problem.authoring.stress_ladder) or [()]
 
     def named_in(self, recipe: Recipe) -> Path | None:
+        """Return the generator that the recipe's first argument names, if it names one."""
         path = self.folder / recipe.arguments[0] if recipe.arguments else None
         return path if path in self.named else None
 
     def command(self, recipe: Recipe) -> list[str]:
-        """The program's name, and its arguments."""
-        tool, is_named = self._tool(recipe), bool(self.named_in(recipe))
-        arguments = convention_of(tool).generator_arguments(
-            recipe.seed, recipe.arguments[is_named:], is_lone=recipe.name in self.lone_cases
+        """Return the generator's name, followed by its arguments for this recipe."""
+        name, given = self.name, recipe.arguments
+        if self.named_in(recipe):
+            name, given = given[0], given[1:]
+        arguments = convention_of(self._tool(recipe)).generator_arguments(
+            recipe.seed, given, is_lone=recipe.name in self.lone_cases
         )
-        return [recipe.arguments[0] if is_named else self.name, *arguments]
+        return [name, *arguments]
 
     def make_input(self, worker: Worker, recipe: Recipe, steering: bytes = b"") -> bytes:
         program, arguments = self._tool(recipe).program, self.command(recipe)[1:]
@@ -95,16 +106,22 @@ class Generator(Struct, frozen=True):
             return stdout.read()
 
     def draw(self, worker: Worker, recipe: Recipe, cap: int, replay: Sequence[int] = ()) -> Draw:
-        """An input whose choices stay below `cap` (0: no cap), or are `replay` (cap: REPLAY)."""
-        if not _has_kit(tool := self._tool(recipe)):
+        """Generate an input, with random choices below `cap` if the generator is steerable.
+
+        A cap of 0 sets no limit. With the cap `REPLAY`, the choices are those in `replay`.
+        """
+        tool = self._tool(recipe)
+        if not _has_kit(tool):
             return Draw(self.make_input(worker, recipe), ())
         text = self.make_input(worker, recipe, " ".join(map(str, ("steer", cap, *replay))).encode())
         record = worker.runner_for("generator", tool.program).read_scratch(CHOICES_FILE, -1)
         return Draw(text, tuple(map(int, record.split())))
 
     def _tool(self, recipe: Recipe) -> Tool:
-        if tool := self.named[path] if (path := self.named_in(recipe)) else self.default:
-            return tool
+        if path := self.named_in(recipe):
+            return self.named[path]
+        if self.default:
+            return self.default
         raise UsageError(
             self.refusal
             or f"{self.folder} has no generator.py or the like. Add one, as `judge new` does, or "

@@ -1,4 +1,4 @@
-"""Leave a new case where its user can find it."""
+"""Save a new input in a folder of the user's, and tell whether it becomes a case there."""
 
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from judge.model.problem import Problem
 
 
 def joins_cases(path: Path, problem: Problem) -> bool:
-    """Whether an input that is saved there will be read as one of the problem's cases."""
+    """True if an input that is saved at `path` will be read as one of the problem's cases."""
     path, folder = path.resolve(), problem.folder.resolve()
     if not path.is_relative_to(data_folder(folder)):
         return False

@@ -1,4 +1,4 @@
-"""Look for an input that a solution fails on."""
+"""Look for an input that a solution fails, among generated inputs or the problem's own cases."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -12,84 +12,103 @@ from judge.formats.cases import read_whole
 from judge.formats.own.plan import seed_for
 from judge.hashing import digest
 from judge.inputs.attempts import Failure, Target, TryDraw, Unanswered
+from judge.inputs.generator import Generator
 from judge.model.problem import Case, Group, Problem, Recipe
 from judge.model.result import Verdict
 
 _CAPS = (2, 3, 4, 6, 10, 30, 0, 0)
-"""Without a ladder in `problem.yaml`, inputs grow by letting each random choice be larger."""
+"""The rising limits on random choices by which inputs grow, if there is no `stress_ladder`."""
 _MAX_REMEMBERED = 500
-"""Of the inputs that passed. Only the first, small ones tend to come again."""
+"""How many passed inputs are remembered. Only the first, small ones tend to come again."""
+
+
+class PlannedDraw(Struct, frozen=True):
+    """How to generate one input."""
+
+    recipe: Recipe
+    cap: int = 0
+    """The generator's random choices stay below this. 0 means no limit."""
 
 
 class Search(Struct, frozen=True):
+    """How a search for a failing input has ended."""
+
     tried: int
     different: int
-    """Of those, the inputs that were valid and new."""
+    """How many of the inputs tried were valid and new."""
     failure: Failure | None = None
     recipe: Recipe = Recipe("", 0)
     choices: tuple[int, ...] = ()
-    """That made the failing input."""
+    """The generator's random choices that made the failing input."""
     case: Case | None = None
-    """That failed, if it is one of the problem's own."""
+    """The case that failed, if it is one of the problem's own."""
     unanswered: Unanswered | None = None
-    """What ended the search early."""
+    """The solver's failure, if one ended the search early."""
 
 
 def search_generated(
     session: Session, target: Target, count: int, seed: int, on_progress: OnProgress
 ) -> Search:
-    steps, passed, tried = (
-        list(steps_of(session.problem, target, count, seed)),
-        dict[str, None](),
-        0,
-    )
+    """Try up to `count` generated inputs, the small ones first, until the solution fails one."""
+    draws = list(draws_for(session.problem, target, count, seed))
+    seen: dict[str, None] = {}
+    tried = 0
     tasks = (
-        TryDraw(target, recipe, cap, frozenset(islice(passed, _MAX_REMEMBERED)))
-        for recipe, cap in steps
+        TryDraw(target, planned.recipe, planned.cap, frozenset(islice(seen, _MAX_REMEMBERED)))
+        for planned in draws
     )
     try:
-        for tried, found in enumerate(session.executor.map(tasks, may_stop_early=True), 1):
-            on_progress(tried, len(steps))
-            if found:
-                draw, failure = found
-                passed[digest([draw.text])] = None
-                if failure:
-                    return Search(tried, len(passed), failure, steps[tried - 1][0], draw.choices)
+        for tried, attempt in enumerate(session.executor.map(tasks, may_stop_early=True), 1):
+            on_progress(tried, len(draws))
+            if not attempt:
+                continue
+            seen[digest([attempt.draw.text])] = None
+            if attempt.failure:
+                recipe = draws[tried - 1].recipe
+                return Search(tried, len(seen), attempt.failure, recipe, attempt.draw.choices)
     except Unanswered as error:
-        return Search(tried, len(passed), unanswered=error)
-    return Search(tried, len(passed))
+        return Search(tried, len(seen), unanswered=error)
+    return Search(tried, len(seen))
 
 
-def steps_of(
-    problem: Problem, target: Target, count: int, seed: int
-) -> Iterator[tuple[Recipe, int]]:
-    """(recipe, cap), small first. The last few are the plan's own kinds of case, with new seeds."""
+def draws_for(problem: Problem, target: Target, count: int, seed: int) -> Iterator[PlannedDraw]:
+    """Plan `count` inputs of growing size, each with its own seed.
+
+    Up to a quarter of them, at the end, are of the kinds of case in the problem's own plan.
+    """
     if target.generator.is_users:  # it knows none of the problem's arguments
         problem = replace(problem, authoring=replace(problem.authoring, stress_ladder=(), plan=()))
-    caps = _CAPS if target.generator.is_steerable else (0,)
-    kinds = target.generator.default_arguments(problem)
-    rungs = [(arguments, 0) for arguments in problem.authoring.stress_ladder]
-    rungs = rungs or [(kinds[0], cap) for cap in caps] + [(arguments, 0) for arguments in kinds[1:]]
-    planned = list(dict.fromkeys(recipe.arguments for recipe in problem.authoring.plan))[
-        : count // 4
-    ]
-    climbing = count - len(planned)
-    chosen = [rungs[index * len(rungs) // climbing] for index in range(climbing)]
-    for index, (arguments, cap) in enumerate([*chosen, *((arguments, 0) for arguments in planned)]):
-        yield Recipe("", seed_for(f"{seed}/{index}"), arguments), cap
+    sizes = _growing_sizes(problem, target.generator)
+    kinds = dict.fromkeys(recipe.arguments for recipe in problem.authoring.plan)
+    planned = [(arguments, 0) for arguments in islice(kinds, count // 4)]
+    growing_count = count - len(planned)
+    growing = [sizes[index * len(sizes) // growing_count] for index in range(growing_count)]
+    for index, (arguments, cap) in enumerate(growing + planned):
+        yield PlannedDraw(Recipe("", seed_for(f"{seed}/{index}"), arguments), cap)
+
+
+def _growing_sizes(problem: Problem, generator: Generator) -> list[tuple[tuple[str, ...], int]]:
+    """Return the generator's arguments and the cap for each size of input, the smallest first."""
+    smallest, *larger = generator.default_arguments(problem)
+    if ladder := problem.authoring.stress_ladder:
+        return [(arguments, 0) for arguments in ladder]
+    caps = _CAPS if generator.is_steerable else (0,)
+    return [(smallest, cap) for cap in caps] + [(arguments, 0) for arguments in larger]
 
 
 def search_own_cases(session: Session, target: Target) -> Search:
-    """Where there is no generator, the smallest first."""
+    """Try the problem's own cases, the smallest first. This serves where it has no generator."""
     cases = sorted(session.problem.cases, key=lambda case: case.input.stat().st_size)
     job = target.job
     result = session.judge(
         job.program, [Group("", tuple(cases))], shown_lines=job.rules.shown_lines
     )
-    if not (failed := result.failure):
+    failed = result.failure
+    if not failed:
         return Search(len(cases), len(cases))
     if failed.verdict is Verdict.JE:
         raise JudgeError(failed.message)
-    case = cases[index := result.cases.index(failed)]
+    index = result.cases.index(failed)
+    case = cases[index]
     failure = Failure(read_whole(case.input), read_whole(case.answer), failed)
     return Search(index + 1, index + 1, failure, case=case)

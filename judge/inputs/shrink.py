@@ -1,4 +1,8 @@
-"""Propose smaller inputs. What is tried, and whether it still fails, is the caller's business."""
+"""Propose smaller and smaller inputs, from a generator's random choices or from the text itself.
+
+Nothing is run here. The caller passes a function that tries each proposal, and says whether the
+solution still fails on it.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -8,18 +12,23 @@ from typing import TypeVar
 from judge.inputs.edge_list import Lines, find_edge_list
 
 Item = TypeVar("Item")
+ReplayChoices = Callable[[list[int]], tuple[bool, Sequence[int]]]
+"""A function that runs the generator with the given choices.
+
+It returns whether they gave a smaller failing input, and the choices that were really drawn.
+"""
 
 _INTEGER = re.compile(rb"-?\d{1,30}")
 
 
 def size_of(text: bytes) -> tuple[int, int, int]:
-    """Fewer values are smaller; then smaller numbers; then shorter text."""
+    """Return the key that orders inputs: by their values' count, then sum, then by length."""
     words = text.split()
     return len(words), sum(abs(int(word)) for word in words if _INTEGER.fullmatch(word)), len(text)
 
 
 def drop_items(items: list[Item], still_fails: Callable[[list[Item]], bool]) -> bool:
-    """Delete runs of items, long ones first, for as long as the failure stays."""
+    """Delete runs of items, long ones first, while the failure stays. True if any was deleted."""
     count, length = len(items), len(items) // 2 or 1
     while length:
         start = 0
@@ -34,7 +43,7 @@ def drop_items(items: list[Item], still_fails: Callable[[list[Item]], bool]) -> 
 
 
 def lower_number(value: int, still_fails: Callable[[int], bool]) -> bool:
-    """Move a number towards zero: the smallest values first, then by bisection."""
+    """Move a number towards zero: try 0 and 1 first, and then bisect. True if it was lowered."""
     sign, high = (1 if value > 0 else -1), abs(value)
     for small in range(min(high, 2)):
         if still_fails(sign * small):
@@ -49,51 +58,58 @@ def lower_number(value: int, still_fails: Callable[[int], bool]) -> bool:
     return high < abs(value)
 
 
-def shrink_choices(
-    choices: Sequence[int], replay: Callable[[list[int]], tuple[bool, Sequence[int]]]
-) -> None:
-    """`replay` says whether those choices gave a smaller failure, and which ones were drawn."""
-    best = list(choices)
-
-    def attempt(candidate: list[int]) -> bool:
-        nonlocal best
-        better, drawn = replay(candidate)
-        if better:
-            best = list(drawn)
-        return better
-
-    before = None
-    while best != before:
-        before, index = best, 0
-        while index < len(best):
-            _shrink_choice(index, lambda: best, attempt, lambda shorter: len(replay(shorter)[1]))
-            index += 1
+def shrink_choices(choices: Sequence[int], replay: ReplayChoices) -> None:
+    """Lower a generator's random choices one by one, until none can be lowered."""
+    _ChoiceShrinker(choices, replay).run()
 
 
-def _shrink_choice(
-    index: int,
-    best: Callable[[], list[int]],
-    attempt: Callable[[list[int]], bool],
-    drawn_count: Callable[[list[int]], int],
-) -> None:
-    def with_value(value: int) -> list[int]:
-        return [*best()[:index], value, *best()[index + 1 :]]
+class _ChoiceShrinker:
+    def __init__(self, choices: Sequence[int], replay: ReplayChoices) -> None:
+        self._best, self._replay = list(choices), replay
 
-    lower_number(best()[index], lambda value: attempt(with_value(value)))
-    if index >= len(best()) or not best()[index]:
-        return
-    # If one less draws fewer choices, this one is a count. Lowering it cuts the last item off,
-    # but the failure may be in the last item: cut out each of the others instead.
-    item_length = len(best()) - drawn_count(with_value(best()[index] - 1))
-    start = index + 1
-    while item_length > 0 and start < len(best()) and best()[index]:
-        fewer = with_value(best()[index] - 1)
-        if not attempt(fewer[:start] + fewer[start + item_length :]):
-            start += item_length
+    def run(self) -> None:
+        before = None
+        while self._best != before:
+            before = self._best
+            index = 0
+            while index < len(self._best):  # the list may get shorter meanwhile
+                self._lower(index)
+                if index < len(self._best) and self._best[index]:
+                    self._drop_counted_items(index)
+                index += 1
+
+    def _attempt(self, choices: list[int]) -> bool:
+        is_smaller, drawn = self._replay(choices)
+        if is_smaller:
+            self._best = list(drawn)
+        return is_smaller
+
+    def _with_value(self, index: int, value: int) -> list[int]:
+        return [*self._best[:index], value, *self._best[index + 1 :]]
+
+    def _lower(self, index: int) -> None:
+        lower_number(self._best[index], lambda value: self._attempt(self._with_value(index, value)))
+
+    def _drop_counted_items(self, index: int) -> None:
+        """If this choice counts items, try to cut out each of them.
+
+        It is a count if one less makes the generator draw fewer choices. Lowering a count cuts
+        off only the last item, but the failure may be in just that one.
+        """
+        _, drawn = self._replay(self._with_value(index, self._best[index] - 1))
+        item_length = len(self._best) - len(drawn)
+        start = index + 1
+        while item_length > 0 and start < len(self._best) and self._best[index]:
+            fewer = self._with_value(index, self._best[index] - 1)
+            if not self._attempt(fewer[:start] + fewer[start + item_length :]):
+                start += item_length
 
 
 class TextShrinker:
-    """Shrinks the text, guessing which numbers count what. A validator refuses bad guesses."""
+    """Shrinks an input's text, by dropping lines and columns and by lowering numbers.
+
+    It guesses which numbers count what, and relies on a validator to refuse the wrong guesses.
+    """
 
     def __init__(
         self,
@@ -101,6 +117,7 @@ class TextShrinker:
         still_fails: Callable[[bytes], bool],
         puzzle_starts: Callable[[bytes], Sequence[int]],
     ) -> None:
+        """`puzzle_starts` gives the first line of each puzzle, if an input holds several."""
         self._lines: Lines = [line.split() for line in text.splitlines()]
         self._still_fails, self._puzzle_starts = still_fails, puzzle_starts
 
@@ -123,7 +140,7 @@ class TextShrinker:
         return better
 
     def _integers(self) -> Iterator[tuple[int, int]]:
-        """Places of the non-zero integers, in an input that shrinks meanwhile."""
+        """Yield the line and word index of each non-zero integer, even as the input shrinks."""
         line = 0
         while line < len(self._lines):
             word = 0
@@ -135,15 +152,18 @@ class TextShrinker:
 
     def _lower(self, line: int, word: int) -> None:
         value = int(self._lines[line][word])
-        lower_number(value, lambda lower: self._attempt(_set(self._lines, line, word, lower)))
+        lower_number(
+            value, lambda lower: self._attempt(_with_number(self._lines, line, word, lower))
+        )
 
     def _drop_puzzles(self) -> None:
         starts = [start - 1 for start in self._puzzle_starts(_joined(self._lines))]
-        for line, words in enumerate(self._lines[: starts[0]] if starts else []):
-            if b"%d" % len(starts) in words:
-                self._drop_blocks(
-                    line, words.index(b"%d" % len(starts)), [*starts, len(self._lines)]
-                )
+        if not starts:
+            return
+        count = b"%d" % len(starts)
+        for line, words in enumerate(self._lines[: starts[0]]):
+            if count in words:
+                self._drop_blocks(line, words.index(count), [*starts, len(self._lines)])
                 return
 
     def _drop_vertices(self) -> None:
@@ -155,20 +175,26 @@ class TextShrinker:
             drop_items(vertices, lambda kept: self._attempt(rest.keeping_vertices(kept)))
 
     def _drop_counted(self, line: int, word: int) -> None:
-        """Take this number for a count of the blocks of lines, or the columns, that follow it."""
+        """Guess that this number counts the blocks or columns below it, and drop some of those."""
         lines = self._lines
-        count, left = int(lines[line][word]), len(lines) - line - 1
-        # A count stands on a short line that is unlike the next one, or at the very top.
-        if (
-            count < 2
-            or not left
-            or (line and len(lines[line]) == len(lines[line + 1]) == len(lines[line - 1]))
-        ):
+        count, lines_below = int(lines[line][word]), len(lines) - line - 1
+        if count < 2 or not lines_below:
             return
-        for height in dict.fromkeys([left // count if left % count == 0 else 1, 1]):
-            bounds = range(line + 1, line + 2 + count * height, height)
-            if count * height <= left and self._drop_blocks(line, word, bounds):
+        # A count stands at the very top, or on a line that is unlike its neighbours.
+        if line and len(lines[line]) == len(lines[line + 1]) == len(lines[line - 1]):
+            return
+        heights = [1] if count <= lines_below else []
+        if lines_below > count and lines_below % count == 0:
+            heights.insert(0, lines_below // count)
+        for height in heights:
+            if self._drop_blocks(line, word, range(line + 1, line + 2 + count * height, height)):
                 return
+        self._drop_columns(line, word)
+
+    def _drop_columns(self, line: int, word: int) -> None:
+        """Drop some columns of the rows below that have as many words as this number says."""
+        lines = self._lines
+        count = int(lines[line][word])
         end = line + 1
         while end < len(lines) and len(lines[end]) == count:
             end += 1
@@ -176,25 +202,28 @@ class TextShrinker:
         def keep_columns(columns: list[int]) -> bool:
             rows = [[row[column] for column in columns] for row in lines[line + 1 : end]]
             return self._attempt(
-                _set(lines[: line + 1] + rows + lines[end:], line, word, len(columns))
+                _with_number(lines[: line + 1] + rows + lines[end:], line, word, len(columns))
             )
 
         if end > line + 1:
             drop_items(list(range(count)), keep_columns)
 
     def _drop_blocks(self, line: int, word: int, bounds: Sequence[int]) -> bool:
+        """Drop some blocks of lines between `bounds`, whose count is at `line` and `word`."""
         lines = self._lines
 
         def keep(blocks: list[Lines]) -> bool:
             body = [row for block in blocks for row in block]
             return self._attempt(
-                _set(lines[: bounds[0]] + body + lines[bounds[-1] :], line, word, len(blocks))
+                _with_number(
+                    lines[: bounds[0]] + body + lines[bounds[-1] :], line, word, len(blocks)
+                )
             )
 
         return drop_items([lines[start:end] for start, end in pairwise(bounds)], keep)
 
 
-def _set(lines: Lines, line: int, word: int, value: int) -> Lines:
+def _with_number(lines: Lines, line: int, word: int, value: int) -> Lines:
     changed = [*lines[line][:word], b"%d" % value, *lines[line][word + 1 :]]
     return [*lines[:line], changed, *lines[line + 1 :]]
 

@@ -1,4 +1,7 @@
-"""Make a failing input smaller, for as long as it stays valid and fails in the same way."""
+"""Make a failing input smaller, for as long as it stays valid and fails in the same way.
+
+This module runs each smaller input that is proposed, keeps the best, and watches the time.
+"""
 
 import contextlib
 import time
@@ -13,7 +16,7 @@ from judge.inputs.shrink import TextShrinker, shrink_choices, size_of
 from judge.model.problem import Recipe
 
 _CHOICE_SHARE = 0.25
-"""Of the time, where the text can be shrunk afterwards."""
+"""The share of the time for shrinking the generator's choices, if the text is shrunk too."""
 
 
 class _OutOfTime(Exception):
@@ -21,6 +24,8 @@ class _OutOfTime(Exception):
 
 
 class Shrinking:
+    """The shrinking of one failing input. `best` is the smallest found so far."""
+
     def __init__(
         self, executor: LocalExecutor, target: Target, recipe: Recipe, failure: Failure
     ) -> None:
@@ -30,10 +35,13 @@ class Shrinking:
         self._deadline = 0.0
 
     def run(self, choices: Sequence[int], seconds: float) -> bool:
-        """False if time ran out first."""
+        """Shrink the generator's `choices`, and then the text. True if that was done to the end.
+
+        The text is edited only if a validator can check the result, and a solver can answer it.
+        """
         start, validator = time.monotonic(), self._target.validator
         can_edit_text = bool(validator.demands and self._target.solver.program)
-        like, finished = self._target.job.cases[0], False
+        finished = False
         with contextlib.suppress(_OutOfTime):
             self._deadline = start + seconds * (_CHOICE_SHARE if can_edit_text else 1)
             shrink_choices(choices, self._replay)
@@ -41,13 +49,13 @@ class Shrinking:
         if can_edit_text:
             with contextlib.suppress(_OutOfTime):
                 self._deadline = start + seconds
-                TextShrinker(
-                    self.best.text,
-                    self._improves,
-                    lambda text: self._run(Validate(validator, text, like)).puzzle_starts,
-                ).run()
+                TextShrinker(self.best.text, self._improves, self._puzzle_starts).run()
                 finished = True
         return finished
+
+    def _puzzle_starts(self, text: bytes) -> Sequence[int]:
+        target = self._target
+        return self._run(Validate(target.validator, text, target.job.cases[0])).puzzle_starts
 
     def _replay(self, choices: list[int]) -> tuple[bool, Sequence[int]]:
         self._check_time()
@@ -58,6 +66,7 @@ class Shrinking:
         return self._improves(draw.text), draw.choices
 
     def _improves(self, text: bytes) -> bool:
+        """True if the input is smaller and fails in the same way. It then becomes `best`."""
         self._check_time()
         key, size = digest([text]), size_of(text)
         if size >= self._size or key in self._tried:

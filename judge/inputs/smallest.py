@@ -1,4 +1,4 @@
-"""From a case that a solution fails to the smallest one that can be found in a moment."""
+"""Given a case that a solution fails, quickly find a smaller one, for `judge explain` to show."""
 
 import time
 from collections.abc import Sequence
@@ -16,7 +16,8 @@ from judge.model.result import CaseResult, Verdict
 _SPARE_SECONDS = 0.2
 _MAX_SHRUNK_BYTES = 1 << 20
 
-Failed = tuple[Case, CaseResult]
+FailedCase = tuple[Case, CaseResult]
+"""A case, with the result of the solution that fails it."""
 
 
 def smallest_failure(
@@ -24,10 +25,14 @@ def smallest_failure(
     target: Target,
     fresh: FreshCases,
     cases: Sequence[Case],
-    failed: Failed,
-    end: float,
-) -> Failed:
-    """With the same verdict. The `cases` before the one that `failed` have passed."""
+    failed: FailedCase,
+    deadline: float,
+) -> FailedCase:
+    """Return the smallest case with the same verdict that can be found before the deadline.
+
+    The smaller ones of the `cases` are tried first, and the best is then shrunk. Those before the
+    one that `failed` are known to pass.
+    """
     case, failure = failed
     if failure.verdict is Verdict.TLE:  # each try would cost a time-out
         return failed
@@ -35,7 +40,7 @@ def smallest_failure(
     job = replace(target.job, rules=rules)
     later = sorted(cases[cases.index(case) :], key=lambda other: other.input.stat().st_size)
     smaller = later[: later.index(case)]
-    jobs = (replace(job, cases=(other,)) for other in smaller if time.monotonic() < end)
+    jobs = (replace(job, cases=(other,)) for other in smaller if time.monotonic() < deadline)
     for other, done in zip(smaller, executor.map(jobs, may_stop_early=True), strict=False):
         if done.cases[0].verdict is failure.verdict:
             case, failure = other, done.cases[0]
@@ -45,8 +50,9 @@ def smallest_failure(
     found = Failure(read_whole(case.input), read_whole(case.answer), failure)
     target = replace(target, job=replace(job, cases=(case,)))
     shrinking = Shrinking(executor, target, Recipe("", 0), found)
-    shrinking.run((), end - time.monotonic())
-    if (best := shrinking.best) is found:
+    shrinking.run((), deadline - time.monotonic())
+    best = shrinking.best
+    if best is found:
         return case, failure
     name = f"{case.name}, made smaller"
-    return fresh.kept(best.text, best.answer, name), replace(best.result, name=name)
+    return fresh.add(best.text, best.answer, name), replace(best.result, name=name)

@@ -1,4 +1,4 @@
-"""What edits of a program show: where its fault may be, and how strong its cases are."""
+"""The results of `judge explain` (a program's suspect lines) and of `judge verify --mutants`."""
 
 from enum import StrEnum
 
@@ -8,7 +8,10 @@ from judge.model.result import RunResult
 
 
 class Change(Struct, frozen=True):
-    """Replace the first `before`, from the start of that line on, with `after`."""
+    """An edit of a source as it is shown to a user.
+
+    To apply it, find the first `before` from the start of `line` on, and replace it by `after`.
+    """
 
     file: str
     line: int
@@ -17,38 +20,46 @@ class Change(Struct, frozen=True):
 
 
 class Evidence(StrEnum):
+    """The reason why a line is a suspect."""
+
     FULL_FIX = "repairs"
-    """An edit there passes every case."""
+    """With an edit of this line, the program passes every case."""
     PARTIAL_FIX = "mends"
-    """An edit there passes some of the failing cases."""
+    """With an edit of this line, the program passes some of the cases that it failed."""
     CRASHES = "crashes"
     SYNTAX = "syntax"
     SLOW = "slow"
 
 
 class Visit(Struct, frozen=True):
-    """One time that a line ran."""
+    """The values of a line's variables at one of the times that it ran."""
 
     number: int
+    """Which time this was, counted from 1."""
     values: tuple[tuple[str, str], ...]
+    """Each name that the line reads, with its value before the line ran."""
     results: tuple[tuple[str, str], ...]
-    """What it set."""
+    """Each name that the line sets, with its value afterwards."""
 
 
 class Suspect(Struct, frozen=True):
+    """A line that may be at fault."""
+
     file: str
     line: int
     kind: Evidence
     evidence: str
-    """A sentence with nothing in it of any input."""
+    """The reason as a sentence. It quotes no input, so it gives away no secret case."""
     context: tuple[tuple[int, str], ...] = ()
-    """The lines around it, by number."""
+    """This line and those around it, each with its number."""
     times_run: int | None = None
-    """On the smallest failing input, as are the visits."""
+    """How often the line ran on the smallest failing input. The `visits` are from that run too."""
     visits: tuple[Visit, ...] = ()
 
 
 class Timing(Struct, frozen=True):
+    """The time that a program took on one case, and the size of that case's input."""
+
     case: str
     size: int
     seconds: float
@@ -59,41 +70,50 @@ class Growth(Struct, frozen=True):
     """How a program's time grows with its input."""
 
     measure: str
-    """What the sizes are."""
+    """What the sizes count, such as "values in the input"."""
     timings: tuple[Timing, ...]
     exponent: float | None
-    """Of the power of the size that fits them, if one does."""
+    """The time is about the size to this power. It is None if no power fits the timings."""
 
 
 class Explanation(Struct, frozen=True, kw_only=True):
+    """All that `judge explain` has found out about a program."""
+
     result: RunResult
-    """On the smallest failing input."""
+    """The program's result on the smallest failing input."""
     suspects: tuple[Suspect, ...] = ()
     is_confident: bool = False
     fix: Change | None = None
     growth: Growth | None = None
     remarks: tuple[str, ...] = ()
     edits: int = 0
+    """How many edits were tried."""
     is_complete: bool = True
+    """False if time ran out before the search was over."""
     runs: int = 0
 
 
 class Survivor(Struct, frozen=True):
-    """A mutant that passes every case."""
+    """A mutant (a right solution with a planted mistake) that passes every case."""
 
     change: Change
     input: str | None
-    """The path of a new one that it fails, with the answer beside it."""
+    """The path of a new input that the mutant fails, if one was found. Its answer is beside it."""
 
 
 class UnrunLine(Struct, frozen=True):
+    """A line of a right solution that no case runs."""
+
     file: str
     line: int
     code: str
 
 
 class Strength(Struct, frozen=True, kw_only=True):
-    """Of a problem's cases. `verify --json` prints it under these names. It is not escaped."""
+    """How well a problem's cases catch the mutants of its right solutions.
+
+    `verify --json` prints these fields under their names. Their text is not escaped for a terminal.
+    """
 
     solutions: tuple[str, ...] = ()
     mutants: int = 0
@@ -102,7 +122,7 @@ class Strength(Struct, frozen=True, kw_only=True):
     survivors: tuple[Survivor, ...] = ()
     unrun: tuple[UnrunLine, ...] = ()
     disputes: tuple[tuple[str, str], ...] = ()
-    """(solution, the path of a new input on which it disagrees with the reference)"""
+    """Each solution that disagrees with the reference on a new input, with that input's path."""
     errors: tuple[str, ...] = ()
-    """Each tells of a mutant that got `JE`, as when the checker crashes on its output."""
+    """Messages about mutants that got `JE`, as when the checker crashes on their output."""
     skipped: tuple[str, ...] = ()

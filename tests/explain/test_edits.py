@@ -4,9 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge.explain.edits import Clues
+from judge.explain.edits import ObservedValues
 from judge.explain.subject import Subject
-from judge.explain.survey import all_lines
 from judge.languages import Toolchains, read_source
 
 STATEMENTS = (
@@ -25,8 +24,8 @@ def subject_of(path, text):
     return Subject(Toolchains(None, {}).program(read_source(path)))
 
 
-def edits(subject):
-    return subject.edits(Clues({}, ["YES"]), all_lines(subject))
+def edits(subject, answer_word="YES"):
+    return subject.edits(ObservedValues({}, [answer_word]), subject.all_lines())
 
 
 @settings(max_examples=15)
@@ -54,7 +53,7 @@ def test_every_mutant_parses(tmp_path, text):
     trees = {
         ast.dump(ast.parse(subject.files["s.py"].content_with(edit)))
         for edit in edits(subject)
-        if edit.is_slip
+        if edit.is_mutant
     }
     assert trees - {ast.dump(ast.parse(text))}
 
@@ -63,3 +62,12 @@ def test_deep_expression_is_left_alone(tmp_path):
     subject = subject_of(tmp_path / "s.py", f"a = {' + '.join('1' * 200)}\nb = 2")
     assert not [edit for edit in edits(subject) if 0 < edit.start < 800]
     assert "b = 3" in {subject.change(edit).after for edit in edits(subject)}
+
+
+@pytest.mark.parametrize(
+    ("text", "answer_word"), [("print('--5', 1)", "YES"), ("print('', 1)", "--5")]
+)
+def test_word_with_two_minus_signs_is_no_number(tmp_path, text, answer_word):
+    subject = subject_of(tmp_path / "s.py", text)
+    changed = {subject.change(edit).after for edit in edits(subject, answer_word)}
+    assert f"print({answer_word!r}, 1)" in changed

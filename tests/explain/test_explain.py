@@ -231,7 +231,7 @@ def test_values_are_escaped(course, totals):
 
 
 @pytest.mark.parametrize(
-    ("name", "flags", "said"),
+    ("name", "flags", "message"),
     [
         ("s.c", (), "can edit only Python"),
         ("s.py", ("--expected", "s.py"), "Add --input FILE"),
@@ -239,10 +239,10 @@ def test_values_are_escaped(course, totals):
         ("s.py", ("--seconds", "nan"), "--seconds"),
     ],
 )
-def test_wrong_usage(course, totals, name, flags, said):
+def test_wrong_usage(course, totals, name, flags, message):
     done = command(course, "explain", course.write(name, SKIPS_FIRST), "p", *flags)
     assert done.returncode == 2
-    assert said in done.stderr
+    assert message in done.stderr
 
 
 def test_missing_last_return(course, explain):

@@ -27,8 +27,8 @@ def mutants(course):
     def run():
         done = command(course, "verify", "p", "--mutants", "--json", "--seconds", 12)
         (problem,) = json.loads(done.stdout)["problems"]
-        said = [f["message"] for f in problem["findings"] if f["check"] == "mutants"]
-        return problem["mutants"], said
+        messages = [f["message"] for f in problem["findings"] if f["check"] == "mutants"]
+        return problem["mutants"], messages
 
     return run
 
@@ -36,16 +36,16 @@ def mutants(course):
 @pytest.mark.slow
 def test_offered_cases_catch_the_survivors(course, mutants):
     course.write("problems/p/generator.py", "import sys\nprint(1 + int(sys.argv[1]) % 5)")
-    found, said = mutants()
-    told = {s["change"]["after"]: Path(s["input"]) for s in found["survivors"] if s["input"]}
-    assert told["elif n > 3:"].read_text() == "3\n"
-    assert told["elif n > 3:"].with_suffix(".ans").read_text() == "many\n"
-    assert said == [f"the cases miss {len(told)} wrong mutants"]
+    found, messages = mutants()
+    inputs = {s["change"]["after"]: Path(s["input"]) for s in found["survivors"] if s["input"]}
+    assert inputs["elif n > 3:"].read_text() == "3\n"
+    assert inputs["elif n > 3:"].with_suffix(".ans").read_text() == "many\n"
+    assert messages == [f"the cases miss {len(inputs)} wrong mutants"]
     assert "if n >= 1000:" in {s["change"]["after"] for s in found["survivors"] if not s["input"]}
     assert found["unrun"] == [{"file": "r.py", "line": 3, "code": 'print("huge")'}]
     shutil.copytree("counterexamples/p", "problems/p", dirs_exist_ok=True)
-    found, said = mutants()
-    assert (said, found["undecided"]) == ([], 0)
+    found, messages = mutants()
+    assert (messages, found["undecided"]) == ([], 0)
 
 
 def test_without_a_generator_survivors_are_listed_and_no_fault(course, mutants):
@@ -60,10 +60,10 @@ def test_accepted_solution_that_is_wrong_on_a_new_input_is_a_fault(course, mutan
     course.write("problems/p/generator.py", "print(3)")
     course.write("submissions/p/accepted/a.py", "print('few' if int(input()) < 4 else 'many')")
     course.write("submissions/p/accepted/b.c", "int main(void) {}")
-    found, said = mutants()
+    found, messages = mutants()
     ((name, path),) = found["disputes"]
     assert (name, Path(path).read_text()) == ("accepted/a.py", "3\n")
-    assert f"accepted/a.py passes every case, but fails the new one in {path}" in said
+    assert f"accepted/a.py passes every case, but fails the new one in {path}" in messages
     assert "accepted/b.c was not edited" in found["skipped"][0]
 
 
@@ -79,8 +79,8 @@ def test_solver_for_some_groups_is_tried_on_the_others_that_it_manages(course, m
     course.write("reference/p/r.py", "print({'1': 'few', '3': 'many'}[input()])")
     course.write("reference/p/b.py", "print('many' if int(input()) >= 3 else 'few')")
     course.write("problems/p/generator.py", "print(3)")
-    found, said = mutants()
-    assert (found["solutions"], said) == (["b.py", "r.py"], [])
+    found, messages = mutants()
+    assert (found["solutions"], messages) == (["b.py", "r.py"], [])
 
 
 def test_checker_that_crashes_on_a_mutant_is_a_fault_with_its_input(course, mutants):
@@ -93,7 +93,7 @@ def test_checker_that_crashes_on_a_mutant_is_a_fault_with_its_input(course, muta
         exit(42 if is_right else 43)
         """
     course.write("problems/p/checker.py", checker)
-    found, said = mutants()
+    found, messages = mutants()
     assert found["unrun"]
-    assert said[0].startswith("the judge fails on counterexamples/p/mutant-")
-    assert "once line 4 of r.py reads `elif n" in said[0]
+    assert messages[0].startswith("the judge fails on counterexamples/p/mutant-")
+    assert "once line 4 of r.py reads `elif n" in messages[0]

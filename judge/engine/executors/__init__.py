@@ -1,4 +1,7 @@
-"""Where jobs run: `local` on this machine, `cluster` on Dask."""
+"""Executors hand jobs to workers: `local` on this machine, and `cluster` on Dask.
+
+This module has what they share: the interface that the scheduler uses, and ways to wait for them.
+"""
 
 from concurrent.futures import Future
 from typing import Protocol
@@ -7,12 +10,17 @@ from judge.engine.tasks.job import Job, JobResult
 
 
 class JobExecutor(Protocol):
+    """What the scheduler needs of an executor."""
+
     @property
     def slots(self) -> int:
-        """How many jobs it can work on at once."""
+        """The number of jobs that the executor can work on at once."""
 
     @property
     def confirms_apart(self) -> bool:
-        """Whether it has a quiet place for repeats. If not, all other work pauses for them."""
+        """True if the executor has an idle machine on which to repeat a doubtful run.
+
+        If it has none, the scheduler pauses all other work during the repeat.
+        """
 
     def submit(self, job: Job, /) -> Future[JobResult]: ...

@@ -1,4 +1,7 @@
-"""The executor that uses this machine: a worker for each slot, and a thread to drive it."""
+"""Run tasks on this machine, with one worker for each slot and a thread that drives it.
+
+On Linux a worker can be a forked process (see `process.py`). Otherwise the thread does the work.
+"""
 
 import os
 import sys
@@ -18,7 +21,10 @@ Result = TypeVar("Result")
 
 
 def default_slots() -> int:
-    """One for each physical core: two runs on the threads of one core slow each other down."""
+    """Return the number of physical cores that this process may use.
+
+    Hyperthreads do not count, because two runs on the threads of one core slow each other down.
+    """
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     if not usable or usable <= 2:
         return usable or 1
@@ -28,6 +34,8 @@ def default_slots() -> int:
 
 
 class _Slot(Protocol):
+    """A worker, in this process or in a forked one."""
+
     def perform(self, task: Task[Result]) -> Result: ...
     def interrupt(self) -> None: ...
     def close(self) -> None: ...
@@ -39,7 +47,7 @@ class _InProcessWorker(Worker):
 
 
 def _new_slot(builds: Builds, sandbox: Sandbox, *, warm: bool, forks: bool) -> _Slot:
-    # A fork would copy the locks that other threads hold, and macOS's libraries do not bear one.
+    # A fork would copy the locks that other threads hold, and it breaks macOS's libraries.
     if sys.platform == "linux" and IS_LINUX and forks and threading.active_count() == 1:
         from judge.engine.executors.process import WorkerProcess
 
@@ -53,7 +61,7 @@ class LocalExecutor:
     def __init__(
         self, slots: int, sandbox: Sandbox, *, warm: bool = True, may_fork: bool = True
     ) -> None:
-        """Where it `may_fork`, make it before any other thread starts."""
+        """Start the workers. They are forked only if `may_fork`, and no other thread runs yet."""
         sandbox.remove_leftovers()
         self.slots = slots
         self.sandbox = sandbox
@@ -72,12 +80,16 @@ class LocalExecutor:
     def map(
         self, tasks: Iterable[Task[Result]], *, may_stop_early: bool = False
     ) -> Iterator[Result]:
-        """Results in order, with few tasks under way: none in waiting, if one `may_stop_early`."""
+        """Yield the tasks' results in order, and submit only a few tasks ahead of them.
+
+        If the caller `may_stop_early`, a task is submitted only when a worker is free for it.
+        """
+        max_under_way = self.slots if may_stop_early else 2 * self.slots + 1
         under_way: deque[Future[Result]] = deque()
         try:
             for task in tasks:
                 under_way.append(self.submit(task))
-                if len(under_way) >= (self.slots if may_stop_early else 2 * self.slots + 1):
+                if len(under_way) >= max_under_way:
                     yield result_of(under_way.popleft())
             while under_way:
                 yield result_of(under_way.popleft())

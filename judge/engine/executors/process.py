@@ -1,4 +1,8 @@
-"""A worker in a forked process, so that comparing and explaining do not share one GIL."""
+"""Run a worker in a forked process, so that workers do not share one GIL. Linux only.
+
+The main process, called the coordinator, sends pickled tasks through a pipe and reads the results
+from another. It also keeps the builds, so that each program is compiled by one worker only.
+"""
 
 import contextlib
 import gc
@@ -22,19 +26,21 @@ assert sys.platform == "linux"
 Result = TypeVar("Result")
 
 _ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM)
-"""They reach the whole process group, and the coordinator then ends its workers in order."""
+"""These signals reach the workers too, which ignore them: the coordinator ends its workers."""
 
 
 class _Message(IntEnum):
-    """From the worker."""
+    """The kinds of message that a worker sends to the coordinator."""
 
     RESULT = 0
     ERROR = 1
     NEEDS_BUILD = 2
-    """The answer is the build; or None, and then the worker sends what it could make."""
+    """The coordinator answers with the build, or with None to have the worker make and send it."""
 
 
-class _Channel:
+class _PicklePipe:
+    """One end of a pair of pipes that carry pickled messages."""
+
     def __init__(self, incoming: int, outgoing: int) -> None:
         self._reader = open(incoming, "rb")  # noqa: SIM115
         self._outgoing = outgoing
@@ -53,14 +59,14 @@ class _Channel:
 
 
 class WorkerProcess:
-    """The coordinator's end. Make it while no other thread runs."""
+    """The coordinator's handle on one forked worker. Create it while no other thread runs."""
 
     def __init__(self, builds: Builds, sandbox: Sandbox, *, warm: bool) -> None:
         self._builds = builds
         (their_input, our_output), (our_input, their_output) = os.pipe(), os.pipe()
         their_lifeline, lifeline = os.pipe()
         theirs = their_input, their_output, their_lifeline
-        self._channel = _Channel(our_input, our_output)
+        self._pipe = _PicklePipe(our_input, our_output)
         self._lifeline = open(lifeline, "wb", buffering=0)  # noqa: SIM115
         # Ctrl-C must not unwind the coordinator's stack in the child.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, _ENDING_SIGNALS)
@@ -75,65 +81,72 @@ class WorkerProcess:
 
     def perform(self, task: Task[Result]) -> Result:
         try:
-            self._channel.send(task)
-            while (message := self._channel.receive())[0] == _Message.NEEDS_BUILD:
-                self._share_build(message[1])
+            self._pipe.send(task)
+            kind, content = self._pipe.receive()
+            while kind == _Message.NEEDS_BUILD:
+                self._share_build(content)
+                kind, content = self._pipe.receive()
         except (EOFError, BrokenPipeError, pickle.UnpicklingError):
             raise JudgeError(
                 "a worker process was killed, perhaps for lack of memory. "
                 "Run the same command again, with fewer --jobs if need be."
             ) from None
-        if message[0] == _Message.ERROR:
-            raise message[1]
-        result: Result = message[1]
+        if kind == _Message.ERROR:
+            raise content
+        result: Result = content
         return result
 
     def _share_build(self, key: Key) -> None:
-        is_its_own = False
+        """Send the worker the build that it asks for, or have it make that build for all."""
+        is_made_by_worker = False
 
         def have_it_made() -> Built | None:
-            nonlocal is_its_own
-            is_its_own = True
-            self._channel.send(None)
-            made: Built | None = self._channel.receive()
+            nonlocal is_made_by_worker
+            is_made_by_worker = True
+            self._pipe.send(None)
+            made: Built | None = self._pipe.receive()
             return made
 
         built = self._builds.get(key, have_it_made)
-        if not is_its_own:
-            self._channel.send(built)
+        if not is_made_by_worker:
+            self._pipe.send(built)
 
     def interrupt(self) -> None:
         self._lifeline.close()
 
     def close(self) -> None:
-        self._channel.close()
+        self._pipe.close()
         with contextlib.suppress(ChildProcessError):  # where SIGCHLD is ignored
             os.waitpid(self._pid, 0)
 
 
 class _CoordinatorsBuilds(Builds):
-    def __init__(self, channel: _Channel) -> None:
+    """The builds as a forked worker sees them: it asks the coordinator for each."""
+
+    def __init__(self, pipe: _PicklePipe) -> None:
         super().__init__(kept_bytes=0)
-        self._channel = channel
+        self._pipe = pipe
 
     def get(self, key: Key, make: Callable[[], Built | None]) -> Built | None:
         return super().get(key, lambda: self._fetch(key, make))
 
     def _fetch(self, key: Key, make: Callable[[], Built | None]) -> Built | None:
-        self._channel.send((_Message.NEEDS_BUILD, key))
-        built: Built | None = self._channel.receive()
+        self._pipe.send((_Message.NEEDS_BUILD, key))
+        built: Built | None = self._pipe.receive()
         if not built:
             try:
                 built = make()
             finally:
-                self._channel.send(built)
+                self._pipe.send(built)
         return built
 
 
 def _serve(
     descriptors: tuple[int, int, int], mask: set[Any], sandbox: Sandbox, *, warm: bool
 ) -> NoReturn:
+    """Be the forked worker: run the tasks that arrive, and exit when the pipe closes."""
     try:
+        incoming, outgoing, lifeline = descriptors
         gc.freeze()  # the coordinator's garbage is not ours to finalise
         # Not SIG_IGN, which every program that is run would inherit.
         for number in _ENDING_SIGNALS:
@@ -143,11 +156,11 @@ def _serve(
         for descriptor in {*map(int, os.listdir("/proc/self/fd"))} - {0, 1, 2, *descriptors}:
             with contextlib.suppress(OSError):
                 os.close(descriptor)
-        channel = _Channel(*descriptors[:2])
-        with contextlib.closing(Worker(_CoordinatorsBuilds(channel), sandbox, warm=warm)) as worker:
-            threading.Thread(target=_watch, args=(descriptors[2], worker)).start()
-            while True:  # until the coordinator closes the channel
-                channel.send(_outcome(channel.receive(), worker))
+        pipe = _PicklePipe(incoming, outgoing)
+        with contextlib.closing(Worker(_CoordinatorsBuilds(pipe), sandbox, warm=warm)) as worker:
+            threading.Thread(target=_watch, args=(lifeline, worker)).start()
+            while True:  # until the coordinator closes the pipe
+                pipe.send(_outcome(pipe.receive(), worker))
     except (EOFError, BrokenPipeError):
         pass
     except BaseException as error:  # such as a result that cannot be pickled
@@ -157,7 +170,7 @@ def _serve(
 
 
 def _watch(lifeline: int, worker: Worker) -> None:
-    """It closes when the coordinator wants an end, or is killed."""
+    """Interrupt the worker when the `lifeline` pipe closes: the coordinator is done, or killed."""
     os.read(lifeline, 1)
     worker.interrupt()
 

@@ -1,7 +1,9 @@
 """Find out whether a failure is the program's own, by running it again with our settings changed.
 
-Each failing run is examined for what it lacks and for what could be changed. A change that makes
-it fail in another way is examined in its turn, because one program can meet several obstacles.
+Such a run is a second run. A setting of ours that can fail a program is an obstacle, such as the
+version of Python. Each failing run is examined for what it lacks and for what could be changed.
+A run that then fails in another way is examined in its turn, because one program can meet several
+obstacles.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -14,10 +16,10 @@ from judge.engine.second_runs.changes import (
     changes_for,
     differs,
     failed_cases,
-    first_try,
+    screening_groups,
 )
 from judge.engine.second_runs.interpreters import OtherInterpreters
-from judge.engine.second_runs.runs import Change, Run, RunPlan, second_runs_of
+from judge.engine.second_runs.runs import RunNode, RunPlan, SetupChange, second_runs_of
 from judge.engine.tasks.examining import Examine
 from judge.languages.examination import Examination
 from judge.model.blame import Lack, Obstacle
@@ -26,107 +28,123 @@ from judge.model.result import RunResult, SecondRun, Verdict
 from judge.text import visible
 
 _MAX_RUNS = 32
-"""For one program."""
+"""The most second runs that one program gets."""
 
-Judge = Callable[[Sequence[RunPlan]], Sequence[RunResult | str]]
-"""It gives each plan's result, or the reason why the machine could give none."""
+JudgePlans = Callable[[Sequence[RunPlan]], Sequence[RunResult | str]]
+"""A function that returns each plan's result, or the reason why the machine could give none."""
 
 
-class Inquiry(Struct):
-    """All that is known of one program."""
+class Investigation(Struct):
+    """All that the second runs have shown about one program."""
 
-    first: Run
+    first: RunNode
     error: str | None = None
     """Why the machine could not make a second run. The program's score is then not known."""
     unjudged: list[SecondRun] = field(default_factory=list)
-    """Those on whose output one of the problem's own programs failed."""
+    """The second runs on whose output one of the problem's own programs failed."""
     tried: set[object] = field(default_factory=set)
+    """The `_identity` of each plan that was tried, so that none is tried twice."""
 
     @property
     def second_runs(self) -> tuple[SecondRun, ...]:
         return (*second_runs_of(self.first), *self.unjudged)
 
 
-class _Step(Struct, frozen=True):
-    inquiry: Inquiry
-    run: Run
-    change: Change
+class _PlannedChange(Struct, frozen=True):
+    """A change that is yet to be tried, with the failing run that it starts from."""
+
+    investigation: Investigation
+    run: RunNode
+    change: SetupChange
 
 
 class SecondRuns:
-    def __init__(self, executor: LocalExecutor, judge: Judge, *, is_thorough: bool) -> None:
-        """Unless it `is_thorough`, other interpreters are looked for only to supply a lack."""
+    """Makes the second runs of failing programs, for many programs at once."""
+
+    def __init__(self, executor: LocalExecutor, judge: JudgePlans, *, is_thorough: bool) -> None:
+        """Without `is_thorough`, other interpreters are tried only if a program lacks something."""
         self._executor, self._judge = executor, judge
         self._interpreters = OtherInterpreters(executor, is_thorough=is_thorough)
 
-    def inquire(self, failures: Sequence[tuple[RunPlan, RunResult]]) -> list[Inquiry]:
-        inquiries = [Inquiry(Run(plan, result)) for plan, result in failures]
-        pending = [(inquiry, inquiry.first) for inquiry in inquiries]
+    def inquire(self, failures: Sequence[tuple[RunPlan, RunResult]]) -> list[Investigation]:
+        """Return what second runs show about each failure, which is a plan and its result."""
+        investigations = [Investigation(RunNode(plan, result)) for plan, result in failures]
+        pending = [(investigation, investigation.first) for investigation in investigations]
         while pending:
-            steps = self._that_matter(list(self._steps_from(pending)))
+            steps = self._worth_full_run(list(self._changes_to_try(pending)))
             pending = []
             for step, outcome in self._judged(steps, [step.change.plan for step in steps]):
-                if _is_news(step, outcome):
-                    run = Run(step.change.plan, outcome, (*step.run.changes, step.change))
+                if _shows_something_new(step, outcome):
+                    run = RunNode(step.change.plan, outcome, (*step.run.changes, step.change))
                     step.run.later.append(run)
                     if not outcome.has_full_score and (outcome.compile_error or outcome.failure):
-                        pending.append((step.inquiry, run))
-        return inquiries
+                        pending.append((step.investigation, run))
+        return investigations
 
-    def _steps_from(self, pending: Sequence[tuple[Inquiry, Run]]) -> Iterator[_Step]:
-        examinations = list(self._executor.map(_examining(run) for _, run in pending))
-        for (inquiry, run), found in zip(pending, examinations, strict=True):
+    def _changes_to_try(
+        self, pending: Sequence[tuple[Investigation, RunNode]]
+    ) -> Iterator[_PlannedChange]:
+        """Examine each failing run, note what it lacks, and yield the changes not yet tried."""
+        examinations = list(self._executor.map(_examine_task(run) for _, run in pending))
+        for (investigation, run), found in zip(pending, examinations, strict=True):
             if isinstance(found, str):
-                inquiry.error = found
+                investigation.error = found
                 continue
             run.lacks = _lacks(run, found)
-            inquiry.tried.add(_identity(run.plan))
+            investigation.tried.add(_identity(run.plan))
             for change in changes_for(run, found, self._interpreters.to_try(run)):
-                if _identity(change.plan) not in inquiry.tried and len(inquiry.tried) <= _MAX_RUNS:
-                    inquiry.tried.add(_identity(change.plan))
-                    yield _Step(inquiry, run, change)
+                identity = _identity(change.plan)
+                if identity not in investigation.tried and len(investigation.tried) <= _MAX_RUNS:
+                    investigation.tried.add(identity)
+                    yield _PlannedChange(investigation, run, change)
 
-    def _that_matter(self, steps: Sequence[_Step]) -> list[_Step]:
-        """Most changes make no difference, which the cases that failed are enough to show."""
-        kept, doubted, tries = [], [], []
+    def _worth_full_run(self, steps: Sequence[_PlannedChange]) -> list[_PlannedChange]:
+        """Return the changes that make a difference, and so are worth a run on all the cases.
+
+        Most changes make none, which a run on the cases that failed is enough to show.
+        """
+        kept, to_screen, screenings = [], [], []
         for step in steps:
-            groups = first_try(step.run, step.change)
+            groups = screening_groups(step.run, step.change)
             if groups is None:
                 kept.append(step)
             elif groups:
-                doubted.append(step)
-                tries.append(replace(step.change.plan, groups=groups))
-        judged = self._judged(doubted, tries)
-        return kept + [step for step, outcome in judged if _is_news(step, outcome)]
+                to_screen.append(step)
+                screenings.append(replace(step.change.plan, groups=groups))
+        judged = self._judged(to_screen, screenings)
+        return kept + [step for step, outcome in judged if _shows_something_new(step, outcome)]
 
     def _judged(
-        self, steps: Sequence[_Step], plans: Sequence[RunPlan]
-    ) -> Iterator[tuple[_Step, RunResult]]:
+        self, steps: Sequence[_PlannedChange], plans: Sequence[RunPlan]
+    ) -> Iterator[tuple[_PlannedChange, RunResult]]:
+        """Judge the plans, and yield the results that have a score. Errors are only noted."""
         for step, outcome in zip(steps, self._judge(plans), strict=True):
             if isinstance(outcome, str):
-                step.inquiry.error = outcome
+                step.investigation.error = outcome
             elif outcome.score is not None:
                 yield step, outcome
             else:
                 _note_judge_error(step, outcome)
 
 
-def _note_judge_error(step: _Step, outcome: RunResult) -> None:
+def _note_judge_error(step: _PlannedChange, outcome: RunResult) -> None:
+    """Record a second run that got `JE`, unless the teacher's driver caused that."""
     failure = outcome.failure
     assert failure
     if failure.doubtful:  # it was repeated, and the machine spoiled it again
-        step.inquiry.error = failure.message
+        step.investigation.error = failure.message
     elif failure.driver_fault is not DriverFault.DRIVER:  # it need not suit another interpreter
         obstacles = tuple(dict.fromkeys((*step.run.obstacles, step.change.obstacle)))
-        step.inquiry.unjudged.append(SecondRun(obstacles, None, (failure.message or "",)))
+        step.investigation.unjudged.append(SecondRun(obstacles, None, (failure.message or "",)))
 
 
-def _examining(run: Run) -> Examine:
+def _examine_task(run: RunNode) -> Examine:
     plan, result = run.plan, run.result
     return Examine(plan.program, plan.rules.limits, result.compile_error, failed_cases(result))
 
 
-def _lacks(run: Run, found: Examination) -> tuple[Lack, ...]:
+def _lacks(run: RunNode, found: Examination) -> tuple[Lack, ...]:
+    """Return what the run lacked, apart from what the teacher has settled or we have supplied."""
     lacks = list(found.lacks)
     for case in run.result.cases:
         if case.cause and case.cause.kind in (Kind.THREADS, Kind.SCRATCH):
@@ -138,8 +156,8 @@ def _lacks(run: Run, found: Examination) -> tuple[Lack, ...]:
     )
 
 
-def _was_supplied(lack: Lack, run: Run) -> bool:
-    """Whether a file that the program names has proved to be its input, or one that it writes."""
+def _was_supplied(lack: Lack, run: RunNode) -> bool:
+    """True if the lack is a named file that has proved to be the input, or an output file."""
     if lack.obstacle is not Obstacle.NAMED_FILE:
         return False
     ran = (case for case in run.result.cases if case.verdict is not Verdict.RE)
@@ -150,8 +168,11 @@ def _identity(plan: RunPlan) -> object:
     return plan.program.digest, plan.program.language, plan.rules.allowances
 
 
-def _is_news(step: _Step, outcome: RunResult) -> bool:
-    """A run that does not compile tells nothing, unless it is the next step in a repair."""
+def _shows_something_new(step: _PlannedChange, outcome: RunResult) -> bool:
+    """True if the changed run is worth keeping: the change is a fix, or a case ends otherwise.
+
+    A run that does not compile is kept only as one more fix of a program that did not compile.
+    """
     if outcome.compile_error:
-        return step.change.is_repair and bool(step.run.result.compile_error)
-    return step.change.is_repair or differs(step.run.result, outcome)
+        return step.change.is_fix and bool(step.run.result.compile_error)
+    return step.change.is_fix or differs(step.run.result, outcome)

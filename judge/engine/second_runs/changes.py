@@ -1,10 +1,10 @@
-"""Which second runs a failure calls for, and on which of its cases each could make a difference."""
+"""List the changes that a failing run calls for, and the cases on which each could matter."""
 
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from judge.engine.second_runs.runs import Change, Run, RunPlan
+from judge.engine.second_runs.runs import RunNode, RunPlan, SetupChange
 from judge.engine.tasks.allowing import END_OF_INPUT
 from judge.languages import family_of, make_program
 from judge.languages.examination import Examination
@@ -20,7 +20,7 @@ _LIMITS = (Verdict.TLE, Verdict.MLE, Verdict.OLE)
 
 
 def failed_cases(result: RunResult) -> tuple[CaseResult, ...]:
-    """A case to which a checker gave points is among them, as it may have given only some."""
+    """Return the failed cases, and those with points from a checker, which may be only partial."""
     return tuple(
         case
         for case in result.cases
@@ -30,9 +30,15 @@ def failed_cases(result: RunResult) -> tuple[CaseResult, ...]:
     )
 
 
-def changes_for(run: Run, found: Examination, interpreters: Sequence[Language]) -> Iterator[Change]:
-    """A toolchain's setting is changed once at most, and never one that the teacher has stated."""
-    closed = {*run.plan.program.language.settled, *set(run.obstacles) & set(_TOOLCHAIN_SETTINGS)}
+def changes_for(
+    run: RunNode, found: Examination, interpreters: Sequence[Language]
+) -> Iterator[SetupChange]:
+    """Yield the changes to try after a failing run.
+
+    A setting of the toolchain is changed once at most. What the teacher has stated never changes.
+    """
+    changed_already = set(run.obstacles).intersection(_TOOLCHAIN_SETTINGS)
+    closed = changed_already.union(run.plan.program.language.settled)
     for change in (
         *_of_pasting(run),
         *_of_language(run, found),
@@ -43,29 +49,31 @@ def changes_for(run: Run, found: Examination, interpreters: Sequence[Language]) 
             yield change
 
 
-def _of_pasting(run: Run) -> Iterator[Change]:
+def _of_pasting(run: RunNode) -> Iterator[SetupChange]:
+    """Undo what copying and pasting may have done to the source."""
     crashes = (case.uncaught.exception for case in run.result.cases if case.uncaught)
     is_unreadable = bool(run.result.compile_error) or "SyntaxError" in crashes
     for variant in unpasted(run.plan.program, may_be_wrapped=is_unreadable):
-        yield Change(variant.obstacle, replace(run.plan, program=variant.program), is_repair=True)
+        yield SetupChange(variant.obstacle, replace(run.plan, program=variant.program), is_fix=True)
 
 
-def _of_language(run: Run, found: Examination) -> Iterator[Change]:
+def _of_language(run: RunNode, found: Examination) -> Iterator[SetupChange]:
+    """Try the variants that the program's language has proposed."""
     for variant in found.variants:
-        is_repair = variant.obstacle not in (*_TOOLCHAIN_SETTINGS, Obstacle.PACKAGE_VERSION)
-        yield Change(
+        is_fix = variant.obstacle not in (*_TOOLCHAIN_SETTINGS, Obstacle.PACKAGE_VERSION)
+        yield SetupChange(
             variant.obstacle,
             replace(run.plan, program=variant.program),
             variant.setting,
-            is_repair=is_repair,
-            can_supply=is_repair or variant.obstacle is Obstacle.STANDARD,
+            is_fix=is_fix,
+            can_supply=is_fix or variant.obstacle is Obstacle.STANDARD,
         )
 
 
-def _of_interpreters(run: Run, interpreters: Sequence[Language]) -> Iterator[Change]:
+def _of_interpreters(run: RunNode, interpreters: Sequence[Language]) -> Iterator[SetupChange]:
     program = run.plan.program
     for language in interpreters:
-        yield Change(
+        yield SetupChange(
             Obstacle.INTERPRETER,
             replace(run.plan, program=make_program(program.source, language)),
             f"{language.name.capitalize()} {language.version}",
@@ -74,9 +82,10 @@ def _of_interpreters(run: Run, interpreters: Sequence[Language]) -> Iterator[Cha
         )
 
 
-def _of_allowances(run: Run, found: Examination) -> Iterator[Change]:
+def _of_allowances(run: RunNode, found: Examination) -> Iterator[SetupChange]:
+    """Put up with an exit status, a wait for Enter, or input and output in named files."""
     rules, driver = run.plan.rules, run.plan.program.source.driver
-    if driver and not driver.is_script:  # the reading and the ending are the teacher's
+    if driver and not driver.is_script:  # the teacher's driver reads the input and exits
         return
 
     def allowing(**more: object) -> RunPlan:
@@ -85,29 +94,30 @@ def _of_allowances(run: Run, found: Examination) -> Iterator[Change]:
 
     cases = failed_cases(run.result)
     if any(case.cause and case.cause.kind is Kind.EXIT for case in cases):
-        yield Change(Obstacle.EXIT_STATUS, allowing(any_exit_status=True), is_repair=True)
+        yield SetupChange(Obstacle.EXIT_STATUS, allowing(any_exit_status=True), is_fix=True)
     if rules.interactive:
         return
     if any(case.cause and case.cause.name in END_OF_INPUT for case in cases):
-        yield Change(Obstacle.WAIT_FOR_ENTER, allowing(may_end_reading=True), is_repair=True)
+        yield SetupChange(Obstacle.WAIT_FOR_ENTER, allowing(may_end_reading=True), is_fix=True)
     if family_of(run.plan.program.language).may_read_forever and any(map(_never_ended, cases)):
-        yield Change(Obstacle.WAIT_FOR_ENTER, allowing(presses_enter=True))
+        yield SetupChange(Obstacle.WAIT_FOR_ENTER, allowing(presses_enter=True))
     if found.file_names and not rules.allowances.file_names:
         plan = allowing(file_names=found.file_names)
-        yield Change(Obstacle.NAMED_FILE, plan, is_repair=True, can_supply=True)
+        yield SetupChange(Obstacle.NAMED_FILE, plan, is_fix=True, can_supply=True)
 
 
 def _never_ended(case: CaseResult) -> bool:
+    """True if the run was stopped at a limit."""
     return bool(case.cause and case.cause.was_stopped and case.verdict in _LIMITS)
 
 
-def first_try(run: Run, change: Change) -> tuple[Group, ...] | None:
-    """The cases that show whether a change makes any difference, or None if it surely does.
+def screening_groups(run: RunNode, change: SetupChange) -> tuple[Group, ...] | None:
+    """Return the cases that show whether a change makes a difference, or None if it surely does.
 
-    A run to a limit is slow, so the first one stands for all. Another interpreter gets none of
-    them: the limits are the teacher's, and a faster one is no excuse.
+    A run that reaches a limit is slow, so the first such case stands for all. Another interpreter
+    is tried on none of those: the limits are the teacher's, and a faster interpreter is no excuse.
     """
-    if run.result.compile_error or change.is_repair:
+    if run.result.compile_error or change.is_fix:
         return None
     failed = failed_cases(run.result)
     cases = [case for case in failed if case.verdict not in _LIMITS]
@@ -123,7 +133,7 @@ def first_try(run: Run, change: Change) -> tuple[Group, ...] | None:
 
 
 def differs(before: RunResult, after: RunResult) -> bool:
-    """Whether a case that both have run ended in another way. Another wrong output is no news."""
+    """True if a case ended in another way than before. Another wrong output does not count."""
     if before.compile_error or after.compile_error:
         return before.compile_error != after.compile_error
     earlier = {case.name: _ending(case) for case in before.cases}
@@ -131,5 +141,6 @@ def differs(before: RunResult, after: RunResult) -> bool:
 
 
 def _ending(case: CaseResult) -> object:
-    cause = case.cause and (case.cause.kind, case.cause.name)
+    """Return a value that is equal for two runs of a case if they ended in the same way."""
+    cause = (case.cause.kind, case.cause.name) if case.cause else None
     return case.verdict, cause, case.missing, case.points, case.share

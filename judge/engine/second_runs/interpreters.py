@@ -1,7 +1,7 @@
-"""Which other installed interpreters a failing program is tried with."""
+"""Choose the other installed interpreters with which a failing program gets a second run."""
 
 from judge.engine.executors.local import LocalExecutor
-from judge.engine.second_runs.runs import Run
+from judge.engine.second_runs.runs import RunNode
 from judge.engine.tasks.programs import Compile
 from judge.errors import JudgeError
 from judge.languages import family_of, make_program
@@ -17,24 +17,33 @@ class OtherInterpreters:
         self._installed: dict[Language, list[Language]] = {}
         self._works: dict[Language, bool] = {}
 
-    def to_try(self, run: Run) -> list[Language]:
-        """The newest and the oldest stand for all, besides those with a package that it misses."""
+    def to_try(self, run: RunNode) -> list[Language]:
+        """Return the newest and the oldest interpreter, and any with a package that the run missed.
+
+        Only those that work in the sandbox count, and the newest comes first.
+        """
         own = run.plan.program.language
         if Obstacle.INTERPRETER in (*own.settled, *run.obstacles):
             return []
         missed = [lack.name for lack in run.lacks if lack.obstacle in _MAY_BE_SUPPLIED]
         if not (missed or self._is_thorough):
             return []
-        others, family = self._newest_first(own), family_of(own)
+        extremes, family = self._newest_and_oldest(own), family_of(own)
+        chosen = []
+        for other in self._newest_first(own):
+            is_wanted = other in extremes or any(family.has_package(other, name) for name in missed)
+            if is_wanted and self._works_in_sandbox(other):
+                chosen.append(other)
+        return chosen
+
+    def _newest_and_oldest(self, own: Language) -> list[Language]:
+        """Return the newest working interpreter above `own`, and the oldest one below it."""
+        others = self._newest_first(own)
         newer = (other for other in others if other.release > own.release)
         older = (other for other in reversed(others) if other.release < own.release)
-        ends = [next(filter(self._works_in_sandbox, side), None) for side in (newer, older)]
-        return [
-            other
-            for other in others
-            if other in ends or any(family.has_package(other, name) for name in missed)
-            if self._works_in_sandbox(other)
-        ]
+        newest = next(filter(self._works_in_sandbox, newer), None)
+        oldest = next(filter(self._works_in_sandbox, older), None)
+        return [language for language in (newest, oldest) if language]
 
     def _newest_first(self, own: Language) -> list[Language]:
         if own not in self._installed:

@@ -1,4 +1,7 @@
-"""A program's first run and its second runs, as a tree, and what they show."""
+"""Keep a program's first run and its second runs as a tree, and read the conclusions from it.
+
+The root is the first run. Each child is a run with one more of our settings changed.
+"""
 
 from collections.abc import Iterator
 
@@ -14,32 +17,40 @@ from judge.model.result import GroupResult, RunResult, SecondRun, is_more
 
 
 class RunPlan(Struct, frozen=True):
+    """A program to judge, with the rules and the groups of cases to judge it by."""
+
     session: Session
     program: Program
     rules: JudgingRules
     groups: tuple[Group, ...]
 
 
-class Change(Struct, frozen=True):
-    """One obstacle taken away."""
+class SetupChange(Struct, frozen=True):
+    """A change of our settings, or of the source, that takes one obstacle away."""
 
     obstacle: Obstacle
     plan: RunPlan
     setting: str = ""
-    is_repair: bool = False
-    """It removes something that is plainly in the way. Any other change only might help."""
+    """The new setting as it is shown to a user, such as a version of Python."""
+    is_fix: bool = False
+    """True if the change removes something that is plainly in the way. Others only might help."""
     can_supply: bool = False
-    """If its run lacks nothing, what was lacking has been supplied, and not merely passed by."""
+    """True if the change can supply what was lacking.
+
+    After any other change, a run that lacks nothing may just have failed before it got that far.
+    """
 
 
-class Run(Struct):
+class RunNode(Struct):
+    """One run in the tree."""
+
     plan: RunPlan
     result: RunResult
-    changes: tuple[Change, ...] = ()
-    """Those that lead from the first run to this one."""
+    changes: tuple[SetupChange, ...] = ()
+    """The changes that lead from the first run to this one."""
     lacks: tuple[Lack, ...] = ()
-    later: list["Run"] = field(default_factory=list)
-    """Those with one more change, which made a difference."""
+    later: list["RunNode"] = field(default_factory=list)
+    """The runs with one more change, where that change made a difference."""
 
     @property
     def obstacles(self) -> tuple[Obstacle, ...]:
@@ -49,8 +60,8 @@ class Run(Struct):
     def obstacles_with_lacks(self) -> tuple[Obstacle, ...]:
         return tuple(dict.fromkeys((*self.obstacles, *(lack.obstacle for lack in self.lacks))))
 
-    def with_later_runs(self) -> list["Run"]:
-        """Those with the fewest changes come first."""
+    def with_later_runs(self) -> list["RunNode"]:
+        """Return this run and all below it, those with the fewest changes first."""
         runs = [self]
         for run in runs:
             runs += run.later
@@ -58,14 +69,14 @@ class Run(Struct):
 
 
 def narrowed(plan: RunPlan, result: RunResult) -> tuple[RunPlan, RunResult]:
-    """Both for one case only: the first that failed, or else the first of all."""
+    """Cut a plan and its result down to one case: the first that failed, or else the first."""
     shown = result.failure or result.cases[0]
     group = Group("", (result.case_named(shown.name),), points=1)
     return replace(plan, groups=(group,)), replace(result, groups=(GroupResult(group, (shown,)),))
 
 
-def left_lacking(run: Run) -> Run | None:
-    """This run or a later one, if it lacks something that no change could supply."""
+def left_lacking(run: RunNode) -> RunNode | None:
+    """Return this run or a later one if it lacks something that no change could supply."""
     if not run.lacks:
         # A lack may have been hidden behind the first failure.
         further = (later for later in run.later if _got_further(later, run))
@@ -82,17 +93,18 @@ def left_lacking(run: Run) -> Run | None:
     return closest
 
 
-def _got_further(later: Run, earlier: Run) -> bool:
+def _got_further(later: RunNode, earlier: RunNode) -> bool:
     is_first_to_compile = bool(earlier.result.compile_error and not later.result.compile_error)
-    return is_first_to_compile or later.changes[-1].is_repair
+    return is_first_to_compile or later.changes[-1].is_fix
 
 
-def second_runs_of(first: Run) -> Iterator[SecondRun]:
-    """Each that earns more than any with only some of its obstacles gone, and then what is lacking.
+def second_runs_of(first: RunNode) -> Iterator[SecondRun]:
+    """Yield the second runs that matter for the grade, and then what no change could supply.
 
-    If there is none, the first result is the program's own.
+    A run matters if it earns more than each run that has only some of its obstacles taken away.
+    If nothing is yielded, the first result is the program's own.
     """
-    kept: list[Run] = []
+    kept: list[RunNode] = []
     runs = sorted(first.with_later_runs(), key=lambda run: (len(run.obstacles), -_score(run)))
     for run in runs:
         simpler = (other for other in kept if set(other.obstacles) <= set(run.obstacles))
@@ -109,12 +121,12 @@ def second_runs_of(first: Run) -> Iterator[SecondRun]:
         yield SecondRun(lacking.obstacles_with_lacks, None, tuple(names))
 
 
-def _newly_forbidden(run: Run, first: Run) -> list[str]:
-    """A program that did not compile at first has not been checked yet."""
+def _newly_forbidden(run: RunNode, first: RunNode) -> list[str]:
+    """Return the uses of forbidden names, if the first run did not compile and went unchecked."""
     if not first.result.compile_error:
         return []
     return run.plan.session.forbidden_in(run.plan.program)
 
 
-def _score(run: Run) -> float:
+def _score(run: RunNode) -> float:
     return run.result.score or 0

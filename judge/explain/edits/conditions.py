@@ -1,71 +1,81 @@
-"""Edits of what an `if` or a `while` tests."""
+"""Propose edits of the condition of an `if` or a `while`: negate it, or add a clause to it."""
 
 import ast
 from collections.abc import Iterator
 from itertools import combinations
 
-from judge.explain.edits.editor import Editor
-from judge.explain.edits.source import Edit, Node
+from judge.explain.edits.editor import Editor, ValueKind
+from judge.explain.edits.source import Edit, PlacedNode
 
 _MAX_TERMS = 7
 
 
 def condition_edits(editor: Editor, node: ast.AST) -> Iterator[Edit]:
     if isinstance(node, ast.comprehension):
-        tests = node.ifs
-    else:
-        tests = [node.test] if isinstance(node, ast.If | ast.While | ast.IfExp) else []
-    for test in tests:
-        text = (
-            editor.atom(test) if isinstance(test, ast.BoolOp | ast.IfExp) else editor.file.of(test)
-        )
-        yield editor.put(test, f"not {text}", 0.3)
-        yield editor.put(test, "False", 0.1, slip=True)
-        yield editor.put(test, "True", 0.1)
-        extras = list(comparisons_near(editor, test))
-        yield from editor.put_any(test, (f"{text} and {extra}" for extra in extras), 0.8)
-        yield from editor.put_any(test, (f"{text} or {extra}" for extra in extras), 0.6)
-        yield from editor.put_any(test, extras, 0.1)
-        yield from editor.put_any(test, _further_clauses(editor, test), 0.8)
+        for test in node.ifs:
+            yield from _edits_of_test(editor, test)
+    elif isinstance(node, ast.If | ast.While | ast.IfExp):
+        yield from _edits_of_test(editor, node.test)
 
 
-def comparisons_near(editor: Editor, test: Node) -> Iterator[str]:
-    """Of what it reads already, and of the variables nearby."""
-    parts = ast.walk(test) if isinstance(test, ast.expr) else ()
-    inner = (n for n in parts if isinstance(n, ast.Subscript) and editor.may_be(n, "number"))
-    terms = [*map(editor.file.of, inner), *editor.names_near(test, ["number"])]
-    terms = list(dict.fromkeys(terms))[:_MAX_TERMS]
+def _edits_of_test(editor: Editor, test: ast.expr) -> Iterator[Edit]:
+    needs_brackets = isinstance(test, ast.BoolOp | ast.IfExp)
+    text = editor.as_operand(test) if needs_brackets else editor.file.text_of(test)
+    yield editor.replace(test, f"not {text}", 0.3)
+    yield editor.replace(test, "False", 0.1, is_mutant=True)
+    yield editor.replace(test, "True", 0.1)
+    clauses = list(conditions_near(editor, test))
+    yield from editor.replace_by_each(test, (f"{text} and {clause}" for clause in clauses), 0.8)
+    yield from editor.replace_by_each(test, (f"{text} or {clause}" for clause in clauses), 0.6)
+    yield from editor.replace_by_each(test, clauses, 0.1)
+    yield from editor.replace_by_each(test, _with_similar_clause(editor, test), 0.8)
+
+
+def conditions_near(editor: Editor, node: PlacedNode) -> Iterator[str]:
+    """Yield simple conditions on the near variables, and on the items that an expression reads."""
+    terms = []
+    if isinstance(node, ast.expr):
+        items = (part for part in ast.walk(node) if isinstance(part, ast.Subscript))
+        terms = [editor.file.text_of(i) for i in items if editor.may_be(i, ValueKind.NUMBER)]
+    terms = list(dict.fromkeys(terms + editor.numbers_near(node)))[:_MAX_TERMS]
     for term in terms:
         yield from (f"{term} {end}" for end in ("== 0", "!= 0", "> 0", ">= 0", "== 1", "> 1"))
     for one, other in combinations(terms, 2):
         yield from (f"{one} {op} {other}" for op in ("==", "!=", "<", "<=", ">", ">="))
-    for name in editor.names_near(test, ["collection", "text"])[:3]:
+    for name in editor.containers_near(node)[:3]:
         yield from (name, f"not {name}")
 
 
-def _further_clauses(editor: Editor, test: ast.expr) -> Iterator[str]:
-    """A forgotten clause is often one that is there, with another value or the other way round."""
-    is_joined = isinstance(test, ast.BoolOp)
-    clause = test.values[-1] if isinstance(test, ast.BoolOp) else test
-    joins = ("and", "or")
+def _with_similar_clause(editor: Editor, test: ast.expr) -> Iterator[str]:
+    """Yield the test with one more clause: a copy of its last one, with one value changed.
+
+    A forgotten clause is often like one that is there.
+    """
+    file = editor.file
+    clause, joins = test, ["and", "or"]
     if isinstance(test, ast.BoolOp):
-        joins = ("and", "and") if isinstance(test.op, ast.And) else ("or", "or")
-    (start, end), text = editor.file.span(clause), editor.file.text
+        clause = test.values[-1]
+        joins = ["and"] if isinstance(test.op, ast.And) else ["or"]
+    start, end = file.span(clause)
     for leaf in ast.walk(clause):
-        if isinstance(leaf, ast.Name) and editor.kinds(leaf) != {"code"}:
-            others = editor.names_near(leaf, editor.kinds(leaf))[:5]
-        elif isinstance(leaf, ast.Constant) and isinstance(leaf.value, int):
-            others = [str(leaf.value + step) for step in (-1, 1)]
-        elif isinstance(leaf, ast.Constant) and isinstance(leaf.value, str):
-            texts = (value for value in editor.constants if isinstance(value, str))
-            others = [
-                repr(new) for new in (leaf.value[::-1], *texts) if len(new) == len(leaf.value)
-            ]
-        else:
+        if not isinstance(leaf, ast.Name | ast.Constant):
             continue
-        first, last = editor.file.span(leaf)
-        for other in others[:6]:
-            changed = text[start:first].decode() + other + text[last:end].decode()
-            if is_joined and isinstance(clause, ast.BoolOp):
-                changed = f"({changed})"
-            yield from (f"{editor.file.of(test)} {join} {changed}" for join in joins)
+        leaf_start, leaf_end = file.span(leaf)
+        for value in _similar_values(editor, leaf):
+            copy = file.text_between(start, leaf_start) + value + file.text_between(leaf_end, end)
+            if isinstance(clause, ast.BoolOp):
+                copy = f"({copy})"
+            for join in joins:
+                yield f"{file.text_of(test)} {join} {copy}"
+
+
+def _similar_values(editor: Editor, leaf: ast.Name | ast.Constant) -> list[str]:
+    match leaf:
+        case ast.Name() if not editor.is_code(leaf):
+            return editor.names_near(leaf, editor.kinds(leaf))[:5]
+        case ast.Constant(int(number)):
+            return [str(number - 1), str(number + 1)]
+        case ast.Constant(str(text)):
+            others = (text[::-1], *editor.strings)
+            return [repr(other) for other in others if len(other) == len(text)][:6]
+    return []

@@ -1,22 +1,27 @@
-"""What each family of edits works with: a file, and what is known of its values."""
+"""The helper with which every family of edits builds its edits of one Python file.
+
+It replaces a node's text, adds brackets where they are needed, guesses what kind of value an
+expression has, and lists the variables that could be used at a place.
+"""
 
 import ast
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import StrEnum
 from functools import cached_property
 from typing import TypeGuard
 
 from msgspec import Struct
 
-from judge.explain.edits.source import Edit, Node, SourceFile
+from judge.explain.edits.source import Edit, PlacedNode, SourceFile, Span
 
-_ATOMS = (
-    *(ast.Name, ast.Constant, ast.Call, ast.Subscript, ast.Attribute, ast.JoinedStr),
-    *(ast.List, ast.Set, ast.Dict, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp),
-)
-_TIGHT = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow)
-_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.Module)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_NEEDS_NO_BRACKETS = (
+    *(ast.Name, ast.Constant, ast.Call, ast.Subscript, ast.Attribute, ast.JoinedStr),
+    *(ast.List, ast.Set, ast.Dict, *_COMPREHENSIONS),
+)
+_ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow)
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.Module, *_COMPREHENSIONS)
 _NUMBER_CALLS = frozenset({"int", "float", "len", "sum", "abs", "ord", "round", "pow", "count"})
 _TEXT_CALLS = frozenset({"input", "str", "chr", "readline", "strip", "rstrip", "join", "format"})
 _COLLECTION_CALLS = frozenset(
@@ -25,126 +30,165 @@ _COLLECTION_CALLS = frozenset(
 _MAX_NAMES = 14
 
 
-class Clues(Struct, frozen=True):
+class ValueKind(StrEnum):
+    """The rough type of a value. `guest/tracing.py` reports the same words."""
+
+    NUMBER = "number"
+    TEXT = "text"
+    COLLECTION = "collection"
+    CODE = "code"
+    """The value is a function, a class or a module."""
+    OTHER = "other"
+
+
+class ObservedValues(Struct, frozen=True):
+    """What the runs of the unedited program, and their expected answers, show about its values."""
+
     kinds: Mapping[str, frozenset[str]] = {}
-    """What each name was seen to hold: number, text, collection, code or other."""
-    words: Sequence[str] = ()
-    """Those that the answers often have."""
+    """Each name, with every `ValueKind` that it was seen to hold."""
+    answer_words: Sequence[str] = ()
+    """The words and lines that are most common in the expected answers."""
 
 
 class Editor:
-    def __init__(self, file: SourceFile, clues: Clues) -> None:
-        self.file, self.clues = file, clues
-        self._bound: dict[ast.AST, dict[str, list[int]]] = {}
+    """Builds the edits of one file. `Edit` says what `weight` and `is_mutant` mean."""
+
+    def __init__(self, file: SourceFile, observed: ObservedValues) -> None:
+        self.file, self.observed = file, observed
+        self._assignment_lines: dict[ast.AST, dict[str, list[int]]] = {}
+        """Each scope, with its variables and the lines on which each is set."""
         for node in ast.walk(file.tree):
-            is_set = isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-            if isinstance(node, ast.arg | ast.Name) and (is_set or isinstance(node, ast.arg)):
-                scope = next(self._scopes(node))
-                name = node.arg if isinstance(node, ast.arg) else node.id
-                self._bound.setdefault(scope, {}).setdefault(name, []).append(node.lineno)
+            match node:
+                case ast.arg(name) | ast.Name(name, ast.Store()):
+                    variables = self._assignment_lines.setdefault(next(self._scopes(node)), {})
+                    variables.setdefault(name, []).append(node.lineno)
 
-    def splice(self, span: tuple[int, int], new: str, weight: float, *, slip: bool = False) -> Edit:
+    def splice(self, span: Span, new: str, weight: float, *, is_mutant: bool = False) -> Edit:
+        """Return the edit that puts `new` in place of a span of the file's text."""
         line = self.file.line_at(span[0])
-        return Edit(self.file.name, *span, new.encode(), line, weight, slip)
+        return Edit(self.file.name, *span, new.encode(), line, weight, is_mutant)
 
-    def put(self, node: Node, new: str, weight: float, *, slip: bool = False) -> Edit:
-        return self.splice(self.file.span(node), new, weight, slip=slip)
+    def insert(self, offset: int, new: str, weight: float) -> Edit:
+        return self.splice((offset, offset), new, weight)
 
-    def put_any(self, node: Node, choices: Iterable[str], weight: float) -> Iterator[Edit]:
-        """The choices share the weight."""
-        others = [new for new in dict.fromkeys(choices) if new != self.file.of(node)]
-        return (self.put(node, new, weight / len(others)) for new in others)
+    def replace(
+        self, node: PlacedNode, new: str, weight: float, *, is_mutant: bool = False
+    ) -> Edit:
+        return self.splice(self.file.span(node), new, weight, is_mutant=is_mutant)
 
-    def atom(self, node: ast.expr) -> str:
-        """Its text, fit to be any operator's operand."""
-        return self.file.of(node) if isinstance(node, _ATOMS) else f"({self.file.of(node)})"
+    def replace_by_each(
+        self, node: PlacedNode, choices: Iterable[str], weight: float
+    ) -> Iterator[Edit]:
+        """Yield an edit for each choice that differs from the node. They share the weight."""
+        old = self.file.text_of(node)
+        others = [new for new in dict.fromkeys(choices) if new != old]
+        return (self.replace(node, new, weight / len(others)) for new in others)
 
-    def term(self, node: ast.expr) -> str:
-        """Its text, fit to have something added."""
-        is_tight = isinstance(node, ast.BinOp) and isinstance(node.op, _TIGHT)
-        return self.file.of(node) if is_tight else self.atom(node)
+    def as_operand(self, node: ast.expr) -> str:
+        """Return the node's text, in brackets if some operator next to it could split it."""
+        text = self.file.text_of(node)
+        return text if isinstance(node, _NEEDS_NO_BRACKETS) else f"({text})"
+
+    def as_term(self, node: ast.expr) -> str:
+        """Return the node's text, in brackets if a `+` or `-` after it could split it."""
+        is_arithmetic = isinstance(node, ast.BinOp) and isinstance(node.op, _ARITHMETIC)
+        return self.file.text_of(node) if is_arithmetic else self.as_operand(node)
 
     def fitted(self, node: ast.expr, new: str) -> str:
-        """`new`, with brackets if the place of `node` needs them."""
-        up, (start, end) = self.file.parents[node], self.file.span(node)
-        is_operand = isinstance(up, ast.BinOp | ast.UnaryOp) or (
-            isinstance(up, ast.Attribute | ast.Subscript | ast.Starred) and up.value is node
+        """Return `new`, in brackets if it needs them to stand in the place of `node`."""
+        parent = self.file.parents[node]
+        is_operand = isinstance(parent, ast.BinOp | ast.UnaryOp) or (
+            isinstance(parent, ast.Attribute | ast.Subscript | ast.Starred) and parent.value is node
         )
-        has_them = self.file.text[start - 1 : start] + self.file.text[end : end + 1] == b"()"
-        return f"({new})" if is_operand and not has_them else new
+        start, end = self.file.span(node)
+        has_brackets = self.file.text[start - 1 : start] + self.file.text[end : end + 1] == b"()"
+        return f"({new})" if is_operand and not has_brackets else new
 
     def kinds(self, node: ast.expr) -> frozenset[str]:
-        """Empty where it is not known."""
-        kind = ""
+        """Return the kinds of value that an expression may have, or none if that is not known."""
         match node:
             case ast.Name(name):
-                return self.clues.kinds.get(name, frozenset())
-            case ast.Constant(value):
-                kind = "number" if isinstance(value, int | float) else "text"
-            case ast.BinOp(left, op, right):
+                return self.observed.kinds.get(name, frozenset())
+            case ast.BinOp(left, ast.Mult(), right):
                 sides = self.kinds(left) | self.kinds(right)
-                return sides - {"number"} or sides if isinstance(op, ast.Mult) else self.kinds(left)
-            case ast.Call(ast.Name(name) | ast.Attribute(_, name)):
-                kind = "number" if name in _NUMBER_CALLS else "text" if name in _TEXT_CALLS else ""
-                kind = "collection" if name in _COLLECTION_CALLS else kind
+                repeated = sides - {ValueKind.NUMBER}  # a list or a text, times a number
+                return repeated or sides
+            case ast.BinOp(left):
+                return self.kinds(left)
             case ast.Subscript(whole, ast.Slice()):
                 return self.kinds(whole)
-            case ast.Subscript(whole) if self.kinds(whole) == {"text"}:
-                kind = "text"
-            case ast.JoinedStr():
-                kind = "text"
-            case ast.Compare() | ast.BoolOp() | ast.UnaryOp(ast.Not()) | ast.Lambda():
-                kind = "other"
-            case ast.List() | ast.Tuple() | ast.Set() | ast.Dict():
-                kind = "collection"
-            case _ if isinstance(node, _COMPREHENSIONS):
-                kind = "collection"
-        return frozenset([kind] if kind else [])
+            case ast.Subscript(whole) if self.kinds(whole) == {ValueKind.TEXT}:
+                return frozenset([ValueKind.TEXT])
+        kind = _kind_by_syntax(node)
+        return frozenset([kind]) if kind else frozenset()
 
-    def may_be(self, node: ast.expr, *kinds: str) -> bool:
+    def may_be(self, node: ast.expr, *kinds: ValueKind) -> bool:
         known = self.kinds(node)
         return not known or not known.isdisjoint(kinds)
 
-    def names_near(self, node: Node, kinds: Iterable[str] = ()) -> list[str]:
-        """The variables in scope that may hold one of `kinds`, the most lately set first."""
+    def is_code(self, node: ast.expr) -> bool:
+        """True if the expression is known to be a function, a class or a module."""
+        return self.kinds(node) == {ValueKind.CODE}
+
+    def names_near(self, node: PlacedNode, kinds: Iterable[str] = ()) -> list[str]:
+        """Return the variables in scope that may hold one of `kinds`, the nearest first.
+
+        A variable is near if it is set on a line close to the node, above it rather than below.
+        Without `kinds`, every kind but code is wanted.
+        """
         distances: dict[str, int] = {}
         for scope in self._scopes(node):
-            for name, lines in self._bound.get(scope, {}).items():
-                gaps = (
-                    node.lineno - n if n <= node.lineno else 3 * (n - node.lineno) for n in lines
-                )
-                distances.setdefault(name, min(gaps))
-        wanted, seen = set(kinds), self.clues.kinds
+            for name, lines in self._assignment_lines.get(scope, {}).items():
+                distances.setdefault(name, min(_distance(line, node) for line in lines))
+        wanted = set(kinds)
 
         def fits(name: str) -> bool:
-            known = seen.get(name, frozenset())
-            return known != {"code"} and not (known and wanted and known.isdisjoint(wanted))
+            known = self.observed.kinds.get(name)
+            if known == {ValueKind.CODE}:
+                return False
+            return not known or not wanted or not known.isdisjoint(wanted)
 
         return sorted(filter(fits, distances), key=distances.__getitem__)[:_MAX_NAMES]
 
-    @cached_property
-    def constants(self) -> list[object]:
-        """The file's own, the commonest first."""
-        nodes = (node for node in ast.walk(self.file.tree) if isinstance(node, ast.Constant))
-        counts = Counter(node.value for node in nodes if type(node.value) in (int, str))
-        return [value for value, _ in counts.most_common()]
+    def numbers_near(self, node: PlacedNode) -> list[str]:
+        """Return the near variables that may hold a number."""
+        return self.names_near(node, [ValueKind.NUMBER])
+
+    def containers_near(self, node: PlacedNode) -> list[str]:
+        """Return the near variables that may hold a collection or a text."""
+        return self.names_near(node, [ValueKind.COLLECTION, ValueKind.TEXT])
 
     @cached_property
-    def answers(self) -> dict[ast.stmt, None]:
-        """The statements that print or return something."""
+    def integers(self) -> list[int]:
+        """The integers that are written in the file, the most common first."""
+        return [value for value in self._constants if isinstance(value, int)]
+
+    @cached_property
+    def strings(self) -> list[str]:
+        """The strings that are written in the file, the most common first."""
+        return [value for value in self._constants if isinstance(value, str)]
+
+    @cached_property
+    def answering_statements(self) -> dict[ast.stmt, None]:
+        """The statements that print or return something, as an ordered set."""
         return dict.fromkeys(
             node
             for node in ast.walk(self.file.tree)
             if isinstance(node, ast.Return) or is_print(node)
         )
 
+    @cached_property
+    def _constants(self) -> list[object]:
+        nodes = (node for node in ast.walk(self.file.tree) if isinstance(node, ast.Constant))
+        counts = Counter(node.value for node in nodes if type(node.value) in (int, str))
+        return [value for value, _ in counts.most_common()]
+
     def _scopes(self, node: ast.AST) -> Iterator[ast.AST]:
-        around = self.file.ancestors(node)
-        return (up for up in around if isinstance(up, _SCOPES + _COMPREHENSIONS))
+        return (outer for outer in self.file.ancestors(node) if isinstance(outer, _SCOPES))
 
 
-def called(node: ast.AST) -> str:
-    """The name of the function or method, if it is a call."""
+def called_name(node: ast.AST) -> str:
+    """Return the name of the function or method that a call calls, and "" for any other node."""
     match node:
         case ast.Call(ast.Name(name) | ast.Attribute(_, name)):
             return name
@@ -152,4 +196,28 @@ def called(node: ast.AST) -> str:
 
 
 def is_print(node: ast.AST) -> TypeGuard[ast.Expr]:
-    return isinstance(node, ast.Expr) and called(node.value) == "print"
+    return isinstance(node, ast.Expr) and called_name(node.value) == "print"
+
+
+def _distance(line: int, node: PlacedNode) -> int:
+    if line <= node.lineno:
+        return node.lineno - line
+    return 3 * (line - node.lineno)
+
+
+def _kind_by_syntax(node: ast.expr) -> ValueKind | None:
+    match node:
+        case ast.Constant(int() | float()):
+            return ValueKind.NUMBER
+        case ast.Constant() | ast.JoinedStr():
+            return ValueKind.TEXT
+        case ast.Compare() | ast.BoolOp() | ast.UnaryOp(ast.Not()) | ast.Lambda():
+            return ValueKind.OTHER
+        case ast.List() | ast.Tuple() | ast.Set() | ast.Dict():
+            return ValueKind.COLLECTION
+    function = called_name(node)
+    if function in _COLLECTION_CALLS or isinstance(node, _COMPREHENSIONS):
+        return ValueKind.COLLECTION
+    if function in _NUMBER_CALLS:
+        return ValueKind.NUMBER
+    return ValueKind.TEXT if function in _TEXT_CALLS else None

@@ -1,41 +1,55 @@
-"""Two edits made into one."""
+"""Join two edits of a file into one, for a program that has two mistakes."""
 
 from collections.abc import Iterable, Iterator, Mapping
 
 from judge.explain.edits.source import Edit, SourceFile
 
 _MAX_GAP_BYTES = 4000
-_ON_ONE_LINE, _APART = 0.3, 0.03
+_CHANCE_ON_SAME_LINE, _CHANCE_ON_OTHER_LINE = 0.3, 0.03
 """How likely a second mistake is, given the first."""
-_REPEATED = 3
-"""The same mistake is so much likelier than another."""
+_REPEAT_FACTOR = 3
+"""A second mistake is this many times likelier to repeat the first than to be a different one."""
+
+_Replacement = tuple[str, bytes, bytes]
+"""A file's name, an old text in it, and the new text. Edits that share these are the same edit."""
 
 
 def joined(
     files: Mapping[str, SourceFile], one: Edit, other: Edit, factor: float = 1
 ) -> Edit | None:
-    """None if they overlap, or lie far apart."""
+    """Return one edit that makes both, or None if they overlap or lie far apart.
+
+    Its weight is multiplied by `factor`.
+    """
     first, second = sorted((one, other), key=lambda edit: edit.start)
     if one.file != other.file or not 0 < second.start - first.end < _MAX_GAP_BYTES:
         return None
     new = first.new + files[one.file].text[first.end : second.start] + second.new
-    weight = (
-        factor * one.weight * other.weight * (_ON_ONE_LINE if one.line == other.line else _APART)
-    )
-    return Edit(one.file, first.start, second.end, new, one.line, weight, False, other.line)
+    chance = _CHANCE_ON_SAME_LINE if one.line == other.line else _CHANCE_ON_OTHER_LINE
+    weight = factor * one.weight * other.weight * chance
+    return Edit(one.file, first.start, second.end, new, one.line, weight, other_line=other.line)
 
 
 def repeated(files: Mapping[str, SourceFile], edits: Iterable[Edit]) -> Iterator[Edit]:
-    """Each edit with the same one at its next place; and at all its places on its line."""
-    last: dict[tuple[str, bytes, bytes], Edit] = {}
-    runs: dict[tuple[str, bytes, bytes], Edit] = {}
+    """Yield edits that make one replacement at two places in a row, or at more on one line."""
+    latest: dict[_Replacement, Edit] = {}
+    joined_on_line: dict[_Replacement, Edit] = {}
     for edit in sorted(edits, key=lambda edit: edit.start):
         key = edit.file, files[edit.file].text[edit.start : edit.end], edit.new
-        earlier, run, last[key] = last.get(key), runs.pop(key, None), edit
-        if earlier and (pair := joined(files, earlier, edit, _REPEATED / max(edit.weight, 0.5))):
-            yield pair
-            if run and earlier.line == edit.line:
-                pair = joined(files, run, edit, 1 / (_ON_ONE_LINE * edit.weight))
-                yield from filter(None, [pair])
-            if pair and earlier.line == edit.line:
-                runs[key] = pair
+        earlier = latest.get(key)
+        all_earlier = joined_on_line.pop(key, None)
+        latest[key] = edit
+        if not earlier:
+            continue
+        combined = joined(files, earlier, edit, _REPEAT_FACTOR / max(edit.weight, 0.5))
+        if not combined:
+            continue
+        yield combined
+        if earlier.line != edit.line:
+            continue
+        if all_earlier:  # the factor keeps the weight: a third place is as likely as a second
+            combined = joined(files, all_earlier, edit, 1 / (_CHANCE_ON_SAME_LINE * edit.weight))
+            if not combined:
+                continue
+            yield combined
+        joined_on_line[key] = combined

@@ -1,184 +1,263 @@
-"""Edits of whole statements: dropped, added, moved, or indented otherwise."""
+"""Propose edits of whole statements: drop, rewrite, add or move one, or change its indentation."""
 
 import ast
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import product, takewhile
 
 from msgspec.structs import replace
 
-from judge.explain.edits.conditions import comparisons_near
-from judge.explain.edits.editor import Editor, called, is_print
-from judge.explain.edits.source import Edit
+from judge.explain.edits.conditions import conditions_near
+from judge.explain.edits.editor import Editor, ValueKind, called_name, is_print
+from judge.explain.edits.source import JUMPS, Edit, Span
 
-_SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Break, ast.Continue, ast.Return)
+_SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, *JUMPS)
 _LOOPS = (ast.For, ast.While)
-_BLOCKS = (ast.For, ast.While, ast.If)
+_COMPOUND = (*_LOOPS, ast.If)
 
 
 def statement_edits(editor: Editor, node: ast.AST) -> Iterator[Edit]:
-    if not isinstance(node, _SIMPLE + _BLOCKS):
+    if not isinstance(node, _SIMPLE + _COMPOUND):
         return
-    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):  # a docstring
         return
     if isinstance(node, _SIMPLE):
-        yield editor.put(node, "pass", 1.0 if is_print(node) else 0.4, slip=True)
+        yield editor.replace(node, "pass", 1.0 if is_print(node) else 0.4, is_mutant=True)
     yield from _rewritten(editor, node)
-    indent, up = editor.file.indent(node), editor.file.parents[node]
+    indent = editor.file.indent(node)
     if indent is None:
         return
-    if editor.file.of(node).startswith("elif"):
-        start = editor.file.span(node)[0]
-        yield editor.splice((start, start + 2), "", 0.5)
+    if _is_elif(editor, node):
+        start, _ = editor.file.span(node)
+        yield editor.splice((start, start + len("el")), "", 0.5)
         yield from _missing_else(editor, node, indent)
-        return
-    yield from _missing_else(editor, node, indent)
-    blocks = (getattr(up, name, []) for name in ("body", "orelse", "finalbody"))
+    else:
+        yield from _missing_else(editor, node, indent)
+        yield from _edits_by_position(editor, node, indent)
+
+
+def _is_elif(editor: Editor, node: ast.stmt) -> bool:
+    """True for an `elif`, which the syntax tree shows as an `if` inside an `else`."""
+    return isinstance(node, ast.If) and editor.file.text_of(node).startswith("elif")
+
+
+def _edits_by_position(editor: Editor, node: ast.stmt, indent: str) -> Iterator[Edit]:
+    """Yield the edits that depend on where the statement stands in its block."""
+    parent = editor.file.parents[node]
+    blocks = (getattr(parent, name, []) for name in ("body", "orelse", "finalbody"))
     block: list[ast.stmt] = next(block for block in blocks if node in block)
     index = block.index(node)
-    yield from _moved(editor, node, indent, block[index - 1] if index else None)
-    for last in list(takewhile(is_print, block[index : index + 4]))[1:]:  # left from debugging
-        yield editor.splice((editor.file.span(node)[0], editor.file.span(last)[1]), "pass", 0.5)
+    if index > 0:
+        yield from _moved_into_previous(editor, node, indent, block[index - 1])
+        yield from _swapped_with_previous(editor, node, indent, block[index - 1])
+    yield from _missing_sort(editor, node, indent)
+    yield from _dropped_prints(editor, block[index : index + 4])
     if node is block[-1]:
-        yield from _at_end_of_block(editor, node, indent, len(block))
-        if isinstance(up, ast.FunctionDef) and not isinstance(node, ast.Return):
-            yield from _missing_return(editor, node, indent, up)
-    if not index and isinstance(up, _LOOPS):
-        yield from _resets(editor, node, indent, up)
-        start, tests = _lines(editor, node)[0], list(comparisons_near(editor, node))
-        for test in tests:
-            for jump, weight in (("continue", 0.5), ("break", 0.2)):
-                guard = f"{indent}if {test}: {jump}\n"
-                yield editor.splice((start, start), guard, weight / len(tests))
+        if len(block) > 1:
+            yield from _moved_out_of_block(editor, node, indent)
+        if isinstance(parent, ast.If) and not isinstance(node, JUMPS):
+            yield from _missing_jump(editor, node, indent)
+        if isinstance(parent, _COMPOUND):
+            yield from _missing_update(editor, node, indent)
+        if isinstance(parent, ast.FunctionDef) and not isinstance(node, ast.Return):
+            yield from _missing_return(editor, node, indent, parent)
+    if index == 0 and isinstance(parent, _LOOPS):
+        yield from _missing_reset(editor, node, indent, parent)
+        yield from _missing_guard(editor, node, indent)
 
 
 def _rewritten(editor: Editor, node: ast.stmt) -> Iterator[Edit]:
-    of, start = editor.file.of, editor.file.span(node)[0]
-    in_function = any(isinstance(up, ast.FunctionDef) for up in editor.file.ancestors(node))
+    """Replace a statement by another kind of statement."""
+    start, _ = editor.file.span(node)
     match node:
         case ast.Break():
-            yield editor.put(node, "continue", 0.3, slip=True)
-            yield editor.put(node, "return" if in_function else "exit()", 0.3)
+            yield editor.replace(node, "continue", 0.3, is_mutant=True)
+            yield editor.replace(node, _leaving_statement(editor, node), 0.3)
         case ast.Continue():
-            yield editor.put(node, "break", 0.6, slip=True)
-        case ast.Assign([ast.Name() | ast.Subscript() as target], value):
-            if editor.may_be(target, "number"):
-                best = (f"{pick}({of(target)}, {of(value)})" for pick in ("min", "max"))
-                yield from editor.put_any(value, best, 0.5)
-            yield from editor.put_any(node, (f"{of(target)} {op}= {of(value)}" for op in "+|"), 0.4)
-            yield from _unshared_rows(editor, value)
-        case ast.Expr(ast.Compare(left, [ast.Eq()], [right])):
-            yield editor.put(node, f"{of(left)} = {of(right)}", 3.0)
-        case ast.Expr(ast.Call(ast.Name("print"), [value])) if in_function:
-            yield editor.put(node, f"return {of(value)}", 0.6)
-        case ast.Expr(ast.Attribute() | ast.Name()):
-            yield editor.put(node, f"{of(node)}()", 3.0)
-        case ast.Expr(value):
-            if called(value) != "print":
-                yield editor.put(node, f"print({of(value)})", 0.1 if in_function else 0.3)
-            if in_function:
-                yield editor.put(node, f"return {of(value)}", 0.4)
-            names = [n.id for n in ast.walk(value) if isinstance(n, ast.Name)]
-            kept = [name for name in names if editor.clues.kinds.get(name, {"code"}) != {"code"}]
-            if called(value) != "print":
-                yield from editor.put_any(node, (f"{name} = {of(value)}" for name in kept), 0.3)
-        case ast.If(test, _, otherwise) if of(node).startswith("if"):
-            yield editor.splice((start, start + 2), "elif", 0.4)
+            yield editor.replace(node, "break", 0.6, is_mutant=True)
+        case ast.Assign([ast.Name() | ast.Subscript()]):
+            yield from _rewritten_assignment(editor, node)
+        case ast.Expr():
+            yield from _rewritten_expression(editor, node)
+        case ast.If(test, _, otherwise) if not _is_elif(editor, node):
+            keyword = start, start + len("if")
+            yield editor.splice(keyword, "elif", 0.4)
             if not otherwise and not isinstance(test, ast.Constant):
-                yield editor.splice((start, start + 2), "while", 0.3)
+                yield editor.splice(keyword, "while", 0.3)
         case ast.While():
-            yield editor.splice((start, start + 5), "if", 0.1)
+            yield editor.splice((start, start + len("while")), "if", 0.1)
 
 
-def _unshared_rows(editor: Editor, value: ast.expr) -> Iterator[Edit]:
-    match value:
-        case ast.BinOp(ast.List([row]), ast.Mult(), count) if editor.may_be(row, "collection"):
-            row_text, count_text = editor.file.of(row), editor.file.of(count)
-            yield editor.put(value, f"[{row_text} for _ in range({count_text})]", 3.0)
+def _rewritten_assignment(editor: Editor, node: ast.Assign) -> Iterator[Edit]:
+    text_of = editor.file.text_of
+    target, value = text_of(node.targets[0]), text_of(node.value)
+    if editor.may_be(node.targets[0], ValueKind.NUMBER):
+        best_so_far = f"min({target}, {value})", f"max({target}, {value})"
+        yield from editor.replace_by_each(node.value, best_so_far, 0.5)
+    yield from editor.replace_by_each(node, (f"{target} += {value}", f"{target} |= {value}"), 0.4)
+    match node.value:  # `[row] * count` holds one row many times
+        case ast.BinOp(ast.List([row]), ast.Mult(), count):
+            if editor.may_be(row, ValueKind.COLLECTION):
+                separate_rows = f"[{text_of(row)} for _ in range({text_of(count)})]"
+                yield editor.replace(node.value, separate_rows, 3.0)
 
 
-def _lines(editor: Editor, node: ast.stmt) -> tuple[int, int]:
-    return editor.file.line_span(node.lineno, node.end_lineno or node.lineno)
+def _rewritten_expression(editor: Editor, node: ast.Expr) -> Iterator[Edit]:
+    """Give an effect to a statement that is only an expression: assign, call, print or return."""
+    text_of = editor.file.text_of
+    in_function = _is_inside(editor, node, ast.FunctionDef)
+    match node.value:
+        case ast.Compare(left, [ast.Eq()], [right]):
+            yield editor.replace(node, f"{text_of(left)} = {text_of(right)}", 3.0)
+        case ast.Call(ast.Name("print"), [printed]) if in_function:
+            yield editor.replace(node, f"return {text_of(printed)}", 0.6)
+        case ast.Attribute() | ast.Name():
+            yield editor.replace(node, f"{text_of(node)}()", 3.0)
+        case value:
+            if called_name(value) != "print":
+                yield editor.replace(node, f"print({text_of(value)})", 0.1 if in_function else 0.3)
+            if in_function:
+                yield editor.replace(node, f"return {text_of(value)}", 0.4)
+            if called_name(value) != "print":
+                stored = (f"{name} = {text_of(value)}" for name in _variables_in(editor, value))
+                yield from editor.replace_by_each(node, stored, 0.3)
 
 
-def _reindented(editor: Editor, node: ast.stmt, old: str, new: str) -> str:
-    lines = editor.file.text[slice(*_lines(editor, node))].decode().split("\n")
-    return "\n".join(new + line[len(old) :] if line.startswith(old) else line for line in lines)
+def _variables_in(editor: Editor, value: ast.expr) -> Iterator[str]:
+    """Yield the names in an expression that were seen to hold data."""
+    for name in (node for node in ast.walk(value) if isinstance(node, ast.Name)):
+        if name.id in editor.observed.kinds and not editor.is_code(name):
+            yield name.id
 
 
-def _moved(editor: Editor, node: ast.stmt, indent: str, before: ast.stmt | None) -> Iterator[Edit]:
-    """Into the block above it, or above the statement before it."""
-    span, inner, weight = _lines(editor, node), before, 0.5
-    while isinstance(inner, _BLOCKS):
-        inner = (inner.orelse or inner.body)[-1]
-        if (deeper := editor.file.indent(inner)) not in (None, indent):
-            yield editor.splice(span, _reindented(editor, node, indent, str(deeper)), weight)
+def _moved_into_previous(
+    editor: Editor, node: ast.stmt, indent: str, previous: ast.stmt
+) -> Iterator[Edit]:
+    """Indent the statement, so that it joins one of the blocks that end just above it."""
+    last, weight = previous, 0.5
+    while isinstance(last, _COMPOUND):
+        last = (last.orelse or last.body)[-1]
+        deeper = editor.file.indent(last)
+        if deeper is not None and deeper != indent:
+            yield _reindented(editor, node, indent, deeper, weight)
             weight /= 2
-    if isinstance(before, _SIMPLE + _BLOCKS) and editor.file.indent(before) == indent:
-        above, text = _lines(editor, before), editor.file.text
-        swapped = text[slice(*span)] + text[above[1] : span[0]] + text[slice(*above)]
-        edit = editor.splice((above[0], span[1]), swapped.decode(), 0.15)
-        yield edit if isinstance(before, _SIMPLE) else replace(edit, line=node.lineno)
+
+
+def _moved_out_of_block(editor: Editor, node: ast.stmt, indent: str) -> Iterator[Edit]:
+    """Take one or two levels of indentation from the last statement of a block."""
+    around = list(editor.file.ancestors(node))[:2]
+    indents = [editor.file.indent(outer) for outer in around if isinstance(outer, _COMPOUND)]
+    for weight, shallower in zip((0.6, 0.2), indents, strict=False):
+        if shallower is not None:
+            yield _reindented(editor, node, indent, shallower, weight)
+
+
+def _swapped_with_previous(
+    editor: Editor, node: ast.stmt, indent: str, previous: ast.stmt
+) -> Iterator[Edit]:
+    if not isinstance(previous, _SIMPLE + _COMPOUND) or editor.file.indent(previous) != indent:
+        return
+    start, gap_start = _whole_lines(editor, previous)
+    gap_end, end = _whole_lines(editor, node)
+    text = editor.file.text_between
+    swapped = text(gap_end, end) + text(gap_start, gap_end) + text(start, gap_start)
+    edit = editor.splice((start, end), swapped, 0.15)
+    yield edit if isinstance(previous, _SIMPLE) else replace(edit, line=node.lineno)
+
+
+def _dropped_prints(editor: Editor, statements: list[ast.stmt]) -> Iterator[Edit]:
+    """Drop two or more prints at the start of `statements`. They may be left from debugging."""
+    start, _ = editor.file.span(statements[0])
+    for last in list(takewhile(is_print, statements))[1:]:
+        _, end = editor.file.span(last)
+        yield editor.splice((start, end), "pass", 0.5)
+
+
+def _missing_sort(editor: Editor, node: ast.stmt, indent: str) -> Iterator[Edit]:
     match node:
-        case ast.Assign([ast.Name() as name]) if editor.kinds(name) == {"collection"}:
+        case ast.Assign([ast.Name() as name]) if editor.kinds(name) == {ValueKind.COLLECTION}:
             yield _added_after(editor, node, f"{indent}{name.id}.sort()", 0.3)
 
 
-def _at_end_of_block(editor: Editor, node: ast.stmt, indent: str, size: int) -> Iterator[Edit]:
-    around = list(editor.file.ancestors(node))
-    outer = [editor.file.indent(up) for up in around[:2] if isinstance(up, _BLOCKS)]
-    for weight, shallower in zip((0.6, 0.2), outer if size > 1 else (), strict=False):
-        if shallower is not None:
-            moved = _reindented(editor, node, indent, shallower)
-            yield editor.splice(_lines(editor, node), moved, weight)
-    if isinstance(around[0], ast.If) and not isinstance(
-        node, ast.Break | ast.Continue | ast.Return
-    ):
-        in_function = any(isinstance(up, ast.FunctionDef) for up in around)
-        jumps = ["return" if in_function else "exit()"]
-        jumps += ["break", "continue"] * any(isinstance(up, _LOOPS) for up in around)
-        yield from (_added_after(editor, node, indent + jump, 0.3) for jump in jumps)
-    if isinstance(around[0], _BLOCKS):
-        names = editor.names_near(node, ["number"])[:6]
-        for new in (f"{name} {change}" for name in names for change in ("= 0", "+= 1", "-= 1")):
-            yield _added_after(editor, node, indent + new, 0.2 / (3 * len(names)))
+def _missing_jump(editor: Editor, last: ast.stmt, indent: str) -> Iterator[Edit]:
+    jumps = [_leaving_statement(editor, last)]
+    if _is_inside(editor, last, *_LOOPS):
+        jumps += ["break", "continue"]
+    for jump in jumps:
+        yield _added_after(editor, last, indent + jump, 0.3)
+
+
+def _missing_update(editor: Editor, last: ast.stmt, indent: str) -> Iterator[Edit]:
+    """Reset, raise or lower a counter at the end of a block."""
+    updates = list(product(editor.numbers_near(last)[:6], ("= 0", "+= 1", "-= 1")))
+    for name, update in updates:
+        yield _added_after(editor, last, f"{indent}{name} {update}", 0.2 / len(updates))
 
 
 def _missing_else(editor: Editor, node: ast.stmt, indent: str) -> Iterator[Edit]:
-    """It gives one of the answers that the program gives elsewhere."""
-    if isinstance(node, ast.If) and not node.orelse and node.body[-1] in editor.answers:
-        texts = dict.fromkeys(map(editor.file.of, editor.answers))
-        for text in list(texts)[:6]:
+    """Add an `else` that prints or returns what the program prints or returns elsewhere."""
+    answering = editor.answering_statements
+    if isinstance(node, ast.If) and not node.orelse and node.body[-1] in answering:
+        texts = list(dict.fromkeys(map(editor.file.text_of, answering)))
+        for text in texts[:6]:
             yield _added_after(editor, node, f"{indent}else: {text}", 0.8 / len(texts))
 
 
 def _missing_return(
     editor: Editor, last: ast.stmt, indent: str, function: ast.FunctionDef
 ) -> Iterator[Edit]:
-    answers = [node for node in ast.walk(function) if node in editor.answers]
-    returned = [editor.file.of(n.value) for n in answers if isinstance(n, ast.Return) and n.value]
-    if answers and not returned:
+    answering = [node for node in ast.walk(function) if node in editor.answering_statements]
+    returns = [node for node in answering if isinstance(node, ast.Return)]
+    returned = [editor.file.text_of(node.value) for node in returns if node.value]
+    if answering and not returned:  # the function is not meant to return a value
         return
-    sizes = (f"len({name})" for name in editor.names_near(last, ["collection", "text"])[:3])
+    sizes = (f"len({name})" for name in editor.containers_near(last)[:3])
     values = (*returned[:4], *editor.names_near(last)[:6], *sizes, "True", "False", "0", "-1")
     for value in dict.fromkeys(values):
         yield _added_after(editor, last, f"{indent}return {value}", 0.2 if returned else 0.05)
 
 
-def _added_after(editor: Editor, node: ast.stmt, line: str, weight: float) -> Edit:
-    end = _lines(editor, node)[1]
-    return editor.splice((end, end), f"\n{line}", weight)
-
-
-def _resets(editor: Editor, first: ast.stmt, indent: str, loop: ast.stmt) -> Iterator[Edit]:
-    """Repeat, at the top of the loop, what set a variable before it. That line is to blame."""
-    inside = {node.id for node in ast.walk(loop) if isinstance(node, ast.Name)}
-    start = _lines(editor, first)[0]
-    for up in editor.file.ancestors(loop):
-        for node in getattr(up, "body", ()):
+def _missing_reset(editor: Editor, first: ast.stmt, indent: str, loop: ast.stmt) -> Iterator[Edit]:
+    """Repeat, at the top of a loop, an assignment from before it. The edit blames that one."""
+    used_in_loop = {node.id for node in ast.walk(loop) if isinstance(node, ast.Name)}
+    start, _ = _whole_lines(editor, first)
+    for outer in editor.file.ancestors(loop):
+        for node in getattr(outer, "body", ()):
             match node:
                 case ast.Assign([ast.Name(name)], value) if node.lineno < loop.lineno:
-                    if name in inside and "input" not in map(called, ast.walk(value)):
-                        edit = editor.splice(
-                            (start, start), f"{indent}{editor.file.of(node)}\n", 0.4
-                        )
+                    if name in used_in_loop and "input" not in map(called_name, ast.walk(value)):
+                        edit = editor.insert(start, f"{indent}{editor.file.text_of(node)}\n", 0.4)
                         yield replace(edit, line=node.lineno)
+
+
+def _missing_guard(editor: Editor, first: ast.stmt, indent: str) -> Iterator[Edit]:
+    """Add, at the top of a loop, a condition on which it skips a round or stops."""
+    start, _ = _whole_lines(editor, first)
+    tests = list(conditions_near(editor, first))
+    for test in tests:
+        yield editor.insert(start, f"{indent}if {test}: continue\n", 0.5 / len(tests))
+        yield editor.insert(start, f"{indent}if {test}: break\n", 0.2 / len(tests))
+
+
+def _is_inside(editor: Editor, node: ast.stmt, *kinds: type[ast.stmt]) -> bool:
+    return any(isinstance(outer, kinds) for outer in editor.file.ancestors(node))
+
+
+def _leaving_statement(editor: Editor, node: ast.stmt) -> str:
+    """Return the statement that leaves the function, or else the program, at this place."""
+    return "return" if _is_inside(editor, node, ast.FunctionDef) else "exit()"
+
+
+def _whole_lines(editor: Editor, node: ast.stmt) -> Span:
+    return editor.file.line_span(node.lineno, node.end_lineno or node.lineno)
+
+
+def _reindented(editor: Editor, node: ast.stmt, old: str, new: str, weight: float) -> Edit:
+    span = _whole_lines(editor, node)
+    lines = editor.file.text_between(*span).split("\n")
+    moved = (new + line.removeprefix(old) if line.startswith(old) else line for line in lines)
+    return editor.splice(span, "\n".join(moved), weight)
+
+
+def _added_after(editor: Editor, node: ast.stmt, line: str, weight: float) -> Edit:
+    _, end = _whole_lines(editor, node)
+    return editor.insert(end, f"\n{line}", weight)

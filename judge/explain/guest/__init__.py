@@ -1,1 +1,4 @@
-"""What runs beside the edited program, in its interpreter and its sandbox."""
+"""The code that runs trials inside the sandbox, in the student's own interpreter.
+
+It keeps to Python 3.8 and the standard library, and imports little, as it starts very often.
+"""

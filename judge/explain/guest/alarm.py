@@ -1,4 +1,4 @@
-"""End a trial that takes too long, for far less than a new process costs."""
+"""Stop a trial that takes too long, without ending its process: a new one would cost far more."""
 
 from __future__ import annotations
 
@@ -12,13 +12,14 @@ _TICK_SECONDS = 0.01
 
 
 class _TooLong(BaseException):
-    pass
+    """Raised inside the program. `except Exception` does not catch it."""
 
 
 class Alarm:
-    """It counts CPU time, so that a busy machine stops nothing."""
+    """The time limit of a trial. It counts CPU time, so that a busy machine stops no trial."""
 
     def __init__(self) -> None:
+        # The clocks are kept here, because the program may replace those in `time`.
         self.clock = time.perf_counter
         self._thread_clock, self._process_clock = time.thread_time, time.process_time
         self.has_rung = self._is_set = False
@@ -28,14 +29,15 @@ class Alarm:
         self.has_rung, self._is_set, self._seconds = False, True, seconds
         self._began = self.clock()
         self._thread_began, self._process_began = self._thread_clock(), self._process_clock()
-        # These end the process: no exception reaches a loop in C, or one that catches them all.
-        last_seconds = 2 * seconds + 0.03
+        # After this time the whole process is ended, because no exception can stop a loop in C,
+        # or a loop that catches every exception.
+        kill_seconds = 2 * seconds + 0.03
         if _HAS_TIMERS:
             _signal.signal(_signal.SIGALRM, self._ring)
             _signal.setitimer(_signal.ITIMER_REAL, seconds, max(seconds / 8, 0.001))
-            _signal.setitimer(_signal.ITIMER_PROF, last_seconds)
+            _signal.setitimer(_signal.ITIMER_PROF, kill_seconds)
         else:
-            faulthandler.dump_traceback_later(last_seconds, file=2, exit=True)
+            faulthandler.dump_traceback_later(kill_seconds, file=2, exit=True)
 
     def cancel(self) -> None:
         self._is_set = False
@@ -47,7 +49,12 @@ class Alarm:
             faulthandler.cancel_dump_traceback_later()
 
     def _cpu_seconds(self) -> float:
-        """Linux counts a process's time in ticks while it has a limit, and Windows always."""
+        """Return the time that the trial has used so far.
+
+        A process's CPU time advances only in coarse ticks: on Windows always, and on Linux while a
+        limit is set. So Windows uses the wall clock, and others the thread's exact time, unless
+        further threads have used more than a tick.
+        """
         if not _HAS_TIMERS:
             return self.clock() - self._began
         of_process = self._process_clock() - self._process_began - _TICK_SECONDS

@@ -1,4 +1,4 @@
-"""Watch a run: which lines it takes, for how long, and what their names hold."""
+"""Trace a trial: which lines it runs, how often and for how long, and what its variables hold."""
 
 from __future__ import annotations
 
@@ -17,18 +17,24 @@ if TYPE_CHECKING:
     Line = tuple[str, int]
 
 _FIRST_VISITS = 2
+"""The values of a watched line are kept for so many first visits, and for the last one."""
 _INSPECTED_RETURNS = 200
+"""The kinds of local variables are noted only when one of the first so many calls returns."""
 
 
 class Tracer:
     def __init__(self, names: dict[str, str], watched: list[Any]) -> None:
-        """`names` are by path. `watched` is a list of `trials.Watched`."""
+        """Prepare to trace the files in `names`, which maps their paths to their names.
+
+        `watched` lists the lines whose values are wanted, as `judge.explain.trials.Watched`.
+        """
         self._names, self._clock = names, time.perf_counter
         self._watched = {(file, line): about for file, line, *about in watched}
         self._counts: dict[Line, int] = defaultdict(int)
         self._seconds: dict[Line, float] = defaultdict(float)
         self._visits: dict[Line, list[dict[str, str]]] = defaultdict(list)
         self._unfinished: dict[FrameType, tuple[Line, dict[str, str], bool]] = {}
+        """The visit of a watched line that each frame has begun, and has not yet left."""
         self._kinds: dict[str, set[str]] = defaultdict(set)
         self._last_lines: dict[FrameType, Line] = {}
         self._returns = 0
@@ -45,6 +51,7 @@ class Tracer:
         self._seconds[self._line] += self._clock() - self._since
 
     def report(self) -> bytes:
+        """Return the trace as JSON, in the form of `judge.explain.trials.Trace`."""
         lines = [
             (*line, count, self._seconds[line], self._visits.get(line, ()))
             for line, count in self._counts.items()
@@ -72,7 +79,7 @@ class Tracer:
             self._line = self._last_lines[frame] = line
         elif event == "return":
             self._last_lines.pop(frame, None)
-            self._inspect(frame)
+            self._note_kinds(frame)
             if frame.f_back and frame.f_back.f_code.co_filename in self._names:
                 self._line = self._line_of(frame.f_back)
         self._since = self._clock()
@@ -82,10 +89,12 @@ class Tracer:
         return self._names.get(frame.f_code.co_filename, ""), frame.f_lineno or 0
 
     def _is_part_of_line(self, frame: FrameType, line: Line) -> bool:
+        """True if the frame is a comprehension or a lambda that was called from this line."""
         is_nameless = frame.f_code.co_name.startswith("<")
         return bool(is_nameless and frame.f_back and self._line_of(frame.f_back) == line)
 
     def _visit(self, frame: FrameType, line: Line) -> None:
+        """Note the values that a watched line is about to read."""
         read, _, loop_end = self._watched[line]
         visits, values = self._visits[line], dict(_values(frame, read))
         is_next_turn = line[1] < self._last_lines.get(frame, line)[1] <= loop_end
@@ -94,7 +103,10 @@ class Tracer:
         self._unfinished[frame] = line, values, is_next_turn
 
     def _leave(self, frame: FrameType, following: Line) -> None:
-        """A `for` that comes back only to find no item left has not taken another turn."""
+        """Note the values that a watched line has set, each under its name with `=` before it.
+
+        A `for` that is reached again only to find no item left does not count as visited.
+        """
         line, values, is_next_turn = self._unfinished.pop(frame)
         _, written, loop_end = self._watched[line]
         values.update((f"={name}", value) for name, value in _values(frame, written))
@@ -103,7 +115,7 @@ class Tracer:
         elif is_next_turn:
             self._counts[line] -= 1
 
-    def _inspect(self, frame: FrameType) -> None:
+    def _note_kinds(self, frame: FrameType) -> None:
         self._returns += 1
         if self._returns < _INSPECTED_RETURNS or frame.f_code.co_name == "<module>":
             for name, value in list(frame.f_locals.items()):
@@ -111,6 +123,7 @@ class Tracer:
 
 
 def _kind(value: object) -> str:
+    """Return one of the words of `judge.explain.edits.editor.ValueKind`."""
     if isinstance(value, (int, float)):
         return "number"
     if isinstance(value, (str, bytes)):

@@ -1,7 +1,8 @@
-"""Run many edits of one program on many inputs, in one process.
+"""Run many edits of one program on many inputs, in one process. A trial is one such run.
 
 The request is marshalled on standard input. Each trial adds a record to standard output: the line
-`ENDING SECONDS OUTPUT_BYTES TRACE_BYTES`, then those bytes. No answer is known here.
+`ENDING SECONDS OUTPUT_BYTES TRACE_BYTES`, then those bytes. The expected answers never come here,
+so the caller compares the outputs.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ import os
 import sys
 
 from .alarm import Alarm
-from .variants import Variants
+from .edited_code import EditedCode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,25 +26,27 @@ if TYPE_CHECKING:
 
 ENDED, CRASHED, STOPPED, INVALID = "E", "C", "S", "I"
 FINISHED = b"\nfinished"
-"""After the last record, unless a trial took the process with it."""
+"""The mark that follows the last record. It is missing if a trial has ended the process."""
 _FLAGS = os.O_RDWR | os.O_CREAT | getattr(os, "O_BINARY", 0)
 
 
 def main() -> None:
     request = marshal.loads(sys.stdin.buffer.read())
-    variants = Variants(sys.argv[0], request["entry"], request["sources"], request["start"])
-    trials = _Trials(variants, request["inputs"], request["watched"])
+    edited = EditedCode(sys.argv[0], request["entry"], request["sources"], request["start"])
+    trials = _Trials(edited, request["inputs"], request["watched"])
     end = trials.alarm.clock() + request["seconds"]
     for edit in request["edits"]:
-        trials.run_all(variants.select(*edit))
+        trials.run_all(edited.select(*edit))
         if trials.alarm.clock() > end:
             break
     trials.finish()
 
 
 class _Trials:
-    def __init__(self, variants: Variants, inputs: list[Any], watched: list[Any] | None) -> None:
-        self._variants, self._watched = variants, watched
+    """Runs the trials one after another, and resets the interpreter between them."""
+
+    def __init__(self, edited: EditedCode, inputs: list[Any], watched: list[Any] | None) -> None:
+        self._edited, self._watched = edited, watched
         self.alarm = Alarm()
         self._records = open(os.dup(1), "wb")  # noqa: SIM115
         self._null = os.open(os.devnull, os.O_WRONLY)
@@ -57,10 +60,13 @@ class _Trials:
         self._builtins = dict(vars(builtins))
         self._recursion_limit = sys.getrecursionlimit()
         self._path, self._finders = list(sys.path), list(sys.meta_path)
-        self._tidy()
+        self._reset()
 
     def run_all(self, codes: list[CodeType] | None) -> None:
-        """An edit that is stopped once is not tried on the other inputs."""
+        """Write a record for each input. `codes` is None if the edit does not compile.
+
+        An edit that is stopped once is not tried on the other inputs.
+        """
         ending = ENDED if codes is not None else INVALID
         for given in self._inputs:
             if codes is not None and ending != STOPPED:
@@ -77,28 +83,38 @@ class _Trials:
         os._exit(0)
 
     def _trial(
-        self, codes: list[CodeType], given: int, arguments: list[str], seconds: float, most: int
+        self,
+        codes: list[CodeType],
+        stdin: int,
+        arguments: list[str],
+        seconds: float,
+        max_output: int,
     ) -> str:
+        """Run the code on one input, write its record, and return how it ended."""
         tracer = None
         if self._watched is not None:
             from .tracing import Tracer
 
-            tracer = Tracer(self._variants.names, self._watched)
-        self._connect(given)
-        sys.argv = [self._variants.entry_path, *arguments]
+            tracer = Tracer(self._edited.names, self._watched)
+        self._connect(stdin)
+        sys.argv = [self._edited.entry_path, *arguments]
         ending = self._run(codes, seconds, tracer)
         os.lseek(self._output, 0, os.SEEK_SET)
-        output, trace = os.read(self._output, most), tracer.report() if tracer else b""
+        output = os.read(self._output, max_output)
+        trace = tracer.report() if tracer else b""
         head = f"{ending} {self.alarm.spent:.6f} {len(output)} {len(trace)}\n"
         self._records.write(head.encode() + output + trace)
         self._records.flush()
         return ending
 
-    def _connect(self, given: int) -> None:
-        """Programs use the descriptors as well as `sys`, and close them."""
-        os.lseek(given, 0, os.SEEK_SET)
+    def _connect(self, stdin: int) -> None:
+        """Give the next trial new standard streams.
+
+        The descriptors 0 to 2 are replaced too, because programs use them directly, and close them.
+        """
+        os.lseek(stdin, 0, os.SEEK_SET)
         os.ftruncate(self._output, 0)
-        for number, descriptor in enumerate((given, self._output, self._null)):
+        for number, descriptor in enumerate((stdin, self._output, self._null)):
             os.dup2(descriptor, number)
             mode = "w" if number else "r"
             stream = open(number, mode, encoding="utf-8", newline="\n", closefd=False)  # noqa: SIM115
@@ -108,7 +124,7 @@ class _Trials:
 
     def _run(self, codes: list[CodeType], seconds: float, tracer: Tracer | None) -> str:
         module = sys.modules["__main__"] = type(sys)("__main__")
-        module.__file__ = self._variants.entry_path
+        module.__file__ = self._edited.entry_path
         ending, alarm = ENDED, self.alarm
         try:
             try:
@@ -133,23 +149,27 @@ class _Trials:
         except BaseException:
             ending = CRASHED
         vars(module).clear()
-        self._tidy()
+        self._reset()
         return STOPPED if alarm.has_rung else ending
 
-    def _tidy(self) -> None:
-        """A file that a later trial collected would close that trial's descriptor."""
+    def _reset(self) -> None:
+        """Undo what a trial may have changed, and collect its garbage.
+
+        If one of its files were collected later, that would close a later trial's descriptor.
+        """
         vars(builtins).update(self._builtins)
         sys.path[:], sys.meta_path[:] = self._path, self._finders
         atexit._clear()
         sys.setrecursionlimit(self._recursion_limit)
         sys.stdout = sys.__stdout__ = None  # type: ignore[misc]
-        self._variants.forget_modules()
+        self._edited.forget_modules()
         gc.collect()
         if hasattr(gc, "freeze"):  # so that the next collection sees only the next trial's objects
             gc.freeze()
 
 
 def _threads() -> list[Any]:
+    """Return the threads that the program has started and that still run."""
     if not (threading := sys.modules.get("threading")):
         return []
     return [thread for thread in threading.enumerate() if thread is not threading.main_thread()]

@@ -1,1 +1,1 @@
-"""A Dask cluster as one more executor. Only `executor` and `worker_cache` import Dask."""
+"""Run jobs on a Dask cluster. Only `executor` and `worker_cache` import Dask."""

@@ -1,4 +1,7 @@
-"""The problems that a run's jobs refer to. They go to each worker once, not with each job."""
+"""Pack the rules, cases and data files of a grading run for a Dask cluster.
+
+They go to each worker once, as a catalog. A job then refers to them by their index in it.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -16,38 +19,52 @@ from judge.model.program import Language, LanguageSettings, Program, Source
 _BATCH_BYTES = 8 << 20
 
 
-class Requirements(Struct, frozen=True):
-    """What a worker must have, to judge as the coordinator would."""
+class WorkerRequirements(Struct, frozen=True):
+    """What a worker must have, to judge as the coordinator (the machine that grades) would."""
 
     python: str | None
     settings: dict[str, LanguageSettings]
     versions: dict[str, tuple[str, str]]
-    """For each language in use, its toolchain's name and version."""
+    """The name and version of the toolchain of each language in use."""
     confined: bool
+
+
+class PortableProgram(Struct, frozen=True):
+    """A program with only the key of its language. Each worker finds the toolchain for itself."""
+
+    source: Source
+    language: str
+
+
+class PortableChecker(Struct, frozen=True):
+    program: PortableProgram
+    convention: str
 
 
 class PortableRules(Struct, frozen=True):
     rules: JudgingRules
-    """Without the checker, whose toolchain each worker finds for itself."""
-    checkers: tuple[tuple[Source, str, str], ...] = ()
-    """(source, language, convention) of each in its chain."""
+    """The rules without their checker."""
+    checkers: tuple[PortableChecker, ...] = ()
+    """The rules' chain of checkers, in order."""
 
 
 class Catalog(Struct, frozen=True):
     rule_sets: list[PortableRules]
     cases: list[Case]
-    """Their paths are the hashes of their contents."""
+    """The cases, with the hash of each file's content in place of its path."""
 
 
 class RemoteJob(Struct, frozen=True):
-    program: tuple[Source, str]
+    """A job whose rules and cases are given by their indexes in the `Catalog`."""
+
+    program: PortableProgram
     rules: int
     cases: list[int]
     stop_at_failure: bool
 
 
 class SharedData:
-    """The coordinator's side: the catalog, the data in batches, and each job by reference."""
+    """What the coordinator sends to the workers: the catalog, the data files, and each job."""
 
     def __init__(
         self,
@@ -58,12 +75,12 @@ class SharedData:
         *,
         confined: bool,
     ) -> None:
-        """`digests` are of each case's input and answer."""
+        """`digests` has the hashes of each case's input and answer."""
         rule_sets = dict.fromkeys(rules)
         checkers = (tool.program.language for rules in rule_sets for tool in rules.checkers)
-        keys = self._keys = {found: toolchains.key_of(found) for found in (*languages, *checkers)}
-        versions = {key: (language.name, language.version) for language, key in keys.items()}
-        self.needs = Requirements(
+        self._keys = {language: toolchains.key_of(language) for language in (*languages, *checkers)}
+        versions = {key: (language.name, language.version) for language, key in self._keys.items()}
+        self.requirements = WorkerRequirements(
             toolchains.python_command, toolchains.settings, versions, confined
         )
         self._rule_sets = {rules: index for index, rules in enumerate(rule_sets)}
@@ -73,21 +90,24 @@ class SharedData:
         self.catalog = Catalog(list(map(self._portable_rules, rule_sets)), list(cases.values()))
 
     def _portable_rules(self, rules: JudgingRules) -> PortableRules:
-        checkers = ((*self._portable(tool.program), tool.convention) for tool in rules.checkers)
+        checkers = (
+            PortableChecker(self._portable(tool.program), tool.convention)
+            for tool in rules.checkers
+        )
         return PortableRules(replace(rules, checker=None), tuple(checkers))
 
-    def _portable(self, program: Program) -> tuple[Source, str]:
-        return program.source, self._keys[program.language]
+    def _portable(self, program: Program) -> PortableProgram:
+        return PortableProgram(program.source, self._keys[program.language])
 
     def _by_hash(self, case: Case, given: str, answer: str) -> Case:
         self._files |= {given: (case.input, case.is_raw), answer: (case.answer, case.is_raw)}
         return replace(case, input=Path(given), answer=Path(answer))
 
     def batches(self) -> Iterator[list[tuple[str, bytes]]]:
-        """(hash, the next piece of that file), a bounded amount at a time."""
+        """Yield the data in bounded batches. Each item is a file's hash and its next piece."""
         batch, size = [], 0
         for name, (path, raw) in self._files.items():
-            batch.append((name, b""))
+            batch.append((name, b""))  # so that an empty file is made too
             for chunk in read_data(path, raw=raw):
                 batch.append((name, chunk))
                 size += len(chunk)
@@ -97,7 +117,7 @@ class SharedData:
         yield batch
 
     def covers(self, job: Job) -> bool:
-        """Whether the workers were checked for its language, and were sent its rules."""
+        """True if the workers were checked for the job's language, and were sent its rules."""
         return job.program.language in self._keys and job.rules in self._rule_sets
 
     def remote_job(self, job: Job) -> RemoteJob:

@@ -24,9 +24,10 @@ from judge.errors import JudgeError
 
 _CONNECT_SECONDS = 8
 _WORKER_WAIT_SECONDS = 15
-_LOOK_SECONDS = 0.5
+_POLL_SECONDS = 0.5
 _JOBS_PER_THREAD = 2  # one at work and one at hand, to hide the round trip
 _CONFIRM_FROM = 0.5
+"""A run that takes this share of the time limit on a worker is repeated on the coordinator."""
 _RESUME = "Nothing is lost: the same command resumes."
 
 
@@ -34,7 +35,10 @@ _RESUME = "Nothing is lost: the same command resumes."
 def connect(
     address: str, shared: SharedData, coordinator: JobExecutor, on_notice: Callable[[str], None]
 ) -> Iterator["ClusterExecutor"]:
-    """`coordinator` is this machine, with one slot: it confirms results near the time limit."""
+    """Connect to the Dask scheduler at `address`, and yield an executor once a worker is ready.
+
+    `coordinator` is this machine, with one slot. It confirms results near the time limit.
+    """
     if not os.environ.get("JUDGE_DEBUG"):
         logging.disable(logging.CRITICAL)  # Dask logs a traceback for each fault that we report
         warnings.filterwarnings("ignore", module="distributed")
@@ -55,10 +59,12 @@ def connect(
         executor.close()
 
 
-class _Task(msgspec.Struct):
+class _SentJob(msgspec.Struct):
     job: Job
     remote: Any = None
+    """Dask's future for the job, or None while there is no worker to send it to."""
     allowed: frozenset[str] = frozenset()
+    """The addresses of the workers that may run the job."""
 
 
 class ClusterExecutor:
@@ -69,18 +75,19 @@ class ClusterExecutor:
     ) -> None:
         self._client, self._registry, self._shared = client, registry, shared
         self._coordinator = coordinator
-        self._tasks: dict[Future[JobResult], _Task] = {}
+        self._tasks: dict[Future[JobResult], _SentJob] = {}
         self._lock = threading.RLock()
         self._failure: JudgeError | None = None
-        self._looked, self._closing = threading.Event(), threading.Event()
+        self._has_started, self._closing = threading.Event(), threading.Event()
 
     @property
     def slots(self) -> int:
         return _JOBS_PER_THREAD * max(sum(self._registry.threads.values()), 1)
 
     def start(self) -> None:
+        """Wait until a worker is admitted, or raise JudgeError if none can be."""
         threading.Thread(target=self._watch, daemon=True).start()
-        self._looked.wait()
+        self._has_started.wait()
         if self._failure:
             raise self._failure
 
@@ -91,7 +98,7 @@ class ClusterExecutor:
         with self._lock:
             if self._failure:
                 raise self._failure
-            self._tasks[future] = _Task(job)
+            self._tasks[future] = _SentJob(job)
             self._send(future)
         return future
 
@@ -131,8 +138,8 @@ class ClusterExecutor:
                 return
             if isinstance(answer, bytes):
                 result = msgspec.msgpack.decode(answer, type=JobResult)
-                future.set_result(_with_doubts(result, self._tasks.pop(future).job))
-            elif answer:
+                future.set_result(_with_doubtful_cases(result, self._tasks.pop(future).job))
+            elif answer:  # the address of a worker that has lost its data
                 self._registry.forget(answer)
                 self._send(future)
             elif self._client.status != "running":
@@ -141,7 +148,8 @@ class ClusterExecutor:
                 self._fail(f"a task failed on the cluster: {error!r}")
 
     def _watch(self) -> None:
-        staffed = time.monotonic()
+        """Follow the workers as they come and go, until the executor fails or is closed."""
+        last_had_worker = time.monotonic()
         while not self._failure:
             try:
                 self._registry.update()
@@ -151,33 +159,38 @@ class ClusterExecutor:
                 )
                 break
             if self._registry.threads:
-                staffed = time.monotonic()
-                self._looked.set()
+                last_had_worker = time.monotonic()
+                self._has_started.set()
                 self._resend_stranded()
-            elif self._registry.refusals and not self._looked.is_set():
+            elif self._registry.refusals and not self._has_started.is_set():
                 self._fail(
                     "no worker can take part: " + "; ".join(self._registry.refusals.values())
                 )
-            elif time.monotonic() - staffed > _WORKER_WAIT_SECONDS:
+            elif time.monotonic() - last_had_worker > _WORKER_WAIT_SECONDS:
                 self._fail(
                     f"the cluster has had no worker for {_WORKER_WAIT_SECONDS} s. Start some"
                 )
-            if self._closing.wait(_LOOK_SECONDS):
+            if self._closing.wait(_POLL_SECONDS):
                 break
 
     def _resend_stranded(self) -> None:
-        """A task may run only on the workers that were admitted when it was sent."""
+        """Send again each job whose workers are all gone.
+
+        A job may run only on the workers that were admitted when it was sent.
+        """
         with self._lock:
             for future, task in list(self._tasks.items()):
                 if future in self._tasks and task.allowed.isdisjoint(self._registry.threads):
                     self._send(future)
 
     def _fail(self, why: str) -> None:
+        """Fail every open job, and all later ones, with the first reason that was given."""
         with self._lock:
             self._failure = self._failure or JudgeError(f"{why.rstrip('.')}. {_RESUME}")
             while self._tasks:
-                self._tasks.popitem()[0].set_exception(self._failure)
-        self._looked.set()
+                future, _ = self._tasks.popitem()
+                future.set_exception(self._failure)
+        self._has_started.set()
 
     def close(self) -> None:
         self._closing.set()
@@ -188,16 +201,15 @@ class ClusterExecutor:
             self._client.close(timeout=2)
 
 
-def _with_doubts(result: JobResult, job: Job) -> JobResult:
-    """The rule for uneven machines: from half the limit up to the stop, the coordinator decides.
+def _with_doubtful_cases(result: JobResult, job: Job) -> JobResult:
+    """Mark as doubtful the cases that the coordinator must repeat, because machines differ.
 
-    So it does where a program missed a module, which may be installed only there.
+    These are the runs that took between half the time limit and the time at which a worker stops
+    them, and those that missed a module, which may be installed only on the coordinator.
     """
     limit = job.limits.cpu_seconds
-    cases = (
-        replace(case, doubtful=True)
-        if case.missing or _CONFIRM_FROM * limit <= case.cpu_seconds <= STOP_FACTOR * limit
-        else case
-        for case in result.cases
-    )
+    cases = []
+    for case in result.cases:
+        is_near_limit = _CONFIRM_FROM * limit <= case.cpu_seconds <= STOP_FACTOR * limit
+        cases.append(replace(case, doubtful=True) if case.missing or is_near_limit else case)
     return replace(result, cases=tuple(cases))

@@ -1,4 +1,8 @@
-"""Which of a cluster's workers take part in a run."""
+"""Decide which of a Dask cluster's workers take part in a grading run.
+
+A new worker is admitted once it has proved to have the same judge, toolchains and sandbox as the
+coordinator, and has received the problems' data.
+"""
 
 import contextlib
 import os
@@ -18,9 +22,14 @@ class WorkerRegistry:
     def __init__(self, client: Any, shared: SharedData, on_notice: Callable[[str], None]) -> None:
         self._client, self._shared, self._on_notice = client, shared, on_notice
         self.run = f"judge-{os.urandom(8).hex()}"
+        """The name under which the workers keep this run's data."""
         self.threads: dict[str, int] = {}
-        """For each admitted worker's address. Replaced, never changed: other threads read it."""
+        """The number of threads of each admitted worker, by its address.
+
+        This dictionary is replaced and never changed, because other threads read it.
+        """
         self.refusals: dict[str, str] = {}
+        """The message about each refused worker, by its address."""
 
     def update(self) -> None:
         """Drop the workers that are gone, and examine the new ones."""
@@ -38,11 +47,17 @@ class WorkerRegistry:
             }
 
     def forget(self, address: str) -> None:
+        """Drop a worker that has lost its data. The next `update` examines it as a new one."""
         self.threads = {other: count for other, count in self.threads.items() if other != address}
 
     def _admit(self, addresses: list[str]) -> list[str]:
+        """Check these workers and send them the data. Return those that are then ready."""
+
         def introduce(dask_worker: Any) -> tuple[str, str | None]:
-            """Nested, so that it travels by value and runs whichever judge is there, or none."""
+            """Return the worker's name, and the version of judge that it has, if any.
+
+            This function is nested so that Dask sends its code. It then runs even without judge.
+            """
             try:
                 import judge
             except ImportError:
@@ -52,9 +67,11 @@ class WorkerRegistry:
         names = dict(zip(addresses, addresses, strict=True))
 
         def ask(function: Callable[..., Any], *arguments: object) -> dict[str, Any]:
+            """Call the function on the remaining workers, and refuse those on which it fails."""
             answers = self._call(addresses, function, *arguments)
             for address in list(addresses):
-                if isinstance(answer := answers.get(address, OSError("no answer")), Exception):
+                answer = answers.get(address, OSError("no answer"))
+                if isinstance(answer, Exception):
                     refuse(address, f"it failed: {answer!r}")
             return {address: answers[address] for address in addresses}
 
@@ -63,23 +80,24 @@ class WorkerRegistry:
             self.refusals[address] = f"worker {names[address]} is refused: {why}"
             self._on_notice(self.refusals[address])
 
-        for address, (names[address], version) in ask(introduce).items():
+        for address, (name, version) in ask(introduce).items():
+            names[address] = name
             if version != __version__:
-                refuse(
-                    address,
-                    f"it has {f'judge {version}' if version else 'no judge'}, not {__version__}",
-                )
-        for address, why in ask(
-            worker_cache.open_cache, self.run, pickle.dumps(self._shared.needs)
-        ).items():
+                installed = f"judge {version}" if version else "no judge"
+                refuse(address, f"it has {installed}, not {__version__}")
+        requirements = pickle.dumps(self._shared.requirements)
+        for address, why in ask(worker_cache.open_cache, self.run, requirements).items():
             if why:
                 refuse(address, why)
-        for batch in self._shared.batches() if addresses else ():
+        if not addresses:
+            return []
+        for batch in self._shared.batches():
             ask(worker_cache.store_batch, self.run, pickle.dumps(batch))
         ask(worker_cache.adopt_catalog, self.run, pickle.dumps(self._shared.catalog))
         return addresses
 
     def dismiss(self) -> None:
+        """Tell the workers to delete this run's data."""
         with contextlib.suppress(Exception):  # with the scheduler gone, a later run tidies up
             self._call([*self.threads], worker_cache.close_cache, self.run, seconds=5)
 

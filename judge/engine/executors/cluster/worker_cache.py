@@ -1,4 +1,7 @@
-"""A Dask worker's side: it keeps a run's data, warm runners and sandbox between tasks."""
+"""The code that runs on a Dask worker. It keeps a run's data and warm runners between jobs.
+
+The coordinator calls the functions at the end of this file through Dask.
+"""
 
 import contextlib
 import pickle
@@ -13,33 +16,41 @@ from distributed import get_worker
 from msgspec.structs import replace
 
 from judge import cache
-from judge.engine.executors.cluster.catalog import Catalog, RemoteJob, Requirements
+from judge.engine.executors.cluster.catalog import (
+    Catalog,
+    PortableProgram,
+    RemoteJob,
+    WorkerRequirements,
+)
 from judge.engine.executors.local import LocalExecutor
 from judge.engine.tasks.job import Job, JobResult
 from judge.errors import JudgeError, UsageError
 from judge.formats.cases import file_digest
 from judge.languages import Toolchains, make_program
 from judge.model.problem import Case
-from judge.model.program import Program, Source, Tool
+from judge.model.program import Program, Tool
 from judge.sandbox import find_sandbox
 
 STOP_FACTOR = 3.0
-"""A worker may be slower than the coordinator, so it stops a run only at this many limits."""
+"""A worker may be slower than the coordinator, so it allows this many times the time limit."""
 _ORPHAN_SECONDS = 900
+"""A cache that has not been used for so long is closed when another run starts."""
 
 
 class WorkerCache:
-    def __init__(self, dask_worker: Any, needs: Requirements) -> None:
+    """The data files, toolchains and local executor of one grading run on one Dask worker."""
+
+    def __init__(self, dask_worker: Any, requirements: WorkerRequirements) -> None:
         self._name = str(dask_worker.name)
-        self._toolchains = Toolchains(needs.python, needs.settings)
-        for key, wanted in needs.versions.items():
+        self._toolchains = Toolchains(requirements.python, requirements.settings)
+        for key, wanted in requirements.versions.items():
             language = self._toolchains.language(key)
             if (language.name, language.version) != wanted:
                 raise JudgeError(
                     f"it has {language.name} {language.version}, not {' '.join(wanted)}"
                 )
         sandbox = find_sandbox(confined=False)
-        if needs.confined:
+        if requirements.confined:
             sandbox = find_sandbox([Path(dask_worker.local_directory)])
             if sandbox.gaps:
                 raise JudgeError(f"it has no sandbox: {sandbox.shortfall}")
@@ -58,6 +69,7 @@ class WorkerCache:
                 file.write(piece)
 
     def adopt(self, catalog: Catalog) -> None:
+        """Take the catalog into use, after checking that its files have arrived intact."""
         here = self._folder
         cases = [replace(c, input=here / c.input, answer=here / c.answer) for c in catalog.cases]
         for path in _data_of(cases):
@@ -67,19 +79,19 @@ class WorkerCache:
         self._catalog = replace(catalog, cases=cases)
 
     def run(self, remote_job: RemoteJob) -> JobResult | None:
-        """The job's result, or None if its data turns out to be damaged."""
+        """Return the job's result, or None if its data turns out to be damaged."""
         self.last_used = time.monotonic()
         sent = self._catalog.rule_sets[remote_job.rules]
         checker = None
-        for source, language, convention in reversed(sent.checkers):
-            checker = Tool(self._program(source, language), convention, checker)
+        for portable in reversed(sent.checkers):
+            checker = Tool(self._program(portable.program), portable.convention, checker)
         rules = replace(
             sent.rules,
             limits=replace(sent.rules.limits, stop_factor=STOP_FACTOR),
             checker=checker,
         )
         cases = tuple(self._catalog.cases[index] for index in remote_job.cases)
-        job = Job(self._program(*remote_job.program), rules, cases, remote_job.stop_at_failure)
+        job = Job(self._program(remote_job.program), rules, cases, remote_job.stop_at_failure)
         result = self._executor.run(job)
         if not all(map(cache.is_intact, _data_of(cases[: len(result.cases)]))):
             return None
@@ -87,11 +99,11 @@ class WorkerCache:
             result, cases=tuple(replace(case, worker=self._name) for case in result.cases)
         )
 
-    def _program(self, source: Source, language: str) -> Program:
-        return make_program(source, self._toolchains.language(language))
+    def _program(self, portable: PortableProgram) -> Program:
+        return make_program(portable.source, self._toolchains.language(portable.language))
 
     def close(self) -> None:
-        """Dask calls this on each of a worker's extensions when the worker closes."""
+        """Delete the data. Dask calls this on each extension of a worker that closes."""
         self._stack.close()
 
 
@@ -99,8 +111,8 @@ def _data_of(cases: Iterable[Case]) -> set[Path]:
     return {path for case in cases for path in (case.input, case.answer)}
 
 
-def open_cache(run: str, needs: bytes, dask_worker: Any) -> str | None:
-    """Why this worker cannot take part, or None once it is ready for the data."""
+def open_cache(run: str, requirements: bytes, dask_worker: Any) -> str | None:
+    """Prepare this worker for the data. Return why it cannot take part, or None if it can."""
     for name, worker_cache in list(dask_worker.extensions.items()):
         # A coordinator that was killed could not close its own.
         if isinstance(worker_cache, WorkerCache) and (
@@ -108,7 +120,7 @@ def open_cache(run: str, needs: bytes, dask_worker: Any) -> str | None:
         ):
             close_cache(name, dask_worker)
     try:
-        dask_worker.extensions[run] = WorkerCache(dask_worker, pickle.loads(needs))
+        dask_worker.extensions[run] = WorkerCache(dask_worker, pickle.loads(requirements))
     except (JudgeError, UsageError) as error:
         return str(error)
     return None
@@ -128,12 +140,11 @@ def close_cache(run: str, dask_worker: Any) -> None:
 
 
 def run_remote_job(run: str, remote_job: bytes) -> bytes | str:
-    """The job's result; or, from a worker whose cache is lost or damaged, that worker's address."""
+    """Return the job's encoded result, or this worker's address if its cache is lost or damaged."""
     dask_worker = get_worker()
     worker_cache = dask_worker.extensions.get(run)
     result = worker_cache and worker_cache.run(msgspec.msgpack.decode(remote_job, type=RemoteJob))
-    if (
-        not result or dask_worker.extensions.get(run) is not worker_cache
-    ):  # closed under it: the result is void
+    was_closed_meanwhile = dask_worker.extensions.get(run) is not worker_cache
+    if not result or was_closed_meanwhile:
         return str(dask_worker.address)
     return msgspec.msgpack.encode(result)

@@ -1,4 +1,4 @@
-"""Compile a program with one edit, and have its imports see that edit."""
+"""Compile a program with one edit at a time, and make its own imports load the edited code."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-class Variants:
+class EditedCode:
     def __init__(
         self,
         guest_path: str,
@@ -19,8 +19,13 @@ class Variants:
         sources: dict[str, tuple[bytes, list[int]]],
         start: str | None,
     ) -> None:
-        """Each source comes with the offsets at which it may be cut and compiled in pieces."""
-        root = os.path.join(os.path.dirname(guest_path), *[os.pardir] * entry.count("/"))
+        """Take over the importing of the `sources`.
+
+        Each source is a text, with the offsets at which it may be cut and compiled in pieces.
+        `start` names a harness that runs in place of the entry, and imports it.
+        """
+        up_to_root = [os.pardir] * entry.count("/")  # the guest stands beside the entry
+        root = os.path.join(os.path.dirname(guest_path), *up_to_root)
         self._paths = {name: os.path.normpath(os.path.join(root, name)) for name in sources}
         self.names = {path: name for name, path in self._paths.items()}
         self.entry_path = self._paths[entry]
@@ -28,6 +33,7 @@ class Variants:
         self._pieces: dict[tuple[str, int, int], CodeType] = {}
         self._edited: dict[str, CodeType] = {}
         self._imported: list[str] = []
+        # This is importlib's loader, taken from a module that is always loaded.
         loader = sys.modules["_frozen_importlib_external"].SourceFileLoader
         plain_code = loader.get_code
         self._start: CodeType | None = None
@@ -36,25 +42,27 @@ class Variants:
             self._start = plain_code(loader("__main__", self.entry_path), "__main__")
 
         def get_code(loading: Any, module: str) -> Any:
-            if not (name := self.names.get(os.path.normpath(loading.path))):
+            name = self.names.get(os.path.normpath(loading.path))
+            if not name:
                 return plain_code(loading, module)
             self._imported.append(module)
-            return self._edited.get(name) or self._piece(name, 0, len(sources[name][0]))
+            return self._edited.get(name) or self._unedited(name)
 
         loader.get_code = get_code
 
     def select(self, name: str, start: int, end: int, new: bytes) -> list[CodeType] | None:
-        """The entry's code, in pieces; None if the edit does not compile."""
+        """Make this edit the current one, and return the pieces of code that run the program.
+
+        The result is None if the edit does not compile.
+        """
         text, cuts = self._sources[name]
         self._edited = {}
         try:
             if self._start or name != self._entry:
                 self._edited[name] = self._compile(name, text[:start] + new + text[end:])
-                return [
-                    self._start or self._piece(self._entry, 0, len(self._sources[self._entry][0]))
-                ]
+                return [self._start or self._unedited(self._entry)]
             if start == end and not new:
-                return [self._piece(name, 0, len(text))]
+                return [self._unedited(name)]
             # Compiling is most of a short trial, and a long template is mostly left as it is.
             first = max((cut for cut in cuts if cut < start), default=0)
             last = min((cut for cut in cuts if cut > end), default=len(text))
@@ -64,12 +72,20 @@ class Variants:
             return None
 
     def forget_modules(self) -> None:
+        """Unload the program's own modules, so that the next trial imports them again."""
         while self._imported:
             sys.modules.pop(self._imported.pop(), None)
 
+    def _unedited(self, name: str) -> CodeType:
+        text, _ = self._sources[name]
+        return self._piece(name, 0, len(text))
+
     def _piece(self, name: str, start: int, end: int) -> CodeType:
-        if (key := (name, start, end)) not in self._pieces:
-            self._pieces[key] = self._compile(name, self._sources[name][0][start:end])
+        """Return the code of an unedited part of a source, which is compiled only once."""
+        key = name, start, end
+        if key not in self._pieces:
+            text, _ = self._sources[name]
+            self._pieces[key] = self._compile(name, text[start:end])
         return self._pieces[key]
 
     def _compile(self, name: str, text: bytes) -> CodeType:
