@@ -10,7 +10,7 @@ from itertools import accumulate, islice
 
 from msgspec import Struct
 
-from judge.explain.edits import ObservedValues
+from judge.explain.edits.editor import ObservedValues
 from judge.explain.experiments import Experiments
 from judge.explain.subject import SourceLine
 from judge.explain.trials import Outcome, TimedCase, Trial

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from judge.engine.executors.waiting import result_of
 from judge.engine.session import Session
 from judge.engine.tasks.job import Job
-from judge.explain.edits import Edit
+from judge.explain.edits.source import Edit
 from judge.explain.subject import Subject
 from judge.explain.trials import Outcome, Setup, TimedCase, Trial, TryEdits, Watched
 from judge.model.problem import Case

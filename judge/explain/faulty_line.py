@@ -13,7 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.explain.coverage import is_small_enough, smallest_first
-from judge.explain.edits import Edit
+from judge.explain.edits.source import Edit
 from judge.explain.experiments import Experiments
 from judge.explain.fix_search import MAX_SUSPECTS, FixSearch, FixSearchResult
 from judge.explain.ranking import EditEffect, RankedLine

@@ -14,8 +14,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.explain.coverage import Coverage, coverage_of, quickest
-from judge.explain.edits import Edit
 from judge.explain.edits.pairs import joined, repeated
+from judge.explain.edits.source import Edit
 from judge.explain.experiments import Experiments
 from judge.explain.ranking import EditEffect, RankedLine, ochiai, rank
 from judge.explain.subject import SourceLine

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
-from judge.explain.edits import Edit
+from judge.explain.edits.source import Edit
 from judge.explain.subject import SourceLine
 
 _STEEPNESS = 8

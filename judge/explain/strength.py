@@ -13,8 +13,7 @@ from enum import Enum, auto
 from msgspec import Struct
 
 from judge.explain.coverage import Coverage, coverage_of, quickest, smallest_first
-from judge.explain.edits import Edit
-from judge.explain.edits.source import JUMPS
+from judge.explain.edits.source import JUMPS, Edit
 from judge.explain.experiments import Experiments
 from judge.explain.subject import SourceLine, Subject
 from judge.explain.trials import Outcome, TimedCase, Trial
@@ -75,7 +74,8 @@ class _Sieve:
 
     def sift(self, edits: Sequence[Edit], cases: Sequence[Case]) -> _Sifted:
         """Make trials of each edit on the cases, the quickest first, for as long as it passes."""
-        alive, caught = list(edits), {}
+        alive = list(edits)
+        caught: dict[Edit, Case] = {}
         for batch in self._rounds(cases):
             timed = [
                 TimedCase(case, _SLOWDOWN * self._baseline[case].seconds + _SPARE_SECONDS)

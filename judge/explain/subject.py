@@ -10,7 +10,9 @@ from posixpath import dirname, join
 from msgspec.structs import replace
 
 from judge.errors import UsageError
-from judge.explain.edits import Edit, ObservedValues, SourceFile, edits_of
+from judge.explain.edits.editor import ObservedValues
+from judge.explain.edits.families import edits_of
+from judge.explain.edits.source import Edit, SourceFile
 from judge.languages.python.harness import added_files
 from judge.languages.python.tokens import names_in
 from judge.languages.sources import make_program, with_file

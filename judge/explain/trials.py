@@ -18,7 +18,7 @@ from judge.compare import compare
 from judge.engine.rules import JudgingRules
 from judge.engine.tasks.checking import check_output
 from judge.engine.tasks.worker import ToolError, Worker
-from judge.explain.edits import Edit
+from judge.explain.edits.source import Edit
 from judge.explain.guest import trials as guest
 from judge.formats.cases import read_data
 from judge.model.problem import Case

@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge.explain.edits import ObservedValues
+from judge.explain.edits.editor import ObservedValues
+from judge.explain.edits.source import SourceFile
+from judge.explain.edits.usual_mistakes import WRAPS, usual_fixes
 from judge.explain.subject import Subject
 from judge.languages import Toolchains, read_source
 
@@ -56,6 +58,53 @@ def test_every_mutant_parses(tmp_path, text):
         if edit.is_mutant
     }
     assert trees - {ast.dump(ast.parse(text))}
+
+
+def test_text_that_python_reads_but_cannot_write_back_is_edited(tmp_path):
+    source = "a = 1\nprint(f\"{'\u3000'.join(a)}\", end='')".encode()
+    (tmp_path / "s.py").write_bytes(b"# \xff\n" + source + b"  # \xff")
+    subject = Subject(Toolchains(None, {}).program(read_source(tmp_path / "s.py")))
+    assert "a = 2" in {subject.change(edit).after for edit in edits(subject)}
+
+
+@pytest.mark.parametrize(
+    ("wrong", "fixed"),
+    [
+        ("g = 2 * [[0] * (n +\n 1)]", "g = [[0] * (n +\n 1) for _ in range(2)]"),
+        (
+            "def f():\n\tfor x in a:\n\t\tif x: return 1\n\t\telse: return 0  # no\n",
+            "def f():\n\tfor x in a:\n\t\tif x: return 1\n\t\telse: pass  # no\n\treturn 0\n",
+        ),
+        ("for x in a: a.pop()", "for x in [*a]: a.pop()"),
+        ("é = 1; é + 1", "é = 1; é = é + 1"),
+        ("a[0] == (1 +\n 2)", "a[0] = (1 +\n 2)"),
+        ("a.sort", "a.sort()"),
+    ],
+)
+def test_usual_fix_is_also_an_edit_of_the_search(tmp_path, wrong, fixed):
+    subject = subject_of(tmp_path / "s.py", wrong)
+    file = subject.files["s.py"]
+    (fix,) = usual_fixes(file)
+    assert file.content_with(fix.edit).decode() == fixed
+    assert fix.edit in edits(subject)
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "",
+        "# coding: latin-1\n",
+        "'Doc'\nfrom __future__ import annotations  # new\n",
+        "@staticmethod\ndef f(): pass\n",
+    ],
+)
+def test_guarded_index_does_not_wrap_around(head):
+    text = head + "a, i = [[1, 2]], -1\nr = a[i + 1][i], (a + a)[0][-1], f'{a[i]}é', a[0][a[i][i]]"
+    file = SourceFile.parsed("s.py", text.encode("latin-1" if "coding" in head else "utf-8"))
+    (fix,) = usual_fixes(file)
+    variables = {}
+    exec(file.content_with(fix.edit), variables)
+    assert (fix.hint, variables["r"]) == (WRAPS, (0, 2, "0é", 1))
 
 
 def test_deep_expression_is_left_alone(tmp_path):

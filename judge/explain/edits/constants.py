@@ -114,13 +114,13 @@ def _list_edits(editor: Editor, items: list[ast.expr]) -> Iterator[Edit]:
         start, end = file.span(item)
         next_start, next_end = file.span(following)
         swapped = file.text_of(following) + file.text_between(end, next_start) + file.text_of(item)
-        yield editor.splice((start, next_end), swapped, 0.6 / len(items))
+        yield file.edit((start, next_end), swapped, 0.6 / len(items))
         if len(items) > 2:
-            yield editor.splice((start, next_start), "", 0.5 / len(items))
+            yield file.edit((start, next_start), "", 0.5 / len(items))
     _, list_end = file.span(items[-1])
     if len(items) > 2:
         _, end_without_last = file.span(items[-2])
-        yield editor.splice((end_without_last, list_end), "", 0.5 / len(items))
+        yield file.edit((end_without_last, list_end), "", 0.5 / len(items))
     missing = _missing_neighbours(items)
     for number in missing:
         yield editor.insert(list_end, f", {number}", 0.5 / len(missing))

@@ -13,7 +13,7 @@ from typing import TypeGuard
 
 from msgspec import Struct
 
-from judge.explain.edits.source import Edit, PlacedNode, SourceFile, Span
+from judge.explain.edits.source import Edit, PlacedNode, SourceFile
 
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _NEEDS_NO_BRACKETS = (
@@ -41,6 +41,9 @@ class ValueKind(StrEnum):
     OTHER = "other"
 
 
+_ONLY_CODE = frozenset[str]([ValueKind.CODE])
+
+
 class ObservedValues(Struct, frozen=True):
     """What the runs of the unedited program, and their expected answers, show about its values."""
 
@@ -63,18 +66,13 @@ class Editor:
                     variables = self._assignment_lines.setdefault(next(self._scopes(node)), {})
                     variables.setdefault(name, []).append(node.lineno)
 
-    def splice(self, span: Span, new: str, weight: float, *, is_mutant: bool = False) -> Edit:
-        """Return the edit that puts `new` in place of a span of the file's text."""
-        line = self.file.line_at(span[0])
-        return Edit(self.file.name, *span, new.encode(), line, weight, is_mutant)
-
     def insert(self, offset: int, new: str, weight: float) -> Edit:
-        return self.splice((offset, offset), new, weight)
+        return self.file.edit((offset, offset), new, weight)
 
     def replace(
         self, node: PlacedNode, new: str, weight: float, *, is_mutant: bool = False
     ) -> Edit:
-        return self.splice(self.file.span(node), new, weight, is_mutant=is_mutant)
+        return self.file.edit(self.file.span(node), new, weight, is_mutant=is_mutant)
 
     def replace_by_each(
         self, node: PlacedNode, choices: Iterable[str], weight: float
@@ -128,7 +126,7 @@ class Editor:
 
     def is_code(self, node: ast.expr) -> bool:
         """True if the expression is known to be a function, a class or a module."""
-        return self.kinds(node) == {ValueKind.CODE}
+        return self.kinds(node) == _ONLY_CODE
 
     def names_near(self, node: PlacedNode, kinds: Iterable[str] = ()) -> list[str]:
         """Return the variables in scope that may hold one of `kinds`, the nearest first.
@@ -144,7 +142,7 @@ class Editor:
 
         def fits(name: str) -> bool:
             known = self.observed.kinds.get(name)
-            if known == {ValueKind.CODE}:
+            if known == _ONLY_CODE:
                 return False
             return not known or not wanted or not known.isdisjoint(wanted)
 

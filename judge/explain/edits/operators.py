@@ -74,7 +74,7 @@ def _swaps(
         if new != old:
             is_mutant = _are_often_confused(old, new) and _NOT_IN_MUTANTS.isdisjoint((old, new))
             weight = _swap_weight(old, new)
-            yield editor.splice((start, start + len(old)), new, weight, is_mutant=is_mutant)
+            yield editor.file.edit((start, start + len(old)), new, weight, is_mutant=is_mutant)
 
 
 def _are_often_confused(one: str, other: str) -> bool:

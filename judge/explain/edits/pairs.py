@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from msgspec.structs import replace
+
 from judge.explain.edits.source import Edit, SourceFile
 
 _MAX_GAP_BYTES = 4000
@@ -24,10 +26,10 @@ def joined(
     first, second = sorted((one, other), key=lambda edit: edit.start)
     if one.file != other.file or not 0 < second.start - first.end < _MAX_GAP_BYTES:
         return None
-    new = first.new + files[one.file].text[first.end : second.start] + second.new
     chance = _CHANCE_ON_SAME_LINE if one.line == other.line else _CHANCE_ON_OTHER_LINE
     weight = factor * one.weight * other.weight * chance
-    return Edit(one.file, first.start, second.end, new, one.line, weight, other_line=other.line)
+    both = files[one.file].combined((one, other))
+    return replace(both, line=one.line, weight=weight, other_line=other.line)
 
 
 def repeated(files: Mapping[str, SourceFile], edits: Iterable[Edit]) -> Iterator[Edit]:

@@ -4,8 +4,7 @@ import ast
 import io
 import tokenize
 from bisect import bisect_right
-from collections.abc import Iterator
-from importlib.util import decode_source
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 from typing import Self
 
@@ -19,6 +18,7 @@ Span = tuple[int, int]
 """The byte offsets at which a part of `SourceFile.text` starts and ends."""
 
 JUMPS = (ast.Break, ast.Continue, ast.Return)
+_HOLDS_STATEMENTS = (ast.stmt, ast.ExceptHandler, ast.match_case)
 
 
 class Edit(Struct, frozen=True):
@@ -56,8 +56,10 @@ class SourceFile:
 
     def __init__(self, name: str, content: bytes, tree: ast.Module) -> None:
         self.name, self.tree = name, tree
-        self._encoding = tokenize.detect_encoding(io.BytesIO(content).readline)[0]
-        self.text = decode_source(content).encode()
+        # Python lets a comment hold bytes that are not valid in the file's encoding.
+        valid = content.decode(errors="ignore").encode()
+        self._encoding, _ = tokenize.detect_encoding(io.BytesIO(valid).readline)
+        self.text = io.TextIOWrapper(io.BytesIO(content), self._encoding, "replace").read().encode()
         self.lines = self.text.split(b"\n")
         self._line_starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
         self.parents = {
@@ -75,6 +77,19 @@ class SourceFile:
         text = self.text[: edit.start] + edit.new + self.text[edit.end :]
         return text.decode().encode(self._encoding, "backslashreplace")
 
+    def edit(self, span: Span, new: str, weight: float = 0, *, is_mutant: bool = False) -> Edit:
+        """Return the edit that puts `new` in place of a span of the text."""
+        return Edit(self.name, *span, new.encode(), self.line_at(span[0]), weight, is_mutant)
+
+    def combined(self, edits: Iterable[Edit]) -> Edit:
+        """Return one edit that makes all of these, which must not overlap."""
+        first, *others = sorted(edits, key=lambda edit: edit.start)
+        pieces, end = [first.new], first.end
+        for edit in others:
+            pieces += self.text[end : edit.start], edit.new
+            end = edit.end
+        return Edit(self.name, first.start, end, b"".join(pieces), first.line, first.weight)
+
     def span(self, node: PlacedNode) -> Span:
         assert node.end_lineno and node.end_col_offset is not None
         start = self._line_starts[node.lineno - 1] + node.col_offset
@@ -90,6 +105,9 @@ class SourceFile:
         """Return the span of the lines from `first` to `last`, without the final line end."""
         return self._line_starts[first - 1], self._line_starts[last] - 1
 
+    def whole_lines(self, node: PlacedNode) -> Span:
+        return self.line_span(node.lineno, node.end_lineno or node.lineno)
+
     def line_at(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
 
@@ -98,20 +116,51 @@ class SourceFile:
         before = self.lines[statement.lineno - 1][: statement.col_offset]
         return None if before.strip() else before.decode()
 
+    def statements(self) -> Iterator[ast.stmt]:
+        """Yield every statement, the outer ones first."""
+        pending: list[ast.AST] = list(self.tree.body)
+        for node in pending:
+            children = ast.iter_child_nodes(node)
+            pending += (child for child in children if isinstance(child, _HOLDS_STATEMENTS))
+            if isinstance(node, ast.stmt):
+                yield node
+
+    def walk(self, node: ast.AST) -> Iterator[ast.AST]:
+        """Yield the node, and each node below it whose position can be trusted."""
+        pending = [node]
+        while pending:
+            node = pending.pop()
+            yield node
+            children = list(ast.iter_child_nodes(node))
+            if isinstance(node, ast.JoinedStr):
+                values = (part.value for part in children if isinstance(part, ast.FormattedValue))
+                children = [value for value in values if self._has_right_position(value)]
+            pending += reversed(children)
+
+    def _has_right_position(self, value: ast.expr) -> bool:
+        """Before Python 3.12, the position of a value within an f-string can be wrong."""
+        try:
+            return self.text_of(value).replace(" ", "") == ast.unparse(value).replace(" ", "")
+        except (ValueError, RecursionError):
+            return False
+
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
         """Yield the nodes around this one, from the inside out."""
         while node in self.parents:
             node = self.parents[node]
             yield node
 
+    def future_imports(self) -> list[ast.ImportFrom]:
+        imports = (node for node in self.tree.body if isinstance(node, ast.ImportFrom))
+        return [node for node in imports if node.module == "__future__"]
+
     def cuts(self) -> list[int]:
         """Return the offsets at which the file can be cut into pieces that compile separately."""
-        body = self.tree.body
-        if any(isinstance(node, ast.ImportFrom) and node.module == "__future__" for node in body):
+        if self.future_imports():
             return []
         return [
             self._line_starts[node.lineno - 1]
-            for node in body
+            for node in self.tree.body
             if node.col_offset == 0 and not getattr(node, "decorator_list", None)
         ]
 

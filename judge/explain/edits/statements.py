@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from judge.explain.edits.conditions import conditions_near
 from judge.explain.edits.editor import Editor, ValueKind, called_name, is_print
-from judge.explain.edits.source import JUMPS, Edit, Span
+from judge.explain.edits.source import JUMPS, Edit
+from judge.explain.edits.usual_mistakes import with_separate_rows
 
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, *JUMPS)
 _LOOPS = (ast.For, ast.While)
@@ -28,7 +29,7 @@ def statement_edits(editor: Editor, node: ast.AST) -> Iterator[Edit]:
         return
     if _is_elif(editor, node):
         start, _ = editor.file.span(node)
-        yield editor.splice((start, start + len("el")), "", 0.5)
+        yield editor.file.edit((start, start + len("el")), "", 0.5)
         yield from _missing_else(editor, node, indent)
     else:
         yield from _missing_else(editor, node, indent)
@@ -80,11 +81,11 @@ def _rewritten(editor: Editor, node: ast.stmt) -> Iterator[Edit]:
             yield from _rewritten_expression(editor, node)
         case ast.If(test, _, otherwise) if not _is_elif(editor, node):
             keyword = start, start + len("if")
-            yield editor.splice(keyword, "elif", 0.4)
+            yield editor.file.edit(keyword, "elif", 0.4)
             if not otherwise and not isinstance(test, ast.Constant):
-                yield editor.splice(keyword, "while", 0.3)
+                yield editor.file.edit(keyword, "while", 0.3)
         case ast.While():
-            yield editor.splice((start, start + len("while")), "if", 0.1)
+            yield editor.file.edit((start, start + len("while")), "if", 0.1)
 
 
 def _rewritten_assignment(editor: Editor, node: ast.Assign) -> Iterator[Edit]:
@@ -94,11 +95,10 @@ def _rewritten_assignment(editor: Editor, node: ast.Assign) -> Iterator[Edit]:
         best_so_far = f"min({target}, {value})", f"max({target}, {value})"
         yield from editor.replace_by_each(node.value, best_so_far, 0.5)
     yield from editor.replace_by_each(node, (f"{target} += {value}", f"{target} |= {value}"), 0.4)
-    match node.value:  # `[row] * count` holds one row many times
+    match node.value:
         case ast.BinOp(ast.List([row]), ast.Mult(), count):
             if editor.may_be(row, ValueKind.COLLECTION):
-                separate_rows = f"[{text_of(row)} for _ in range({text_of(count)})]"
-                yield editor.replace(node.value, separate_rows, 3.0)
+                yield with_separate_rows(editor.file, node.value, row, count)
 
 
 def _rewritten_expression(editor: Editor, node: ast.Expr) -> Iterator[Edit]:
@@ -106,12 +106,12 @@ def _rewritten_expression(editor: Editor, node: ast.Expr) -> Iterator[Edit]:
     text_of = editor.file.text_of
     in_function = _is_inside(editor, node, ast.FunctionDef)
     match node.value:
-        case ast.Compare(left, [ast.Eq()], [right]):
-            yield editor.replace(node, f"{text_of(left)} = {text_of(right)}", 3.0)
         case ast.Call(ast.Name("print"), [printed]) if in_function:
             yield editor.replace(node, f"return {text_of(printed)}", 0.6)
-        case ast.Attribute() | ast.Name():
-            yield editor.replace(node, f"{text_of(node)}()", 3.0)
+        case ast.Name(name):
+            yield editor.replace(node, f"{name}()", 3.0)
+        case ast.Attribute() | ast.Compare(_, [ast.Eq()]):
+            pass  # `usual_mistakes` fixes these
         case value:
             if called_name(value) != "print":
                 yield editor.replace(node, f"print({text_of(value)})", 0.1 if in_function else 0.3)
@@ -156,11 +156,11 @@ def _swapped_with_previous(
 ) -> Iterator[Edit]:
     if not isinstance(previous, _SIMPLE + _COMPOUND) or editor.file.indent(previous) != indent:
         return
-    start, gap_start = _whole_lines(editor, previous)
-    gap_end, end = _whole_lines(editor, node)
+    start, gap_start = editor.file.whole_lines(previous)
+    gap_end, end = editor.file.whole_lines(node)
     text = editor.file.text_between
     swapped = text(gap_end, end) + text(gap_start, gap_end) + text(start, gap_start)
-    edit = editor.splice((start, end), swapped, 0.15)
+    edit = editor.file.edit((start, end), swapped, 0.15)
     yield edit if isinstance(previous, _SIMPLE) else replace(edit, line=node.lineno)
 
 
@@ -169,7 +169,7 @@ def _dropped_prints(editor: Editor, statements: list[ast.stmt]) -> Iterator[Edit
     start, _ = editor.file.span(statements[0])
     for last in list(takewhile(is_print, statements))[1:]:
         _, end = editor.file.span(last)
-        yield editor.splice((start, end), "pass", 0.5)
+        yield editor.file.edit((start, end), "pass", 0.5)
 
 
 def _missing_sort(editor: Editor, node: ast.stmt, indent: str) -> Iterator[Edit]:
@@ -219,7 +219,7 @@ def _missing_return(
 def _missing_reset(editor: Editor, first: ast.stmt, indent: str, loop: ast.stmt) -> Iterator[Edit]:
     """Repeat, at the top of a loop, an assignment from before it. The edit blames that one."""
     used_in_loop = {node.id for node in ast.walk(loop) if isinstance(node, ast.Name)}
-    start, _ = _whole_lines(editor, first)
+    start, _ = editor.file.whole_lines(first)
     for outer in editor.file.ancestors(loop):
         for node in getattr(outer, "body", ()):
             match node:
@@ -231,7 +231,7 @@ def _missing_reset(editor: Editor, first: ast.stmt, indent: str, loop: ast.stmt)
 
 def _missing_guard(editor: Editor, first: ast.stmt, indent: str) -> Iterator[Edit]:
     """Add, at the top of a loop, a condition on which it skips a round or stops."""
-    start, _ = _whole_lines(editor, first)
+    start, _ = editor.file.whole_lines(first)
     tests = list(conditions_near(editor, first))
     for test in tests:
         yield editor.insert(start, f"{indent}if {test}: continue\n", 0.5 / len(tests))
@@ -247,17 +247,13 @@ def _leaving_statement(editor: Editor, node: ast.stmt) -> str:
     return "return" if _is_inside(editor, node, ast.FunctionDef) else "exit()"
 
 
-def _whole_lines(editor: Editor, node: ast.stmt) -> Span:
-    return editor.file.line_span(node.lineno, node.end_lineno or node.lineno)
-
-
 def _reindented(editor: Editor, node: ast.stmt, old: str, new: str, weight: float) -> Edit:
-    span = _whole_lines(editor, node)
+    span = editor.file.whole_lines(node)
     lines = editor.file.text_between(*span).split("\n")
     moved = (new + line.removeprefix(old) if line.startswith(old) else line for line in lines)
-    return editor.splice(span, "\n".join(moved), weight)
+    return editor.file.edit(span, "\n".join(moved), weight)
 
 
 def _added_after(editor: Editor, node: ast.stmt, line: str, weight: float) -> Edit:
-    _, end = _whole_lines(editor, node)
+    _, end = editor.file.whole_lines(node)
     return editor.insert(end, f"\n{line}", weight)

@@ -68,7 +68,7 @@ def _other_functions(editor: Editor, call: ast.Call) -> Iterator[Edit]:
         weight = (1.0 if is_mutant else 0.6) / (len(group) - 1)
         for other in group:
             if other != name:
-                yield editor.splice((end - len(name), end), other, weight, is_mutant=is_mutant)
+                yield editor.file.edit((end - len(name), end), other, weight, is_mutant=is_mutant)
     defined = [node.name for node in editor.file.tree.body if isinstance(node, ast.FunctionDef)]
     if name in defined:
         yield from editor.replace_by_each(call.func, defined[:10], 0.3)
@@ -174,9 +174,9 @@ def _swapped_or_dropped_arguments(editor: Editor, call: ast.Call) -> Iterator[Ed
         next_start, next_end = file.span(following)
         if name not in ("min", "max", "range", "map"):
             swapped = f"{file.text_of(following)}, {file.text_of(argument)}"
-            yield editor.splice((start, next_end), swapped, 0.4)
-        yield editor.splice((start, next_start), "", 0.5 if name == "range" else 0.15)
-        yield editor.splice((end, next_end), "", 0.15)
+            yield file.edit((start, next_end), swapped, 0.4)
+        yield file.edit((start, next_start), "", 0.5 if name == "range" else 0.15)
+        yield file.edit((end, next_end), "", 0.15)
 
 
 def _edits_of_builtin_call(editor: Editor, call: ast.Call) -> Iterator[Edit]:
