@@ -8,7 +8,7 @@ import time
 from collections.abc import Sequence
 
 from judge.engine.executors.local import LocalExecutor
-from judge.engine.tasks.tools import Validate
+from judge.engine.tasks.validation import Validate
 from judge.errors import JudgeError
 from judge.hashing import digest
 from judge.inputs.attempts import Failure, Replay, Target, TryText
@@ -40,7 +40,7 @@ class Shrinking:
         The text is edited only if a validator can check the result, and a solver can answer it.
         """
         start, validator = time.monotonic(), self._target.validator
-        can_edit_text = bool(validator.demands and self._target.solver.program)
+        can_edit_text = bool(validator.groups and self._target.solver.program)
         finished = False
         with contextlib.suppress(_OutOfTime):
             self._deadline = start + seconds * (_CHOICE_SHARE if can_edit_text else 1)
