@@ -136,3 +136,5 @@ def test_added_grader_makes_the_answers_and_judges_in_every_command(course, exte
     grades = csv.DictReader((course.root / "out/grades.csv").read_text("utf-8").splitlines())
     assert [float(student["total"]) for student in grades] == [100, 0]
     assert course.cli("run", right, "p").returncode == 1
+    explained = judge("explain", course.write("near.py", "exit(6)"), "p", "--show-fix").stdout
+    assert "+ exit(" in explained

@@ -19,7 +19,7 @@ from judge.errors import UsageError
 from judge.formats.cases import COUNTEREXAMPLES
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
-from judge.inputs.saving import joins_cases
+from judge.inputs.fresh import joins_cases
 from judge.model.problem import Case, Problem
 from judge.model.program import Program
 from judge.model.result import Verdict

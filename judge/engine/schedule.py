@@ -8,8 +8,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from judge.engine.executors import JobExecutor
-from judge.engine.executors.waiting import next_in
+from judge.engine.executors import JobExecutor, next_in
 from judge.engine.group_run import GroupRun
 from judge.engine.tasks.job import JobResult
 from judge.model.result import CaseResult, Verdict

@@ -17,7 +17,7 @@ from judge.languages import family_of
 from judge.model.problem import Case
 from judge.model.program import Limits, Program, Runnable
 from judge.model.result import RunOutcome
-from judge.sandbox import AnonymousFile, Request, Stream
+from judge.sandbox import AnonymousFile, Request, Runner, Stream
 
 
 class BuiltSolution(Struct, frozen=True):
@@ -30,6 +30,10 @@ class BuiltSolution(Struct, frozen=True):
     role: str = "submission"
     is_unbuffered: bool = False
     """True if it was built to lose none of its output when it is killed."""
+
+    @property
+    def runner(self) -> Runner:
+        return self.worker.runner_for(self.role, self.program)
 
     @contextlib.contextmanager
     def on_case(self, case: Case, text: bytes | None = None) -> Iterator["CaseExecution"]:
@@ -48,6 +52,8 @@ class CaseExecution(Struct, frozen=True):
     """The case's input."""
     output: AnonymousFile
     """The output that is judged. It is empty until the solution has run."""
+    needs_reasons: bool = True
+    """False if only the verdict is wanted. A wrong output is then not described, to save time."""
 
     @property
     def worker(self) -> Worker:
@@ -65,12 +71,14 @@ class CaseExecution(Struct, frozen=True):
     def limits(self) -> Limits:
         return self.rules.limits.for_language(self.program.language)
 
+    def request(self, stdin: Stream, stdout: Stream) -> Request:
+        """Return what the sandbox is asked to run for this case."""
+        return Request(self.solution.runnable, self.limits, stdin, stdout, self.case.arguments)
+
     def start(self, stdin: Stream, stdout: Stream) -> RunOutcome:
         """Run the solution in the sandbox with these streams, and wait until it has ended."""
-        solution, allowed = self.solution, self.rules.allowances
-        runner = self.worker.runner_for(solution.role, self.program)
-        request = Request(solution.runnable, self.limits, stdin, stdout, self.case.arguments)
-        outcome = allowances.run_with(allowed, runner, request)
+        allowed = self.rules.allowances
+        outcome = allowances.run_with(allowed, self.solution.runner, self.request(stdin, stdout))
         return allowances.with_excused_exit(outcome, self.program, allowed)
 
     def was_refused_memory(self, outcome: RunOutcome) -> bool:

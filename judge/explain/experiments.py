@@ -13,12 +13,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from judge.engine.executors.waiting import result_of
+from judge.engine.executors import result_of
 from judge.engine.session import Session
 from judge.engine.tasks.job import Job
 from judge.explain.edits.source import Edit
 from judge.explain.subject import Subject
-from judge.explain.trials import Outcome, Setup, TimedCase, Trial, TryEdits, Watched
+from judge.explain.trials import Outcome, TimedCase, Trial, TrialSetup, TryEdits, WatchedLine
 from judge.model.problem import Case
 from judge.model.program import START_PATH, Limits
 from judge.model.result import Verdict
@@ -38,7 +38,7 @@ class JudgeFailure(NamedTuple):
 
 
 class Experiments:
-    """Each `deadline` is a time of `time.monotonic`."""
+    """Runs the experiments on one program. Each `deadline` is a time of `time.monotonic`."""
 
     def __init__(
         self,
@@ -52,13 +52,13 @@ class Experiments:
         sources = {name: (file.text, file.cuts()) for name, file in subject.files.items()}
         source = subject.program.source
         start = START_PATH if source.harness else None
-        self._setup = Setup(subject.guest(), source.entry, sources, self.rules, start)
+        self._setup = TrialSetup(subject.guest(), source.entry, sources, self.rules, start)
         self.runs = 0
         self.judge_errors: dict[Edit, JudgeFailure] = {}
         """The edits that got `JE`. An edit's output can be so strange that a checker crashes."""
 
     def observe(
-        self, cases: Sequence[TimedCase], deadline: float, watched: list[Watched] | None = None
+        self, cases: Sequence[TimedCase], deadline: float, watched: list[WatchedLine] | None = None
     ) -> dict[Case, Trial]:
         """Try the unedited program on the first case, and on as many more as there is time for.
 

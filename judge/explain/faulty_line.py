@@ -6,7 +6,7 @@ around it, and the values of its variables.
 """
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Self
 
 from msgspec import Struct
@@ -19,7 +19,7 @@ from judge.explain.fix_search import MAX_SUSPECTS, FixSearch, FixSearchResult
 from judge.explain.ranking import EditEffect, RankedLine
 from judge.explain.slow_lines import growth_of, slow_lines
 from judge.explain.subject import Subject
-from judge.explain.trials import Outcome, TimedCase, TracedLine, Trial
+from judge.explain.trials import Outcome, TimedCase, TracedLine, Trial, WatchedLine
 from judge.model.explanation import Evidence, Growth, Suspect, Visit
 from judge.model.problem import Case
 from judge.model.result import CaseResult, Verdict
@@ -109,7 +109,7 @@ def locate(
 
 
 def _can_experiment(experiments: Experiments, case: Case) -> bool:
-    return not experiments.session.problem.interactive and is_small_enough(case)
+    return experiments.session.grader.has_fixed_input and is_small_enough(case)
 
 
 def _run_unedited(
@@ -194,7 +194,7 @@ def _edited_lines(found: FixSearchResult, case_count: int) -> list[Suspect]:
 def _describe_trials(effect: EditEffect) -> str:
     if effect.is_full_fix:
         return f"passes the {counted(effect.failing + effect.passing, 'case')} that it was tried on"
-    fixed = f"mends {effect.fixed} of {counted(effect.failing, 'failing case')} tried"
+    fixed = f"fixes {effect.fixed} of {counted(effect.failing, 'failing case')} tried"
     return f"{fixed}, but breaks {effect.broken}" if effect.broken else f"{fixed} and breaks none"
 
 
@@ -209,7 +209,7 @@ def with_values(
     for suspect in suspects:
         file = experiments.subject.files[suspect.file]
         names, loop_end = file.names_on(suspect.line), file.loop_end(suspect.line)
-        watched.append((suspect.file, suspect.line, names.read, names.written, loop_end))
+        watched.append(WatchedLine(suspect.file, suspect.line, names.read, names.written, loop_end))
     trial = experiments.observe([TimedCase(case, _WATCH_SECONDS)], 0, watched)[case]
     return tuple(_with_trace(suspect, trial) for suspect in shown)
 
@@ -228,16 +228,16 @@ def _with_trace(suspect: Suspect, trial: Trial) -> Suspect:
 
 def _visits(traced: TracedLine) -> Iterator[Visit]:
     """Yield the line's first two visits and its last, cut short and made safe to print."""
-    for number, values in zip((1, 2, traced.count), traced.visits, strict=False):
-        read, written = [], []
-        for name, value in list(values.items())[:_MAX_SHOWN_VALUES]:
-            shown = visible(name[:80].removeprefix("=")), visible(value[:200])
-            if name.startswith("="):
-                written.append(shown)
-            else:
-                read.append(shown)
-        if values:
-            yield Visit(number, tuple(read), tuple(written))
+    for number, visit in zip((1, 2, traced.count), traced.visits, strict=False):
+        read = _shown_values(visit.read, _MAX_SHOWN_VALUES)
+        written = _shown_values(visit.written, _MAX_SHOWN_VALUES - len(read))
+        if read or written:
+            yield Visit(number, read, written)
+
+
+def _shown_values(values: Mapping[str, str], most: int) -> tuple[tuple[str, str], ...]:
+    first = list(values.items())[:most]
+    return tuple((visible(name[:80]), visible(value[:200])) for name, value in first)
 
 
 def with_context(subject: Subject, suspects: Sequence[Suspect]) -> tuple[Suspect, ...]:

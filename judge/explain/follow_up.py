@@ -78,10 +78,14 @@ def _with_obstacles(session: Session, program: Program, result: RunResult) -> Ru
         settled = (*program.language.settled, Obstacle.OPTIMISATION)
         program = replace(program, language=replace(program.language, settled=settled))
     second_runs = SecondRuns(session.executor, _judge_plans, is_thorough=False)
-    (inquiry,) = second_runs.inquire([narrowed(RunPlan(session, program, rules, ()), result)])
-    compiled = [run for run in inquiry.first.with_later_runs() if not run.result.compile_error]
+    (investigation,) = second_runs.investigate(
+        [narrowed(RunPlan(session, program, rules, ()), result)]
+    )
+    compiled = [
+        run for run in investigation.first.with_later_runs() if not run.result.compile_error
+    ]
     helpful = [run for run in compiled if not run.result.failure]
-    lacking = left_lacking(inquiry.first)
+    lacking = left_lacking(investigation.first)
     if lacking and not helpful:
         return replace(result, obstacles=tuple((one, "") for one in lacking.obstacles_with_lacks))
     changes = next((run.changes for run in (*helpful, *compiled)), ())

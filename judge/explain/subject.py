@@ -15,7 +15,7 @@ from judge.explain.edits.families import edits_of
 from judge.explain.edits.source import Edit, SourceFile
 from judge.languages.python.harness import added_files
 from judge.languages.python.tokens import names_in
-from judge.languages.sources import make_program, with_file
+from judge.languages.sources import make_program
 from judge.model.explanation import Change
 from judge.model.program import Program
 from judge.syntax.limits import MAX_PARSED_BYTES
@@ -77,7 +77,7 @@ class Subject:
         return set(new_names).difference(old_names).isdisjoint(possibly_added)
 
     def edited(self, edit: Edit) -> Program:
-        return with_file(self.program, edit.file, self.files[edit.file].content_with(edit))
+        return self.files[edit.file].applied_to(self.program, edit)
 
     def change(self, edit: Edit) -> Change:
         """Return the edit as it is shown: whole lines, or one line without its indentation."""

@@ -1,7 +1,8 @@
 """The task that tries edits on cases, many in each sandboxed process.
 
 A trial is far cheaper than a run, but is not isolated from the trial before it. So trials guide a
-search, and what is then claimed of an edit is confirmed by real runs.
+search, and real runs confirm what it finds. A trial gets what a real run of its case would get,
+and the problem's grader decides whether it has passed.
 """
 
 import io
@@ -9,32 +10,40 @@ import marshal
 import time
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from itertools import cycle
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.compare import compare
+from judge.errors import JudgeError
+from judge.execution.case_execution import BuiltSolution, CaseExecution
 from judge.execution.rules import JudgingRules
-from judge.execution.worker import ToolError, Worker
+from judge.execution.worker import Worker
 from judge.explain.edits.source import Edit
 from judge.explain.guest import trials as guest
 from judge.formats.cases import read_data
-from judge.graders.checking import check_output
+from judge.graders.registry import grader_of
 from judge.model.problem import Case
 from judge.model.program import Program
-from judge.model.result import Verdict
-from judge.sandbox import AnonymousFile, Request
+from judge.model.result import RunOutcome, Verdict
+from judge.sandbox import AnonymousFile, MachineError, Request, Stream
 
 _SPARE_OUTPUT_BYTES = 1 << 14
 _BOOT_SECONDS = 1.0
+_ROLE = "trials"
 
-Watched = tuple[str, int, list[str], list[str], int]
-"""A line whose variables are traced.
 
-It is the file, the line's number, the names that it reads, the names that it sets, and the last
-line of its loop if it starts a `for`, or else 0.
-"""
+class WatchedLine(NamedTuple):
+    """A line whose variables are traced."""
+
+    file: str
+    line: int
+    read: list[str]
+    written: list[str]
+    loop_end: int
+    """The last line of the loop if this line starts a `for`, and otherwise 0."""
 
 
 class Outcome(IntEnum):
@@ -47,13 +56,20 @@ class Outcome(IntEnum):
     """The edit does not compile."""
 
 
+class TracedVisit(Struct, frozen=True):
+    """The values that a line read at one of the times that it ran, and the values that it set."""
+
+    read: dict[str, str]
+    written: dict[str, str]
+
+
 class TracedLine(Struct, frozen=True, array_like=True):
     file: str
     line: int
     count: int
     seconds: float
-    visits: list[dict[str, str]]
-    """The variables on the line's first visits and its last. `=x` is `x` after the line ran."""
+    visits: list[TracedVisit]
+    """The first two visits and the last one, if the line is watched."""
 
 
 class Trace(Struct, frozen=True):
@@ -75,7 +91,7 @@ class TimedCase(Struct, frozen=True):
     """A trial on the case is stopped after this long."""
 
 
-class Setup(Struct, frozen=True):
+class TrialSetup(Struct, frozen=True):
     """The program to edit, and the rules for its trials."""
 
     guest: Program
@@ -88,24 +104,27 @@ class Setup(Struct, frozen=True):
 
 
 class TryEdits(Struct, frozen=True):
-    setup: Setup
+    setup: TrialSetup
     edits: Sequence[Edit]
     cases: Sequence[TimedCase]
     seconds: float
     """After this long, no further edit is begun."""
     further_cases: Sequence[TimedCase] = ()
     """These are tried only with the edits that pass at least one of the `cases`."""
-    watched: list[Watched] | None = None
+    watched: list[WatchedLine] | None = None
     """Each trial is traced, unless this is None."""
 
     def run(self, worker: Worker) -> list[list[Trial]]:
         """Return a row of trials, one for each case, for as many edits as there was time for."""
         end = time.monotonic() + self.seconds
-        rows = self._rows(worker, self.edits, self.cases, end)
+        program = self.setup.guest
+        runnable = worker.build_tool(_ROLE, program)
+        solution = BuiltSolution(worker, program, runnable, self.setup.rules, _ROLE)
+        rows = self._rows(solution, self.edits, self.cases, end)
         hopeful = [index for index, row in enumerate(rows) if _passes_any(row)]
         if hopeful and self.further_cases:
             edits = [self.edits[index] for index in hopeful]
-            more = self._rows(worker, edits, self.further_cases, end + self.seconds)
+            more = self._rows(solution, edits, self.further_cases, end + self.seconds)
             for index, row in zip(hopeful, more, strict=False):
                 rows[index] += row
             if len(more) < len(hopeful):
@@ -113,57 +132,44 @@ class TryEdits(Struct, frozen=True):
         return rows
 
     def _rows(
-        self, worker: Worker, edits: Sequence[Edit], cases: Sequence[TimedCase], end: float
+        self, solution: BuiltSolution, edits: Sequence[Edit], cases: Sequence[TimedCase], end: float
     ) -> list[list[Trial]]:
-        checks, width = _Checks(worker, self.setup.rules, cases), len(cases)
+        """Try the edits in order until `end`. A new guest goes on where one has died."""
+        prepared, width = [_PreparedCase(solution, timed) for timed in cases], len(cases)
         rows: list[list[Trial]] = []
         while len(rows) < len(edits) and (not rows or time.monotonic() < end):
-            records = self._records(worker, edits[len(rows) :], checks, end - time.monotonic())
-            trials = list(_trials(records, checks))
-            wanted = width * (len(edits) - len(rows))
-            has_died = not records.endswith(guest.FINISHED) or not trials
-            if has_died and len(trials) < wanted:  # the edit that killed the guest fails the rest
+            rest = edits[len(rows) :]
+            records = self._records(solution, rest, prepared, end - time.monotonic())
+            trials = list(_trials(records, prepared))
+            has_died = not records.endswith(guest.FINISHED) or len(trials) < width
+            if has_died:  # the edit that killed the guest fails its other cases too
                 trials += [Trial(Outcome.STOPPED)] * (width - len(trials) % width)
-            row_ends = range(width, min(len(trials), wanted) + 1, width)
-            if row_ends:
-                rows += [trials[stop - width : stop] for stop in row_ends]
-            else:
-                rows.append([Trial(Outcome.STOPPED)] * width)
+            row_count = min(len(trials) // width, len(rest))
+            rows += [trials[row * width : (row + 1) * width] for row in range(row_count)]
         return rows
 
     def _records(
-        self, worker: Worker, edits: Sequence[Edit], checks: "_Checks", seconds: float
+        self,
+        solution: BuiltSolution,
+        edits: Sequence[Edit],
+        cases: Sequence["_PreparedCase"],
+        seconds: float,
     ) -> bytes:
         """Run the guest once on these edits, and return the records that it prints."""
-        setup, program = self.setup, self.setup.guest
-        request = {
-            "entry": setup.entry,
-            "sources": setup.sources,
-            "start": setup.start,
+        batch: dict[str, Any] = {
+            "entry": self.setup.entry,
+            "sources": self.setup.sources,
+            "start": self.setup.start,
             "edits": [(edit.file, edit.start, edit.end, edit.new) for edit in edits],
-            "inputs": [
-                (text, timed.case.arguments, timed.seconds, 2 * len(answer) + _SPARE_OUTPUT_BYTES)
-                for timed, (text, answer) in zip(checks.cases, checks.data, strict=True)
-            ],
+            "inputs": [(c.stdin, c.arguments, c.seconds, c.max_output) for c in cases],
             "seconds": seconds,
-            "watched": self.watched,
+            "watched": self.watched and [tuple(line) for line in self.watched],
         }
-        limits = replace(
-            setup.rules.limits.for_language(program.language),
-            cpu_seconds=max(seconds, 0) + sum(t.seconds for t in checks.cases) + _BOOT_SECONDS,
-            output_mb=64,
-            scratch_mb=128,
-        )
-        with (
-            AnonymousFile.holding([marshal.dumps(request, 4)]) as given,
-            AnonymousFile() as records,
-        ):
-            runner = worker.runner_for("trials", program)
-            runner.run(
-                Request(
-                    worker.build_tool("trials", program), limits, given, records, prints_text=False
-                )
-            )
+        cpu_seconds = max(seconds, 0) + sum(case.seconds for case in cases) + _BOOT_SECONDS
+        limits = replace(cases[0].limits, cpu_seconds=cpu_seconds, output_mb=64, scratch_mb=128)
+        with AnonymousFile.holding([marshal.dumps(batch, 4)]) as given, AnonymousFile() as records:
+            request = Request(solution.runnable, limits, given, records, prints_text=False)
+            solution.runner.run(request)
             return records.read()
 
 
@@ -171,50 +177,66 @@ def _passes_any(row: Sequence[Trial]) -> bool:
     return any(trial.outcome is Outcome.PASSED for trial in row)
 
 
-class _Checks:
-    """Checks each different output of a case only once."""
+class _FinishedExecution(CaseExecution, frozen=True, kw_only=True):
+    """A trial that is over, in the form in which a grader can decide it."""
 
-    def __init__(self, worker: Worker, rules: JudgingRules, cases: Sequence[TimedCase]) -> None:
-        self._worker, self._rules, self.cases = worker, rules, cases
-        self.data = [
-            tuple(b"".join(read_data(path, raw=case.is_raw)) for path in (case.input, case.answer))
-            for case in (timed.case for timed in cases)
-        ]
-        self._known = {(index, answer): True for index, (_, answer) in enumerate(self.data)}
+    outcome: RunOutcome
 
-    def passes(self, index: int, output: bytes) -> bool:
-        if (index, output) not in self._known:
-            self._known[index, output] = self._check(index, output)
-        return self._known[index, output]
+    def start(self, stdin: Stream, stdout: Stream) -> RunOutcome:
+        return self.outcome
 
-    def _check(self, index: int, output: bytes) -> bool:
-        rules, case, (text, answer) = self._rules, self.cases[index].case, self.data[index]
-        if not rules.checker:
-            rule = case.comparison or rules.comparison
-            return not compare(io.BytesIO(answer), io.BytesIO(output), rule)
-        with AnonymousFile.holding([text]) as given, AnonymousFile.holding([output]) as got:
+
+class _PreparedCase:
+    """Holds what a case gives to its trials, and has each different result graded only once."""
+
+    def __init__(self, solution: BuiltSolution, timed: TimedCase) -> None:
+        self._solution, self._case, self.seconds = solution, timed.case, timed.seconds
+        with solution.on_case(timed.case) as execution:
+            request = execution.request(execution.given, execution.output)
+            self.stdin = execution.given.read()
+        self.arguments, self.limits = request.arguments, request.limits
+        answer = b"".join(read_data(timed.case.answer, raw=timed.case.is_raw))
+        self.max_output = 2 * len(answer) + _SPARE_OUTPUT_BYTES
+        # Most trials that pass print just the answer, and a checker is slow to confirm that.
+        self._known = {(0, answer): Outcome.PASSED}
+
+    def outcome_of(self, exit_code: int, output: bytes) -> Outcome:
+        if (exit_code, output) not in self._known:
+            self._known[exit_code, output] = self._graded(exit_code, output)
+        return self._known[exit_code, output]
+
+    def _graded(self, exit_code: int, output: bytes) -> Outcome:
+        ended = RunOutcome(exit_code, 0, 0, 0, stdout_bytes=len(output))
+        with AnonymousFile.holding([self.stdin]) as given, AnonymousFile.holding([output]) as got:
+            execution = _FinishedExecution(
+                self._solution, self._case, given, got, needs_reasons=False, outcome=ended
+            )
             try:
-                return check_output(self._worker, rules, case, given, got).verdict is Verdict.AC
-            except ToolError:  # an edit's output is stranger than most
-                return False
+                verdict = grader_of(execution.rules).decide(execution).verdict
+            except MachineError:
+                raise
+            except JudgeError:  # an edit's output can be so strange that a checker fails on it
+                return Outcome.WRONG
+        if verdict is Verdict.AC:
+            return Outcome.PASSED
+        return Outcome.CRASHED if verdict is Verdict.RE else Outcome.WRONG
 
 
-def _trials(records: bytes, checks: _Checks) -> Iterator[Trial]:
+def _trials(records: bytes, cases: Sequence[_PreparedCase]) -> Iterator[Trial]:
     """Parse the guest's records, up to the first one that is cut short or damaged."""
-    stream, index = io.BytesIO(records), 0
-    others = {guest.CRASHED: Outcome.CRASHED, guest.INVALID: Outcome.INVALID}
-    while True:
+    stream = io.BytesIO(records)
+    for case in cycle(cases):
         try:
-            ending, seconds, output_bytes, trace_bytes = stream.readline(80).decode().split()
-            output, traced = stream.read(int(output_bytes)), stream.read(int(trace_bytes))
+            ending, seconds, *numbers = stream.readline(80).decode().split()
+            exit_code, output_bytes, trace_bytes = map(int, numbers)
+            output, traced = stream.read(output_bytes), stream.read(trace_bytes)
             trace = msgspec.json.decode(traced, type=Trace) if traced else None
-            spent = min(checks.cases[index].seconds, abs(float(seconds)))
+            spent = min(case.seconds, abs(float(seconds)))
         except (ValueError, OverflowError, msgspec.MsgspecError):
             return
-        if len(output) != int(output_bytes):
+        if len(output) != output_bytes:
             return
-        outcome = others.get(ending, Outcome.STOPPED)
+        outcome = Outcome.INVALID if ending == guest.INVALID else Outcome.STOPPED
         if ending == guest.ENDED:
-            outcome = Outcome.PASSED if checks.passes(index, output) else Outcome.WRONG
+            outcome = case.outcome_of(exit_code, output)
         yield Trial(outcome, spent, trace)
-        index = (index + 1) % len(checks.cases)

@@ -1,20 +1,19 @@
 """Confirm a hint by experiment: fix one usual mistake, and see whether the case then passes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.diagnose.hints import hints_of
 from judge.diagnose.hints.language import NO_FINAL_NEWLINE
 from judge.engine.tasks.job import Job
 from judge.execution.worker import Worker
 from judge.formats.cases import read_data
 from judge.languages.places import escaped, place_in
-from judge.languages.sources import with_file
 from judge.model.diagnosis import Hint, Notice
 from judge.model.problem import Case
+from judge.model.program import Program
 from judge.model.result import Verdict
 
 _CONFIRMATIONS = 3
@@ -37,15 +36,13 @@ class TryUsualFixes(Struct, frozen=True):
             return ConfirmedHint(NO_FINAL_NEWLINE)
         if self.verdict is not Verdict.WA:
             return None
-        program, (failed, *controls) = self.job.program, self.job.cases
-        source = program.source
-        for fix in hints_of(program.language).fixes(source):
-            fixed = replace(self.job, program=with_file(program, source.entry, fix.text))
+        failed, *controls = self.job.cases
+        for program, confirmed in _fixed_programs(self.job.program):
+            fixed = replace(self.job, program=program)
             if not self._makes_the_difference(worker, partial(_passes, worker, fixed, failed)):
                 continue
             if all(_passes(worker, fixed, case) for case in controls):
-                place = escaped(place_in(source, source.entry, fix.line))
-                return ConfirmedHint(fix.hint, Notice("", fix.hint.label, place) if place else None)
+                return confirmed
         return None
 
     def _makes_the_difference(self, worker: Worker, passes: Callable[[], bool]) -> bool:
@@ -64,6 +61,23 @@ class TryUsualFixes(Struct, frozen=True):
         return self._makes_the_difference(
             worker, lambda: self.job.run_on(worker, text + b"\n", answer).verdict is Verdict.AC
         )
+
+
+def _fixed_programs(program: Program) -> Iterator[tuple[Program, ConfirmedHint]]:
+    """Yield copies of a Python program with one fix each, and what it shows if that copy passes."""
+    if program.language.family != "python":
+        return
+    from judge.explain.edits.source import SourceFile
+    from judge.explain.edits.usual_mistakes import usual_fixes
+
+    source = program.source
+    file = SourceFile.parsed(source.entry, source.main_text)
+    if not file:
+        return
+    for fix in usual_fixes(file):
+        place = escaped(place_in(source, source.entry, fix.edit.line))
+        finding = Notice("", fix.hint.label, place) if place else None
+        yield file.applied_to(program, fix.edit), ConfirmedHint(fix.hint, finding)
 
 
 def _passes(worker: Worker, job: Job, case: Case) -> bool:

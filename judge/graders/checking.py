@@ -16,7 +16,13 @@ from judge.sandbox import AnonymousFile, MachineError, Stream
 
 
 def check_output(
-    worker: Worker, rules: JudgingRules, case: Case, given: AnonymousFile, output: AnonymousFile
+    worker: Worker,
+    rules: JudgingRules,
+    case: Case,
+    given: AnonymousFile,
+    output: AnonymousFile,
+    *,
+    needs_reasons: bool = True,
 ) -> Check:
     """Return what `output` earns on the case, whose input is in `given`."""
     if rules.checker:
@@ -28,6 +34,8 @@ def check_output(
         rule = case.comparison or rules.comparison
         if not (difference := compare(expected, actual, rule)):
             return Check(Verdict.AC)
+        if not needs_reasons:
+            return Check(Verdict.WA)
         from judge.diagnose.difference import describe_difference
 
         return describe_difference(expected, actual, difference, rule)

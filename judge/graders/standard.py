@@ -66,7 +66,8 @@ def _check_own_output(execution: CaseExecution) -> Check:
 
 
 def _check(execution: CaseExecution, output: AnonymousFile) -> Check:
-    return check_output(execution.worker, execution.rules, execution.case, execution.given, output)
+    worker, rules, case, given = execution.worker, execution.rules, execution.case, execution.given
+    return check_output(worker, rules, case, given, output, needs_reasons=execution.needs_reasons)
 
 
 def _would_pass(execution: CaseExecution, text: bytes) -> bool:

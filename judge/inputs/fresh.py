@@ -1,4 +1,4 @@
-"""Make new cases with a problem's generator and reference solver, and write them to files."""
+"""Make new cases with a problem's generator and reference solver, and save them in files."""
 
 import time
 from collections.abc import Iterable, Iterator
@@ -9,13 +9,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.engine.session import Session
+from judge.errors import UsageError
 from judge.execution.worker import Worker
-from judge.formats.cases import written_case
+from judge.formats.cases import data_folder, is_hidden, is_saved_counterexample, written_case
+from judge.formats.globs import is_covered
 from judge.formats.own.plan import seed_for
 from judge.hashing import digest
 from judge.inputs.attempts import Target
 from judge.inputs.search import PlannedDraw, draws_for
-from judge.model.problem import Case, Recipe
+from judge.model.problem import Case, Problem, Recipe
 
 _LEAST_DRAWS = 4
 """So many inputs are drawn even after the deadline."""
@@ -91,3 +93,24 @@ class FreshCases:
         folder = self._folder / key[:20]
         folder.mkdir(exist_ok=True)
         return written_case(replace(self._target.job.cases[0], name=name), folder, text, answer)
+
+
+def joins_cases(path: Path, problem: Problem) -> bool:
+    """True if an input that is saved at `path` will be read as one of the problem's cases."""
+    path, folder = path.resolve(), problem.folder.resolve()
+    if not path.is_relative_to(data_folder(folder)):
+        return False
+    name = path.relative_to(folder).as_posix()
+    is_left_out = is_saved_counterexample(name) or is_covered(name, problem.authoring.unused)
+    return not (is_left_out or any(map(is_hidden, name.split("/"))))
+
+
+def save_file(path: Path, content: bytes) -> Path:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    except OSError as error:
+        raise UsageError(
+            f"cannot write to {path.parent}: {error.strerror}. Choose another --out."
+        ) from None
+    return path

@@ -12,7 +12,7 @@ from judge.engine.tasks.validation import Validate
 from judge.errors import JudgeError
 from judge.hashing import digest
 from judge.inputs.attempts import Failure, Replay, Target, TryText
-from judge.inputs.shrink import TextShrinker, shrink_choices, size_of
+from judge.inputs.shrinkers import TextShrinker, shrink_choices, size_of
 from judge.model.problem import Recipe
 
 _CHOICE_SHARE = 0.25

@@ -9,7 +9,7 @@ from judge.authoring import stress as stress_module
 from judge.engine.opening import open_session
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
-from judge.inputs.shrink import TextShrinker, drop_items, size_of
+from judge.inputs.shrinkers import TextShrinker, drop_items, size_of
 from judge.languages import read_source
 from tests.support import FOO, ROOT, edit
 

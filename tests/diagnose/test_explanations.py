@@ -3,10 +3,10 @@
 import pytest
 
 from judge.diagnose.hints import c_faults, c_syntax, java, python_exceptions, signals
-from judge.diagnose.hints import python_fixes as python_mends
 from judge.diagnose.hints.language import NO_FINAL_NEWLINE
 from judge.diagnose.hints.python_source import SHARED_ROWS
 from judge.diagnose.hints.rules import first_match
+from judge.explain.edits import usual_mistakes
 from judge.languages.messages import cause_in
 from judge.model.program import Source
 from judge.report.as_json import run_document
@@ -166,17 +166,17 @@ def test_java_is_explained_at_a_line_of_the_file_handed_in(course):
 @pytest.mark.parametrize(
     ("source", "hint"),
     [
-        ("a = [1, 2, 4]\nprint(sum(a[i - 1] for i in range(3)))", python_mends.WRAPS),
+        ("a = [1, 2, 4]\nprint(sum(a[i - 1] for i in range(3)))", usual_mistakes.WRAPS),
         ("def f(): return [[0] * 2] * 2\ng = f()\ng[0][0] = 5\nprint(3 + g[1][0])", SHARED_ROWS),
         (
             "def f(s):\n for x in 1, 2:\n  s += x\n  return s\nprint(f(0))",
-            python_mends.RETURNS_EARLY,
+            usual_mistakes.RETURNS_EARLY,
         ),
         (
             "a = [1, 1, 3]\nfor x in a:\n if x < 2: a.remove(x)\nprint(sum(a))",
-            python_mends.LOOPS_OVER_CHANGED,
+            usual_mistakes.LOOPS_OVER_CHANGED,
         ),
-        ("a = [4, 3]\nsorted(a)\nprint(a[0])", python_mends.RESULT_UNUSED),
+        ("a = [4, 3]\nsorted(a)\nprint(a[0])", usual_mistakes.RESULT_UNUSED),
         ("a = [1, 5, 4]\nprint(sum(a[i - 1] for i in range(3)))", None),
         ("def f():\n for x in 1, 2:\n  return x\nprint(f())", None),
     ],

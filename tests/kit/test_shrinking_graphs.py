@@ -1,4 +1,4 @@
-from judge.inputs.shrink import TextShrinker
+from judge.inputs.shrinkers import TextShrinker
 from judge.kit.generator import Random
 
 

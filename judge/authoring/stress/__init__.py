@@ -15,10 +15,10 @@ from judge.execution.worker import ToolError
 from judge.explain.follow_up import followed_up
 from judge.formats.ignored_programs import refuse_ignored
 from judge.inputs.attempts import Failure, InvalidDraw, Target, Unanswered
+from judge.inputs.fresh import save_file
 from judge.inputs.generator import Generator
-from judge.inputs.saving import save_file
 from judge.inputs.search import Search, search_generated, search_own_cases
-from judge.inputs.shrink import size_of
+from judge.inputs.shrinkers import size_of
 from judge.inputs.shrinking import Shrinking
 from judge.model.diagnosis import SHOWN_LINES
 from judge.model.problem import Case, Group

@@ -16,8 +16,7 @@ from judge.formats.cases import read_whole
 from judge.formats.samples import SampleSubmission
 from judge.hashing import digest
 from judge.inputs.attempts import Target
-from judge.inputs.fresh import FreshCases
-from judge.inputs.saving import save_file
+from judge.inputs.fresh import FreshCases, save_file
 from judge.model.explanation import Change, Strength, Survivor, UnrunLine
 from judge.model.problem import Case, Group
 from judge.model.program import Limits

@@ -77,7 +77,7 @@ class StoredJudging:
             plan = self._plan(problem, reading)
             keys.append((problem, plan.program.digest))
             distinct[keys[-1]] = plan, result
-        inquiries = self._second_runs.inquire(list(distinct.values()))
+        inquiries = self._second_runs.investigate(list(distinct.values()))
         found = {
             key: inquiry.error or inquiry.second_runs
             for key, inquiry in zip(distinct, inquiries, strict=True)
@@ -89,7 +89,7 @@ class StoredJudging:
         plans = [narrowed(self._plan(name, reading), result) for name, reading, result in failures]
         return [
             bool(inquiry.error) or any(run.result for run in inquiry.second_runs)
-            for inquiry in self._second_runs.inquire(plans)
+            for inquiry in self._second_runs.investigate(plans)
         ]
 
     def _plan(self, problem: str, reading: Candidate) -> RunPlan:

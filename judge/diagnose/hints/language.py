@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.decoding import as_utf8
@@ -24,15 +23,6 @@ NO_CODE = Hint(
 )
 
 _MAX_LEXED_BYTES = 8 << 10
-
-
-class Fix(Struct, frozen=True):
-    """A program's main file with one mistake mended. The hint holds if that passes."""
-
-    hint: Hint
-    text: bytes
-    line: int = 0
-    """Of the mistake, if it has one."""
 
 
 class LanguageHints:
@@ -79,9 +69,6 @@ class LanguageHints:
     ) -> Hint | None:
         """What only the source shows. `outputs` are the heads of the answer and of its own."""
         return None
-
-    def fixes(self, source: Source) -> Iterable[Fix]:
-        return ()
 
     def printed_texts(self, source: Source) -> Iterable[PrintedText]:
         return ()

@@ -12,7 +12,7 @@ from judge.diagnose.hints import (
     texts,
     values,
 )
-from judge.diagnose.hints.language import NO_CODE, Fix, LanguageHints
+from judge.diagnose.hints.language import NO_CODE, LanguageHints
 from judge.languages.crash import Crash
 from judge.model.diagnosis import CompileError, Hint
 from judge.model.program import Program, Source
@@ -85,11 +85,6 @@ class PythonHints(LanguageHints):
             python_source.PRINTS_FOR_RETURN: python_driver.PRINTS_FOR_RETURN,
         }
         return python_driver.for_wrong_answer(outcome) or (hint and instead.get(hint, hint))
-
-    def fixes(self, source: Source) -> Iterable[Fix]:
-        from judge.diagnose.hints.python_fixes import fixes
-
-        return fixes(source.main_text)
 
     def printed_texts(self, source: Source) -> Iterable[texts.PrintedText]:
         return python_source.printed_texts(source)

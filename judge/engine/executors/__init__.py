@@ -3,10 +3,17 @@
 This module has what they share: the interface that the scheduler uses, and ways to wait for them.
 """
 
+import contextlib
+import queue
 from concurrent.futures import Future
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from judge.engine.tasks.job import Job, JobResult
+
+_STEP_SECONDS = 0.1
+"""A wait is cut into steps this long: on Windows, Ctrl-C does not break a wait for a lock."""
+
+Result = TypeVar("Result")
 
 
 class JobExecutor(Protocol):
@@ -24,3 +31,18 @@ class JobExecutor(Protocol):
         """
 
     def submit(self, job: Job, /) -> Future[JobResult]: ...
+
+
+def result_of(future: Future[Result]) -> Result:
+    """Wait for the future's result, in a way that Ctrl-C can interrupt."""
+    while not future.done():
+        with contextlib.suppress(TimeoutError):
+            future.exception(_STEP_SECONDS)
+    return future.result()
+
+
+def next_in(items: queue.SimpleQueue[Result]) -> Result:
+    """Wait for the queue's next item, in a way that Ctrl-C can interrupt."""
+    while True:
+        with contextlib.suppress(queue.Empty):
+            return items.get(timeout=_STEP_SECONDS)

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Protocol, Self, TypeVar
 
-from judge.engine.executors.waiting import result_of
+from judge.engine.executors import result_of
 from judge.engine.tasks import Task
 from judge.execution.builds import Builds
 from judge.execution.worker import Worker

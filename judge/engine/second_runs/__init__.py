@@ -66,7 +66,7 @@ class SecondRuns:
         self._executor, self._judge = executor, judge
         self._interpreters = OtherInterpreters(executor, is_thorough=is_thorough)
 
-    def inquire(self, failures: Sequence[tuple[RunPlan, RunResult]]) -> list[Investigation]:
+    def investigate(self, failures: Sequence[tuple[RunPlan, RunResult]]) -> list[Investigation]:
         """Return what second runs show about each failure, which is a plan and its result."""
         investigations = [Investigation(RunNode(plan, result)) for plan, result in failures]
         pending = [(investigation, investigation.first) for investigation in investigations]

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from judge.engine.executors import result_of
 from judge.engine.executors.local import LocalExecutor
-from judge.engine.executors.waiting import result_of
 from judge.engine.group_run import GroupRun, combine
 from judge.engine.schedule import run_groups
 from judge.engine.setter_programs import SetterPrograms

@@ -11,6 +11,8 @@ from typing import Self
 from msgspec import Struct
 
 from judge.languages.python.outline import parse
+from judge.languages.sources import with_file
+from judge.model.program import Program
 
 PlacedNode = ast.expr | ast.stmt
 """A node of the syntax tree that has a position in the text."""
@@ -76,6 +78,10 @@ class SourceFile:
         """Return the edited file in its original encoding."""
         text = self.text[: edit.start] + edit.new + self.text[edit.end :]
         return text.decode().encode(self._encoding, "backslashreplace")
+
+    def applied_to(self, program: Program, edit: Edit) -> Program:
+        """Return the program that this file is part of, with the edit made."""
+        return with_file(program, self.name, self.content_with(edit))
 
     def edit(self, span: Span, new: str, weight: float = 0, *, is_mutant: bool = False) -> Edit:
         """Return the edit that puts `new` in place of a span of the text."""

@@ -156,7 +156,7 @@ def _guard_indexes(file: SourceFile) -> Edit | None:
     `x[-1]` and `x[-i]` stay, because their author meant them. The edit blames no line, and is only
     an experiment: nobody should be shown it as a fix.
     """
-    edits = []
+    edits: list[Edit] = []
     for node in file.walk(file.tree):
         if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Name | ast.BinOp):
             start, end = file.span(node.value)

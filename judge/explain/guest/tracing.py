@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     Line = tuple[str, int]
+    Visit = dict[str, dict[str, str]]
 
 _FIRST_VISITS = 2
 """The values of a watched line are kept for so many first visits, and for the last one."""
@@ -26,14 +27,14 @@ class Tracer:
     def __init__(self, names: dict[str, str], watched: list[Any]) -> None:
         """Prepare to trace the files in `names`, which maps their paths to their names.
 
-        `watched` lists the lines whose values are wanted, as `judge.explain.trials.Watched`.
+        `watched` lists the lines whose values are wanted, as `judge.explain.trials.WatchedLine`.
         """
         self._names, self._clock = names, time.perf_counter
         self._watched = {(file, line): about for file, line, *about in watched}
         self._counts: dict[Line, int] = defaultdict(int)
         self._seconds: dict[Line, float] = defaultdict(float)
-        self._visits: dict[Line, list[dict[str, str]]] = defaultdict(list)
-        self._unfinished: dict[FrameType, tuple[Line, dict[str, str], bool]] = {}
+        self._visits: dict[Line, list[Visit]] = defaultdict(list)
+        self._unfinished: dict[FrameType, tuple[Line, Visit, bool]] = {}
         """The visit of a watched line that each frame has begun, and has not yet left."""
         self._kinds: dict[str, set[str]] = defaultdict(set)
         self._last_lines: dict[FrameType, Line] = {}
@@ -96,22 +97,22 @@ class Tracer:
     def _visit(self, frame: FrameType, line: Line) -> None:
         """Note the values that a watched line is about to read."""
         read, _, loop_end = self._watched[line]
-        visits, values = self._visits[line], dict(_values(frame, read))
+        visit = {"read": _values(frame, read), "written": {}}
         is_next_turn = line[1] < self._last_lines.get(frame, line)[1] <= loop_end
         if not is_next_turn:
-            visits[_FIRST_VISITS:] = [values]
-        self._unfinished[frame] = line, values, is_next_turn
+            self._visits[line][_FIRST_VISITS:] = [visit]
+        self._unfinished[frame] = line, visit, is_next_turn
 
     def _leave(self, frame: FrameType, following: Line) -> None:
-        """Note the values that a watched line has set, each under its name with `=` before it.
+        """Note the values that a watched line has set.
 
         A `for` that is reached again only to find no item left does not count as visited.
         """
-        line, values, is_next_turn = self._unfinished.pop(frame)
+        line, visit, is_next_turn = self._unfinished.pop(frame)
         _, written, loop_end = self._watched[line]
-        values.update((f"={name}", value) for name, value in _values(frame, written))
+        visit["written"] = _values(frame, written)
         if is_next_turn and line[1] < following[1] <= loop_end:
-            self._visits[line][_FIRST_VISITS:] = [values]
+            self._visits[line][_FIRST_VISITS:] = [visit]
         elif is_next_turn:
             self._counts[line] -= 1
 
@@ -133,9 +134,9 @@ def _kind(value: object) -> str:
     return "collection" if hasattr(type(value), "__len__") else "other"
 
 
-def _values(frame: FrameType, names: list[str]) -> list[tuple[str, str]]:
+def _values(frame: FrameType, names: list[str]) -> dict[str, str]:
     scope = {**frame.f_globals, **frame.f_locals}
-    return [(n, _shown(scope[n])) for n in names if n in scope and _kind(scope[n]) != "code"]
+    return {n: _shown(scope[n]) for n in names if n in scope and _kind(scope[n]) != "code"}
 
 
 def _shown(value: object) -> str:

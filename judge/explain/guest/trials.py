@@ -1,8 +1,8 @@
 """Run many edits of one program on many inputs, in one process. A trial is one such run.
 
 The request is marshalled on standard input. Each trial adds a record to standard output: the line
-`ENDING SECONDS OUTPUT_BYTES TRACE_BYTES`, then those bytes. The expected answers never come here,
-so the caller compares the outputs.
+`ENDING SECONDS EXIT_CODE OUTPUT_BYTES TRACE_BYTES`, then those bytes. The expected answers never
+come here, so the caller decides whether a trial has passed.
 """
 
 from __future__ import annotations
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
     from .tracing import Tracer
 
-ENDED, CRASHED, STOPPED, INVALID = "E", "C", "S", "I"
+ENDED, STOPPED, INVALID = "E", "S", "I"
 FINISHED = b"\nfinished"
 """The mark that follows the last record. It is missing if a trial has ended the process."""
 _FLAGS = os.O_RDWR | os.O_CREAT | getattr(os, "O_BINARY", 0)
@@ -72,7 +72,7 @@ class _Trials:
             if codes is not None and ending != STOPPED:
                 ending = self._trial(codes, *given)
             else:
-                self._records.write(f"{ending} 0 0 0\n".encode())
+                self._records.write(f"{ending} 0 0 0 0\n".encode())
         self._records.flush()
         if _threads():  # one that never ends would spoil every later trial
             self.finish()
@@ -98,11 +98,12 @@ class _Trials:
             tracer = Tracer(self._edited.names, self._watched)
         self._connect(stdin)
         sys.argv = [self._edited.entry_path, *arguments]
-        ending = self._run(codes, seconds, tracer)
+        exit_code = self._run(codes, seconds, tracer)
+        ending = STOPPED if self.alarm.has_rung else ENDED
         os.lseek(self._output, 0, os.SEEK_SET)
         output = os.read(self._output, max_output)
         trace = tracer.report() if tracer else b""
-        head = f"{ending} {self.alarm.spent:.6f} {len(output)} {len(trace)}\n"
+        head = f"{ending} {self.alarm.spent:.6f} {exit_code} {len(output)} {len(trace)}\n"
         self._records.write(head.encode() + output + trace)
         self._records.flush()
         return ending
@@ -122,10 +123,11 @@ class _Trials:
             setattr(sys, name, stream)
             setattr(sys, f"__{name}__", stream)
 
-    def _run(self, codes: list[CodeType], seconds: float, tracer: Tracer | None) -> str:
+    def _run(self, codes: list[CodeType], seconds: float, tracer: Tracer | None) -> int:
+        """Run the code as the main module, and return the exit code that a process would have."""
         module = sys.modules["__main__"] = type(sys)("__main__")
         module.__file__ = self._edited.entry_path
-        ending, alarm = ENDED, self.alarm
+        exit_code, alarm = 0, self.alarm
         try:
             try:
                 alarm.start(seconds)
@@ -135,7 +137,7 @@ class _Trials:
                     for code in codes:
                         exec(code, vars(module))
                 except SystemExit as leaving:
-                    ending = CRASHED if leaving.code else ENDED
+                    exit_code = _exit_code(leaving)
                 for thread in _threads():
                     thread.join()
                 atexit._run_exitfuncs()
@@ -147,10 +149,10 @@ class _Trials:
                 if tracer:
                     tracer.stop()
         except BaseException:
-            ending = CRASHED
+            exit_code = 1
         vars(module).clear()
         self._reset()
-        return STOPPED if alarm.has_rung else ending
+        return exit_code
 
     def _reset(self) -> None:
         """Undo what a trial may have changed, and collect its garbage.
@@ -166,6 +168,12 @@ class _Trials:
         gc.collect()
         if hasattr(gc, "freeze"):  # so that the next collection sees only the next trial's objects
             gc.freeze()
+
+
+def _exit_code(leaving: SystemExit) -> int:
+    if isinstance(leaving.code, int):
+        return leaving.code % 256
+    return 0 if leaving.code is None else 1
 
 
 def _threads() -> list[Any]:
