@@ -1,3 +1,5 @@
+"""A statement is read into a tree, and shown as a page or as a terminal's text."""
+
 import base64
 import os
 import re
@@ -14,7 +16,7 @@ from judge.authoring.statement.formula_tex import FormulaError
 from judge.authoring.statement.mathml import FormulaConverter, check_structure
 from judge.authoring.statement.page import statement_page
 from judge.authoring.statement.terminal import statement_text
-from judge.authoring.statement.tree import Node
+from judge.authoring.statement.tree import Element
 from judge.errors import UsageError
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
@@ -271,16 +273,19 @@ def test_empty_statement_and_open_comment_are_noted(read):
 @pytest.mark.parametrize(
     ("node", "cause"),
     [
-        (Node("msup", [Node("mo", ["("]), Node("mi", ["n"]), Node("mn", ["2"])]), "incomplete"),
-        (Node("mfrac", [Node("mn", ["1"])]), "incomplete"),
-        (Node("mo", [r"\lfloor"]), "is not known"),
-        (Node("mo", [Node("mi", ["x"])]), "the element mi"),
-        (Node("merror"), "the element merror"),
+        (
+            Element("msup", [Element("mo", ["("]), Element("mi", ["n"]), Element("mn", ["2"])]),
+            "incomplete",
+        ),
+        (Element("mfrac", [Element("mn", ["1"])]), "incomplete"),
+        (Element("mo", [r"\lfloor"]), "is not known"),
+        (Element("mo", [Element("mi", ["x"])]), "the element mi"),
+        (Element("merror"), "the element merror"),
     ],
 )
 def test_mathml_that_a_browser_would_set_wrongly_is_refused(node, cause):
     with pytest.raises(FormulaError, match=cause):
-        check_structure(Node("math", [Node("mrow", [node])]))
+        check_structure(Element("math", [Element("mrow", [node])]))
 
 
 @pytest.mark.parametrize(
@@ -356,6 +361,19 @@ def test_icpc_latex_keeps_addresses_and_styles_and_names_the_rest(read):
     ]
 
 
+def test_icpc_style_ends_with_its_cell_and_outlasts_a_paragraph(read):
+    table = read(r"\begin{tabular}{ll}\bf a & b\\c & d\end{tabular}", "problem.tex").root
+    rows = [[cell.text.strip() for cell in row.elements] for row in table.find("tr")]
+    assert rows == [["a", "b"], ["c", "d"]]
+    assert [node.text.strip() for node in table.find("strong")] == ["a"]
+    assert plain(read("{\\em a\n\nb} c", "problem.tex")) == "*a*\n\n*b* c"
+
+
+def test_icpc_latex_that_is_nested_too_deeply_is_refused(read):
+    with pytest.raises(UsageError, match="line 2: lists, quotes and tags are nested more than 40"):
+        read("\n" + r"\emph{" * 45 + "x" + "}" * 45, "problem.tex")
+
+
 def test_icpc_constants_are_filled_in(read):
     assert plain(read("$n < {{most}}$ {{other}}", constants=(("most", "9"),))) == "n < 9 {{other}}"
 
@@ -408,8 +426,8 @@ def test_handout_has_pages_and_pictures_but_no_private_note(course, largest):
     course.write(largest / "data/sample/1.interaction", ">1\n")
     text = "![a](img/a.png) <!-- hush\n\n![](img/solution.png) -->\n\n[//]: # (hush)\n\n![](no.png)"
     course.write(largest / "statement.zh.md", text)
-    said = "statement.zh.md, line 7: the picture no.png is missing"
-    assert said in command(course, "export", "students").stderr
+    message = "statement.zh.md, line 7: the picture no.png is missing"
+    assert message in command(course, "export", "students").stderr
     files = snapshot(course.root / "handout/problems/largest")
     assert {"statement.html", "img/a.png", "data/sample/1.interaction"} < files.keys()
     assert "img/solution.png" not in files
@@ -417,7 +435,7 @@ def test_handout_has_pages_and_pictures_but_no_private_note(course, largest):
     assert "时间限制".encode() in files["statement.zh.html"]
     shutil.rmtree(course.root / "submissions")
     verified = command(course, "verify", "largest")
-    assert (verified.returncode, said in verified.stdout) == (1, True)
+    assert (verified.returncode, message in verified.stdout) == (1, True)
 
 
 def test_no_markup_of_a_strangers_reaches_the_page(read):

@@ -141,7 +141,7 @@ def test_stress_that_could_show_nothing_reports_no_success(course, primes, flags
 
 
 def test_search_stops_and_says_so_where_the_brute_force_gets_too_slow(course, largest, monkeypatch):
-    monkeypatch.setattr("judge.authoring.stress.rival._LEAST_SECONDS", 0)
+    monkeypatch.setattr("judge.authoring.stress._LEAST_AGAINST_SECONDS", 0)
     course.write(
         largest / "problem.yaml",
         "limits: {time_limit: 0.5}\nstress: [most=2, mode=largest most=90]",
@@ -185,9 +185,8 @@ def test_setter_can_hand_out_the_generator_but_not_the_seeds(course, largest, mo
 
 def test_programs_in_the_students_guide_accept_a_right_solution(course, primes):
     guide = (ROOT / "docs/students.md").read_text("utf-8")
-    for name, text in zip(
-        ("brute.py", "gen.py"), re.findall(r"(?s)```python\n(.*?)```", guide), strict=True
-    ):
+    _faulty_example, *programs = re.findall(r"(?s)```python\n(.*?)```", guide)
+    for name, text in zip(("brute.py", "gen.py"), programs, strict=True):
         course.write(name, text)
     course.write("mine.py", min(ROOT.glob("submissions/largest-prime/accepted/*.py")).read_bytes())
     assert command(course, *STRESS, *OWN, "--count", 20).returncode == 0

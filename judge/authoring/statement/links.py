@@ -13,7 +13,7 @@ from judge.authoring.statement.pictures import (
     find_picture,
     name_in_folder,
 )
-from judge.authoring.statement.samples import is_its_own
+from judge.authoring.statement.samples import belongs_to_problem
 from judge.errors import UsageError
 from judge.formats.format import PROBLEM_FILE
 from judge.formats.own.handed_out import listed_file
@@ -22,18 +22,18 @@ from judge.model.problem import Problem
 
 
 class LinkError(Exception):
-    """Completes `the link to NAME ...`."""
+    """A link cannot be followed. The message completes `the link to NAME ...`."""
 
 
 class LinkedFile(Struct, frozen=True):
     name: str
-    """From the problem's folder, with slashes."""
+    """The path from the problem's folder, with slashes."""
     path: Path
     content: bytes
 
     @property
     def data_url(self) -> str:
-        """A browser saves a file of this type, and never runs it."""
+        """The content as a URL, of a type that a browser saves and never runs."""
         return f"data:application/octet-stream;base64,{base64.b64encode(self.content).decode()}"
 
 
@@ -59,7 +59,7 @@ def find_linked_file(target: str, statement: Path, problem: Problem) -> LinkedFi
             raise LinkError("leads to no file")
         if path.parent == statement.parent and path.match(f"{statement.name.split('.')[0]}.*"):
             raise LinkError("leads to another statement, which is a page of its own. Remove it")
-        if not (_is_public(path, problem) and is_its_own(path, problem)):
+        if not (_is_public(path, problem) and belongs_to_problem(path, problem)):
             raise LinkError(
                 f"leads to a file that students do not get. Add it to `handout` in {PROBLEM_FILE}"
             )
@@ -72,6 +72,7 @@ def find_linked_file(target: str, statement: Path, problem: Problem) -> LinkedFi
 
 
 def _is_public(path: Path, problem: Problem) -> bool:
+    """True if students get this file: it is a sample, an attachment or listed in `handout`."""
     samples = (case for group in problem.groups if group.is_sample for case in group.cases)
     if any(path in (case.input, case.answer) for case in samples):
         return True
@@ -80,5 +81,5 @@ def _is_public(path: Path, problem: Problem) -> bool:
     try:
         listed = [listed_file(problem, entry) for entry in problem.handed_out]
         return any(path in files_of(one, problem.folder) for one in listed)
-    except UsageError:  # whatever uses `handout` says why
+    except UsageError:  # The code that hands files out reports this error.
         return False

@@ -1,17 +1,15 @@
-"""Check everything about a problem that can be checked, and report all of it at once."""
+"""`judge verify`: run every check of a problem, and report all findings at once."""
 
 from collections.abc import Callable, Iterable, Iterator
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.authoring.verify.data_checks import DataChecks
+from judge.authoring.verify.findings import ProblemFinding, Remark, Verification
 from judge.authoring.verify.input_checks import InputChecks
 from judge.authoring.verify.leftovers import leftovers
 from judge.authoring.verify.mutants import MutantOptions, strength_of
-from judge.authoring.verify.remarks import Remark
 from judge.authoring.verify.run_checks import RunChecks
-from judge.authoring.verify.statement_checks import StatementChecks
 from judge.engine.opening import open_session
 from judge.engine.session import OnProgress, Session
 from judge.errors import JudgeError, UsageError
@@ -21,28 +19,9 @@ from judge.model.explanation import Strength
 from judge.model.problem import Problem
 from judge.text import counted
 
+__all__ = ["ProblemFinding", "Verification", "verify"]
+
 _NEED_CHECKER = ("answers", "checker", "references", "submissions", "time limit")
-
-
-class Finding(Struct, frozen=True):
-    check: str
-    message: str
-    is_fault: bool = True
-
-
-class Verification(Struct, frozen=True):
-    problem: str
-    findings: tuple[Finding, ...]
-    cases: int = 0
-    submissions: int = 0
-    time_limit: float | None = None
-    slowest_accepted_seconds: float | None = None
-    suggested_time_limit: float | None = None
-    mutants: Strength | None = None
-
-    @property
-    def ok(self) -> bool:
-        return not any(finding.is_fault for finding in self.findings)
 
 
 def verify(
@@ -54,7 +33,9 @@ def verify(
     if problem.ignored_judges:  # no verdict could be trusted
         stops = (one.complaint for one in problem.ignored_judges)
         every = dict.fromkeys((*stops, *problem.warnings))
-        found = (Finding("data", said, said not in problem.remarks) for said in every)
+        found = (
+            ProblemFinding("data", message, message not in problem.remarks) for message in every
+        )
         return Verification(problem.name, tuple(found))
     with open_session(problem, workspace, None, on_progress) as session:
         try:
@@ -70,28 +51,36 @@ def verify(
                 session, samples.samples, mutants, on_progress or (lambda *_: None)
             )
         except JudgeError as error:
-            return replace(checked, findings=(*checked.findings, Finding("mutants", str(error))))
-        return replace(checked, findings=(*checked.findings, *_faults(strength)), mutants=strength)
+            return replace(
+                checked, findings=(*checked.findings, ProblemFinding("mutants", str(error)))
+            )
+        return replace(
+            checked, findings=(*checked.findings, *_mutant_faults(strength)), mutants=strength
+        )
 
 
-def _faults(strength: Strength) -> Iterator[Finding]:
+def _mutant_faults(strength: Strength) -> Iterator[ProblemFinding]:
     for name, path in strength.disputes:
-        yield Finding("mutants", f"{name} passes every case, but fails the new one in {path}")
-    yield from (Finding("mutants", said) for said in strength.errors)
+        yield ProblemFinding(
+            "mutants", f"{name} passes every case, but fails the new one in {path}"
+        )
+    yield from (ProblemFinding("mutants", message) for message in strength.errors)
     if 2 * strength.undecided > strength.mutants:
-        yield Finding("mutants", "most mutants were not decided in time. Give more --seconds.")
+        yield ProblemFinding(
+            "mutants", "most mutants were not decided in time. Give more --seconds."
+        )
     if wrong := sum(bool(survivor.input) for survivor in strength.survivors):
-        yield Finding("mutants", f"the cases miss {counted(wrong, 'wrong mutant')}")
+        yield ProblemFinding("mutants", f"the cases miss {counted(wrong, 'wrong mutant')}")
 
 
 def _run_checks(
     session: Session, samples: Samples, broken: str | None, workspace: Workspace
 ) -> Verification:
-    """If the checker is `broken`, all that needs it is left out."""
+    """Run the checks. If `broken` says why the checker cannot run, skip those that need it."""
     submissions = samples.samples
     data, runs = DataChecks(session), RunChecks(session, submissions)
     inputs, home = InputChecks(session), workspace.home_of(session.problem.folder)
-    findings: list[Finding] = []
+    findings: list[ProblemFinding] = []
     checks: list[tuple[str, Callable[[], Iterable[str]]]] = [
         ("inputs", inputs.inputs),
         ("bounds", inputs.bounds),
@@ -99,7 +88,7 @@ def _run_checks(
         ("duplicates", data.duplicates),
         ("data", data.data),
         ("data", lambda: leftovers(session, home.submissions / session.problem.name)),
-        ("statement", StatementChecks(session).statement),
+        ("statement", data.statements),
         ("checker", data.checker),
         ("references", runs.references),
         ("submissions", lambda: samples.faults),
@@ -111,10 +100,10 @@ def _run_checks(
         checks.append(("checker", lambda: [f"{broken.rstrip('.')}. So nothing was judged"]))
     for name, check in checks:
         try:
-            for said in check():
-                findings.append(Finding(name, str(said), not isinstance(said, Remark)))
+            for message in check():
+                findings.append(ProblemFinding(name, str(message), not isinstance(message, Remark)))
         except (JudgeError, UsageError) as error:
-            findings.append(Finding(name, str(error)))
+            findings.append(ProblemFinding(name, str(error)))
     problem = session.problem
     return Verification(
         problem.name,

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.decoding import as_utf8
@@ -24,15 +23,6 @@ NO_CODE = Hint(
 )
 
 _MAX_LEXED_BYTES = 8 << 10
-
-
-class Fix(Struct, frozen=True):
-    """A program's main file with one mistake fixed. The hint is given only if the file passes."""
-
-    hint: Hint
-    text: bytes
-    line: int = 0
-    """The line of the mistake, or 0 if it has no single line."""
 
 
 class LanguageHints:
@@ -88,10 +78,6 @@ class LanguageHints:
         `outputs` are the first bytes of the answer and of the program's output.
         """
         return None
-
-    def fixes(self, source: Source) -> Iterable[Fix]:
-        """Return copies of the main file, each with one usual mistake fixed, for a run to try."""
-        return ()
 
     def printed_texts(self, source: Source) -> Iterable[PrintedText]:
         """Return the string constants that the program prints."""

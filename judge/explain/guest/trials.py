@@ -1,7 +1,8 @@
-"""Run many edits of one program on many inputs, in one process.
+"""Run many edits of one program on many inputs, in one process. A trial is one such run.
 
 The request is marshalled on standard input. Each trial adds a record to standard output: the line
-`ENDING SECONDS OUTPUT_BYTES TRACE_BYTES`, then those bytes. No answer is known here.
+`ENDING SECONDS EXIT_CODE OUTPUT_BYTES TRACE_BYTES`, then those bytes. The expected answers never
+come here, so the caller decides whether a trial has passed.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ import os
 import sys
 
 from .alarm import Alarm
-from .variants import Variants
+from .edited_code import EditedCode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,27 +24,29 @@ if TYPE_CHECKING:
 
     from .tracing import Tracer
 
-ENDED, CRASHED, STOPPED, INVALID = "E", "C", "S", "I"
+ENDED, STOPPED, INVALID = "E", "S", "I"
 FINISHED = b"\nfinished"
-"""After the last record, unless a trial took the process with it."""
+"""The mark that follows the last record. It is missing if a trial has ended the process."""
 _FLAGS = os.O_RDWR | os.O_CREAT | getattr(os, "O_BINARY", 0)
 
 
 def main() -> None:
     request = marshal.loads(sys.stdin.buffer.read())
-    variants = Variants(sys.argv[0], request["entry"], request["sources"], request["start"])
-    trials = _Trials(variants, request["inputs"], request["watched"])
+    edited = EditedCode(sys.argv[0], request["entry"], request["sources"], request["start"])
+    trials = _Trials(edited, request["inputs"], request["watched"])
     end = trials.alarm.clock() + request["seconds"]
     for edit in request["edits"]:
-        trials.run_all(variants.select(*edit))
+        trials.run_all(edited.select(*edit))
         if trials.alarm.clock() > end:
             break
     trials.finish()
 
 
 class _Trials:
-    def __init__(self, variants: Variants, inputs: list[Any], watched: list[Any] | None) -> None:
-        self._variants, self._watched = variants, watched
+    """Runs the trials one after another, and resets the interpreter between them."""
+
+    def __init__(self, edited: EditedCode, inputs: list[Any], watched: list[Any] | None) -> None:
+        self._edited, self._watched = edited, watched
         self.alarm = Alarm()
         self._records = open(os.dup(1), "wb")  # noqa: SIM115
         self._null = os.open(os.devnull, os.O_WRONLY)
@@ -57,16 +60,19 @@ class _Trials:
         self._builtins = dict(vars(builtins))
         self._recursion_limit = sys.getrecursionlimit()
         self._path, self._finders = list(sys.path), list(sys.meta_path)
-        self._tidy()
+        self._reset()
 
     def run_all(self, codes: list[CodeType] | None) -> None:
-        """An edit that is stopped once is not tried on the other inputs."""
+        """Write a record for each input. `codes` is None if the edit does not compile.
+
+        An edit that is stopped once is not tried on the other inputs.
+        """
         ending = ENDED if codes is not None else INVALID
         for given in self._inputs:
             if codes is not None and ending != STOPPED:
                 ending = self._trial(codes, *given)
             else:
-                self._records.write(f"{ending} 0 0 0\n".encode())
+                self._records.write(f"{ending} 0 0 0 0\n".encode())
         self._records.flush()
         if _threads():  # one that never ends would spoil every later trial
             self.finish()
@@ -77,28 +83,39 @@ class _Trials:
         os._exit(0)
 
     def _trial(
-        self, codes: list[CodeType], given: int, arguments: list[str], seconds: float, most: int
+        self,
+        codes: list[CodeType],
+        stdin: int,
+        arguments: list[str],
+        seconds: float,
+        max_output: int,
     ) -> str:
+        """Run the code on one input, write its record, and return how it ended."""
         tracer = None
         if self._watched is not None:
             from .tracing import Tracer
 
-            tracer = Tracer(self._variants.names, self._watched)
-        self._connect(given)
-        sys.argv = [self._variants.entry_path, *arguments]
-        ending = self._run(codes, seconds, tracer)
+            tracer = Tracer(self._edited.names, self._watched)
+        self._connect(stdin)
+        sys.argv = [self._edited.entry_path, *arguments]
+        exit_code = self._run(codes, seconds, tracer)
+        ending = STOPPED if self.alarm.has_rung else ENDED
         os.lseek(self._output, 0, os.SEEK_SET)
-        output, trace = os.read(self._output, most), tracer.report() if tracer else b""
-        head = f"{ending} {self.alarm.spent:.6f} {len(output)} {len(trace)}\n"
+        output = os.read(self._output, max_output)
+        trace = tracer.report() if tracer else b""
+        head = f"{ending} {self.alarm.spent:.6f} {exit_code} {len(output)} {len(trace)}\n"
         self._records.write(head.encode() + output + trace)
         self._records.flush()
         return ending
 
-    def _connect(self, given: int) -> None:
-        """Programs use the descriptors as well as `sys`, and close them."""
-        os.lseek(given, 0, os.SEEK_SET)
+    def _connect(self, stdin: int) -> None:
+        """Give the next trial new standard streams.
+
+        The descriptors 0 to 2 are replaced too, because programs use them directly, and close them.
+        """
+        os.lseek(stdin, 0, os.SEEK_SET)
         os.ftruncate(self._output, 0)
-        for number, descriptor in enumerate((given, self._output, self._null)):
+        for number, descriptor in enumerate((stdin, self._output, self._null)):
             os.dup2(descriptor, number)
             mode = "w" if number else "r"
             stream = open(number, mode, encoding="utf-8", newline="\n", closefd=False)  # noqa: SIM115
@@ -106,10 +123,11 @@ class _Trials:
             setattr(sys, name, stream)
             setattr(sys, f"__{name}__", stream)
 
-    def _run(self, codes: list[CodeType], seconds: float, tracer: Tracer | None) -> str:
+    def _run(self, codes: list[CodeType], seconds: float, tracer: Tracer | None) -> int:
+        """Run the code as the main module, and return the exit code that a process would have."""
         module = sys.modules["__main__"] = type(sys)("__main__")
-        module.__file__ = self._variants.entry_path
-        ending, alarm = ENDED, self.alarm
+        module.__file__ = self._edited.entry_path
+        exit_code, alarm = 0, self.alarm
         try:
             try:
                 alarm.start(seconds)
@@ -119,7 +137,7 @@ class _Trials:
                     for code in codes:
                         exec(code, vars(module))
                 except SystemExit as leaving:
-                    ending = CRASHED if leaving.code else ENDED
+                    exit_code = _exit_code(leaving)
                 for thread in _threads():
                     thread.join()
                 atexit._run_exitfuncs()
@@ -131,25 +149,35 @@ class _Trials:
                 if tracer:
                     tracer.stop()
         except BaseException:
-            ending = CRASHED
+            exit_code = 1
         vars(module).clear()
-        self._tidy()
-        return STOPPED if alarm.has_rung else ending
+        self._reset()
+        return exit_code
 
-    def _tidy(self) -> None:
-        """A file that a later trial collected would close that trial's descriptor."""
+    def _reset(self) -> None:
+        """Undo what a trial may have changed, and collect its garbage.
+
+        If one of its files were collected later, that would close a later trial's descriptor.
+        """
         vars(builtins).update(self._builtins)
         sys.path[:], sys.meta_path[:] = self._path, self._finders
         atexit._clear()
         sys.setrecursionlimit(self._recursion_limit)
         sys.stdout = sys.__stdout__ = None  # type: ignore[misc]
-        self._variants.forget_modules()
+        self._edited.forget_modules()
         gc.collect()
         if hasattr(gc, "freeze"):  # so that the next collection sees only the next trial's objects
             gc.freeze()
 
 
+def _exit_code(leaving: SystemExit) -> int:
+    if isinstance(leaving.code, int):
+        return leaving.code % 256
+    return 0 if leaving.code is None else 1
+
+
 def _threads() -> list[Any]:
+    """Return the threads that the program has started and that still run."""
     if not (threading := sys.modules.get("threading")):
         return []
     return [thread for thread in threading.enumerate() if thread is not threading.main_thread()]

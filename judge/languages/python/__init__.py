@@ -43,7 +43,7 @@ class PythonFamily(Family):
     def locate(self, name: str, settings: LanguageSettings, python: str | None) -> Language:
         run: tuple[str, ...] = ()
         if settings.run:
-            from judge.languages.commands import command_of
+            from judge.languages.installation import command_of
 
             run = command_of(name, settings, settings.run)
         command = run[0] if run else None
