@@ -92,7 +92,7 @@ def _copy_rows(file: SourceFile, statement: ast.stmt) -> Edit | None:
     if not isinstance(statement, ast.Assign | ast.Return) or not statement.value:
         return None
     found = repeated_row(statement.value)
-    return with_separate_rows(file, statement.value, *found) if found else None
+    return with_separate_rows(file, statement.value, found.row, found.count) if found else None
 
 
 def _return_after_loop(file: SourceFile, loop: ast.stmt) -> Edit | None:

@@ -30,7 +30,7 @@ def parse(text: bytes) -> ast.Module | None:
         return None
 
 
-def parse_valid(text: bytes | str) -> ast.Module:
+def parse_valid(text: bytes) -> ast.Module:
     """Return the syntax tree of trusted code, of any size. Raise the parser's errors."""
     warnings.filterwarnings("ignore", module=_FILE_NAME)  # such as an invalid escape sequence
     with _ONE_AT_A_TIME:
