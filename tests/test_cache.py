@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from judge import cache, cli
-from judge.formats.icpc.zipped import unpacked
+from judge.formats.zipped_problem import unpacked
 from judge.languages import precompiled as precompiled
 from judge.sandbox import MachineError
 from tests.classroom.classes import zipped

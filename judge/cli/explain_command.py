@@ -40,7 +40,7 @@ def command(solution: Path, problem: str, as_json: bool, show_fix: bool, **flags
     with Progress("Experimenting", is_wanted=not is_typed) as progress:
         explanation = explain(solution, problem, options, progress)
     result = explanation.result
-    for warning in result.problem.warnings:
+    for warning in result.problem.notices:
         warn(warning)
     if result.unconfined:
         warn(f"these runs were unconfined, though their limits held: {result.unconfined}")

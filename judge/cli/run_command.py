@@ -55,7 +55,7 @@ def command(solution: Path, problem: str, as_json: bool, **flags: Any) -> int:
         click.echo(f"Type or paste it, then press {end} on a new line.", err=True)
     with Progress("Judging", is_wanted=not is_typed) as progress:
         result = judge_solution(solution, problem, options, progress)
-    for warning in result.problem.warnings:
+    for warning in result.problem.notices:
         warn(warning)
     if result.unconfined:
         warn(f"this run was unconfined, though its limits held: {result.unconfined}")

@@ -77,7 +77,7 @@ class Workspace(Struct, frozen=True):
         if argument.rstrip("/") in named:
             return named[argument.rstrip("/")]
         if os.path.isfile(path) and path.suffix.lower() in (".zip", ".kpp"):
-            from judge.formats.icpc.zipped import unpacked
+            from judge.formats.zipped_problem import unpacked
 
             return unpacked(path)
         if os.path.isfile(path):

@@ -228,6 +228,7 @@ class Problem(Struct, frozen=True):
     """True while the time limit is only the lowest that could be derived."""
     constants: tuple[tuple[str, str], ...] = ()
     warnings: tuple[str, ...] = ()
+    """The problem's faults that stop no command, such as an answer that is out of date."""
     ignored_programs: tuple[IgnoredProgram, ...] = ()
     hidden_groups: tuple[HiddenGroup, ...] = ()
     handed_out: tuple[str, ...] = ()
@@ -239,7 +240,12 @@ class Problem(Struct, frozen=True):
     included: tuple[Path, ...] = ()
     """Folders whose files join each submission: `default`, and those named by a language's code."""
     remarks: tuple[str, ...] = ()
-    """The warnings that only inform, and are no fault of the problem."""
+    """What is unusual about the problem and is no fault, such as a file that nothing reads."""
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """Everything that a command prints about the problem as a warning."""
+        return (*self.warnings, *self.remarks)
 
     def generator_of(self, arguments: tuple[str, ...]) -> Path | None:
         named = self.folder / arguments[0] if arguments else None

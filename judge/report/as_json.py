@@ -51,7 +51,7 @@ def run_document(result: RunResult) -> dict[str, Any]:
             "output": limits.output_mb,
         },
         "hidden_cases": result.problem.hidden_cases,
-        "warnings": list(result.problem.warnings),
+        "warnings": list(result.problem.notices),
         "compiler_warnings": [_notice_document(notice) for notice in result.compiler_warnings],
         "finding": _notice_document(result.finding) if result.finding else None,
         "groups": [group_document(group) for group in result.groups],

@@ -80,7 +80,7 @@ def test_module_can_be_imported_and_its_code_is_not_the_students(course):
     files = {"tools.py": "def most(xs): return sorted(xs)[-1]", "solution.py": "print('starter')"}
     hand_out(course, files, "forbid: [sorted]")
     result = course.judge("import tools\nprint(tools.most([3, 1]))")
-    assert (result.verdict, result.problem.warnings) == ("AC", ())
+    assert (result.verdict, result.problem.notices) == ("AC", ())
 
 
 @pytest.mark.parametrize(

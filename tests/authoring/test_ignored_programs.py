@@ -36,7 +36,7 @@ def test_notes_and_headers_are_not_programs(course, name):
     course.problem({"generator": ("", "ok")})
     course.write(f"p/{name}", "words")
     result = course.judge(OK)
-    assert (result.verdict, result.problem.warnings) == ("AC", ())
+    assert (result.verdict, result.problem.notices) == ("AC", ())
 
 
 def test_what_a_compiler_left_beside_a_source_is_no_second_program(course):
@@ -45,7 +45,7 @@ def test_what_a_compiler_left_beside_a_source_is_no_second_program(course):
     for name in ("checker", "checker.exe", "Checker.class", "checker.dSYM/DWARF/checker"):
         course.write(f"p/{name}", b"\x7fELF")
     result = course.judge(OK)
-    assert (result.verdict, result.problem.warnings) == ("WA", ())
+    assert (result.verdict, result.problem.notices) == ("WA", ())
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_unused_checker_is_a_warning_where_the_problem_says_how_to_judge(
     course.write(f"p/{name}", content)
     result = course.judge(OK)
     assert result.verdict == "AC"
-    assert message in result.problem.warnings[0]
+    assert message in result.problem.notices[0]
 
 
 def test_ignored_checker_stops_what_judges_but_not_what_reads(course, largest):
@@ -127,7 +127,7 @@ def test_misnamed_checker_or_settings_are_not_passed_over(course):
     with pytest.raises(UsageError, match=r"problem\.yml would be ignored"):
         course.judge(OK)
     (course.root / "p/problem.yml").rename(course.root / "p/problem.yaml")
-    assert not course.judge(OK).problem.warnings
+    assert not course.judge(OK).problem.notices
 
 
 def test_score_file_of_our_checker_gives_no_full_marks(course):

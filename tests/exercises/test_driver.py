@@ -189,7 +189,7 @@ def test_handout_judges_as_the_problem_does(course, example):
     source = (course.root / "submissions/median/accepted/by_removing.py").read_text()
     result = course.judge(source.replace("list(", "sorted("), "out/problems/median")
     assert result.verdict is Verdict.AC
-    assert "line 7, uses sorted" in result.problem.warnings[0]
+    assert "line 7, uses sorted" in result.problem.notices[0]
     shown = command(course, "show", "out/problems/median").stdout
     assert "input() are ignored.\nForbidden: sorted, sort, heapq, statistics.\n" in shown
 

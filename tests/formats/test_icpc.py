@@ -213,7 +213,7 @@ def test_time_limit_is_stated_or_else_derived_and_said(course, package, files, s
     (course.root / "p/.timelimit").unlink()
     problem = course.judge(ECHO).problem
     assert problem.limits.cpu_seconds == seconds
-    assert any("derived" in warning for warning in problem.warnings) == (seconds == 4)
+    assert any("derived" in warning for warning in problem.notices) == (seconds == 4)
     assert "Say ok." in command(course, "show", "p").stdout
 
 
@@ -253,7 +253,7 @@ def test_untidy_package_gets_warnings_at_most(course, package):
     }
     package("colour: red\nname: {fr: Écho}", files={**strays, "output_validators/.gitkeep": ""})
     result = course.judge(ECHO)
-    assert (result.verdict, result.problem.title, len(result.problem.warnings)) == ("AC", "Écho", 2)
+    assert (result.verdict, result.problem.title, len(result.problem.notices)) == ("AC", "Écho", 2)
 
 
 def test_zip_is_read_with_its_links_but_none_that_lead_out(course, package):

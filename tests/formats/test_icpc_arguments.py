@@ -48,7 +48,7 @@ def test_input_validator_gets_its_own_arguments_then_the_cases(
     problem = load(course)
     validators, (case,) = Validators(problem, SetterPrograms(problem, Toolchains())), problem.cases
     (call,) = validators.for_case(case.name, case.validator_arguments).groups[0].calls
-    assert (call.arguments, len(problem.warnings)) == (arguments, warnings)
+    assert (call.arguments, len(problem.notices)) == (arguments, warnings)
 
 
 def test_flags_for_a_named_output_validator_need_that_validator(course, package):

@@ -12,13 +12,13 @@ def test_case_with_a_forbidden_name_is_skipped_with_a_warning(course, package, n
     package(cases={"secret/1": "ok", f"secret/{name}": ("a", "b")})
     result = course.judge(ECHO)
     assert [case.name for case in result.cases] == ["secret/1"]
-    (warning,) = result.problem.warnings
+    (warning,) = result.problem.notices
     assert f"data/secret/{name.partition('/')[0]}" in warning
 
 
 def test_what_tools_leave_behind_gets_no_warning(course, package):
     package(files={f"data/secret/{name}": "" for name in (".gitkeep", ".DS_Store", "._1.in")})
-    assert course.judge(ECHO).problem.warnings == ()
+    assert course.judge(ECHO).problem.notices == ()
 
 
 def test_programs_with_forbidden_names_are_skipped_too(course, package):

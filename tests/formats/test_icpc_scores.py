@@ -110,7 +110,7 @@ def test_grading_keys_of_problem_yaml_win(course, package, grading, testdata, sc
 def test_range_may_stand_in_problem_yaml_and_unknown_keys_get_a_warning(scored):
     result = scored(SCORED + "grading: {range: 0 40, bonus: 1}", {"secret/1": "42 7"})
     assert (result.score, result.max_score) == (7, 40)
-    assert "grading.bonus" in result.problem.warnings[0]
+    assert "grading.bonus" in result.problem.notices[0]
 
 
 def test_empty_grader_flags_switch_off_the_inherited_ones(course, package):

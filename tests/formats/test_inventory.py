@@ -79,7 +79,7 @@ def test_file_that_could_change_a_verdict_is_refused_until_stated_unused(
     assert name.partition("/")[0] in stops(problem)
     advised = stops(problem).partition("state `unused")[2].partition("`")[0]
     problem = load(course, {"problem.yaml": f"unused{advised}"})
-    assert (problem.ignored_judges, problem.warnings, len(problem.cases)) == ([], (), 1)
+    assert (problem.ignored_judges, problem.notices, len(problem.cases)) == ([], (), 1)
 
 
 def test_students_own_files_beside_the_samples_change_nothing(course):
@@ -111,7 +111,7 @@ def test_students_own_files_beside_the_samples_change_nothing(course):
         **dict.fromkeys(("Makefile", "README.md", "sol.py~", "1.png", "p.iml"), "x"),
     }
     problem = load(course, files)
-    assert (stops(problem), problem.warnings) == ("", ())
+    assert (stops(problem), problem.notices) == ("", ())
 
 
 def test_grader_is_known_although_a_model_solution_completes_it(course):
@@ -122,7 +122,7 @@ def test_grader_is_known_although_a_model_solution_completes_it(course):
 def test_files_that_the_problems_programs_use_are_accounted_for(course):
     files = {"checker.py": "import chk", "chk.py": f"{CHECKER_PY}\nopen('table.json')"}
     problem = load(course, files | {"table.json": "[1]"})
-    assert (stops(problem), problem.warnings) == ("", ())
+    assert (stops(problem), problem.notices) == ("", ())
 
 
 def test_generator_that_writes_another_judges_settings_does_not_use_them(course):
@@ -190,14 +190,14 @@ def test_case_outside_data_is_not_lost(course, name):
 @pytest.mark.parametrize("name", ["2.out", "input2.txt", "more.zip"])
 def test_what_may_be_a_lost_case_gets_a_warning(course, name):
     problem = load(course, {name: "7"})
-    assert (stops(problem), name in problem.warnings[0]) == ("", True)
+    assert (stops(problem), name in problem.notices[0]) == ("", True)
 
 
 def test_compiled_program_is_no_answer(course):
     with pytest.raises(UsageError, match=r"a\.out is a compiled program"):
         load(course, {"a.in": "1 2", "a.out": COMPILED})
     problem = load(course, {"problem.yaml": "unused: [a.in]", "b.in": "", "b.out": "MZ\n"})
-    assert ([case.name for case in problem.cases], problem.warnings) == (["1", "b"], ())
+    assert ([case.name for case in problem.cases], problem.notices) == (["1", "b"], ())
 
 
 def test_counterexample_becomes_a_case_only_when_told_and_then_not_in_silence(course):
@@ -208,7 +208,7 @@ def test_counterexample_becomes_a_case_only_when_told_and_then_not_in_silence(co
     words = ["stress", "sol.py", ".", "--against", "brute.py", "--generator", "gen.py"]
     assert command(course, *words).returncode == 1
     problem = load_problem(course.root, Workspace.current())
-    assert (len(problem.cases), stops(problem), problem.warnings) == (1, "", ())
+    assert (len(problem.cases), stops(problem), problem.notices) == (1, "", ())
     assert "is now one of them" in command(course, *words, "--out", "found").stderr
 
 
@@ -221,7 +221,7 @@ def test_hand_ins_within_the_problem_add_no_cases(course):
     done = command(course, "grade", "p/class", "p", "--out", "p/out", "--no-sandbox", "-j", "1")
     assert done.returncode == 0
     problem = load_problem(course.root / "p", Workspace.current())
-    assert (len(problem.cases), stops(problem), problem.warnings) == (1, "", ())
+    assert (len(problem.cases), stops(problem), problem.notices) == (1, "", ())
 
 
 PACKAGE = {"problem.yaml": "license: cc0\n"}
@@ -260,7 +260,7 @@ def test_package_with_harmless_files_and_unread_keys_is_judged(course):
     }
     problem = load(course, files, PACKAGE_CASES)
     assert stops(problem) == ""
-    assert [message.partition(".yaml: ")[2] for message in problem.warnings] == [
+    assert [message.partition(".yaml: ")[2] for message in problem.notices] == [
         "unknown key 'colour' is ignored",
         "the key 'languages' is not read",
     ]

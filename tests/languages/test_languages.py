@@ -315,7 +315,7 @@ def test_folder_of_programs_that_differ_is_refused_unless_one_is_main(course):
     course.write("s/a.py", "input()")
     result = course.judge(folder)
     assert (result.verdict, result.submission) == ("AC", str(folder))
-    assert "the result of main.py" in result.problem.warnings[0]
+    assert "the result of main.py" in result.problem.notices[0]
 
 
 @pytest.mark.parametrize(

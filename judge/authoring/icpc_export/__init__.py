@@ -87,7 +87,7 @@ def _write(
     problem, scores = session.problem, gives_points(session)
     has_points = is_scored(problem, gives_points=scores)
     accepts_partial &= has_points
-    draft.notes += (*problem.warnings, *_losses(problem))
+    draft.notes += (*problem.notices, *_losses(problem))
     add_statements(problem, draft)
     DataWriter(session, draft, gives_points=scores, accepts_partial=accepts_partial).write()
     _add_handed_out(session, draft)

@@ -13,6 +13,7 @@ from judge.authoring.statement.pictures import MAX_PICTURE_BYTES
 from judge.authoring.statement.tree import Content, Element
 from judge.errors import UsageError
 from judge.formats.cases import read_whole
+from judge.formats.polygon.files import PackageError
 from judge.formats.polygon.package import Package, Statement
 from judge.formats.polygon.statement_files import StatementFiles
 from judge.hashing import digest
@@ -65,7 +66,7 @@ class StatementWriter:
             try:
                 text = self._markdown(statement, name)
             except (TexError, UsageError) as error:
-                why = str(error).removeprefix(f"{context.files.path}: ")
+                why = error.cause if isinstance(error, PackageError) else error
                 context.notes.append(f"the statement in {language} is left out: {why}")
                 continue
             (context.folder / name).write_bytes(text.encode())

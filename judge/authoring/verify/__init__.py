@@ -32,10 +32,9 @@ def verify(
 ) -> Verification:
     if problem.ignored_judges:  # no verdict could be trusted
         stops = (one.complaint for one in problem.ignored_judges)
-        every = dict.fromkeys((*stops, *problem.warnings))
-        found = (
-            ProblemFinding("data", message, message not in problem.remarks) for message in every
-        )
+        faults = dict.fromkeys((*stops, *problem.warnings))
+        found = [ProblemFinding("data", message, True) for message in faults]
+        found += (ProblemFinding("data", message, False) for message in problem.remarks)
         return Verification(problem.name, tuple(found))
     with open_session(problem, workspace, None, on_progress) as session:
         try:

@@ -41,8 +41,8 @@ class DataChecks:
     def data(self) -> Iterator[str]:
         """Report the problem's warnings, and each case that differs from what its plan makes."""
         for message in self._problem.warnings:
-            is_remark = message in self._problem.remarks
-            yield Remark(message) if is_remark else fault_if_ours(self._problem, message)
+            yield fault_if_ours(self._problem, message)
+        yield from map(Remark, self._problem.remarks)
         cases = {case.name: case for case in self._problem.cases}
         is_known_stale = bool(staleness(self._problem))
         yield from self._faults(

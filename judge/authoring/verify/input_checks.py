@@ -22,7 +22,7 @@ class InputChecks:
         validators = self._session.validators
         yield from self._line_ends()
         if validators.refusal and not validators.tools:
-            if validators.refusal not in self._problem.warnings:  # The check `data` reports those.
+            if not validators.has_ignored_file:  # The check `data` reports such a file.
                 yield validators.refusal
             return
         builds = (CheckBuild("validator", tool.program) for tool in validators.tools.values())
@@ -30,7 +30,7 @@ class InputChecks:
         broken = {path: fault for path, fault in built if fault}
         yield from broken.values()
         for path, why in validators.left_out.items():
-            yield Remark(f"the validator {path.name} was not run: {why.removeprefix(f'{path}: ')}")
+            yield Remark(f"the validator {path.name} was not run: {why}")
         if not validators.tools:
             yield Remark("there is no validator that can run here, so inputs were not checked")
         if len(broken) < len(validators.tools):

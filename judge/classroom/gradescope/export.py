@@ -49,7 +49,7 @@ def export_autograder(
             _copy_problem(problem, workspace, course)
         with new_file(out) as draft:
             _write_zip(draft, course, Plan([problem.name for problem in problems], no_sandbox))
-    warnings = [warning for problem in problems for warning in problem.warnings]
+    warnings = [warning for problem in problems for warning in problem.notices]
     return [*warnings, *_lost_settings(workspace)]
 
 

@@ -74,6 +74,6 @@ def policy_of(
 
 def problem_warnings(problems: Sequence[Problem]) -> Iterator[str]:
     for problem in problems:
-        yield from problem.warnings
+        yield from problem.notices
     if public := [p.name for p in problems if p.folder.parent == bundled_root() / "problems"]:
         yield f"the data and solvers of {', '.join(public)} are public: they come with judge"

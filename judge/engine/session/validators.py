@@ -37,6 +37,7 @@ class Validators:
             except (UsageError, JudgeError) as error:
                 self.left_out[path] = str(error)
         ignored = complaints(one for one in problem.ignored_programs if one.role == "validator")
+        self.has_ignored_file = bool(ignored)
         is_strict = format_of(problem).is_strict
         self.refusal = ignored or (" ".join(self.left_out.values()) if is_strict else "")
 

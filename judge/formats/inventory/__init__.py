@@ -87,13 +87,11 @@ class Inventory:
         self._strays: list[Path] = []
 
     def added_to(self, problem: Problem) -> Problem:
-        """Return the problem with the warnings and the reasons to stop that were found."""
-        remarks = tuple(self._remarks())
+        """Return the problem with the remarks and the reasons to stop that were found."""
         return replace(
             problem,
             ignored_programs=(*problem.ignored_programs, *self._stop_reports()),
-            warnings=(*problem.warnings, *remarks),
-            remarks=remarks,
+            remarks=tuple(self._remarks()),
         )
 
     def named_files(self) -> set[Path]:

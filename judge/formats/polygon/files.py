@@ -22,6 +22,14 @@ MAX_FILES, MAX_TOTAL_MB = 100_000, 4096
 _CLUTTER = ("__MACOSX", ".git", ".svn")
 
 
+class PackageError(UsageError):
+    """A file of the package is missing or cannot be used."""
+
+    def __init__(self, package: Path, cause: str) -> None:
+        self.cause = visible(shorten(cause, 1000))
+        super().__init__(f"{package}: {self.cause}")
+
+
 class _File(Struct, frozen=True):
     name: str
     size: int
@@ -48,7 +56,7 @@ class PackageFiles:
             self._spellings.setdefault(name.casefold(), []).append(name)
 
     def error(self, message: str) -> UsageError:
-        return _error(self.path, message)
+        return PackageError(self.path, message)
 
     def find(self, path: str) -> str | None:
         """Return the name of the file at this path, or None if there is none.
@@ -104,12 +112,10 @@ def open_package(path: Path) -> Iterator[PackageFiles]:
             failed = error.filename or path
             raise UsageError(f"{failed}: cannot read it: {error.strerror}.") from None
         except ZIP_ERRORS:
-            raise _error(path, "it is no folder and no whole zip. Download it again.") from None
+            raise PackageError(
+                path, "it is no folder and no whole zip. Download it again."
+            ) from None
         yield PackageFiles(path, files)
-
-
-def _error(package: Path, message: str) -> UsageError:
-    return UsageError(f"{package}: {visible(shorten(message, 1000))}")
 
 
 def _by_name(package: Path, found: Iterable[_File]) -> dict[str, _File]:
@@ -118,11 +124,11 @@ def _by_name(package: Path, found: Iterable[_File]) -> dict[str, _File]:
         for file in within_limits(found, max_files=MAX_FILES):
             if file.name in files:
                 message = f"it holds {file.name} twice. Unpack it, and name the folder."
-                raise _error(package, message)
+                raise PackageError(package, message)
             files[file.name] = file
     except TooManyFiles:
         message = f"it holds more than {MAX_FILES:,} files. Name one problem's folder."
-        raise _error(package, message) from None
+        raise PackageError(package, message) from None
     return files
 
 
@@ -130,7 +136,9 @@ def _inside(package: Path, path: str) -> str:
     """Return the path in its shortest form. Refuse a path that leads outside the package."""
     name = path_inside(path)
     if name is None:
-        raise _error(package, f"the path {path} leads outside the package. Correct or remove it.")
+        raise PackageError(
+            package, f"the path {path} leads outside the package. Correct or remove it."
+        )
     return name
 
 
@@ -140,10 +148,10 @@ def _in_zip(path: Path, archive: zipfile.ZipFile) -> Iterator[_File]:
         if member.is_folder or set(name.split("/")) & set(_CLUTTER):
             continue
         if member.is_link:
-            raise _error(path, f"{name} is a link. Put the file itself in its place.")
+            raise PackageError(path, f"{name} is a link. Put the file itself in its place.")
         if member.is_encrypted or not member.has_safe_compression:
             fault = "is encrypted or not packed by deflate. Unpack the zip, and name the folder."
-            raise _error(path, f"{name} {fault}")
+            raise PackageError(path, f"{name} {fault}")
         yield _File(name, member.size, member.open)
 
 
@@ -159,7 +167,9 @@ def _in_folder(root: Path) -> Iterator[_File]:
             elif path.is_dir() and not path.is_symlink():
                 folders.append(path)
             else:
-                raise _error(root, f"{name} is a link or a device. Put a plain file in its place.")
+                raise PackageError(
+                    root, f"{name} is a link or a device. Put a plain file in its place."
+                )
 
 
 def _root(package: Path, names: Iterable[str]) -> str:
@@ -183,4 +193,4 @@ def _root(package: Path, names: Iterable[str]) -> str:
         message = (
             f"it has no {DESCRIPTOR}. Name a problem's package, as Polygon's Packages tab gives."
         )
-    raise _error(package, message)
+    raise PackageError(package, message)
