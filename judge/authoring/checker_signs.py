@@ -7,12 +7,12 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from judge.decoding import as_text
 from judge.languages import family_of
-from judge.languages.c.tokens import as_text
-from judge.languages.code import TooSlow
 from judge.languages.registry import family_by_extension
 from judge.languages.sources import HEADERS
 from judge.model.program import TESTLIB_HEADER, Program
+from judge.syntax import TooSlow
 
 _MAX_CPU_SECONDS = 10
 _INCLUDED = (*HEADERS, ".inc", ".inl", ".ipp")

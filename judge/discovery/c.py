@@ -1,10 +1,14 @@
-"""Programs in C and C++: the object files' symbols say which sources make one."""
+"""Discover programs in C and C++.
+
+Where it is not plain which sources belong together, each is compiled alone, and the symbols of the
+object files decide.
+"""
 
 import os
 import posixpath
 import shlex
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import msgspec
 from msgspec.structs import replace
@@ -12,7 +16,7 @@ from msgspec.structs import replace
 from judge import cache
 from judge.discovery.candidate import Candidate, Compiler, Project, named_in, source_of, sources_of
 from judge.discovery.file_names import is_set_aside, is_test, stem
-from judge.discovery.linking import Unit, links
+from judge.discovery.linking import Symbols, links
 from judge.errors import JudgeError
 from judge.languages.compiled import (
     MAX_COMPILED_APART,
@@ -23,20 +27,21 @@ from judge.languages.compiled import (
     run_compiler,
 )
 from judge.languages.file_trees import Tree
-from judge.languages.opened_files import declared_name
 from judge.languages.sources import HEADERS, make_program
 from judge.model.diagnosis import CompileError
 from judge.model.program import Language, Program
 from judge.sandbox import Runner
 from judge.syntax.limits import MAX_PARSED_BYTES, has_any
-from judge.syntax.trees import parse
+from judge.syntax.trees import declared_name, parse
 
 _INPUT = (b"scanf", b"stdin", b"getchar", b"gets", b"cin", b"read")
 _INPUT_SYMBOLS = frozenset({"stdin", "stdinp", "getchar", "gets", "read", "mmap", "ZSt3cin"})
 _WEAK = "CVWu"  # see nm(1); other small letters are for a file's private symbols
 
 
-class _Object(msgspec.Struct, frozen=True):
+class _ObjectFile(msgspec.Struct, frozen=True):
+    """What compiling one source alone has shown: its symbols, and the files that it includes."""
+
     compiles: bool
     strong: frozenset[str] = frozenset()
     weak: frozenset[str] = frozenset()
@@ -44,8 +49,12 @@ class _Object(msgspec.Struct, frozen=True):
     shared: frozenset[str] = frozenset()
     """The variables of inline functions and templates, which all files have in common."""
     initialises: bool = False
-    """It has code that runs before `main`."""
+    """True if the file has code that runs before `main`."""
     includes: tuple[str, ...] = ()
+
+    @property
+    def symbols(self) -> Symbols:
+        return Symbols(self.strong | self.weak, self.needs)
 
     @property
     def has_main(self) -> bool:
@@ -70,90 +79,142 @@ def resembles_cpp(text: bytes) -> bool:
 def candidates(project: Project, language: str) -> list[Candidate]:
     tree, own = project.tree, project.sources[language]
     helpers = project.sources.get("c", []) if language == "cpp" else []  # g++ takes those too
-    capitals, count = [name for name in own if name.endswith(".C")], len(own + helpers)
-    is_unclear = capitals or (count > 1 and not all(_defines_main(tree[n]) for n in own + helpers))
-    compiler = project.compiler if is_unclear and count <= MAX_COMPILED_APART else None
-    found = [r for r in _readings(tree, own + helpers, language, compiler) if r.entry in own]
-    if not capitals or not all(reading.is_broken for reading in found):
-        return found
-    # To gcc a capital means C++, but on Windows the case of a name is nobody's choice.
+    sources, capitals = own + helpers, [name for name in own if name.endswith(".C")]
+    is_unclear = bool(capitals) or not _are_separate_programs(tree, sources)
+    compiler = project.compiler if is_unclear and len(sources) <= MAX_COMPILED_APART else None
+    found = [one for one in _candidates(tree, sources, language, compiler) if one.entry in own]
+    if capitals and all(candidate.is_broken for candidate in found):
+        return list(_candidates_as_c(tree, capitals, helpers, compiler)) or found
+    return found
+
+
+def _candidates_as_c(
+    tree: Tree, capitals: list[str], helpers: list[str], compiler: Compiler | None
+) -> Iterator[Candidate]:
+    """Yield the candidates that result if the files ending in `.C` are taken for C.
+
+    To gcc a capital means C++, but on Windows the case of a name is nobody's choice.
+    """
     lower = {name: f"{name[:-1]}c" for name in capitals}
     original = {new: old for old, new in lower.items()}
     as_c = {lower.get(name, name): content for name, content in tree.items()}
-    return [
-        replace(reading, language="c", uses=tuple(original.get(n, n) for n in reading.uses))
-        for reading in _readings(as_c, [*original, *helpers], "c", compiler)
-    ] or found
+    for candidate in _candidates(as_c, [*original, *helpers], "c", compiler):
+        uses = tuple(original.get(name, name) for name in candidate.uses)
+        yield replace(candidate, language="c", uses=uses)
+
+
+def _are_separate_programs(tree: Tree, sources: Sequence[str]) -> bool:
+    return len(sources) < 2 or all(_defines_main(tree[name]) for name in sources)
 
 
 def _defines_main(text: bytes) -> bool:
-    """Whether it plainly does, under no `#if`. Such a file is nobody's helper."""
+    """True if the source defines `main` outside any `#if`. Such a file is nobody's helper."""
     functions = parse("cpp", text[:MAX_PARSED_BYTES]).children
     return any(f.type == "function_definition" and declared_name(f) == "main" for f in functions)
 
 
-def _readings(
+def _candidates(
     tree: Tree, sources: Sequence[str], language: str, compiler: Compiler | None
 ) -> Iterator[Candidate]:
-    """A file that has not compiled has no symbols: with the word main, it may be a program."""
-    objects = _survey(tree, sources, *compiler(language)) if compiler else {}
+    """Yield the candidates that the symbols show, and then those among the other sources."""
+    objects: Mapping[str, _ObjectFile] = {}
+    if compiler:
+        objects = _object_files(tree, sources, *compiler(language))
+        yield from _linked_candidates(tree, objects, language, compiler)
+    yield from _guessed_candidates(tree, sources, objects)
+
+
+def _linked_candidates(
+    tree: Tree, objects: Mapping[str, _ObjectFile], language: str, compiler: Compiler
+) -> Iterator[Candidate]:
+    """Yield the candidates for each object file that has a `main`."""
     source_for = sources_of(tree)
-    unknown = [name for name in sources if name not in objects or not objects[name].compiles]
-    unknown_helpers = [name for name in unknown if b"main" not in tree[name]]
-    helpers = {name: o for name, o in objects.items() if o.compiles and not o.has_main}
-    entries = [name for name, found in objects.items() if found.has_main]
+    broken = [name for name, found in objects.items() if not found.compiles]
+    broken_helpers = tuple(name for name in broken if not _may_be_program(tree[name]))
+    helpers = {name: one for name, one in objects.items() if one.compiles and not one.has_main}
 
     def can_link(units: Sequence[str]) -> bool:
-        assert compiler
-        found, runner, seconds = compiler(language)
-        program = make_program(source_for(units[0], units), found)
+        toolchain, runner, seconds = compiler(language)
+        program = make_program(source_for(units[0], units), toolchain)
         return not isinstance(compile_with_tool(program, runner, seconds), CompileError)
 
-    for entry in entries:
-        usable = {name: _unit(found) for name, found in {**helpers, entry: objects[entry]}.items()}
-        for link in links(entry, usable):
-            units = link.units
-            plugins = () if link.variation else tuple(_plugins(units, objects, helpers))
-            if plugins and can_link(units + plugins):
-                units += plugins
-            elif unknown_helpers and not link.variation and not can_link(units):
-                units += tuple(unknown_helpers)  # their errors say more than the linker's
-            parts = [objects[name] for name in units]
+    def completed(units: tuple[str, ...]) -> tuple[str, ...]:
+        plugins = tuple(_plugins(units, objects, helpers))
+        if plugins and can_link(units + plugins):
+            return units + plugins
+        if broken_helpers and not can_link(units):
+            return units + broken_helpers  # their errors say more than the linker's
+        return units
+
+    for entry in [name for name, found in objects.items() if found.has_main]:
+        symbols = {name: objects[name].symbols for name in (*helpers, entry)}
+        for link in links(entry, symbols):
+            units = link.units if link.variation else completed(link.units)
             yield Candidate(
                 source=source_for(entry, units),
-                uses=tuple(dict.fromkeys((*units, *(n for part in parts for n in part.includes)))),
-                reads_input=any(part.reads_input for part in parts),
+                uses=_with_headers(units, lambda unit: objects[unit].includes),
+                reads_input=any(objects[unit].reads_input for unit in units),
                 variation=link.variation,
                 is_fallback=link.is_fallback,
             )
-    maybe_entries = [name for name in unknown if name not in unknown_helpers]
+
+
+def _guessed_candidates(
+    tree: Tree, sources: Sequence[str], objects: Mapping[str, _ObjectFile]
+) -> Iterator[Candidate]:
+    """Yield a candidate for each source that has not been compiled, but may be a program.
+
+    If nothing looks like a program, the first source is yielded as a library.
+    """
+    unknown = [name for name in sources if name not in objects or not objects[name].compiles]
+    entries = [name for name in unknown if _may_be_program(tree[name])]
+    has_program = bool(entries) or any(found.has_main for found in objects.values())
+    helpers = [] if objects else [name for name in unknown if name not in entries]
     headers = [name for name in tree if name.lower().endswith(HEADERS)]
     named = {name: named_in(tree[name], headers) for name in unknown}
-    reading = {name for name in (*unknown, *headers) if has_any(tree[name], *_INPUT)}
-    for entry in maybe_entries or ([] if entries else sources[:1]):
-        helpers_taken = [] if objects else unknown_helpers
+    readers = _files_that_may_read(tree, [*unknown, *headers])
+    source_for = sources_of(tree)
+    for entry in entries if has_program else sources[:1]:
+        taken = helpers
         if len(sources) > MAX_COMPILED_APART:  # a collection: any file in it may be broken
-            included = set(map(stem, named.get(entry, ())))
-            helpers_taken = [name for name in helpers_taken if stem(name) in included]
-        units = tuple(dict.fromkeys((entry, *helpers_taken)))
-        uses = tuple(dict.fromkeys((*units, *(n for unit in units for n in named.get(unit, ())))))
+            taken = _sources_for_headers(helpers, named.get(entry, []))
+        units = tuple(dict.fromkeys((entry, *taken)))
+        uses = _with_headers(units, lambda unit: named.get(unit, ()))
         yield Candidate(
             source=source_for(entry, units),
             uses=uses,
-            is_program=bool(maybe_entries),
-            reads_input=not reading.isdisjoint(uses),
+            is_program=bool(entries),
+            reads_input=not readers.isdisjoint(uses),
             is_broken=bool(objects),
         )
 
 
-def _unit(found: _Object) -> Unit:
-    return Unit(found.strong | found.weak, found.needs)
+def _may_be_program(text: bytes) -> bool:
+    """True if the word `main` stands anywhere in a source whose symbols are not known."""
+    return b"main" in text
+
+
+def _files_that_may_read(tree: Tree, names: Sequence[str]) -> set[str]:
+    return {name for name in names if has_any(tree[name], *_INPUT)}
+
+
+def _sources_for_headers(sources: Sequence[str], headers: Sequence[str]) -> list[str]:
+    """Return the sources that are named like one of the headers."""
+    stems = set(map(stem, headers))
+    return [name for name in sources if stem(name) in stems]
+
+
+def _with_headers(
+    units: Sequence[str], headers_of: Callable[[str], Sequence[str]]
+) -> tuple[str, ...]:
+    headers = (header for unit in units for header in headers_of(unit))
+    return tuple(dict.fromkeys((*units, *headers)))
 
 
 def _plugins(
-    units: Sequence[str], objects: Mapping[str, _Object], helpers: Mapping[str, _Object]
+    units: Sequence[str], objects: Mapping[str, _ObjectFile], helpers: Mapping[str, _ObjectFile]
 ) -> Iterator[str]:
-    """Helpers that nothing calls, but that call the program before `main`, to register."""
+    """Yield the helpers that nothing calls, but that register with the program before `main`."""
     defined = {symbol for name in units for symbol in objects[name].strong | objects[name].weak}
     strong = {symbol for name in units for symbol in objects[name].strong}
     for name, found in helpers.items():
@@ -163,28 +224,28 @@ def _plugins(
             yield name
 
 
-def _survey(
+def _object_files(
     tree: Tree, sources: Sequence[str], language: Language, runner: Runner, seconds: float
-) -> Mapping[str, _Object]:
+) -> Mapping[str, _ObjectFile]:
+    """Compile each source alone, unless the cache has the result."""
     whole = source_of(tree, sources[0])
-    wrapping = sources[0].removesuffix(whole.entry)
+    folder = sources[0].removesuffix(whole.entry)
     program = make_program(whole, language)
     key = f"{build_key(program, runner)}-{seconds:g}"
     if known := cache.recall("symbols", key):
-        objects = msgspec.msgpack.decode(known, type=dict[str, _Object])
+        objects = msgspec.msgpack.decode(known, type=dict[str, _ObjectFile])
     else:
-        units = [name.removeprefix(wrapping) for name in sources]
+        units = [name.removeprefix(folder) for name in sources]
         objects = {unit: _compile_alone(program, unit, runner, seconds) for unit in units}
         cache.remember("symbols", key, msgspec.msgpack.encode(objects))
-    return {
-        wrapping + unit: replace(
-            found, includes=tuple(n for i in found.includes if (n := wrapping + i) in tree)
-        )
-        for unit, found in objects.items()
-    }
+    by_name = {}
+    for unit, found in objects.items():
+        includes = tuple(folder + name for name in found.includes if folder + name in tree)
+        by_name[folder + unit] = replace(found, includes=includes)
+    return by_name
 
 
-def _compile_alone(program: Program, unit: str, runner: Runner, seconds: float) -> _Object:
+def _compile_alone(program: Program, unit: str, runner: Runner, seconds: float) -> _ObjectFile:
     command = [".object" if word == OUTPUT else word for word in compiler_command(program, [unit])]
     options = ("-c", "-O0", "-MMD", "-MF", ".includes", "-MT", "object")
     run = run_compiler(program, (*command, *options), runner, seconds=seconds)
@@ -195,9 +256,9 @@ def _compile_alone(program: Program, unit: str, runner: Runner, seconds: float) 
     except ValueError:  # make's quoting is not quite a shell's
         includes = ()
     if run.failed or len(made) != 1:
-        return _Object(False, includes=includes)
+        return _ObjectFile(False, includes=includes)
     symbols = list(_symbols(program, made.popitem()[1], runner))
-    return _Object(
+    return _ObjectFile(
         True,
         strong=frozenset(name for name, kind in symbols if kind.isupper() and kind not in "CUVW"),
         weak=frozenset(name for name, kind in symbols if kind in _WEAK),
@@ -211,6 +272,7 @@ def _compile_alone(program: Program, unit: str, runner: Runner, seconds: float) 
 
 
 def _symbols(program: Program, code: bytes, runner: Runner) -> Iterator[tuple[str, str]]:
+    """Yield the name of each symbol in an object file, with the letter that nm has for its kind."""
     folders = os.pathsep.join((os.path.dirname(program.language.compile[0]), os.defpath))
     if not (nm := shutil.which("nm", path=folders)):
         raise JudgeError("a program of several files needs nm. Install the package binutils.")

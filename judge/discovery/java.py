@@ -1,4 +1,4 @@
-"""Each Java file with a `main` as a program, with the files whose types it needs."""
+"""Discover Java programs: each file with a `main` is one, with the files whose types it needs."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -7,12 +7,13 @@ from msgspec.structs import replace
 
 from judge.discovery import added
 from judge.discovery.candidate import MAX_LINKED_ENTRIES, Candidate, Project, sources_of
-from judge.discovery.linking import Link, Unit, links
+from judge.discovery.linking import Link, Symbols, links
 from judge.discovery.ranking import MAX_CANDIDATES
-from judge.languages.java.outline import Outline, outline_of
+from judge.syntax.java.outline import JavaOutline, outline_of
 
 
 def resembles(text: bytes) -> bool:
+    """True if a file without a telling extension looks like a Java program."""
     return b"void main" in text and b"System." in text
 
 
@@ -26,12 +27,12 @@ def candidates(project: Project, language: str) -> Iterator[Candidate]:
     for outline in outlines.values():
         for name in outline.types:
             packages[name].add(outline.package)
-    units = {name: _unit(outline, packages) for name, outline in outlines.items()}
+    units = {name: _symbols(outline, packages) for name, outline in outlines.items()}
     entries = [name for name in sources if outlines[name].mains]
     for number, entry in enumerate(entries or sources[:1]):
-        mains = outlines[entry].mains
-        for link in links(entry, units) if number < MAX_LINKED_ENTRIES else [Link((entry,))]:
-            reading = Candidate(
+        entry_links = links(entry, units) if number < MAX_LINKED_ENTRIES else [Link((entry,))]
+        for link in entry_links:
+            candidate = Candidate(
                 source=source_for(entry, link.units),
                 uses=link.units,
                 is_program=bool(entries),
@@ -39,20 +40,31 @@ def candidates(project: Project, language: str) -> Iterator[Candidate]:
                 variation=link.variation,
                 is_fallback=link.is_fallback,
             )
-            yield reading
-            for main in mains[: MAX_CANDIDATES + 1] if mains[1:] and not link.variation else ():
-                source = replace(reading.source, main=main)
-                yield replace(reading, source=source, variation=f"from {main}", is_fallback=True)
+            yield candidate
+            if not link.variation:
+                yield from _from_each_main(candidate, outlines[entry].mains)
 
 
-def _unit(outline: Outline, packages: Mapping[str, set[str]]) -> Unit:
-    """A type of another package is needed only where that package is mentioned too."""
+def _from_each_main(candidate: Candidate, mains: list[str]) -> Iterator[Candidate]:
+    """If several classes of the entry have a `main`, yield a fallback that starts from each."""
+    if len(mains) < 2:
+        return
+    for main in mains[: MAX_CANDIDATES + 1]:
+        source = replace(candidate.source, main=main)
+        yield replace(candidate, source=source, variation=f"from {main}", is_fallback=True)
+
+
+def _symbols(outline: JavaOutline, packages: Mapping[str, set[str]]) -> Symbols:
+    """Return the types that a file defines and needs. `packages` has those of each type's name.
+
+    A type of another package is needed only where that package is mentioned too.
+    """
     imported = {path.rpartition(".")[2]: path for path in outline.imports}
-    needs = {
-        imported.get(name) or f"{package}.{name}"
-        for name in outline.mentions & packages.keys()
-        for package in packages[name]
-        if package == outline.package
-        or (package and outline.mentions.issuperset(package.split(".")))
-    }
-    return Unit(frozenset(f"{outline.package}.{name}" for name in outline.types), frozenset(needs))
+    needs = set()
+    for name in outline.mentions & packages.keys():
+        for package in packages[name]:
+            is_mentioned = bool(package) and outline.mentions.issuperset(package.split("."))
+            if package == outline.package or is_mentioned:
+                needs.add(imported.get(name) or f"{package}.{name}")
+    defines = frozenset(f"{outline.package}.{name}" for name in outline.types)
+    return Symbols(defines, frozenset(needs))

@@ -9,29 +9,38 @@ from judge.discovery.candidate import remoteness
 from judge.discovery.ranking import MAX_CANDIDATES
 
 
-class Unit(Struct, frozen=True):
-    """A source file's symbols."""
+class Symbols(Struct, frozen=True):
+    """The symbols that one source file defines, and those that it needs from others."""
 
     defines: frozenset[str] = frozenset()
     needs: frozenset[str] = frozenset()
 
 
 class Link(Struct, frozen=True):
+    """One set of files that makes a program. `Candidate` explains the last two fields."""
+
     units: tuple[str, ...]
-    """The entry first."""
+    """The files to compile. The entry comes first."""
     variation: str = ""
     is_fallback: bool = False
 
 
-def links(entry: str, units: Mapping[str, Unit]) -> Iterator[Link]:
-    """The likeliest set of files; then one for each other file that defines what those need."""
+class _Closure(Struct, frozen=True):
+    """Some files, with all the files that they need."""
+
+    taken: tuple[str, ...]
+    passed_over: dict[str, str]
+    """For each file that defines a needed symbol too, the file that was taken in its place."""
+
+
+def links(entry: str, units: Mapping[str, Symbols]) -> Iterator[Link]:
+    """Yield the likeliest set of files, and then a set for each file that was passed over."""
     providers = defaultdict(list)
     for name in sorted(units, key=lambda name: (remoteness(name, entry), name)):
         for symbol in units[name].defines:
             providers[symbol].append(name)
 
-    def close(*first: str) -> tuple[tuple[str, ...], dict[str, str]]:
-        """(the files, and for each that was passed over the one taken in its place)"""
+    def close(*first: str) -> _Closure:
         taken, passed = list(first), dict[str, str]()
         defined = {symbol for name in first for symbol in units[name].defines}
         for name in taken:
@@ -41,11 +50,12 @@ def links(entry: str, units: Mapping[str, Unit]) -> Iterator[Link]:
                     taken.append(best)
                     defined |= units[best].defines
                     passed |= dict.fromkeys(others, best)
-        return tuple(taken), passed
+        return _Closure(tuple(taken), passed)
 
-    taken, passed = close(entry)
-    yield Link(taken)
+    likeliest = close(entry)
+    yield Link(likeliest.taken)
+    rivals = [name for name in likeliest.passed_over if name not in likeliest.taken]
     # One more than is ever judged, so that it shows when there are too many.
-    for other in [name for name in passed if name not in taken][: MAX_CANDIDATES + 1]:
-        is_remoter = remoteness(other, entry) > remoteness(passed[other], entry)
-        yield Link(close(entry, other)[0], f"with {other}", is_remoter)
+    for rival in rivals[: MAX_CANDIDATES + 1]:
+        is_remoter = remoteness(rival, entry) > remoteness(likeliest.passed_over[rival], entry)
+        yield Link(close(entry, rival).taken, f"with {rival}", is_remoter)

@@ -15,11 +15,11 @@ from judge.model.result import RunOutcome
 from judge.sandbox import Runner
 
 if TYPE_CHECKING:
-    from judge.languages.code import Code
     from judge.languages.crash import Ending
     from judge.languages.examination import Examination, Failure
     from judge.languages.forbidden import Uses
     from judge.languages.inspector import Inspector
+    from judge.syntax.code import Code
 
 
 class Precompiled(Struct, frozen=True):
@@ -97,7 +97,7 @@ class Family:
 
     def read_code(self, text: str, deadline: float) -> Code:
         """Raises TooSlow once `time.thread_time()` has passed the deadline."""
-        from judge.languages.c.code import read_code
+        from judge.syntax.code_from_tree import read_code
 
         return read_code(text, deadline)
 

@@ -1,12 +1,12 @@
-"""Where a program uses what its problem forbids."""
+"""Find where a program uses the names that its problem forbids, and report those places."""
 
 import posixpath
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import Protocol
 
 from msgspec import Struct
 
-from judge.decoding import as_utf8
-from judge.languages.family import Family
+from judge.decoding import as_text
 from judge.model.program import Source
 from judge.syntax import Mention, TooComplexError
 from judge.text import visible
@@ -17,6 +17,8 @@ _MAX_READ_BYTES = 128 << 10
 
 
 class Use(Struct, frozen=True, order=True):
+    """One place where a program uses a forbidden name."""
+
     file: str
     line: int
     name: str
@@ -25,75 +27,94 @@ class Use(Struct, frozen=True, order=True):
 class Uses(Struct, frozen=True):
     found: Sequence[Use] = ()
     unchecked: Sequence[tuple[str, str]] = ()
-    """(file, why)"""
+    """The name of each file that could not be checked, with the reason."""
+
+
+class FindsUses(Protocol):
+    """The part of a language's `Family` that finds forbidden names."""
+
+    def forbidden_uses(self, source: Source, names: Sequence[str]) -> Uses: ...
 
 
 def forbidden_in(
-    source: Source, family: Family, names: Sequence[str], *, compiles: bool = True
+    source: Source, family: FindsUses, names: Sequence[str], *, compiles: bool = True
 ) -> list[str]:
-    """In words. What cannot be checked counts too, unless the program cannot run either."""
+    """Return a message for each use of a forbidden name, and for each file that is not checked.
+
+    A file that is not checked does not matter if the program does not compile either.
+    """
     uses = family.forbidden_uses(source, names)
     found = sorted(set(uses.found))
-    said = [
+    messages = [
         f"{use.file}, line {use.line}, uses {use.name}, which is forbidden"
         for use in found[:_MAX_SHOWN]
     ]
-    if (rest := len(found) - _MAX_SHOWN) > 0:
-        said[-1] += f" (and {rest} more)"
+    if len(found) > _MAX_SHOWN:
+        messages[-1] += f" (and {len(found) - _MAX_SHOWN} more)"
     if compiles:
-        said += (
-            f"{file} cannot be checked for {', '.join(names)}, as {why}"
-            for file, why in uses.unchecked[:_MAX_SHOWN]
+        messages += (
+            f"{file} cannot be checked for {', '.join(names)}, as {reason}"
+            for file, reason in uses.unchecked[:_MAX_SHOWN]
         )
-    return list(map(visible, said))
+    return list(map(visible, messages))
 
 
 def uses_in_c(source: Source, names: Sequence[str], endings: tuple[str, ...]) -> Uses:
-    """The uses in a C or C++ program, whose compiled files have these endings."""
-    from judge.syntax.c_names import library_mentions
+    """Return the uses in a C or C++ program, whose compiled files have these endings."""
+    from judge.syntax.c.names import library_mentions
 
-    def mentions_in(texts: Mapping[str, str], wanted: Collection[str]) -> Iterable[Mention]:
-        language = "c" if source.entry.endswith(".c") else "cpp"
+    def mentions_in(texts: Mapping[str, bytes], wanted: Collection[str]) -> Iterable[Mention]:
+        grammar = "c" if source.entry.endswith(".c") else "cpp"
         units = [file for file in source.units_ending(*endings) if file in texts]
-        return library_mentions(units, language, texts, wanted)
+        return library_mentions(units, grammar, texts, wanted)
 
-    return _uses(source, names, _with_included(source, endings), mentions_in)
+    try:
+        files = _units_and_included_files(source, endings)
+    except TooComplexError:
+        return Uses(unchecked=[(source.entry, TOO_COMPLEX)])
+    return _uses(source, names, files, mentions_in)
 
 
 def uses_in_java(source: Source, names: Sequence[str]) -> Uses:
-    from judge.syntax.java_names import library_mentions
+    from judge.syntax.java.names import library_mentions
 
     return _uses(source, names, source.units_ending(".java"), library_mentions)
 
 
-def _with_included(source: Source, endings: tuple[str, ...]) -> list[str]:
-    """The compiled files, and each other file that an `#include` in those may name."""
+def _units_and_included_files(source: Source, endings: tuple[str, ...]) -> list[str]:
+    """Return the compiled files, and each other file that an `#include` in those may name."""
+    from judge.syntax.c.includes import includes_in
+    from judge.syntax.tokens import parse_source, with_plain_line_ends
+
     files = dict(source.files)
-    read = [name for name in source.units_ending(*endings) if name in files]
-    for name in read:
-        lines = as_utf8(files[name][:_MAX_READ_BYTES]).lower().splitlines()
-        text = b"\n".join(line for line in lines if b"#" in line and b"include" in line)
+    reached = [name for name in source.units_ending(*endings) if name in files]
+    for name in reached:  # the list grows meanwhile
+        if len(reached) == len(files):
+            break
+        text = with_plain_line_ends(as_text(files[name][:_MAX_READ_BYTES]))
+        headers = [one.header.lower() for one in includes_in(parse_source("cpp", text).lines)]
         for other in files:
-            base = posixpath.basename(other).lower().encode(errors="replace")
-            if other not in read and (base + b'"' in text or base + b">" in text):
-                read.append(other)
-    return read
+            base = posixpath.basename(other).lower()
+            if other not in reached and any(header.endswith(base) for header in headers):
+                reached.append(other)
+    return reached
 
 
 def _uses(
     source: Source,
     names: Sequence[str],
-    read: Sequence[str],
-    mentions_in: Callable[[Mapping[str, str], Collection[str]], Iterable[Mention]],
+    files_to_check: Sequence[str],
+    mentions_in: Callable[[Mapping[str, bytes], Collection[str]], Iterable[Mention]],
 ) -> Uses:
-    """In these languages `Arrays.sort` forbids any library's `sort`."""
+    """Find the uses in C, C++ or Java, where `Arrays.sort` forbids any library's `sort`."""
+    from judge.syntax.tokens import with_plain_line_ends
+
     texts, unchecked = {}, []
     for file, content in source.files:
-        if file in read and len(content) > _MAX_READ_BYTES:
+        if file in files_to_check and len(content) > _MAX_READ_BYTES:
             unchecked.append((file, f"it has over {_MAX_READ_BYTES >> 10} KiB"))
-        elif file in read:
-            lines = as_utf8(content).splitlines()
-            texts[file] = b"\n".join([*lines, b""]).decode("utf-8-sig", errors="replace")
+        elif file in files_to_check:
+            texts[file] = with_plain_line_ends(as_text(content))
     paths = {name: name.removesuffix(".h").replace("::", ".").split(".") for name in names}
     try:
         mentions = list(mentions_in(texts, {path[-1] for path in paths.values()}))

@@ -1,4 +1,4 @@
-"""What a toolchain can find out about a program by building it in other ways."""
+"""The interface by which a toolchain builds a failed program in other ways, to find its fault."""
 
 from typing import Protocol
 
@@ -13,17 +13,21 @@ class Findings(Struct, frozen=True):
     fault: Notice | None = None
     """The first thing that a run did and the language forbids."""
     last_place: Place | None = None
-    """Where a signal ended it."""
+    """The place at which a signal ended the run."""
 
 
 class Inspector(Protocol):
-    """Of one program, whose ordinary build is `plain`. A build that cannot be made is None."""
+    """Inspects one program. `plain` is its ordinary build. A build that cannot be made is None."""
 
     def warnings(self) -> tuple[Notice, ...]: ...
 
     def with_zeroed_variables(self, plain: Runnable) -> Runnable | None: ...
 
     def with_checks(self, plain: Runnable, *, finds_end: bool) -> Runnable | None:
-        """Its variables start at zero too. One that `finds_end` takes longer to make."""
+        """Return a build that checks for faults as it runs, and whose variables start at zero.
 
-    def read_checks(self, checked: Runnable, outcome: RunOutcome) -> Findings: ...
+        With `finds_end`, the build also reports where a run ends. That takes longer to compile.
+        """
+
+    def read_checks(self, checked: Runnable, outcome: RunOutcome) -> Findings:
+        """Return what a run of the build from `with_checks` has reported."""

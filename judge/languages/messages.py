@@ -73,7 +73,7 @@ def _tidy(text: str) -> str:
 
 def _first_mention(name: str, source: Source) -> Place | None:
     """A linker knows no lines."""
-    from judge.languages.c.tokens import line_of_name
+    from judge.syntax.statements import line_of_name
 
     for file in dict.fromkeys((source.entry, *source.units)):
         if line := line_of_name(name, dict(source.files)[file]):

@@ -1,6 +1,6 @@
 """Make the changed copies of a compiled program that second runs try."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 from tree_sitter import Node
@@ -10,42 +10,30 @@ from judge.hashing import key_of
 from judge.languages.sources import make_program
 from judge.model.program import Program
 from judge.syntax.limits import MAX_PARSED_BYTES
-from judge.syntax.trees import parse
+from judge.syntax.trees import edited, parse
 
 Edit = tuple[Node, bytes]
-"""(a part of a source, what takes its place)"""
+"""A part of a source, and the text that takes its place."""
+EditsOf = Callable[[str, Node], Iterable[Edit]]
+"""A function that gives the edits for a file, from its name and its tree."""
 
 
 def with_options(program: Program, *options: str) -> Program:
-    """With more options for the compiler, after all others, and so with another digest."""
+    """Return the program with these compiler options after all others, and so a new digest."""
     language = program.language
     version = key_of(version=language.version, options=options)[:16]
     language = replace(language, compile=(*language.compile, *options), version=version)
     return make_program(program.source, language)
 
 
-def with_edits(
-    program: Program,
-    grammar: str,
-    names: Iterable[str],
-    edits_of: Callable[[str, Node], Iterable[Edit]],
-) -> Program:
-    """With those files edited. `edits_of` gets a file's name and tree."""
+def with_edits(program: Program, grammar: str, names: Iterable[str], edits_of: EditsOf) -> Program:
+    """Return the program with these files edited. The lines that an edit removes stay, empty."""
     files = dict(program.source.files)
     for name in names:
-        text = as_utf8(files[name])
-        edits = edits_of(name, parse(grammar, text[:MAX_PARSED_BYTES]))
-        if changes := sorted(edits, key=lambda edit: edit[0].start_byte):
-            files[name] = b"".join(_edited(text, changes))
-    return make_program(replace(program.source, files=tuple(files.items())), program.language)
-
-
-def _edited(text: bytes, edits: list[Edit]) -> Iterator[bytes]:
-    """The pieces of the new text. An edit inside an earlier one is dropped."""
-    done = 0
-    for node, new in edits:
-        if node.start_byte >= done:
+        text, changes = as_utf8(files[name]), []
+        for node, new in edits_of(name, parse(grammar, text[:MAX_PARSED_BYTES])):
             line_ends = b"\n" * text.count(b"\n", node.start_byte, node.end_byte)
-            yield from (text[done : node.start_byte], new, line_ends)
-            done = node.end_byte
-    yield text[done:]
+            changes.append((node.start_byte, node.end_byte, new + line_ends))
+        if changes:
+            files[name] = edited(text, changes)
+    return make_program(replace(program.source, files=tuple(files.items())), program.language)

@@ -5,9 +5,10 @@ import time
 
 from judge import __version__
 from judge.hashing import files_digest
-from judge.languages.code import OWN_NAME, TooSlow
 from judge.languages.registry import family_by_extension
 from judge.model.program import Source
+from judge.syntax import TooSlow
+from judge.syntax.code import OWN_NAME
 
 # A lexer may take quadratic time. Past either bound, a program equals only its exact copies.
 _MAX_BYTES, _MAX_CPU_SECONDS = 128 << 10, 2.0

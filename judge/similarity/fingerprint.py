@@ -11,9 +11,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.decoding import as_text
-from judge.languages.code import DEDENT, END_OF_LINE, INDENT, Code, TooSlow
 from judge.languages.family import Family
 from judge.similarity.unused import used_stretches
+from judge.syntax import TooSlow
+from judge.syntax.code import DEDENT, END_OF_LINE, INDENT, Code
 
 RUN_TOKENS = 10
 """The shortest match: about a line and a half."""

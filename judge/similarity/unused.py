@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import pairwise
 
-from judge.languages.code import Code
+from judge.syntax.code import Code
 
 
 def used_stretches(code: Code, *, keep_all: bool = False) -> list[range]:

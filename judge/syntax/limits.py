@@ -1,9 +1,12 @@
-"""How large a source may be for judge to parse it."""
+"""How large a source may be for judge to parse it, and what to do when it cannot be parsed."""
 
 MAX_PARSED_BYTES = 256 << 10
 """A larger source is not parsed outside the sandbox: it is taken to be a program by itself."""
 
 
 def has_any(text: bytes, *pieces: bytes) -> bool:
-    """For a text that no tool could parse. Comments count too, which errs towards asking."""
+    """True if one of the pieces occurs in the text. This serves where no tool could parse it.
+
+    A piece in a comment counts too. At worst, a person is then asked without need.
+    """
     return any(piece in text for piece in pieces)

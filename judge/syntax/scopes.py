@@ -1,4 +1,7 @@
-"""The scopes, declarations and types of a program in C, C++ or Java."""
+"""Records for the scopes, declarations and types of a program, and how a name is looked up.
+
+The name resolvers of C, C++ and Java share them.
+"""
 
 from __future__ import annotations
 
@@ -13,44 +16,44 @@ from judge.syntax.trees import text_of
 
 _MAX_DEPTH = 500
 _MAX_TOTAL_DEPTH = 3_000_000
-"""The work of looking up a name grows with its depth in the tree."""
+"""This bounds the sum of all nodes' depths, as looking up a name costs more the deeper it is."""
 _MAX_DECLARATIONS_OF_A_NAME = 100
 
 
-class Kind(Enum):
+class DeclarationKind(Enum):
     VARIABLE = auto()
     FUNCTION = auto()
     CLASS = auto()
-    """Also a namespace, a structure or an enumeration: whatever has members."""
+    """Anything that has members: also a namespace, a structure or an enumeration."""
     ALIAS = auto()
     TYPE_PARAMETER = auto()
 
 
-TYPE_KINDS = (Kind.CLASS, Kind.ALIAS, Kind.TYPE_PARAMETER)
+TYPE_KINDS = (DeclarationKind.CLASS, DeclarationKind.ALIAS, DeclarationKind.TYPE_PARAMETER)
 
 
 class Declaration(Struct, eq=False):
-    kind: Kind
+    kind: DeclarationKind
     name: Node
     scope: Scope
-    """The scope in which its type and its value are written."""
+    """The scope in which the type and the value are written."""
     type: Node | None = None
-    """Of a function, the type that it returns."""
+    """The type as it is written. For a function, this is the type that it returns."""
     depth: int = 0
-    """How many pointers or array dimensions its declarator adds to that type."""
+    """How many pointers or array dimensions the declarator adds to that type."""
     value: Node | None = None
-    """What gives it its type, if that is left to the compiler."""
+    """The initial value, from which the type follows if that is `auto` or `var`."""
     is_element: bool = False
-    """It takes each element of `value` in turn."""
+    """True for a loop's variable that takes each element of `value` in turn."""
     parameters: Node | None = None
     members: Scope | None = None
 
 
 class Type(Struct, frozen=True):
     name: str
-    """Empty for a class of the program's own, which is known by its members."""
+    """The name is empty for a class of the program's own, which is known by its members."""
     depth: int = 0
-    """How many pointers or array dimensions it has."""
+    """How many pointers or array dimensions the type has."""
     arguments: tuple[Type | None, ...] = ()
     members: Scope | None = None
 
@@ -62,7 +65,7 @@ class Scope(Struct, eq=False):
     bases: list[Scope] = field(default_factory=list)
     """The program's own base classes and namespaces whose members are visible here."""
     sees_library: bool = False
-    """A library's names are visible here as well, as after `using namespace std`."""
+    """True if a library's names are visible here as well, as after `using namespace std`."""
 
     def declare(self, declaration: Declaration) -> None:
         same_name = self.declarations.setdefault(text_of(declaration.name), [])
@@ -71,28 +74,33 @@ class Scope(Struct, eq=False):
             raise TooComplexError
 
     def outwards(self) -> Iterator[Scope]:
+        """Yield this scope, and then each scope around it."""
         scope: Scope | None = self
         while scope:
             yield scope
             scope = scope.outer
 
-    def member(self, name: str, kinds: Collection[Kind] = tuple(Kind)) -> list[Declaration]:
-        """The declarations of that name here and in the bases."""
+    def member(
+        self, name: str, kinds: Collection[DeclarationKind] = tuple(DeclarationKind)
+    ) -> list[Declaration]:
+        """Return the declarations of that name in this scope and in its bases."""
         scopes, found = [self], list[Declaration]()
         for scope in scopes:
             found += (one for one in scope.declarations.get(name, ()) if one.kind in kinds)
             scopes += [base for base in scope.bases if base not in scopes]
         return found
 
-    def lookup(self, name: Node, kinds: Collection[Kind] = tuple(Kind)) -> list[Declaration]:
-        """The declarations in the innermost scope that has the name at that place."""
+    def lookup(
+        self, name: Node, kinds: Collection[DeclarationKind] = tuple(DeclarationKind)
+    ) -> list[Declaration]:
+        """Return the declarations in the innermost scope that has the name at that place."""
         text = text_of(name)
         for scope in self.outwards():
             visible = [
                 one
                 for one in scope.member(text, kinds)
                 if scope.is_class
-                or one.kind is Kind.CLASS
+                or one.kind is DeclarationKind.CLASS
                 or one.name.start_byte <= name.start_byte
             ]
             if visible:
@@ -106,7 +114,10 @@ class Scope(Struct, eq=False):
 def walk_scopes(
     root: Node, top: Scope, enter: Callable[[Node, Scope], Scope]
 ) -> Iterator[tuple[Node, Scope]]:
-    """Each node with its scope, in the order of the text. `enter` gives a node's inner scope."""
+    """Yield each node with its scope, in the order of the text.
+
+    `enter` returns the scope of a node's children. Raises TooComplexError if the tree is too deep.
+    """
     pending, total_depth = [(root, top, 0)], 0
     while pending:
         node, scope, depth = pending.pop()
@@ -117,10 +128,3 @@ def walk_scopes(
         if node.child_count:
             inner = enter(node, scope)
             pending += ((child, inner, depth + 1) for child in reversed(node.named_children))
-
-
-def parts(node: Node | None) -> list[Node]:
-    """The node's children, without punctuation and comments."""
-    if node is None:
-        return []
-    return [child for child in node.named_children if not child.type.endswith("comment")]

@@ -1,4 +1,9 @@
-"""How a source meets the world: what it defines, what it needs, and where it reads from."""
+"""Read from a source what it defines, what it imports, and which files and arguments it reads.
+
+From these traits, judge guesses what a program in a problem's folder is for, such as a checker.
+"""
+
+from __future__ import annotations
 
 import ast
 import posixpath
@@ -7,6 +12,8 @@ import warnings
 from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
+
+from judge.syntax.trees import parse, text_of, walk
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -33,22 +40,22 @@ _SCOPES = ("linkage_specification", "namespace_definition", "declaration_list", 
 
 class Traits(Struct):
     language: str
-    """`python`, `java`, or `cpp`, which is also how C is read."""
+    """This is `python`, `java` or `cpp`. C is read as `cpp`."""
     defined: set[str] = field(default_factory=set)
-    """The functions, and in Java the types, that it defines at its top level."""
+    """The functions, and in Java the types, that the source defines at its top level."""
     declared: set[str] = field(default_factory=set)
-    """The functions of which it has a prototype."""
+    """The functions of which the source has a prototype."""
     imports: set[str] = field(default_factory=set)
-    """The files that it includes in quotes, or its modules outside Python's own library."""
+    """The files that are included in quotes, or the imported modules outside Python's library."""
     names: set[str] = field(default_factory=set)
     called: set[str] = field(default_factory=set)
     strings: set[str] = field(default_factory=set)
     arguments: int = 0
-    """How many command-line arguments it takes, at least."""
+    """How many command-line arguments the program takes, at least."""
     fixed_reads: int = 0
-    """How many files it opens for reading by a name that stands in its source."""
+    """How many files the program opens for reading by a name that stands in its source."""
     variable_reads: int = 0
-    """How many files it opens for reading by any other name."""
+    """How many files the program opens for reading by any other name."""
 
     @property
     def reads_standard_input(self) -> bool:
@@ -60,7 +67,7 @@ class Traits(Struct):
 
 
 def traits_of(name: str, text: bytes) -> Traits | None:
-    """None for a language that cannot be read here, and for Python that does not parse."""
+    """Return the traits. None for another language, and for Python that does not parse."""
     ending = posixpath.splitext(name)[1].lower()
     if ending in _PYTHON_ENDINGS:
         return _python_traits(text)
@@ -108,7 +115,8 @@ def _note_python_import(node: ast.Import | ast.ImportFrom, traits: Traits) -> No
 
 
 def _note_python_call(call: ast.Call, traits: Traits) -> None:
-    traits.called.add(name := _python_name(call.func))
+    name = _python_name(call.func)
+    traits.called.add(name)
     values = [*call.args, *(keyword.value for keyword in call.keywords)]
     if any(_python_name(value) == "open" for value in values):  # as in map(open, paths)
         traits.variable_reads += 1
@@ -124,7 +132,7 @@ def _note_python_call(call: ast.Call, traits: Traits) -> None:
 
 
 def _python_arguments(node: ast.AST) -> int:
-    """How many arguments this one expression or assignment takes from the command line."""
+    """Return how many command-line arguments this one expression or assignment takes."""
     if isinstance(node, ast.Subscript) and _python_name(node.value) == "argv":
         is_slice = isinstance(node.slice, ast.Slice)
         index = node.slice.upper if isinstance(node.slice, ast.Slice) else node.slice
@@ -139,8 +147,6 @@ def _python_arguments(node: ast.AST) -> int:
 
 
 def _tree_traits(grammar: str, text: bytes) -> Traits:
-    from judge.syntax.trees import parse, text_of, walk
-
     root, traits = parse(grammar, text), Traits(grammar)
     _note_top_level(root, traits)
     nodes = list(walk(root))
@@ -154,26 +160,36 @@ def _tree_traits(grammar: str, text: bytes) -> Traits:
         elif kind == "field_access" and text_of(node) == "System.in":
             traits.names.add("stdin")
         elif kind == "preproc_include":
-            if (path := node.child_by_field_name("path")) and path.type == "string_literal":
-                traits.imports.add(_unquoted(path))
-        elif kind in _SUBSCRIPTS and node.named_child_count > 1:
-            if text_of(node.named_children[0]) in argument_lists:
-                index = text_of(node.named_children[-1]).strip("[] ")
-                first = 0 if grammar == "java" else 1
-                count = int(index) + 1 - first if index.isdecimal() and len(index) < 3 else 1
-                traits.arguments = max(traits.arguments, count)
+            _note_include(node, traits)
+        elif kind in _SUBSCRIPTS:
+            traits.arguments = max(traits.arguments, _arguments_read(node, argument_lists, grammar))
         elif kind in ("argument_list", "parameter_list"):
             _note_call(node, traits)
     return traits
 
 
-def _unquoted(string: "Node") -> str:
-    return (string.text or b"").decode(errors="replace").strip('"')
+def _note_include(include: Node, traits: Traits) -> None:
+    path = include.child_by_field_name("path")
+    if path and path.type == "string_literal":
+        traits.imports.add(_unquoted(path))
 
 
-def _note_top_level(scope: "Node", traits: Traits) -> None:
-    from judge.syntax.trees import text_of
+def _arguments_read(subscript: Node, argument_lists: set[str], grammar: str) -> int:
+    """Return how many command-line arguments a subscript such as `argv[2]` needs."""
+    children = subscript.named_children
+    if len(children) < 2 or text_of(children[0]) not in argument_lists:
+        return 0
+    index = text_of(children[-1]).strip("[] ")
+    if not index.isdecimal() or len(index) > 2:
+        return 1
+    return int(index) + 1 if grammar == "java" else int(index)
 
+
+def _unquoted(string: Node) -> str:
+    return text_of(string).strip('"')
+
+
+def _note_top_level(scope: Node, traits: Traits) -> None:
     pending = scope.named_children[:]
     for node in pending:
         if node.type in _SCOPES:
@@ -189,19 +205,18 @@ def _note_top_level(scope: "Node", traits: Traits) -> None:
             found.add(text_of(function.child_by_field_name("declarator")).rpartition("::")[2])
 
 
-def _function_declarator(node: "Node") -> "Node | None":
-    """It lies within the declarators that make the result a pointer or a reference."""
+def _function_declarator(node: Node) -> Node | None:
+    """Return the function's declarator, from within those of a returned pointer or reference."""
     inner = node.child_by_field_name("declarator")
     while inner and inner.type in ("pointer_declarator", "reference_declarator"):
         inner = inner.named_children[-1] if inner.named_children else None
     return inner if inner and inner.type == "function_declarator" else None
 
 
-def _argument_list_of(node: "Node") -> str:
-    """If the node declares `main`, the name under which that gets the command line."""
+def _argument_list_of(node: Node) -> str:
+    """If the node declares `main`, return its parameter that holds the command line."""
     if node.type not in ("function_declarator", "method_declaration"):
         return ""
-    from judge.syntax.trees import text_of, walk
 
     name = node.child_by_field_name("declarator") or node.child_by_field_name("name")
     parameters = node.child_by_field_name("parameters")
@@ -211,7 +226,7 @@ def _argument_list_of(node: "Node") -> str:
     return names[min(len(names), 2) - 1] if names else ""
 
 
-def _note_call(arguments: "Node", traits: Traits) -> None:
+def _note_call(arguments: Node, traits: Traits) -> None:
     """Note what is called with these arguments, and whether that opens a file for reading."""
     name = _callee(arguments)
     if arguments.type == "argument_list":
@@ -228,10 +243,8 @@ def _note_call(arguments: "Node", traits: Traits) -> None:
         traits.variable_reads += 1
 
 
-def _callee(arguments: "Node") -> str:
-    """The last part of the name of the function that is called, or of the type that is made."""
-    from judge.syntax.trees import text_of
-
+def _callee(arguments: Node) -> str:
+    """Return the last part of the name of the called function, or of the type that is made."""
     call = arguments.parent
     if call and call.type in ("init_declarator", "function_declarator"):
         call = call.parent

@@ -10,7 +10,6 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judge.authoring.icpc_export.languages.c_text import CText
 from judge.authoring.icpc_export.names import file_names, ordered_names, short_name
 from judge.authoring.icpc_export.validators import compare_flags, default_flags
 from judge.authoring.icpc_export.wrappers.compare import complaint
@@ -19,6 +18,7 @@ from judge.formats.icpc.config import Config
 from judge.formats.icpc.data import default_validator
 from judge.formats.icpc.names import is_kept
 from judge.model.problem import Comparison
+from judge.syntax.c.editor import SourceEditor
 from tests.authoring.exporting import exported, refusal, same_outcome
 from tests.support import ROOT, command, snapshot
 
@@ -238,6 +238,6 @@ def test_a_statement_becomes_latex_without_its_samples_or_comments(course):
 
 def test_a_macro_is_used_in_code_and_directives_but_not_in_comments_or_strings():
     for text in (b"#ifndef X\n#endif", b"# if !defined(X) // x\n#endif", b"int n = X;"):
-        assert CText(text).has_name("X")
+        assert SourceEditor(text).has_name("X")
     for text in (b"// X", b'char *s = "X";', b'#define S "X" /* X */', b"#ifdef XX\n#endif"):
-        assert not CText(text).has_name("X")
+        assert not SourceEditor(text).has_name("X")

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from judge.authoring.icpc_export.languages.c_text import CText
+from judge.syntax.c.editor import SourceEditor
 from tests.authoring.exporting import cases_by_input, echoed, exported, refusal, same_outcome
 from tests.support import command, tool
 
@@ -182,4 +182,4 @@ def test_a_new_interactive_problem_keeps_its_verdicts_and_transcript(course):
 
 @pytest.mark.parametrize("header", [b"", b"#define N 5\n"])
 def test_header_without_code_has_no_main(header):
-    assert not CText(header).end_main_with_return()
+    assert not SourceEditor(header).end_main_with_return()

@@ -1,4 +1,4 @@
-"""The hints of C and C++."""
+"""Choose the hint for a C or C++ program that does not compile, or that crashes."""
 
 from collections.abc import Iterator
 

@@ -104,12 +104,15 @@ _WARNINGS_AT_CRASH: Rules = (
 
 
 def hint_for(fault: Notice | None, warnings: Sequence[Notice], end: Place | None) -> Hint | None:
-    """A warning about the line that crashed says why it did; else a run knows best."""
-    at_end = [warning for warning in warnings if warning.place == end]
-    evidence = (
-        *((_WARNINGS_AT_CRASH, warning) for warning in at_end),
-        *([(_FAULTS, fault)] if fault else ()),
-        *((_WARNINGS, warning) for warning in warnings if not end),
-    )
+    """Return the hint for the best evidence. `end` is the line at which the program crashed.
+
+    A warning about that line comes first, then the fault that a checked run found. Other warnings
+    count only if the program did not crash.
+    """
+    evidence = [(_WARNINGS_AT_CRASH, warning) for warning in warnings if warning.place == end]
+    if fault:
+        evidence.append((_FAULTS, fault))
+    if not end:
+        evidence += [(_WARNINGS, warning) for warning in warnings]
     hints = (first_match(rules, f"{notice.name}: {notice.text}") for rules, notice in evidence)
     return next(filter(None, hints), None)

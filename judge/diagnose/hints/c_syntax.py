@@ -1,4 +1,7 @@
-"""gcc's errors in plain words."""
+"""The hints for gcc's compile errors, and the patterns that match each error to its hint.
+
+Java's hints reuse those that hold for both languages.
+"""
 
 from judge.diagnose.hints.rules import Rules
 from judge.model.diagnosis import Hint
@@ -138,10 +141,8 @@ RULES: Rules = (
     (r"undefined reference to '(main|WinMain)\b", NO_MAIN),
     (r"undefined reference", UNDEFINED),
     (r"No such file", NO_HEADER),
-    (
-        r"^stray |extended character|^'\w*[\uff01-\uff0f\uff1a-\uff20]",
-        STRAY,
-    ),  # C++ names may have them
+    # g++ takes a full-width sign for a part of a name.
+    (r"^stray |extended character|^'\w*[\uff01-\uff0f\uff1a-\uff20]", STRAY),
     (r"missing terminating . character|unterminated comment", OPEN_QUOTE),
     (r"preprocessing directive|^#|macro names? |#define|unterminated #", DIRECTIVE),
     (r"expected (declaration or statement|'}') at end of input", OPEN_BRACE),

@@ -1,4 +1,4 @@
-"""Java's hints."""
+"""Choose the hint for a Java program that does not compile, or that crashes."""
 
 from collections.abc import Iterator
 

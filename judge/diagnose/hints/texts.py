@@ -94,7 +94,7 @@ def texts_among_tokens(
     source: bytes, writers: frozenset[str], readers: frozenset[str]
 ) -> Iterator[PrintedText]:
     """Of a language that looks like C."""
-    from judge.languages.c.tokens import statements
+    from judge.syntax.statements import statements
 
     pending: list[bytes] = []
     for statement in statements(source):

@@ -1,7 +1,8 @@
-"""C and C++, by gcc or clang."""
+"""The family of C and C++: how gcc or clang builds a program, and how its source is read."""
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -18,19 +19,20 @@ if TYPE_CHECKING:
     from judge.languages.examination import Examination, Failure
     from judge.languages.forbidden import Uses
     from judge.languages.inspector import Inspector
+    from judge.syntax.code import Code
 
-# The defaults of these differ between processors and between distributions.
-_EVERYWHERE_ALIKE = "-fsigned-char -ffp-contract=off -fno-stack-protector -U_FORTIFY_SOURCE"
+# The defaults of these options differ between processors and between distributions.
+_PORTABLE_OPTIONS = "-fsigned-char -ffp-contract=off -fno-stack-protector -U_FORTIFY_SOURCE"
 _C = LanguageSettings(
     (".c",),
-    compile=f"gcc -O2 -pipe -std=gnu17 -fcommon {_EVERYWHERE_ALIKE} -DONLINE_JUDGE "
+    compile=f"gcc -O2 -pipe -std=gnu17 -fcommon {_PORTABLE_OPTIONS} -DONLINE_JUDGE "
     "-o program {sources} -lm",
     run="{dir}/program",
     package="gcc",
 )
 _CPP = LanguageSettings(
     (".cpp", ".cc", ".cxx", ".c++", ".C"),
-    compile=f"g++ -O2 -pipe -std=gnu++20 {_EVERYWHERE_ALIKE} -DONLINE_JUDGE -o program {{sources}}",
+    compile=f"g++ -O2 -pipe -std=gnu++20 {_PORTABLE_OPTIONS} -DONLINE_JUDGE -o program {{sources}}",
     run="{dir}/program",
     package="g++",
 )
@@ -43,7 +45,7 @@ __attribute__((constructor)) static void judge_unbuffer(void) { setvbuf(stdout, 
 static std::ostream &judge_unbuffered = std::cout << std::unitbuf;
 #endif
 """
-# gcc takes it only where it is as good as the header: before any code, and with the same macros.
+# gcc uses a precompiled header only before any code and with the same macros, so it is harmless.
 _PRECOMPILED_HEADER = Precompiled(
     ("everything.hpp", f"#include <{options.EVERYTHING}>\n".encode()),
     options_to_make=("-c",),
@@ -63,9 +65,30 @@ class CFamily(Family):
     has_inspector = True
 
     def dependencies(self, name: str, text: bytes) -> Dependencies:
-        from judge.languages.c.dependencies import dependencies_of
+        from judge.syntax import TooComplexError
+        from judge.syntax.c.includes import references_in
 
-        return dependencies_of(name, text, (".cpp", ".cc", ".cxx", ".c"))
+        try:
+            references = references_in(text)
+        except TooComplexError:
+            return Dependencies()
+        included = []
+        for include in references.includes:
+            # `<array>` is the standard header, even beside a compiled program of that name.
+            if include.is_quoted or "." in include.header:
+                beside = posixpath.join(posixpath.dirname(name), include.header)
+                included += [beside, include.header]
+        return Dependencies(
+            included=included,
+            texts=references.texts,
+            companion_endings=(".cpp", ".cc", ".cxx", ".c"),
+            has_main=references.mentions_main,
+        )
+
+    def read_code(self, text: str, deadline: float) -> Code:
+        from judge.syntax.code_from_tree import read_code
+
+        return read_code(text, deadline, "cpp")
 
     def unbuffered(self, program: Program) -> Program:
         source, language = program.source, program.language

@@ -1,21 +1,23 @@
 """Find out whether our compiler, its options or the sandbox made a C or C++ program fail."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from judge.languages.c.complaints import Complaints, complaints_about
+from judge.languages.c.compile_errors import GccErrors, gcc_errors_of
 from judge.languages.c.options import EVERYTHING
+from judge.languages.c.sources import grammar_of, survey_program, with_code_edited
 from judge.languages.c.stand_ins import with_common_headers, with_stand_ins
-from judge.languages.c.survey import Survey, code_files, grammar_of, survey_of
 from judge.languages.c.system_use import examine_system_use
 from judge.languages.compiled import run_compiler
 from judge.languages.examination import Examination, Failure, Variant
-from judge.languages.variants import Edit, with_edits, with_options
+from judge.languages.variants import Edit, with_options
 from judge.model.blame import Lack, Obstacle
 from judge.model.diagnosis import CompileError
 from judge.model.program import Program
+from judge.syntax.c.survey import Survey
 from judge.syntax.trees import text_of, walk
 from judge.text import visible
 
@@ -36,7 +38,7 @@ _MAX_LACKS, _MAX_NAMED = 20, 3
 
 
 def examine(failure: Failure) -> Examination:
-    program, survey = failure.program, survey_of(failure.program)
+    program, survey = failure.program, survey_program(failure.program)
     if isinstance(failure.built, CompileError):
         if failure.built.cause is None:  # the compiler ran into a limit, or broke down
             return Examination(variants=tuple(_unoptimised(failure)))
@@ -51,20 +53,11 @@ def examine(failure: Failure) -> Examination:
 
 def _examine_compile_error(failure: Failure, survey: Survey) -> Examination:
     program = failure.program
-    first = _complaints(program, failure)
+    first = _errors(program, failure)
     if not first.errors:  # only the warnings that the teacher has made errors are in its way
         return Examination()
-    supplied = with_stand_ins(program, survey)
-    left = first if supplied is program else _complaints(supplied, failure)
-    lacks, variants = [], []
-    wider = with_common_headers(supplied)
-    if left.may_want_a_header and wider is not supplied and EVERYTHING not in survey.includes:
-        with_headers = _complaints(wider, failure)
-        if _is_better(with_headers, left):
-            supplied, left = wider, with_headers
-        elif with_headers.errors:  # they may declare what it lacks, but clash with its own names
-            found = set(left.unknown_names) - set(with_headers.unknown_names)
-            lacks += [Lack(Obstacle.MISSING_NAME, name) for name in sorted(found)]
+    supplied, left, lacks = _supply_names(failure, survey, first)
+    variants = []
     if supplied is not program and (left.has_compiled or left.errors != first.errors):
         obstacle = Obstacle.MISSING_HEADER if first.missing_headers else Obstacle.MISSING_NAME
         names = (first.missing_headers or first.unknown_names)[:_MAX_NAMED]
@@ -72,46 +65,76 @@ def _examine_compile_error(failure: Failure, survey: Survey) -> Examination:
     lacks += left.lacks(supplied, survey)
 
     is_costly = grammar_of(program) == "cpp"
-    if not (first.missing_headers or (is_costly and first.starts_with_a_slip(program, survey))):
+    if not (
+        first.missing_headers or (is_costly and first.starts_with_plain_mistake(program, survey))
+    ):
         variants += _in_other_standard(failure, first)
     if _without_pragmas(program).source != program.source:
         variants += _unoptimised(failure)
     return Examination(tuple(dict.fromkeys(lacks))[:_MAX_LACKS], tuple(variants))
 
 
-def _complaints(program: Program, failure: Failure) -> Complaints:
-    return complaints_about(program, failure.compiler, failure.compile_seconds)
+class _Supplied(NamedTuple):
+    program: Program
+    errors_left: GccErrors
+    lacks: list[Lack]
+    """The names that the common headers declare, if those headers cannot be included."""
 
 
-def _is_better(new: Complaints, old: Complaints) -> bool:
-    """Whether some errors have gone and none has come, other than the linker's, which are last."""
+def _supply_names(failure: Failure, survey: Survey, first: GccErrors) -> _Supplied:
+    """Give the program our stand-ins, and the common headers too if they leave fewer errors."""
+    supplied = with_stand_ins(failure.program, survey)
+    left = first if supplied is failure.program else _errors(supplied, failure)
+    wider = with_common_headers(supplied)
+    if not left.may_want_a_header or wider is supplied or EVERYTHING in survey.includes:
+        return _Supplied(supplied, left, [])
+    with_headers = _errors(wider, failure)
+    if _is_better(with_headers, left):
+        return _Supplied(wider, with_headers, [])
+    lacks = []
+    if with_headers.errors:  # they may declare what it lacks, but clash with its own names
+        found = set(left.unknown_names) - set(with_headers.unknown_names)
+        lacks = [Lack(Obstacle.MISSING_NAME, name) for name in sorted(found)]
+    return _Supplied(supplied, left, lacks)
+
+
+def _errors(program: Program, failure: Failure) -> GccErrors:
+    return gcc_errors_of(program, failure.compiler, failure.compile_seconds)
+
+
+def _is_better(new: GccErrors, old: GccErrors) -> bool:
+    """True if some errors have gone and none has come, except the linker's, which come last."""
     if new.has_compiled:
         return True
-    is_linking = [not any(place for place, _ in each.errors) for each in (new, old)]
-    if not new.errors or new.missing_headers or is_linking == [False, True]:
+    if not new.errors or new.missing_headers:
         return False
-    if is_linking == [True, False]:
-        return True
+    if _has_reached_linker(new) != _has_reached_linker(old):
+        return _has_reached_linker(new)
     return new.places <= old.places and (
         new.places != old.places or set(new.unknown_names) < set(old.unknown_names)
     )
 
 
-def _in_other_standard(failure: Failure, complaints: Complaints) -> list[Variant]:
-    """The first standard under which it compiles; or else the one that leaves the least to mend."""
+def _has_reached_linker(result: GccErrors) -> bool:
+    return not any(place for place, _ in result.errors)
+
+
+def _in_other_standard(failure: Failure, errors: GccErrors) -> list[Variant]:
+    """Return a variant in the first standard that compiles, or else in the one that fails least."""
     program, best = failure.program, []
     standards = _C_STANDARDS if grammar_of(program) == "c" else _CPP_STANDARDS
     for name, options in standards:
         other = with_options(program, *options)
-        found = _complaints(other, failure)
-        if _is_better(found, complaints):
-            best, complaints = [Variant(Obstacle.STANDARD, other, name)], found
+        found = _errors(other, failure)
+        if _is_better(found, errors):
+            best, errors = [Variant(Obstacle.STANDARD, other, name)], found
         if found.has_compiled:
             break
     return best
 
 
 def _unoptimised(failure: Failure) -> Iterator[Variant]:
+    """Yield a variant without optimisation, unless the program has none anyway."""
     program = failure.program
     plain = _without_pragmas(program)
     levels = [word for word in program.language.compile if word.startswith("-O")]
@@ -122,7 +145,7 @@ def _unoptimised(failure: Failure) -> Iterator[Variant]:
 
 
 def _unchecked_options(failure: Failure) -> list[str]:
-    """What makes `-O0` as forgiving as it is in gcc 12."""
+    """Return the options that make `-O0` as forgiving as it is in gcc 12."""
     program = failure.program
     if grammar_of(program) == "c":
         return ["-fgnu89-inline"]  # a function that is only `inline` would have no code
@@ -136,7 +159,7 @@ def _unchecked_options(failure: Failure) -> list[str]:
 
 
 def _without_pragmas(program: Program) -> Program:
-    """Without `#pragma GCC optimize` and `#pragma GCC target`."""
+    """Return the program without `#pragma GCC optimize` and `#pragma GCC target`."""
 
     def edits_of(_: str, root: Node) -> Iterator[Edit]:
         for node in walk(root):
@@ -145,4 +168,4 @@ def _without_pragmas(program: Program) -> Program:
                 if words[:2] in (["GCC", "optimize"], ["GCC", "target"]):
                     yield node, b""
 
-    return with_edits(program, grammar_of(program), code_files(program), edits_of)
+    return with_code_edited(program, edits_of)

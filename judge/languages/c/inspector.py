@@ -1,4 +1,7 @@
-"""gcc's warnings, and builds that watch for undefined behaviour. No verdict rests on them."""
+"""Get gcc's warnings for a program, and build it so that it reports undefined behaviour.
+
+The results go into hints only. No verdict rests on them.
+"""
 
 import os
 import re
@@ -60,10 +63,10 @@ class GccInspector(Struct, frozen=True):
 
     def warnings(self) -> tuple[Notice, ...]:
         words = self.program.language.compile
-        has_chosen = any(word.startswith("-W") and "," not in word for word in words)
-        options = (*_PLAIN_MESSAGES, *(() if has_chosen else _WARNINGS))
-        said, _ = compile_again(self.program, options, self.compiler, self.seconds)
-        return tuple(dict.fromkeys(notices_in(said, "warning", self.program.source)))
+        has_stated_warnings = any(word.startswith("-W") and "," not in word for word in words)
+        options = _PLAIN_MESSAGES if has_stated_warnings else _PLAIN_MESSAGES + _WARNINGS
+        output, _ = compile_again(self.program, options, self.compiler, self.seconds)
+        return tuple(dict.fromkeys(notices_in(output, "warning", self.program.source)))
 
     def with_zeroed_variables(self, plain: Runnable) -> Runnable | None:
         return self._build(plain, _ZEROED)
@@ -85,7 +88,8 @@ class GccInspector(Struct, frozen=True):
             return Findings(fault)
         place = escaped(self._own_place(checked, report[2].decode().split()))
         name = "container" if _CONTAINER_ASSERTION.search(outcome.stderr) else report[1].decode()
-        if place and (text := dict(_FAULTS).get(name)) and (not fault or name == "end-of-input"):
+        text = dict(_FAULTS).get(name)
+        if place and text and (not fault or name == "end-of-input"):
             fault = Notice(name, text, place)
         return Findings(fault, place if outcome.exit_code < 0 else None)
 
@@ -99,14 +103,15 @@ class GccInspector(Struct, frozen=True):
         return replace(plain, digest=" ".join((self.program.digest, *options)), files=files)
 
     def _own_place(self, checked: Runnable, addresses: list[str]) -> Place | None:
+        """Return the line of the first of these addresses that lies in the program's own code."""
         beside_gcc = os.path.dirname(self.program.language.compile[0])
         if not (tool := shutil.which("addr2line", path=f"{beside_gcc}{os.pathsep}{os.defpath}")):
             return None
         command = [tool, "-e", OUTPUT, *addresses]
-        said = run_compiler(self.program, command, self.compiler, checked.files).stdout
+        output = run_compiler(self.program, command, self.compiler, checked.files).stdout
         source = self.program.source
         names = sorted((name for name, _ in source.files), key=len, reverse=True)
-        for path, line in re.findall(r"(?m)^(.+):(\d{1,9})\b", said.decode(errors="replace")):
+        for path, line in re.findall(r"(?m)^(.+):(\d{1,9})\b", output.decode(errors="replace")):
             if name := next((name for name in names if path.endswith(f"/{name}")), None):
                 return place_in(source, name, int(line))
         return None

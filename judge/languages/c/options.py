@@ -1,4 +1,4 @@
-"""What judge adds to a C or C++ compiler's command, and the headers of its own that this names."""
+"""The options that judge adds to a C or C++ compiler's command, and the headers that they name."""
 
 import posixpath
 import sys
@@ -9,7 +9,7 @@ from judge.languages.sources import HEADERS
 from judge.model.program import Files, Program
 
 OUR_HEADERS = ".judge"
-"""Their folder beside the sources. No student's folder has a name that starts with a dot."""
+"""The folder for judge's headers, beside the sources. No student's folder starts with a dot."""
 EVERYTHING = "bits/stdc++.h"
 _WINDOWS_STACK_BYTES = 256 << 20
 
@@ -35,11 +35,12 @@ def added_options(program: Program) -> Iterator[str]:
 
 
 def includes_everything(program: Program) -> bool:
+    """True if the main file names `bits/stdc++.h`."""
     return program.language.name == "cpp" and EVERYTHING.encode() in program.source.main_text
 
 
 def headers_named_in(command: Sequence[str]) -> Files:
-    """Each of our folders of headers that the command refers to."""
+    """Return the files in each of judge's folders of headers that the command refers to."""
     root = Path(__file__).with_name("headers")
     folders = {word.split("/")[1] for word in command if word.startswith(f"{OUR_HEADERS}/")}
     paths = sorted(path for folder in folders for path in (root / folder).rglob("*.h"))

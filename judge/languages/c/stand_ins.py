@@ -1,4 +1,4 @@
-"""Give a program what the compilers of other systems, above all Windows, would have given it."""
+"""Give a C or C++ program stand-ins for the headers and names of other systems, such as Windows."""
 
 import posixpath
 from collections.abc import Iterator
@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from judge.languages.c.options import OUR_HEADERS, headers_named_in
-from judge.languages.c.survey import Survey, code_files, grammar_of
-from judge.languages.variants import Edit, with_edits, with_options
+from judge.languages.c.sources import grammar_of, with_code_edited
+from judge.languages.variants import Edit, with_options
 from judge.model.program import Program
+from judge.syntax.c.survey import Survey
 from judge.syntax.trees import parse, text_of, walk
 
 _NAMES, _COMMON = f"{OUR_HEADERS}/windows/names.h", f"{OUR_HEADERS}/standard/common.h"
@@ -20,7 +21,7 @@ _BEFORE_THE_STANDARD = ("iostream.h", "iomanip.h", "fstream.h")
 
 
 def with_stand_ins(program: Program, survey: Survey) -> Program:
-    """The program itself if it needs none, or has them already."""
+    """Return the program with stand-ins, or the same object if it needs none or has them."""
     if _NAMES in program.language.compile:
         return program
     own = [name for name, _ in program.source.files]
@@ -34,7 +35,7 @@ def with_stand_ins(program: Program, survey: Survey) -> Program:
             elif node.type in ("string_content", "preproc_arg") and "%I64" in text_of(node):
                 yield node, text_of(node).replace("%I64", "%ll").encode()
 
-    edited = with_edits(program, grammar_of(program), code_files(program), edits_of)
+    edited = with_code_edited(program, edits_of)
     wanted = sorted(_supplied_names() & (survey.mentioned - survey.declared))
     if grammar_of(program) == "cpp":
         wanted = [name for name in wanted if name not in ("min", "max")]  # the library's own
@@ -47,14 +48,14 @@ def with_stand_ins(program: Program, survey: Survey) -> Program:
 
 
 def with_common_headers(program: Program) -> Program:
-    """With the standard headers that another library may include unasked."""
+    """Return the program with the standard headers that another library may include unasked."""
     if _COMMON in program.language.compile:
         return program
     return with_options(program, "-include", _COMMON)
 
 
 def is_partly_supplied(program: Program) -> bool:
-    """Whether it included a header for which our stand-ins are only a small part."""
+    """True if the program included a header for which our stand-ins are only a small part."""
     return _PARTLY_SUPPLIED in program.language.compile
 
 
@@ -63,6 +64,7 @@ def _includes_platform_header(survey: Survey) -> bool:
 
 
 def _supplied_names() -> set[str]:
+    """Return the names for which our header has a stand-in."""
     ((_, text),) = headers_named_in([_NAMES])
     conditions = (node for node in walk(parse("c", text)) if node.type == "preproc_ifdef")
     names = (text_of(node.child_by_field_name("name")) for node in conditions)
@@ -70,7 +72,10 @@ def _supplied_names() -> set[str]:
 
 
 def _include_edits(include: Node, own: list[str]) -> Iterator[Edit]:
-    """On Windows a path may have backslashes, and its letter case does not count."""
+    """Yield the edit that makes an `#include` work here.
+
+    On Windows a path may have backslashes, and its letter case does not count.
+    """
     path = include.child_by_field_name("path")
     if path is None or path.type not in ("string_literal", "system_lib_string"):
         return
@@ -91,7 +96,10 @@ def _include_edits(include: Node, own: list[str]) -> Iterator[Edit]:
 
 
 def _main_edits(function: Node) -> Iterator[Edit]:
-    """Visual C++ takes `void main()`, and gcc a `main()` without a type."""
+    """Yield the edits that make `main` return an int.
+
+    Visual C++ takes `void main()`, and gcc a `main()` without a type.
+    """
     head = function.child_by_field_name("declarator")
     name = head.child_by_field_name("declarator") if head else None
     if name is None or text_of(name) != "main":

@@ -1,22 +1,24 @@
-"""The files that a program in C or C++ opens, and what it asks for that the sandbox refuses."""
+"""Find the files that a C or C++ program opens, and the calls in it that the sandbox refuses."""
 
 # ruff: noqa: SIM905 (a list would take a line for each word)
 
 import re
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from tree_sitter import Node
 
 from judge.languages import opened_files
 from judge.languages.c.options import OUR_HEADERS
-from judge.languages.c.survey import Survey, grammar_of
+from judge.languages.c.sources import grammar_of
 from judge.languages.compiled import MAX_COMPILED_APART, OUTPUT, compiler_command, run_compiler
 from judge.languages.examination import Examination, Failure
-from judge.languages.opened_files import Texts, called_name, declared_name, function_around
+from judge.languages.opened_files import StringFlow
 from judge.model.blame import Lack, Obstacle
+from judge.syntax.c.survey import Survey
 from judge.syntax.limits import MAX_PARSED_BYTES
-from judge.syntax.trees import parse, text_of, walk
+from judge.syntax.trees import called_name, declared_name, function_around, parse, text_of, walk
 
 _FILE_STREAMS = frozenset({"fstream", "ifstream", "ofstream"})
 _OPENERS = _FILE_STREAMS | {"fopen", "freopen", "open", "fopen_s", "freopen_s"}
@@ -26,20 +28,25 @@ _REFUSED = frozenset(
     chmod chown ptrace""".split()
 )
 _CONSOLE_COMMANDS = ("pause", "cls", "clear", "color", "title", "chcp", "mode")
-"""They change nothing in a program's output, so it does no harm that `system` fails."""
+"""These commands change nothing in a program's output, so it does no harm that `system` fails."""
 _LINE_MARKER = re.compile(rb'# \d+ "(.*)"([ \d]*)$')
 
 
+class _Call(NamedTuple):
+    name: str
+    first_argument: Node | None
+
+
 def examine_system_use(failure: Failure, survey: Survey) -> Examination:
-    """Only the code that is compiled counts, and so none under `#ifndef ONLINE_JUDGE`."""
+    """Examine the code that is compiled, and so none that stands under `#ifndef ONLINE_JUDGE`."""
     if survey.mentioned.isdisjoint(_OPENERS | _REFUSED) and "open" not in survey.called:
         return Examination()
     roots = list(_preprocessed(failure))
-    texts, lacks, names = Texts(roots), [], []
-    for name, argument in _uses(roots):
+    strings, lacks, names = StringFlow(roots), [], []
+    for name, argument in _system_calls(roots):
         if name in survey.declared:
             continue
-        reaching = texts.reaching(argument) if argument else []
+        reaching = strings.reaching(argument) if argument else []
         if name in _REFUSED:
             if not (name == "system" and reaching and all(map(_is_for_console, reaching))):
                 lacks.append(Lack(Obstacle.SYSTEM_CALL, name))
@@ -53,7 +60,7 @@ def examine_system_use(failure: Failure, survey: Survey) -> Examination:
 
 
 def _preprocessed(failure: Failure) -> Iterator[Node]:
-    """The tree of each unit after preprocessing, without what system headers brought."""
+    """Yield the tree of each unit after preprocessing, without what system headers brought."""
     program = failure.program
     for unit in program.source.units_ending(*program.language.extensions)[:MAX_COMPILED_APART]:
         words = compiler_command(program, [unit])
@@ -68,8 +75,8 @@ def _preprocessed(failure: Failure) -> Iterator[Node]:
         yield parse(grammar_of(program), b"\n".join(own_lines)[: 4 * MAX_PARSED_BYTES])
 
 
-def _uses(roots: list[Node]) -> Iterator[tuple[str, Node | None]]:
-    """(name, first argument) of each call that matters, but for those in unused functions."""
+def _system_calls(roots: list[Node]) -> Iterator[_Call]:
+    """Yield each call that opens a file or is refused, unless it is in an unused function."""
     nodes = [node for root in roots for node in walk(root)]
     mentions = Counter(text_of(node) for node in nodes if node.type.endswith("identifier"))
     for node in nodes:
@@ -79,10 +86,11 @@ def _uses(roots: list[Node]) -> Iterator[tuple[str, Node | None]]:
             function = function_around(node)
             outer = declared_name(function) if function else "main"
             if outer == "main" or mentions[outer] != 1:
-                yield name, arguments.named_child(0) if arguments.named_children else None
+                yield _Call(name, next(iter(arguments.named_children), None))
 
 
 def _calls_at(node: Node) -> Iterator[tuple[str, Node]]:
+    """Yield the name and the argument list of a call, or of each file stream that is declared."""
     if node.type == "call_expression" and (arguments := node.child_by_field_name("arguments")):
         yield called_name(node), arguments
     elif node.type == "declaration" and (name := called_name(node)) in _FILE_STREAMS:

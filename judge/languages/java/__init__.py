@@ -1,4 +1,4 @@
-"""Java, by the JDK."""
+"""The family of Java: how the JDK builds and starts a program, and how its source is read."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from judge.languages.crash import Ending
     from judge.languages.examination import Examination, Failure
     from judge.languages.forbidden import Uses
+    from judge.syntax.code import Code
 
 _RUN = (
     "java -Xmx{memory}m -Xss{stack}m -XX:ThreadStackSize=8192 -XX:NewRatio=7 -XX:+UseSerialGC "
@@ -46,7 +47,7 @@ class Exercise {
     }
 }
 """
-_CLASS_DATA = Precompiled(
+_CLASS_ARCHIVE = Precompiled(
     ("Exercise.java", _EXERCISE),
     options_to_make=("-J-XX:ArchiveClassesAtExit=javac.jsa",),
     made_as="javac.jsa",
@@ -61,20 +62,24 @@ class JavaFamily(Family):
     probes = (("java", "Probe.java", b"class Probe { public static void main(String[] a) {} }"),)
 
     def claims(self, name: str, settings: LanguageSettings) -> bool:
-        """Also another JDK that `judge.yaml` adds."""
+        """True for Java itself, and for another JDK that `judge.yaml` adds."""
         return name == "java" or ".java" in map(str.lower, settings.dotted_extensions)
 
     def dependencies(self, name: str, text: bytes) -> Dependencies:
-        from judge.languages.java.outline import outline_of
+        from judge.syntax.java.outline import outline_of
 
         outline = outline_of(as_utf8(text))
         packages = [path.replace(".", "/") for path in sorted(outline.imports)]
         words = sorted(outline.mentions)
         types = [word for word in words if word[:1].isupper() and word.isidentifier()]
-        beside = [
-            f"{folder}/{t}" for folder in (posixpath.dirname(name) or ".", *packages) for t in types
-        ]
+        folders = (posixpath.dirname(name) or ".", *packages)
+        beside = [f"{folder}/{type_name}" for folder in folders for type_name in types]
         return Dependencies(compiled=[f"{path}.java" for path in packages + beside], texts=words)
+
+    def read_code(self, text: str, deadline: float) -> Code:
+        from judge.syntax.code_from_tree import read_code
+
+        return read_code(text, deadline, "java")
 
     def as_compiler_needs(self, source: Source) -> Source:
         from judge.languages.java.compiling import as_javac_needs
@@ -87,8 +92,8 @@ class JavaFamily(Family):
         return uses_in_java(source, names)
 
     def precompiled(self, program: Program) -> Precompiled | None:
-        """javac's own classes, already loaded."""
-        return _CLASS_DATA if program.language.compile[0].endswith("/javac") else None
+        """Return an archive of javac's own classes, from which javac starts sooner."""
+        return _CLASS_ARCHIVE if program.language.compile[0].endswith("/javac") else None
 
     def main_of(self, source: Source, made: Files) -> str:
         from judge.languages.java.compiling import main_class
@@ -102,7 +107,7 @@ class JavaFamily(Family):
         return with_place(super().read_ending(outcome, source), source)
 
     def settled_by(self, stated: LanguageSettings) -> tuple[Obstacle, ...]:
-        """A release of Java fixes both its syntax and its library."""
+        """Return what a stated release of Java settles: both the syntax and the library."""
         options = {word.partition("=")[0] for word in (stated.compile or "").split()}
         if options.isdisjoint(("--release", "--source", "-source")):
             return ()
@@ -116,5 +121,5 @@ class JavaFamily(Family):
 
 
 def _is_java(name: str) -> bool:
-    """An added language may take Java's files along with its own, as Kotlin's compiler does."""
+    """True for a `.java` file. An added language, such as Kotlin, may take other files too."""
     return name.lower().endswith(".java")

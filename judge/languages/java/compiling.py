@@ -1,4 +1,7 @@
-"""Java ties a file's name to its class, which course sites and students do not."""
+"""Name a Java program's files as javac needs them, and choose the class to start.
+
+Java ties a file's name to its public class, but course sites and students rename files.
+"""
 
 import posixpath
 
@@ -7,14 +10,14 @@ from msgspec.structs import replace
 from judge.decoding import as_utf8
 from judge.languages.file_trees import fits
 from judge.languages.java.class_file import ClassFile, read_class
-from judge.languages.java.outline import outline_of
 from judge.model.program import Files, Source
+from judge.syntax.java.outline import outline_of
 
 _MAX_NAME_CHARACTERS = 60  # a longer one may fit no file's name; javac then says so
 
 
 def as_javac_needs(source: Source) -> Source:
-    """With only the sources to compile, each named after its public class."""
+    """Return the program with only the sources to compile, each named after its public class."""
     files = {name: text for name, text in source.files if not name.lower().endswith(".java")}
     texts, names = dict(source.files), []
     others = (name for name in texts if name.lower().endswith(".java"))
@@ -35,7 +38,7 @@ def as_javac_needs(source: Source) -> Source:
 
 
 def _stem_for(text: bytes, own_stem: str) -> str:
-    """The name, without `.java`, under which javac takes this source."""
+    """Return the name, without `.java`, under which javac takes this source."""
     outline = outline_of(text)
     if not outline.is_compact:
         return (outline.public or "")[:_MAX_NAME_CHARACTERS] or own_stem
@@ -49,10 +52,11 @@ def _stem_for(text: bytes, own_stem: str) -> str:
 
 
 def main_class(source: Source, made: Files) -> str:
-    """The class to start, of those that javac `made` of `source`."""
+    """Return the class to start, among those that javac `made` of `source`."""
     file = posixpath.basename(source.entry)
 
     def merit(found: ClassFile) -> tuple[bool, ...]:
+        """Return the signs that this is the main class, the strongest first."""
         name = found.name.rpartition(".")[2]
         outer = name.partition("$")[0]
         return (

@@ -11,16 +11,18 @@ from judge.decoding import as_utf8
 from judge.languages import opened_files
 from judge.languages.examination import Examination, Failure, Variant
 from judge.languages.java.class_file import read_class
+from judge.languages.java.compile_errors import JavacError, javac_errors_of, lacks_in
 from judge.languages.java.compiling import as_javac_needs
-from judge.languages.java.complaints import Complaint, complaints_about, imported_path, lacks_in
-from judge.languages.opened_files import Texts, called_name
+from judge.languages.opened_files import StringFlow
 from judge.languages.sources import make_program
 from judge.languages.variants import Edit, with_edits, with_options
 from judge.model.blame import Lack, Obstacle
 from judge.model.diagnosis import CompileError
 from judge.model.program import Runnable
+from judge.model.result import CaseResult
+from judge.syntax.java.outline import path_of
 from judge.syntax.limits import MAX_PARSED_BYTES
-from judge.syntax.trees import parse, text_of, walk
+from judge.syntax.trees import called_name, line_of, parse, text_of, walk
 
 _MAX_LACKS = 20
 _ANY_MAIN_FROM = 25
@@ -63,21 +65,22 @@ def examine(failure: Failure) -> Examination:
 
     # With the usual packages imported, a class that is still unknown is not in the JDK.
     probe = with_edits(program, "java", trees, _everyday_imports)
-    complaints = complaints_about(probe, failure.compiler, failure.compile_seconds)
-    lacks = lacks_in(complaints, {posixpath.basename(name): root for name, root in trees.items()})
+    errors = javac_errors_of(probe, failure.compiler, failure.compile_seconds)
+    lacks = lacks_in(errors, {posixpath.basename(name): root for name, root in trees.items()})
     variants = []
     tidied = with_edits(
-        program, "java", trees, lambda name, root: _needless_imports(name, root, complaints)
+        program, "java", trees, lambda name, root: _needless_imports(name, root, errors)
     )
     if tidied.source != program.source:
         variants.append(Variant(Obstacle.UNUSED_IMPORTS, tidied))
-    if any(complaint.key.startswith(_NAMES_UNTIL_JAVA_8) for complaint in complaints):
+    if any(error.key.startswith(_NAMES_UNTIL_JAVA_8) for error in errors):
         older = with_options(program, "--release", "8")
         variants.append(Variant(Obstacle.STANDARD, older, "Java 8"))
     return Examination(tuple(dict.fromkeys(lacks))[:_MAX_LACKS], tuple(variants))
 
 
 def _everyday_imports(_: str, root: Node) -> Iterator[Edit]:
+    """Yield the edit that imports the usual packages, before the first import or type."""
     imports = "".join(f"import java.{package}.*; " for package in _EVERYDAY_PACKAGES)
     for node in root.named_children:
         if node.type != "package_declaration" and not node.is_extra:
@@ -88,15 +91,15 @@ def _everyday_imports(_: str, root: Node) -> Iterator[Edit]:
             return
 
 
-def _needless_imports(name: str, root: Node, complaints: list[Complaint]) -> Iterator[Edit]:
-    """Those that javac refuses, unless the name that they bring is used."""
-    here = [each for each in complaints if each.file == posixpath.basename(name)]
+def _needless_imports(name: str, root: Node, errors: list[JavacError]) -> Iterator[Edit]:
+    """Yield edits that remove the imports which javac refuses, unless their names are used."""
+    here = [each for each in errors if each.file == posixpath.basename(name)]
     imports = [node for node in root.children if node.type == "import_declaration"]
     code = (node for top in root.children if top not in imports for node in walk(top))
     used = {text_of(node) for node in code if node.type.endswith("identifier")}
     for declaration in imports:
-        path, (row, _) = imported_path(declaration), declaration.start_point
-        at_line = [each for each in here if each.line == row + 1]
+        path = path_of(declaration)
+        at_line = [each for each in here if each.line == line_of(declaration)]
         if any(node.type == "asterisk" for node in declaration.children):
             # Only compiling without it shows whether it was needed.
             packages = filter(None, (each.missing_package for each in at_line))
@@ -108,26 +111,15 @@ def _needless_imports(name: str, root: Node, complaints: list[Complaint]) -> Ite
 
 def _examine_run(failure: Failure, built: Runnable, roots: list[Node]) -> Examination:
     nodes = [node for root in roots for node in walk(root)]
-    declared = {
-        text_of(n.child_by_field_name("name")) for n in nodes if n.type == "class_declaration"
-    }
-    lacks = [Lack(Obstacle.SYSTEM_CALL, name) for name in _refused(nodes) if name not in declared]
+    lacks = [Lack(Obstacle.SYSTEM_CALL, name) for name in _refused_by_sandbox(nodes)]
     names = []
     for case in failure.cases:
-        # A program may catch the exception, and print it.
-        said = case.stderr + (case.uncaught.exception if case.uncaught else "")
-        lacks += [Lack(obstacle, name) for name, obstacle in _RUNTIME_ERRORS if name in said]
-        if any(name in said for name in _FILE_EXCEPTIONS):
-            if case.missing:
-                names.append(case.missing)
-            else:
-                lacks.append(Lack(Obstacle.NAMED_FILE))
-    texts = Texts(roots)
-    paths = [path for node in nodes if (path := _path_opened_by(node))]
-    opened = [name for path in paths for name in opened_files.names_from(texts.reaching(path))]
+        lacks += _lacks_shown_by(case)
+        if case.missing and _has_missed_file(case):
+            names.append(case.missing)
     is_guarded = any(text_of(n) == "ONLINE_JUDGE" for n in nodes if n.type == "string_fragment")
     if names or lacks or not is_guarded:
-        names += opened
+        names += _opened_file_names(roots, nodes)
     file_names = opened_files.distinct(names)
     named = list(opened_files.lacks_among(file_names, failure.program.source))
     if named:
@@ -137,8 +129,40 @@ def _examine_run(failure: Failure, built: Runnable, roots: list[Node]) -> Examin
     return Examination(tuple(dict.fromkeys(lacks))[:_MAX_LACKS], file_names=file_names)
 
 
-def _refused(nodes: list[Node]) -> Iterator[str]:
-    """What it uses that needs another process, a network, a screen or a terminal."""
+def _error_output(case: CaseResult) -> str:
+    """Return all text that may name an exception. A program may catch one, and print it."""
+    return case.stderr + (case.uncaught.exception if case.uncaught else "")
+
+
+def _has_missed_file(case: CaseResult) -> bool:
+    return any(name in _error_output(case) for name in _FILE_EXCEPTIONS)
+
+
+def _lacks_shown_by(case: CaseResult) -> Iterator[Lack]:
+    output = _error_output(case)
+    for exception, obstacle in _RUNTIME_ERRORS:
+        if exception in output:
+            yield Lack(obstacle, exception)
+    if _has_missed_file(case) and not case.missing:
+        yield Lack(Obstacle.NAMED_FILE)
+
+
+def _opened_file_names(roots: list[Node], nodes: list[Node]) -> Iterator[str]:
+    strings = StringFlow(roots)
+    for node in nodes:
+        if path := _path_opened_by(node):
+            yield from opened_files.names_from(strings.reaching(path))
+
+
+def _refused_by_sandbox(nodes: list[Node]) -> list[str]:
+    """Return the library's classes and methods that the program uses, and that cannot work here."""
+    classes = (node for node in nodes if node.type == "class_declaration")
+    declared = {text_of(node.child_by_field_name("name")) for node in classes}
+    return [name for name in _system_names(nodes) if name not in declared]
+
+
+def _system_names(nodes: list[Node]) -> Iterator[str]:
+    """Yield each name in use that needs another process, a network, a screen or a terminal."""
     for node in nodes:
         if node.type == "object_creation_expression" and called_name(node) in _REFUSED_CLASSES:
             yield called_name(node)
@@ -166,7 +190,7 @@ def _path_opened_by(node: Node) -> Node | None:
 
 
 def _needs_newer_launcher(built: Runnable) -> bool:
-    """Before Java 25, `main` must be public and static, and take the arguments."""
+    """True if `main` is not public and static or takes no arguments, which only Java 25 allows."""
     content = dict(built.files).get(f"{built.main.replace('.', '/')}.class")
     if content is None:
         return False

@@ -15,6 +15,7 @@ _FRAME = re.compile(r"(?m)^\tat [^/(\n]+\((.+\.java):(\d{1,9})\)")
 
 
 def with_place(ending: Ending, source: Source) -> Ending:
+    """Return the ending with the place of its crash, under the file name that was handed in."""
     trace = ending.stderr.partition("Exception in thread ")[2]
     if not (ending.crash and (frames := _FRAME.findall(trace))):
         return ending

@@ -19,10 +19,10 @@ from judge.model.result import RunOutcome
 from judge.sandbox import Runner
 
 if TYPE_CHECKING:
-    from judge.languages.code import Code
     from judge.languages.crash import Ending
     from judge.languages.examination import Examination, Failure
     from judge.languages.forbidden import Uses
+    from judge.syntax.code import Code
 
 
 class PythonFamily(Family):

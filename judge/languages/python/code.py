@@ -8,9 +8,9 @@ from pygments.lexer import include
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Text
 
-from judge.languages.code import DEDENT, END_OF_LINE, INDENT, OWN_NAME, Code, Definition
 from judge.languages.lexing import is_string, lex, quick_rules
 from judge.languages.python.unclosed import with_strings_closed
+from judge.syntax.code import DEDENT, END_OF_LINE, INDENT, OWN_NAME, Code, Definition
 
 _PLAIN_TOKEN = r"""\w++(?!["'])|[][(){},;.~]|(?:\*\*|//|<<|>>|[-+*/%&|^<>=!:@])=?"""
 _OPENING, _CLOSING = frozenset("([{"), frozenset(")]}")

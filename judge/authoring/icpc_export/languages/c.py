@@ -1,16 +1,20 @@
-"""C and C++: one source includes the launcher, and then the program's own sources."""
+"""Pack C and C++ programs for an ICPC package.
+
+A tool becomes one source that includes the launcher, and then the program's own sources.
+"""
 
 import posixpath
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from judge.authoring.icpc_export.languages.c_text import CText
 from judge.authoring.icpc_export.languages.packer import Folder, Packer, Role, beside
 from judge.authoring.icpc_export.names import file_names
 from judge.authoring.icpc_export.wrappers import wrapper
 from judge.errors import UsageError
 from judge.languages.sources import HEADERS
 from judge.model.program import Program, Tool
+from judge.syntax import TooComplexError
+from judge.syntax.c.editor import SourceEditor
 
 _UNITS = (".c", ".cpp", ".cc", ".cxx", ".c++", ".C")
 _LAUNCHER = "launcher.h"
@@ -25,19 +29,28 @@ class _Flattened:
         self._files = dict(source.files)
         units = source.units_ending(posixpath.splitext(source.entry)[1])
         self._paths = list(self._files)
-        wanted = (
-            prefix + posixpath.splitext(posixpath.basename(path))[0] + unit_ending
-            if path in units
-            else prefix + posixpath.basename(path) + ".inc" * path.endswith(_UNITS)
-            for path in self._paths
-        )
+        wanted = []
+        for path in self._paths:
+            name = posixpath.basename(path)
+            if path in units:
+                name = posixpath.splitext(name)[0] + unit_ending
+            elif path.endswith(_UNITS):  # it is only included, so no judge may compile it
+                name += ".inc"
+            wanted.append(prefix + name)
         self._names = dict(zip(self._paths, file_names([_LAUNCHER, *wanted])[1:], strict=True))
         self.units = [self._names[path] for path in units]
-        self.texts: dict[str, CText] = {}
+        self.texts: dict[str, SourceEditor] = {}
         self.system_headers: list[str] = []
         self._pending = list(units)
         for path in self._pending:
-            self.texts[self._names[path]] = text = CText(self._files[path])
+            try:
+                text = SourceEditor(self._files[path])
+            except TooComplexError:
+                raise UsageError(
+                    f"{source.name}: {path} has too many syntax errors to be exported. "
+                    "Correct them, or leave the program out."
+                ) from None
+            self.texts[self._names[path]] = text
             self.system_headers += text.redirect_includes(partial(self._find, path))
         self.data = {
             path: content
@@ -46,11 +59,15 @@ class _Flattened:
         }
 
     def _find(self, includer: str, header: str) -> str | None:
-        """Beside the includer, or else wherever it lies, as judge's own compiler is told to."""
+        """Return the new name of an included file, and queue the file. None for a system header.
+
+        The file is sought beside the includer, and then anywhere, as judge's own compiler does.
+        """
         near = posixpath.normpath(posixpath.join(posixpath.dirname(includer), header))
         tail = "/" + posixpath.normpath(header).rpartition("../")[2]
         others = sorted((p for p in self._paths if f"/{p}".endswith(tail)), key=len)
-        if not (path := near if near in self._files else next(iter(others), None)):
+        path = near if near in self._files else next(iter(others), None)
+        if not path:
             return None
         if path not in self._pending:
             self._pending.append(path)
@@ -72,32 +89,27 @@ class CPacker(Packer):
 
     def tool(self, role: Role, tools: Sequence[Tool]) -> Folder:
         first, ending = tools[0].program, _ending(tools[0].program)
-        if tools[1:] and {_ending(tool.program) for tool in tools} != {".cpp"}:
+        is_pair = len(tools) > 1
+        if is_pair and {_ending(tool.program) for tool in tools} != {".cpp"}:
             raise UsageError(
                 f"{first.source.name} and its checker must become one program, which can be done "
                 "in C++ but not in C. Rename both to end in .cpp."
             )
-        prefixes = ("interactor_", "checker_") if tools[1:] else ("",)
+        prefixes = ("interactor_", "checker_") if is_pair else ("",)
         flats, data = [], Folder()
         for tool, prefix in zip(tools, prefixes, strict=True):
-            flats.append(flat := _Flattened(tool.program, prefix=prefix, unit_ending=".inc"))
+            flat = _Flattened(tool.program, prefix=prefix, unit_ending=".inc")
+            flats.append(flat)
             data |= beside(tool.program, flat.data)
-            if not [text for text in flat.texts.values() if text.end_main_with_return()]:
+            have_main = [text.end_main_with_return() for text in flat.texts.values()]
+            if not any(have_main):
                 raise UsageError(
                     f"cannot find the function main in {tool.program.source.name}, to give it the "
                     "ICPC convention. Write it out, with no macro for its name or braces."
                 )
-        lines = [
-            f"#define LAUNCHER_{role.upper()}",
-            *["#define LAUNCHER_TESTLIB"] * (tools[0].convention == "testlib"),
-            *["#define LAUNCHER_PAIR"] * (len(tools) - 1),
-            *(f'#define LAUNCHER_DATA "{name}"' for name in list(data)[:1]),
-            f'#include "{_LAUNCHER}"',
-            *(_both(*flats) if tools[1:] else _includes(flats[0])),
-            f"LAUNCHER_FIRST({'interactor_program::' * (len(tools) - 1)}main)",
-        ]
+        lines = list(_main_lines(role, tools[0], flats, data))
         files = {name: text for flat in flats for name, text in flat.files().items()}
-        if tools[1:]:  # gcc takes two equal files for one, under #pragma once
+        if is_pair:  # gcc takes two equal files for one, under #pragma once
             files |= {name: files[name] + b"/* the checker's */\n" for name in flats[1].texts}
         main = "".join(f"{line}\n" for line in lines).encode()
         return {**data, **files, _LAUNCHER: wrapper(_LAUNCHER), f"main{ending}": main}
@@ -106,8 +118,30 @@ class CPacker(Packer):
         return beside(program, _Flattened(program, unit_ending=".inc").data)
 
 
-def _both(interactor: _Flattened, checker: _Flattened) -> Iterator[str]:
-    """Each has a namespace, with its own testlib.h and its own macros. The checker comes first."""
+def _main_lines(role: Role, first: Tool, flats: list[_Flattened], data: Folder) -> Iterator[str]:
+    """Yield the lines of the one source that other judges compile."""
+    is_pair = len(flats) > 1
+    yield f"#define LAUNCHER_{role.upper()}"
+    if first.convention == "testlib":
+        yield "#define LAUNCHER_TESTLIB"
+    if is_pair:
+        yield "#define LAUNCHER_PAIR"
+    if data:
+        yield f'#define LAUNCHER_DATA "{next(iter(data))}"'
+    yield f'#include "{_LAUNCHER}"'
+    if is_pair:
+        yield from _pair_lines(*flats)
+        yield "LAUNCHER_FIRST(interactor_program::main)"
+    else:
+        yield from _includes(flats[0])
+        yield "LAUNCHER_FIRST(main)"
+
+
+def _pair_lines(interactor: _Flattened, checker: _Flattened) -> Iterator[str]:
+    """Yield the lines that include both programs, the checker first.
+
+    Each program gets a namespace, with its own testlib.h and its own macros.
+    """
     for header in dict.fromkeys(interactor.system_headers + checker.system_headers):
         yield from (f"#if __has_include(<{header}>)", f"#include <{header}>", "#endif")
     for flat, namespace in ((checker, "checker_program"), (interactor, "interactor_program")):

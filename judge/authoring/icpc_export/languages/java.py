@@ -1,19 +1,19 @@
-"""Java: all of a tool's classes go into one file, named after the launcher."""
+"""Pack Java programs for an ICPC package. All of a program's classes go into one file."""
 
 import posixpath
 from collections.abc import Iterator, Sequence
 
-import tree_sitter_java
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from judge.authoring.icpc_export.languages.packer import Folder, Packer, Role, beside
 from judge.authoring.icpc_export.wrappers import wrapper
 from judge.decoding import as_utf8
 from judge.errors import UsageError
 from judge.languages.java.compiling import as_javac_needs
-from judge.languages.java.outline import outline_of
 from judge.line_ends import clean
 from judge.model.program import Program, Tool
+from judge.syntax.java.outline import outline_of, public_keywords
+from judge.syntax.trees import edited, parse, walk
 
 _EXITS = frozenset(
     {b"System.exit", b"java.lang.System.exit"}
@@ -35,7 +35,7 @@ class JavaPacker(Packer):
     family = "java"
 
     def solution(self, program: Program) -> Folder:
-        """Other judges start the class that the file is named after."""
+        """Return one file that is named after the main class, as other judges expect."""
         return {f"{_main(program)}.java": _merged(program)} | self.data_files(program)
 
     def tool(self, role: Role, tools: Sequence[Tool]) -> Folder:
@@ -60,6 +60,7 @@ class JavaPacker(Packer):
 
 
 def _main(program: Program) -> str:
+    """Return the name of the class to start."""
     outline = outline_of(as_utf8(program.source.main_text))
     stem = posixpath.splitext(posixpath.basename(program.source.entry))[0]
     likeliest = (name for name in (outline.public, stem, "Main") if name in outline.mains)
@@ -67,7 +68,7 @@ def _main(program: Program) -> str:
 
 
 def _merged(program: Program, launcher: bytes = b"") -> bytes:
-    """In no package, and with no public class but the one to start."""
+    """Return all sources as one, in no package, and with no public class but the one to start."""
     source = as_javac_needs(program.source)
     texts = [clean(as_utf8(dict(source.files)[unit])) for unit in source.units]
     outlines = list(map(outline_of, texts))
@@ -76,38 +77,39 @@ def _merged(program: Program, launcher: bytes = b"") -> bytes:
         return texts[0]
     imports, bodies = [], []
     for text in texts:
-        root = Parser(Language(tree_sitter_java.language())).parse(text).root_node
-        changes = [(*span, b"Launcher.exit") for span in _exits(root, text) if launcher]
-        for top in root.named_children:
-            if top.type in ("package_declaration", "import_declaration"):
-                changes.append((top.start_byte, top.end_byte, b""))
-                path = b".".join(n.text or b"" for n in top.named_children)
-                if top.type == "import_declaration" and not path.startswith(own):
-                    imports.append((top.text or b"") + b"\n")
-            for modifiers in (part for part in top.children if part.type == "modifiers"):
-                public = (node for node in modifiers.children if node.type == "public")
-                changes += ((node.start_byte, node.end_byte, b"") for node in public)
-        bodies.append(_changed(text, changes))
+        root = parse("java", text)
+        imports += _foreign_imports(root, own)
+        edits = [(node.start_byte, node.end_byte, b"") for node in _parts_to_remove(root)]
+        if launcher:
+            edits += [(start, end, b"Launcher.exit") for start, end in _exits(root, text)]
+        bodies.append(edited(text, edits))
     return b"".join(dict.fromkeys(imports)) + b"\n".join([launcher, *bodies])
 
 
+def _foreign_imports(root: Node, own_packages: tuple[bytes, ...]) -> Iterator[bytes]:
+    """Yield the line of each import that is not from one of the program's own packages."""
+    for top in root.named_children:
+        if top.type == "import_declaration":
+            path = b".".join(node.text or b"" for node in top.named_children)
+            if not path.startswith(own_packages):
+                yield (top.text or b"") + b"\n"
+
+
+def _parts_to_remove(root: Node) -> Iterator[Node]:
+    """Yield the package declaration, the imports, and each `public` at the top level."""
+    for top in root.named_children:
+        if top.type in ("package_declaration", "import_declaration"):
+            yield top
+        yield from public_keywords(top)
+
+
 def _exits(root: Node, text: bytes) -> Iterator[tuple[int, int]]:
-    """Where each call that ends the program starts, and where its arguments do."""
+    """For each call that ends the program, yield where it starts and where its arguments start."""
     outline = outline_of(text)
     is_imported = bool({"java.lang.System", "java.lang.System.exit"} & outline.imports)
-    pending = [root]
-    while pending:
-        pending += (node := pending.pop()).named_children
+    for node in walk(root):
         if node.type == "method_invocation":
             start, end = node.start_byte, node.children[-1].start_byte
             called = b"".join(text[start:end].split()) if end - start < 100 else b""
             if called in _EXITS or (called == b"exit" and is_imported):
                 yield start, end
-
-
-def _changed(text: bytes, changes: list[tuple[int, int, bytes]]) -> bytes:
-    pieces, done = list[bytes](), 0
-    for start, end, new in sorted(changes):
-        pieces += (text[done:start], new)
-        done = end
-    return b"".join(pieces) + text[done:]

@@ -1,4 +1,4 @@
-"""What the export asks of a language."""
+"""The base class that lays out a program's files for an ICPC package, in one language."""
 
 import posixpath
 from collections.abc import Sequence
@@ -11,19 +11,23 @@ from judge.model.program import Program, Tool
 
 Role = Literal["validator", "checker", "interactor"]
 Folder = dict[str, bytes]
+"""The content of each file, by its path."""
 
 
 class Packer:
-    """By itself, for a language with no launcher: a program goes as it is, if that will do."""
+    """Packs the programs of one family of languages.
+
+    This base class serves a language with no launcher: a program is exported as it is.
+    """
 
     family = ""
 
     def solution(self, program: Program) -> Folder:
-        """One file, or those of a folder."""
+        """Return the files of a solution: one source, or the content of a folder."""
         return {name: clean(text) for name, text in program.source.files}
 
     def tool(self, role: Role, tools: Sequence[Tool]) -> Folder:
-        """`tools` are one, or an interactor and its checker."""
+        """Return the files of a validator. `tools` has one tool, or an interactor and a checker."""
         program = tools[0].program
         if tools[0].convention == "testlib":
             raise UsageError(
@@ -33,12 +37,15 @@ class Packer:
         return Packer.solution(self, program)
 
     def data_files(self, program: Program) -> Folder:
-        """Those that a tool reads as it runs."""
+        """Return the files that a program reads as it runs."""
         return {}
 
 
 def beside(program: Program, files: Folder) -> Folder:
-    """Files that it opens by their names, which therefore cannot be changed."""
+    """Return data files by their paths from the program's entry.
+
+    The program opens them by name, so a name that a package cannot have raises UsageError.
+    """
     home = posixpath.dirname(program.source.entry) or "."
     placed = {posixpath.relpath(f"/{name}", f"/{home}"): text for name, text in files.items()}
     for name in placed:

@@ -1,4 +1,7 @@
-"""Python: the launcher is the only .py file, and imports the others under their old names."""
+"""Pack Python programs for an ICPC package.
+
+A tool's launcher is its only .py file, and imports the other sources under their old names.
+"""
 
 import posixpath
 from collections.abc import Sequence
@@ -26,21 +29,20 @@ class PythonPacker(Packer):
         return {"main.py": main, **sources, **data}
 
     def tool(self, role: Role, tools: Sequence[Tool]) -> Folder:
-        texts = [(i, *item) for i, t in enumerate(tools) for item in _sources(t.program).items()]
-        stored = [f"{name}.txt" for name in file_names(name for _, name, _ in texts)]
-        data = {n: text for tool in tools for n, text in self.data_files(tool.program).items()}
-        programs = [
-            {
-                "entry": posixpath.basename(tool.program.source.entry),
-                "sources": {n: s for (i, n, _), s in zip(texts, stored, strict=True) if i == index},
-            }
-            for index, tool in enumerate(tools)
-        ]
+        sources = [_sources(tool.program) for tool in tools]
+        free_names = iter(file_names(name for own in sources for name in own))
+        data, stored, programs = Folder(), Folder(), []
+        for tool, own in zip(tools, sources, strict=True):
+            data |= self.data_files(tool.program)
+            stored_as = {name: f"{next(free_names)}.txt" for name in own}
+            stored |= {stored_as[name]: text for name, text in own.items()}
+            entry = posixpath.basename(tool.program.source.entry)
+            programs.append({"entry": entry, "sources": stored_as})
         settings = {"role": role, "convention": tools[0].convention, "data": list(data)}
         described = msgspec.json.encode(settings | {"programs": programs})
         return {
             **data,
-            **{name: text for name, (_, _, text) in zip(stored, texts, strict=True)},
+            **stored,
             "launcher.json": msgspec.json.format(described, indent=1) + b"\n",
             "main.py": wrapper("launcher.py"),
         }
@@ -52,7 +54,7 @@ class PythonPacker(Packer):
 
 
 def _sources(program: Program) -> Folder:
-    """By their paths from the entry's folder."""
+    """Return the program's Python files, by their paths from the entry's folder."""
     source = program.source
     home = posixpath.join(posixpath.dirname(source.entry), "")
     return {

@@ -1,4 +1,4 @@
-"""What javac objects to in a program, and which of that another JDK or class path might accept."""
+"""Read the errors of javac, and find those that another JDK or class path might not raise."""
 
 # ruff: noqa: SIM905 (a list would take a line for each word)
 
@@ -9,11 +9,11 @@ from msgspec import Struct
 from tree_sitter import Node
 
 from judge.languages.compiled import compile_again
-from judge.languages.java.outline import TYPE_DECLARATIONS
 from judge.languages.typos import is_typo
 from judge.model.blame import Lack, Obstacle
 from judge.model.program import Program
 from judge.sandbox import Runner
+from judge.syntax.java.outline import TYPE_DECLARATIONS, path_of
 from judge.syntax.trees import text_of, walk
 from judge.text import visible
 
@@ -53,11 +53,11 @@ _SYNTAX_ERRORS = ("expected", "illegal.start")
 _EVERYDAY_TYPES = "String System Scanner Math Integer Double Character ArrayList Arrays".split()
 
 
-class Complaint(Struct, frozen=True):
+class JavacError(Struct, frozen=True):
     """One error, as `javac -XDrawDiagnostics` gives it."""
 
     file: str
-    """Without its folder."""
+    """The file's name, without its folder."""
     line: int
     key: str
     arguments: str
@@ -69,41 +69,39 @@ class Complaint(Struct, frozen=True):
         return None
 
 
-def complaints_about(program: Program, compiler: Runner, seconds: float) -> list[Complaint]:
-    said, _ = compile_again(program, ("-XDrawDiagnostics", "-nowarn"), compiler, seconds)
-    found = _RAW_ERROR.findall(said.decode(errors="replace"))
-    return [Complaint(file, int(line), key, arguments) for file, line, key, arguments in found]
+def javac_errors_of(program: Program, compiler: Runner, seconds: float) -> list[JavacError]:
+    output, _ = compile_again(program, ("-XDrawDiagnostics", "-nowarn"), compiler, seconds)
+    found = _RAW_ERROR.findall(output.decode(errors="replace"))
+    return [JavacError(file, int(line), key, arguments) for file, line, key, arguments in found]
 
 
-def lacks_in(complaints: list[Complaint], trees: dict[str, Node]) -> Iterator[Lack]:
-    """`trees` has each source under its name without its folder."""
+def lacks_in(errors: list[JavacError], trees: dict[str, Node]) -> Iterator[Lack]:
+    """Yield what the program needs that is missing here, but may exist on another system.
+
+    `trees` has the tree of each source, by the file's name without its folder.
+    """
     nodes = [node for root in trees.values() for node in walk(root)]
-    imported = {imported_path(node) for node in nodes if node.type == "import_declaration"}
+    imported = {path_of(node) for node in nodes if node.type == "import_declaration"}
     types = _declared(nodes, TYPE_DECLARATIONS) | {path.rpartition(".")[2] for path in imported}
     variables = _declared(nodes, ("variable_declarator", "formal_parameter"))
-    for complaint in complaints:
-        if package := complaint.missing_package:
+    for error in errors:
+        if package := error.missing_package:
             # Of `system.out.println()` javac also says that a package does not exist.
             is_package = any(f"{path}.".startswith(f"{package}.") for path in imported)
             if (is_package or "." in package) and not package.startswith("java."):
                 yield Lack(Obstacle.MISSING_PACKAGE, visible(package[:200]))
-        elif complaint.key.startswith(("cant.resolve", "invalid.mref")):
-            yield from _lack_of_symbol(complaint, types, variables)
-        elif _is_about_newer_java(complaint, trees.get(complaint.file)):
+        elif error.key.startswith(("cant.resolve", "invalid.mref")):
+            yield from _lack_of_symbol(error, types, variables)
+        elif _is_about_newer_java(error, trees.get(error.file)):
             yield Lack(Obstacle.NEWER_VERSION)
-
-
-def imported_path(declaration: Node) -> str:
-    """Without a final `.*`."""
-    return "".join(text_of(n) for n in declaration.named_children if n.type.endswith("identifier"))
 
 
 def _declared(nodes: list[Node], kinds: Collection[str]) -> set[str]:
     return {text_of(node.child_by_field_name("name")) for node in nodes if node.type in kinds}
 
 
-def _lack_of_symbol(complaint: Complaint, types: set[str], variables: set[str]) -> Iterator[Lack]:
-    symbol, location = _SYMBOL.search(complaint.arguments), _LOCATION.search(complaint.arguments)
+def _lack_of_symbol(error: JavacError, types: set[str], variables: set[str]) -> Iterator[Lack]:
+    symbol, location = _SYMBOL.search(error.arguments), _LOCATION.search(error.arguments)
     if not symbol:
         return
     kind, name = symbol.groups()
@@ -113,22 +111,27 @@ def _lack_of_symbol(complaint: Complaint, types: set[str], variables: set[str]) 
     is_of_library = owner.startswith(("java.", "javax."))
     # Before a dot, javac takes an unknown class for a variable.
     is_type = kind in ("class", "variable") and name[0].isupper() and not name.isupper()
-    known = (*_EVERYDAY_TYPES, *types, *(variables if kind == "variable" else ()))
+    known = [*_EVERYDAY_TYPES, *types]
+    if kind == "variable":
+        known += variables
     if name in _NEWER_TYPES or (is_of_library and name in _NEWER_MEMBERS):
         yield Lack(Obstacle.NEWER_VERSION, name)
     elif is_type and not is_of_library and not is_typo(name, known):
         yield Lack(Obstacle.MISSING_NAME, visible(name[:200]))
 
 
-def _is_about_newer_java(complaint: Complaint, root: Node | None) -> bool:
-    if complaint.key.startswith(_SYNTAX_ERRORS):
+def _is_about_newer_java(error: JavacError, root: Node | None) -> bool:
+    if error.key.startswith(_SYNTAX_ERRORS):
         return root is not None and _has_newer_syntax(root)
-    is_overload = complaint.arguments.startswith(_NEWER_OVERLOADS)
-    return is_overload or complaint.key.startswith(_NEWER_FEATURES)
+    is_overload = error.arguments.startswith(_NEWER_OVERLOADS)
+    return is_overload or error.key.startswith(_NEWER_FEATURES)
 
 
 def _has_newer_syntax(root: Node) -> bool:
-    """The grammar is also laxer than any javac, so it must show a construct that is new."""
+    """True if the tree has a construct of a newer Java.
+
+    That the source parses is not enough, because the grammar is laxer than any javac.
+    """
     imports = [node for node in root.children if node.type == "import_declaration"]
     if any(text_of(node).split()[1:2] == ["module"] for node in imports):
         return True  # newer than the grammar

@@ -1,7 +1,7 @@
 """Expand the macros and includes that a C or C++ program defines itself.
 
-A grammar cannot read `rep(i, n) ret max(a, b);`, so this comes before the syntax tree. It takes its
-tokens from Pygments, because tree-sitter can take code for a string when it recovers from an error.
+A grammar cannot read `rep(i, n) ret max(a, b);`. So before names are resolved, the tokens of a
+source go through this preprocessor, and the result is parsed again. System headers are not read.
 """
 
 import itertools
@@ -11,11 +11,9 @@ from enum import Enum, auto
 
 from msgspec import Struct, field
 from msgspec.structs import replace
-from pygments.lexer import Lexer, include
-from pygments.lexers.c_cpp import CppLexer
-from pygments.token import Comment, Number, String, is_token_subtype
 
 from judge.syntax import TooComplexError
+from judge.syntax.tokens import Line, TokenKind, parse_source
 
 _MAX_EXPANDED_TOKENS = 300_000
 _MAX_OPEN_CONDITIONS = 100
@@ -24,31 +22,36 @@ _OPENERS = ("if", "ifdef", "ifndef")
 _ALTERNATIVES = ("elif", "elifdef", "elifndef", "else")
 
 
-class Token(Struct, frozen=True):
+class UnitToken(Struct, frozen=True):
+    """A token of a translation unit, with the place that it comes from."""
+
     text: str
     file: str
     line: int
-    """Where it is written, which for a token from a macro is the macro's definition."""
+    """The line on which it is written. For a token from a macro, that is in the `#define`."""
     follows_space: bool = True
     expanded_from: frozenset[str] = frozenset()
+    """The macros that produced the token. None of them is expanded again within itself."""
 
 
-class Unit(Struct):
+class TranslationUnit(Struct):
     """A source file with all that it includes."""
 
-    tokens: list[Token] = field(default_factory=list)
-    unplaced: list[list[Token]] = field(default_factory=list)
-    """Code that has no sure place: a macro that is never used, a branch that may be left out."""
-    headers: list[Token] = field(default_factory=list)
+    tokens: list[UnitToken] = field(default_factory=list)
+    unplaced: list[list[UnitToken]] = field(default_factory=list)
+    """The code that has no sure place: unused macros, and branches that may be left out."""
+    headers: list[UnitToken] = field(default_factory=list)
     """The included files that are not the program's own."""
     macros: set[str] = field(default_factory=set)
 
 
 class _Macro(Struct, frozen=True):
     parameters: tuple[str, ...] | None
-    body: tuple[Token, ...]
+    """None means that the macro is used without brackets."""
+    body: tuple[UnitToken, ...]
 
-    def fixed_tokens(self) -> list[Token]:
+    def fixed_tokens(self) -> list[UnitToken]:
+        """Return the body without the parameters."""
         return [token for token in self.body if token.text not in (self.parameters or ())]
 
 
@@ -61,42 +64,27 @@ class _Branch(Enum):
     SKIPPED = auto()
 
 
-class _StatementLexer(CppLexer):
-    """Without the rules that look for a function's head: one try of theirs can take minutes."""
+def preprocess(file: str, texts: Mapping[str, bytes]) -> TranslationUnit:
+    """Preprocess one file. `texts` has all of the program's files, with plain line ends.
 
-    tokens = {"root": [include("whitespace"), include("statements")]}  # noqa: RUF012
-
-
-def preprocess(file: str, texts: Mapping[str, str]) -> Unit:
-    """`texts` has each of the program's files, with every line ended by a newline."""
+    Raises TooComplexError if the macros or the conditions take too much work.
+    """
     preprocessor = _Preprocessor(texts)
     preprocessor.read(file, _Branch.READ)
     return preprocessor.finish()
 
 
-def logical_lines(file: str, text: str) -> Iterator[list[Token]]:
-    """The tokens of each logical line, without comments."""
-    lexer: Lexer = _StatementLexer()  # type: ignore[no-untyped-call]
-    tokens: list[Token] = []
-    line, follows_space, follows_literal = 1, True, False
-    # Where it sees a `#`, the lexer gives the rest of the line in one piece.
-    for start, kind, masked in lexer.get_tokens_unprocessed(text.replace("#", "@")):
-        value, is_string = text[start : start + len(masked)], is_token_subtype(kind, String)
-        if is_token_subtype(kind, Comment) or not (is_string or value.strip("\\ \t\n\f\v")):
-            if kind is not Comment.Multiline and "\n" in value.replace("\\\n", "") and tokens:
-                yield tokens
-                tokens = []
-            follows_space = True
+def _unit_tokens(file: str, line: Line) -> list[UnitToken]:
+    """Convert a line's tokens. Those that no space may part become one, such as `>>` or `"a"s`."""
+    tokens = [UnitToken(line[0].text, file, line[0].line)]
+    for previous, token in itertools.pairwise(line):
+        follows_space = previous.end < token.start
+        is_suffix = previous.kind is TokenKind.QUOTED and token.text.isalnum()
+        if not follows_space and (is_suffix or _is_one_operator(tokens[-1].text, token.text)):
+            tokens[-1] = replace(tokens[-1], text=tokens[-1].text + token.text)
         else:
-            goes_on = follows_literal and (is_string or value.isalnum())
-            if not follows_space and (goes_on or _is_one_operator(tokens[-1].text, value)):
-                tokens[-1] = replace(tokens[-1], text=tokens[-1].text + value)
-            else:
-                tokens.append(Token(value, file, line, follows_space))
-            follows_space, follows_literal = False, is_string or is_token_subtype(kind, Number)
-        line += value.count("\n")
-    if tokens:
-        yield tokens
+            tokens.append(UnitToken(token.text, file, token.line, follows_space))
+    return tokens
 
 
 def _is_one_operator(first: str, second: str) -> bool:
@@ -104,15 +92,15 @@ def _is_one_operator(first: str, second: str) -> bool:
 
 
 class _Preprocessor:
-    def __init__(self, texts: Mapping[str, str]) -> None:
+    def __init__(self, texts: Mapping[str, bytes]) -> None:
         self._texts = texts
-        self._unit = Unit()
+        self._unit = TranslationUnit()
         self._macros: dict[str, _Macro] = {}
         self._unused: dict[int, _Macro] = {}
         self._files_read: set[tuple[str, _Branch]] = set()
         self._expanded_tokens = 0
 
-    def finish(self) -> Unit:
+    def finish(self) -> TranslationUnit:
         self._unit.unplaced += (macro.fixed_tokens() for macro in self._unused.values())
         return self._unit
 
@@ -120,9 +108,10 @@ class _Preprocessor:
         if (file, branch) in self._files_read:
             return
         self._files_read.add((file, branch))
-        lines = list(logical_lines(file, self._texts[file]))
+        source = parse_source("cpp", self._texts[file])
+        lines = [_unit_tokens(file, line) for line in source.lines]
         conditions = [[branch]]  # for each open `#if`, its branches so far
-        code: list[Token] = []
+        code: list[UnitToken] = []
         for tokens, following in itertools.pairwise([*lines, []]):
             if tokens[0].text != "#":
                 code += tokens
@@ -141,16 +130,16 @@ class _Preprocessor:
             elif directive == "endif" and len(conditions) > 1:
                 conditions.pop()
             elif branch is not _Branch.SKIPPED and len(tokens) > 2:
-                self._obey(directive, tokens[2:], branch)
+                self._apply_directive(directive, tokens[2:], branch)
         self._add_code(code, _innermost(conditions))
 
-    def _add_code(self, code: list[Token], branch: _Branch) -> None:
+    def _add_code(self, code: list[UnitToken], branch: _Branch) -> None:
         if branch is _Branch.READ:
             self._unit.tokens += self._expand(code)
         elif branch is not _Branch.SKIPPED:
             self._unit.unplaced.append(code)
 
-    def _condition(self, line: Sequence[Token], following: Sequence[Token]) -> _Branch:
+    def _condition(self, line: Sequence[UnitToken], following: Sequence[UnitToken]) -> _Branch:
         match [token.text for token in line[1:] if token.text not in ("(", ")")]:
             case ["else"] | [_, "1" | "true"]:
                 return _Branch.READ
@@ -169,7 +158,7 @@ class _Preprocessor:
             return _Branch.UNKNOWN  # the compiler or its options may define it
         return _Branch.PROBABLY_SKIPPED if must_be_defined else _Branch.READ
 
-    def _obey(self, directive: str, rest: Sequence[Token], branch: _Branch) -> None:
+    def _apply_directive(self, directive: str, rest: Sequence[UnitToken], branch: _Branch) -> None:
         if directive == "include":
             self._include(rest, branch)
         elif directive == "define":
@@ -181,17 +170,19 @@ class _Preprocessor:
         elif directive == "undef":
             self._macros.pop(rest[0].text, None)
 
-    def _include(self, rest: Sequence[Token], branch: _Branch) -> None:
+    def _include(self, rest: Sequence[UnitToken], branch: _Branch) -> None:
         path = "".join(token.text for token in self._expand(rest)).strip('<>"')
         beside = posixpath.normpath(posixpath.join(posixpath.dirname(rest[0].file), path))
         base = posixpath.basename(path).lower()
         own = [name for name in self._texts if posixpath.basename(name).lower() == base]
         if not own:
             self._unit.headers.append(replace(rest[0], text=path))
-        for name in [beside] if beside in own else own:
+        if beside in own:
+            own = [beside]
+        for name in own:
             self.read(name, branch)
 
-    def _expand(self, code: Sequence[Token]) -> Iterator[Token]:
+    def _expand(self, code: Sequence[UnitToken]) -> Iterator[UnitToken]:
         pending = list(reversed(code))
         while pending:
             token = pending.pop()
@@ -212,7 +203,7 @@ class _Preprocessor:
 
 
 def _innermost(conditions: Sequence[Sequence[_Branch]]) -> _Branch:
-    """What holds for a line under all of these open conditions."""
+    """Return whether the compiler reads a line that stands under all of these conditions."""
     current = {branches[-1] for branches in conditions}
     if _Branch.SKIPPED in current:
         return _Branch.SKIPPED
@@ -220,7 +211,7 @@ def _innermost(conditions: Sequence[Sequence[_Branch]]) -> _Branch:
 
 
 def _alternative(earlier: Sequence[_Branch], own: _Branch) -> _Branch:
-    """What holds for an `#else` or `#elif`, given the branches before it."""
+    """Return whether the compiler reads an `#else` or `#elif`, given the branches before it."""
     if own is _Branch.SKIPPED:
         return own
     if _Branch.READ in earlier:
@@ -228,7 +219,8 @@ def _alternative(earlier: Sequence[_Branch], own: _Branch) -> _Branch:
     return _Branch.UNKNOWN if _Branch.UNKNOWN in earlier else own
 
 
-def _macro(after_name: Sequence[Token]) -> _Macro:
+def _macro(after_name: Sequence[UnitToken]) -> _Macro:
+    """Read a macro from the tokens that follow its name in a `#define`."""
     texts = [token.text for token in after_name]
     if texts[:1] != ["("] or after_name[0].follows_space or ")" not in texts:
         return _Macro(None, tuple(after_name))
@@ -239,12 +231,12 @@ def _macro(after_name: Sequence[Token]) -> _Macro:
     return _Macro(tuple(names), tuple(after_name[end + 1 :]))
 
 
-def _take_arguments(macro: _Macro, pending: list[Token]) -> dict[str, list[Token]] | None:
-    """Remove a call's arguments from the reversed tokens. None if no call comes next."""
+def _take_arguments(macro: _Macro, pending: list[UnitToken]) -> dict[str, list[UnitToken]] | None:
+    """Remove a call's arguments from the reversed tokens, and return them. None if no call."""
     if not pending or pending[-1].text != "(":
         return None
     parameters = macro.parameters or ()
-    arguments: list[list[Token]] = [[]]
+    arguments: list[list[UnitToken]] = [[]]
     depth = 1
     for index in range(len(pending) - 2, -1, -1):
         token = pending[index]
@@ -252,7 +244,7 @@ def _take_arguments(macro: _Macro, pending: list[Token]) -> dict[str, list[Token
             depth += 1 if token.text == "(" else -1
         if depth == 0:
             del pending[index:]
-            missing: Iterator[list[Token]] = itertools.repeat([])
+            missing: Iterator[list[UnitToken]] = itertools.repeat([])
             return dict(zip(parameters, itertools.chain(arguments, missing), strict=False))
         if token.text == "," and depth == 1 and len(arguments) < len(parameters):
             arguments.append([])
@@ -262,10 +254,11 @@ def _take_arguments(macro: _Macro, pending: list[Token]) -> dict[str, list[Token
 
 
 def _substitute(
-    macro: _Macro, arguments: Mapping[str, list[Token]], expanded_from: frozenset[str]
-) -> list[Token]:
-    result: list[Token] = []
-    operator, last_part = "", list[Token]()
+    macro: _Macro, arguments: Mapping[str, list[UnitToken]], expanded_from: frozenset[str]
+) -> list[UnitToken]:
+    """Return the macro's body with the arguments in place, and with `#` and `##` applied."""
+    result: list[UnitToken] = []
+    operator, last_part = "", list[UnitToken]()
     for token in macro.body:
         if token.text in ("#", "##"):
             operator = token.text

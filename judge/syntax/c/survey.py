@@ -1,17 +1,16 @@
-"""What the sources of a program in C or C++ declare, call and include, from their syntax trees."""
+"""List what the sources of a C or C++ program declare, call and include, whatever the scope.
+
+This is enough to tell whether a name that a compiler misses is the program's own.
+"""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct, field
 from tree_sitter import Node
 
-from judge.decoding import as_utf8
-from judge.languages.opened_files import called_name, declared_name
-from judge.languages.sources import HEADERS
-from judge.model.program import Program
 from judge.syntax.limits import MAX_PARSED_BYTES
-from judge.syntax.trees import parse, text_of, walk
+from judge.syntax.trees import called_name, declared_name, parse, text_of, walk
 
 _NAMED = ("preproc_def", "preproc_function_def", "enumerator", "alias_declaration")
 _TAGGED = ("struct_specifier", "class_specifier", "enum_specifier", "union_specifier")
@@ -23,30 +22,20 @@ _TEMPLATES = ("template_type", "template_function")
 class Survey(Struct):
     mentioned: set[str] = field(default_factory=set)
     called: set[str] = field(default_factory=set)
-    """Templates count as called."""
+    """The functions that are called, and the templates that are used."""
     declared: set[str] = field(default_factory=set)
     globals: Counter[str] = field(default_factory=Counter)
     """How often each name is declared outside all functions and classes."""
     includes: set[str] = field(default_factory=set)
     fits_grammar: bool = True
-    """The grammar is that of the newest standard."""
+    """True if every file parses. The grammar is that of the newest standard."""
 
 
-def grammar_of(program: Program) -> str:
-    return "c" if program.language.name == "c" else "cpp"
-
-
-def code_files(program: Program) -> list[str]:
-    """Its sources and its headers."""
-    source = program.source
-    headers = (name for name, _ in source.files if name.lower().endswith(HEADERS))
-    return list(dict.fromkeys((*source.units_ending(*program.language.extensions), *headers)))
-
-
-def survey_of(program: Program) -> Survey:
-    survey, files, grammar = Survey(), dict(program.source.files), grammar_of(program)
-    for name in code_files(program):
-        root = parse(grammar, as_utf8(files[name])[:MAX_PARSED_BYTES])
+def survey_of(grammar: str, texts: Iterable[bytes]) -> Survey:
+    """Survey the files of one program. The grammar is `c` or `cpp`, and the texts are UTF-8."""
+    survey = Survey()
+    for text in texts:
+        root = parse(grammar, text[:MAX_PARSED_BYTES])
         survey.fits_grammar &= not root.has_error
         for top in root.children:
             survey.globals.update(map(declared_name, top.children_by_field_name("declarator")))

@@ -1,4 +1,7 @@
-"""Which names in a C or C++ program are not bound to what the program itself defines."""
+"""Find where a C or C++ program takes a name from a library, and not from its own code.
+
+The setting `forbid` needs this: a program may define a `max` of its own, but not call `std::max`.
+"""
 
 import posixpath
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -7,11 +10,11 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from judge.syntax import Mention
-from judge.syntax.c_scopes import TEMPLATES, UnitScopes, read_declarator, resolve
-from judge.syntax.c_types import ANY, FLOATING, TEXT, Types, is_number, may_be_iterator
-from judge.syntax.preprocessor import Token, preprocess
-from judge.syntax.scopes import TYPE_KINDS, Declaration, Kind, Scope, Type, parts
-from judge.syntax.trees import parse, text_of
+from judge.syntax.c.preprocessor import UnitToken, preprocess
+from judge.syntax.c.scopes import TEMPLATES, UnitScopes, read_declarator, resolve
+from judge.syntax.c.types import ANY, FLOATING, TEXT, Types, is_number, may_be_iterator
+from judge.syntax.scopes import TYPE_KINDS, Declaration, DeclarationKind, Scope, Type
+from judge.syntax.trees import parse, parts, text_of
 
 _TAKE_ONE_TYPE = ("min", "max", "minmax", "clamp", "swap")
 """The library's functions of these names refuse arguments of different types."""
@@ -19,31 +22,39 @@ _TAKE_THREE_NUMBERS = ("clamp", "fma", "hypot", "lerp")
 
 
 def library_mentions(
-    units: Sequence[str], language: str, texts: Mapping[str, str], wanted: Collection[str]
+    units: Sequence[str], grammar: str, texts: Mapping[str, bytes], wanted: Collection[str]
 ) -> Iterator[Mention]:
-    """`units` are the files that are compiled, in the language `c` or `cpp`."""
-    read = [_Unit(file, language, texts, wanted) for file in units]
-    exported = {name for unit in read for name in unit.scopes.exported_functions}
-    for unit in read:
+    """Yield each use of a `wanted` name that may be a library's.
+
+    `units` are the files that are compiled, and the grammar is `c` or `cpp`.
+    """
+    resolvers = [_UnitResolver(file, grammar, texts, wanted) for file in units]
+    exported = {name for unit in resolvers for name in unit.scopes.exported_functions}
+    for unit in resolvers:
         yield from unit.mentions(exported)
 
 
-class _Unit:
+class _UnitResolver:
+    """Decides what each wanted name in one translation unit is bound to."""
+
     def __init__(
-        self, file: str, language: str, texts: Mapping[str, str], wanted: Collection[str]
+        self, file: str, grammar: str, texts: Mapping[str, bytes], wanted: Collection[str]
     ) -> None:
-        self._wanted, self._is_cpp = wanted, language == "cpp"
+        self._wanted, self._is_cpp = wanted, grammar == "cpp"
         self._unit = preprocess(file, texts)
         self._index_at: dict[int, int] = {}
+        """The index of each token, by its offset in the text that is parsed."""
         text = bytearray()
         for index, token in enumerate(self._unit.tokens):
             self._index_at[len(text)] = index
             text += token.text.encode() + b" "
-        self.scopes = UnitScopes(parse(language, bytes(text)), wanted, is_cpp=self._is_cpp)
+        self.scopes = UnitScopes(parse(grammar, bytes(text)), wanted, is_cpp=self._is_cpp)
         self._types = Types(self.scopes)
         self._functions = set(self.scopes.defined_functions)
         declared = self.scopes.declared.values()
-        self._values = {text_of(one.name) for one in declared if one.kind is not Kind.FUNCTION}
+        self._values = {
+            text_of(one.name) for one in declared if one.kind is not DeclarationKind.FUNCTION
+        }
 
     def mentions(self, exported_functions: set[str]) -> Iterator[Mention]:
         self._functions |= exported_functions
@@ -65,8 +76,8 @@ class _Unit:
                     owners = (tokens[index - 2].text,) if is_qualified else ()
                     yield Mention(token.file, token.line, token.text, owners)
 
-    def _is_own_anywhere(self, tokens: Sequence[Token], index: int) -> bool:
-        """For a name that has no place in the tree: whether it can hardly be a library's."""
+    def _is_own_anywhere(self, tokens: Sequence[UnitToken], index: int) -> bool:
+        """True if a name that has no place in the tree can hardly be a library's."""
         name = tokens[index].text
         if index and tokens[index - 1].text.endswith("::"):
             return False
@@ -92,38 +103,48 @@ class _Unit:
         if parent.type == "field_designator":
             return name in self._values
         if parent.type == "field_expression" and whole != parent.child_by_field_name("argument"):
-            owner = self._types.owner_in(parent, scope)
-            if owner is None or not self._is_cpp:
-                return name in self._values and not (is_called and self._is_cpp)
-            return bool(owner.members and owner.members.member(name))
+            return self._is_own_member(name, parent, scope, is_called=is_called)
+        return self._is_own_in_scope(node, whole, scope, is_called=is_called)
+
+    def _is_own_member(self, name: str, access: Node, scope: Scope, *, is_called: bool) -> bool:
+        """True if the name after `.` or `->` is a member of one of the program's own types."""
+        owner = self._types.owner_in(access, scope)
+        if owner is None or not self._is_cpp:
+            return name in self._values and not (is_called and self._is_cpp)
+        return bool(owner.members and owner.members.member(name))
+
+    def _is_own_in_scope(self, node: Node, whole: Node, scope: Scope, *, is_called: bool) -> bool:
+        """True if looking the name up leads to something that the program defines."""
         found = [one for one in resolve(whole, scope, self._kinds(node)) if self._is_defined(one)]
         if not found:
-            return name in self._functions and not self._is_cpp  # C needs no declaration
-        if found[-1].kind is Kind.VARIABLE:
+            return text_of(node) in self._functions and not self._is_cpp  # C needs no declaration
+        if found[-1].kind is DeclarationKind.VARIABLE:
             # A number cannot be called, so the tree or the scopes are wrong about this place.
             return not (is_called and is_number(self._types.declared(found[-1])))
-        functions = [one for one in found if one.kind is Kind.FUNCTION]
-        if self._is_cpp and len(functions) == len(found) and parent.type == "call_expression":
-            return self._calls_own(parent, whole, functions, scope)
+        are_functions = all(one.kind is DeclarationKind.FUNCTION for one in found)
+        parent = whole.parent or whole
+        if self._is_cpp and are_functions and parent.type == "call_expression":
+            return self._calls_own(parent, whole, found, scope)
         return True
 
-    def _kinds(self, node: Node) -> Collection[Kind]:
+    def _kinds(self, node: Node) -> Collection[DeclarationKind]:
         if node.type == "namespace_identifier":
             return TYPE_KINDS
         if node.type == "identifier" and not self._is_cpp:
-            return (Kind.VARIABLE, Kind.FUNCTION, Kind.ALIAS)  # a structure's tag hides nothing
-        return tuple(Kind)
+            # In C, a structure's tag hides no other name.
+            return DeclarationKind.VARIABLE, DeclarationKind.FUNCTION, DeclarationKind.ALIAS
+        return tuple(DeclarationKind)
 
     def _is_defined(self, declaration: Declaration) -> bool:
-        """A function that the program only declares is a library's."""
-        if declaration.kind is not Kind.FUNCTION or _is_method(declaration):
+        """False for a function that the program only declares, because a library defines it."""
+        if declaration.kind is not DeclarationKind.FUNCTION or _is_method(declaration):
             return True
         return text_of(declaration.name) in self._functions
 
     def _calls_own(
         self, call: Node, callee: Node, functions: list[Declaration], scope: Scope
     ) -> bool:
-        """Whether one of these overloads is chosen, and not a library's of the same name."""
+        """True if one of these overloads is chosen, and not a library's of the same name."""
         is_qualified = callee.child_by_field_name("scope") is not None
         if is_qualified or _is_method(functions[0]):
             return True
@@ -140,7 +161,7 @@ class _Unit:
         return False
 
     def _parameters(self, function: Declaration, count: int) -> list[Type | None] | None:
-        """The types that the function gives `count` arguments; None if it cannot take as many."""
+        """Return the types of the first `count` parameters. None if it cannot take as many."""
         nodes = [node for node in parts(function.parameters) if text_of(node) != "void"]
         required = [node for node in nodes if node.type == "parameter_declaration"]
         is_variadic = "..." in text_of(function.parameters)
@@ -157,7 +178,7 @@ class _Unit:
 def _is_chosen(
     parameters: Sequence[Type | None], arguments: Sequence[Type | None], *, has_rivals: bool
 ) -> bool:
-    """Whether a function with these parameters surely gets the call.
+    """True if a function with these parameters surely gets the call.
 
     A library's template takes any type as it is, so it wins where an argument must be converted.
     """
@@ -171,9 +192,10 @@ def _is_chosen(
 def _is_like_library(
     name: str, parameters: Sequence[Type | None], arguments: Sequence[Type | None]
 ) -> bool:
-    """Whether a library's function could take this call too.
+    """True if a library's function could take this call too.
 
-    Those take a few numbers, two values of one type, or start with the two ends of a range.
+    A library's functions take a few numbers or two values of one type, or they start with the two
+    ends of a range.
     """
     if len(arguments) < 2 or arguments[0] is arguments[1] is None:
         return True
@@ -209,12 +231,12 @@ def _is_method(function: Declaration) -> bool:
     return function.scope.enclosing_class() is not None
 
 
-def _is_called(tokens: Sequence[Token], index: int) -> bool:
+def _is_called(tokens: Sequence[UnitToken], index: int) -> bool:
     return index + 1 < len(tokens) and tokens[index + 1].text == "("
 
 
 def _whole_name(node: Node) -> Node:
-    """The name with its template arguments and the qualifiers before it."""
+    """Return the name with its template arguments and the qualifiers before it."""
     while parent := node.parent:
         is_last = parent.child_by_field_name("name") == node
         if not (is_last and parent.type in ("qualified_identifier", *TEMPLATES)):

@@ -1,14 +1,14 @@
-"""The types of C and C++ expressions, where the program's own declarations give them.
+"""Work out the types of C and C++ expressions, as far as the program's declarations give them.
 
-None stands for a type that is not known.
+The types decide which overload a call means. None stands for a type that is not known.
 """
 
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from judge.syntax.c_scopes import UnitScopes, read_declarator, resolve
-from judge.syntax.scopes import TYPE_KINDS, Declaration, Kind, Scope, Type, parts
-from judge.syntax.trees import text_of
+from judge.syntax.c.scopes import UnitScopes, read_declarator, resolve
+from judge.syntax.scopes import TYPE_KINDS, Declaration, DeclarationKind, Scope, Type
+from judge.syntax.trees import parts, text_of
 
 ANY = "<template parameter>"
 TEXT = Type("char", depth=1)
@@ -32,7 +32,7 @@ def may_be_iterator(found: Type | None) -> bool:
 
 
 def element_of(container: Type | None) -> Type | None:
-    """The type of `container[i]` and of `*container`."""
+    """Return the type of `container[i]` and of `*container`."""
     if container is None:
         return None
     if container.depth:
@@ -47,21 +47,23 @@ def element_of(container: Type | None) -> Type | None:
 
 
 class Types:
+    """The types of the declarations and expressions in one translation unit."""
+
     def __init__(self, scopes: UnitScopes) -> None:
         self._scopes = scopes
         self._known: dict[Declaration, Type | None] = {}
 
     def declared(self, declaration: Declaration) -> Type | None:
-        """The type of a variable, what a function returns, or what a type's name stands for."""
+        """Return a variable's type, a function's result, or what a type's name stands for."""
         if declaration not in self._known:
             self._known[declaration] = None  # for one that is declared in terms of itself
             self._known[declaration] = self._declared(declaration)
         return self._known[declaration]
 
     def _declared(self, declaration: Declaration) -> Type | None:
-        if declaration.kind is Kind.CLASS:
+        if declaration.kind is DeclarationKind.CLASS:
             return Type("", members=declaration.members)
-        if declaration.kind is Kind.TYPE_PARAMETER:
+        if declaration.kind is DeclarationKind.TYPE_PARAMETER:
             return Type(ANY)
         if text_of(declaration.type) != "auto":
             return self.written(declaration.type, declaration.scope, declaration.depth)
@@ -71,9 +73,9 @@ class Types:
         return None if found and found.name in _MAPS else element_of(found)
 
     def written(self, node: Node | None, scope: Scope, depth: int = 0) -> Type | None:
-        """The type that this node spells, with `depth` more pointers."""
+        """Return the type that this node spells, with `depth` more pointers."""
         found = self._written(node, scope) if node else None
-        return found and replace(found, depth=found.depth + depth)
+        return _deeper(found, depth)
 
     def _written(self, node: Node, scope: Scope) -> Type | None:
         if node.type == "type_descriptor":
@@ -98,7 +100,7 @@ class Types:
         return Type(text_of(node)) if node.type == "type_identifier" else None
 
     def of(self, node: Node | None, scope: Scope) -> Type | None:
-        """The type of an expression."""
+        """Return the type of an expression."""
         if node is None:
             return None
         part = node.child_by_field_name
@@ -108,16 +110,6 @@ class Types:
             case "this":
                 members = scope.enclosing_class()
                 return Type("", depth=1, members=members) if members else None
-            case "number_literal":
-                return _of_number(text_of(node).lower())
-            case "char_literal":
-                return Type("char")
-            case "string_literal":
-                return TEXT
-            case "true" | "false":
-                return Type("bool")
-            case "initializer_list":
-                return Type("initializer_list")
             case "parenthesized_expression":
                 return self.of(next(iter(parts(node)), None), scope)
             case "cast_expression" | "compound_literal_expression":
@@ -126,38 +118,42 @@ class Types:
                 return self.written(part("type"), scope, depth=1)
             case "subscript_expression":
                 return element_of(self.of(part("argument"), scope))
-            case "pointer_expression":
-                found = self.of(part("argument"), scope)
-                if text_of(part("operator")) == "*":
-                    return element_of(found)
-                return found and replace(found, depth=found.depth + 1)
-            case "update_expression" | "assignment_expression":
-                return self.of(part("argument") or part("left"), scope)
-            case "unary_expression" | "binary_expression":
-                if text_of(part("operator")) in _COMPARISONS:
-                    return Type("bool")
-                left = self.of(part("argument") or part("left"), scope)
-                is_binary = part("right") and text_of(part("operator")) not in ("<<", ">>")
-                return _common(left, self.of(part("right"), scope) if is_binary else left)
-            case "conditional_expression":
-                return _common(
-                    *(self.of(part(side), scope) for side in ("consequence", "alternative"))
-                )
             case "field_expression":
                 return self._of_field(node, scope)
             case "call_expression":
                 return self._of_call(node, scope)
+        return _of_literal(node) or self._of_operation(node, scope)
+
+    def _of_operation(self, node: Node, scope: Scope) -> Type | None:
+        part = node.child_by_field_name
+        operator, operand = text_of(part("operator")), part("argument") or part("left")
+        match node.type:
+            case "pointer_expression":
+                found = self.of(operand, scope)
+                return element_of(found) if operator == "*" else _deeper(found, 1)
+            case "update_expression" | "assignment_expression":
+                return self.of(operand, scope)
+            case "unary_expression" | "binary_expression":
+                if operator in _COMPARISONS:
+                    return Type("bool")
+                left = self.of(operand, scope)
+                if part("right") is None or operator in ("<<", ">>"):
+                    return _common(left, left)
+                return _common(left, self.of(part("right"), scope))
+            case "conditional_expression":
+                consequence = self.of(part("consequence"), scope)
+                return _common(consequence, self.of(part("alternative"), scope))
         return None
 
     def owner_in(self, access: Node, scope: Scope) -> Type | None:
-        """The type that has the member in `a.member` or `a->member`."""
+        """Return the type that has the member in `a.member` or `a->member`."""
         found = self.of(access.child_by_field_name("argument"), scope)
         if text_of(access.child_by_field_name("operator")) == "->":
             found = element_of(found)
         return None if found is None or found.name == ANY else found
 
     def _of_variable(self, declarations: list[Declaration]) -> Type | None:
-        if declarations and declarations[-1].kind is Kind.VARIABLE:
+        if declarations and declarations[-1].kind is DeclarationKind.VARIABLE:
             return self.declared(declarations[-1])
         return None
 
@@ -185,8 +181,31 @@ class Types:
         return element_of(owner) if name in ("at", "front", "back", "top") else None
 
     def _returned_by(self, functions: list[Declaration]) -> Type | None:
-        types = {None if one.kind is Kind.VARIABLE else self.declared(one) for one in functions}
+        types = {
+            None if one.kind is DeclarationKind.VARIABLE else self.declared(one)
+            for one in functions
+        }
         return types.pop() if len(types) == 1 else None
+
+
+def _deeper(found: Type | None, pointers: int) -> Type | None:
+    """Return the type with so many more pointers."""
+    return replace(found, depth=found.depth + pointers) if found else None
+
+
+def _of_literal(node: Node) -> Type | None:
+    match node.type:
+        case "number_literal":
+            return _of_number(text_of(node).lower())
+        case "char_literal":
+            return Type("char")
+        case "string_literal":
+            return TEXT
+        case "true" | "false":
+            return Type("bool")
+        case "initializer_list":
+            return Type("initializer_list")
+    return None
 
 
 def _of_number(text: str) -> Type:
@@ -197,7 +216,7 @@ def _of_number(text: str) -> Type:
 
 
 def _common(left: Type | None, right: Type | None) -> Type | None:
-    """The type of arithmetic on these two."""
+    """Return the type that arithmetic on values of these two types has."""
     if left is None or right is None:
         return None
     if is_number(left) and is_number(right):

@@ -1,12 +1,12 @@
-"""What each scope of a C or C++ translation unit declares."""
+"""Build the scopes of a C or C++ translation unit from its tree, and look names up in them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from msgspec import Struct
 from tree_sitter import Node
 
-from judge.syntax.scopes import TYPE_KINDS, Declaration, Kind, Scope, parts, walk_scopes
-from judge.syntax.trees import text_of
+from judge.syntax.scopes import TYPE_KINDS, Declaration, DeclarationKind, Scope, walk_scopes
+from judge.syntax.trees import parts, text_of
 
 _NAMES = (
     "identifier",
@@ -32,10 +32,11 @@ _TYPE_PARAMETERS = (
 
 
 class Declarator(Struct):
-    """What a declarator such as `*name[3] = value` says."""
+    """The parts of a declarator such as `*name[3] = value`."""
 
     name: Node | None = None
     depth: int = 0
+    """How many pointers and array dimensions it has."""
     parameters: Node | None = None
     is_function_pointer: bool = False
     value: Node | None = None
@@ -62,8 +63,10 @@ def read_declarator(node: Node | None) -> Declarator:
     return found
 
 
-def resolve(name: Node, scope: Scope, kinds: Collection[Kind] = tuple(Kind)) -> list[Declaration]:
-    """The program's own declarations of a name such as `a`, `a<T>` or `a::b::c`."""
+def resolve(
+    name: Node, scope: Scope, kinds: Collection[DeclarationKind] = tuple(DeclarationKind)
+) -> list[Declaration]:
+    """Return the program's own declarations of a name such as `a`, `a<T>` or `a::b::c`."""
     owner: Scope | None = None
     while name.type == "qualified_identifier":
         qualifier = name.child_by_field_name("scope")
@@ -76,11 +79,20 @@ def resolve(name: Node, scope: Scope, kinds: Collection[Kind] = tuple(Kind)) -> 
 
 
 def _find(
-    name: Node, scope: Scope, owner: Scope | None, kinds: Collection[Kind]
+    name: Node, scope: Scope, owner: Scope | None, kinds: Collection[DeclarationKind]
 ) -> list[Declaration]:
     if name.type in (*TEMPLATES, *_CLASSES):
         name = name.child_by_field_name("name") or name
     return owner.member(text_of(name), kinds) if owner else scope.lookup(name, kinds)
+
+
+def _own_bases(definition: Node, scope: Scope) -> Iterator[Scope]:
+    """Yield the members of each base class that the program defines itself."""
+    for clause in definition.named_children:
+        if clause.type == "base_class_clause":
+            for base in parts(clause):
+                if members := members_of(resolve(base, scope, TYPE_KINDS)):
+                    yield members
 
 
 def members_of(declarations: list[Declaration]) -> Scope | None:
@@ -94,9 +106,9 @@ class UnitScopes:
         self.top = Scope()
         self.names: list[tuple[Node, Scope]] = []
         self.within_errors: set[int] = set()
-        """The positions of those names that stand in code which the grammar does not accept."""
+        """The offsets of the wanted names that stand in code which the grammar does not accept."""
         self.declared: dict[int, Declaration] = {}
-        """Each declaration, by the position of its name."""
+        """Each declaration, by the offset of its name."""
         self.defined_functions: set[str] = set()
         self.exported_functions: set[str] = set()
         """The functions with a body that other units can call."""
@@ -116,7 +128,7 @@ class UnitScopes:
                     self.within_errors.add(node.start_byte)
 
     def _enter(self, node: Node, scope: Scope) -> Scope:
-        """Record what the node declares, and give the scope of its children."""
+        """Record what the node declares, and return the scope of its children."""
         kind = node.type
         if kind in _BLOCKS:
             scope = Scope(scope)
@@ -127,7 +139,8 @@ class UnitScopes:
         elif kind in _CLASSES or kind == "namespace_definition":
             return self._class(node, scope)
         elif kind == "template_declaration":
-            self._templates.add(scope := Scope(scope))
+            scope = Scope(scope)
+            self._templates.add(scope)
         elif kind in ("lambda_expression", "catch_clause"):
             head = node.child_by_field_name("declarator") or node
             if parameters := head.child_by_field_name("parameters"):
@@ -143,7 +156,7 @@ class UnitScopes:
         self.declared[declaration.name.start_byte] = declaration
 
     def _home(self, scope: Scope) -> Scope:
-        """A template's parameters have a scope, but what it declares belongs outside that."""
+        """Return the scope that a declaration belongs to, which is outside any `template <...>`."""
         return next(outer for outer in scope.outwards() if outer not in self._templates)
 
     def _declaration(self, node: Node, scope: Scope) -> None:
@@ -159,7 +172,7 @@ class UnitScopes:
                 continue
             if declarator.name.type == "structured_binding_declarator":
                 for name in parts(declarator.name):
-                    self._declare(Declaration(Kind.VARIABLE, name, scope), home)
+                    self._declare(Declaration(DeclarationKind.VARIABLE, name, scope), home)
             elif declarator.name.type in _NAMES:
                 self._declare(self._declared_by(node, declarator, declarator.name, scope), home)
 
@@ -167,12 +180,12 @@ class UnitScopes:
         self, node: Node, declarator: Declarator, name: Node, scope: Scope
     ) -> Declaration:
         written_type = node.child_by_field_name("type")
-        found = Declaration(Kind.VARIABLE, name, scope, written_type, declarator.depth)
+        found = Declaration(DeclarationKind.VARIABLE, name, scope, written_type, declarator.depth)
         found.value = declarator.value or node.child_by_field_name("value")
         if node.type == "for_range_loop":
             found.value, found.is_element = node.child_by_field_name("right"), True
         if node.type == "type_definition":
-            found.kind = Kind.ALIAS
+            found.kind = DeclarationKind.ALIAS
             found.members = self._aliased_members(written_type, scope)
         if declarator.is_function_pointer:
             found.type = found.value = None
@@ -182,7 +195,7 @@ class UnitScopes:
             elif self._are_arguments(declarator.parameters, scope):
                 self._argument_lists.add(declarator.parameters.id)
             else:
-                found.kind, found.parameters = Kind.FUNCTION, declarator.parameters
+                found.kind, found.parameters = DeclarationKind.FUNCTION, declarator.parameters
         return found
 
     def _aliased_members(self, written_type: Node | None, scope: Scope) -> Scope | None:
@@ -193,15 +206,16 @@ class UnitScopes:
         return members_of(resolve(written_type, scope, TYPE_KINDS))
 
     def body_of(self, node: Node, scope: Scope) -> Scope:
-        """The members of a class that is defined at this node."""
+        """Return the scope of the members of the class that is defined at this node."""
         return self._class_bodies.setdefault(node.id, Scope(scope, is_class=True))
 
     def _is_value(self, written_type: Node | None, scope: Scope) -> bool:
+        """True if what the grammar has taken for a type is the name of a variable."""
         found = resolve(written_type, scope) if written_type else []
-        return bool(found) and all(one.kind is Kind.VARIABLE for one in found)
+        return bool(found) and all(one.kind is DeclarationKind.VARIABLE for one in found)
 
     def _are_arguments(self, parameters: Node, scope: Scope) -> bool:
-        """Whether this is the `(n)` of `vector<int> v(n)`, which reads like a function's head."""
+        """True for the `(n)` of `vector<int> v(n)`, which reads like a function's head."""
         types = [one.child_by_field_name("type") for one in parts(parameters)]
         if not self._is_cpp or scope.is_class or not types:
             return False
@@ -215,7 +229,7 @@ class UnitScopes:
             return Scope(scope)
         for name in parts(node):
             if name.type == "identifier":  # in the style of K&R
-                self._declare(Declaration(Kind.VARIABLE, name, scope), scope)
+                self._declare(Declaration(DeclarationKind.VARIABLE, name, scope), scope)
         return scope
 
     def _function(self, node: Node, scope: Scope) -> Scope:
@@ -232,11 +246,12 @@ class UnitScopes:
                 inner.outer = members_of(resolve(qualifier, scope, TYPE_KINDS)) or scope
         elif name and name.type in _NAMES:
             returned = node.child_by_field_name("type")
-            found = Declaration(Kind.FUNCTION, name, scope, returned, declarator.depth)
+            found = Declaration(DeclarationKind.FUNCTION, name, scope, returned, declarator.depth)
             found.parameters = declarator.parameters
             if returned is None and self._function_bodies.intersection(scope.outwards()):
                 return inner  # a library's macro with a block after it
-            self._declare(found, home := self._home(scope))
+            home = self._home(scope)
+            self._declare(found, home)
             if not home.is_class:
                 self.defined_functions.add(text_of(name))
                 if "static" not in map(text_of, node.children[:3]):
@@ -248,27 +263,24 @@ class UnitScopes:
         if not node.child_by_field_name("body"):
             return scope
         if node.type == "namespace_definition":
-            earlier = members_of(home.member(text_of(name), [Kind.CLASS]))
+            earlier = members_of(home.member(text_of(name), [DeclarationKind.CLASS]))
             members = earlier or Scope(scope)
         else:
             members = self.body_of(node, scope)
         if name and name.type in _NAMES:
-            self._declare(Declaration(Kind.CLASS, name, scope, members=members), home)
+            self._declare(Declaration(DeclarationKind.CLASS, name, scope, members=members), home)
         keywords = {child.type for child in node.children}
         if node.type == "enum_specifier" and keywords.isdisjoint({"class", "struct"}):
             home.bases.append(members)
             members.is_class = False
         elif "inline" in keywords or (name is None and self._is_anonymous(node)):
             home.bases.append(members)
-        for clause in node.named_children:
-            if clause.type == "base_class_clause":
-                bases = (members_of(resolve(base, scope, TYPE_KINDS)) for base in parts(clause))
-                members.bases += filter(None, bases)
+        members.bases += _own_bases(node, scope)
         return members
 
     @staticmethod
     def _is_anonymous(node: Node) -> bool:
-        """Whether a nameless namespace or union gives its members to the scope around it."""
+        """True if a nameless namespace or union gives its members to the scope around it."""
         if node.type == "namespace_definition" or node.parent is None:
             return True
         return node.parent.child_by_field_name("declarator") is None
@@ -278,13 +290,13 @@ class UnitScopes:
         if not children:
             return
         if node.type in ("enumerator", "lambda_capture_initializer"):
-            self._declare(Declaration(Kind.VARIABLE, children[0], scope), scope)
+            self._declare(Declaration(DeclarationKind.VARIABLE, children[0], scope), scope)
         elif node.type in _TYPE_PARAMETERS:
-            self._declare(Declaration(Kind.TYPE_PARAMETER, children[0], scope), scope)
+            self._declare(Declaration(DeclarationKind.TYPE_PARAMETER, children[0], scope), scope)
         elif node.type in ("alias_declaration", "namespace_alias_definition"):
             target = children[-1]
             members = self._aliased_members(target.child_by_field_name("type") or target, scope)
-            alias = Declaration(Kind.ALIAS, children[0], scope, target, members=members)
+            alias = Declaration(DeclarationKind.ALIAS, children[0], scope, target, members=members)
             self._declare(alias, self._home(scope))
         elif node.type == "using_declaration":
             found = resolve(children[-1], scope)

@@ -1,4 +1,7 @@
-"""Which names in a Java program are not bound to what the program itself defines."""
+"""Find where a Java program takes a name from a library, and not from its own code.
+
+The setting `forbid` needs this: a program may define a `max` of its own, but not call `Math.max`.
+"""
 
 from collections.abc import Collection, Iterator, Mapping
 
@@ -6,12 +9,10 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from judge.syntax import Mention
-from judge.syntax.scopes import TYPE_KINDS, Declaration, Kind, Scope, Type, parts, walk_scopes
-from judge.syntax.trees import line_of, parse, text_of
+from judge.syntax.java.outline import TYPE_DECLARATIONS
+from judge.syntax.scopes import TYPE_KINDS, Declaration, DeclarationKind, Scope, Type, walk_scopes
+from judge.syntax.trees import line_of, parse, parts, text_of
 
-_CLASSES = frozenset(
-    f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type")
-)
 _BLOCKS = frozenset(
     {"block", "constructor_body", "switch_block", "for_statement", "enhanced_for_statement"}
     | {"catch_clause", "try_with_resources_statement", "lambda_expression"}
@@ -24,12 +25,13 @@ _VARIABLES = frozenset(
 _LABEL_USERS = ("labeled_statement", "break_statement", "continue_statement")
 _QUALIFIED = ("field_access", "scoped_identifier", "scoped_type_identifier", "method_reference")
 _ELEMENT_GETTERS = ("get", "peek", "poll", "pop", "getFirst", "getLast")
-_VALUE_KINDS = (Kind.VARIABLE, *TYPE_KINDS)
+_VALUE_KINDS = (DeclarationKind.VARIABLE, *TYPE_KINDS)
 
 
-def library_mentions(texts: Mapping[str, str], wanted: Collection[str]) -> Iterator[Mention]:
-    program = _Program(wanted)
-    names = {file: program.read(parse("java", text.encode())) for file, text in texts.items()}
+def library_mentions(texts: Mapping[str, bytes], wanted: Collection[str]) -> Iterator[Mention]:
+    """Yield each use of a `wanted` name that may be a library's. `texts` has all the sources."""
+    program = _ProgramResolver(wanted)
+    names = {file: program.read(parse("java", text)) for file, text in texts.items()}
     program.link_bases()
     for file, found in names.items():
         for node, scope in found:
@@ -39,7 +41,9 @@ def library_mentions(texts: Mapping[str, str], wanted: Collection[str]) -> Itera
                 yield Mention(file, line_of(node), text_of(node), owners)
 
 
-class _Program:
+class _ProgramResolver:
+    """Collects the declarations of all files, and then decides what each name is bound to."""
+
     def __init__(self, wanted: Collection[str]) -> None:
         self._wanted = wanted
         self._top = Scope()
@@ -50,7 +54,7 @@ class _Program:
         self._types: dict[Declaration, Type | None] = {}
 
     def read(self, root: Node) -> list[tuple[Node, Scope]]:
-        """Record a file's declarations, and give each wanted name in it with its scope."""
+        """Record a file's declarations, and return each wanted name in it with its scope."""
         names = []
         file_scope = Scope(self._top, is_class=True)  # a compact source is a class too
         for node, scope in walk_scopes(root, file_scope, self._enter):
@@ -62,6 +66,7 @@ class _Program:
         return names
 
     def link_bases(self) -> None:
+        """Connect each class to its own base classes, once all files are read."""
         for members, written in self._bases:
             base = self._written(written, members.outer or members)
             if base and base.members:
@@ -70,42 +75,55 @@ class _Program:
     def _declare(self, declaration: Declaration, scope: Scope) -> None:
         scope.declare(declaration)
         self._declared.add(declaration.name)
-        if scope.is_class and declaration.kind is Kind.VARIABLE:
+        if scope.is_class and declaration.kind is DeclarationKind.VARIABLE:
             self._fields.add(text_of(declaration.name))
 
     def _enter(self, node: Node, scope: Scope) -> Scope:
-        """Record what the node declares, and give the scope of its children."""
+        """Record what the node declares, and return the scope of its children."""
         part = node.child_by_field_name
         inner = Scope(scope) if node.type in _BLOCKS else scope
         name = part("name")
-        if node.type in _CLASSES and name:
+        if node.type in TYPE_DECLARATIONS and name:
             return self._class(node, name, scope)
-        if node.type == "class_body" and node.parent and node.parent.type not in _CLASSES:
+        if node.type == "class_body" and node.parent and node.parent.type not in TYPE_DECLARATIONS:
             inner = Scope(scope, is_class=True)
             if base := node.parent.child_by_field_name("type"):
                 self._bases.append((inner, base))
-        elif node.type == "method_declaration" and name:
-            method = Declaration(Kind.FUNCTION, name, inner, part("type"))
+        elif name:
+            self._named_declaration(node, name, scope, inner)
+        else:
+            self._other_declaration(node, inner)
+        return inner
+
+    def _named_declaration(self, node: Node, name: Node, scope: Scope, inner: Scope) -> None:
+        """Record a method, a constructor or a variable."""
+        part = node.child_by_field_name
+        if node.type == "method_declaration":
+            method = Declaration(DeclarationKind.FUNCTION, name, inner, part("type"))
             method.parameters = part("parameters")
             self._declare(method, scope)
-        elif node.type.endswith("constructor_declaration") and name:
+        elif node.type.endswith("constructor_declaration"):
             self._declared.add(name)
-        elif node.type in _VARIABLES and name:
+        elif node.type in _VARIABLES:
             self._variable(node, name, inner)
-        elif node.type == "lambda_expression" and (parameters := part("parameters")):
+
+    def _other_declaration(self, node: Node, scope: Scope) -> None:
+        """Record a lambda's parameters, the variable of a pattern, or a type parameter."""
+        if node.type == "lambda_expression":
+            parameters = node.child_by_field_name("parameters")
             for one in (parameters, *parts(parameters)):
-                if one.type == "identifier":
-                    self._declare(Declaration(Kind.VARIABLE, one, inner), inner)
+                if one and one.type == "identifier":
+                    self._declare(Declaration(DeclarationKind.VARIABLE, one, scope), scope)
         elif node.type in ("type_pattern", "record_pattern_component") and len(parts(node)) > 1:
-            self._declare(Declaration(Kind.VARIABLE, parts(node)[-1], scope, parts(node)[0]), scope)
+            written_type, *_, name = parts(node)
+            self._declare(Declaration(DeclarationKind.VARIABLE, name, scope, written_type), scope)
         elif node.type == "type_parameter":
-            self._declare(Declaration(Kind.TYPE_PARAMETER, parts(node)[0], scope), scope)
-        return inner
+            self._declare(Declaration(DeclarationKind.TYPE_PARAMETER, parts(node)[0], scope), scope)
 
     def _class(self, node: Node, name: Node, scope: Scope) -> Scope:
         members = Scope(scope, is_class=True)
         home = self._top if scope.outer is self._top else scope
-        self._declare(Declaration(Kind.CLASS, name, scope, members=members), home)
+        self._declare(Declaration(DeclarationKind.CLASS, name, scope, members=members), home)
         for clause in parts(node):
             if clause.type in ("superclass", "super_interfaces", "extends_interfaces"):
                 for one in parts(clause):
@@ -114,19 +132,20 @@ class _Program:
         for component in parts(node.child_by_field_name("parameters")):  # of a record
             if accessor := component.child_by_field_name("name"):
                 written = component.child_by_field_name("type")
-                members.declare(Declaration(Kind.FUNCTION, accessor, members, written))
+                members.declare(Declaration(DeclarationKind.FUNCTION, accessor, members, written))
         return members
 
     def _variable(self, node: Node, name: Node, scope: Scope) -> None:
         head = node.parent if node.type == "variable_declarator" and node.parent else node
         written = head.child_by_field_name("type") or head.child_by_field_name("right")
         depth = text_of(node.child_by_field_name("dimensions")).count("[")
-        found = Declaration(Kind.VARIABLE, name, scope, written, depth)
+        found = Declaration(DeclarationKind.VARIABLE, name, scope, written, depth)
         found.value = node.child_by_field_name("value")
         found.is_element = node.type == "enhanced_for_statement"
         self._declare(found, scope)
 
     def is_own(self, node: Node, scope: Scope) -> bool:
+        """True if the name is bound to something that the program itself defines."""
         parent, name = node.parent or node, text_of(node)
         if node in self._declared or parent.type in _LABEL_USERS:
             return True
@@ -142,24 +161,26 @@ class _Program:
         if qualifier is None:
             kinds = TYPE_KINDS if node.type == "type_identifier" else _VALUE_KINDS
             return bool(scope.lookup(node, kinds)) or self._is_package(node)
-        if self._is_package(parent):
+        return self._is_own_member(name, qualifier, parent, scope)
+
+    def _is_own_member(self, name: str, qualifier: Node, access: Node, scope: Scope) -> bool:
+        """True if `qualifier.name` is a package, class or member that the program defines."""
+        if self._is_package(access):
             return True
         if text_of(qualifier) in self._packages:
             return bool(self._top.member(name))
         owner = self._type_of(qualifier, scope)
         if owner and owner.members:
             return bool(owner.members.member(name))
-        return owner is None and parent.type == "field_access" and name in self._fields
+        return owner is None and access.type == "field_access" and name in self._fields
 
     def _is_package(self, node: Node) -> bool:
         return any(f"{package}.".startswith(f"{text_of(node)}.") for package in self._packages)
 
     def _methods(self, call: Node, scope: Scope) -> list[Declaration]:
-        """The program's own methods that this call can mean."""
-        name, receiver = (
-            text_of(call.child_by_field_name("name")),
-            call.child_by_field_name("object"),
-        )
+        """Return the program's own methods that this call can mean."""
+        name = text_of(call.child_by_field_name("name"))
+        receiver = call.child_by_field_name("object")
         count = len(parts(call.child_by_field_name("arguments")))
         if receiver:
             owner = self._type_of(receiver, scope)
@@ -167,7 +188,11 @@ class _Program:
         else:
             classes = [outer for outer in scope.outwards() if outer.is_class]
         for members in classes:
-            methods = [one for one in members.member(name, [Kind.FUNCTION]) if _takes(one, count)]
+            methods = [
+                one
+                for one in members.member(name, [DeclarationKind.FUNCTION])
+                if _takes(one, count)
+            ]
             if methods:
                 return methods
         return []
@@ -176,7 +201,7 @@ class _Program:
         if not declarations:
             return None
         one = declarations[0]
-        if one.kind is Kind.CLASS:
+        if one.kind is DeclarationKind.CLASS:
             return Type("", members=one.members)
         if one not in self._types:
             self._types[one] = None  # for one that is declared in terms of itself
@@ -193,12 +218,12 @@ class _Program:
         if node.type == "array_type":
             found = self._written(node.child_by_field_name("element"), scope)
             depth = text_of(node.child_by_field_name("dimensions")).count("[")
-            return found and replace(found, depth=depth)
+            return replace(found, depth=depth) if found else None
         if node.type == "generic_type":
             base, *_, arguments = parts(node)
             found = self._written(base, scope)
             types = tuple(self._written(argument, scope) for argument in parts(arguments))
-            return found and replace(found, arguments=types)
+            return replace(found, arguments=types) if found else None
         if node.type == "scoped_type_identifier":
             return self._of_member(node, scope)
         own = scope.lookup(node, TYPE_KINDS)
@@ -213,10 +238,10 @@ class _Program:
             return owner
         if owner and owner.members:
             return self._declared_type(owner.members.member(name, _VALUE_KINDS))
-        return owner and Type(name)
+        return Type(name) if owner else None
 
     def _type_of(self, node: Node | None, scope: Scope) -> Type | None:
-        """The type of an expression, or the class that a name stands for. None if unknown."""
+        """Return an expression's type, or the class that a name stands for. None if unknown."""
         if node is None:
             return None
         part = node.child_by_field_name
@@ -230,7 +255,7 @@ class _Program:
                 return Type("", members=scope.enclosing_class())
             case "super":
                 members = scope.enclosing_class()
-                return Type("", members=members and Scope(bases=members.bases))
+                return Type("", members=Scope(bases=members.bases) if members else None)
             case "field_access" | "scoped_identifier" | "scoped_type_identifier":
                 return self._of_member(node, scope)
             case "object_creation_expression" | "cast_expression":
@@ -240,17 +265,22 @@ class _Program:
             case "array_access":
                 return _element_of(self._type_of(part("array"), scope))
             case "method_invocation":
-                if text_of(part("name")) not in _ELEMENT_GETTERS or not part("object"):
-                    return self._declared_type(self._methods(node, scope))
-                owner = self._type_of(part("object"), scope)
-                if owner and owner.members:
-                    return self._declared_type(owner.members.member(text_of(part("name"))))
-                return _element_of(owner)
+                return self._of_call(node, scope)
         return None
+
+    def _of_call(self, call: Node, scope: Scope) -> Type | None:
+        name = text_of(call.child_by_field_name("name"))
+        receiver = call.child_by_field_name("object")
+        if name not in _ELEMENT_GETTERS or not receiver:
+            return self._declared_type(self._methods(call, scope))
+        owner = self._type_of(receiver, scope)
+        if owner and owner.members:
+            return self._declared_type(owner.members.member(name))
+        return _element_of(owner)
 
 
 def _element_of(container: Type | None) -> Type | None:
-    """The type of an array's elements, a collection's, or a map's values."""
+    """Return the type of the elements of an array or a collection, or of a map's values."""
     if container and container.depth:
         return replace(container, depth=container.depth - 1)
     if container and container.arguments and not container.members:
@@ -259,6 +289,7 @@ def _element_of(container: Type | None) -> Type | None:
 
 
 def _takes(method: Declaration, count: int) -> bool:
+    """True if the method can be called with so many arguments."""
     parameters = parts(method.parameters)
     if parameters and parameters[-1].type == "spread_parameter":
         return count >= len(parameters) - 1
@@ -266,7 +297,7 @@ def _takes(method: Declaration, count: int) -> bool:
 
 
 def _qualifier(name: Node) -> Node | None:
-    """What stands before the name's `.` or `::`."""
+    """Return what stands before the name's `.` or `::`."""
     parent = name.parent
     if parent and parent.type == "method_invocation" and parent.child_by_field_name("name") == name:
         return parent.child_by_field_name("object")

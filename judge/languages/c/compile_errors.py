@@ -1,4 +1,4 @@
-"""What gcc or clang objects to in a program, and which of that another system might accept."""
+"""Read the errors of gcc or clang, and find those that another system might not have raised."""
 
 # ruff: noqa: SIM905 (a list would take a line for each word)
 
@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from judge.languages.c.stand_ins import is_partly_supplied
-from judge.languages.c.survey import Survey
 from judge.languages.compiled import compile_again
 from judge.languages.messages import errors_in
 from judge.languages.typos import is_typo
 from judge.model.blame import Lack, Obstacle
 from judge.model.program import Program
 from judge.sandbox import Runner
+from judge.syntax.c.survey import Survey
 
 # These read the messages of gcc, then those of clang.
 _HEADER = (r"(.+): No such file or directory", r"'(.+)' file not found")
@@ -41,7 +41,7 @@ _EXTENSIONS = (
     ("cannot bind non-const lvalue reference .* to an rvalue", "a reference to a temporary"),
     ("extra qualification", "a class's name before a member inside it"),
 )
-"""(an error, what gcc or Visual C++ accepts there)"""
+"""Each pair has the pattern of an error, and the extension that another compiler accepts there."""
 
 _EVERYDAY_NAMES = """printf scanf fprintf fscanf sprintf sscanf getchar putchar puts fputs fgets
     strlen strcpy strncpy strcmp strcat memset memcpy malloc calloc realloc free sizeof sqrt pow abs
@@ -58,14 +58,16 @@ _NEWER_CPP = """format format_to vformat formatter print println expected unexpe
 _NEWER_C = "nullptr constexpr static_assert alignas alignof thread_local typeof_unqual".split()
 
 
-class Complaints(Struct, frozen=True):
+class GccErrors(Struct, frozen=True):
+    """The result of compiling a program once."""
+
     errors: tuple[tuple[str, str], ...]
-    """(place, text), in the compiler's order."""
+    """The place and the text of each error, in the compiler's order."""
     has_compiled: bool
 
     @property
     def places(self) -> set[str]:
-        """A linker's error has none, so its text stands for it."""
+        """The places of the errors. A linker's error has no place, so its text stands for one."""
         return {place or text for place, text in self.errors}
 
     @property
@@ -81,15 +83,15 @@ class Complaints(Struct, frozen=True):
         is_undefined = any(re.search(_NOT_DEFINED, text) for _, text in self.errors)
         return not self.missing_headers and (is_undefined or bool(self.unknown_names))
 
-    def starts_with_a_slip(self, program: Program, survey: Survey) -> bool:
-        """Whether its first error is one under every standard: a typo, or a `;` left out."""
-        first = Complaints(self.errors[:1], False)
+    def starts_with_plain_mistake(self, program: Program, survey: Survey) -> bool:
+        """True if the first error is one under every standard: a typo, or a `;` left out."""
+        first = GccErrors(self.errors[:1], False)
         if first.unknown_names:
             return not any(first.lacks(program, survey))
         return any(text.startswith(_NO_SEMICOLON) for _, text in first.errors)
 
     def lacks(self, program: Program, survey: Survey) -> Iterator[Lack]:
-        is_c = program.language.name == "c"
+        """Yield what the program needs that is missing here, but may exist on another system."""
         for header in self.missing_headers:
             if not _is_misspelt_header(header):
                 yield Lack(Obstacle.MISSING_HEADER, header)
@@ -99,45 +101,64 @@ class Complaints(Struct, frozen=True):
             yield Lack(Obstacle.STANDARD, "syntax that this compiler does not know")
         of_library = self._captured(_LIBRARY_NAME)
         for name in self.unknown_names:
-            if name in survey.declared and name not in of_library:
+            is_of_library = name in of_library
+            if name in survey.declared and not is_of_library:
                 continue
-            is_used_as_function = name in survey.called or name in of_library
-            if is_c and name in _NEWER_C:
-                yield Lack(Obstacle.STANDARD, name)
-            elif not is_c and name in _NEWER_CPP and (is_used_as_function or name == "import"):
-                yield Lack(Obstacle.NEWER_VERSION, name)
-            elif name.startswith("_") or name.endswith(("_t", "_s")):  # reserved for libraries
-                yield Lack(Obstacle.MISSING_NAME, name)
-            elif name in of_library and name.endswith(("f", "l")) and name[:-1] in _EVERYDAY_NAMES:
-                yield Lack(Obstacle.NEWER_VERSION, name)  # as `std::sqrtf`, from gcc 14 on
-            elif self._is_misspelt(name, survey):
-                continue
-            elif is_used_as_function or (is_partly_supplied(program) and not name.islower()):
-                yield Lack(Obstacle.MISSING_NAME, name)
+            if obstacle := self._obstacle_for(name, program, survey, is_of_library=is_of_library):
+                yield Lack(obstacle, name)
         # With one declaration in the program, the other is in this system's headers.
         for name in self._captured(_CLASH):
             if survey.globals[name] == 1:
                 yield Lack(Obstacle.STANDARD, name)
+        if program.language.name != "c":
+            yield from self._extensions_used()
+
+    def _extensions_used(self) -> Iterator[Lack]:
         for error, extension in _EXTENSIONS:
-            if not is_c and any(re.match(error, text) for _, text in self.errors):
+            if any(re.match(error, text) for _, text in self.errors):
                 yield Lack(Obstacle.STANDARD, extension)
+
+    def _obstacle_for(
+        self, name: str, program: Program, survey: Survey, *, is_of_library: bool
+    ) -> Obstacle | None:
+        """Return why a name may be unknown only here. None if it is the program's own mistake."""
+        is_used_as_function = name in survey.called or is_of_library
+        if program.language.name == "c":
+            if name in _NEWER_C:
+                return Obstacle.STANDARD
+        elif name in _NEWER_CPP and (is_used_as_function or name == "import"):
+            return Obstacle.NEWER_VERSION
+        if name.startswith("_") or name.endswith(("_t", "_s")):  # reserved for libraries
+            return Obstacle.MISSING_NAME
+        if is_of_library and _is_float_variant(name):
+            return Obstacle.NEWER_VERSION
+        may_be_of_platform = is_partly_supplied(program) and not name.islower()
+        if (is_used_as_function or may_be_of_platform) and not self._is_misspelt(name, survey):
+            return Obstacle.MISSING_NAME
+        return None
 
     def _is_misspelt(self, name: str, survey: Survey) -> bool:
         lacks_prefix = any(f"did you mean 'std::{name}'" in text for _, text in self.errors)
         return lacks_prefix or is_typo(name, (*_EVERYDAY_NAMES, *survey.declared))
 
     def _captured(self, patterns: tuple[str, ...]) -> list[str]:
+        """Return the different names that these patterns capture from the errors."""
         found = (re.match(pattern, text) for _, text in self.errors for pattern in patterns)
         return list(dict.fromkeys(match[1] for match in found if match))
 
 
-def complaints_about(program: Program, compiler: Runner, seconds: float) -> Complaints:
-    said, made = compile_again(program, ("-w",), compiler, seconds)
-    return Complaints(tuple(errors_in(said)), has_compiled=bool(made))
+def gcc_errors_of(program: Program, compiler: Runner, seconds: float) -> GccErrors:
+    output, made = compile_again(program, ("-w",), compiler, seconds)
+    return GccErrors(tuple(errors_in(output)), has_compiled=bool(made))
+
+
+def _is_float_variant(name: str) -> bool:
+    """True for a name such as `sqrtf`, which is in `std` only from gcc 14 on."""
+    return name.endswith(("f", "l")) and name[:-1] in _EVERYDAY_NAMES
 
 
 def _is_misspelt_header(header: str) -> bool:
-    """A header of C++ in a C file is not: another tool may compile that file as C++."""
+    """True for a typo. A C++ header in a C file is none: another tool may compile that as C++."""
     if header in _EVERYDAY_HEADERS or header.removesuffix(".h") in _EVERYDAY_HEADERS:
         return False
     return is_typo(header, _EVERYDAY_HEADERS) or f"{header}.h" in _EVERYDAY_HEADERS

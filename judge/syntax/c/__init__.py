@@ -1,0 +1,1 @@
+"""Readers of C and C++ sources: their macros, scopes, types, names and includes."""

@@ -1,0 +1,304 @@
+"""Read a source in C, C++ or Java into the `Code` that similarity compares.
+
+The tree's leaves give the words. Its declarations show which names the author chose, and where
+each function, type and global variable starts and ends.
+"""
+
+# ruff: noqa: SIM905 (a list would take a line for each word)
+
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from msgspec import Struct, field
+from tree_sitter import Node
+
+from judge.syntax import TooComplexError, TooSlow
+from judge.syntax.c.scopes import read_declarator
+from judge.syntax.code import END_OF_LINE, OWN_NAME, Code, Definition
+from judge.syntax.java.outline import TYPE_DECLARATIONS
+from judge.syntax.tokens import (
+    Line,
+    directive_of,
+    enabled_lines,
+    parse_source,
+    with_plain_line_ends,
+)
+from judge.syntax.trees import parts, text_of
+
+# Kinds of nodes, from the grammars of both C++ and Java.
+_NAMES = frozenset({"identifier", "type_identifier", "field_identifier"})
+_TYPES = TYPE_DECLARATIONS | {f"{kind}_specifier" for kind in ("class", "struct", "union", "enum")}
+_NAMESPACES = ("namespace_definition", "linkage_specification")
+_CONDITIONALS = ("preproc_if", "preproc_ifdef", "preproc_else", "preproc_elif", "preproc_elifdef")
+_IMPORTS = ("import_declaration", "package_declaration")
+_VARIABLES = ("declaration", "field_declaration", "type_definition")
+_DECLARES_ITS_NAME = _TYPES | set(
+    """preproc_def preproc_function_def enumerator alias_declaration method_declaration
+    variable_declarator formal_parameter catch_formal_parameter resource enhanced_for_statement
+    instanceof_expression enum_constant""".split()
+)
+_DECLARES_ITS_CHILDREN = frozenset(
+    """reference_declarator parenthesized_declarator structured_binding_declarator preproc_params
+    variadic_declarator type_parameter_declaration type_parameter inferred_parameters""".split()
+)
+_BODIES_OF_TYPES = frozenset(
+    "field_declaration_list enumerator_list class_body interface_body enum_body".split()
+)
+_BODIES_OF_FUNCTIONS = frozenset({"compound_statement", "block", "constructor_body"})
+
+# Words of a program.
+_PRIMITIVES = frozenset(
+    "int long short char float double void signed unsigned auto bool boolean byte".split()
+)
+_NEVER_CHOSEN = _PRIMITIVES | set(
+    """main if else for while do switch case default break continue return goto try catch throw
+    new delete this sizeof class struct union enum typedef using namespace const static inline
+    public private protected final operator""".split()
+)
+"""A macro can redefine one of these, and the grammar can take one for a name after an error."""
+_MEMBER_OF = frozenset({".", "->", "::"})
+_AFTER_A_DECLARED_NAME = frozenset({"=", ";", ",", "(", ")", "[", "{", ":"})
+_CALLED_BY_LIBRARY = frozenset(
+    """main operator Override run call close toString equals hashCode compare compareTo iterator
+    hasNext""".split()
+)
+_READING = frozenset(
+    """BufferedReader InputStream DataInputStream StringTokenizer readLine read nextToken
+    InputMismatchException getchar_unlocked fread""".split()
+)
+_PARSING = frozenset({"parseInt", "parseLong", "parseDouble"})
+_PRINTING = frozenset({"print", "println", "printf", "append", "write", "puts", "cout"})
+_MAX_READER_TOKENS, _MAX_PARSER_TOKENS = 150, 25
+
+
+def read_code(text: str, deadline: float, grammar: str = "cpp") -> Code:
+    """Read a source. Raises TooSlow once `time.thread_time()` has passed the deadline.
+
+    The grammar of C++ also serves C, and any language for which judge has no grammar.
+    """
+    try:
+        source = parse_source(grammar, with_plain_line_ends(text), deadline)
+    except TooComplexError:
+        raise TooSlow from None
+    words = _Words()
+    for line in enabled_lines(source.lines):
+        words.add(line)
+    shapes = _shapes(words.texts, _own_names(source.root, words))
+    # If the braces do not match, nobody can tell where a function ends.
+    is_balanced = words.texts.count("{") == words.texts.count("}")
+    if is_balanced:
+        definitions = _DefinitionReader(words, shapes).read(source.root)
+    else:
+        imports = filter(_is_import, source.root.named_children)
+        definitions = [Definition(*words.range_of(node), []) for node in imports]
+    definitions += words.directives
+    return Code(words.texts, shapes, words.lines, definitions, frozenset({"main"}))
+
+
+class _Words(Struct):
+    """The tokens of a source, with END_OF_LINE after each directive."""
+
+    texts: list[str] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    offsets: list[int] = field(default_factory=list)
+    directives: list[Definition] = field(default_factory=list)
+
+    def add(self, line: Line) -> None:
+        start = len(self.texts)
+        for token in line:
+            if not token.text.isspace():  # such as a no-break space from a web page
+                self.texts.append(token.text)
+                self.lines.append(token.line)
+                self.offsets.append(token.start)
+        directive = directive_of(line)
+        if directive is not None:
+            macros = self.texts[start + 2 : start + 3] if directive == "define" else []
+            self.texts.append(END_OF_LINE)
+            self.lines.append(line[-1].line)
+            self.offsets.append(line[-1].end)
+            self.directives.append(Definition(start, len(self.texts), macros))
+
+    def range_of(self, node: Node) -> tuple[int, int]:
+        """Return the index of the node's first token, and the index after its last."""
+        return bisect_left(self.offsets, node.start_byte), bisect_left(self.offsets, node.end_byte)
+
+
+class _OwnNames(Struct):
+    """The names that a source declares, which its author was therefore free to choose."""
+
+    declared: set[str] = field(default_factory=set)
+    functions: set[str] = field(default_factory=set)
+    members: set[str] = field(default_factory=set)
+    """The names that are declared in the body of a type, outside its functions."""
+
+    def add(self, name: str, following: str, *, is_member: bool) -> None:
+        if name.isidentifier() and name not in _NEVER_CHOSEN:
+            self.declared.add(name)
+            if following == "(":
+                self.functions.add(name)
+            if is_member:
+                self.members.add(name)
+
+
+def _own_names(root: Node, words: _Words) -> _OwnNames:
+    own, texts = _OwnNames(), [*words.texts, "", ""]
+    for name, is_member in _declared_names(root):
+        _, after = words.range_of(name)
+        own.add(text_of(name), texts[after], is_member=is_member)
+    # The tree has no declarations in the body of a macro, and may miss some around an error.
+    for before, word, after_it in zip(texts, texts[1:], texts[2:], strict=False):
+        if before in _PRIMITIVES and after_it in _AFTER_A_DECLARED_NAME:
+            own.add(word, after_it, is_member=False)
+    # A name of one letter is no library's, even if we have not seen it declared.
+    own.declared.update(word for word in set(texts) if len(word) == 1 and word.isidentifier())
+    return own
+
+
+def _declared_names(root: Node) -> Iterator[tuple[Node, bool]]:
+    """Yield each name that is declared, and whether it is declared as a member of a type."""
+    pending = [(root, False)]
+    while pending:
+        node, is_member = pending.pop()
+        node_type, children = node.type, node.named_children
+        if node_type in _BODIES_OF_TYPES or node_type in _BODIES_OF_FUNCTIONS:
+            is_member = node_type in _BODIES_OF_TYPES
+        if node_type in _DECLARES_ITS_CHILDREN:
+            declared = children
+        elif node_type in _DECLARES_ITS_NAME:
+            declared = node.children_by_field_name("name")
+        elif node_type == "lambda_expression":
+            declared = node.children_by_field_name("parameters")
+        else:
+            declared = node.children_by_field_name("declarator")
+        for name in declared:
+            if name.type in _NAMES:
+                yield name, is_member
+        for child in children:
+            if child.child_count:
+                pending.append((child, is_member))
+
+
+def _shapes(words: list[str], own: _OwnNames) -> list[str]:
+    """Return the words with OWN_NAME in place of each name that the author chose."""
+    shapes, padded = list(words), [*words, "", ""]
+    for at, word in enumerate(words):
+        if word in own.declared and not _is_library_member(padded, at, own):
+            shapes[at] = OWN_NAME
+    return shapes
+
+
+def _is_library_member(words: list[str], at: int, own: _OwnNames) -> bool:
+    """True for the last name in `Math.max` or `v.size()`, though a variable has that name too."""
+    name, operator, owner = words[at], words[at - 1], words[at - 2]
+    if operator not in _MEMBER_OF or len(name) == 1:
+        return False
+    if owner not in own.declared and (owner[:1].isupper() or owner == "std"):
+        return True
+    if words[at + 1] == "(":
+        return name not in own.functions
+    return operator != "->" and name not in own.members  # in Java, `->` starts a lambda's body
+
+
+class _DefinitionReader:
+    """Finds the types, functions, global variables and imports of one source."""
+
+    def __init__(self, words: _Words, shapes: list[str]) -> None:
+        self._words, self._shapes = words, shapes
+        self._found: list[Definition] = []
+        self._around_main: set[int] = set()
+
+    def read(self, root: Node) -> list[Definition]:
+        pending: list[tuple[Node, int | None]] = [(node, None) for node in reversed(parts(root))]
+        while pending:
+            node, parent = pending.pop()
+            start, stop = self._words.range_of(node)
+            if start == stop:  # it stands under `#if 0`
+                continue
+            if node.type in _CONDITIONALS:
+                pending += ((child, parent) for child in reversed(parts(node)))
+            elif _is_import(node):
+                self._found.append(Definition(start, stop, [], parent))
+            elif container := _container_defined_by(node):
+                index = len(self._found)
+                self._found.append(Definition(start, stop, _names_of_type(container), parent))
+                pending += ((member, index) for member in reversed(_members_of(container)))
+            elif not node.type.startswith("preproc_"):
+                self._add_function_or_variables(_without_template(node), start, stop, parent)
+        return self._found
+
+    def _add_function_or_variables(
+        self, node: Node, start: int, stop: int, parent: int | None
+    ) -> None:
+        words = self._words
+        names = [words.texts[words.range_of(name)[1] - 1] for name in _names_declared_by(node)]
+        if not names:
+            return
+        body = node.child_by_field_name("body")
+        head = words.texts[start : words.range_of(body)[0] if body else stop]
+        is_always_used = not _CALLED_BY_LIBRARY.isdisjoint(head)
+        is_helper = "main" not in head and _is_input_helper(self._shapes[start:stop])
+        self._found.append(
+            Definition(start, stop, None if is_always_used else names, parent, is_helper)
+        )
+        if "main" in head:
+            self._mark_as_always_used(parent)
+
+    def _mark_as_always_used(self, index: int | None) -> None:
+        """Mark a type that holds a `main`, and each type around it."""
+        while index is not None and index not in self._around_main:
+            self._around_main.add(index)
+            self._found[index].names = None
+            index = self._found[index].parent
+
+
+def _is_import(node: Node) -> bool:
+    if node.type == "using_declaration":
+        return any(child.type == "namespace" for child in node.children)
+    return node.type in _IMPORTS
+
+
+def _without_template(node: Node) -> Node:
+    while node.type == "template_declaration":
+        node = parts(node)[-1]
+    return node
+
+
+def _container_defined_by(node: Node) -> Node | None:
+    """Return the type or namespace whose body stands in this declaration, if there is one."""
+    inner = _without_template(node)
+    if inner.type in _VARIABLES:  # as in `struct Point { ... } origin;`
+        inner = inner.child_by_field_name("type") or inner
+    is_container = inner.type in _TYPES or inner.type in _NAMESPACES
+    return inner if is_container and inner.child_by_field_name("body") else None
+
+
+def _names_of_type(container: Node) -> list[str] | None:
+    """Return the type's name as a list. None if code can use the type without that name."""
+    name, outer = container.child_by_field_name("name"), container.parent
+    has_other_name = outer is not None and outer.child_by_field_name("declarator") is not None
+    is_open = container.type in _NAMESPACES or container.type.startswith("enum")
+    if name is None or name.type not in _NAMES or has_other_name or is_open:
+        return None
+    return [text_of(name)]
+
+
+def _members_of(container: Node) -> list[Node]:
+    if container.type.startswith("enum"):
+        return []
+    return parts(container.child_by_field_name("body"))
+
+
+def _names_declared_by(node: Node) -> Iterator[Node]:
+    """Yield the name of a function or an alias, or the names of the variables."""
+    if name := node.child_by_field_name("name"):
+        yield name
+    for declarator in node.children_by_field_name("declarator"):
+        if name := declarator.child_by_field_name("name") or read_declarator(declarator).name:
+            yield name
+
+
+def _is_input_helper(shapes: list[str]) -> bool:
+    if len(shapes) > _MAX_READER_TOKENS or not _PRINTING.isdisjoint(shapes):
+        return False
+    is_parser = len(shapes) <= _MAX_PARSER_TOKENS and not _PARSING.isdisjoint(shapes)
+    return is_parser or not _READING.isdisjoint(shapes)
