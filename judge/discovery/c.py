@@ -167,7 +167,7 @@ def _guessed_candidates(
     If nothing looks like a program, the first source is yielded as a library.
     """
     unknown = [name for name in sources if name not in objects or not objects[name].compiles]
-    entries = [name for name in unknown if _may_be_program(tree[name])]
+    entries = _possible_programs(tree, unknown)
     has_program = bool(entries) or any(found.has_main for found in objects.values())
     helpers = [] if objects else [name for name in unknown if name not in entries]
     headers = [name for name in tree if name.lower().endswith(HEADERS)]
@@ -192,6 +192,10 @@ def _guessed_candidates(
 def _may_be_program(text: bytes) -> bool:
     """True if the word `main` stands anywhere in a source whose symbols are not known."""
     return b"main" in text
+
+
+def _possible_programs(tree: Tree, names: Sequence[str]) -> list[str]:
+    return [name for name in names if _may_be_program(tree[name])]
 
 
 def _files_that_may_read(tree: Tree, names: Sequence[str]) -> set[str]:
@@ -257,7 +261,10 @@ def _compile_alone(program: Program, unit: str, runner: Runner, seconds: float) 
         includes = ()
     if run.failed or len(made) != 1:
         return _ObjectFile(False, includes=includes)
-    symbols = list(_symbols(program, made.popitem()[1], runner))
+    return _object_file(list(_symbols(program, made.popitem()[1], runner)), includes)
+
+
+def _object_file(symbols: list[tuple[str, str]], includes: tuple[str, ...]) -> _ObjectFile:
     return _ObjectFile(
         True,
         strong=frozenset(name for name, kind in symbols if kind.isupper() and kind not in "CUVW"),

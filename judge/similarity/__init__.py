@@ -1,4 +1,7 @@
-"""How alike sources are. `digest` tells the same ones, and `comparison` the similar ones."""
+"""Measure how alike sources are.
+
+`digest` finds programs that are the same, and `comparison` finds those that are similar.
+"""
 
 from judge.similarity.digest import content_key, lexers_version, token_digest
 

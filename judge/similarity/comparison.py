@@ -1,4 +1,4 @@
-"""Compare every student's files with every other's."""
+"""Compare each student's files with those of all other students, to find possible copies."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from judge.languages.registry import FAMILIES
 from judge.model.program import Files
-from judge.similarity.fingerprint import Features, Fingerprint
+from judge.similarity.files import ReadEach, files_to_read, read_each
+from judge.similarity.fingerprint import Features, Fingerprint, LeftOut
 from judge.similarity.groups import Match, Pair, groups_of
-from judge.similarity.identical import take_census
-from judge.similarity.reading import ReadEach, files_to_read, read_each
+from judge.similarity.identical import OwnFiles, take_census
 from judge.similarity.regions import Lines, matching_lines
 from judge.similarity.weights import NOTABLE_SCORE, Weights
 from judge.text import natural_key
@@ -20,10 +20,10 @@ from judge.text import natural_key
 class Submission(Struct, frozen=True):
     student: str
     author: Hashable
-    """The same for the members of a team. They count once, and are never a pair."""
+    """The members of a team have the same author. They count once, and are never a pair."""
     files: Files
     problems: Mapping[str, Sequence[str]] = {}
-    """By a file's name, the problems that it is for, where that is known."""
+    """The problems that each file is for, by the file's name, as far as they are known."""
 
 
 class Span(Struct, frozen=True):
@@ -32,12 +32,23 @@ class Span(Struct, frozen=True):
 
 
 class Region(Struct, frozen=True):
+    """Some lines of one student, and the lines of another student that match them."""
+
     a: Span
     b: Span
 
 
+class _FilePair(Struct, frozen=True):
+    files: tuple[Fingerprint, Fingerprint]
+    score: float
+    is_notable: bool
+
+
 class Comparison:
-    """Nothing in it changes once it is made, so threads may share it."""
+    """The similarities within one class. It never changes, so threads may share it.
+
+    A pair of students or of files is notable if it is worth a person's look.
+    """
 
     def __init__(
         self,
@@ -46,45 +57,31 @@ class Comparison:
         remarks: Iterable[str] = (),
         read: ReadEach = read_each,
     ) -> None:
-        """Files are told by their extensions, and those in no known language are passed over."""
+        """Compare the files whose extensions show a known language, and ignore the others."""
         self.remarks = list(remarks)
-        """What was left out, and why."""
+        """These messages say which files were left out, and why."""
         self._files: dict[str, dict[Fingerprint, str]] = {}
-        """By student, with each file's name."""
+        """For each student, the name of the file that each fingerprint was made from."""
         self._author: dict[str, Hashable] = {}
         self._problems: dict[Fingerprint, frozenset[str]] = defaultdict(frozenset)
-        given = self._runs_of(starter)
-        wanted = [(one, files_to_read(one.student, one.files, self.remarks)) for one in submissions]
-        # A team's members have the same files, which are read and counted once.
-        distinct = {(one.author, file): file for one, files in wanted for _, file in files}
-        readings = dict(zip(distinct, read(list(distinct.values()), given), strict=True))
-        by_author: dict[Hashable, dict[Fingerprint, Features]] = defaultdict(dict)
-        for one, files in wanted:
-            for name, file in files:
-                if isinstance(reading := readings[one.author, file], str):
-                    self.remarks.append(f"{name} of {one.student} is left out: it {reading}")
-                else:
-                    self._files.setdefault(one.student, {}).setdefault(reading[0], name)
-                    self._author[one.student] = one.author
-                    self._problems[reading[0]] |= frozenset(one.problems.get(name, ()))
-                    by_author[one.author].update([reading])
+        by_author = self._read_files(submissions, self._runs_of(starter), read)
         self.students = sorted(self._files, key=natural_key)
-        """Those who have a file that was compared."""
+        """The students who have a file that was compared."""
         self._rank = {student: rank for rank, student in enumerate(self.students)}
-        census = take_census(list(by_author.values()))
+        census = take_census(by_author)
         self._weights = {family.name: Weights(census, family.name) for family in FAMILIES}
         matches = list(self._matches(only_notable=True))
         self.groups = groups_of(matches)
-        """Of the pairs that are worth a look."""
+        """The groups of students that the notable pairs connect."""
         # A long passage may make two files notable though two others score more.
         notable = self._best_scores(matches)
         self._notable = {
-            pair: score if score >= NOTABLE_SCORE else self._file_pairs(*pair)[0][0]
+            pair: score if score >= NOTABLE_SCORE else self._file_pairs(*pair)[0].score
             for pair, score in notable.items()
         }
 
     def pairs(self, every: bool = False) -> list[Pair]:
-        """Those worth a person's look, or else `every` pair. The most similar come first."""
+        """Return the notable pairs, or else `every` pair. The most similar come first."""
         scores = self._notable
         if every:
             found = self._best_scores(self._matches(only_notable=False))
@@ -97,7 +94,7 @@ class Comparison:
         return sorted(pairs, key=lambda pair: (-pair.score, self._rank[pair.a], self._rank[pair.b]))
 
     def regions(self, a: str, b: str) -> list[Region]:
-        """Of their most similar files, then of any others that are worth a look."""
+        """Return what matches in two students' most similar files, then in other notable files."""
         return [
             Region(Span(self._files[a][one], here), Span(self._files[b][other], there))
             for one, other in self._files_to_show(a, b)
@@ -105,7 +102,7 @@ class Comparison:
         ]
 
     def problems(self, a: str, b: str) -> list[str]:
-        """Those that the two students' `regions` are in, as far as that is known."""
+        """Return the problems that the two students' `regions` belong to, as far as known."""
         found = set[str]()
         for one, other in self._files_to_show(a, b):
             found |= self._problems_of(one, other)
@@ -118,33 +115,59 @@ class Comparison:
     def _files_to_show(self, a: str, b: str) -> list[tuple[Fingerprint, Fingerprint]]:
         if not {a, b} <= self._files.keys() or self._author[a] == self._author[b]:
             return []
-        ranked = enumerate(self._file_pairs(a, b))
-        return [
-            (one, other) for rank, (_, is_notable, one, other) in ranked if is_notable or not rank
-        ]
+        pairs = self._file_pairs(a, b)
+        return [pair.files for rank, pair in enumerate(pairs) if pair.is_notable or rank == 0]
 
-    def _file_pairs(self, a: str, b: str) -> list[tuple[float, bool, Fingerprint, Fingerprint]]:
-        """(score, whether it is notable, a's file, b's file), the most similar first."""
-        scored = []
+    def _file_pairs(self, a: str, b: str) -> list[_FilePair]:
+        """Return the two students' files that share something, the most similar first."""
+        pairs = []
         for one, other in product(self._files[a], self._files[b]):
             weights = self._weights[one.family]
             if one.family == other.family and (shared := weights.between(one, other)):
                 is_notable = weights.is_notable(one, other, shared)
-                scored.append((weights.score(one, other, shared), is_notable, one, other))
-        return sorted(scored, key=lambda entry: -entry[0])
+                pairs.append(_FilePair((one, other), weights.score(one, other, shared), is_notable))
+        return sorted(pairs, key=lambda pair: -pair.score)
+
+    def _read_files(
+        self, submissions: Iterable[Submission], starter_runs: frozenset[int], read: ReadEach
+    ) -> list[OwnFiles]:
+        """Record each student's fingerprints, and return the files of each author."""
+        wanted = [(one, files_to_read(one.student, one.files, self.remarks)) for one in submissions]
+        # A team's members have the same files, which are read and counted once.
+        distinct = {(one.author, file): file for one, files in wanted for _, file in files}
+        results = dict(zip(distinct, read(list(distinct.values()), starter_runs), strict=True))
+        by_author: dict[Hashable, dict[Fingerprint, Features]] = defaultdict(dict)
+        for one, files in wanted:
+            for name, file in files:
+                result = results[one.author, file]
+                if isinstance(result, LeftOut):
+                    self._note_left_out(name, one.student, result)
+                    continue
+                fingerprint, features = result
+                self._files.setdefault(one.student, {}).setdefault(fingerprint, name)
+                self._author[one.student] = one.author
+                self._problems[fingerprint] |= frozenset(one.problems.get(name, ()))
+                by_author[one.author][fingerprint] = features
+        return list(by_author.values())
 
     def _runs_of(self, starter: Files) -> frozenset[int]:
-        files, runs = dict(files_to_read("the starter code", starter, self.remarks)), set[int]()
-        readings = read_each(list(files.values()), frozenset(), keep_all=True)
-        for name, reading in zip(files, readings, strict=True):
-            if isinstance(reading, str):
-                self.remarks.append(f"{name} of the starter code is left out: it {reading}")
+        """Return the hash of each run of tokens in the starter code."""
+        owner = "the starter code"
+        files, runs = dict(files_to_read(owner, starter, self.remarks)), set[int]()
+        results = read_each(list(files.values()), frozenset(), keep_all=True)
+        for name, result in zip(files, results, strict=True):
+            if isinstance(result, LeftOut):
+                self._note_left_out(name, owner, result)
             else:
-                runs.update(*(found for _, found in reading[0].runs_by_stretch()))
+                fingerprint, _ = result
+                runs.update(*(found for _, found in fingerprint.runs_by_stretch()))
         return frozenset(runs)
 
+    def _note_left_out(self, file: str, owner: str, reason: LeftOut) -> None:
+        self.remarks.append(f"{file} of {owner} is left out: {reason.value}")
+
     def _matches(self, *, only_notable: bool) -> Iterator[Match]:
-        """Each two files of different authors that share something."""
+        """Yield each two files of different authors that share something."""
         owners: dict[Fingerprint, list[str]] = defaultdict(list)
         for student in self.students:
             for file in self._files[student]:

@@ -1,4 +1,4 @@
-"""Tell sources that are the same but for comments, docstrings, spacing and chosen names."""
+"""Hash a program so that comments, docstrings, spacing and chosen names make no difference."""
 
 import io
 import time
@@ -12,23 +12,24 @@ from judge.syntax.code import OWN_NAME
 
 # A lexer may take quadratic time. Past either bound, a program equals only its exact copies.
 _MAX_BYTES, _MAX_CPU_SECONDS = 128 << 10, 2.0
-_DIGEST_VERSION = 3
+_DIGEST_VERSION = 4
 
 
 def lexers_version() -> str:
-    """Token digests can be compared only if this was the same."""
+    """Return the version of the readers. Token digests of different versions do not compare."""
     import pygments
 
     return f"{__version__} {_DIGEST_VERSION} {pygments.__version__}"
 
 
 def content_key(source: Source) -> str:
-    """Far cheaper than a token digest, and the same only where that must be the same too."""
+    """Return a cheap hash of the exact bytes. Equal keys imply equal token digests."""
     family = family_by_extension(source.entry).name
     return files_digest((family, content) for content in _contents(source))
 
 
 def token_digest(source: Source) -> str:
+    """Return a hash of the tokens, with each chosen name replaced by a number."""
     contents, family = _contents(source), family_by_extension(source.entry)
     if sum(map(len, contents)) > _MAX_BYTES:
         return content_key(source)

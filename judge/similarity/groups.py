@@ -12,16 +12,16 @@ class Pair(Struct, frozen=True):
     a: str
     b: str
     score: float
-    """From 0 to 1: that of their two most similar files."""
+    """The score of the two students' most similar files, from 0 to 1."""
 
 
 class Match(Struct, frozen=True):
-    """Two files that are worth a look."""
+    """Two files of different authors that share some code."""
 
     files: tuple[Hashable, Hashable]
     score: float
     owners: tuple[Sequence[str], Sequence[str]]
-    """Of each file. A team's has several."""
+    """The students who own each of the two files. A team's file has several owners."""
     problems: frozenset[str]
 
 
@@ -30,7 +30,7 @@ class Group(Struct, frozen=True):
 
     students: tuple[str, ...]
     problems: tuple[str, ...]
-    """Those that the files are for, as far as that is known."""
+    """The problems that the files are for, as far as that is known."""
     links: tuple[Pair, ...]
     """The fewest pairs that connect all members, the most similar first."""
 
@@ -40,7 +40,10 @@ class Group(Struct, frozen=True):
 
 
 def groups_of(matches: Iterable[Match]) -> list[Group]:
-    """The most similar come first, and of those the largest. The same students are one group."""
+    """Return the groups, the most similar first and then the largest.
+
+    Students who share several programs are one group.
+    """
     by_students: dict[frozenset[str], list[Match]] = defaultdict(list)
     for connected in _by_program(list(matches)):
         owners = (student for match in connected for side in match.owners for student in side)
@@ -58,7 +61,10 @@ def groups_of(matches: Iterable[Match]) -> list[Group]:
 
 
 def _by_program(matches: Sequence[Match]) -> Iterable[list[Match]]:
-    """Files are joined, not students, who may share each problem with different people."""
+    """Return the matches in sets that are connected by their files.
+
+    Files are joined and not students, as a student may share each problem with different people.
+    """
     files, found = _DisjointSets(), defaultdict(list)
     for match in matches:
         files.join(*match.files)
@@ -68,7 +74,7 @@ def _by_program(matches: Sequence[Match]) -> Iterable[list[Match]]:
 
 
 def _links(matches: Iterable[Match]) -> Iterator[Pair]:
-    """A maximum spanning tree, by Kruskal's algorithm."""
+    """Return the edges of a maximum spanning tree of the students, by Kruskal's algorithm."""
     pairs = [
         Pair(min(a, b, key=natural_key), max(b, a, key=natural_key), match.score)
         for match in matches
@@ -91,7 +97,7 @@ class _DisjointSets:
         return member
 
     def join(self, one: Hashable, other: Hashable) -> bool:
-        """Returns whether they were apart."""
+        """Join the sets of two members. Return False if they were in one set already."""
         first, second = self.root(one), self.root(other)
         self._parents[second] = first
         return first != second

@@ -8,7 +8,7 @@ from msgspec import Struct
 from judge.similarity.fingerprint import RUNS, TOKENS, Features, Fingerprint
 
 MAX_AUTHORS = 100
-"""What more than these have counts for nothing. This bounds the work for each run."""
+"""Code that more authors have counts for nothing. This bounds the work for each run."""
 _MAX_AUTHORS_IN_SMALL_CLASS = 3
 
 OwnFiles = Mapping[Fingerprint, Features]
@@ -20,14 +20,16 @@ class Census(Struct, frozen=True):
 
     authors: Sequence[OwnFiles]
     distinct: Sequence[OwnFiles]
-    """The authors again, with each program left to only one of them. Those who have nothing
-    else are gone. Only a program that most of the class has is counted every time."""
+    """The files of each author, with a copied program kept for only one of its authors.
+
+    An author who then has no file is dropped. A program that most of the class has is always kept.
+    """
     copied: Mapping[Fingerprint, int]
-    """The files that several authors have, but not most. Identical ones have the same number."""
+    """The files that several authors have, but not most. Identical files have the same number."""
 
 
 def _is_most(count: int, authors: int) -> bool:
-    """Whether so many of the authors are too many to be taken for copiers."""
+    """True if so many of the authors are too many to be taken for copiers."""
     return count > min(max(_MAX_AUTHORS_IN_SMALL_CLASS, authors / 2), MAX_AUTHORS)
 
 
@@ -37,21 +39,28 @@ def take_census(authors: Sequence[OwnFiles]) -> Census:
     holders = Counter(number for own in authors for number in {program[file] for file in own})
     shared = {n for n, count in holders.items() if count > 1 and not _is_most(count, len(authors))}
     copied = {file: number for file, number in program.items() if number in shared}
+    return Census(authors, _without_copies(authors, program, copied), copied)
 
+
+def _without_copies(
+    authors: Sequence[OwnFiles],
+    program: Mapping[Fingerprint, int],
+    copied: Mapping[Fingerprint, int],
+) -> list[OwnFiles]:
     # A program is left to whoever has the most, so that an author's drafts still count as one.
     def precedence(own: OwnFiles) -> tuple[int, list[int]]:
         numbers = sorted({program[file] for file in own})
         return -len(numbers), numbers
 
-    distinct, counted = [], set[int]()
+    distinct, counted = list[OwnFiles](), set[int]()
     for own in sorted(authors, key=precedence):
         if new := {file: own[file] for file in own if program[file] not in counted}:
             distinct.append(new)
             counted.update(copied[file] for file in new if file in copied)
-    return Census(authors, distinct, copied)
+    return distinct
 
 
 def _program(file: Fingerprint, features: Features) -> int:
-    """The same for files that differ only in what a fingerprint ignores, in every process."""
+    """Return a number that is equal for files with equal fingerprints, in every process."""
     family = int.from_bytes(file.family.encode(), "big")
     return hash((family, frozenset(features[TOKENS]), frozenset(features[RUNS])))

@@ -1,4 +1,4 @@
-"""The lines in which two files match."""
+"""Find the lines in which two files match, to show them side by side."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,15 +8,15 @@ from judge.similarity.fingerprint import RUN_TOKENS, Fingerprint, passages
 from judge.similarity.weights import Weights
 
 Lines = tuple[int, int]
-"""The first and the last, from 1."""
+"""The first line and the last line of a region, counted from 1."""
 
 _MAX_CANDIDATES = 16
-"""For each run, so that a file of one line repeated takes no quadratic time."""
+"""Only so many places are tried for a run, so that a repeated line takes no quadratic time."""
 _MAX_GAP_LINES = 2
 
 
 def matching_lines(a: Fingerprint, b: Fingerprint, weights: Weights) -> list[tuple[Lines, Lines]]:
-    """In the order of `a`. Matches that follow one another in both files are joined."""
+    """Return the matches in the order of `a`. Matches that are adjacent in both are joined."""
     found: list[tuple[Lines, Lines]] = []
     for here, there, length in _matches(a, b, weights):
         ours = a.lines[here], a.lines[here + length - 1]
@@ -33,7 +33,7 @@ def _follows(later: Lines, earlier: Lines) -> bool:
 
 
 def _matches(a: Fingerprint, b: Fingerprint, weights: Weights) -> Iterator[tuple[int, int, int]]:
-    """(place in a, place in b, tokens) of each longest match that holds some evidence."""
+    """Yield the place in `a`, the place in `b` and the length of each match that is evidence."""
     unused = {
         start + offset: run
         for start, runs in b.runs_by_stretch()

@@ -7,7 +7,10 @@ from judge.syntax.code import Code
 
 
 def used_stretches(code: Code, *, keep_all: bool = False) -> list[range]:
-    """Its tokens, cut wherever a definition starts or ends, so that their order does not matter."""
+    """Return the ranges of the tokens that are used, or with `keep_all` of all but the imports.
+
+    A range ends wherever a definition starts or ends, so the order of definitions does not matter.
+    """
     owned = _stretches_by_definition(code)
     used = _reachable(code, owned)
     is_program = any(
@@ -23,7 +26,10 @@ def used_stretches(code: Code, *, keep_all: bool = False) -> list[range]:
 
 
 def _stretches_by_definition(code: Code) -> dict[int | None, list[range]]:
-    """Each without the definitions inside it. Under None is what stands in none."""
+    """Return each definition's ranges, without the definitions inside it.
+
+    The key None has the code that stands outside all definitions.
+    """
     edges = {0, len(code.words)}.union(*((one.start, one.stop) for one in code.definitions))
     starting = {one.start: index for index, one in enumerate(code.definitions)}
     owned: dict[int | None, list[range]] = defaultdict(list)
@@ -31,20 +37,21 @@ def _stretches_by_definition(code: Code) -> dict[int | None, list[range]]:
     for start, stop in pairwise(sorted(edges)):
         while around and code.definitions[around[-1]].stop <= start:
             around.pop()
-        around += [starting[start]] if start in starting else []
+        if start in starting:
+            around.append(starting[start])
         owned[around[-1] if around else None].append(range(start, stop))
     return owned
 
 
 def _reachable(code: Code, owned: dict[int | None, list[range]]) -> list[int | None]:
-    """A definition is reached once its parent is, and code that is reached has named it."""
+    """Return the definitions in use: their parent is in use, and code in use has named them."""
     waiting: dict[str, list[int]] = defaultdict(list)
     children = defaultdict(list)
     for index, definition in enumerate(code.definitions):
         children[definition.parent].append(index)
     reached: list[int | None] = [None]
     mentioned, seen = set[str](), set[int]()
-    for owner in reached:  # it grows meanwhile
+    for owner in reached:  # the list grows meanwhile
         new = {word for part in owned[owner] for word in code.words[part.start : part.stop]}
         new -= mentioned
         mentioned |= new

@@ -1,88 +1,121 @@
-"""What it means that two files share something, given how many authors have it."""
+"""Score what two files share, by how rare each shared hash is in the class.
+
+A hash has two weights. Its *likeness* falls with the logarithm of the number of authors who have
+it, as in TF-IDF. Its *evidence* of copying is above zero only if few authors have it. Evidence
+comes from runs, or from passages, which can be rare though each of their runs is a common idiom.
+"""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import compress
 
-from judge.similarity.fingerprint import PLACES_PER_PASSAGE, RUNS, Fingerprint
+from judge.similarity.fingerprint import (
+    PASSAGES,
+    PLACES_PER_PASSAGE,
+    RUNS,
+    TOKENS,
+    Features,
+    Fingerprint,
+)
 from judge.similarity.identical import MAX_AUTHORS, Census, OwnFiles
 
 _UNIT = 1000
 """The weight of a run that only two authors have. Whole numbers add up the same in any order."""
 _TOKEN_LIKENESS, _PASSAGE_LIKENESS, _PASSAGE_EVIDENCE = 0.2, 0.1, 0.75 * PLACES_PER_PASSAGE
-"""Beside a run's."""
+"""These weights are relative to the weight of a run."""
 _FULL_UP_TO, _NOTHING_FROM = (3, 0.2), (4, 0.5)
-"""As evidence: (so many authors, or this share of the class if that is more)."""
+"""A hash is full evidence up to the first bound, and no evidence from the second on.
+
+Each bound is a number of authors, or a share of the class if that is more.
+"""
 _MAX_RING, _RING_RUNS = 20, 40
-"""Different people have each idiom. So many runs that just the same people have are a ring's, and
-each is full evidence."""
+"""If exactly the same few authors share so many runs, each of those runs is full evidence.
+
+Such authors are a ring of copiers, because idioms would each be shared by different people.
+"""
 _MIN_COPY_TOKENS = 28
 """Students who work alone often write the same short program, but seldom with the same names as
-well, once it has so many tokens. That is about ten lines."""
+well, once the program has so many tokens. That is about ten lines."""
 
 _FULL_EVIDENCE, _SHARE_WITHOUT_EVIDENCE = 90 * _UNIT, 0.25
 NOTABLE_SCORE, _NOTABLE_EVIDENCE = 0.4, 250 * _UNIT
 _SUM_BITS = 32
 _SUM_MASK = (1 << _SUM_BITS) - 1
-_ENOUGH = _SUM_MASK & -(1 << 15)
+_ENOUGH = _SUM_MASK >> 15 << 15  # the bits of a sum that are worth 32 units or more
 _MAY_BE_NOTABLE = _ENOUGH << _SUM_BITS | _ENOUGH << 2 * _SUM_BITS
 """Except for a word-for-word copy, a notable score takes 40 units of evidence, which set one of
 these bits."""
 
 
 class Weights:
-    """Of the files of one language.
+    """The weights of the hashes in the files of one family of languages.
 
-    A weight packs three sums into one number, as adding them up is the inner loop. Likeness falls
-    with the logarithm of the authors, as in TF-IDF. Evidence comes only from what few authors
-    have: either runs, or passages, which can be rare though each of their runs is a common idiom.
+    A weight packs three sums into one number, because adding them up is the inner loop.
     """
 
     def __init__(self, census: Census, family: str) -> None:
-        """The class is everyone, also those who wrote in another language."""
+        """The size of the class includes the authors who wrote in another language."""
         authors, distinct = _in_family(census.authors, family), _in_family(census.distinct, family)
         files = {file: features for own in authors for file, features in own.items()}
         copied = {file: census.copied[file] for file in files if file in census.copied}
-        one_of_each = {program: file for file, program in copied.items()}.values()
+        one_of_each = {program: files[file] for file, program in copied.items()}
         self._shared: dict[int, int] = {}
-        """By hash, for what several authors have, but not too many."""
+        """The weight of each hash that several authors have, but not too many."""
         self._keys: dict[Fingerprint, list[int]] = {file: [] for file in files}
-        """Those of its hashes that are in `_shared`."""
+        """For each file, those of its hashes that are in `_shared`."""
         self._sizes = dict.fromkeys(files, 0)
-        by_count = [_weights(count, len(distinct)) for count in range(len(distinct) + 1)]
-        for kind, weights in enumerate(zip(*by_count, strict=True)):
-            counts = Counter[int]()
-            for own in distinct:
-                counts.update(set[int]().union(*(features[kind] for features in own.values())))
-            several = {key: weights[count] for key, count in counts.items() if count > 1}
-            for file in one_of_each:
-                several |= {key: weights[counts[key]] for key in files[file][kind]}
-            self._shared |= {key: weight for key, weight in several.items() if weight}
-            for file, features in files.items():
-                found = list(map(several.get, features[kind]))
-                self._keys[file] += compress(features[kind], found)
-                size = sum(filter(None, found)) + found.count(None) * weights[1]
-                self._sizes[file] += size & _SUM_MASK
-            if kind == RUNS:
-                largest = min(len(distinct) // 2, _MAX_RING)
-                of_few = {key for key in several if counts[key] <= largest}
+        """For each file, the likeness of all its hashes."""
         self._by_holders: dict[tuple[int, ...], int] = {}
-        """The weight that just these files share, by their places in `_keys`."""
+        """The weight that exactly these files share, by their indexes in `_keys`."""
+        by_count = [_weights(count, len(distinct)) for count in range(len(distinct) + 1)]
+        for kind in (TOKENS, RUNS, PASSAGES):
+            counts = _shared_hashes(kind, distinct, one_of_each.values())
+            self._add_hashes(kind, files, counts, [weights[kind] for weights in by_count])
+            if kind == RUNS:
+                largest_ring = min(len(distinct) // 2, _MAX_RING)
+                runs_of_few = {key for key, count in counts.items() if count <= largest_ring}
+        self._sum_by_holders(runs_of_few)
+        self._wordings = self._wordings_of(copied)
+        """Two files with the same value are word-for-word copies, which is full evidence."""
+
+    def _add_hashes(
+        self,
+        kind: int,
+        files: Mapping[Fingerprint, Features],
+        counts: Mapping[int, int],
+        weight_by_count: Sequence[int],
+    ) -> None:
+        """Record the weights of one kind of hashes. A hash that is not counted has one author."""
+        shared = {key: weight_by_count[count] for key, count in counts.items()}
+        self._shared |= {key: weight for key, weight in shared.items() if weight}
+        for file, features in files.items():
+            found = list(map(shared.get, features[kind]))
+            self._keys[file] += compress(features[kind], found)
+            size = sum(filter(None, found)) + found.count(None) * weight_by_count[1]
+            self._sizes[file] += size & _SUM_MASK
+
+    def _sum_by_holders(self, runs_of_few: set[int]) -> None:
+        """Fill `_by_holders`, and make each run of a ring of copiers full evidence."""
+        full_evidence = _packed(0, 1)
         for holders, keys in _grouped_by_holders(self._keys.values()).items():
-            if len(runs := of_few.intersection(keys)) >= _RING_RUNS:
-                self._shared |= {k: self._shared[k] & _SUM_MASK | _packed(0, 1) for k in runs}
+            if len(runs := runs_of_few.intersection(keys)) >= _RING_RUNS:
+                for key in runs:
+                    self._shared[key] = (self._shared[key] & _SUM_MASK) | full_evidence
             self._by_holders[holders] = sum(map(self._shared.__getitem__, keys))
-        substantial = {copied[file] for file in one_of_each if self._is_substantial(file)}
-        self._wordings = {
+
+    def _wordings_of(self, copied: Mapping[Fingerprint, int]) -> dict[Fingerprint, tuple[int, int]]:
+        """Return the program's number and the wording of each copied file that is substantial."""
+        examples = {program: file for file, program in copied.items()}
+        substantial = {program for program, file in examples.items() if self._is_substantial(file)}
+        return {
             file: (program, file.wording)
             for file, program in copied.items()
             if program in substantial
         }
-        """Two files with the same value are word-for-word copies, which is full evidence."""
 
     def _is_substantial(self, file: Fingerprint) -> bool:
-        """Whether more than a few lines are left without the code that most of the class has."""
+        """True if more than a few lines are left without the code that most of the class has."""
         runs = (run for _, found in file.runs_by_stretch() for run in found)
         rest = file.without({run for run in runs if not self.is_evidence(run)})
         return sum(map(len, rest.stretches)) >= _MIN_COPY_TOKENS
@@ -91,10 +124,11 @@ class Weights:
         return a in self._wordings and self._wordings[a] == self._wordings.get(b)
 
     def between(self, a: Fingerprint, b: Fingerprint) -> int:
+        """Return the packed weight of all that two files share."""
         return sum(map(self._shared.__getitem__, set(self._keys[a]).intersection(self._keys[b])))
 
     def overlaps(self, *, only_notable: bool) -> Iterator[tuple[Fingerprint, Fingerprint, int]]:
-        """Each two files that share something, with what `between` would say of them."""
+        """Yield each two files that share something, with the weight that `between` gives."""
         files = list(self._keys)
         groups_of: list[list[tuple[tuple[int, ...], int]]] = [[] for _ in files]
         for group in self._by_holders.items():
@@ -114,9 +148,9 @@ class Weights:
         return self._shared.get(key, 0) > _SUM_MASK
 
     def score(self, a: Fingerprint, b: Fingerprint, shared: int) -> float:
-        """The share that they have in common, cut to a quarter where that proves little.
+        """Return the share that two files have in common, down to a quarter if it proves little.
 
-        It is mostly a share of the smaller file, so that padding hides little.
+        The score is mostly a share of the smaller file, so that padding hides little.
         """
         if self._are_word_for_word(a, b):
             return 1.0
@@ -126,7 +160,7 @@ class Weights:
         return round(share * (_SHARE_WITHOUT_EVIDENCE + (1 - _SHARE_WITHOUT_EVIDENCE) * trust), 4)
 
     def is_notable(self, a: Fingerprint, b: Fingerprint, shared: int) -> bool:
-        """Much evidence is, however much else the files hold."""
+        """True for a high score, and for much evidence however much else the files hold."""
         return _evidence(shared) >= _NOTABLE_EVIDENCE or self.score(a, b, shared) >= NOTABLE_SCORE
 
 
@@ -134,8 +168,24 @@ def _in_family(authors: Sequence[OwnFiles], family: str) -> list[OwnFiles]:
     return [{file: own[file] for file in own if file.family == family} for own in authors]
 
 
+def _shared_hashes(
+    kind: int, authors: Sequence[OwnFiles], copied: Iterable[Features]
+) -> dict[int, int]:
+    """Count the authors of each hash that several of them have, or that a copied program has."""
+    counts = Counter[int]()
+    for own in authors:
+        counts.update(set[int]().union(*(features[kind] for features in own.values())))
+    shared = {key: count for key, count in counts.items() if count > 1}
+    for features in copied:
+        shared |= {key: counts[key] for key in features[kind]}
+    return shared
+
+
 def _grouped_by_holders(files: Iterable[list[int]]) -> dict[tuple[int, ...], list[int]]:
-    """The runs of one idiom mostly go together, so there are far fewer groups than hashes."""
+    """Group the hashes by the indexes of the files that have them.
+
+    The runs of one idiom mostly go together, so there are far fewer groups than hashes.
+    """
     holders, groups = defaultdict(list), defaultdict(list)
     for number, keys in enumerate(files):
         for key in keys:
@@ -146,7 +196,7 @@ def _grouped_by_holders(files: Iterable[list[int]]) -> dict[tuple[int, ...], lis
 
 
 def _weights(count: int, authors: int) -> tuple[int, int, int]:
-    """Of a token, a run and a passage that `count` of the authors have."""
+    """Return the packed weights of a token, a run and a passage that `count` authors have."""
     if count > MAX_AUTHORS:
         return 0, 0, 0
     none = min(max(_NOTHING_FROM[0], _NOTHING_FROM[1] * authors), MAX_AUTHORS)
@@ -161,6 +211,7 @@ def _weights(count: int, authors: int) -> tuple[int, int, int]:
 
 
 def _packed(*parts: float) -> int:
+    """Pack the likeness, the evidence from runs and the evidence from passages into one number."""
     return sum(round(part * _UNIT) << place * _SUM_BITS for place, part in enumerate(parts))
 
 

@@ -31,8 +31,8 @@ from judge.formats.workspace import Workspace
 from judge.languages import Toolchains
 from judge.sandbox import find_sandbox
 from judge.similarity.comparison import Comparison, Submission
+from judge.similarity.files import LANGUAGES, FileResult, FileToRead, family_to_compare, read_each
 from judge.similarity.fingerprint import MAX_FILE_KB
-from judge.similarity.reading import LANGUAGES, FileToRead, Reading, family_to_compare, read_each
 
 _FILES_A_TASK = 50
 
@@ -153,11 +153,11 @@ class ReadFiles(Struct, frozen=True):
     files: Sequence[FileToRead]
     given: frozenset[int]
 
-    def run(self, _: Worker, /) -> list[Reading]:
+    def run(self, _: Worker, /) -> list[FileResult]:
         return read_each(self.files, self.given)
 
 
-def read_in_parallel(files: Sequence[FileToRead], given: frozenset[int]) -> list[Reading]:
+def read_in_parallel(files: Sequence[FileToRead], given: frozenset[int]) -> list[FileResult]:
     """Read a large class's files on every core. Reading is half of a comparison's work."""
     if len(files) <= _FILES_A_TASK:
         return read_each(files, given)

@@ -8,8 +8,8 @@ from judge.classroom.gradebook.records import Student, Work
 from judge.classroom.similarity.starter import read_starter
 from judge.model.program import Files
 from judge.similarity.comparison import Comparison, Span, Submission
+from judge.similarity.files import LANGUAGES, ReadEach, family_to_compare, read_each
 from judge.similarity.groups import Pair
-from judge.similarity.reading import LANGUAGES, ReadEach, family_to_compare, read_each
 
 __all__ = [
     "Comparison",

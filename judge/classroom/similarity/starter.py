@@ -12,7 +12,7 @@ from judge.classroom.out_folder import writing
 from judge.errors import UsageError
 from judge.languages.sources import read_folder, read_source
 from judge.model.program import Files
-from judge.similarity.reading import LANGUAGES, family_to_compare
+from judge.similarity.files import LANGUAGES, family_to_compare
 
 
 class Starter(Struct, frozen=True):

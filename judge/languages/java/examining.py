@@ -98,15 +98,19 @@ def _needless_imports(name: str, root: Node, errors: list[JavacError]) -> Iterat
     code = (node for top in root.children if top not in imports for node in walk(top))
     used = {text_of(node) for node in code if node.type.endswith("identifier")}
     for declaration in imports:
-        path = path_of(declaration)
         at_line = [each for each in here if each.line == line_of(declaration)]
-        if any(node.type == "asterisk" for node in declaration.children):
-            # Only compiling without it shows whether it was needed.
-            packages = filter(None, (each.missing_package for each in at_line))
-            if any(package in (path, path.rpartition(".")[0]) for package in packages):
-                yield declaration, b""
-        elif at_line and path.rpartition(".")[2] not in used:
+        if at_line and _may_be_needless(declaration, at_line, used):
             yield declaration, b""
+
+
+def _may_be_needless(declaration: Node, errors: list[JavacError], used_names: set[str]) -> bool:
+    path = path_of(declaration)
+    package, _, name = path.rpartition(".")
+    if any(node.type == "asterisk" for node in declaration.children):
+        # Only compiling without this import shows whether it was needed.
+        missing = filter(None, (each.missing_package for each in errors))
+        return not {path, package}.isdisjoint(missing)
+    return name not in used_names
 
 
 def _examine_run(failure: Failure, built: Runnable, roots: list[Node]) -> Examination:
@@ -117,8 +121,7 @@ def _examine_run(failure: Failure, built: Runnable, roots: list[Node]) -> Examin
         lacks += _lacks_shown_by(case)
         if case.missing and _has_missed_file(case):
             names.append(case.missing)
-    is_guarded = any(text_of(n) == "ONLINE_JUDGE" for n in nodes if n.type == "string_fragment")
-    if names or lacks or not is_guarded:
+    if names or lacks or not _asks_for_online_judge(nodes):
         names += _opened_file_names(roots, nodes)
     file_names = opened_files.distinct(names)
     named = list(opened_files.lacks_among(file_names, failure.program.source))
@@ -127,6 +130,11 @@ def _examine_run(failure: Failure, built: Runnable, roots: list[Node]) -> Examin
     if _needs_newer_launcher(built):
         lacks.append(Lack(Obstacle.NEWER_VERSION, "main"))
     return Examination(tuple(dict.fromkeys(lacks))[:_MAX_LACKS], file_names=file_names)
+
+
+def _asks_for_online_judge(nodes: list[Node]) -> bool:
+    """True if the program reads that property, and so probably opens its files only at home."""
+    return any(text_of(node) == "ONLINE_JUDGE" for node in nodes if node.type == "string_fragment")
 
 
 def _error_output(case: CaseResult) -> str:

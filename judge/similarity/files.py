@@ -1,4 +1,4 @@
-"""Which of a student's files are compared, and their fingerprints."""
+"""Choose which of a student's files are compared, and make their fingerprints."""
 
 import posixpath
 from collections.abc import Callable, Sequence
@@ -11,14 +11,14 @@ from judge.model.program import Files
 from judge.similarity.fingerprint import Features, Fingerprint, LeftOut, fingerprint
 
 MAX_FILES, MAX_KB = 100, 1024
-"""Of one student's source."""
+"""No more than this is read of one student's sources."""
 LANGUAGES = "Python, C, C++ or Java"
 
 FileToRead = tuple[str, bytes]
-"""Its family's name, and its content."""
-Reading = tuple[Fingerprint, Features] | str
-"""Or why it is left out."""
-ReadEach = Callable[[Sequence[FileToRead], frozenset[int]], Sequence[Reading]]
+"""The name of a file's family of languages, and the file's content."""
+FileResult = tuple[Fingerprint, Features] | LeftOut
+"""A file's fingerprint and features, or the reason that the file is not compared."""
+ReadEach = Callable[[Sequence[FileToRead], frozenset[int]], Sequence[FileResult]]
 
 
 def family_to_compare(name: str) -> Family | None:
@@ -29,7 +29,7 @@ def family_to_compare(name: str) -> Family | None:
 
 
 def files_to_read(owner: str, files: Files, remarks: list[str]) -> list[tuple[str, FileToRead]]:
-    """With their names, the smallest first."""
+    """Return the sources with their names, smallest first. Add a remark if some are left out."""
     sources = [(n, (family.name, text)) for n, text in files if (family := family_to_compare(n))]
     sources.sort(key=lambda source: len(source[1][1]))
     room = MAX_KB << 10
@@ -46,15 +46,14 @@ def files_to_read(owner: str, files: Files, remarks: list[str]) -> list[tuple[st
 
 def read_each(
     files: Sequence[FileToRead], given: frozenset[int], *, keep_all: bool = False
-) -> list[Reading]:
-    """Without the runs that are `given`."""
-    families, readings = {family.name: family for family in FAMILIES}, list[Reading]()
+) -> list[FileResult]:
+    """Return the result for each file, without the runs that are `given` as starter code."""
+    families, results = {family.name: family for family in FAMILIES}, list[FileResult]()
     for family, content in files:
-        try:
-            whole = fingerprint(content, families[family], keep_all=keep_all)
-        except LeftOut as why:
-            readings.append(str(why))
+        whole = fingerprint(content, families[family], keep_all=keep_all)
+        if isinstance(whole, LeftOut):
+            results.append(whole)
         else:
             own = whole.without(given) if given else whole
-            readings.append((own, own.features()))
-    return readings
+            results.append((own, own.features()))
+    return results
