@@ -7,9 +7,11 @@ each function, type and global variable starts and ends.
 # ruff: noqa: SIM905 (a list would take a line for each word)
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import compress, count
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from judge.syntax import TooComplexError, TooSlow
@@ -18,6 +20,7 @@ from judge.syntax.code import END_OF_LINE, OWN_NAME, Code, Definition
 from judge.syntax.java.outline import TYPE_DECLARATIONS
 from judge.syntax.tokens import (
     Line,
+    Token,
     directive_of,
     enabled_lines,
     parse_source,
@@ -45,8 +48,14 @@ _BODIES_OF_TYPES = frozenset(
     "field_declaration_list enumerator_list class_body interface_body enum_body".split()
 )
 _BODIES_OF_FUNCTIONS = frozenset({"compound_statement", "block", "constructor_body"})
+_EXPRESSIONS = frozenset(
+    """expression_statement return_statement parenthesized_expression
+    binary_expression assignment_expression update_expression""".split()
+)
 
 # Words of a program.
+_DECLARES_IN_EXPRESSION = frozenset({"{", "->", "instanceof"})
+"""An expression without one of these declares no name, so it need not be searched."""
 _PRIMITIVES = frozenset(
     "int long short char float double void signed unsigned auto bool boolean byte".split()
 )
@@ -80,9 +89,7 @@ def read_code(text: str, deadline: float, grammar: str = "cpp") -> Code:
         source = parse_source(grammar, with_plain_line_ends(text), deadline)
     except TooComplexError:
         raise TooSlow from None
-    words = _Words()
-    for line in enabled_lines(source.lines):
-        words.add(line)
+    words = _words_of(enabled_lines(source.lines))
     shapes = _shapes(words.texts, _own_names(source.root, words))
     # If the braces do not match, nobody can tell where a function ends.
     is_balanced = words.texts.count("{") == words.texts.count("}")
@@ -98,29 +105,29 @@ def read_code(text: str, deadline: float, grammar: str = "cpp") -> Code:
 class _Words(Struct):
     """The tokens of a source, with END_OF_LINE after each directive."""
 
-    texts: list[str] = field(default_factory=list)
-    lines: list[int] = field(default_factory=list)
-    offsets: list[int] = field(default_factory=list)
-    directives: list[Definition] = field(default_factory=list)
-
-    def add(self, line: Line) -> None:
-        start = len(self.texts)
-        for token in line:
-            if not token.text.isspace():  # such as a no-break space from a web page
-                self.texts.append(token.text)
-                self.lines.append(token.line)
-                self.offsets.append(token.start)
-        directive = directive_of(line)
-        if directive is not None:
-            macros = self.texts[start + 2 : start + 3] if directive == "define" else []
-            self.texts.append(END_OF_LINE)
-            self.lines.append(line[-1].line)
-            self.offsets.append(line[-1].end)
-            self.directives.append(Definition(start, len(self.texts), macros))
+    texts: list[str]
+    lines: list[int]
+    offsets: list[int]
+    directives: list[Definition]
 
     def range_of(self, node: Node) -> tuple[int, int]:
         """Return the index of the node's first token, and the index after its last."""
         return bisect_left(self.offsets, node.start_byte), bisect_left(self.offsets, node.end_byte)
+
+
+def _words_of(lines: Iterable[Line]) -> _Words:
+    tokens, directives = list[Token](), []
+    for line in lines:
+        start = len(tokens)
+        # A no-break space from a web page is a token to the grammar.
+        tokens += [token for token in line if not token.text.isspace()]
+        directive = directive_of(line)
+        if directive is not None:
+            macros = [token.text for token in line[2:3]] if directive == "define" else []
+            tokens.append(replace(line[-1], text=END_OF_LINE, start=line[-1].end))
+            directives.append(Definition(start, len(tokens), macros))
+    texts, numbers = [token.text for token in tokens], [token.line for token in tokens]
+    return _Words(texts, numbers, [token.start for token in tokens], directives)
 
 
 class _OwnNames(Struct):
@@ -142,7 +149,7 @@ class _OwnNames(Struct):
 
 def _own_names(root: Node, words: _Words) -> _OwnNames:
     own, texts = _OwnNames(), [*words.texts, "", ""]
-    for name, is_member in _declared_names(root):
+    for name, is_member in _declared_names(root, words):
         _, after = words.range_of(name)
         own.add(text_of(name), texts[after], is_member=is_member)
     # The tree has no declarations in the body of a macro, and may miss some around an error.
@@ -154,12 +161,17 @@ def _own_names(root: Node, words: _Words) -> _OwnNames:
     return own
 
 
-def _declared_names(root: Node) -> Iterator[tuple[Node, bool]]:
+def _declared_names(root: Node, words: _Words) -> Iterator[tuple[Node, bool]]:
     """Yield each name that is declared, and whether it is declared as a member of a type."""
+    is_mark = map(_DECLARES_IN_EXPRESSION.__contains__, words.texts)
+    marks = list(compress(words.offsets, is_mark))
     pending = [(root, False)]
     while pending:
         node, is_member = pending.pop()
-        node_type, children = node.type, node.named_children
+        node_type = node.type
+        if node_type in _EXPRESSIONS and not _has_offset(node, marks):
+            continue
+        children = node.named_children
         if node_type in _BODIES_OF_TYPES or node_type in _BODIES_OF_FUNCTIONS:
             is_member = node_type in _BODIES_OF_TYPES
         if node_type in _DECLARES_ITS_CHILDREN:
@@ -178,19 +190,24 @@ def _declared_names(root: Node) -> Iterator[tuple[Node, bool]]:
                 pending.append((child, is_member))
 
 
+def _has_offset(node: Node, offsets: list[int]) -> bool:
+    return bisect_left(offsets, node.start_byte) < bisect_left(offsets, node.end_byte)
+
+
 def _shapes(words: list[str], own: _OwnNames) -> list[str]:
     """Return the words with OWN_NAME in place of each name that the author chose."""
-    shapes, padded = list(words), [*words, "", ""]
-    for at, word in enumerate(words):
-        if word in own.declared and not _is_library_member(padded, at, own):
-            shapes[at] = OWN_NAME
+    declared, padded = own.declared, [*words, "", ""]
+    shapes = [OWN_NAME if word in declared else word for word in words]
+    for at in compress(count(1), map(_MEMBER_OF.__contains__, words)):
+        if padded[at] in declared and _is_library_member(padded, at, own):
+            shapes[at] = words[at]
     return shapes
 
 
 def _is_library_member(words: list[str], at: int, own: _OwnNames) -> bool:
     """True for the last name in `Math.max` or `v.size()`, though a variable has that name too."""
     name, operator, owner = words[at], words[at - 1], words[at - 2]
-    if operator not in _MEMBER_OF or len(name) == 1:
+    if len(name) == 1:
         return False
     if owner not in own.declared and (owner[:1].isupper() or owner == "std"):
         return True

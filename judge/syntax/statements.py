@@ -7,7 +7,8 @@ from msgspec import Struct, field
 
 from judge.decoding import as_text
 from judge.syntax import TooComplexError
-from judge.syntax.tokens import Token, TokenKind, code_tokens, parse_source, with_plain_line_ends
+from judge.syntax.leaves import TokenKind
+from judge.syntax.tokens import Token, code_tokens, parse_source, with_plain_line_ends
 
 _MAX_READ_BYTES = 32 << 10
 """Only the start of a larger source is read, because a hint is not worth a long wait."""

@@ -9,9 +9,9 @@ from itertools import pairwise
 
 from judge.line_ends import clean
 from judge.syntax.c.includes import includes_in
+from judge.syntax.leaves import TokenKind
 from judge.syntax.tokens import (
     Token,
-    TokenKind,
     code_tokens,
     directive_of,
     enabled_lines,

@@ -13,7 +13,8 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from judge.syntax import TooComplexError
-from judge.syntax.tokens import Line, TokenKind, parse_source
+from judge.syntax.leaves import TokenKind
+from judge.syntax.tokens import Line, parse_source
 
 _MAX_EXPANDED_TOKENS = 300_000
 _MAX_OPEN_CONDITIONS = 100
