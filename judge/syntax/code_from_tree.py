@@ -1,23 +1,22 @@
 """Read a source in C, C++ or Java into the `Code` that similarity compares.
 
-The tree's leaves give the words. Its declarations show which names the author chose, and where
-each function, type and global variable starts and ends.
+The tree's leaves give the words. Its declarations show where each function, type and global
+variable starts and ends.
 """
 
 # ruff: noqa: SIM905 (a list would take a line for each word)
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from itertools import compress, count
 
-from msgspec import Struct, field
+from msgspec import Struct
 from msgspec.structs import replace
 from tree_sitter import Node
 
 from judge.syntax import TooComplexError, TooSlow
 from judge.syntax.c.scopes import read_declarator
-from judge.syntax.code import END_OF_LINE, OWN_NAME, Code, Definition
-from judge.syntax.java.outline import TYPE_DECLARATIONS
+from judge.syntax.chosen_names import NAME_NODES, TYPE_NODES, shapes_of
+from judge.syntax.code import END_OF_LINE, Code, Definition
 from judge.syntax.tokens import (
     Line,
     Token,
@@ -29,44 +28,12 @@ from judge.syntax.tokens import (
 from judge.syntax.trees import parts, text_of
 
 # Kinds of nodes, from the grammars of both C++ and Java.
-_NAMES = frozenset({"identifier", "type_identifier", "field_identifier"})
-_TYPES = TYPE_DECLARATIONS | {f"{kind}_specifier" for kind in ("class", "struct", "union", "enum")}
 _NAMESPACES = ("namespace_definition", "linkage_specification")
 _CONDITIONALS = ("preproc_if", "preproc_ifdef", "preproc_else", "preproc_elif", "preproc_elifdef")
 _IMPORTS = ("import_declaration", "package_declaration")
 _VARIABLES = ("declaration", "field_declaration", "type_definition")
-_DECLARES_ITS_NAME = _TYPES | set(
-    """preproc_def preproc_function_def enumerator alias_declaration method_declaration
-    variable_declarator formal_parameter catch_formal_parameter resource enhanced_for_statement
-    instanceof_expression enum_constant""".split()
-)
-_DECLARES_ITS_CHILDREN = frozenset(
-    """reference_declarator parenthesized_declarator structured_binding_declarator preproc_params
-    variadic_declarator type_parameter_declaration type_parameter inferred_parameters""".split()
-)
-_BODIES_OF_TYPES = frozenset(
-    "field_declaration_list enumerator_list class_body interface_body enum_body".split()
-)
-_BODIES_OF_FUNCTIONS = frozenset({"compound_statement", "block", "constructor_body"})
-_EXPRESSIONS = frozenset(
-    """expression_statement return_statement parenthesized_expression
-    binary_expression assignment_expression update_expression""".split()
-)
 
 # Words of a program.
-_DECLARES_IN_EXPRESSION = frozenset({"{", "->", "instanceof"})
-"""An expression without one of these declares no name, so it need not be searched."""
-_PRIMITIVES = frozenset(
-    "int long short char float double void signed unsigned auto bool boolean byte".split()
-)
-_NEVER_CHOSEN = _PRIMITIVES | set(
-    """main if else for while do switch case default break continue return goto try catch throw
-    new delete this sizeof class struct union enum typedef using namespace const static inline
-    public private protected final operator""".split()
-)
-"""A macro can redefine one of these, and the grammar can take one for a name after an error."""
-_MEMBER_OF = frozenset({".", "->", "::"})
-_AFTER_A_DECLARED_NAME = frozenset({"=", ";", ",", "(", ")", "[", "{", ":"})
 _CALLED_BY_LIBRARY = frozenset(
     """main operator Override run call close toString equals hashCode compare compareTo iterator
     hasNext""".split()
@@ -90,7 +57,7 @@ def read_code(text: str, deadline: float, grammar: str = "cpp") -> Code:
     except TooComplexError:
         raise TooSlow from None
     words = _words_of(enabled_lines(source.lines))
-    shapes = _shapes(words.texts, _own_names(source.root, words))
+    shapes = shapes_of(source.root, words.tokens)
     # If the braces do not match, nobody can tell where a function ends.
     is_balanced = words.texts.count("{") == words.texts.count("}")
     if is_balanced:
@@ -99,14 +66,15 @@ def read_code(text: str, deadline: float, grammar: str = "cpp") -> Code:
         imports = filter(_is_import, source.root.named_children)
         definitions = [Definition(*words.range_of(node), []) for node in imports]
     definitions += words.directives
-    return Code(words.texts, shapes, words.lines, definitions, frozenset({"main"}))
+    lines = [token.line for token in words.tokens]
+    return Code(words.texts, shapes, lines, definitions, frozenset({"main"}))
 
 
 class _Words(Struct):
     """The tokens of a source, with END_OF_LINE after each directive."""
 
+    tokens: list[Token]
     texts: list[str]
-    lines: list[int]
     offsets: list[int]
     directives: list[Definition]
 
@@ -126,94 +94,9 @@ def _words_of(lines: Iterable[Line]) -> _Words:
             macros = [token.text for token in line[2:3]] if directive == "define" else []
             tokens.append(replace(line[-1], text=END_OF_LINE, start=line[-1].end))
             directives.append(Definition(start, len(tokens), macros))
-    texts, numbers = [token.text for token in tokens], [token.line for token in tokens]
-    return _Words(texts, numbers, [token.start for token in tokens], directives)
-
-
-class _OwnNames(Struct):
-    """The names that a source declares, which its author was therefore free to choose."""
-
-    declared: set[str] = field(default_factory=set)
-    functions: set[str] = field(default_factory=set)
-    members: set[str] = field(default_factory=set)
-    """The names that are declared in the body of a type, outside its functions."""
-
-    def add(self, name: str, following: str, *, is_member: bool) -> None:
-        if name.isidentifier() and name not in _NEVER_CHOSEN:
-            self.declared.add(name)
-            if following == "(":
-                self.functions.add(name)
-            if is_member:
-                self.members.add(name)
-
-
-def _own_names(root: Node, words: _Words) -> _OwnNames:
-    own, texts = _OwnNames(), [*words.texts, "", ""]
-    for name, is_member in _declared_names(root, words):
-        _, after = words.range_of(name)
-        own.add(text_of(name), texts[after], is_member=is_member)
-    # The tree has no declarations in the body of a macro, and may miss some around an error.
-    for before, word, after_it in zip(texts, texts[1:], texts[2:], strict=False):
-        if before in _PRIMITIVES and after_it in _AFTER_A_DECLARED_NAME:
-            own.add(word, after_it, is_member=False)
-    # A name of one letter is no library's, even if we have not seen it declared.
-    own.declared.update(word for word in set(texts) if len(word) == 1 and word.isidentifier())
-    return own
-
-
-def _declared_names(root: Node, words: _Words) -> Iterator[tuple[Node, bool]]:
-    """Yield each name that is declared, and whether it is declared as a member of a type."""
-    is_mark = map(_DECLARES_IN_EXPRESSION.__contains__, words.texts)
-    marks = list(compress(words.offsets, is_mark))
-    pending = [(root, False)]
-    while pending:
-        node, is_member = pending.pop()
-        node_type = node.type
-        if node_type in _EXPRESSIONS and not _has_offset(node, marks):
-            continue
-        children = node.named_children
-        if node_type in _BODIES_OF_TYPES or node_type in _BODIES_OF_FUNCTIONS:
-            is_member = node_type in _BODIES_OF_TYPES
-        if node_type in _DECLARES_ITS_CHILDREN:
-            declared = children
-        elif node_type in _DECLARES_ITS_NAME:
-            declared = node.children_by_field_name("name")
-        elif node_type == "lambda_expression":
-            declared = node.children_by_field_name("parameters")
-        else:
-            declared = node.children_by_field_name("declarator")
-        for name in declared:
-            if name.type in _NAMES:
-                yield name, is_member
-        for child in children:
-            if child.child_count:
-                pending.append((child, is_member))
-
-
-def _has_offset(node: Node, offsets: list[int]) -> bool:
-    return bisect_left(offsets, node.start_byte) < bisect_left(offsets, node.end_byte)
-
-
-def _shapes(words: list[str], own: _OwnNames) -> list[str]:
-    """Return the words with OWN_NAME in place of each name that the author chose."""
-    declared, padded = own.declared, [*words, "", ""]
-    shapes = [OWN_NAME if word in declared else word for word in words]
-    for at in compress(count(1), map(_MEMBER_OF.__contains__, words)):
-        if padded[at] in declared and _is_library_member(padded, at, own):
-            shapes[at] = words[at]
-    return shapes
-
-
-def _is_library_member(words: list[str], at: int, own: _OwnNames) -> bool:
-    """True for the last name in `Math.max` or `v.size()`, though a variable has that name too."""
-    name, operator, owner = words[at], words[at - 1], words[at - 2]
-    if len(name) == 1:
-        return False
-    if owner not in own.declared and (owner[:1].isupper() or owner == "std"):
-        return True
-    if words[at + 1] == "(":
-        return name not in own.functions
-    return operator != "->" and name not in own.members  # in Java, `->` starts a lambda's body
+    return _Words(
+        tokens, [token.text for token in tokens], [token.start for token in tokens], directives
+    )
 
 
 class _DefinitionReader:
@@ -285,7 +168,7 @@ def _container_defined_by(node: Node) -> Node | None:
     inner = _without_template(node)
     if inner.type in _VARIABLES:  # as in `struct Point { ... } origin;`
         inner = inner.child_by_field_name("type") or inner
-    is_container = inner.type in _TYPES or inner.type in _NAMESPACES
+    is_container = inner.type in TYPE_NODES or inner.type in _NAMESPACES
     return inner if is_container and inner.child_by_field_name("body") else None
 
 
@@ -294,7 +177,7 @@ def _names_of_type(container: Node) -> list[str] | None:
     name, outer = container.child_by_field_name("name"), container.parent
     has_other_name = outer is not None and outer.child_by_field_name("declarator") is not None
     is_open = container.type in _NAMESPACES or container.type.startswith("enum")
-    if name is None or name.type not in _NAMES or has_other_name or is_open:
+    if name is None or name.type not in NAME_NODES or has_other_name or is_open:
         return None
     return [text_of(name)]
 

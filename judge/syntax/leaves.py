@@ -12,7 +12,7 @@ from enum import Enum, auto
 from tree_sitter import Node
 
 from judge.syntax import TooComplexError
-from judge.syntax.trees import parse
+from judge.syntax.trees import edited, parse
 
 _MAX_BYTES_PARSED_AGAIN = 8 << 20
 _NAMES = frozenset(
@@ -82,12 +82,18 @@ class _LeafReader:
         self.spans: list[Span] = []
         self._grammar, self._text, self._deadline = grammar, text, deadline
         self._bytes_parsed_again = 0
+        self._loose_quotes: list[int] = []
+        """The offset of each quote that is not closed on its line."""
 
     def read_all(self) -> Node:
         """Fill `spans`, and return the root of the whole source's tree."""
         root, end = parse(self._grammar, self._text, self._deadline), len(self._text)
         self._read_again(self._take_leaves(root, 0, end), end)
-        return root
+        if not (root.has_error and self._loose_quotes):
+            return root
+        # To the grammar a string may go on for many lines, which spoils all the rest of the tree.
+        blanks = [(at, at + 1, b" ") for at in self._loose_quotes]
+        return parse(self._grammar, edited(self._text, blanks), self._deadline)
 
     def _read_again(self, start: int, stop: int, *, is_macro_body: bool = False) -> None:
         while start < stop:
@@ -191,7 +197,11 @@ class _LeafReader:
         if node_type in _LITERALS and (is_one_line or may_span_lines):
             return end
         opening = next((at for at in range(start, end) if text[at] in b"\"'"), start)
-        return _end_of_quoted(text, opening)
+        if closed_at := _end_of_quoted(text, opening):
+            return closed_at
+        self._loose_quotes.append(opening)
+        # A string takes the rest of its line, but an apostrophe stands alone.
+        return _end_of_line(text, opening) if text[opening] == ord('"') else opening + 1
 
 
 def _leaves(root: Node) -> Iterator[tuple[Node, str]]:
@@ -221,18 +231,19 @@ def _leaves(root: Node) -> Iterator[tuple[Node, str]]:
 def _end_of_comment(text: bytes, start: int) -> int:
     if text.startswith(b"/*", start) and (closing := text.find(b"*/", start + 2)) >= 0:
         return closing + 2
+    return _end_of_line(text, start)
+
+
+def _end_of_line(text: bytes, start: int) -> int:
     line_end = text.find(b"\n", start)
     return line_end if line_end >= 0 else len(text)
 
 
-def _end_of_quoted(text: bytes, opening: int) -> int:
-    """Return the place after the closing quote.
-
-    If its line has none, a string takes the rest of the line, and an apostrophe stands alone.
-    """
+def _end_of_quoted(text: bytes, opening: int) -> int | None:
+    """Return the place after the closing quote. None if the line has no such quote."""
     at = opening + 1
     while at < len(text) and text[at] != ord("\n"):
         if text[at] == text[opening]:
             return at + 1
         at += 2 if text[at] == ord("\\") else 1
-    return min(at, len(text)) if text[opening] == ord('"') else opening + 1
+    return None
