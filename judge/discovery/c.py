@@ -93,7 +93,7 @@ def _candidates_as_c(
 ) -> Iterator[Candidate]:
     """Yield the candidates that result if the files ending in `.C` are taken for C.
 
-    To gcc a capital means C++, but on Windows the case of a name is nobody's choice.
+    To gcc a capital means C++, but on Windows people do not notice the case of a name.
     """
     lower = {name: f"{name[:-1]}c" for name in capitals}
     original = {new: old for old, new in lower.items()}
@@ -108,7 +108,7 @@ def _are_separate_programs(tree: Tree, sources: Sequence[str]) -> bool:
 
 
 def _defines_main(text: bytes) -> bool:
-    """True if the source defines `main` outside any `#if`. Such a file is nobody's helper."""
+    """True if the source defines `main` outside any `#if`. No other program can use that file."""
     functions = parse("cpp", text[:MAX_PARSED_BYTES]).children
     return any(f.type == "function_definition" and declared_name(f) == "main" for f in functions)
 

@@ -54,6 +54,7 @@ _NEVER_CHOSEN = _PRIMITIVES | set(
 """A macro can redefine one of these, and the grammar can take one for a name after an error."""
 _MEMBER_OF = frozenset({".", "->", "::"})
 _AFTER_A_DECLARED_NAME = frozenset({"=", ";", ",", "(", ")", "[", "{", ":"})
+_OPERATORS_IN_TYPES = ("*", "&", ">")
 _TYPE_KEYWORDS = frozenset({"class", "struct", "union", "enum", "interface"})
 _BEFORE_A_USE = frozenset(
     "extends implements instanceof import package throws assert and or not".split()
@@ -115,10 +116,13 @@ def _own_names(root: Node, tokens: Sequence[Token], words: list[str]) -> _OwnNam
 def _declared_by_neighbours(tokens: Sequence[Token], words: list[str]) -> Iterator[int]:
     """Yield the index of each word that stands as in `Point origin;` or in `class Point`."""
     for at in range(1, len(tokens)):
-        is_after_type = words[at - 1] not in ("*", "&", ">") and _follows_type(tokens, at)
-        if words[at - 1] in _TYPE_KEYWORDS or (
-            is_after_type and words[at + 1] in _AFTER_A_DECLARED_NAME
-        ):
+        before = words[at - 1]
+        ends_line = at + 1 < len(tokens) and tokens[at].line < tokens[at + 1].line
+        if before in _TYPE_KEYWORDS or (before in _PRIMITIVES and ends_line):
+            yield at
+        elif before in _OPERATORS_IN_TYPES:
+            continue
+        elif words[at + 1] in _AFTER_A_DECLARED_NAME and _follows_type(tokens, at):
             yield at
 
 
@@ -135,7 +139,7 @@ def _follows_type(tokens: Sequence[Token], at: int) -> bool:
         return False
     if before.text == "]":
         return tokens[at - 2].text == "["
-    return before.text.isidentifier() or before.text in ("*", "&", ">")
+    return before.text.isidentifier() or before.text in _OPERATORS_IN_TYPES
 
 
 def _declared_names(root: Node, marks: list[int]) -> Iterator[tuple[Node, bool]]:

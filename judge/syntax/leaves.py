@@ -123,9 +123,18 @@ class _LeafReader:
                 done = end
             elif done > offset and self._misleads(node_type, done, start, end):
                 return done
+            elif self._has_code(done, start):
+                return self._take_skipped(done, start)
             else:
                 done = self._take_leaf(node_type, start, end)
-        return done if done > offset and self._has_code(done, stop) else stop
+        if not self._has_code(done, stop):
+            return stop
+        return done if done > offset else self._take_skipped(done, stop)
+
+    def _take_skipped(self, start: int, end: int) -> int:
+        """Take the first character of some text that is in no leaf, and return its end."""
+        first = end - len(self._text[start:end].lstrip(_BLANKS))
+        return self._take_leaf("ERROR", first, end)
 
     def _has_code(self, start: int, end: int) -> bool:
         return bool(self._text[start:end].strip(_BLANKS))

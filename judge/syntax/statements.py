@@ -20,7 +20,7 @@ class Statement(Struct):
     """The code between one of `;`, `{` and `}` and the next."""
 
     names: list[str] = field(default_factory=list)
-    """Its identifiers and keywords."""
+    """The statement's identifiers and keywords."""
     strings: list[bytes] = field(default_factory=list)
     """The values of its string literals."""
     names_at_end: list[str] = field(default_factory=list)

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 _GRAMMARS = {"c": "tree_sitter_c", "cpp": "tree_sitter_cpp", "java": "tree_sitter_java"}
 _BYTES_BETWEEN_CHECKS = 8 << 10
+_MAX_ANGLE_BRACKETS_IN_JAVA = 10_000
+"""After its last chunk, Java's parser takes quadratic time for `a<a<a<`, and cannot be stopped."""
 _FUNCTIONS = ("function_definition", "method_declaration", "constructor_declaration")
 
 
@@ -33,6 +35,8 @@ def parse(grammar: str, text: bytes, deadline: float = math.inf) -> Node:
 
     parser = Parser(Language(importlib.import_module(_GRAMMARS[grammar]).language()))
     is_watched = deadline < math.inf and len(text) > _BYTES_BETWEEN_CHECKS
+    if is_watched and grammar == "java" and text.count(b"<") > _MAX_ANGLE_BRACKETS_IN_JAVA:
+        raise TooSlow
     watched = parser.parse(next_chunk) if is_watched else None
     if time.thread_time() > deadline:
         raise TooSlow

@@ -85,7 +85,7 @@ _FAULTS: Rules = (
     (r"without returning a value", NO_RETURN),
 )
 _VALUE_FOR_ADDRESS = r"^format: .* of type '[^']*\*', but argument \d+ has type '[^'*]*'"
-# Only warnings that hardly ever are harmless, as a long printed with %d often is.
+# These warnings nearly always mean a mistake. A long that is printed with %d often does no harm.
 _WARNINGS: Rules = (
     (_VALUE_FOR_ADDRESS, NO_ADDRESS),
     (r"^format: .* of type '(double|float)[^']*', but .* type '[^']*(int|char)", FORMAT),

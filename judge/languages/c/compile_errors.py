@@ -84,7 +84,7 @@ class GccErrors(Struct, frozen=True):
         return not self.missing_headers and (is_undefined or bool(self.unknown_names))
 
     def starts_with_plain_mistake(self, program: Program, survey: Survey) -> bool:
-        """True if the first error is one under every standard: a typo, or a `;` left out."""
+        """True if the first error is wrong in every standard: a typo, or a `;` left out."""
         first = GccErrors(self.errors[:1], False)
         if first.unknown_names:
             return not any(first.lacks(program, survey))
@@ -158,7 +158,7 @@ def _is_float_variant(name: str) -> bool:
 
 
 def _is_misspelt_header(header: str) -> bool:
-    """True for a typo. A C++ header in a C file is none: another tool may compile that as C++."""
+    """True for a typo. A C++ header in a C file is no typo, as Visual C++ may accept it."""
     if header in _EVERYDAY_HEADERS or header.removesuffix(".h") in _EVERYDAY_HEADERS:
         return False
     return is_typo(header, _EVERYDAY_HEADERS) or f"{header}.h" in _EVERYDAY_HEADERS

@@ -44,7 +44,7 @@ def examine(failure: Failure) -> Examination:
             return Examination(variants=tuple(_unoptimised(failure)))
         return _examine_compile_error(failure, survey)
     variants = list(_unoptimised(failure))
-    # What compiles has its headers and names. But glibc reads `%I64d` as a width of 64.
+    # A program that compiles lacks no header or name. But glibc reads `%I64d` as a width of 64.
     supplied = with_stand_ins(program, survey)
     if supplied.source != program.source and any(b"%I64" in t for _, t in program.source.files):
         variants.append(Variant(Obstacle.MISSING_NAME, supplied, "%I64d"))

@@ -26,11 +26,11 @@ def added_options(program: Program) -> Iterator[str]:
     yield from ("-idirafter", f"{OUR_HEADERS}/always/last")
     if not any(map(_makes_warnings_errors, program.language.compile)):
         if includes_everything(program):
-            # gcc takes a precompiled header only if it comes first, so that one brings ours along.
+            # gcc takes a precompiled header only if it comes first, so that header includes ours.
             yield from ("-isystem", f"{OUR_HEADERS}/tolerant")
         else:
             yield from ("-include", f"{OUR_HEADERS}/tolerant/warnings.h")
-    if sys.platform == "win32":  # the stack's size is the program's to state, and 2 MiB if not
+    if sys.platform == "win32":  # a program gets a stack of 2 MiB there, unless it states a size
         yield f"-Wl,--stack,{_WINDOWS_STACK_BYTES}"
 
 

@@ -75,7 +75,7 @@ def _merged(program: Program, launcher: bytes = b"") -> bytes:
     own = tuple(f"{o.package}.".encode() for o in outlines if o.package)
     if len(texts) == 1 and not (launcher or own) and outlines[0].public in (None, _main(program)):
         return texts[0]
-    imports, bodies = [], []
+    imports, bodies = list[bytes](), []
     for text in texts:
         root = parse("java", text)
         imports += _foreign_imports(root, own)
