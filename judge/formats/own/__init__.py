@@ -1,4 +1,4 @@
-"""judge's own problem format, which docs/setting-problems.md describes."""
+"""judge's own problem format, which docs/problem-format.md describes."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
