@@ -3,6 +3,8 @@
 The aim is to learn whether one of judge's own choices, such as an option, caused the failure.
 """
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from judge.model.blame import Lack, Obstacle
@@ -10,6 +12,8 @@ from judge.model.diagnosis import CompileError
 from judge.model.program import Program, Runnable
 from judge.model.result import CaseResult
 from judge.sandbox import Runner
+
+_TYPO_LIKENESS = 0.8  # one wrong letter in five
 
 
 class Failure(Struct, frozen=True):
@@ -48,3 +52,11 @@ class Examination(Struct, frozen=True):
     variants: tuple[Variant, ...] = ()
     file_names: tuple[str, ...] = ()
     """The files that the program opens by name, perhaps in place of its standard streams."""
+
+
+def is_typo(name: str, known: Iterable[str]) -> bool:
+    """True if the name is nearly a known one, and so hardly a name that another system defines."""
+    import difflib
+
+    lowered = {word.lower() for word in known}
+    return bool(difflib.get_close_matches(name[:100].lower(), lowered, 1, _TYPO_LIKENESS))

@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from judge.languages.c.stand_ins import is_partly_supplied
 from judge.languages.compiled import compile_again
+from judge.languages.examination import is_typo
 from judge.languages.messages import errors_in
-from judge.languages.typos import is_typo
 from judge.model.blame import Lack, Obstacle
 from judge.model.program import Program
 from judge.sandbox import Runner

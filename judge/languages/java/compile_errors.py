@@ -9,7 +9,7 @@ from msgspec import Struct
 from tree_sitter import Node
 
 from judge.languages.compiled import compile_again
-from judge.languages.typos import is_typo
+from judge.languages.examination import is_typo
 from judge.model.blame import Lack, Obstacle
 from judge.model.program import Program
 from judge.sandbox import Runner
