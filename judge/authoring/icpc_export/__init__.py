@@ -1,21 +1,21 @@
-"""Write a problem as an ICPC package that needs no judge.
+"""`judge export icpc`: write a problem as an ICPC package, which works without judge installed.
 
-It is in the legacy format: the one version that Kattis' problemtools and DOMjudge read alike,
-points included. Neither reads the scoring of 2025-09.
+The package is in the legacy format: the one version that Kattis' problemtools and DOMjudge read
+alike, points included. Neither reads the scoring of version 2025-09.
 """
 
 import math
+import posixpath
 import tempfile
 import uuid
 from pathlib import Path
 
 from judge.authoring.icpc_export.data import DataWriter, is_scored
-from judge.authoring.icpc_export.draft import Draft
-from judge.authoring.icpc_export.handed_out import add_handed_out
+from judge.authoring.icpc_export.draft import PackageDraft
 from judge.authoring.icpc_export.names import short_name
+from judge.authoring.icpc_export.self_check import try_package
 from judge.authoring.icpc_export.statements import add_statements
 from judge.authoring.icpc_export.submissions import add_submissions
-from judge.authoring.icpc_export.trial import try_package
 from judge.authoring.icpc_export.validators import (
     add_input_validator,
     add_output_validator,
@@ -27,6 +27,7 @@ from judge.errors import UsageError
 from judge.formats.cases import file_digest
 from judge.formats.exported_cases import exported_cases
 from judge.formats.format import PROBLEM_FILE
+from judge.formats.icpc.names import is_kept
 from judge.formats.new_file import new_file, require_new
 from judge.formats.registry import format_of
 from judge.formats.settings import ProblemSettings
@@ -37,18 +38,20 @@ from judge.model.problem import Problem
 _USUAL_CODE_KIB = 128
 # Kattis derives its own time limit. These are the margins of `judge verify`.
 _TIME_RULE = {"time_multiplier": 3, "time_safety_margin": 1.5}
+_LANGUAGES = ("c", "cpp", "java", "python3")
+"""Each of these gets a folder in `include/`, as the legacy format has no `include/default/`."""
 
 
 def export_icpc(
     problem: Problem, workspace: Workspace, out: Path | None, *, accepts_partial: bool = False
 ) -> tuple[Path, list[str]]:
-    """(the zip, what could not be carried over as it is)"""
+    """Write the zip. Return its path, and a note on each thing that was changed or left out."""
     _refuse_unfit(problem)
     cases, short = exported_cases(problem), short_name(problem.name)
     out = out or Path(f"{short}.zip")
     require_new(out)
     with open_session(problem, workspace) as session, tempfile.TemporaryDirectory() as scratch:
-        draft = Draft(Path(scratch, short))
+        draft = PackageDraft(Path(scratch, short))
         _write(session, workspace, draft, accepts_partial)
         try_package(draft.folder, session, workspace, cases)
         with new_file(out) as path:
@@ -78,27 +81,27 @@ def _refuse_unfit(problem: Problem) -> None:
         )
 
 
-def _write(session: Session, workspace: Workspace, draft: Draft, accepts_partial: bool) -> None:
+def _write(
+    session: Session, workspace: Workspace, draft: PackageDraft, accepts_partial: bool
+) -> None:
     problem, scores = session.problem, gives_points(session)
     has_points = is_scored(problem, gives_points=scores)
     accepts_partial &= has_points
     draft.notes += (*problem.warnings, *_losses(problem))
     add_statements(problem, draft)
     DataWriter(session, draft, gives_points=scores, accepts_partial=accepts_partial).write()
-    add_handed_out(session, draft)
+    _add_handed_out(session, draft)
     add_input_validator(session, draft)
     validation = add_output_validator(session, draft)
     samples = session.format.sample_submissions(problem, workspace)
     largest = add_submissions(session, samples, draft, accepts_partial=accepts_partial)
     source = YamlFile(problem.folder / PROBLEM_FILE).read(ProblemSettings).source
-    settings = {
-        "name": problem.title,
-        "uuid": _uuid(problem),
-        **({"source": source} if source else {}),
-        **({"type": "scoring", "grading": {"show_test_data_groups": True}} if has_points else {}),
-        **validation,
-        "limits": _limits(problem, largest, draft),
-    }
+    settings: dict[str, object] = {"name": problem.title, "uuid": _uuid(problem)}
+    if source:
+        settings["source"] = source
+    if has_points:
+        settings |= {"type": "scoring", "grading": {"show_test_data_groups": True}}
+    settings |= {**validation, "limits": _limits(problem, largest, draft)}
     draft.add_yaml(PROBLEM_FILE, settings)
     seconds = f"{problem.limits.cpu_seconds:g}"
     draft.add("domjudge-problem.ini", f"timelimit = {seconds}\n".encode())
@@ -110,19 +113,50 @@ def _write(session: Session, workspace: Workspace, draft: Draft, accepts_partial
         )
 
 
+def _add_handed_out(session: Session, draft: PackageDraft) -> None:
+    """Put each handed-out file in `attachments/`, and the data files in `include/` too.
+
+    Sources stay out of `include/`, where a starter file would replace the student's own.
+    """
+    given = session.handed_out
+    if not given:
+        return
+    for name, path in given.paths.items():
+        if not all(map(is_kept, name.split("/"))):
+            raise UsageError(
+                f"{path} is handed out, but has a name that an ICPC package cannot have. "
+                "Rename it, with only letters a to z, digits, _, . and -."
+            )
+    attachments = {posixpath.basename(name): path for name, path in given.paths.items()}
+    if len(attachments) < len(given.paths):
+        draft.note("attachments/ has no folders, so it holds one handed-out file of each name")
+    for name, path in attachments.items():
+        draft.add(f"attachments/{name}", path.read_bytes())
+    for language in _LANGUAGES:
+        draft.add_all(f"include/{language}", given.data)
+    if data := [name for name in given.paths if name in given.data]:
+        draft.note(
+            f"Kattis lays {', '.join(data)} beside each submission, from include/, and may then "
+            "take only C, C++, Java and Python. DOMjudge does not read that folder, so there a "
+            "program that opens a handed-out file fails"
+        )
+    if sources := [name for name in given.paths if name in given.sources]:
+        draft.note(f"a student whose program uses {', '.join(sources)} must hand that in with it")
+
+
 def _losses(problem: Problem) -> list[str]:
-    losses = (
-        (problem.forbidden, f"nothing there checks `forbid` ({', '.join(problem.forbidden)})"),
-        (problem.comparison.mode == "exact", "the format has no PE, so other spacing is WA"),
-        (
-            any(group.hint for group in problem.groups),
-            "hints go into .hint files beside the cases, which DOMjudge does not show",
-        ),
-    )
-    return [said for applies, said in losses if applies]
+    """Return a note on each setting that the package format cannot express."""
+    losses = []
+    if problem.forbidden:
+        losses.append(f"nothing there checks `forbid` ({', '.join(problem.forbidden)})")
+    if problem.comparison.mode == "exact":
+        losses.append("the format has no PE, so other spacing is WA")
+    if any(group.hint for group in problem.groups):
+        losses.append("hints go into .hint files beside the cases, which DOMjudge does not show")
+    return losses
 
 
-def _limits(problem: Problem, largest_bytes: int, draft: Draft) -> dict[str, float]:
+def _limits(problem: Problem, largest_bytes: int, draft: PackageDraft) -> dict[str, float]:
     limits: dict[str, float] = {}
     for key, stated in (("memory", problem.limits.memory_mb), ("output", problem.limits.output_mb)):
         limits[key] = math.ceil(stated)
@@ -134,6 +168,6 @@ def _limits(problem: Problem, largest_bytes: int, draft: Draft) -> dict[str, flo
 
 
 def _uuid(problem: Problem) -> str:
-    """It outlasts new secret cases, and differs between two problems of one name."""
+    """Return an id that survives new secret cases, and differs between two problems of one name."""
     samples = (file_digest(c.input) for g in problem.groups if g.is_sample for c in g.cases)
     return str(uuid.uuid5(uuid.NAMESPACE_OID, ascii((problem.name, problem.title, *samples))))
