@@ -1,4 +1,4 @@
-"""What judge adds to a C or C++ compiler's command, and the headers of its own that this names."""
+"""The options that judge adds to a C or C++ compiler's command, and the headers that they name."""
 
 import posixpath
 import sys
@@ -9,7 +9,7 @@ from judge.languages.sources import HEADERS
 from judge.model.program import Files, Program
 
 OUR_HEADERS = ".judge"
-"""Their folder beside the sources. No student's folder has a name that starts with a dot."""
+"""The folder for judge's headers, beside the sources. No student's folder starts with a dot."""
 EVERYTHING = "bits/stdc++.h"
 _WINDOWS_STACK_BYTES = 256 << 20
 
@@ -26,20 +26,21 @@ def added_options(program: Program) -> Iterator[str]:
     yield from ("-idirafter", f"{OUR_HEADERS}/always/last")
     if not any(map(_makes_warnings_errors, program.language.compile)):
         if includes_everything(program):
-            # gcc takes a precompiled header only if it comes first, so that one brings ours along.
+            # gcc takes a precompiled header only if it comes first, so that header includes ours.
             yield from ("-isystem", f"{OUR_HEADERS}/tolerant")
         else:
             yield from ("-include", f"{OUR_HEADERS}/tolerant/warnings.h")
-    if sys.platform == "win32":  # the stack's size is the program's to state, and 2 MiB if not
+    if sys.platform == "win32":  # a program gets a stack of 2 MiB there, unless it states a size
         yield f"-Wl,--stack,{_WINDOWS_STACK_BYTES}"
 
 
 def includes_everything(program: Program) -> bool:
+    """True if the main file names `bits/stdc++.h`."""
     return program.language.name == "cpp" and EVERYTHING.encode() in program.source.main_text
 
 
 def headers_named_in(command: Sequence[str]) -> Files:
-    """Each of our folders of headers that the command refers to."""
+    """Return the files in each of judge's folders of headers that the command refers to."""
     root = Path(__file__).with_name("headers")
     folders = {word.split("/")[1] for word in command if word.startswith(f"{OUR_HEADERS}/")}
     paths = sorted(path for folder in folders for path in (root / folder).rglob("*.h"))
