@@ -3,9 +3,8 @@
 import pytest
 
 from judge.diagnose.hints import c_faults, c_syntax, java, python_exceptions, signals
-from judge.diagnose.hints.language import NO_FINAL_NEWLINE
+from judge.diagnose.hints.language import NO_FINAL_NEWLINE, first_match
 from judge.diagnose.hints.python_source import SHARED_ROWS
-from judge.diagnose.hints.rules import first_match
 from judge.explain.edits import usual_mistakes
 from judge.languages.messages import cause_in
 from judge.model.program import Source

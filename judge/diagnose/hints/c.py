@@ -1,10 +1,9 @@
-"""The hints of C and C++."""
+"""Choose the hint for a C or C++ program that does not compile, or that crashes."""
 
 from collections.abc import Iterator
 
 from judge.diagnose.hints import c_syntax, output, signals, values
-from judge.diagnose.hints.language import NO_CODE, LanguageHints
-from judge.diagnose.hints.rules import Rules, first_match
+from judge.diagnose.hints.language import NO_CODE, LanguageHints, Rules, first_match
 from judge.diagnose.hints.texts import PrintedText, texts_among_tokens
 from judge.languages.crash import Crash
 from judge.model.diagnosis import CompileError, Hint

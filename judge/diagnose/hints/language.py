@@ -1,5 +1,6 @@
 """The base class for the hints that depend on a program's language, and what they share."""
 
+import re
 from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
@@ -23,6 +24,14 @@ NO_CODE = Hint(
 )
 
 _MAX_LEXED_BYTES = 8 << 10
+
+
+Rules = tuple[tuple[str, Hint], ...]
+"""Each rule is a pattern for a tool's message, and its hint. The first rule that matches counts."""
+
+
+def first_match(rules: Rules, message: str) -> Hint | None:
+    return next((hint for pattern, hint in rules if re.search(pattern, message)), None)
 
 
 class LanguageHints:

@@ -7,8 +7,8 @@ import ast
 import re
 
 from judge.diagnose.hints import python_exceptions
+from judge.diagnose.hints.language import Rules, first_match
 from judge.diagnose.hints.python_syntax import PYTHON_2
-from judge.diagnose.hints.rules import Rules, first_match
 from judge.languages.crash import Crash
 from judge.model.diagnosis import Hint
 from judge.model.program import Program

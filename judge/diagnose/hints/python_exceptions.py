@@ -1,6 +1,6 @@
 """The hints that explain each of Python's exceptions in plain words."""
 
-from judge.diagnose.hints.rules import Rules
+from judge.diagnose.hints.language import Rules
 from judge.model.diagnosis import Hint
 
 EMPTY = Hint(

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from judge.decoding import IN_SOURCES, encoding_of, is_text
-from judge.diagnose.hints.rules import Rules, first_match
+from judge.diagnose.hints.language import Rules, first_match
 from judge.diagnose.lookalikes import is_closed_by_lookalike
 from judge.model.diagnosis import Cause, Hint, Kind
 

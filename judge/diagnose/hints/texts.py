@@ -128,7 +128,7 @@ def texts_among_tokens(
 
     `writers` and `readers` are the names by which that language prints and reads.
     """
-    from judge.languages.c.tokens import statements
+    from judge.syntax.statements import statements
 
     pending: list[bytes] = []
     for statement in statements(source):

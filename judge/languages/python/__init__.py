@@ -22,10 +22,10 @@ from judge.model.result import RunOutcome
 from judge.sandbox import Runner
 
 if TYPE_CHECKING:
-    from judge.languages.code import Code
     from judge.languages.crash import Ending
     from judge.languages.examination import Examination, Failure
     from judge.languages.forbidden import Uses
+    from judge.syntax.code import Code
 
 
 class PythonFamily(Family):
@@ -66,7 +66,7 @@ class PythonFamily(Family):
         return b"\0" not in content and is_readable(content)
 
     def read_code(self, text: str, deadline: float) -> Code:
-        from judge.languages.python.code import read_code
+        from judge.syntax.python.code import read_code
 
         return read_code(text, deadline)
 

@@ -13,7 +13,7 @@ from pygments.lexer import RegexLexer, include
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Name, String, Text, Whitespace, _TokenType, is_token_subtype
 
-from judge.syntax import TooComplexError
+from judge.syntax import TooSlow
 from judge.syntax.python import parse
 
 _PLAIN_TOKEN = re.compile(r"""\w++(?!["'])|[][(){},;.~]|(?:\*\*|//|<<|>>|[-+*/%&|^<>=!:@])=?""")
@@ -56,14 +56,14 @@ class _Lexer(PythonLexer):
 def tokenise(text: str, deadline: float = math.inf) -> Tokens:
     """Return the tokens of any text.
 
-    A lexer may take quadratic time, so raise TooComplexError once `time.thread_time()` has passed
+    A lexer may take quadratic time, so raise TooSlow once `time.thread_time()` has passed
     the deadline.
     """
     collector = _Collector()
     matches = RegexLexer.get_tokens_unprocessed(_Lexer(), f"\n{_with_strings_closed(text)}\n\n")
     while batch := list(islice(matches, _MATCHES_PER_TIME_CHECK)):
         if time.thread_time() > deadline:
-            raise TooComplexError
+            raise TooSlow
         for _, kind, value in batch:
             collector.add(kind, value)
     collector.end_string()

@@ -10,8 +10,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from judge.languages.code import DEDENT, END_OF_LINE, INDENT, OWN_NAME, Code, Definition, TooSlow
-from judge.syntax import TooComplexError
+from judge.syntax.code import DEDENT, END_OF_LINE, INDENT, OWN_NAME, Code, Definition
 from judge.syntax.python.tokens import Tokens, is_string, tokenise
 
 _OPENING, _CLOSING = frozenset("([{"), frozenset(")]}")
@@ -37,10 +36,7 @@ class _IndentedBlock(Struct, frozen=True):
 
 
 def read_code(text: str, deadline: float) -> Code:
-    try:
-        tokens = _with_layout(tokenise(text, deadline))
-    except TooComplexError:
-        raise TooSlow from None
+    tokens = _with_layout(tokenise(text, deadline))
     words = tokens.words
     return Code(words, _shapes(words), tokens.lines, _definitions(words), _READS_INPUT)
 
