@@ -31,8 +31,8 @@ from judge.languages.sources import HEADERS, make_program
 from judge.model.diagnosis import CompileError
 from judge.model.program import Language, Program
 from judge.sandbox import Runner
-from judge.syntax.limits import MAX_PARSED_BYTES, has_any
-from judge.syntax.trees import declared_name, parse
+from judge.syntax.limits import has_any
+from judge.syntax.trees import declared_name, parse_start
 
 _INPUT = (b"scanf", b"stdin", b"getchar", b"gets", b"cin", b"read")
 _INPUT_SYMBOLS = frozenset({"stdin", "stdinp", "getchar", "gets", "read", "mmap", "ZSt3cin"})
@@ -109,7 +109,7 @@ def _are_separate_programs(tree: Tree, sources: Sequence[str]) -> bool:
 
 def _defines_main(text: bytes) -> bool:
     """True if the source defines `main` outside any `#if`. No other program can use that file."""
-    functions = parse("cpp", text[:MAX_PARSED_BYTES]).children
+    functions = parse_start("cpp", text).children
     return any(f.type == "function_definition" and declared_name(f) == "main" for f in functions)
 
 

@@ -9,8 +9,7 @@ from judge.decoding import as_utf8
 from judge.hashing import key_of
 from judge.languages.sources import make_program
 from judge.model.program import Program
-from judge.syntax.limits import MAX_PARSED_BYTES
-from judge.syntax.trees import edited, parse
+from judge.syntax.trees import edited, parse_start
 
 Edit = tuple[Node, bytes]
 """A part of a source, and the text that takes its place."""
@@ -31,7 +30,7 @@ def with_edits(program: Program, grammar: str, names: Iterable[str], edits_of: E
     files = dict(program.source.files)
     for name in names:
         text, changes = as_utf8(files[name]), []
-        for node, new in edits_of(name, parse(grammar, text[:MAX_PARSED_BYTES])):
+        for node, new in edits_of(name, parse_start(grammar, text)):
             line_ends = b"\n" * text.count(b"\n", node.start_byte, node.end_byte)
             changes.append((node.start_byte, node.end_byte, new + line_ends))
         if changes:

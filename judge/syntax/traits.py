@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
 
-from judge.syntax.trees import parse, text_of, walk
+from judge.syntax.trees import parse_start, text_of, walk
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -147,7 +147,7 @@ def _python_arguments(node: ast.AST) -> int:
 
 
 def _tree_traits(grammar: str, text: bytes) -> Traits:
-    root, traits = parse(grammar, text), Traits(grammar)
+    root, traits = parse_start(grammar, text, len(text)), Traits(grammar)
     _note_top_level(root, traits)
     nodes = list(walk(root))
     argument_lists = {name for node in nodes if (name := _argument_list_of(node))}

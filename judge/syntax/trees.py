@@ -8,15 +8,16 @@ import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from judge.syntax import TooSlow
+from judge.syntax import TooComplexError, TooSlow
+from judge.syntax.limits import MAX_PARSED_BYTES
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _GRAMMARS = {"c": "tree_sitter_c", "cpp": "tree_sitter_cpp", "java": "tree_sitter_java"}
 _BYTES_BETWEEN_CHECKS = 8 << 10
-_MAX_ANGLE_BRACKETS_IN_JAVA = 10_000
-"""After its last chunk, Java's parser takes quadratic time for `a<a<a<`, and cannot be stopped."""
+_MAX_ANGLE_BRACKETS = {"java": 10_000, "cpp": 40_000}
+"""These parsers take quadratic time for `a<a<a<`, and cannot be stopped. This allows about 3 s."""
 _FUNCTIONS = ("function_definition", "method_declaration", "constructor_declaration")
 
 
@@ -24,9 +25,13 @@ def parse(grammar: str, text: bytes, deadline: float = math.inf) -> Node:
     """Return the root of the tree of UTF-8 text. The grammar is `c`, `cpp` or `java`.
 
     Any text has a tree. What the grammar does not accept stands in nodes of the type `ERROR`.
-    Raises TooSlow once `time.thread_time()` has passed the deadline.
+    Raises TooComplexError if the text has too many `<`, and TooSlow once `time.thread_time()` has
+    passed the deadline.
     """
     from tree_sitter import Language, Parser
+
+    if text.count(b"<") > _MAX_ANGLE_BRACKETS.get(grammar, math.inf):
+        raise TooComplexError
 
     def next_chunk(offset: int, _: object) -> bytes:
         if time.thread_time() > deadline:
@@ -35,14 +40,20 @@ def parse(grammar: str, text: bytes, deadline: float = math.inf) -> Node:
 
     parser = Parser(Language(importlib.import_module(_GRAMMARS[grammar]).language()))
     is_watched = deadline < math.inf and len(text) > _BYTES_BETWEEN_CHECKS
-    if is_watched and grammar == "java" and text.count(b"<") > _MAX_ANGLE_BRACKETS_IN_JAVA:
-        raise TooSlow
     watched = parser.parse(next_chunk) if is_watched else None
     if time.thread_time() > deadline:
         raise TooSlow
     # A tree that was read in chunks does not hold its text. Parsing again reuses its nodes.
     tree = parser.parse(text, watched) if watched else parser.parse(text)
     return tree.root_node
+
+
+def parse_start(grammar: str, text: bytes, max_bytes: int = MAX_PARSED_BYTES) -> Node:
+    """Return the tree of the text, or of only its start if it is too long or too complex."""
+    start = text[:max_bytes]
+    if most := _MAX_ANGLE_BRACKETS.get(grammar):
+        start = b"<".join(start.split(b"<", most + 1)[: most + 1])
+    return parse(grammar, start)
 
 
 def walk(top: Node) -> Iterator[Node]:

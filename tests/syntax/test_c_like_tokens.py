@@ -7,12 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judge.syntax import TooSlow
+from judge.syntax import TooComplexError, TooSlow
 from judge.syntax.c.includes import references_in
 from judge.syntax.code import OWN_NAME
 from judge.syntax.code_from_tree import read_code
 from judge.syntax.statements import line_of_name, statements
 from judge.syntax.tokens import parse_source, with_plain_line_ends
+from judge.syntax.trees import parse, parse_start
 
 
 def lines_of(text, grammar="cpp"):
@@ -93,6 +94,15 @@ def test_open_string_hides_no_later_declaration(text):
 def test_java_that_the_parser_could_not_be_stopped_in_is_refused():
     with pytest.raises(TooSlow):
         read_code("a<" * 11_000, time.thread_time() + 1000, "java")
+
+
+@pytest.mark.parametrize(("grammar", "most"), [("java", 10_000), ("cpp", 40_000)])
+def test_only_the_start_of_a_source_with_too_many_angle_brackets_is_parsed(grammar, most):
+    text = b"class A { int a; };\n// " + b"<" * (most + 1)
+    with pytest.raises(TooComplexError):
+        parse(grammar, text)
+    assert parse_start(grammar, text).text == text[:-1]
+    assert parse_start(grammar, text[:-1]).text == text[:-1]
 
 
 def test_includes_and_strings_count_only_in_code():

@@ -18,7 +18,14 @@ from judge.languages.opened_files import StringFlow
 from judge.model.blame import Lack, Obstacle
 from judge.syntax.c.survey import Survey
 from judge.syntax.limits import MAX_PARSED_BYTES
-from judge.syntax.trees import called_name, declared_name, function_around, parse, text_of, walk
+from judge.syntax.trees import (
+    called_name,
+    declared_name,
+    function_around,
+    parse_start,
+    text_of,
+    walk,
+)
 
 _FILE_STREAMS = frozenset({"fstream", "ifstream", "ofstream"})
 _OPENERS = _FILE_STREAMS | {"fopen", "freopen", "open", "fopen_s", "freopen_s"}
@@ -72,7 +79,7 @@ def _preprocessed(failure: Failure) -> Iterator[Node]:
                 is_own = marker[1].startswith(b"./") and OUR_HEADERS.encode() not in marker[1]
             elif is_own:
                 own_lines.append(line)
-        yield parse(grammar_of(program), b"\n".join(own_lines)[: 4 * MAX_PARSED_BYTES])
+        yield parse_start(grammar_of(program), b"\n".join(own_lines), 4 * MAX_PARSED_BYTES)
 
 
 def _system_calls(roots: list[Node]) -> Iterator[_Call]:

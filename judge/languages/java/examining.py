@@ -21,8 +21,7 @@ from judge.model.diagnosis import CompileError
 from judge.model.program import Runnable
 from judge.model.result import CaseResult
 from judge.syntax.java.outline import path_of
-from judge.syntax.limits import MAX_PARSED_BYTES
-from judge.syntax.trees import called_name, line_of, parse, text_of, walk
+from judge.syntax.trees import called_name, line_of, parse_start, text_of, walk
 
 _MAX_LACKS = 20
 _ANY_MAIN_FROM = 25
@@ -54,10 +53,7 @@ def examine(failure: Failure) -> Examination:
     program = failure.program
     program = make_program(as_javac_needs(program.source), program.language)
     files = dict(program.source.files)
-    trees = {
-        name: parse("java", as_utf8(files[name])[:MAX_PARSED_BYTES])
-        for name in program.source.units
-    }
+    trees = {name: parse_start("java", as_utf8(files[name])) for name in program.source.units}
     if not isinstance(failure.built, CompileError):
         return _examine_run(failure, failure.built, list(trees.values()))
     if failure.built.cause is None:

@@ -9,8 +9,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct, field
 from tree_sitter import Node
 
-from judge.syntax.limits import MAX_PARSED_BYTES
-from judge.syntax.trees import called_name, declared_name, parse, text_of, walk
+from judge.syntax.trees import called_name, declared_name, parse, parse_start, text_of, walk
 
 _NAMED = ("preproc_def", "preproc_function_def", "enumerator", "alias_declaration")
 _TAGGED = ("struct_specifier", "class_specifier", "enum_specifier", "union_specifier")
@@ -35,7 +34,7 @@ def survey_of(grammar: str, texts: Iterable[bytes]) -> Survey:
     """Survey the files of one program. The grammar is `c` or `cpp`, and the texts are UTF-8."""
     survey = Survey()
     for text in texts:
-        root = parse(grammar, text[:MAX_PARSED_BYTES])
+        root = parse_start(grammar, text)
         survey.fits_grammar &= not root.has_error
         for top in root.children:
             survey.globals.update(map(declared_name, top.children_by_field_name("declarator")))

@@ -3,8 +3,8 @@
 from msgspec import Struct, field
 from tree_sitter import Node
 
-from judge.syntax.limits import MAX_PARSED_BYTES, has_any
-from judge.syntax.trees import parse, text_of, walk
+from judge.syntax.limits import has_any
+from judge.syntax.trees import parse_start, text_of, walk
 
 TYPE_DECLARATIONS = frozenset(
     f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type")
@@ -29,7 +29,7 @@ class JavaOutline(Struct, kw_only=True):
 
 
 def outline_of(text: bytes) -> JavaOutline:
-    root = parse("java", text[:MAX_PARSED_BYTES])
+    root = parse_start("java", text)
     outline, declared = JavaOutline(), set()
     for top in root.named_children:
         if top.type == "package_declaration":

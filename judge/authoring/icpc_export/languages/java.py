@@ -13,7 +13,7 @@ from judge.languages.java.compiling import as_javac_needs
 from judge.line_ends import clean
 from judge.model.program import Program, Tool
 from judge.syntax.java.outline import outline_of, public_keywords
-from judge.syntax.trees import edited, parse, walk
+from judge.syntax.trees import edited, parse_start, walk
 
 _EXITS = frozenset(
     {b"System.exit", b"java.lang.System.exit"}
@@ -77,7 +77,7 @@ def _merged(program: Program, launcher: bytes = b"") -> bytes:
         return texts[0]
     imports, bodies = list[bytes](), []
     for text in texts:
-        root = parse("java", text)
+        root = parse_start("java", text, len(text))
         imports += _foreign_imports(root, own)
         edits = [(node.start_byte, node.end_byte, b"") for node in _parts_to_remove(root)]
         if launcher:
