@@ -86,15 +86,15 @@ class CHints(LanguageHints):
         if c_source.has_lookalike_up_to(error.cause.place, source):
             return c_syntax.STRAY
         hint = first_match(c_syntax.RULES, error.cause.detail)
-        return NO_CODE if hint == c_syntax.NO_MAIN and self.has_no_code(source) else hint
+        return NO_CODE if hint is c_syntax.NO_MAIN and self.has_no_code(source) else hint
 
     def for_crash(self, crash: Crash | None, outcome: RunOutcome, program: Program) -> Hint | None:
         if crash:
             return first_match(_EXCEPTIONS, crash.exception)
         hint = None if outcome.stopped else signals.hint_for(outcome)
-        if hint == signals.ABORTED:
+        if hint is signals.ABORTED:
             return first_match(_ABORTS, outcome.stderr.decode(errors="replace")) or hint
-        return _RETURN_VALUE if hint == signals.EXIT_CODE else hint
+        return _RETURN_VALUE if hint is signals.EXIT_CODE else hint
 
     def printed_texts(self, source: Source) -> Iterator[PrintedText]:
         return texts_among_tokens(source.main_text, _WRITERS, _READERS | {"cin"})
