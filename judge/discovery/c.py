@@ -19,6 +19,7 @@ from judge.discovery.file_names import is_set_aside, is_test, stem
 from judge.discovery.linking import Symbols, links
 from judge.errors import JudgeError
 from judge.languages.building import compile_with_tool
+from judge.languages.c.options import GCC_RULES
 from judge.languages.compiled import (
     MAX_COMPILED_APART,
     OUTPUT,
@@ -136,7 +137,7 @@ def _linked_candidates(
     def can_link(units: Sequence[str]) -> bool:
         toolchain, runner, seconds = compiler(language)
         program = make_program(source_for(units[0], units), toolchain)
-        return not isinstance(compile_with_tool(program, runner, seconds), CompileError)
+        return not isinstance(compile_with_tool(GCC_RULES, program, runner, seconds), CompileError)
 
     def completed(units: tuple[str, ...]) -> tuple[str, ...]:
         plugins = tuple(_plugins(units, objects, helpers))
@@ -250,9 +251,12 @@ def _object_files(
 
 
 def _compile_alone(program: Program, unit: str, runner: Runner, seconds: float) -> _ObjectFile:
-    command = [".object" if word == OUTPUT else word for word in compiler_command(program, [unit])]
+    command = [
+        ".object" if word == OUTPUT else word
+        for word in compiler_command(GCC_RULES, program, [unit])
+    ]
     options = ("-c", "-O0", "-MMD", "-MF", ".includes", "-MT", "object")
-    run = run_compiler(program, (*command, *options), runner, seconds=seconds)
+    run = run_compiler(GCC_RULES, program, (*command, *options), runner, seconds=seconds)
     made = dict(run.made)
     rule = made.pop(".includes", b"").replace(b"\\\n", b" ").decode(errors="replace")
     try:
@@ -283,7 +287,7 @@ def _symbols(program: Program, code: bytes, runner: Runner) -> Iterator[tuple[st
     folders = os.pathsep.join((os.path.dirname(program.language.compile[0]), os.defpath))
     if not (nm := shutil.which("nm", path=folders)):
         raise JudgeError("a program of several files needs nm. Install the package binutils.")
-    run = run_compiler(program, (nm, "-P", "unit.o"), runner, files=(("unit.o", code),))
+    run = run_compiler(GCC_RULES, program, (nm, "-P", "unit.o"), runner, files=(("unit.o", code),))
     if run.failed:
         raise JudgeError(f"{nm} cannot read what the compiler made: {run.last_words}")
     for line in run.stdout.decode(errors="replace").splitlines():

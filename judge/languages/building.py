@@ -15,7 +15,7 @@ from judge import cache
 from judge.errors import JudgeError
 from judge.languages import compiled, precompiled
 from judge.languages.compiled import DEFAULT_SECONDS, CompilerRun, run_compiler, whole_command
-from judge.languages.compiler_rules import Precompiled, rules_for
+from judge.languages.compiler_rules import CompilerRules, Precompiled
 from judge.languages.file_trees import fits
 from judge.languages.sources import make_program
 from judge.model.diagnosis import CompileError
@@ -26,10 +26,10 @@ _CANNOT_START = (126, 127)  # the exit codes of the dynamic loader and of shells
 
 
 def compile_with_tool(
-    program: Program, runner: Runner, seconds: float = DEFAULT_SECONDS
+    rules: CompilerRules, program: Program, runner: Runner, seconds: float = DEFAULT_SECONDS
 ) -> Runnable | CompileError:
     """Build the program. `runner` must allow processes, because a compiler starts several."""
-    language, rules = program.language, rules_for(program.language)
+    language = program.language
     source = rules.as_compiler_needs(compiled.clear_of_output(program.source))
     program = replace(program, source=source)
     made: Files = ()
@@ -38,9 +38,9 @@ def compile_with_tool(
         if known := cache.recall("builds", key):
             made = marshal.loads(known)
         else:
-            run = _compile_quickly(program, runner, seconds)
+            run = _compile_quickly(rules, program, runner, seconds)
             if run.failed:
-                return _compile_error(program, run, runner)
+                return _compile_error(rules, program, run, runner)
             made = run.made
             cache.remember("builds", key, marshal.dumps(made))
     outputs = dict(made)
@@ -55,13 +55,15 @@ def compile_with_tool(
     )
 
 
-def require_working_toolchain(language: Language, compiler: Runner, runner: Runner) -> None:
+def require_working_toolchain(
+    rules: CompilerRules, language: Language, compiler: Runner, runner: Runner
+) -> None:
     """Raise JudgeError unless a trivial program compiles and runs."""
-    probe = _probe(language)
+    probe = _probe(rules, language)
     if language.compile and not probe:
         return  # No program is known in this language. Its compiler is tested when a build fails.
     program = probe or _one_file_program(f"empty{language.extensions[0]}", b"", language)
-    built = compile_with_tool(program, compiler)
+    built = compile_with_tool(rules, program, compiler)
     if isinstance(built, CompileError):
         raise _broken_toolchain(language, built.message)
     limits = Limits(cpu_seconds=20).for_language(language)
@@ -72,21 +74,25 @@ def require_working_toolchain(language: Language, compiler: Runner, runner: Runn
             raise _broken_toolchain(language, compiled.failure_summary(messages, outcome.exit_code))
 
 
-def _compile(program: Program, runner: Runner, seconds: float = DEFAULT_SECONDS) -> CompilerRun:
-    return run_compiler(program, whole_command(program), runner, seconds=seconds)
+def _compile(
+    rules: CompilerRules, program: Program, runner: Runner, seconds: float = DEFAULT_SECONDS
+) -> CompilerRun:
+    return run_compiler(rules, program, whole_command(rules, program), runner, seconds=seconds)
 
 
-def _compile_quickly(program: Program, runner: Runner, seconds: float) -> CompilerRun:
+def _compile_quickly(
+    rules: CompilerRules, program: Program, runner: Runner, seconds: float
+) -> CompilerRun:
     """Compile with a precompiled header or a class archive, if the language has one.
 
     The outcome must not depend on the cache. So a build that fails with the file is repeated
     without it, and a build that is stopped without the file is repeated with it.
     """
     language = program.language
-    file = rules_for(language).precompiled(program) if IS_LINUX else None
+    file = rules.precompiled(program) if IS_LINUX else None
     if not file:
-        return _compile(program, runner, seconds)
-    make_file = partial(_make_precompiled, file, language, runner)
+        return _compile(rules, program, runner, seconds)
+    make_file = partial(_make_precompiled, rules, file, language, runner)
     find_folder = partial(
         precompiled.folder_with, compiled.precompiled_key(language), file.kept_as, make_file
     )
@@ -94,9 +100,11 @@ def _compile_quickly(program: Program, runner: Runner, seconds: float) -> Compil
     def successful_run_with(folder: Path | None) -> CompilerRun | None:
         if not folder:
             return None
-        command = whole_command(program)
+        command = whole_command(rules, program)
         try:
-            run = compiled.run_with_precompiled(program, command, runner, seconds, file, folder)
+            run = compiled.run_with_precompiled(
+                rules, program, command, runner, seconds, file, folder
+            )
         except MachineError:  # the slower build without the file must not count against the program
             raise
         except JudgeError:
@@ -106,32 +114,40 @@ def _compile_quickly(program: Program, runner: Runner, seconds: float) -> Compil
     folder = find_folder()
     if run := successful_run_with(folder):
         return run
-    plain = _compile(program, runner, seconds)
+    plain = _compile(rules, program, runner, seconds)
     if plain.stopped and not folder:
         return successful_run_with(find_folder(is_needed=True)) or plain
     return plain
 
 
-def _make_precompiled(file: Precompiled, language: Language, runner: Runner) -> bytes | None:
+def _make_precompiled(
+    rules: CompilerRules, file: Precompiled, language: Language, runner: Runner
+) -> bytes | None:
     program = _one_file_program(*file.source, language)
-    run = run_compiler(program, [*whole_command(program), *file.options_to_make], runner)
+    run = run_compiler(
+        rules, program, [*whole_command(rules, program), *file.options_to_make], runner
+    )
     return None if run.failed else dict(run.made).get(file.made_as)
 
 
-def _compile_error(program: Program, run: CompilerRun, runner: Runner) -> CompileError:
+def _compile_error(
+    rules: CompilerRules, program: Program, run: CompilerRun, runner: Runner
+) -> CompileError:
     if run.stopped:
         return CompileError(f"the compiler was stopped at its {run.stopped} limit")
     from judge.languages.messages import compile_error_in
 
-    _require_working_compiler(program, run, runner)
+    _require_working_compiler(rules, program, run, runner)
     error = compile_error_in(run.messages, program.source)
     return error or CompileError(f"the compiler exited with code {run.exit_code}")
 
 
-def _require_working_compiler(program: Program, run: CompilerRun, runner: Runner) -> None:
+def _require_working_compiler(
+    rules: CompilerRules, program: Program, run: CompilerRun, runner: Runner
+) -> None:
     """Raise JudgeError if the compiler, whose `run` has failed, fails on a trivial program too."""
     source, language = program.source, program.language
-    if probe := _probe(language):
+    if probe := _probe(rules, language):
         is_at_own_line = any(
             re.search(rb"%s:\d" % re.escape(name.encode()), run.messages)
             for name, _ in source.files
@@ -139,20 +155,20 @@ def _require_working_compiler(program: Program, run: CompilerRun, runner: Runner
         # An error at a student's line is the student's, unless a system header may be missing.
         if is_at_own_line and b"fatal error" not in run.messages:
             return
-        again = _compile(probe, runner)
+        again = _compile(rules, probe, runner)
         if again.failed:
             raise _broken_toolchain(language, again.last_words)
         return
     blank = replace(source, files=tuple((name, b"") for name, _ in source.files))
-    again = _compile(replace(program, source=blank), runner)
+    again = _compile(rules, replace(program, source=blank), runner)
     fails_alike = again.exit_code == run.exit_code and again.messages == run.messages
     if fails_alike or run.exit_code in _CANNOT_START:
         raise _broken_toolchain(language, run.last_words)
 
 
-def _probe(language: Language) -> Program | None:
+def _probe(rules: CompilerRules, language: Language) -> Program | None:
     """Return a trivial program in the language, if its family knows one."""
-    for language_name, file_name, text in rules_for(language).probes:
+    for language_name, file_name, text in rules.probes:
         if language_name == language.name:
             return _one_file_program(file_name, text, language)
     return None

@@ -13,7 +13,7 @@ from judge import cache
 from judge.decoding import as_utf8, is_text
 from judge.hashing import digest, key_of, own_source_digest
 from judge.languages import precompiled
-from judge.languages.compiler_rules import Precompiled, rules_for
+from judge.languages.compiler_rules import CompilerRules, Precompiled
 from judge.languages.installation import installation_digest
 from judge.model.program import Files, Language, Limits, Program, Runnable, Source
 from judge.model.result import RunOutcome, Stop
@@ -51,6 +51,7 @@ class CompilerRun(Struct, frozen=True):
 
 
 def run_compiler(
+    rules: CompilerRules,
     program: Program,
     command: Sequence[str],
     runner: Runner,
@@ -66,7 +67,7 @@ def run_compiler(
     source, language = program.source, program.language
     if files is None:
         files = _text_files(source)
-    files += rules_for(language).compiler_files(command)
+    files += rules.compiler_files(command)
     tool = replace(language, run=tuple(command))
     task = Runnable(f"compile {os.urandom(8).hex()}", files, source.entry, tool, is_folder=True)
     limits = replace(_LIMITS, cpu_seconds=seconds)
@@ -110,7 +111,7 @@ def failure_summary(messages: bytes, exit_code: int) -> str:
     return shorten(words, 300) or f"it exited with code {exit_code}"
 
 
-def compiler_command(program: Program, units: Sequence[str]) -> list[str]:
+def compiler_command(rules: CompilerRules, program: Program, units: Sequence[str]) -> list[str]:
     """Return the command that compiles these of the program's files."""
     command = []
     for word in program.language.compile:
@@ -119,10 +120,10 @@ def compiler_command(program: Program, units: Sequence[str]) -> list[str]:
             command += [f"./{name}" for name in units]
         else:
             command.append(word.replace("{dir}", "."))
-    return [*command, *rules_for(program.language).compiler_options(program)]
+    return [*command, *rules.compiler_options(program)]
 
 
-def whole_command(program: Program) -> list[str]:
+def whole_command(rules: CompilerRules, program: Program) -> list[str]:
     """Return the command that compiles the whole program."""
     source = program.source
     units = source.units or [
@@ -130,11 +131,16 @@ def whole_command(program: Program) -> list[str]:
         for name, _ in source.files
         if name == source.entry or name.endswith(program.language.extensions)
     ]
-    return compiler_command(program, units)
+    return compiler_command(rules, program, units)
 
 
 def compile_again(
-    program: Program, options: Sequence[str], runner: Runner, seconds: float, more_files: Files = ()
+    rules: CompilerRules,
+    program: Program,
+    options: Sequence[str],
+    runner: Runner,
+    seconds: float,
+    more_files: Files = (),
 ) -> tuple[bytes, Files]:
     """Compile the program with more options at the end of its command.
 
@@ -145,13 +151,13 @@ def compile_again(
         messages, made = marshal.loads(known)
         return messages, made
     language, source = program.language, clear_of_output(program.source)
-    command = [*whole_command(replace(program, source=source)), *options]
+    command = [*whole_command(rules, replace(program, source=source)), *options]
     program = replace(program, source=replace(source, files=source.files + more_files))
-    file = rules_for(language).precompiled(program)
+    file = rules.precompiled(program)
     if file and (folder := precompiled.folder_if_made(precompiled_key(language), file.kept_as)):
-        run = run_with_precompiled(program, command, runner, seconds, file, folder)
+        run = run_with_precompiled(rules, program, command, runner, seconds, file, folder)
     else:
-        run = run_compiler(program, command, runner, seconds=seconds)
+        run = run_compiler(rules, program, command, runner, seconds=seconds)
     if run.failed:
         return run.messages, ()
     cache.remember("other-builds", key, marshal.dumps((run.messages, run.made)))
@@ -159,6 +165,7 @@ def compile_again(
 
 
 def run_with_precompiled(
+    rules: CompilerRules,
     program: Program,
     command: Sequence[str],
     runner: Runner,
@@ -168,7 +175,7 @@ def run_with_precompiled(
 ) -> CompilerRun:
     """Run a compile command so that it uses the precompiled `file`, which lies in `folder`."""
     command = [*command, file.option_to_use.format(dir=folder)]
-    return run_compiler(program, command, runner, seconds=seconds, readable=(str(folder),))
+    return run_compiler(rules, program, command, runner, seconds=seconds, readable=(str(folder),))
 
 
 def build_key(program: Program, runner: Runner) -> str:

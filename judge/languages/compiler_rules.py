@@ -1,14 +1,10 @@
-"""What a family of languages knows about its compiler, such as the options and files to add.
-
-This part of `Family` stands apart, so that the code which runs a compiler imports no family. The
-families import that code.
-"""
+"""What a family of languages knows about its compiler, such as the options and files to add."""
 
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from judge.model.program import Files, Language, Program, Source
+from judge.model.program import Files, Program, Source
 
 
 class Precompiled(Struct, frozen=True):
@@ -29,10 +25,8 @@ class Precompiled(Struct, frozen=True):
 
 
 class CompilerRules:
-    """The base class of `Family`. By default, a language's command is run just as it is stated."""
+    """By default, a language's compile command is run just as it is stated."""
 
-    name = "commands"
-    """The family's name, which each of its languages holds as `Language.family`."""
     probes: tuple[tuple[str, str, bytes], ...] = ()
     """Trivial programs that test a toolchain. Each is a language's name, a file name and a text."""
 
@@ -55,13 +49,3 @@ class CompilerRules:
     def main_of(self, source: Source, made: Files) -> str:
         """Return the value of `{main}` in the run command, given the compiler's output files."""
         return source.entry.rpartition(".")[0]
-
-
-def rules_for(language: Language) -> CompilerRules:
-    """Return the rules of the language's family, which is the subclass that has its name."""
-    classes = [CompilerRules]
-    for rules in classes:
-        if rules.name == language.family:
-            return rules()
-        classes += rules.__subclasses__()
-    return CompilerRules()

@@ -40,13 +40,16 @@ class Dependencies(Struct, frozen=True):
     has_main: bool = False
 
 
-class Family(CompilerRules):
+class Family:
     """A family is a set of languages that are handled alike, such as C and C++.
 
     The methods here need to know only a language's commands. A subclass overrides those for which
     it knows more.
     """
 
+    name = "commands"
+    """The family's name, which each of its languages holds as `Language.family`."""
+    compiler_rules = CompilerRules()
     languages: tuple[tuple[str, LanguageSettings], ...] = ()
     compiles_in_own_runner = False
     """True if compiling needs no runner that may start processes."""
@@ -77,7 +80,7 @@ class Family(CompilerRules):
         """Raise JudgeError if the toolchain fails even on a trivial program."""
         from judge.languages.building import require_working_toolchain
 
-        require_working_toolchain(language, compiler, runner)
+        require_working_toolchain(self.compiler_rules, language, compiler, runner)
 
     # Reading a source
 
@@ -103,7 +106,7 @@ class Family(CompilerRules):
     def compile(self, program: Program, runner: Runner, seconds: float) -> Runnable | CompileError:
         from judge.languages.building import compile_with_tool
 
-        return compile_with_tool(program, runner, seconds)
+        return compile_with_tool(self.compiler_rules, program, runner, seconds)
 
     def preloads(self, program: Program) -> tuple[str, ...]:
         """Return the modules for a warm runner to import in advance, one of a few fixed sets."""

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from judge.languages.c import options
-from judge.languages.compiler_rules import Precompiled
+from judge.languages.c.options import GCC_RULES
 from judge.languages.family import Dependencies, Family
 from judge.languages.sources import make_program
 from judge.model.blame import Obstacle
-from judge.model.program import Files, LanguageSettings, Program, Source
+from judge.model.program import LanguageSettings, Program, Source
 from judge.sandbox import Runner
 
 if TYPE_CHECKING:
@@ -46,23 +45,12 @@ __attribute__((constructor)) static void judge_unbuffer(void) { setvbuf(stdout, 
 static std::ostream &judge_unbuffered = std::cout << std::unitbuf;
 #endif
 """
-# gcc uses a precompiled header only before any code and with the same macros, so it is harmless.
-_PRECOMPILED_HEADER = Precompiled(
-    ("everything.hpp", f"#include <{options.EVERYTHING}>\n".encode()),
-    options_to_make=("-c",),
-    made_as="program",
-    kept_as=f"{options.EVERYTHING}.gch",
-    option_to_use="-I{dir}",
-)
 
 
 class CFamily(Family):
     name = "c"
     languages = (("c", _C), ("cpp", _CPP))
-    probes = (
-        ("c", "probe.c", b'#include <stdio.h>\nint main(void) { puts("ok"); }'),
-        ("cpp", "probe.cpp", b'#include <iostream>\nint main() { std::cout << "ok"; }'),
-    )
+    compiler_rules = GCC_RULES
     has_inspector = True
 
     def dependencies(self, name: str, text: bytes) -> Dependencies:
@@ -107,16 +95,6 @@ class CFamily(Family):
         from judge.languages.forbidden import uses_in_c
 
         return uses_in_c(source, names, _C.extensions + _CPP.extensions)
-
-    def precompiled(self, program: Program) -> Precompiled | None:
-        comes_first = "-include" not in program.language.compile
-        return _PRECOMPILED_HEADER if comes_first and options.includes_everything(program) else None
-
-    def compiler_options(self, program: Program) -> Iterable[str]:
-        return options.added_options(program)
-
-    def compiler_files(self, command: Sequence[str]) -> Files:
-        return options.headers_named_in(command)
 
     def settled_by(self, stated: LanguageSettings) -> tuple[Obstacle, ...]:
         words = (stated.compile or "").split()

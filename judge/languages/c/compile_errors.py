@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from judge.languages.c.options import GCC_RULES
 from judge.languages.c.stand_ins import is_partly_supplied
 from judge.languages.compiled import compile_again
 from judge.languages.examination import is_typo
@@ -148,7 +149,7 @@ class GccErrors(Struct, frozen=True):
 
 
 def gcc_errors_of(program: Program, compiler: Runner, seconds: float) -> GccErrors:
-    output, made = compile_again(program, ("-w",), compiler, seconds)
+    output, made = compile_again(GCC_RULES, program, ("-w",), compiler, seconds)
     return GccErrors(tuple(errors_in(output)), has_compiled=bool(made))
 
 

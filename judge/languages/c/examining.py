@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from judge.languages.c.compile_errors import GccErrors, gcc_errors_of
-from judge.languages.c.options import EVERYTHING
+from judge.languages.c.options import EVERYTHING, GCC_RULES
 from judge.languages.c.sources import grammar_of, survey_program, with_code_edited
 from judge.languages.c.stand_ins import with_common_headers, with_stand_ins
 from judge.languages.c.system_use import examine_system_use
@@ -153,7 +153,9 @@ def _unchecked_options(failure: Failure) -> list[str]:
     options = ["-D_GLIBCXX_NO_ASSERTIONS"]
     for option in ("-fno-unreachable-traps", "-fno-strict-return"):
         command = (program.language.compile[0], option, "-E", "empty.cpp")
-        if not run_compiler(program, command, failure.compiler, (("empty.cpp", b""),)).failed:
+        if not run_compiler(
+            GCC_RULES, program, command, failure.compiler, (("empty.cpp", b""),)
+        ).failed:
             options.append(option)
     return options
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.languages.c.options import GCC_RULES
 from judge.languages.compiled import OUTPUT, compile_again, run_compiler
 from judge.languages.inspector import Findings
 from judge.languages.messages import notices_in
@@ -65,7 +66,7 @@ class GccInspector(Struct, frozen=True):
         words = self.program.language.compile
         has_stated_warnings = any(word.startswith("-W") and "," not in word for word in words)
         options = _PLAIN_MESSAGES if has_stated_warnings else _PLAIN_MESSAGES + _WARNINGS
-        output, _ = compile_again(self.program, options, self.compiler, self.seconds)
+        output, _ = compile_again(GCC_RULES, self.program, options, self.compiler, self.seconds)
         return tuple(dict.fromkeys(notices_in(output, "warning", self.program.source)))
 
     def with_zeroed_variables(self, plain: Runnable) -> Runnable | None:
@@ -96,7 +97,9 @@ class GccInspector(Struct, frozen=True):
     def _build(
         self, plain: Runnable, options: tuple[str, ...], more_files: Files = ()
     ) -> Runnable | None:
-        _, made = compile_again(self.program, options, self.compiler, self.seconds, more_files)
+        _, made = compile_again(
+            GCC_RULES, self.program, options, self.compiler, self.seconds, more_files
+        )
         if not made:
             return None
         files = tuple((dict(plain.files) | dict(made)).items())
@@ -108,7 +111,7 @@ class GccInspector(Struct, frozen=True):
         if not (tool := shutil.which("addr2line", path=f"{beside_gcc}{os.pathsep}{os.defpath}")):
             return None
         command = [tool, "-e", OUTPUT, *addresses]
-        output = run_compiler(self.program, command, self.compiler, checked.files).stdout
+        output = run_compiler(GCC_RULES, self.program, command, self.compiler, checked.files).stdout
         source = self.program.source
         names = sorted((name for name, _ in source.files), key=len, reverse=True)
         for path, line in re.findall(r"(?m)^(.+):(\d{1,9})\b", output.decode(errors="replace")):

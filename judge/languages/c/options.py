@@ -2,9 +2,10 @@
 
 import posixpath
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from judge.languages.compiler_rules import CompilerRules, Precompiled
 from judge.languages.sources import HEADERS
 from judge.model.program import Files, Program
 
@@ -12,9 +13,39 @@ OUR_HEADERS = ".judge"
 """The folder for judge's headers, beside the sources. No student's folder starts with a dot."""
 EVERYTHING = "bits/stdc++.h"
 _WINDOWS_STACK_BYTES = 256 << 20
+# gcc uses a precompiled header only before any code and with the same macros, so it is harmless.
+_PRECOMPILED_HEADER = Precompiled(
+    ("everything.hpp", f"#include <{EVERYTHING}>\n".encode()),
+    options_to_make=("-c",),
+    made_as="program",
+    kept_as=f"{EVERYTHING}.gch",
+    option_to_use="-I{dir}",
+)
 
 
-def added_options(program: Program) -> Iterator[str]:
+class GccRules(CompilerRules):
+    """How judge calls gcc, and a compiler that takes the same options, such as clang."""
+
+    probes = (
+        ("c", "probe.c", b'#include <stdio.h>\nint main(void) { puts("ok"); }'),
+        ("cpp", "probe.cpp", b'#include <iostream>\nint main() { std::cout << "ok"; }'),
+    )
+
+    def precompiled(self, program: Program) -> Precompiled | None:
+        comes_first = "-include" not in program.language.compile
+        return _PRECOMPILED_HEADER if comes_first and includes_everything(program) else None
+
+    def compiler_options(self, program: Program) -> Iterable[str]:
+        return _added_options(program)
+
+    def compiler_files(self, command: Sequence[str]) -> Files:
+        return headers_named_in(command)
+
+
+GCC_RULES = GccRules()
+
+
+def _added_options(program: Program) -> Iterator[str]:
     # Headers are found wherever they lie, as a Makefile or an editor's project would.
     headers = (name for name, _ in program.source.files if name.lower().endswith(HEADERS))
     folders = set(map(posixpath.dirname, headers))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from judge.languages import opened_files
-from judge.languages.c.options import OUR_HEADERS
+from judge.languages.c.options import GCC_RULES, OUR_HEADERS
 from judge.languages.c.sources import grammar_of
 from judge.languages.compiled import MAX_COMPILED_APART, OUTPUT, compiler_command, run_compiler
 from judge.languages.examination import Examination, Failure
@@ -70,9 +70,11 @@ def _preprocessed(failure: Failure) -> Iterator[Node]:
     """Yield the tree of each unit after preprocessing, without what system headers brought."""
     program = failure.program
     for unit in program.source.units_ending(*program.language.extensions)[:MAX_COMPILED_APART]:
-        words = compiler_command(program, [unit])
+        words = compiler_command(GCC_RULES, program, [unit])
         command = [*(".expanded" if word == OUTPUT else word for word in words), "-E", "-w"]
-        run = run_compiler(program, command, failure.compiler, seconds=failure.compile_seconds)
+        run = run_compiler(
+            GCC_RULES, program, command, failure.compiler, seconds=failure.compile_seconds
+        )
         own_lines, is_own = [], True
         for line in b"".join((run.stdout, *dict(run.made).values())).splitlines():
             if line.startswith(b"# ") and (marker := _LINE_MARKER.match(line)):

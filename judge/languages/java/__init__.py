@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from judge.decoding import as_utf8
-from judge.languages.compiler_rules import Precompiled
 from judge.languages.family import Dependencies, Family
+from judge.languages.java.javac import JAVAC_RULES, is_java
 from judge.model.blame import Obstacle
-from judge.model.program import Files, LanguageSettings, Program, Source
+from judge.model.program import LanguageSettings, Source
 from judge.model.result import RunOutcome
 
 if TYPE_CHECKING:
@@ -37,30 +37,12 @@ _JAVA = LanguageSettings(
     readable=("/etc/java*", "/usr/share/java"),
     package="default-jdk-headless",
 )
-_EXERCISE = b"""\
-import java.util.*;
-class Exercise {
-    public static void main(String[] words) {
-        List<Integer> list = new ArrayList<>();
-        for (String word : words) list.add(word.length());
-        list.sort((a, b) -> b - a);
-        System.out.println("" + list);
-    }
-}
-"""
-_CLASS_ARCHIVE = Precompiled(
-    ("Exercise.java", _EXERCISE),
-    options_to_make=("-J-XX:ArchiveClassesAtExit=javac.jsa",),
-    made_as="javac.jsa",
-    kept_as="javac.jsa",
-    option_to_use="-J-XX:SharedArchiveFile={dir}/javac.jsa",
-)
 
 
 class JavaFamily(Family):
     name = "java"
     languages = (("java", _JAVA),)
-    probes = (("java", "Probe.java", b"class Probe { public static void main(String[] a) {} }"),)
+    compiler_rules = JAVAC_RULES
 
     def claims(self, name: str, settings: LanguageSettings) -> bool:
         """True for Java itself, and for another JDK that `judge.yaml` adds."""
@@ -82,25 +64,10 @@ class JavaFamily(Family):
 
         return read_code(text, deadline, "java")
 
-    def as_compiler_needs(self, source: Source) -> Source:
-        from judge.languages.java.compiling import as_javac_needs
-
-        return as_javac_needs(source) if _is_java(source.entry) else source
-
     def forbidden_uses(self, source: Source, names: Sequence[str]) -> Uses:
         from judge.languages.forbidden import uses_in_java
 
         return uses_in_java(source, names)
-
-    def precompiled(self, program: Program) -> Precompiled | None:
-        """Return an archive of javac's own classes, from which javac starts sooner."""
-        return _CLASS_ARCHIVE if program.language.compile[0].endswith("/javac") else None
-
-    def main_of(self, source: Source, made: Files) -> str:
-        from judge.languages.java.compiling import main_class
-
-        is_known = made and _is_java(source.entry)
-        return main_class(source, made) if is_known else super().main_of(source, made)
 
     def read_ending(self, outcome: RunOutcome, source: Source) -> Ending:
         from judge.languages.java.stack_trace import with_place
@@ -117,10 +84,5 @@ class JavaFamily(Family):
     def examine(self, failure: Failure) -> Examination:
         from judge.languages.java.examining import examine
 
-        is_known = _is_java(failure.program.source.entry)
+        is_known = is_java(failure.program.source.entry)
         return examine(failure) if is_known else super().examine(failure)
-
-
-def _is_java(name: str) -> bool:
-    """True for a `.java` file. An added language, such as Kotlin, may take other files too."""
-    return name.lower().endswith(".java")

@@ -10,6 +10,7 @@ from tree_sitter import Node
 
 from judge.languages.compiled import compile_again
 from judge.languages.examination import is_typo
+from judge.languages.java.javac import JAVAC_RULES
 from judge.model.blame import Lack, Obstacle
 from judge.model.program import Program
 from judge.sandbox import Runner
@@ -70,7 +71,9 @@ class JavacError(Struct, frozen=True):
 
 
 def javac_errors_of(program: Program, compiler: Runner, seconds: float) -> list[JavacError]:
-    output, _ = compile_again(program, ("-XDrawDiagnostics", "-nowarn"), compiler, seconds)
+    output, _ = compile_again(
+        JAVAC_RULES, program, ("-XDrawDiagnostics", "-nowarn"), compiler, seconds
+    )
     found = _RAW_ERROR.findall(output.decode(errors="replace"))
     return [JavacError(file, int(line), key, arguments) for file, line, key, arguments in found]
 
