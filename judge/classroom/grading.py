@@ -144,7 +144,7 @@ def _keep_old_penalties(prepared: PreparedClass, store: Store) -> None:
     """The last run's due time may be on no record: judge 0.1 kept none, and a file can be lost."""
     is_unknown = not prepared.policy.due and not (prepared.out / ASSIGNMENT_FILE).exists()
     could_matter = prepared.sorting.has_times and prepared.policy.late_penalty
-    if is_unknown and could_matter and any(g.was_late for g in store.last_grades().values()):
+    if is_unknown and could_matter and any(g.late_percent for g in store.last_grades().values()):
         raise UsageError(
             f"the grades in {prepared.out} have late penalties, and their due time is on no "
             "record. Give --due once more; it is remembered from now on."

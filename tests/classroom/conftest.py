@@ -18,7 +18,11 @@ class Preview:
         book, grades = preview(intake)
         self.layout, self.students, self.files = book.layout, book.students, book.files
         self.warnings = warnings
-        self.doubts = {grade.student.key: grade.doubts for grade in grades if grade.doubts}
+        self.flags = {
+            grade.student.key: [flag.sentence for flag in grade.flags]
+            for grade in grades
+            if grade.flags
+        }
 
 
 @pytest.fixture

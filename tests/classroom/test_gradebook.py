@@ -82,7 +82,7 @@ def test_changed_overrides_need_no_source_roster_or_problem(course, out, regrade
 def test_another_choice_of_files_asks_for_a_regrade(out):
     edit(out / "overrides.csv", CLAIM, f"{CLAIM}\ncy,add,,,mul.py,swapped")
     cy = grades_from(out).grades[2]
-    assert cy.total is None and "'mul.py' is not judged yet" in cy.doubts[0]
+    assert cy.total is None and "'mul.py' is not judged yet" in cy.flags[0].sentence
     edit(out / "overrides.csv", CLAIM, "")
     with pytest.raises(UsageError, match="for di, and is no longer chosen"):
         grades_from(out)

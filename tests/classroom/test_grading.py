@@ -170,9 +170,10 @@ def test_last_grades_keep_the_names_that_they_are_stored_under(course, grade):
         (row,) = store.execute("SELECT grade FROM last_grades WHERE student = 'a'").fetchone()
     past = json.loads(row)
     assert list(past) == [
-        *("total", "sources", "setups", "verdicts", "policy", "overrides", "page", "causes")
+        *("total", "sources", "setups", "verdicts", "weights", "late_percent", "decisions"),
+        *("page", "causes"),
     ]
-    assert past["policy"] == "([('p', 1.0)], 0)"
+    assert (past["weights"], past["late_percent"], past["decisions"]) == ({"p": 1}, 0, [])
     assert past["causes"] == {
         "scores": {"p": 100},
         "hand_ins": {"p": mock.ANY},

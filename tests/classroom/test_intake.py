@@ -111,7 +111,7 @@ def test_every_file_has_a_stated_fate(intake):
         for name in source.namelist():
             assert any(note.path.startswith(name) and note.reason for note in found.files)
     assert [student.key for student in found.students if not student.handed_in] == ["4029"]
-    assert list(found.doubts) == ["4011", "4014", "4026"]
+    assert list(found.flags) == ["4011", "4014", "4026"]
 
 
 def test_files_are_matched_to_problems_by_name_or_pattern(course, intake):
@@ -150,9 +150,9 @@ def nested(depth):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_unusable_file_flags_its_student_and_no_other(intake, name, content, words):
-    doubts = intake({f"a/{name}": content, "b/b.py": RIGHT}).doubts
-    assert list(doubts) == ["a"]
-    assert words in doubts["a"][0]
+    flags = intake({f"a/{name}": content, "b/b.py": RIGHT}).flags
+    assert list(flags) == ["a"]
+    assert words in flags["a"][0]
 
 
 def test_gbk_file_names_are_read(intake):
@@ -226,4 +226,4 @@ def test_tangle_of_imports_and_types_is_given_up_on_not_followed(intake):
     files["b/Hub.java"] = f"class Hub {{ {words} }}"
     found = intake(files)
     assert sources(found)["a"] in files.values()
-    assert "200 files could be the solution" in found.doubts["b"][0]
+    assert "200 files could be the solution" in found.flags["b"][0]

@@ -7,9 +7,11 @@ import sqlite3
 import pytest
 
 from judge.classroom.gradebook.basis import source_version, with_basis
-from judge.classroom.gradebook.entries import Given, Setting, Settled, Wording
-from judge.classroom.gradebook.journal import Journal, read_entry
+from judge.classroom.gradebook.entries import Dismissal, Given, Setting, Wording
+from judge.classroom.gradebook.flags import Flag, FlagKind
+from judge.classroom.gradebook.journal import Journal
 from judge.classroom.gradebook.migration import Migration
+from judge.classroom.gradebook.old_formats import read_entry
 from judge.classroom.gradebook.saved import load_gradebook
 from tests.classroom.classes import RIGHT, WRONG
 from tests.support import command, needs_sandbox
@@ -36,7 +38,7 @@ ENTRIES = (
     ),
     Wording(number=1, text="t", points=-2),
     Given(student="ann", problem="p", wording=1, file="\udce9.py", line=3, code="c", source="s"),
-    Settled(student="", problem=None, text="x"),
+    Dismissal(student="", problem=None, flag=Flag.of(FlagKind.TEXT, text="x")),
 )
 
 

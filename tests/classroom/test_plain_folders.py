@@ -55,7 +55,7 @@ def test_dated_folders_are_one_students(course, grade, regrade, first, total):
 )
 def test_folders_that_may_be_one_persons_are_never_two_grades(intake, folders, roster):
     found = matched(intake, (*folders, "4002"), roster)
-    graded = {one.key for one in found.students if one.handed_in} - found.doubts.keys()
+    graded = {one.key for one in found.students if one.handed_in} - found.flags.keys()
     assert len(graded - {"4002"}) <= 1
     assert sum(student.handed_in for student in found.students) == len(folders) + 1
 
@@ -77,7 +77,7 @@ def test_folders_that_may_be_one_persons_are_never_two_grades(intake, folders, r
 )
 def test_other_folders_are_each_a_student(intake, folders):
     found = matched(intake, folders)
-    assert (owners(found), found.doubts) == (set(folders), {})
+    assert (owners(found), found.flags) == (set(folders), {})
 
 
 @pytest.mark.parametrize(
@@ -108,25 +108,25 @@ def test_number_that_a_name_contradicts_identifies_nobody(intake, folder, asked)
 )
 def test_number_that_nothing_contradicts_is_enough(intake, folders, keys):
     found = matched(intake, folders, ROSTER)
-    assert (owners(found), found.doubts) == (keys, {})
+    assert (owners(found), found.flags) == (keys, {})
 
 
 def test_one_number_and_name_with_different_additions_is_one_grade(intake):
     found = matched(intake, ("7002_Al_Ash_early", "7002_Al_Ash_redo", "7003_Bo_Ng", "7004_Cy_Ng"))
-    assert "7002_Al_Ash_early" in found.doubts
+    assert "7002_Al_Ash_early" in found.flags
     assert owners(found) == {"7002_Al_Ash_redo", "7003_Bo_Ng", "7004_Cy_Ng"}
 
 
 def test_roster_tells_a_name_from_a_longer_one(intake):
     roster = "id,name\n1,张伟\n2,张伟明\n3,Ann Lee\n4,Mary Ann Lee\n"
     found = matched(intake, ("张伟", "张伟明", "Ann Lee", "Mary Ann Lee"), roster)
-    assert (owners(found), found.doubts) == ({"1", "2", "3", "4"}, {})
+    assert (owners(found), found.flags) == ({"1", "2", "3", "4"}, {})
 
 
 def test_dated_folders_with_a_short_number_are_one_students(intake):
     folders = [f"513-88 - Ann Lee - Sep {day}, 2026 926 PM" for day in (24, 25)]
     found = matched(intake, (*folders, "514-88 - Bo Chen - Sep 24, 2026 926 PM"), ROSTER)
-    assert (owners(found), found.doubts) == ({"4001", "4002"}, {})
+    assert (owners(found), found.flags) == ({"4001", "4002"}, {})
 
 
 SECTIONS = [
@@ -143,7 +143,7 @@ def test_students_in_sections_are_found_by_the_roster(intake, paths):
     keys = ("4001", "4002", "4004", "4006")
     files = {path: f"# {key}\n{ADD}" for path, key in zip(paths.split("|"), keys, strict=True)}
     found = intake(files, ("add",), ROSTER)
-    assert (owners(found), found.doubts) == (set(keys), {})
+    assert (owners(found), found.flags) == (set(keys), {})
     for student in (student for student in found.students if student.handed_in):
         assert student.work["add"].source.main_text.decode() == f"# {student.key}\n{ADD}"
 
@@ -161,14 +161,14 @@ def test_students_in_sections_are_found_by_the_roster(intake, paths):
 )
 def test_folder_that_may_hold_several_students_has_no_grade(intake, paths, asked, roster):
     found = intake(dict.fromkeys(paths.split("|"), ADD), ("add",), roster)
-    assert found.doubts.keys() == set(asked.split("|"))
-    assert all("several students" in doubts[0] for doubts in found.doubts.values())
+    assert found.flags.keys() == set(asked.split("|"))
+    assert all("several students" in flags[0] for flags in found.flags.values())
 
 
 def test_name_in_two_sections_goes_to_a_person(intake):
     found = matched(intake, ("A/Ann Lee", "A/Bo Chen", "B/Ann Lee", "B/Di Eng"), ROSTER)
     assert owners(found) == {"4002", "4004"}
-    assert found.doubts.keys() == {"4001", "Ann Lee (A)", "Ann Lee (B)"}
+    assert found.flags.keys() == {"4001", "Ann Lee (A)", "Ann Lee (B)"}
 
 
 @pytest.mark.parametrize(
@@ -186,4 +186,4 @@ def test_name_in_two_sections_goes_to_a_person(intake):
 def test_students_own_folders_are_no_students(intake, paths):
     found = intake(dict.fromkeys(paths.split(), ADD), ("add", "mul"))
     assert owners(found) == {path.partition("/")[0] for path in paths.split()}
-    assert not any(student.doubts for student in found.students)
+    assert not any(student.flags for student in found.students)

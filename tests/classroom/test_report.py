@@ -93,12 +93,12 @@ def test_unlike_syntax_errors_are_only_a_shared_symptom(course, grade, programs,
 
 
 @pytest.mark.slow
-def test_students_text_stays_text_and_twins_are_found(course, grade, page):
+def test_students_text_stays_text_and_duplicates_are_found(course, grade, page):
     source = f"text = {ATTACK!r}\nprint(text)"
     twin = f"# mine\n\n{source.replace('text', 'words', 1).replace('(text', '( words')}  # too"
     grade({"<b>x.py": source, "y.py": twin, "Renée.py": "x = 1", "z.py": "1 / 0"})
-    page.goto((course.root / "out/report.html").as_uri() + "#view=twins")
-    assert "2 students" in page.inner_text("#twins")
+    page.goto((course.root / "out/report.html").as_uri() + "#view=duplicates")
+    assert "2 students" in page.inner_text("#duplicates")
     page.get_by_role("link", name="<b>x").click()
     assert ATTACK in page.inner_text("#detail")
     assert (page.title(), page.locator("img, b").count()) == ("out: grading report", 0)

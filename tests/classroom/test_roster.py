@@ -3,6 +3,7 @@ import io
 import openpyxl
 import pytest
 
+from judge.classroom.gradebook.flags import Flag, FlagKind
 from judge.classroom.students.roster import read_roster
 from judge.errors import UsageError
 from tests.classroom.classes import RIGHT, WRONG
@@ -100,8 +101,8 @@ def test_hand_ins_join_by_id_or_name_and_namesakes_are_never_merged(intake):
         "Wei Li",
         "guest",
     }
-    assert students["Wei Li"].checks == ("could be 8 or 9 on the roster",)
-    assert students["guest"].checks == ("is not on the roster",)
+    assert students["Wei Li"].checks == (Flag.of(FlagKind.POSSIBLE_STUDENTS, students=("8", "9")),)
+    assert students["guest"].checks == (Flag.of(FlagKind.NOT_ON_ROSTER),)
 
 
 def test_moodle_number_is_not_taken_for_a_student_id(intake):

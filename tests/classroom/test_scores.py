@@ -9,11 +9,13 @@ from judge.classroom.gradebook.basis import with_basis
 from judge.classroom.gradebook.book import Gradebook, Policy
 from judge.classroom.gradebook.entries import (
     ClassLateness,
+    Dismissal,
     Given,
+    RowValue,
     Setting,
-    Settled,
     Wording,
 )
+from judge.classroom.gradebook.flags import Flag, FlagKind
 from judge.classroom.gradebook.lateness import read_deadline
 from judge.classroom.gradebook.overrides_csv import OverrideRow
 from judge.classroom.gradebook.recording import row_entries
@@ -27,7 +29,8 @@ from judge.model.result import CaseResult, GroupResult, RunResult, Verdict
 GROUP = Group("all", (), 100, "cases")
 PROBLEMS = tuple(Problem(n, n, Path(n), "own", Limits(), Comparison(), (GROUP,)) for n in "ab")
 POLICY = Policy({"a": 1.0, "b": 2.0}, 10, read_deadline("2026-03-28 23:59", "Europe/Berlin"))
-DOUBT, FAILED = Work(doubts=("which file?",)), Work(error="the checker crashed")
+WHICH_FILE, WHO = Flag.of(FlagKind.EMPTY_FILE, file="x.py"), Flag.of(FlagKind.NOT_ON_ROSTER)
+DOUBT, FAILED = Work(flags=(WHICH_FILE,)), Work(error="the checker crashed")
 
 
 def work(score, at=None, **facts):
@@ -58,8 +61,8 @@ def on_page(kind, problem, value, **more):
     return Setting(student="ann", problem=problem, kind=kind, value=value, **more)
 
 
-def accepted(problem, text="which file?"):
-    return Settled(student="ann", problem=problem, text=text)
+def accepted(problem, flag=WHICH_FILE):
+    return Dismissal(student="ann", problem=problem, flag=flag)
 
 
 def comment(points, *places):
@@ -138,7 +141,7 @@ TABLE = {
     "doubt settled by a score": (ann(FULL, DOUBT), [row("b", 30)], 160),
     "doubt on another problem": (ann(FULL, DOUBT), [row("a", 30)], "flagged"),
     "doubt settled by a total": (ann(FULL, DOUBT), [row(score=7)], 7),
-    "doubt about the student": (ann(FULL, FULL, doubts=("who?",)), [row("a", 30)], "flagged"),
+    "doubt about the student": (ann(FULL, FULL, flags=(WHO,)), [row("a", 30)], "flagged"),
     "judge error": (ann(DOUBT, FAILED), [], "judge error"),
     "judge error settled by a score": (ann(FULL, FAILED), [row("b", 5)], 110),
     "missing": (Student("ann"), [], "missing"),
@@ -184,7 +187,7 @@ TABLE = {
     "a score against a total": (LATE, [row("b", 70), on_page("score", None, 0)], "flagged"),
     "a total is overruled": (
         LATE,
-        [row(score=70), on_page("score", "b", 40, overrules=("a total of 70",))],
+        [row(score=70), on_page("score", "b", 40, overrules=(RowValue(70, is_total=True),))],
         150,
     ),
     "one number, with and without penalty": (
@@ -192,10 +195,14 @@ TABLE = {
         [row("b", 80), on_page("score", "b", 80, keeps_lateness=True)],
         "flagged",
     ),
-    "a doubt accepted": (ann(FULL, work(50, doubts=("which file?",))), [accepted("b")], 200),
-    "but not another": (ann(FULL, DOUBT), [accepted("b", "empty")], "flagged"),
+    "a doubt accepted": (ann(FULL, work(50, flags=(WHICH_FILE,))), [accepted("b")], 200),
+    "but not another": (ann(FULL, DOUBT), [accepted("b", WHO)], "flagged"),
     "nor for other files": (ann(FULL, DOUBT), [seen_with(BEFORE, accepted("b"))], "flagged"),
-    "nor a judge error": (ann(FULL, FAILED), [accepted("b", FAILED.error)], "judge error"),
+    "nor a judge error": (
+        ann(FULL, FAILED),
+        [accepted("b", Flag.of(FlagKind.TEXT, text=FAILED.error))],
+        "judge error",
+    ),
     "a file that was not judged": (ann(FULL, HALF), [on_page("file", "b", "y.py")], "flagged"),
 }
 
@@ -221,6 +228,10 @@ def test_total_or_why_there_is_none(student, decisions, right):
 
 def test_notes_say_what_is_open_what_was_late_and_what_was_decided():
     grade = grade_of(ann(LATE.work["a"], DOUBT), [row("a", days=1)])
-    assert grade.notes == ("b: which file?", "a: 2 days late: -20%", "extension of 1 d for a (why)")
+    assert grade.notes == (
+        "b: x.py is empty",
+        "a: 2 days late: -20%",
+        "extension of 1 d for a (why)",
+    )
     assert [part.score for part in grade.parts.values()] == [100, None]
     assert "b: 3 days late, but that score is not reduced" in grade_of(LATE, [row("b", 80)]).notes

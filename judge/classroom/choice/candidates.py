@@ -1,4 +1,4 @@
-"""Every program that a hand-in could hold for a problem."""
+"""Open a hand-in, and list every program that it could hold for each problem."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.classroom.gradebook.flags import Fact, Flag, FlagKind
 from judge.classroom.intake.archive import Item
 from judge.classroom.intake.hand_in import Clues, HandIn
 from judge.classroom.intake.upload_times import with_first_times
@@ -25,24 +26,50 @@ from judge.execution.worker import Worker
 from judge.hashing import files_digest
 
 
+class FlaggedFiles(Struct, frozen=True):
+    """A flag, with the files that a person must see to settle it."""
+
+    flag: Flag
+    files: tuple[Item, ...]
+
+
+def flagged(kind: FlagKind, /, *files: Item, message: str = "", **facts: Fact) -> FlaggedFiles:
+    return FlaggedFiles(Flag.of(kind, message=message, **facts), files)
+
+
 class Candidates(Struct, frozen=True):
+    """The files and the candidate programs of one hand-in, for one problem."""
+
     uploads: Uploads
     folder: Folder
-    assembly: Discovery
-    digest: str
-    """Of the folder."""
+    discovery: Discovery
+    folder_digest: str
     chosen: list[Item]
-    """The files that a person has named."""
+    """A person has named these files."""
     chosen_variation: str
 
-    def item(self, reading: Candidate) -> Item:
-        return self.folder.items[reading.entry]
+    def item(self, candidate: Candidate) -> Item:
+        return self.folder.items[candidate.entry]
 
-    def label(self, reading: Candidate) -> str:
-        item = self.item(reading)
+    def label(self, candidate: Candidate) -> str:
+        """Return the name that a person sees, and would write to choose the candidate."""
+        item = self.item(candidate)
         namesakes = (other for other in self.uploads.files if other.name == item.name)
         shown = item.path if any(other.path != item.path for other in namesakes) else item.name
-        return f"{shown} {reading.variation}".strip()
+        return f"{shown} {candidate.variation}".strip()
+
+    def flag(
+        self,
+        candidate: Candidate,
+        kind: FlagKind,
+        /,
+        *parts: Flag,
+        message: str = "",
+        **facts: Fact,
+    ) -> FlaggedFiles:
+        """Return a flag about the candidate, whose label becomes the fact `file`."""
+        flag = Flag.of(kind, *parts, message=message, file=self.label(candidate), **facts)
+        return FlaggedFiles(flag, (self.item(candidate),))
 
 
 class DiscoverHandIn(Discover, frozen=True):
@@ -60,16 +87,16 @@ class Opened(Struct, frozen=True):
 
     uploads: Uploads
     folders: list[Folder]
-    """Each only once, however many problems it serves."""
+    """Each folder is listed once, however many problems it serves."""
     problems: dict[str, tuple[int, list[Item], str]]
-    """For each: which folder, and the files and variation that a person has named."""
+    """Each value is (index in `folders`, chosen files, chosen variation)."""
 
-    def candidates(self, assemblies: Sequence[Discovery]) -> dict[str, Candidates]:
-        """For each problem, given an assembly of each folder."""
+    def candidates(self, discoveries: Sequence[Discovery]) -> dict[str, Candidates]:
+        """Return the candidates by problem. There is one discovery for each of `folders`."""
         digests = [files_digest(folder.contents.items()) for folder in self.folders]
         return {
             problem: Candidates(
-                self.uploads, self.folders[i], assemblies[i], digests[i], chosen, variation
+                self.uploads, self.folders[i], discoveries[i], digests[i], chosen, variation
             )
             for problem, (i, chosen, variation) in self.problems.items()
         }
@@ -90,7 +117,7 @@ def open_hand_in(hand_in: HandIn, chosen_files: Mapping[str, str], clues: Clues)
 
 
 def _dated(uploads: Uploads, clues: Clues) -> Uploads:
-    """The uploads, with no file later than the first upload of its present content."""
+    """Return the uploads, with no file later than the first upload of its present content."""
     unreadable = with_first_times([item for item, _ in uploads.unreadable], clues.names)
     reasons = [why for _, why in uploads.unreadable]
     return replace(

@@ -1,330 +1,232 @@
-"""Judge a hand-in's readings until its grade no longer depends on a choice of ours.
+"""Decide what a judged hand-in comes to on one problem: a score that is final, or flags.
 
-The readings that the evidence points to *lead*. If they differ, a person decides. If they agree on
-less than full marks, their *rivals* are judged too: any that does better needs a person, and so
-never wins by itself.
+A person decides if the leaders differ, or if a rival earns more. The better result never wins by
+itself. `selection.py` says what leaders and rivals are.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.classroom.choice.candidates import Candidates
-from judge.classroom.choice.exercise import Exercise
-from judge.classroom.choice.misreading import misreadings
-from judge.classroom.choice.second_runs import second_runs_that_count
-from judge.classroom.choice.unused import Flag, missed_files, other_versions, unjudged_files
-from judge.classroom.intake.hand_in import Clues
+from judge.classroom.choice.candidates import FlaggedFiles, flagged
+from judge.classroom.choice.misreading import misread_encodings, missed_files, other_versions
+from judge.classroom.choice.selection import Selection
+from judge.classroom.choice.unjudged_files import unjudged_files
+from judge.classroom.gradebook.flags import Flag, FlagKind
 from judge.discovery.candidate import Candidate
-from judge.discovery.file_names import is_main, is_set_aside, is_version_of, series_of
-from judge.discovery.ranking import MAX_CANDIDATES, distinct, likeliest
+from judge.discovery.file_names import is_main, is_set_aside
+from judge.discovery.ranking import MAX_CANDIDATES, distinct
 from judge.model.result import RunResult, SecondRun, is_more
 from judge.report.as_json import points
 
-_MAX_DOUBTS = 5
-_FULL = 2
-
-Outcome = RunResult | str
-"""A result, or why the judge could give none."""
+_MAX_FLAGS = 5
 
 
 class Decision(Struct, frozen=True):
-    leading: list[Candidate]
+    leaders: list[Candidate]
     judged: list[tuple[Candidate, RunResult]]
-    """The leading ones first."""
-    doubts: list[Flag]
+    """The leaders come first."""
+    flags: list[FlaggedFiles]
     error: str | None
     second_runs: tuple[SecondRun, ...]
+    rival_scores: tuple[float, ...]
+    """The field of `Work` with this name says what these are."""
     programs: list[Candidate]
-    """Those that could be for this problem, whether or not they had to be judged."""
+    """These candidates could be for this problem, whether or not they had to be judged."""
 
 
-class Choice:
-    """One hand-in, on all problems at once: a file that solves one is no attempt at another."""
+def decide(selection: Selection, problem: str) -> Decision:
+    """Before anything is judged, the decision has only the flags that no result could remove."""
+    return _Decider(selection, problem).decision()
 
-    def __init__(
-        self, candidates: Mapping[str, Candidates], clues: Clues, exercises: Mapping[str, Exercise]
-    ) -> None:
-        self.candidates = {
-            problem: exercises[problem].adapted(found) if problem in exercises else found
-            for problem, found in candidates.items()
-        }
-        self._clues, self._names, self._exercises = clues, clues.names, exercises
-        self._outcomes: dict[tuple[str, int, str], Outcome] = {}
-        self._second_runs: dict[str, dict[str, tuple[SecondRun, ...]]] = defaultdict(dict)
-        """By problem, and by a reading's label."""
-        self._errors: dict[str, str] = {}
-        """By problem, why a second run could not be judged."""
 
-    def wanted(self) -> list[tuple[str, Candidate]]:
-        """What to judge next, for which problem. Once that is nothing, `decide` is final."""
-        for readings_for in (self._leading, self._rivals):
-            if wanted := [
-                (problem, reading)
-                for problem, found in self.candidates.items()
-                for reading in readings_for(problem)[:MAX_CANDIDATES]
-                if not found.assembly.error and self._outcome(problem, reading) is None
-            ]:
-                return wanted
-        return []
+class _Decider:
+    def __init__(self, selection: Selection, problem: str) -> None:
+        self._selection, self._problem = selection, problem
+        self._found, self._clues = selection.by_problem[problem], selection.clues
+        self._exercise = selection.exercises.get(problem)
+        self._runs_of = selection.second_runs[problem]
+        self._leaders, self._rivals = selection.leaders(problem), selection.rivals(problem)
+        self._leader = next(iter(self._leaders), None)
+        self._outcomes = [
+            (one, selection.outcome(problem, one)) for one in (*self._leaders, *self._rivals)
+        ]
+        self._judged = [(one, r) for one, r in self._outcomes if isinstance(r, RunResult)]
+        self._leading_results = [result for one, result in self._judged if one in self._leaders]
 
-    def record(self, problem: str, reading: Candidate, outcome: Outcome) -> None:
-        found = self.candidates[problem]
-        if isinstance(outcome, RunResult):
-            outcome = replace(outcome, submission=found.item(reading).name)
-        self._outcomes[problem, id(found.item(reading)), reading.variation] = outcome
-
-    def failing_leaders(self) -> Iterator[tuple[str, Candidate, RunResult]]:
-        """Ask once nothing more is wanted."""
-        for problem in self.candidates:
-            yield from self._failing(problem, self._leading(problem))
-
-    def failing_rivals(self) -> Iterator[tuple[str, Candidate, RunResult]]:
-        """Where there are too many to judge, a person is asked in any case."""
-        for problem in self.candidates:
-            if len(rivals := self._rivals(problem)) <= MAX_CANDIDATES:
-                yield from self._failing(problem, rivals)
-
-    def _failing(
-        self, problem: str, readings: Sequence[Candidate]
-    ) -> Iterator[tuple[str, Candidate, RunResult]]:
-        for reading in readings:
-            result = self._outcome(problem, reading)
-            if not isinstance(result, RunResult) or result.score is None:
-                continue
-            if not result.has_full_score:
-                yield problem, reading, result
-
-    def record_second_runs(
-        self, problem: str, reading: Candidate, runs: tuple[SecondRun, ...] | str
-    ) -> None:
-        if isinstance(runs, str):
-            self._errors[problem] = runs
-        else:
-            self._second_runs[problem][reading.label] = runs
-
-    def decide(self, problem: str) -> Decision:
-        """Before anything is judged, it has only the doubts that no result could remove."""
-        found, leading, rivals = (
-            self.candidates[problem],
-            self._leading(problem),
-            self._rivals(problem),
+    def decision(self) -> Decision:
+        error = self._error()
+        flags = [] if error else [*_briefly(list(self._flags())), *self._forbidden_uses()]
+        second_runs, rival_scores = self._second_runs()
+        return Decision(
+            self._leaders, self._judged, flags, error, second_runs, rival_scores, self._programs()
         )
-        outcomes = [(reading, self._outcome(problem, reading)) for reading in (*leading, *rivals)]
-        judged = [
-            (reading, result) for reading, result in outcomes if isinstance(result, RunResult)
-        ]
-        errors = [
-            found.assembly.error,
-            *(outcome for _, outcome in outcomes if isinstance(outcome, str)),
-        ]
-        errors += (str(r.failure.message) for _, r in judged if r.failure and r.score is None)
-        error = next(filter(None, errors), self._errors.get(problem))
-        doubts = [] if error else list(self._doubts(problem, leading, rivals, judged))
-        doubts = _briefly(doubts)
-        if not error and (exercise := self._exercises.get(problem)):
-            results = {reading.label: result for reading, result in judged}
-            pairs = [(reading, results.get(reading.label)) for reading in leading[:MAX_CANDIDATES]]
-            doubts += exercise.forbidden_uses(found, pairs)
-        runs_of = self._second_runs[problem]
-        second_runs = tuple(second_runs_that_count(found, leading, judged, runs_of))
-        programs = self._programs(problem, [*leading, *rivals])
-        return Decision(leading, judged, doubts, error, second_runs, programs)
 
-    def _programs(self, problem: str, likeliest: Sequence[Candidate]) -> list[Candidate]:
+    def _error(self) -> str | None:
+        errors = [self._found.discovery.error]
+        errors += (outcome for _, outcome in self._outcomes if isinstance(outcome, str))
+        errors += (str(r.failure.message) for _, r in self._judged if r.failure and r.score is None)
+        return next(filter(None, errors), self._selection.second_run_errors.get(self._problem))
+
+    def _programs(self) -> list[Candidate]:
         others = (
-            reading
-            for reading in self.candidates[problem].assembly.readings
-            if (reading.is_program or reading.reads_input) and not reading.is_test
+            candidate
+            for candidate in self._found.discovery.readings
+            if (candidate.is_program or candidate.reads_input) and not candidate.is_test
         )
         own = [
-            reading
-            for reading in distinct([*likeliest, *others])
-            if self._names.problem_of(reading.entry) in (None, problem)
+            candidate
+            for candidate in distinct([*self._leaders, *self._rivals, *others])
+            if self._clues.names.problem_of(candidate.entry) in (None, self._problem)
         ]
         return own[: 2 * MAX_CANDIDATES]
 
-    def _outcome(self, problem: str, reading: Candidate, of: str | None = None) -> Outcome | None:
-        """On `problem`, of a reading that was made for the problem `of`."""
-        item = self.candidates[of or problem].item(reading)  # a zip may hold one path twice
-        return self._outcomes.get((problem, id(item), reading.variation))
+    def _second_runs(self) -> tuple[tuple[SecondRun, ...], tuple[float, ...]]:
+        """Return the second runs that count, and the scores of those that only raise a question.
 
-    def _success(self, problem: str, reading: Candidate, of: str) -> int:
-        """`_FULL` for full marks, 1 for passing some case, else 0."""
-        result = self._outcome(problem, reading, of)
-        if not isinstance(result, RunResult):
-            return 0
-        return _FULL if result.has_full_score else int(any(group.passed for group in result.groups))
+        A better run gives a score only if it does not matter which program is meant.
+        """
+        assured, runs, rival_scores = self._assured_score(), [], []
+        for candidate, _ in self._judged:
+            for run in self._runs_of.get(candidate.label, ()):
+                if not run.result:
+                    if candidate in self._leaders:
+                        runs.append(run)
+                elif is_more(run.result.score, assured):
+                    label, score = self._found.label(candidate), run.result.score or 0
+                    earned = f"{label} would earn {points(score)}, if that file is meant"
+                    runs.append(SecondRun(run.obstacles, None, (earned, *run.details)))
+                    rival_scores.append(score)
+                elif candidate == self._leader:
+                    result = replace(run.result, submission=self._found.item(candidate).name)
+                    runs.append(replace(run, result=result))
+        return tuple(runs), tuple(rival_scores)
 
-    def _is_claimed(self, problem: str, reading: Candidate) -> bool:
-        return problem in self._exercises and self._exercises[problem].claims(reading)
+    def _assured_score(self) -> float:
+        """Return the score that every leader reaches in its best run."""
+        best_scores = []
+        for candidate, result in self._judged:
+            if candidate in self._leaders:
+                again = (run.result for run in self._runs_of.get(candidate.label, ()))
+                best_scores.append(max(one.score or 0 for one in (result, *again) if one))
+        return min(best_scores, default=0)
 
-    def _is_for_another(self, problem: str, reading: Candidate) -> bool:
-        here = self._success(problem, reading, problem)
-        if (here and _may_serve_several(reading)) or self._is_claimed(problem, reading):
-            return False
-        others = (
-            self._success(other, reading, problem) for other in self.candidates if other != problem
-        )
-        return max(others, default=0) > here or (
-            not here and self._has_sibling_for(problem, reading)
-        )
+    def _forbidden_uses(self) -> Iterator[FlaggedFiles]:
+        if self._exercise:
+            results = {candidate.label: result for candidate, result in self._judged}
+            pairs = [(one, results.get(one.label)) for one in self._leaders[:MAX_CANDIDATES]]
+            yield from self._exercise.forbidden_uses(self._found, pairs)
 
-    def _has_sibling_for(self, problem: str, reading: Candidate) -> bool:
-        """If `ex1.py` solves this problem, an `ex2.py` that passes nothing is for the other."""
-        readings, series = self.candidates[problem].assembly.readings, series_of(reading.entry)
-        siblings = [r for r in readings if not r.variation and series_of(r.entry) == series]
-        unnamed = self.candidates.keys() - {self._names.problem_of(r.entry) for r in readings}
-        return bool(series and len(siblings) <= len(unnamed)) and any(
-            self._success(problem, sibling, problem) for sibling in siblings
-        )
-
-    def _leading(self, problem: str) -> list[Candidate]:
-        found = self.candidates[problem]
-        readings = found.assembly.readings
-        if found.chosen:
-            meant = _meant(found)
-            return distinct([reading for reading in meant if not reading.is_fallback] or meant[:1])
-
-        def is_eligible(reading: Candidate) -> bool:
-            if owner := self._names.problem_of(reading.entry):
-                return owner == problem
-            is_tried = len(self.candidates) > 1 and self._outcome(problem, reading)
-            if is_tried and self._is_for_another(problem, reading):
-                return False
-            return not any(reading.entry in other.uses[1:] for other in anothers)
-
-        anothers = [r for r in readings if self._names.problem_of(r.entry) not in (None, problem)]
-        attempts = {name: item.attempt for name, item in found.folder.items.items()}
-        return likeliest(list(filter(is_eligible, readings)), problem, self._names, attempts)
-
-    def _rivals(self, problem: str) -> list[Candidate]:
-        found, leading = self.candidates[problem], self._leading(problem)
-        results = [self._outcome(problem, reading) for reading in leading]
-        if not all(isinstance(result, RunResult) for result in results):
-            return []
-        if results and all(
-            isinstance(result, RunResult) and result.has_full_score for result in results
-        ):
-            return []
-
-        if found.chosen:  # a person has named a file, which may still be read in several ways
-            return [reading for reading in _meant(found) if reading not in leading]
-
-        def is_rival(reading: Candidate) -> bool:
-            if not (reading.is_program or reading.reads_input):
-                return False
-            if leading and self._is_replaced(problem, reading, leading[0]):
-                return False
-            owner = self._names.problem_of(reading.entry)
-            if owner == problem or self._is_claimed(problem, reading):
-                return True
-            if self._outcome(problem, reading):
-                return not self._is_for_another(problem, reading)
-            solves_own = owner and self._success(owner, reading, problem) == _FULL
-            return not solves_own or _may_serve_several(reading)
-
-        rivals = [reading for reading in found.assembly.readings if is_rival(reading)]
-        rivals.sort(key=lambda reading: (not reading.reads_input, reading.is_fallback))
-        return distinct([*leading, *rivals])[len(leading) :]
-
-    def _is_replaced(self, problem: str, reading: Candidate, leader: Candidate) -> bool:
-        """By a later attempt that plainly holds this problem's solution."""
-        old, new = map(self.candidates[problem].item, (reading, leader))
-        is_plain = leader.is_program and (
-            self._names.is_exactly(leader.entry, problem) or is_version_of(new.name, old.name)
-        )
-        return is_plain and bool(old.submitted_at) and old.attempt < new.attempt
-
-    def _doubts(
-        self,
-        problem: str,
-        leading: Sequence[Candidate],
-        rivals: Sequence[Candidate],
-        judged: Sequence[tuple[Candidate, RunResult]],
-    ) -> Iterator[Flag]:
-        found, leader = self.candidates[problem], next(iter(leading), None)
-        exercise = self._exercises.get(problem)
-        if found.chosen and not leader:
+    def _flags(self) -> Iterator[FlaggedFiles]:
+        found = self._found
+        if found.chosen and not self._leader:
             label = f"{found.chosen[0].name} {found.chosen_variation}".strip()
-            text = f"{label} was chosen, but is no program. Give a score instead"
-            yield Flag(text, tuple(found.chosen))
-        if len(leading) > MAX_CANDIDATES:
-            yield _too_many(found, leading)
-        results = [result for reading, result in judged if reading in leading]
-        scores = [result.score or 0 for result in results] or [0]
-        beats = [pair for pair in judged if is_more(pair[1].score, min(scores))]
-        beats = [pair for pair in beats if not self._is_second_run_of(problem, leader, *pair)]
-        if beats:
-            shown = [pair for pair in judged if pair[0] in leading or pair in beats]
-            yield _difference(found, shown, has_leader=bool(leader))
+            yield flagged(FlagKind.CHOSEN_FILE_IS_NO_PROGRAM, *found.chosen, file=label)
+        yield from self._too_many(self._leaders)
+        if better := self._better_candidates():
+            yield self._differing_scores(better)
         if found.chosen:
-            for reading, result in judged:
-                yield from self._of_wrapped_code(found, reading, result)
-            yield from exercise.of_low_results(found, leading, judged) if exercise else ()
-            return
-        unjudged = list(unjudged_files(found, problem, self._clues, leader))
-        may_be_meant = partial(self._may_be_meant, problem)
-        foreign = list(exercise.unimportable(found, may_be_meant)) if exercise else []
-        unjudged += foreign
-        if leader:
-            yield from self._contradictions(problem, leader, unjudged)
-        elif not foreign and not any(map(self._has_something, self.candidates)):
-            yield Flag("handed in no source file", tuple(found.uploads.files))
-        if leader and (not results or all(result.has_full_score for result in results)):
-            return
-        yield from unjudged
-        yield from exercise.unclaimed(found) if exercise and not (leader or beats) else ()
-        if len(rivals) > MAX_CANDIDATES:
-            yield _too_many(found, rivals)
-        yield from exercise.of_low_results(found, leading, judged) if exercise else ()
-        for reading, result in judged:
-            yield from self._of_low_result(problem, reading, result, reading in leading)
-        for reading in leading:
-            yield from other_versions(found, reading, [other for other, _ in judged])
+            for candidate, result in self._judged:
+                yield from self._code_in_document(candidate, result)
+            yield from self._low_results_of_exercise()
+        else:
+            yield from self._flags_without_choice(has_better=bool(better))
 
-    def _is_second_run_of(
-        self, problem: str, leader: Candidate | None, rival: Candidate, result: RunResult
-    ) -> bool:
-        """Whether it is only the leader in another language, and a second run earns as much."""
+    def _flags_without_choice(self, *, has_better: bool) -> Iterator[FlaggedFiles]:
+        """Yield the flags that a person would settle by choosing a file."""
+        found, leader, exercise = self._found, self._leader, self._exercise
+        may_be_meant = partial(self._selection.may_be_meant, self._problem)
+        foreign = list(exercise.unimportable(found, may_be_meant)) if exercise else []
+        unjudged = [*unjudged_files(found, self._problem, self._clues, leader), *foreign]
+        if leader:
+            yield from self._later_attempts(leader, unjudged)
+            yield from self._unused_named_files(leader)
+            if all(result.has_full_score for result in self._leading_results):
+                return
+        elif not foreign and not self._has_anything():
+            yield flagged(FlagKind.NO_SOURCE_FILE, *found.uploads.files)
+        yield from unjudged
+        if exercise and not (leader or has_better):
+            yield from exercise.unclaimed(found)
+        yield from self._flags_of_low_score()
+
+    def _flags_of_low_score(self) -> Iterator[FlaggedFiles]:
+        yield from self._too_many(self._rivals)
+        yield from self._low_results_of_exercise()
+        for candidate, result in self._judged:
+            is_attempt = candidate.is_program if candidate.source.driver else candidate.reads_input
+            if candidate in self._leaders or (is_attempt and not candidate.is_fallback):
+                yield from missed_files(self._found, candidate, result)
+            yield from self._code_in_document(candidate, result)
+            yield from misread_encodings(self._found, candidate, result)
+            if result.score and self._also_earns_elsewhere(candidate):
+                yield self._found.flag(candidate, FlagKind.EARNS_ON_SEVERAL_PROBLEMS)
+        for candidate in self._leaders:
+            yield from other_versions(self._found, candidate, [one for one, _ in self._judged])
+
+    def _low_results_of_exercise(self) -> Iterator[FlaggedFiles]:
+        if self._exercise:
+            yield from self._exercise.flags_of_low_results(self._found, self._leaders, self._judged)
+
+    def _too_many(self, candidates: Sequence[Candidate]) -> Iterator[FlaggedFiles]:
+        if (count := len(candidates)) > MAX_CANDIDATES:
+            items = map(self._found.item, candidates)
+            yield flagged(FlagKind.TOO_MANY_CANDIDATES, *items, count=count, limit=MAX_CANDIDATES)
+
+    def _better_candidates(self) -> list[Candidate]:
+        """Return the candidates that earn more than the worst leader."""
+        least = min((result.score or 0 for result in self._leading_results), default=0)
+        return [
+            candidate
+            for candidate, result in self._judged
+            if is_more(result.score, least) and not self._is_like_second_run(candidate, result)
+        ]
+
+    def _is_like_second_run(self, rival: Candidate, result: RunResult) -> bool:
+        """Return whether this is the leader in another language, and a second run earns as much."""
+        leader = self._leader
         if not leader or rival.entry != leader.entry or rival.language == leader.language:
             return False
-        runs = self._second_runs[problem].get(leader.label, ())
+        runs = self._runs_of.get(leader.label, ())
         return any(run.result and not is_more(result.score, run.result.score) for run in runs)
 
-    def _may_be_meant(self, problem: str, name: str) -> bool:
-        """Whether that file is neither named after another problem nor helps to solve one."""
-        if owner := self._names.problem_of(name):
-            return owner == problem
-        item = self.candidates[problem].folder.items[name]
-        return not any(
-            self._success(other, reading, other)
-            for other, found in self.candidates.items()
-            if other != problem
-            for reading in found.assembly.readings
-            if item in map(found.folder.items.get, reading.uses)
+    def _differing_scores(self, better: Sequence[Candidate]) -> FlaggedFiles:
+        found = self._found
+        shown = [(one, r) for one, r in self._judged if one in self._leaders or one in better]
+        scores = (
+            Flag.of(FlagKind.SCORE_OF_FILE, file=found.label(one), score=points(result.score))
+            for one, result in shown
+        )
+        kind = FlagKind.CANDIDATES_DIFFER if self._leader else FlagKind.NO_FILE_IS_NAMED
+        return FlaggedFiles(Flag.of(kind, *scores), tuple(found.item(one) for one, _ in shown))
+
+    def _has_anything(self) -> bool:
+        """Return whether the hand-in has a leader or an unjudged file, for any problem."""
+        return any(
+            self._selection.leaders(problem)
+            or any(unjudged_files(found, problem, self._clues, None))
+            for problem, found in self._selection.by_problem.items()
         )
 
-    def _has_something(self, problem: str) -> bool:
-        unjudged = unjudged_files(self.candidates[problem], problem, self._clues, None)
-        return bool(self._leading(problem) or next(unjudged, None))
+    def _later_attempts(
+        self, leader: Candidate, unjudged: Sequence[FlaggedFiles]
+    ) -> Iterator[FlaggedFiles]:
+        """Flag the unjudged files that came after the leader, even if it earns full marks."""
+        attempt = self._found.item(leader).attempt
+        for one in unjudged:
+            if any(item.submitted_at and item.attempt > attempt for item in one.files):
+                yield FlaggedFiles(Flag.of(FlagKind.FROM_LATER_ATTEMPT, one.flag), one.files)
 
-    def _contradictions(
-        self, problem: str, leader: Candidate, unjudged: Sequence[Flag]
-    ) -> Iterator[Flag]:
-        """What speaks against the leader so clearly that even full marks need a person."""
-        found, names = self.candidates[problem], self._names
-        item = found.item(leader)
-        for doubt in unjudged:
-            if any(other.submitted_at and other.attempt > item.attempt for other in doubt.files):
-                yield replace(doubt, text=f"{doubt.text}, and is from a later attempt")
+    def _unused_named_files(self, leader: Candidate) -> Iterator[FlaggedFiles]:
+        """Flag an unused source that has the problem's name, even if the leader earns all."""
+        found, names, problem = self._found, self._clues.names, self._problem
         is_apt = names.problem_of(leader.entry) == problem or is_main(leader.entry)
         if (is_apt and not is_set_aside(leader.entry)) or names.is_exactly(leader.entry, problem):
             return
-        starters = {r.entry for r in found.assembly.readings if r.is_starter}
+        item = found.item(leader)
+        starters = {one.entry for one in found.discovery.readings if one.is_starter}
         for name, other in found.folder.items.items():
             if (
                 self._clues.is_source(name)
@@ -333,77 +235,37 @@ class Choice:
                 and name not in (*leader.uses, *starters)
                 and other.attempt >= item.attempt
             ):
-                text = f"{other.name} has the problem's name, but only {item.name} is a solution"
-                yield Flag(text, (other, item))
+                kind = FlagKind.NAMED_FILE_IS_UNUSED
+                yield flagged(kind, other, item, file=item.name, other=other.name)
 
-    def _of_wrapped_code(
-        self, found: Candidates, reading: Candidate, result: RunResult
-    ) -> Iterator[Flag]:
-        """Code within a document, whatever that is called, fails for the document's sake."""
-        item, text = found.item(reading), reading.source.main_text
-        is_document = text.lstrip().startswith((b"{", b"<"))  # a notebook, RTF or a page
-        if not result.score and (
-            is_document or (result.compile_error and not self._clues.is_source(item.name))
-        ):
-            yield Flag(f"{item.name} holds code, but is not a source file. Give a score", (item,))
+    def _code_in_document(self, candidate: Candidate, result: RunResult) -> Iterator[FlaggedFiles]:
+        """Flag code that fails only because it stands within a notebook, RTF or a web page."""
+        item = self._found.item(candidate)
+        is_document = candidate.source.main_text.lstrip().startswith((b"{", b"<"))
+        is_no_source = result.compile_error and not self._clues.is_source(item.name)
+        if not result.score and (is_document or is_no_source):
+            yield flagged(FlagKind.CODE_IN_DOCUMENT, item, file=item.name)
 
-    def _of_low_result(
-        self, problem: str, reading: Candidate, result: RunResult, leads: bool
-    ) -> Iterator[Flag]:
-        found = self.candidates[problem]
-        item, label = found.item(reading), found.label(reading)
-        is_attempt = reading.is_program if reading.source.driver else reading.reads_input
-        if leads or (is_attempt and not reading.is_fallback):
-            yield from missed_files(found, reading, result)
-        yield from self._of_wrapped_code(found, reading, result)
-        yield from misreadings(found, reading, result)
-        is_unnamed = leads and not self._names.problem_of(reading.entry)
-        is_unsure = (
-            is_unnamed and len(self.candidates) > 1 and not self._is_claimed(problem, reading)
-        )
-        if is_unsure and result.score:
-            others = (self._outcome(p, reading, problem) for p in self.candidates if p != problem)
-            if any(isinstance(other, RunResult) and other.score for other in others):
-                yield Flag(
-                    f"{label} is named after no problem, and earns points on several", (item,)
-                )
+    def _also_earns_elsewhere(self, candidate: Candidate) -> bool:
+        """Return whether this leader is tied to no problem, and earns points on another."""
+        selection, problem = self._selection, self._problem
+        others = [other for other in selection.by_problem if other != problem]
+        is_unnamed = not self._clues.names.problem_of(candidate.entry)
+        if not (others and is_unnamed and candidate in self._leaders):
+            return False
+        outcomes = (selection.outcome(other, candidate, problem) for other in others)
+        earns = any(isinstance(outcome, RunResult) and outcome.score for outcome in outcomes)
+        return earns and not selection.is_claimed(problem, candidate)
 
 
-def _may_serve_several(reading: Candidate) -> bool:
-    """Only a run can tell whether it has the functions for such a driver too."""
-    return bool(reading.source.driver and reading.source.driver.hides_names)
-
-
-def _meant(found: Candidates) -> list[Candidate]:
-    """The readings that a person's choice allows: of that file, or else with it as a helper."""
-    items, readings = found.folder.items, found.assembly.readings
-    meant = [reading for reading in readings if found.item(reading) in found.chosen] or [
-        reading for reading in readings if any(items[name] in found.chosen for name in reading.uses)
-    ]
-    return [reading for reading in meant if found.chosen_variation in ("", reading.variation)]
-
-
-def _briefly(doubts: Sequence[Flag]) -> list[Flag]:
-    """A file is doubted once, and a long list is cut."""
-    kept, seen = list[Flag](), set[str]()
-    for doubt in doubts:
-        if not kept or not seen.issuperset(item.path for item in doubt.files):
-            kept.append(doubt)
-            seen.update(item.path for item in doubt.files)
-    if rest := kept[_MAX_DOUBTS:]:
-        files = tuple(item for doubt in rest for item in doubt.files)
-        kept[_MAX_DOUBTS:] = [Flag(f"and {len(rest)} more like that", files)]
+def _briefly(flags: Sequence[FlaggedFiles]) -> list[FlaggedFiles]:
+    """Drop each flag whose files are all flagged already, and cut a long list."""
+    kept, seen = list[FlaggedFiles](), set[str]()
+    for one in flags:
+        if not kept or not seen.issuperset(item.path for item in one.files):
+            kept.append(one)
+            seen.update(item.path for item in one.files)
+    if rest := kept[_MAX_FLAGS:]:
+        files = (item for one in rest for item in one.files)
+        kept[_MAX_FLAGS:] = [flagged(FlagKind.MORE_FLAGS, *files, count=len(rest))]
     return kept
-
-
-def _too_many(found: Candidates, readings: Sequence[Candidate]) -> Flag:
-    text = f"{len(readings)} files could be the solution, and only {MAX_CANDIDATES} are judged"
-    return Flag(text, tuple(map(found.item, readings)))
-
-
-def _difference(
-    found: Candidates, judged: Sequence[tuple[Candidate, RunResult]], *, has_leader: bool
-) -> Flag:
-    scores = ", ".join(f"{found.label(r)} earns {points(result.score)}" for r, result in judged)
-    lead = "it depends on what is meant" if has_leader else "no source file is named for it"
-    return Flag(f"{lead}: {scores}", tuple(found.item(reading) for reading, _ in judged))

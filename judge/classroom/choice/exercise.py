@@ -1,4 +1,4 @@
-"""What a problem's driver, included files and `forbid` leave for a person to decide."""
+"""Flag what a problem's driver, included files and `forbid` leave for a person to decide."""
 
 import ast
 import posixpath
@@ -8,8 +8,8 @@ from itertools import islice
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.classroom.choice.candidates import Candidates
-from judge.classroom.choice.unused import Flag
+from judge.classroom.choice.candidates import Candidates, FlaggedFiles, flagged
+from judge.classroom.gradebook.flags import Flag, FlagKind
 from judge.discovery.candidate import Candidate
 from judge.discovery.file_names import is_main
 from judge.discovery.functions import for_driver
@@ -18,7 +18,7 @@ from judge.discovery.ranking import MAX_CANDIDATES
 from judge.engine.session import harness_of, starters_of
 from judge.engine.session.included import IncludedFiles
 from judge.languages import Toolchains
-from judge.languages.forbidden import forbidden_in
+from judge.languages.forbidden import Uses
 from judge.languages.python.definitions import meant_as, unreached_functions, written_names
 from judge.languages.python.outline import parse
 from judge.model.diagnosis import DriverFault, Kind
@@ -26,45 +26,51 @@ from judge.model.problem import Problem
 from judge.model.program import Driver, Harness
 from judge.model.result import RunResult
 from judge.report.as_json import points
+from judge.text import visible
 
-_MAX_NAMES = 5
+_MAX_NAMES, _MAX_USES, _MAX_FUNCTIONS = 5, 5, 3
 
 
 class Exercise(Struct, frozen=True):
+    """A problem that asks more of a program than the right output."""
+
     toolchains: Toolchains
     harness: Harness | None
     starters: Sequence[bytes]
     forbidden: tuple[str, ...]
     others: frozenset[str]
-    """What the drivers of the assignment's other problems take from a solution."""
+    """The drivers of the assignment's other problems take these names from a solution."""
     included: frozenset[str] = frozenset()
-    """The names, in lower case, of the files that a package adds to a submission."""
+    """A package adds files with these names to a submission. The names are in lower case."""
 
     @property
     def driver(self) -> Driver | None:
         return self.harness.driver if self.harness else None
 
     def adapted(self, found: Candidates) -> Candidates:
+        """Return the candidates as the driver would import them, if there is a driver."""
         if not (self.harness and self.driver):
             return found
-        assembly = for_driver(found.assembly, self.harness, self.starters, self.toolchains)
-        return replace(found, assembly=assembly)
+        discovery = for_driver(found.discovery, self.harness, self.starters, self.toolchains)
+        return replace(found, discovery=discovery)
 
-    def claims(self, reading: Candidate) -> bool:
-        """Whether it defines a function that only this driver calls. One file may serve several."""
+    def claims(self, candidate: Candidate) -> bool:
+        """Return whether the candidate defines a function that only this driver calls."""
         own = set(self.driver.names) - self.others if self.driver else None
-        if not (own and reading.is_program and (tree := parse(reading.source.main_text))):
+        if not (own and candidate.is_program and (tree := parse(candidate.source.main_text))):
             return False
         return not own.isdisjoint(written_names(tree))
 
-    def unclaimed(self, found: Candidates) -> Iterator[Flag]:
-        """Where nothing leads: another problem's file may have the function under a wrong name."""
-        readings = (reading for reading in found.assembly.readings if not reading.is_fallback)
-        for reading in islice(readings, MAX_CANDIDATES) if self.driver and self.others else ():
-            tree = parse(reading.source.main_text)
+    def unclaimed(self, found: Candidates) -> Iterator[FlaggedFiles]:
+        """Flag another problem's file that may have this problem's function under a wrong name."""
+        if not (self.driver and self.others):
+            return
+        candidates = (one for one in found.discovery.readings if not one.is_fallback)
+        for candidate in islice(candidates, MAX_CANDIDATES):
+            tree = parse(candidate.source.main_text)
             if tree and self.others & written_names(tree) and (spare := self._uncalled(tree)):
-                text = f"{found.label(reading)} defines {', '.join(spare[:3])}, which no driver"
-                yield Flag(f"{text} is known to call", (found.item(reading),))
+                names = tuple(spare[:_MAX_FUNCTIONS])
+                yield found.flag(candidate, FlagKind.UNCALLED_FUNCTIONS, names=names)
 
     def _uncalled(self, tree: ast.Module) -> list[str]:
         assert self.driver
@@ -72,105 +78,147 @@ class Exercise(Struct, frozen=True):
         return unreached_functions(tree, {*self.driver.names, *self.others, *given})
 
     def forbidden_uses(
-        self, found: Candidates, leading: Sequence[tuple[Candidate, RunResult | None]]
-    ) -> Iterator[Flag]:
-        for reading, result in leading if self.forbidden else ():
-            family = self.toolchains.family(reading.language)
-            compiles = not (result and result.compile_error)
-            if said := forbidden_in(reading.source, family, self.forbidden, compiles=compiles):
-                if result:
-                    earned = f"{points(result.score)} of {points(result.max_score)}"
-                    said.append(f"{found.label(reading)} would earn {earned}")
-                yield Flag("; ".join(said), (found.item(reading),))
+        self, found: Candidates, leaders: Sequence[tuple[Candidate, RunResult | None]]
+    ) -> Iterator[FlaggedFiles]:
+        if not self.forbidden:
+            return
+        for candidate, result in leaders:
+            family = self.toolchains.family(candidate.language)
+            uses = family.forbidden_uses(candidate.source, self.forbidden)
+            parts = _flags_of_uses(uses)
+            if not (result and result.compile_error):  # what cannot run needs no check
+                parts += (
+                    Flag.of(
+                        FlagKind.UNCHECKED_FILE,
+                        file=visible(file),
+                        names=self.forbidden,
+                        message=why,
+                    )
+                    for file, why in uses.unchecked[:_MAX_USES]
+                )
+            if parts and result:
+                label, score, most = found.label(candidate), result.score, result.max_score
+                parts.append(
+                    Flag.of(
+                        FlagKind.WOULD_EARN, file=label, score=points(score), max_score=points(most)
+                    )
+                )
+            if parts:
+                yield FlaggedFiles(Flag.of(FlagKind.FORBIDDEN, *parts), (found.item(candidate),))
 
     def unimportable(
         self, found: Candidates, may_be_meant: Callable[[str], bool]
-    ) -> Iterator[Flag]:
-        """Sources that no reading has, although they could be the student's answer."""
-        readings = [reading for reading in found.assembly.readings if not reading.is_fallback]
-        for name, content in found.folder.contents.items() if self.driver else ():
+    ) -> Iterator[FlaggedFiles]:
+        """Flag the sources that the driver cannot import, although they could be the answer."""
+        if not self.driver:
+            return
+        has_candidate = any(not one.is_fallback for one in found.discovery.readings)
+        for name, content in found.folder.contents.items():
             language, item = self.toolchains.language_of(name, content), found.folder.items[name]
             if not (language and is_source_text(content) and may_be_meant(name)):
                 continue
             if self.toolchains.family(language).name != "python":
-                text = f"{item.name} is in {language}, but the driver can test only Python"
-                yield Flag(text, (item,))
-            elif not readings:
-                yield Flag(f"{item.name} is the problem's driver, not a solution", (item,))
+                yield flagged(FlagKind.NOT_PYTHON, item, file=item.name, language=language)
+            elif not has_candidate:
+                yield flagged(FlagKind.FILE_IS_DRIVER, item, file=item.name)
 
-    def of_low_results(
+    def flags_of_low_results(
         self,
         found: Candidates,
-        leading: Sequence[Candidate],
+        leaders: Sequence[Candidate],
         judged: Sequence[tuple[Candidate, RunResult]],
-    ) -> Iterator[Flag]:
-        for reading, result in judged if self.included else ():
-            others = [one for one, _ in judged if reading in leading[:1]]
-            if reading in leading and (why := self._clash(reading, result, others)):
-                yield Flag(f"{found.label(reading)} {why}", (found.item(reading),))
-        imported = {reading.entry for reading, result in judged if not _failed_import(result)}
-        for reading, result in judged if self.driver else ():
-            if reading not in leading:
-                continue
-            if reading.is_program and reading.entry not in imported:
-                text = f"{found.label(reading)} fails before the driver can call its functions"
-                yield Flag(f"{text}: {_failed_import(result)}", (found.item(reading),))
-            yield from self._of_crashes_in_driver(found, reading, result)
+    ) -> Iterator[FlaggedFiles]:
+        """Flag each leader that may have failed because of the included files or the driver."""
+        leading = [(candidate, result) for candidate, result in judged if candidate in leaders]
+        if self.included:
+            for candidate, result in leading:
+                others = [one for one, _ in judged] if candidate == leaders[0] else []
+                flag = self._clash(found, candidate, result)
+                if flag := flag or self._untried_file(found, candidate, others):
+                    yield flag
+        if self.driver:
+            imported = {one.entry for one, result in judged if not _failed_import(result)}
+            for candidate, result in leading:
+                if candidate.is_program and candidate.entry not in imported:
+                    message = _failed_import(result) or ""
+                    yield found.flag(candidate, FlagKind.FAILS_ON_IMPORT, message=message)
+                yield from self._crashes_in_driver(found, candidate, result)
 
     def _clash(
-        self, reading: Candidate, result: RunResult, others: Sequence[Candidate]
-    ) -> str | None:
-        """With the included files, for a reason that may be only a file's name."""
-        if posixpath.basename(reading.entry).lower() in self.included:
-            return "is replaced by the package's file of that name"
+        self, found: Candidates, candidate: Candidate, result: RunResult
+    ) -> FlaggedFiles | None:
+        """Flag a clash with the included files, whose cause may be only a file's name."""
+        if posixpath.basename(candidate.entry).lower() in self.included:
+            return found.flag(candidate, FlagKind.REPLACED_BY_INCLUDED_FILE)
         error = result.compile_error
         if error and error.cause and error.cause.kind is Kind.LINK and not error.missing:
-            return f"does not link with the package's files: {error.message}"
+            return found.flag(candidate, FlagKind.DOES_NOT_LINK, message=error.message)
         for case in result.cases:
             place = case.cause.place if case.cause and case.missing else None
             if place and posixpath.basename(place.file).lower() in self.included:
-                return f"is not the {case.missing} that the package's {place.file} needs"
-        # An included program imports the same module, whichever file is taken for the solution.
-        spare = (one.entry for one in others if one.entry not in reading.uses and not one.is_test)
-        if any(map(is_main, self.included)) and (other := next(spare, None)):
-            return f"and {other} cannot both be tried, as the package's program goes by names"
+                kind = FlagKind.NOT_THE_NEEDED_MODULE
+                return found.flag(candidate, kind, name=case.missing, other=place.file)
         return None
 
-    def _of_crashes_in_driver(
-        self, found: Candidates, reading: Candidate, result: RunResult
-    ) -> Iterator[Flag]:
-        item, label = found.item(reading), found.label(reading)
-        earned = f"As it is, it earns {points(result.score)}"
+    def _untried_file(
+        self, found: Candidates, candidate: Candidate, others: Sequence[Candidate]
+    ) -> FlaggedFiles | None:
+        """An included program imports the same module, whichever file is taken for the solution."""
+        spare = (one.entry for one in others if one.entry not in candidate.uses and not one.is_test)
+        if any(map(is_main, self.included)) and (other := next(spare, None)):
+            return found.flag(candidate, FlagKind.CANNOT_TRY_BOTH, other=other)
+        return None
+
+    def _crashes_in_driver(
+        self, found: Candidates, candidate: Candidate, result: RunResult
+    ) -> Iterator[FlaggedFiles]:
+        score = points(result.score)
         if case := next((c for c in result.cases if c.driver_fault is DriverFault.UNKNOWN), None):
-            text = f"with {label}, the driver crashes on {case.name}, perhaps by its own fault"
-            yield Flag(f"{text}: {case.message}. {earned}", (item,))
+            kind, message = FlagKind.DRIVER_CRASHES, case.message or ""
+            yield found.flag(candidate, kind, case=case.name, score=score, message=message)
         lacking = (c for c in result.cases if c.driver_fault is DriverFault.LACKS_NAME)
         for name in list(dict.fromkeys(filter(None, (c.missing for c in lacking))))[:_MAX_NAMES]:
-            if other := self._in_place_of(name, found, reading, result):
-                yield Flag(f"the driver finds no {name} in {label}, {other}. {earned}", (item,))
+            if other := self._in_place_of(name, found, candidate, result):
+                yield found.flag(
+                    candidate, FlagKind.MISSING_FUNCTION, other, name=name, score=score
+                )
 
     def _in_place_of(
-        self, name: str, found: Candidates, reading: Candidate, result: RunResult
-    ) -> str | None:
+        self, name: str, found: Candidates, candidate: Candidate, result: RunResult
+    ) -> Flag | None:
+        """Return what the student may have written instead of the missing function."""
         assert self.driver
-        if not (tree := parse(reading.source.main_text)):
-            return "which judge cannot parse"
+        if not (tree := parse(candidate.source.main_text)):
+            return Flag.of(FlagKind.CANNOT_BE_PARSED)
         if meant := meant_as(name, tree, self.driver):
-            return f"which defines {meant.name} on line {meant.lineno}"
-        others = (other for other in found.assembly.readings if other.is_program)
+            return Flag.of(FlagKind.DEFINES_SIMILAR_NAME, name=meant.name, line=meant.lineno)
+        others = (other for other in found.discovery.readings if other.is_program)
         for other in islice(others, MAX_CANDIDATES):
             theirs = parse(other.source.main_text)
             if theirs and name in written_names(theirs):
-                return f"but {found.label(other)} defines it"
+                return Flag.of(FlagKind.DEFINED_IN_OTHER_FILE, file=found.label(other))
         if any(group.passed for group in result.groups):
             spare = self._uncalled(tree) if self.driver.names else []
         else:
             spare = sorted(written_names(tree).difference(self.driver.names, self.others))
-        return f"which defines {', '.join(spare[:3])}" if spare else None
+        if not spare:
+            return None
+        return Flag.of(FlagKind.DEFINES_OTHER_NAMES, names=tuple(spare[:_MAX_FUNCTIONS]))
+
+
+def _flags_of_uses(uses: Uses) -> list[Flag]:
+    found = sorted(set(uses.found))
+    flags = [
+        Flag.of(FlagKind.FORBIDDEN_USE, file=visible(use.file), line=use.line, name=use.name)
+        for use in found[:_MAX_USES]
+    ]
+    if (rest := len(found) - _MAX_USES) > 0:
+        flags[-1] = Flag.of(FlagKind.MORE_FORBIDDEN_USES, flags[-1], count=rest)
+    return flags
 
 
 def exercises_of(problems: Sequence[Problem], toolchains: Toolchains) -> dict[str, Exercise]:
-    """For those that have a driver or included files, or forbid something."""
+    """Return an exercise for each problem that has a driver, included files or `forbid`."""
     harnesses = {problem.name: harness_of(problem) for problem in problems}
     taken = {name: one.driver.names for name, one in harnesses.items() if one and one.driver}
     return {
@@ -188,6 +236,6 @@ def exercises_of(problems: Sequence[Problem], toolchains: Toolchains) -> dict[st
 
 
 def _failed_import(result: RunResult) -> str | None:
-    """The message of a case in which the code outside the functions failed."""
+    """Return the message of a case in which the code outside the functions failed."""
     faults = (DriverFault.FAILS_ON_IMPORT, DriverFault.READS_ON_IMPORT)
     return next((case.message for case in result.cases if case.driver_fault in faults), None)

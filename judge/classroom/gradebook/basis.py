@@ -1,7 +1,7 @@
 """What a decision rests on, and the one rule for whether it still holds."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -15,11 +15,11 @@ from judge.classroom.gradebook.entries import (
     Setting,
     chooses_files,
 )
+from judge.classroom.gradebook.phrases import Change
 from judge.classroom.gradebook.records import Student, Work
 from judge.hashing import files_digest, key_of
 from judge.report.as_json import points
 
-Change = Literal["files", "maximum", "score"]
 _Entry = TypeVar("_Entry", bound=Personal)
 _MAX_FILES, _MAX_FILE_BYTES = 12, 32 << 10
 

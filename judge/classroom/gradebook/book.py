@@ -16,8 +16,8 @@ from judge.model.program import Source
 
 class Policy(Struct, frozen=True):
     weights: dict[str, float]
-    late_penalty: int | float = 0.0
-    """Per cent of the score, for each day begun. Past grades are compared by its spelling."""
+    late_penalty: float = 0.0
+    """The per cent of the score that is taken off for each day begun."""
     due: Deadline | None = None
     leniency: dict[Obstacle, Leniency] = field(default_factory=dict)
     days_late: int | None = None

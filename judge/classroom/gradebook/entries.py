@@ -8,6 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from judge.classroom.gradebook.flags import Flag
 from judge.model.blame import Obstacle
 
 Kind = Literal["score", "extension_days", "days_late", "file", "owner"]
@@ -68,6 +69,18 @@ class StudentEntry(Struct, frozen=True, kw_only=True):
     """True once a person has said that it does not hold for today's files or score."""
 
 
+class RowValue(Struct, frozen=True, omit_defaults=True):
+    """A number in `overrides.csv` that does not mean what the same number on the page means."""
+
+    number: float
+    problem: str | None = None
+    """The row is for this problem only, and the page's setting is for the whole assignment."""
+    is_total: bool = False
+    """The row sets the total, and the page's setting is for one problem."""
+    keeps_lateness: bool | None = None
+    """The row says this about the late penalty, and the page's setting says the opposite."""
+
+
 class Setting(StudentEntry, frozen=True, kw_only=True, tag="setting"):
     """A value that a person has set for a student."""
 
@@ -79,7 +92,7 @@ class Setting(StudentEntry, frozen=True, kw_only=True, tag="setting"):
     """Whether the late penalty reduces this score. None if its row does not say."""
     is_for_team: bool = False
     """True if its row names the team. A row for the member alone beats that."""
-    overrules: tuple[float | str, ...] = ()
+    overrules: tuple[float | str | RowValue, ...] = ()
     """Values in `overrides.csv` that the person has seen, and decided against."""
 
     @property
@@ -131,17 +144,17 @@ class RowComment(StudentEntry, frozen=True, kw_only=True, tag="row comment"):
         return _subject("row", self.student, self.row)
 
 
-class Settled(StudentEntry, frozen=True, kw_only=True, tag="settled"):
+class Dismissal(StudentEntry, frozen=True, kw_only=True, tag="settled"):
     """A doubt about a problem that a person has dismissed; with no problem, a note that they read.
 
     A note about the whole class has an empty `student`.
     """
 
-    text: str
+    flag: Flag
 
     @property
     def subject(self) -> str:
-        return _subject("settled", self.student or None, self.problem, self.text)
+        return _subject("settled", self.student or None, self.problem, self.flag.key)
 
 
 class ClassLeniency(Struct, frozen=True, kw_only=True, tag="leniency"):
@@ -165,7 +178,7 @@ class ClassLateness(Struct, frozen=True, kw_only=True, tag="lateness"):
         return _subject("lateness")
 
 
-Personal = Setting | Given | RowComment | Settled
+Personal = Setting | Given | RowComment | Dismissal
 Entry = Personal | Wording | ClassLeniency | ClassLateness
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from judge.classroom.gradebook import old_formats
 from judge.classroom.gradebook.entries import Entry, Excerpt, Personal, Wording
 from judge.classroom.gradebook.saved import GRADEBOOK_FILE, has_current_gradebook
 from judge.classroom.gradebook.store import remedy
@@ -109,7 +110,7 @@ class Journal:
             for number, text in connection.execute(
                 "SELECT number, changes FROM actions"
             ).fetchall():
-                changes = {s: entry and migrate(entry) for s, entry in json.loads(text).items()}
+                changes = _changes_of_version_1(text, migrate)
                 query = "UPDATE actions SET changes = ? WHERE number = ?"
                 connection.execute(query, (_encode(changes, connection), number))
             connection.execute(f"PRAGMA user_version = {_FORMAT_VERSION}")
@@ -146,11 +147,13 @@ class Journal:
         for number, time, summary, text, undoes in rows:
             if number != len(self.actions) + 1:
                 raise ValueError(f"action {len(self.actions) + 1} is missing")
-            excerpt = partial(self._excerpt, connection)
-            changes = {
-                subject: None if stored is None else read_entry(stored, excerpt)
-                for subject, stored in msgspec.convert(json.loads(text), _Stored).items()
-            }
+            if version == 1:
+                changes = _changes_of_version_1(text, old_formats.read_entry)
+            else:
+                excerpt = partial(self._excerpt, connection)
+                changes = msgspec.convert(
+                    json.loads(text), dict[str, Entry | None], dec_hook=excerpt
+                )
             before = {subject: self.entries.get(subject) for subject in changes}
             self._add(
                 Action(number, datetime.fromisoformat(time), summary, changes, undoes, before)
@@ -199,18 +202,20 @@ class Journal:
         )
 
 
-def read_entry(
-    stored: dict[str, object], excerpt: Callable[[type, str], Excerpt] | None = None
-) -> Entry:
-    if stored.get("student", "") is None:  # as version 1 has a note about the whole class
-        stored = stored | {"student": ""}
-    entry: Entry = msgspec.convert(stored, Entry, dec_hook=excerpt)
-    return entry
-
-
 def changed(entries: Mapping[str, Entry], changes: Changes) -> dict[str, Entry]:
     """The entries that would be in force after these changes."""
     return {subject: entry for subject, entry in {**entries, **changes}.items() if entry}
+
+
+def _changes_of_version_1(text: str, read: Callable[[dict[str, object]], Entry]) -> Changes:
+    changes = {}
+    for subject, stored in msgspec.convert(json.loads(text), _Stored).items():
+        try:
+            entry = None if stored is None else read(stored)
+        except (LookupError, TypeError) as error:
+            raise ValueError(f"an entry is not whole: {error}") from None
+        changes[old_formats.read_subject(subject)] = entry
+    return changes
 
 
 def _encode(changes: Changes, connection: sqlite3.Connection) -> str:

@@ -14,7 +14,7 @@ from judge.classroom.gradebook.records import Grade, Student, Work
 def days_late(student: Student, settings: Sequence[Setting], problem: str, policy: Policy) -> int:
     """Where the lateness is not known, this is the least that it can be."""
     work, due = student.work.get(problem), policy.due
-    if not work or not (work.source or work.doubts):
+    if not work or not (work.source or work.flags):
         return 0
     if (stated := _stated_days(student, settings, problem)) is not None:
         days = stated
@@ -43,7 +43,7 @@ def days_late_by_file(grade: Grade, problem: str, policy: Policy) -> dict[str, i
     for one in work.candidates:
         as_if = replace(work, submitted_at=one.submitted_at, is_late=one.is_late)
         owner = replace(student, work={problem: as_if})
-        days[one.path] = days_late(owner, grade.rulings.settings, problem, policy)
+        days[one.path] = days_late(owner, grade.overrides.settings, problem, policy)
     return days
 
 

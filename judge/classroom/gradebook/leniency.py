@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.entries import ClassLeniency, Entry
+from judge.classroom.gradebook.flags import Fact, Flag, FlagKind
 from judge.classroom.gradebook.records import Student, Work
 from judge.model.blame import Leniency, Obstacle
 from judge.model.result import SecondRun, is_more
 from judge.report.as_json import points
-from judge.report.obstacles import what_it_does
 from judge.text import shorten
 
 Leniencies = Mapping[Obstacle, Leniency]
@@ -64,17 +64,15 @@ def details_of(run: SecondRun) -> str:
     return ", ".join(shown)
 
 
-def describe_obstacles(obstacles: Iterable[Obstacle]) -> str:
-    return " and ".join(map(what_it_does, obstacles))
-
-
-def describe_question(work: Work) -> str:
-    run = work.question
-    assert run
-    details = f" ({details_of(run)})" if run.details else ""
-    otherwise = f"{points(run.result.score)} if that is accepted" if run.result else "perhaps more"
-    program = work.source.name if work.source else "the hand-in"
-    return (
-        f"{program} {describe_obstacles(run.obstacles)}{details}: "
-        f"it earns {points(work.judged_score)} as it is, and {otherwise}"
-    )
+def flag_of_question(work: Work, run: SecondRun) -> Flag:
+    """Return the flag that asks whether this second run of the work is accepted."""
+    facts: dict[str, Fact] = {
+        "file": work.source.name if work.source else None,
+        "obstacles": tuple(map(str, run.obstacles)),
+        "score": points(work.judged_score),
+        "rival_scores": tuple(str(points(score)) for score in work.rival_scores),
+    }
+    kind = FlagKind.SECOND_RUN_NOT_MADE
+    if run.result:
+        kind, facts["accepted_score"] = FlagKind.SECOND_RUN_EARNS_MORE, points(run.result.score)
+    return Flag.of(kind, message=details_of(run), **facts)

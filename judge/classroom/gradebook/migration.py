@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from judge.classroom.gradebook.basis import rests_on_uploads, with_basis
 from judge.classroom.gradebook.book import Gradebook
-from judge.classroom.gradebook.entries import Entry, Personal, Setting, Settled
-from judge.classroom.gradebook.journal import read_entry
+from judge.classroom.gradebook.entries import Dismissal, Entry, Personal, Setting
+from judge.classroom.gradebook.old_formats import read_entry
 from judge.classroom.gradebook.records import Student, Work
 from judge.classroom.gradebook.rows import RowEntry
 from judge.classroom.tables import read_table
@@ -31,7 +31,9 @@ class Migration:
         if not (isinstance(entry, Personal) and rests_on_uploads(entry)):
             return entry
         student = self._students.get(entry.student, Student(entry.student))
-        if isinstance(entry, Settled) and stored.get("hand_in") != _hand_in_version(student, entry):
+        if isinstance(entry, Dismissal) and stored.get("hand_in") != _hand_in_version(
+            student, entry
+        ):
             return replace(entry, is_set_aside=True)  # it had lapsed already
         return with_basis(entry, student, self._book)
 
@@ -65,11 +67,11 @@ def _notes_of_graded_students(out: Path) -> dict[str, str]:
     return {}
 
 
-def _hand_in_version(student: Student, entry: Settled) -> str:
+def _hand_in_version(student: Student, entry: Dismissal) -> str:
     """What judge 0.2 stored as `hand_in`."""
 
     def digests(work: Work) -> tuple[str, str]:
-        is_in_question = work.doubts or not work.source
+        is_in_question = work.flags or not work.source
         return work.hand_in_digest, student.uploads_digest if is_in_question else ""
 
     works = [student.work.get(entry.problem, Work())] if entry.problem else student.work.values()

@@ -3,21 +3,36 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
-from judge.classroom.gradebook.basis import Change, change_since, hand_ins_seen, source_version
+from judge.classroom.gradebook.basis import (
+    change_since,
+    hand_ins_seen,
+    source_version,
+    unseen_scores,
+)
 from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.entries import (
+    Dismissal,
     Entry,
     Given,
     Personal,
     RowComment,
+    RowValue,
     Setting,
-    Settled,
     Wording,
 )
 from judge.classroom.gradebook.late_days import days_late
-from judge.classroom.gradebook.phrases import describe_change, describe_decisions, noun_for, shown
-from judge.classroom.gradebook.records import Comment, Conflict, Outdated, Overrides, Student
+from judge.classroom.gradebook.phrases import (
+    Change,
+    ChangedFacts,
+    Decided,
+    Disagreement,
+    JudgedScore,
+    ScoreChange,
+    UnjudgedChoice,
+)
+from judge.classroom.gradebook.records import Comment, Conflict, Outdated, Overrides, Student, Work
 from judge.model.diagnosis import Place
+from judge.report.as_json import points
 
 Stray = Setting | Given | RowComment
 
@@ -40,7 +55,7 @@ def entries_by_student(
             or entry.problem not in maxima
             or _is_on_others_work(entry, student, hand_ins)
         ):
-            if not isinstance(entry, Settled):
+            if not isinstance(entry, Dismissal):
                 strays.append(entry)
         elif isinstance(entry, Given):
             own[entry.student] += (entry, wordings[entry.wording])
@@ -56,7 +71,7 @@ def _is_on_others_work(entry: Personal, student: Student, hand_ins: Collection[s
     return any(key in hand_ins and key not in student.hand_in_keys for key in hand_ins_seen(entry))
 
 
-def rulings_of(
+def overrides_of(
     student: Student, entries: Sequence[Entry], book: Gradebook, unjudged: Mapping[str, str]
 ) -> Overrides:
     """`unjudged` says, by subject, why the gradebook was not judged with a chosen file."""
@@ -68,25 +83,25 @@ def rulings_of(
     for entry in personal:
         if entry.is_set_aside:
             continue
-        points = _points_of(entry, wordings)
-        if not (change := change_since(entry, student, book, points)):
+        added = _points_of(entry, wordings)
+        if not (change := change_since(entry, student, book, added)):
             current.append(entry)
-        elif points or _is_more_than_words(entry):
+        elif added or _is_more_than_words(entry):
             changed.append((entry, change))
     settings = [entry for entry in current if isinstance(entry, Setting)]
-    disputes = list(_disputes(student, settings, book, unjudged))
+    conflicts = list(_conflicts(student, settings, book, unjudged))
     return Overrides(
-        settings=_that_count(settings, disputes),
+        settings=_that_count(settings, conflicts),
         comments=tuple(_comments(student, personal, wordings, book)),
         adjustments=tuple(e for e in current if isinstance(e, RowComment) and e.points),
-        disputes=tuple(disputes),
+        conflicts=tuple(conflicts),
         outdated=tuple(_outdated(student, changed, wordings)),
         set_aside=tuple(
             entry
             for entry in personal
             if entry.is_set_aside and isinstance(entry, Setting | RowComment)
         ),
-        settled=frozenset((e.problem, e.text) for e in current if isinstance(e, Settled)),
+        dismissed=frozenset((e.problem, e.flag.key) for e in current if isinstance(e, Dismissal)),
     )
 
 
@@ -98,7 +113,9 @@ def _points_of(entry: Personal, wordings: Mapping[int, Wording]) -> float:
 
 def _is_more_than_words(entry: Personal) -> bool:
     """A dismissed doubt lets a score count. A note that someone has read changes nothing."""
-    return isinstance(entry, Setting) or (isinstance(entry, Settled) and entry.problem is not None)
+    return isinstance(entry, Setting) or (
+        isinstance(entry, Dismissal) and entry.problem is not None
+    )
 
 
 def _outdated(
@@ -108,15 +125,36 @@ def _outdated(
         entries = tuple(entry for entry, _ in changed if entry.problem == problem)
         changes = [change for entry, change in changed if entry.problem == problem]
         gravest = "files" if "files" in changes else changes[0]
-        decisions = describe_decisions(entries, wordings)
-        text = describe_change(decisions, gravest, entries[0].basis or {}, student)
-        yield Outdated(problem, entries, decisions, text)
+        decisions = dict.fromkeys((_decided(entry, wordings), bool(entry.row)) for entry in entries)
+        scores = tuple(_score_changes(entries[0], student))
+        yield Outdated(problem, entries, ChangedFacts(gravest, tuple(decisions), scores))
 
 
-def _that_count(settings: Sequence[Setting], disputes: Iterable[Conflict]) -> tuple[Setting, ...]:
+def _decided(entry: Personal, wordings: Mapping[int, Wording]) -> Decided:
+    if isinstance(entry, Dismissal):
+        return Decided("dismissal")
+    if isinstance(entry, Given):
+        wording = wordings[entry.wording]
+        return Decided("worded comment", wording.points, text=wording.text)
+    return Decided.of(entry)
+
+
+def _score_changes(entry: Personal, student: Student) -> Iterator[ScoreChange]:
+    for problem, facts in (entry.basis or {}).items():
+        work = student.work.get(problem, Work())
+        then = _judged_score(facts.score, has_files=bool(facts.files))
+        now = _judged_score(work.judged_score, has_files=bool(work.source or work.flags))
+        yield ScoreChange(problem, then, now, tuple(unseen_scores(facts, work)))
+
+
+def _judged_score(score: float | None, *, has_files: bool) -> JudgedScore:
+    return JudgedScore(points(score) if has_files else None, has_files)
+
+
+def _that_count(settings: Sequence[Setting], conflicts: Iterable[Conflict]) -> tuple[Setting, ...]:
     """A team's rows, a student's own rows, and last the page's settings, which replace rows."""
-    disputed = {dispute.setting.subject for dispute in disputes}
-    agreed = [setting for setting in settings if setting.subject not in disputed]
+    in_conflict = {conflict.setting.subject for conflict in conflicts}
+    agreed = [setting for setting in settings if setting.subject not in in_conflict]
     from_page = [setting for setting in agreed if not setting.row]
     rows = [
         row
@@ -136,7 +174,7 @@ def _replaces(setting: Setting, row: Setting) -> bool:
     return setting.kind == row.kind and (setting.problem == row.problem or is_total)
 
 
-def _disputes(
+def _conflicts(
     student: Student, settings: Sequence[Setting], book: Gradebook, unjudged: Mapping[str, str]
 ) -> Iterator[Conflict]:
     rows, policy = _rows_in_order(settings), book.policy
@@ -146,12 +184,11 @@ def _disputes(
         if policy.late_penalty and days_late(student, (), name, policy)
     ]
     for setting in settings:
-        if not setting.row and (dispute := _disagreement(setting, rows, late)):
-            yield dispute
+        if not setting.row and (conflict := _disagreement(setting, rows, late)):
+            yield conflict
         elif trouble := unjudged.get(setting.subject):
-            place = "in overrides.csv" if setting.row else "on the review page"
-            text = f"the {noun_for(setting.kind)} chosen {place} does not count: {trouble}"
-            yield Conflict(setting, setting.problem, text)
+            reason = UnjudgedChoice(setting.kind, bool(setting.row), trouble)
+            yield Conflict(setting, setting.problem, reason)
 
 
 def _disagreement(
@@ -173,23 +210,19 @@ def _disagreement(
     theirs, contested = tuple(dict.fromkeys(v for _, v in differing)), frozenset(dict(differing))
     if kind == "score" and contested - {problem}:
         problem = None
-    text = (
-        f"overrides.csv and the review page disagree on the {noun_for(kind)}: "
-        f"{', '.join(map(shown, theirs))} or {shown(setting.value)}"
-    )
-    return Conflict(setting, problem, text, theirs, contested)
+    return Conflict(setting, problem, Disagreement(kind, theirs, setting.value), contested)
 
 
-def _value_of(row: Setting, setting: Setting, late: Collection[str]) -> float | str:
-    """In words where the same number would not mean the same on the page."""
+def _value_of(row: Setting, setting: Setting, late: Collection[str]) -> float | str | RowValue:
+    """Return the row's value, in a form that equals the setting's only if both mean the same."""
     value, is_score = row.value, setting.kind == "score"
     if row.problem and not setting.problem and (is_score or value != setting.value):
-        return f"{value:g} for {row.problem}"
+        return RowValue(float(value), problem=row.problem)
     if is_score and setting.problem and not row.problem:
-        return f"a total of {value:g}"
+        return RowValue(float(value), is_total=True)
     is_late = setting.problem in late if setting.problem else bool(late)
     if is_score and is_late and row.keeps_lateness not in (None, setting.keeps_lateness):
-        return f"{value:g} with {'the' if row.keeps_lateness else 'no'} late penalty"
+        return RowValue(float(value), keeps_lateness=row.keeps_lateness)
     return value
 
 
@@ -198,10 +231,10 @@ def _comments(
 ) -> Iterator[Comment]:
     """Points count once for each problem, and not where they were set aside. The words stay."""
     for row in (entry for entry in entries if isinstance(entry, RowComment)):
-        points = 0 if row.is_set_aside else row.points
+        added = 0 if row.is_set_aside else row.points
         is_outdated = bool(row.problem and change_since(row, student, book))
-        if row.text or points:
-            yield Comment(row.text, points, row.problem, is_outdated=is_outdated)
+        if row.text or added:
+            yield Comment(row.text, added, row.problem, is_outdated=is_outdated)
     counted = set()
     for given in (entry for entry in entries if isinstance(entry, Given)):
         wording, use = wordings[given.wording], (given.wording, given.problem)

@@ -7,7 +7,9 @@ from typing import Literal
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from judge.classroom.gradebook.entries import Personal, RowComment, Setting
+from judge.classroom.gradebook.entries import Personal, RowComment, RowValue, Setting
+from judge.classroom.gradebook.flags import Flag
+from judge.classroom.gradebook.phrases import ChangedFacts, Decided, Disagreement, UnjudgedChoice
 from judge.model.blame import Obstacle
 from judge.model.diagnosis import Place
 from judge.model.program import Files, Source
@@ -55,11 +57,14 @@ class Conflict(Struct, frozen=True):
 
     setting: Setting
     problem: str | None
-    text: str
-    theirs: tuple[float | str, ...] = ()
-    """What `overrides.csv` says instead, if that is why."""
+    reason: Disagreement | UnjudgedChoice
     contested: frozenset[str | None] = frozenset()
-    """The problems of the rows that say so."""
+    """The problems of the rows that disagree with the setting."""
+
+    @property
+    def theirs(self) -> tuple[float | str | RowValue, ...]:
+        """The values that `overrides.csv` has instead of the setting's, if it disagrees."""
+        return self.reason.in_rows if isinstance(self.reason, Disagreement) else ()
 
 
 class Outdated(Struct, frozen=True):
@@ -67,10 +72,7 @@ class Outdated(Struct, frozen=True):
 
     problem: str | None
     entries: tuple[Personal, ...]
-    decisions: str
-    """The entries, in words."""
-    text: str
-    """Why there is no grade."""
+    reason: ChangedFacts
 
 
 class Overrides(Struct, frozen=True, kw_only=True):
@@ -81,12 +83,22 @@ class Overrides(Struct, frozen=True, kw_only=True):
     comments: tuple[Comment, ...] = ()
     adjustments: tuple[RowComment, ...] = ()
     """The rows of `overrides.csv` whose points are among `comments`."""
-    disputes: tuple[Conflict, ...] = ()
+    conflicts: tuple[Conflict, ...] = ()
     outdated: tuple[Outdated, ...] = ()
     set_aside: tuple[Setting | RowComment, ...] = ()
     """Rows that a person took back on the page, though they still stand in `overrides.csv`."""
-    settled: frozenset[tuple[str | None, str]] = frozenset()
-    """(problem, text) of a doubt, or (None, text) of a concern."""
+    dismissed: frozenset[tuple[str | None, str]] = frozenset()
+    """Each is (problem, key of a flag). The problem is None for a flag that holds no grade back."""
+
+    @property
+    def decided(self) -> list[Decided]:
+        """A summary of each decision that can move the grade."""
+        found = [*map(Decided.of, self.settings), *map(Decided.of, self.adjustments)]
+        for comment in self.comments:
+            if comment.points and comment.subject:
+                found.append(Decided("comment", comment.points, comment.problem))
+        problems = sorted({problem for problem, _ in self.dismissed if problem})
+        return found + [Decided("dismissal", problem=problem) for problem in problems]
 
 
 class FileToReview(Struct, frozen=True):
@@ -120,12 +132,12 @@ class Work(Struct, frozen=True, kw_only=True):
     """The files of the hand-in's other candidates for this problem, to compare for similarity."""
     result: RunResult | None = None
     readings: tuple[CandidateScore, ...] = ()
-    doubts: tuple[str, ...] = ()
+    flags: tuple[Flag, ...] = field(default=(), name="doubts")
     """Why a person must decide. While there is one, there is no grade."""
     error: str | None = None
     """Why the judge failed."""
     notes: tuple[str, ...] = ()
-    checks: tuple[str, ...] = ()
+    checks: tuple[Flag, ...] = ()
     """What a person should know of a grade that stands."""
     is_chosen: bool = False
     """A person has named the file."""
@@ -143,18 +155,20 @@ class Work(Struct, frozen=True, kw_only=True):
     """Kept only while there is a doubt."""
     second_runs: tuple[SecondRun, ...] = ()
     """Each of them earns more than `result`, or could not be made."""
+    rival_scores: tuple[float, ...] = ()
+    """Second runs would earn these scores, but only if a certain one of the files is meant."""
     accepted: tuple[Obstacle, ...] = ()
     """Once leniency is applied: those that were gone in the run that is now `result`."""
     question: SecondRun | None = None
     """Once leniency is applied: a second run for which there is no grade until a person decides."""
 
     @property
-    def is_in_doubt(self) -> bool:
-        return bool(self.doubts or self.question)
+    def is_flagged(self) -> bool:
+        return bool(self.flags or self.question)
 
     @property
     def score(self) -> float | None:
-        return None if self.is_in_doubt else self.judged_score
+        return None if self.is_flagged else self.judged_score
 
     @property
     def judged_score(self) -> float | None:
@@ -176,9 +190,9 @@ class Student(Struct, frozen=True):
     has_own_due: bool = False
     """`late_by` counts from an extension that the site has granted."""
     notes: tuple[str, ...] = ()
-    checks: tuple[str, ...] = ()
+    checks: tuple[Flag, ...] = ()
     """What a person should know of a grade that stands."""
-    doubts: tuple[str, ...] = ()
+    flags: tuple[Flag, ...] = field(default=(), name="doubts")
     """Why a person must decide, whatever the work earns."""
     may_own: tuple[str, ...] = ()
     """The keys of hand-ins that may be theirs, and so keep a low score from being final."""
@@ -197,19 +211,19 @@ class Student(Struct, frozen=True):
     work: dict[str, Work] = field(default_factory=dict)
 
     def with_remarks(
-        self, *, notes: Iterable[str] = (), checks: Iterable[str] = (), doubts: Iterable[str] = ()
+        self, *, notes: Iterable[str] = (), checks: Iterable[Flag] = (), flags: Iterable[Flag] = ()
     ) -> "Student":
         return replace(
             self,
             notes=(*self.notes, *notes),
             checks=(*self.checks, *checks),
-            doubts=(*self.doubts, *doubts),
+            flags=(*self.flags, *flags),
         )
 
     @property
     def results(self) -> dict[str, RunResult]:
         """Those that count."""
-        return {name: w.result for name, w in self.work.items() if w.result and not w.is_in_doubt}
+        return {name: w.result for name, w in self.work.items() if w.result and not w.is_flagged}
 
 
 class Part(Struct, frozen=True):
@@ -217,35 +231,60 @@ class Part(Struct, frozen=True):
 
     score: float | None
     """With comments' points; before weight and lateness. None is no grade, which is no zero."""
-    is_by_hand: bool = False
+    is_score_set_by_hand: bool = False
     days_late: int = 0
     late_percent: float = 0.0
     base: float | None = None
     """The score without comments' points."""
-    doubts: tuple[str, ...] = ()
+    flags: tuple[Flag, ...] = ()
     """Those that a person can settle by accepting what the judge found."""
     question: SecondRun | None = None
     """The work's, while it is among the doubts."""
     lateness_question: LatenessQuestion | None = None
 
 
+Reason = Flag | ChangedFacts | Disagreement | UnjudgedChoice
+"""Something that keeps a student from a grade until a person decides."""
+
+
+class OpenFlag(Struct, frozen=True):
+    reason: Reason
+    problems: tuple[str, ...]
+    """The problems that the reason holds back. The tuple is empty if it holds back all of them."""
+
+    @property
+    def sentence(self) -> str:
+        if not self.problems:
+            return self.reason.sentence
+        return f"{', '.join(self.problems)}: {self.reason.sentence}"
+
+
+class Remark(Struct, frozen=True):
+    text: str
+    is_page_setting: bool = False
+    """True if it describes a setting from the review page, which that page shows elsewhere."""
+
+
 class Grade(Struct, frozen=True):
     student: Student
     parts: dict[str, Part]
     total: float | None
-    is_by_hand: bool
-    """True if a person has set the total, whatever the parts add up to."""
+    is_total_set_by_hand: bool
     status: Status
-    doubts: tuple[str, ...]
-    """Those that no person has settled."""
-    notes: tuple[str, ...]
-    rulings: Overrides
+    flags: tuple[OpenFlag, ...]
+    remarks: tuple[Remark, ...]
+    overrides: Overrides
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """The sentences of the open flags and of the remarks."""
+        return (*(flag.sentence for flag in self.flags), *(one.text for one in self.remarks))
 
     def result_of(self, problem: str) -> RunResult | None:
         """Unless it is in doubt, or a person has settled the doubt by giving another score."""
         work, part = self.student.work.get(problem, Work()), self.parts[problem]
-        is_replaced = part.is_by_hand or part.score is None
-        return None if work.is_in_doubt and is_replaced else work.result
+        is_replaced = part.is_score_set_by_hand or part.score is None
+        return None if work.is_flagged and is_replaced else work.result
 
     @property
     def lateness_questions(self) -> set[LatenessQuestion]:

@@ -13,9 +13,10 @@ from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict, astuple, replace
 
 from judge.classroom.gradebook.book import Gradebook, Suspects
+from judge.classroom.gradebook.old_formats import upgrade_gradebook, upgrade_student
 from judge.classroom.gradebook.records import Student, Work
 from judge.classroom.out_folder import explaining_write_errors, write_whole
 from judge.errors import UsageError
@@ -24,7 +25,7 @@ from judge.model.result import RunResult
 
 GRADEBOOK_FILE = "gradebook.jsonl"
 _FORMAT_VERSION = 2
-"""Version 1 has no second runs, leniency or digests of uploads, and so reads as it is."""
+"""`old_formats.py` reads version 1, whose flags are sentences."""
 _Record = TypeVar("_Record")
 
 
@@ -37,7 +38,7 @@ def load_gradebook(out: Path) -> Gradebook:
     """It needs neither the source, nor the roster, nor the problems' folders."""
     with _opened(out / GRADEBOOK_FILE) as (book, count, lines):
         problems = {problem.name: problem for problem in book.problems}
-        students = tuple(_student(_decode(line), problems) for line in lines)
+        students = tuple(_student(line, problems) for line in lines)
         if len(students) != count:
             raise ValueError(f"it has {len(students)} of {count} students")
     return replace(book, students=students)
@@ -75,14 +76,18 @@ def reusable_from(out: Path, lexers_version: str) -> Reusable:
 
 
 @contextlib.contextmanager
-def _opened(path: Path) -> Iterator[tuple[Gradebook, int, Iterator[bytes]]]:
+def _opened(path: Path) -> Iterator[tuple[Gradebook, int, Iterator[Any]]]:
     """(the gradebook without its students, their number, their lines)"""
     try:
         with path.open("rb") as file:
             head = _decode(file.readline())
             if head["version"] > _FORMAT_VERSION:
                 raise UsageError(f"{path} is from a later judge. Upgrade, or grade again.")
-            yield _record(head["gradebook"], Gradebook), head["students"], file
+            students: Iterator[Any] = map(_decode, file)
+            if head["version"] == 1:
+                upgrade_gradebook(head["gradebook"])
+                students = map(upgrade_student, students)
+            yield _record(head["gradebook"], Gradebook), head["students"], students
     except OSError as error:
         raise UsageError(f"{path}: cannot read it: {error.strerror}. Grade again.") from None
     except (ValueError, LookupError, TypeError, AttributeError, msgspec.MsgspecError) as error:
@@ -97,7 +102,12 @@ def _lines(book: Gradebook) -> Iterator[bytes]:
     problems = {problem.name: problem for problem in book.problems}
     for student in book.students:
         work = {name: _saved_work(one, problems[name]) for name, one in student.work.items()}
-        yield _encode(asdict(student) | {"work": work})
+        yield _encode(_stored_fields(student) | {"work": work})
+
+
+def _stored_fields(record: Struct) -> dict[str, Any]:
+    """Return a record's fields under the names that they are stored by."""
+    return dict(zip(record.__struct_encode_fields__, astuple(record), strict=True))
 
 
 def _saved_work(work: Work, problem: Problem) -> dict[str, Any]:
@@ -106,7 +116,7 @@ def _saved_work(work: Work, problem: Problem) -> dict[str, Any]:
         for run in work.second_runs
     ]
     result = work.result and _trimmed(work.result, problem)
-    return asdict(work) | {"result": result, "second_runs": runs}
+    return _stored_fields(work) | {"result": result, "second_runs": runs}
 
 
 def _trimmed(result: RunResult, problem: Problem) -> dict[str, Any]:

@@ -7,22 +7,31 @@ from msgspec.structs import replace
 
 from judge.classroom.gradebook.book import Gradebook, Policy
 from judge.classroom.gradebook.chosen_files import unjudged_choices
-from judge.classroom.gradebook.entries import ClassLateness, Entry, Setting, Settled, chooses_files
+from judge.classroom.gradebook.entries import (
+    ClassLateness,
+    Dismissal,
+    Entry,
+    Setting,
+    chooses_files,
+)
+from judge.classroom.gradebook.flags import Flag, FlagKind, describe_obstacles
 from judge.classroom.gradebook.late_days import days_late, is_lateness_unknown
 from judge.classroom.gradebook.leniency import (
     Leniencies,
-    describe_obstacles,
-    describe_question,
+    flag_of_question,
     in_force,
     lenient_book,
 )
-from judge.classroom.gradebook.overrides import Stray, entries_by_student, rulings_of
-from judge.classroom.gradebook.phrases import decided, describe
+from judge.classroom.gradebook.overrides import Stray, entries_by_student, overrides_of
+from judge.classroom.gradebook.phrases import Decided, describe
 from judge.classroom.gradebook.records import (
     Grade,
     LatenessQuestion,
+    OpenFlag,
     Overrides,
     Part,
+    Reason,
+    Remark,
     Status,
     Student,
     Work,
@@ -44,8 +53,8 @@ class Scored(Struct, frozen=True):
     """In the gradebook's order."""
     strays: tuple[Stray, ...]
     """Decisions for a student or a problem that is no longer there."""
-    settled: frozenset[str]
-    """Concerns about no one student that a person has read."""
+    dismissed: frozenset[str]
+    """The keys of the dismissed flags that are about no single student."""
     leniencies: Leniencies
 
 
@@ -75,105 +84,114 @@ class Scorer:
         for student in book.students:
             own, known = by_student.get(student.key, ()), self._known.get(student.key)
             if not known or known[0] != own:
-                rulings = rulings_of(student, own, book, self._unjudged)
-                self._known[student.key] = own, _grade(student, rulings, book)
+                overrides = overrides_of(student, own, book, self._unjudged)
+                self._known[student.key] = own, _grade(student, overrides, book)
         return Scored(
             book,
             tuple(self._known[student.key][1] for student in book.students),
             tuple(strays),
-            frozenset(e.text for e in entries if isinstance(e, Settled) and not e.student),
+            frozenset(e.flag.key for e in entries if isinstance(e, Dismissal) and not e.student),
             leniencies,
         )
 
 
-def _grade(student: Student, rulings: Overrides, book: Gradebook) -> Grade:
-    disputed = {one.problem for one in rulings.disputes if one.setting.kind == "score"}
+def _grade(student: Student, overrides: Overrides, book: Gradebook) -> Grade:
+    in_conflict = {one.problem for one in overrides.conflicts if one.setting.kind == "score"}
     by_hand = {
         setting.problem: setting
-        for setting in rulings.settings
-        if setting.kind == "score" and setting.problem not in disputed
+        for setting in overrides.settings
+        if setting.kind == "score" and setting.problem not in in_conflict
     }
-    parts = {p.name: _part(student, rulings, by_hand, p, book.policy) for p in book.problems}
-    doubts = _open_doubts(parts, rulings, by_hand)
-    total = None if doubts else _total(student, parts, rulings, by_hand, book.policy)
+    parts = {p.name: _part(student, overrides, by_hand, p, book.policy) for p in book.problems}
+    flags = _open_flags(parts, overrides, by_hand)
+    total = None if flags else _total(student, parts, overrides, by_hand, book.policy)
     status: Status = "graded"
     if total is None:
         has_failed = any(w.error and name not in by_hand for name, w in student.work.items())
-        status = "judge error" if has_failed else "flagged" if doubts else "missing"
-    notes = (
-        *doubts,
-        *student.checks,
-        *student.notes,
-        *_notes(student, parts),
-        *decided(rulings),
-        *(f"set aside: {describe(entry)}" for entry in rulings.set_aside),
-        *_waivers(student, rulings, parts, book.policy),
-    )
-    is_by_hand = None in by_hand and total is not None
-    return Grade(student, parts, total, is_by_hand, status, doubts, notes, rulings)
+        status = "judge error" if has_failed else "flagged" if flags else "missing"
+    remarks = tuple(_remarks(student, overrides, parts, book.policy))
+    is_total_set_by_hand = None in by_hand and total is not None
+    return Grade(student, parts, total, is_total_set_by_hand, status, flags, remarks, overrides)
 
 
-def _open_doubts(
-    parts: Mapping[str, Part], rulings: Overrides, by_hand: _Scores
-) -> tuple[str, ...]:
-    """All that keeps a student from a grade. Little can, once their total is set by hand."""
-    problems_of: dict[str, list[str]] = {}
+def _remarks(
+    student: Student, overrides: Overrides, parts: Mapping[str, Part], policy: Policy
+) -> Iterator[Remark]:
+    yield from (Remark(check.sentence) for check in student.checks)
+    yield from map(Remark, (*student.notes, *_notes(student, parts)))
+    from_page = {Decided.of(setting) for setting in overrides.settings if not setting.row}
+    yield from (Remark(one.sentence, one in from_page) for one in overrides.decided)
+    yield from (Remark(f"set aside: {describe(entry)}") for entry in overrides.set_aside)
+    yield from map(Remark, _waivers(student, overrides, parts, policy))
+
+
+def _open_flags(
+    parts: Mapping[str, Part], overrides: Overrides, by_hand: _Scores
+) -> tuple[OpenFlag, ...]:
+    """Return all that keeps a student from a grade. Only lateness holds back a set total."""
+    problems_of: dict[Reason, list[str]] = {}
     for name, part in parts.items():
-        texts = [] if None in by_hand else [*part.doubts, *_objections(rulings, name, by_hand)]
+        reasons: list[Reason] = []
+        if None not in by_hand:
+            reasons += (*part.flags, *_objections(overrides, name, by_hand))
         if part.lateness_question == "days":
-            texts.append("it is late, and the course site does not say by how many days")
+            reasons.append(Flag.of(FlagKind.DAYS_LATE_UNKNOWN))
         elif part.lateness_question == "penalty":
-            texts.append(
-                "it is late, and overrides.csv does not say whether the penalty reduces its score "
-                "(late_penalty: yes or no)"
-            )
-        for text in texts:
-            problems_of.setdefault(text, []).append(name)
+            reasons.append(Flag.of(FlagKind.PENALTY_NOT_STATED))
+        for reason in reasons:
+            problems_of.setdefault(reason, []).append(name)
     return tuple(
-        text if len(names) == len(parts) else f"{', '.join(names)}: {text}"
-        for text, names in problems_of.items()
+        OpenFlag(reason, () if len(names) == len(parts) else tuple(names))
+        for reason, names in problems_of.items()
     )
 
 
 def _part(
-    student: Student, rulings: Overrides, by_hand: _Scores, problem: Problem, policy: Policy
+    student: Student, overrides: Overrides, by_hand: _Scores, problem: Problem, policy: Policy
 ) -> Part:
     name = problem.name
     if setting := by_hand.get(name):
-        part = Part(float(setting.value), is_by_hand=True)
+        part = Part(float(setting.value), is_score_set_by_hand=True)
     else:
-        part = _judged_part(student, rulings, by_hand, problem)
-    base = None if _objections(rulings, name, by_hand) else part.score
-    score = None if base is None else max(base + added_points(rulings, name), 0)
+        part = _judged_part(student, overrides, by_hand, problem)
+    base = None if _objections(overrides, name, by_hand) else part.score
+    score = None if base is None else max(base + added_points(overrides, name), 0)
     part = replace(part, base=base, score=score)
-    return _with_lateness(part, student, rulings, by_hand, name, policy)
+    return _with_lateness(part, student, overrides, by_hand, name, policy)
 
 
-def _judged_part(student: Student, rulings: Overrides, by_hand: _Scores, problem: Problem) -> Part:
+def _judged_part(
+    student: Student, overrides: Overrides, by_hand: _Scores, problem: Problem
+) -> Part:
     name, work = problem.name, student.work.get(problem.name, Work())
-    doubts, question = [*student.doubts, *work.doubts], work.question
-    if question and (name, describe_question(work)) in rulings.settled:
-        question = None
+    flags, question = [*student.flags, *work.flags], work.question
     if question:
-        doubts.append(describe_question(work))
+        flags.append(asked := flag_of_question(work, question))
+        if (name, asked.key) in overrides.dismissed:
+            question = None
     if (work.score or 0) < problem.max_score:
-        doubts += (f"the hand-in {key} may be theirs" for key in student.may_own)
-    doubts = [text for text in doubts if (name, text) not in rulings.settled]
-    is_known = (student.handed_in or by_hand.keys() - {None}) and not doubts
-    return Part(work.judged_score if is_known else None, doubts=tuple(doubts), question=question)
+        flags += (Flag.of(FlagKind.MAY_OWN_HAND_IN, hand_in=key) for key in student.may_own)
+    flags = [flag for flag in flags if (name, flag.key) not in overrides.dismissed]
+    is_known = (student.handed_in or by_hand.keys() - {None}) and not flags
+    return Part(work.judged_score if is_known else None, flags=tuple(flags), question=question)
 
 
 def _with_lateness(
-    part: Part, student: Student, rulings: Overrides, by_hand: _Scores, problem: str, policy: Policy
+    part: Part,
+    student: Student,
+    overrides: Overrides,
+    by_hand: _Scores,
+    problem: str,
+    policy: Policy,
 ) -> Part:
     own, total = by_hand.get(problem), by_hand.get(None)
     if own and own.keeps_lateness is False:
         return part
-    days = days_late(student, rulings.settings, problem, policy)
+    days = days_late(student, overrides.settings, problem, policy)
     if not policy.late_penalty or (total and total.keeps_lateness is False):
         return replace(part, days_late=days, late_percent=0)
-    is_unknown = is_lateness_unknown(student, rulings.settings, problem, policy)
-    can_lose = total.value if total else part.score != 0 or added_points(rulings, None)
+    is_unknown = is_lateness_unknown(student, overrides.settings, problem, policy)
+    can_lose = total.value if total else part.score != 0 or added_points(overrides, None)
     question: LatenessQuestion | None = None
     if can_lose and (days or is_unknown):
         if any(setting and setting.keeps_lateness is None for setting in (own, total)):
@@ -184,25 +202,29 @@ def _with_lateness(
     return replace(part, days_late=days, late_percent=percent, lateness_question=question)
 
 
-def _objections(rulings: Overrides, problem: str, by_hand: _Scores) -> list[str]:
+def _objections(overrides: Overrides, problem: str, by_hand: _Scores) -> list[Reason]:
     """The decisions that hold a problem's score back, as they are outdated or disputed."""
-    texts = [one.text for one in rulings.outdated if one.problem in (None, problem)]
+    reasons: list[Reason] = [
+        one.reason for one in overrides.outdated if one.problem in (None, problem)
+    ]
     # No file and no extension can change a score that is set by hand and exempt from lateness.
     is_fixed = problem in by_hand and by_hand[problem].keeps_lateness is False
-    for dispute in rulings.disputes:
-        if dispute.problem in (None, problem) and (dispute.setting.kind == "score" or not is_fixed):
-            texts.append(dispute.text)
-    return texts
+    for conflict in overrides.conflicts:
+        if conflict.problem in (None, problem) and (
+            conflict.setting.kind == "score" or not is_fixed
+        ):
+            reasons.append(conflict.reason)
+    return reasons
 
 
-def added_points(rulings: Overrides, problem: str | None) -> float:
-    return sum(comment.points for comment in rulings.comments if comment.problem == problem)
+def added_points(overrides: Overrides, problem: str | None) -> float:
+    return sum(comment.points for comment in overrides.comments if comment.problem == problem)
 
 
 def _total(
     student: Student,
     parts: Mapping[str, Part],
-    rulings: Overrides,
+    overrides: Overrides,
     by_hand: _Scores,
     policy: Policy,
 ) -> float | None:
@@ -215,7 +237,7 @@ def _total(
         (part.score or 0) * policy.weights[name] * (1 - part.late_percent / 100)
         for name, part in parts.items()
     )
-    return max(earned + added_points(rulings, None) * kept_share(student, parts, policy), 0)
+    return max(earned + added_points(overrides, None) * kept_share(student, parts, policy), 0)
 
 
 def kept_share(student: Student, parts: Mapping[str, Part], policy: Policy) -> float:
@@ -228,11 +250,11 @@ def kept_share(student: Student, parts: Mapping[str, Part], policy: Policy) -> f
 
 
 def _waivers(
-    student: Student, rulings: Overrides, parts: Mapping[str, Part], policy: Policy
+    student: Student, overrides: Overrides, parts: Mapping[str, Part], policy: Policy
 ) -> Iterator[str]:
     for name, part in parts.items():
-        is_waived = policy.late_penalty and part.is_by_hand and not part.days_late
-        if is_waived and (days := days_late(student, rulings.settings, name, policy)):
+        is_waived = policy.late_penalty and part.is_score_set_by_hand and not part.days_late
+        if is_waived and (days := days_late(student, overrides.settings, name, policy)):
             yield f"{name}: {counted(days, 'day')} late, but that score is not reduced"
 
 
@@ -240,27 +262,33 @@ def _notes(student: Student, parts: Mapping[str, Part]) -> Iterator[str]:
     for name, work in student.work.items():
         if work.error:
             yield f"{name}: JE: {work.error}"
-        elif work.result and work.result.verdict is Verdict.CE and not work.is_in_doubt:
+        elif work.result and work.result.verdict is Verdict.CE and not work.is_flagged:
             yield f"{name}: does not compile"
-        elif not work.source and not work.is_in_doubt:
+        elif not work.source and not work.is_flagged:
             yield f"{name}: nothing handed in"
         if work.accepted:
             yield f"{name}: accepted although it {describe_obstacles(work.accepted)}"
         elif work.second_runs and not work.question:
             yield f"{name}: stands although it {describe_obstacles(work.second_runs[0].obstacles)}"
-        yield from (f"{name}: {text}" for text in (*work.checks, *work.notes))
+        yield from (f"{name}: {check.sentence}" for check in work.checks)
+        yield from (f"{name}: {text}" for text in work.notes)
+    yield from _lateness_notes(student, parts)
+
+
+def _lateness_notes(student: Student, parts: Mapping[str, Part]) -> Iterator[str]:
+    """Yield one note if all that was handed in is equally late, and otherwise one for each part."""
     lateness = {
-        name: _lateness_note(part)
+        name: (part.days_late, part.late_percent)
         for name, part in parts.items()
         if part.days_late and not part.lateness_question
     }
-    handed_in = {name for name, work in student.work.items() if work.source or work.doubts}
+    handed_in = {name for name, work in student.work.items() if work.source or work.flags}
     if len(set(lateness.values())) == 1 and lateness.keys() == handed_in:
-        yield next(iter(lateness.values()))
+        yield _lateness_note(*next(iter(lateness.values())))
     else:
-        yield from (f"{name}: {text}" for name, text in lateness.items())
+        yield from (f"{name}: {_lateness_note(*late)}" for name, late in lateness.items())
 
 
-def _lateness_note(part: Part) -> str:
-    days = f"{counted(part.days_late, 'day')} late"
-    return f"{days}: -{part.late_percent:g}%" if part.late_percent else days
+def _lateness_note(days: int, percent: float) -> str:
+    late = f"{counted(days, 'day')} late"
+    return f"{late}: -{percent:g}%" if percent else late

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import msgspec
 
+from judge.classroom.gradebook.old_formats import upgrade_past_grade
+from judge.classroom.gradebook.phrases import Decided
 from judge.errors import JudgeError, UsageError
 from judge.model.diagnosis import CompileError
 from judge.model.result import CaseResult
@@ -37,7 +39,8 @@ class Causes(msgspec.Struct, frozen=True):
     late_penalty: float
     due: str | None
     days_late: dict[str, int]
-    doubts: list[str]
+    flags: list[str] = msgspec.field(name="doubts")
+    """The sentences of the open flags. They are only shown, and never compared."""
     team: str
     accepted: dict[str, list[str]] = {}
     """By problem, the obstacles that were accepted."""
@@ -50,16 +53,18 @@ class PastGrade(msgspec.Struct, frozen=True):
     sources: dict[str, str]
     setups: dict[str, str]
     verdicts: dict[str, str]
-    policy: str
-    overrides: list[str]
+    weights: dict[str, float]
+    late_percent: float
+    decisions: list[Decided]
     page: str
     causes: Causes | None = None
     """Judge 0.1 stored none, and its `setups` cannot be compared with ours."""
 
-    @property
-    def was_late(self) -> bool:
-        """`policy` ends with the percentage that was taken off."""
-        return float(self.policy.rstrip(")").rpartition(" ")[2]) > 0
+
+def _past_grade(stored: bytes) -> PastGrade:
+    plain = msgspec.json.decode(stored, type=dict)
+    upgrade_past_grade(plain)
+    return msgspec.convert(plain, PastGrade)
 
 
 @contextlib.contextmanager
@@ -134,7 +139,7 @@ class Store:
 
     def last_grades(self) -> dict[str, PastGrade]:
         rows = self._connection.execute("SELECT student, grade FROM last_grades")
-        return {student: msgspec.json.decode(grade, type=PastGrade) for student, grade in rows}
+        return {student: _past_grade(grade) for student, grade in rows}
 
     def replace_grades(self, grades: Mapping[str, PastGrade]) -> None:
         rows = [(student, msgspec.json.encode(grade)) for student, grade in grades.items()]

@@ -49,7 +49,7 @@ class Upload(Struct, frozen=True, kw_only=True):
     def table(self, grades: Sequence[Grade], max_total: float) -> list[tuple[str, ...]]:
         """The column for comments is left out while there are none of ours."""
         rows = self.filled(grades, max_total)
-        comments = {g.student.key: g.rulings.comments for g in grades if g.student.key in rows}
+        comments = {g.student.key: g.overrides.comments for g in grades if g.student.key in rows}
         has_ours = any(comments.values()) or any(_HEADING in t for t in self.old_comments.values())
         if not (self.comment_title and has_ours):
             return [*self.head, *rows.values()]

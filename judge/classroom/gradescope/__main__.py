@@ -75,8 +75,11 @@ def grade_submission(root: Path) -> dict[str, Any]:
 
 def _final_score(problem: str, work: Work) -> float:
     """Return the work's score, or raise `JudgeError` if a person has to decide it."""
-    if work.doubts or work.judged_score is None:
-        why = work.error or f"a person must grade this: {'; '.join(work.doubts)}"
+    if work.flags or work.judged_score is None:
+        why = (
+            work.error
+            or f"a person must grade this: {'; '.join(flag.sentence for flag in work.flags)}"
+        )
         raise JudgeError(f"{problem}: {why}")
     return work.judged_score
 

@@ -6,9 +6,10 @@ from itertools import compress
 from msgspec import Struct
 
 from judge.classroom.choice.candidates import DiscoverHandIn, open_hand_in
-from judge.classroom.choice.decision import Choice
+from judge.classroom.choice.decision import decide
 from judge.classroom.choice.exercise import Exercise
 from judge.classroom.choice.record import file_notes, work_of
+from judge.classroom.choice.selection import Selection
 from judge.classroom.gradebook.records import FileNote, Work
 from judge.classroom.intake.hand_in import Clues, HandIn
 from judge.classroom.intake.uploads import memory_needed
@@ -44,9 +45,11 @@ class Marker(Struct, frozen=True):
     def preview(self, owned: OwnedHandIn) -> Marked:
         """All that can be said without running anything."""
         opened = open_hand_in(owned.hand_in, owned.chosen_files, self.clues)
-        assemblies = [discover(folder.contents, self.toolchains, None) for folder in opened.folders]
+        discoveries = [
+            discover(folder.contents, self.toolchains, None) for folder in opened.folders
+        ]
         return self._marked(
-            owned, Choice(opened.candidates(assemblies), self.clues, self.exercises)
+            owned, Selection(opened.candidates(discoveries), self.clues, self.exercises)
         )
 
     def mark(
@@ -64,45 +67,47 @@ class Marker(Struct, frozen=True):
             on_progress(done, max(total, done))
 
         for at_hand in _batches(hand_ins):
-            batch = list(self._choices(at_hand, local, judging.compile_seconds))
+            batch = list(self._selections(at_hand, local, judging.compile_seconds))
             total -= len(batch) * len(self.clues.names.problems)
-            while wanted := [(choice, *pair) for _, choice in batch for pair in choice.wanted()]:
+            while wanted := [
+                (selection, *pair) for _, selection in batch for pair in selection.wanted()
+            ]:
                 total += len(wanted)
                 outcomes = judging.judge([(problem, r) for _, problem, r in wanted], count)
-                for (choice, problem, reading), outcome in zip(wanted, outcomes, strict=True):
-                    choice.record(problem, reading, outcome)
-            _make_second_runs([choice for _, choice in batch], judging)
-            yield from (self._marked(owned, choice) for owned, choice in batch)
+                for (selection, problem, candidate), outcome in zip(wanted, outcomes, strict=True):
+                    selection.record(problem, candidate, outcome)
+            _make_second_runs([selection for _, selection in batch], judging)
+            yield from (self._marked(owned, selection) for owned, selection in batch)
 
-    def _choices(
+    def _selections(
         self, batch: Sequence[OwnedHandIn], local: LocalExecutor, compile_seconds: float
-    ) -> Iterator[tuple[OwnedHandIn, Choice]]:
+    ) -> Iterator[tuple[OwnedHandIn, Selection]]:
         opened = [open_hand_in(owned.hand_in, owned.chosen_files, self.clues) for owned in batch]
         folders = (folder for hand_in in opened for folder in hand_in.folders)
-        assemblies = local.map(
+        discoveries = local.map(
             DiscoverHandIn(f.contents, self.toolchains, compile_seconds) for f in folders
         )
         for owned, hand_in in zip(batch, opened, strict=True):
-            found = hand_in.candidates([next(assemblies) for _ in hand_in.folders])
-            yield owned, Choice(found, self.clues, self.exercises)
+            found = hand_in.candidates([next(discoveries) for _ in hand_in.folders])
+            yield owned, Selection(found, self.clues, self.exercises)
 
-    def _marked(self, owned: OwnedHandIn, choice: Choice) -> Marked:
-        decisions = {problem: choice.decide(problem) for problem in choice.candidates}
+    def _marked(self, owned: OwnedHandIn, selection: Selection) -> Marked:
+        decisions = {problem: decide(selection, problem) for problem in selection.by_problem}
         return Marked(
-            {name: work_of(choice.candidates[name], made) for name, made in decisions.items()},
-            file_notes(choice.candidates, decisions, self.clues, owned.owner),
-            {reading.language for made in decisions.values() for reading in made.leading},
+            {name: work_of(selection.by_problem[name], made) for name, made in decisions.items()},
+            file_notes(selection.by_problem, decisions, self.clues, owned.owner),
+            {candidate.language for made in decisions.values() for candidate in made.leaders},
         )
 
 
-def _make_second_runs(choices: Sequence[Choice], judging: StoredJudging) -> None:
+def _make_second_runs(selections: Sequence[Selection], judging: StoredJudging) -> None:
     """Most rivals are other exercises altogether, which one case is enough to show."""
-    failing = [(choice, one) for choice in choices for one in choice.failing_leaders()]
-    rivals = [(choice, one) for choice in choices for one in choice.failing_rivals()]
+    failing = [(selection, one) for selection in selections for one in selection.failing_leaders()]
+    rivals = [(selection, one) for selection in selections for one in selection.failing_rivals()]
     failing += compress(rivals, judging.could_pass([failure for _, failure in rivals]))
     found = judging.second_runs([failure for _, failure in failing])
-    for (choice, (problem, reading, _)), runs in zip(failing, found, strict=True):
-        choice.record_second_runs(problem, reading, runs)
+    for (selection, (problem, candidate, _)), runs in zip(failing, found, strict=True):
+        selection.record_second_runs(problem, candidate, runs)
 
 
 def _batches(hand_ins: Iterable[OwnedHandIn]) -> Iterator[list[OwnedHandIn]]:

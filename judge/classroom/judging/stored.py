@@ -60,9 +60,9 @@ class StoredJudging:
         `on_done` is told of so many more requests at a time.
         """
         plans: list[RunPlan | str] = []
-        for problem, reading in requests:
+        for problem, candidate in requests:
             try:
-                plans.append(self._working(self._plan(problem, reading)))
+                plans.append(self._working(self._plan(problem, candidate)))
             except (JudgeError, UsageError) as error:  # such as a missing compiler
                 plans.append(str(error))
         return self._results(plans, on_done, is_first_run=True)
@@ -73,8 +73,8 @@ class StoredJudging:
         """For each (problem, reading, its result) those that matter, or why they are not known."""
         distinct: dict[tuple[str, str], tuple[RunPlan, RunResult]] = {}
         keys = []
-        for problem, reading, result in failures:
-            plan = self._plan(problem, reading)
+        for problem, candidate, result in failures:
+            plan = self._plan(problem, candidate)
             keys.append((problem, plan.program.digest))
             distinct[keys[-1]] = plan, result
         inquiries = self._second_runs.inquire(list(distinct.values()))
@@ -86,15 +86,19 @@ class StoredJudging:
 
     def could_pass(self, failures: Sequence[tuple[str, Candidate, RunResult]]) -> list[bool]:
         """Whether some second run passes the first case that each failed. This is far quicker."""
-        plans = [narrowed(self._plan(name, reading), result) for name, reading, result in failures]
+        plans = [
+            narrowed(self._plan(name, candidate), result) for name, candidate, result in failures
+        ]
         return [
             bool(inquiry.error) or any(run.result for run in inquiry.second_runs)
             for inquiry in self._second_runs.inquire(plans)
         ]
 
-    def _plan(self, problem: str, reading: Candidate) -> RunPlan:
+    def _plan(self, problem: str, candidate: Candidate) -> RunPlan:
         session = self._sessions[problem]
-        program = session.harnessed(session.toolchains.program(reading.source, reading.language))
+        program = session.harnessed(
+            session.toolchains.program(candidate.source, candidate.language)
+        )
         return RunPlan(session, program, session.rules, session.problem.groups)
 
     def _working(self, plan: RunPlan) -> RunPlan:

@@ -24,20 +24,22 @@ def breakdown(grade: Grade, book: Gradebook) -> list[Line]:
         return []
     lines = list(_lines(grade, book))
     return lines + _rest(
-        lines, grade.total, "Set by your teacher" if grade.is_by_hand else "Rounding"
+        lines, grade.total, "Set by your teacher" if grade.is_total_set_by_hand else "Rounding"
     )
 
 
-def group_remainder(result: RunResult, score: float | None, is_by_hand: bool) -> list[Line]:
+def group_remainder(
+    result: RunResult, score: float | None, is_score_set_by_hand: bool
+) -> list[Line]:
     """What makes the groups' points add up to the problem's score."""
     if score is None:
         return []
     groups = [Line("", group.score) for group in result.groups]
-    return _rest(groups, score, "set by your teacher" if is_by_hand else "rounding")
+    return _rest(groups, score, "set by your teacher" if is_score_set_by_hand else "rounding")
 
 
 def _lines(grade: Grade, book: Gradebook) -> Iterator[Line]:
-    comments = [comment for comment in grade.rulings.comments if comment.points]
+    comments = [comment for comment in grade.overrides.comments if comment.points]
     so_far = 0.0
     for problem in book.problems:
         part, weight = grade.parts[problem.name], book.policy.weights[problem.name]
@@ -49,7 +51,7 @@ def _lines(grade: Grade, book: Gradebook) -> Iterator[Line]:
         for comment in (comment for comment in comments if comment.problem == problem.name):
             times_own = f" ({comment.points:+g}{times})" * bool(times)
             yield Line(f"{title}: {_brief(comment)}{times_own}", comment.points * weight)
-        if (raw := part.base + added_points(grade.rulings, problem.name)) < 0:
+        if (raw := part.base + added_points(grade.overrides, problem.name)) < 0:
             yield Line(f"{title}: never below 0", -raw * weight)
         lost = part.score * weight * part.late_percent / 100
         if part.late_percent:
@@ -57,7 +59,7 @@ def _lines(grade: Grade, book: Gradebook) -> Iterator[Line]:
             yield Line(f"{title}: {late}", -lost)
         so_far += part.score * weight - lost
     yield from (Line(_brief(c), c.points) for c in comments if not c.problem)
-    added = added_points(grade.rulings, None)
+    added = added_points(grade.overrides, None)
     kept = added * kept_share(grade.student, grade.parts, book.policy)
     if points(kept - added):
         yield Line(f"The late penalty applies to that {added:+g} too", kept - added)

@@ -1,12 +1,13 @@
 """Which of a class's results a person should look at."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from msgspec import Struct
 
 from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.entries import Setting
+from judge.classroom.gradebook.flags import Flag, FlagKind
 from judge.classroom.gradebook.records import Grade, Student, Work
 from judge.classroom.gradebook.scores import Scored
 from judge.model.diagnosis import Kind
@@ -26,33 +27,43 @@ class Concern(Struct, frozen=True):
     text: str
     subject: str = ""
     """Of the decision that it is about."""
+    flag: Flag | None = None
+    """The flag that `text` words, if a person can dismiss the concern."""
+
+
+def _of_flag(student: Student | None, kind: str, flag: Flag) -> Concern:
+    return Concern(student, kind, flag.sentence, flag=flag)
+
+
+def not_dismissed(found: Iterable[Concern], keys: Collection[str]) -> list[Concern]:
+    """Return the concerns without those whose flag has one of these keys."""
+    return [concern for concern in found if not (concern.flag and concern.flag.key in keys)]
 
 
 def concerns(scored: Scored) -> list[Concern]:
     """The gravest first."""
     found = [concern for grade in scored.grades for concern in of_student(grade)]
-    found += (concern for concern in of_class(scored.book) if concern.text not in scored.settled)
+    found += not_dismissed(of_class(scored.book), scored.dismissed)
     found += of_strays(scored)
     return sorted(found, key=lambda concern: KINDS.index(concern.kind))
 
 
 def of_student(grade: Grade) -> list[Concern]:
     student = grade.student
-    found = [("no grade", text) for text in grade.doubts]
-    found += (("check", text) for text in _bonuses_from_rows(grade))
-    unseen = [name for name, part in grade.parts.items() if not part.is_by_hand]
-    if unseen and not grade.is_by_hand:  # else a person has been here
-        found += (("check", text) for text in student.checks)
+    found = [Concern(student, "no grade", flag.sentence) for flag in grade.flags]
+    found += (_of_flag(student, "check", flag) for flag in _bonuses_from_rows(grade))
+    unseen = [name for name, part in grade.parts.items() if not part.is_score_set_by_hand]
+    if unseen and not grade.is_total_set_by_hand:  # else a person has been here
+        found += (_of_flag(student, "check", flag) for flag in student.checks)
         for name in unseen:
-            found += _of_work(name, student.work.get(name, Work()))
-    settled = grade.rulings.settled
-    return [Concern(student, kind, text) for kind, text in found if (None, text) not in settled]
+            found += _of_work(student, name, student.work.get(name, Work()))
+    return not_dismissed(found, {key for name, key in grade.overrides.dismissed if name is None})
 
 
 def of_class(book: Gradebook) -> list[Concern]:
     nobodys = (note for note in book.files if note.fate == "flagged" and not note.student)
-    files = (Concern(None, "file", f"{note.path}: {note.reason}") for note in nobodys)
-    return [*files, *_suspect_cases(book)]
+    flags = (Flag.of(FlagKind.FILE_WITHOUT_OWNER, file=n.path, message=n.reason) for n in nobodys)
+    return [*(_of_flag(None, "file", flag) for flag in flags), *_suspect_cases(book)]
 
 
 def of_strays(scored: Scored) -> Iterator[Concern]:
@@ -67,32 +78,28 @@ def of_strays(scored: Scored) -> Iterator[Concern]:
         yield Concern(None, "unused", text, "" if entry.row else entry.subject)
 
 
-def _bonuses_from_rows(grade: Grade) -> Iterator[str]:
+def _bonuses_from_rows(grade: Grade) -> Iterator[Flag]:
     """The page asks before it lets points pass the maximum. A row may just lack its minus sign."""
-    for row in grade.rulings.adjustments:
+    for row in grade.overrides.adjustments:
         names = [row.problem] if row.problem else grade.parts
         results = (grade.result_of(name) for name in names)
         if row.points > 0 and all(result and result.has_full_score for result in results):
-            yield f"overrides.csv adds {row.points:g} to full marks: is its minus missing?"
+            yield Flag.of(FlagKind.POSSIBLE_MISSING_MINUS, points=row.points)
 
 
-def _of_work(problem: str, work: Work) -> Iterator[tuple[str, str]]:
+def _of_work(student: Student, problem: str, work: Work) -> Iterator[Concern]:
     if work.error:
-        yield "JE", f"{problem}: {work.error}"
-    yield from (("check", f"{problem}: {text}") for text in work.checks)
-    if not (result := work.result) or work.is_in_doubt:
+        yield Concern(student, "JE", f"{problem}: {work.error}")
+    for check in work.checks:
+        yield _of_flag(student, "check", Flag.of(FlagKind.ON_PROBLEM, check, problem=problem))
+    if not (result := work.result) or work.is_flagged:
         return
     if result.failure and result.score == result.max_score:
-        yield (
-            "test",
-            (
-                f"{problem}: fails {result.failure.name} yet earns full marks, so the secret tests "
-                "miss something. The score stands"
-            ),
-        )
+        flag = Flag.of(FlagKind.FULL_MARKS_WITH_FAILURE, problem=problem, case=result.failure.name)
+        yield _of_flag(student, "test", flag)
     limits = result.problem.limits
     if near := next(filter(None, (_near(case, limits) for case in result.cases)), None):
-        yield "near a limit", f"{problem}, {near}"
+        yield Concern(student, "near a limit", f"{problem}, {near}")
 
 
 def _suspect_cases(book: Gradebook) -> Iterator[Concern]:
@@ -107,8 +114,14 @@ def _suspect_cases(book: Gradebook) -> Iterator[Concern]:
                 wrong[case.name, case.message] += 1
         for (name, message), count in wrong.items():
             if name not in passed and count >= _SUSPICIOUS_COUNT:
-                text = f"{problem.name}: is {name} right? None pass it; {count} get: {message}"
-                yield Concern(None, "test", text)
+                flag = Flag.of(
+                    FlagKind.SUSPECT_CASE,
+                    problem=problem.name,
+                    case=name,
+                    count=count,
+                    message=str(message),
+                )
+                yield _of_flag(None, "test", flag)
 
 
 def _near(case: CaseResult, limits: Limits) -> str | None:

@@ -57,7 +57,7 @@ def standing(grade: Grade) -> list[str]:
             "own total.",
         }
         said.append(why.get(grade.status, "No grade yet: your teacher will look at this."))
-    if any(setting.kind == "score" for setting in grade.rulings.settings):
+    if any(setting.kind == "score" for setting in grade.overrides.settings):
         said.append("Your teacher set this grade, or part of it, by hand.")
     return said
 
@@ -68,11 +68,11 @@ def has_sum(grade: Grade, book: Gradebook) -> bool:
     return len(lines) > 1 or bool(lines and list(book.policy.weights.values()) != [1])
 
 
-def told(grade: Grade, book: Gradebook) -> Iterator[Feedback]:
+def feedback_by_problem(grade: Grade, book: Gradebook) -> Iterator[Feedback]:
     for problem in book.problems:
         name = problem.name
         work, part = grade.student.work.get(name, Work()), grade.parts[name]
-        comments = [comment for comment in grade.rulings.comments if comment.problem == name]
+        comments = [comment for comment in grade.overrides.comments if comment.problem == name]
         if not (grade.student.handed_in or comments):
             continue
         source = work.source if any(comment.place for comment in comments) else None
@@ -95,7 +95,7 @@ def told(grade: Grade, book: Gradebook) -> Iterator[Feedback]:
         yield Feedback(
             *basics,
             groups=() if result.compile_error else tuple(groups),
-            remainder=tuple(group_remainder(result, part.base, part.is_by_hand)),
+            remainder=tuple(group_remainder(result, part.base, part.is_score_set_by_hand)),
             crashes=tuple(dict.fromkeys(group.crash for group in groups if group.crash)),
             hints=tuple(dict.fromkeys(hints)),
             explained=explained,
@@ -119,10 +119,10 @@ def _outcome(work: Work, part: Part, result: RunResult | None) -> str:
         stands = " It fails only cases that earn no points, so the score stands."
         stands *= bool(result.failure and result.score == result.max_score)
         return f"{legible(result.submission)}: {verdict_name(result.verdict)}.{stands}"
-    if part.score is not None and (work.error or work.is_in_doubt):
+    if part.score is not None and (work.error or work.is_flagged):
         return "The judge could not tell what this earns, so your teacher decided."
     if work.error:
         return "The judge failed on this one. That is not your fault, and it is not a zero."
-    if work.is_in_doubt or (part.score is None and work.source):
+    if work.is_flagged or (part.score is None and work.source):
         return "The judge could not tell what this earns, so your teacher decides."
     return "No file for this problem was handed in."

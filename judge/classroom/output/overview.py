@@ -78,7 +78,7 @@ class Overview:
         return failure_clusters(self._book)
 
     @cached_property
-    def twins(self) -> list[Cluster]:
+    def duplicates(self) -> list[Cluster]:
         return duplicate_sources(self._book)
 
     @cached_property
@@ -90,7 +90,7 @@ class Overview:
 
     def queue(self, scored: Scored) -> Queue:
         rows = self.rows(scored)
-        found = [c for c in self._concerns_of_class if c.text not in scored.settled]
+        found = concerns.not_dismissed(self._concerns_of_class, scored.dismissed)
         found += (*concerns.of_strays(scored), *(c for row in rows for c in row.concerns))
         found.sort(key=lambda concern: concerns.KINDS.index(concern.kind))
         ungraded = [row for row in rows if row.grade.status in ("flagged", "judge error")]
@@ -132,7 +132,7 @@ def _row(grade: Grade) -> Row:
     }
     note = legible("; ".join(grade.notes))
     names = searchable_names(student)
-    comments = (comment.text for comment in grade.rulings.comments)
+    comments = (comment.text for comment in grade.overrides.comments)
     return Row(
         grade,
         key,

@@ -24,7 +24,12 @@ from judge.classroom.gradebook.records import Grade, Work
 from judge.classroom.gradebook.scores import Scored
 from judge.classroom.output.breakdown import breakdown
 from judge.classroom.output.feedback import explanation_html
-from judge.classroom.output.feedback_content import has_sum, standing, suspect_lines, told
+from judge.classroom.output.feedback_content import (
+    feedback_by_problem,
+    has_sum,
+    standing,
+    suspect_lines,
+)
 from judge.classroom.output.listing import ReadText, file_at, listings, plain_text, unplaced
 from judge.classroom.output.memo import PerGrade
 from judge.classroom.output.overview import Overview, columns
@@ -61,7 +66,7 @@ class Templates:
             shorten=shorten,
             quote=lambda text: quote(legible(text), safe=""),
             breakdown=breakdown,
-            told=told,
+            feedback_by_problem=feedback_by_problem,
             standing=standing,
             has_sum=has_sum,
             columns=columns,

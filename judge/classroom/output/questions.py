@@ -4,7 +4,8 @@ from collections import defaultdict
 
 from msgspec import Struct
 
-from judge.classroom.gradebook.leniency import describe_obstacles, details_of
+from judge.classroom.gradebook.flags import describe_obstacles
+from judge.classroom.gradebook.leniency import details_of
 from judge.classroom.gradebook.records import Grade, Student
 from judge.classroom.gradebook.scores import Scored
 from judge.model.blame import Obstacle
@@ -57,15 +58,15 @@ def waits_only_for_class(grade: Grade, scored: Scored) -> bool:
     return (
         bool(asked or grade.lateness_questions)
         and "penalty" not in grade.lateness_questions
-        and not (grade.rulings.disputes or grade.rulings.outdated)
-        and all(len(grade.parts[name].doubts) == 1 for name in asked)
+        and not (grade.overrides.conflicts or grade.overrides.outdated)
+        and all(len(grade.parts[name].flags) == 1 for name in asked)
         and all(part.score is not None for part in others)
     )
 
 
 def _undecided(grade: Grade, problem: str, scored: Scored) -> list[Obstacle]:
     question = grade.parts[problem].question
-    if not question or grade.is_by_hand:
+    if not question or grade.is_total_set_by_hand:
         return []
     return [one for one in question.obstacles if scored.leniencies.get(one, "ask") == "ask"]
 

@@ -101,21 +101,25 @@ def common_grade(members: Sequence[Grade]) -> Grade:
     team = replace(first, student=replace(student, name=student.team or "your group"))
     is_alike = all((m.total, m.parts) == (first.total, first.parts) for m in members)
     if is_alike and not any(comment.points for own in private for comment in own):
-        return replace(team, rulings=replace(first.rulings, comments=shared))
+        return replace(team, overrides=replace(first.overrides, comments=shared))
     parts = {}
     for name, part in first.parts.items():
         if all(m.parts[name].base == part.base for m in members):
-            parts[name] = Part(part.base, part.is_by_hand, base=part.base)
+            parts[name] = Part(part.base, part.is_score_set_by_hand, base=part.base)
         else:
             parts[name] = Part(judged := student.work.get(name, Work()).score, base=judged)
     return replace(
-        team, total=None, is_by_hand=False, parts=parts, rulings=Overrides(comments=shared)
+        team,
+        total=None,
+        is_total_set_by_hand=False,
+        parts=parts,
+        overrides=Overrides(comments=shared),
     )
 
 
 def _comments_of(members: Sequence[Grade]) -> tuple[tuple[Comment, ...], list[list[Comment]]]:
     """Those that all have, and each one's others."""
-    comments = [[_unsigned(comment) for comment in m.rulings.comments] for m in members]
+    comments = [[_unsigned(comment) for comment in m.overrides.comments] for m in members]
     shared = tuple(c for c in comments[0] if all(c in others for others in comments))
     return shared, [[comment for comment in own if comment not in shared] for own in comments]
 

@@ -47,7 +47,7 @@ def tags_of(grade: Grade, verdicts: Iterable[Verdict]) -> frozenset[str]:
         tags.discard(Verdict.AC)
     tags |= {Verdict.JE, "flagged"} if grade.status == "judge error" else {grade.status}
     tags |= {"late"} if any(part.days_late for part in grade.parts.values()) else set()
-    return frozenset(tags | ({"commented"} if grade.rulings.comments else set()))
+    return frozenset(tags | ({"commented"} if grade.overrides.comments else set()))
 
 
 class Search:

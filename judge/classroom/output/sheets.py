@@ -97,7 +97,7 @@ def as_json(book: Gradebook, grades: Sequence[Grade], changes: Sequence[GradeCha
                 "failure": case_document(failure) if failure else None,
                 "days_late": part.days_late,
                 "late_percent": part.late_percent,
-                "adjust": points(added_points(grade.rulings, name)),
+                "adjust": points(added_points(grade.overrides, name)),
                 "readings": [replace(one, score=points(one.score)) for one in work.readings],
                 "blame": _blame_of(work),
                 "accepted": work.accepted,
@@ -121,7 +121,7 @@ def as_json(book: Gradebook, grades: Sequence[Grade], changes: Sequence[GradeCha
                         "points": comment.points,
                         "outdated": comment.is_outdated,
                     }
-                    for comment in grade.rulings.comments
+                    for comment in grade.overrides.comments
                 ],
                 "problems": problems,
             }

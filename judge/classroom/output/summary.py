@@ -37,9 +37,9 @@ def matching_report(book: Gradebook, grades: Sequence[Grade]) -> str:
         [legible(cell) for cell in (note.student or "", note.path, note.fate, note.reason)]
         for note in book.files
     ]
-    fates = Counter(note.fate for note in book.files)
-    flags = [f"{_who(grade.student)}: {text}" for grade in grades for text in grade.doubts]
-    checks = [f"{_who(g.student)}: {text}" for g in grades for text in g.student.checks]
+    statuses = Counter(note.fate for note in book.files)
+    flags = [f"{_who(grade.student)}: {one.sentence}" for grade in grades for one in grade.flags]
+    checks = [f"{_who(g.student)}: {one.sentence}" for g in grades for one in g.student.checks]
     missing = [_who(grade.student) for grade in grades if not grade.student.handed_in]
     return join_sections(
         [
@@ -49,8 +49,8 @@ def matching_report(book: Gradebook, grades: Sequence[Grade]) -> str:
             _list("Missing", missing, len(missing)),
             [
                 f"{book.layout}: {counted(len(grades) - len(missing), 'student')}. "
-                f"Files: {fates['graded']} to grade, {fates['ignored']} ignored, "
-                f"{fates['flagged']} flagged. Nothing was run or written.",
+                f"Files: {statuses['graded']} to grade, {statuses['ignored']} ignored, "
+                f"{statuses['flagged']} flagged. Nothing was run or written.",
                 "Once scores are known, more may need a person.",
             ],
         ]
@@ -142,7 +142,7 @@ def grading_report(scored: Scored, changes: Sequence[GradeChange], out: Path) ->
 def _without_the_page(scored: Scored, out: Path) -> Iterator[str]:
     if of_unknown_lateness(scored):
         yield f"To count all late work as one day, add `days_late: 1` to {out / ASSIGNMENT_FILE}"
-    outdated = (one for grade in scored.grades for one in grade.rulings.outdated)
+    outdated = (one for grade in scored.grades for one in grade.overrides.outdated)
     if any(entry.row for one in outdated for entry in one.entries):
         yield "To keep a row whose facts have changed, give it a new reason. Otherwise delete it."
 

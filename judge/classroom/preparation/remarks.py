@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from judge.classroom.gradebook.book import Policy
+from judge.classroom.gradebook.flags import Flag, FlagKind
 from judge.classroom.gradebook.records import Student
 from judge.classroom.intake.hand_in import Sorting
 from judge.classroom.sites.site import Site
@@ -33,10 +34,12 @@ def with_team_remarks(students: Sequence[Student], roster_site: Site) -> Iterato
     lateness = defaultdict(set)
     for student in students:
         lateness[student.team].add(student.late_by)
-    check = f"{roster_site.roster_title} makes them later than a teammate"
+    check = Flag.of(FlagKind.LATER_THAN_TEAMMATE, roster=roster_site.roster_title)
     for student in students:
         if student.team:
             is_later = bool(student.late_by) and len(lateness[student.team]) > 1
-            yield student.with_remarks(notes=[f"team: {student.team}"], checks=[check] * is_later)
+            yield student.with_remarks(
+                notes=[f"team: {student.team}"], checks=[check] if is_later else []
+            )
         else:
             yield student

@@ -96,11 +96,13 @@ def _answer(outcome: Outcome) -> dict[str, object]:
 
 def _is_in_vain(entry: Entry | None, state: State) -> bool:
     row = state.rows.get(legible(entry.student)) if isinstance(entry, Given | Setting) else None
-    if not (row and row.grade.is_by_hand):
+    if not (row and row.grade.is_total_set_by_hand):
         return False
     if isinstance(entry, Setting):
         return (entry.kind, entry.problem) != ("score", None)
-    return any(c.points for c in row.grade.rulings.comments if entry and c.subject == entry.subject)
+    return any(
+        c.points for c in row.grade.overrides.comments if entry and c.subject == entry.subject
+    )
 
 
 def _moves(before: State, after: State) -> Iterator[str]:

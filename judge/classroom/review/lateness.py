@@ -32,11 +32,11 @@ def set_class_lateness(form: Form) -> Proposal:
 def apply_penalty(form: Form) -> Proposal:
     """Say what a row of `overrides.csv` leaves open, for teammates who are asked the same too."""
     applies = form.raw("applies") == "yes"
-    grades = [one for one in form.with_team(form.grade) if one.doubts == form.grade.doubts]
+    grades = [one for one in form.with_team(form.grade) if one.flags == form.grade.flags]
     settings = [
         replace(setting, keeps_lateness=applies)
         for grade in grades
-        for setting in grade.rulings.settings
+        for setting in grade.overrides.settings
         if setting.keeps_lateness is None
     ]
     if not settings:

@@ -13,7 +13,7 @@ from judge.classroom.review.commenting import Used
 
 
 def was_late(grade: Grade, book: Gradebook) -> bool:
-    settings, policy = grade.rulings.settings, book.policy
+    settings, policy = grade.overrides.settings, book.policy
     return any(
         days_late(grade.student, settings, name, policy)
         or any(days_late_by_file(grade, name, policy).values())
@@ -34,11 +34,11 @@ def decided_for_class(entries: Mapping[str, Entry]) -> list[Entry]:
     return [one for one in entries.values() if isinstance(one, ClassLeniency | ClassLateness)]
 
 
-def has_only_own_doubts(grade: Grade) -> bool:
+def has_only_own_flags(grade: Grade) -> bool:
     """Whether some doubt is about the student, and none about a program."""
-    doubted = [name for name, part in grade.parts.items() if part.doubts]
-    work = [grade.student.work[name] for name in doubted if name in grade.student.work]
-    return bool(doubted) and not any(one.is_in_doubt or one.error for one in work)
+    flagged = [name for name, part in grade.parts.items() if part.flags]
+    work = [grade.student.work[name] for name in flagged if name in grade.student.work]
+    return bool(flagged) and not any(one.is_flagged or one.error for one in work)
 
 
 def possible_owners(stand_in: Student, book: Gradebook) -> list[tuple[str, list[Student]]]:

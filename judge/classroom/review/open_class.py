@@ -111,9 +111,9 @@ class OpenClass:
         """Also returns what went wrong."""
         with self.turn_to_write() as state:
             grades = before.scored.grades if before else ()
-            old = {grade.student.key: (grade.total, grade.rulings) for grade in grades}
+            old = {grade.student.key: (grade.total, grade.overrides) for grade in grades}
             moved = (
-                g for g in state.scored.grades if (g.total, g.rulings) != old.get(g.student.key)
+                g for g in state.scored.grades if (g.total, g.overrides) != old.get(g.student.key)
             )
             pages = map(state.outputs.feedback, islice(moved, _MAX_PAGES_AT_ONCE))
             withdraw_uploads(self.out)

@@ -40,13 +40,13 @@ def take_back(form: Form) -> Proposal:
 def _outdated_entries(form: Form) -> Iterator[tuple[Grade, Personal]]:
     """Those of the question that was shown, with teammates' who are asked just the same."""
     problem = form.problem
-    shown = next((one for one in form.grade.rulings.outdated if one.problem == problem), None)
+    shown = next((one for one in form.grade.overrides.outdated if one.problem == problem), None)
     if not shown:
         raise stale_form("that has left the queue")
     for member in form.with_team(form.grade):
-        for one in member.rulings.outdated:
+        for one in member.overrides.outdated:
             for entry in one.entries:
-                if one.problem == problem and (one.text == shown.text or chooses_files(entry)):
+                if one.problem == problem and (one.reason == shown.reason or chooses_files(entry)):
                     yield member, entry
 
 
@@ -57,24 +57,24 @@ def _whose(found: list[tuple[Grade, Personal]], form: Form) -> str:
 
 def overrule(form: Form) -> Proposal:
     """The page's decision counts, whatever `overrides.csv` says today."""
-    dispute = _disputed(form)
-    setting = replace(dispute.setting, overrules=(*dispute.setting.overrules, *dispute.theirs))
+    conflict = _shown_conflict(form)
+    setting = replace(conflict.setting, overrules=(*conflict.setting.overrules, *conflict.theirs))
     return proposal_of(f"{whose([form.grade], setting.problem)}: overrides.csv overruled", setting)
 
 
 def concede(form: Form) -> Proposal:
     """`overrides.csv` counts. An extension stays for the problems of which that says nothing."""
-    dispute = _disputed(form)
-    setting = dispute.setting
+    conflict = _shown_conflict(form)
+    setting = conflict.setting
     changes: dict[str, Setting | None] = dict.fromkeys(subjects_for_team(setting, form))
-    if setting.kind == "extension_days" and not (setting.problem or None in dispute.contested):
-        spared = (replace(setting, problem=n) for n in form.grade.parts.keys() - dispute.contested)
+    if setting.kind == "extension_days" and not (setting.problem or None in conflict.contested):
+        spared = (replace(setting, problem=n) for n in form.grade.parts.keys() - conflict.contested)
         changes |= {one.subject: one for one in spared}
     return Proposal(f"{whose([form.grade], setting.problem)}: overrides.csv followed", changes)
 
 
-def _disputed(form: Form) -> Conflict:
-    for dispute in form.grade.rulings.disputes:
-        if dispute.setting.subject == form.raw("subject"):
-            return dispute
+def _shown_conflict(form: Form) -> Conflict:
+    for conflict in form.grade.overrides.conflicts:
+        if conflict.setting.subject == form.raw("subject"):
+            return conflict
     raise stale_form("overrides.csv or the page says something else by now")

@@ -53,7 +53,7 @@ class Renderer:
             describe_for_class=describe_for_class,
             missing_and_not_excused=offers.missing_and_not_excused,
             was_late=offers.was_late,
-            has_only_own_doubts=offers.has_only_own_doubts,
+            has_only_own_flags=offers.has_only_own_flags,
             possible_owners=offers.possible_owners,
             comments_given=offers.comments_given,
         )

@@ -9,10 +9,10 @@ from judge.classroom.gradebook.basis import with_basis
 from judge.classroom.gradebook.entries import (
     ClassLateness,
     ClassLeniency,
+    Dismissal,
     Given,
     Kind,
     Setting,
-    Settled,
     chooses_files,
 )
 from judge.classroom.gradebook.journal import reversal
@@ -88,14 +88,16 @@ def accept(form: Form) -> Proposal:
     grade, problem = form.grade, form.problem
     grades = form.with_team(grade)
 
-    def settled() -> Iterator[Settled]:
+    def dismissed() -> Iterator[Dismissal]:
         for member in grades:
             for name in [problem] if problem else grade.parts:
-                for text in set(member.parts[name].doubts) & set(grade.parts[name].doubts):
-                    entry = Settled(student=member.student.key, problem=name, text=text)
-                    yield with_basis(entry, member.student, form.state.book)
+                shown = {flag.key for flag in grade.parts[name].flags}
+                for flag in member.parts[name].flags:
+                    if flag.key in shown:
+                        entry = Dismissal(student=member.student.key, problem=name, flag=flag)
+                        yield with_basis(entry, member.student, form.state.book)
 
-    if not (entries := list(settled())):
+    if not (entries := list(dismissed())):
         raise stale_form("that has left the queue")
     is_zero = problem and not grade.student.work.get(problem, Work()).source
     what = "given 0" if is_zero else "accepted as judged"
@@ -115,8 +117,8 @@ def dismiss(form: Form) -> Proposal:
     queue, wanted = form.state.overview.queue(form.state.scored), form.raw("concern")
     student = form.grade.student if form.has("student") else None
     for concern in queue.checks:
-        if concern.student is student and legible(concern.text) == wanted:
-            entry, seen = Settled(student="", problem=None, text=concern.text), "seen"
+        if concern.student is student and concern.flag and concern.flag.key == wanted:
+            entry, seen = Dismissal(student="", problem=None, flag=concern.flag), "seen"
             if student:
                 entry = with_basis(replace(entry, student=student.key), student, form.state.book)
                 seen = f"{whose([form.grade])}: seen"
@@ -152,11 +154,13 @@ def _holders_in_team(entry: Setting | Given, grade: Grade, form: Form) -> dict[s
     """By subject, the members for whom the same was decided."""
     holders = {}
     for member in form.with_team(grade):
-        twin = form.state.entries.get(replace(entry, student=member.student.key).subject)
-        if isinstance(twin, Given) or (
-            isinstance(twin, Setting) and isinstance(entry, Setting) and twin.value == entry.value
+        theirs = form.state.entries.get(replace(entry, student=member.student.key).subject)
+        if isinstance(theirs, Given) or (
+            isinstance(theirs, Setting)
+            and isinstance(entry, Setting)
+            and theirs.value == entry.value
         ):
-            holders[twin.subject] = member
+            holders[theirs.subject] = member
     return holders
 
 

@@ -136,4 +136,4 @@ def _as_shown(grade: Grade) -> object:
     """All that a person may decide by. A run's times and memory are no part of it."""
     work = [(w.uploads, w.hand_in_digest, w.judged_score) for w in grade.student.work.values()]
     parts = [(part.score, part.days_late) for part in grade.parts.values()]
-    return grade.student.team, work, parts, grade.total, grade.doubts, grade.rulings
+    return grade.student.team, work, parts, grade.total, grade.flags, grade.overrides

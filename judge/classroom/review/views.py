@@ -41,7 +41,7 @@ class Views:
         cards: dict[object, Row] = {}
         for row in state.overview.queue(state.scored).alone:
             student = row.grade.student  # a team's members mostly have the same doubts
-            cards.setdefault((student.team or (student.key,), row.grade.doubts), row)
+            cards.setdefault((student.team or (student.key,), row.grade.flags), row)
         totals = state.overview.totals(state.scored.grades)
         return self._render("queue", state, page=_page(list(cards.values()), _CARDS), totals=totals)
 

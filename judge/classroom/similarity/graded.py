@@ -43,7 +43,7 @@ def _reason_left_out(work: Work) -> str | None:
         return None
     if work.source:
         return f"it is not in {LANGUAGES}"
-    if work.doubts or work.error:
+    if work.flags or work.error:
         return "no program is chosen yet"
     return None
 

@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
+from judge.classroom.gradebook.flags import Flag, FlagKind
 from judge.classroom.gradebook.records import Student
 from judge.classroom.intake.hand_in import HandIn
-from judge.classroom.personal_names import listed, without_accents
+from judge.classroom.personal_names import without_accents
 from judge.classroom.sites.roster_records import Entry, Roster
 from judge.classroom.sites.site import Site
 from judge.classroom.students.identity import Directory, Evidence
@@ -85,22 +86,26 @@ class _Joining:
             if not both and self._joins_as_team(hand_in, by_id):
                 continue
             found = both or by_id or by_name
-            keys = " or ".join(entry.key for entry in found)
             is_strangers = bool(by_id) and (
                 hand_in in other_names or self._site.is_strangers(hand_in, by_id[0])
             )
             if by_id and not both and (by_name or is_strangers):
                 name = by_name[0].name if by_name else other_names.get(hand_in, hand_in.name)
-                why = f"has the number of {by_id[0].name or by_id[0].key} but the name {name}"
+                why = Flag.of(
+                    FlagKind.NUMBER_AND_NAME_DISAGREE,
+                    student=by_id[0].name or by_id[0].key,
+                    name=name,
+                )
                 self._leave(hand_in, by_id + by_name, why, has_grade=False)
             elif by_name and not by_id and has_ids and _has_number_and_name(hand_in):
-                self._leave(hand_in, found, f"is not on the roster, but has the name of {keys}")
+                self._leave(hand_in, found, Flag.of(FlagKind.ONLY_NAME_FITS, students=_keys(found)))
             elif len(found) == 1:
                 claims[found[0]].append((hand_in, bool(by_id)))
+            elif maybe := found or one.maybe:
+                why = Flag.of(FlagKind.POSSIBLE_STUDENTS, students=_keys(maybe))
+                self._leave(hand_in, maybe, why)
             else:
-                maybe = found or one.maybe
-                keys = " or ".join(entry.key for entry in maybe)
-                self._leave(hand_in, maybe, f"could be {keys} on the roster" if keys else "")
+                self._leave(hand_in, [], Flag.of(FlagKind.NOT_ON_ROSTER))
         for entry, claimed in claims.items():
             self._settle(entry, claimed)
         self._give_further()
@@ -126,8 +131,11 @@ class _Joining:
         if len(groups) > 1 and uploader and uploader[0].group in groups:
             members, groups = self._directory.members(uploader[0].group), {uploader[0].group}
         if len(groups) > 1 or any(entry not in members for entry in uploader):
-            why = f"could be the work of {' or '.join(sorted(groups))}"
-            why += f", but has the number of {uploader[0].name}" if uploader else ""
+            teams = tuple(sorted(groups))
+            if uploader:
+                why = Flag.of(FlagKind.UPLOADER_NOT_IN_TEAM, teams=teams, student=uploader[0].name)
+            else:
+                why = Flag.of(FlagKind.POSSIBLE_TEAMS, teams=teams)
             self._leave(hand_in, list(dict.fromkeys(members + uploader)), why, has_grade=False)
             return True
         for entry in members:
@@ -142,7 +150,7 @@ class _Joining:
             numbered = [h for h in numbered if entry in self._directory.by_name(h.name)][:1]
         own = numbered or [hand_in for hand_in, _ in claimed if len(claimed) == 1]
         for hand_in in (hand_in for hand_in, _ in claimed if hand_in not in own):
-            why = f"is one of several hand-ins that fit {entry.key} on the roster"
+            why = Flag.of(FlagKind.ONE_OF_SEVERAL_HAND_INS, student=entry.key)
             self._leave(hand_in, [entry], why)
         if not own:
             return
@@ -155,24 +163,28 @@ class _Joining:
         )
         self._ownership.give(entry.key, first)
         if first.name and entry.name and not (entry.group or _could_spell(first.name, entry.name)):
-            advice = ": if that is a team, name its members with --groups"
-            advice *= self._site.names_team_uploader
-            self._ownership.add_check(entry.key, f"handed in as {first.name}{advice}")
+            may_be_team = self._site.names_team_uploader
+            kind = FlagKind.OTHER_NAME_OR_TEAM if may_be_team else FlagKind.OTHER_NAME
+            self._ownership.add_check(entry.key, Flag.of(kind, name=first.name))
         is_alone = self._is_same_site and not self._site.shares_with_group(first, entry)
         self._sharing |= {entry.group} if entry.group and not is_alone else set()
 
     def _leave(
-        self, hand_in: HandIn, maybe: list[Entry], why: str, *, has_grade: bool = True
+        self, hand_in: HandIn, maybe: list[Entry], why: Flag, *, has_grade: bool = True
     ) -> None:
         student = Student(hand_in.key, hand_in.name, team=hand_in.team)
-        remarks = (why or "is not on the roster",)
+        remarks = (why,)
         key = self._ownership.add(
-            replace(student, checks=remarks) if has_grade else replace(student, doubts=remarks)
+            replace(student, checks=remarks) if has_grade else replace(student, flags=remarks)
         )
         self._ownership.give(key, hand_in)
         self._ownership.unmatched.append(key)
         for entry in maybe:
             self._ownership.add_possible_owner(key, entry.key)
+
+
+def _keys(entries: Sequence[Entry]) -> tuple[str, ...]:
+    return tuple(entry.key for entry in entries)
 
 
 def _student(entry: Entry) -> Student:
@@ -223,13 +235,11 @@ def _could_spell(letters: str, name: str) -> bool:
 
 def _hold_back_sections(ownership: Ownership, *, has_roster: bool) -> None:
     """A folder that may hold several students has no grade, unless the roster says whose it is."""
-    advice = "give each a folder beside it" if has_roster else "give a roster"
+    kind = FlagKind.MAY_BE_SECTION if has_roster else FlagKind.MAY_BE_SECTION_WITHOUT_ROSTER
     for key in ownership.unmatched if has_roster else ownership.students:
         for hand_in in ownership.hand_ins[key]:
             if hand_in.possible_students:
-                names = listed(hand_in.possible_students)
-                why = f"may hold the work of several students ({names}). If it does, {advice}"
-                ownership.add_doubt(key, why)
+                ownership.add_flag(key, Flag.of(kind, students=tuple(hand_in.possible_students)))
 
 
 def _note_namesakes(ownership: Ownership) -> None:
@@ -239,4 +249,4 @@ def _note_namesakes(ownership: Ownership) -> None:
     for name, keys in namesakes.items():
         for key in keys if name and len(keys) > 1 else ():
             other = next(other for other in keys if other != key)
-            ownership.add_check(key, f"has the same name as {other}; they are kept apart by ID")
+            ownership.add_check(key, Flag.of(FlagKind.SAME_NAME, student=other))

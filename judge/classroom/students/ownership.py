@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from judge.classroom.gradebook.flags import Flag
 from judge.classroom.gradebook.records import Student
 from judge.classroom.intake.hand_in import HandIn
 
@@ -34,13 +35,13 @@ class Ownership:
         self.hand_ins[key].append(hand_in)
         self.update(key, handed_in=True)
 
-    def add_check(self, key: str, text: str) -> None:
-        self.students[key] = self.students[key].with_remarks(checks=[text])
+    def add_check(self, key: str, flag: Flag) -> None:
+        self.students[key] = self.students[key].with_remarks(checks=[flag])
 
-    def add_doubt(self, key: str, text: str) -> None:
+    def add_flag(self, key: str, flag: Flag) -> None:
         """One reason is enough for a person to look."""
-        if not self.students[key].doubts:
-            self.update(key, doubts=(text,))
+        if not self.students[key].flags:
+            self.update(key, flags=(flag,))
 
     def add_possible_owner(self, stand_in: str, key: str) -> None:
         if stand_in not in self.students[key].may_own:

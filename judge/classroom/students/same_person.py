@@ -7,6 +7,7 @@ from itertools import chain, pairwise
 
 from msgspec.structs import replace
 
+from judge.classroom.gradebook.flags import Flag, FlagKind
 from judge.classroom.intake.folder_names import FolderName
 from judge.classroom.intake.hand_in import HandIn
 from judge.classroom.personal_names import is_written_without_spaces
@@ -120,6 +121,6 @@ def hold_back_duplicates(
     for student in list(ownership.students.values()):
         folders = [key for key in student.may_own if ownership.hand_ins[key][0].folder_name]
         if student.handed_in or len(folders) > 1:
-            why = f"may be another hand-in of {student.name or student.key}"
+            why = Flag.of(FlagKind.MAY_BE_DUPLICATE, student=student.name or student.key)
             for key in folders:
-                ownership.add_doubt(key, why)
+                ownership.add_flag(key, why)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from judge.classroom.gradebook.flags import Flag, FlagKind
 from judge.classroom.gradebook.records import FileToReview, Work
 from judge.classroom.intake.hand_in import HandIn
 from judge.classroom.sites.roster_records import Roster
@@ -87,29 +88,38 @@ def joint_work(works: Sequence[tuple[str, Work]]) -> Work:
     present = [(who, w) for who, w in works if w.is_chosen] or [
         (who, work)
         for who, work in works
-        if work.source or work.doubts or work.error or work.second_runs
+        if work.source or work.flags or work.error or work.second_runs
     ]
     if len(present) < 2:
         return (present or works)[0][1]
     present.sort(key=lambda pair: (pair[1].is_late, _timestamp(pair[1]), pair[0]))
     first = present[0][1]
-    doubts = [f"{who}: {text}" for who, work in present for text in work.doubts]
+    flags = [
+        Flag.of(FlagKind.OF_MEMBER, flag, student=who)
+        for who, work in present
+        for flag in work.flags
+    ]
     if len({points(work.score) for _, work in present if work.score is not None}) > 1:
-        scores = ", ".join(
-            f"{work.source.name} of {who} earns {points(work.score)}"
+        scores = (
+            Flag.of(
+                FlagKind.SCORE_OF_MEMBER,
+                file=work.source.name,
+                student=who,
+                score=points(work.score),
+            )
             for who, work in present
             if work.source and work.score is not None
         )
-        doubts.append(f"there are several hand-ins: {scores}")
+        flags.append(Flag.of(FlagKind.TEAM_SCORES_DIFFER, *scores))
     elif len({_prospects(work) for _, work in present}) > 1:
-        doubts.append("there are several hand-ins, and not all of them fail for the same reason")
+        flags.append(Flag.of(FlagKind.TEAM_FAILURES_DIFFER))
     error = next((work.error for _, work in present if work.error), None)
-    candidates = (one for _, work in present if doubts for one in _candidates(work))
+    candidates = (one for _, work in present if flags for one in _candidates(work))
     others = [file for _, work in present[1:] if work.source for file in work.source.files]
     others += (file for _, work in present for file in work.other_sources)
     return replace(
         first,
-        doubts=tuple(doubts),
+        flags=tuple(flags),
         error=error,
         candidates=tuple(candidates),
         other_sources=tuple(dict.fromkeys(others)),

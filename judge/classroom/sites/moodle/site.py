@@ -6,6 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from judge.classroom.gradebook.flags import Flag, FlagKind
 from judge.classroom.gradebook.records import Student
 from judge.classroom.gradebook.upload import FeedbackZip
 from judge.classroom.intake.archive import Item
@@ -182,14 +183,16 @@ def _participant(sheet: Worksheet, entry: Entry) -> Entry:
 
 def _checked(student: Student, status: Status, late_penalty: float) -> Student:
     """Return the student, with remarks where the worksheet's status needs a person's look."""
-    checks, doubts = [], []
+    checks, flags = [], []
     contradicting_state = State.ABSENT if student.handed_in else State.SUBMITTED
     if status.state is contradicting_state and not student.may_own:
-        has = "has files of theirs" if student.handed_in else "has no files of theirs"
-        checks.append(f"the source {has}, against the worksheet. Download both again")
+        if student.handed_in:
+            checks.append(Flag.of(FlagKind.FILES_AGAINST_WORKSHEET))
+        else:
+            checks.append(Flag.of(FlagKind.NO_FILES_AGAINST_WORKSHEET))
     if student.handed_in and late_penalty:
         if text := status.unread:
-            doubts.append(f"may be late ('{text}'): download the worksheet in English or German")
+            flags.append(Flag.of(FlagKind.UNREAD_LATENESS, status=text))
         elif 0 < student.late_by.days * late_penalty < 100 and not student.late_by.seconds:
-            checks.append("Moodle leaves out minutes here, so another day may have begun")
-    return student.with_remarks(checks=checks, doubts=doubts)
+            checks.append(Flag.of(FlagKind.MINUTES_LEFT_OUT))
+    return student.with_remarks(checks=checks, flags=flags)
