@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge.classroom.judging.duplicates import token_digests
+from judge.classroom.judging.whole_class import token_digests
 from judge.engine.executors.local import LocalExecutor
 from judge.model.program import Source
 from judge.sandbox import find_sandbox

@@ -1,4 +1,4 @@
-"""The use case behind `judge grade` and `judge regrade`."""
+"""Grade a prepared class, for `judge grade` and `judge regrade`: judge, save, score and write."""
 
 from collections.abc import Callable
 
@@ -21,7 +21,7 @@ from judge.classroom.gradebook.saved import (
 )
 from judge.classroom.gradebook.scores import Scored, Scorer
 from judge.classroom.gradebook.store import Store, open_store
-from judge.classroom.judging.whole_class import GradeOptions, judge_class
+from judge.classroom.judging.whole_class import ClassToJudge, GradeOptions, judge_class
 from judge.classroom.out_folder import file_version, locked, writing
 from judge.classroom.output.files import stamp_of, withdraw_uploads, write_outputs
 from judge.classroom.preparation.partial import changed_part, merged
@@ -35,7 +35,7 @@ from judge.similarity import lexers_version
 
 
 def preview(prepared: PreparedClass) -> tuple[Gradebook, tuple[Grade, ...]]:
-    """With nothing run, a grade says only what will need a person whatever the results."""
+    """Grade without running anything. The grades show only the flags that no result removes."""
     book = prepared.gradebook(list(map(prepared.marker.preview, prepared.owned)))
     return book, Scorer(book).score(prepared.entries.values()).grades
 
@@ -58,9 +58,10 @@ def grade(
 
 
 def update_gradebook(prepared: PreparedClass, options: GradeOptions, old: Gradebook | None) -> None:
-    """As `grade`, for one who holds the lock and writes the outputs. Nobody waits for suspects.
+    """Judge and save as `grade` does, for a caller who holds the lock and writes the outputs.
 
-    With the `old` gradebook, a student for whom nothing has changed keeps their results.
+    No faulty lines are searched for. With the `old` gradebook, a student for whom nothing has
+    changed keeps their results.
     """
     sandbox, seconds = _sandbox(prepared, options), 0 if prepared.assignment.explain else None
 
@@ -73,7 +74,9 @@ def update_gradebook(prepared: PreparedClass, options: GradeOptions, old: Gradeb
 
 
 def _save(prepared: PreparedClass, book: Gradebook) -> tuple[dict[str, Entry], str]:
-    """Returns the decisions in force, and the outputs' stamp. Call it while `writing`.
+    """Save the gradebook, and return the decisions in force and the outputs' stamp.
+
+    Call this while `writing`.
 
     A person may have been deciding meanwhile, so the decisions are read anew. New rows are recorded
     first, while the grading that they rest on is still there.
@@ -106,26 +109,18 @@ def _judge(
     on_notice: Callable[[str], None],
     explain_seconds: float | None,
 ) -> Gradebook:
-    out, owned, problems, marker = prepared.out, prepared.owned, prepared.problems, prepared.marker
+    out = prepared.out
     with open_store(out) as store:
-        _keep_old_penalties(prepared, store)
+        _refuse_to_lift_penalties(prepared, store)
         ensure_overrides_file(out)
         keep_settings(prepared.assignment, out)
         known = reusable_from(out, lexers_version())
         if options.rejudge:
             known = replace(known, suspects={})
-        judged = judge_class(
-            owned,
-            problems,
-            marker,
-            store,
-            known,
-            sandbox,
-            options,
-            on_progress,
-            on_notice,
-            explain_seconds=explain_seconds,
+        task = ClassToJudge(
+            prepared.owned, prepared.problems, prepared.marker, known, explain_seconds
         )
+        judged = judge_class(task, store, sandbox, options, on_progress, on_notice)
     return replace(
         prepared.gradebook(judged.marked),
         problems=judged.problems,
@@ -140,8 +135,11 @@ def _judge(
     )
 
 
-def _keep_old_penalties(prepared: PreparedClass, store: Store) -> None:
-    """The last run's due time may be on no record: judge 0.1 kept none, and a file can be lost."""
+def _refuse_to_lift_penalties(prepared: PreparedClass, store: Store) -> None:
+    """Stop if the last grades had late penalties, and their due time is not known any more.
+
+    Judge 0.1 stored no due time, and `assignment.yaml` can be lost.
+    """
     is_unknown = not prepared.policy.due and not (prepared.out / ASSIGNMENT_FILE).exists()
     could_matter = prepared.sorting.has_times and prepared.policy.late_penalty
     if is_unknown and could_matter and any(g.late_percent for g in store.last_grades().values()):

@@ -2,15 +2,51 @@ import contextlib
 import csv
 import json
 import os
+import shutil
 
 import pytest
 
 from judge.classroom.assignment import Assignment, updated
 from judge.classroom.grading import preview
+from judge.classroom.judging import stored
 from judge.classroom.preparation.prepare import prepare
 from tests.classroom.classes import zipped
 from tests.reviewing import reviewing
 from tests.support import JUDGE, command, tool
+
+
+@pytest.fixture(scope="session")
+def compiled_templates(tmp_path_factory):
+    return tmp_path_factory.mktemp("templates")
+
+
+@pytest.fixture(scope="session")
+def known_digests():
+    return {}
+
+
+@pytest.fixture
+def course(course, tmp_path, monkeypatch, compiled_templates, known_digests):
+    """The usual empty folder, but what is the same in every test is worked out only once.
+
+    That is the compiled templates, and the digests of judge and of the machine's own toolchains.
+    """
+
+    def once(digest):
+        def remembered(*arguments):
+            key = digest.__name__, repr(arguments)
+            if key not in known_digests or str(tmp_path) in key[1]:
+                known_digests[key] = digest(*arguments)
+            return known_digests[key]
+
+        return remembered
+
+    monkeypatch.setattr(stored, "installation_digest", once(stored.installation_digest))
+    monkeypatch.setattr(stored, "own_source_digest", once(stored.own_source_digest))
+    own_templates = tmp_path / "cache/judge/templates"
+    shutil.copytree(compiled_templates, own_templates)
+    yield course
+    shutil.copytree(own_templates, compiled_templates, dirs_exist_ok=True)
 
 
 class Preview:

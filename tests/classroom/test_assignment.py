@@ -11,7 +11,7 @@ import pytest
 from judge.classroom.gradebook.lateness import read_deadline
 from tests.classroom.classes import ADD, BAD, HALF, MUL
 from tests.classroom.conftest import Graded
-from tests.support import edit, needs_sandbox, snapshot
+from tests.support import command, edit, needs_sandbox, snapshot
 
 pytestmark = [needs_sandbox, pytest.mark.usefixtures("sums")]
 
@@ -87,7 +87,7 @@ def test_edits_to_the_assignment_count_and_survive_the_next_grade(course, grade,
 def test_mistake_in_the_assignment_changes_nothing(course, grade, old, new, words):
     grade(LATE, *DUE, problems=BOTH)
     edit(course.root / "out/assignment.yaml", old, new)
-    before, done = snapshot(course.root / "out"), course.cli("regrade", "out")
+    before, done = snapshot(course.root / "out"), command(course, "regrade", "out")
     assert (done.returncode, snapshot(course.root / "out")) == (2, before)
     assert words in done.stderr
 
@@ -97,7 +97,7 @@ def test_penalties_are_not_lifted_when_their_due_time_is_on_no_record(course, gr
     grade({}, *DUE, problems=BOTH)
     (course.root / "out/assignment.yaml").unlink()
     (course.root / "out/backup/assignment.yaml").unlink()
-    assert "Run judge grade" in course.cli("regrade", "out").stderr
+    assert "Run judge grade" in command(course, "regrade", "out").stderr
     assert "Give --due once more" in grade(problems=BOTH, code=2).done.stderr
 
 
@@ -169,9 +169,9 @@ def test_locked_store_says_who_holds_it(course, grade):
 def test_course_is_found_again_from_elsewhere_and_after_a_move(course, grade, tmp_path):
     for name, text in LATE.items():
         course.write(f"class/{name}", text)
-    command = ("grade", course.root / "class", course.root / "problems/add", "--out")
-    course.cli(*command, "out", *DUE)
-    assert course.cli(*command, course.root / "out", cwd=tmp_path).returncode == 0
+    words = ("grade", course.root / "class", course.root / "problems/add", "--out")
+    course.cli(*words, "out", *DUE)
+    assert course.cli(*words, course.root / "out", cwd=tmp_path).returncode == 0
     assert Graded(course.root / "out").totals["ann"] == "70"
     copy = shutil.copytree(course.root, tmp_path / "copy")
     (copy / "class/HW_bo_attempt_2026-03-01-10-00-00_add.py").write_text(HALF)

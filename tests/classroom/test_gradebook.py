@@ -104,7 +104,7 @@ def test_odd_names_bounds_and_limits_survive_and_a_problem_is_saved_once(out):
 
 
 def test_rerun_finds_identical_sources_without_lexing_them_again(out, regrade, monkeypatch):
-    monkeypatch.delattr("judge.classroom.judging.duplicates.token_digest")
+    monkeypatch.delattr("judge.classroom.judging.whole_class.token_digest")
     regrade()
     (twins,) = duplicate_sources(load_gradebook(out))
     assert (twins.problem, [student.key for student in twins.students]) == ("add", ["cy", "di"])

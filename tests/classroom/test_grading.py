@@ -12,7 +12,16 @@ import openpyxl
 import pytest
 
 from tests.classroom.classes import RIGHT, WRONG
-from tests.support import FOO, JUDGE, ROOT, needs_sandbox, snapshot, stored_results, wait_until
+from tests.support import (
+    FOO,
+    JUDGE,
+    ROOT,
+    command,
+    needs_sandbox,
+    snapshot,
+    stored_results,
+    wait_until,
+)
 
 pytestmark = needs_sandbox
 
@@ -161,7 +170,7 @@ def test_store_of_a_later_format_is_left_alone(course, grade):
     with contextlib.closing(sqlite3.connect("out/grading.sqlite")) as store:
         assert store.execute("PRAGMA user_version").fetchone() == (1,)
         store.execute("PRAGMA user_version = 2")
-    assert "later judge" in course.cli(*COMMAND).stderr
+    assert "later judge" in command(course, *COMMAND).stderr
 
 
 def test_last_grades_keep_the_names_that_they_are_stored_under(course, grade):

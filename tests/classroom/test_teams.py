@@ -3,7 +3,7 @@
 import pytest
 
 from tests.classroom.classes import ADD, BAD, HALF
-from tests.support import edit, needs_sandbox
+from tests.support import command, edit, needs_sandbox
 
 pytestmark = [needs_sandbox, pytest.mark.usefixtures("sums")]
 
@@ -226,7 +226,7 @@ def test_override_says_whether_it_means_a_team_or_a_student(course, graded, regr
     rows = ("student 3,add,60,,,own", "team 2,add,77,,,all")
     assert regrade(*rows).totals == {"1": "100", "2": "100", "3": "60", "4": "77"}
     edit(course.root / "out/overrides.csv", "team 2", "2")
-    assert "'2' is a student and a team" in course.cli("regrade", "out").stderr
+    assert "'2' is a student and a team" in command(course, "regrade", "out").stderr
 
 
 def test_moodle_clock_change_counts_from_the_due_time_unless_extended(graded):

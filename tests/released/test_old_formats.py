@@ -10,7 +10,8 @@ from judge.classroom.gradebook import flags
 from judge.classroom.gradebook.entries import RowValue
 from judge.classroom.gradebook.flags import Flag, FlagKind
 from judge.classroom.gradebook.journal import Journal
-from judge.classroom.gradebook.old_formats import read_entry, read_flag
+from judge.classroom.gradebook.old_flags import read_flag
+from judge.classroom.gradebook.old_formats import read_entry
 from judge.classroom.gradebook.phrases import Decided
 from judge.classroom.gradebook.saved import load_gradebook, save_gradebook
 from judge.classroom.gradebook.store import open_store

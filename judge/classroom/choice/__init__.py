@@ -1,1 +1,1 @@
-"""Which program counts for which problem, and whether a choice of ours could change that."""
+"""Choose the program that counts for each problem, and flag what a person must choose."""

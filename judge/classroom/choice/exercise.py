@@ -132,10 +132,10 @@ class Exercise(Struct, frozen=True):
         leading = [(candidate, result) for candidate, result in judged if candidate in leaders]
         if self.included:
             for candidate, result in leading:
-                others = [one for one, _ in judged] if candidate == leaders[0] else []
-                flag = self._clash(found, candidate, result)
-                if flag := flag or self._untried_file(found, candidate, others):
+                if flag := self._clash(found, candidate, result):
                     yield flag
+                elif candidate == leaders[0]:
+                    yield from self._untried_file(found, candidate, judged)
         if self.driver:
             imported = {one.entry for one, result in judged if not _failed_import(result)}
             for candidate, result in leading:
@@ -161,13 +161,14 @@ class Exercise(Struct, frozen=True):
         return None
 
     def _untried_file(
-        self, found: Candidates, candidate: Candidate, others: Sequence[Candidate]
-    ) -> FlaggedFiles | None:
+        self, found: Candidates, candidate: Candidate, judged: Sequence[tuple[Candidate, RunResult]]
+    ) -> Iterator[FlaggedFiles]:
         """An included program imports the same module, whichever file is taken for the solution."""
-        spare = (one.entry for one in others if one.entry not in candidate.uses and not one.is_test)
+        spare = (
+            one.entry for one, _ in judged if one.entry not in candidate.uses and not one.is_test
+        )
         if any(map(is_main, self.included)) and (other := next(spare, None)):
-            return found.flag(candidate, FlagKind.CANNOT_TRY_BOTH, other=other)
-        return None
+            yield found.flag(candidate, FlagKind.CANNOT_TRY_BOTH, other=other)
 
     def _crashes_in_driver(
         self, found: Candidates, candidate: Candidate, result: RunResult

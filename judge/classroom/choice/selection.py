@@ -32,7 +32,10 @@ class _Success(IntEnum):
 
 
 class Selection:
-    """It covers all problems at once, because a file that solves one is no attempt at another."""
+    """The outcomes so far of one hand-in's candidates.
+
+    All problems are covered at once, because a file that solves one is no attempt at another.
+    """
 
     def __init__(
         self, candidates: Mapping[str, Candidates], clues: Clues, exercises: Mapping[str, Exercise]

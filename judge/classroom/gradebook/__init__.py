@@ -1,1 +1,1 @@
-"""Results and decisions, and the grades that follow from them."""
+"""Store a class's results and people's decisions, and compute the grades from them."""

@@ -1,4 +1,4 @@
-"""What a decision rests on, and the one rule for whether it still holds."""
+"""Record the facts that a decision rests on, and tell whether they have changed since."""
 
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
@@ -25,7 +25,7 @@ _MAX_FILES, _MAX_FILE_BYTES = 12, 32 << 10
 
 
 def rests_on_uploads(entry: Personal) -> bool:
-    """An extension does not, and neither does a note about the whole class."""
+    """Every decision rests on uploads, except an extension and one about the whole class."""
     is_extension = isinstance(entry, Setting) and entry.kind == "extension_days"
     return bool(entry.student) and not is_extension
 
@@ -33,9 +33,10 @@ def rests_on_uploads(entry: Personal) -> bool:
 def with_basis(
     entry: _Entry, student: Student, book: Gradebook, beside: Sequence[Personal] = ()
 ) -> _Entry:
-    """The entry, resting on the student's work as this gradebook has it.
+    """Return the entry, with the facts of the student's work as this gradebook has them.
 
-    If a file is chosen `beside` it, at the same time, then it is about that file.
+    `beside` has the entries that are decided together with this one. If one of them chooses a
+    file, the facts are those of that file.
     """
     if not rests_on_uploads(entry):
         return entry
@@ -51,9 +52,10 @@ def with_basis(
 def change_since(
     entry: Personal, student: Student, book: Gradebook, added_points: float = 0
 ) -> Change | None:
-    """Any decision depends on the files. A score set by hand also depends on the tests' scores.
+    """Return what has changed among the facts that the entry depends on, or None.
 
-    So do points that a comment adds, since they often make up for what the tests withheld.
+    Every decision depends on the files. A score that is set by hand also depends on the tests'
+    scores. So do the points that a comment adds, which often make up for what the tests withheld.
     """
     basis, maxima = entry.basis, _maxima(entry, book)
     if basis is None:
@@ -66,14 +68,14 @@ def change_since(
     seen_maximum = sum(facts.max_score for facts in basis.values())
     if score and points(seen_maximum) != points(sum(maxima.values())):
         return "maximum"
-    works = ((facts, student.work.get(name)) for name, facts in basis.items() if name in maxima)
-    if any(work and _has_other_scores(facts, work) for facts, work in works):
-        return "score"
+    for name in basis.keys() & maxima.keys() & student.work.keys():
+        if _has_other_scores(basis[name], student.work[name]):
+            return "score"
     return None
 
 
 def unseen_scores(then: Facts, work: Work) -> list[float]:
-    """What other candidates and second runs earn now, and did not then."""
+    """Return the scores that other candidates and second runs earn now, and did not then."""
     if then.uploads is None:  # judge 0.2 made no second runs
         return []
     return sorted(_other_scores(work).difference(then.other_scores))
@@ -84,14 +86,14 @@ def hand_ins_seen(entry: Personal) -> set[str]:
 
 
 def source_version(student: Student, given: Given) -> str:
-    """A digest of the file that a comment is on, or else of the program. Names do not count."""
+    """Return a digest of the content of the comment's file, or else of the whole program."""
     source = student.work.get(given.problem or "", Work()).source
     files = source.files if source else ()
     return files_digest(("", text) for name, text in files if given.file in ("", name))
 
 
 def files_to_show(work: Work) -> Iterator[SeenFile]:
-    """The files that a doubt is about, or else those of the program."""
+    """Yield the files that a flag is about, or else the files of the program."""
     for one in work.candidates:
         yield SeenFile(one.label, None if one.start is None else Excerpt(one.start), one.is_cut)
     if work.source and not work.candidates:
@@ -100,14 +102,14 @@ def files_to_show(work: Work) -> Iterator[SeenFile]:
 
 
 def _maxima(entry: Personal, book: Gradebook) -> dict[str, float]:
-    """What there is to earn on each problem that the entry is about."""
+    """Return the points to earn on each problem that the entry is about."""
     if entry.problem:
         return {p.name: p.max_score for p in book.problems if p.name == entry.problem}
     return {p.name: p.max_score * book.policy.weights[p.name] for p in book.problems}
 
 
 def _stand_ins_claimed(choices: Sequence[Setting], book: Gradebook) -> list[Student]:
-    """Who stands for each hand-in that these choices are about to make the student's."""
+    """Return the stand-ins of the unmatched hand-ins that these choices give to a student."""
     if not choices:
         return []
     keys = {one.value for one in choices if one.kind == "owner"}
@@ -117,23 +119,33 @@ def _stand_ins_claimed(choices: Sequence[Setting], book: Gradebook) -> list[Stud
 
 
 def _facts(owners: Sequence[Student], problem: str, max_score: float, file: str | None) -> Facts:
+    """Return the facts of a student, who is the first owner, and of any claimed hand-ins."""
     student = owners[0]
     works = [owner.work[problem] for owner in owners if problem in owner.work]
-    shown = next((work for work in works if work.source), student.work.get(problem, Work()))
-    scores = [shown.judged_score]
-    if file:
-        scores += (score for work in works for score in _scores_of_file(work, file))
     facts = Facts(
-        uploads=tuple(sorted({digest for work in works for digest in work.uploads or ()})),
-        score=scores[-1],
+        uploads=_uploads_of(works),
+        score=_score_seen(student.work.get(problem, Work()), works, file),
         other_scores=tuple(sorted({score for work in works for score in _other_scores(work)})),
         max_score=max_score,
         hand_ins=tuple(key for owner in owners for key in owner.hand_in_keys),
         files=tuple(seen for work in works for seen in files_to_show(work)),
     )
-    if any(work.uploads is None for work in works):
-        return replace(facts, uploads=None, old_digest=_old_digest(student, problem))
+    if facts.uploads is None:
+        return replace(facts, old_digest=_old_digest(student, problem))
     return facts
+
+
+def _uploads_of(works: Sequence[Work]) -> tuple[str, ...] | None:
+    if any(work.uploads is None for work in works):
+        return None
+    return tuple(sorted({digest for work in works for digest in work.uploads or ()}))
+
+
+def _score_seen(own: Work, works: Sequence[Work], file: str | None) -> float | None:
+    """Return the chosen file's score if that is known, and otherwise the first program's."""
+    if file and (scores := [score for work in works for score in _scores_of_file(work, file)]):
+        return scores[-1]
+    return next((work for work in works if work.source), own).judged_score
 
 
 def _scores_of_file(work: Work, file: str) -> Iterator[float | None]:
@@ -166,6 +178,6 @@ def _has_other_scores(then: Facts, work: Work) -> bool:
 
 
 def _old_digest(student: Student, problem: str) -> str:
-    """All that a gradebook of judge 0.2 says about a student's files."""
+    """Return a digest of all that a gradebook of judge 0.2 says about a student's files."""
     work = student.work.get(problem, Work())
     return key_of(folder=work.hand_in_digest, uploads=student.uploads_digest)

@@ -1,4 +1,4 @@
-"""The gradebook: all that grades and outputs are made from, but for what a person decides."""
+"""The gradebook holds all that grades and outputs are made from, except people's decisions."""
 
 from collections.abc import Sequence
 
@@ -17,20 +17,20 @@ from judge.model.program import Source
 class Policy(Struct, frozen=True):
     weights: dict[str, float]
     late_penalty: float = 0.0
-    """The per cent of the score that is taken off for each day begun."""
+    """This percentage of the score is taken off for each late day that has begun."""
     due: Deadline | None = None
     leniency: dict[Obstacle, Leniency] = field(default_factory=dict)
     days_late: int | None = None
-    """How late work counts where the site says only that it is late."""
+    """Work counts as this many days late where the course site says only that it is late."""
 
     def maxima(self, problems: Sequence[Problem]) -> dict[str | None, float]:
-        """Each problem's points, and under None the weighted total."""
+        """Return the points of each problem, and under the key None the weighted total."""
         total = sum(self.weights[problem.name] * problem.max_score for problem in problems)
         return {**{problem.name: problem.max_score for problem in problems}, None: total}
 
 
 class FileChoice(Struct, frozen=True):
-    """A file that a person has named, or with no problem the key of a whole hand-in."""
+    """A person's choice of a file. Without a problem, `file` is the key of a whole hand-in."""
 
     students: tuple[str, ...]
     problem: str | None
@@ -38,18 +38,18 @@ class FileChoice(Struct, frozen=True):
 
 
 class Suspects(Struct, frozen=True):
-    """Lines of a failing program. Nothing here comes from an input."""
+    """The lines that may be at fault in a failing program. They reveal nothing of any input."""
 
     lines: tuple[Suspect, ...] = ()
     is_confident: bool = False
     cut_seconds: float | None = None
-    """What the search had, if that was too little."""
+    """If the search ran out of time, this is how long it had."""
     has_failed: bool = False
-    """The judge could not make the search."""
+    """True if the judge could not make the search."""
 
     @property
     def for_student(self) -> "Suspects":
-        """A run chooses the line that it crashes on, so only lines that an edit repairs."""
+        """Keep only lines that an edit fixes. A program could leak input by where it crashes."""
         lines = (line for line in self.lines if line.kind is Evidence.FULL_FIX)
         return Suspects(tuple(lines) if self.is_confident else (), self.is_confident)
 
@@ -64,9 +64,9 @@ class Gradebook(Struct, frozen=True, kw_only=True):
     students: tuple[Student, ...]
     files: tuple[FileNote, ...] = ()
     choices: tuple[tuple[FileChoice, Student | None], ...] = ()
-    """Those that it was judged with, each with the unmatched hand-in that it claimed."""
+    """The class was judged with these choices. Each has the stand-in that it claimed, if any."""
     refused_choices: tuple[tuple[FileChoice, str], ...] = ()
-    """Those that it could not be judged with, each with the reason."""
+    """The class could not be judged with these choices. Each has the reason."""
     upload: Upload | None = None
     feedback_zip: FeedbackZip | None = None
     layout: str = ""
@@ -74,17 +74,17 @@ class Gradebook(Struct, frozen=True, kw_only=True):
     show_suspects: bool = False
     executed: int = 0
     reused: int = 0
-    """Both count the cases of first runs."""
+    """`executed` and `reused` count the cases of first runs, and not those of second runs."""
     sandboxed: bool = False
     fingerprints: dict[str, str] = field(default_factory=dict)
-    """For each problem, a hash of its tests, limits and points."""
+    """Each problem has a hash of its tests, limits and points."""
     installations: str = ""
-    """Hashes of the toolchains that were used, with their packages."""
+    """This text has a hash of each toolchain that was used, with its packages."""
     token_digests: dict[str, str] = field(default_factory=dict)
-    """Of each source, by `similarity.content_key`."""
+    """Each source has a digest of its tokens, under its `similarity.content_key`."""
     lexers_version: str = ""
     suspects: dict[str, Suspects | None] = field(default_factory=dict)
-    """By `suspects_key`; None for a program that there was no time for."""
+    """The keys come from `suspects_key`. A value is None if there was no time for the search."""
 
     def suspects_of(self, problem: str, work: Work) -> Suspects:
         if not (self.suspects and work.source):
@@ -94,7 +94,7 @@ class Gradebook(Struct, frozen=True, kw_only=True):
         )
 
     def may_send_to(self, student: Student) -> bool:
-        """One who is excused on the site, or not in its export, gets no grade and no feedback."""
+        """Nothing is sent to a student who is excused on the site, or is not in its export."""
         return not self.upload or student.key in self.upload.rows
 
     @property

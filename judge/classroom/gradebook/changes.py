@@ -1,4 +1,4 @@
-"""Whose grade differs from the last run's, and why."""
+"""Find the students whose grade differs from the last run's, and say why it does."""
 
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -67,7 +67,7 @@ def grade_changes(
 
 
 def _digest(source: Source) -> str:
-    """As version 1 of the store has it, for a program of one file."""
+    """Return a digest of the program. Last grades store it, so it must not change."""
     files = tuple((name.rpartition("/")[2], content) for name, content in source.files)
     return hashlib.sha256(repr(files).encode()).hexdigest()[:16]
 

@@ -1,4 +1,4 @@
-"""The files and hand-ins that people have chosen, and whether a gradebook was judged with them."""
+"""List the files and hand-ins that people have chosen, and check a gradebook against them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -19,7 +19,10 @@ class NeedsRegrade(UsageError):
 def file_choices(
     entries: Iterable[Entry], students: Sequence[Student], problems: Sequence[str]
 ) -> dict[FileChoice, list[Setting]]:
-    """Each choice with the settings that ask for it: owners first, then rows, then the page's."""
+    """Return each choice with the settings that ask for it.
+
+    Choices of owners come first, then the rows of `overrides.csv`, and then the review page's.
+    """
     by_key = {student.key: student for student in students}
     settings = [
         entry
@@ -32,6 +35,10 @@ def file_choices(
         if setting.student in by_key and setting.problem in (None, *problems):
             team = sorted(member.key for member in team_of(by_key[setting.student], students))
             choices[FileChoice(tuple(team), setting.problem, str(setting.value))].append(setting)
+    return _without_overruled(choices)
+
+
+def _without_overruled(choices: dict[FileChoice, list[Setting]]) -> dict[FileChoice, list[Setting]]:
     overruled = {
         replace(choice, file=str(file))
         for choice, asking in choices.items()
@@ -43,7 +50,7 @@ def file_choices(
 
 
 def unjudged_choices(book: Gradebook, entries: Iterable[Entry]) -> dict[str, str]:
-    """By subject, why the gradebook was not judged with a choice."""
+    """Return, by subject, the reason for each choice that the gradebook was not judged with."""
     wanted = file_choices(entries, book.students, [problem.name for problem in book.problems])
     judged = {_sorted(choice) for choice, _ in book.choices}
     if dropped := next((choice for choice in judged if choice not in wanted), None):

@@ -1,4 +1,6 @@
-"""What a person can decide. `decisions.sqlite` stores it under these names.
+"""The entries of the journal: one record for each thing that a person can decide.
+
+`decisions.sqlite` stores them under these field names and tags, which must not change.
 
 An entry has a *subject*. A later entry on the same subject replaces it.
 """
@@ -15,7 +17,7 @@ Kind = Literal["score", "extension_days", "days_late", "file", "owner"]
 
 
 class Excerpt:
-    """The start of a file. It is no record, so that the journal can store each text only once."""
+    """The start of a file. It is not a `Struct`, so that the journal can store each text once."""
 
     def __init__(self, content: bytes) -> None:
         self.content = content
@@ -30,43 +32,43 @@ class Excerpt:
 class SeenFile(Struct, frozen=True):
     name: str
     excerpt: Excerpt | None
-    """None if the file is no text, or could not be read."""
+    """The excerpt is None if the file is not text, or could not be read."""
     is_cut: bool = False
 
 
 class Facts(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """What there was to see of one student's work on one problem."""
+    """The facts of one student's work on one problem, at the time of a decision."""
 
     uploads: tuple[str, ...] | None
-    """As in `Work`."""
+    """These are the digests of `Work.uploads`."""
     score: float | None
-    """What the tests gave."""
+    """The tests gave this score."""
     other_scores: tuple[float, ...] = ()
-    """What they gave other candidates, and second runs."""
+    """The tests gave these scores to other candidates and to second runs."""
     max_score: float
-    """For a total, it is weighted."""
+    """If the decision is about the total, the maximum is multiplied by the problem's weight."""
     hand_ins: tuple[str, ...] = ()
-    """The keys of the hand-ins that were the student's."""
+    """The hand-ins with these keys were the student's."""
     files: tuple[SeenFile, ...] = ()
-    """These are only for showing."""
+    """The files are kept only to be shown, and are never compared."""
     old_digest: str = ""
-    """It stands in for `uploads` where judge 0.2 made the gradebook."""
+    """This digest is compared instead of `uploads` if judge 0.2 made the gradebook."""
 
 
 Basis = dict[str, Facts]
-"""What a decision rests on, by problem."""
+"""A basis has the facts that a decision rests on, by problem."""
 
 
 class StudentEntry(Struct, frozen=True, kw_only=True):
     student: str
     problem: str | None
-    """None is the whole assignment."""
+    """None means the whole assignment."""
     basis: Basis | None = None
-    """None if it rests on no upload, or before the student is first graded."""
+    """The basis is None if the entry rests on no upload, or the student is not graded yet."""
     row: str = ""
-    """A digest of what its row in `overrides.csv` says. An entry from the review page has none."""
+    """This is a digest of the entry's row in `overrides.csv`, or empty for one from the page."""
     is_set_aside: bool = False
-    """True once a person has said that it does not hold for today's files or score."""
+    """True once a person has said that the entry does not hold for today's files or score."""
 
 
 class RowValue(Struct, frozen=True, omit_defaults=True):
@@ -86,14 +88,14 @@ class Setting(StudentEntry, frozen=True, kw_only=True, tag="setting"):
 
     kind: Kind
     value: float | str
-    """For `owner`, the key of a hand-in that fitted nobody on the roster."""
+    """For the kind `owner`, the value is the key of a hand-in that fitted nobody on the roster."""
     reason: str = ""
     keeps_lateness: bool | None = False
-    """Whether the late penalty reduces this score. None if its row does not say."""
+    """True if the late penalty reduces this score, and None if the score's row does not say."""
     is_for_team: bool = False
-    """True if its row names the team. A row for the member alone beats that."""
+    """True if the setting's row names a team. A row for one member wins over such a row."""
     overrules: tuple[float | str | RowValue, ...] = ()
-    """Values in `overrides.csv` that the person has seen, and decided against."""
+    """The person has seen these values in `overrides.csv`, and has decided against them."""
 
     @property
     def subject(self) -> str:
@@ -105,7 +107,7 @@ class Setting(StudentEntry, frozen=True, kw_only=True, tag="setting"):
 
 
 class Wording(Struct, frozen=True, kw_only=True, tag="wording"):
-    """A comment's text and points, for all who are given it."""
+    """The text and points of a comment, shared by all students who are given that comment."""
 
     number: int
     text: str
@@ -123,9 +125,9 @@ class Given(StudentEntry, frozen=True, kw_only=True, tag="given"):
     file: str = ""
     line: int = 0
     code: str = ""
-    """That line, as it was."""
+    """This is the text that the line had when the comment was given."""
     source: str = ""
-    """The `source_version` that it was about."""
+    """This is the `source_version` of the file that the comment was about."""
 
     @property
     def subject(self) -> str:
@@ -145,9 +147,10 @@ class RowComment(StudentEntry, frozen=True, kw_only=True, tag="row comment"):
 
 
 class Dismissal(StudentEntry, frozen=True, kw_only=True, tag="settled"):
-    """A doubt about a problem that a person has dismissed; with no problem, a note that they read.
+    """A flag that a person has dismissed.
 
-    A note about the whole class has an empty `student`.
+    `problem` is None if the flag held no grade back. `student` is empty if the flag is about the
+    whole class.
     """
 
     flag: Flag
@@ -158,7 +161,7 @@ class Dismissal(StudentEntry, frozen=True, kw_only=True, tag="settled"):
 
 
 class ClassLeniency(Struct, frozen=True, kw_only=True, tag="leniency"):
-    """It holds for every program that meets the obstacle, whenever that is handed in."""
+    """A decision for every program that meets the obstacle, also for those handed in later."""
 
     obstacle: Obstacle
     leniency: Literal["accept", "refuse"]
@@ -169,7 +172,7 @@ class ClassLeniency(Struct, frozen=True, kw_only=True, tag="leniency"):
 
 
 class ClassLateness(Struct, frozen=True, kw_only=True, tag="lateness"):
-    """How late work counts where the site says only that it is late."""
+    """A decision on how many days late work is, where the site says only that it is late."""
 
     days: int
 
@@ -183,7 +186,7 @@ Entry = Personal | Wording | ClassLeniency | ClassLateness
 
 
 def chooses_files(entry: Entry | None) -> bool:
-    """Unlike other decisions, such an entry changes what is judged."""
+    """Return whether the entry chooses a file or an owner, and so changes what is judged."""
     return isinstance(entry, Setting) and entry.kind in ("file", "owner")
 
 

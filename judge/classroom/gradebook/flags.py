@@ -124,7 +124,7 @@ class FlagKind(StrEnum):
     FILE_WITHOUT_OWNER = auto()
 
     TEXT = auto()
-    """A sentence of an earlier release whose facts are not known."""
+    """This kind holds a sentence of an earlier release, whose facts are not known."""
 
 
 class Flag(Struct, frozen=True, omit_defaults=True):
@@ -132,9 +132,9 @@ class Flag(Struct, frozen=True, omit_defaults=True):
     facts: tuple[tuple[str, Fact], ...] = ()
     """Each fact is (name, value). They are sorted by name, so that equal flags compare equal."""
     parts: tuple["Flag", ...] = ()
-    """The smaller flags that this one is made of, such as the score of each file."""
+    """This flag is made of these smaller ones, such as the score of each file."""
     message: str = ""
-    """Words from elsewhere, such as a compiler's error. They are shown, but are not in `key`."""
+    """The message is shown but is not in `key`, as it is prose, such as a compiler's error."""
 
     @classmethod
     def of(cls, kind: FlagKind, /, *parts: "Flag", message: str = "", **facts: Fact) -> "Flag":

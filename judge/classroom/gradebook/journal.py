@@ -1,6 +1,6 @@
 """`decisions.sqlite`: every action that a person took, in order. Nothing is ever deleted.
 
-It lies apart from `grading.sqlite`, which is only a cache and may be thrown away.
+This file is separate from `grading.sqlite`, which is only a cache and may be thrown away.
 """
 
 import contextlib
@@ -24,7 +24,7 @@ from judge.hashing import digest
 
 JOURNAL_FILE = "decisions.sqlite"
 _FORMAT_VERSION = 2
-"""Version 1 has no table `excerpts`, and its entries have no basis: see `migration.py`."""
+"""Version 1 has no table `excerpts`, and its entries have no basis. `migration.py` adds one."""
 _ACTIONS = """CREATE TABLE actions (
     number INTEGER PRIMARY KEY, time TEXT NOT NULL, summary TEXT NOT NULL,
     changes TEXT NOT NULL, undoes INTEGER
@@ -32,7 +32,7 @@ _ACTIONS = """CREATE TABLE actions (
 _EXCERPTS = "CREATE TABLE excerpts (digest TEXT PRIMARY KEY, content BLOB NOT NULL)"
 
 Changes = Mapping[str, Entry | None]
-"""By subject. None takes an entry away."""
+"""Changes map a subject to its new entry, or to None if its entry is removed."""
 _Stored = dict[str, dict[str, object] | None]
 
 
@@ -46,7 +46,7 @@ class Action(Struct, frozen=True):
 
     @property
     def is_edit_of_rows(self) -> bool:
-        """Whether rows came or went, which only an edit of `overrides.csv` can undo."""
+        """True if rows were added or removed, which only an edit of `overrides.csv` can undo."""
         pairs = ((self.before[subject], new) for subject, new in self.changes.items())
         return any(_is_row(old) != _is_row(new) for old, new in pairs)
 
@@ -66,15 +66,15 @@ class Journal:
 
     def _forget(self) -> None:
         self.actions: list[Action] = []
-        """The first has the number 1."""
+        """The first action has the number 1."""
         self.entries: dict[str, Entry] = {}
-        """Those in force, by subject."""
+        """These entries are in force. The keys are their subjects."""
         self.undone: set[int] = set()
         self._format = 0
 
     @property
     def version(self) -> tuple[int, str]:
-        """It also tells apart a backup that was put in its place."""
+        """The version changes with every action, and when a backup replaces the file."""
         return len(self.actions), self.actions[-1].time.isoformat() if self.actions else ""
 
     @property
@@ -83,8 +83,8 @@ class Journal:
         return self._format == _FORMAT_VERSION
 
     def refresh(self) -> None:
-        """Raises UsageError if decisions are missing."""
-        backed_up = _count_actions(backup_of(self._path))  # first, as it is written last
+        """Read the new actions. Raise `UsageError` if decisions have been lost."""
+        backed_up = _count_actions(backup_of(self._path))  # read first, as it is written last
         if self._path.exists():
             with self._connected() as connection:
                 self._read(connection)
@@ -100,7 +100,7 @@ class Journal:
             raise UsageError(f"{self._path} {state}. {self._way_back()}")
 
     def upgrade(self, migrate: Callable[[dict[str, object]], Entry]) -> None:
-        """`migrate` gives today's form of each entry that was stored in version 1."""
+        """Create the file, or convert one of version 1 by calling `migrate` on each entry."""
         if not self._path.exists():
             with contextlib.closing(sqlite3.connect(":memory:")) as blank:
                 blank.executescript(f"{_ACTIONS}; PRAGMA user_version = 1")
@@ -203,7 +203,7 @@ class Journal:
 
 
 def changed(entries: Mapping[str, Entry], changes: Changes) -> dict[str, Entry]:
-    """The entries that would be in force after these changes."""
+    """Return the entries that would be in force after these changes."""
     return {subject: entry for subject, entry in {**entries, **changes}.items() if entry}
 
 
@@ -229,7 +229,7 @@ def _encode(changes: Changes, connection: sqlite3.Connection) -> str:
 
 
 def _count_actions(path: Path) -> int | None:
-    """None if that file is no journal."""
+    """Return the number of actions in the file, or None if the file is not a journal."""
     address = f"{path.absolute().as_uri()}?immutable=1&mode=ro"
     try:
         with contextlib.closing(sqlite3.connect(address, uri=True)) as connection:
@@ -243,7 +243,7 @@ def _is_row(entry: Entry | None) -> bool:
 
 
 def reversal(action: Action, entries: Mapping[str, Entry], actions: Sequence[Action]) -> Changes:
-    """What undoes an action, if its subjects are as it left them."""
+    """Return the changes that undo an action, unless a later action has changed its entries."""
     if action.is_edit_of_rows:
         raise UsageError("That came from overrides.csv. Edit that file to undo it.")
     # A new wording stays, since others may have been given it since.

@@ -1,4 +1,4 @@
-"""How many days late a student's work is, after extensions."""
+"""Count how many days late a student's work is, after extensions."""
 
 import math
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from judge.classroom.gradebook.records import Grade, Student, Work
 
 
 def days_late(student: Student, settings: Sequence[Setting], problem: str, policy: Policy) -> int:
-    """Where the lateness is not known, this is the least that it can be."""
+    """Return the late days that have begun. If they are not known, return the fewest possible."""
     work, due = student.work.get(problem), policy.due
     if not work or not (work.source or work.flags):
         return 0
@@ -32,13 +32,13 @@ def days_late(student: Student, settings: Sequence[Setting], problem: str, polic
 def is_lateness_unknown(
     student: Student, settings: Sequence[Setting], problem: str, policy: Policy
 ) -> bool:
-    """Whether the site says only that the work is late, and no person has said by how much."""
+    """Return whether the site says only that the work is late, and nobody has said how late."""
     is_stated = (policy.days_late, _stated_days(student, settings, problem)) != (None, None)
     return student.work.get(problem, Work()).is_late and not (student.late_by or is_stated)
 
 
 def days_late_by_file(grade: Grade, problem: str, policy: Policy) -> dict[str, int]:
-    """By path, for the files that a doubt is about."""
+    """Return, by path, how many days late each file is that a flag is about."""
     student, work, days = grade.student, grade.student.work.get(problem, Work()), {}
     for one in work.candidates:
         as_if = replace(work, submitted_at=one.submitted_at, is_late=one.is_late)
@@ -48,7 +48,10 @@ def days_late_by_file(grade: Grade, problem: str, policy: Policy) -> dict[str, i
 
 
 def _stated_days(student: Student, settings: Sequence[Setting], problem: str) -> float | None:
-    """Where the site marks only some problems as late, days for the whole assignment mean those."""
+    """Return the late days that a person has stated for this problem, if any.
+
+    If the site marks only some problems as late, days for the whole assignment mean only those.
+    """
     marked = [name for name, work in student.work.items() if work.is_late]
     if marked and problem not in marked:
         settings = [setting for setting in settings if setting.problem]
@@ -56,7 +59,7 @@ def _stated_days(student: Student, settings: Sequence[Setting], problem: str) ->
 
 
 def _days(settings: Sequence[Setting], kind: Kind, problem: str) -> float | None:
-    """The page's setting beats the rows, as any disagreement between them has been settled."""
+    """Return the most days that are set. The page wins over the rows, as conflicts are gone."""
     found = [one for one in settings if one.kind == kind and one.problem in (None, problem)]
     found = [one for one in found if not one.row] or found
     return max((float(one.value) for one in found), default=None)

@@ -1,4 +1,4 @@
-"""The due time, and how late work is: in days on the course's own clock."""
+"""Read a due time and its time zone, and measure lateness in days on the course's clock."""
 
 import contextlib
 import re
@@ -14,52 +14,48 @@ _CLOCK = re.compile(r"\d\d:\d\d(:\d\d)?")
 
 
 class Deadline(Struct, frozen=True):
-    """As it was written: a saved `datetime` would keep its offset and lose its zone."""
+    """A due time as it was written, because a saved `datetime` would lose its time zone."""
 
     text: str
     zone_name: str
 
     @property
     def moment(self) -> datetime:
-        """In the course's zone."""
+        """This is the due time in the course's time zone."""
         zone, moment = read_zone(self.zone_name), datetime.fromisoformat(self.text)
         return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
 
     @property
     def has_seconds(self) -> bool:
-        """Without them it names a whole minute: 23:59 includes 23:59:30."""
+        """A due time without seconds names a whole minute, so 23:59 includes 23:59:30."""
         clock = _CLOCK.search(self.text)
         return bool(clock and clock[1])
 
     def days_late(self, submitted_at: datetime) -> float:
-        """A day on which the clocks change is still one day."""
+        """Return the lateness in days. A day on which the clocks change is still one day."""
         due = self.moment
         zone = due.tzinfo
-        local = (
-            submitted_at.astimezone(zone)
-            if submitted_at.tzinfo
-            else submitted_at.replace(tzinfo=zone)
-        )
+        if submitted_at.tzinfo:
+            local = submitted_at.astimezone(zone)
+        else:
+            local = submitted_at.replace(tzinfo=zone)
         if not self.has_seconds:
             local = local.replace(second=0)
         local = local.replace(microsecond=0)
         elapsed = local.astimezone(UTC) - due.astimezone(UTC)
         on_the_clock = local.replace(tzinfo=None) - due.replace(tzinfo=None)
         # In the hour that comes twice, the clock can put the two in the wrong order.
-        return (
-            max(on_the_clock if on_the_clock > timedelta() < elapsed else elapsed, timedelta())
-            / _DAY
-        )
+        if on_the_clock > timedelta() and elapsed > timedelta():
+            return on_the_clock / _DAY
+        return max(elapsed, timedelta()) / _DAY
 
 
 def split_zone(text: str) -> tuple[str, str | None]:
-    """('2026-03-04 23:59', 'Europe/Berlin') for '2026-03-04 23:59 Europe/Berlin'."""
+    """Split a text such as '2026-03-04 23:59 Europe/Berlin' into its time and its zone."""
     time, _, last = text.strip().rpartition(" ")
-    return (
-        (time, last)
-        if ":" in time and re.fullmatch(r"[A-Za-z][\w/+:-]{2,}", last)
-        else (text.strip(), None)
-    )
+    if ":" in time and re.fullmatch(r"[A-Za-z][\w/+:-]{2,}", last):
+        return time, last
+    return text.strip(), None
 
 
 def has_offset(text: str) -> bool:
@@ -67,7 +63,7 @@ def has_offset(text: str) -> bool:
 
 
 def read_deadline(text: str, zone_name: str) -> Deadline:
-    read_zone(zone_name)  # a wrong zone is told first
+    read_zone(zone_name)  # a wrong zone is reported before a wrong time
     deadline = Deadline(text, zone_name)
     with contextlib.suppress(ValueError, OverflowError):
         # A date alone could mean the start of that day or its end.

@@ -1,4 +1,4 @@
-"""Which of a program's runs counts, given what the teacher accepts and refuses."""
+"""Pick the run of a program that counts, given which obstacles the teacher accepts or refuses."""
 
 from collections.abc import Iterable, Mapping
 
@@ -14,13 +14,13 @@ from judge.report.as_json import points
 from judge.text import shorten
 
 Leniencies = Mapping[Obstacle, Leniency]
-"""A person is asked about an obstacle that is not in it."""
+"""A person is asked about each obstacle that this mapping lacks."""
 
 _MAX_DETAILS = 3
 
 
 def in_force(book: Gradebook, entries: Iterable[Entry]) -> dict[Obstacle, Leniency]:
-    """A decision on the review page beats the settings."""
+    """Return the leniencies that count. A decision on the review page wins over the settings."""
     decided = {e.obstacle: e.leniency for e in entries if isinstance(e, ClassLeniency)}
     return {**book.policy.leniency, **decided}
 
@@ -37,7 +37,7 @@ def _lenient_student(student: Student, leniencies: Leniencies) -> Student:
 
 
 def lenient_work(work: Work, leniencies: Leniencies) -> Work:
-    """The best accepted run becomes its result. One that could earn more is left as a question."""
+    """Make the best accepted run the result. A run that could earn more becomes the question."""
 
     def answers(run: SecondRun) -> set[Leniency]:
         return {leniencies.get(obstacle, "ask") for obstacle in run.obstacles}
@@ -48,9 +48,14 @@ def lenient_work(work: Work, leniencies: Leniencies) -> Work:
         work = replace(work, result=best.result, accepted=best.obstacles)
     if work.error or (work.result and work.result.has_full_score):
         return work
-    questions = [run for run in made if is_more(_score(run), work.judged_score)]
-    questions += (run for run in allowed if not run.result)
-    return replace(work, question=questions[0] if questions else None)
+    return replace(work, question=_question(work, made, allowed))
+
+
+def _question(work: Work, made: list[SecondRun], allowed: list[SecondRun]) -> SecondRun | None:
+    """Return the best run that earns more than the work, or else one that could not be made."""
+    if made and is_more(_score(made[0]), work.judged_score):
+        return made[0]
+    return next((run for run in allowed if not run.result), None)
 
 
 def _score(run: SecondRun) -> float:

@@ -20,7 +20,7 @@ _REASON = "as an earlier judge counted it"
 
 
 class Migration:
-    """Old decisions rest on `book`. The old `grades.csv` says what else had been applied."""
+    """Old decisions get the facts of `book`. The old `grades.csv` shows what had been applied."""
 
     def __init__(self, out: Path, book: Gradebook) -> None:
         self._book, self._notes = book, _notes_of_graded_students(out)
@@ -31,14 +31,13 @@ class Migration:
         if not (isinstance(entry, Personal) and rests_on_uploads(entry)):
             return entry
         student = self._students.get(entry.student, Student(entry.student))
-        if isinstance(entry, Dismissal) and stored.get("hand_in") != _hand_in_version(
-            student, entry
-        ):
-            return replace(entry, is_set_aside=True)  # it had lapsed already
+        seen = stored.get("hand_in")
+        if isinstance(entry, Dismissal) and seen != _hand_in_version(student, entry):
+            return replace(entry, is_set_aside=True)  # the files had changed before the upgrade
         return with_basis(entry, student, self._book)
 
     def row(self, entry: RowEntry) -> RowEntry:
-        """A score in `overrides.csv` used to lift the late penalty without saying so."""
+        """Keep a score free of the late penalty, if an earlier release applied its row so."""
         if isinstance(entry, Setting) and entry.keeps_lateness is None:
             note = f"override: {entry.problem or 'total'} = {entry.value:g}"
             if note in self._notes.get(entry.student, ""):
@@ -46,7 +45,7 @@ class Migration:
         return entry
 
     def late_marks(self) -> Iterator[Setting]:
-        """A late mark used to count as one day. Grades that were made so stay as they are."""
+        """Yield one late day for each student whose late mark an earlier release counted so."""
         for student in self._book.students:
             notes = self._notes.get(student.key, "")
             was_late = "day late" in notes or "extension of" in notes
@@ -59,7 +58,7 @@ class Migration:
 
 
 def _notes_of_graded_students(out: Path) -> dict[str, str]:
-    """Without that file nothing is taken as applied, and a person is asked."""
+    """Return each student's notes in `grades.csv`. Without that file, a person is asked again."""
     with contextlib.suppress(UsageError):
         table = read_table(out / "grades.csv", lambda cells, _: "notes" in cells, "student", None)
         key, total, notes = (table.column(name) or 0 for name in ("student", "total", "notes"))
@@ -68,7 +67,7 @@ def _notes_of_graded_students(out: Path) -> dict[str, str]:
 
 
 def _hand_in_version(student: Student, entry: Dismissal) -> str:
-    """What judge 0.2 stored as `hand_in`."""
+    """Return the digest that judge 0.2 would have stored in the dismissal's field `hand_in`."""
 
     def digests(work: Work) -> tuple[str, str]:
         is_in_question = work.flags or not work.source

@@ -1,4 +1,8 @@
-"""What holds for each student, of `overrides.csv` and the review page together."""
+"""Work out which of the journal's entries count for a student.
+
+The rows of `overrides.csv` and the decisions from the review page are entries alike. An entry does
+not count if its facts have changed, or if a row and the page disagree.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -40,10 +44,13 @@ Stray = Setting | Given | RowComment
 def entries_by_student(
     book: Gradebook, entries: Iterable[Entry]
 ) -> tuple[dict[str, list[Entry]], list[Stray]]:
-    """Each student's, every `Given` followed by its wording; and those that fit nobody now."""
+    """Return the entries of each student, and the entries that fit no student any more.
+
+    In a student's list, every `Given` is followed by its `Wording`.
+    """
     entries = list(entries)
     students, maxima = {student.key: student for student in book.students}, book.maxima
-    wordings = {entry.number: entry for entry in entries if isinstance(entry, Wording)}
+    wordings = _wordings(entries)
     own, strays = defaultdict[str, list[Entry]](list), list[Stray]()
     hand_ins = {key for student in book.students for key in student.hand_in_keys}
     for entry in entries:
@@ -64,6 +71,10 @@ def entries_by_student(
     return own, strays
 
 
+def _wordings(entries: Iterable[Entry]) -> dict[int, Wording]:
+    return {entry.number: entry for entry in entries if isinstance(entry, Wording)}
+
+
 def _is_on_others_work(entry: Personal, student: Student, hand_ins: Collection[str]) -> bool:
     """A comment on a hand-in that has turned out not to be theirs must not reach the student."""
     if not isinstance(entry, Given | RowComment):
@@ -77,21 +88,13 @@ def overrides_of(
     """`unjudged` says, by subject, why the gradebook was not judged with a chosen file."""
     if not entries:
         return Overrides()
-    wordings = {entry.number: entry for entry in entries if isinstance(entry, Wording)}
+    wordings = _wordings(entries)
     personal = [entry for entry in entries if isinstance(entry, Personal)]
-    current, changed = list[Personal](), list[tuple[Personal, Change]]()
-    for entry in personal:
-        if entry.is_set_aside:
-            continue
-        added = _points_of(entry, wordings)
-        if not (change := change_since(entry, student, book, added)):
-            current.append(entry)
-        elif added or _is_more_than_words(entry):
-            changed.append((entry, change))
+    current, changed = _by_change(student, personal, wordings, book)
     settings = [entry for entry in current if isinstance(entry, Setting)]
     conflicts = list(_conflicts(student, settings, book, unjudged))
     return Overrides(
-        settings=_that_count(settings, conflicts),
+        settings=_settings_that_count(settings, conflicts),
         comments=tuple(_comments(student, personal, wordings, book)),
         adjustments=tuple(e for e in current if isinstance(e, RowComment) and e.points),
         conflicts=tuple(conflicts),
@@ -105,14 +108,30 @@ def overrides_of(
     )
 
 
+def _by_change(
+    student: Student, entries: Sequence[Personal], wordings: Mapping[int, Wording], book: Gradebook
+) -> tuple[list[Personal], list[tuple[Personal, Change]]]:
+    """Return the entries whose facts still hold, and those that a person must look at again."""
+    current, changed = list[Personal](), list[tuple[Personal, Change]]()
+    for entry in entries:
+        if entry.is_set_aside:
+            continue
+        added = _points_of(entry, wordings)
+        if not (change := change_since(entry, student, book, added)):
+            current.append(entry)
+        elif added or _can_move_grade(entry):
+            changed.append((entry, change))
+    return current, changed
+
+
 def _points_of(entry: Personal, wordings: Mapping[int, Wording]) -> float:
     if isinstance(entry, Given):
         return wordings[entry.wording].points
     return entry.points if isinstance(entry, RowComment) else 0
 
 
-def _is_more_than_words(entry: Personal) -> bool:
-    """A dismissed doubt lets a score count. A note that someone has read changes nothing."""
+def _can_move_grade(entry: Personal) -> bool:
+    """Return whether the entry can move a grade, as a setting or a problem's dismissal can."""
     return isinstance(entry, Setting) or (
         isinstance(entry, Dismissal) and entry.problem is not None
     )
@@ -151,8 +170,10 @@ def _judged_score(score: float | None, *, has_files: bool) -> JudgedScore:
     return JudgedScore(points(score) if has_files else None, has_files)
 
 
-def _that_count(settings: Sequence[Setting], conflicts: Iterable[Conflict]) -> tuple[Setting, ...]:
-    """A team's rows, a student's own rows, and last the page's settings, which replace rows."""
+def _settings_that_count(
+    settings: Sequence[Setting], conflicts: Iterable[Conflict]
+) -> tuple[Setting, ...]:
+    """Return the team's rows, then the student's own rows, and then the page's settings."""
     in_conflict = {conflict.setting.subject for conflict in conflicts}
     agreed = [setting for setting in settings if setting.subject not in in_conflict]
     from_page = [setting for setting in agreed if not setting.row]
@@ -194,7 +215,7 @@ def _conflicts(
 def _disagreement(
     setting: Setting, rows: Sequence[Setting], late: Collection[str]
 ) -> Conflict | None:
-    """`late` has the problems on which there may be a penalty."""
+    """Compare a setting from the page with the rows. `late` has the problems with a penalty."""
     kind, problem = setting.kind, setting.problem
     rivals = [
         row
@@ -229,7 +250,7 @@ def _value_of(row: Setting, setting: Setting, late: Collection[str]) -> float | 
 def _comments(
     student: Student, entries: Sequence[Personal], wordings: Mapping[int, Wording], book: Gradebook
 ) -> Iterator[Comment]:
-    """Points count once for each problem, and not where they were set aside. The words stay."""
+    """Yield the comments. A comment's points count once for each problem, unless set aside."""
     for row in (entry for entry in entries if isinstance(entry, RowComment)):
         added = 0 if row.is_set_aside else row.points
         is_outdated = bool(row.problem and change_since(row, student, book))

@@ -1,4 +1,4 @@
-"""`overrides.csv`: what a person decides. The judge reads it, and never rewrites it."""
+"""Read and check `overrides.csv`, in which a person writes decisions. Judge never rewrites it."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -17,9 +17,9 @@ _YES, _NO = ("yes", "y", "true"), ("no", "n", "false")
 
 class OverrideRow(Struct, frozen=True, kw_only=True):
     place: str
-    """Where it stands, for messages."""
+    """The place names the file and the line, for messages."""
     student: str
-    """As the person wrote it."""
+    """This is a key, a name or a team, as the person wrote it."""
     problem: str | None = None
     score: float | None = None
     keeps_lateness: bool | None = None
@@ -30,7 +30,7 @@ class OverrideRow(Struct, frozen=True, kw_only=True):
     comment: str = ""
     reason: str = ""
     may_swallow: tuple[str, ...] = ()
-    """If one of these is a student, a quote was left open and took in their row."""
+    """If one of these texts names a student, an open quote has swallowed that student's row."""
 
 
 def ensure_overrides_file(out: Path) -> None:
@@ -49,7 +49,7 @@ def read_overrides(
     warn: Callable[[str], None],
     encoding: str | None = None,
 ) -> Iterator[OverrideRow]:
-    """`maxima` has each problem's, and under None the total's."""
+    """Yield the rows. `maxima` has the points of each problem, and under None the total."""
     if not has_overrides_file(out):
         return
     path = out / OVERRIDES_FILE
@@ -76,7 +76,10 @@ def read_overrides(
 
 
 def _check_titles(table: Table, warn: Callable[[str], None]) -> None:
-    """An unknown title may be one of ours, misspelt. Beside the first six it may be a person's."""
+    """Refuse or warn of an unknown column, which may be one of ours with a spelling mistake.
+
+    A file from judge 0.1 has only the first six columns, and may have a person's own beside them.
+    """
     absent = [name for name in _COLUMNS if table.column(name) is None]
     for title in filter(None, table.header):
         if absent and heading_key(title) not in map(heading_key, _COLUMNS):
@@ -87,7 +90,7 @@ def _check_titles(table: Table, warn: Callable[[str], None]) -> None:
 
 
 def _inner_cells(cells: Sequence[str], place: int) -> Iterator[str]:
-    """What would stand at that place in each further line of these cells, if it were a row."""
+    """Read each further line within these cells as a row, and yield its cell at `place`."""
     for line in (line for cell in cells for line in cell.splitlines()[1:]):
         for parts in (line.split(mark) for mark in ",;\t|" if mark in line):
             yield from filter(None, (part.strip(' "') for part in parts[place : place + 1]))
@@ -101,14 +104,9 @@ def _row(
     row: dict[str, str], maxima: Mapping[str | None, float], place: str, swallowed: tuple[str, ...]
 ) -> OverrideRow:
     problems = [name for name in maxima if name]
-    problem = next((name for name in problems if name.lower() == row["problem"].lower()), None)
-    if row["problem"] and not problem:
-        raise UsageError(
-            f"'{row['problem']}' is not graded here. {suggestion(row['problem'], problems)}"
-        )
-    score, extension, days_late = (
-        _number(row, c) for c in ("score", "extension_days", "days_late")
-    )
+    problem = _problem(row["problem"], problems)
+    score, extension = _number(row, "score"), _number(row, "extension_days")
+    days_late = _number(row, "days_late")
     adjust = signed_number_in(row["adjust"])
     if row["adjust"] and adjust is None:
         raise UsageError(f"adjust must be a number, such as -5, not '{row['adjust']}'.")
@@ -136,6 +134,13 @@ def _row(
     )
 
 
+def _problem(text: str, problems: Sequence[str]) -> str | None:
+    problem = next((name for name in problems if name.lower() == text.lower()), None)
+    if text and not problem:
+        raise UsageError(f"'{text}' is not graded here. {suggestion(text, problems)}")
+    return problem
+
+
 def _keeps_lateness(row: dict[str, str]) -> bool | None:
     answer = row["late_penalty"].lower()
     if not answer:
@@ -158,6 +163,7 @@ def _number(row: dict[str, str], column: str) -> float | None:
 
 
 def refuse_a_slip(points: float, maximum: float, problem: str | None) -> None:
+    """Refuse a number of points that is so large that it must be a typing mistake."""
     if abs(points) > 2 * maximum:
         raise UsageError(
             f"{points:g} is more than twice the {maximum:g} points of "

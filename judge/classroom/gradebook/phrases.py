@@ -11,7 +11,7 @@ from judge.classroom.gradebook.entries import Kind, RowComment, RowValue, Settin
 from judge.text import shorten
 
 Change = Literal["files", "maximum", "score"]
-"""What has changed since a person decided."""
+"""A change says which facts differ from those that a person decided on."""
 
 
 class Decided(Struct, frozen=True, omit_defaults=True):
@@ -87,7 +87,7 @@ class ScoreChange(Struct, frozen=True):
     then: JudgedScore
     now: JudgedScore
     unseen: tuple[float, ...]
-    """The scores of other candidates and second runs that the person did not see."""
+    """Other candidates and second runs earn these scores, which the person did not see."""
 
     @property
     def sentence(self) -> str:

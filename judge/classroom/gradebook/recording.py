@@ -24,7 +24,7 @@ _MAX_NAMED = 5
 
 
 def row_entries(rows: Sequence[OverrideRow], book: Gradebook) -> list[RowEntry]:
-    """A row may still name a hand-in that another row has claimed."""
+    """Return the rows' entries. A row may still name a hand-in that another row has claimed."""
     students = (*book.students, *(claimed for _, claimed in book.choices if claimed))
     return list(entries_of_rows(rows, students, [problem.name for problem in book.problems]))
 
@@ -36,7 +36,10 @@ def record_rows(
     book: Gradebook,
     previous: Callable[[], Gradebook | None] = lambda: None,
 ) -> dict[str, Entry]:
-    """Returns the entries in force. A new row rests on the `previous` grading, or on `book`."""
+    """Record the rows that were added or deleted, and return the entries in force.
+
+    A new row rests on the facts of the `previous` grading, or else on those of `book`.
+    """
     if journal.is_current and not any(_difference(out, journal.entries, wanted)):
         return dict(journal.entries)
     with writing(out):
@@ -51,7 +54,7 @@ def record_rows(
                 journal.record("Late work that was graded as one day late stays so", marks)
         changes = row_changes(out, journal.entries, wanted, lambda: books)
         # A row for a hand-in that another row has claimed has nothing to rest on.
-        ready = {s: entry for s, entry in changes.items() if not _is_waiting(entry)}
+        ready = {s: entry for s, entry in changes.items() if not _lacks_basis(entry)}
         if ready:
             journal.record(_summary(ready, journal.entries), ready)
             back_up(out / OVERRIDES_FILE)
@@ -64,7 +67,10 @@ def row_changes(
     wanted: Sequence[RowEntry],
     books: Callable[[], Sequence[Gradebook]],
 ) -> dict[str, RowEntry | None]:
-    """A new entry rests on the first of the `books` that has its student and its problem."""
+    """Return the changes that bring `entries` in step with the `wanted` rows.
+
+    A new entry rests on the first of the `books` that has its student and its problem.
+    """
     new, deleted = _difference(out, entries, wanted)
     changes: dict[str, RowEntry | None] = dict.fromkeys(deleted)
     # A row whose value and reason are as before has only been touched up, and keeps its basis.
@@ -74,12 +80,14 @@ def row_changes(
     choices = defaultdict(list)
     for entry in filter(chooses_files, new):
         choices[entry.student].append(entry)
-    for judged_book in books() if new else ():
+    if not new:
+        return changes
+    for judged_book in books():
         book = lenient_book(judged_book, in_force(judged_book, entries.values()))
         students, maxima = {student.key: student for student in book.students}, book.maxima
         for entry in new:
             student = students.get(entry.student)
-            if student and entry.problem in maxima and _is_waiting(changes[entry.subject]):
+            if student and entry.problem in maxima and _lacks_basis(changes[entry.subject]):
                 changes[entry.subject] = with_basis(entry, student, book, choices[student.key])
     return changes
 
@@ -87,7 +95,7 @@ def row_changes(
 def _difference(
     out: Path, entries: Mapping[str, Entry], wanted: Sequence[RowEntry]
 ) -> tuple[list[RowEntry], list[str]]:
-    """The entries that are new, and the subjects of those whose rows are gone."""
+    """Return the entries that are new, and the subjects of the entries whose rows are gone."""
     subjects = {entry.subject: entry for entry in wanted}
     stored = [s for s, entry in entries.items() if isinstance(entry, Personal) and entry.row]
     if stored and not has_overrides_file(out):
@@ -108,7 +116,7 @@ def _substance(entry: RowEntry) -> tuple[object, ...]:
     return entry.student, entry.problem, what, entry.reason
 
 
-def _is_waiting(entry: RowEntry | None) -> bool:
+def _lacks_basis(entry: RowEntry | None) -> bool:
     return bool(entry and entry.basis is None and rests_on_uploads(entry))
 
 

@@ -1,4 +1,4 @@
-"""The records of a graded class."""
+"""The records of a graded class: students, their work, their overrides and their grades."""
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -18,7 +18,7 @@ from judge.model.result import RunResult, SecondRun, Verdict
 FileStatus = Literal["graded", "ignored", "flagged"]
 Status = Literal["graded", "missing", "flagged", "judge error"]
 LatenessQuestion = Literal["days", "penalty"]
-"""How many days late the work is, or whether the penalty reduces a score from `overrides.csv`."""
+"""A person is asked how many days late work is, or whether the penalty reduces a row's score."""
 
 
 class FileNote(Struct, frozen=True):
@@ -38,10 +38,10 @@ class Comment(Struct, frozen=True):
     problem: str | None
     place: Place | None = None
     is_outdated: bool = False
-    """Its file was since replaced."""
+    """True if the comment's file has been replaced since."""
     subject: str = ""
     wording: int = 0
-    """With `subject`, its name on the review page. One from `overrides.csv` has neither."""
+    """`subject` and `wording` name a comment from the review page. A row's comment has neither."""
 
     @property
     def sentence(self) -> str:
@@ -49,7 +49,8 @@ class Comment(Struct, frozen=True):
         if self.is_outdated:
             where += " (of a file that was since replaced)"
         points = f" ({self.points:+g})" if self.points else ""
-        return f"{where}{': ' * bool(where)}{self.text or 'Adjusted by your teacher'}{points}"
+        words = f"{self.text or 'Adjusted by your teacher'}{points}"
+        return f"{where}: {words}" if where else words
 
 
 class Conflict(Struct, frozen=True):
@@ -59,7 +60,7 @@ class Conflict(Struct, frozen=True):
     problem: str | None
     reason: Disagreement | UnjudgedChoice
     contested: frozenset[str | None] = frozenset()
-    """The problems of the rows that disagree with the setting."""
+    """The rows for these problems disagree with the setting."""
 
     @property
     def theirs(self) -> tuple[float | str | RowValue, ...]:
@@ -79,14 +80,14 @@ class Overrides(Struct, frozen=True, kw_only=True):
     """All that people have decided for one student."""
 
     settings: tuple[Setting, ...] = ()
-    """Those that count. Of two scores the last does."""
+    """Only the settings that count are here. Of two scores for one problem, the last counts."""
     comments: tuple[Comment, ...] = ()
     adjustments: tuple[RowComment, ...] = ()
-    """The rows of `overrides.csv` whose points are among `comments`."""
+    """The points of these rows of `overrides.csv` are among `comments`."""
     conflicts: tuple[Conflict, ...] = ()
     outdated: tuple[Outdated, ...] = ()
     set_aside: tuple[Setting | RowComment, ...] = ()
-    """Rows that a person took back on the page, though they still stand in `overrides.csv`."""
+    """A person took these rows back on the page, though they still stand in `overrides.csv`."""
     dismissed: frozenset[tuple[str | None, str]] = frozenset()
     """Each is (problem, key of a flag). The problem is None for a flag that holds no grade back."""
 
@@ -102,14 +103,14 @@ class Overrides(Struct, frozen=True, kw_only=True):
 
 
 class FileToReview(Struct, frozen=True):
-    """A file that a person must see to settle a doubt."""
+    """A file that a person must see to settle a flag."""
 
     path: str
-    """In the source."""
+    """The path is relative to the class's download."""
     label: str
-    """What a person would write to choose it."""
+    """A person would write this label to choose the file."""
     start: bytes | None
-    """Of its content. None if that is no text, or could not be read."""
+    """This is the start of the content, or None if the file is not text or could not be read."""
     is_cut: bool = False
     verdict: Verdict | None = None
     score: float | None = None
@@ -124,43 +125,43 @@ class CandidateScore(Struct, frozen=True):
 
 
 class Work(Struct, frozen=True, kw_only=True):
-    """What a hand-in comes to on one problem. With no source and no doubt, it was left out."""
+    """A student's work on one problem. With no source and no flag, nothing was handed in."""
 
     source: Source | None = None
-    """Only the files that the program is made of."""
+    """The source has only the files that the program is made of."""
     other_sources: Files = ()
-    """The files of the hand-in's other candidates for this problem, to compare for similarity."""
+    """The files of the other candidates for this problem are kept to compare for similarity."""
     result: RunResult | None = None
     readings: tuple[CandidateScore, ...] = ()
     flags: tuple[Flag, ...] = field(default=(), name="doubts")
-    """Why a person must decide. While there is one, there is no grade."""
+    """There is no grade until a person has settled each of these flags."""
     error: str | None = None
-    """Why the judge failed."""
+    """The error says why the judge itself failed."""
     notes: tuple[str, ...] = ()
     checks: tuple[Flag, ...] = ()
-    """What a person should know of a grade that stands."""
+    """These flags are worth a look, but hold no grade back."""
     is_chosen: bool = False
-    """A person has named the file."""
+    """True if a person has chosen the file."""
     submitted_at: datetime | None = None
     is_late: bool = False
     hand_in_digest: str = ""
     uploads: tuple[str, ...] | None = None
-    """A digest for each hand-in, of the content of its files that could be for this problem.
+    """Each hand-in has one digest, of the content of its files that could be for this problem.
 
     Judge 0.2 stored none.
     """
     path: str = ""
-    """Of the program's entry, in the source."""
+    """This is the path of the program's main file in the class's download."""
     candidates: tuple[FileToReview, ...] = ()
-    """Kept only while there is a doubt."""
+    """These files are kept only while a person may have to choose among them."""
     second_runs: tuple[SecondRun, ...] = ()
-    """Each of them earns more than `result`, or could not be made."""
+    """Each of these runs earns more than `result`, or could not be made."""
     rival_scores: tuple[float, ...] = ()
     """Second runs would earn these scores, but only if a certain one of the files is meant."""
     accepted: tuple[Obstacle, ...] = ()
-    """Once leniency is applied: those that were gone in the run that is now `result`."""
+    """Leniency sets this: these obstacles were removed for the run that is now `result`."""
     question: SecondRun | None = None
-    """Once leniency is applied: a second run for which there is no grade until a person decides."""
+    """Leniency sets this: there is no grade until a person accepts or refuses this run."""
 
     @property
     def is_flagged(self) -> bool:
@@ -172,42 +173,42 @@ class Work(Struct, frozen=True, kw_only=True):
 
     @property
     def judged_score(self) -> float | None:
-        """What counts if a person dismisses the doubts."""
+        """This score counts if a person dismisses the flags."""
         if self.error:
             return None
         return self.result.score if self.result else 0.0
 
 
 class Student(Struct, frozen=True):
-    """What the roster, the source and the judge say of someone. No decision is part of it."""
+    """A student as the roster, the download and the judge know them, without any decision."""
 
     key: str
     name: str = ""
     handed_in: bool = False
     team: str = ""
     late_by: timedelta = timedelta()
-    """Where the roster says so."""
+    """This is zero unless the roster says how late the student is."""
     has_own_due: bool = False
-    """`late_by` counts from an extension that the site has granted."""
+    """True if `late_by` counts from an extension that the site has granted."""
     notes: tuple[str, ...] = ()
     checks: tuple[Flag, ...] = ()
-    """What a person should know of a grade that stands."""
+    """These flags are worth a look, but hold no grade back."""
     flags: tuple[Flag, ...] = field(default=(), name="doubts")
-    """Why a person must decide, whatever the work earns."""
+    """These flags hold the grade back, whatever the work earns."""
     may_own: tuple[str, ...] = ()
-    """The keys of hand-ins that may be theirs, and so keep a low score from being final."""
+    """The hand-ins with these keys may be this student's, so a low score is not final."""
     is_unmatched: bool = False
-    """They only stand for a hand-in that is nobody's on the roster."""
+    """True for a stand-in, which only holds a hand-in that fits nobody on the roster."""
     feedback_name: str = ""
-    """Under which the course site takes their feedback, in a zip. A team has one."""
+    """The course site takes the feedback under this name in a zip. A team shares one name."""
     feedback_copies: tuple[str, ...] = ()
-    """Further names for that file, where a site may deliver each to only one of a team."""
+    """The feedback also gets these names, if a site may deliver each to one member only."""
     ids: tuple[str, ...] = ()
-    """All that the roster has for them, such as a student number and an address."""
+    """These are all the IDs that the roster has, such as a student number and an address."""
     hand_in_keys: tuple[str, ...] = ()
-    """What the source calls their hand-ins."""
+    """The download calls the student's hand-ins by these keys."""
     uploads_digest: str = ""
-    """Of the names and sizes of all that they handed in, whichever file is chosen."""
+    """This digest covers the names and sizes of all the student's files, whichever is chosen."""
     work: dict[str, Work] = field(default_factory=dict)
 
     def with_remarks(
@@ -222,7 +223,7 @@ class Student(Struct, frozen=True):
 
     @property
     def results(self) -> dict[str, RunResult]:
-        """Those that count."""
+        """These are the results that count, by problem. Flagged work has none."""
         return {name: w.result for name, w in self.work.items() if w.result and not w.is_flagged}
 
 
@@ -230,27 +231,27 @@ class Part(Struct, frozen=True):
     """One problem's share in a grade."""
 
     score: float | None
-    """With comments' points; before weight and lateness. None is no grade, which is no zero."""
+    """The score includes comments' points, but not weight or lateness. None means no grade."""
     is_score_set_by_hand: bool = False
     days_late: int = 0
     late_percent: float = 0.0
     base: float | None = None
-    """The score without comments' points."""
+    """This is the score without the comments' points."""
     flags: tuple[Flag, ...] = ()
-    """Those that a person can settle by accepting what the judge found."""
+    """A person can settle these flags by accepting what the judge found."""
     question: SecondRun | None = None
-    """The work's, while it is among the doubts."""
+    """This is the work's question, until a person dismisses its flag."""
     lateness_question: LatenessQuestion | None = None
 
 
 Reason = Flag | ChangedFacts | Disagreement | UnjudgedChoice
-"""Something that keeps a student from a grade until a person decides."""
+"""A reason keeps a student from a grade until a person decides."""
 
 
 class OpenFlag(Struct, frozen=True):
     reason: Reason
     problems: tuple[str, ...]
-    """The problems that the reason holds back. The tuple is empty if it holds back all of them."""
+    """The reason holds back these problems. The tuple is empty if it holds back all of them."""
 
     @property
     def sentence(self) -> str:
@@ -262,7 +263,7 @@ class OpenFlag(Struct, frozen=True):
 class Remark(Struct, frozen=True):
     text: str
     is_page_setting: bool = False
-    """True if it describes a setting from the review page, which that page shows elsewhere."""
+    """True if the text describes a setting from the review page, which shows that elsewhere."""
 
 
 class Grade(Struct, frozen=True):
@@ -281,7 +282,7 @@ class Grade(Struct, frozen=True):
         return (*(flag.sentence for flag in self.flags), *(one.text for one in self.remarks))
 
     def result_of(self, problem: str) -> RunResult | None:
-        """Unless it is in doubt, or a person has settled the doubt by giving another score."""
+        """Return the result, unless it is flagged and either has no score yet or was given one."""
         work, part = self.student.work.get(problem, Work()), self.parts[problem]
         is_replaced = part.is_score_set_by_hand or part.score is None
         return None if work.is_flagged and is_replaced else work.result

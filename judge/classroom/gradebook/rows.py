@@ -1,4 +1,4 @@
-"""From the rows of `overrides.csv` to entries, one for each student and each thing decided."""
+"""Turn the rows of `overrides.csv` into entries, one for each student and each thing decided."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,13 +15,13 @@ RowEntry = Setting | RowComment
 
 
 class _Names:
-    """What a person may write in the column `student`."""
+    """An index of the names that a person may write in the column `student`."""
 
     def __init__(self, students: Sequence[Student]) -> None:
         self._by_key = {student.key: student for student in students}
-        self._loosely, self._teams, self._spelt_out = (
-            defaultdict[str, list[Student]](list) for _ in range(3)
-        )
+        self._loosely: dict[str, list[Student]] = defaultdict(list)
+        self._teams: dict[str, list[Student]] = defaultdict(list)
+        self._spelt_out: dict[str, list[Student]] = defaultdict(list)
         for student in students:
             # A spreadsheet may have dropped the zeros that a key starts with.
             for name in {student.key.casefold().lstrip("0"), student.name.casefold()} - {""}:
@@ -32,7 +32,7 @@ class _Names:
                 self._teams[f"team {team}"].append(student)
 
     def meanings(self, text: str) -> tuple[list[Student], list[Student]]:
-        """The students whom it could mean, and the members of the team that it could."""
+        """Return the students whom the text could mean, and the members of a team so named."""
         wanted = text.casefold()
         team = self._teams.get(wanted, [])
         if text in self._by_key:
@@ -57,7 +57,7 @@ class _Names:
 def entries_of_rows(
     rows: Iterable[OverrideRow], students: Sequence[Student], problems: Sequence[str]
 ) -> dict[RowEntry, str]:
-    """Each entry with its row's place. A row that is unclear or contradicts another is refused."""
+    """Return each entry with its row's place. Refuse a row that is unclear or contradictory."""
     entries: dict[RowEntry, str] = {}
     repeats, values = Counter[RowEntry](), dict[object, object]()
     names = _Names(students)
@@ -119,7 +119,7 @@ def team_of(student: Student, students: Sequence[Student]) -> list[Student]:
 
 
 def _refuse_contradiction(entry: RowEntry, values: dict[object, object]) -> None:
-    """Points add up, and the longest extension counts. All else is decided once."""
+    """Points add up, and the longest extension counts. Anything else may be decided only once."""
     if isinstance(entry, RowComment) or entry.kind == "extension_days":
         return
     cell = entry.student, entry.problem, entry.kind, entry.is_for_team

@@ -1,6 +1,6 @@
-"""The gradebook in `--out`: a line of JSON for the assignment, then one for each student.
+"""Save and load `gradebook.jsonl`: a line of JSON for the assignment, then one for each student.
 
-A result keeps only what sets its problem apart from the assignment's.
+Each problem is saved once. A result stores only the fields in which its own problem differs.
 """
 
 import contextlib
@@ -35,7 +35,7 @@ def save_gradebook(out: Path, book: Gradebook) -> None:
 
 
 def load_gradebook(out: Path) -> Gradebook:
-    """It needs neither the source, nor the roster, nor the problems' folders."""
+    """Load the gradebook. This needs neither the download, the roster, nor the problems."""
     with _opened(out / GRADEBOOK_FILE) as (book, count, lines):
         problems = {problem.name: problem for problem in book.problems}
         students = tuple(_student(line, problems) for line in lines)
@@ -45,14 +45,14 @@ def load_gradebook(out: Path) -> Gradebook:
 
 
 def last_gradebook(out: Path) -> Gradebook | None:
-    """None if there has been no grading, or its gradebook cannot be read."""
+    """Return the saved gradebook, or None if there is none or it cannot be read."""
     with contextlib.suppress(UsageError):
         return load_gradebook(out)
     return None
 
 
 def has_current_gradebook(out: Path) -> bool:
-    """Whether this release graded here, which it never does without making a journal."""
+    """Return whether this release has graded here. If it has, it also made a journal."""
     try:
         with (out / GRADEBOOK_FILE).open("rb") as file:
             return bool(_decode(file.readline())["version"] == _FORMAT_VERSION)
@@ -61,14 +61,14 @@ def has_current_gradebook(out: Path) -> bool:
 
 
 class Reusable(Struct, frozen=True):
-    """What the last run found out besides results. It merely saves time."""
+    """Findings of the last run, besides results, that only save time in the next one."""
 
     token_digests: Mapping[str, str] = {}
     suspects: Mapping[str, Suspects] = {}
 
 
 def reusable_from(out: Path, lexers_version: str) -> Reusable:
-    """Only the first line is read."""
+    """Return what can be reused. Only the gradebook's first line is read for this."""
     with contextlib.suppress(UsageError), _opened(out / GRADEBOOK_FILE) as (book, _, _):
         if book.lexers_version == lexers_version:
             return Reusable(book.token_digests, {k: v for k, v in book.suspects.items() if v})
@@ -77,7 +77,7 @@ def reusable_from(out: Path, lexers_version: str) -> Reusable:
 
 @contextlib.contextmanager
 def _opened(path: Path) -> Iterator[tuple[Gradebook, int, Iterator[Any]]]:
-    """(the gradebook without its students, their number, their lines)"""
+    """Yield the gradebook without its students, their number, and their decoded lines."""
     try:
         with path.open("rb") as file:
             head = _decode(file.readline())
@@ -120,7 +120,10 @@ def _saved_work(work: Work, problem: Problem) -> dict[str, Any]:
 
 
 def _trimmed(result: RunResult, problem: Problem) -> dict[str, Any]:
-    """A language may have limits of its own. The groups are the problem's, in its order."""
+    """Return a result without its groups' definitions, and with only its own problem fields.
+
+    Such fields exist because a language may have limits of its own.
+    """
     own = {k: value for k, value in asdict(result.problem).items() if value != getattr(problem, k)}
     groups = [asdict(group) | {"group": None} for group in result.groups]
     return asdict(result) | {"problem": own, "groups": groups}
@@ -145,7 +148,7 @@ def _restore(result: Any, problem: Problem) -> None:
 
 
 def _encode(value: object) -> bytes:
-    """Many times as fast as `_encode_exactly`, for a value whose numbers are all finite."""
+    """Encode a value whose numbers are all finite, many times as fast as `_encode_exactly`."""
     try:
         return msgspec.json.encode(value, enc_hook=os.fspath)
     except UnicodeEncodeError:
@@ -166,5 +169,5 @@ def _decode(line: bytes) -> Any:
 
 
 def _record(plain: object, kind: type[_Record]) -> _Record:
-    """Records that stand in `plain` already are taken as they are."""
+    """Convert decoded JSON to a record. Records that are in `plain` already stay as they are."""
     return msgspec.convert(plain, kind, dec_hook=lambda path_type, text: path_type(text))

@@ -1,6 +1,6 @@
-"""From a gradebook and decisions to grades. Nothing is read, run or rounded here."""
+"""Compute grades from a gradebook and the decisions. Nothing is read, run or rounded here."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,7 +14,7 @@ from judge.classroom.gradebook.entries import (
     Setting,
     chooses_files,
 )
-from judge.classroom.gradebook.flags import Flag, FlagKind, describe_obstacles
+from judge.classroom.gradebook.flags import Flag, FlagKind
 from judge.classroom.gradebook.late_days import days_late, is_lateness_unknown
 from judge.classroom.gradebook.leniency import (
     Leniencies,
@@ -23,7 +23,6 @@ from judge.classroom.gradebook.leniency import (
     lenient_book,
 )
 from judge.classroom.gradebook.overrides import Stray, entries_by_student, overrides_of
-from judge.classroom.gradebook.phrases import Decided, describe
 from judge.classroom.gradebook.records import (
     Grade,
     LatenessQuestion,
@@ -31,35 +30,33 @@ from judge.classroom.gradebook.records import (
     Overrides,
     Part,
     Reason,
-    Remark,
     Status,
     Student,
     Work,
 )
+from judge.classroom.gradebook.remarks import remarks_on
 from judge.model.problem import Problem
-from judge.model.result import Verdict
-from judge.text import counted
 
 _Scores = Mapping[str | None, Setting]
-"""The scores set by hand, by problem. Under None stands the total."""
+"""These are the scores that were set by hand, by problem. The key None is for the total."""
 
 
 class Scored(Struct, frozen=True):
     """A class with its grades."""
 
     book: Gradebook
-    """With the results and the policy that count under the decisions for the class."""
+    """The book has the results and the policy that count after the decisions for the class."""
     grades: tuple[Grade, ...]
-    """In the gradebook's order."""
+    """The grades are in the gradebook's order."""
     strays: tuple[Stray, ...]
-    """Decisions for a student or a problem that is no longer there."""
+    """These decisions are for a student or a problem that is no longer there."""
     dismissed: frozenset[str]
-    """The keys of the dismissed flags that are about no single student."""
+    """These are the keys of the dismissed flags that are about no single student."""
     leniencies: Leniencies
 
 
 class Scorer:
-    """Asked again, it returns the very same `Grade` for each student whom nothing has changed."""
+    """A scorer returns the same `Grade` object again for a student whose entries are the same."""
 
     def __init__(self, book: Gradebook) -> None:
         self._judged_book = book
@@ -109,20 +106,9 @@ def _grade(student: Student, overrides: Overrides, book: Gradebook) -> Grade:
     if total is None:
         has_failed = any(w.error and name not in by_hand for name, w in student.work.items())
         status = "judge error" if has_failed else "flagged" if flags else "missing"
-    remarks = tuple(_remarks(student, overrides, parts, book.policy))
+    remarks = tuple(remarks_on(student, overrides, parts, book.policy))
     is_total_set_by_hand = None in by_hand and total is not None
     return Grade(student, parts, total, is_total_set_by_hand, status, flags, remarks, overrides)
-
-
-def _remarks(
-    student: Student, overrides: Overrides, parts: Mapping[str, Part], policy: Policy
-) -> Iterator[Remark]:
-    yield from (Remark(check.sentence) for check in student.checks)
-    yield from map(Remark, (*student.notes, *_notes(student, parts)))
-    from_page = {Decided.of(setting) for setting in overrides.settings if not setting.row}
-    yield from (Remark(one.sentence, one in from_page) for one in overrides.decided)
-    yield from (Remark(f"set aside: {describe(entry)}") for entry in overrides.set_aside)
-    yield from map(Remark, _waivers(student, overrides, parts, policy))
 
 
 def _open_flags(
@@ -190,20 +176,23 @@ def _with_lateness(
     days = days_late(student, overrides.settings, problem, policy)
     if not policy.late_penalty or (total and total.keeps_lateness is False):
         return replace(part, days_late=days, late_percent=0)
-    is_unknown = is_lateness_unknown(student, overrides.settings, problem, policy)
     can_lose = total.value if total else part.score != 0 or added_points(overrides, None)
-    question: LatenessQuestion | None = None
+    is_unknown = is_lateness_unknown(student, overrides.settings, problem, policy)
+    question = None
     if can_lose and (days or is_unknown):
-        if any(setting and setting.keeps_lateness is None for setting in (own, total)):
-            question = "penalty"
-        elif is_unknown:
-            question = "days"
+        question = _lateness_question(own, total, is_unknown=is_unknown)
     percent = 0 if question else min(days * policy.late_penalty, 100)
     return replace(part, days_late=days, late_percent=percent, lateness_question=question)
 
 
+def _lateness_question(*scores: Setting | None, is_unknown: bool) -> LatenessQuestion | None:
+    if any(score and score.keeps_lateness is None for score in scores):
+        return "penalty"
+    return "days" if is_unknown else None
+
+
 def _objections(overrides: Overrides, problem: str, by_hand: _Scores) -> list[Reason]:
-    """The decisions that hold a problem's score back, as they are outdated or disputed."""
+    """Return the outdated decisions and the conflicts that hold a problem's score back."""
     reasons: list[Reason] = [
         one.reason for one in overrides.outdated if one.problem in (None, problem)
     ]
@@ -241,54 +230,12 @@ def _total(
 
 
 def kept_share(student: Student, parts: Mapping[str, Part], policy: Policy) -> float:
-    """What lateness leaves of points for the whole assignment: as much as of those earned."""
+    """Return the share that lateness leaves of the earned points.
+
+    Points for the whole assignment are reduced by the same share.
+    """
     shares = {name: 1 - part.late_percent / 100 for name, part in parts.items()}
     earned = {name: (part.score or 0) * policy.weights[name] for name, part in parts.items()}
     if whole := sum(earned.values()):
         return sum(earned[name] * shares[name] for name in parts) / whole
     return max((shares[name] for name, work in student.work.items() if work.source), default=1)
-
-
-def _waivers(
-    student: Student, overrides: Overrides, parts: Mapping[str, Part], policy: Policy
-) -> Iterator[str]:
-    for name, part in parts.items():
-        is_waived = policy.late_penalty and part.is_score_set_by_hand and not part.days_late
-        if is_waived and (days := days_late(student, overrides.settings, name, policy)):
-            yield f"{name}: {counted(days, 'day')} late, but that score is not reduced"
-
-
-def _notes(student: Student, parts: Mapping[str, Part]) -> Iterator[str]:
-    for name, work in student.work.items():
-        if work.error:
-            yield f"{name}: JE: {work.error}"
-        elif work.result and work.result.verdict is Verdict.CE and not work.is_flagged:
-            yield f"{name}: does not compile"
-        elif not work.source and not work.is_flagged:
-            yield f"{name}: nothing handed in"
-        if work.accepted:
-            yield f"{name}: accepted although it {describe_obstacles(work.accepted)}"
-        elif work.second_runs and not work.question:
-            yield f"{name}: stands although it {describe_obstacles(work.second_runs[0].obstacles)}"
-        yield from (f"{name}: {check.sentence}" for check in work.checks)
-        yield from (f"{name}: {text}" for text in work.notes)
-    yield from _lateness_notes(student, parts)
-
-
-def _lateness_notes(student: Student, parts: Mapping[str, Part]) -> Iterator[str]:
-    """Yield one note if all that was handed in is equally late, and otherwise one for each part."""
-    lateness = {
-        name: (part.days_late, part.late_percent)
-        for name, part in parts.items()
-        if part.days_late and not part.lateness_question
-    }
-    handed_in = {name for name, work in student.work.items() if work.source or work.flags}
-    if len(set(lateness.values())) == 1 and lateness.keys() == handed_in:
-        yield _lateness_note(*next(iter(lateness.values())))
-    else:
-        yield from (f"{name}: {_lateness_note(*late)}" for name, late in lateness.items())
-
-
-def _lateness_note(days: int, percent: float) -> str:
-    late = f"{counted(days, 'day')} late"
-    return f"{late}: -{percent:g}%" if percent else late

@@ -1,4 +1,4 @@
-"""The grading database: results by content, and the grades of the last run."""
+"""`grading.sqlite` caches the results of cases by content, and keeps the last run's grades."""
 
 import contextlib
 import sqlite3
@@ -30,7 +30,7 @@ COMMIT;
 
 
 class Causes(msgspec.Struct, frozen=True):
-    """Stored under these names, as the fields of `PastGrade` are."""
+    """The facts that can explain why a grade moved. They are stored under these field names."""
 
     scores: dict[str, float | None]
     hand_ins: dict[str, str]
@@ -40,14 +40,14 @@ class Causes(msgspec.Struct, frozen=True):
     due: str | None
     days_late: dict[str, int]
     flags: list[str] = msgspec.field(name="doubts")
-    """The sentences of the open flags. They are only shown, and never compared."""
+    """These sentences of the open flags are only shown, and never compared."""
     team: str
     accepted: dict[str, list[str]] = {}
-    """By problem, the obstacles that were accepted."""
+    """These obstacles were accepted, by problem."""
 
 
 class PastGrade(msgspec.Struct, frozen=True):
-    """Enough of a grade to say later why it changed."""
+    """Enough of a grade to say later why it changed. It is stored under these field names."""
 
     total: float | None
     sources: dict[str, str]
@@ -58,7 +58,7 @@ class PastGrade(msgspec.Struct, frozen=True):
     decisions: list[Decided]
     page: str
     causes: Causes | None = None
-    """Judge 0.1 stored none, and its `setups` cannot be compared with ours."""
+    """Judge 0.1 stored no causes, and its `setups` cannot be compared with today's."""
 
 
 def _past_grade(stored: bytes) -> PastGrade:
@@ -88,6 +88,7 @@ def open_store(out: Path) -> Iterator["Store"]:
 
 
 def remedy(error: sqlite3.OperationalError) -> str:
+    """Return what a person can do about the error, as a part of a sentence."""
     match error.sqlite_errorcode & 0xFF:  # without the extended code
         case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
             return "close the other program that has it open"
@@ -97,7 +98,7 @@ def remedy(error: sqlite3.OperationalError) -> str:
 
 
 class Store:
-    """Keys come from `judging/keys.py`. Format 1 calls the program's key `trial`."""
+    """The keys come from `judging/keys.py`. The column `trial` holds a program's key."""
 
     def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
         self._connection = connection

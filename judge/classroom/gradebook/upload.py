@@ -1,4 +1,4 @@
-"""What goes back to the course site: our grades and comments, and nothing that erases its own."""
+"""Fill in the table that goes back to the course site, without erasing what the site has."""
 
 import html
 from collections.abc import Iterable, Sequence
@@ -13,21 +13,21 @@ _HEADING, _END = "Comments on your work:", "(End of these comments.)"
 
 
 class FeedbackZip(Struct, frozen=True):
-    """How a course site takes feedback. Each student has their file's name."""
+    """The form in which a course site takes feedback. `Student.feedback_name` names each file."""
 
     site: str
     form: Literal["html", "text"]
     advice: tuple[str, ...]
-    """Where to upload it, and what to look out for."""
+    """The advice says where to upload the zip, and what to look out for."""
 
 
 class Upload(Struct, frozen=True, kw_only=True):
-    """All of that file but the grades."""
+    """Everything that `upload.csv` holds, except the grades."""
 
     site: str
     head: tuple[tuple[str, ...], ...]
     rows: dict[str, tuple[str, ...]]
-    """By student, for those whose grade is ours to set."""
+    """The rows are by student, and only for those whose grade judge may set."""
     column: int
     maximum: float
     decimal_mark: str
@@ -36,18 +36,18 @@ class Upload(Struct, frozen=True, kw_only=True):
     bonus_advice: tuple[str, ...]
     team_advice: str = ""
     where: str = ""
-    """On the site."""
+    """This names the page of the site on which the file is uploaded."""
     comment_title: str = ""
-    """Of its column for comments in HTML, if it has one."""
+    """This is the title of the site's column for comments in HTML, if the site has one."""
     old_comments: dict[str, str] = {}
-    """By student, as exported."""
+    """These are the comments that the site's export had, by student."""
 
     @property
     def title(self) -> str:
         return self.head[0][self.column]
 
     def table(self, grades: Sequence[Grade], max_total: float) -> list[tuple[str, ...]]:
-        """The column for comments is left out while there are none of ours."""
+        """Return all rows. The column for comments is left out while judge has no comments."""
         rows = self.filled(grades, max_total)
         comments = {g.student.key: g.overrides.comments for g in grades if g.student.key in rows}
         has_ours = any(comments.values()) or any(_HEADING in t for t in self.old_comments.values())
@@ -59,7 +59,7 @@ class Upload(Struct, frozen=True, kw_only=True):
         ]
 
     def filled(self, grades: Iterable[Grade], max_total: float) -> dict[str, tuple[str, ...]]:
-        """The rows of students with a total only, since an empty cell may erase what is there."""
+        """Return only the rows of students with a total, since an empty cell may erase a grade."""
         totals = {g.student.key: g.total for g in grades if g.total is not None}
         rows = {}
         for key, cells in self.rows.items():
@@ -71,11 +71,11 @@ class Upload(Struct, frozen=True, kw_only=True):
 
 
 def _cell(old: str, comments: Sequence[Comment]) -> str:
-    """What someone wrote on the site stays. What an earlier upload of ours put there does not."""
+    """Return a comment cell that keeps what people wrote on the site, and replaces our part."""
     before, _, rest = " ".join(old.split()).partition(_HEADING)
     kept = before.removesuffix("<br>"), rest.partition(_END)[2].removeprefix("<br>")
     lines = [line for comment in comments for line in comment.sentence.splitlines()]
     ours = [_HEADING, *map(html.escape, lines), _END] if comments else []
     cell = "<br>".join(filter(None, (kept[0], *ours, kept[1])))
-    # As an entity it is no formula to a spreadsheet, and needs no mark that the student would see.
+    # A spreadsheet takes no HTML entity for a formula, and the student sees the plain character.
     return f"&#{ord(cell[0])};{cell[1:]}" if cell.startswith(tuple("=+-@")) else cell

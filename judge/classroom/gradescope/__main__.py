@@ -16,13 +16,12 @@ from msgspec.structs import replace
 from judge.classroom.choice.exercise import exercises_of
 from judge.classroom.gradebook.leniency import Leniencies, lenient_work
 from judge.classroom.gradebook.records import Work
-from judge.classroom.gradebook.saved import Reusable
 from judge.classroom.gradebook.store import open_store
 from judge.classroom.gradescope.export import PLAN_FILE, Plan
 from judge.classroom.intake.archive import list_source
 from judge.classroom.intake.hand_in import Clues, HandIn
 from judge.classroom.judging.marking import Marker, OwnedHandIn
-from judge.classroom.judging.whole_class import GradeOptions, judge_class
+from judge.classroom.judging.whole_class import ClassToJudge, GradeOptions, judge_class
 from judge.classroom.output.feedback import explanation, group_feedback, obstacles_met
 from judge.engine.opening import confine, toolchains_of
 from judge.errors import JudgeError, UsageError
@@ -76,10 +75,8 @@ def grade_submission(root: Path) -> dict[str, Any]:
 def _final_score(problem: str, work: Work) -> float:
     """Return the work's score, or raise `JudgeError` if a person has to decide it."""
     if work.flags or work.judged_score is None:
-        why = (
-            work.error
-            or f"a person must grade this: {'; '.join(flag.sentence for flag in work.flags)}"
-        )
+        flags = "; ".join(flag.sentence for flag in work.flags)
+        why = work.error or f"a person must grade this: {flags}"
         raise JudgeError(f"{problem}: {why}")
     return work.judged_score
 
@@ -94,16 +91,9 @@ def _judge(
     with ExitStack() as stack:
         task = OwnedHandIn(HandIn("", items=list_source(root / "submission", stack)), "", {})
         store = stack.enter_context(open_store(stack.enter_context(sandbox.temporary_folder())))
+        alone = ClassToJudge([task], problems, marker)
         (marked,) = judge_class(
-            [task],
-            problems,
-            marker,
-            store,
-            Reusable(),
-            sandbox,
-            GradeOptions(),
-            lambda *_: None,
-            print,
+            alone, store, sandbox, GradeOptions(), lambda *_: None, print
         ).marked
     return marked.work
 

@@ -1,1 +1,1 @@
-"""Hand-ins to results. Nothing here knows a student, a due time or a weight."""
+"""Judge hand-ins to results. Nothing here knows a student, a due time or a weight."""

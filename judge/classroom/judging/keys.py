@@ -1,4 +1,4 @@
-"""The keys under which results are stored: hashes of all that can change one."""
+"""Make the keys under which results are stored. A key hashes all that can change a result."""
 
 from collections.abc import Sequence
 
@@ -30,20 +30,21 @@ class ProblemKeys:
             **({"then": later} if later else {}),
         )
         self.cases = {case.name: _case_key(case, session) for case in session.problem.cases}
+        # A part that a problem lacks is left out, so that stored fingerprints keep their values.
         self.fingerprint = key_of(
             rules=self._rules,
             cases=[(name, key.hex()) for name, key in self.cases.items()],
             groups=list(map(_scoring_of, session.problem.groups)),
-            **({"harness": session.harness} if session.harness else {}),  # as in a program's digest
+            **({"harness": session.harness} if session.harness else {}),
             **({"included": session.included.digest} if session.problem.included else {}),
             **({"handed_out": session.handed_out.digest} if session.handed_out else {}),
         )
-        """It changes with the problem's tests, limits or points, and with nothing else."""
+        """The fingerprint changes with the tests, limits or points, and with nothing else."""
 
     def of_program(
         self, program: Program, allowances: Allowances, installations: Sequence[str]
     ) -> bytes:
-        """`installations` are the digests of its toolchain and the checker's."""
+        """Return a program's key. `installations` has digests of its and the checkers' tools."""
         key = key_of(
             judge=self._judge_digest,
             grader=self._grader,
@@ -59,13 +60,13 @@ class ProblemKeys:
 
 
 def _scoring_of(group: Group) -> dict[str, object]:
-    """A hint changes no result."""
+    """Return a group's fields without its cases and its hint, which changes no result."""
     fields = asdict(replace(group, cases=()))
     return {name: value for name, value in fields.items() if name != "hint"}
 
 
 def _case_key(case: Case, session: Session) -> bytes:
-    """Not its name, so that a case keeps its results when it is renamed or moved."""
+    """Return a case's key. The name is left out, so a renamed or moved case keeps its results."""
     given, answer = session.digests_of(case)
     key = key_of(
         input=given,

@@ -1,4 +1,4 @@
-"""Take hand-ins through judging, a batch at a time, to what each comes to on each problem."""
+"""Mark hand-ins in batches: find their programs, judge them, and record each problem's work."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import compress
@@ -27,7 +27,7 @@ _BATCH_BYTES = 48 * MIB
 class OwnedHandIn(Struct, frozen=True):
     hand_in: HandIn
     owner: str
-    """The student or team, as the list of files shows them."""
+    """The owner is the student or the team, as the list of files shows them."""
     chosen_files: Mapping[str, str]
 
 
@@ -43,7 +43,7 @@ class Marker(Struct, frozen=True):
     exercises: Mapping[str, Exercise]
 
     def preview(self, owned: OwnedHandIn) -> Marked:
-        """All that can be said without running anything."""
+        """Mark a hand-in as far as that is possible without running anything."""
         opened = open_hand_in(owned.hand_in, owned.chosen_files, self.clues)
         discoveries = [
             discover(folder.contents, self.toolchains, None) for folder in opened.folders
@@ -66,14 +66,14 @@ class Marker(Struct, frozen=True):
             done += more
             on_progress(done, max(total, done))
 
-        for at_hand in _batches(hand_ins):
-            batch = list(self._selections(at_hand, local, judging.compile_seconds))
+        for in_memory in _batches(hand_ins):
+            batch = list(self._selections(in_memory, local, judging.compile_seconds))
             total -= len(batch) * len(self.clues.names.problems)
             while wanted := [
                 (selection, *pair) for _, selection in batch for pair in selection.wanted()
             ]:
                 total += len(wanted)
-                outcomes = judging.judge([(problem, r) for _, problem, r in wanted], count)
+                outcomes = judging.judge([(problem, one) for _, problem, one in wanted], count)
                 for (selection, problem, candidate), outcome in zip(wanted, outcomes, strict=True):
                     selection.record(problem, candidate, outcome)
             _make_second_runs([selection for _, selection in batch], judging)
@@ -101,7 +101,10 @@ class Marker(Struct, frozen=True):
 
 
 def _make_second_runs(selections: Sequence[Selection], judging: StoredJudging) -> None:
-    """Most rivals are other exercises altogether, which one case is enough to show."""
+    """Make second runs of the failing leaders, and of the rivals that then pass one case.
+
+    Most rivals solve another exercise altogether, and one case is enough to show that.
+    """
     failing = [(selection, one) for selection in selections for one in selection.failing_leaders()]
     rivals = [(selection, one) for selection in selections for one in selection.failing_rivals()]
     failing += compress(rivals, judging.could_pass([failure for _, failure in rivals]))

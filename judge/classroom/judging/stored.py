@@ -21,8 +21,8 @@ from judge.model.program import Language
 from judge.model.result import CaseResult, RunResult, SecondRun, Verdict
 
 
-class _Submission:
-    """One plan, for all who handed in just that program."""
+class _PlanProgress:
+    """The progress of one plan, shared by all students who handed in that same program."""
 
     def __init__(self, plan: RunPlan, key: bytes, *, is_first_run: bool) -> None:
         self.plan, self.key, self.is_first_run = plan, key, is_first_run
@@ -40,24 +40,24 @@ class StoredJudging:
         judge_digest = own_source_digest()
         self.keys = {name: ProblemKeys(one, judge_digest) for name, one in self._sessions.items()}
         self._store, self._executor, self._rejudge = store, executor, rejudge
-        self._submission_of: dict[GroupRun, _Submission] = {}
+        self._progress_of: dict[GroupRun, _PlanProgress] = {}
         self._forgotten: set[bytes] = set()
-        self._troubles: dict[Language, str] = {}
+        self._broken_toolchains: dict[Language, str] = {}
         self._digests: dict[Language, str] = {}
         self._second_runs = SecondRuns(sessions[0].executor, self._judge_again, is_thorough=True)
         self.installations: dict[Language, str] = {}
-        """The digests of the toolchains of first runs."""
+        """Each toolchain that a first run has used has its digest here."""
         self.executed = self.reused = 0
-        """Cases of first runs."""
+        """These two count the cases of first runs only."""
         self.compile_seconds = max(session.problem.limits.compile_seconds for session in sessions)
-        """The most that any problem allows."""
+        """This is the longest time that any of the problems allows for compiling."""
 
     def judge(
         self, requests: Sequence[tuple[str, Candidate]], on_done: Callable[[int], None]
     ) -> list[RunResult | str]:
-        """For each (problem, reading) its result, or why there is none.
+        """Return the result of each (problem, candidate), or the reason that there is none.
 
-        `on_done` is told of so many more requests at a time.
+        `on_done` is called with the number of requests that have just been answered.
         """
         plans: list[RunPlan | str] = []
         for problem, candidate in requests:
@@ -70,7 +70,7 @@ class StoredJudging:
     def second_runs(
         self, failures: Sequence[tuple[str, Candidate, RunResult]]
     ) -> list[tuple[SecondRun, ...] | str]:
-        """For each (problem, reading, its result) those that matter, or why they are not known."""
+        """Return each failure's second runs that matter, or the reason that they are unknown."""
         distinct: dict[tuple[str, str], tuple[RunPlan, RunResult]] = {}
         keys = []
         for problem, candidate, result in failures:
@@ -85,7 +85,7 @@ class StoredJudging:
         return [found[key] for key in keys]
 
     def could_pass(self, failures: Sequence[tuple[str, Candidate, RunResult]]) -> list[bool]:
-        """Whether some second run passes the first case that each failed. This is far quicker."""
+        """Return for each failure whether some second run passes its first failed case."""
         plans = [
             narrowed(self._plan(name, candidate), result) for name, candidate, result in failures
         ]
@@ -102,15 +102,15 @@ class StoredJudging:
         return RunPlan(session, program, session.rules, session.problem.groups)
 
     def _working(self, plan: RunPlan) -> RunPlan:
-        """Raises JudgeError if the program's toolchain fails whatever it is given."""
+        """Return the plan, or raise `JudgeError` if its toolchain fails on every program."""
         for language in _languages_of(plan):
             if language not in self.installations:
                 self.installations[language] = self._digest(language)
                 try:
                     plan.session.executor.run(SelfTest(language))
                 except JudgeError as error:
-                    self._troubles[language] = str(error)
-        if trouble := self._troubles.get(plan.program.language):
+                    self._broken_toolchains[language] = str(error)
+        if trouble := self._broken_toolchains.get(plan.program.language):
             raise JudgeError(trouble)
         return plan
 
@@ -125,9 +125,9 @@ class StoredJudging:
     def _results(
         self, plans: Sequence[RunPlan | str], on_done: Callable[[int], None], *, is_first_run: bool
     ) -> list[RunResult | str]:
-        """A text in place of a plan is passed through."""
-        distinct: dict[object, _Submission] = {}
-        answers: list[_Submission | str] = []
+        """Return each plan's result. An error's text in place of a plan is returned as it is."""
+        distinct: dict[object, _PlanProgress] = {}
+        answers: list[_PlanProgress | str] = []
         for plan in plans:
             if isinstance(plan, str):
                 answers.append(plan)
@@ -135,23 +135,23 @@ class StoredJudging:
             problem = plan.session.problem.name
             installed = list(map(self._digest, _languages_of(plan)))
             key = self.keys[problem].of_program(plan.program, plan.rules.allowances, installed)
-            new = _Submission(plan, key, is_first_run=is_first_run)
-            submission = distinct.setdefault((problem, key, id(plan.groups)), new)
-            submission.requests += 1
-            answers.append(submission)
+            new = _PlanProgress(plan, key, is_first_run=is_first_run)
+            progress = distinct.setdefault((problem, key, id(plan.groups)), new)
+            progress.requests += 1
+            answers.append(progress)
         runs = self._group_runs(distinct.values())
         for run in run_groups(runs, self._executor, self._keep, run_ahead=False):
-            submission = self._submission_of.pop(run)
-            submission.unfinished -= 1
-            if not submission.unfinished:
-                self._finish(submission)
-                on_done(submission.requests)
+            progress = self._progress_of.pop(run)
+            progress.unfinished -= 1
+            if not progress.unfinished:
+                self._finish(progress)
+                on_done(progress.requests)
         self._store.commit()
         return [answer if isinstance(answer, str) else answer.result or "" for answer in answers]
 
-    def _group_runs(self, submissions: Iterable[_Submission]) -> Iterator[GroupRun]:
-        for submission in submissions:
-            plan, key = submission.plan, submission.key
+    def _group_runs(self, all_progress: Iterable[_PlanProgress]) -> Iterator[GroupRun]:
+        for progress in all_progress:
+            plan, key = progress.plan, progress.key
             if self._rejudge and key not in self._forgotten:
                 self._forgotten.add(key)
                 self._store.forget(key)
@@ -164,27 +164,27 @@ class StoredJudging:
                         run.record(index, replace(known, name=case.name))
                 if error:
                     run.reject(error)
-                submission.runs.append(run)
-                self._submission_of[run] = submission
+                progress.runs.append(run)
+                self._progress_of[run] = progress
                 yield run
 
     def _keep(self, run: GroupRun, index: int, result: CaseResult) -> None:
-        submission = self._submission_of[run]
-        if submission.is_first_run:
+        progress = self._progress_of[run]
+        if progress.is_first_run:
             self.executed += 1
-        submission.fresh_results += 1
+        progress.fresh_results += 1
         if result.verdict is not Verdict.JE:
-            case_key = self.keys[submission.plan.session.problem.name].cases[result.name]
-            self._store.add_result(submission.key, case_key, result)
+            case_key = self.keys[progress.plan.session.problem.name].cases[result.name]
+            self._store.add_result(progress.key, case_key, result)
 
-    def _finish(self, submission: _Submission) -> None:
-        session, runs, submission.runs = submission.plan.session, submission.runs, []
-        result = submission.result = session.with_input_excerpt(combine(session.problem, runs))
+    def _finish(self, progress: _PlanProgress) -> None:
+        session, runs, progress.runs = progress.plan.session, progress.runs, []
+        result = progress.result = session.with_input_excerpt(combine(session.problem, runs))
         if result.compile_error:
-            self._store.add_compile_error(submission.key, result.compile_error)
-        if submission.is_first_run:
+            self._store.add_compile_error(progress.key, result.compile_error)
+        if progress.is_first_run:
             judged = sum(case.verdict is not Verdict.SKIPPED for case in result.cases)
-            self.reused += max(judged * submission.requests - submission.fresh_results, 0)
+            self.reused += max(judged * progress.requests - progress.fresh_results, 0)
 
 
 def _languages_of(plan: RunPlan) -> list[Language]:

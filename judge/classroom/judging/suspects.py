@@ -19,7 +19,7 @@ from judge.model.problem import Group
 from judge.model.result import Verdict
 
 _LEAST_SECONDS, _MAX_SECONDS = 1.5, 10.0
-"""For one program."""
+"""The search in one program gets a time between these two."""
 _WORTH_AGAIN = 1.5
 """A search that ran out of time is made again only with this many times as much."""
 _EDITABLE = (Verdict.WA, Verdict.PE, Verdict.RE)
@@ -34,21 +34,19 @@ def find_suspects(
     folder: Path,
     on_progress: OnProgress,
 ) -> dict[str, Suspects | None]:
-    """By `suspects_key`; None where there was no time. What is `known` is not sought again."""
+    """Return the suspects by `suspects_key`, with None where there was no time to search.
+
+    A complete search that is `known` is not made again.
+    """
     by_name, end = {s.problem.name: s for s in sessions}, time.monotonic() + seconds
     failing = {
         suspects_key(fingerprints[name], one.source): (by_name[name], one)
         for name, one in work
-        if one.source
-        and one.result
-        and one.result.verdict in _EDITABLE
-        and family_by_extension(one.source.entry).name == "python"
+        if one.source and _can_be_searched(one)
     }
     found: dict[str, Suspects | None] = {key: known.get(key) for key in failing}
-    unknown = [key for key, old in found.items() if not old or old.has_failed]
-    cut_short = [key for key, old in found.items() if old and old.cut_seconds]
     new_cases: dict[str, NewCases] = {}
-    for keys in (unknown, cut_short):
+    for keys in _rounds(found):
         for done, key in enumerate(keys):
             if (left := end - time.monotonic()) <= 0:
                 break
@@ -57,16 +55,34 @@ def find_suspects(
             share = max(min(2 * left / (len(keys) - done), left, _MAX_SECONDS), _LEAST_SECONDS)
             if share < _WORTH_AGAIN * ((found[key] or Suspects()).cut_seconds or 0):
                 continue
-            try:
-                found[key] = _suspects(*failing[key], share, new_cases, folder)
-            except UsageError:  # it cannot be edited
-                found[key] = Suspects()
-            except (JudgeError, OSError):  # no grade depends on it
-                found[key] = Suspects(has_failed=True)
+            found[key] = _try_search(*failing[key], share, new_cases, folder)
     return found
 
 
-def _suspects(
+def _rounds(found: Mapping[str, Suspects | None]) -> tuple[list[str], list[str]]:
+    """Return the keys that were never searched, and then those whose search ran out of time."""
+    unknown = [key for key, old in found.items() if not old or old.has_failed]
+    return unknown, [key for key, old in found.items() if old and old.cut_seconds]
+
+
+def _can_be_searched(work: Work) -> bool:
+    if not (work.source and work.result and work.result.verdict in _EDITABLE):
+        return False
+    return family_by_extension(work.source.entry).name == "python"
+
+
+def _try_search(
+    session: Session, work: Work, seconds: float, new_cases: dict[str, NewCases], folder: Path
+) -> Suspects:
+    try:
+        return _search(session, work, seconds, new_cases, folder)
+    except UsageError:  # the program cannot be edited
+        return Suspects()
+    except (JudgeError, OSError):  # no grade depends on the search
+        return Suspects(has_failed=True)
+
+
+def _search(
     session: Session, work: Work, seconds: float, new_cases: dict[str, NewCases], folder: Path
 ) -> Suspects:
     assert work.source and work.result and work.result.failure
