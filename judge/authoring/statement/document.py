@@ -1,4 +1,4 @@
-"""Read one statement, with its formulas, pictures and samples."""
+"""Read one statement's file into a tree, with its formulas, pictures, links and samples."""
 
 import re
 from pathlib import Path
@@ -10,11 +10,10 @@ from judge.authoring.statement.from_markdown import read_markdown
 from judge.authoring.statement.links import LinkedFile, LinkError, find_linked_file, is_on_the_web
 from judge.authoring.statement.mathml import FormulaConverter
 from judge.authoring.statement.pictures import Picture, PictureError, find_picture, is_remote
-from judge.authoring.statement.samples import is_its_own, place_samples
-from judge.authoring.statement.tree import Flaw, Node, TreeBuilder
+from judge.authoring.statement.samples import belongs_to_problem, place_samples
+from judge.authoring.statement.tree import Element, Flaw, StatementError, TreeBuilder
 from judge.authoring.statement.wording import wording_in
 from judge.decoding import IN_FILES, encoding_of
-from judge.errors import UsageError
 from judge.model.problem import Problem
 from judge.text import shorten, visible
 
@@ -23,35 +22,41 @@ MAX_TEXT_CHARS = 200_000
 MAX_PAGE_PICTURE_BYTES = 16 << 20
 
 
-class Statement(Struct, frozen=True):
+class ProblemStatement(Struct, frozen=True):
+    """A statement as it will be shown, and the flaws that were found in it."""
+
     problem: Problem
     path: Path | None
     language: str
-    """Empty if its file's name does not say."""
-    root: Node
+    """The language's code, or an empty text if the file's name has none."""
+    root: Element
     pictures: dict[str, Picture]
-    """By the `src` of an `img`. One that cannot be shown is not here."""
+    """The pictures that can be shown, by the `src` of their `img`."""
     linked_files: dict[str, LinkedFile]
-    """By the `href` of an `a`."""
+    """The files that the statement links to, by the `href` of their `a`."""
     flaws: list[Flaw]
 
     def describe(self, flaw: Flaw) -> str:
-        name = self.path.relative_to(self.problem.folder).as_posix() if self.path else ""
-        return visible(f"{name}{f', line {flaw.line}' if flaw.line else ''}: {flaw.message}")
+        place = self.path.relative_to(self.problem.folder).as_posix() if self.path else ""
+        if flaw.line:
+            place += f", line {flaw.line}"
+        return visible(f"{place}: {flaw.message}")
 
 
 def source_of(path: Path, problem: Problem) -> str:
-    if not is_its_own(path, problem):
-        raise UsageError(f"{path} is no file of the problem's. Put the statement itself there.")
+    """Return the text of a statement's file, or raise StatementError."""
+    if not belongs_to_problem(path, problem):
+        raise StatementError(path, " is no file of the problem's. Put the statement itself there.")
     try:
         with path.open("rb") as file:
             content = file.read(MAX_STATEMENT_BYTES + 1)
     except OSError as error:
-        raise UsageError(f"{path}: cannot read it: {error.strerror}.") from None
+        raise StatementError(path, f": cannot read it: {error.strerror}.") from None
     if len(content) > MAX_STATEMENT_BYTES:
-        raise UsageError(
-            f"{path} has more than {MAX_STATEMENT_BYTES >> 20} MiB. Keep pictures and long samples "
-            "in files of their own."
+        raise StatementError(
+            path,
+            f" has more than {MAX_STATEMENT_BYTES >> 20} MiB. Keep pictures and long samples "
+            "in files of their own.",
         )
     source = encoding_of(content, IN_FILES).read(content)
     _require_short(len(re.sub(";base64,[A-Za-z0-9+/]*", "", source)), path)
@@ -60,15 +65,16 @@ def source_of(path: Path, problem: Problem) -> str:
 
 def _require_short(chars: int, path: Path) -> None:
     if chars > MAX_TEXT_CHARS:
-        raise UsageError(
-            f"{path} has more than {MAX_TEXT_CHARS:,} characters. Leave long samples out: judge "
-            "adds them from their files."
+        raise StatementError(
+            path,
+            f" has more than {MAX_TEXT_CHARS:,} characters. Leave long samples out: judge "
+            "adds them from their files.",
         )
 
 
-def read_statement(problem: Problem, path: Path | None) -> Statement:
-    """Without a path it has only the samples."""
-    tree = TreeBuilder(str(path))
+def read_statement(problem: Problem, path: Path | None) -> ProblemStatement:
+    """Read the statement at `path`. Without a path, the statement has only the samples."""
+    tree = TreeBuilder(path or Path())
     pictures, linked = {}, {}
     if path:
         source = _with_constants(source_of(path, problem), path, dict(problem.constants))
@@ -85,10 +91,13 @@ def read_statement(problem: Problem, path: Path | None) -> Statement:
         linked = _find_linked_files(tree, path, problem)
     language = path.stem.partition(".")[2] if path else ""
     flaws = tree.flaws + place_samples(tree.root, problem, wording_in(language))
-    return Statement(problem, path, language, tree.root, pictures, linked, sorted(set(flaws)))
+    return ProblemStatement(
+        problem, path, language, tree.root, pictures, linked, sorted(set(flaws))
+    )
 
 
 def _with_constants(source: str, path: Path, constants: dict[str, str]) -> str:
+    """Replace each `{{name}}` with the value of the problem's constant of that name."""
     parts = re.split(r"\{\{(\w+)\}\}", source)
     parts[1::2] = [constants.get(name, f"{{{{{name}}}}}") for name in parts[1::2]]
     _require_short(sum(map(len, parts[1::2])), path)
@@ -96,6 +105,7 @@ def _with_constants(source: str, path: Path, constants: dict[str, str]) -> str:
 
 
 def _convert_formulas(tree: TreeBuilder) -> None:
+    """Turn each formula into MathML. One that cannot be shown keeps its TeX, and is a flaw."""
     converter = FormulaConverter()
     for node in list(tree.root.find("formula")):
         tex, tree.line = node.text, node.line
@@ -126,9 +136,10 @@ def _find_pictures(tree: TreeBuilder, path: Path, problem: Problem) -> dict[str,
             continue
         pictures[source] = picture
         if (size := size + len(picture.content)) > MAX_PAGE_PICTURE_BYTES:
-            raise UsageError(
-                f"{path}, line {node.line}: its pictures have more than "
-                f"{MAX_PAGE_PICTURE_BYTES >> 20} MiB in all. Scale them down."
+            raise StatementError(
+                path,
+                f", line {node.line}: its pictures have more than "
+                f"{MAX_PAGE_PICTURE_BYTES >> 20} MiB in all. Scale them down.",
             )
     return pictures
 
@@ -146,8 +157,9 @@ def _find_linked_files(tree: TreeBuilder, path: Path, problem: Problem) -> dict[
             tree.complain(f"the link to {shorten(target, 200)} {error}")
             continue
         if (size := size + len(files[target].content)) > MAX_PAGE_PICTURE_BYTES:
-            raise UsageError(
-                f"{path}, line {node.line}: the files that it links to have more than "
-                f"{MAX_PAGE_PICTURE_BYTES >> 20} MiB in all. Only name the large ones."
+            raise StatementError(
+                path,
+                f", line {node.line}: the files that it links to have more than "
+                f"{MAX_PAGE_PICTURE_BYTES >> 20} MiB in all. Only name the large ones.",
             )
     return files

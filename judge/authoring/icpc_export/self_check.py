@@ -1,10 +1,10 @@
-"""Try a package's wrapped programs, before anyone relies on them."""
+"""Try out an exported ICPC package with judge itself, before anyone relies on it."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
-from judge.authoring.verify.tasks import Build
+from judge.authoring.verify.tasks import CheckBuild
 from judge.engine.session import Session
 from judge.engine.tasks.validation import Validate
 from judge.errors import JudgeError, UsageError
@@ -20,12 +20,21 @@ from judge.model.result import Verdict
 def try_package(
     folder: Path, original: Session, workspace: Workspace, cases: Sequence[Case]
 ) -> None:
-    """It must hold the cases, its validator take them, and its checker pass the first solution."""
+    """Raise UsageError unless the package works.
+
+    It must hold the original's cases, its validator must accept them, and its checker must accept
+    the first solution.
+    """
     try:
         session = Session(load_problem(folder, workspace), original.toolchains, original.executor)
         # A testlib validator may only report the values that judge then holds to the bounds.
-        has_bounds = any(promise.bounds for promise in original.problem.authoring.constraints)
-        fault = next(chain(_invalid_inputs(original) if has_bounds else (), _faults(session)), None)
+        has_bounds = any(
+            constraints.bounds for constraints in original.problem.authoring.constraints
+        )
+        faults = _faults(session)
+        if has_bounds:
+            faults = chain(_invalid_inputs(original), faults)
+        fault = next(faults, None)
     except (UsageError, JudgeError) as error:
         fault = str(error)
     if fault:
@@ -54,7 +63,7 @@ def _faults(session: Session) -> Iterator[str]:
     problem = session.problem
     yield from _invalid_inputs(session)
     if not problem.authoring.references:
-        builds = (Build("checker", tool.program) for tool in session.rules.checkers)
+        builds = (CheckBuild("checker", tool.program) for tool in session.rules.checkers)
         yield from filter(None, session.executor.map(builds))
         return
     path = problem.authoring.references[0]
