@@ -108,7 +108,7 @@ def _tidy(text: str) -> str:
 
 def _first_mention(name: str, source: Source) -> Place | None:
     """Find the first line that holds the name, because a linker reports no line."""
-    from judge.languages.c.tokens import line_of_name
+    from judge.syntax.statements import line_of_name
 
     for file in dict.fromkeys((source.entry, *source.units)):
         if line := line_of_name(name, dict(source.files)[file]):
