@@ -13,12 +13,12 @@ from judge.errors import UsageError
 from judge.explain.edits.editor import ObservedValues
 from judge.explain.edits.families import edits_of
 from judge.explain.edits.source import Edit, SourceFile
-from judge.languages.python.harness import added_files
-from judge.languages.python.tokens import names_in
+from judge.languages.python.compiling import added_files
 from judge.languages.sources import make_program
 from judge.model.explanation import Change
 from judge.model.program import Program
 from judge.syntax.limits import MAX_PARSED_BYTES
+from judge.syntax.python.tokens import names_in
 
 SourceLine = tuple[str, int]
 """A file's name, and the number of a line in it."""

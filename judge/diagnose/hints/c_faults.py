@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from judge.diagnose.hints import signals
-from judge.diagnose.hints.rules import Rules, first_match
+from judge.diagnose.hints.language import Rules, first_match
 from judge.model.diagnosis import Hint, Notice, Place
 
 UNSET_CONFIRMED = Hint(
