@@ -82,7 +82,7 @@ def test_changed_overrides_need_no_source_roster_or_problem(course, out, regrade
 def test_another_choice_of_files_asks_for_a_regrade(out):
     edit(out / "overrides.csv", CLAIM, f"{CLAIM}\ncy,add,,,mul.py,swapped")
     cy = grades_from(out).grades[2]
-    assert cy.total is None and "'mul.py' is not judged yet" in cy.doubts[0]
+    assert cy.total is None and "'mul.py' is not judged yet" in cy.flags[0].sentence
     edit(out / "overrides.csv", CLAIM, "")
     with pytest.raises(UsageError, match="for di, and is no longer chosen"):
         grades_from(out)
@@ -104,7 +104,7 @@ def test_odd_names_bounds_and_limits_survive_and_a_problem_is_saved_once(out):
 
 
 def test_rerun_finds_identical_sources_without_lexing_them_again(out, regrade, monkeypatch):
-    monkeypatch.delattr("judge.classroom.judging.duplicates.token_digest")
+    monkeypatch.delattr("judge.classroom.judging.whole_class.token_digest")
     regrade()
     (twins,) = duplicate_sources(load_gradebook(out))
     assert (twins.problem, [student.key for student in twins.students]) == ("add", ["cy", "di"])

@@ -12,7 +12,16 @@ import openpyxl
 import pytest
 
 from tests.classroom.classes import RIGHT, WRONG
-from tests.support import FOO, JUDGE, ROOT, needs_sandbox, snapshot, stored_results, wait_until
+from tests.support import (
+    FOO,
+    JUDGE,
+    ROOT,
+    command,
+    needs_sandbox,
+    snapshot,
+    stored_results,
+    wait_until,
+)
 
 pytestmark = needs_sandbox
 
@@ -161,7 +170,7 @@ def test_store_of_a_later_format_is_left_alone(course, grade):
     with contextlib.closing(sqlite3.connect("out/grading.sqlite")) as store:
         assert store.execute("PRAGMA user_version").fetchone() == (1,)
         store.execute("PRAGMA user_version = 2")
-    assert "later judge" in course.cli(*COMMAND).stderr
+    assert "later judge" in command(course, *COMMAND).stderr
 
 
 def test_last_grades_keep_the_names_that_they_are_stored_under(course, grade):
@@ -170,9 +179,10 @@ def test_last_grades_keep_the_names_that_they_are_stored_under(course, grade):
         (row,) = store.execute("SELECT grade FROM last_grades WHERE student = 'a'").fetchone()
     past = json.loads(row)
     assert list(past) == [
-        *("total", "sources", "setups", "verdicts", "policy", "overrides", "page", "causes")
+        *("total", "sources", "setups", "verdicts", "weights", "late_percent", "decisions"),
+        *("page", "causes"),
     ]
-    assert past["policy"] == "([('p', 1.0)], 0)"
+    assert (past["weights"], past["late_percent"], past["decisions"]) == ({"p": 1}, 0, [])
     assert past["causes"] == {
         "scores": {"p": 100},
         "hand_ins": {"p": mock.ANY},

@@ -1,4 +1,4 @@
-"""Which of a program's runs counts, given what the teacher accepts and refuses."""
+"""Pick the run of a program that counts, given which obstacles the teacher accepts or refuses."""
 
 from collections.abc import Iterable, Mapping
 
@@ -6,21 +6,21 @@ from msgspec.structs import replace
 
 from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.entries import ClassLeniency, Entry
+from judge.classroom.gradebook.flags import Fact, Flag, FlagKind
 from judge.classroom.gradebook.records import Student, Work
 from judge.model.blame import Leniency, Obstacle
 from judge.model.result import SecondRun, is_more
 from judge.report.as_json import points
-from judge.report.obstacles import what_it_does
 from judge.text import shorten
 
 Leniencies = Mapping[Obstacle, Leniency]
-"""A person is asked about an obstacle that is not in it."""
+"""A person is asked about each obstacle that this mapping lacks."""
 
 _MAX_DETAILS = 3
 
 
 def in_force(book: Gradebook, entries: Iterable[Entry]) -> dict[Obstacle, Leniency]:
-    """A decision on the review page beats the settings."""
+    """Return the leniencies that count. A decision on the review page wins over the settings."""
     decided = {e.obstacle: e.leniency for e in entries if isinstance(e, ClassLeniency)}
     return {**book.policy.leniency, **decided}
 
@@ -37,7 +37,7 @@ def _lenient_student(student: Student, leniencies: Leniencies) -> Student:
 
 
 def lenient_work(work: Work, leniencies: Leniencies) -> Work:
-    """The best accepted run becomes its result. One that could earn more is left as a question."""
+    """Make the best accepted run the result. A run that could earn more becomes the question."""
 
     def answers(run: SecondRun) -> set[Leniency]:
         return {leniencies.get(obstacle, "ask") for obstacle in run.obstacles}
@@ -48,9 +48,14 @@ def lenient_work(work: Work, leniencies: Leniencies) -> Work:
         work = replace(work, result=best.result, accepted=best.obstacles)
     if work.error or (work.result and work.result.has_full_score):
         return work
-    questions = [run for run in made if is_more(_score(run), work.judged_score)]
-    questions += (run for run in allowed if not run.result)
-    return replace(work, question=questions[0] if questions else None)
+    return replace(work, question=_question(work, made, allowed))
+
+
+def _question(work: Work, made: list[SecondRun], allowed: list[SecondRun]) -> SecondRun | None:
+    """Return the best run that earns more than the work, or else one that could not be made."""
+    if made and is_more(_score(made[0]), work.judged_score):
+        return made[0]
+    return next((run for run in allowed if not run.result), None)
 
 
 def _score(run: SecondRun) -> float:
@@ -64,17 +69,15 @@ def details_of(run: SecondRun) -> str:
     return ", ".join(shown)
 
 
-def describe_obstacles(obstacles: Iterable[Obstacle]) -> str:
-    return " and ".join(map(what_it_does, obstacles))
-
-
-def describe_question(work: Work) -> str:
-    run = work.question
-    assert run
-    details = f" ({details_of(run)})" if run.details else ""
-    otherwise = f"{points(run.result.score)} if that is accepted" if run.result else "perhaps more"
-    program = work.source.name if work.source else "the hand-in"
-    return (
-        f"{program} {describe_obstacles(run.obstacles)}{details}: "
-        f"it earns {points(work.judged_score)} as it is, and {otherwise}"
-    )
+def flag_of_question(work: Work, run: SecondRun) -> Flag:
+    """Return the flag that asks whether this second run of the work is accepted."""
+    facts: dict[str, Fact] = {
+        "file": work.source.name if work.source else None,
+        "obstacles": tuple(map(str, run.obstacles)),
+        "score": points(work.judged_score),
+        "rival_scores": tuple(str(points(score)) for score in work.rival_scores),
+    }
+    kind = FlagKind.SECOND_RUN_NOT_MADE
+    if run.result:
+        kind, facts["accepted_score"] = FlagKind.SECOND_RUN_EARNS_MORE, points(run.result.score)
+    return Flag.of(kind, message=details_of(run), **facts)

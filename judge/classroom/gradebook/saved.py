@@ -1,6 +1,6 @@
-"""The gradebook in `--out`: a line of JSON for the assignment, then one for each student.
+"""Save and load `gradebook.jsonl`: a line of JSON for the assignment, then one for each student.
 
-A result keeps only what sets its problem apart from the assignment's.
+Each problem is saved once. A result stores only the fields in which its own problem differs.
 """
 
 import contextlib
@@ -13,9 +13,10 @@ from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict, astuple, replace
 
 from judge.classroom.gradebook.book import Gradebook, Suspects
+from judge.classroom.gradebook.old_formats import upgrade_gradebook, upgrade_student
 from judge.classroom.gradebook.records import Student, Work
 from judge.classroom.out_folder import explaining_write_errors, write_whole
 from judge.errors import UsageError
@@ -24,7 +25,7 @@ from judge.model.result import RunResult
 
 GRADEBOOK_FILE = "gradebook.jsonl"
 _FORMAT_VERSION = 2
-"""Version 1 has no second runs, leniency or digests of uploads, and so reads as it is."""
+"""`old_formats.py` reads version 1, whose flags are sentences."""
 _Record = TypeVar("_Record")
 
 
@@ -34,24 +35,24 @@ def save_gradebook(out: Path, book: Gradebook) -> None:
 
 
 def load_gradebook(out: Path) -> Gradebook:
-    """It needs neither the source, nor the roster, nor the problems' folders."""
+    """Load the gradebook. This needs neither the download, the roster, nor the problems."""
     with _opened(out / GRADEBOOK_FILE) as (book, count, lines):
         problems = {problem.name: problem for problem in book.problems}
-        students = tuple(_student(_decode(line), problems) for line in lines)
+        students = tuple(_student(line, problems) for line in lines)
         if len(students) != count:
             raise ValueError(f"it has {len(students)} of {count} students")
     return replace(book, students=students)
 
 
 def last_gradebook(out: Path) -> Gradebook | None:
-    """None if there has been no grading, or its gradebook cannot be read."""
+    """Return the saved gradebook, or None if there is none or it cannot be read."""
     with contextlib.suppress(UsageError):
         return load_gradebook(out)
     return None
 
 
 def has_current_gradebook(out: Path) -> bool:
-    """Whether this release graded here, which it never does without making a journal."""
+    """Return whether this release has graded here. If it has, it also made a journal."""
     try:
         with (out / GRADEBOOK_FILE).open("rb") as file:
             return bool(_decode(file.readline())["version"] == _FORMAT_VERSION)
@@ -60,14 +61,14 @@ def has_current_gradebook(out: Path) -> bool:
 
 
 class Reusable(Struct, frozen=True):
-    """What the last run found out besides results. It merely saves time."""
+    """Findings of the last run, besides results, that only save time in the next one."""
 
     token_digests: Mapping[str, str] = {}
     suspects: Mapping[str, Suspects] = {}
 
 
 def reusable_from(out: Path, lexers_version: str) -> Reusable:
-    """Only the first line is read."""
+    """Return what can be reused. Only the gradebook's first line is read for this."""
     with contextlib.suppress(UsageError), _opened(out / GRADEBOOK_FILE) as (book, _, _):
         if book.lexers_version == lexers_version:
             return Reusable(book.token_digests, {k: v for k, v in book.suspects.items() if v})
@@ -75,14 +76,18 @@ def reusable_from(out: Path, lexers_version: str) -> Reusable:
 
 
 @contextlib.contextmanager
-def _opened(path: Path) -> Iterator[tuple[Gradebook, int, Iterator[bytes]]]:
-    """(the gradebook without its students, their number, their lines)"""
+def _opened(path: Path) -> Iterator[tuple[Gradebook, int, Iterator[Any]]]:
+    """Yield the gradebook without its students, their number, and their decoded lines."""
     try:
         with path.open("rb") as file:
             head = _decode(file.readline())
             if head["version"] > _FORMAT_VERSION:
                 raise UsageError(f"{path} is from a later judge. Upgrade, or grade again.")
-            yield _record(head["gradebook"], Gradebook), head["students"], file
+            students: Iterator[Any] = map(_decode, file)
+            if head["version"] == 1:
+                upgrade_gradebook(head["gradebook"])
+                students = map(upgrade_student, students)
+            yield _record(head["gradebook"], Gradebook), head["students"], students
     except OSError as error:
         raise UsageError(f"{path}: cannot read it: {error.strerror}. Grade again.") from None
     except (ValueError, LookupError, TypeError, AttributeError, msgspec.MsgspecError) as error:
@@ -97,7 +102,12 @@ def _lines(book: Gradebook) -> Iterator[bytes]:
     problems = {problem.name: problem for problem in book.problems}
     for student in book.students:
         work = {name: _saved_work(one, problems[name]) for name, one in student.work.items()}
-        yield _encode(asdict(student) | {"work": work})
+        yield _encode(_stored_fields(student) | {"work": work})
+
+
+def _stored_fields(record: Struct) -> dict[str, Any]:
+    """Return a record's fields under the names that they are stored by."""
+    return dict(zip(record.__struct_encode_fields__, astuple(record), strict=True))
 
 
 def _saved_work(work: Work, problem: Problem) -> dict[str, Any]:
@@ -106,11 +116,14 @@ def _saved_work(work: Work, problem: Problem) -> dict[str, Any]:
         for run in work.second_runs
     ]
     result = work.result and _trimmed(work.result, problem)
-    return asdict(work) | {"result": result, "second_runs": runs}
+    return _stored_fields(work) | {"result": result, "second_runs": runs}
 
 
 def _trimmed(result: RunResult, problem: Problem) -> dict[str, Any]:
-    """A language may have limits of its own. The groups are the problem's, in its order."""
+    """Return a result without its groups' definitions, and with only its own problem fields.
+
+    Such fields exist because a language may have limits of its own.
+    """
     own = {k: value for k, value in asdict(result.problem).items() if value != getattr(problem, k)}
     groups = [asdict(group) | {"group": None} for group in result.groups]
     return asdict(result) | {"problem": own, "groups": groups}
@@ -135,7 +148,7 @@ def _restore(result: Any, problem: Problem) -> None:
 
 
 def _encode(value: object) -> bytes:
-    """Many times as fast as `_encode_exactly`, for a value whose numbers are all finite."""
+    """Encode a value whose numbers are all finite, many times as fast as `_encode_exactly`."""
     try:
         return msgspec.json.encode(value, enc_hook=os.fspath)
     except UnicodeEncodeError:
@@ -156,5 +169,5 @@ def _decode(line: bytes) -> Any:
 
 
 def _record(plain: object, kind: type[_Record]) -> _Record:
-    """Records that stand in `plain` already are taken as they are."""
+    """Convert decoded JSON to a record. Records that are in `plain` already stay as they are."""
     return msgspec.convert(plain, kind, dec_hook=lambda path_type, text: path_type(text))
