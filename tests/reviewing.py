@@ -96,7 +96,7 @@ class Review:
         return Page(content.decode())
 
     def press(self, page, button, nth=0, status=200, answer=None, **typed):
-        """Returns what the page would say. `answer` is a button under the question that it asks."""
+        """Send a form and return the page's message. `answer` is the button that confirms it."""
         page = self.page(page) if isinstance(page, str) else page
         action, fields = page.filled(button, nth, **typed)
         root = self.address.rsplit("/", 2)[0] if action.startswith("/") else ""
@@ -108,7 +108,7 @@ class Review:
             fields.append((question["field"], value))
             got, content = self.request(root + action, urlencode(fields).encode())
         assert got == status, content
-        return json.loads(content)["said"]
+        return json.loads(content)["message"]
 
     def end(self):
         self.process.terminate()

@@ -24,8 +24,7 @@ from judge.classroom.gradebook.store import Store, open_store
 from judge.classroom.judging.whole_class import GradeOptions, judge_class
 from judge.classroom.out_folder import file_version, locked, writing
 from judge.classroom.output.files import stamp_of, withdraw_uploads, write_outputs
-from judge.classroom.preparation.partial import changed_part, merged
-from judge.classroom.preparation.prepare import PreparedClass
+from judge.classroom.preparation.prepare import PreparedClass, changed_part, merged
 from judge.classroom.safekeeping import keep_settings
 from judge.engine.opening import confine
 from judge.engine.session import OnProgress

@@ -23,8 +23,7 @@ def command(out: Path, port: int, no_browser: bool, starter: Path | None, no_san
     \b
     Example: judge review hw3
     """
-    from judge.classroom.review.browser import opened_in_browser
-    from judge.classroom.review.server import serve
+    from judge.classroom.review.server import opened_in_browser, serve
 
     stack = ExitStack()
 

@@ -3,7 +3,7 @@
 import pytest
 
 from judge.classroom.gradebook.records import Student
-from judge.classroom.output.search import Search, searchable_names
+from judge.classroom.output.search import StudentSearch, searchable_names
 from tests.classroom.classes import RIGHT
 from tests.support import needs_sandbox
 
@@ -42,7 +42,7 @@ def test_roster_gives_names_as_they_are_written_and_all_ids(intake):
 
 @pytest.mark.parametrize("name", ["伟 张", "张, 伟", "张　伟"])
 def test_name_that_a_site_has_split_is_found(name):
-    assert Search("张伟").finds(searchable_names(Student("1", name)), ())
+    assert StudentSearch("张伟").finds(searchable_names(Student("1", name)), ())
 
 
 @needs_sandbox

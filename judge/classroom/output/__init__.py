@@ -1,1 +1,1 @@
-"""What `judge grade` writes."""
+"""The files that `judge grade` writes, and the summary that it prints."""

@@ -1,4 +1,4 @@
-"""Students whose failures or sources are alike."""
+"""Group the students whose programs fail in the same way, or whose sources are the same."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -18,67 +18,72 @@ _NAMED_CASES = 2
 
 
 class Cluster(Struct, frozen=True):
+    """Students whose work on one problem is alike."""
+
     problem: str
     label: str
     students: list[Student]
     advice: str = ""
     is_symptom: bool = False
-    """They fail alike, but nothing shows that it is for one reason."""
+    """True if the programs fail alike, but nothing shows that they have the same mistake."""
     cases: tuple[str, ...] = ()
 
 
-class _Failing(Struct, frozen=True):
+class _FailurePattern(Struct, frozen=True):
+    """How a program fails. Programs for which this is equal form a cluster."""
+
     diagnosis: str
     advice: str
     is_symptom: bool
     cases: tuple[str, ...]
-    """A group that stops at its first failure has only that one here."""
+    """The names of the failed cases. A group that stops at its first failure adds only one."""
 
 
 def failure_clusters(book: Gradebook) -> list[Cluster]:
-    """Students with one diagnosis who fail the same cases, the largest group first."""
+    """Group the students who have the same diagnosis and fail the same cases, largest first."""
     groups = defaultdict(list)
     for student in book.students:
         for name, result in student.results.items():
             if result.verdict not in (Verdict.AC, Verdict.JE):
-                groups[name, _failing(result)].append(student)
-    return _largest_first(_cluster(name, failing, who) for (name, failing), who in groups.items())
+                groups[name, _pattern_of(result)].append(student)
+    return _largest_first(_cluster(name, pattern, who) for (name, pattern), who in groups.items())
 
 
-def _cluster(problem: str, failing: _Failing, students: list[Student]) -> Cluster:
-    """One hint covers many compile errors, which are one mistake only if the messages agree."""
+def _cluster(problem: str, pattern: _FailurePattern, students: list[Student]) -> Cluster:
+    # One hint covers many compile errors, which are one mistake only if the messages agree.
     messages = {_syntax_error(student.results[problem]) for student in students}
-    is_symptom = failing.is_symptom or len(messages) > 1
-    return Cluster(problem, _label(failing), students, failing.advice, is_symptom, failing.cases)
+    is_symptom = pattern.is_symptom or len(messages) > 1
+    return Cluster(problem, _label(pattern), students, pattern.advice, is_symptom, pattern.cases)
 
 
 def _syntax_error(result: RunResult) -> str | None:
-    """What the compiler or linker said, without the place."""
+    """Return the message of the compiler or linker, without its file and line."""
     cause = result.compile_error.cause if result.compile_error else None
     return cause.detail if cause and cause.kind in (Kind.SYNTAX, Kind.LINK) else None
 
 
-def _failing(result: RunResult) -> _Failing:
+def _pattern_of(result: RunResult) -> _FailurePattern:
     first = result.compile_error or result.failure
     cases = tuple(c.name for c in result.cases if c.verdict not in (Verdict.AC, Verdict.SKIPPED))
     hint, cause = (first.hint, first.cause) if first else (None, None)
     if hint:
         # The hint for a crash or a limit mostly says what happened, and not why.
         is_cause = result.verdict in (Verdict.WA, Verdict.PE, Verdict.CE) or bool(result.missing)
-        return _Failing(hint.label, hint.text, hint.is_symptom or not is_cause, cases)
-    said = summary_of(cause) if cause and result.verdict is Verdict.RE else None
-    return _Failing(said or verdict_name(result.verdict), "", True, cases)
+        return _FailurePattern(hint.label, hint.text, hint.is_symptom or not is_cause, cases)
+    crash = summary_of(cause) if cause and result.verdict is Verdict.RE else None
+    return _FailurePattern(crash or verdict_name(result.verdict), "", True, cases)
 
 
-def _label(failing: _Failing) -> str:
-    if not failing.cases:
-        return failing.diagnosis
-    more = f" and {len(failing.cases) - _NAMED_CASES} more" * (len(failing.cases) > _NAMED_CASES)
-    return f"{failing.diagnosis}, on {visible(', '.join(failing.cases[:_NAMED_CASES]))}{more}"
+def _label(pattern: _FailurePattern) -> str:
+    if not pattern.cases:
+        return pattern.diagnosis
+    label = f"{pattern.diagnosis}, on {visible(', '.join(pattern.cases[:_NAMED_CASES]))}"
+    unnamed = len(pattern.cases) - _NAMED_CASES
+    return f"{label} and {unnamed} more" if unnamed > 0 else label
 
 
 def duplicate_sources(book: Gradebook) -> list[Cluster]:
-    """Sources that are identical but for comments and spacing."""
+    """Group the students whose sources differ only in names, comments and spacing."""
     groups = defaultdict(list)
     for student in book.students:
         for name, work in student.work.items():
@@ -90,6 +95,6 @@ def duplicate_sources(book: Gradebook) -> list[Cluster]:
 
 
 def _largest_first(clusters: Iterator[Cluster]) -> list[Cluster]:
-    """What only one student or one team has is no cluster."""
+    """Sort the clusters, and leave out those that hold only one student or one team."""
     shared = (c for c in clusters if len({s.team or (s.key,) for s in c.students}) > 1)
     return sorted(shared, key=lambda cluster: -len(cluster.students))

@@ -1,7 +1,8 @@
-"""Which of a class's results a person should look at."""
+"""List the results of a class that a person should look at. Each such item is a concern."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from enum import StrEnum
 
 from msgspec import Struct
 
@@ -14,24 +15,43 @@ from judge.model.diagnosis import Kind
 from judge.model.program import Limits
 from judge.model.result import CaseResult, Verdict
 
-KINDS = ("JE", "test", "no grade", "unused", "file", "check", "near a limit")
-WITHOUT_GRADE = ("JE", "no grade")
-"""The kinds that need a person. The others are about a grade that stands."""
-_NEAR = 0.85
+_NEAR_SHARE = 0.85
 _SUSPICIOUS_COUNT = 5
+
+
+class ConcernKind(StrEnum):
+    """The kinds of concern, the most serious first. Each value is the label on the page."""
+
+    JUDGE_ERROR = "JE"
+    TEST = "test"
+    NO_GRADE = "no grade"
+    UNUSED = "unused"
+    FILE = "file"
+    CHECK = "check"
+    NEAR_LIMIT = "near a limit"
 
 
 class Concern(Struct, frozen=True):
     student: Student | None
-    kind: str
+    """The student whom it is about, or None if it is about the whole class."""
+    kind: ConcernKind
     text: str
     subject: str = ""
-    """Of the decision that it is about."""
+    """The journal's subject of the decision that it is about, if a person can remove that."""
     flag: Flag | None = None
-    """The flag that `text` words, if a person can dismiss the concern."""
+    """The flag that `text` describes, if a person can dismiss the concern."""
+
+    @property
+    def withholds_grade(self) -> bool:
+        return self.kind in (ConcernKind.JUDGE_ERROR, ConcernKind.NO_GRADE)
 
 
-def _of_flag(student: Student | None, kind: str, flag: Flag) -> Concern:
+def most_serious_first(found: Iterable[Concern]) -> list[Concern]:
+    kinds = list(ConcernKind)
+    return sorted(found, key=lambda concern: kinds.index(concern.kind))
+
+
+def _of_flag(student: Student | None, kind: ConcernKind, flag: Flag) -> Concern:
     return Concern(student, kind, flag.sentence, flag=flag)
 
 
@@ -41,32 +61,34 @@ def not_dismissed(found: Iterable[Concern], keys: Collection[str]) -> list[Conce
 
 
 def concerns(scored: Scored) -> list[Concern]:
-    """The gravest first."""
+    """Return all the concerns of a class, the most serious first."""
     found = [concern for grade in scored.grades for concern in of_student(grade)]
     found += not_dismissed(of_class(scored.book), scored.dismissed)
     found += of_strays(scored)
-    return sorted(found, key=lambda concern: KINDS.index(concern.kind))
+    return most_serious_first(found)
 
 
 def of_student(grade: Grade) -> list[Concern]:
     student = grade.student
-    found = [Concern(student, "no grade", flag.sentence) for flag in grade.flags]
-    found += (_of_flag(student, "check", flag) for flag in _bonuses_from_rows(grade))
+    found = [Concern(student, ConcernKind.NO_GRADE, flag.sentence) for flag in grade.flags]
+    found += (_of_flag(student, ConcernKind.CHECK, flag) for flag in _bonuses_from_rows(grade))
     unseen = [name for name, part in grade.parts.items() if not part.is_score_set_by_hand]
-    if unseen and not grade.is_total_set_by_hand:  # else a person has been here
-        found += (_of_flag(student, "check", flag) for flag in student.checks)
+    if unseen and not grade.is_total_set_by_hand:  # a score set by hand settles these
+        found += (_of_flag(student, ConcernKind.CHECK, flag) for flag in student.checks)
         for name in unseen:
             found += _of_work(student, name, student.work.get(name, Work()))
     return not_dismissed(found, {key for name, key in grade.overrides.dismissed if name is None})
 
 
 def of_class(book: Gradebook) -> list[Concern]:
-    nobodys = (note for note in book.files if note.fate == "flagged" and not note.student)
-    flags = (Flag.of(FlagKind.FILE_WITHOUT_OWNER, file=n.path, message=n.reason) for n in nobodys)
-    return [*(_of_flag(None, "file", flag) for flag in flags), *_suspect_cases(book)]
+    """Return the concerns that belong to no single student."""
+    ownerless = (note for note in book.files if note.fate == "flagged" and not note.student)
+    flags = (Flag.of(FlagKind.FILE_WITHOUT_OWNER, file=n.path, message=n.reason) for n in ownerless)
+    return [*(_of_flag(None, ConcernKind.FILE, flag) for flag in flags), *_suspect_cases(book)]
 
 
 def of_strays(scored: Scored) -> Iterator[Concern]:
+    """Yield a concern for each decision that no longer applies to anything that is graded."""
     keys = {student.key for student in scored.book.students}
     for entry in scored.strays:
         what = f"{entry.kind} = {entry.value}" if isinstance(entry, Setting) else "a comment"
@@ -75,11 +97,14 @@ def of_strays(scored: Scored) -> Iterator[Concern]:
         if entry.student in keys and entry.problem in scored.book.maxima:
             why = "but about a hand-in that is no longer theirs, so it is not sent"
         text = f"{what} was decided for {whose}, {why}"
-        yield Concern(None, "unused", text, "" if entry.row else entry.subject)
+        yield Concern(None, ConcernKind.UNUSED, text, "" if entry.row else entry.subject)
 
 
 def _bonuses_from_rows(grade: Grade) -> Iterator[Flag]:
-    """The page asks before it lets points pass the maximum. A row may just lack its minus sign."""
+    """Yield a flag for each row of `overrides.csv` that adds points to a full score.
+
+    Such a row may only lack its minus sign. The review page needs no flag, because it asks first.
+    """
     for row in grade.overrides.adjustments:
         names = [row.problem] if row.problem else grade.parts
         results = (grade.result_of(name) for name in names)
@@ -89,21 +114,23 @@ def _bonuses_from_rows(grade: Grade) -> Iterator[Flag]:
 
 def _of_work(student: Student, problem: str, work: Work) -> Iterator[Concern]:
     if work.error:
-        yield Concern(student, "JE", f"{problem}: {work.error}")
+        yield Concern(student, ConcernKind.JUDGE_ERROR, f"{problem}: {work.error}")
     for check in work.checks:
-        yield _of_flag(student, "check", Flag.of(FlagKind.ON_PROBLEM, check, problem=problem))
+        yield _of_flag(
+            student, ConcernKind.CHECK, Flag.of(FlagKind.ON_PROBLEM, check, problem=problem)
+        )
     if not (result := work.result) or work.is_flagged:
         return
     if result.failure and result.score == result.max_score:
         flag = Flag.of(FlagKind.FULL_MARKS_WITH_FAILURE, problem=problem, case=result.failure.name)
-        yield _of_flag(student, "test", flag)
+        yield _of_flag(student, ConcernKind.TEST, flag)
     limits = result.problem.limits
-    if near := next(filter(None, (_near(case, limits) for case in result.cases)), None):
-        yield Concern(student, "near a limit", f"{problem}, {near}")
+    if near := next(filter(None, (_near_limit(case, limits) for case in result.cases)), None):
+        yield Concern(student, ConcernKind.NEAR_LIMIT, f"{problem}, {near}")
 
 
 def _suspect_cases(book: Gradebook) -> Iterator[Concern]:
-    """A case on which many students print the same wrong thing, and nobody the right one."""
+    """Yield the cases that nobody passes, and on which many print the same wrong answer."""
     for problem in book.problems:
         results = (student.results.get(problem.name) for student in book.students)
         passed, wrong = set(), Counter[tuple[str, str | None]]()
@@ -121,17 +148,18 @@ def _suspect_cases(book: Gradebook) -> Iterator[Concern]:
                     count=count,
                     message=str(message),
                 )
-                yield _of_flag(None, "test", flag)
+                yield _of_flag(None, ConcernKind.TEST, flag)
 
 
-def _near(case: CaseResult, limits: Limits) -> str | None:
+def _near_limit(case: CaseResult, limits: Limits) -> str | None:
+    """Describe a run that might get another verdict on another machine, or return None."""
     if case.cause and case.cause.kind is Kind.STARVED:
         return f"{case.name}: {case.verdict} on a busy machine, before it had used its time"
-    if _NEAR * limits.cpu_seconds <= case.cpu_seconds <= limits.stop_cpu_seconds:
+    if _NEAR_SHARE * limits.cpu_seconds <= case.cpu_seconds <= limits.stop_cpu_seconds:
         return (
             f"{case.name}: {case.verdict} with {case.cpu_seconds:.2f} s of {limits.cpu_seconds:g}"
         )
     finished = not (case.cause and case.cause.was_stopped)
-    if finished and _NEAR <= case.memory_mb / limits.memory_mb <= 1 / _NEAR:
+    if finished and _NEAR_SHARE <= case.memory_mb / limits.memory_mb <= 1 / _NEAR_SHARE:
         return f"{case.name}: {case.verdict} with {case.memory_mb:.0f} MiB of {limits.memory_mb:g}"
     return None

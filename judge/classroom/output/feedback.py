@@ -1,4 +1,4 @@
-"""What a student may be told about a result."""
+"""Describe a result to a student, without giving away anything of the secret cases."""
 
 import builtins
 
@@ -18,12 +18,13 @@ from judge.report.terminal import failure_sections
 from judge.text import shorten, visible
 
 _PHONE_COLUMNS = 36
-_OF_JAVA = """lang.ArithmeticException lang.ArrayIndexOutOfBoundsException lang.ClassCastException
+_JAVA_EXCEPTIONS = """
+    lang.ArithmeticException lang.ArrayIndexOutOfBoundsException lang.ClassCastException
     lang.IllegalArgumentException lang.IllegalStateException lang.IndexOutOfBoundsException
     lang.NegativeArraySizeException lang.NullPointerException lang.NumberFormatException
     lang.StackOverflowError lang.StringIndexOutOfBoundsException util.EmptyStackException
     util.ConcurrentModificationException util.InputMismatchException util.NoSuchElementException"""
-_OF_CPP = "bad_alloc invalid_argument length_error logic_error out_of_range runtime_error"
+_CPP_EXCEPTIONS = "bad_alloc invalid_argument length_error logic_error out_of_range runtime_error"
 _KNOWN_EXCEPTIONS = frozenset(
     (
         *(
@@ -31,14 +32,14 @@ _KNOWN_EXCEPTIONS = frozenset(
             for name, kind in vars(builtins).items()
             if isinstance(kind, type) and issubclass(kind, BaseException)
         ),
-        *(f"java.{name}" for name in _OF_JAVA.split()),
-        *(f"std::{name}" for name in _OF_CPP.split()),
+        *(f"java.{name}" for name in _JAVA_EXCEPTIONS.split()),
+        *(f"std::{name}" for name in _CPP_EXCEPTIONS.split()),
     )
 )
 
 
 class GroupFeedback(Struct, frozen=True):
-    """Of a secret group this is all that may be said. No text in it comes from a run."""
+    """All that a student may learn of a secret group. No text in it comes from a run."""
 
     name: str
     verdict: Verdict
@@ -59,21 +60,29 @@ def group_feedback(group: GroupResult, source: Source | None) -> GroupFeedback:
 
 
 def _crash(cause: Cause, source: Source | None) -> str:
-    """A program can forge a traceback, or name an exception after its input."""
+    """Describe a crash in words that the program cannot choose.
+
+    A program could print a false traceback, or name an exception after its secret input. So only
+    well-known names and lines of the student's own source are shown.
+    """
     if cause.kind not in (Kind.EXCEPTION, Kind.SIGNAL):
         return ""
-    is_fixed = cause.kind is Kind.SIGNAL or cause.name in _KNOWN_EXCEPTIONS
-    said, place = cause.name if is_fixed else "An exception", cause.place
+    is_known = cause.kind is Kind.SIGNAL or cause.name in _KNOWN_EXCEPTIONS
+    what = cause.name if is_known else "An exception"
+    place = cause.place
     if source and place and (name := file_at(place, source)):
         lines = dict(source.files)[name].splitlines()
         if 0 < place.line <= len(lines):
             code = shorten(visible(as_text(lines[place.line - 1]).strip()[:400]), 80)
-            return f"{said} at {place.file}, line {place.line}: {code}"
-    return f"{said}."
+            return f"{what} at {place.file}, line {place.line}: {code}"
+    return f"{what}."
 
 
 def obstacles_met(work: Work) -> list[str]:
-    """Fixed text only: a program can name a missing module after its input."""
+    """Describe the settings that stopped the program, such as a package that is not installed.
+
+    The text is fixed, because a program could name a missing module after its secret input.
+    """
     if work.accepted:
         return [f"{for_author(one)} Your teacher has let this pass." for one in work.accepted]
     runs = (work.question,) if work.question else work.second_runs[:1]
@@ -81,12 +90,12 @@ def obstacles_met(work: Work) -> list[str]:
 
 
 def explanation(result: RunResult, *, show_secret: bool) -> str:
-    """The first failure: all of it with `show_secret`, else what a student may see of a sample."""
+    """Explain the first failure. Without `show_secret`, only a failed sample is explained."""
     return "\n\n".join(_sections(result, Style(), show_secret=show_secret))
 
 
 def explanation_html(result: RunResult, *, show_secret: bool) -> Markup:
-    """As `explanation`. A section that is too wide for a phone is there in two layouts."""
+    """Return `explanation` as HTML. A section too wide for a phone also has a narrow layout."""
     wide = _sections(result, Style(), show_secret=show_secret)
     narrow = _sections(result, Style(columns=_PHONE_COLUMNS), show_secret=show_secret)
     both = Markup('<span class="on-wide">{}</span><span class="on-narrow">{}</span>')
@@ -106,7 +115,7 @@ def _sections(result: RunResult, style: Style, *, show_secret: bool) -> list[str
 
 
 def for_student(result: RunResult) -> RunResult:
-    """Without what is for judges even on a sample: a checker's notes, an interactor's input."""
+    """Remove what only judges may see, even of a sample: checker notes and interactor input."""
     if not result.problem.checker:
         return result
     groups = tuple(

@@ -1,4 +1,4 @@
-"""Write everything that a gradebook and its grades come to under `--out`."""
+"""Write the output files of a graded class to the `--out` folder: tables, feedback and report."""
 
 import contextlib
 import hashlib
@@ -18,18 +18,19 @@ from judge.classroom.gradebook.store import PastGrade, open_store
 from judge.classroom.gradebook.upload import FEEDBACK_ZIP_FILE, UPLOAD_FILE
 from judge.classroom.out_folder import write_whole
 from judge.classroom.output import sheets
-from judge.classroom.output.memo import PerGrade
+from judge.classroom.output.overview import PerGrade
 from judge.classroom.output.returning import common_grade, recipients
 from judge.hashing import key_of
 
 STAMP_FILE = ".written"
-"""It is written last, and says what the others were made from."""
+"""This file is written last. It identifies the data from which the others were made."""
 
 File = tuple[str, bytes]
+"""A path within the `--out` folder, and the file's content."""
 
 
 class Outputs:
-    """The files' contents. Asked again, it renders only the students whose grade has changed."""
+    """This makes the files' contents. It renders a student again only if their grade changed."""
 
     def __init__(self, title: str, book: Gradebook) -> None:
         from judge.classroom.output.pages import Pages
@@ -42,7 +43,7 @@ class Outputs:
         return {grade.student.key: self._past(grade) for grade in scored.grades}
 
     def tables(self, scored: Scored) -> Iterator[File]:
-        """Those that are quick to make."""
+        """Yield the CSV files, which are quick to make."""
         yield "grades.csv", sheets.as_csv(sheets.grade_rows(self._book, scored.grades))
         if upload := self._book.upload:
             table = upload.table(scored.grades, self._book.max_total)
@@ -52,6 +53,7 @@ class Outputs:
         return f"feedback/{self.page_names[grade.student.key]}", self.pages.feedback(grade)
 
     def others(self, scored: Scored, before: Mapping[str, PastGrade]) -> Iterator[File]:
+        """Yield the files of the whole class that are slow to make. `before` is the last run's."""
         book, grades = self._book, scored.grades
         changes = list(grade_changes(before, self.past_grades(scored)))
         yield "results.json", sheets.as_json(book, grades, changes)
@@ -62,7 +64,8 @@ class Outputs:
 
     def feedback_zip(self, scored: Scored) -> bytes:
         is_text = self._book.feedback_zip and self._book.feedback_zip.form == "text"
-        render, content = self.pages.feedback_text if is_text else self.pages.feedback, io.BytesIO()
+        render = self.pages.feedback_text if is_text else self.pages.feedback
+        content = io.BytesIO()
         with zipfile.ZipFile(content, "w") as archive:
             for name, members in recipients(scored).items():
                 page = render(common_grade(members))
@@ -72,7 +75,7 @@ class Outputs:
 
 
 def write_outputs(out: Path, scored: Scored, stamp: str) -> list[GradeChange]:
-    """Returns how the grades differ from the last run's. Call it while `writing`."""
+    """Write every file, and return the changes since the last run. Call this while `writing`."""
     outputs = Outputs(out.resolve().name, scored.book)
     with open_store(out) as store:
         before, after = store.last_grades(), outputs.past_grades(scored)
@@ -87,13 +90,17 @@ def write_outputs(out: Path, scored: Scored, stamp: str) -> list[GradeChange]:
 
 
 def withdraw_uploads(out: Path) -> None:
-    """An old one must never pass for a new one. One that cannot go is met again when written."""
+    """Delete the stamp and the files for the course site, so that no old grades are uploaded.
+
+    An error is ignored here, because it comes again when the file is written.
+    """
     for name in (STAMP_FILE, UPLOAD_FILE, FEEDBACK_ZIP_FILE):
         with contextlib.suppress(OSError):
             (out / name).unlink()
 
 
 def remove_old_pages(out: Path, before: Mapping[str, PastGrade], outputs: Outputs) -> None:
+    """Delete the feedback pages that the last run wrote, and that belong to no student now."""
     for name in {past.page for past in before.values()} - set(outputs.page_names.values()):
         (out / "feedback" / Path(name).name).unlink(missing_ok=True)
 
@@ -105,7 +112,10 @@ def write_files(out: Path, files: Iterable[File]) -> None:
 
 
 def write_each(out: Path, files: Iterable[File]) -> list[OSError]:
-    """One that is open in a spreadsheet holds back no other."""
+    """Write every file that can be written, and return the errors of the others.
+
+    On Windows, a table cannot be replaced while it is open in a spreadsheet.
+    """
     errors = []
     for file in files:
         try:
@@ -116,17 +126,19 @@ def write_each(out: Path, files: Iterable[File]) -> list[OSError]:
 
 
 def stamp_of(gradebook_version: object, rows: Iterable[Entry], journal_version: object) -> str:
+    """Return the content of `STAMP_FILE` for outputs that are made from this data."""
     subjects = [entry.subject for entry in rows]
     return key_of(gradebook=gradebook_version, overrides=subjects, journal=journal_version)
 
 
 def _page_names(students: Sequence[Student]) -> dict[str, str]:
-    """A file name for each student that is safe, and distinct even where case does not count."""
+    """Return a safe file name for each student's key. No two differ only in case."""
     plain = {student.key: re.sub(r"[^\w@-]+", "_", student.key)[:60] for student in students}
     uses = Counter(name.casefold() for name in plain.values())
-    return {
-        key: name
-        + f"-{hashlib.sha256(key.encode()).hexdigest()[:8]}" * (uses[name.casefold()] > 1)
-        + ".html"
-        for key, name in plain.items()
-    }
+    names = {}
+    for key, name in plain.items():
+        if uses[name.casefold()] > 1:
+            names[key] = f"{name}-{hashlib.sha256(key.encode()).hexdigest()[:8]}.html"
+        else:
+            names[key] = f"{name}.html"
+    return names

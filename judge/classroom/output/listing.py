@@ -1,4 +1,4 @@
-"""A program's files as numbered lines, each with the comments on it."""
+"""Turn a program's files into numbered lines for a page, with the comments at their lines."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -17,23 +17,25 @@ _CONTEXT_LINES = 2
 
 
 class Text(Struct, frozen=True):
+    """The lines of a file. `is_cut` is true if the file is longer."""
+
     lines: Sequence[str]
     is_cut: bool
 
 
 ReadText = Callable[[str, bytes], Text]
-"""From a file's name and content."""
+"""This function makes the lines to show from a file's name and content."""
 
 
 class Listing(Struct, frozen=True):
     file: str
     text: Text
     comments: dict[int, list[Comment]]
-    """By line."""
+    """The comments by line number."""
 
     @property
     def commented_lines(self) -> list[int]:
-        """With a few around each."""
+        """The numbers of the lines that have comments, and of a few lines around each."""
         near = range(-_CONTEXT_LINES, _CONTEXT_LINES + 1)
         numbers = {line + step for line in self.comments for step in near}
         return sorted(number for number in numbers if 0 < number <= len(self.text.lines))
@@ -46,12 +48,12 @@ def plain_text(content: bytes, max_characters: int) -> Text:
 
 
 def whole_text(_name: str, content: bytes) -> Text:
-    """All the lines that can be commented on."""
+    """Return all the lines on which a person can comment."""
     return plain_text(content, _MAX_CHARACTERS)
 
 
 def listings(source: Source | None, comments: Iterable[Comment], read: ReadText) -> list[Listing]:
-    """The entry first."""
+    """Return a listing of each text file of the program, with its entry file first."""
     if not source:
         return []
     others = ((n, text) for n, text in source.files if n != source.entry and is_text(text))
@@ -65,7 +67,10 @@ def listings(source: Source | None, comments: Iterable[Comment], read: ReadText)
 
 
 def file_at(place: Place | None, source: Source | None) -> str | None:
-    """A program is run without the folders that it lay in, and without a needless `.txt`."""
+    """Return the name of the source file that an error's `place` means, if only one fits.
+
+    The names can differ, because a program is run without its outer folders and an added `.txt`.
+    """
     if not (place and source):
         return None
     shown = {name: visible(without_txt(name)) for name, _ in source.files}
@@ -76,6 +81,6 @@ def file_at(place: Place | None, source: Source | None) -> str | None:
 
 
 def unplaced(comments: Iterable[Comment], shown: Iterable[Listing]) -> list[Comment]:
-    """Those that stand at no line of these listings."""
+    """Return the comments that are shown at no line of these listings."""
     placed = [c for listing in shown for at_line in listing.comments.values() for c in at_line]
     return [comment for comment in comments if comment not in placed]

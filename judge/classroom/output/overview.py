@@ -1,9 +1,10 @@
-"""A class as its pages show it: a row for each student, the queue, and the totals."""
+"""Prepare what the report and the review page show of a class: its rows, queue and totals."""
 
 import statistics
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import Generic, TypeVar
 from urllib.parse import quote
 
 from msgspec import Struct
@@ -13,8 +14,7 @@ from judge.classroom.gradebook.records import Grade
 from judge.classroom.gradebook.scores import Scored
 from judge.classroom.output import concerns
 from judge.classroom.output.clusters import Cluster, duplicate_sources, failure_clusters
-from judge.classroom.output.concerns import Concern
-from judge.classroom.output.memo import PerGrade
+from judge.classroom.output.concerns import Concern, ConcernKind
 from judge.classroom.output.questions import (
     Question,
     of_unknown_lateness,
@@ -26,39 +26,44 @@ from judge.model.result import Verdict
 from judge.text import legible
 
 _BINS = 10
+Value = TypeVar("Value")
 
 
 class Row(Struct, frozen=True):
+    """One student's row in the table of the class."""
+
     grade: Grade
     id: str
-    """The key, as a page can hold it."""
+    """The student's key, with unprintable characters escaped."""
     quoted_id: str
     name: str
     verdicts: dict[str, list[tuple[str, Verdict]]]
-    """By problem, of each group."""
+    """For each problem, the name and verdict of each group of cases."""
     note: str
     names: str
-    """The name and IDs, as a search looks for them."""
+    """The student's name and IDs, in the form that a search compares."""
     words: str
-    """Those, and the notes and comments."""
+    """The same as `names`, followed by the words of the notes and comments."""
     tags: frozenset[str]
     concerns: list[Concern]
 
 
 class Queue(Struct, frozen=True):
+    """What a person must decide, or should look at."""
+
     ungraded: list[Row]
     questions: list[Question]
-    """Each is asked once for the whole class."""
+    """Each of these questions is asked once for the whole class."""
     late: list[Grade]
-    """Those whose work is late by an unknown time, which is also asked once."""
+    """The grades of work that is late by an unknown time. They are asked about together."""
     alone: list[Row]
-    """Those without a grade who need a decision of their own."""
+    """The students without a grade who need a decision of their own."""
     checks: list[Concern]
-    """About grades that stand."""
+    """The concerns about grades that are not withheld."""
     near_limits: list[Concern]
 
     def __len__(self) -> int:
-        """How many students need a person."""
+        """Return the number of students who have no grade until a person decides."""
         return len(self.ungraded)
 
 
@@ -66,10 +71,12 @@ class Totals(Struct, frozen=True):
     statuses: Counter[str]
     median: float | None
     bins: list[tuple[float, int]]
-    """(where each starts, how many totals it has)"""
+    """The histogram: for each bar, its lowest total and its number of students."""
 
 
 class Overview:
+    """This makes the rows, queue and totals, and keeps what a decision does not change."""
+
     def __init__(self, book: Gradebook) -> None:
         self._book, self.row = book, PerGrade(_row)
 
@@ -92,15 +99,15 @@ class Overview:
         rows = self.rows(scored)
         found = concerns.not_dismissed(self._concerns_of_class, scored.dismissed)
         found += (*concerns.of_strays(scored), *(c for row in rows for c in row.concerns))
-        found.sort(key=lambda concern: concerns.KINDS.index(concern.kind))
+        graded = [one for one in concerns.most_serious_first(found) if not one.withholds_grade]
         ungraded = [row for row in rows if row.grade.status in ("flagged", "judge error")]
         return Queue(
             ungraded,
             questions_of(scored),
             of_unknown_lateness(scored),
             [row for row in ungraded if not waits_only_for_class(row.grade, scored)],
-            [c for c in found if c.kind not in (*concerns.WITHOUT_GRADE, "near a limit")],
-            [c for c in found if c.kind == "near a limit"],
+            [one for one in graded if one.kind is not ConcernKind.NEAR_LIMIT],
+            [one for one in graded if one.kind is ConcernKind.NEAR_LIMIT],
         )
 
     def totals(self, grades: Sequence[Grade]) -> Totals:
@@ -115,7 +122,7 @@ class Overview:
 
 
 def columns(book: Gradebook) -> list[tuple[str, str]]:
-    """Of the table of students: (its name in an address, its title)"""
+    """Return the columns of the table of students, each as its name in a URL and its title."""
     problems = ((f"p{number}", problem.name) for number, problem in enumerate(book.problems, 1))
     return [("id", "ID"), ("name", "name"), ("total", "total"), *problems, ("notes", "notes")]
 
@@ -145,3 +152,20 @@ def _row(grade: Grade) -> Row:
         tags_of(grade, (verdict for groups in verdicts.values() for _, verdict in groups)),
         concerns.of_student(grade),
     )
+
+
+class PerGrade(Generic[Value]):
+    """This wraps a function of a grade, and remembers its last result for each student.
+
+    A decision changes only a few grades of a large class, so most results can be used again.
+    """
+
+    def __init__(self, function: Callable[[Grade], Value]) -> None:
+        self._function = function
+        self._known: dict[str, tuple[Grade, Value]] = {}
+
+    def __call__(self, grade: Grade) -> Value:
+        known = self._known.get(grade.student.key)
+        if not known or known[0] is not grade:
+            known = self._known[grade.student.key] = grade, self._function(grade)
+        return known[1]

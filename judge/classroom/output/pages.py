@@ -1,4 +1,4 @@
-"""`report.html` for the teacher, feedback for each student, and the templates they share."""
+"""Fill in the Jinja templates of the teacher's `report.html` and of each student's feedback."""
 
 import base64
 import hashlib
@@ -7,14 +7,18 @@ from functools import cached_property
 from urllib.parse import quote
 
 from jinja2 import (
+    BytecodeCache,
     ChoiceLoader,
     Environment,
     PackageLoader,
     StrictUndefined,
     select_autoescape,
 )
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
+from judge import __version__
+from judge.cache import recall, remember
 from judge.classroom.gradebook.basis import files_to_show
 from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.changes import GradeChange
@@ -27,14 +31,12 @@ from judge.classroom.output.feedback import explanation_html
 from judge.classroom.output.feedback_content import (
     feedback_by_problem,
     has_sum,
-    standing,
+    opening_sentences,
     suspect_lines,
 )
 from judge.classroom.output.listing import ReadText, file_at, listings, plain_text, unplaced
-from judge.classroom.output.memo import PerGrade
-from judge.classroom.output.overview import Overview, columns
+from judge.classroom.output.overview import Overview, PerGrade, columns
 from judge.classroom.output.search import TAGS
-from judge.classroom.output.template_cache import TemplateCache
 from judge.report.as_json import points
 from judge.report.terminal import verdict_name
 from judge.text import counted, legible, shorten, visible
@@ -43,7 +45,10 @@ _MAX_SOURCE_CHARACTERS = 20_000
 
 
 class Templates:
-    """The review page adds a `package` of its own to these, and reads sources in its own way."""
+    """The templates of a gradebook, with the filters and values that they use.
+
+    `read` makes the lines of a source file. Each `package` adds its own folder of templates.
+    """
 
     def __init__(self, title: str, book: Gradebook | None, read: ReadText, *package: str) -> None:
         self.book = book
@@ -67,7 +72,7 @@ class Templates:
             quote=lambda text: quote(legible(text), safe=""),
             breakdown=breakdown,
             feedback_by_problem=feedback_by_problem,
-            standing=standing,
+            opening_sentences=opening_sentences,
             has_sum=has_sum,
             columns=columns,
             describe=describe,
@@ -96,17 +101,20 @@ class Templates:
         return self.environment.get_template(name).render(**values)
 
     def _asset(self, *names: str) -> Markup:
-        """Our own style sheets or scripts, as they are."""
+        """Return the text of our own style sheets or scripts, without escaping."""
         for name in set(names) - self._assets.keys():
             self._assets[name] = Markup(self._loader.get_source(self.environment, name)[0])
         return Markup().join(self._assets[name] for name in names)
 
     def _script_hash(self, *names: str) -> str:
+        """Return the hash by which a page's Content-Security-Policy allows these scripts."""
         digest = hashlib.sha256(self._asset(*names).encode()).digest()
         return f"'sha256-{base64.b64encode(digest).decode()}'"
 
 
 class Pages:
+    """This renders the report and the feedback, and keeps each student's part until it changes."""
+
     def __init__(self, title: str, book: Gradebook) -> None:
         self._book = book
         self._render = Templates(
@@ -142,3 +150,17 @@ class Pages:
 
 def _bytes(page: str) -> bytes:
     return page.encode(errors="replace")
+
+
+class TemplateCache(BytecodeCache):
+    """This keeps compiled templates between runs, as compiling is slower than filling them in.
+
+    Jinja itself checks each entry against the template's text and Python's version.
+    """
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        if content := recall("templates", f"{__version__}-{bucket.key}"):
+            bucket.bytecode_from_string(content)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        remember("templates", f"{__version__}-{bucket.key}", bucket.bytecode_to_string())

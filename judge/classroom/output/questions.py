@@ -1,4 +1,8 @@
-"""What a person is asked once for the whole class: whether to accept an obstacle, and lateness."""
+"""Collect the questions that a person is asked once for the whole class.
+
+One kind is whether to accept programs that met the same obstacle, such as a missing package. The
+other is how many days late the work is that the course site only marks as late.
+"""
 
 from collections import defaultdict
 
@@ -13,21 +17,25 @@ from judge.report.obstacles import about_programs
 
 
 class Affected(Struct, frozen=True):
+    """One student's program that a question is about."""
+
     student: Student
     problem: str
     score: float | None
     accepted_score: float | None
-    """None where no second run could tell."""
+    """The score if the obstacle is accepted, or None if no second run could measure it."""
     remark: str
 
 
 class Question(Struct, frozen=True):
+    """The question whether to accept all the programs that met one obstacle."""
+
     obstacle: Obstacle
     affected: list[Affected]
 
     @property
     def title(self) -> str:
-        """A team has one program."""
+        # The members of a team have one program, which is counted once.
         programs = {(one.student.team or (one.student.key,), one.problem) for one in self.affected}
         return about_programs(self.obstacle, len(programs))
 
@@ -37,7 +45,7 @@ class Question(Struct, frozen=True):
 
 
 def questions_of(scored: Scored) -> list[Question]:
-    """The one that concerns the most programs comes first."""
+    """Return the open questions, with the one about the most programs first."""
     found = defaultdict[Obstacle, list[Affected]](list)
     for grade in scored.grades:
         for problem in grade.parts:
@@ -52,7 +60,7 @@ def of_unknown_lateness(scored: Scored) -> list[Grade]:
 
 
 def waits_only_for_class(grade: Grade, scored: Scored) -> bool:
-    """Whether the class's questions are all that keeps this student from a grade."""
+    """True if this student will have a grade once the class's questions are answered."""
     asked = [name for name in grade.parts if _undecided(grade, name, scored)]
     others = (part for name, part in grade.parts.items() if name not in asked)
     return (
@@ -65,6 +73,7 @@ def waits_only_for_class(grade: Grade, scored: Scored) -> bool:
 
 
 def _undecided(grade: Grade, problem: str, scored: Scored) -> list[Obstacle]:
+    """Return the obstacles of this program that nobody has accepted or refused yet."""
     question = grade.parts[problem].question
     if not question or grade.is_total_set_by_hand:
         return []

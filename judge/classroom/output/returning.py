@@ -1,4 +1,4 @@
-"""What goes back to the course site, and in which order."""
+"""Work out which grades and feedback go back to the course site, and how to upload them."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,12 +8,14 @@ from msgspec.structs import replace
 
 from judge.classroom.gradebook.records import Comment, Grade, Overrides, Part, Work
 from judge.classroom.gradebook.scores import Scored
-from judge.classroom.gradebook.upload import FEEDBACK_ZIP_FILE, UPLOAD_FILE
+from judge.classroom.gradebook.upload import FEEDBACK_ZIP_FILE, UPLOAD_FILE, FeedbackZip, Upload
 from judge.classroom.personal_names import listed
 from judge.text import counted
 
 
 class Step(Struct, frozen=True):
+    """One file that the teacher uploads, with a description of its content and advice."""
+
     file: str
     site: str
     content: str
@@ -21,45 +23,54 @@ class Step(Struct, frozen=True):
 
 
 def return_steps(scored: Scored) -> Iterator[Step]:
-    book, grades = scored.book, scored.grades
-    with_total = [grade for grade in grades if grade.total is not None]
-    graded = [grade for grade in with_total if book.may_send_to(grade.student)]
-    if upload := book.upload:
-        count = counted(len(upload.filled(grades, book.max_total)), "grade")
-        left = [grade for grade in with_total if not book.may_send_to(grade.student)]
-        why = f"It leaves out {_named(left)}: excused on the site, or not in its export."
-        has_bonus = any((grade.total or 0) > book.max_total for grade in graded)
-        first = [upload.team_advice] if upload.team_advice and _teams_differ(scored) else []
-        yield Step(
-            UPLOAD_FILE,
-            upload.site,
-            f"{count} for '{upload.title}', scaled to {upload.maximum:g}",
-            [
-                *first,
-                *[f"Go to {upload.where}."] * bool(upload.where),
-                *[why] * bool(left),
-                *upload.advice,
-                *upload.bonus_advice * has_bonus,
-            ],
+    """Yield the uploads in the order in which the teacher should make them."""
+    if scored.book.upload:
+        yield _grades_step(scored, scored.book.upload)
+    if scored.book.feedback_zip:
+        yield _feedback_step(scored, scored.book.feedback_zip)
+
+
+def _grades_step(scored: Scored, upload: Upload) -> Step:
+    book, advice = scored.book, []
+    if upload.team_advice and _teams_differ(scored):
+        advice.append(upload.team_advice)
+    if upload.where:
+        advice.append(f"Go to {upload.where}.")
+    graded = (grade for grade in scored.grades if grade.total is not None)
+    if left_out := [grade for grade in graded if not book.may_send_to(grade.student)]:
+        names = _named(left_out)
+        advice.append(f"It leaves out {names}: excused on the site, or not in its export.")
+    advice += upload.advice
+    if any((grade.total or 0) > book.max_total for grade in _grades_to_send(scored)):
+        advice += upload.bonus_advice
+    count = counted(len(upload.filled(scored.grades, book.max_total)), "grade")
+    content = f"{count} for '{upload.title}', scaled to {upload.maximum:g}"
+    return Step(UPLOAD_FILE, upload.site, content, advice)
+
+
+def _feedback_step(scored: Scored, feedback_zip: FeedbackZip) -> Step:
+    graded, files, advice = _grades_to_send(scored), recipients(scored), list(feedback_zip.advice)
+    if left_out := [grade for grade in graded if grade.student.feedback_name not in files]:
+        names = _named(left_out)
+        advice.append(f"It has nothing for {names}: send them their page from feedback/.")
+    with_own_comments = [
+        member
+        for members in files.values()
+        for member, own in zip(members, _comments_of(members)[1], strict=True)
+        if own
+    ]
+    if with_own_comments:
+        advice.append(
+            f"A team's file lacks comments for one member: {_named(with_own_comments)}. "
+            "Theirs are in their page in feedback/."
         )
-    if book.feedback_zip:
-        names, advice = recipients(scored), list(book.feedback_zip.advice)
-        if left := [g for g in graded if g.student.feedback_name not in names]:
-            advice.append(
-                f"It has nothing for {_named(left)}: send them their page from feedback/."
-            )
-        if alone := [
-            member
-            for members in names.values()
-            for member, own in zip(members, _comments_of(members)[1], strict=True)
-            if own
-        ]:
-            advice.append(
-                f"A team's file lacks comments for one member: {_named(alone)}. Theirs are in "
-                "their page in feedback/."
-            )
-        content = f"feedback for {counted(len(graded) - len(left), 'student')}"
-        yield Step(FEEDBACK_ZIP_FILE, book.feedback_zip.site, content, advice)
+    content = f"feedback for {counted(len(graded) - len(left_out), 'student')}"
+    return Step(FEEDBACK_ZIP_FILE, feedback_zip.site, content, advice)
+
+
+def _grades_to_send(scored: Scored) -> list[Grade]:
+    graded = (grade for grade in scored.grades if grade.total is not None)
+    return [grade for grade in graded if scored.book.may_send_to(grade.student)]
 
 
 def _named(grades: Sequence[Grade]) -> str:
@@ -67,7 +78,7 @@ def _named(grades: Sequence[Grade]) -> str:
 
 
 def _teams_differ(scored: Scored) -> bool:
-    """Whether some of a team get another grade than the rest, or none."""
+    """True if some members of a team get another grade than the others, or none."""
     totals = defaultdict(set)
     for grade in scored.grades:
         student = grade.student
@@ -77,9 +88,9 @@ def _teams_differ(scored: Scored) -> bool:
 
 
 def recipients(scored: Scored) -> dict[str, list[Grade]]:
-    """By name in the zip, all whom the site would give that file.
+    """For each file of the feedback zip, return the grades of all who would receive it.
 
-    Feedback goes out only once each of them has a grade or is excused, and not if all are excused.
+    A file is left out until each of them has a grade or is excused, and also if all are excused.
     """
     found = defaultdict(list)
     for grade in scored.grades:
@@ -93,7 +104,10 @@ def recipients(scored: Scored) -> dict[str, list[Grade]]:
 
 
 def common_grade(members: Sequence[Grade]) -> Grade:
-    """A team gets one file, which must not tell anyone what was decided for a teammate alone."""
+    """Return the grade to show in a team's one feedback file.
+
+    It leaves out whatever was decided for only some members, which their teammates must not see.
+    """
     first, student = members[0], members[0].student
     if len(members) == 1:
         return first
@@ -107,7 +121,8 @@ def common_grade(members: Sequence[Grade]) -> Grade:
         if all(m.parts[name].base == part.base for m in members):
             parts[name] = Part(part.base, part.is_score_set_by_hand, base=part.base)
         else:
-            parts[name] = Part(judged := student.work.get(name, Work()).score, base=judged)
+            judged = student.work.get(name, Work()).score
+            parts[name] = Part(judged, base=judged)
     return replace(
         team,
         total=None,
@@ -118,11 +133,12 @@ def common_grade(members: Sequence[Grade]) -> Grade:
 
 
 def _comments_of(members: Sequence[Grade]) -> tuple[tuple[Comment, ...], list[list[Comment]]]:
-    """Those that all have, and each one's others."""
-    comments = [[_unsigned(comment) for comment in m.overrides.comments] for m in members]
+    """Return the comments that all members have, and a list of each member's other comments."""
+    comments = [[_without_subject(comment) for comment in m.overrides.comments] for m in members]
     shared = tuple(c for c in comments[0] if all(c in others for others in comments))
     return shared, [[comment for comment in own if comment not in shared] for own in comments]
 
 
-def _unsigned(comment: Comment) -> Comment:
+def _without_subject(comment: Comment) -> Comment:
+    """Remove the subject, which names the student, so that members' comments can be compared."""
     return replace(comment, subject="")

@@ -10,7 +10,7 @@ from judge.model.result import Verdict
 from judge.text import legible
 
 TAGS = (*Verdict, "graded", "missing", "flagged", "late", "commented")
-"""Typed just so, a word is one of these and no part of a name: RE does not find Renée."""
+"""A query word that is spelled exactly like a tag finds only that tag: RE does not find Renée."""
 # Letters that Unicode does not take for a plain one with an accent.
 _PLAIN = str.maketrans(dict(zip("øłđðıħ", "olddih", strict=True)) | {"æ": "ae", "œ": "oe"})
 _OKINA_AND_APOSTROPHE = "\u02bb\u02bc"  # Unicode calls them letters
@@ -25,7 +25,7 @@ class Closeness(IntEnum):
 
 
 def searchable(*texts: str) -> str:
-    """Each word as it is, without its punctuation, and in plain letters, so that any is found."""
+    """Return the texts' words, each also without its punctuation and in plain Latin letters."""
     spellings: list[str] = []
     for word in _words(legible(" ".join(" ".join(texts).split()))):
         bare = _without_punctuation(word)
@@ -34,7 +34,11 @@ def searchable(*texts: str) -> str:
 
 
 def searchable_names(student: Student) -> str:
-    """Their name and IDs. A site may have put a space in 张伟, with either part first."""
+    """Return a student's name and IDs as `searchable` words.
+
+    A course site may have put a space in a name such as 张伟, with either part first. So the parts
+    are also joined in both orders.
+    """
     parts, joined = student.name.replace(",", " ").split(), []
     if all(map(is_written_without_spaces, parts)):
         joined = ["".join(parts), "".join(reversed(parts))]
@@ -46,11 +50,16 @@ def tags_of(grade: Grade, verdicts: Iterable[Verdict]) -> frozenset[str]:
     if tags != {Verdict.AC}:  # nearly everyone passes some group
         tags.discard(Verdict.AC)
     tags |= {Verdict.JE, "flagged"} if grade.status == "judge error" else {grade.status}
-    tags |= {"late"} if any(part.days_late for part in grade.parts.values()) else set()
-    return frozenset(tags | ({"commented"} if grade.overrides.comments else set()))
+    if any(part.days_late for part in grade.parts.values()):
+        tags.add("late")
+    if grade.overrides.comments:
+        tags.add("commented")
+    return frozenset(tags)
 
 
-class Search:
+class StudentSearch:
+    """A query. It finds the students who have all of its tags and words."""
+
     def __init__(self, query: str) -> None:
         self._tags = {word for word in query.split() if word in TAGS}
         words = _words(" ".join(word for word in query.split() if word not in TAGS))
@@ -68,7 +77,7 @@ class Search:
 
 
 def _words(text: str) -> list[str]:
-    """In lower case and without accents. A comma parts them, as in `Okafor,Zoë`."""
+    """Split at spaces and commas, into lower-case words without accents."""
     if not text.isascii():
         letters = unicodedata.normalize("NFKD", text)
         text = "".join(char for char in letters if not unicodedata.category(char).startswith("M"))
@@ -76,7 +85,7 @@ def _words(text: str) -> list[str]:
 
 
 def _without_punctuation(word: str) -> str:
-    """A word that is nothing else stays as it is."""
+    """Remove the punctuation from a word, unless the word is only punctuation."""
     if word.isascii() and word.isalnum():
         return word
     kept = (

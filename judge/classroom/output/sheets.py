@@ -1,4 +1,4 @@
-"""The gradebook as CSV, xlsx and JSON."""
+"""Make the contents of `grades.csv`, `grades.xlsx` and `results.json`."""
 
 import csv
 import io
@@ -17,12 +17,14 @@ from judge.report.as_json import SCHEMA, case_document, group_document, points
 from judge.text import legible
 
 Cell = str | float | None
-_FIXED = ("student", "name", "total", "max_total", "status", "notes")
+_FIRST_COLUMNS, _LAST_COLUMNS = ("student", "name", "total", "max_total"), ("status", "notes")
 
 
 def grade_rows(book: Gradebook, grades: Sequence[Grade]) -> list[list[Cell]]:
-    titles = [f"{p.name} (problem)" if p.name in _FIXED else p.name for p in book.problems]
-    rows: list[list[Cell]] = [[*_FIXED[:4], *titles, *_FIXED[4:]]]
+    """Return the table of grades, with its header as the first row."""
+    taken = _FIRST_COLUMNS + _LAST_COLUMNS
+    titles = [f"{p.name} (problem)" if p.name in taken else p.name for p in book.problems]
+    rows: list[list[Cell]] = [[*_FIRST_COLUMNS, *titles, *_LAST_COLUMNS]]
     for grade in grades:
         scores = (part.score for part in grade.parts.values())
         numbers = map(points, (grade.total, book.max_total, *scores))
@@ -34,12 +36,15 @@ def grade_rows(book: Gradebook, grades: Sequence[Grade]) -> list[list[Cell]]:
 def as_csv(rows: Iterable[Sequence[Cell]], *, quote_all: bool = False) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL)
-    writer.writerows([_inert(cell) for cell in row] for row in rows)
+    writer.writerows([_without_formula(cell) for cell in row] for row in rows)
     return text.getvalue().encode()
 
 
-def _inert(cell: Cell) -> Cell:
-    """A spreadsheet would run text that starts like a formula. A lone `-` is a site's "never"."""
+def _without_formula(cell: Cell) -> Cell:
+    """Put a quote before text that a spreadsheet would run as a formula.
+
+    A lone `-` stays as it is, because a course site writes it for "never".
+    """
     if not isinstance(cell, str):
         return cell
     text = legible(cell)
@@ -80,52 +85,53 @@ def _second_run_document(run: SecondRun) -> dict[str, object]:
     return {"kinds": run.obstacles, "score": score, "details": run.details}
 
 
-def as_json(book: Gradebook, grades: Sequence[Grade], changes: Sequence[GradeChange]) -> bytes:
-    students = []
-    for grade in grades:
-        student, problems = grade.student, {}
-        for name, part in grade.parts.items():
-            work = student.work.get(name, Work())
-            result = work.result
-            failure = result.failure if result else None
-            problems[name] = {
-                "score": points(part.score),
-                "file": work.source and work.source.name,
-                "verdict": "JE" if work.error else result and result.verdict,
-                "groups": list(map(group_document, result.groups)) if result else [],
-                "workers": sorted({c.worker for c in result.cases if c.worker} if result else ()),
-                "failure": case_document(failure) if failure else None,
-                "days_late": part.days_late,
-                "late_percent": part.late_percent,
-                "adjust": points(added_points(grade.overrides, name)),
-                "readings": [replace(one, score=points(one.score)) for one in work.readings],
-                "blame": _blame_of(work),
-                "accepted": work.accepted,
-                "second_runs": list(map(_second_run_document, work.second_runs)),
-            }
-        students.append(
+def _problem_document(grade: Grade, name: str) -> dict[str, object]:
+    work, part = grade.student.work.get(name, Work()), grade.parts[name]
+    result = work.result
+    failure = result.failure if result else None
+    return {
+        "score": points(part.score),
+        "file": work.source and work.source.name,
+        "verdict": "JE" if work.error else result and result.verdict,
+        "groups": list(map(group_document, result.groups)) if result else [],
+        "workers": sorted({c.worker for c in result.cases if c.worker} if result else ()),
+        "failure": case_document(failure) if failure else None,
+        "days_late": part.days_late,
+        "late_percent": part.late_percent,
+        "adjust": points(added_points(grade.overrides, name)),
+        "readings": [replace(one, score=points(one.score)) for one in work.readings],
+        "blame": _blame_of(work),
+        "accepted": work.accepted,
+        "second_runs": list(map(_second_run_document, work.second_runs)),
+    }
+
+
+def _student_document(grade: Grade) -> dict[str, object]:
+    student = grade.student
+    return {
+        "student": student.key,
+        "name": student.name,
+        "team": student.team or None,
+        "total": points(grade.total),
+        "status": grade.status,
+        "late_percent": grade.late_percent,
+        "notes": grade.notes,
+        "comments": [
             {
-                "student": student.key,
-                "name": student.name,
-                "team": student.team or None,
-                "total": points(grade.total),
-                "status": grade.status,
-                "late_percent": grade.late_percent,
-                "notes": grade.notes,
-                "comments": [
-                    {
-                        "problem": comment.problem,
-                        "file": comment.place and comment.place.file,
-                        "line": comment.place and comment.place.line,
-                        "text": comment.text,
-                        "points": comment.points,
-                        "outdated": comment.is_outdated,
-                    }
-                    for comment in grade.overrides.comments
-                ],
-                "problems": problems,
+                "problem": comment.problem,
+                "file": comment.place and comment.place.file,
+                "line": comment.place and comment.place.line,
+                "text": comment.text,
+                "points": comment.points,
+                "outdated": comment.is_outdated,
             }
-        )
+            for comment in grade.overrides.comments
+        ],
+        "problems": {name: _problem_document(grade, name) for name in grade.parts},
+    }
+
+
+def as_json(book: Gradebook, grades: Sequence[Grade], changes: Sequence[GradeChange]) -> bytes:
     document = {
         "schema": SCHEMA,
         "executed": book.executed,
@@ -133,7 +139,7 @@ def as_json(book: Gradebook, grades: Sequence[Grade], changes: Sequence[GradeCha
         "sandboxed": book.sandboxed,
         "layout": book.layout,
         "max_total": points(book.max_total),
-        "students": students,
+        "students": list(map(_student_document, grades)),
         "moved": changes,
         "files": book.files,
     }

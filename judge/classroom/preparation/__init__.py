@@ -1,1 +1,1 @@
-"""From what `grade` is given to what it must judge. Nothing is run."""
+"""Read what `judge grade` is given, and work out what it must judge. No program is run here."""

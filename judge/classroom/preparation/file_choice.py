@@ -1,4 +1,4 @@
-"""Check the files and owners that people have named against what was handed in."""
+"""Apply the decisions that name a student's file or a hand-in's owner, if they still fit."""
 
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
@@ -15,7 +15,7 @@ from judge.errors import UsageError, suggestion
 
 
 class ChosenFiles:
-    """Making it gives each claimed hand-in to its owner, in `ownership`."""
+    """The choices of files and owners. Creating this moves claimed hand-ins in `ownership`."""
 
     def __init__(
         self,
@@ -24,36 +24,38 @@ class ChosenFiles:
         entries: Iterable[Entry],
         new_rows: Mapping[str, str],
     ) -> None:
-        """`new_rows` has, by subject, the place of each row that has not been recorded yet.
+        """`new_rows` maps the subject of each new row of `overrides.csv` to its file and line.
 
-        A mistake in such a row stops the command. Any other choice that cannot be made only holds
-        back its own students' grades.
+        A mistake in such a row stops the command. Any other choice that cannot be applied only
+        withholds the grades of its own students.
         """
         self._ownership, self._clues = ownership, clues
         self.made: dict[FileChoice, Student | None] = {}
-        """Each with the unmatched hand-in that it claimed."""
+        """The applied choices, each with the stand-in of the hand-in that it claimed, if any."""
         self.refused: dict[FileChoice, str] = {}
+        """The choices that could not be applied, each with the reason."""
         students = list(ownership.students.values())
         choices = file_choices(entries, students, clues.names.problems)
         for choice, settings in choices.items():
             try:
-                self.made[choice] = self._make(choice)
+                self.made[choice] = self._apply(choice)
             except UsageError as error:
                 if place := next(filter(None, (new_rows.get(s.subject) for s in settings)), None):
                     raise UsageError(f"{place}: {error}") from None
                 self.refused[choice] = str(error)
-        # Without an outdated choice all of the new files are judged, for a person to see.
+        # An outdated choice is dropped, so that all the new files are judged for a person to see.
         for choice, claimed in list(self.made.items()):
             if not claimed and choice.problem and all(map(self._is_outdated, choices[choice])):
                 del self.made[choice]
                 self.refused[choice] = "it was chosen among other files. Regrade."
 
     def of(self, students: Iterable[Student]) -> dict[str, str]:
-        """The names of their chosen files, by problem."""
+        """Return the name of the file that is chosen for these students, for each problem."""
         keys = {student.key for student in students}
         return {c.problem: c.file for c in self.made if c.problem and keys.intersection(c.students)}
 
-    def _make(self, choice: FileChoice) -> Student | None:
+    def _apply(self, choice: FileChoice) -> Student | None:
+        """Apply a choice, or raise UsageError. Return the stand-in of a hand-in that it claims."""
         ownership = self._ownership
         if not ownership.students.keys() >= set(choice.students):
             raise UsageError("that hand-in has been given to a student. Name them instead.")
@@ -61,17 +63,22 @@ class ChosenFiles:
             return self._claim(choice)
         if any((c.students, c.problem) == (choice.students, choice.problem) for c in self.made):
             raise UsageError("another file is chosen already. Keep one.")
-        name, team = choice.file, [ownership.students[key] for key in choice.students]
+        name = choice.file
         own = [item for key in choice.students for item in self._files_of(key)]
         if called(own, name)[0]:
             return None
         for key in ownership.unmatched:
             if any(item.path == name for item in self._files_of(key)):
                 return ownership.transfer(key, choice.students)
+        raise self._no_such_file(choice, own)
+
+    def _no_such_file(self, choice: FileChoice, own: list[Item]) -> UsageError:
+        ownership, name = self._ownership, choice.file
+        team = [ownership.students[key] for key in choice.students]
         maybe = [key for key in ownership.unmatched if any(key in one.may_own for one in team)]
         known = [item.name for item in own] + [i.path for key in maybe for i in self._files_of(key)]
         advice = suggestion(name, known) if known else "They handed in nothing."
-        raise UsageError(f"{team[0].team or team[0].key} has no file '{name}'. {advice}")
+        return UsageError(f"{team[0].team or team[0].key} has no file '{name}'. {advice}")
 
     def _claim(self, choice: FileChoice) -> Student | None:
         ownership, key = self._ownership, choice.file
@@ -87,6 +94,7 @@ class ChosenFiles:
             return [item for hand_in in hand_ins for item in open_uploads(hand_in, stack).files]
 
     def _is_outdated(self, setting: Setting) -> bool:
+        """True if the student's files have changed since this choice was made."""
         problem = setting.problem or ""
         then = (setting.basis or {}).get(problem)
         if not then or then.uploads is None:

@@ -1,4 +1,4 @@
-"""All that `grade` finds out before it runs anything: problems, students, their files and rules."""
+"""Find out all that `judge grade` needs before it runs anything: problems, students and files."""
 
 import contextlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -24,13 +24,15 @@ from judge.classroom.gradebook.upload import FeedbackZip, Upload
 from judge.classroom.intake.hand_in import Clues, HandIn, Sorting, uploads_digest
 from judge.classroom.intake.uploads import content_digests
 from judge.classroom.judging.marking import Marked, Marker, OwnedHandIn
-from judge.classroom.preparation.class_list import class_list
-from judge.classroom.preparation.download import open_download
-from judge.classroom.preparation.feedback_names import feedback_names_of
+from judge.classroom.preparation.class_list import class_list, open_download
 from judge.classroom.preparation.file_choice import ChosenFiles
-from judge.classroom.preparation.problem_set import load_problems, policy_of, problem_warnings
-from judge.classroom.preparation.remarks import lateness_warnings, with_team_remarks
-from judge.classroom.preparation.upload_plan import plan_upload
+from judge.classroom.preparation.problem_set import (
+    lateness_warnings,
+    load_problems,
+    policy_of,
+    problem_warnings,
+)
+from judge.classroom.preparation.upload_plan import feedback_names_of, plan_upload
 from judge.classroom.safekeeping import with_checked_settings
 from judge.classroom.sites.site import NO_SITE, Warn
 from judge.classroom.students import teams
@@ -43,6 +45,8 @@ from judge.text import natural_key
 
 
 class PreparedClass(Struct, frozen=True, kw_only=True):
+    """A class that is ready to be judged."""
+
     assignment: Assignment
     out: Path
     source: Path
@@ -54,17 +58,18 @@ class PreparedClass(Struct, frozen=True, kw_only=True):
     upload: Upload | None
     feedback_zip: FeedbackZip | None
     students: tuple[Student, ...]
-    """With no work yet."""
+    """The students, whose `work` is still empty."""
     hand_ins: Mapping[str, Sequence[HandIn]]
-    """By student."""
+    """The hand-ins by the student's key."""
     owned: tuple[OwnedHandIn, ...]
+    """Each hand-in once, with its owner and the files that a person chose in it."""
     entries: Mapping[str, Entry]
-    """The decisions, with those rows of `overrides.csv` that are not recorded yet."""
+    """The decisions in force, including the rows of `overrides.csv` that are not recorded yet."""
     choices: Mapping[FileChoice, Student | None]
     refused_choices: Mapping[FileChoice, str]
 
     def gradebook(self, marked: Sequence[Marked]) -> Gradebook:
-        """With what came of each of `owned`."""
+        """Make the gradebook. `marked` has the result for each of `owned`, in the same order."""
         done = {task.hand_in: one.work for task, one in zip(self.owned, marked, strict=True)}
 
         @cache  # a team's members have the same hand-ins, whose files are read only once
@@ -97,7 +102,7 @@ class PreparedClass(Struct, frozen=True, kw_only=True):
 
 @contextlib.contextmanager
 def prepare(assignment: Assignment, out: Path, warn: Warn) -> Iterator[PreparedClass]:
-    """The source stays open meanwhile, as its files are read only when they are judged."""
+    """Prepare a class. The source stays open in the block, as files are read only when judged."""
     assignment = with_checked_settings(assignment, out)
     source = assignment.path(out, assignment.source)
     workspace, problems = load_problems(assignment, out)
@@ -147,7 +152,7 @@ def prepare(assignment: Assignment, out: Path, warn: Warn) -> Iterator[PreparedC
             marker=Marker(found.clues, toolchains, exercises_of(problems, toolchains)),
             upload=upload,
             feedback_zip=site.feedback_zip,
-            students=tuple(with_team_remarks(students, roster_site)),
+            students=tuple(teams.with_team_remarks(students, roster_site)),
             hand_ins=ownership.hand_ins,
             owned=tuple(_owned(students, ownership, chosen)),
             entries=entries,
@@ -159,7 +164,7 @@ def prepare(assignment: Assignment, out: Path, warn: Warn) -> Iterator[PreparedC
 def _decisions(
     out: Path, rows: Sequence[OverrideRow], students: Sequence[Student], problems: Sequence[str]
 ) -> tuple[dict[str, Entry], dict[str, str]]:
-    """The entries in force, and by subject the place of each new row. Nothing is recorded."""
+    """Return the decisions in force, and the file and line of each new row. Record nothing."""
     stored, places = Journal(out).entries, entries_of_rows(rows, students, problems)
     changes = row_changes(out, stored, list(places), lambda: [*filter(None, [last_gradebook(out)])])
     new_rows = {e.subject: place for e, place in places.items() if e.subject not in stored}
@@ -167,7 +172,7 @@ def _decisions(
 
 
 def _refuse_private_comments(out: Path, rows: Sequence[OverrideRow]) -> None:
-    """Judge 0.1 ignored the column `comment`, so in its folders that may hold private notes."""
+    """Refuse comments in a folder of judge 0.1, which ignored that column. They may be private."""
     is_from_first_release = (out / STORE_FILE).exists() and not any(
         (out / name).exists() for name in (ASSIGNMENT_FILE, GRADEBOOK_FILE)
     )
@@ -190,3 +195,44 @@ def _owned(
     for hand_in, members in owners.items():
         owner = members[0].key if len(members) == 1 else members[0].team or hand_in.key
         yield OwnedHandIn(hand_in, owner, chosen.of(members))
+
+
+def changed_part(prepared: PreparedClass, old: Gradebook) -> PreparedClass:
+    """Return the part of the class that must be judged again since the `old` gradebook.
+
+    It has the students whose chosen files, uploads or roster rows have changed, and their
+    teammates.
+    """
+    chosen = prepared.choices.keys() ^ dict(old.choices).keys()
+    keys = {key for choice in chosen for key in choice.students}
+    keys |= {key for choice in prepared.refused_choices for key in choice.students}
+    before = {student.key: replace(student, work={}) for student in old.students}
+    keys |= {student.key for student in prepared.students if student != before.get(student.key)}
+    hand_ins = {hand_in for key in keys for hand_in in prepared.hand_ins.get(key, ())}
+    return replace(
+        prepared,
+        students=tuple(
+            student
+            for student in prepared.students
+            if student.key in keys or hand_ins.intersection(prepared.hand_ins[student.key])
+        ),
+        owned=tuple(owned for owned in prepared.owned if owned.hand_in in hand_ins),
+    )
+
+
+def merged(prepared: PreparedClass, old: Gradebook, part: Gradebook) -> Gradebook | None:
+    """Return the `old` gradebook updated with `part`, or None if its results may be outdated."""
+    if part.fingerprints != old.fingerprints or part.lexers_version != old.lexers_version:
+        return None
+    students = {student.key: student for student in (*old.students, *part.students)}
+    paths = {note.path for note in part.files}
+    files = (*(note for note in old.files if note.path not in paths), *part.files)
+    return replace(
+        part,
+        students=tuple(students[student.key] for student in prepared.students),
+        files=tuple(sorted(files, key=lambda note: natural_key(note.path))),
+        sandboxed=old.sandboxed and part.sandboxed,
+        installations=old.installations,
+        token_digests=old.token_digests | part.token_digests,
+        suspects=part.suspects | old.suspects,
+    )

@@ -1,4 +1,4 @@
-"""An assignment's problems, and the policy that they are graded by."""
+"""Load an assignment's problems and its grading policy, and check that they can be used."""
 
 import contextlib
 from collections.abc import Iterator, Sequence
@@ -6,6 +6,8 @@ from pathlib import Path
 
 from judge.classroom.assignment import ASSIGNMENT_FILE, Assignment, read_assignment
 from judge.classroom.gradebook.book import Policy
+from judge.classroom.intake.hand_in import Sorting
+from judge.classroom.sites.site import Site
 from judge.errors import UsageError, suggestion
 from judge.formats.own.manifest import require_current_answers
 from judge.formats.problem import load_problem
@@ -41,7 +43,7 @@ def load_problems(assignment: Assignment, out: Path) -> tuple[Workspace, tuple[P
 
 
 def _require_no_handed_in_case(problem: Problem, source: Path) -> None:
-    """Where the hand-ins lie within the problem's folder, a student's own tests would be cases."""
+    """Refuse hand-ins inside the problem's folder if a student's own tests would become cases."""
     folder, source = problem.folder.resolve(), source.resolve()
     if source == folder or not source.is_relative_to(folder):
         return
@@ -57,14 +59,16 @@ def _require_no_handed_in_case(problem: Problem, source: Path) -> None:
 def policy_of(
     assignment: Assignment, out: Path, workspace: Workspace, problems: Sequence[Problem]
 ) -> Policy:
+    """Combine the assignment's settings with the course's. The assignment's come first."""
     graded, course = [problem.name for problem in problems], workspace.settings.grading
     known = [*workspace.problem_folders(), *graded]
     for place, names in (
         (f"{workspace.root}/judge.yaml: grading", (*course.weights, *course.files)),
         (f"{out / ASSIGNMENT_FILE}: weights", assignment.weights),
     ):
-        for name in (name for name in names if name not in known):
-            raise UsageError(f"{place} names no problem '{name}'. {suggestion(name, known)}")
+        for name in names:
+            if name not in known:
+                raise UsageError(f"{place} names no problem '{name}'. {suggestion(name, known)}")
     weights = {name: assignment.weights.get(name, course.weights.get(name, 1.0)) for name in graded}
     own = assignment.late_penalty
     leniency = leniency_by_obstacle(course.leniency) | leniency_by_obstacle(assignment.leniency)
@@ -77,3 +81,23 @@ def problem_warnings(problems: Sequence[Problem]) -> Iterator[str]:
         yield from problem.warnings
     if public := [p.name for p in problems if p.folder.parent == bundled_root() / "problems"]:
         yield f"the data and solvers of {', '.join(public)} are public: they come with judge"
+
+
+def lateness_warnings(
+    policy: Policy, sorting: Sorting, source_site: Site, roster_site: Site
+) -> Iterator[str]:
+    """Yield a warning for a due time or late penalty that will not work as the teacher expects."""
+    layout, has_times = sorting.layout, sorting.has_times
+    is_listed = roster_site.roster_states_lateness
+    if policy.due and not has_times and is_listed:
+        yield (
+            f"{roster_site.roster_title} says who is late; "
+            "the due time serves only to allow for a clock change"
+        )
+    elif policy.due and not has_times:
+        yield f"the due time has no effect: the source ({layout}) has no times"
+    if policy.late_penalty and has_times and not policy.due:
+        yield "there is a late_penalty but no due time, so nobody is late. Add --due"
+    elif policy.late_penalty and not (has_times or is_listed or source_site.marks_late_files):
+        text = f"there is a late_penalty, but the source ({layout}) does not say who is late."
+        yield f"{text} {source_site.lateness_advice}".rstrip()

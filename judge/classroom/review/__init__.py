@@ -1,1 +1,1 @@
-"""`judge review`: a page on this machine on which a person decides. It owns no scoring rule."""
+"""`judge review` serves a local page on which a person decides. Scoring is in `gradebook`."""

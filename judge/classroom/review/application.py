@@ -1,7 +1,8 @@
-"""The review page's addresses, headers and errors."""
+"""Build the review page's Flask application: its routes, its headers and its error responses."""
 
 import os
 import traceback
+from http import HTTPStatus
 from pathlib import Path
 
 from flask import Flask, Response, jsonify, request
@@ -10,9 +11,9 @@ from werkzeug.exceptions import HTTPException
 from judge.classroom.gradebook.chosen_files import NeedsRegrade
 from judge.classroom.gradebook.journal import ConflictError
 from judge.classroom.review import deciding
-from judge.classroom.review.late_writer import LateWriter
+from judge.classroom.review.background_writer import BackgroundWriter
 from judge.classroom.review.open_class import OpenClass
-from judge.classroom.review.proposal import Question
+from judge.classroom.review.proposal import ConfirmationNeeded
 from judge.classroom.review.rendering import Renderer
 from judge.classroom.review.views import Views
 from judge.errors import JudgeError, UsageError
@@ -27,7 +28,7 @@ _HEADERS = (
 )
 
 
-def application(review: OpenClass, writer: LateWriter, starter: Path | None) -> Flask:
+def application(review: OpenClass, writer: BackgroundWriter, starter: Path | None) -> Flask:
     app, renderer = Flask(__name__, static_folder=None), Renderer(review.out.name, writer)
     views = Views(review, writer, renderer, starter)
     for rule, view in (
@@ -60,24 +61,29 @@ def application(review: OpenClass, writer: LateWriter, starter: Path | None) -> 
     def explain(error: Exception) -> tuple[Response | str, int]:
         message, status = _explanation(error)
         message = visible(message, keep="\n")
-        if isinstance(error, Question):
-            return jsonify(
-                said=message, field=error.field, answers=list(error.answers.items())
-            ), 428
+        if isinstance(error, ConfirmationNeeded):
+            answers = list(error.answers.items())
+            return jsonify(message=message, field=error.field, answers=answers), status
         if request.method == "POST":
-            return jsonify(said=message), status
+            return jsonify(message=message), status
         return renderer.error(message, may_regrade=isinstance(error, NeedsRegrade)), status
 
     return app
 
 
 def _explanation(error: Exception) -> tuple[str, int]:
+    """Return the message and the HTTP status for an error."""
     if isinstance(error, HTTPException):
-        return error.description or error.name, error.code or 500
+        return error.description or error.name, error.code or HTTPStatus.INTERNAL_SERVER_ERROR
+    if isinstance(error, ConfirmationNeeded):
+        return str(error), HTTPStatus.PRECONDITION_REQUIRED
+    if isinstance(error, ConflictError):
+        return str(error), HTTPStatus.CONFLICT
     if isinstance(error, UsageError):
-        return str(error), 409 if isinstance(error, ConflictError) else 422
+        return str(error), HTTPStatus.UNPROCESSABLE_ENTITY
     if isinstance(error, JudgeError | OSError):
-        return describe_failure(error), 500
+        return describe_failure(error), HTTPStatus.INTERNAL_SERVER_ERROR
     if os.environ.get("JUDGE_DEBUG"):
         traceback.print_exception(error)
-    return f"A bug in judge: {error!r}. JUDGE_DEBUG=1 shows where.", 500
+    message = f"A bug in judge: {error!r}. JUDGE_DEBUG=1 shows where."
+    return message, HTTPStatus.INTERNAL_SERVER_ERROR

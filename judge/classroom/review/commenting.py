@@ -1,4 +1,7 @@
-"""Give, reuse and change comments."""
+"""Handle the forms that give a comment or change its words.
+
+A `Wording` is a comment's text and points. A `Given` is one use of it, for one student.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -14,27 +17,28 @@ from judge.classroom.gradebook.phrases import brief
 from judge.classroom.gradebook.records import Student, Work
 from judge.classroom.output.listing import listings, whole_text
 from judge.classroom.review.forms import Form
-from judge.classroom.review.proposal import Proposal, names_of, proposal_of, stale_form
-from judge.classroom.review.state import State
-from judge.classroom.review.summaries import whose
+from judge.classroom.review.proposal import Proposal, names_of, proposal_of, stale_form, whose
+from judge.classroom.review.state import ClassState
 from judge.errors import UsageError
 from judge.text import counted, shorten
 
 
-class Used(Struct, frozen=True):
+class UsedWording(Struct, frozen=True):
+    """A wording, with its uses and the keys of the students who have it."""
+
     wording: Wording
     given: list[Given]
     students: list[str]
 
 
-def wordings_in_use(state: State) -> dict[int, Used]:
-    """By number, the most used first."""
+def wordings_in_use(state: ClassState) -> dict[int, UsedWording]:
+    """Return the wordings that someone has, by number, with the most used first."""
     given = defaultdict(list)
     for entry in state.entries.values():
         if isinstance(entry, Given):
             given[entry.wording].append(entry)
     used = [
-        Used(wording, uses, list(dict.fromkeys(one.student for one in uses)))
+        UsedWording(wording, uses, list(dict.fromkeys(one.student for one in uses)))
         for wording in wordings_of(state).values()
         if (uses := given.get(wording.number))
     ]
@@ -42,9 +46,9 @@ def wordings_in_use(state: State) -> dict[int, Used]:
 
 
 def comment(form: Form) -> Proposal:
-    """Where a student has these words already, the new points replace the old."""
+    """Give a comment. If a student already has these words, the new points replace the old."""
     grades, problem, state = form.grades, form.problem, form.state
-    wording = _named(form) if form.has("wording") else _typed(form)
+    wording = _chosen_wording(form) if form.has("wording") else _typed_wording(form)
     if (points := form.number("points")) not in (None, wording.points):
         wording = _wording(wording.text, points or 0.0, state)
     _check_points(wording, [problem], state)
@@ -64,8 +68,12 @@ def comment(form: Form) -> Proposal:
 
 
 def reword(form: Form) -> Proposal:
-    """For all who have it; or with `only`, the subject of one use, for that student and problem."""
-    old, new, state = _named(form), _typed(form), form.state
+    """Change a comment for all who have it.
+
+    If the field `only` has the subject of one use, only that student's comment on that problem
+    changes.
+    """
+    old, new, state = _chosen_wording(form), _typed_wording(form), form.state
     if (old.text, old.points) == (new.text, new.points):
         raise UsageError("That is how the comment reads already.")
     if not (used := wordings_in_use(state).get(old.number)):
@@ -87,8 +95,10 @@ def reword(form: Form) -> Proposal:
     return proposal_of(f"{who}: {change}", replace(new, number=old.number))
 
 
-def _uses_of_words(wording: Wording, state: State) -> dict[tuple[str, str | None], list[Given]]:
-    """By student and problem, where other comments stand that differ from it only in points."""
+def _uses_of_words(
+    wording: Wording, state: ClassState
+) -> dict[tuple[str, str | None], list[Given]]:
+    """Return the uses of other wordings with the same words, by student and problem."""
     words, uses = wording.text.casefold().split(), defaultdict(list)
     for used in wordings_in_use(state).values():
         is_same = words and used.wording.text.casefold().split() == words
@@ -98,7 +108,7 @@ def _uses_of_words(wording: Wording, state: State) -> dict[tuple[str, str | None
     return uses
 
 
-def _refuse_twice_the_same(new: Wording, givens: Sequence[Given], state: State) -> None:
+def _refuse_twice_the_same(new: Wording, givens: Sequence[Given], state: ClassState) -> None:
     others = _uses_of_words(replace(new, number=givens[0].wording), state)
     if keys := {given.student for given in givens if (given.student, given.problem) in others}:
         raise UsageError(
@@ -108,7 +118,7 @@ def _refuse_twice_the_same(new: Wording, givens: Sequence[Given], state: State) 
 
 
 def _moved(givens: Iterable[Given], wording: Wording) -> dict[str, Entry | None]:
-    """The same places, with another wording."""
+    """Return the changes that give these uses another wording."""
     changes: dict[str, Entry | None] = {}
     for given in givens:
         moved = replace(given, wording=wording.number)
@@ -116,41 +126,46 @@ def _moved(givens: Iterable[Given], wording: Wording) -> dict[str, Entry | None]
     return changes
 
 
-def _with_wording(wording: Wording, changes: Changes, state: State) -> Changes:
+def _with_wording(wording: Wording, changes: Changes, state: ClassState) -> Changes:
+    """Add the wording itself to the changes, if it is new."""
     return changes if wording.subject in state.entries else {wording.subject: wording, **changes}
 
 
-def wordings_of(state: State) -> dict[int, Wording]:
+def wordings_of(state: ClassState) -> dict[int, Wording]:
     return {entry.number: entry for entry in state.entries.values() if isinstance(entry, Wording)}
 
 
-def _named(form: Form) -> Wording:
+def _chosen_wording(form: Form) -> Wording:
     if not (wording := wordings_of(form.state).get(form.index("wording", 1 << 31))):
         raise stale_form("that comment is not there")
     return wording
 
 
-def _typed(form: Form) -> Wording:
+def _typed_wording(form: Form) -> Wording:
     text, points = form.text("text"), form.number("points") or 0.0
     if not (text or points):
         raise UsageError("Write a comment, or give points such as -5.")
     return _wording(text, points, form.state)
 
 
-def _wording(text: str, points: float, state: State) -> Wording:
-    """The same words and points are the same comment. Points alone are always a new one."""
+def _wording(text: str, points: float, state: ClassState) -> Wording:
+    """Return the wording with this text and these points, or a new one.
+
+    A wording with no text is always new, so that changing it affects no other student.
+    """
     known = wordings_of(state)
     same = (old for old in known.values() if text and (old.text, old.points) == (text, points))
     return next(same, Wording(number=max(known, default=0) + 1, text=text, points=points))
 
 
-def _check_points(wording: Wording, problems: Iterable[str | None], state: State) -> None:
+def _check_points(wording: Wording, problems: Iterable[str | None], state: ClassState) -> None:
     maxima = state.book.maxima
     for problem in maxima.keys() & problems:
         refuse_a_slip(wording.points, maxima[problem], problem)
 
 
 def _place(form: Form, student: Student, problem: str | None) -> Given:
+    """Return a use at the file and line that the form names. Its wording is not set yet."""
     nowhere = Given(student=student.key, problem=problem, wording=0)
     if not (typed := form.text("line")):
         return nowhere

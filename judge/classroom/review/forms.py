@@ -1,10 +1,10 @@
-"""Read what a person has filled in, against the class as it stands now."""
+"""Read the fields of a form, and check them against the current state of the class."""
 
 from werkzeug.datastructures import MultiDict
 
 from judge.classroom.gradebook.records import Grade
-from judge.classroom.review.proposal import Question, stale_form
-from judge.classroom.review.state import Difference, State
+from judge.classroom.review.proposal import ConfirmationNeeded, stale_form
+from judge.classroom.review.state import ClassState, StateChange
 from judge.classroom.tables import signed_number_in
 from judge.errors import UsageError
 from judge.text import legible
@@ -13,20 +13,20 @@ _MAX_CHARACTERS = 5000
 
 
 class Form:
-    def __init__(self, fields: "MultiDict[str, str]", state: State) -> None:
+    def __init__(self, fields: "MultiDict[str, str]", state: ClassState) -> None:
         self._fields, self.state = fields, state
 
     @property
-    def unseen(self) -> list[Difference]:
-        """What has changed since its page was made, other than by forms sent from that page."""
+    def unseen(self) -> list[StateChange]:
+        """The changes since the form's page was made, except those that the page itself sent."""
         seen, own = self.index("seen", self.state.number + 1), self._fields.getlist("own", int)
         later = enumerate(self.state.differences[seen:], seen + 1)
         return [difference for number, difference in later if number not in own]
 
     def confirm(self, field: str, text: str, button: str) -> None:
-        """Ask, unless the person has answered."""
+        """Ask the person to confirm, unless `field` shows that they already have."""
         if not self.has(field):
-            raise Question(text, field, {"yes": button})
+            raise ConfirmationNeeded(text, field, {"yes": button})
 
     def has(self, name: str) -> bool:
         return bool(self.raw(name))
@@ -47,7 +47,7 @@ class Form:
         return number
 
     def index(self, name: str, count: int) -> int:
-        """Into a list that the page showed."""
+        """Read a field that is an index into a list of `count` items that the page showed."""
         index = self._fields.get(name, -1, int)
         if not 0 <= index < count:
             raise stale_form(f"that {name} is not there")
@@ -55,7 +55,7 @@ class Form:
 
     @property
     def problem(self) -> str | None:
-        """None is the whole assignment."""
+        """The problem that the form is about, or None for the whole assignment."""
         names = {legible(name or ""): name for name in self.state.book.maxima}
         if self.raw("problem") not in names:
             raise stale_form("that problem is no longer graded here")
@@ -67,13 +67,14 @@ class Form:
 
     @property
     def grades(self) -> list[Grade]:
-        """With `team`, their teammates' too."""
+        """The grades of the form's students. If the field `team` is set, teammates are included."""
         named = list(map(self._grade, self._fields.getlist("student")))
         if not named:
             raise UsageError("Choose at least one student.")
         return self.with_team(named[0]) if self.has("team") else named
 
     def with_team(self, grade: Grade) -> list[Grade]:
+        """Return this grade, followed by those of the student's teammates."""
         team, grades = grade.student.team, self.state.scored.grades
         return [grade, *(g for g in grades if team and g.student.team == team and g is not grade)]
 

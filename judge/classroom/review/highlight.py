@@ -1,4 +1,4 @@
-"""Source code in colours, within a bounded time."""
+"""Colour source code for the review page, within a limit of time for each file."""
 
 import functools
 import posixpath
@@ -26,6 +26,8 @@ _CLASSES = (
 
 
 class Highlighter:
+    """Its `read` returns a file's coloured lines, and remembers those of recent files."""
+
     def __init__(self) -> None:
         self.read = functools.lru_cache(_CACHED_FILES)(self._read)
         self._lexer = functools.cache(_lexer)
@@ -43,7 +45,7 @@ def _lexer(extension: str) -> Lexer | None:
 
 
 def _coloured(lexer: Lexer, text: str) -> list[Markup]:
-    """As many whole lines as there is time for."""
+    """Return the first lines of the text as HTML: as many as there is time to colour."""
     lines, line, end = [], "", time.thread_time() + _MAX_SECONDS
     start = f"{text}\n"[:_MAX_COLOURED_CHARACTERS]
     for _, token, value in lexer.get_tokens_unprocessed(start):

@@ -1,12 +1,17 @@
-"""Give extensions, and say how late work is and whether that reduces a score."""
+"""Handle the forms about lateness: extensions, days late, and whether a penalty applies."""
 
 from msgspec.structs import replace
 
 from judge.classroom.gradebook.basis import with_basis
 from judge.classroom.gradebook.entries import ClassLateness, Kind, Setting
 from judge.classroom.review.forms import Form
-from judge.classroom.review.proposal import Proposal, proposal_of, stale_form
-from judge.classroom.review.summaries import describe_for_class, whose
+from judge.classroom.review.proposal import (
+    Proposal,
+    describe_for_class,
+    proposal_of,
+    stale_form,
+    whose,
+)
 from judge.errors import UsageError
 
 _MAX_DAYS = 366
@@ -30,7 +35,10 @@ def set_class_lateness(form: Form) -> Proposal:
 
 
 def apply_penalty(form: Form) -> Proposal:
-    """Say what a row of `overrides.csv` leaves open, for teammates who are asked the same too."""
+    """Decide whether the late penalty reduces a score from `overrides.csv`.
+
+    The answer also counts for teammates who have the same flags.
+    """
     applies = form.raw("applies") == "yes"
     grades = [one for one in form.with_team(form.grade) if one.flags == form.grade.flags]
     settings = [
@@ -53,7 +61,7 @@ def _days(form: Form) -> float:
 
 
 def _for_every_problem(form: Form, kind: Kind, days: float, what: str) -> Proposal:
-    """It replaces the page's settings of that kind for single problems."""
+    """Set the days for the whole assignment, and remove such settings for single problems."""
     changes: dict[str, Setting | None] = {}
     for grade in form.grades:
         student, reason = grade.student, form.text("reason")

@@ -1,4 +1,4 @@
-"""What the templates need to know to offer the right forms."""
+"""These template filters tell the review page which forms to offer, and with which choices."""
 
 from collections.abc import Iterator, Mapping
 
@@ -9,7 +9,7 @@ from judge.classroom.gradebook.records import Grade, Student
 from judge.classroom.gradebook.rows import team_of
 from judge.classroom.gradebook.scores import Scored
 from judge.classroom.output.clusters import Cluster
-from judge.classroom.review.commenting import Used
+from judge.classroom.review.commenting import UsedWording
 
 
 def was_late(grade: Grade, book: Gradebook) -> bool:
@@ -35,14 +35,14 @@ def decided_for_class(entries: Mapping[str, Entry]) -> list[Entry]:
 
 
 def has_only_own_flags(grade: Grade) -> bool:
-    """Whether some doubt is about the student, and none about a program."""
+    """True if the grade has flags, and all are about the student and not about a program."""
     flagged = [name for name, part in grade.parts.items() if part.flags]
     work = [grade.student.work[name] for name in flagged if name in grade.student.work]
     return bool(flagged) and not any(one.is_flagged or one.error for one in work)
 
 
 def possible_owners(stand_in: Student, book: Gradebook) -> list[tuple[str, list[Student]]]:
-    """(a heading, those under it)"""
+    """Return the students who could own an unmatched hand-in, in lists with a heading each."""
     likely, missing, others = (list[Student]() for _ in range(3))
     for student in sorted(book.students, key=lambda student: student.name.casefold()):
         if stand_in.key in student.may_own:
@@ -52,8 +52,10 @@ def possible_owners(stand_in: Student, book: Gradebook) -> list[tuple[str, list[
     return [("Likely", likely), ("With nothing handed in", missing), ("Others", others)]
 
 
-def comments_given(cluster: Cluster, used: Mapping[int, Used]) -> Iterator[tuple[Wording, int]]:
-    """Those that most of a cluster have, and how many do."""
+def comments_given(
+    cluster: Cluster, used: Mapping[int, UsedWording]
+) -> Iterator[tuple[Wording, int]]:
+    """Yield each comment that most students of a cluster have, with the number who have it."""
     keys = {student.key for student in cluster.students}
     for one in used.values():
         holders = {given.student for given in one.given if given.problem == cluster.problem}

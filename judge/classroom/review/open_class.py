@@ -1,4 +1,4 @@
-"""Record a person's decisions, and keep the files of `--out` in step with them."""
+"""Record a person's decisions, and keep the files in the `--out` folder up to date with them."""
 
 import contextlib
 import threading
@@ -20,46 +20,49 @@ from judge.classroom.out_folder import locked, writing
 from judge.classroom.output.files import withdraw_uploads, write_each
 from judge.classroom.preparation.prepare import PreparedClass, prepare
 from judge.classroom.review.proposal import Proposal
-from judge.classroom.review.state import State, StateReader
+from judge.classroom.review.state import ClassState, StateReader
 from judge.classroom.sites.site import Warn
 from judge.errors import UsageError
 from judge.report.os_errors import describe_failure
 
 _MAX_PAGES_AT_ONCE = 40
-"""Of feedback, before a decision is answered. `LateWriter` writes the others."""
+"""At most this many feedback pages are written before a form gets its answer."""
 
 
-class Outcome(Struct, frozen=True):
-    before: State | None
-    """None if it could not be shown."""
-    after: State
+class DecisionResult(Struct, frozen=True):
+    """The result of a decision or a regrade."""
+
+    before: ClassState | None
+    """The earlier state, or None if the class needed a regrade before it could be shown."""
+    after: ClassState
     remarks: list[str]
     action: Action | None = None
 
 
 class OpenClass:
-    """Threads share it. Other processes may grade or review in the same folder meanwhile."""
+    """A class under review. Threads share it, and other processes may use the same folder."""
 
     def __init__(self, out: Path, options: GradeOptions) -> None:
         self.out, self._options = out.resolve(), options
         self._reader, self._mutex = StateReader(self.out), threading.RLock()
 
-    def state(self) -> State:
+    def state(self) -> ClassState:
         with self._mutex:
             return self._reader.read()
 
     @contextlib.contextmanager
-    def turn_to_write(self) -> Iterator[State]:
-        """Meanwhile no decision is recorded, and no gradebook saved."""
+    def turn_to_write(self) -> Iterator[ClassState]:
+        """Yield the current state. In the block, nobody else records a decision or saves grades."""
         with self._mutex, writing(self.out):
             yield self._reader.read()
 
     def trial(self, changes: Changes) -> Scored:
-        """The grades as they would be after changes that choose no file."""
+        """Return the grades as they would be after these changes, which must not choose a file."""
         with self._mutex:
             return self._reader.scorer.score(changed(self.state().entries, changes).values())
 
-    def decide(self, propose: Callable[[State], Proposal]) -> Outcome:
+    def decide(self, propose: Callable[[ClassState], Proposal]) -> DecisionResult:
+        """Record what `propose` returns for the current state. Judge again if it chooses a file."""
         with self._mutex, contextlib.ExitStack() as stack:
             with self.turn_to_write() as before:
                 proposal = propose(before)
@@ -70,9 +73,9 @@ class OpenClass:
                 action = self._record(proposal)
             if needs_judging:
                 self._judge_or_undo(action, before.saved_book)
-            return Outcome(before, *self._write_urgent_files(before), action)
+            return DecisionResult(before, *self._write_urgent_files(before), action)
 
-    def regrade(self) -> Outcome:
+    def regrade(self) -> DecisionResult:
         with self._mutex, locked(self.out):
             before, warnings = None, list[str]()
             with contextlib.suppress(NeedsRegrade):
@@ -80,11 +83,13 @@ class OpenClass:
             with self.prepared(warnings.append) as prepared:
                 update_gradebook(prepared, self._options, None)
             after, troubles = self._write_urgent_files(None)
-            return Outcome(before, after, [*troubles, *(f"Note: {text}." for text in warnings)])
+            return DecisionResult(
+                before, after, [*troubles, *(f"Note: {text}." for text in warnings)]
+            )
 
     @contextlib.contextmanager
     def prepared(self, warn: Warn = lambda _: None) -> Iterator[PreparedClass]:
-        """Its warnings are those that `judge grade` gave, unless something has changed."""
+        """Open the hand-ins again. Warnings are dropped by default, as `judge grade` gave them."""
         if not (assignment := read_assignment(self.out)):
             raise UsageError(
                 f"{self.out / ASSIGNMENT_FILE} is not there, and it says where the hand-ins are. "
@@ -107,8 +112,8 @@ class OpenClass:
                 self._record(Proposal(summary, action.before, action.number))
             raise
 
-    def _write_urgent_files(self, before: State | None) -> tuple[State, list[str]]:
-        """Also returns what went wrong."""
+    def _write_urgent_files(self, before: ClassState | None) -> tuple[ClassState, list[str]]:
+        """Write the tables and some feedback. Return the state, and a message if that failed."""
         with self.turn_to_write() as state:
             grades = before.scored.grades if before else ()
             old = {grade.student.key: (grade.total, grade.overrides) for grade in grades}

@@ -1,6 +1,6 @@
-"""What a form would change, and the one check that it was made from today's state."""
+"""A `Proposal` is the change that a form asks for. It is refused if the form's page is stale."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -13,28 +13,31 @@ from judge.classroom.gradebook.entries import (
     Wording,
 )
 from judge.classroom.gradebook.journal import Changes, ConflictError
-from judge.classroom.gradebook.records import Work
+from judge.classroom.gradebook.records import Grade, Work
 from judge.classroom.personal_names import listed
-from judge.classroom.review.state import Difference, State
+from judge.classroom.review.state import ClassState, StateChange
 from judge.errors import UsageError
-from judge.text import legible
+from judge.report.obstacles import what_it_does
+from judge.text import counted, legible
 
 _MAX_NAMED = 40
 
 
 class Proposal(Struct, frozen=True):
     summary: str
+    """The line that describes the decision in the history."""
     changes: Changes
     undoes: int | None = None
+    """The number of the action that this one undoes."""
     also_touches: Collection[str] = ()
-    """Students whom it concerns without an entry of their own."""
+    """The keys of students who are affected, although no changed entry names them."""
 
 
-class Question(UsageError):
+class ConfirmationNeeded(UsageError):
     """Nothing is changed until the person sends the form again, with one of the answers."""
 
     def __init__(self, text: str, field: str, answers: Mapping[str, str]) -> None:
-        """`answers` has a button's text for each value of the field."""
+        """`answers` maps each possible value of `field` to the text of its button."""
         super().__init__(text)
         self.field, self.answers = field, answers
 
@@ -44,12 +47,13 @@ def proposal_of(summary: str, *entries: Entry) -> Proposal:
 
 
 def stale_form(what: str) -> ConflictError:
+    """Return the error for a form that no longer fits the class. `what` says what has changed."""
     return ConflictError(
         f"Nothing was changed: {what}. Look at the page again, and repeat it if it still applies."
     )
 
 
-def touched_students(proposal: Proposal, state: State) -> set[str]:
+def touched_students(proposal: Proposal, state: ClassState) -> set[str]:
     keys = set(proposal.also_touches)
     for subject, new in proposal.changes.items():
         if entry := new or state.entries.get(subject):
@@ -57,7 +61,7 @@ def touched_students(proposal: Proposal, state: State) -> set[str]:
     return keys
 
 
-def _students_of(entry: Entry, state: State) -> Iterator[str]:
+def _students_of(entry: Entry, state: ClassState) -> Iterator[str]:
     if isinstance(entry, Personal):
         yield entry.student
     elif isinstance(entry, Wording):
@@ -75,22 +79,29 @@ def _is_concerned(work: Work, entry: ClassLeniency | ClassLateness) -> bool:
     return any(entry.obstacle in run.obstacles for run in work.second_runs)
 
 
-def refuse_if_stale(proposal: Proposal, state: State, unseen: Collection[Difference]) -> None:
-    """`unseen` is what has happened since the form's page was made."""
+def refuse_if_stale(proposal: Proposal, state: ClassState, unseen: Collection[StateChange]) -> None:
+    """Refuse a proposal about students or entries that changed after its page was made."""
     if not unseen:
         return
     keys = touched_students(proposal, state)
     if changed := [key for key in sorted(keys) if any(key in one.students for one in unseen)]:
         raise stale_form(f"{names_of(changed, state)} changed after this page was made")
+    if _collides(proposal, [entry for one in unseen for entry in one.entries]):
+        raise stale_form("that was decided otherwise after this page was made")
+
+
+def _collides(proposal: Proposal, unseen: Collection[Entry]) -> bool:
+    """True if the proposal changes one of these entries, or shares a changed wording with one."""
     written = {_wording_of(entry) for entry in proposal.changes.values()} - {None}
     reworded = {e.number for e in proposal.changes.values() if isinstance(e, Wording)}
-    for entry in (entry for one in unseen for entry in one.entries):
+    for entry in unseen:
         is_reworded = isinstance(entry, Wording) and entry.number in written
         if is_reworded or entry.subject in proposal.changes or _wording_of(entry) in reworded:
-            raise stale_form("that was decided otherwise after this page was made")
+            return True
+    return False
 
 
-def names_of(keys: Collection[str], state: State) -> str:
+def names_of(keys: Collection[str], state: ClassState) -> str:
     rows = (state.rows.get(legible(key)) for key in keys)
     return listed(
         [row.name if row else key for key, row in zip(keys, rows, strict=True)], _MAX_NAMED
@@ -101,3 +112,22 @@ def _wording_of(entry: Entry | None) -> int | None:
     if isinstance(entry, Wording):
         return entry.number
     return entry.wording if isinstance(entry, Given) else None
+
+
+def whose(grades: Sequence[Grade], problem: str | None = None) -> str:
+    """Name the students of a decision for the history, and the problem if there are several."""
+    student, who = grades[0].student, counted(len(grades), "student")
+    if len(grades) == 1:
+        who = student.name or student.key
+    elif student.team and all(grade.student.team == student.team for grade in grades):
+        who = student.team
+    return f"{who}, {problem}" if problem and len(grades[0].parts) > 1 else who
+
+
+def describe_for_class(entry: ClassLeniency | ClassLateness) -> str:
+    if isinstance(entry, ClassLateness):
+        return (
+            f"For the class, work that is marked late counts as {counted(entry.days, 'day')} late"
+        )
+    decided = "Accepted" if entry.leniency == "accept" else "Refused"
+    return f"{decided} for the class: a program that {what_it_does(entry.obstacle)}"

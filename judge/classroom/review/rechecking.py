@@ -1,4 +1,4 @@
-"""Settle a decision whose facts have changed, or that another decision contradicts."""
+"""Handle the forms about a decision that is outdated, or that `overrides.csv` contradicts."""
 
 from collections.abc import Iterator
 
@@ -15,20 +15,23 @@ from judge.classroom.gradebook.entries import (
 from judge.classroom.gradebook.records import Conflict, Grade
 from judge.classroom.review.commenting import wordings_of
 from judge.classroom.review.forms import Form
-from judge.classroom.review.proposal import Proposal, proposal_of, stale_form
+from judge.classroom.review.proposal import Proposal, proposal_of, stale_form, whose
 from judge.classroom.review.settling import subjects_for_team
-from judge.classroom.review.summaries import whose
 
 
 def keep(form: Form) -> Proposal:
-    """The person has seen today's files and score, and the decisions rest on those from now on."""
+    """Confirm outdated decisions. From now on they rest on the current files and score."""
     found = list(_outdated_entries(form))
     entries = (with_basis(entry, grade.student, form.state.book) for grade, entry in found)
     return proposal_of(f"{_whose(found, form)}: what was decided still holds", *entries)
 
 
 def take_back(form: Form) -> Proposal:
-    """A row cannot be removed from here, and a comment keeps its words. Those are set aside."""
+    """Remove outdated decisions.
+
+    A row of `overrides.csv` cannot be removed from here, and a comment should keep its words. So
+    these two are only marked as set aside.
+    """
     found, wordings = list(_outdated_entries(form)), wordings_of(form.state)
     changes: dict[str, Entry | None] = {}
     for _, entry in found:
@@ -38,7 +41,7 @@ def take_back(form: Form) -> Proposal:
 
 
 def _outdated_entries(form: Form) -> Iterator[tuple[Grade, Personal]]:
-    """Those of the question that was shown, with teammates' who are asked just the same."""
+    """Yield the decisions that the form asked about, and teammates' that are outdated alike."""
     problem = form.problem
     shown = next((one for one in form.grade.overrides.outdated if one.problem == problem), None)
     if not shown:
@@ -56,14 +59,14 @@ def _whose(found: list[tuple[Grade, Personal]], form: Form) -> str:
 
 
 def overrule(form: Form) -> Proposal:
-    """The page's decision counts, whatever `overrides.csv` says today."""
+    """Let the page's decision count, in place of what `overrides.csv` says now."""
     conflict = _shown_conflict(form)
     setting = replace(conflict.setting, overrules=(*conflict.setting.overrules, *conflict.theirs))
     return proposal_of(f"{whose([form.grade], setting.problem)}: overrides.csv overruled", setting)
 
 
 def concede(form: Form) -> Proposal:
-    """`overrides.csv` counts. An extension stays for the problems of which that says nothing."""
+    """Let `overrides.csv` count. An extension stays for the problems that the file leaves out."""
     conflict = _shown_conflict(form)
     setting = conflict.setting
     changes: dict[str, Setting | None] = dict.fromkeys(subjects_for_team(setting, form))

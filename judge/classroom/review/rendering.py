@@ -7,25 +7,27 @@ from flask import request
 from judge.classroom.gradebook.phrases import shown
 from judge.classroom.output.pages import Templates
 from judge.classroom.review import offers
+from judge.classroom.review.background_writer import BackgroundWriter
 from judge.classroom.review.commenting import wordings_in_use
 from judge.classroom.review.highlight import Highlighter
-from judge.classroom.review.late_writer import LateWriter
-from judge.classroom.review.selection import Selection, cluster_id
-from judge.classroom.review.state import State
-from judge.classroom.review.summaries import describe_for_class
+from judge.classroom.review.proposal import describe_for_class
+from judge.classroom.review.selection import StudentSelection, cluster_id
+from judge.classroom.review.state import ClassState
 
 
 class Renderer:
-    def __init__(self, title: str, writer: LateWriter) -> None:
+    """This renders the pages. It sets up the templates again whenever the gradebook changes."""
+
+    def __init__(self, title: str, writer: BackgroundWriter) -> None:
         self._title, self._writer, self._highlighter = title, writer, Highlighter()
         self._bookless = self._new_templates(None)
         self._templates = self._bookless
 
-    def render(self, name: str, state: State, **values: object) -> str:
+    def render(self, name: str, state: ClassState, **values: object) -> str:
         templates = self._templates
         if templates.book is not state.book:
             templates = self._templates = self._new_templates(state)
-        selection = Selection.of(request.args, state)
+        selection = StudentSelection.of(request.args, state)
         return templates.render(
             f"{name}.html",
             state=state,
@@ -42,7 +44,7 @@ class Renderer:
             "error.html", message=message, may_regrade=may_regrade, root=request.script_root
         )
 
-    def _new_templates(self, state: State | None) -> Templates:
+    def _new_templates(self, state: ClassState | None) -> Templates:
         book = state.book if state else None
         templates = Templates(self._title, book, self._highlighter.read, __package__)
         templates.environment.filters.update(

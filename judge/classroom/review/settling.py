@@ -1,4 +1,4 @@
-"""Set scores, choose files and owners, settle doubts, and take any of it back."""
+"""Handle the forms that set scores, choose files and owners, dismiss flags, or undo decisions."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -23,14 +23,15 @@ from judge.classroom.gradebook.records import Grade, Work
 from judge.classroom.review.commenting import wordings_of
 from judge.classroom.review.forms import Form
 from judge.classroom.review.proposal import (
+    ConfirmationNeeded,
     Proposal,
-    Question,
+    describe_for_class,
     names_of,
     proposal_of,
     stale_form,
     touched_students,
+    whose,
 )
-from judge.classroom.review.summaries import describe_for_class, whose
 from judge.errors import UsageError
 from judge.model.blame import Obstacle
 from judge.text import counted, legible, shorten
@@ -66,6 +67,7 @@ def choose_file(form: Form) -> Proposal:
 
 
 def claim(form: Form) -> Proposal:
+    """Give an unmatched hand-in to the student whom the form names, and to their team."""
     stand_in, owner = form.grade.student, form.state.rows.get(form.raw("owner"))
     if not owner or owner.grade.student.is_unmatched or not stand_in.is_unmatched:
         raise UsageError("Choose the student whose hand-in this is.")
@@ -84,7 +86,7 @@ def _setting(
 
 
 def accept(form: Form) -> Proposal:
-    """The doubts that were shown are dismissed, for teammates too, and what was judged counts."""
+    """Dismiss the flags that were shown, also for teammates, so that the judged score counts."""
     grade, problem = form.grade, form.problem
     grades = form.with_team(grade)
 
@@ -114,6 +116,7 @@ def set_leniency(form: Form) -> Proposal:
 
 
 def dismiss(form: Form) -> Proposal:
+    """Take a concern off the list of grades that are worth a look."""
     queue, wanted = form.state.overview.queue(form.state.scored), form.raw("concern")
     student = form.grade.student if form.has("student") else None
     for concern in queue.checks:
@@ -127,6 +130,7 @@ def dismiss(form: Form) -> Proposal:
 
 
 def remove(form: Form) -> Proposal:
+    """Remove one decision. If teammates have it too, ask whether to remove theirs."""
     entry = form.state.entries.get(form.raw("subject"))
     if isinstance(entry, ClassLeniency | ClassLateness):
         return Proposal(f"Taken back: {describe_for_class(entry)}", {entry.subject: None})
@@ -143,7 +147,7 @@ def remove(form: Form) -> Proposal:
         if not form.has("whom"):
             names = names_of([grade.student.key for grade in holders.values()], form.state)
             answers = {"team": "Remove it for them all", "one": f"Only for {row.name}"}
-            raise Question(f"Several in this team have that: {names}.", "whom", answers)
+            raise ConfirmationNeeded(f"Several in this team have that: {names}.", "whom", answers)
         if form.raw("whom") == "one":
             holders = {entry.subject: row.grade}
     who = whose(list(holders.values()), entry.problem)
@@ -151,21 +155,20 @@ def remove(form: Form) -> Proposal:
 
 
 def _holders_in_team(entry: Setting | Given, grade: Grade, form: Form) -> dict[str, Grade]:
-    """By subject, the members for whom the same was decided."""
+    """Return the team members who have this same decision, by the subject of their entry."""
     holders = {}
     for member in form.with_team(grade):
         theirs = form.state.entries.get(replace(entry, student=member.student.key).subject)
-        if isinstance(theirs, Given) or (
-            isinstance(theirs, Setting)
-            and isinstance(entry, Setting)
-            and theirs.value == entry.value
-        ):
+        if isinstance(theirs, Setting) and isinstance(entry, Setting):
+            if theirs.value == entry.value:
+                holders[theirs.subject] = member
+        elif isinstance(theirs, Given):
             holders[theirs.subject] = member
     return holders
 
 
 def subjects_for_team(setting: Setting, form: Form) -> list[str]:
-    """A team has one program, so a file is chosen for all its members or for none."""
+    """Return the setting's subject. For a chosen file, return those of the whole team."""
     if not chooses_files(setting):
         return [setting.subject]
     return list(_holders_in_team(setting, form.grade, form))
@@ -173,7 +176,8 @@ def subjects_for_team(setting: Setting, form: Form) -> list[str]:
 
 def undo(form: Form) -> Proposal:
     state = form.state
-    action = [None, *state.actions][form.index("action", len(state.actions) + 1)]
+    number = form.index("action", len(state.actions) + 1)
+    action = state.actions[number - 1] if number else None
     if not action or action.number in state.undone:
         raise stale_form("that is undone already")
     first, count = action, 0

@@ -1,4 +1,4 @@
-"""The similarity view's data. The comparison is made aside, so that no other page waits for it."""
+"""Compare the students' sources for the review page, in a thread, so that no other page waits."""
 
 import threading
 from concurrent.futures import Future, wait
@@ -19,7 +19,7 @@ class Comparer:
         self._book: Gradebook | None = None
 
     def result(self, book: Gradebook) -> tuple[Comparison, list[Pair]] | None:
-        """The comparison and the pairs to step through, or None while it is being made."""
+        """Return the comparison and its pairs of students, or None while it is still running."""
         with self._mutex:
             if book is not self._book:
                 self._book, self._future = book, Future[tuple[Comparison, list[Pair]]]()
@@ -39,7 +39,7 @@ class Comparer:
 
 
 def _pairs_by_group(comparison: Comparison) -> list[Pair]:
-    """Two students who are linked in several groups come once, as their page shows all files."""
+    """List each pair of students once, even if several groups link them. One page shows it all."""
     pairs: dict[tuple[str, str], Pair] = {}
     for group in comparison.groups:
         for link in group.links:
@@ -47,15 +47,20 @@ def _pairs_by_group(comparison: Comparison) -> list[Pair]:
     return list(pairs.values())
 
 
-class Side(Struct, frozen=True):
+class FacingFile(Struct, frozen=True):
+    """One of two files that are shown side by side."""
+
     file: str
     content: bytes
     regions: dict[int, int]
-    """By line, the number of the region that it is in."""
+    """For each line in a matching region, the number of that region."""
 
 
-def facing_files(comparison: Comparison, a: Student, b: Student) -> list[tuple[Side, Side]]:
-    facing: dict[tuple[str, str], tuple[Side, Side]] = {}
+def facing_files(
+    comparison: Comparison, a: Student, b: Student
+) -> list[tuple[FacingFile, FacingFile]]:
+    """Return the pairs of files in which two students have matching regions."""
+    facing: dict[tuple[str, str], tuple[FacingFile, FacingFile]] = {}
     for number, region in enumerate(comparison.regions(a.key, b.key), 1):
         if (names := (region.a.file, region.b.file)) not in facing:
             facing[names] = _side(a, region.a), _side(b, region.b)
@@ -64,5 +69,5 @@ def facing_files(comparison: Comparison, a: Student, b: Student) -> list[tuple[S
     return list(facing.values())
 
 
-def _side(student: Student, span: Span) -> Side:
-    return Side(span.file, dict(submission_of(student).files)[span.file], {})
+def _side(student: Student, span: Span) -> FacingFile:
+    return FacingFile(span.file, dict(submission_of(student).files)[span.file], {})

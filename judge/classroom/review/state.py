@@ -1,4 +1,4 @@
-"""A graded class as it stands in its folder, whoever changed it last."""
+"""Read the current state of a graded class from its folder, which other processes may change."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -19,34 +19,34 @@ from judge.classroom.output.files import Outputs, stamp_of
 from judge.classroom.output.overview import Overview, Row
 
 
-class Difference(Struct, frozen=True):
-    """What one state has changed since the one before it."""
+class StateChange(Struct, frozen=True):
+    """The changes from one state to the next."""
 
     students: frozenset[str]
     entries: tuple[Entry, ...]
-    """Those that came, went or were replaced."""
+    """The entries that were added, removed or replaced."""
 
 
-class State(Struct, frozen=True):
-    """It never changes, so threads may share it."""
+class ClassState(Struct, frozen=True):
+    """A snapshot of the class and its decisions. It never changes, so threads may share it."""
 
     saved_book: Gradebook
-    """As it was judged, before any leniency."""
+    """The gradebook as it was judged, before any leniency is applied."""
     scored: Scored
     outputs: Outputs
     rows: Mapping[str, Row]
-    """By `Row.id`, in the gradebook's order."""
+    """The students' rows by `Row.id`, in the gradebook's order."""
     entries: Mapping[str, Entry]
     actions: Sequence[Action]
     undone: frozenset[int]
     warnings: Sequence[str]
     stamp: str
-    differences: Sequence[Difference]
-    """One for each state that this server has had before, in order."""
+    differences: Sequence[StateChange]
+    """The changes that led from this server's first state to this one, in order."""
 
     @property
     def number(self) -> int:
-        """Every form says which state it was made from."""
+        """The number of this state. Every form sends the number of the state that it showed."""
         return len(self.differences)
 
     @property
@@ -59,7 +59,7 @@ class State(Struct, frozen=True):
 
 
 class StateReader:
-    """It reads again only what has changed. One thread at a time may use it."""
+    """This reads only the files that have changed. One thread at a time may use it."""
 
     def __init__(self, out: Path) -> None:
         self._out, self.journal = out, Journal(out)
@@ -67,10 +67,10 @@ class StateReader:
         self._overrides_version: object = None
         self._state_version: object = None
         self._shown_book: Gradebook | None = None
-        self._state: State | None = None
+        self._state: ClassState | None = None
 
-    def read(self) -> State:
-        """The very same `State` while nothing has changed."""
+    def read(self) -> ClassState:
+        """Return the current state. It is the same object as before if nothing has changed."""
         out, journal = self._out, self.journal
         journal.refresh()
         if (version := file_version(out / GRADEBOOK_FILE)) != self._book_version:
@@ -95,13 +95,13 @@ class StateReader:
         rows = list(read_overrides(self._out, self._book.maxima, warnings.append, encoding))
         self._row_entries, self._warnings = row_entries(rows, self._book), warnings
 
-    def _new_state(self) -> State:
+    def _new_state(self) -> ClassState:
         journal, old = self.journal, self._state
         entries = record_rows(self._out, journal, self._row_entries, self._book)
         scored = self.scorer.score(entries.values())
         if scored.book is not self._shown_book:
             self._shown_book, self._outputs = scored.book, Outputs(self._out.name, scored.book)
-        return State(
+        return ClassState(
             self._book,
             scored,
             self._outputs,
@@ -115,7 +115,7 @@ class StateReader:
         )
 
 
-def _difference(old: State, scored: Scored, entries: Mapping[str, Entry]) -> Difference:
+def _difference(old: ClassState, scored: Scored, entries: Mapping[str, Entry]) -> StateChange:
     before = {grade.student.key: grade for grade in old.scored.grades}
     students = set()
     for grade in scored.grades:
@@ -123,17 +123,18 @@ def _difference(old: State, scored: Scored, entries: Mapping[str, Entry]) -> Dif
         if earlier is not grade and (not earlier or _as_shown(earlier) != _as_shown(grade)):
             students.add(grade.student.key)
     changed = (*_others(old.entries, entries), *_others(entries, old.entries))
-    return Difference(frozenset((*students, *before)), changed)
+    return StateChange(frozenset((*students, *before)), changed)
 
 
 def _others(entries: Mapping[str, Entry], rivals: Mapping[str, Entry]) -> Iterator[Entry]:
+    """Yield the entries that `rivals` lacks, or has with another value."""
     for subject, entry in entries.items():
         if (rival := rivals.get(subject)) is not entry and rival != entry:
             yield entry
 
 
 def _as_shown(grade: Grade) -> object:
-    """All that a person may decide by. A run's times and memory are no part of it."""
+    """Return the facts by which a person may decide. Times and memory are not among them."""
     work = [(w.uploads, w.hand_in_digest, w.judged_score) for w in grade.student.work.values()]
     parts = [(part.score, part.days_late) for part in grade.parts.values()]
     return grade.student.team, work, parts, grade.total, grade.flags, grade.overrides

@@ -1,4 +1,4 @@
-"""The pages that only show."""
+"""Answer the review page's GET requests: its pages and its downloads. None records a decision."""
 
 import io
 import posixpath
@@ -13,24 +13,24 @@ from judge.classroom.intake.archive import MAX_INNER_MB, Unreadable
 from judge.classroom.intake.uploads import open_uploads
 from judge.classroom.output.overview import Row
 from judge.classroom.output.returning import return_steps
+from judge.classroom.review.background_writer import BackgroundWriter
 from judge.classroom.review.commenting import wordings_in_use
-from judge.classroom.review.late_writer import LateWriter
 from judge.classroom.review.open_class import OpenClass
 from judge.classroom.review.rendering import Renderer
-from judge.classroom.review.selection import Orders, Page, Selection, page_of
+from judge.classroom.review.selection import Orders, Page, StudentSelection, page_of
 from judge.classroom.review.similarity import Comparer, facing_files
-from judge.classroom.review.state import State
+from judge.classroom.review.state import ClassState
 from judge.errors import JudgeError, UsageError
 from judge.text import legible
 
 _CARDS, _ROWS = 12, 400
-"""On one page."""
+"""These are the numbers of cards and of table rows on one page."""
 _DOWNLOADS = (UPLOAD_FILE, FEEDBACK_ZIP_FILE, "grades.csv", "grades.xlsx", "report.html")
 
 
 class Views:
     def __init__(
-        self, review: OpenClass, writer: LateWriter, renderer: Renderer, starter: Path | None
+        self, review: OpenClass, writer: BackgroundWriter, renderer: Renderer, starter: Path | None
     ) -> None:
         self._review, self._writer, self._render = review, writer, renderer.render
         self._starter, self._comparer = starter, Comparer(starter)
@@ -40,25 +40,22 @@ class Views:
         state = self._review.state()
         cards: dict[object, Row] = {}
         for row in state.overview.queue(state.scored).alone:
-            student = row.grade.student  # a team's members mostly have the same doubts
+            student = row.grade.student  # a team's members mostly have the same flags
             cards.setdefault((student.team or (student.key,), row.grade.flags), row)
         totals = state.overview.totals(state.scored.grades)
         return self._render("queue", state, page=_page(list(cards.values()), _CARDS), totals=totals)
 
     def students(self) -> str:
         state = self._review.state()
-        selection = Selection.of(request.args, state)
+        selection = StudentSelection.of(request.args, state)
         rows = list(filter(selection.test(state), self._orders.rows(selection, state)))
         return self._render("students", state, page=_page(rows, _ROWS), found=len(rows))
 
     def student(self) -> str:
         state = self._review.state()
-        selection = Selection.of(request.args, state)
-        row, rows, test = (
-            _row(state, "id"),
-            self._orders.rows(selection, state),
-            selection.test(state),
-        )
+        selection = StudentSelection.of(request.args, state)
+        row = _row(state, "id")
+        rows, test = self._orders.rows(selection, state), selection.test(state)
         place = next(index for index, other in enumerate(rows) if other is row)
         earlier, later = list(filter(test, rows[:place])), list(filter(test, rows[place + 1 :]))
         return self._render("one_student", state, row=row, earlier=earlier, later=later)
@@ -115,7 +112,7 @@ class Views:
         return _attachment(name, (self._review.out / name).read_bytes())
 
     def original(self) -> Response:
-        """A file as it was handed in, such as a PDF."""
+        """Send a file as it was handed in, such as a PDF."""
         key, path = _row(self._review.state(), "id").grade.student.key, request.args.get("path")
         with self._review.prepared() as prepared, ExitStack() as stack:
             for hand_in in prepared.hand_ins.get(key, ()):
@@ -128,8 +125,8 @@ class Views:
         raise UsageError(f"{path} is no longer in {prepared.source}.")
 
 
-def _row(state: State, argument: str) -> Row:
-    """A hand-in whose owner has been named leads to that student."""
+def _row(state: ClassState, argument: str) -> Row:
+    """Return the student whom a URL parameter names. A claimed hand-in's key leads to its owner."""
     key = request.args.get(argument, "")
     for choice, claimed in state.book.choices:
         if claimed and legible(claimed.key) == key:

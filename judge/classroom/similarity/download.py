@@ -15,8 +15,7 @@ from judge.classroom.gradebook.saved import GRADEBOOK_FILE, load_gradebook
 from judge.classroom.intake.archive import Item, Unreadable
 from judge.classroom.intake.hand_in import Clues, HandIn
 from judge.classroom.intake.uploads import current_files, open_uploads
-from judge.classroom.preparation.class_list import class_list
-from judge.classroom.preparation.download import open_download
+from judge.classroom.preparation.class_list import class_list, open_download
 from judge.classroom.similarity.graded import compare_gradebook, possible_owners
 from judge.classroom.similarity.starter import read_starter, starter_of_class
 from judge.classroom.sites.site import Warn

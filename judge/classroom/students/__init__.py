@@ -1,1 +1,1 @@
-"""Who is in the class, and whose each hand-in is."""
+"""Read the list of students, and find the owner of each hand-in."""

@@ -1,4 +1,4 @@
-"""An assignment's roster, with the groups from wherever they are given."""
+"""Load an assignment's roster, with groups from the roster itself or from another file."""
 
 import functools
 from collections.abc import Callable
@@ -8,8 +8,7 @@ from judge.classroom.assignment import ASSIGNMENT_FILE, Assignment
 from judge.classroom.gradebook.upload import UPLOAD_FILE
 from judge.classroom.guessed_encoding import warn_of_guess
 from judge.classroom.intake.hand_in import Sorting
-from judge.classroom.sites.roster_records import Roster
-from judge.classroom.sites.site import Warn
+from judge.classroom.sites.site import Roster, Warn
 from judge.classroom.students import teams
 from judge.classroom.students.identity import Directory
 from judge.classroom.students.roster import read_roster
@@ -19,9 +18,9 @@ from judge.errors import UsageError
 def roster_of(
     assignment: Assignment, out: Path, sort: Callable[[Roster], Sorting], warn: Warn
 ) -> Roster | None:
-    path, groups = (
-        assignment.path(out, t) if t else None for t in (assignment.roster, assignment.groups)
-    )
+    """Return the roster, if there is one. `sort` sorts the download with the help of a roster."""
+    path = assignment.path(out, assignment.roster) if assignment.roster else None
+    groups = assignment.path(out, assignment.groups) if assignment.groups else None
     written = [out.resolve() / name for name in ("grades.csv", "grades.xlsx", UPLOAD_FILE)]
     for file in filter(None, (path, groups)):
         if file.resolve() in written:
@@ -48,6 +47,7 @@ def roster_of(
 
 
 def _groups_file_beside(roster: Roster) -> Path | None:
+    """Return the course site's export of groups, if it is in the roster's folder."""
     own, names = roster.table.path, roster.site.group_files
     paths = sorted(own.parent.iterdir()) if names else ()
     return next((path for path in paths if path != own and path.name.lower() in names), None)
@@ -60,7 +60,10 @@ def _if_graded_as_groups(
     sort: Callable[[Roster], Sorting],
     warn: Warn,
 ) -> Roster:
-    """A file that merely lies there may be another assignment's."""
+    """Add the groups of a file that nobody named, but only if a hand-in has a group's name.
+
+    Otherwise the file may belong to another assignment.
+    """
     warnings: list[str] = []
     try:
         grouped = teams.with_groups(roster, read(groups), warnings.append)

@@ -1,4 +1,4 @@
-"""Find on a roster whom an ID or a name means."""
+"""Look up students on a roster by ID, name or group, however those are spelled."""
 
 import re
 from collections import defaultdict
@@ -9,21 +9,22 @@ from msgspec import Struct
 from judge.classroom.intake.folder_names import read_folder_name
 from judge.classroom.intake.hand_in import HandIn
 from judge.classroom.personal_names import without_accents, words_of
-from judge.classroom.sites.roster_records import Entry, Roster
-from judge.classroom.sites.site import Site
+from judge.classroom.sites.site import Entry, Roster, Site
 from judge.classroom.tables import heading_key
 
 
-class Evidence(Struct, frozen=True):
-    """Whom on the roster a hand-in points to."""
+class RosterMatches(Struct, frozen=True):
+    """The students on the roster whom a hand-in's ID and name point to."""
 
     by_id: list[Entry]
     by_name: list[Entry]
     maybe: list[Entry] = []
-    """Those to whom it points too faintly to be taken for theirs."""
+    """The students who fit too weakly to be given the hand-in without asking a person."""
 
 
 class Directory:
+    """An index of a roster. Each look-up tries the exact spelling before looser ones."""
+
     def __init__(self, roster: Roster) -> None:
         self.roster = roster
         self._index: dict[tuple[str, str], list[Entry]] = defaultdict(list)
@@ -48,43 +49,45 @@ class Directory:
         return self._first(_name_keys(name))
 
     def members(self, group: str) -> list[Entry]:
-        """Of the groups that a course site may have written so: it drops case and punctuation."""
+        """Return the members of the groups with this name. A site may drop case and punctuation."""
         return self._first(_group_keys(group))
 
-    def evidence(self, hand_in: HandIn, site: Site) -> Evidence:
+    def evidence(self, hand_in: HandIn, site: Site) -> RosterMatches:
         key, by_name = hand_in.key, self.by_name(hand_in.name)
         if self.roster.is_from(site):
-            return Evidence(self._first([("key", key.casefold())]), by_name)
+            return RosterMatches(self._first([("key", key.casefold())]), by_name)
         if site.id_scope != "school":
             # A site's own numbers are certain only in its own gradebook.
             by_id = self._first([("id", key.casefold())])
             is_usable = site.id_scope == "site" and not by_name
-            return Evidence([entry for entry in by_id if is_usable or entry in by_name], by_name)
+            return RosterMatches(
+                [entry for entry in by_id if is_usable or entry in by_name], by_name
+            )
         if hand_in.name or hand_in.aliases:  # an address says more than a name
             by_alias = next(filter(None, map(self.by_id, hand_in.aliases)), [])
-            return Evidence(self.by_id(key) or by_alias, by_alias or by_name)
+            return RosterMatches(self.by_id(key) or by_alias, by_alias or by_name)
         if by_id := self.by_id(key):
-            return Evidence(by_id, self._named_inside(hand_in))
+            return RosterMatches(by_id, self._named_inside(hand_in))
         if by_name := self.by_name(key):  # Lina may be Li Na, or Lina Berg
             by_word = self._first([("word", key.casefold())])
-            return Evidence([], list(dict.fromkeys(by_name + by_word)))
+            return RosterMatches([], list(dict.fromkeys(by_name + by_word)))
         return self._evidence_in_parts(hand_in)
 
-    def _evidence_in_parts(self, hand_in: HandIn) -> Evidence:
-        """Of a name such as 20260107_Zhang_San."""
+    def _evidence_in_parts(self, hand_in: HandIn) -> RosterMatches:
+        """Return the evidence in a folder name of several parts, such as 20260107_Zhang_San."""
         name = hand_in.folder_name or read_folder_name(hand_in.key, ())
         by_name = self._named_in([name.undated]) or self._named_inside(hand_in)
         by_id = list(dict.fromkeys(entry for number in name.ids for entry in self.by_id(number)))
         of_teams = [entry for number in name.team_numbers for entry in self.by_id(number)]
         if sure := [entry for entry in by_id if entry in by_name or entry not in of_teams]:
-            return Evidence(sure, by_name)
+            return RosterMatches(sure, by_name)
         if name.is_dated and (whole := self.by_name(" ".join(name.words))):
-            return Evidence([], whole)
+            return RosterMatches([], whole)
         # A name among other words may be part of a longer one.
-        return Evidence([], [], maybe=by_name or by_id)
+        return RosterMatches([], [], maybe=by_name or by_id)
 
     def _named_inside(self, hand_in: HandIn) -> list[Entry]:
-        """Whom the folders within a plain hand-in are named after."""
+        """Return the students whose names are in the names of folders within a plain hand-in."""
         items = [item for item in hand_in.items if hand_in.folder_name and not item.skip]
         return self._named_in(
             sorted({part for item in items for part in item.name.split("/")[:-1]})
@@ -95,11 +98,12 @@ class Directory:
         return list(dict.fromkeys(found))
 
     def _first(self, keys: Iterable[tuple[str, str]]) -> list[Entry]:
+        """Return the students under the first of these index keys that has any."""
         return next(filter(None, (self._index.get(key) for key in keys if key[1])), [])
 
 
 def _name_keys(name: str) -> list[tuple[str, str]]:
-    """A name's letters, with the family name first and last; then the same without accents."""
+    """Return a name's index keys: with the family name first or last, with or without accents."""
     keys = []
     for kind, words in (("name", words_of(name)), ("bare name", words_of(without_accents(name)))):
         orders = (words, words[-1:] + words[:-1], words[1:] + words[:1])
@@ -112,7 +116,7 @@ def _group_keys(group: str) -> list[tuple[str, str]]:
 
 
 def _parts(text: str) -> Iterator[str]:
-    """Each run of up to four words, or of characters in a script that has no spaces."""
+    """Yield each run of up to four words. Each Chinese character counts as a word."""
     pieces = re.findall(r"[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+", text)
     for start in range(len(pieces)):
         yield from (" ".join(pieces[start : start + size]) for size in range(1, 5))

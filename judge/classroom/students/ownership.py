@@ -1,4 +1,4 @@
-"""Who has which hand-ins, while that is being worked out."""
+"""`Ownership` records which student has which hand-ins, while they are being matched."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -11,17 +11,21 @@ from judge.classroom.intake.hand_in import HandIn
 
 
 class Ownership:
-    """Everything is by the student's key."""
+    """The students and their hand-ins, by the student's key.
+
+    A hand-in that fits nobody on the roster gets a stand-in: a made-up student who holds it until a
+    person names the owner.
+    """
 
     def __init__(self) -> None:
         self.students: dict[str, Student] = {}
         self.hand_ins: dict[str, list[HandIn]] = {}
-        """For every student, their own first. A team has several, and so have dated folders."""
+        """A student's own hand-in is first. Teammates' and later dated folders follow it."""
         self.unmatched: list[str] = []
-        """Those who stand for a hand-in that is nobody's on the roster."""
+        """The keys of the stand-ins."""
 
     def add(self, student: Student) -> str:
-        """Returns their key, which is never another's: a grade is uploaded under it."""
+        """Add a student and return their key, made unique because grades are uploaded by it."""
         key = student.key
         while key in self.students:
             key += " (unmatched)"
@@ -39,7 +43,7 @@ class Ownership:
         self.students[key] = self.students[key].with_remarks(checks=[flag])
 
     def add_flag(self, key: str, flag: Flag) -> None:
-        """One reason is enough for a person to look."""
+        """Flag a student who has no flag yet. One reason is enough for a person to look."""
         if not self.students[key].flags:
             self.update(key, flags=(flag,))
 
@@ -48,7 +52,7 @@ class Ownership:
             self.update(key, may_own=(*self.students[key].may_own, stand_in))
 
     def transfer(self, stand_in: str, keys: Sequence[str]) -> Student:
-        """A person has said whose an unmatched hand-in is. Returns who stood for it."""
+        """Give a stand-in's hand-ins to these students. Remove the stand-in, and return it."""
         self.unmatched.remove(stand_in)
         for hand_in in self.hand_ins.pop(stand_in):
             for key in keys:

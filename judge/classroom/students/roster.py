@@ -1,4 +1,4 @@
-"""The list of students."""
+"""Read a roster: a course site's export, or a plain table of students."""
 
 import re
 from pathlib import Path
@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from judge.classroom.personal_names import is_written_without_spaces
 from judge.classroom.sites.registry import is_export_header, recognise_roster
-from judge.classroom.sites.roster_records import Entry, Roster
+from judge.classroom.sites.site import Entry, Roster, RosterFormat, Site
 from judge.classroom.tables import Rows, Table, heading_key, read_table
 from judge.errors import UsageError
 
@@ -24,9 +24,7 @@ _GROUPS = ("group", "group name", "group code", "team", "team name", "gruppe", "
 def read_roster(path: Path, encoding: str | None = None) -> Roster:
     table = read_table(path, _is_header, "a column such as id, username, email or name", encoding)
     site, form = recognise_roster(table)
-    headings = (*_IDS, *(() if site.name or table.column("name") is None else ("student",)))
-    columns = dict.fromkeys((form.key_column, *map(table.column, headings)))
-    id_columns = [index for index in columns if index is not None]
+    id_columns = _id_columns(table, site, form)
     group = table.column(*_GROUPS)
     entries: dict[str, Entry] = {}
     for line, cells in table.rows:
@@ -35,14 +33,8 @@ def read_roster(path: Path, encoding: str | None = None) -> Roster:
         if not (row := form.correct(Entry("", _name(table, cells), ids, cells, team))):
             continue
         name, ids, team = row.name, row.ids, _id(row.group)
-        if any(re.search(r"\n.*[,;\t]", text) for text in (name, team, *ids)):
-            raise UsageError(f"{path}, line {line}: a quote is left open. Close it.")
+        _refuse_damaged_row(row, f"{path}, line {line}")
         name = name.replace("\n", " ")
-        if ids and re.fullmatch(r"\d[.,]\d+E\+\d+", ids[0], re.I):
-            raise UsageError(
-                f"{path}, line {line}: a spreadsheet has rounded the ID to {ids[0]}. "
-                "Use the file as it was downloaded, or format that column as text."
-            )
         key = next(filter(None, (*ids, name)), "")
         if key in entries and entries[key].cells != cells:
             raise UsageError(
@@ -64,18 +56,37 @@ def read_roster(path: Path, encoding: str | None = None) -> Roster:
     return Roster(table, site, tuple(entries.values()))
 
 
+def _refuse_damaged_row(row: Entry, place: str) -> None:
+    if any(re.search(r"\n.*[,;\t]", text) for text in (row.name, row.group, *row.ids)):
+        raise UsageError(f"{place}: a quote is left open. Close it.")
+    if row.ids and re.fullmatch(r"\d[.,]\d+E\+\d+", row.ids[0], re.I):
+        raise UsageError(
+            f"{place}: a spreadsheet has rounded the ID to {row.ids[0]}. "
+            "Use the file as it was downloaded, or format that column as text."
+        )
+
+
+def _id_columns(table: Table, site: Site, form: RosterFormat) -> list[int]:
+    """Return the columns that hold IDs, with the one that gives the student's key first."""
+    headings = list(_IDS)
+    if not site.name and table.column("name") is not None:
+        headings.append("student")  # beside a column of names, this one holds IDs
+    columns = dict.fromkeys((form.key_column, *map(table.column, headings)))
+    return [index for index in columns if index is not None]
+
+
 def _is_header(cells: list[str], below: Rows) -> bool:
     known = set(map(heading_key, _IDS + _NAMES + _FAMILY))
     return bool(known & set(map(heading_key, cells)) or is_export_header(cells, below))
 
 
 def _id(cell: str) -> str:
-    """A tool that took the ID for a number may have written 4001.0."""
+    """Remove the `.0` that a tool adds if it takes an ID such as 4001 for a number."""
     return re.sub(r"^(\d+)\.0+$", r"\1", cell)
 
 
 def _family_name_first(table: Table, cells: list[str], name: str) -> str:
-    """张伟 for Last Name 张 and First Name 伟, or for `张, 伟`. It is empty for other scripts."""
+    """Return 张伟 for the family name 张 and given name 伟, or "" for a script that has spaces."""
     columns = table.column(*_FAMILY), table.column(*_GIVEN)
     parts = [cells[index] for index in columns if index is not None]
     if len(parts) < 2:

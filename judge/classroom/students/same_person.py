@@ -1,4 +1,4 @@
-"""Find the folders that are, or may be, one person's."""
+"""Find the hand-in folders that belong, or may belong, to the same person."""
 
 import re
 from collections import Counter, defaultdict
@@ -18,9 +18,10 @@ _COMPACT_DATE = re.compile(r"\b20\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])( ?\d{6
 
 
 def dated_uploads(hand_ins: Sequence[HandIn]) -> dict[HandIn, list[HandIn]]:
-    """Each person's first hand-in, with their further ones.
+    """Map each person's first hand-in to their further ones.
 
-    Folders are one person's if only a date sets them apart, and they have a number of their own.
+    Folders belong to one person if their names differ only in a date, and hold a number that nobody
+    else's folder has.
     """
     names = {one.folder_name.undated: one.folder_name for one in hand_ins if one.folder_name}
     uses = Counter(number for name in names.values() for number in set(name.numbers))
@@ -35,7 +36,7 @@ def dated_uploads(hand_ins: Sequence[HandIn]) -> dict[HandIn, list[HandIn]]:
 
 
 def possible_duplicates(hand_ins: Sequence[HandIn]) -> Iterator[list[HandIn]]:
-    """The sets of folders whose names may mean one person, each with its plainest name first."""
+    """Yield each set of folders whose names may mean one person, with the shortest name first."""
     names = {one: one.folder_name for one in hand_ins if one.folder_name}
     longer = _longer_names(names)
     for alike in chain(_same_names(names), _same_numbers(names), longer):
@@ -45,7 +46,7 @@ def possible_duplicates(hand_ins: Sequence[HandIn]) -> Iterator[list[HandIn]]:
 
 
 def _same_names(names: Mapping[HandIn, FolderName]) -> Iterator[list[HandIn]]:
-    """Those that are the same, also but for a number such as 20260924, which may be a date."""
+    """Yield the folders whose names are equal, apart from a possible date such as 20260924."""
     uses = Counter(word for name in names.values() for word in set(name.words))
     by_person, by_rest = defaultdict(list), defaultdict(list)
     for hand_in, name in names.items():
@@ -61,7 +62,7 @@ def _same_names(names: Mapping[HandIn, FolderName]) -> Iterator[list[HandIn]]:
 
 
 def _same_numbers(names: Mapping[HandIn, FolderName]) -> Iterator[list[HandIn]]:
-    """Those with an ID that always comes with the same two words, whatever else they say."""
+    """Yield the folders that share an ID and also two words that most of the class does not use."""
     uses = Counter(word for name in names.values() for word in set(name.words))
     by_id = defaultdict(list)
     for hand_in, name in names.items():
@@ -74,9 +75,10 @@ def _same_numbers(names: Mapping[HandIn, FolderName]) -> Iterator[list[HandIn]]:
 
 
 def _longer_names(names: Mapping[HandIn, FolderName]) -> Iterator[list[HandIn]]:
-    """Each folder with an ID or a full name, with those that add a word, which may mean "again".
+    """Yield each folder that has an ID or a full name, with the folders whose names add to it.
 
-    Logins such as `ann` and `ann_lee` are no full names, and one more Chinese character is no word.
+    An added word may mean "again". But a login such as `ann` is no full name, so `ann_lee` is
+    another person. And one more Chinese character is not a word.
     """
     pieces = {hand_in: _pieces(name) for hand_in, name in names.items()}
     holders = defaultdict(list)
@@ -94,7 +96,7 @@ def _longer_names(names: Mapping[HandIn, FolderName]) -> Iterator[list[HandIn]]:
 
 
 def _pieces(name: FolderName) -> Counter[str]:
-    """Its numbers and words. In a script without spaces, any two characters may be a word."""
+    """Count a name's numbers and words. Without spaces, any two characters may be a word."""
     pieces = Counter(name.numbers)
     for word in name.words:
         if len(word) > 1 and is_written_without_spaces(word):
@@ -107,7 +109,7 @@ def _pieces(name: FolderName) -> Counter[str]:
 def hold_back_duplicates(
     hand_ins: Sequence[HandIn], ownership: Ownership, *, has_roster: bool
 ) -> None:
-    """Of the folders that may be one person's, all but one wait for a decision."""
+    """Among folders that may be one person's, withhold the grade of all but one."""
     owners = {hand_in: key for key, own in ownership.hand_ins.items() for hand_in in own[:1]}
     for alike in possible_duplicates(hand_ins):
         keys = [owners[hand_in] for hand_in in alike if hand_in in owners]
@@ -118,6 +120,10 @@ def hold_back_duplicates(
                 ownership.unmatched.append(key)
             if key in ownership.unmatched:
                 ownership.add_possible_owner(key, keys[0])
+    _flag_duplicates(ownership)
+
+
+def _flag_duplicates(ownership: Ownership) -> None:
     for student in list(ownership.students.values()):
         folders = [key for key in student.may_own if ownership.hand_ins[key][0].folder_name]
         if student.handed_in or len(folders) > 1:

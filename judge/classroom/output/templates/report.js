@@ -1,4 +1,4 @@
-// The address holds the view, the filter, the order and the student; all else follows from it.
+// This script runs report.html. The URL holds the view, the filter, the order and the student.
 const all = (selector) => [...document.querySelectorAll(selector)];
 const filter = document.querySelector("#filter");
 const body = document.querySelector("#grid tbody");
@@ -15,7 +15,7 @@ function address(changes) {
   return `#${new URLSearchParams(pairs.filter(([, value]) => value))}`;
 }
 
-// The same rules as in search.py.
+// A search follows the same rules as search.py.
 function searchFor(query) {
   const typed = query.split(/\s+/);
   const text = typed.filter((word) => !tags.includes(word)).join(" ");

@@ -1,4 +1,4 @@
-// The server renders every page. This sends forms without leaving it, and keeps what is typed.
+// The server renders every page. This script sends forms without leaving the page, and keeps drafts.
 const one = (selector, within = document) => within.querySelector(selector);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const toast = one("#toast");
@@ -78,26 +78,26 @@ async function load(spent = null) {
   if (one("#waiting")) setTimeout(load, 500);
 }
 
-// The states that this page's own forms have made. A form that waited behind them is not stale.
+// These are the numbers of the states that this page's own forms made. They make no form stale.
 const own = [];
 
-// Returns whether it was taken.
+// Send a form, and return whether the server accepted it.
 async function send(address, body, spent, giveBack, askAgain) {
   const patience = setTimeout(tell, 500, "Working…");
   for (const number of own.filter((number) => number > body.get("seen"))) body.append("own", number);
   const response = await fetch(address, { method: "POST", body }).catch(() => null);
-  const answer = await response?.json().catch(() => ({ said: response.status === 403 ? NO_ANSWER : response.statusText }));
+  const answer = await response?.json().catch(() => ({ message: response.status === 403 ? NO_ANSWER : response.statusText }));
   const failed = !response?.ok;
   own.push(...(answer?.own ?? []));
   if (failed) giveBack();
   if (response && ![MISTAKE, QUESTION].includes(response.status)) await load(failed ? null : spent).catch(() => {});
   clearTimeout(patience);
   const answers = (answer?.answers ?? []).map(([value, text]) => [text, () => askAgain(answer.field, value)]);
-  tell(answer?.said ?? NO_ANSWER, { failed, action: answer?.action, answers });
+  tell(answer?.message ?? NO_ANSWER, { failed, action: answer?.action, answers });
   return !failed;
 }
 
-// The field is free for the next comment at once. What this returns puts the text back.
+// Empty the field for the next comment at once. The returned function puts the text back.
 function cleared(form) {
   const typed = all("textarea, input[name=points], input[name=line]", form).map((f) => [f.name, f.value]);
   for (const [name] of typed) form.elements[name].value = "";
@@ -172,7 +172,7 @@ function leave(field) {
   form.closest(".problem").append(form);
 }
 
-// The problem whose mistake led here, or else the first one in view.
+// Find the problem of the mistake that led to this page, or else the first problem in view.
 function currentProblem() {
   const problems = all(".problem");
   const inView = problems.filter((problem) => problem.getBoundingClientRect().bottom > innerHeight / 4);

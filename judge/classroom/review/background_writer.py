@@ -1,4 +1,4 @@
-"""Write the outputs that take too long for a decision to wait for, such as the report."""
+"""Write the slow output files, such as the report, in a thread, so that no decision waits."""
 
 import contextlib
 import threading
@@ -9,7 +9,7 @@ from pathlib import Path
 from judge.classroom.gradebook.store import open_store
 from judge.classroom.output.files import STAMP_FILE, File, remove_old_pages, write_each, write_files
 from judge.classroom.review.open_class import OpenClass
-from judge.classroom.review.state import State
+from judge.classroom.review.state import ClassState
 from judge.errors import JudgeError, UsageError
 from judge.report.os_errors import describe_failure
 
@@ -17,13 +17,13 @@ _PAUSE_SECONDS = 0.4
 _FILES_A_TURN = 25
 
 
-class LateWriter:
+class BackgroundWriter:
     def __init__(self, review: OpenClass) -> None:
         self._review, self._out = review, review.out
         self._woken, self._ending = threading.Event(), threading.Event()
         self._busy = threading.Lock()
         self.trouble = ""
-        """Why a file could not be written at the last attempt."""
+        """The reason why the last attempt to write failed, or "" if it did not fail."""
 
     @contextlib.contextmanager
     def running(self) -> Iterator[None]:
@@ -41,15 +41,15 @@ class LateWriter:
         self._woken.set()
 
     def catch_up(self) -> str:
-        """Returns why the files are out of date, if they are."""
+        """Bring the files up to date now. Return the reason if that fails, and otherwise ""."""
         with self._busy:
             try:
-                while not _holds(
-                    self._out / STAMP_FILE, (s := self._review.state()).stamp.encode()
-                ):
-                    self._write(s)
+                state = self._review.state()
+                while not _holds(self._out / STAMP_FILE, state.stamp.encode()):
+                    self._write(state)
+                    state = self._review.state()
                 self.trouble = ""
-            except UsageError as error:  # about what is read, and so every page says it
+            except UsageError as error:  # an input file is wrong, which every page already says
                 return str(error)
             except (JudgeError, OSError) as error:
                 self.trouble = describe_failure(error)
@@ -62,9 +62,13 @@ class LateWriter:
                 self._woken.clear()
                 self.catch_up()
 
-    def _write(self, state: State) -> None:
-        """It gives up once `state` is out of date. One file that fails holds back no other."""
-        outputs, scored, errors, names = state.outputs, state.scored, list[OSError](), list[str]()
+    def _write(self, state: ClassState) -> None:
+        """Write the files that differ, and then the stamp. Stop early if `state` becomes outdated.
+
+        If a file cannot be written, the others are written before the error is raised.
+        """
+        outputs, scored = state.outputs, state.scored
+        errors, names = list[OSError](), list[str]()
         with open_store(self._out) as store:
             before = store.last_grades()
         pages = map(outputs.feedback, scored.grades)
@@ -88,8 +92,10 @@ class LateWriter:
 def _batches(
     tables: Iterator[File], pages: Iterator[File], big: Iterator[File]
 ) -> Iterator[list[File]]:
+    """Group the files so that a decision waits for at most one small batch to be written."""
     yield list(tables)
-    yield from iter(lambda: list(islice(pages, _FILES_A_TURN)), [])
+    while batch := list(islice(pages, _FILES_A_TURN)):
+        yield batch
     yield from ([file] for file in big)
 
 
