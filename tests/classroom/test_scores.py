@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from judge.classroom.gradebook.basis import with_basis
 from judge.classroom.gradebook.book import Gradebook, Policy
@@ -207,9 +208,9 @@ TABLE = {
 }
 
 
-def grade_of(student, decisions):
+def grade_of(student, decisions, policy=POLICY):
     students = (student, Student("bo", team="red"))
-    book = Gradebook(problems=PROBLEMS, policy=POLICY, students=students)
+    book = Gradebook(problems=PROBLEMS, policy=policy, students=students)
     rows = [one for one in decisions if isinstance(one, OverrideRow)]
     entries = [*row_entries(rows, book), *(one for one in decisions if one not in rows)]
     grade = Scorer(book).score(entries).grades[0]
@@ -235,3 +236,13 @@ def test_notes_say_what_is_open_what_was_late_and_what_was_decided():
     )
     assert [part.score for part in grade.parts.values()] == [100, None]
     assert "b: 3 days late, but that score is not reduced" in grade_of(LATE, [row("b", 80)]).notes
+
+
+def test_no_number_of_days_is_made_up_for_work_that_is_only_marked_late():
+    no_penalty = replace(POLICY, late_penalty=0)
+    assert grade_of(MARKED, [], no_penalty).notes == ("b: marked late",)
+    assert grade_of(MARKED, [ClassLateness(days=2)], no_penalty).notes == ("b: 2 days late",)
+    waived = grade_of(MARKED, [row("b", 80)])
+    assert "b: marked late, but that score is not reduced" in waived.notes
+    zero = grade_of(ann(FULL, work(0, is_late=True)), [])
+    assert (zero.total, zero.notes, zero.late_percent) == (100, ("b: marked late",), 0)

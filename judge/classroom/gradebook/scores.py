@@ -118,7 +118,8 @@ def _remarks(
     student: Student, overrides: Overrides, parts: Mapping[str, Part], policy: Policy
 ) -> Iterator[Remark]:
     yield from (Remark(check.sentence) for check in student.checks)
-    yield from map(Remark, (*student.notes, *_notes(student, parts)))
+    yield from map(Remark, (*student.notes, *_notes(student)))
+    yield from map(Remark, _lateness_notes(student, overrides, parts, policy))
     from_page = {Decided.of(setting) for setting in overrides.settings if not setting.row}
     yield from (Remark(one.sentence, one in from_page) for one in overrides.decided)
     yield from (Remark(f"set aside: {describe(entry)}") for entry in overrides.set_aside)
@@ -198,7 +199,7 @@ def _with_lateness(
             question = "penalty"
         elif is_unknown:
             question = "days"
-    percent = 0 if question else min(days * policy.late_penalty, 100)
+    percent = 0 if question or is_unknown else min(days * policy.late_penalty, 100)
     return replace(part, days_late=days, late_percent=percent, lateness_question=question)
 
 
@@ -255,10 +256,12 @@ def _waivers(
     for name, part in parts.items():
         is_waived = policy.late_penalty and part.is_score_set_by_hand and not part.days_late
         if is_waived and (days := days_late(student, overrides.settings, name, policy)):
-            yield f"{name}: {counted(days, 'day')} late, but that score is not reduced"
+            is_unknown = is_lateness_unknown(student, overrides.settings, name, policy)
+            late = _lateness_note(None if is_unknown else days, 0)
+            yield f"{name}: {late}, but that score is not reduced"
 
 
-def _notes(student: Student, parts: Mapping[str, Part]) -> Iterator[str]:
+def _notes(student: Student) -> Iterator[str]:
     for name, work in student.work.items():
         if work.error:
             yield f"{name}: JE: {work.error}"
@@ -272,13 +275,15 @@ def _notes(student: Student, parts: Mapping[str, Part]) -> Iterator[str]:
             yield f"{name}: stands although it {describe_obstacles(work.second_runs[0].obstacles)}"
         yield from (f"{name}: {check.sentence}" for check in work.checks)
         yield from (f"{name}: {text}" for text in work.notes)
-    yield from _lateness_notes(student, parts)
 
 
-def _lateness_notes(student: Student, parts: Mapping[str, Part]) -> Iterator[str]:
+def _lateness_notes(
+    student: Student, overrides: Overrides, parts: Mapping[str, Part], policy: Policy
+) -> Iterator[str]:
     """Yield one note if all that was handed in is equally late, and otherwise one for each part."""
+    unknown = {n for n in parts if is_lateness_unknown(student, overrides.settings, n, policy)}
     lateness = {
-        name: (part.days_late, part.late_percent)
+        name: (None if name in unknown else part.days_late, part.late_percent)
         for name, part in parts.items()
         if part.days_late and not part.lateness_question
     }
@@ -289,6 +294,8 @@ def _lateness_notes(student: Student, parts: Mapping[str, Part]) -> Iterator[str
         yield from (f"{name}: {_lateness_note(*late)}" for name, late in lateness.items())
 
 
-def _lateness_note(days: int, percent: float) -> str:
+def _lateness_note(days: int | None, percent: float) -> str:
+    if days is None:
+        return "marked late"
     late = f"{counted(days, 'day')} late"
     return f"{late}: -{percent:g}%" if percent else late
