@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from judge.authoring.importing.destination import draft_course
 from judge.authoring.importing.groups import convert_groups
-from judge.authoring.importing.latex import Converter
-from judge.authoring.importing.names import Names
+from judge.authoring.importing.markdown import markdown_of
+from judge.authoring.importing.polygon_latex import PolygonReader
+from judge.authoring.safe_names import SafeNames
 from judge.authoring.statement.latex_syntax import TexError
 from judge.errors import JudgeError, UsageError
 from judge.execution.worker import ToolError
@@ -97,13 +98,13 @@ def test_a_tools_failure_is_reported_without_the_drafts_path(tmp_path):
 
 def test_names_suit_every_system():
     wanted = ("a.cpp", "A.cpp", "../x y.py", "con.cpp", "-rf.c", "__.py", "b" * 300 + ".c")
-    assert list(map(Names().for_file, wanted)) == [
+    assert list(map(SafeNames().for_file, wanted)) == [
         *("a.cpp", "A-2.cpp", "x-y.py", "file-con.cpp", "rf.c", "file.py", "b" * 50 + ".c")
     ]
 
 
-def converter():
-    return Converter({"InputFile": "Input"}, {"a.png": "pictures/a.png"}.get)
+def reader():
+    return PolygonReader({"InputFile": "Input"}, {"a.png": "pictures/a.png"}.get)
 
 
 @pytest.mark.parametrize(
@@ -131,15 +132,17 @@ def converter():
         ("\\begin{center}\\includegraphics[scale=1]{a.png}\\end{center}", "![](pictures/a.png)"),
         ("\\href{https://a.b/c_d}{e} \\href{javascript:x}{f}", "[e](<https://a.b/c_d>) f"),
         ("a\x1b[2J", "a\\x1b[2J"),
+        ("\\begin{quote}a\n\nb\\end{quote}", "> a\n>\n> b"),
+        (r"\begin{equation}a\end{equation}", r"$$\begin{equation}a\end{equation}$$"),
     ],
 )
 def test_latex_becomes_markdown(tex, markdown):
-    assert converter().convert(tex) == markdown
+    assert markdown_of(reader().read(tex)) == markdown
 
 
 def test_what_latex_loses_is_named():
-    lossy = converter()
-    assert lossy.convert("\\mine{kept} \\includegraphics{b.eps}") == "kept"
+    lossy = reader()
+    assert markdown_of(lossy.read("\\mine{kept} \\includegraphics{b.eps}")) == "kept"
     assert (lossy.unknown, lossy.lost_pictures) == (["\\mine"], ["b.eps"])
     with pytest.raises(TexError, match="too deeply"):
-        lossy.convert("{" * 5000)
+        lossy.read("{" * 5000)

@@ -1,4 +1,4 @@
-"""Try random cases until a solution fails, then shrink the failure."""
+"""`judge stress`: try random cases until a solution fails, then shrink the failing input."""
 
 import time
 from pathlib import Path
@@ -6,12 +6,12 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.authoring.stress.rival import TOO_LARGE, rival_solver
 from judge.engine.session import OnProgress, Session
 from judge.engine.tasks.job import Job
+from judge.engine.tasks.solver import Solver
 from judge.engine.tasks.toolchain import Compile
 from judge.errors import JudgeError, UsageError
-from judge.execution.worker import ToolError
+from judge.execution.worker import TOOL_LIMITS, ToolError
 from judge.explain.follow_up import followed_up
 from judge.formats.ignored_programs import refuse_ignored
 from judge.inputs.attempts import Failure, InvalidDraw, Target, Unanswered
@@ -23,14 +23,12 @@ from judge.inputs.shrinking import Shrinking
 from judge.model.diagnosis import SHOWN_LINES
 from judge.model.problem import Case, Group
 from judge.model.program import Program, Tool
-from judge.model.result import GroupResult, RunResult
+from judge.model.result import GroupResult, RunResult, Verdict
 
 _TOTAL_SECONDS, _LEAST_SHRINK_SECONDS = 8.0, 2.0
 """Shrinking gets what the search has left of the total, so that an answer comes soon."""
-_NO_GENERATOR = (
-    "{} has no generator, so there is nothing to make new inputs from{}. Write a program that "
-    "prints one random input, and add --generator FILE."
-)
+_LEAST_AGAINST_SECONDS = 5.0
+_TOO_LARGE = (Verdict.TLE, Verdict.MLE)
 
 
 class StressOptions(Struct, frozen=True):
@@ -42,15 +40,19 @@ class StressOptions(Struct, frozen=True):
 
 
 class Stressed(Struct, frozen=True):
+    """The outcome of a stress test."""
+
     tried: int
     different: int = 0
+    """How many of the tried inputs differed from each other."""
     result: RunResult | None = None
-    """The solution on the counterexample, if there is one."""
+    """The solution's result on the counterexample, if one was found."""
     found_values: int = 0
+    """The number of values in the failing input, before it was shrunk."""
     shrunk_values: int = 0
     shrunk_fully: bool = False
     stopped_by: str | None = None
-    """Why fewer cases were tried than were asked for."""
+    """The reason why fewer cases were tried than were asked for."""
 
 
 def stress(
@@ -68,8 +70,8 @@ def stress(
     seconds = max(began + _TOTAL_SECONDS - time.monotonic(), _LEAST_SHRINK_SECONDS)
     fully = shrinking.run(found.choices, seconds)
     result = _saved_result(session, target.job, shrinking.best, options.out)
-    sizes = (size_of(failure.text)[0] for failure in (found.failure, shrinking.best))
-    return Stressed(found.tried, found.different, result, next(sizes), next(sizes), fully)
+    before, after = size_of(found.failure.text)[0], size_of(shrinking.best.text)[0]
+    return Stressed(found.tried, found.different, result, before, after, fully)
 
 
 def _target(session: Session, program: Program, options: StressOptions) -> Target:
@@ -81,9 +83,9 @@ def _target(session: Session, program: Program, options: StressOptions) -> Targe
     if not generator.exists:
         refuse_ignored([found for found in problem.ignored_programs if found.role == "generator"])
         if options.against:
-            raise UsageError(_NO_GENERATOR.format(problem.name, ""))
+            raise _no_generator(problem.name)
     if options.against:
-        solver = rival_solver(session, options.against, program)
+        solver = _against_solver(session, options.against, program)
     if generator.exists and solver.is_absent:
         raise UsageError(
             f"{problem.name} has no reference solver here, so nothing can answer a new input. "
@@ -93,6 +95,35 @@ def _target(session: Session, program: Program, options: StressOptions) -> Targe
     like = problem.cases[-1] if problem.cases else Case("", Path(), Path())
     job = Job(program, replace(session.rules, shown_lines=SHOWN_LINES), (like,))
     return Target(job, generator, session.validator, solver)
+
+
+def _against_solver(session: Session, other: Program, solution: Program) -> Solver:
+    """Return a solver that runs `other`, the program of `--against`, to get the answers.
+
+    That program may be slow, but UsageError is raised if it is wrong on a sample.
+    """
+    name, problem = other.source.name, session.problem
+    if problem.interactive:
+        raise UsageError(
+            f"{problem.name} is interactive, so --against cannot answer. Leave it out."
+        )
+    if [text for _, text in other.source.files] == [text for _, text in solution.source.files]:
+        raise UsageError(
+            f"{name} is the same program as {solution.source.name}, so they always agree. "
+            "Give --against one that solves it in another way."
+        )
+    if error := session.executor.run(Compile(other)):
+        raise UsageError(f"{name} does not compile: {error.message}. Mend it first.")
+    seconds = max(2 * problem.limits.cpu_seconds, _LEAST_AGAINST_SECONDS)
+    limits = replace(TOOL_LIMITS, cpu_seconds=seconds, stop_factor=1.0)
+    if samples := [group for group in problem.groups if group.is_sample]:
+        failure = session.judge(other, samples, limits=limits).failure
+        if failure and failure.verdict not in (*_TOO_LARGE, Verdict.JE):
+            raise UsageError(
+                f"{name} cannot stand for the answer, as it gets {failure.verdict} on "
+                f"{failure.name}: {failure.message}. Mend it first, with judge run."
+            )
+    return Solver(other, replace(session.rules, limits=limits), role="other solution")
 
 
 def _search(
@@ -114,15 +145,13 @@ def _search(
 def _without_failure(
     session: Session, target: Target, found: Search, options: StressOptions
 ) -> Stressed:
-    """Raises an error rather than report a success that would mean nothing."""
+    """Return the outcome of a search that found nothing, or raise an error if it proves nothing."""
     problem, generator = session.problem, target.generator
     if found.unanswered:
-        said = _explain(found.unanswered, options, has_tried=found.different > 0)
-        return Stressed(found.tried, found.different, stopped_by=said)
+        message = _explain(found.unanswered, options, has_tried=found.different > 0)
+        return Stressed(found.tried, found.different, stopped_by=message)
     if not generator.exists and problem.is_handout:
-        more = ", and --against FILE with a slow but sure solution" * target.solver.is_absent
-        said = _NO_GENERATOR.format(problem.name, "; the cases that it has pass")
-        raise UsageError(f"{said.removesuffix('.')}{more}.")
+        raise _no_generator(problem.name, has_passed=True, needs_solver=target.solver.is_absent)
     if generator.is_users and found.different < min(found.tried, 2):
         raise UsageError(
             f"{generator.name} made the same input every time. Have it seed its random numbers "
@@ -133,11 +162,22 @@ def _without_failure(
     return Stressed(found.tried, found.different)
 
 
+def _no_generator(name: str, *, has_passed: bool = False, needs_solver: bool = False) -> UsageError:
+    message = f"{name} has no generator, so there is nothing to make new inputs from"
+    if has_passed:
+        message += "; the cases that it has pass"
+    message += ". Write a program that prints one random input, and add --generator FILE"
+    if needs_solver:
+        message += ", and --against FILE with a slow but sure solution"
+    return UsageError(f"{message}.")
+
+
 def _explain(unanswered: Unanswered, options: StressOptions, *, has_tried: bool) -> str:
+    """Say why the search stopped at an input that got no answer, or raise that as an error."""
     if not options.against:
         raise unanswered
     path = save_file(options.out / "unanswered.in", unanswered.text)
-    is_too_large = unanswered.verdict in TOO_LARGE
+    is_too_large = unanswered.verdict in _TOO_LARGE
     if is_too_large and has_tried:
         return f"{unanswered.message}. That input is in {path}"
     advice = "Give it smaller inputs, with --generator FILE" if is_too_large else "Mend it first"
@@ -145,6 +185,7 @@ def _explain(unanswered: Unanswered, options: StressOptions, *, has_tried: bool)
 
 
 def _saved_result(session: Session, job: Job, failure: Failure, out: Path) -> RunResult:
+    """Save the counterexample in `out`, and return the solution's result on it, with hints."""
     given = save_file(out / "counterexample.in", failure.text)
     answer = save_file(out / "counterexample.ans", failure.answer)
     case = replace(job.cases[0], name=str(given), input=given, answer=answer)
