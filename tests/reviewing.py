@@ -1,4 +1,4 @@
-"""A running `judge review`, used through the forms of its own pages."""
+"""Use the review page through the forms of its own pages, as a process or within this one."""
 
 import contextlib
 import json
@@ -8,7 +8,12 @@ import urllib.error
 import urllib.request
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urljoin
+
+from judge.classroom.judging.whole_class import GradeOptions
+from judge.classroom.review.application import application
+from judge.classroom.review.background_writer import BackgroundWriter
+from judge.classroom.review.open_class import OpenClass
 
 
 @dataclass
@@ -16,7 +21,7 @@ class Form:
     action: str
     fields: list = field(default_factory=list)
     buttons: list = field(default_factory=list)
-    """[text, its own fields]"""
+    """Each button is a list of its text and its own fields."""
 
 
 class Page(HTMLParser):
@@ -61,7 +66,7 @@ class Page(HTMLParser):
             self._words.append(data)
 
     def filled(self, button, nth=0, **typed):
-        """(address, fields) of the form with that button. None leaves a field out."""
+        """Return the address and fields of the form with that button. None leaves a field out."""
         form, own = [
             (form, own)
             for form in self.forms
@@ -74,6 +79,30 @@ class Page(HTMLParser):
 
 
 class Review:
+    """A subclass has an `address`, and a `request` that returns a status and a body."""
+
+    def page(self, path="", status=200):
+        got, content = self.request(path)
+        assert got == status, Page(content.decode()).text
+        return Page(content.decode())
+
+    def press(self, page, button, nth=0, status=200, answer=None, **typed):
+        """Send a form and return the page's message. `answer` is the button that confirms it."""
+        page = self.page(page) if isinstance(page, str) else page
+        action, fields = page.filled(button, nth, **typed)
+        address = urljoin(self.address, action)
+        got, content = self.request(address, urlencode(fields).encode())
+        if answer:
+            assert got == 428, content
+            question = json.loads(content)
+            (value,) = (value for value, text in question["answers"] if re.fullmatch(answer, text))
+            fields.append((question["field"], value))
+            got, content = self.request(address, urlencode(fields).encode())
+        assert got == status, content
+        return json.loads(content)["message"]
+
+
+class ReviewProcess(Review):
     def __init__(self, process):
         self.process = process
         line = process.stdout.readline()
@@ -90,29 +119,29 @@ class Review:
         with response:
             return response.status, response.read()
 
-    def page(self, path="", status=200):
-        got, content = self.request(path)
-        assert got == status, Page(content.decode()).text
-        return Page(content.decode())
-
-    def press(self, page, button, nth=0, status=200, answer=None, **typed):
-        """Send a form and return the page's message. `answer` is the button that confirms it."""
-        page = self.page(page) if isinstance(page, str) else page
-        action, fields = page.filled(button, nth, **typed)
-        root = self.address.rsplit("/", 2)[0] if action.startswith("/") else ""
-        got, content = self.request(root + action, urlencode(fields).encode())
-        if answer:
-            assert got == 428, content
-            question = json.loads(content)
-            (value,) = (value for value, text in question["answers"] if re.fullmatch(answer, text))
-            fields.append((question["field"], value))
-            got, content = self.request(root + action, urlencode(fields).encode())
-        assert got == status, content
-        return json.loads(content)["message"]
-
     def end(self):
         self.process.terminate()
         return self.process.wait(60), self.process.stderr.read()
+
+
+class InProcessReview(Review):
+    """This starts no server. The slow files are written only for a download, or at the end."""
+
+    address = "http://localhost/"
+
+    def __init__(self, out):
+        review = OpenClass(out, GradeOptions())
+        self._writer = BackgroundWriter(review)
+        self._client = application(review, self._writer, None).test_client()
+
+    def request(self, path, data=None):
+        method, form = "POST" if data else "GET", "application/x-www-form-urlencoded"
+        path = path or "/"
+        with self._client.open(path, method=method, data=data, content_type=form) as response:
+            return response.status_code, response.data
+
+    def end(self):
+        assert self._writer.catch_up() == ""
 
 
 @contextlib.contextmanager
@@ -121,6 +150,6 @@ def reviewing(judge, *arguments, **keywords):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
     with subprocess.Popen(command, **pipes, **keywords) as process:
         try:
-            yield Review(process)
+            yield ReviewProcess(process)
         finally:
             process.kill()

@@ -118,7 +118,7 @@ def test_change_that_fails_a_generated_case_is_not_shown_to_the_student(course, 
     course.write("problems/r/generator.py", "import sys\nprint(100 + int(sys.argv[1]) % 900)")
     flags = "--explain", 60, "--show-suspects"
     grade({"ann/r.py": "print(int(input()) + 1)"}, *flags, problems=("r",))
-    assert "r.py, line 1: a small change here mends" in page(course, "report")
+    assert "r.py, line 1: a small change here fixes" in page(course, "report")
     assert "small change" not in page(course, "feedback/ann")
 
 

@@ -1,4 +1,4 @@
-"""`judge review` as a process, through its forms. The browser's part is in test_review_page.py."""
+"""`judge review`, used through its forms. The tests in a browser are in test_review_page.py."""
 
 import csv
 import io
@@ -13,6 +13,7 @@ import pytest
 from judge.classroom.out_folder import locked
 from tests.classroom.classes import ADD, BAD, HALF, MUL
 from tests.classroom.conftest import Graded
+from tests.reviewing import InProcessReview
 from tests.support import command, needs_sandbox, wait_until
 
 pytestmark = [needs_sandbox, pytest.mark.usefixtures("sums")]
@@ -32,18 +33,26 @@ FILES = {
 
 
 @pytest.fixture
-def start(course, grade, review):
-    def run(**more):
+def open_page(course):
+    """Open the review page within this process, for tests that are not about the server."""
+    return lambda: InProcessReview(course.root / "out")
+
+
+@pytest.fixture
+def start(course, grade, open_page):
+    """Grade the class of FILES, and open its page. Pass `review` to start a real server."""
+
+    def run(opener=open_page, **more):
         course.write("book.csv", ROSTER)
         course.write("out/assignment.yaml", "days_late: 1")
         grade(FILES | more, "--roster", "book.csv", problems=("add",))
-        return review()
+        return opener()
 
     return run
 
 
 def totals():
-    """As they would be uploaded, out of 10."""
+    """Return the totals as they would be uploaded, out of 10."""
     with open("out/upload.csv", encoding="utf-8-sig") as file:
         return {row[0]: float(row[-1]) for row in csv.reader(file) if row[0] in NAMES}
 
@@ -52,26 +61,26 @@ def feedback(course, key):
     return (course.root / f"out/feedback/{key}.html").read_text()
 
 
-def test_queue_is_emptied_by_one_action_each_and_the_files_follow(course, start):
-    review = start(**{"florence_77_71_add.py": HALF})
+def test_queue_is_emptied_by_one_action_each_and_the_files_follow(course, start, review):
+    server = start(review, **{"florence_77_71_add.py": HALF})
     assert totals() == {"Ann": 10, "Bo": 4.5, "Cy": 5}
-    text = review.page().text
+    text = server.page().text
     assert "What needs a person (2)" in text
     assert "one.py accepted earns 100" in text and "two.py wrong answer earns 50" in text
-    assert review.request("original?id=5&path=ed_5_51_report.pdf") == (200, b"%PDF-1.4 mine")
-    assert "Di: no grade → 50" in review.press("", "Grade this one", 1)
-    review.press("", "Set", score="12,5")
-    review.press("", "It is theirs", owner="6")
+    assert server.request("original?id=5&path=ed_5_51_report.pdf") == (200, b"%PDF-1.4 mine")
+    assert "Di: no grade → 50" in server.press("", "Grade this one", 1)
+    server.press("", "Set", score="12,5")
+    server.press("", "It is theirs", owner="6")
     assert totals() == {"Ann": 10, "Bo": 4.5, "Cy": 5, "Di": 5, "Ed": 1.25, "Flo": 5}
-    assert "What needs a person (0)" in review.page().text
-    returned = zipfile.ZipFile(io.BytesIO(review.request("download/feedback.zip")[1]))
+    assert "What needs a person (0)" in server.page().text
+    returned = zipfile.ZipFile(io.BytesIO(server.request("download/feedback.zip")[1]))
     assert len(returned.namelist()) == 5  # Canvas would send Flo's to user 77
     assert b"Total: 12.5 of 100" in returned.read("ed_5_51_feedback.txt")
     assert not (course.root / "out/feedback/77.html").exists()
-    review.press("history", "Undo", -1)
+    server.press("history", "Undo", -1)
     assert "Di" not in totals()
-    review.press("history", "Undo")
-    assert review.end() == (0, "")
+    server.press("history", "Undo")
+    assert server.end() == (0, "")
     assert Graded(course.root / "out").totals["4"] == "50"
     assert "two.py" in (course.root / "out/report.html").read_text()
     piecemeal = Graded(course.root / "out").results
@@ -115,7 +124,7 @@ def test_comment_is_reused_changed_for_all_and_undone(course, start):
 
 @pytest.mark.slow
 def test_decisions_outlast_a_kill_a_rejudge_and_a_new_upload(course, start, review):
-    first = start()
+    first = start(review)
     first.press("student?id=3", "Comment", text="Why 50?", points="-1", line="2")
     first.press("student?id=2", "Set", score="80")
     first.press("", "Grade this one")
@@ -141,7 +150,7 @@ def test_decisions_outlast_a_kill_a_rejudge_and_a_new_upload(course, start, revi
 
 @pytest.mark.slow
 def test_two_tabs_two_servers_and_a_regrade_lose_nothing(course, start, review):
-    one, other = start(), review()
+    one, other = start(review), review()
     stale = other.page("student?id=1")
     one.press("student?id=1", "Set", score="90")
     assert "Ann changed after" in other.press(stale, "Set", score="70", status=409)
@@ -191,27 +200,27 @@ def test_overrides_show_at_once_and_a_disagreement_needs_a_person(course, start)
     assert "Di" not in totals()
 
 
-def test_trouble_with_files_loses_no_decision_and_is_told(course, start):
-    review = start()
+def test_trouble_with_files_loses_no_decision_and_is_told(course, start, review):
+    server = start(review)
     (course.root / "class").rename("moved")
-    assert "class" in review.press("", "Grade this one", status=422)
-    assert "Undone, as it could not be judged" in review.page("history").text
-    assert "one.py earns 100" in review.page().text
+    assert "class" in server.press("", "Grade this one", status=422)
+    assert "Undone, as it could not be judged" in server.page("history").text
+    assert "one.py earns 100" in server.page().text
     (blocked := course.root / "out/grades.xlsx").unlink()
     blocked.mkdir()
-    review.press("student?id=1", "Comment", points="-5")
-    wait_until(lambda: "out of date" in review.page().text and "grades.xlsx" in review.page().text)
+    server.press("student?id=1", "Comment", points="-5")
+    wait_until(lambda: "out of date" in server.page().text and "grades.xlsx" in server.page().text)
     assert totals()["Ann"] == 9.5
-    code, said = review.end()
+    code, said = server.end()
     assert (code, "the decisions are stored" in said) == (3, True)
 
 
-def test_only_the_printed_address_is_let_in(course, start):
-    review = start()
-    address = urlsplit(review.address)
-    listening = [c.laddr for c in psutil.Process(review.process.pid).net_connections()]
+def test_only_the_printed_address_is_let_in(course, start, review):
+    server = start(review)
+    address = urlsplit(server.address)
+    listening = [c.laddr for c in psutil.Process(server.process.pid).net_connections()]
     assert listening == [("127.0.0.1", address.port)]
-    action, fields = review.page("student?id=1").filled("Comment", points="-5")
+    action, fields = server.page("student?id=1").filled("Comment", points="-5")
     body, root = urlencode(fields).encode(), f"http://{address.netloc}/"
     for path, headers in (
         (root, {}),
@@ -223,13 +232,13 @@ def test_only_the_printed_address_is_let_in(course, start):
         (action, {"Origin": f"http://127.0.0.1:{address.port + 1}"}),
         (action, {"Host": f"other.invalid:{address.port}"}),
     ):
-        assert [review.request(path, data, headers)[0] for data in (None, body)] == [403, 403]
-    assert review.request(action, body, {"Content-Length": "400001"})[0] == 413
+        assert [server.request(path, data, headers)[0] for data in (None, body)] == [403, 403]
+    assert server.request(action, body, {"Content-Length": "400001"})[0] == 413
     for path in ("download/decisions.sqlite", "download/..%2fbook.csv", "student?id=9"):
-        assert review.request(path)[0] == 404
-    assert review.request("original?id=5&path=../book.csv")[0] == 422
+        assert server.request(path)[0] == 404
+    assert server.request("original?id=5&path=../book.csv")[0] == 422
     assert totals()["Ann"] == 10
-    assert review.request(action, body, {"Origin": root[:-1]})[0] == 200
+    assert server.request(action, body, {"Origin": root[:-1]})[0] == 200
     assert totals()["Ann"] == 9.5
 
 
@@ -241,11 +250,11 @@ def test_wrong_folder_and_taken_port_are_explained(course, grade):
     assert (done.returncode, "Leave out --port" in done.stderr) == (2, True)
 
 
-def test_team_is_decided_once_and_a_member_alone_on_request(course, grade, review):
+def test_team_is_decided_once_and_a_member_alone_on_request(course, grade, open_page):
     course.write("roster.csv", "id,name,team\nann,Ann,red\nbo,Bo,red\ncy,Cy,blue\n")
     files = {"red/one.py": ADD, "red/two.py": HALF, "blue/add.py": ADD}
     grade(files, "--roster", "roster.csv", problems=("add",))
-    server = review()
+    server = open_page()
     assert server.page().html.count("<article") == 1
     server.press("", "Grade this one")
     server.press("student?id=ann", "Comment", text="All", points="-1")
@@ -266,11 +275,13 @@ def test_score_by_hand_is_not_as_late_as_just_any_file(start):
     assert totals()["Flo"] == 10
 
 
-def test_following_the_file_on_one_problem_keeps_the_extension_for_the_other(course, grade, review):
+def test_following_the_file_on_one_problem_keeps_the_extension_for_the_other(
+    course, grade, open_page
+):
     files = {"ann_LATE_4001_9001_add.py": ADD, "ann_LATE_4001_9002_mul.py": MUL}
     course.write("out/assignment.yaml", "days_late: 1")
     grade(files, problems=("add", "mul"))
-    server = review()
+    server = open_page()
     assert "180 → 200" in server.press("student?id=4001", "Give", days="3")
     course.write("out/overrides.csv", "student,problem,extension_days\n4001,add,0\n")
     assert "no grade → 190" in server.press("", "Use 0 for add from overrides.csv")
@@ -286,7 +297,7 @@ def test_choice_after_the_tests_have_changed_judges_everyone_by_the_new_ones(cou
     assert totals() == {"Ann": 5, "Bo": 9, "Cy": 10, "Di": 5}
 
 
-def test_return_page_says_how_to_get_a_missing_upload_file(course, grade, review):
+def test_return_page_says_how_to_get_a_missing_upload_file(course, grade, open_page):
     course.write("book.csv", "Student,ID,Section,A (7),B (8)\nPoints Possible,,,10,10\nAnn,1,S,,\n")
     grade({"ann_1_11_add.py": ADD}, "--roster", "book.csv", problems=("add",))
-    assert "name this one with --column" in review().page("return").text
+    assert "name this one with --column" in open_page().page("return").text

@@ -11,7 +11,7 @@ from judge.text import legible
 
 TAGS = (*Verdict, "graded", "missing", "flagged", "late", "commented")
 """A query word that is spelled exactly like a tag finds only that tag: RE does not find Renée."""
-# Letters that Unicode does not take for a plain one with an accent.
+# Unicode cannot split these letters into a plain letter and an accent.
 _PLAIN = str.maketrans(dict(zip("øłđðıħ", "olddih", strict=True)) | {"æ": "ae", "œ": "oe"})
 _OKINA_AND_APOSTROPHE = "\u02bb\u02bc"  # Unicode calls them letters
 

@@ -24,7 +24,7 @@ _HEADERS = (
     ("Cache-Control", "no-store"),
     ("Referrer-Policy", "same-origin"),
     ("X-Content-Type-Options", "nosniff"),
-    ("Content-Security-Policy", "frame-ancestors 'none'"),  # each page states the rest
+    ("Content-Security-Policy", "frame-ancestors 'none'"),  # each page adds its own policy
 )
 
 

@@ -34,7 +34,7 @@ class Proposal(Struct, frozen=True):
 
 
 class ConfirmationNeeded(UsageError):
-    """Nothing is changed until the person sends the form again, with one of the answers."""
+    """This asks the person a question. They answer by sending the form again with `field` set."""
 
     def __init__(self, text: str, field: str, answers: Mapping[str, str]) -> None:
         """`answers` maps each possible value of `field` to the text of its button."""

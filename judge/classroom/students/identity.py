@@ -63,7 +63,7 @@ class Directory:
             return RosterMatches(
                 [entry for entry in by_id if is_usable or entry in by_name], by_name
             )
-        if hand_in.name or hand_in.aliases:  # an address says more than a name
+        if hand_in.name or hand_in.aliases:  # an email address is surer than a name
             by_alias = next(filter(None, map(self.by_id, hand_in.aliases)), [])
             return RosterMatches(self.by_id(key) or by_alias, by_alias or by_name)
         if by_id := self.by_id(key):
