@@ -1,8 +1,8 @@
-"""Python's lexer changed in 3.12, so CI runs this file under each version."""
+"""The lexer must give the same tokens under each version of Python, so CI tries them all."""
 
 import pytest
 
-from judge.languages.python.tokens import names_in
+from judge.syntax.python.tokens import names_in
 
 
 @pytest.mark.filterwarnings("error")

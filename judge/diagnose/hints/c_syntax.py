@@ -3,7 +3,7 @@
 Java's hints reuse those that hold for both languages.
 """
 
-from judge.diagnose.hints.rules import Rules
+from judge.diagnose.hints.language import Rules
 from judge.model.diagnosis import Hint
 
 NO_MAIN = Hint(

@@ -1,13 +1,13 @@
-"""Python's hints."""
+"""Choose the hint for a failed Python program, from the `python_*` modules beside this one."""
 
 from collections.abc import Callable, Iterable
-from types import MappingProxyType
 
 from judge.diagnose.hints import (
     output,
     python_crashes,
     python_source,
     python_syntax,
+    rows,
     signals,
     texts,
     values,
@@ -18,17 +18,13 @@ from judge.model.diagnosis import CompileError, Hint
 from judge.model.program import Program, Source
 from judge.model.result import RunOutcome
 
-_IN_PYTHON = MappingProxyType(
-    {
-        signals.EXIT_CODE: Hint(
-            signals.EXIT_CODE.label, f"{signals.EXIT_CODE.text} Check any call of sys.exit()."
-        ),
-        signals.BAD_MEMORY: Hint(
-            "crashes the interpreter",
-            "The interpreter itself crashed. Look for a very deep recursion under a raised "
-            "sys.setrecursionlimit, or for a module such as ctypes that reaches into memory.",
-        ),
-    }
+_EXIT_CODE = Hint(
+    signals.EXIT_CODE.label, f"{signals.EXIT_CODE.text} Check any call of sys.exit()."
+)
+_INTERPRETER_CRASH = Hint(
+    "crashes the interpreter",
+    "The interpreter itself crashed. Look for a very deep recursion under a raised "
+    "sys.setrecursionlimit, or for a module such as ctypes that reaches into memory.",
 )
 
 
@@ -36,11 +32,11 @@ class PythonHints(LanguageHints):
     family = "python"
     advice = (
         (texts.PROMPT, "Call input() with nothing in it, and print nothing before it."),
-        (output.ONE_PER_LINE, "Use print(*row)."),
-        (output.AS_LIST, "Use print(*row)."),
-        (output.NO_SPACES, "For a list of them, use print(*row)."),
-        (output.BOOLEANS, "Use int(value)."),
-        (output.FLOATS, "Use // or int()."),
+        (rows.ONE_PER_LINE, "Use print(*row)."),
+        (rows.AS_LIST, "Use print(*row)."),
+        (rows.NO_SPACES, "For a list of them, use print(*row)."),
+        (rows.BOOLEANS, "Use int(value)."),
+        (rows.FLOATS, "Use // or int()."),
         (output.DEBUG_LINES, "Debugging output can go to print(..., file=sys.stderr)."),
         (values.OBJECT, "Call a function with ( ), and unpack a map or a generator: print(*x)."),
         (values.BRACKETS, "A list has [ ], a tuple ( ) and a set { }; print(*x) shows none."),
@@ -56,17 +52,26 @@ class PythonHints(LanguageHints):
 
     def for_crash(self, crash: Crash | None, outcome: RunOutcome, program: Program) -> Hint | None:
         if not crash:
-            hint = python_crashes.hint_for_silent_exit(outcome, program)
-            general = super().for_crash(crash, outcome, program)
-            return hint or (general and _IN_PYTHON.get(general))
+            return self._for_end_without_traceback(outcome, program)
         if self.has_no_code(program.source):
             return NO_CODE
         if driver := program.source.driver:
             from judge.diagnose.hints import python_driver
 
-            if hint := python_driver.for_crash(crash, driver, program.source.entry):
+            if hint := python_driver.for_crash(crash, driver):
                 return hint
         return python_crashes.hint_for(crash, outcome, program)
+
+    def _for_end_without_traceback(self, outcome: RunOutcome, program: Program) -> Hint | None:
+        if hint := python_crashes.hint_for_silent_exit(outcome, program):
+            return hint
+        if self.has_no_code(program.source):
+            return NO_CODE
+        if outcome.stopped:
+            return None
+        if outcome.exit_code > 0:
+            return _EXIT_CODE
+        return _INTERPRETER_CRASH if signals.used_bad_memory(outcome) else None
 
     def for_wrong_answer(
         self,
@@ -75,16 +80,12 @@ class PythonHints(LanguageHints):
         outputs: tuple[bytes, bytes],
         passes: Callable[[bytes], bool],
     ) -> Hint | None:
-        hint = python_source.hint_for(source, outcome, *outputs, passes)
-        if not source.driver or source.driver.is_script:
-            return hint
-        from judge.diagnose.hints import python_driver
+        if python_source.is_called_by_driver(source):
+            from judge.diagnose.hints import python_driver
 
-        instead = {
-            python_source.NEVER_CALLED: None,
-            python_source.PRINTS_FOR_RETURN: python_driver.PRINTS_FOR_RETURN,
-        }
-        return python_driver.for_wrong_answer(outcome) or (hint and instead.get(hint, hint))
+            if hint := python_driver.for_wrong_answer(outcome):
+                return hint
+        return python_source.hint_for(source, outcome, *outputs, passes)
 
     def printed_texts(self, source: Source) -> Iterable[texts.PrintedText]:
         return python_source.printed_texts(source)

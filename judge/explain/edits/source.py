@@ -10,9 +10,9 @@ from typing import Self
 
 from msgspec import Struct
 
-from judge.languages.python.outline import parse
 from judge.languages.sources import with_file
 from judge.model.program import Program
+from judge.syntax.python import parse
 
 PlacedNode = ast.expr | ast.stmt
 """A node of the syntax tree that has a position in the text."""
