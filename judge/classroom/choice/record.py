@@ -175,7 +175,7 @@ def _roles(
     found: Candidates, leaders: Sequence[Candidate], problem: str
 ) -> Iterator[tuple[str, str]]:
     """Yield (path, what it was graded as) for each file of the leaders."""
-    role = f"{problem}, as one of {len(leaders)} readings" if len(leaders) > 1 else problem
+    role = f"{problem}, as one of {len(leaders)} candidates" if len(leaders) > 1 else problem
     for candidate in leaders:
         yield found.item(candidate).path, role
         for name in candidate.uses[1:]:

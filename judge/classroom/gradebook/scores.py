@@ -181,7 +181,7 @@ def _with_lateness(
     question = None
     if can_lose and (days or is_unknown):
         question = _lateness_question(own, total, is_unknown=is_unknown)
-    percent = 0 if question else min(days * policy.late_penalty, 100)
+    percent = 0 if question or is_unknown else min(days * policy.late_penalty, 100)
     return replace(part, days_late=days, late_percent=percent, lateness_question=question)
 
 
