@@ -77,12 +77,12 @@ def _candidates_in(folder: Path, session: Session, toolchains: Toolchains) -> "l
         from judge.discovery.functions import for_driver
 
         discovery = for_driver(discovery, session.harness, starters_of(problem), toolchains)
-        if not discovery.readings:
+        if not discovery.candidates:
             raise UsageError(
                 f"{folder} holds no Python file for the driver of {problem.name} to import. "
                 "Write your solution in one."
             )
-    return [candidate for candidate in discovery.readings if not candidate.is_fallback]
+    return [candidate for candidate in discovery.candidates if not candidate.is_fallback]
 
 
 def likeliest_program(path: Path, session: Session, toolchains: Toolchains) -> tuple[Program, str]:

@@ -30,12 +30,12 @@ def for_driver(
     """
     starter_words = {tuple(text.split()) for text in starters}
     candidates: list[Candidate] = []
-    for candidate in discovery.readings:
+    for candidate in discovery.candidates:
         if toolchains.family(candidate.language).name == "python":
             is_unchanged = tuple(candidate.source.main_text.split()) in starter_words
             candidates += _with_harness(candidate, harness, is_unchanged_starter=is_unchanged)
     # A discovery's error is about a compiler, which none of these candidates needs.
-    return replace(discovery, readings=tuple(candidates), error=None)
+    return replace(discovery, candidates=tuple(candidates), error=None)
 
 
 def _with_harness(

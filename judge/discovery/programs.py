@@ -32,7 +32,7 @@ class Discovery(Struct, frozen=True):
     Files have the names under which they were handed in, except inside a candidate's `source`.
     """
 
-    readings: tuple[Candidate, ...]
+    candidates: tuple[Candidate, ...]
     guessed_encodings: Mapping[str, str]
     """The encoding of each source for which it had to be guessed, by the file's name."""
     error: str | None = None

@@ -73,7 +73,7 @@ class _Decider:
     def _programs(self) -> list[Candidate]:
         others = (
             candidate
-            for candidate in self._found.discovery.readings
+            for candidate in self._found.discovery.candidates
             if (candidate.is_program or candidate.reads_input) and not candidate.is_test
         )
         own = [
@@ -226,7 +226,7 @@ class _Decider:
         if (is_apt and not is_set_aside(leader.entry)) or names.is_exactly(leader.entry, problem):
             return
         item = found.item(leader)
-        starters = {one.entry for one in found.discovery.readings if one.is_starter}
+        starters = {one.entry for one in found.discovery.candidates if one.is_starter}
         for name, other in found.folder.items.items():
             if (
                 self._clues.is_source(name)

@@ -66,7 +66,7 @@ class Exercise(Struct, frozen=True):
         """Flag another problem's file that may have this problem's function under a wrong name."""
         if not (self.driver and self.others):
             return
-        candidates = (one for one in found.discovery.readings if not one.is_fallback)
+        candidates = (one for one in found.discovery.candidates if not one.is_fallback)
         for candidate in islice(candidates, MAX_CANDIDATES):
             tree = parse(candidate.source.main_text)
             if tree and self.others & written_names(tree) and (spare := self._uncalled(tree)):
@@ -113,7 +113,7 @@ class Exercise(Struct, frozen=True):
         """Flag the sources that the driver cannot import, although they could be the answer."""
         if not self.driver:
             return
-        has_candidate = any(not one.is_fallback for one in found.discovery.readings)
+        has_candidate = any(not one.is_fallback for one in found.discovery.candidates)
         for name, content in found.folder.contents.items():
             language, item = self.toolchains.language_of(name, content), found.folder.items[name]
             if not (language and is_source_text(content) and may_be_meant(name)):
@@ -194,7 +194,7 @@ class Exercise(Struct, frozen=True):
             return Flag.of(FlagKind.CANNOT_BE_PARSED)
         if meant := meant_as(name, tree, self.driver):
             return Flag.of(FlagKind.DEFINES_SIMILAR_NAME, name=meant.name, line=meant.lineno)
-        others = (other for other in found.discovery.readings if other.is_program)
+        others = (other for other in found.discovery.candidates if other.is_program)
         for other in islice(others, MAX_CANDIDATES):
             theirs = parse(other.source.main_text)
             if theirs and name in written_names(theirs):

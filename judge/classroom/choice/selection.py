@@ -108,7 +108,7 @@ class Selection:
         if found.chosen:
             meant = _allowed_by_choice(found)
             return distinct([one for one in meant if not one.is_fallback] or meant[:1])
-        candidates = found.discovery.readings
+        candidates = found.discovery.candidates
         helpers_of_others = {
             name
             for one in candidates
@@ -136,7 +136,7 @@ class Selection:
             return []
         if found.chosen:  # the file that a person has named may still make several programs
             return [one for one in _allowed_by_choice(found) if one not in leaders]
-        rivals = [one for one in found.discovery.readings if self._is_rival(problem, one, leaders)]
+        rivals = [one for one in found.discovery.candidates if self._is_rival(problem, one, leaders)]
         rivals.sort(key=lambda candidate: (not candidate.reads_input, candidate.is_fallback))
         return distinct([*leaders, *rivals])[len(leaders) :]
 
@@ -177,7 +177,7 @@ class Selection:
             self._success(other, candidate, other)
             for other, found in self.by_problem.items()
             if other != problem
-            for candidate in found.discovery.readings
+            for candidate in found.discovery.candidates
             if item in map(found.folder.items.get, candidate.uses)
         )
 
@@ -201,7 +201,7 @@ class Selection:
 
     def _has_sibling_for(self, problem: str, candidate: Candidate) -> bool:
         """If `ex1.py` solves this problem, an `ex2.py` that passes nothing is for the other."""
-        found, series = self.by_problem[problem].discovery.readings, series_of(candidate.entry)
+        found, series = self.by_problem[problem].discovery.candidates, series_of(candidate.entry)
         siblings = [one for one in found if not one.variation and series_of(one.entry) == series]
         unnamed = self.by_problem.keys() - {self._names.problem_of(one.entry) for one in found}
         if not series or len(siblings) > len(unnamed):
@@ -216,7 +216,7 @@ def _may_serve_several(candidate: Candidate) -> bool:
 
 def _allowed_by_choice(found: Candidates) -> list[Candidate]:
     """Return the candidates that start at the chosen file, or else those that use it."""
-    items, candidates = found.folder.items, found.discovery.readings
+    items, candidates = found.folder.items, found.discovery.candidates
     meant = [one for one in candidates if found.item(one) in found.chosen]
     if not meant:
         meant = [one for one in candidates if any(items[n] in found.chosen for n in one.uses)]

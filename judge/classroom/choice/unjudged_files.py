@@ -58,7 +58,7 @@ class _Search:
                 yield flagged(FlagKind.LINK, item, file=item.name)
             elif item.skip == CLUTTER:
                 yield from self._suspects_in_clutter(item)
-        candidates = (one for one in found.discovery.readings if not one.is_fallback)
+        candidates = (one for one in found.discovery.candidates if not one.is_fallback)
         judged = {name for candidate in candidates for name in candidate.uses}
         for name, item in found.folder.items.items():
             if name not in judged and (kind := self._suspicion(name)):

@@ -52,23 +52,22 @@ def _without_formula(cell: Cell) -> Cell:
 
 
 def as_xlsx(rows: Sequence[Sequence[Cell]]) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.styles import Font
+    from xlsxwriter import Workbook
 
-    book = Workbook()
-    sheet = book.worksheets[0]
-    sheet.title, sheet.freeze_panes = "grades", "C2"
-    for number, row in enumerate(rows, 1):
-        for column, value in enumerate(row, 1):
-            cell = sheet.cell(number, column, legible(value) if isinstance(value, str) else value)
-            if isinstance(value, str):
-                cell.data_type = "s"  # never a formula, and an ID keeps its zeros
-            if number == 1:
-                cell.font = Font(bold=True)
-                sheet.column_dimensions[cell.column_letter].width = 26 if value == "name" else 14
-    sheet.auto_filter.ref = sheet.dimensions
-    content = io.BytesIO()
-    book.save(content)
+    content, header = io.BytesIO(), rows[0]
+    with Workbook(content, {"in_memory": True}) as book:
+        sheet, bold = book.add_worksheet("grades"), book.add_format({"bold": True})
+        sheet.freeze_panes("C2")
+        sheet.autofilter(0, 0, len(rows) - 1, len(header) - 1)
+        for column, title in enumerate(header):
+            sheet.set_column(column, column, 26 if title == "name" else 14)
+        for number, row in enumerate(rows):
+            for column, value in enumerate(row):
+                if isinstance(value, str) and value:
+                    # A string cell is never a formula, and an ID in it keeps its zeros.
+                    sheet.write_string(number, column, legible(value), None if number else bold)
+                elif isinstance(value, int | float):
+                    sheet.write_number(number, column, value)
     return content.getvalue()
 
 
