@@ -35,3 +35,11 @@ def test_links_resolve(page):
 def test_readme_lists_every_page():
     pages = {f"docs/{page.name}" for page in ROOT.glob("docs/*.md")}
     assert pages <= set(links(ROOT / "README.md"))
+
+
+def test_files_that_the_architecture_names_exist():
+    text = prose(ROOT / "docs/architecture.md")
+    paths = re.findall(r"`([\w/]+\.py|\w+/[\w/]+)`", text)
+    homes = (ROOT, ROOT / "judge", ROOT / "judge/classroom")
+    assert len(paths) > 50
+    assert [path for path in paths if not any((home / path).exists() for home in homes)] == []

@@ -10,7 +10,7 @@ from judge.engine.executors.local import LocalExecutor
 from judge.model.program import Source
 from judge.sandbox import find_sandbox
 from judge.similarity import content_key, token_digest
-from judge.similarity.comparison import Comparison, Submission
+from judge.similarity.comparison import ClassComparison, StudentFiles
 from judge.similarity.groups import Pair
 from tests.copies import EXTENSIONS, disguised, original, renamed, unrelated, with_unused
 
@@ -89,7 +89,7 @@ def compare(extension, programs, classmates=0, starter=None):
     texts = [*programs, *(unrelated(extension, seed) for seed in range(classmates))]
     files = [source(f"a.{extension}", text).files for text in texts]
     given = source(f"given.{extension}", starter).files if starter else ()
-    return Comparison([Submission(str(n), n, own) for n, own in enumerate(files)], given)
+    return ClassComparison([StudentFiles(str(n), n, own) for n, own in enumerate(files)], given)
 
 
 def listed(comparison):
@@ -145,7 +145,7 @@ def test_copies_in_a_minority_language_are_one_group_and_come_first():
     programs = [("a.cpp", original("cpp"))] * 5 + [("a.cpp", unrelated("cpp", n)) for n in "ab"]
     programs += [("a.py", unrelated("py", seed)) for seed in (*range(20), 0)]
     files = (source(name, text).files for name, text in programs)
-    groups = Comparison(Submission(str(n), n, own) for n, own in enumerate(files)).groups
+    groups = ClassComparison(StudentFiles(str(n), n, own) for n, own in enumerate(files)).groups
     assert [group.students for group in groups] == [tuple("01234"), ("7", "27")]
     assert (groups[0].score, len(groups[0].links)) == (1, 4)
 
@@ -213,7 +213,9 @@ def test_student_who_shares_two_programs_with_different_people_is_in_two_groups(
     one, two, three = ((f"{n}.py", unrelated("py", n).encode()) for n in "xyz")
     files = {"ann": (one, two, three), "bo": (one, three), "cy": (two,)}
     problems = {"x.py": ["x"], "y.py": ["y"], "z.py": ["z"]}
-    groups = Comparison(Submission(key, key, own, problems) for key, own in files.items()).groups
+    groups = ClassComparison(
+        StudentFiles(key, key, own, problems) for key, own in files.items()
+    ).groups
     assert [(group.students, group.problems) for group in groups] == [
         (("ann", "bo"), ("x", "z")),
         (("ann", "cy"), ("y",)),
@@ -272,7 +274,7 @@ def test_file_that_is_left_out_is_named(content, why):
 
 def test_student_with_too_many_files_keeps_the_smallest():
     files = tuple((f"{n}.py", b"x" * n) for n in range(103))
-    (remark,) = Comparison([Submission("ann", 1, files)]).remarks
+    (remark,) = ClassComparison([StudentFiles("ann", 1, files)]).remarks
     assert remark.endswith("the largest 3 of 103 are left out")
 
 

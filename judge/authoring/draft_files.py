@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from judge.errors import UsageError
 from judge.formats.cases import file_digest
-from judge.formats.own.manifest import Entry
+from judge.formats.own.manifest import GeneratedFile
 from judge.hashing import digest
 from judge.line_ends import clean
 
@@ -22,8 +22,8 @@ class DraftFiles(Struct):
     folder: Path
     """The data folder that the draft will replace."""
     draft: Path
-    old: dict[str, Entry]
-    new: dict[str, Entry] = field(default_factory=dict)
+    old: dict[str, GeneratedFile]
+    new: dict[str, GeneratedFile] = field(default_factory=dict)
     has_changed: bool = False
     found: dict[str, str | None] = field(default_factory=dict)
     """The digest that each file had when it was first looked at, or None if it was absent."""
@@ -46,7 +46,7 @@ class DraftFiles(Struct):
 
         Raise UsageError if a person wrote the old one.
         """
-        path, self.new[name] = self.draft / name, Entry(origin, digest([clean(content)]))
+        path, self.new[name] = self.draft / name, GeneratedFile(origin, digest([clean(content)]))
         if self._found(name) == self.new[name].content:
             return
         if os.path.lexists(path) and not self.is_ours(name):

@@ -14,7 +14,7 @@ from judge.errors import JudgeError, UsageError
 from judge.execution.worker import TOOL_LIMITS, ToolError
 from judge.explain.follow_up import followed_up
 from judge.formats.ignored_programs import refuse_ignored
-from judge.inputs.attempts import Failure, InvalidDraw, Target, Unanswered
+from judge.inputs.attempts import Counterexample, InvalidDraw, Target, Unanswered
 from judge.inputs.fresh import save_file
 from judge.inputs.generator import Generator
 from judge.inputs.search import Search, search_generated, search_own_cases
@@ -184,7 +184,7 @@ def _explain(unanswered: Unanswered, options: StressOptions, *, has_tried: bool)
     raise UsageError(f"{unanswered.message}. That input is in {path}. {advice}.")
 
 
-def _saved_result(session: Session, job: Job, failure: Failure, out: Path) -> RunResult:
+def _saved_result(session: Session, job: Job, failure: Counterexample, out: Path) -> RunResult:
     """Save the counterexample in `out`, and return the solution's result on it, with hints."""
     given = save_file(out / "counterexample.in", failure.text)
     answer = save_file(out / "counterexample.ans", failure.answer)

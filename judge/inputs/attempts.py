@@ -24,7 +24,7 @@ from judge.model.program import Program
 from judge.model.result import CaseResult, Verdict
 
 
-class Failure(Struct, frozen=True):
+class Counterexample(Struct, frozen=True):
     """An input that the solution fails, with the right answer and the solution's result."""
 
     text: bytes
@@ -80,7 +80,7 @@ class Target(Struct, frozen=True):
     def answer(self, worker: Worker, text: bytes) -> bytes:
         return self.solver.answer(worker, text, self.job.cases[0])
 
-    def failure_on(self, worker: Worker, text: bytes) -> Failure | None:
+    def failure_on(self, worker: Worker, text: bytes) -> Counterexample | None:
         """Judge the solution on the input, and return None if it passes."""
         try:
             answer = self.answer(worker, text)
@@ -89,14 +89,14 @@ class Target(Struct, frozen=True):
         result = self.job.run_on(worker, text, answer)
         if result.verdict is Verdict.JE:
             raise JudgeError(result.message)
-        return None if result.verdict is Verdict.AC else Failure(text, answer, result)
+        return None if result.verdict is Verdict.AC else Counterexample(text, answer, result)
 
 
-class Attempt(Struct, frozen=True):
+class TriedInput(Struct, frozen=True):
     """A generated input, and how the solution failed on it, if it did."""
 
     draw: Draw
-    failure: Failure | None
+    failure: Counterexample | None
 
 
 class TryDraw(Struct, frozen=True):
@@ -109,7 +109,7 @@ class TryDraw(Struct, frozen=True):
     passed: frozenset[str]
     """The digests of the inputs that the solution has passed already."""
 
-    def run(self, worker: Worker) -> Attempt | None:
+    def run(self, worker: Worker) -> TriedInput | None:
         """Return None if the input has passed before, or is invalid because of the cap."""
         draw = self.target.generator.draw(worker, self.recipe, self.cap)
         if not draw.text.strip() and self.target.generator.is_users:
@@ -124,7 +124,7 @@ class TryDraw(Struct, frozen=True):
         failure = self.target.failure_on(worker, draw.text)
         if failure and failure.result.doubtful:
             failure = self.target.failure_on(worker, draw.text)
-        return Attempt(draw, failure)
+        return TriedInput(draw, failure)
 
 
 class TryText(Struct, frozen=True):
@@ -133,7 +133,7 @@ class TryText(Struct, frozen=True):
     target: Target
     text: bytes
 
-    def run(self, worker: Worker) -> Failure | None:
+    def run(self, worker: Worker) -> Counterexample | None:
         """Return None if the solution passes, or if the input is not valid."""
         if self.target.complaint(worker, self.text):
             return None

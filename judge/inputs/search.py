@@ -11,7 +11,7 @@ from judge.errors import JudgeError
 from judge.formats.cases import read_whole
 from judge.formats.own.plan import seed_for
 from judge.hashing import digest
-from judge.inputs.attempts import Failure, Target, TryDraw, Unanswered
+from judge.inputs.attempts import Counterexample, Target, TryDraw, Unanswered
 from judge.inputs.generator import Generator
 from judge.model.problem import Case, Group, Problem, Recipe
 from judge.model.result import Verdict
@@ -36,7 +36,7 @@ class Search(Struct, frozen=True):
     tried: int
     different: int
     """How many of the inputs tried were valid and new."""
-    failure: Failure | None = None
+    failure: Counterexample | None = None
     recipe: Recipe = Recipe("", 0)
     choices: tuple[int, ...] = ()
     """The generator's random choices that made the failing input."""
@@ -110,5 +110,5 @@ def search_own_cases(session: Session, target: Target) -> Search:
         raise JudgeError(failed.message)
     index = result.cases.index(failed)
     case = cases[index]
-    failure = Failure(read_whole(case.input), read_whole(case.answer), failed)
+    failure = Counterexample(read_whole(case.input), read_whole(case.answer), failed)
     return Search(index + 1, index + 1, failure, case=case)

@@ -11,7 +11,7 @@ from judge.engine.executors.local import LocalExecutor
 from judge.engine.tasks.validation import Validate
 from judge.errors import JudgeError
 from judge.hashing import digest
-from judge.inputs.attempts import Failure, Replay, Target, TryText
+from judge.inputs.attempts import Counterexample, Replay, Target, TryText
 from judge.inputs.shrinkers import TextShrinker, shrink_choices, size_of
 from judge.model.problem import Recipe
 
@@ -27,7 +27,7 @@ class Shrinking:
     """The shrinking of one failing input. `best` is the smallest found so far."""
 
     def __init__(
-        self, executor: LocalExecutor, target: Target, recipe: Recipe, failure: Failure
+        self, executor: LocalExecutor, target: Target, recipe: Recipe, failure: Counterexample
     ) -> None:
         self._run, self._target, self._recipe = executor.run, target, recipe
         self.best, self._size = failure, size_of(failure.text)

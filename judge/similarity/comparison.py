@@ -17,7 +17,7 @@ from judge.similarity.weights import NOTABLE_SCORE, Weights
 from judge.text import natural_key
 
 
-class Submission(Struct, frozen=True):
+class StudentFiles(Struct, frozen=True):
     student: str
     author: Hashable
     """The members of a team have the same author. They count once, and are never a pair."""
@@ -44,7 +44,7 @@ class _FilePair(Struct, frozen=True):
     is_notable: bool
 
 
-class Comparison:
+class ClassComparison:
     """The similarities within one class. It never changes, so threads may share it.
 
     A pair of students or of files is notable if it is worth a person's look.
@@ -52,7 +52,7 @@ class Comparison:
 
     def __init__(
         self,
-        submissions: Iterable[Submission],
+        submissions: Iterable[StudentFiles],
         starter: Files = (),
         remarks: Iterable[str] = (),
         read: ReadEach = read_each,
@@ -129,7 +129,7 @@ class Comparison:
         return sorted(pairs, key=lambda pair: -pair.score)
 
     def _read_files(
-        self, submissions: Iterable[Submission], starter_runs: frozenset[int], read: ReadEach
+        self, submissions: Iterable[StudentFiles], starter_runs: frozenset[int], read: ReadEach
     ) -> list[OwnFiles]:
         """Record each student's fingerprints, and return the files of each author."""
         wanted = [(one, files_to_read(one.student, one.files, self.remarks)) for one in submissions]

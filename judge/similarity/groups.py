@@ -25,7 +25,7 @@ class Match(Struct, frozen=True):
     problems: frozenset[str]
 
 
-class Group(Struct, frozen=True):
+class MatchGroup(Struct, frozen=True):
     """Students who share one program: each has a file that matches another member's."""
 
     students: tuple[str, ...]
@@ -39,7 +39,7 @@ class Group(Struct, frozen=True):
         return self.links[0].score
 
 
-def groups_of(matches: Iterable[Match]) -> list[Group]:
+def groups_of(matches: Iterable[Match]) -> list[MatchGroup]:
     """Return the groups, the most similar first and then the largest.
 
     Students who share several programs are one group.
@@ -49,7 +49,7 @@ def groups_of(matches: Iterable[Match]) -> list[Group]:
         owners = (student for match in connected for side in match.owners for student in side)
         by_students[frozenset(owners)] += connected
     groups = [
-        Group(
+        MatchGroup(
             tuple(sorted(students, key=natural_key)),
             tuple(sorted({name for match in own for name in match.problems}, key=natural_key)),
             tuple(_links(own)),

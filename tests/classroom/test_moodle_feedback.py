@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from judge.classroom.intake.hand_in import HandIn
 from judge.classroom.sites.moodle.feedback import names_for_groups
-from judge.classroom.sites.site import Entry
+from judge.classroom.sites.site import RosterRow
 from tests.classroom.classes import ADD, HALF
 from tests.support import needs_sandbox
 
@@ -27,7 +27,7 @@ NUMBERS = st.integers(1, 12).map(str)
 
 @given(st.dictionaries(NUMBERS, NUMBERS, min_size=1, max_size=6), st.sets(NUMBERS, max_size=3))
 def test_file_reaches_just_its_team_or_is_left_out(group_of, absent):
-    entries = [Entry(key, "A_B", (), [], f"Team_{group}") for key, group in group_of.items()]
+    entries = [RosterRow(key, "A_B", (), [], f"Team_{group}") for key, group in group_of.items()]
     groups = {g: [key for key in group_of if group_of[key] == g] for g in group_of.values()}
     teams = {HandIn(g, f"Team {g}"): keys for g, keys in groups.items() if g not in absent}
     names = names_for_groups(teams, entries)

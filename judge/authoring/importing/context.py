@@ -18,7 +18,7 @@ from judge.errors import JudgeError, UsageError
 from judge.execution.worker import Worker
 from judge.formats.own import SET_ASIDE
 from judge.formats.polygon.files import PackageFiles
-from judge.formats.polygon.package import Package, Source
+from judge.formats.polygon.package import Package, ProgramFile
 from judge.formats.workspace import Workspace
 from judge.languages import MAX_SOURCE_MB
 from judge.languages.sources import HEADERS
@@ -86,12 +86,12 @@ class ImportContext:
                 self.notes.append("%I64d, which only Windows understands, has become %lld")
         return target
 
-    def set_aside(self, source: Source) -> None:
+    def set_aside(self, source: ProgramFile) -> None:
         """Keep a program that judge does not run, in the folder `SET_ASIDE`."""
         if self.files.find(source.path):
             self.copy(source.path, self.folder / SET_ASIDE / self._unused.for_file(source.name))
 
-    def why_unrunnable(self, source: Source) -> Unrunnable | None:
+    def why_unrunnable(self, source: ProgramFile) -> Unrunnable | None:
         if not self.files.find(source.path):
             return Unrunnable.MISSING
         if source.type.startswith(_PYTHON_2):

@@ -10,7 +10,7 @@ from judge.authoring.importing.context import ImportContext, Unrunnable, some_of
 from judge.authoring.safe_names import SafeNames, is_plain
 from judge.formats.ignored_programs import PROGRAM_ENDINGS
 from judge.formats.own import SET_ASIDE
-from judge.formats.polygon.package import Source
+from judge.formats.polygon.package import ProgramFile
 
 GENERATORS, _ATTACHMENTS = "generators", "attachments"
 _ROLES = ("checker", "interactor", "validator", "generator", "driver")
@@ -113,7 +113,7 @@ def _copy_roles(context: ImportContext, programs: Programs) -> None:
         context.notes.append(f"a problem has one validator, so {other.name} is in {SET_ASIDE}/")
 
 
-def _place(context: ImportContext, source: Source, role: str) -> Path:
+def _place(context: ImportContext, source: ProgramFile, role: str) -> Path:
     """Copy a program under its role's name. A Java file must keep its name, so it gets a folder."""
     name = SafeNames().for_file(source.name)
     if name.lower().endswith(".java"):
@@ -122,7 +122,7 @@ def _place(context: ImportContext, source: Source, role: str) -> Path:
 
 
 def _do_without(
-    context: ImportContext, programs: Programs, role: str, source: Source | None, why: str
+    context: ImportContext, programs: Programs, role: str, source: ProgramFile | None, why: str
 ) -> None:
     """Go on without a program that cannot run, or raise UsageError if verdicts depend on it."""
     stock = context.package.standard_checker if role == "checker" else ""

@@ -14,7 +14,7 @@ from judge.authoring.statement.tree import Content, Element
 from judge.errors import UsageError
 from judge.formats.cases import read_whole
 from judge.formats.polygon.files import PackageError
-from judge.formats.polygon.package import Package, Statement
+from judge.formats.polygon.package import Package, PolygonStatement
 from judge.formats.polygon.statement_files import StatementFiles
 from judge.hashing import digest
 from judge.model.program import MIB
@@ -72,7 +72,7 @@ class StatementWriter:
             (context.folder / name).write_bytes(text.encode())
             has_written = True
 
-    def _markdown(self, statement: Statement, name: str) -> str:
+    def _markdown(self, statement: PolygonStatement, name: str) -> str:
         """Return the text of the file `name`: title, sections, samples, and last the note."""
         files = StatementFiles(self._context.files, statement)
         if not (sections := list(files.sections())):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from msgspec.structs import replace
 
 from judge.authoring.verify.data_checks import DataChecks
-from judge.authoring.verify.findings import ProblemFinding, Remark, Verification
+from judge.authoring.verify.findings import Advisory, ProblemFinding, Verification
 from judge.authoring.verify.input_checks import InputChecks
 from judge.authoring.verify.leftovers import leftovers
 from judge.authoring.verify.mutants import MutantOptions, strength_of
@@ -100,7 +100,9 @@ def _run_checks(
     for name, check in checks:
         try:
             for message in check():
-                findings.append(ProblemFinding(name, str(message), not isinstance(message, Remark)))
+                findings.append(
+                    ProblemFinding(name, str(message), not isinstance(message, Advisory))
+                )
         except (JudgeError, UsageError) as error:
             findings.append(ProblemFinding(name, str(error)))
     problem = session.problem

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
-from judge.authoring.verify.findings import Remark
+from judge.authoring.verify.findings import Advisory
 from judge.engine.session import Session
 from judge.engine.tasks.validation import Validate, Validation
 from judge.errors import suggestion
@@ -44,7 +44,7 @@ class BoundChecks:
                 elif len(valid) == len(cases):
                     missed += self._missed_ends(constraints.group, bound)
             if missed:
-                yield Remark(f"no case of {constraints.group} reaches {', '.join(missed)}")
+                yield Advisory(f"no case of {constraints.group} reaches {', '.join(missed)}")
         for name, groups in unchecked.items():
             where, advice = ", ".join(groups), self._advice(name)
             yield f"the validator does not check the bound on {name} in {where}. {advice}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from judge.authoring.verify.findings import Remark, fault_if_ours
+from judge.authoring.verify.findings import Advisory, fault_if_ours
 from judge.authoring.verify.tasks import CheckAnswerSize, CheckBuild, Remake, TryChecker
 from judge.engine.session import Session
 from judge.engine.tasks import Task
@@ -42,7 +42,7 @@ class DataChecks:
         """Report the problem's warnings, and each case that differs from what its plan makes."""
         for message in self._problem.warnings:
             yield fault_if_ours(self._problem, message)
-        yield from map(Remark, self._problem.remarks)
+        yield from map(Advisory, self._problem.remarks)
         cases = {case.name: case for case in self._problem.cases}
         is_known_stale = bool(staleness(self._problem))
         yield from self._faults(
@@ -56,7 +56,7 @@ class DataChecks:
         problem = self._problem
         paths = statement_files(problem)
         if not paths and self._session.format.is_strict:
-            yield Remark("there is no statement.md")
+            yield Advisory("there is no statement.md")
         for path in paths:
             try:
                 statement = read_statement(problem, path)
@@ -65,7 +65,7 @@ class DataChecks:
                 continue
             for flaw in statement.flaws:
                 message = statement.describe(flaw)
-                yield fault_if_ours(problem, message) if flaw.is_fault else Remark(message)
+                yield fault_if_ours(problem, message) if flaw.is_fault else Advisory(message)
 
     def broken_checker(self) -> str | None:
         """Return the reason why the checker or interactor can give no verdict at all, or None."""

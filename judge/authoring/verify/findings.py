@@ -1,6 +1,6 @@
 """What `judge verify` reports about a problem.
 
-Each check yields messages. A plain text is a fault, and a `Remark` is only worth knowing.
+Each check yields messages. A plain text is a fault, and a `Advisory` is only worth knowing.
 """
 
 from msgspec import Struct
@@ -10,7 +10,7 @@ from judge.model.explanation import Strength
 from judge.model.problem import Problem
 
 
-class Remark(str):
+class Advisory(str):
     """A check's message that does not make the problem fail."""
 
 
@@ -40,4 +40,4 @@ class Verification(Struct, frozen=True):
 
 def fault_if_ours(problem: Problem, message: str) -> str:
     """Return the message as a fault in judge's own format, and as a remark in any other."""
-    return message if format_of(problem).is_strict else Remark(message)
+    return message if format_of(problem).is_strict else Advisory(message)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from judge.authoring.verify.bounds import BoundChecks
-from judge.authoring.verify.findings import Remark
+from judge.authoring.verify.findings import Advisory
 from judge.authoring.verify.tasks import CheckBuild
 from judge.engine.session import Session
 from judge.engine.session.validators import Validators
@@ -30,9 +30,9 @@ class InputChecks:
         broken = {path: fault for path, fault in built if fault}
         yield from broken.values()
         for path, why in validators.left_out.items():
-            yield Remark(f"the validator {path.name} was not run: {why}")
+            yield Advisory(f"the validator {path.name} was not run: {why}")
         if not validators.tools:
-            yield Remark("there is no validator that can run here, so inputs were not checked")
+            yield Advisory("there is no validator that can run here, so inputs were not checked")
         if len(broken) < len(validators.tools):
             yield from self._invalid_inputs(validators.without(broken))
 
@@ -64,7 +64,7 @@ class InputChecks:
     def _line_ends(self) -> Iterator[str]:
         last_bytes = ((case, _last_byte(case)) for case in self._problem.cases)
         if names := [case.name for case, last in last_bytes if last not in (b"", b"\n")]:
-            yield Remark(
+            yield Advisory(
                 f"there is no final newline in {_some(names)}, so a program that reads up to "
                 "a line's end may never find it. Add one"
             )

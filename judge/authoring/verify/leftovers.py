@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from judge.authoring.verify.findings import Remark
+from judge.authoring.verify.findings import Advisory
 from judge.engine.session import Session
 from judge.errors import JudgeError, UsageError
 from judge.formats.globs import is_covered
@@ -33,20 +33,20 @@ def leftovers(session: Session, submissions: Path) -> Iterator[str]:
     yield from _named(loose, "a sample submission belongs in a verdict's folder, unlike {}")
     for group in problem.groups:
         if problem.max_score and not (group.is_sample or group.points):
-            yield Remark(f"the group {group.name} earns no points, so failing it costs none")
+            yield Advisory(f"the group {group.name} earns no points, so failing it costs none")
     for recipe in problem.authoring.plan:
         if ".." in recipe.name:
-            yield Remark(f'{recipe.name} is one case. A range needs braces, as in "{{1..5}}"')
+            yield Advisory(f'{recipe.name} is one case. A range needs braces, as in "{{1..5}}"')
 
 
-def _named(paths: Sequence[Path], sentence: str) -> Iterator[Remark]:
+def _named(paths: Sequence[Path], sentence: str) -> Iterator[Advisory]:
     """Yield the sentence with the files' names in place of its `{}`, if there are any files."""
     if not paths:
         return
     names = ", ".join(path.name for path in paths[:5])
     if len(paths) > 5:
         names += f" and {len(paths) - 5} more"
-    yield Remark(sentence.format(names))
+    yield Advisory(sentence.format(names))
 
 
 def _programs_in(folder: Path) -> list[Path]:

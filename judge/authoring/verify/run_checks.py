@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.authoring.verify.findings import Remark, fault_if_ours
+from judge.authoring.verify.findings import Advisory, fault_if_ours
 from judge.authoring.verify.submission_rules import SubmissionRuns, breaches, cause_of
 from judge.engine.session import Session
 from judge.errors import JudgeError, UsageError
@@ -34,7 +34,7 @@ class RunChecks:
         if not self._session.format.has_own_solvers:
             return
         if len(problem.authoring.references) < 2:
-            yield Remark(f"with two solvers in reference/{problem.name}/, each checks the other")
+            yield Advisory(f"with two solvers in reference/{problem.name}/, each checks the other")
         for path in problem.authoring.references:
             names = dict(problem.authoring.reference_groups).get(path.name)
             for unknown in sorted(set(names or ()) - {group.name for group in problem.groups}):
@@ -62,7 +62,7 @@ class RunChecks:
 
     def submissions(self) -> Iterator[str]:
         if not self._submissions:
-            yield Remark(f"there are no sample submissions in submissions/{self._problem.name}/")
+            yield Advisory(f"there are no sample submissions in submissions/{self._problem.name}/")
         for sample in self._submissions:
             try:
                 yield from self._submission(sample)
@@ -82,7 +82,7 @@ class RunChecks:
         result = runs.result
         if Verdict.AC in sample.verdicts:
             for message in self._session.forbidden_in(program):
-                yield Remark(f"{sample.name} would need a person: {message}")
+                yield Advisory(f"{sample.name} would need a person: {message}")
         if result.verdict in (Verdict.CE, Verdict.JE) and not sample.verdicts:
             yield f"{sample.name} gets {result.verdict}. {cause_of(result)}"
         elif sample.verdicts and not self._fits_folder(sample, runs):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from judge.authoring.verify.findings import Remark
+from judge.authoring.verify.findings import Advisory
 from judge.engine.session import Session
 from judge.errors import JudgeError
 from judge.formats.expectations import Rule
@@ -126,7 +126,7 @@ def _missing_message(name: str, rule: Rule, runs: SubmissionRuns) -> Iterator[st
     if was_refused:
         yield f"{name} is never refused with the message '{wanted}' that submissions.yaml states"
     else:
-        yield Remark(
+        yield Advisory(
             f"{name} has a `message` that was not checked: only a checker's refusals are read"
         )
 

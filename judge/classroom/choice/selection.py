@@ -136,7 +136,9 @@ class Selection:
             return []
         if found.chosen:  # the file that a person has named may still make several programs
             return [one for one in _allowed_by_choice(found) if one not in leaders]
-        rivals = [one for one in found.discovery.candidates if self._is_rival(problem, one, leaders)]
+        rivals = [
+            one for one in found.discovery.candidates if self._is_rival(problem, one, leaders)
+        ]
         rivals.sort(key=lambda candidate: (not candidate.reads_input, candidate.is_fallback))
         return distinct([*leaders, *rivals])[len(leaders) :]
 

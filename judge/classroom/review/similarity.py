@@ -8,7 +8,9 @@ from msgspec import Struct
 
 from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.records import Student
-from judge.classroom.similarity.graded import Comparison, Pair, Span, compare_graded, submission_of
+from judge.classroom.similarity.graded import compare_graded, submission_of
+from judge.similarity.comparison import ClassComparison, Span
+from judge.similarity.groups import Pair
 
 _PATIENCE_SECONDS = 0.1
 
@@ -18,11 +20,11 @@ class Comparer:
         self._starter, self._mutex = starter, threading.Lock()
         self._book: Gradebook | None = None
 
-    def result(self, book: Gradebook) -> tuple[Comparison, list[Pair]] | None:
+    def result(self, book: Gradebook) -> tuple[ClassComparison, list[Pair]] | None:
         """Return the comparison and its pairs of students, or None while it is still running."""
         with self._mutex:
             if book is not self._book:
-                self._book, self._future = book, Future[tuple[Comparison, list[Pair]]]()
+                self._book, self._future = book, Future[tuple[ClassComparison, list[Pair]]]()
                 # An executor's thread would keep the command from ending.
                 threading.Thread(
                     target=self._compare, args=(book, self._future), daemon=True
@@ -30,7 +32,7 @@ class Comparer:
             future = self._future
         return future.result() if wait([future], _PATIENCE_SECONDS).done else None
 
-    def _compare(self, book: Gradebook, future: Future[tuple[Comparison, list[Pair]]]) -> None:
+    def _compare(self, book: Gradebook, future: Future[tuple[ClassComparison, list[Pair]]]) -> None:
         try:
             comparison = compare_graded(book, self._starter)
             future.set_result((comparison, _pairs_by_group(comparison)))
@@ -38,7 +40,7 @@ class Comparer:
             future.set_exception(error)
 
 
-def _pairs_by_group(comparison: Comparison) -> list[Pair]:
+def _pairs_by_group(comparison: ClassComparison) -> list[Pair]:
     """List each pair of students once, even if several groups link them. One page shows it all."""
     pairs: dict[tuple[str, str], Pair] = {}
     for group in comparison.groups:
@@ -57,7 +59,7 @@ class FacingFile(Struct, frozen=True):
 
 
 def facing_files(
-    comparison: Comparison, a: Student, b: Student
+    comparison: ClassComparison, a: Student, b: Student
 ) -> list[tuple[FacingFile, FacingFile]]:
     """Return the pairs of files in which two students have matching regions."""
     facing: dict[tuple[str, str], tuple[FacingFile, FacingFile]] = {}

@@ -29,7 +29,7 @@ from judge.execution.worker import Worker
 from judge.formats.workspace import Workspace
 from judge.languages import Toolchains
 from judge.sandbox import find_sandbox
-from judge.similarity.comparison import Comparison, Submission
+from judge.similarity.comparison import ClassComparison, StudentFiles
 from judge.similarity.files import LANGUAGES, FileResult, FileToRead, family_to_compare, read_each
 from judge.similarity.fingerprint import MAX_FILE_KB
 
@@ -45,7 +45,7 @@ class SimilarOptions(Struct, frozen=True, kw_only=True):
     """The problems that files or folders may be named after. By default they are the course's."""
 
 
-def compare_source(source: Path, options: SimilarOptions, warn: Warn) -> Comparison:
+def compare_source(source: Path, options: SimilarOptions, warn: Warn) -> ClassComparison:
     """Compare the class in `source`, which is what `grade` takes or the folder that it wrote."""
     if (source / GRADEBOOK_FILE).is_file():
         if options != SimilarOptions(starter=options.starter):
@@ -58,7 +58,7 @@ def compare_source(source: Path, options: SimilarOptions, warn: Warn) -> Compari
     return _compare_download(source, options, warn)
 
 
-def _compare_download(source: Path, options: SimilarOptions, warn: Warn) -> Comparison:
+def _compare_download(source: Path, options: SimilarOptions, warn: Warn) -> ClassComparison:
     """Compare a class that is not graded, with the students and teams that `grade` would find."""
     if options.encoding:
         codec_named(options.encoding)
@@ -81,10 +81,10 @@ def _compare_download(source: Path, options: SimilarOptions, warn: Warn) -> Comp
         remarks += (f"{note.path} is left out: {note.reason}" for note in flagged)
         remarks += possible_owners(ownership.students.values())
         submissions = list(_submissions(ownership, clues, remarks))
-    return Comparison(submissions, starter, remarks, read_in_parallel)
+    return ClassComparison(submissions, starter, remarks, read_in_parallel)
 
 
-def _submissions(ownership: Ownership, clues: Clues, remarks: list[str]) -> Iterator[Submission]:
+def _submissions(ownership: Ownership, clues: Clues, remarks: list[str]) -> Iterator[StudentFiles]:
     read: dict[HandIn, list[tuple[str, bytes]]] = {}
     for key, hand_ins in ownership.hand_ins.items():
         for hand_in in hand_ins:
@@ -93,7 +93,7 @@ def _submissions(ownership: Ownership, clues: Clues, remarks: list[str]) -> Iter
         if hand_ins:
             files = tuple(file for hand_in in hand_ins for file in read[hand_in])
             problems = {name: _problems_of(name, clues) for name, _ in files}
-            yield Submission(key, ownership.students[key].team or hand_ins[0], files, problems)
+            yield StudentFiles(key, ownership.students[key].team or hand_ins[0], files, problems)
 
 
 def _problems_of(name: str, clues: Clues) -> Sequence[str]:

@@ -7,12 +7,12 @@ from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.records import Student, Work
 from judge.classroom.similarity.starter import read_starter
 from judge.model.program import Files
-from judge.similarity.comparison import Comparison, Span, Submission
+from judge.similarity.comparison import ClassComparison, Span, StudentFiles
 from judge.similarity.files import LANGUAGES, ReadEach, family_to_compare, read_each
 from judge.similarity.groups import Pair
 
 __all__ = [
-    "Comparison",
+    "ClassComparison",
     "Pair",
     "Span",
     "compare_gradebook",
@@ -22,19 +22,19 @@ __all__ = [
 ]
 
 
-def compare_graded(book: Gradebook, starter: Path | None) -> Comparison:
+def compare_graded(book: Gradebook, starter: Path | None) -> ClassComparison:
     """Read the starter as it is now, and compare the class within this process."""
     return compare_gradebook(book, read_starter(starter), read_each)
 
 
-def compare_gradebook(book: Gradebook, starter: Files, read: ReadEach) -> Comparison:
+def compare_gradebook(book: Gradebook, starter: Files, read: ReadEach) -> ClassComparison:
     """Compare every candidate program with every other, whichever problem each was for."""
     remarks = list(possible_owners(book.students))
     for student in book.students:
         for problem, work in student.work.items():
             if reason := _reason_left_out(work):
                 remarks.append(f"{problem} of {student.key} is left out: {reason}")
-    return Comparison(map(submission_of, book.students), starter, remarks, read)
+    return ClassComparison(map(submission_of, book.students), starter, remarks, read)
 
 
 def _reason_left_out(work: Work) -> str | None:
@@ -48,7 +48,7 @@ def _reason_left_out(work: Work) -> str | None:
     return None
 
 
-def submission_of(student: Student) -> Submission:
+def submission_of(student: Student) -> StudentFiles:
     """Return all of a student's files to compare, each with the problems that it is for.
 
     A file is for the problems that it was graded for, or else for any that it might be for.
@@ -70,7 +70,7 @@ def submission_of(student: Student) -> Submission:
             free = f"({number}) {name}"
         contents[free], problems_by_name[free] = content, own
     author = student.team or (student.key,)
-    return Submission(student.key, author, tuple(contents.items()), problems_by_name)
+    return StudentFiles(student.key, author, tuple(contents.items()), problems_by_name)
 
 
 def _graded_files(work: Work) -> Files:

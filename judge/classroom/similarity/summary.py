@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from judge.similarity.comparison import Comparison, Region, Span
-from judge.similarity.groups import Group, Pair
+from judge.similarity.comparison import ClassComparison, Region, Span
+from judge.similarity.groups import MatchGroup, Pair
 from judge.text import counted, visible
 
 _SHOWN_RANGES = 4
@@ -16,7 +16,7 @@ _CAUTION = (
 )
 
 
-def json_lines(comparison: Comparison, *, every: bool) -> Iterator[str]:
+def json_lines(comparison: ClassComparison, *, every: bool) -> Iterator[str]:
     """Yield one JSON document, a pair to a line. All the pairs' text may not fit in memory."""
     groups = [
         {"students": group.students, "score": group.score, "problems": group.problems}
@@ -32,7 +32,7 @@ def json_lines(comparison: Comparison, *, every: bool) -> Iterator[str]:
     yield "]}"
 
 
-def text_lines(comparison: Comparison, *, every: bool) -> Iterator[str]:
+def text_lines(comparison: ClassComparison, *, every: bool) -> Iterator[str]:
     """Yield the groups that are worth a look, or all the pairs if `every` is true."""
     among = f"among {counted(len(comparison.students), 'student')}"
     if every and (pairs := comparison.pairs(every)):
@@ -51,7 +51,7 @@ def text_lines(comparison: Comparison, *, every: bool) -> Iterator[str]:
     yield f"\n{_CAUTION}"
 
 
-def _group_lines(comparison: Comparison, group: Group) -> Iterator[str]:
+def _group_lines(comparison: ClassComparison, group: MatchGroup) -> Iterator[str]:
     yield _heading(group.score, group.students, group.problems)
     if len(group.links) == 1:
         yield from _matches(comparison, group.links[0], indent=8)
@@ -66,7 +66,7 @@ def _heading(score: float, students: Sequence[str], problems: Sequence[str]) -> 
     return visible(f"{text}, on {', '.join(problems)}" if problems else text)
 
 
-def _matches(comparison: Comparison, pair: Pair, indent: int) -> Iterator[str]:
+def _matches(comparison: ClassComparison, pair: Pair, indent: int) -> Iterator[str]:
     """Yield a line for each two files of the pair that have matching regions."""
     by_files: dict[tuple[str, str], list[Region]] = defaultdict(list)
     for region in comparison.regions(pair.a, pair.b):

@@ -14,9 +14,9 @@ from judge.classroom.intake.archive import Item
 from judge.classroom.intake.hand_in import Clues, HandIn, Sorting, sounds_like_a_team
 from judge.classroom.sites.site import (
     ChooseColumn,
-    Entry,
     Roster,
     RosterFormat,
+    RosterRow,
     Site,
     UploadFormat,
     matching_items,
@@ -110,7 +110,7 @@ def _feedback_name(hand_in: HandIn, file_number: int) -> str:
     return f"{prefix}{hand_in.key}_{file_number}_feedback.txt"
 
 
-def _if_a_student(entry: Entry) -> Entry | None:
+def _if_a_student(entry: RosterRow) -> RosterRow | None:
     """Return None for Points Possible, the posting policy and Canvas's own test student."""
     return entry if entry.ids[0] and entry.name != "Student, Test" else None
 

@@ -24,7 +24,7 @@ ChooseColumn = Callable[[str], int]
 """This function finds the assignment's column among the titles that end in the given pattern."""
 
 
-class Entry(Struct, frozen=True, eq=False):
+class RosterRow(Struct, frozen=True, eq=False):
     """One student's row in a roster."""
 
     key: str
@@ -45,7 +45,7 @@ class Roster(Struct, frozen=True):
 
     table: Table
     site: "Site"
-    entries: tuple[Entry, ...]
+    entries: tuple[RosterRow, ...]
 
     def is_from(self, site: "Site") -> bool:
         """True if the roster is that site's own export."""
@@ -57,7 +57,7 @@ class RosterFormat(Struct, frozen=True):
 
     key_column: int | None = None
     """The column of the ID that the site's downloads use, or None for the usual ID column."""
-    correct: Callable[[Entry], Entry | None] = lambda entry: entry
+    correct: Callable[[RosterRow], RosterRow | None] = lambda entry: entry
     """This function corrects a row that has no key yet. It returns None if it is no student's."""
 
 
@@ -117,7 +117,7 @@ class Site:
     def drop_placeholder_names(self, hand_ins: Sequence[HandIn], roster: Roster | None) -> None:
         """Empty the names that the site has made up."""
 
-    def is_strangers(self, hand_in: HandIn, entry: Entry) -> bool:
+    def is_strangers(self, hand_in: HandIn, entry: RosterRow) -> bool:
         """True if a hand-in is not this student's, though it has their ID and no other's name."""
         return False
 
@@ -142,7 +142,7 @@ class Site:
         """Return the roster, with any groups that only the hand-ins reveal."""
         return roster
 
-    def shares_with_group(self, hand_in: HandIn, entry: Entry) -> bool:
+    def shares_with_group(self, hand_in: HandIn, entry: RosterRow) -> bool:
         """True if what a member handed in under their own name may be their group's work."""
         return True
 
@@ -152,7 +152,7 @@ class Site:
         """Return the students, with the checks and flags that the roster gives rise to."""
         return list(students)
 
-    def feedback_name_of(self, entry: Entry) -> str:
+    def feedback_name_of(self, entry: RosterRow) -> str:
         """Return the feedback's file name for a student with no hand-in, or "" for no file."""
         return ""
 

@@ -9,16 +9,16 @@ from msgspec import Struct
 from judge.classroom.intake.folder_names import read_folder_name
 from judge.classroom.intake.hand_in import HandIn
 from judge.classroom.personal_names import without_accents, words_of
-from judge.classroom.sites.site import Entry, Roster, Site
+from judge.classroom.sites.site import Roster, RosterRow, Site
 from judge.classroom.tables import heading_key
 
 
 class RosterMatches(Struct, frozen=True):
     """The students on the roster whom a hand-in's ID and name point to."""
 
-    by_id: list[Entry]
-    by_name: list[Entry]
-    maybe: list[Entry] = []
+    by_id: list[RosterRow]
+    by_name: list[RosterRow]
+    maybe: list[RosterRow] = []
     """The students who fit too weakly to be given the hand-in without asking a person."""
 
 
@@ -27,7 +27,7 @@ class Directory:
 
     def __init__(self, roster: Roster) -> None:
         self.roster = roster
-        self._index: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+        self._index: dict[tuple[str, str], list[RosterRow]] = defaultdict(list)
         for entry in roster.entries:
             keys = {("key", entry.key.casefold()), *_name_keys(entry.name)}
             keys |= {("word", word) for word in words_of(entry.name)}
@@ -41,14 +41,14 @@ class Directory:
     def knows(self, text: str) -> bool:
         return bool(text and (self.by_id(text) or self.by_name(text) or self.members(text)))
 
-    def by_id(self, text: str) -> list[Entry]:
+    def by_id(self, text: str) -> list[RosterRow]:
         key = text.casefold()
         return self._first([("key", key), ("id", key), ("loose", key.lstrip("0"))])
 
-    def by_name(self, name: str) -> list[Entry]:
+    def by_name(self, name: str) -> list[RosterRow]:
         return self._first(_name_keys(name))
 
-    def members(self, group: str) -> list[Entry]:
+    def members(self, group: str) -> list[RosterRow]:
         """Return the members of the groups with this name. A site may drop case and punctuation."""
         return self._first(_group_keys(group))
 
@@ -86,18 +86,18 @@ class Directory:
         # A name among other words may be part of a longer one.
         return RosterMatches([], [], maybe=by_name or by_id)
 
-    def _named_inside(self, hand_in: HandIn) -> list[Entry]:
+    def _named_inside(self, hand_in: HandIn) -> list[RosterRow]:
         """Return the students whose names are in the names of folders within a plain hand-in."""
         items = [item for item in hand_in.items if hand_in.folder_name and not item.skip]
         return self._named_in(
             sorted({part for item in items for part in item.name.split("/")[:-1]})
         )
 
-    def _named_in(self, texts: Iterable[str]) -> list[Entry]:
+    def _named_in(self, texts: Iterable[str]) -> list[RosterRow]:
         found = (entry for text in texts for part in _parts(text) for entry in self.by_name(part))
         return list(dict.fromkeys(found))
 
-    def _first(self, keys: Iterable[tuple[str, str]]) -> list[Entry]:
+    def _first(self, keys: Iterable[tuple[str, str]]) -> list[RosterRow]:
         """Return the students under the first of these index keys that has any."""
         return next(filter(None, (self._index.get(key) for key in keys if key[1])), [])
 

@@ -10,7 +10,7 @@ from judge.classroom.gradebook.flags import Flag, FlagKind
 from judge.classroom.gradebook.records import Student
 from judge.classroom.intake.hand_in import HandIn
 from judge.classroom.personal_names import without_accents
-from judge.classroom.sites.site import Entry, Roster, Site
+from judge.classroom.sites.site import Roster, RosterRow, Site
 from judge.classroom.students.identity import Directory, RosterMatches
 from judge.classroom.students.ownership import Ownership
 from judge.classroom.students.same_person import dated_uploads, hold_back_duplicates
@@ -74,7 +74,7 @@ class _Matcher:
             self._ownership.add(_student(entry))
         self._is_same_site = roster.is_from(site)
         self._sharing: set[str] = set()
-        self._claims: dict[Entry, list[_Claim]] = defaultdict(list)
+        self._claims: dict[RosterRow, list[_Claim]] = defaultdict(list)
 
     @property
     def groups(self) -> dict[str, list[str]]:
@@ -126,7 +126,7 @@ class _Matcher:
         else:
             self._claim(hand_in, by_id or by_name, evidence)
 
-    def _claim(self, hand_in: HandIn, found: list[Entry], evidence: RosterMatches) -> None:
+    def _claim(self, hand_in: HandIn, found: list[RosterRow], evidence: RosterMatches) -> None:
         """Claim the hand-in for the one student who was found, or else leave it unmatched."""
         if len(found) == 1:
             self._claims[found[0]].append(_Claim(hand_in, bool(evidence.by_id)))
@@ -143,7 +143,7 @@ class _Matcher:
             for hand_in in [further for first in own for further in self._uploads[first]]:
                 self._ownership.give(key, hand_in)
 
-    def _give_to_team(self, hand_in: HandIn, by_id: list[Entry]) -> bool:
+    def _give_to_team(self, hand_in: HandIn, by_id: list[RosterRow]) -> bool:
         """Handle a hand-in that is named after a group. Return False for any other hand-in."""
         name = hand_in.name or hand_in.key
         if not hand_in.name and (by_id or self._site.id_scope == "assignment"):
@@ -164,7 +164,7 @@ class _Matcher:
             self._ownership.give(entry.key, hand_in)
         return True
 
-    def _settle_claims(self, entry: Entry, claims: list[_Claim]) -> list[HandIn]:
+    def _settle_claims(self, entry: RosterRow, claims: list[_Claim]) -> list[HandIn]:
         """Return the claimed hand-ins that are this student's, and leave the others unmatched.
 
         Two people may have the same name, and one may have typed another's ID.
@@ -180,7 +180,7 @@ class _Matcher:
                 self._unmatch(claim.hand_in, [entry], why)
         return own
 
-    def _give(self, entry: Entry, own: list[HandIn]) -> None:
+    def _give(self, entry: RosterRow, own: list[HandIn]) -> None:
         """Join these hand-ins into the first one, and give that to the student."""
         first, student = own[0], self._ownership.students[entry.key]
         for hand_in in own[1:]:
@@ -199,7 +199,7 @@ class _Matcher:
             self._sharing.add(entry.group)
 
     def _unmatch(
-        self, hand_in: HandIn, maybe: list[Entry], why: Flag, *, has_grade: bool = True
+        self, hand_in: HandIn, maybe: list[RosterRow], why: Flag, *, has_grade: bool = True
     ) -> None:
         """Give a hand-in to a new stand-in. `maybe` lists the students who might own it."""
         student = Student(hand_in.key, hand_in.name, team=hand_in.team)
@@ -213,17 +213,17 @@ class _Matcher:
             self._ownership.add_possible_owner(key, entry.key)
 
 
-def _unclear_team(teams: tuple[str, ...], uploader: Sequence[Entry]) -> Flag:
+def _unclear_team(teams: tuple[str, ...], uploader: Sequence[RosterRow]) -> Flag:
     if uploader:
         return Flag.of(FlagKind.UPLOADER_NOT_IN_TEAM, teams=teams, student=uploader[0].name)
     return Flag.of(FlagKind.POSSIBLE_TEAMS, teams=teams)
 
 
-def _keys(entries: Sequence[Entry]) -> tuple[str, ...]:
+def _keys(entries: Sequence[RosterRow]) -> tuple[str, ...]:
     return tuple(entry.key for entry in entries)
 
 
-def _student(entry: Entry) -> Student:
+def _student(entry: RosterRow) -> Student:
     return Student(
         entry.key,
         entry.shown_name or entry.name,

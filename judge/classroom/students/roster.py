@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from judge.classroom.personal_names import is_written_without_spaces
 from judge.classroom.sites.registry import is_export_header, recognise_roster
-from judge.classroom.sites.site import Entry, Roster, RosterFormat, Site
+from judge.classroom.sites.site import Roster, RosterFormat, RosterRow, Site
 from judge.classroom.tables import Rows, Table, heading_key, read_table
 from judge.errors import UsageError
 
@@ -26,11 +26,11 @@ def read_roster(path: Path, encoding: str | None = None) -> Roster:
     site, form = recognise_roster(table)
     id_columns = _id_columns(table, site, form)
     group = table.column(*_GROUPS)
-    entries: dict[str, Entry] = {}
+    entries: dict[str, RosterRow] = {}
     for line, cells in table.rows:
         ids = tuple(_id(cells[index]) for index in id_columns)
         team = "" if group is None else cells[group]
-        if not (row := form.correct(Entry("", _name(table, cells), ids, cells, team))):
+        if not (row := form.correct(RosterRow("", _name(table, cells), ids, cells, team))):
             continue
         name, ids, team = row.name, row.ids, _id(row.group)
         _refuse_damaged_row(row, f"{path}, line {line}")
@@ -56,7 +56,7 @@ def read_roster(path: Path, encoding: str | None = None) -> Roster:
     return Roster(table, site, tuple(entries.values()))
 
 
-def _refuse_damaged_row(row: Entry, place: str) -> None:
+def _refuse_damaged_row(row: RosterRow, place: str) -> None:
     if any(re.search(r"\n.*[,;\t]", text) for text in (row.name, row.group, *row.ids)):
         raise UsageError(f"{place}: a quote is left open. Close it.")
     if row.ids and re.fullmatch(r"\d[.,]\d+E\+\d+", row.ids[0], re.I):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from judge.classroom.gradebook.flags import Flag, FlagKind
 from judge.classroom.gradebook.records import FileToReview, Student, Work
 from judge.classroom.intake.hand_in import HandIn
-from judge.classroom.sites.site import Entry, Roster, Site
+from judge.classroom.sites.site import Roster, RosterRow, Site
 from judge.classroom.students.identity import Directory
 from judge.classroom.students.ownership import Ownership
 from judge.errors import UsageError
@@ -38,7 +38,7 @@ def with_groups(roster: Roster | None, listing: Roster, warn: Callable[[str], No
     return replace(roster, entries=tuple(entries))
 
 
-def _students_for_row(row: Entry, directory: Directory) -> list[Entry] | None:
+def _students_for_row(row: RosterRow, directory: Directory) -> list[RosterRow] | None:
     """Return the students who fit the row's ID and name, or None if the roster has neither."""
     by_id = next(filter(None, map(directory.by_id, row.ids)), [])
     by_name = directory.by_name(row.name or row.key)

@@ -24,7 +24,7 @@ _USES = " uses "
 """In `Manifest.sources`, the key for a file that a program uses is `PROGRAM uses FILE`."""
 
 
-class Entry(msgspec.Struct, frozen=True):
+class GeneratedFile(msgspec.Struct, frozen=True):
     """The record of one generated file."""
 
     made_from: str
@@ -37,7 +37,7 @@ class Manifest(msgspec.Struct, frozen=True):
     version: Literal[1] = 1
     sources: dict[str, str] = msgspec.field(default_factory=dict)
     """The hashes of the programs and the plan that made the data."""
-    files: dict[str, Entry] = msgspec.field(default_factory=dict)
+    files: dict[str, GeneratedFile] = msgspec.field(default_factory=dict)
     """The generated files, by their paths from the data folder."""
 
     def encode(self) -> bytes:

@@ -9,7 +9,7 @@ Command = tuple[str, ...]
 """A command that makes a test: a generator's name, and then its arguments."""
 
 
-class Source(Struct, frozen=True):
+class ProgramFile(Struct, frozen=True):
     """The source file of one of the package's programs."""
 
     path: str
@@ -52,14 +52,14 @@ class Testset(Struct, frozen=True):
 
 
 class Solution(Struct, frozen=True):
-    source: Source
+    source: ProgramFile
     tag: str
     """Polygon's word for the expected result, such as `main` or `wrong-answer`."""
     group_tags: tuple[tuple[str, str], ...] = ()
     """Pairs of a group's name and the tag that holds for that group."""
 
 
-class Statement(Struct, frozen=True):
+class PolygonStatement(Struct, frozen=True):
     language: str
     """Polygon's name for the language, such as `english`."""
     tex: str | None = None
@@ -71,19 +71,19 @@ class Package(Struct, frozen=True):
     titles: dict[str, str]
     """The problem's title in each language."""
     testset: Testset
-    checker: Source | None
+    checker: ProgramFile | None
     standard_checker: str
     """The checker's name, such as `wcmp`, if it is one of testlib's own."""
     gives_percent: bool
     """True if the checker's points are a percentage of the test's points."""
-    interactor: Source | None
-    validators: tuple[Source, ...]
-    executables: tuple[Source, ...]
+    interactor: ProgramFile | None
+    validators: tuple[ProgramFile, ...]
+    executables: tuple[ProgramFile, ...]
     """The generators, and any other program that is no checker, interactor or validator."""
     resources: tuple[str, ...]
     attachments: tuple[str, ...]
     solutions: tuple[Solution, ...]
-    statements: tuple[Statement, ...]
+    statements: tuple[PolygonStatement, ...]
     tidies_tests: bool
     """True if the package declares that its tests have no spare white space."""
     left_out: tuple[str, ...]

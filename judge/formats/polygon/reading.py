@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from judge.formats.polygon.descriptor import is_true, parse_descriptor
 from judge.formats.polygon.files import DESCRIPTOR, PackageFiles
-from judge.formats.polygon.package import Package, Solution, Source, Statement
+from judge.formats.polygon.package import Package, PolygonStatement, ProgramFile, Solution
 from judge.formats.polygon.testset import read_testset
 from judge.model.program import TESTLIB_HEADER
 
@@ -102,7 +102,7 @@ def _attribute(root: Element, path: str, name: str) -> str:
     return next((element.get(name, "").strip() for element in root.iterfind(path)), "")
 
 
-def _source(files: PackageFiles, owner: Element) -> Source:
+def _source(files: PackageFiles, owner: Element) -> ProgramFile:
     """Return the source that an element names.
 
     The file itself may be missing. The code that needs it reports that.
@@ -110,10 +110,10 @@ def _source(files: PackageFiles, owner: Element) -> Source:
     path = _attribute(owner, "source", "path")
     if not path:
         raise files.error(f"in {DESCRIPTOR}, a <{owner.tag}> has no <source path=...>. Add it.")
-    return Source(files.find(path) or path, _attribute(owner, "source", "type"))
+    return ProgramFile(files.find(path) or path, _attribute(owner, "source", "type"))
 
 
-def _sources(files: PackageFiles, root: Element, path: str) -> tuple[Source, ...]:
+def _sources(files: PackageFiles, root: Element, path: str) -> tuple[ProgramFile, ...]:
     return tuple(dict.fromkeys(_source(files, owner) for owner in root.iterfind(path)))
 
 
@@ -122,10 +122,10 @@ def _paths(files: PackageFiles, root: Element, path: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(files.find(name) or name for name in stated))
 
 
-def _checker(files: PackageFiles, root: Element) -> Source | None:
+def _checker(files: PackageFiles, root: Element) -> ProgramFile | None:
     for kind in ("source", "copy"):
         if found := files.find(_attribute(root, f"assets/checker/{kind}", "path")):
-            return Source(found, _attribute(root, "assets/checker/source", "type"))
+            return ProgramFile(found, _attribute(root, "assets/checker/source", "type"))
     return None
 
 
@@ -156,11 +156,11 @@ def _solutions(files: PackageFiles, root: Element, testset: str) -> tuple[Soluti
     return tuple(by_path.values())
 
 
-def _statements(root: Element) -> tuple[Statement, ...]:
+def _statements(root: Element) -> tuple[PolygonStatement, ...]:
     """Return a statement for each language that has a statement or a title."""
     named = (*root.iterfind("statements/statement"), *root.iterfind("names/name"))
-    found = {one.get("language", ""): Statement(one.get("language", "")) for one in named}
+    found = {one.get("language", ""): PolygonStatement(one.get("language", "")) for one in named}
     for one in root.iterfind("statements/statement[@type='application/x-tex']"):
         language = one.get("language", "")
-        found[language] = Statement(language, one.get("path"), one.get("charset"))
+        found[language] = PolygonStatement(language, one.get("path"), one.get("charset"))
     return tuple(found.values())

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from judge.decoding import IN_FILES, encoding_of
 from judge.errors import UsageError
 from judge.formats.polygon.files import PackageFiles
-from judge.formats.polygon.package import Statement
+from judge.formats.polygon.package import PolygonStatement
 from judge.model.program import MIB
 
 MAX_TEXT_MB = 0.25
@@ -22,7 +22,7 @@ _SECTIONS = (
 
 
 class StatementFiles:
-    def __init__(self, files: PackageFiles, statement: Statement) -> None:
+    def __init__(self, files: PackageFiles, statement: PolygonStatement) -> None:
         self._files, self._statement = files, statement
         self._whole = statement.tex or f"statements/{statement.language}/problem.tex"
         self._sections_folder = f"statement-sections/{statement.language}"

@@ -11,7 +11,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from judge.syntax.code import DEDENT, END_OF_LINE, INDENT, OWN_NAME, Code, Definition
-from judge.syntax.python.tokens import Tokens, is_string, tokenise
+from judge.syntax.python.tokens import PythonTokens, is_string, tokenise
 
 _OPENING, _CLOSING = frozenset("([{"), frozenset(")]}")
 _BRACKETS = _OPENING | _CLOSING
@@ -41,7 +41,7 @@ def read_code(text: str, deadline: float) -> Code:
     return Code(words, _shapes(words), tokens.lines, _definitions(words), _READS_INPUT)
 
 
-def _with_layout(tokens: Tokens) -> Tokens:
+def _with_layout(tokens: PythonTokens) -> PythonTokens:
     """Return the tokens with markers for line ends and indentation, and without docstrings."""
     words: list[str] = []
     lines: list[int] = []
@@ -61,10 +61,10 @@ def _with_layout(tokens: Tokens) -> Tokens:
         words += [*tokens.words[start:stop], END_OF_LINE]
         lines += [*tokens.lines[start:stop], tokens.lines[stop - 1]]
     unclosed = len(widths) - 1
-    return Tokens(words + [DEDENT] * unclosed, lines + lines[-1:] * unclosed)
+    return PythonTokens(words + [DEDENT] * unclosed, lines + lines[-1:] * unclosed)
 
 
-def _statement_starts(tokens: Tokens) -> list[int]:
+def _statement_starts(tokens: PythonTokens) -> list[int]:
     """Return the index of each token that starts a statement.
 
     Brackets join lines, but a bracket that is never closed does not join the rest of the file.

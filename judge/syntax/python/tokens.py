@@ -24,7 +24,7 @@ _LONG_QUOTES = ('"""', "'''")
 _SIGNS_OF_CODE = "=(["
 
 
-class Tokens(Struct):
+class PythonTokens(Struct):
     words: list[str] = field(default_factory=list)
     """The text of each token, without comments.
 
@@ -53,7 +53,7 @@ class _Lexer(PythonLexer):
     }
 
 
-def tokenise(text: str, deadline: float = math.inf) -> Tokens:
+def tokenise(text: str, deadline: float = math.inf) -> PythonTokens:
     """Return the tokens of any text.
 
     A lexer may take quadratic time, so raise TooSlow once `time.thread_time()` has passed
@@ -80,10 +80,10 @@ def is_string(word: str) -> bool:
 
 
 class _Collector:
-    """Makes `Tokens` of the lexer's matches, which hold several tokens or a part of one."""
+    """Makes `PythonTokens` of the lexer's matches, which hold several tokens or a part of one."""
 
     def __init__(self) -> None:
-        self.tokens = Tokens()
+        self.tokens = PythonTokens()
         self._line = 0
         self._string_pieces: list[str] = []
 

@@ -11,7 +11,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from judge.classroom.intake.hand_in import HandIn
-from judge.classroom.sites.site import Entry
+from judge.classroom.sites.site import RosterRow
 from judge.classroom.tables import heading_key
 from judge.text import legible
 
@@ -23,7 +23,7 @@ def feedback_name(name: str, number: str) -> str:
 
 
 def names_for_groups(
-    teams: Mapping[HandIn, Sequence[str]], worksheet: Sequence[Entry]
+    teams: Mapping[HandIn, Sequence[str]], worksheet: Sequence[RosterRow]
 ) -> dict[HandIn, tuple[str, ...]]:
     """Return for each group's hand-in a path for every member, or none if one has no safe path."""
     participants = {entry.key: entry for entry in worksheet}
@@ -33,7 +33,7 @@ def names_for_groups(
     are_all_known = len(folders) >= len({entry.group for entry in worksheet if entry.group})
     group_numbers = {hand_in.key for hand_in in folders}
 
-    def safe_path(hand_in: HandIn, member: Entry) -> str | None:
+    def safe_path(hand_in: HandIn, member: RosterRow) -> str | None:
         of_group, of_member = _folder(hand_in.name, hand_in.key), _folder(member.name, member.key)
         if member.key == hand_in.key:
             return of_group + _FILE

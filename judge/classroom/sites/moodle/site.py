@@ -23,9 +23,9 @@ from judge.classroom.sites.moodle.worksheet import (
 )
 from judge.classroom.sites.site import (
     ChooseColumn,
-    Entry,
     Roster,
     RosterFormat,
+    RosterRow,
     Site,
     UploadFormat,
     Warn,
@@ -73,7 +73,7 @@ class Moodle(Site):
             hand_in.feedback_name = feedback_name(name, match["id"]) if match["id"] else ""
         return sorting
 
-    def feedback_name_of(self, entry: Entry) -> str:
+    def feedback_name_of(self, entry: RosterRow) -> str:
         """Give a team's member no name: Moodle may take their number for a group's."""
         return "" if entry.group else feedback_name(entry.name, entry.key)
 
@@ -98,7 +98,7 @@ class Moodle(Site):
             if heading_key(hand_in.name) in map(heading_key, blind):
                 hand_in.name = ""
 
-    def is_strangers(self, hand_in: HandIn, entry: Entry) -> bool:
+    def is_strangers(self, hand_in: HandIn, entry: RosterRow) -> bool:
         """Compare the names, as a team's number or another assignment's may be a participant's."""
         if not hand_in.name:
             return False
@@ -124,7 +124,7 @@ class Moodle(Site):
                 return replace(roster, entries=tuple(entries))
         return roster
 
-    def shares_with_group(self, hand_in: HandIn, entry: Entry) -> bool:
+    def shares_with_group(self, hand_in: HandIn, entry: RosterRow) -> bool:
         """True if the name starts with the group's, as Moodle before 4.1 marks a team's work."""
         return heading_key(hand_in.name).startswith(heading_key(entry.group))
 
@@ -167,7 +167,7 @@ def _worksheet(roster: Roster) -> Worksheet:
     return sheet
 
 
-def _participant(sheet: Worksheet, entry: Entry) -> Entry:
+def _participant(sheet: Worksheet, entry: RosterRow) -> RosterRow:
     """Return the roster's entry, corrected by the worksheet's own columns."""
     cells, status = entry.cells, sheet.status_of(entry.cells)
     return replace(
