@@ -174,6 +174,9 @@ def _explained(
     result = with_warnings(result, forbidden)
     if not (result.failure or result.compile_error):
         return result
+    if session.executor.slots > 1:
+        with contextlib.suppress(JudgeError):
+            session.start_input_excerpt(result)  # it runs beside the experiments
     from judge.explain.follow_up import followed_up
 
     case_count = len(result.cases)

@@ -3,7 +3,6 @@
 Each subcommand parses its arguments, calls one use case, prints, and returns its exit code.
 """
 
-import gc
 import importlib
 import io
 import os
@@ -11,7 +10,6 @@ import signal
 import stat
 import sys
 from types import MappingProxyType
-from typing import NoReturn
 
 import click
 
@@ -73,11 +71,10 @@ def warn(message: str) -> None:
     click.echo(f"warning: {visible(message)}", err=True)
 
 
-def main() -> NoReturn:
+def main() -> int:
+    """Run the command in `sys.argv`, and return its exit code."""
     _prepare_console()
-    code = _exit_code()
-    gc.freeze()  # otherwise Python spends a tenth of a short run collecting at exit
-    sys.exit(code)
+    return _exit_code()
 
 
 def _run_command() -> int:

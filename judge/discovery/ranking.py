@@ -60,8 +60,10 @@ def distinct(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 
 def _best(candidates: list[Candidate], merit: Callable[[Candidate], int]) -> list[Candidate]:
+    if len(candidates) < 2:
+        return candidates
     merits = [merit(candidate) for candidate in candidates]
-    best = max(merits, default=0)
+    best = max(merits)
     return [candidate for candidate, own in zip(candidates, merits, strict=True) if own == best]
 
 

@@ -4,16 +4,20 @@ An error names the line, the key and the fix. Values are converted by the type t
 not guessed by YAML: a group may be called `01` or `no`, and `1e-6` is a number.
 """
 
+from __future__ import annotations
+
 import types
 from enum import EnumType
 from pathlib import Path
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, Union, get_args, get_origin
 
 import msgspec
-import yaml
 
 from judge.errors import UsageError, suggestion
 from judge.line_ends import clean
+
+if TYPE_CHECKING:
+    import yaml
 
 Record = TypeVar("Record", bound=msgspec.Struct)
 
@@ -36,6 +40,8 @@ class YamlFile:
         return kind() if is_empty(self.root) else self._record(self.root, kind, "")
 
     def _parse(self) -> Any:
+        import yaml  # a tenth of a short run, which a folder of bare cases does not need
+
         try:
             text = clean(self.path.read_bytes()).decode()
             return yaml.compose(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
@@ -61,7 +67,7 @@ class YamlFile:
         if get_origin(kind) is dict:
             return self._mapping(node, kind, key)
         if get_origin(kind) is tuple:
-            items = node.value if isinstance(node, yaml.SequenceNode) else [node]
+            items = node.value if _shape(node) == "sequence" else [node]
             return tuple(self._convert(item, get_args(kind)[0], key) for item in items)
         return self._scalar(node, kind, key)
 
@@ -69,7 +75,7 @@ class YamlFile:
         """Convert a single value. `kind` is an `Annotated` type with a description."""
         plain_kind, meta = get_args(kind)[:2]
         description = meta.description
-        if not isinstance(node, yaml.ScalarNode):
+        if _shape(node) != "scalar":
             raise self._error(node, f"{key} must be {description}, not a list or a mapping.")
         is_keyword = get_origin(plain_kind) is Literal
         try:
@@ -99,11 +105,11 @@ class YamlFile:
         return kind(**values)
 
     def _entries(self, node: yaml.Node, key: str) -> list[tuple[str, yaml.Node]]:
-        if not isinstance(node, yaml.MappingNode):
+        if _shape(node) != "mapping":
             raise self._error(node, f"{key} must hold `key: value` lines, with a space after `:`.")
         entries: dict[str, yaml.Node] = {}
         for name, value in node.value:
-            if not isinstance(name, yaml.ScalarNode):
+            if _shape(name) != "scalar":
                 raise self._error(name, "a key that starts with { or [ needs quotes around it.")
             if name.value in entries:
                 raise self._error(name, f"the key '{name.value}' stands twice. Keep one.")
@@ -117,7 +123,7 @@ class YamlFile:
 def _alternative_for(node: yaml.Node, kinds: tuple[Any, ...]) -> Any:
     """Choose one type of a union: its dict type if the value is a mapping, or else the first."""
     mappings = (kind for kind in kinds if get_origin(kind) is dict)
-    return next(mappings, kinds[0]) if isinstance(node, yaml.MappingNode) else kinds[0]
+    return next(mappings, kinds[0]) if _shape(node) == "mapping" else kinds[0]
 
 
 def _choices(kind: Any) -> list[str]:
@@ -143,6 +149,11 @@ def _advice(name: str, fields: dict[str, Any]) -> str:
 
 def is_empty(node: yaml.Node | None) -> bool:
     """True if the value is missing, or is YAML's null without quotes."""
-    if isinstance(node, yaml.ScalarNode):
-        return not node.style and node.value in _NOTHING
-    return node is None
+    if node is None:
+        return True
+    return _shape(node) == "scalar" and not getattr(node, "style", "") and node.value in _NOTHING
+
+
+def _shape(node: Any) -> str:
+    """Return "scalar", "sequence" or "mapping"."""
+    return str(node.id)

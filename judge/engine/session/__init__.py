@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -66,7 +67,7 @@ class Session:
         self.programs = SetterPrograms(problem, toolchains)
         self._checker = self.programs.checker() if problem.checker else None
         self.handed_out = _handed_out(problem, toolchains)
-        self._excerpts: dict[tuple[Case, Puzzle | None], InputExcerpt] = {}
+        self._excerpts: dict[tuple[Case, Puzzle | None], Future[InputExcerpt]] = {}
         self._digests: dict[tuple[Path, bool], str] = {}
 
     @property
@@ -227,17 +228,24 @@ class Session:
 
     def with_input_excerpt(self, result: RunResult) -> RunResult:
         """Add the input of the puzzle that failed, or else the first lines of the case's input."""
+        try:
+            pending = self.start_input_excerpt(result)
+            excerpt = result_of(pending) if pending else None
+        except JudgeError:  # the input is unreadable, which the failure itself says
+            return result
+        if not excerpt:
+            return result
+        return replace(result, input_caption=excerpt.caption, input_excerpt=excerpt.text)
+
+    def start_input_excerpt(self, result: RunResult) -> "Future[InputExcerpt] | None":
+        """Have a worker prepare what `with_input_excerpt` adds. Return None if no case failed."""
         failure = result.failure
         if not failure:
-            return result
+            return None
         case, puzzle = result.case_named(failure.name), failure.puzzle
         if (case, puzzle) not in self._excerpts:  # most of a class fails on the same few cases
             from judge.engine.tasks.excerpt import QuoteInput
 
-            try:
-                task = QuoteInput(case.input, puzzle, self.validator if puzzle else None)
-                self._excerpts[case, puzzle] = self.executor.run(task)
-            except JudgeError:  # the input is unreadable, which the failure itself says
-                return result
-        excerpt = self._excerpts[case, puzzle]
-        return replace(result, input_caption=excerpt.caption, input_excerpt=excerpt.text)
+            task = QuoteInput(case.input, puzzle, self.validator if puzzle else None)
+            self._excerpts[case, puzzle] = self.executor.submit(task)
+        return self._excerpts[case, puzzle]

@@ -48,9 +48,10 @@ class Job(Struct, frozen=True):
     def run(self, worker: Worker) -> JobResult:
         deadline = time.monotonic() + _JOB_SECONDS
         results = []
+        solution: BuiltSolution | CompileError | None = None
         for case in self.cases:
             try:
-                solution = self.build(worker)
+                solution = solution or self.build(worker)
                 if isinstance(solution, CompileError):
                     return JobResult(compile_error=solution)
                 result = self._judge(solution, case)

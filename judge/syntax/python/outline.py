@@ -32,7 +32,8 @@ def outline_of(text: bytes) -> Outline:
     if not tree:
         mentions = {"input"} if has_any(text, b"input", b"stdin", b"open(0") else set()
         return Outline(is_program=True, mentions=mentions)
-    outline = Outline(imports=imports_in(tree), edits_path=_uses_sys_path(tree))
+    outline = Outline(imports=imports_in(tree))
+    outline.edits_path = b"path" in text and _uses_sys_path(tree)
     for statement in tree.body:
         _add_statement(outline, statement)
     return outline
