@@ -32,7 +32,7 @@ def scoring_of(programs: Iterable[Program]) -> CheckerScoring:
         words = {word for program in programs for word in _words(program)}
     except TooSlow:
         return CheckerScoring(may_give_points=True, calls_pc=False)
-    # A checker that does without testlib.h prints the line itself.
+    # A checker that does not use testlib.h prints the `points` line itself.
     prints_points = any(map(_LINE_OF_POINTS.match, words))
     return CheckerScoring(prints_points or bool(words & _NAMES_FOR_POINTS), "_pc" in words)
 

@@ -15,8 +15,8 @@ from judge.line_ends import clean
 class DraftFiles(Struct):
     """The files of the draft, with their entries in the old manifest and in the new one.
 
-    A file is ours to replace or delete only while its content is exactly what the old manifest
-    says.
+    The manifest lists the generated files. A file may be replaced or deleted only while its content
+    matches the old manifest, which shows that no person has edited it.
     """
 
     folder: Path
@@ -42,9 +42,9 @@ class DraftFiles(Struct):
         return name in self.new
 
     def put(self, name: str, content: bytes, origin: str) -> None:
-        """Write a file that was made from `origin`.
+        """Write a file. `origin` is the digest of what the file was made from.
 
-        Raise UsageError if a person wrote the old one.
+        Raise UsageError if that would replace a file that a person wrote or edited.
         """
         path, self.new[name] = self.draft / name, GeneratedFile(origin, digest([clean(content)]))
         if self._found(name) == self.new[name].content:

@@ -34,7 +34,7 @@ _BOUNDS = "bounds"
 
 
 class Tally(Struct, frozen=True):
-    """The numbers of cases that were written, left as they were and removed in a folder."""
+    """The numbers of cases in a folder that were written, left unchanged and removed."""
 
     folder: Path
     written: int
@@ -72,7 +72,7 @@ def generate_data(session: Session, on_progress: OnProgress) -> Tally:
 def generate_random(
     session: Session, count: int, seed: int, out: Path, on_progress: OnProgress
 ) -> Tally:
-    """Make random cases in `out`, with the files that let it be judged as a problem."""
+    """Make random cases in `out`, and add the files that make that folder a problem."""
     if out.is_file() or (out.is_dir() and any(out.iterdir()) and not _is_random_set(out)):
         raise UsageError(f"{out} holds other files. Name a new or empty folder with --out.")
     names = [f"{number:03}" for number in range(1, count + 1)]
@@ -104,7 +104,8 @@ def _sources(session: Session) -> dict[str, str]:
         data = (path for name, path in given.paths.items() if name in given.data)
         sources |= shared_digests(problem, "reference", data)
     if constraints := problem.authoring.constraints:
-        sources[_BOUNDS] = key_of(promises=constraints)  # stored manifests hash this keyword
+        # Do not rename `promises`: the name is part of the hashes in stored manifests.
+        sources[_BOUNDS] = key_of(promises=constraints)
     return sources
 
 
@@ -143,7 +144,7 @@ def _rebuild(session: Session, plan: _DataPlan, on_progress: OnProgress) -> Tall
 def _inputs(
     session: Session, plan: _DataPlan, files: DraftFiles
 ) -> list[tuple[str, Recipe | None]]:
-    """Return the name of each input with its recipe, which is None if a person wrote the input."""
+    """Return each input's name, and how to generate it, or None if a person wrote it."""
     planned = {f"{recipe.name}.in": recipe for recipe in plan.recipes}
     unused = session.problem.authoring.unused
     cases = find_cases(

@@ -15,7 +15,7 @@ from judge.model.program import Tool
 
 
 def shared_by(paths: Iterable[Path], problem: Problem, programs: SetterPrograms) -> dict[str, Path]:
-    """Map each file that the programs depend on, by its relative name, to a program that does."""
+    """Map each file that the programs depend on, by its relative name, to one such program."""
     return {
         Path(os.path.relpath(file, problem.folder)).as_posix(): path
         for path in paths
@@ -60,7 +60,7 @@ def check_handout(problem: Problem, toolchains: Toolchains, files: Iterable[str]
 def _require_seeded(problem: Problem, path: Path, generator: Tool) -> None:
     """Raise UsageError if students could remake a secret case with this generator.
 
-    The secret seed protects only the cases whose generator is given that seed.
+    A case is safe only if the generator is given the secret seed when it makes that case.
     """
     convention = convention_of(generator)
     if convention.takes_seed:

@@ -1,4 +1,4 @@
-"""Make file names that every system accepts, and that differ in more than letter case."""
+"""Make file names that every system accepts, and that stay distinct if letter case is ignored."""
 
 import os
 import re

@@ -51,7 +51,8 @@ def make_problem(workspace: Workspace, name: str, *, is_interactive: bool) -> li
         except OSError as error:
             for made in targets.values():  # A leftover would make the name look taken.
                 shutil.rmtree(made, ignore_errors=True)
-            error.filename = error.filename or target  # a failed write names no file
+            # The error of a failed write has no file name.
+            error.filename = error.filename or target
             raise
     return list(targets.values())
 

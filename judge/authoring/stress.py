@@ -26,7 +26,7 @@ from judge.model.program import Program, Tool
 from judge.model.result import GroupResult, RunResult, Verdict
 
 _TOTAL_SECONDS, _LEAST_SHRINK_SECONDS = 8.0, 2.0
-"""Shrinking gets what the search has left of the total, so that an answer comes soon."""
+"""Shrinking gets the part of the total time that the search left, but at least the minimum."""
 _LEAST_AGAINST_SECONDS = 5.0
 _TOO_LARGE = (Verdict.TLE, Verdict.MLE)
 
@@ -40,8 +40,6 @@ class StressOptions(Struct, frozen=True):
 
 
 class Stressed(Struct, frozen=True):
-    """The outcome of a stress test."""
-
     tried: int
     different: int = 0
     """How many of the tried inputs differed from each other."""
@@ -145,7 +143,7 @@ def _search(
 def _without_failure(
     session: Session, target: Target, found: Search, options: StressOptions
 ) -> Stressed:
-    """Return the outcome of a search that found nothing, or raise an error if it proves nothing."""
+    """Return the outcome of a search that found no failure. Raise if the search was useless."""
     problem, generator = session.problem, target.generator
     if found.unanswered:
         message = _explain(found.unanswered, options, has_tried=found.different > 0)

@@ -38,7 +38,8 @@ def draft_of(folder: Path) -> Iterator[Path]:
             yield draft
             _swap_in(draft, folder, old)
         except OSError as error:
-            # The draft is about to go, and a failed write names no file at all.
+            # Name the real folder in the error, because the draft will be deleted. The error of a
+            # failed write has no file name at all.
             failed = Path(error.filename2 or error.filename or draft)
             if failed.is_relative_to(draft):
                 error.filename = folder / failed.relative_to(draft)
@@ -52,7 +53,8 @@ def draft_of(folder: Path) -> Iterator[Path]:
 
 
 def _swap_in(draft: Path, folder: Path, old: Path) -> None:
-    if Path.cwd() == folder and not any(folder.iterdir()):  # The user's shell must keep its folder.
+    # Replacing this folder would leave the user's shell in a deleted folder.
+    if Path.cwd() == folder and not any(folder.iterdir()):
         for entry in list(draft.iterdir()):
             entry.rename(folder / entry.name)
     elif not _exchange(draft, folder):
@@ -85,9 +87,10 @@ def _locked(folder: Path) -> Iterator[None]:
 
 
 def _copy_folder(source: Path, target: Path) -> None:
-    """Copy a folder. `shutil.copytree` would not do, as it turns its errors into plain texts."""
+    """Copy a folder. Unlike `shutil.copytree`, this keeps each error's number and file name."""
     target.mkdir()
-    if not os.access(source, os.W_OK):  # The old folder could not be deleted after the swap.
+    # After the swap, it would be impossible to delete the old folder.
+    if not os.access(source, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), source)
     for path in source.iterdir():
         if path.is_symlink():

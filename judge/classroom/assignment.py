@@ -55,13 +55,13 @@ class Assignment(Struct, frozen=True, kw_only=True, omit_defaults=True):
     weights: dict[str, Amount] = field(default_factory=dict)
     late_penalty: Percentage | None = None
     days_late: Days | None = None
-    """The days that work counts as late if the site says only that it is late."""
+    """The number of days late to assume if the course site marks work as late but gives no time."""
     leniency: LeniencySetting = None
     starter: Text | None = None
     """The path of the code that the class was given, which does not count as copied."""
 
     def home(self, out: Path) -> Path:
-        """Return `folder` as an absolute path. The other paths count from it."""
+        """Return `folder` as an absolute path. The other paths are relative to it."""
         return Path(os.path.normpath(out.resolve() / os.path.expanduser(self.folder)))
 
     def path(self, out: Path, text: str) -> Path:
@@ -102,7 +102,7 @@ def updated(old: Assignment | None, given: Assignment, out: Path) -> Assignment:
         codec_named(given.encoding)
     home = Path.cwd()
     if old and not Workspace.find(home) and Workspace.find(old.home(out)):
-        home = old.home(out)  # or its judge.yaml, with the late penalty, would be lost
+        home = old.home(out)  # Otherwise the course's judge.yaml would no longer be found.
     new = replace(
         given,
         folder=os.path.relpath(home, out.resolve()),
@@ -130,7 +130,7 @@ def _path_to_store(text: str, home: Path) -> str:
 
 
 def _moved_to(home: Path, old: Assignment, out: Path) -> Assignment:
-    """Return `old` with the paths that the next run inherits counted from `home`."""
+    """Return `old`, with the paths that the next run inherits made relative to `home`."""
     if old.home(out) == home:
         return old
 
@@ -171,7 +171,7 @@ def save_assignment(out: Path, assignment: Assignment) -> None:
 
 
 def _assignment_text(out: Path, assignment: Assignment) -> str | None:
-    """Return the file's new text with a person's comments and order kept, or None if no change."""
+    """Return the file's new text with a person's comments and order kept, or None if unchanged."""
     path, values = out / ASSIGNMENT_FILE, {"version": 1, **to_builtins(assignment)}
     file = YamlFile(path)
     if not isinstance(file.root, yaml.MappingNode) or file.root.flow_style:

@@ -34,7 +34,7 @@ from judge.similarity import lexers_version
 
 
 def preview(prepared: PreparedClass) -> tuple[Gradebook, tuple[Grade, ...]]:
-    """Grade without running anything. The grades show only the flags that no result removes."""
+    """Grade without running anything. Only flags that do not depend on a result are shown."""
     book = prepared.gradebook(list(map(prepared.marker.preview, prepared.owned)))
     return book, Scorer(book).score(prepared.entries.values()).grades
 
@@ -59,7 +59,7 @@ def grade(
 def update_gradebook(prepared: PreparedClass, options: GradeOptions, old: Gradebook | None) -> None:
     """Judge and save as `grade` does, for a caller who holds the lock and writes the outputs.
 
-    No faulty lines are searched for. With the `old` gradebook, a student for whom nothing has
+    This does not search for suspect lines. With the `old` gradebook, a student for whom nothing has
     changed keeps their results.
     """
     sandbox, seconds = _sandbox(prepared, options), 0 if prepared.assignment.explain else None
@@ -73,12 +73,13 @@ def update_gradebook(prepared: PreparedClass, options: GradeOptions, old: Gradeb
 
 
 def _save(prepared: PreparedClass, book: Gradebook) -> tuple[dict[str, Entry], str]:
-    """Save the gradebook, and return the decisions in force and the outputs' stamp.
+    """Save the gradebook. Return the decisions in force, and the content for `STAMP_FILE`.
 
-    Call this while `writing`.
+    The caller must hold the `writing` lock.
 
-    A person may have been deciding meanwhile, so the decisions are read anew. New rows are recorded
-    first, while the grading that they rest on is still there.
+    A person may have made decisions during judging, so the decisions are read again. New rows of
+    `overrides.csv` are recorded first, while the old gradebook, on which they are based, still
+    exists.
     """
     out, journal = prepared.out, Journal(prepared.out)
     rows = read_overrides(out, book.maxima, lambda _: None, prepared.assignment.encoding)

@@ -12,7 +12,7 @@ from judge.errors import JudgeError, UsageError
 
 @contextlib.contextmanager
 def locked(out: Path) -> Iterator[None]:
-    """Hold `out` for this process alone, until it ends in whatever way."""
+    """Take the lock for grading into `out`. It is released even if this process is killed."""
     import filelock
 
     # Where a file system has no flock, the lock file itself is the lock and names its process.
@@ -43,7 +43,7 @@ def writing(out: Path) -> Iterator[None]:
 
 @contextlib.contextmanager
 def explaining_write_errors(out: Path) -> Iterator[None]:
-    """Turn an `OSError` into a message. Use it only once the results of judging are stored."""
+    """Turn an `OSError` into a message. Use it only after the results of judging are stored."""
     try:
         yield
     except OSError as error:

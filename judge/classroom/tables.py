@@ -80,7 +80,8 @@ def read_table(
     layouts = list(_layouts(sheets, is_header))
     if not layouts:
         raise UsageError(f"{path} has no header row with {wanted}. Add one.{_advice(saved_as)}")
-    # A title may be a word such as "Students" too, and a wrong delimiter leaves one wide cell.
+    # Choose the header with the most cells. A title row such as "Students" can look like a header
+    # too, and a wrong delimiter gives only one cell.
     best = max(layouts, key=lambda layout: sum(map(bool, layout.header)))
     return Table(path, best.header, _checked_rows(path, best), saved_as.guess if saved_as else None)
 
@@ -162,7 +163,8 @@ def _workbook_sheets(path: Path, content: bytes) -> Iterator[_Sheet]:
 
     try:
         with warnings.catch_warnings(action="ignore"):
-            # Only a read-only sheet makes no cells for the gaps before a far, formatted one.
+            # Without read_only, one distant formatted cell makes openpyxl create all the empty
+            # cells before it.
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             sheets = [_rows(sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"]
     except Exception:  # openpyxl passes on whatever its zip and XML readers raise

@@ -1,5 +1,6 @@
-"""For a problem's generator, validator, checker and interactor (docs/kit.md).
+"""Helpers for writing a problem's generator, validator, checker and interactor (docs/kit.md).
 
-They are copied into the sandbox beside the program that imports them: Python 3.8, standard
-library only, and few imports, because each one is paid for on every case.
+These modules are copied into the sandbox, beside the program that imports them. So they use only
+Python 3.8 and the standard library. They import little, because each import takes time on every
+case.
 """

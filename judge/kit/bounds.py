@@ -88,10 +88,11 @@ def read_arguments(arguments: Sequence[str]) -> tuple[dict[str, Bound], list[str
 
 
 def exact(number: Number) -> Number:
-    """Return a float exactly as it was written: 0.1 is a tenth, which the nearest double is not."""
+    """Return a float as the decimal that was written, so that 0.1 is exactly one tenth."""
     if not isinstance(number, float) or abs(number) == _ENDLESS:
         return number
-    if number.is_integer() and abs(number) < 1e22:  # larger powers of ten are not doubles
+    # Above this, a float may differ from the integer that was written.
+    if number.is_integer() and abs(number) < 1e22:
         return int(number)
     from decimal import Decimal
 
@@ -118,7 +119,7 @@ def _number(text: str) -> Number | None:
 
 def _text(number: Number) -> str:
     if isinstance(number, int):
-        return str(int(number))  # not True
+        return str(int(number))  # `int` turns True into 1.
     if abs(number) == _ENDLESS:
         return "-"
     return format(number, "f") if hasattr(number, "as_tuple") else str(number)

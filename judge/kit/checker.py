@@ -1,4 +1,4 @@
-"""Write a checker as one function, of three token readers or of three texts.
+"""Write a checker as one function that takes three token readers or three texts.
 
 from judge.kit.checker import token_checker
 
@@ -25,9 +25,10 @@ __all__ = ["checker", "token_checker"]
 
 
 def checker(function: Callable[[str, str, str], str | None]) -> None:
-    """Call `function(input, answer, output)` now, so put it last in the file.
+    """This decorator calls `function(input, answer, output)` at once, so put it last in the file.
 
-    It returns None for a right output, else what is wrong. An exception is the checker's fault.
+    The function returns None for a right output, or else a message that says what is wrong. An
+    exception counts as the checker's fault.
     """
     texts = []
     for path in input_and_answer_paths():
@@ -37,7 +38,7 @@ def checker(function: Callable[[str, str, str], str | None]) -> None:
 
 
 def token_checker(function: Callable[[Tokens, Tokens, Tokens], str | None]) -> None:
-    """As `checker`, with a reader for each text. Output that is malformed or unread is wrong."""
+    """Like `checker`, but with a token reader for each text. Malformed or extra output is wrong."""
     from judge.kit.tokens import Output, examine
 
     examine(function, Output())

@@ -28,7 +28,10 @@ __all__ = ["Random", "generator"]
 _MASK = (1 << 64) - 1
 _GAMMA = 0x9E3779B97F4A7C15
 _LANES = 64
-"""So many random words are made at once. Each gets 128 bits, to keep its products apart."""
+"""The number of 64-bit random words that are made at once, side by side in one integer.
+
+Each word gets 128 bits, so that a multiplication cannot overflow into the next word.
+"""
 _LAYOUT = "<" + "Q8x" * _LANES
 _ONES = sum(1 << 128 * lane for lane in range(_LANES))
 _STEPS = sum(_GAMMA * (lane + 1) << 128 * lane for lane in range(_LANES))
@@ -36,8 +39,7 @@ _MASKS = _MASK * _ONES
 _PATIENCE = 1000
 _MAX_GRIDS = 64
 CHOICES_FILE = ".choices"
-"""A run that `judge stress` steers, through its standard input, records its choices in this file.
-"""
+"""The file in which a generator records its random choices when `judge stress` runs it."""
 
 
 class Random:
@@ -79,7 +81,7 @@ class Random:
     def real(self, lowest: float, highest: float, decimals: int = 6) -> float:
         """Return a number from `lowest` to `highest`, both included.
 
-        The number prints with exactly these decimals.
+        The number prints with exactly `decimals` digits after the point.
         """
         request = (lowest, highest, decimals)
         if request not in self._grids:
@@ -113,7 +115,7 @@ class Random:
             raise ValueError(f"no {parts} integer(s) of at least {least} add up to {total}")
         if not parts:
             return []
-        places = spare + parts - 1  # in a row of the spare units and the bars between the parts
+        places = spare + parts - 1  # Stars and bars: each place holds a spare unit or a bar.
         bars = [-1, *sorted(self._distinct(places, parts - 1)), places]
         return [least + after - before - 1 for before, after in zip(bars, bars[1:])]
 
@@ -161,7 +163,7 @@ class Random:
         order[-1], order[place] = order[place], item
 
     def _distinct(self, bound: int, count: int) -> Iterator[int]:
-        """Yield different integers below `bound`, with one choice each, however few are left."""
+        """Yield `count` different integers below `bound`, with exactly one random choice each."""
         moved: dict[int, int] = {}
         for last in range(bound - 1, bound - 1 - count, -1):
             pick = self._below(last + 1)
@@ -195,8 +197,8 @@ def _splitmix64(state: int) -> tuple[int, ...]:
 class _Steered(Random):
     """A `Random` for `judge stress`. It records its choices, and can replay or limit them.
 
-    Smaller choices make smaller inputs, and whatever they are, the generator's own logic makes the
-    input valid. The idea is that of Hypothesis.
+    Smaller choices make smaller inputs. The input is valid for any choices, because the generator's
+    own code still builds it. The idea comes from the library Hypothesis.
     """
 
     def __init__(self, seed: int, cap: int, replay: list[int] | None) -> None:
@@ -209,7 +211,8 @@ class _Steered(Random):
         return bool(self._choose(int(drawn), 2))
 
     def _below(self, bound: int) -> int:
-        # The cap wears off, or a loop that draws until it has enough distinct values never ends.
+        # Cap only the first choices. Otherwise a loop that draws until it has enough distinct
+        # values might never end.
         capped = self._cap and len(self.choices) < _PATIENCE
         return self._choose(super()._below(min(bound, self._cap) if capped else bound), bound)
 
@@ -222,7 +225,7 @@ class _Steered(Random):
 
 
 def generator(function: Callable[..., None]) -> None:
-    """Call `function(rng, name=value, ...)` now, so put it last in the file."""
+    """This decorator calls `function(rng, name=value, ...)` at once, so put it last in the file."""
     if len(sys.argv) < 2 or not sys.argv[1].isdigit():
         sys.exit(f"usage: {sys.argv[0]} SEED [name=value ...]")
     pairs = (argument.partition("=") for argument in sys.argv[2:])

@@ -1,8 +1,8 @@
 """Draw the trees and graphs that `Random.tree` and `Random.graph` return.
 
-Nothing is drawn and thrown away, so the time depends only on the size, whatever the choices are.
-The choices for one vertex or edge stand together, so that shrinking can cut them out. Their order
-is fixed for good: to change it would change every setter's data.
+No random choice is rejected and repeated, so the time depends only on the graph's size. The choices
+for one vertex or edge are consecutive, so that shrinking can remove them together. Never change
+their order: that would change every setter's data.
 """
 
 from __future__ import annotations
@@ -101,7 +101,8 @@ class Edges:
         vertices, below = self._vertices, self._below
         spine = {"path": vertices, "star": 1}.get(shape, (vertices + 1) // 2)
         for child in range(1, vertices):
-            if shape == "random":  # once the labels are shuffled, each tree is as likely (Aldous)
+            # With shuffled labels, all trees are equally likely (Aldous's algorithm).
+            if shape == "random":
                 yield min(below(vertices), child - 1), child
             elif child < spine:
                 yield child - 1, child
@@ -167,7 +168,7 @@ class Edges:
         low = index - high * (high - 1) // 2
         if not has_tree:
             return low, high
-        # Of each vertex's pairs with lower ones, the tree has taken exactly one.
+        # Each vertex has one tree edge to a lower vertex, its parent. Skip that pair.
         if low >= self._parents[high + 1]:
             low += 1
         return low, high + 1
@@ -181,7 +182,10 @@ class Edges:
         return [(labels[one], labels[other]) for one, other in self._edges]
 
     def _oriented(self, edges: list[tuple[int, ...]]) -> list[tuple[int, ...]]:
-        """Direct the edges along a new random order. The tree's order would leave one source."""
+        """Direct the edges along a new random order of the vertices.
+
+        With the tree's own order, only the root would have no incoming edge.
+        """
         used = sorted({vertex for edge in edges for vertex in edge[:2]})
         rank = dict(zip(used, self._rng.permutation(len(used))))
         return [

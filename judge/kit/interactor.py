@@ -49,8 +49,8 @@ class _Channel:
             while data and self._is_open:
                 data = data[os.write(1, data) :]
         except OSError:  # EPIPE, or EINVAL on Windows
-            # Whether a write still reaches a program that is exiting is a race, so it must not
-            # decide the verdict. If the program left too early, the next read says so.
+            # A write to a program that is exiting succeeds or fails by chance, so it must not
+            # decide the verdict. If the program ended too early, the next read reports that.
             self._is_open = False
 
     def close(self) -> None:
@@ -75,14 +75,15 @@ class Submission(Output):
         return super()._read_more()
 
     def _finish(self) -> None:
-        self._channel.close()  # or a submission that reads to the end would wait for us
+        self._channel.close()  # Otherwise a submission that reads all its input would wait.
         super()._finish()
 
 
 def interactor(function: Callable[[Tokens, Tokens, Submission], str | None]) -> None:
-    """Call `function(input, answer, submission)` now, so put it last in the file.
+    """This decorator calls `function(input, answer, submission)` at once, so put it last.
 
-    It returns None to accept, else what is wrong. An exception is the interactor's fault.
+    The function returns None to accept, or else a message that says what is wrong. An exception
+    counts as the interactor's fault.
     """
     sys.stdout.flush()
     sys.stdout = channel = _Channel()

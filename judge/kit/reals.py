@@ -1,10 +1,10 @@
-"""Make the numbers for `Random.real` from integers, so that no platform's rounding shows."""
+"""Make the numbers for `Random.real` from integers, so that they are equal on every platform."""
 
 from __future__ import annotations
 
 
 class _Decimal(float):
-    """A float that prints as a statement would have it: 0.000010, not 1e-05."""
+    """A float that prints with a fixed number of decimals: 0.000010, not 1e-05."""
 
     text: str
 
@@ -13,9 +13,9 @@ class _Decimal(float):
 
 
 class Grid:
-    """The numbers from `lowest` to `highest` that have these decimals.
+    """The numbers from `lowest` to `highest` that have `decimals` digits after the point.
 
-    Each is counted in units of its last decimal, from `first` to `last`.
+    Each is represented by an integer from `first` to `last`: the number times `10**decimals`.
     """
 
     def __init__(self, lowest: float, highest: float, decimals: int) -> None:
@@ -25,7 +25,7 @@ class Grid:
             raise ValueError(f"no number with {decimals} decimal(s) from {lowest} to {highest}")
 
     def point(self, units: int) -> float:
-        """Return the number that is so many units of the last decimal."""
+        """Return `units / 10**decimals`."""
         text = str(abs(units)).zfill(self._decimals + 1)
         if self._decimals:
             text = f"{text[: -self._decimals]}.{text[-self._decimals :]}"

@@ -23,21 +23,22 @@ _KINDS = bytes(_SPACE if byte in b" \t\n\r\v\f" else _OTHER for byte in range(25
 
 
 class Tokens:
-    """A case's input or answer. What is malformed there is the problem's fault."""
+    """A reader of a case's input or answer. Malformed text there is the problem's fault."""
 
     def __init__(self, descriptor: int, title: str) -> None:
         self._descriptor, self._title = descriptor, title
-        # With each byte's kind beside it, `find` does a lexer's work, and `re` is not imported.
+        # `_kinds` marks each byte of `_data` as space or not. So `find` can locate tokens, and the
+        # slow import of `re` is not needed.
         self._data, self._kinds = bytearray(), bytearray()
         self._at = self._dropped_lines = 0
         self._has_ended = self._is_mid_line = False
         self._line_read = 0
-        """The number of the line that `line` gave, until something else is read."""
+        """The number of the line that `line` last returned, or 0 once a token is read."""
 
     def integer(
         self, lowest: float | None = None, highest: float | None = None, name: str = ""
     ) -> int:
-        """The next token as an integer. `name` is for the message."""
+        """Read the next token as an integer. `name` describes the value in an error message."""
         token = self._token(_MAX_NUMBER_BYTES, "an integer", name)
         try:
             number = int(token)
@@ -58,7 +59,7 @@ class Tokens:
     def real(
         self, lowest: float | None = None, highest: float | None = None, name: str = ""
     ) -> float:
-        """The next token as a finite number, such as 3, -0.5 or 1e-9."""
+        """Read the next token as a finite number, such as 3, -0.5 or 1e-9."""
         token = self._token(_MAX_NUMBER_BYTES, "a number", name)
         try:
             number = float(token)
@@ -71,7 +72,7 @@ class Tokens:
         return number
 
     def word(self, *choices: str, name: str = "") -> str:
-        """The next token, which must be one of the `choices` if there are any."""
+        """Read the next token, which must be one of the `choices` if there are any."""
         wanted = " or ".join(map(repr, choices)) or "a word"
         token = self._token(_MAX_TEXT_BYTES, wanted, name)
         word = token.decode(errors="replace")
@@ -80,7 +81,7 @@ class Tokens:
         return word
 
     def line(self) -> str:
-        """What is left of a line that was begun, or else the next line, without trailing spaces."""
+        """Read the rest of a partly read line, or else the next line. Drop trailing spaces."""
         if self._is_mid_line and (rest := self._rest_of_line().lstrip()):
             return rest
         if self._at == len(self._data) and not self._read_more():
@@ -89,7 +90,7 @@ class Tokens:
         return self._rest_of_line()
 
     def at_end(self) -> bool:
-        """Whether only white space is left."""
+        """True if only white space is left."""
         while self._kinds.find(_OTHER, self._at) < 0:
             if len(self._data) - self._at > _MAX_TEXT_BYTES:
                 self._at = len(self._data)
@@ -102,7 +103,7 @@ class Tokens:
             self.fail(message)
 
     def fail(self, message: str) -> NoReturn:
-        """Refuse this text: the output as wrong, the input or answer as the problem's fault."""
+        """Refuse this text. Bad output is a wrong answer; a bad input or answer is an error."""
         sys.exit(f"the {self._title} is malformed: line {self._line_number()}: {message}")
 
     def _line_number(self) -> int:
@@ -139,7 +140,7 @@ class Tokens:
         return line.decode(errors="replace")
 
     def _find(self, within: bytearray, byte: int, max_bytes: int) -> int:
-        """Where the byte comes next, or else where reading stopped."""
+        """Return the index of the next such byte, or else the index at which reading stopped."""
         searched = 0
         while (found := within.find(byte, self._at + searched)) < 0:
             searched = len(within) - self._at
@@ -160,7 +161,7 @@ class Tokens:
 
 
 class Output(Tokens):
-    """What the submission writes. What is malformed there is a wrong answer."""
+    """A reader of the submission's output. Malformed text there is a wrong answer."""
 
     def __init__(self) -> None:
         super().__init__(0, "output")

@@ -30,7 +30,7 @@ _SHOWN = 30
 
 
 class Real:
-    """A number such as 12 or -0.25, with at most `decimals` decimals, or `(fewest, most)`."""
+    """A number such as 12 or -0.25. `decimals` is the most decimals, or `(fewest, most)`."""
 
     def __init__(
         self, lowest: Number | None, highest: Number | None, decimals: int | tuple[int, int] = 15

@@ -1,4 +1,4 @@
-"""How a checker or interactor is called, and how it says its verdict: the ICPC convention."""
+"""Read a checker's or interactor's arguments, and give its verdict, by the ICPC convention."""
 
 from __future__ import annotations
 

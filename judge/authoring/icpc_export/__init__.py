@@ -1,7 +1,7 @@
 """`judge export icpc`: write a problem as an ICPC package, which works without judge installed.
 
-The package is in the legacy format: the one version that Kattis' problemtools and DOMjudge read
-alike, points included. Neither reads the scoring of version 2025-09.
+The package is in the legacy format. That is the only version that Kattis' problemtools and DOMjudge
+read in the same way, including points. Neither reads the scoring of version 2025-09.
 """
 
 import math
@@ -36,7 +36,7 @@ from judge.formats.yaml_file import YamlFile
 from judge.model.problem import Problem
 
 _USUAL_CODE_KIB = 128
-# Kattis derives its own time limit. These are the margins of `judge verify`.
+# Kattis derives its own time limit. Have it use the same margins as `judge verify`.
 _TIME_RULE = {"time_multiplier": 3, "time_safety_margin": 1.5}
 _LANGUAGES = ("c", "cpp", "java", "python3")
 """Each of these gets a folder in `include/`, as the legacy format has no `include/default/`."""
@@ -168,6 +168,9 @@ def _limits(problem: Problem, largest_bytes: int, draft: PackageDraft) -> dict[s
 
 
 def _uuid(problem: Problem) -> str:
-    """Return an id that survives new secret cases, and differs between two problems of one name."""
+    """Return an ID that does not depend on the secret cases.
+
+    The samples are part of it, so that two problems with the same name get different IDs.
+    """
     samples = (file_digest(c.input) for g in problem.groups if g.is_sample for c in g.cases)
     return str(uuid.uuid5(uuid.NAMESPACE_OID, ascii((problem.name, problem.title, *samples))))

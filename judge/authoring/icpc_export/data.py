@@ -1,7 +1,8 @@
 """Write a problem's cases and groups as folders that ICPC's default grader scores as judge does.
 
-DOMjudge inherits no setting, and gives a folder of cases its `accept_score` once or not at all. So
-every folder states all its settings, and a case that earns points by itself has a folder to itself.
+In DOMjudge, a folder inherits no settings from its parent, and a folder of cases earns either its
+whole `accept_score` or nothing. So every folder states all its settings, and each case that earns
+its own points gets its own folder.
 """
 
 from collections.abc import Sequence
@@ -44,7 +45,7 @@ class DataWriter:
         if not self._is_scored:
             self._leaf(_SECRETS, secret[0], secret[0].cases, 0)
             return
-        # Rounded as sums, so that three thirds still make a whole.
+        # Round the running totals, so that the groups' points still add up to the full score.
         sums = [round(s, _DIGITS) for s in accumulate((g.points for g in secret), initial=0.0)]
         self._settings("data", sums[-1], "sum ignore_sample" if self._accepts_partial else "sum")
         self._settings(_SECRETS, sums[-1], self._grader_flags("sum"))

@@ -36,7 +36,7 @@ _MAX_NESTED_LISTS = 4
 _DISPLAYS = tuple(
     rf"\begin{{{name}" for name in ("align}", "align*", "equation", "gather}", "gather*")
 )
-# Commands that the page can show, and that Kattis' LaTeX has no package for.
+# Replacements for commands that judge's HTML page can show, but Kattis' LaTeX cannot.
 _ALIASES = {
     "lt": "<",
     "gt": ">",
@@ -55,7 +55,7 @@ def escaped(text: str) -> str:
 
 
 def pdf_warnings(tex: str) -> Iterator[str]:
-    """Yield a warning for each thing that the page shows, but that Kattis' PDF may lack."""
+    """Yield a warning for each thing that the HTML page shows, but Kattis' PDF may lack."""
     if foreign := re.findall(_BEYOND_LATIN, tex):
         some = "".join(list(dict.fromkeys(foreign))[:5])
         yield f"LaTeX leaves out what its font lacks, so look for {some} in Kattis' PDF"
@@ -65,11 +65,11 @@ def pdf_warnings(tex: str) -> Iterator[str]:
 
 class LatexWriter:
     def __init__(self, pictures: Mapping[str, str]) -> None:
-        """`pictures` has the package's file for each `src` that LaTeX can show."""
+        """`pictures` maps the `src` of each picture that LaTeX can show to its new file name."""
         self._pictures = pictures
 
     def write(self, node: Element | str, lists: int = 0, is_boxed: bool = False) -> str:
-        """Return the LaTeX of a node. `lists` is the number of lists that the node stands in.
+        """Return the LaTeX of a node. `lists` is the number of lists that contain the node.
 
         `is_boxed` is True within a cell or a command's argument, where no paragraph may start.
         """
@@ -138,7 +138,7 @@ class LatexWriter:
 
 
 def _block(node: Element, inner: str, lists: int) -> str:
-    """Set the LaTeX of a block apart as an item, an environment or a paragraph."""
+    """Wrap the LaTeX of a block as a list item, an environment or a paragraph."""
     if node.tag == "li" and 0 < lists <= _MAX_NESTED_LISTS:
         return f"\\item {inner.strip()}\n"
     is_list = lists < _MAX_NESTED_LISTS and inner.lstrip().startswith("\\item")

@@ -29,9 +29,9 @@ def file_names(names: Iterable[str]) -> list[str]:
 
 
 def ordered_names(names: Sequence[str]) -> list[str]:
-    """Return names for cases or groups, with numbers in front if their order needs those."""
+    """Return names for cases or groups, numbered if they would not sort in the given order."""
     words = _distinct((_word(name), "") for name in names)
-    # Judges sort by the name alone, by the file's, or by the whole path.
+    # A judge may sort by the bare name, by the name with its ending, or by the whole path.
     if all(words == sorted(words, key=lambda word: word + end) for end in ("", ".", "/")):
         return words
     return [f"{index:0{len(str(len(words)))}}-{word}" for index, word in enumerate(words, 1)]
@@ -39,7 +39,8 @@ def ordered_names(names: Sequence[str]) -> list[str]:
 
 def _word(name: str) -> str:
     word = re.sub(r"[^A-Za-z0-9_-]", "_", _in_ascii(name).replace("/", "-"))
-    return re.sub(r"^[-_]+", "_", word)[:_MAX_CHARACTERS]  # readers skip __pycache__ and the like
+    # Judges skip some names with such a start, like __pycache__.
+    return re.sub(r"^[-_]+", "_", word)[:_MAX_CHARACTERS]
 
 
 def _in_ascii(name: str) -> str:

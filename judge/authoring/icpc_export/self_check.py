@@ -27,7 +27,8 @@ def try_package(
     """
     try:
         session = Session(load_problem(folder, workspace), original.toolchains, original.executor)
-        # A testlib validator may only report the values that judge then holds to the bounds.
+        # A testlib validator sometimes just reports the values, and judge checks their bounds. The
+        # package cannot do that check, so it is done on the original problem.
         has_bounds = any(
             constraints.bounds for constraints in original.problem.authoring.constraints
         )

@@ -27,7 +27,7 @@ _SAMPLE_LABELS = ("input", "output", "interaction")
 _MARKERS = {"{{nextsample}}": "\\nextsample", "{{remainingsamples}}": "\\remainingsamples"}
 
 _TEXT_LEVEL = len(HEADINGS) + 1
-"""The level of whatever is no heading, which is below that of every heading."""
+"""The level of any part that is not a heading. It is deeper than every heading's level."""
 
 
 def add_statements(problem: Problem, draft: PackageDraft) -> None:

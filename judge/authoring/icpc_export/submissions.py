@@ -78,14 +78,14 @@ def _add_folder(draft: PackageDraft, folder: str, programs: Sequence[tuple[str, 
 def _ending(files: Folder) -> str:
     """Return the ending of a program's only file, or an empty text if the program needs a folder.
 
-    A Java file needs one, because it cannot be renamed.
+    A Java file needs a folder, because the file cannot be renamed.
     """
     ending = posixpath.splitext(next(iter(files)))[1]
     return "" if len(files) > 1 or ending == ".java" else ending
 
 
 def _solvers(session: Session, draft: PackageDraft) -> Iterator[_FiledSubmission]:
-    """Yield the reference that writes the answers, since only that one is held to the limits."""
+    """Yield the reference solver that writes the answers. Others may exceed the limits."""
     problem = session.problem
     limited = dict(problem.authoring.reference_groups)
     first = [path for path in problem.authoring.references[:1] if path.name not in limited]

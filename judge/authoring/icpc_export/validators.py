@@ -76,7 +76,8 @@ def add_output_validator(session: Session, draft: PackageDraft) -> dict[str, str
 def default_flags(rule: Comparison) -> str | None:
     """Return the flags that make the format's default validator compare like `rule`, or None.
 
-    That validator knows no lines, and takes 0x10 for a number, so it cannot follow every rule.
+    That validator cannot compare line by line, and reads 0x10 as a number, so it cannot follow
+    every rule.
     """
     if rule.mode == "exact":
         return "case_sensitive space_change_sensitive"
@@ -107,7 +108,7 @@ def _accepts_all(checker: Tool) -> bool:
 def _add(draft: PackageDraft, role: Role, tools: Sequence[Tool]) -> None:
     home = "input_validators" if role == "validator" else "output_validators"
     files = packer_of(tools[0].program).tool(role, tools)
-    # DOMjudge takes the folder of the first file for the validator's.
+    # DOMjudge assumes that the zip's first validator file is in the validator's top folder.
     draft.add_all(f"{home}/{role}", dict(sorted(files.items(), key=lambda f: ("/" in f[0], f[0]))))
     if role != "validator" and (nested := [name for name in files if "/" in name]):
         draft.note(

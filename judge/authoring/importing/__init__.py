@@ -124,7 +124,7 @@ def _session(context: ImportContext, *, with_cases: bool) -> Session:
 
 def _generate(context: ImportContext) -> None:
     session = _session(context, with_cases=False)
-    # The validator has seen every input already, under its group in Polygon.
+    # Skip validation: every input was validated already, with the name of its Polygon group.
     authoring = replace(session.problem.authoring, validator=None)
     session.validators = Validators(replace(session.problem, authoring=authoring), session.programs)
     generate_data(session, context.on_progress)

@@ -114,7 +114,10 @@ class ImportContext:
         return None
 
     def build_failures(self, roles: dict[Path, str]) -> dict[Path, str]:
-        """Compile each program for its role, and return the reason for each one that fails."""
+        """Compile the programs, and return the reason for each one that fails.
+
+        `roles` says what each program is, such as `checker` or `generator`.
+        """
         failures = {}
         for path in roles:
             if reason := self.load_failure(path):
@@ -127,7 +130,7 @@ class ImportContext:
         return failures
 
     def tool(self, path: Path) -> Tool:
-        """Return the program as a tool with testlib's convention, which Polygon uses for all."""
+        """Return the program as a tool with testlib's convention, which all Polygon tools use."""
         return Tool(self.programs.program(path), "testlib")
 
     def run(self, tasks: Iterable[Task[Result]]) -> Iterator[Result]:

@@ -51,7 +51,7 @@ class DataLayout:
         return self.folder / group.folder / f"{self.name_of(test)}.in"
 
     def write_fixed(self) -> None:
-        """Write the tests that are in no plan. A repeated input is a link, as `verify` asks."""
+        """Write the tests that are in no plan. A repeated input is a link, as `verify` requires."""
         for places in self._places.values():
             first = self.input_of(*places[0])
             for group, test in places:
@@ -80,7 +80,7 @@ class DataLayout:
 def _link(first: Path, path: Path) -> None:
     """Link `path` to `first`, by a symbolic link, or else a hard link, or else a copy.
 
-    Windows allows few users a symbolic link, and some file systems have no links at all.
+    On Windows most users cannot make symbolic links, and some file systems have no links at all.
     """
     with contextlib.suppress(OSError):
         path.symlink_to(os.path.relpath(first, path.parent))

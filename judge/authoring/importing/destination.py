@@ -54,7 +54,7 @@ def draft_course(course: Workspace, name: str, *, makes_course: bool) -> Iterato
             yield draft
         except (UsageError, JudgeError) as error:
             message = error.reason if isinstance(error, UnmadeCaseError) else str(error)
-            # Compilers and programs name files by the draft's path, which is about to go.
+            # Compilers and programs name files by the draft's path, which will be deleted.
             message = message.replace(f"{draft.root}{os.sep}", "").rstrip(".")
             kind = UsageError if isinstance(error, UsageError) else JudgeError
             raise kind(f"{message}.") from None

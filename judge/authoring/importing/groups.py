@@ -78,7 +78,7 @@ def _renamed(names: Sequence[str], new_names: dict[str, tuple[str, ...]]) -> tup
 def _without_idle_samples(
     group: TestGroup, tests: tuple[Test, ...], points: float
 ) -> tuple[Test, ...]:
-    """Leave out the samples on which none of the group's points depend."""
+    """Return the group's tests, without the samples that cannot affect its points."""
     all_count = points and (group.is_complete or not any(test.points for test in tests))
     if all_count:
         return tests
@@ -132,7 +132,7 @@ def _sum(tests: Sequence[Test]) -> float:
 def _parts(
     group: TestGroup, tests: tuple[Test, ...], points: float, names: SafeNames
 ) -> Iterator[ImportedGroup]:
-    """Split a group by its tests' points, because in judge a group's cases are worth the same."""
+    """Split a group by its tests' points, as judge gives all cases of a group equal points."""
     by_points: dict[float, list[Test]] = {}
     for test in tests:
         own_points = test.points or 0

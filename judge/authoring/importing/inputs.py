@@ -1,4 +1,4 @@
-"""Get each test's input: from the package, or by running its script in the sandbox."""
+"""Get each test's input: from the package, or by running the package's script in the sandbox."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -77,8 +77,6 @@ class _Validated(Struct, frozen=True):
 
 
 class _ValidateInput(Struct, frozen=True):
-    """A task that validates one input."""
-
     validator: ValidatorCall
     path: Path
     may_tidy: bool
@@ -144,7 +142,7 @@ def _run_script(
         size += made.size_bytes
         if size > MAX_TOTAL_MB * MIB:
             raise context.files.error(f"its script makes over {MAX_TOTAL_MB:,} MiB. Make it less.")
-        # A plan has no pipes, and would replace `{seed}`.
+        # The plan in problem.yaml cannot express a pipe, and would replace the text `{seed}`.
         if len(line) == 1 and not any("{seed}" in word for word in line[0]):
             generator, *arguments = line[0]
             words = paths[generator].relative_to(context.folder).as_posix(), *arguments
@@ -166,7 +164,7 @@ def _built_generators(
 
 
 def _validate(context: ImportContext, validator: Tool, inputs: Inputs) -> None:
-    """Validate every input. A refused one stops the import only if it was generated here."""
+    """Validate every input. An invalid input stops the import only if judge generated it."""
     testset = context.package.testset
     tasks = (
         _ValidateInput(

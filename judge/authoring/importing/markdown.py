@@ -13,7 +13,7 @@ _KEPT_SPACES = "\n\t\xa0\u3000\u2009\u200c\u200d\u202f"
 _STYLES = ("strong", "em", "u", "del", "sup", "sub")
 _STARS = {"strong": "**", "em": "*"}
 _BEFORE_BLOCK_SIGN = re.compile(r"(?m)^(?:\d{1,9}(?=[.)](?:\s|$))|(?=[#>+=-]))")
-"""Matches up to a sign that would make a line of prose a heading, a quote or an item of a list."""
+"""Matches the text before a sign that would turn a line into a heading, a quote or a list item."""
 
 
 def markdown_of(blocks: Content) -> str:
@@ -92,7 +92,7 @@ def _inline_part(node: Element | str) -> str:
             return _code(node.children)
         case tag if tag in _STYLES:
             return _styled(tag, _inline(node.children))
-        case tag if tag in BLOCKS:  # It stands where Markdown has no blocks, as in a table's cell.
+        case tag if tag in BLOCKS:  # Markdown allows no block here, as in a table's cell.
             return f" {_inline(node.children)} "
     return _inline(node.children)
 
@@ -144,7 +144,7 @@ def _backticks_around(text: str, least: int) -> str:
 
 
 def _joined(pieces: Iterable[str]) -> str:
-    """Join the pieces, with an empty element where a mark would run into a mark or a word."""
+    """Join the pieces, with an empty `span` where a star or backtick would be misread."""
     parts = [""]
     for piece in filter(None, pieces):
         last = parts[-1][-1:]

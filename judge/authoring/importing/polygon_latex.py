@@ -58,7 +58,7 @@ class PolygonReader(LatexReader):
 
     def special_signs(self, node: Any) -> str:
         signs: str = node.specials_chars
-        if self._in_code:  # A typewriter's font joins no dashes or quotes.
+        if self._in_code:  # In code, `--` and doubled quotes stay as they are.
             return signs.replace("~", " ")
         return _SIGNS.get(signs, signs)
 

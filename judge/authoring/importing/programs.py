@@ -57,8 +57,8 @@ def carry_programs(context: ImportContext) -> Programs:
 def _copy_resources(context: ImportContext) -> dict[str, str]:
     """Copy the resource files into the problem's folder.
 
-    A file whose name would mean something else there, such as `checker.cpp`, goes beside the
-    generators. The result has the package's path of each such file, by its name.
+    A file whose name would have a special meaning there, such as `checker.cpp`, goes into the
+    folder of generators. Return a map from each such file's name to its path in the package.
     """
     seen: dict[str, str] = {}
     moved = {}

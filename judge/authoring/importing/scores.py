@@ -1,4 +1,4 @@
-"""Judge the jury's own solution on the new problem, and note where scores may not be Polygon's."""
+"""Judge the reference solution on the new problem, and note where scores may differ in Polygon."""
 
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
@@ -26,7 +26,7 @@ _ANY_POINTS = 2.0**30
 
 
 class _PointsOfAnswer(Struct, frozen=True):
-    """A task that returns the points which the checker gives to a test's own answer."""
+    """A task that gives the checker a test's answer as the output, and returns the points."""
 
     rules: JudgingRules
     case: Case
@@ -46,7 +46,7 @@ class _PointsOfAnswer(Struct, frozen=True):
 def with_checkers_points(
     context: ImportContext, programs: Programs, reference: Path | None, inputs: Inputs
 ) -> Sequence[Test]:
-    """Return the tests. If all state 0 points, each gets what the checker gives its answer."""
+    """Return the tests. If all have 0 points, each gets the checker's points for its answer."""
     package, checker = context.package, programs.roles.get("checker")
     tests, groups = package.testset.tests, package.testset.groups
     if (
@@ -78,7 +78,7 @@ def with_checkers_points(
 def try_reference(context: ImportContext, session: Session, paired: Collection[Path]) -> None:
     """Judge the reference solution, and raise UsageError if that shows the import to be wrong.
 
-    It runs on the first case of each group, which shows whether the checker is understood. It also
+    It runs on the first case of each group, which shows whether judge can use the checker. It also
     runs on the `paired` inputs, which were generated here while their answers came from the
     package.
     """
@@ -107,7 +107,7 @@ def try_reference(context: ImportContext, session: Session, paired: Collection[P
 
 
 def _refuse_summed_points(context: ImportContext, problem: Problem, result: RunResult) -> None:
-    """Raise UsageError if the checker's points must be summed where judge takes the least."""
+    """Raise UsageError if Polygon sums the checker's points, but judge would take the lowest."""
     for whole, tried in zip(problem.groups, result.groups, strict=True):
         is_joint = whole.scoring == "least" and len(whole.cases) > 1
         if is_joint and tried.cases[0].share is not None and not context.package.gives_percent:

@@ -20,10 +20,10 @@ from judge.formats.problem import load_problem, unaccounted_files
 from judge.formats.yaml_text import as_yaml
 from judge.model.program import MIB, TESTLIB_HEADER
 
-_LEAST_OUTPUT_MB = 64  # a package states no such limit
+_LEAST_OUTPUT_MB = 64  # A Polygon package has no output limit.
 _MAX_STRESS_COMMANDS = 5
 _STRESS_GROWTH = 4
-"""Each command for `judge stress` makes an input over this many times the size of the last."""
+"""Each `judge stress` command's input is over this many times as large as the one before."""
 
 
 class SettingsWriter(Struct, frozen=True):
@@ -70,7 +70,7 @@ class SettingsWriter(Struct, frozen=True):
         }
 
     def _conventions(self, stress_commands: Sequence[Command]) -> dict[str, object]:
-        """State testlib's convention for each program in use that would be taken for another."""
+        """State testlib's convention for each program in use where judge would guess another."""
         planned = [self.inputs.recipes[number] for number in self.data.planned]
         generators = [self.context.folder / words[0] for words in (*stress_commands, *planned)]
         return {
@@ -116,7 +116,7 @@ class SettingsWriter(Struct, frozen=True):
         return chosen[:_MAX_STRESS_COMMANDS]
 
     def _input_sizes(self) -> dict[Command, int]:
-        """Return the size of the input that each plain generator command made on Polygon."""
+        """Return the size of the input that each generator command without a pipe printed."""
         sizes: dict[Command, int] = {}
         for test in self.context.package.testset.tests:
             if test.input and len(test.pipeline) == 1 and not test.from_file:

@@ -70,7 +70,7 @@ def choose_reference(context: ImportContext) -> Path | None:
 
 
 def _copy_and_build(context: ImportContext, solution: Solution, path: Path) -> str | None:
-    """Return the reason why the solution cannot run, or None if it can."""
+    """Copy and compile the solution. Return the reason if it cannot run, or else None."""
     if reason := context.why_unrunnable(solution.source):
         return reason
     context.copy(solution.source.path, path)
@@ -119,7 +119,8 @@ def file_solutions(context: ImportContext, groups: Sequence[ImportedGroup]) -> i
 def _meaning(solution: Solution) -> _TagMeaning | None:
     """Return the meaning of the solution's tag, widened if a group's tag allows more failures.
 
-    A folder stands for the first failure, and that may be the one which a group's tag allows.
+    A folder names the verdict of the first failed case. That case can be in a group whose tag
+    allows other verdicts than the solution's own tag.
     """
     if not (own := _TAGS.get(solution.tag)):
         return None
@@ -131,7 +132,7 @@ def _meaning(solution: Solution) -> _TagMeaning | None:
 
 
 def _rule(meaning: _TagMeaning, *, is_whole: bool = True) -> dict[str, object]:
-    """Return the entry for `submissions.yaml`. Only a whole group is required to fail."""
+    """Return the entry for `submissions.yaml`. Unless `is_whole`, it requires no failure."""
     lists = {"permitted": meaning.permitted, "required": meaning.required if is_whole else ()}
     return {key: list(verdicts) for key, verdicts in lists.items() if verdicts}
 

@@ -84,7 +84,8 @@ class StatementWriter:
         examples = [Element("pre", [text]) for text in self._examples(files, name)]
         if examples or self._has_samples_to_show():
             samples: Content = [Element("h2", [headings["Examples"]])]
-            if statement.language == "russian":  # The page does not know this heading for samples.
+            # judge does not recognise the Russian heading, so mark where the samples go.
+            if statement.language == "russian":
                 samples.append(Element("p", ["{{remainingsamples}}"]))
             note = next((i for i, block in enumerate(blocks) if starts_note(block)), len(blocks))
             blocks[note:note] = [*samples, *examples]
@@ -108,8 +109,8 @@ class StatementWriter:
     def _picture(self, files: StatementFiles, name: str) -> str | None:
         """Save a picture and return its new address, or None if no browser could show it.
 
-        LaTeX lets a name lack its ending, and a PDF or EPS file may also be there in another
-        format.
+        In LaTeX a picture's name may omit its ending. For a PDF or EPS file, the package may have
+        the same picture in another format.
         """
         stems = dict.fromkeys((name, name.rpartition(".")[0] or name))
         tried = [name] if name.lower().endswith(_PICTURE_ENDINGS) else []

@@ -26,7 +26,7 @@ class Uncommented(Struct, frozen=True):
     unclosed_line: int = 0
     """The line on which a comment starts that is never closed, or 0."""
     doubtful_lines: list[int] = []
-    """The lines with a second `-->` that was taken as the true end of a comment."""
+    """The lines with a further `-->` after a comment, up to which the comment was extended."""
 
 
 def without_comments(text: str) -> Uncommented:
@@ -62,9 +62,10 @@ def without_comments(text: str) -> Uncommented:
 
 
 def _later_end(text: str, end: int, in_code: set[int]) -> int | None:
-    """Return the end of the last `-->` before the next comment, unless it is plainly an arrow.
+    """Return the end of the last `-->` before the next comment, or None if there is none.
 
-    An arrow stands within a line of the text, after a comment that has ended its own line.
+    A `-->` is ignored if it is clearly an arrow: more text follows it on its line, and no text
+    follows the comment on the comment's last line.
     """
     later, ends_line = None, _LINE_END.match(text, end)
     for mark in _OPENER_OR_CLOSER.finditer(text, end):

@@ -8,7 +8,7 @@ from judge.authoring.statement.tree import MAX_DEPTH
 
 _LENGTH = r"[-+]?\s*[\d.]+\s*[a-z]{2}"
 _ARGUMENT = r"\s*(?:\{[^{}]*\}|\\[a-zA-Z]+|\\.|[^\s{}\\])"
-# A command is one token with those of its arguments that are settings, and so are not shown.
+# A command and its arguments form one token if the arguments are settings, which are not shown.
 _TOKEN = re.compile(
     rf"""\\begin\s*\{{(?:sub|d)?array\}}\s*\{{[^{{}}]*\}}
     |\\(?:begin|end|label|[hm]space\*?|(?:text)?color\s*(?:\[\w+\])?)\s*\{{[^{{}}]*\}}
@@ -23,7 +23,7 @@ _PLAIN_TEXT = (r"\textmd", r"\textnormal", r"\textup", r"\hbox", r"\mbox")
 _DEFINITION = re.compile(r"\\(?:g?def|let|(?:new|renew|provide)command|newenvironment)")
 _SIZES = "tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge"
 _IN_MATHEMATICS = {
-    "%": r"\%",  # a remainder or a percentage far more often than a comment
+    "%": r"\%",  # Setters mostly mean a remainder or a percentage, not a comment.
     "#": r"\#",
     "\\\n": "\\ ",
     r"\cr": r"\\",
@@ -138,7 +138,7 @@ def _mathematics(parts: list[Part]) -> str:
             piece = f"{{{_mathematics(part)}}}"
         elif _TEXT_COMMAND.fullmatch(part):
             piece = _text(part, _argument(rest))
-        elif part.startswith(r"\\"):  # without the height of the gap, which would be shown as text
+        elif part.startswith(r"\\"):  # Drop an option such as [2pt], which would be shown as text.
             piece = r"\\ "
         elif part.startswith("\\") and part[1:2].isalpha() and part[-1] in "<>":
             piece = part[:-1] + (r"\langle" if part[-1] == "<" else r"\rangle")
@@ -160,9 +160,9 @@ def _joined(pieces: list[str]) -> str:
 
 
 def _text(command: str, parts: list[Part]) -> str:
-    r"""Return the TeX of a text command. A formula within it is moved between two such commands.
+    r"""Return the TeX of a text command. The command is split around each formula within it.
 
-    An example of such a formula is the x of `\text{if $x$ is odd}`.
+    For example, `\text{if $x$ is odd}` becomes `{\text{if }{x}\text{ is odd}}`.
     """
     command = r"\text" if command in _PLAIN_TEXT else command
     runs: list[list[Part]] = [[]]

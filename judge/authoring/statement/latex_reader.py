@@ -1,7 +1,8 @@
 """Read the LaTeX that problem statements commonly use into a tree. This is no TeX engine.
 
-`LatexReader` knows the common commands. A subclass adds those of one dialect, and says what
-becomes of the rest: `from_latex.py` for ICPC packages, `importing/polygon_latex.py` for Polygon.
+`LatexReader` knows the common commands. A subclass adds those of one dialect, and decides what to
+do with unknown commands: `from_latex.py` for ICPC packages, `importing/polygon_latex.py` for
+Polygon.
 """
 
 import re
@@ -176,7 +177,7 @@ class LatexReader(ABC):
                 return [Element("a", self.one_line(arguments[1:]), {"href": arguments[0].chars})]
             case "includegraphics":
                 return self.picture(source_of_argument(arguments[-1]))
-            case "item":  # It stands in no list that is known.
+            case "item":  # This \item is outside any known list environment.
                 return [paragraph_break(), "• ", *self.content(arguments)]
         sign = self.parser.sign_of(node)
         return self.unknown_command(node) if sign is None else [sign]

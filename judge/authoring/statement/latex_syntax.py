@@ -51,7 +51,7 @@ _ARGUMENTS = {
 _ENVIRONMENT_ARGUMENTS = {"wrapfigure": "[{{", "minipage": "[{", "subfigure": "[{"}
 _ADDRESS = re.compile(r"\s*\{([^{}\n]*)\}")
 _HIDDEN = (
-    # The first group keeps an address or a % comment, within which no hidden text can start.
+    # The first group matches a URL or a % comment. It is kept, and no hidden text starts in it.
     r"(?s)(\\(?:url|href)\{[^{}\n]*\}|(?<!\\)%[^\n]*)"
     r"|\\begin\{comment\}.*?(?:\\end\{comment\}|\Z)|\\iffalse\b.*?(?:\\(?:fi|else)\b|\Z)"
 )
@@ -63,7 +63,7 @@ class TexError(Exception):
 
 
 class _AddressFirst(macrospec.MacroStandardArgsParser):  # type: ignore[misc]
-    """Reads arguments of which the first is an address, where `%`, `$` and `~` are characters."""
+    """Reads arguments of which the first is a URL, where `%`, `$` and `~` are plain text."""
 
     def parse_args(self, w: Any, pos: int, parsing_state: Any = None) -> tuple[Any, int, int]:
         if not (found := _ADDRESS.match(w.s, pos)):
@@ -82,7 +82,7 @@ class _AddressFirst(macrospec.MacroStandardArgsParser):  # type: ignore[misc]
 
 class LatexParser:
     def __init__(self, macros: Mapping[str, str], environments: Mapping[str, str]) -> None:
-        """Take the arguments of a dialect's own commands and environments, as in `_ARGUMENTS`."""
+        """Both maps describe the arguments of a dialect's additions, as `_ARGUMENTS` does."""
         self._symbols = latex2text.get_default_latex_context_db()
         signs = [latex2text.MacroTextSpec(*pair) for pair in _SIGNS.items()]
         self._symbols.add_context_category("signs", signs, prepend=True)
@@ -104,7 +104,7 @@ class LatexParser:
 
         Raise TexError if that cannot be parsed, or if the `with` block finds a broken node.
         """
-        # The parser knows only one environment whose text is no LaTeX.
+        # The parser leaves only `verbatim` unparsed, so rename `lstlisting` to that.
         tex = re.sub(r"(\\(?:begin|end))\{lstlisting\}(\[[^\]\n]{0,200}\])?", r"\1{verbatim}", tex)
         tex = re.sub(_HIDDEN, lambda found: found[1] or "\n" * found[0].count("\n"), tex)
         logger, silence = logging.getLogger("pylatexenc"), logging.NullHandler()
@@ -121,7 +121,7 @@ class LatexParser:
     def sign_of(self, macro: Any) -> str | None:
         """Return the text of a command for a sign, a space or an accented letter, or else None.
 
-        pylatexenc has a text for many other commands too, but such a text loses or adds something.
+        pylatexenc can turn many other commands into text too, but not accurately.
         """
         if macro.latex_verbatim() in ("\\^{}", "\\~{}"):  # an accent on nothing
             return str(macro.macroname)

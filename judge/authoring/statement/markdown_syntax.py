@@ -24,7 +24,7 @@ _DISPLAYS = ("$" * 6, "$$", r"\[")
 _TEX_PIECE = re.compile(r"\\.|[${}]", re.DOTALL)
 _TEX_SIGN = re.compile(r"[\\^_=]")
 _WORD = re.compile(r"(?:^|\s)[^\W\d_]{2,}[\s,.]|[\u3000-\u9fff\uff00-\uffef]")
-# Chinese, Japanese and Korean text has no space after a style.
+# Chinese, Japanese and Korean put no space after bold or struck text.
 _WITHOUT_SPACES = re.compile("[\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef]")
 _LOOSE_PICTURE = re.compile(
     r"""!\[([^\[\]\n]{0,500})\]
@@ -45,7 +45,7 @@ class _Markdown(MarkdownIt):
 
 
 def parser() -> MarkdownIt:
-    # Past `maxNesting` text is dropped without a word, so the tree's own limit must come first.
+    # markdown-it silently drops text deeper than `maxNesting`, so our limit must be reached first.
     markdown = _Markdown("commonmark", {"maxNesting": MAX_DEPTH + 10})
     markdown.enable(["table", "strikethrough"])
     markdown.use(footnote_plugin, inline=False).use(attrs_plugin, after=("image",))
@@ -97,7 +97,7 @@ def _closer(text: str, closer: str, start: int, end: int) -> int | None:
 
 
 def _is_mathematics(before: str, tex: str, after: str) -> bool:
-    """True if the text between two dollars is a formula, and they are not prices or plain signs."""
+    """True if the text between two `$` is a formula, and not, say, the text between two prices."""
     if "`" in tex and not tex[0] == tex[-1] == "`":
         return False
     if after.isdigit() and (tex[0].isdigit() or tex[-1].isspace()):
@@ -141,7 +141,7 @@ def _display(state: StateBlock, first: int, end: int, silent: bool) -> bool:
     else:
         return False
     tex = "\n".join(map(line, range(first, last + 1)))[2:]
-    # A closer on a line of its own may end a formula that the paragraph above has opened.
+    # A `$$` alone on its line might instead close a formula that the paragraph above opened.
     above = "\n".join(map(line, range(max(state.line, first - _MAX_FORMULA_LINES), first)))
     if not tex.endswith(_CLOSERS[opener]) or (silent and above.count("$$") % 2):
         return False
@@ -206,8 +206,8 @@ def with_bars_escaped(row: str) -> str:
 def _style_marks(state: StateInline, silent: bool) -> bool:
     """Apply CommonMark's rules to a run of stars or tildes, with two changes.
 
-    `**注意。**答案` is bold, though its end stands between punctuation and a letter. And one star
-    within a word or number opens nothing, so that `n*m*2` keeps its stars.
+    `**注意。**答案` is bold, though its closing stars stand between punctuation and a letter. And
+    one star within a word or number opens nothing, so that `n*m*2` keeps its stars.
     """
     start, known = state.pos, len(state.delimiters)
     if not (emphasis.tokenize(state, silent) or strikethrough.tokenize(state, silent)):

@@ -25,7 +25,8 @@ _ATTRIBUTES = frozenset(
     | {"linethickness", "lspace", "mathvariant", "maxsize", "minsize", "movablelimits"}
     | {"notation", "rspace", "scriptlevel", "stretchy", "style", "symmetric", "voffset", "width"}
 )
-# What amsmath has and math-core lacks, and the dots, which it sets as three full stops.
+# Commands that the library math-core lacks. The dots are here too, because math-core would show
+# them as three full stops.
 _MACROS = {
     "substack": r"\begin{subarray}{c}#1\end{subarray}",
     **dict.fromkeys(("dots", "ldots", "dotsc", "dotso"), r"\mathinner{…}"),
@@ -42,7 +43,7 @@ _AS_TEXT = str.maketrans("ˆ˜", "^~")
 _AS_TYPED = str.maketrans("”’‘", "\"'`")
 _LINES = {"mover": "overline", "munder": "underline"}
 _LINE, _VECTOR = "\u0332", "\u20d7"
-# One sign may be set in several ways, as in text and in mathematics.
+# Some signs have one character in text and another in mathematics. Compare them as equal.
 _ALIKE = str.maketrans("−∗∣∕∶∥", "-*|/:‖")
 _SIGNS = "+-*/=<>|,;:!?()"
 
@@ -97,7 +98,7 @@ class FormulaConverter:
 
 
 def check_structure(node: Element) -> None:
-    """Raise FormulaError unless browsers know each element, and it has its number of parts."""
+    """Raise FormulaError unless browsers know each element, and each has enough children."""
     for child in node.elements:
         if node.tag in LEAVES or node.tag in _TEXT_STYLES:
             is_known = child.tag in _TEXT_STYLES
@@ -124,7 +125,7 @@ def _without_refused_limits(tex: str) -> str:
 
 
 def _reason(error: LatexError) -> str:
-    """Return the library's message without its offset, which counts in the rewritten TeX."""
+    """Return the library's message without its offset, which refers to the rewritten TeX."""
     sentence = re.sub(r"^\d+: ", "", str(error)).removesuffix(".")
     return sentence[:1].lower() + sentence[1:]
 
@@ -182,12 +183,13 @@ def _set_sign(leaf: Element) -> None:
     elif leaf.tag != "mtext" and leaf.text.endswith(STROKE):
         leaf.children = [leaf.text.removesuffix(STROKE)]
         leaf.attributes["class"] = "negated"
-    elif leaf.tag == "mo" and leaf.text == _VECTOR:  # Chromium sets this beside its letter.
+    # Chromium draws this arrow beside its letter, not above it.
+    elif leaf.tag == "mo" and leaf.text == _VECTOR:
         leaf.children, leaf.attributes["class"] = ["→"], "vector"
 
 
 def _draw_last_line(table: Element) -> None:
-    r"""Give the table's empty last row all its cells, because its top draws the last `\hline`."""
+    r"""Fill the empty last row with cells, because their top border draws the last `\hline`."""
     *rows, last = table.elements
     missing = max(len(row.elements) for row in rows) - len(last.elements)
     last.children += last.elements[-1:] * missing

@@ -87,7 +87,7 @@ def _space(width: str) -> str:
 
 
 def _scripted(node: Element) -> str:
-    """Return the text of an element that has a base with scripts, limits or an accent."""
+    """Return the text of an element with subscripts, superscripts, limits or an accent."""
     first, *scripts = node.elements
     base, marks = _text(first).rstrip(), [_text(script) for script in scripts]
     if "accent" in node.attributes and marks[0] in _ACCENTS:
@@ -95,7 +95,7 @@ def _scripted(node: Element) -> str:
     if marks[0] in _BRACES:
         return f"({base})"
     if first.tag in ("mover", "munder") and first.elements[-1].text in _BRACES:
-        return f"{base} [{' '.join(marks)}] "  # a label, which is no power
+        return f"{base} [{' '.join(marks)}] "  # This is a brace's label, not an exponent.
     if not "".join(marks).strip():
         return base
     if _is_open_ended(first) or first.tag == "msup":
@@ -196,14 +196,14 @@ def _needs_brackets(before: Element | None, after: Element | None) -> bool:
 
 
 def _would_run_on(node: Element, text: str) -> bool:
-    """True if the next element would seem to belong to this root or script, as in √xy or 2^ab."""
+    """True if the next element would seem to belong to this root or index, as in √xy or 2^ab."""
     if node.tag in ("msqrt", "mroot"):
         return not text.endswith(")")
     return node.tag in _SCRIPTS and text[-2:-1] in ("^", "_")
 
 
 def _is_open_ended(node: Element) -> bool:
-    """True if the element ends in a fraction or a root, which a script would seem to be part of."""
+    """True if the element ends in a fraction or root, so it needs brackets before an exponent."""
     last = list(_in_line(Element("mrow", [node])))[-1:]
     return any(one.tag in ("mfrac", "msqrt", "mroot") for one in last)
 

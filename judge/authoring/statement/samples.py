@@ -31,7 +31,7 @@ class _Sample(Struct, frozen=True):
 
 
 def interactions_of(problem: Problem) -> list[Path]:
-    """Return the samples' `.interaction` files. ICPC allows one without a case of its name."""
+    """Return the samples' `.interaction` files. In ICPC, they need no matching case."""
     found = (data_folder(problem.folder) / SAMPLE).rglob("*.interaction")
     kept = (path for path in found if not path.name.startswith("."))
     return sorted(kept, key=lambda path: natural_key(path.as_posix()))
@@ -40,8 +40,8 @@ def interactions_of(problem: Problem) -> list[Path]:
 def belongs_to_problem(path: Path, problem: Problem) -> bool:
     """True if the file is in the problem's folder, or is a link to a file with the same ending.
 
-    Courses share files through links, but a link in a stranger's problem must not fetch a private
-    key.
+    Courses share files through links, but a link in a stranger's problem must not make judge show
+    an unrelated file, such as the user's private key.
     """
     real = path.resolve()
     is_alike = real.suffix.lower() == path.suffix.lower()

@@ -1,7 +1,7 @@
 """Write a statement as text: wrapped and styled for a terminal, or like Markdown for a pipe.
 
-rich only wraps and colours the lines. Its own Markdown and tables would wrap and pad the samples,
-which people copy, and would cut long numbers short.
+rich only wraps and colours the lines. Its own Markdown and tables are not used: they would wrap and
+pad the samples, which people copy, and would cut long numbers short.
 """
 
 import io
@@ -35,7 +35,7 @@ _STYLES = {
     **dict.fromkeys(("s", "del"), ("strike", "~~")),
     **dict.fromkeys(("code", "tt", "kbd", "samp"), ("cyan", "`")),
 }
-_BREAK = "\u2028"  # a line break that wrapping keeps; `shown` leaves none in the text
+_BREAK = "\u2028"  # A forced line break. `shown` escapes this character in the text.
 _GLUE = "\ufdd1"  # a space at which no line is wrapped
 
 

@@ -90,7 +90,7 @@ class Flaw(Struct, frozen=True, order=True):
 
 
 class TreeBuilder:
-    """Takes tags in any order, as people write them, and builds a well nested tree."""
+    """Builds a well nested tree, even if tags are left open or are closed in the wrong order."""
 
     def __init__(self, path: Path) -> None:
         self.root = Element("div")

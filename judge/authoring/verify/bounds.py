@@ -68,7 +68,7 @@ class BoundChecks:
     def _refuses_impossible(
         self, constraints: GroupConstraints, bound: Bound, cases: Sequence[Case]
     ) -> bool:
-        """True if the validator refuses a valid input once the bound is made impossible to keep.
+        """True if the validator refuses a valid input when given a bound that no value meets.
 
         This shows that a validator checks the bound even if it reports no values.
         """
@@ -91,7 +91,7 @@ class BoundChecks:
     def _missed_ends(self, group: str, bound: Bound) -> Iterator[str]:
         """Yield each end of the bound that no case of the group reaches.
 
-        The cases of the groups that it requires count too, because its points depend on them.
+        The cases of the required groups count too, because this group's points depend on them.
         """
         own = self._groups[group]
         groups = (own, *all_required(own, self._session.problem.groups))

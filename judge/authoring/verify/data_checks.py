@@ -76,7 +76,8 @@ class DataChecks:
             return ". And ".join(faults)
         if not rules.checker or self._problem.interactive:
             return None
-        # A package's answer need not be a right output, so failing on that alone proves nothing.
+        # In some packages the answer file is not a valid output. So the checker counts as broken
+        # only if it also fails on every other output.
         for what, output in (("the answer", read_whole(case.answer)), *_GARBAGE):
             message = self._session.executor.run(
                 TryChecker(rules, case, what, output, only_runs=True)

@@ -1,6 +1,7 @@
 """What `judge verify` reports about a problem.
 
-Each check yields messages. A plain text is a fault, and a `Advisory` is only worth knowing.
+Each check yields messages. A plain string is a fault, which makes the problem fail. An `Advisory`
+does not.
 """
 
 from msgspec import Struct
@@ -16,7 +17,6 @@ class Advisory(str):
 
 class ProblemFinding(Struct, frozen=True):
     check: str
-    """The name of the check that found it."""
     message: str
     is_fault: bool = True
 
@@ -39,5 +39,5 @@ class Verification(Struct, frozen=True):
 
 
 def fault_if_ours(problem: Problem, message: str) -> str:
-    """Return the message as a fault in judge's own format, and as a remark in any other."""
+    """Return the message as a fault if the problem is in judge's format, else as an `Advisory`."""
     return message if format_of(problem).is_strict else Advisory(message)

@@ -55,7 +55,7 @@ def _programs_in(folder: Path) -> list[Path]:
 
 
 def _kept_from_students(session: Session) -> list[Path]:
-    """Return the data files that the first reference solution can open, but students' cannot."""
+    """Return the data files that the first reference solution can open, but a submission cannot."""
     problem, paths = session.problem, set[Path]()
     for solver in problem.authoring.references[:1]:
         with contextlib.suppress(UsageError, JudgeError):  # another check reports that

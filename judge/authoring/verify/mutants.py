@@ -39,7 +39,7 @@ class MutantOptions(Struct, frozen=True):
 
 
 class _RightSolution(Struct, frozen=True):
-    """A right solution in Python, with the cases and limits that it is held to."""
+    """A right solution in Python, with the cases and limits that apply to it."""
 
     name: str
     subject: Subject
@@ -139,7 +139,7 @@ def strength_of(
 
 
 def _really_fails(session: Session, solution: _RightSolution, case: Case) -> bool:
-    """True if the unedited solution is meant for all groups, and still fails this new case."""
+    """True if the unedited solution should pass all groups, but fails this new case."""
     if solution.cases != session.problem.cases:
         return False
     return bool(session.judge(solution.subject.program, [Group("", (case,))]).failure)

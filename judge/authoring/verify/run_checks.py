@@ -97,7 +97,7 @@ class RunChecks:
     def _needs_score(self, sample: SampleSubmission) -> bool:
         """True if the submission must be judged group by group, to learn its score.
 
-        Otherwise all cases form one group, where a slow submission costs only one time-out.
+        Otherwise all cases are judged as one group, so that a slow submission times out only once.
         """
         return (
             sample.is_partial
@@ -180,7 +180,7 @@ class RunChecks:
         return all(case.verdict is not Verdict.TLE for case in runs.on(rule.cases))
 
     def _is_only_just_slow(self, program: Program, result: RunResult) -> bool:
-        """True if the program is too slow, but is never so slow that it is stopped, on any case."""
+        """True if the program exceeds the time limit, but always ends before it would be killed."""
         limits = result.problem.limits
 
         def was_stopped(run: RunResult) -> bool:
@@ -204,7 +204,8 @@ class RunChecks:
         for program, result in self._must_pass:
             slowest = max(result.cases, key=lambda case: case.cpu_seconds)
             seconds = slowest.cpu_seconds
-            if seconds * _LEAST_MARGIN > limit:  # it may have shared a core: time it alone
+            # Other cases may have slowed it down, so time it again alone.
+            if seconds * _LEAST_MARGIN > limit:
                 again = self._session.judge(program, [Group("", (cases[slowest.name],))])
                 seconds = min(seconds, again.cases[0].cpu_seconds)
             timings.append((seconds / program.language.time_factor, Path(program.source.name).name))

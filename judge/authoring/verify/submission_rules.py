@@ -80,7 +80,8 @@ def _first_forbidden(rule: Rule, runs: SubmissionRuns) -> CaseResult | None:
     for case in runs.on(rule.cases):
         if case.verdict not in rule.permitted:
             return case
-        if rule.is_implied and case.verdict is Verdict.TLE:  # each further case may cost as much
+        # Stop here, because every further case might time out too.
+        if rule.is_implied and case.verdict is Verdict.TLE:
             break
     return None
 

@@ -34,7 +34,8 @@ class CheckAnswerSize(Struct, frozen=True):
     case: Case
 
     def run(self, worker: Worker) -> str | None:
-        if not grader_of(self.rules).has_fixed_input:  # no solution prints such an answer
+        # An interactive problem's answer file is not an expected output.
+        if not grader_of(self.rules).has_fixed_input:
             return None
         try:
             require_printable_answer(worker, self.rules, self.case)
@@ -44,7 +45,7 @@ class CheckAnswerSize(Struct, frozen=True):
 
 
 class Remake(Struct, frozen=True):
-    """Checks that the generator makes a case twice alike, and as it is stored."""
+    """Checks that two runs of the generator give the same input, and that it is the stored one."""
 
     generator: Generator
     recipe: Recipe
@@ -73,7 +74,7 @@ class TryChecker(Struct, frozen=True):
     description: str
     output: bytes
     only_runs: bool = False
-    """True if any verdict will do, as long as the checker gives one."""
+    """True to check only that the checker gives a verdict, whichever it is."""
 
     def run(self, worker: Worker) -> str | None:
         case, what = self.case, f"{self.description} for {self.case.name}"

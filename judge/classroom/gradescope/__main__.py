@@ -48,11 +48,13 @@ def grade_submission(root: Path) -> dict[str, Any]:
             "answers. To accept that, export again with --no-sandbox."
         )
     settings = workspace.settings.grading
-    # A student can hand in again, so nobody is asked: what is not accepted counts as it is.
+    # No person is asked about obstacles, because a student can hand in again. Unless an obstacle is
+    # accepted, the program keeps the score of its first run.
     stated = leniency_by_obstacle(settings.leniency)
     accepted: Leniencies = {kind: one for kind, one in stated.items() if one == "accept"}
     judged = _judge(root, workspace, problems, sandbox)
-    # Which obstacle a program meets could tell of a secret case, so the samples are judged apart.
+    # An obstacle met on a secret case could reveal that case's data. So the samples are judged
+    # separately, and only their obstacles are shown at once.
     with_samples = [_only_samples(problem) for problem in problems]
     is_needed = any(work.second_runs for work in judged.values())
     on_samples = _judge(root, workspace, with_samples, sandbox) if is_needed else {}

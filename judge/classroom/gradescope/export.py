@@ -39,7 +39,7 @@ class Plan(msgspec.Struct, frozen=True):
 def export_autograder(
     workspace: Workspace, problems: Sequence[Problem], out: Path, *, no_sandbox: bool
 ) -> list[str]:
-    """Write the zip. Return a warning for each thing that will not hold on Gradescope."""
+    """Write the zip. Return a warning for each thing that will not work on Gradescope."""
     require_new(out)
     require_distinct_names(problems)
     with tempfile.TemporaryDirectory() as scratch:
@@ -56,7 +56,7 @@ def export_autograder(
 def _copy_problem(problem: Problem, workspace: Workspace, course: Workspace) -> None:
     """Copy the problem into the exported `course`, and check that the copy has the same cases."""
     cases, folder = exported_cases(problem), course.problems / problem.name
-    # A walk follows no link to a folder, so the files that judging needs are named too.
+    # Listing the folder skips linked folders, so add the files that judging needs by name.
     needed = {path for case in cases for path in (case.input, case.answer)}
     needed |= set(files_for_programs(problem).values())
     for path in needed.union(_files_of_problem(problem, workspace)):
@@ -116,7 +116,7 @@ def _pinned_requirements() -> Iterator[str]:
 
 
 def _files_of_problem(problem: Problem, workspace: Workspace) -> Iterator[Path]:
-    """Return the files to export: not the reference solutions, nor files that only they use."""
+    """Return the files to export: not the reference solutions, nor files that only those use."""
     left_out = unaccounted_files(
         replace(problem, authoring=replace(problem.authoring, references=())), workspace
     )

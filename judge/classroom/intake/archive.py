@@ -40,7 +40,8 @@ MAX_STUDENT_MEMBERS, MAX_STUDENT_MB = 100_000, 256  # for all the zips of a stud
 ARCHIVES = (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", ".xz", ".bz2")
 
 _ENVIRONMENT_PARTS = frozenset({"bin", "scripts", "lib", "lib64", "include", "share", "etc"})
-_OWN_FOLDERS = ("", "Scripts/", "Lib/", "bin/")  # where a beginner's files end up in a .venv
+# Beginners often save their work in these folders of a .venv.
+_OWN_FOLDERS = ("", "Scripts/", "Lib/", "bin/")
 
 
 class Skip(StrEnum):
@@ -73,7 +74,7 @@ class Item(Struct, frozen=True):
     attempt: int = 0
     """This number is higher for a later upload, if the site tells the order."""
     version_of: str | None = None
-    """The name of an earlier upload, which made the site add a number to this one's name."""
+    """The name without its number, if the site numbered repeated uploads of the same name."""
     submitted_at: datetime | None = None
     """The time of the upload. A time without a zone is in the course's time zone."""
     is_late: bool = False
@@ -96,7 +97,7 @@ class Item(Struct, frozen=True):
 
 
 class ZipAllowance:
-    """The bytes and members that one student's zips may still take. Open zips stay in memory."""
+    """How many more bytes and files one student's zips may have. Open zips stay in memory."""
 
     def __init__(self) -> None:
         self._bytes, self._members = MAX_STUDENT_MB * MIB, MAX_STUDENT_MEMBERS

@@ -65,7 +65,8 @@ class FolderName(Struct, frozen=True):
     def person(self) -> tuple[str, ...]:
         """A key that is equal for folders that may be one person's. It may be empty.
 
-        A system that dates each upload may number it too, so there a whole name is enough.
+        A system that puts a date in each name may also add an upload number. So if a dated name has
+        a person's whole name, its numbers are ignored.
         """
         if self.is_dated and self.is_whole_name and not self.team_numbers:
             return tuple(sorted(self.words))
@@ -94,7 +95,7 @@ def student_in(file_name: str, problems: Sequence[str]) -> str:
     name = re.sub(r"(?i)( ?\(\d+\))?(\.tar|\.\w+(?=\.txt$))?\.\w+$", "", file_name)
     gap = f"[{_SEPARATORS}]"
     for problem in map(re.escape, sorted(problems, key=len, reverse=True)):
-        # After a short name, what follows may be more of the student's: mary_a_smith.
+        # After a short problem name, the student's name may go on, as in mary_a_smith.
         tail = f"({gap}.*)?" if len(problem) > 2 else ""
         shorter = re.sub(rf"(?i)^{problem}{gap}+|{gap}+{problem}{tail}$", "", name)
         if shorter != name:

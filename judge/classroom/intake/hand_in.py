@@ -41,7 +41,7 @@ class Clues(Struct, frozen=True):
 
     @classmethod
     def of(cls, problems: Sequence[str], workspace: Workspace, toolchains: Toolchains) -> "Clues":
-        """Return the context for these problems, with no roster yet."""
+        """Return the clues for these problems, with no roster yet."""
         names = ProblemNames(problems, workspace.settings.grading.files)
         return cls(names, lambda name: bool(toolchains.language_of(name)))
 
@@ -66,7 +66,7 @@ class Sorting(Struct):
     def of(self, key: str, name: str = "", *, identity: object = None) -> HandIn:
         """Return the hand-in with this key, and add it if it is new.
 
-        If several hand-ins may have one key, `identity` tells them apart.
+        If several hand-ins can have the same key, `identity` tells them apart.
         """
         return self.hand_ins.setdefault(identity or key, HandIn(key, name))
 
@@ -90,7 +90,7 @@ def sounds_like_a_team(name: str) -> bool:
 def uploads_digest(hand_ins: Iterable[HandIn]) -> str:
     """Return a digest of the files' names and sizes.
 
-    Decisions that judge 0.2 stored rest on this digest, so it must not change.
+    Decisions that judge 0.2 stored refer to this digest, so its formula must not change.
     """
     items = [item for hand_in in hand_ins for item in hand_in.items if not item.skip]
     return key_of(uploads=sorted((item.name, item.size) for item in items)) if items else ""

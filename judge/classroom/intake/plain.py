@@ -99,7 +99,7 @@ def _is_by_problem(items: Sequence[Item], clues: Clues) -> bool:
 
 
 def _sort(items: Sequence[Item], clues: Clues) -> Sorting:
-    """Take each top folder or source file for a student, looking inside folders of problems."""
+    """Treat each top folder or source file as one student. Look inside problems' folders."""
     by_problem, problems = _is_by_problem(items, clues), clues.names.problems
     sorting = Sorting("a folder per problem" if by_problem else "a folder or file per student")
     loose = []

@@ -1,4 +1,4 @@
-"""Find the folders that hold several students' work, such as a folder for each section."""
+"""Find the folders that hold several students' work, such as one for each section of a class."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -52,7 +52,7 @@ def possible_sections(hand_ins: Sequence[HandIn], clues: Clues) -> dict[HandIn, 
     clear, possible, nested_count = {}, {}, 0
     for hand_in, members in _unique_members(hand_ins, clues).items():
         people, names = list(members.values()), tuple(sorted(members))
-        # A hand-in is nested if all of its work lies within members.
+        # A hand-in is nested if all its source files and archives belong to its members.
         is_nested = sum(len(one.items) for one in people) == len(_work(hand_in, clues))
         if is_nested:
             nested_count += 1
@@ -61,7 +61,8 @@ def possible_sections(hand_ins: Sequence[HandIn], clues: Clues) -> dict[HandIn, 
             clear[hand_in] = names
         if rivals or (is_nested and _are_unrelated(people, clues)):
             possible[hand_in] = names
-    # One student may arrange their work like a section. That most of a class would is not believed.
+    # One student's folders may look like a section by chance. If most hand-ins look like that, they
+    # probably are sections.
     total = len(hand_ins)
     is_usual = 2 * len(possible) > total or (2 * len(possible) == total and nested_count == total)
     return possible if is_usual and total > 1 else clear
@@ -81,7 +82,10 @@ def _unique_members(hand_ins: Sequence[HandIn], clues: Clues) -> dict[HandIn, di
 
 
 def _are_clearly_students(rivals: Sequence[Member], hand_in: HandIn, clues: Clues) -> bool:
-    """True if several rivals have a whole name or an ID, or lie in a folder that names nobody."""
+    """True if the members from `_rivals` are clearly different students.
+
+    Two of them must have a whole name or an ID, unless the hand-in's own name is no person's.
+    """
     if not _is_personal(read_folder_name(hand_in.key, clues.names.problems), clues):
         return len(rivals) > 1
     return len([one for one in rivals if one.name.is_whole_name or one.name.ids]) > 1
@@ -106,7 +110,7 @@ def _problems(member: Member, clues: Clues) -> set[str]:
 
 
 def _members(hand_in: HandIn, clues: Clues, *, with_sources: bool) -> dict[str, Member]:
-    """Return the members by name. On each file's path, the first personal name is a member.
+    """Return the members by name. A member is the first part of a path that may name a person.
 
     The name of a source file counts only if `with_sources` is true.
     """

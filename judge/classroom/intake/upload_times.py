@@ -16,9 +16,9 @@ _FileKey = tuple[str | None, str]
 
 
 def with_first_times(items: Sequence[Item], names: ProblemNames) -> list[Item]:
-    """Return the items, each with the time since which its file has had this content.
+    """Return the items, each with the time of the upload that gave its file this content.
 
-    A file under a new name gets the time of any earlier file that still has its content.
+    A file with a new name gets the time of an earlier file whose current content is the same.
     """
     if len({(item.submitted_at, item.is_late) for item in items}) < 2:
         return list(items)

@@ -64,10 +64,10 @@ def memory_needed(hand_in: HandIn) -> int:
 
 
 def content_digests(hand_ins: Iterable[HandIn], clues: Clues) -> dict[str, tuple[str, ...]]:
-    """Return for each problem a digest of each hand-in that has files that could be for it.
+    """For each problem, return a digest of every hand-in that has possible files for it.
 
-    Decisions are stored with these digests. Names count only by their order, and a file that is
-    uploaded again unchanged counts once.
+    Decisions are stored with these digests. A file's name is not hashed, and only sets the order of
+    the files. A file that is uploaded again unchanged counts once.
     """
     found: dict[str, set[str]] = {problem: set() for problem in clues.names.problems}
     for hand_in in hand_ins:
@@ -111,8 +111,9 @@ def current_files(
 ) -> dict[str, Item]:
     """Return the files that count for the problem, by the names that they get in one folder.
 
-    Of several uploads of one name, the last counts, or the one that a person has `chosen`. An
-    attempt that holds other problems' files and none for this one only fills gaps.
+    Of several uploads of one name, the last counts, or the one that a person has `chosen`. If an
+    attempt has files for other problems but none for this one, its files are used only where no
+    other attempt has that name.
     """
     attempts = _attempts_that_count(files, problem, clues, chosen)
     versions = defaultdict(list)
@@ -131,7 +132,10 @@ def current_files(
 def _attempts_that_count(
     files: Sequence[Item], problem: str, clues: Clues, chosen: Collection[Item]
 ) -> set[int]:
-    """Return the attempts up to the chosen one, or else those not only for other problems."""
+    """Return the attempts up to the one that a person chose.
+
+    Without a choice, return all attempts except those that are only for other problems.
+    """
     attempts = {item.attempt for item in files}
     last_chosen = max((item.attempt for item in chosen if item.submitted_at), default=None)
     if last_chosen is not None:
@@ -144,11 +148,12 @@ def _attempts_that_count(
 
 
 def _place_code(name: str, uploads: Sequence[Item], clues: Clues) -> Iterator[tuple[str, Item]]:
-    """Name the uploads of a source file. The first gets `name`, and any others get a mark.
+    """Name the uploads of a source file: `name` for the first, and as `_marked` for others.
 
     An earlier upload is left out if it is surely a version of the same file.
     """
-    # Two main.py may be for two problems, and lab-1.py and lab-2.py may be the student's names.
+    # Two files called main.py may solve different problems. And lab-1.py and lab-2.py may be names
+    # that the student chose, not numbers that the site added.
     is_for_one_problem = len(clues.names.problems) == 1 or clues.names.problem_of(name)
     is_one_file = is_for_one_problem and any(_own_name(item, clues) == name for item in uploads)
     best, *others = uploads

@@ -63,7 +63,7 @@ def _lines(grade: Grade, book: Gradebook) -> Iterator[SumLine]:
 
 
 def _corrections_of_total(grade: Grade, book: Gradebook, so_far: float) -> Iterator[SumLine]:
-    """Yield the lines that limit the points of comments on the whole assignment."""
+    """Yield the lines that apply lateness and the minimum of 0 to whole-assignment comments."""
     added = added_points(grade.overrides, None)
     kept = added * kept_share(grade.student, grade.parts, book.policy)
     if points(kept - added):

@@ -50,7 +50,8 @@ def failure_clusters(book: Gradebook) -> list[Cluster]:
 
 
 def _cluster(problem: str, pattern: _FailurePattern, students: list[Student]) -> Cluster:
-    # One hint covers many compile errors, which are one mistake only if the messages agree.
+    # Different compile errors share one hint. They are the same mistake only if the compiler's
+    # messages are equal.
     messages = {_syntax_error(student.results[problem]) for student in students}
     is_symptom = pattern.is_symptom or len(messages) > 1
     return Cluster(problem, _label(pattern), students, pattern.advice, is_symptom, pattern.cases)

@@ -126,6 +126,6 @@ def for_student(result: RunResult) -> RunResult:
 
 
 def _with_team_message(case: CaseResult) -> CaseResult:
-    if case.verdict is not Verdict.WA:  # other messages are about the run, and are our own
+    if case.verdict is not Verdict.WA:  # Other messages come from judge, not from the checker.
         return case
     return replace(case, message=case.team_message or REFUSED)

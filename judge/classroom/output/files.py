@@ -53,7 +53,7 @@ class Outputs:
         return f"feedback/{self.page_names[grade.student.key]}", self.pages.feedback(grade)
 
     def others(self, scored: Scored, before: Mapping[str, PastGrade]) -> Iterator[File]:
-        """Yield the files of the whole class that are slow to make. `before` is the last run's."""
+        """Yield the class's files that are slow to make. `before` has the last run's grades."""
         book, grades = self._book, scored.grades
         changes = list(grade_changes(before, self.past_grades(scored)))
         yield "results.json", sheets.as_json(book, grades, changes)
@@ -75,7 +75,10 @@ class Outputs:
 
 
 def write_outputs(out: Path, scored: Scored, stamp: str) -> list[GradeChange]:
-    """Write every file, and return the changes since the last run. Call this while `writing`."""
+    """Write every file, and return the changes since the last run.
+
+    The caller must hold the `writing` lock.
+    """
     outputs = Outputs(out.resolve().name, scored.book)
     with open_store(out) as store:
         before, after = store.last_grades(), outputs.past_grades(scored)
@@ -90,7 +93,7 @@ def write_outputs(out: Path, scored: Scored, stamp: str) -> list[GradeChange]:
 
 
 def withdraw_uploads(out: Path) -> None:
-    """Delete the stamp and the files for the course site, so that no old grades are uploaded.
+    """Delete `STAMP_FILE` and the files for the course site, so that no old grades are uploaded.
 
     An error is ignored here, because it comes again when the file is written.
     """

@@ -55,11 +55,11 @@ class Queue(Struct, frozen=True):
     questions: list[Question]
     """Each of these questions is asked once for the whole class."""
     late: list[Grade]
-    """The grades of work that is late by an unknown time. They are asked about together."""
+    """The grades of work that is late by an unknown time. One question covers them all."""
     alone: list[Row]
     """The students without a grade who need a decision of their own."""
     checks: list[Concern]
-    """The concerns about grades that are not withheld."""
+    """The concerns that are worth a look, but do not withhold a grade."""
     near_limits: list[Concern]
 
     def __len__(self) -> int:
@@ -75,7 +75,7 @@ class Totals(Struct, frozen=True):
 
 
 class Overview:
-    """This makes the rows, queue and totals, and keeps what a decision does not change."""
+    """This makes the rows, queue and totals. It caches the parts that no decision changes."""
 
     def __init__(self, book: Gradebook) -> None:
         self._book, self.row = book, PerGrade(_row)

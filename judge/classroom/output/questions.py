@@ -1,7 +1,7 @@
 """Collect the questions that a person is asked once for the whole class.
 
 One kind is whether to accept programs that met the same obstacle, such as a missing package. The
-other is how many days late the work is that the course site only marks as late.
+other is how many days late to count work, if the course site marks it as late but gives no time.
 """
 
 from collections import defaultdict

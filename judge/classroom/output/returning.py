@@ -140,5 +140,5 @@ def _comments_of(members: Sequence[Grade]) -> tuple[tuple[Comment, ...], list[li
 
 
 def _without_subject(comment: Comment) -> Comment:
-    """Remove the subject, which names the student, so that members' comments can be compared."""
+    """Remove the comment's journal key, which names the student, so that comments can be equal."""
     return replace(comment, subject="")

@@ -47,7 +47,7 @@ def searchable_names(student: Student) -> str:
 
 def tags_of(grade: Grade, verdicts: Iterable[Verdict]) -> frozenset[str]:
     tags = set[str](verdicts)
-    if tags != {Verdict.AC}:  # nearly everyone passes some group
+    if tags != {Verdict.AC}:  # Nearly everyone passes some group, so AC means all groups here.
         tags.discard(Verdict.AC)
     tags |= {Verdict.JE, "flagged"} if grade.status == "judge error" else {grade.status}
     if any(part.days_late for part in grade.parts.values()):

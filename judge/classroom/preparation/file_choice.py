@@ -15,7 +15,10 @@ from judge.errors import UsageError, suggestion
 
 
 class ChosenFiles:
-    """The choices of files and owners. Creating this moves claimed hand-ins in `ownership`."""
+    """The choices of files and owners.
+
+    Creating this changes `ownership`: each claimed hand-in moves to the student who was named.
+    """
 
     def __init__(
         self,
@@ -24,14 +27,14 @@ class ChosenFiles:
         entries: Iterable[Entry],
         new_rows: Mapping[str, str],
     ) -> None:
-        """`new_rows` maps the subject of each new row of `overrides.csv` to its file and line.
+        """`new_rows` maps the journal key of each new row of `overrides.csv` to its place.
 
         A mistake in such a row stops the command. Any other choice that cannot be applied only
         withholds the grades of its own students.
         """
         self._ownership, self._clues = ownership, clues
         self.made: dict[FileChoice, Student | None] = {}
-        """The applied choices, each with the stand-in of the hand-in that it claimed, if any."""
+        """The applied choices, each with the stand-in (see `Ownership`) it replaced, if any."""
         self.refused: dict[FileChoice, str] = {}
         """The choices that could not be applied, each with the reason."""
         students = list(ownership.students.values())

@@ -172,7 +172,10 @@ def _decisions(
 
 
 def _refuse_private_comments(out: Path, rows: Sequence[OverrideRow]) -> None:
-    """Refuse comments in a folder of judge 0.1, which ignored that column. They may be private."""
+    """Refuse comments in an `overrides.csv` of judge 0.1.
+
+    That release did not show the column `comment` to students, so it may hold private notes.
+    """
     is_from_first_release = (out / STORE_FILE).exists() and not any(
         (out / name).exists() for name in (ASSIGNMENT_FILE, GRADEBOOK_FILE)
     )

@@ -59,7 +59,7 @@ def _require_no_handed_in_case(problem: Problem, source: Path) -> None:
 def policy_of(
     assignment: Assignment, out: Path, workspace: Workspace, problems: Sequence[Problem]
 ) -> Policy:
-    """Combine the assignment's settings with the course's. The assignment's come first."""
+    """Combine the assignment's settings with the course's. The assignment's take priority."""
     graded, course = [problem.name for problem in problems], workspace.settings.grading
     known = [*workspace.problem_folders(), *graded]
     for place, names in (

@@ -1,4 +1,4 @@
-"""Plan the way back to the course site: the column for the grades, and the names for feedback."""
+"""Plan the upload to the course site: the column for the grades, and the feedback's file names."""
 
 import re
 from collections.abc import Sequence

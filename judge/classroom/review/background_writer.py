@@ -58,12 +58,13 @@ class BackgroundWriter:
     def _keep_up(self) -> None:
         while not self._ending.is_set():
             self._woken.wait()
-            if not self._ending.wait(_PAUSE_SECONDS):  # the page that follows a decision goes first
+            # Pause, so that the page after a decision is served first.
+            if not self._ending.wait(_PAUSE_SECONDS):
                 self._woken.clear()
                 self.catch_up()
 
     def _write(self, state: ClassState) -> None:
-        """Write the files that differ, and then the stamp. Stop early if `state` becomes outdated.
+        """Write the files that differ, then `STAMP_FILE`. Stop if `state` becomes outdated.
 
         If a file cannot be written, the others are written before the error is raised.
         """
@@ -83,7 +84,7 @@ class BackgroundWriter:
         if errors:
             raise errors[0]
         with self._review.turn_to_write() as current:
-            # Another process may have withdrawn a file meanwhile.
+            # Another process may have deleted a file meanwhile.
             if current is state and all((self._out / name).exists() for name in names):
                 remove_old_pages(self._out, before, outputs)
                 write_files(self._out, [(STAMP_FILE, state.stamp.encode())])

@@ -70,8 +70,8 @@ def comment(form: Form) -> Proposal:
 def reword(form: Form) -> Proposal:
     """Change a comment for all who have it.
 
-    If the field `only` has the subject of one use, only that student's comment on that problem
-    changes.
+    If the field `only` has the journal key of one `Given`, only that student's comment on that
+    problem changes.
     """
     old, new, state = _chosen_wording(form), _typed_wording(form), form.state
     if (old.text, old.points) == (new.text, new.points):
@@ -165,7 +165,7 @@ def _check_points(wording: Wording, problems: Iterable[str | None], state: Class
 
 
 def _place(form: Form, student: Student, problem: str | None) -> Given:
-    """Return a use at the file and line that the form names. Its wording is not set yet."""
+    """Return a `Given` at the file and line that the form names. Its wording is not set yet."""
     nowhere = Given(student=student.key, problem=problem, wording=0)
     if not (typed := form.text("line")):
         return nowhere

@@ -84,7 +84,7 @@ def regrade(review: OpenClass) -> dict[str, object]:
 
 
 def _answer(outcome: DecisionResult) -> dict[str, object]:
-    """Return the JSON for the page. `own` lists the numbers of the states that this form made."""
+    """Return the JSON for the page. `own` has the `ClassState.number`s that this form caused."""
     before, after, action = outcome.before, outcome.after, outcome.action
     sentences = [f"{action.summary}." if action else "Regraded."]
     if before:

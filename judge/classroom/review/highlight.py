@@ -26,7 +26,7 @@ _CLASSES = (
 
 
 class Highlighter:
-    """Its `read` returns a file's coloured lines, and remembers those of recent files."""
+    """Colours source files. `read` returns a file's lines, and caches those of recent files."""
 
     def __init__(self) -> None:
         self.read = functools.lru_cache(_CACHED_FILES)(self._read)

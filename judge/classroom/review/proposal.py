@@ -1,4 +1,4 @@
-"""A `Proposal` is the change that a form asks for. It is refused if the form's page is stale."""
+"""A `Proposal` is the change that a form asks for. It is refused if the form's page is outdated."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
@@ -91,7 +91,10 @@ def refuse_if_stale(proposal: Proposal, state: ClassState, unseen: Collection[St
 
 
 def _collides(proposal: Proposal, unseen: Collection[Entry]) -> bool:
-    """True if the proposal changes one of these entries, or shares a changed wording with one."""
+    """True if the proposal conflicts with one of these entries.
+
+    It does if it changes that entry, or if one of the two rewords a comment that the other gives.
+    """
     written = {_wording_of(entry) for entry in proposal.changes.values()} - {None}
     reworded = {e.number for e in proposal.changes.values() if isinstance(e, Wording)}
     for entry in unseen:

@@ -20,7 +20,7 @@ from judge.classroom.review.settling import subjects_for_team
 
 
 def keep(form: Form) -> Proposal:
-    """Confirm outdated decisions. From now on they rest on the current files and score."""
+    """Confirm outdated decisions, and store the current files and score as their facts."""
     found = list(_outdated_entries(form))
     entries = (with_basis(entry, grade.student, form.state.book) for grade, entry in found)
     return proposal_of(f"{_whose(found, form)}: what was decided still holds", *entries)
@@ -29,8 +29,8 @@ def keep(form: Form) -> Proposal:
 def take_back(form: Form) -> Proposal:
     """Remove outdated decisions.
 
-    A row of `overrides.csv` cannot be removed from here, and a comment should keep its words. So
-    these two are only marked as set aside.
+    A row of `overrides.csv` cannot be removed from here, and a comment's text should stay. So these
+    two kinds are kept, and are marked with `is_set_aside`.
     """
     found, wordings = list(_outdated_entries(form)), wordings_of(form.state)
     changes: dict[str, Entry | None] = {}
@@ -41,7 +41,7 @@ def take_back(form: Form) -> Proposal:
 
 
 def _outdated_entries(form: Form) -> Iterator[tuple[Grade, Personal]]:
-    """Yield the decisions that the form asked about, and teammates' that are outdated alike."""
+    """Yield the form's outdated decisions, and those of teammates that have the same cause."""
     problem = form.problem
     shown = next((one for one in form.grade.overrides.outdated if one.problem == problem), None)
     if not shown:

@@ -30,7 +30,10 @@ from judge.shell import quoted
 
 _MAX_REQUEST_BYTES = 400_000
 _SWITCH_SECONDS = 0.0005
-"""With Python's default, a request waits 5 ms for the writer's thread after each system call."""
+"""The interval at which Python switches threads.
+
+With the default, a request waits 5 ms for the writer's thread after each system call.
+"""
 
 
 def serve(
@@ -93,7 +96,7 @@ class Guard:
     def __call__(self, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
         host, origin = environ.get("HTTP_HOST", ""), environ.get("HTTP_ORIGIN")
         token, slash, rest = environ["PATH_INFO"].removeprefix("/").partition("/")
-        # Another site's name can be made to point here, and its pages can send us forms.
+        # Another website can point its host name at this machine, or send forms to this port.
         is_ours = host in self._hosts and origin in (None, f"http://{host}")
         if not (is_ours and hmac.compare_digest(token.encode(), self._token.encode())):
             text = "Open the whole address that judge review printed. It is new at each start.\n"

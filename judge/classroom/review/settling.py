@@ -155,7 +155,7 @@ def remove(form: Form) -> Proposal:
 
 
 def _holders_in_team(entry: Setting | Given, grade: Grade, form: Form) -> dict[str, Grade]:
-    """Return the team members who have this same decision, by the subject of their entry."""
+    """Return the team members who have this same decision, by their entry's journal key."""
     holders = {}
     for member in form.with_team(grade):
         theirs = form.state.entries.get(replace(entry, student=member.student.key).subject)
@@ -168,7 +168,7 @@ def _holders_in_team(entry: Setting | Given, grade: Grade, form: Form) -> dict[s
 
 
 def subjects_for_team(setting: Setting, form: Form) -> list[str]:
-    """Return the setting's subject. For a chosen file, return those of the whole team."""
+    """Return the setting's journal key. For a chosen file, return the whole team's keys."""
     if not chooses_files(setting):
         return [setting.subject]
     return list(_holders_in_team(setting, form.grade, form))

@@ -41,7 +41,7 @@ class Comparer:
 
 
 def _pairs_by_group(comparison: ClassComparison) -> list[Pair]:
-    """List each pair of students once, even if several groups link them. One page shows it all."""
+    """List each pair of students once. The pair's page shows its matches from all groups."""
     pairs: dict[tuple[str, str], Pair] = {}
     for group in comparison.groups:
         for link in group.links:

@@ -134,7 +134,7 @@ def _others(entries: Mapping[str, Entry], rivals: Mapping[str, Entry]) -> Iterat
 
 
 def _as_shown(grade: Grade) -> object:
-    """Return the facts by which a person may decide. Times and memory are not among them."""
+    """Return the facts on which a person may base a decision, without run times and memory."""
     work = [(w.uploads, w.hand_in_digest, w.judged_score) for w in grade.student.work.values()]
     parts = [(part.score, part.days_late) for part in grade.parts.values()]
     return grade.student.team, work, parts, grade.total, grade.flags, grade.overrides

@@ -139,5 +139,6 @@ def _page(items: Sequence[object], size: int) -> Page:
 
 
 def _attachment(name: str, content: bytes) -> Response:
-    kind = "application/octet-stream"  # a browser must never run a student's page as one of ours
+    # A browser must never show a student's HTML file as a page of this server.
+    kind = "application/octet-stream"
     return send_file(io.BytesIO(content), kind, as_attachment=True, download_name=name)

@@ -74,7 +74,7 @@ def _compare_download(source: Path, options: SimilarOptions, warn: Warn) -> Clas
             groups=options.groups,
             encoding=options.encoding,
         )
-        nowhere = Path(os.devnull)  # nothing is written, so no table can be in the way
+        nowhere = Path(os.devnull)  # Nothing is written, so no input file can be overwritten.
         found = class_list(source, items, clues, given, nowhere, warn)
         ownership = found.ownership
         flagged = (note for note in found.sorting.notes if note.fate == "flagged")
@@ -111,7 +111,7 @@ def _sources(
     with ExitStack() as stack:
         uploads = open_uploads(hand_in, stack)
         troubles = list(uploads.unreadable)
-        # With no problem to go by, no upload is taken to replace an earlier one.
+        # Clues without problems make `current_files` keep the earlier uploads too.
         unnamed = replace(clues, names=ProblemNames(()))
         for name, item in current_files(uploads.files, "", unnamed).items():
             try:
@@ -151,6 +151,7 @@ class ReadFiles(Struct, frozen=True):
 
     files: Sequence[FileToRead]
     given: frozenset[int]
+    """The hashes of the starter code, which does not count as copied."""
 
     def run(self, _: Worker, /) -> list[FileResult]:
         return read_each(self.files, self.given)

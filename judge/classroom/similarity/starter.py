@@ -21,7 +21,7 @@ class Starter(Struct, frozen=True):
 
 
 def starter_of_class(out: Path, given: Path | None) -> Starter:
-    """Read the `given` starter of a graded class and save its path, or else read the last one."""
+    """Read the `given` starter of a graded class and save its path, or else read the saved one."""
     assignment = read_assignment(out)
     path = given
     if not path and assignment and assignment.starter:

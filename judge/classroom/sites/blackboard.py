@@ -99,7 +99,8 @@ def _person_in(receipt: bytes) -> _Person:
 def _assignment_title(stems: Sequence[str], people: Mapping[str, _Person]) -> str:
     """Return the `TITLE_` with which each `TITLE_USERNAME` starts.
 
-    The title and the username may both hold `_`, so a receipt tells it best.
+    The title and the username may both contain `_`. So the username in a receipt is the surest way
+    to find where the title ends.
     """
     for stem, person in people.items():
         if person.username and stem.endswith(person.username):

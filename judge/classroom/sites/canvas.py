@@ -41,7 +41,8 @@ class Canvas(Site):
     id_scope = "site"
     names_team_uploader = True
     marks_late_files = True
-    group_files = ("groups.csv", "teams.csv", "groups.xlsx", "teams.xlsx")  # its export has none
+    # Canvas's gradebook export has no groups.
+    group_files = ("groups.csv", "teams.csv", "groups.xlsx", "teams.xlsx")
     feedback_zip = FeedbackZip(
         name,
         "text",
@@ -60,7 +61,7 @@ class Canvas(Site):
             named = renamed(item, match["file"] or match["page"], is_late=bool(match["late"]))
             uploads[sorting.of(key, name, identity=(key, name))].append((match["file_id"], named))
         if 2 * len({hand_in.key for hand_in in uploads}) <= len(uploads):
-            return None  # names such as alice_2026_01_hw.py only look like it
+            return None  # Names such as alice_2026_01_hw.py fit the pattern by chance.
         feedback_names: dict[int, str] = {}
         for hand_in, files in uploads.items():
             files.sort(key=lambda file: int(file[0] or 0))
@@ -104,7 +105,7 @@ def _file_for_feedback(files: Sequence[tuple[str, Item]], clues: Clues) -> int |
 
 
 def _feedback_name(hand_in: HandIn, file_number: int) -> str:
-    """Return a name whose first two numbers are the user and a file of their last attempt."""
+    """Return a file name with the user's ID and an upload's ID, by which Canvas delivers it."""
     name = re.sub(r"[\W\d_]", "", hand_in.name)
     prefix = f"{name}_" if name and not hand_in.key.startswith("anon_") else ""
     return f"{prefix}{hand_in.key}_{file_number}_feedback.txt"
@@ -116,7 +117,7 @@ def _if_a_student(entry: RosterRow) -> RosterRow | None:
 
 
 def _in_attempts(uploads: Sequence[Item], clues: Clues) -> list[Item]:
-    """Number the attempts. Canvas tells only the order, so a repeated name starts a new one."""
+    """Number the attempts. Canvas gives only the files' order, so a repeated name starts one."""
     # hw-1.py and hw-2.py may be named after two problems.
     files = [(without_number(item.name), clues.names.problem_of(item.name)) for item in uploads]
     counts, attempt, seen, numbered = Counter(files), 0, set[object](), []
@@ -142,7 +143,8 @@ def _splits(file_name: str) -> Iterator[tuple[str, re.Match[str]]]:
 def _likelihood(clues: Clues, name: str, match: re.Match[str]) -> tuple[bool, ...]:
     """Return a sort key that is higher for a likelier split.
 
-    Of equal splits the first must win, because a student can choose only the end of the name.
+    Among equally likely splits the first must win. A student controls only the end of the file's
+    name, and could put another student's ID there.
     """
     number = match["id"] or ""
     is_known = clues.is_on_roster(number)

@@ -37,7 +37,7 @@ class RosterRow(Struct, frozen=True, eq=False):
     has_own_due: bool = False
     notes: tuple[str, ...] = ()
     shown_name: str = ""
-    """The name as its owner writes it, if the roster has it otherwise."""
+    """The name as its owner writes it, if the roster spells or orders it differently."""
 
 
 class Roster(Struct, frozen=True):
@@ -58,7 +58,7 @@ class RosterFormat(Struct, frozen=True):
     key_column: int | None = None
     """The column of the ID that the site's downloads use, or None for the usual ID column."""
     correct: Callable[[RosterRow], RosterRow | None] = lambda entry: entry
-    """This function corrects a row that has no key yet. It returns None if it is no student's."""
+    """This function corrects a row before it gets its key, or returns None for a non-student."""
 
 
 class UploadFormat(Struct, frozen=True):
@@ -97,7 +97,7 @@ class Site:
     # Its download
 
     id_scope: Literal["school", "site", "assignment"] = "school"
-    """The rosters on which the ID in a hand-in's name means that student.
+    """This says on which rosters the ID in a hand-in's name can identify the student.
 
     `school` is any roster, `site` is this site's exports, and `assignment` is its export of this
     assignment. On other rosters, a hand-in is matched by its name.
@@ -111,14 +111,17 @@ class Site:
     """The zip of feedback that the site takes, if any. `sort` must then set `feedback_name`."""
 
     def sort(self, items: Sequence[Item], clues: Clues) -> Sorting | None:
-        """Sort the files by student. Return None, or no hand-ins, if this is another's download."""
+        """Sort the files by student. Return None, or no hand-ins, for another site's download."""
         return None
 
     def drop_placeholder_names(self, hand_ins: Sequence[HandIn], roster: Roster | None) -> None:
         """Empty the names that the site has made up."""
 
     def is_strangers(self, hand_in: HandIn, entry: RosterRow) -> bool:
-        """True if a hand-in is not this student's, though it has their ID and no other's name."""
+        """True if the hand-in belongs to someone else, although it has this student's ID.
+
+        This is asked only if the hand-in's name fits nobody on the roster.
+        """
         return False
 
     # Its export, as the roster
@@ -149,7 +152,7 @@ class Site:
     def check_students(
         self, roster: Roster, students: Sequence[Student], late_penalty: float, warn: Warn
     ) -> list[Student]:
-        """Return the students, with the checks and flags that the roster gives rise to."""
+        """Return the students, with any flags added that follow from the roster's columns."""
         return list(students)
 
     def feedback_name_of(self, entry: RosterRow) -> str:
@@ -159,7 +162,7 @@ class Site:
     def team_feedback_names(
         self, teams: Mapping[HandIn, Sequence[str]], roster: Roster | None
     ) -> dict[HandIn, tuple[str, ...]]:
-        """Return other names for each hand-in whose `feedback_name` could reach a stranger.
+        """Return new names for each hand-in whose `feedback_name` could reach a wrong student.
 
         `teams` has every hand-in of the download, with the keys of its team's members if any.
         """
@@ -177,7 +180,7 @@ NO_SITE = Site()
 def matching_items(
     pattern: re.Pattern[str], items: Sequence[Item], sorting: Sorting
 ) -> list[tuple[Item, re.Match[str]]]:
-    """Return the items whose names fit the site's pattern, and note the others as strays.
+    """Return the items whose names fit the site's pattern. Note the others as having no student.
 
     If fewer than half of the names fit, this is not the site's download, and the list is empty.
     """
@@ -198,7 +201,7 @@ def matching_items(
 def renamed(item: Item, name: str, **facts: Any) -> Item:
     """Return the item under the name that its student gave it, with these fields changed.
 
-    Only without the site's prefix can a name such as `.DS_Store` be recognised as clutter.
+    A name such as `.DS_Store` can be recognised as clutter only after the site's prefix is removed.
     """
     skip = item.skip
     if not skip and is_clutter(name.partition("/")[0]):

@@ -60,7 +60,7 @@ def _if_graded_as_groups(
     sort: Callable[[Roster], Sorting],
     warn: Warn,
 ) -> Roster:
-    """Add the groups of a file that nobody named, but only if a hand-in has a group's name.
+    """Add the groups from a file found beside the roster, if a hand-in has a group's name.
 
     Otherwise the file may belong to another assignment.
     """

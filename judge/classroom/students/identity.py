@@ -83,11 +83,11 @@ class Directory:
             return RosterMatches(sure, by_name)
         if name.is_dated and (whole := self.by_name(" ".join(name.words))):
             return RosterMatches([], whole)
-        # A name among other words may be part of a longer one.
+        # A name that stands among other words may be part of another person's longer name.
         return RosterMatches([], [], maybe=by_name or by_id)
 
     def _named_inside(self, hand_in: HandIn) -> list[RosterRow]:
-        """Return the students whose names are in the names of folders within a plain hand-in."""
+        """Return the students who are named by subfolders, if a person arranged the download."""
         items = [item for item in hand_in.items if hand_in.folder_name and not item.skip]
         return self._named_in(
             sorted({part for item in items for part in item.name.split("/")[:-1]})

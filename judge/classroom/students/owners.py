@@ -26,7 +26,7 @@ def find_owners(
     *,
     groups_are_teams: bool,
 ) -> Ownership:
-    """Give each hand-in to its student or team, or to a stand-in if it fits nobody.
+    """Give each hand-in to its student or team, or else to a stand-in (see `Ownership`).
 
     Unless `groups_are_teams`, a group of the roster is a team only if it is small enough.
     """
@@ -89,7 +89,8 @@ class _Matcher:
         hand_ins = list(self._uploads)
         evidence = [self._directory.evidence(hand_in, self._site) for hand_in in hand_ins]
         other_names = _names_off_the_roster(hand_ins, evidence)
-        # If the roster has the site's own IDs, a hand-in that fits only by name is a namesake's.
+        # If the roster has the site's own IDs, a hand-in that fits only by name probably belongs to
+        # another person with the same name.
         has_ids = self._is_same_site or (
             self._site.id_scope != "assignment" and any(one.by_id for one in evidence)
         )
@@ -167,7 +168,7 @@ class _Matcher:
     def _settle_claims(self, entry: RosterRow, claims: list[_Claim]) -> list[HandIn]:
         """Return the claimed hand-ins that are this student's, and leave the others unmatched.
 
-        Two people may have the same name, and one may have typed another's ID.
+        Two people can have the same name, and a student can type another student's ID.
         """
         own = [claim.hand_in for claim in claims if claim.has_id]
         if len({hand_in.name for hand_in in own}) > 1:
@@ -245,7 +246,8 @@ def _names_off_the_roster(
 ) -> dict[HandIn, str]:
     """Find the folders that have a student's ID beside another name, and return those names.
 
-    Any word might be a name, so this looks only if most folders of the class do hold names.
+    Any word might be a name, so this is done only if at least half of the folders have a name from
+    the roster.
     """
     if 2 * sum(bool(one.by_name or one.maybe) for one in evidence) < len(evidence):
         return {}

@@ -40,6 +40,7 @@ class Ownership:
         self.update(key, handed_in=True)
 
     def add_check(self, key: str, flag: Flag) -> None:
+        """Add a flag that is worth a look, but does not withhold the grade."""
         self.students[key] = self.students[key].with_remarks(checks=[flag])
 
     def add_flag(self, key: str, flag: Flag) -> None:

@@ -75,10 +75,11 @@ def _same_numbers(names: Mapping[HandIn, FolderName]) -> Iterator[list[HandIn]]:
 
 
 def _longer_names(names: Mapping[HandIn, FolderName]) -> Iterator[list[HandIn]]:
-    """Yield each folder that has an ID or a full name, with the folders whose names add to it.
+    """Yield each folder that has an ID or a full name, with the folders whose names extend it.
 
-    An added word may mean "again". But a login such as `ann` is no full name, so `ann_lee` is
-    another person. And one more Chinese character is not a word.
+    A student may add a word to the name when they hand in again. But a login such as `ann` is not a
+    full name, so `ann_lee` counts as another person. So does a Chinese name that is only one
+    character longer.
     """
     pieces = {hand_in: _pieces(name) for hand_in, name in names.items()}
     holders = defaultdict(list)
@@ -96,7 +97,7 @@ def _longer_names(names: Mapping[HandIn, FolderName]) -> Iterator[list[HandIn]]:
 
 
 def _pieces(name: FolderName) -> Counter[str]:
-    """Count a name's numbers and words. Without spaces, any two characters may be a word."""
+    """Count a name's numbers and words. In Chinese, each pair of adjacent characters is a word."""
     pieces = Counter(name.numbers)
     for word in name.words:
         if len(word) > 1 and is_written_without_spaces(word):

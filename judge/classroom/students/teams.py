@@ -155,12 +155,12 @@ def _team_flags(present: Sequence[tuple[str, Work]]) -> list[Flag]:
 
 
 def _prospects(work: Work) -> tuple[object, ...]:
-    """Return what the work would earn if each of its obstacles were accepted."""
+    """Return the obstacles and the score of each second run of this work."""
     return tuple((r.obstacles, r.result and points(r.result.score)) for r in work.second_runs)
 
 
 def _candidates(work: Work) -> Sequence[FileToReview]:
-    """Return the files to choose among. Paths label them, as members' files may have one name."""
+    """Return the files to choose among. Paths label them, as two files may share a name."""
     if work.candidates or not (work.source and work.result):
         return work.candidates
     text, result = work.source.main_text, work.result
@@ -173,7 +173,7 @@ def _timestamp(work: Work) -> float:
 
 
 def with_team_remarks(students: Sequence[Student], roster_site: Site) -> Iterator[Student]:
-    """Note each student's team, and add a check for a member who is later than a teammate."""
+    """Note each student's team, and point out a late member whose teammates' times differ."""
     lateness = defaultdict(set)
     for student in students:
         lateness[student.team].add(student.late_by)

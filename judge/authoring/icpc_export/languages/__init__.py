@@ -1,7 +1,8 @@
 """Lay out a program so that DOMjudge, Kattis and judge all build and start the same thing.
 
 DOMjudge flattens a validator's folder and builds one source file of it, whichever it finds first.
-Kattis builds them all, and starts `main.*`. So a validator's folder is flat and has one source.
+Kattis builds them all, and starts `main.*`. So a validator's folder gets only one source file, and
+no subfolders if possible.
 """
 
 from judge.authoring.icpc_export.languages.c import CPacker

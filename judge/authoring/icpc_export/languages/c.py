@@ -22,7 +22,7 @@ _ONLINE_JUDGE = b"#ifndef ONLINE_JUDGE\n#define ONLINE_JUDGE 1\n#endif\n#line 1\
 
 
 class _Flattened:
-    """A program's sources in one folder, with their includes pointed at the new names."""
+    """A program's sources in one folder, with their includes changed to the new file names."""
 
     def __init__(self, program: Program, *, prefix: str = "", unit_ending: str) -> None:
         source = program.source
@@ -34,7 +34,7 @@ class _Flattened:
             name = posixpath.basename(path)
             if path in units:
                 name = posixpath.splitext(name)[0] + unit_ending
-            elif path.endswith(_UNITS):  # it is only included, so no judge may compile it
+            elif path.endswith(_UNITS):  # Other files include it, so it must not be compiled alone.
                 name += ".inc"
             wanted.append(prefix + name)
         self._names = dict(zip(self._paths, file_names([_LAUNCHER, *wanted])[1:], strict=True))
@@ -61,7 +61,8 @@ class _Flattened:
     def _find(self, includer: str, header: str) -> str | None:
         """Return the new name of an included file, and queue the file. None for a system header.
 
-        The file is sought beside the includer, and then anywhere, as judge's own compiler does.
+        Look beside the file that includes it, and then in all the program's folders, as judge's own
+        compiler does.
         """
         near = posixpath.normpath(posixpath.join(posixpath.dirname(includer), header))
         tail = "/" + posixpath.normpath(header).rpartition("../")[2]
@@ -83,7 +84,8 @@ class CPacker(Packer):
     def solution(self, program: Program) -> Folder:
         flat = _Flattened(program, unit_ending=_ending(program))
         files = flat.files()
-        if any(text.has_name("ONLINE_JUDGE") for text in flat.texts.values()):  # Kattis lacks it
+        # Kattis does not define this macro.
+        if any(text.has_name("ONLINE_JUDGE") for text in flat.texts.values()):
             files |= {unit: _ONLINE_JUDGE + files[unit] for unit in flat.units}
         return files | beside(program, flat.data)
 
@@ -109,7 +111,8 @@ class CPacker(Packer):
                 )
         lines = list(_main_lines(role, tools[0], flats, data))
         files = {name: text for flat in flats for name, text in flat.files().items()}
-        if is_pair:  # gcc takes two equal files for one, under #pragma once
+        # Under #pragma once, gcc would skip a file whose content equals another file's.
+        if is_pair:
             files |= {name: files[name] + b"/* the checker's */\n" for name in flats[1].texts}
         main = "".join(f"{line}\n" for line in lines).encode()
         return {**data, **files, _LAUNCHER: wrapper(_LAUNCHER), f"main{ending}": main}

@@ -17,7 +17,8 @@ Folder = dict[str, bytes]
 class Packer:
     """Packs the programs of one family of languages.
 
-    This base class serves a language with no launcher: a program is exported as it is.
+    This base class is for a language that has no launcher (code that adapts a tool to ICPC's
+    convention). Its program is exported as it is.
     """
 
     family = ""
@@ -27,7 +28,10 @@ class Packer:
         return {name: clean(text) for name, text in program.source.files}
 
     def tool(self, role: Role, tools: Sequence[Tool]) -> Folder:
-        """Return the files of a validator. `tools` has one tool, or an interactor and a checker."""
+        """Return the files of an ICPC input validator or output validator.
+
+        `tools` has one tool, or an interactor and its checker.
+        """
         program = tools[0].program
         if tools[0].convention == "testlib":
             raise UsageError(
@@ -42,7 +46,7 @@ class Packer:
 
 
 def beside(program: Program, files: Folder) -> Folder:
-    """Return data files by their paths from the program's entry.
+    """Return data files by their paths relative to the folder of the program's main file.
 
     The program opens them by name, so a name that a package cannot have raises UsageError.
     """

@@ -54,7 +54,7 @@ class PythonPacker(Packer):
 
 
 def _sources(program: Program) -> Folder:
-    """Return the program's Python files, by their paths from the entry's folder."""
+    """Return the program's Python files, by their paths relative to its main file's folder."""
     source = program.source
     home = posixpath.join(posixpath.dirname(source.entry), "")
     return {

@@ -1,16 +1,16 @@
 /**
  * Runs the problem's own program, which follows in this file, by the package format's convention.
- * Its calls of System.exit have been pointed here.
+ * Its calls of System.exit have been replaced with Launcher.exit.
  *
- * If testlib's convention gives points, the flags are WORTH MOST: the score of a wholly right
- * output, and the points that the program gives one, or 0 if they do not count.
+ * A testlib program that gives points gets two flags, WORTH and MOST. WORTH is the score of a right
+ * output. MOST is what the program gives such an output, or 0 if its points do not count.
  *
  * Names are written in full, as the program's own classes and imports could hide short ones.
  */
 public class Launcher {
     private static final int FAILED = 1, RIGHT = 42, WRONG = 43;
-    private static final int CRASHED = 3; // testlib's _fail, since Java's own 1 is its wrong answer
-    private static final double ROUNDING = 1 + 1e-5; // points may come with six digits
+    private static final int CRASHED = 3; // testlib's _fail; Java's 1 would mean a wrong answer
+    private static final double ROUNDING = 1 + 1e-5; // points may be rounded to six digits
     private static final String NUMBER = "points (\\d+(?:\\.\\d*)?(?:e[-+]?\\d+)?)(?!\\S)";
     private static final boolean VALIDATES = LauncherSettings.ROLE.equals("validator");
     private static java.nio.file.Path output, message;

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """An output validator: compare.py INPUT ANSWER FEEDBACK_DIR lines|tokens [ABSOLUTE RELATIVE]
 
-Words must be equal, letter case included. Under `lines` they must also be on the same lines,
-but for blank ones at the end. With tolerances, two decimal numbers may differ within either.
+Words must be equal, letter case included. Under `lines` they must also be on the same lines, but
+blank lines at the end are ignored. Two decimal numbers count as equal if their difference is within
+the absolute or the relative tolerance.
 """
 
 from __future__ import annotations

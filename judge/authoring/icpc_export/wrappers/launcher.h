@@ -1,13 +1,13 @@
 /* Runs the problem's own program in this process, by the package format's convention.
  *
- * The main file defines what that is, includes this, and then includes its sources:
+ * The main file describes the program with these macros, then includes this file and the sources:
  *   LAUNCHER_VALIDATOR, LAUNCHER_CHECKER or LAUNCHER_INTERACTOR
- *   LAUNCHER_TESTLIB   it keeps to testlib's convention
+ *   LAUNCHER_TESTLIB   it uses testlib's convention
  *   LAUNCHER_PAIR      a checker reads what the interactor has written
  *   LAUNCHER_DATA      one of the files that it opens by a relative path
  *
- * If testlib's convention gives points, the flags are WORTH MOST: the score of a wholly right
- * output, and the points that the program gives one, or 0 if they do not count.
+ * A testlib program that gives points gets two flags, WORTH and MOST. WORTH is the score of a right
+ * output. MOST is what the program gives such an output, or 0 if its points do not count.
  *
  * Nothing here knows testlib.h itself: only arguments, exit codes and standard error. Headers are
  * included sparingly, as their names could collide with the program's.
@@ -60,7 +60,7 @@ static void launcher_reopen(const char *path, const char *mode, FILE *stream) {
     if (!freopen(path, mode, stream)) _Exit(LAUNCHER_FAILED);
 }
 
-/* -1 if no number follows the word. */
+/* Returns the number after "points ", or -1 if there is none. */
 static double launcher_points(const char *word) {
     char *end;
     if (!word || word[7] < '0' || word[7] > '9') return -1;
@@ -129,7 +129,7 @@ static void launcher_flush(void) {
     fflush(NULL);
 }
 
-/* The last thing to run, after the program's destructors: one of testlib's may yet fail it. */
+/* This runs last, because a destructor in testlib can still change the exit code. */
 __attribute__((noreturn)) static void launcher_conclude(void) {
     launcher_flush();
 #ifdef LAUNCHER_TRANSLATES
@@ -156,13 +156,13 @@ static launcher_entry launcher_second(void);
 static jmp_buf launcher_checked;
 static int launcher_has_begun_check, launcher_is_checking;
 
-/* Registered between the two programs' static objects, so that it runs when the interactor's are
- * gone, with its output closed, and the checker's are not. */
+/* This is registered with atexit between the two programs' static objects. So it runs after the
+ * interactor's objects are destroyed (which closes its output), but before the checker's are. */
 static void launcher_check(void) {
     if (launcher_has_begun_check++) return;
     launcher_flush();
     if (launcher_verdict() != LAUNCHER_RIGHT || launcher_share < 1) launcher_conclude();
-    /* The submission ends first, so that its crash counts before the checker's word. */
+    /* Wait for the submission to end, so that its crash counts before the checker's verdict. */
     dup2(2, 1);
     for (char piece[4096]; read(0, piece, sizeof piece) > 0;) continue;
     dup2(open(launcher_arguments[2], O_RDONLY), 0);
@@ -194,7 +194,7 @@ __attribute__((noreturn)) static void launcher_exit(int code) {
     exit(code);
 }
 
-/* A way out that was not seen here, such as a library's own, has left no code to go by. */
+/* If the program ended without launcher_exit, as a library can, its exit code is unknown. */
 static void launcher_last(void) {
     if (!launcher_is_ending) _Exit(LAUNCHER_FAILED);
     launcher_conclude();
@@ -226,7 +226,7 @@ int main(int count, char **words) {
 #define LAUNCHER_FIRST(name) \
     static launcher_entry launcher_first(void) { return (launcher_entry)name; }
 
-/* _exit is declared by a header that may still be to come, and so must not be static. */
+/* A header that is included later may declare _exit, so its replacement must not be static. */
 #ifdef __cplusplus
 extern "C"
 #endif

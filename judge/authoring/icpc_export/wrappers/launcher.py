@@ -142,7 +142,7 @@ class TestlibRun:
         import gc
         import io
 
-        for thing in gc.get_objects():  # what the interactor has left open
+        for thing in gc.get_objects():  # Flush the files that the interactor has left open.
             if isinstance(thing, (io.TextIOWrapper, io.BufferedWriter)):
                 with contextlib.suppress(OSError, ValueError):
                     thing.flush()

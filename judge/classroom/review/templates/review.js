@@ -8,7 +8,7 @@ const NEW_COMMENT = "form[action='do/comment']";
 const [MISTAKE, QUESTION] = [422, 428];
 const NO_ANSWER = "judge review does not answer. Start it again, and open the address that it prints.";
 
-// `answers` has a button's text and what it does, for a question that the server asks back.
+// Show a message. If the server asks a question, `answers` has each button's text and action.
 function tell(text, { failed = false, action = null, answers = [] } = {}) {
   const buttons = answers.map(([textContent, onclick]) => Object.assign(document.createElement("button"), { textContent, onclick }));
   one(".answers", toast).replaceChildren(...buttons);
@@ -78,7 +78,8 @@ async function load(spent = null) {
   if (one("#waiting")) setTimeout(load, 500);
 }
 
-// These are the numbers of the states that this page's own forms made. They make no form stale.
+// The numbers of the states that this page's own forms caused. The server does not refuse a form
+// because of these changes.
 const own = [];
 
 // Send a form, and return whether the server accepted it.
@@ -163,7 +164,7 @@ function commentAt(line) {
   form.elements.text.focus();
 }
 
-// A comment's form goes back under its problem, with any draft.
+// Move a comment's form from a source line back to the end of its problem. Its draft is kept.
 function leave(field) {
   const form = field.closest(`.source > ${NEW_COMMENT}`);
   field.blur();

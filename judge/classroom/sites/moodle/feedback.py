@@ -1,10 +1,12 @@
-"""Name the files in a zip of feedback so that every Moodle delivers them to the right students.
+"""Name the files in a zip of feedback so that every Moodle version delivers them correctly.
 
-Moodle's `importziplib.php` goes along a path and takes the first folder whose number it knows. For
-group work, newer versions know the groups' numbers and give the file to all members. Moodle 4.1.2
-downloads under those numbers too, but knows only the participants', which are counted apart. So a
-team's file gets a path for each member, with a folder of either kind. The first of the two has a
-number that the other kind of Moodle cannot take for someone else's.
+Moodle's `importziplib.php` reads a path from the left, and uses the first folder whose number it
+knows. Groups and participants are numbered separately, so one number can mean both. For group work,
+newer versions know the groups' numbers, and give the file to all members. Moodle 4.1.2 also puts
+groups' numbers in its downloads, but knows only participants' numbers in an upload.
+
+So a team's file gets one path for each member, with a folder for the group and a folder for the
+member. The outer folder is one whose number no version can mistake for someone else's.
 """
 
 import re
@@ -25,7 +27,7 @@ def feedback_name(name: str, number: str) -> str:
 def names_for_groups(
     teams: Mapping[HandIn, Sequence[str]], worksheet: Sequence[RosterRow]
 ) -> dict[HandIn, tuple[str, ...]]:
-    """Return for each group's hand-in a path for every member, or none if one has no safe path."""
+    """Return each group's paths, one for each member. If any member's is unsafe, it gets none."""
     participants = {entry.key: entry for entry in worksheet}
     groups = {heading_key(entry.group) for entry in worksheet if entry.group}
     folders = [hand_in for hand_in in teams if heading_key(hand_in.name) in groups]

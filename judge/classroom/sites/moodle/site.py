@@ -67,20 +67,20 @@ class Moodle(Site):
     def sort(self, items: Sequence[Item], clues: Clues) -> Sorting:
         sorting = Sorting(self.name)
         for item, match in matching_items(_FILE, items, sorting):
-            name = match["name"]  # a team's number may be some participant's too
+            name = match["name"]  # A team and a participant can have the same number.
             hand_in = sorting.of(match["id"] or name, name, identity=(name, match["id"]))
             hand_in.items.append(renamed(item, match["file"]))
             hand_in.feedback_name = feedback_name(name, match["id"]) if match["id"] else ""
         return sorting
 
     def feedback_name_of(self, entry: RosterRow) -> str:
-        """Give a team's member no name: Moodle may take their number for a group's."""
+        """Return "" for a team's member, because Moodle may mistake their number for a group's."""
         return "" if entry.group else feedback_name(entry.name, entry.key)
 
     def team_feedback_names(
         self, teams: Mapping[HandIn, Sequence[str]], roster: Roster | None
     ) -> dict[HandIn, tuple[str, ...]]:
-        """Without the worksheet, give teams no names: only it tells the participants' numbers."""
+        """Teams get no feedback files without the worksheet, which has participants' numbers."""
         entries = roster.entries if roster else ()
         if roster and roster.is_from(self):
             return names_for_groups(teams, entries)
@@ -88,7 +88,7 @@ class Moodle(Site):
         return {h: () for h in teams if heading_key(h.name) in groups or has_team_word(h.name)}
 
     def drop_placeholder_names(self, hand_ins: Sequence[HandIn], roster: Roster | None) -> None:
-        """Empty the names of blind marking: all are `Participant`, in the site's language."""
+        """Empty the names under anonymous marking, where each is `Participant` or a translation."""
         blind = {"Participant"}
         if roster and roster.is_from(self):
             blind.add(_worksheet(roster).participant(roster.entries[0].cells).title)
@@ -99,7 +99,10 @@ class Moodle(Site):
                 hand_in.name = ""
 
     def is_strangers(self, hand_in: HandIn, entry: RosterRow) -> bool:
-        """Compare the names, as a team's number or another assignment's may be a participant's."""
+        """Compare the names, because an equal number does not prove that it is the same person.
+
+        The number could be a team's, or come from another assignment.
+        """
         if not hand_in.name:
             return False
         if not entry.name:
@@ -125,7 +128,7 @@ class Moodle(Site):
         return roster
 
     def shares_with_group(self, hand_in: HandIn, entry: RosterRow) -> bool:
-        """True if the name starts with the group's, as Moodle before 4.1 marks a team's work."""
+        """True if the name starts with the group's. Moodle before 4.1 marks team work that way."""
         return heading_key(hand_in.name).startswith(heading_key(entry.group))
 
     def check_students(
@@ -163,7 +166,7 @@ class Moodle(Site):
 
 def _worksheet(roster: Roster) -> Worksheet:
     sheet = find_worksheet(roster.table)
-    assert sheet  # or the roster would not be Moodle's
+    assert sheet  # Otherwise the roster would not have been recognised as Moodle's.
     return sheet
 
 

@@ -131,7 +131,8 @@ def find_worksheet(table: Table) -> Worksheet | None:
 def by_position(header: Sequence[str], rows: Rows) -> Worksheet | None:
     """Find the columns of a worksheet in an unknown language by their order.
 
-    In any language the maximum follows the grade, and two later titles, of dates, end in `(...)`.
+    In every language, the column of the maximum follows that of the grade. Two later columns hold
+    dates, and their titles end in `(...)`.
     """
     titles = [unicodedata.normalize("NFKC", title) for title in header]
     dates = [index for index, title in enumerate(titles) if re.fullmatch(r".+\(.+\)", title)]
