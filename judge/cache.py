@@ -50,14 +50,14 @@ def _entry(kind: str, key: str) -> Path:
 
 
 def seal(path: Path) -> None:
-    """Record the checksum of a file or folder that other programs will read where it lies."""
+    """Record the checksum of a file or folder that other programs will read from the cache."""
     write_whole(_seal_of(path), _content_checksum(path) + _stamp(path))
 
 
 def is_intact(path: Path) -> bool:
     """True if the file or folder still holds what it held when it was sealed.
 
-    It may be large. So while nothing has written to it, it is read only once a minute.
+    It may be large. So unless it has been written to, its content is read only once a minute.
     """
     try:
         recorded, stamp = _seal_of(path).read_bytes(), _stamp(path)
@@ -78,7 +78,7 @@ def _seal_of(path: Path) -> Path:
 
 
 def _stamp(path: Path) -> bytes:
-    """Return a value that changes with any write, and each minute, as a disk can also fail."""
+    """Return a value that changes with any write, and also each minute to notice a bad disk."""
     facts: list[object] = [time.time() // _TRUSTED_SECONDS]
     for file in _files_in(path):
         status = file.lstat()
@@ -116,7 +116,7 @@ def _checksum(*parts: bytes) -> bytes:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """Write the file so that no other process ever reads a part of it."""
+    """Write the file atomically, so that no other process ever reads it half written."""
     draft = path.with_name(f"{path.name}.{os.urandom(4).hex()}")
     try:
         draft.write_bytes(content)

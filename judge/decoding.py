@@ -20,9 +20,9 @@ IN_FILES = ("cp1252", "gb18030", "big5hkscs", "cp932", "cp1251")
 IN_ZIPS = ("cp850", "gb18030", "big5hkscs", "cp932")
 IN_SOURCES = IN_FILES[:2]
 _ONE_NAME_BYTES = 6
-"""A text with at most so many non-ASCII bytes is tried only in the first two encodings.
+"""A text with at most this many non-ASCII bytes is tried only in the first two encodings.
 
-Among all of them, chardet reads `Óscar` as Russian, and is as confident as when it is right.
+Given all the encodings, chardet reads `Óscar` as Russian, and reports a high confidence.
 """
 _COMMON_NAMES = {
     "cp1252": "Windows-1252",
@@ -31,7 +31,8 @@ _COMMON_NAMES = {
     "big5hkscs": "Big5",
     "cp932": "Shift_JIS",
 }
-# What programs write under these names has more characters than Python's codec of that name.
+# A file that is said to be in one of these encodings often has characters that Python's codec of
+# that name lacks. So a larger codec is used.
 _SUPERSETS = {
     "gb2312": "gb18030",
     "gbk": "gb18030",
@@ -39,7 +40,7 @@ _SUPERSETS = {
     "shift_jis": "cp932",
     "euc_kr": "cp949",
 }
-# The second byte of a Chinese or Japanese character may be an ASCII sign.
+# The second byte of a Chinese or Japanese character may be an ASCII letter or symbol.
 _WORD_NOT_IN_ASCII = rb"(?<![A-Za-z])[A-Za-z]*+(?:[\x80-\xff]++[0-~]?+[A-Za-z]*+)++"
 
 
@@ -98,7 +99,7 @@ def encoding_of(content: bytes, candidates: Sequence[str], stated: str | None = 
         no_match_encoding=candidates[0],
         compat_names=False,
     )
-    codec = found["encoding"] or candidates[0]  # None is its word for a file that is no text
+    codec = found["encoding"] or candidates[0]  # chardet gives None for a binary file
     if codec in _UNICODE:
         return Encoding(codec)
     if stated:
@@ -138,11 +139,13 @@ def decode_names(
 ) -> list[DecodedName]:
     """Return the names in one folder or zip as text. `origin` names it in an error message.
 
-    They share one encoding, as one name says too little: 谢伟 in GBK is valid UTF-8 too.
+    All names are read in one encoding, because one name is too short to show it: 谢伟 in GBK is
+    valid UTF-8 too.
     """
     undecoded = b"\n".join(name for name in names if isinstance(name, bytes))
     shared = encoding_of(undecoded, candidates, stated)
-    # But any bytes pass for Western, so there a name from another machine would go unnoticed.
+    # Any bytes are valid in the Western encoding, so it would hide a name in another encoding. If
+    # Western was guessed, each name therefore gets a guess of its own.
     is_guessed_western = shared.guess and shared.codec == candidates[0]
 
     def decode(name: str | bytes) -> DecodedName:
@@ -168,7 +171,7 @@ def codec_named(name: str) -> str:
 
 
 def is_text(content: bytes) -> bool:
-    """True if the content has no NUL character. In UTF-16, a single NUL byte is not one."""
+    """True if the content has no NUL character. UTF-16 text has NUL bytes, and still counts."""
     if b"\0" not in content:
         return True
     head = content[:4096]

@@ -24,7 +24,7 @@ else:
     print("allowed")
 """
 if sys.platform == "win32":
-    # `os.kill` has no harmless signal there, so this only takes the right to end a process.
+    # On Windows `os.kill` has no harmless signal, so this only asks for the right to end a process.
     _SIGNAL = "import _winapi; _winapi.OpenProcess(1, False, os.getppid())"
     _START = "import subprocess; subprocess.run([sys.executable, '-c', ''])"
 else:
@@ -54,7 +54,8 @@ _LIMIT_PROBES = (
         "the CPU limit",
         Stop.CPU,
         "while time.process_time() < 2: pass",
-        # It is so low that even a busy machine reaches it before the limit on the clock.
+        # This limit is so low that even on a busy machine it is reached before the wall-clock
+        # limit.
         Limits(cpu_seconds=0.05),
     ),
     _LimitProbe("the memory limit", Stop.MEMORY, "held = b'x' * (128 << 20); time.sleep(2)"),

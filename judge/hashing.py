@@ -20,8 +20,8 @@ def files_digest(files: Iterable[tuple[str, bytes]]) -> str:
 
 
 def key_of(**fields: object) -> str:
-    """Return a digest of named values, in any order. A record's class is not part of it."""
-    # Not JSON, which cannot hold the surrogates that stand for a file name's stray bytes.
+    """Return a digest of named values. Their order and the class of a record do not affect it."""
+    # JSON cannot hold the surrogates that stand for the non-UTF-8 bytes of a file's name.
     return digest([ascii(msgspec.to_builtins(fields, order="sorted")).encode()])
 
 

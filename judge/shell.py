@@ -16,7 +16,7 @@ def command_line(words: Iterable[Word]) -> str:
 def quoted(word: Word) -> str:
     if sys.platform != "win32":
         return shlex.quote(os.fspath(word))
-    # Windows takes slashes too, and they are plain to cmd, PowerShell and Git Bash alike.
+    # Windows accepts forward slashes too, and cmd, PowerShell and Git Bash all leave them alone.
     return quoted_for_windows(os.fspath(word).replace("\\", "/"), is_cmd="PROMPT" in os.environ)
 
 

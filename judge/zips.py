@@ -1,4 +1,4 @@
-"""Read a zip that nobody vouches for: a class's download, a student's zip or a problem package.
+"""Read an untrusted zip: a class's download, a student's zip or a problem package.
 
 The guards against zip bombs, links, unsafe paths and names in old encodings are all here. Each
 caller gives its own limits, and decides whether to skip a bad file or to refuse the whole zip.
@@ -31,7 +31,7 @@ _UNICODE_PATH_FIELD = 0x7075
 
 _MAX_NAME_BYTES, _MAX_PATH_BYTES, _MAX_PATH_PARTS = 240, 2000, 40
 _MAX_LINK_BYTES = 4096
-# Windows writes the names in a zip in its DOS code page, not in that of its files.
+# Windows writes the names in a zip in its DOS code page, not in the one that it uses for text.
 _DOS_PAGES = {
     "cp1250": "cp852",
     "cp1251": "cp866",
@@ -78,7 +78,7 @@ class ZipMember(Struct, frozen=True):
 
     @property
     def has_safe_compression(self) -> bool:
-        """True if it is stored or deflated. With other methods, any read can fill the memory."""
+        """True if it is stored or deflated. Other methods can use unlimited memory in one read."""
         return self.info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
     def open(self) -> IO[bytes]:
@@ -125,7 +125,7 @@ def _stored_name(info: zipfile.ZipInfo) -> str | bytes:
 
 
 def member_count_bound(content: bytes) -> int:
-    """Return the most members that a zip can have, without the memory that listing them takes."""
+    """Return an upper bound on the number of members. Listing them could take too much memory."""
     return content.count(_MEMBER_SIGNATURE)
 
 
@@ -160,7 +160,7 @@ def within_limits(
 
 
 def path_inside(path: str) -> str | None:
-    """Return the path in its shortest form, or None if on some system it leaves its folder."""
+    """Return the path in its shortest form, or None if it is absolute or leads up through `..`."""
     shortest = posixpath.normpath(path.replace("\\", "/"))
     if PureWindowsPath(shortest).anchor or ".." in shortest.split("/"):
         return None
@@ -198,7 +198,8 @@ def extract(files: Sequence[ZipMember], root: Path) -> None:
                 continue
             with target.open("wb") as copy:
                 shutil.copyfileobj(source, copy)
-    for link, destination in links:  # last, so that nothing is written through one
+    # Links are made last, so that no file is written through one.
+    for link, destination in links:
         link.symlink_to(destination)
     for link, _ in links:
         if not link.resolve().is_relative_to(root.resolve()):

@@ -51,7 +51,7 @@ class RunOptions(Struct, frozen=True, kw_only=True):
     cold: bool = False
     no_sandbox: bool = False
     owns_process: bool = False
-    """True if judge is the whole process, and no library in another. Only then may it fork."""
+    """True if judge runs as a command, and not as a library. Only then may it fork."""
     defers_limit: bool = False
     """If true, a time limit is derived only if the verdict depends on it."""
 
@@ -163,7 +163,7 @@ def _judge_program(
 
 
 def _may_depend_on_time_limit(result: RunResult) -> bool:
-    """A judge error counts too, because a checker's time grows with the problem's limit."""
+    """True after `TLE`, and also after `JE`: a checker's time limit grows with the problem's."""
     return any(case.verdict in (Verdict.TLE, Verdict.JE) for case in result.cases)
 
 

@@ -39,7 +39,7 @@ class SolutionChoices(Struct, frozen=True):
 def load_solution(
     path: Path, session: Session, toolchains: Toolchains, language: str | None = None
 ) -> SolutionChoices:
-    """Take a file alone. In a folder, find the programs as `grade` does in a hand-in."""
+    """Load a file as one program. In a folder, find the programs as `grade` does in a hand-in."""
     if not path.is_dir():
         program = session.harnessed(toolchains.program(read_source(path), language))
         return SolutionChoices([LabelledProgram("", program)])
@@ -126,7 +126,7 @@ def forbidden_warnings(session: Session, program: Program, *, compiles: bool = T
 
 
 def with_folder_hint(result: RunResult, path: Path) -> RunResult:
-    """Add a hint to give the folder, if a file that ran alone needed another that is beside it."""
+    """Add a hint to judge the whole folder, if a single file needed another file beside it."""
     error, missing = result.compile_error, result.missing
     if not missing or not path.is_file():
         return result

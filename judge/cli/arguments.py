@@ -45,7 +45,7 @@ class Seconds(click.FloatRange):
 
 
 def complete_problem(_: click.Context, __: click.Parameter, start: str) -> "list[CompletionItem]":
-    """Offer the problems whose names begin with `start` and need no quotes; if none, paths."""
+    """Offer the problem names that begin with `start` and need no quotes, or else offer paths."""
     from click.shell_completion import CompletionItem
 
     names = []

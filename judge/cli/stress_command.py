@@ -98,7 +98,7 @@ def command(as_json: bool, **arguments: Any) -> int:
 
 
 def _load_for_stress(name: str, workspace: Workspace) -> Problem:
-    """Load the problem. One that has a generator may be without cases so far."""
+    """Load the problem. If it has a generator, it need not have any cases yet."""
     folder = workspace.locate(name)
     try:
         return load_problem(folder, workspace)

@@ -24,7 +24,7 @@ from judge.report.style import Style
 from judge.text import counted, visible
 
 _MAX_OF_A_KIND = 8
-"""The text report lists at most this many findings of one check."""
+"""The text report lists at most this many findings with the same `ProblemFinding.check`."""
 _UNREADABLE = "folder"
 """The `ProblemFinding.check` of a problem whose folder cannot be read."""
 _ALWAYS_LISTED = "submissions"

@@ -11,7 +11,8 @@ from judge.model.problem import Comparison
 
 _BLANKS_TO_SPACES = bytes.maketrans(b"\t\r\f\v", b"    ")
 _GAPS_TO_COMMAS = bytes.maketrans(b" \n", b",,")
-_IN_NUMBERS = b"0123456789+-.eE"  # of these alone, `float` takes just what is a number to us
+# A text of only these bytes is accepted by `float` exactly if `scan.NUMBER` matches it.
+_IN_NUMBERS = b"0123456789+-.eE"
 
 
 def words_and_line_ends(text: bytes) -> list[bytes]:
@@ -92,5 +93,5 @@ def _numbers(tokens: Sequence[bytes]) -> list[float]:
 
 
 def _parse_as_json(with_commas: bytes) -> list[float]:
-    """Parse numbers as a JSON list, which is much quicker than `float` and rounds alike."""
+    """Parse numbers as a JSON list. That is much quicker than `float`, with the same values."""
     return json.decode(b"[%b]" % with_commas, type=list[float])

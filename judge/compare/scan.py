@@ -82,7 +82,7 @@ def tokens_match(expected: bytes, actual: bytes, rule: Comparison) -> bool:
 
 
 def pieces(file: BinaryIO, start: int = 0, *, lower: bool = False) -> Iterator[tuple[int, bytes]]:
-    """Yield the file in pieces that cut no token, each after its offset.
+    """Yield (offset, piece) for each piece of the file. No token is split between two pieces.
 
     A token that fills a whole piece is replaced by its hash.
     """
@@ -104,7 +104,7 @@ def pieces(file: BinaryIO, start: int = 0, *, lower: bool = False) -> Iterator[t
             digest.update(word[0].lower() if lower else word[0])
             length += word.end()
             piece = file.read(PIECE_BYTES) if word.end() == PIECE_BYTES else b""
-        # As long as a piece, so that no token that is kept whole can equal it.
+        # The hash is padded to the length of a piece, so that no ordinary token can equal it.
         yield offset, digest.hexdigest().encode().rjust(PIECE_BYTES, b"#")
         offset += length
 

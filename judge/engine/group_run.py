@@ -37,7 +37,7 @@ class GroupRun:
 
     @property
     def has_work(self) -> bool:
-        """True if a case can start. None starts after a doubtful one, which may end the group."""
+        """True if a case can start. Cases after a doubtful one wait, as it may end the group."""
         while self._waiting and not self.needs(self._waiting[0]):
             self._waiting.popleft()
         if self._waiting and self.repeats and self.stop_at_failure:
@@ -45,7 +45,7 @@ class GroupRun:
         return bool(self._waiting)
 
     def take(self, sharers: int) -> list[int]:
-        """Return the indices of the next cases. The batch is short if several workers share it."""
+        """Return the indices of the next cases: only a few if several workers share the group."""
         size = _LARGEST_BATCH
         if sharers > 1:
             fit = int(_SHARED_BATCH_SECONDS / self._slowest_seconds) if self._slowest_seconds else 1

@@ -15,7 +15,7 @@ from judge.sandbox import Sandbox, find_sandbox
 def confine(
     workspace: Workspace, problems: Iterable[Problem], *others: Path, wanted: bool = True
 ) -> Sandbox:
-    """Return a sandbox that hides these problems, even among an interpreter's libraries."""
+    """Return a sandbox that hides these problems, even if they lie in a readable library folder."""
     secrets = [workspace.problems, workspace.reference, workspace.submissions, *others]
     for problem in problems:
         secrets += [problem.folder, *(path.parent for path in problem.authoring.references)]
@@ -51,7 +51,9 @@ def prepare_session(
     If the problem states none, its own submissions are timed to derive one. With `defers_limit`
     that is put off, and the problem gets the lowest limit that could be derived.
     """
-    if on_progress:  # a bar can appear from here on: its thread must start after the workers
+    # The first call starts the progress bar's thread, which must start after the workers are
+    # forked.
+    if on_progress:
         on_progress(0, 0)
     session = Session(problem, toolchains, executor)
     if problem.time_rule:

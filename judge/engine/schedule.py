@@ -38,7 +38,7 @@ class _Schedule:
         self._finished: queue.SimpleQueue[Future[JobResult]] = queue.SimpleQueue()
         self._repeats: list[tuple[GroupRun, int]] = []
         self._has_compiled: dict[str, bool] = {}
-        """Whether a job has come back, by digest, for each program that has had a job."""
+        """For each program that has been given a job, by digest: True once a job has finished."""
 
     def run(self) -> Iterator[GroupRun]:
         while True:
@@ -55,7 +55,8 @@ class _Schedule:
                 self._collect()
             elif not self._repeats:
                 return
-            else:  # near misses run again with the machine alone, once it has nothing else to do
+            else:
+                # Doubtful cases run again one at a time, when no other job is running.
                 while self._repeats:
                     self._run_again()
 
@@ -109,7 +110,8 @@ class _Schedule:
                 bisect.insort(self._repeats, (run, index), key=lambda repeat: repeat[1])
                 continue
             final = result
-            if is_repeat and result.verdict is Verdict.JE:  # the repeat has settled nothing
+            # The repeat got a judge error, so the verdict stays doubtful.
+            if is_repeat and result.verdict is Verdict.JE:
                 final = replace(result, doubtful=True)
             run.record(index, final)
             self._on_result(run, index, final)

@@ -39,7 +39,8 @@ def _run_with_files(
     """Run a program that opens files with these names, and take the file it writes as its output.
 
     We do not know which name is for the input, so the input is stored under all of them. A program
-    that still reads its standard input uses its files for something else. It is run again without.
+    that still reads its standard input uses the files for something else, and is run again without
+    them.
     """
     plain, output = request.runnable, request.stdout
     paths = {name: _path_of(name, plain) for name in names}
@@ -49,7 +50,7 @@ def _run_with_files(
         inputs = {}
         output.empty()
         outcome = runner.run(request)
-    # What is appended to a file comes after the input that we put there.
+    # If the program appended to a file, the file still starts with the input that we put there.
     written = {
         path: content.removeprefix(inputs.get(path, b""))
         for path, content in runner.scratch_files()

@@ -13,7 +13,7 @@ from judge.sandbox import Runner
 
 Built = Runnable | CompileError
 Key = tuple[str, float]
-"""A build is known by the program's digest and the compiler's time limit in seconds."""
+"""A build's key is the program's digest and the compiler's time limit in seconds."""
 
 _KEPT_BYTES = 32 * MIB
 _ALWAYS_KEPT = 4  # a submission and the problem's own programs, however large
@@ -38,7 +38,8 @@ class Builds:
     def get(self, key: Key, make: Callable[[], Built | None]) -> Built | None:
         """Return the known build, or call `make`.
 
-        Threads that ask for this key meanwhile wait. If `make` returns None, the next one tries.
+        Other threads that ask for the same key wait. If `make` returns None, the next of them
+        tries.
         """
         with self._lock:
             build = self._recent.get(key) or _Build()

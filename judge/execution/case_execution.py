@@ -28,6 +28,7 @@ class BuiltSolution(Struct, frozen=True):
     runnable: Runnable
     rules: JudgingRules
     role: str = "submission"
+    """The name of the program's purpose, such as "reference". See `Worker.runner`."""
     is_unbuffered: bool = False
     """True if it was built to lose none of its output when it is killed."""
 

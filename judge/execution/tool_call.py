@@ -15,7 +15,7 @@ from judge.text import shorten, visible
 
 
 class ToolCall(Struct, frozen=True):
-    """One run of a setter's program, and the ways in which it may end."""
+    """One run of a setter's program, with its arguments, limits and allowed exit codes."""
 
     role: str
     program: Program
@@ -24,9 +24,9 @@ class ToolCall(Struct, frozen=True):
     """Further files that the program may read."""
     limits: Limits = TOOL_LIMITS
     exit_codes: Container[int] = (0,)
-    """The exit codes that have a meaning. Any other end is the program's failure."""
+    """The exit codes that are allowed. If the program ends in any other way, it has failed."""
     refuses_exceptions: bool = False
-    """If true, an uncaught exception is a failure even when its exit code has a meaning."""
+    """If true, an uncaught exception is a failure even when the exit code is allowed."""
     advice: str = ""
     """A sentence that is added to the error if the program exits with another code."""
 
@@ -40,7 +40,7 @@ class ToolCall(Struct, frozen=True):
         return outcome
 
     def require_success(self, outcome: RunOutcome) -> None:
-        """Raise ToolError, with the cause in words, unless the run has ended as it may."""
+        """Raise ToolError if the run broke a limit, crashed or exited with a wrong code."""
         limits = self.limits.for_language(self.program.language)
         verdict = run_failure(outcome, limits, refused_memory=False) or Verdict.RE
         has_exited = verdict is Verdict.RE and not outcome.stopped
@@ -70,8 +70,8 @@ class ToolCall(Struct, frozen=True):
     def _uncaught_exception(self, outcome: RunOutcome) -> str | None:
         """Describe the exception that ended the run, if one did.
 
-        Python and Java then exit with 1, or with 0 if it was in a thread. For testlib, both
-        codes are verdicts.
+        Python and Java then exit with 1, or with 0 if the exception was in a thread. A testlib
+        checker also uses 0 and 1 for verdicts, so only stderr reveals a crash.
         """
         if outcome.exit_code not in (0, 1) or not outcome.stderr:
             return None

@@ -1,4 +1,4 @@
-"""Decide a verdict from how a run ended and from what its output earned. Nothing is run here."""
+"""Decide a verdict from how a run ended and whether its output was right. This runs nothing."""
 
 from judge.model.program import Limits
 from judge.model.result import RunOutcome, Stop, Verdict
@@ -34,7 +34,7 @@ def decide(
     refused_memory: bool,
     judged_first: bool = False,
 ) -> Verdict:
-    """Return the case's verdict. `compared` is the output's own, or None if it was not checked.
+    """Return the case's verdict. `compared` is the verdict on the output, or None if unchecked.
 
     `judged_first` is true if an interactor ended before the program did. If that interactor refused
     the program, it does not matter how the program ended afterwards.
@@ -46,12 +46,12 @@ def decide(
         return failure
     if compared is None:
         return Verdict.JE
-    # A thread that dies of a refused allocation leaves the exit code at 0.
+    # If a thread crashes because it is refused memory, the exit code is still 0.
     return Verdict.MLE if refused_memory and compared is not Verdict.AC else compared
 
 
 def deserves_repeat(outcome: RunOutcome, limits: Limits) -> bool:
-    """True if a `TLE` is close enough for other work on the machine to have caused it."""
+    """True if other work on the machine may have caused this `TLE`."""
     if outcome.stopped:
         return outcome.stopped is Stop.CPU and outcome.waited_for_core
     return limits.cpu_seconds < outcome.cpu_seconds <= limits.stop_cpu_seconds

@@ -1,4 +1,8 @@
-"""A worker is one core. It builds programs, and keeps a sandboxed runner for each kind of them."""
+"""A worker is one core. It builds programs, and keeps the runners that run them.
+
+A runner runs programs of one language in the sandbox. A warm runner starts its interpreter once and
+forks it for each run, where the language allows that. A cold one starts a new process each time.
+"""
 
 from judge.errors import JudgeError
 from judge.execution.builds import Builds, compile_program
@@ -32,9 +36,10 @@ class Worker:
         self._interrupted = False
 
     def runner(self, role: str, language: Language, preloads: tuple[str, ...] = ()) -> Runner:
-        """Return the runner for a role, such as "submission" or "checker", in a language.
+        """Return the runner for a role in a language.
 
-        Each role has its own working folder, so that a checker does not displace the submission.
+        A role is a program's purpose, such as "submission" or "checker". Each role has its own
+        working folder, so that a checker's files do not replace those of the submission.
         """
         if self._interrupted:
             raise JudgeError("interrupted")
@@ -59,7 +64,8 @@ class Worker:
         self, role: str, program: Program, limits: Limits = TOOL_LIMITS
     ) -> Runnable | CompileError:
         runner, seconds = self.runner_for(role, program), limits.compile_seconds
-        runner.start()  # it boots while another worker compiles
+        # Start the runner now, so that it gets ready while this worker waits for the build.
+        runner.start()
         is_own = family_of(program.language).compiles_in_own_runner
         compiler = runner if is_own else self.runner("compiler", program.language)
         built = self._builds.get(

@@ -17,7 +17,7 @@ from judge.model.program import Runnable
 from judge.model.result import RunOutcome, Verdict
 
 _BAD_ADDRESS = ("SIGSEGV", "SIGBUS")
-"""A wild index can bring either signal, depending on where the stack happens to lie."""
+"""An index far out of range can cause either signal, depending on where the stack lies."""
 
 
 class CheckedRunResult(Struct, frozen=True):
@@ -46,7 +46,8 @@ class CheckedRun(Struct, frozen=True):
             findings = Findings(findings.fault)
         if findings.fault or judgement.verdict is not Verdict.AC:
             return CheckedRunResult(findings)
-        # It passes with no fault found, so the checks have changed what undefined code does.
+        # The case passes with run-time checks, and they found no fault. So the checks have changed
+        # some undefined behaviour, perhaps the value of an unset variable.
         zeroed = inspector.with_zeroed_variables(plain.runnable)
         passes = zeroed is not None and self._judge(plain, zeroed).verdict is Verdict.AC
         return CheckedRunResult(findings, passes)

@@ -143,7 +143,7 @@ class Experiments:
 def _first_batch(cases: Iterable[TimedCase], seconds: float) -> Iterator[TimedCase]:
     """Yield as many of the first cases as fit in one task, and at least one.
 
-    Few cases reach their time limit, so the limits may add up to four times `seconds`.
+    Few cases reach their time limit, so a batch's limits can add up to four times `seconds`.
     """
     bytes_left = _BATCH_BYTES
     for timed in islice(cases, _BATCH_CASES):

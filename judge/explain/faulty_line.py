@@ -30,11 +30,11 @@ FEW_CASES = 5
 _USUAL_WEIGHT = 0.2
 """Among the thousands of edits that weigh less than this, one may pass by chance."""
 _BASELINE_SHARE, _BASELINE_SECONDS = 0.1, 0.1
-"""The share of the time for running the unedited program, and the most for one of its cases."""
+"""The share of the time for running the unedited program, and its time limit on each case."""
 _SLOW_BASELINE_SHARE, _SLOW_BASELINE_SECONDS = 0.4, 0.5
 _MAX_BASELINE_CASES = 120
 _ENDLESS_LOOP_BYTES = 4096
-"""On a larger input, a program that runs out of time is taken to be slow, and not to loop."""
+"""On a larger input, a program that runs out of time counts as slow, not as looping forever."""
 _CONTEXT_LINES = 2
 _WATCH_SECONDS = 0.3
 _MAX_SHOWN_VALUES = 12
@@ -49,7 +49,7 @@ class FaultLocation(Struct, frozen=True, kw_only=True):
     """The edits that have passed every case in real runs, the likeliest first."""
     growth: Growth | None = None
     may_loop_forever: bool = False
-    """True if the program runs out of time on a small input, and its time follows no size."""
+    """True if the program runs out of time on a small input, and input size does not explain it."""
     generator_error: str = ""
     """Why no new cases could be made to check a fix, if that is so."""
     case_count: int = 0
@@ -58,7 +58,7 @@ class FaultLocation(Struct, frozen=True, kw_only=True):
     """False if time ran out before all edits were tried."""
 
     def without_first_fix(self) -> Self:
-        """Return a copy in which the first full fix, having failed a new case, is a partial one."""
+        """Return a copy in which the first full fix counts as partial: it failed a new case."""
         edit, *other_fixes = self.full_fixes
         refuted, kept = [], []
         for suspect in self.suspects:
@@ -127,7 +127,8 @@ def _run_unedited(
     budget = share * (deadline - now)
     seconds = min(seconds, max(budget / 2, _BASELINE_SECONDS))
     first = TimedCase(case, seconds)
-    if failure.verdict in (Verdict.WA, Verdict.PE, Verdict.RE):  # it ends, so let it end again
+    # The program ended by itself in the real run, so give it enough time to end again.
+    if failure.verdict in (Verdict.WA, Verdict.PE, Verdict.RE):
         first = TimedCase(case, seconds + 2 * failure.cpu_seconds)
     others = [TimedCase(other, seconds) for other in smallest_first(cases) if other != case]
     return experiments.observe([first, *others[:_MAX_BASELINE_CASES]], now + budget)

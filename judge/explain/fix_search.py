@@ -1,7 +1,8 @@
 """Search for the edits of a program that make its failing cases pass.
 
-Edits are tried in waves, the likeliest first. Each is screened on a few failing cases, and only
-one that passes some of these is tried on more. Real runs then confirm each full fix.
+Edits are tried in waves (batches), the likeliest first. Each is first tried on a few failing cases,
+the screening, and only an edit that passes one of these is tried on more. A full fix is an edit
+that passes every case. Real runs then confirm each full fix.
 """
 
 import math
@@ -26,7 +27,7 @@ MAX_SUSPECTS = 3
 _COMMON_WEIGHT, _RARE_WEIGHT = 0.2, 0.03
 """The lowest weights of the edits in the first wave and in the second."""
 _OTHER_LINES_SHARE = 0.2
-"""The share of the time in which other lines may show a full fix, if the first wave finds one."""
+"""If the first wave finds a full fix, the search of other lines ends at this share of the time."""
 _CONFIRMING_SHARE = 0.12
 """The share of the time that is kept for real runs."""
 _SCREENING_CASES, _MAX_CASES = 4, 24
@@ -35,7 +36,7 @@ _LEAST_TRIAL_SECONDS = 0.002
 _FURTHER_TIME_FACTOR = 5
 """An edit that has passed the screening may take this many times as long on the further cases."""
 _RETRY_TIME_FACTOR = 20
-"""An edit that was stopped may take this many times as long, once the others have failed."""
+"""An edit that was stopped is tried again with this many times the time, if no other is a fix."""
 _PAIRED_ON_SAME_LINE, _PAIRED_ON_OTHER_LINES = 12, 4
 """How many of the most helpful edits are each joined with a second edit."""
 _LEAST_WEIGHT_IN_PAIR = 0.1
@@ -121,7 +122,7 @@ class FixSearch:
         return subject.edits(coverage.values, lines)
 
     def _screening_cases(self, coverage: Coverage) -> list[Case]:
-        """Return a few quick failing cases: one for each path in the program, before a second."""
+        """Return a few quick failing cases, preferring those that run different sets of lines."""
         by_path = defaultdict(list)
         for case in quickest(self._baseline, self._failing, _SCREENING_SECONDS):
             by_path[coverage.lines.get(case)].append(case)
@@ -153,15 +154,15 @@ class FixSearch:
         return [effect.edit for effect in helpful]
 
     def _pairs(self, first: Edit, others: Iterable[Edit], screening: list[Case]) -> _Wave:
-        """Join `first` with each of `others`, to be screened on a case that it fails alone."""
+        """Join `first` with each of `others`. A pair must pass a case that `first` fails."""
         pairs = [joined(self._experiments.subject.files, first, other) for other in others]
         return _Wave(filter(None, pairs), self._still_failing[first][:1] or screening)
 
     def _timed(self, cases: Iterable[Case], time_factor: int) -> list[TimedCase]:
         """Give each case the time after which a trial on it is stopped.
 
-        A case counts as no quicker than the median, because a crash or a wrong branch may have
-        ended the unedited program much sooner than a fixed one would end.
+        Each case is assumed to take at least the median time, because a crash or a wrong branch may
+        have ended the unedited program much sooner than a fixed one would end.
         """
         ended = {
             case: trial.seconds
@@ -195,7 +196,10 @@ class FixSearch:
                 self._record(edit, [case for case, got in by_case if got is not Outcome.PASSED])
 
     def _record(self, edit: Edit, failed: list[Case]) -> None:
-        """Keep the effect of an edit that fails these cases. A pair counts only as a full fix."""
+        """Record the effect of an edit that fails these cases.
+
+        A pair of edits is recorded only if it is a full fix.
+        """
         failing = set(self._failing)
         broken = sum(case not in failing for case in failed)
         fixed = len(failing) - (len(failed) - broken)
@@ -208,7 +212,7 @@ class FixSearch:
         return rank(self._effects.values(), self._suspicion)
 
     def _confirm(self) -> None:
-        """Judge the full fixes of the leading lines by real runs, until all of them have passed."""
+        """Judge the best lines' full fixes by real runs, until each has passed or failed."""
         while edit := self._next_unconfirmed():
             try:
                 failed = self._experiments.first_failure(edit, self._cases, self._deadline)
@@ -226,7 +230,7 @@ class FixSearch:
         return None
 
     def _refute(self, edit: Edit, failed: Case) -> None:
-        """Record that a seeming full fix has failed a case. The next one meets that case first."""
+        """Record that a supposed full fix failed a case. Later fixes get that case first."""
         self._cases = [failed, *(case for case in self._cases if case != failed)]
         effect = self._effects[edit]
         self._effects[edit] = replace(effect, broken=1, passing=effect.passing + 1)

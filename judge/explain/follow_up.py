@@ -27,9 +27,9 @@ from judge.report.causes import with_place
 _TRIAL_SECONDS, _TRIAL_SLOWDOWN = 0.3, 10
 """An experiment gets these seconds, plus this many times the CPU time of the failed run."""
 _CONTROL_CASES, _LEAST_CONTROLS = 5, 2
-"""A fix must also pass some other cases, as it may pass one alone by chance.
+"""A fix must also pass some other cases, the controls, because it may pass one case by chance.
 
-Cases that have passed are preferred. If they are too few, small cases that have not are added.
+Cases that the program has passed are preferred. If they are too few, other small cases are added.
 """
 _SMALL_BYTES = 100
 _CRASHES = (Kind.SIGNAL, Kind.EXCEPTION)
@@ -52,7 +52,8 @@ def _with_experiments(session: Session, program: Program, result: RunResult) -> 
     failure = result.failure
     if not failure or not session.grader.has_fixed_input:
         return result
-    with contextlib.suppress(JudgeError, OSError):  # the report is good without it
+    # The report is still useful without the experiments.
+    with contextlib.suppress(JudgeError, OSError):
         job = _short_job(session, program, result, failure)
         if family_of(program.language).has_inspector and _is_worth_checking(program, failure):
             result = _with_findings(session, replace(job, cases=job.cases[:1]), result, failure)
@@ -117,7 +118,7 @@ def _short_job(session: Session, program: Program, result: RunResult, failure: C
 def _is_worth_checking(program: Program, failure: CaseResult) -> bool:
     if not (cause := failure.cause):
         return failure.verdict is Verdict.WA
-    # Of the runs that never end, the checks explain those that read on and on.
+    # Run-time checks explain an endless run only if it keeps reading after the end of its input.
     may_read_on = any(name in program.source.main_text for name in (b"getchar", b"scanf"))
     return cause.kind in _CRASHES or (cause.kind in (Kind.CPU, Kind.OUTPUT) and may_read_on)
 
@@ -133,7 +134,7 @@ def _with_findings(session: Session, job: Job, result: RunResult, failure: CaseR
         )
     if checked.passes_if_zeroed:
         return _with_changed_failure(result, hint=c_faults.UNSET_CONFIRMED)
-    # Where nothing is printed, the line that a warning is about may never have run.
+    # If the program printed nothing, the line that a warning is about may never have run.
     is_silent = failure.mismatch and not any(row.actual for row in failure.mismatch.rows)
     warnings = () if is_silent else result.compiler_warnings
     hint = c_faults.hint_for(findings.fault, warnings, findings.last_place)
@@ -160,7 +161,8 @@ def _with_progress(
     is_past_the_last = printed.is_whole and 0 < printed.puzzle_count == printed.puzzles_printed
     may_have_puzzles = printed.puzzle_count or not job.cases[0].is_judged
     if failure.verdict is Verdict.RE and may_have_puzzles and not is_past_the_last:
-        with contextlib.suppress(JudgeError, UsageError):  # the report is good without it
+        # The report is still useful without the puzzle.
+        with contextlib.suppress(JudgeError, UsageError):
             found = session.executor.run(CrashPuzzle(job, failure.cause, session.validator))
             if found:
                 printed = _with_isolated_puzzle(printed, *found)

@@ -13,7 +13,7 @@ _STEEPNESS = 8
 """How fast an edit's likelihood falls as it fixes fewer cases."""
 _MAX_EDITS_PER_LINE = 8
 _SUSPICION_SHARE = 0.05
-"""The most that coverage adds to a line's score. It is small, so that it only breaks near ties."""
+"""The most that coverage raises a line's score, as a share. It only reorders close scores."""
 
 
 class EditEffect(Struct, frozen=True):
@@ -35,7 +35,7 @@ class EditEffect(Struct, frozen=True):
 
     @property
     def gain(self) -> float:
-        """The share of cases fixed less the share broken: 1 for a full fix, and at least 0."""
+        """The share of cases fixed minus the share broken: 1 for a full fix, and at least 0."""
         return max(self.fixed / self.failing - self.broken / (self.passing or 1), 0)
 
     @property

@@ -18,7 +18,7 @@ _PROFILE_SECONDS = 1.0
 _LEAST_SHARE = 0.1
 """A line other than the slowest is named only if it takes this share of the time."""
 _LEAST_SECONDS = 0.0005
-"""In a shorter run, starting the program is most of the time."""
+"""Shorter runs are ignored, because starting the program takes most of their time."""
 _LEAST_SPREAD = 4
 """A measure of size is of use only if the largest input is this many times the smallest."""
 _LEAST_CORRELATION = 0.93
@@ -55,7 +55,7 @@ def slow_lines(experiments: Experiments, case: Case, deadline: float) -> list[Su
 
 
 def growth_of(trials: Mapping[Case, Trial]) -> Growth | None:
-    """Return how the time grows with that measure of the input's size which it follows best.
+    """Return how the time grows with the input, by the measure of size that fits the times best.
 
     The result is None if the inputs are too alike in size to tell.
     """
@@ -90,7 +90,7 @@ def _largest(words: Sequence[bytes]) -> int:
 
 
 def _fit(sizes: Mapping[Case, int], trials: Mapping[Case, Trial]) -> _PowerLaw:
-    """Fit the times of the trials that passed. Too few or too alike give a correlation of 0."""
+    """Fit a power law to the trials that passed. With too little data, its correlation is 0."""
     xs, ys = [], []
     for case, trial in trials.items():
         if sizes[case] and trial.seconds > _LEAST_SECONDS and trial.outcome is Outcome.PASSED:

@@ -21,9 +21,9 @@ from judge.model.problem import Case
 
 _QUICK_CASE_SECONDS = 0.02
 _TRACED_SECONDS = 0.05
-"""The time that the traced cases take together, when they are not traced."""
+"""Cases are chosen for tracing until their untraced times add up to this."""
 _SLOWDOWN, _SPARE_SECONDS = 10, 0.02
-"""A mutant that takes this many times as long as the program, and this much more, is caught."""
+"""A mutant is caught if it takes more than the program's time times the first, plus the second."""
 _MAX_ROUND_CASES = 32
 _EXIT_AT_ONCE = b"__import__('os')._exit(1)"
 
@@ -41,7 +41,7 @@ class Mutants(Struct, frozen=True):
     unrun: list[SourceLine]
     """The lines that no case runs."""
     undecided_lines: int
-    """How many lines are neither known to run nor known not to."""
+    """The number of lines for which it stayed unknown whether any case runs them."""
     new_inputs: int
     """How many new cases the survivors were tried on."""
     disputed: Case | None
@@ -182,7 +182,8 @@ def _run_unedited(
     limit = experiments.rules.limits.cpu_seconds
     deadline = time.monotonic() + seconds
     stored = experiments.observe([TimedCase(c, limit) for c in smallest_first(cases)], deadline)
-    # A solver that is meant for some groups may manage cases of others, which count too.
+    # A solver that is meant for some groups may also pass cases of other groups. Those are used
+    # too.
     of_other_groups = set(experiments.session.problem.cases).difference(cases)
     others = smallest_first((*of_other_groups, *fresh))
     timed = [TimedCase(case, min(limit, seconds / 4)) for case in others]

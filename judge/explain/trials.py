@@ -57,7 +57,7 @@ class Outcome(IntEnum):
 
 
 class TracedVisit(Struct, frozen=True):
-    """The values that a line read at one of the times that it ran, and the values that it set."""
+    """The values that a line read and set during one of its executions."""
 
     read: dict[str, str]
     written: dict[str, str]
@@ -134,7 +134,7 @@ class TryEdits(Struct, frozen=True):
     def _rows(
         self, solution: BuiltSolution, edits: Sequence[Edit], cases: Sequence[TimedCase], end: float
     ) -> list[list[Trial]]:
-        """Try the edits in order until `end`. A new guest goes on where one has died."""
+        """Try the edits in order until `end`. If the guest dies, a new one tries the rest."""
         prepared, width = [_PreparedCase(solution, timed) for timed in cases], len(cases)
         rows: list[list[Trial]] = []
         while len(rows) < len(edits) and (not rows or time.monotonic() < end):
@@ -197,7 +197,7 @@ class _PreparedCase:
         self.arguments, self.limits = request.arguments, request.limits
         answer = b"".join(read_data(timed.case.answer, raw=timed.case.is_raw))
         self.max_output = 2 * len(answer) + _SPARE_OUTPUT_BYTES
-        # Most trials that pass print just the answer, and a checker is slow to confirm that.
+        # An output that equals the answer passes without the checker, which would be slow.
         self._known = {(0, answer): Outcome.PASSED}
 
     def outcome_of(self, exit_code: int, output: bytes) -> Outcome:

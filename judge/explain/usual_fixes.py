@@ -64,7 +64,7 @@ class TryUsualFixes(Struct, frozen=True):
 
 
 def _fixed_programs(program: Program) -> Iterator[tuple[Program, ConfirmedHint]]:
-    """Yield copies of a Python program with one fix each, and what it shows if that copy passes."""
+    """Yield copies of a Python program with one fix each, and the hint to give if a copy passes."""
     if program.language.family != "python":
         return
     from judge.explain.edits.source import SourceFile

@@ -51,13 +51,13 @@ def is_compiled(path: Path) -> bool:
     try:
         with open(path, "rb", buffering=0) as file:
             head = file.read(64)
-    except OSError:  # whatever needs the file says so
+    except OSError:  # the code that needs the file reports the error
         return False
     return head.startswith(_BINARY_STARTS) or (head.startswith(b"MZ") and b"\0" in head)
 
 
 def problem_cases(folder: Path, unused: Sequence[str], *, complete: bool = True) -> list[Case]:
-    """Return the cases of a problem's folder, but for those that match an `unused` pattern."""
+    """Return the cases of a problem's folder, except those that match an `unused` pattern."""
     data = data_folder(folder)
     start = "" if data == folder else f"{data.name}/"
 

@@ -17,7 +17,7 @@ from judge.formats.yaml_file import YamlFile, is_empty
 from judge.model.problem import Group, Start
 from judge.model.result import Verdict
 
-# The format knows no PE, MLE or OLE, and judges differ on what too much output is.
+# The format has no PE, MLE or OLE. Some judges count too much output as WA, and others as RTE.
 _VERDICTS = {
     "AC": (Verdict.AC,),
     "WA": (Verdict.WA, Verdict.PE, Verdict.OLE),
@@ -113,7 +113,7 @@ class _ExpectationReader:
     ) -> None:
         self._groups, self._folders = groups, folders
         self._submissions: dict[str, set[str]] = {}
-        """The submissions that each path selects: itself, a folder above it, or a file in it."""
+        """The submissions that each path selects: those at it, below it, or containing it."""
         for name, path in submissions.items():
             inner = (f"{name}/{file.relative_to(path).as_posix()}" for file in path.rglob("*"))
             for known in (*with_parents(name), *inner):
@@ -164,7 +164,8 @@ class _ExpectationReader:
         )
         if not rule.score:
             return rule
-        # `*` matches `secret` beside the groups' bare names, but is meant for each group.
+        # `*` matches `secret` as well as each group's name. The score is then meant for each group,
+        # and not for their sum.
         paths = [path for path in found if path != "secret"] or found
         return replace(
             rule, scored=tuple(dict.fromkeys(self._scored_groups(paths, values["score"])))

@@ -29,7 +29,7 @@ def exported_cases(problem: Problem, *, only_samples: bool = False) -> list[Case
 
 
 def require_distinct_names(problems: Sequence[Problem]) -> None:
-    """Raise UsageError if two problems have one name, which would mix their cases in a folder."""
+    """Raise UsageError if two problems have the same name, as their cases would share a folder."""
     seen: dict[str, Problem] = {}
     for problem in problems:
         if (first := seen.setdefault(problem.name.casefold(), problem)) is not problem:

@@ -29,11 +29,11 @@ class Format(ABC):
     called: str
     """The words for such a problem in a message, such as `an ICPC package`."""
     is_strict = False
-    """True if a problem must keep judge's rules for setters, and all its programs must run."""
+    """True if a problem must follow judge's rules for setters, and all its programs must run."""
     has_own_solvers = False
     """True if a problem has reference solvers. If not, its accepted submissions serve as those."""
     mixes_verdicts = False
-    """True if a sample submission may fail in a milder way before it gets its folder's verdict."""
+    """True if a sample submission may get WA before the TLE or RE that its folder names."""
     shares_files = False
     """True if a problem's programs may use its other files, as far as `may_share` allows."""
 
@@ -85,7 +85,7 @@ class Format(ABC):
         raise UsageError(f"{problem.name} is {self.called}, which has no plan to generate from.")
 
     def judging_files(self, problem: Problem) -> dict[str, bytes]:
-        """Return the files, by name, with which a new folder of cases judges like the problem."""
+        """Return the files, by name, that make a new folder of cases be judged like the problem."""
         raise UsageError(f"{problem.name} is {self.called}, which can be judged but not rewritten.")
 
     def handout_files(self, problem: Problem) -> dict[str, bytes]:

@@ -33,7 +33,7 @@ def load_problem(folder: Path, workspace: Workspace, *, with_cases: bool = True)
 
 
 def unaccounted_files(problem: Problem, workspace: Workspace) -> set[Path]:
-    """Return the files that `load_problem` names, in a warning or as a reason to stop."""
+    """Return the unused files that `load_problem` reports, in a warning or as a reason to stop."""
     accounted = format_of(problem).accounted_files(problem, workspace)
     return take_inventory(problem, accounted).named_files()
 

@@ -56,7 +56,7 @@ class SampleSubmission(Struct, frozen=True):
 
 
 class FaultyRules(UsageError):
-    """`submissions.yaml` has a fault. `found` holds what could be read all the same."""
+    """`submissions.yaml` has a fault. `found` holds what could be read in spite of it."""
 
     def __init__(self, found: "Samples") -> None:
         super().__init__(found.faults[0])
@@ -66,7 +66,7 @@ class FaultyRules(UsageError):
 class Samples(Struct, frozen=True):
     samples: list[SampleSubmission]
     faults: list[str]
-    """The faults of `submissions.yaml`. The samples have the rules of its other entries."""
+    """The faults in `submissions.yaml`. Its faultless entries still apply to the samples."""
 
     def checked(self) -> list[SampleSubmission]:
         """Return the samples, or raise FaultyRules if `submissions.yaml` has a fault."""
@@ -144,7 +144,7 @@ def _with_folder_rule(
 
 
 def _with_implied_verdicts(rule: Rule, verdicts: tuple[Verdict, ...]) -> Rule:
-    """Fill in `permitted` and `required` from a folder's verdicts, where the rule is silent."""
+    """Fill in `permitted` and `required` from a folder's verdicts, if the rule lacks them."""
     permitted = tuple(dict.fromkeys((Verdict.AC, *verdicts)))
     required = () if Verdict.AC in verdicts else verdicts
     return replace(rule, permitted=rule.permitted or permitted, required=rule.required or required)

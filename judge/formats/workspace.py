@@ -61,7 +61,7 @@ class Workspace(Struct, frozen=True):
         return python
 
     def problem_folders(self) -> dict[str, Path]:
-        """Return each problem's folder by name. The workspace's own hide bundled ones."""
+        """Return each problem's folder by name. A workspace's problem replaces a bundled one."""
         return _subfolders(bundled_root() / "problems") | _subfolders(self.problems)
 
     def locate(self, argument: str) -> Path:

@@ -1,4 +1,4 @@
-"""Read a YAML settings file into a typed record, and write settings as YAML.
+"""Read a YAML settings file into a typed record.
 
 An error names the line, the key and the fix. Values are converted by the type that their key has,
 not guessed by YAML: a group may be called `01` or `no`, and `1e-6` is a number.

@@ -1,4 +1,4 @@
-"""Unpack a zipped problem into the cache, once for each content and name of the zip."""
+"""Unpack a zipped problem into the cache. A zip with the same name and content is reused."""
 
 import contextlib
 import hashlib
@@ -41,7 +41,7 @@ def _refusal(path: Path, reason: str) -> UsageError:
 
 
 def _unpack_into_cache(path: Path, folder: Path) -> None:
-    """Unpack into a draft and then rename it, so that no other judge sees half of the files."""
+    """Unpack into a temporary folder and rename it, so that no other process sees half of it."""
     entry = folder.parent
     entry.parent.mkdir(0o700, parents=True, exist_ok=True)
     forget_unused(entry.parent)
@@ -54,7 +54,7 @@ def _unpack_into_cache(path: Path, folder: Path) -> None:
         new_folder = Path(draft, "all", folder.name)
         extract(list(within_limits(files, max_files=_MAX_FILES, max_mb=_MAX_MB)), new_folder)
         seal(new_folder)
-        if not is_intact(folder):  # another judge may have been faster
+        if not is_intact(folder):  # another process may have unpacked it meanwhile
             with contextlib.suppress(FileNotFoundError):
                 entry.rename(Path(draft, "damaged"))
             new_folder.parent.rename(entry)

@@ -24,7 +24,7 @@ def check_output(
     *,
     needs_reasons: bool = True,
 ) -> Check:
-    """Return what `output` earns on the case, whose input is in `given`."""
+    """Return the verdict on `output` for the case, whose input is in `given`."""
     if rules.checker:
         check = ask_checker(worker, rules, case, given, output)
         if check.share is not None:
@@ -91,7 +91,8 @@ def _require_clear_scale(
 ) -> None:
     """Raise JudgeError if the checker's points seem to mean a share of the case's points.
 
-    Some judges read points from 0 to 1 in that way. What the jury's own answer earns shows it.
+    Some judges read points from 0 to 1 as a share. A checker that was written for such a judge
+    gives exactly 1 point to the problem's own answer, so that answer is tried.
     """
     from judge.formats.conventions import convention_of
 
@@ -133,7 +134,8 @@ def require_printable_answer(worker: Worker, rules: JudgingRules, case: Case) ->
     limits = rules.limits
     if os.path.getsize(case.answer) <= limits.output_bytes:
         return
-    size = sum(map(len, read_data(case.answer, raw=case.is_raw)))  # CRLF or UTF-16 is not printed
+    # The file may be larger than the output would be, because of CR LF or UTF-16.
+    size = sum(map(len, read_data(case.answer, raw=case.is_raw)))
     if size <= limits.output_bytes:
         return
     if rules.checker:

@@ -18,7 +18,7 @@ class Judgement(Struct, frozen=True):
     verdict: Verdict
     outcome: RunOutcome
     check: Check | None = None
-    """What the output earned. None if the run failed before its output was checked."""
+    """The verdict on the output. None if the run failed before its output was checked."""
     transcript: str = ""
     """The last lines of a dialogue with an interactor."""
 
@@ -30,7 +30,7 @@ class Grader(ABC):
     has_fixed_input = True
     """True if a solution gets its whole input at the start, whatever it prints.
 
-    Only then can judge answer new inputs, add to an input, and try edits of a program.
+    Only then can judge compute answers to new inputs, add to an input, and try edits.
     """
 
     @abstractmethod

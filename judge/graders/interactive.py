@@ -54,7 +54,7 @@ class InteractiveGrader(Grader):
 
 
 def _talk(execution: CaseExecution, checker: Tool | None) -> Judgement:
-    """Run the solution and the interactor together. A `checker` then reads the latter's output."""
+    """Run the solution with the interactor. A `checker` then reads what the interactor wrote."""
     from concurrent.futures import ThreadPoolExecutor
 
     worker, limits = execution.worker, execution.limits
@@ -89,7 +89,8 @@ def _run_interactor(execution: CaseExecution, dialogue: Dialogue) -> Check:
         return check
     finally:
         side.release()
-        # A solution that closed its output first may be about to exit, and its crash must count.
+        # If the solution closed its output first, it may be about to exit. It is then not stopped,
+        # so that a crash still counts.
         if dialogue.first_to_end is not dialogue.submission:
             dialogue.submission.stdout.is_abandoned = not is_accepted
 

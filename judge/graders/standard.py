@@ -33,7 +33,8 @@ class StandardGrader(Grader):
             check = _check_own_output(execution)
         compared = check.verdict if check else None
         verdict = decide(outcome, limits, compared, refused_memory=refused_memory)
-        # Under a checker, an output shorter than the answer may be right too.
+        # With a checker, a shorter output may be right too, so a long answer matters only after
+        # OLE.
         if verdict is Verdict.OLE or not rules.checker:
             require_printable_answer(execution.worker, rules, execution.case)
         return Judgement(verdict, outcome, check)
@@ -100,7 +101,7 @@ def _hint_for_wrong_answer(
 
 
 def _printed(execution: CaseExecution, outcome: RunOutcome, result: CaseResult) -> Printed | None:
-    """Return the part of the output to show its author, unless a difference shows it already."""
+    """Return the part of the output to show its author, or None if the `mismatch` shows it."""
     if result.mismatch:
         return None
     from judge.diagnose import printed, puzzles

@@ -62,7 +62,7 @@ class Target(Struct, frozen=True):
     """The solution, and the problem's programs that make, check and answer an input for it."""
 
     job: Job
-    """The solution's job. Its one case only supplies the flags with which a new input is judged."""
+    """The solution's job. A new input gets the arguments and comparison of its one case."""
     generator: Generator
     validator: Validator
     solver: Solver
@@ -117,7 +117,8 @@ class TryDraw(Struct, frozen=True):
         if digest([draw.text]) in self.passed:
             return None
         if complaint := self.target.complaint(worker, draw.text):
-            if self.cap:  # small choices can meet in a way that the generator never does by itself
+            # With a cap, a generator can make invalid inputs that it would never make otherwise.
+            if self.cap:
                 return None
             command = " ".join(self.target.generator.command(self.recipe))
             raise InvalidDraw(f"the validator refuses the input of {command}: {complaint}")

@@ -20,7 +20,7 @@ from judge.inputs.search import PlannedDraw, draws_for
 from judge.model.problem import Case, Problem, Recipe
 
 _LEAST_DRAWS = 4
-"""So many inputs are drawn even after the deadline."""
+"""This many inputs are generated even if the deadline has passed."""
 
 
 class AnsweredInput(Struct, frozen=True):
@@ -55,7 +55,7 @@ class FreshCases:
     def draw(self, count: int, seed: int, deadline: float) -> Iterator[Case]:
         """Yield up to `count` small cases, until the deadline, a time of `time.monotonic`.
 
-        The sizes take turns, so that each is there however soon time runs out.
+        The sizes take turns, so that every size appears even if time runs out early.
         """
         problem = self._session.problem
         ladder = problem.authoring.stress_ladder
@@ -69,7 +69,7 @@ class FreshCases:
         return self._drawn(filter(None, chain.from_iterable(rounds)), deadline)
 
     def draw_planned(self, deadline: float) -> Iterator[Case]:
-        """Yield one case of each kind in the problem's plan, with a new seed."""
+        """Yield one case, with a new seed, for each different list of arguments in the plan."""
         kinds = dict.fromkeys(recipe.arguments for recipe in self._session.problem.authoring.plan)
         recipes = (Recipe("", seed_for(f"new/{n}"), kind) for n, kind in enumerate(kinds))
         return self._drawn(map(PlannedDraw, recipes), deadline)

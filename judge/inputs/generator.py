@@ -34,7 +34,7 @@ class Draw(Struct, frozen=True):
 
 
 class Generator(Struct, frozen=True):
-    """A problem's generators. A recipe's first argument may name one; else `default` runs."""
+    """A problem's generators. `default` runs unless a recipe's first argument names another."""
 
     default: Tool | None
     folder: Path
@@ -45,7 +45,7 @@ class Generator(Struct, frozen=True):
     lone_cases: frozenset[str] = frozenset()
     """The cases of the plan that are named one by one, and not as a range."""
     refusal: str = ""
-    """Why the generators cannot run here. That is an error only once an input is needed."""
+    """Why the generators cannot run here. It is raised as an error only when an input is needed."""
 
     @classmethod
     def of(cls, session: Session) -> Self:
@@ -74,7 +74,7 @@ class Generator(Struct, frozen=True):
     def default_arguments(self, problem: Problem) -> list[tuple[str, ...]]:
         """Return the lists of arguments with which to generate inputs, for the smallest first.
 
-        The one list is empty if a seed is all that the generator needs. Otherwise the lists come
+        If the generator needs only a seed, the result is one empty list. Otherwise the lists come
         from the problem's plan, or else from its `stress_ladder`.
         """
         if self.is_users or (self.default and convention_of(self.default).takes_seed):

@@ -17,9 +17,9 @@ from judge.model.problem import Case, Group, Problem, Recipe
 from judge.model.result import Verdict
 
 _CAPS = (2, 3, 4, 6, 10, 30, 0, 0)
-"""The rising limits on random choices by which inputs grow, if there is no `stress_ladder`."""
+"""Without a `stress_ladder`, inputs grow through these limits on the generator's random choices."""
 _MAX_REMEMBERED = 500
-"""How many passed inputs are remembered. Only the first, small ones tend to come again."""
+"""How many passed inputs are remembered. Usually only the first, small ones are generated twice."""
 
 
 class PlannedDraw(Struct, frozen=True):
@@ -74,7 +74,7 @@ def search_generated(
 def draws_for(problem: Problem, target: Target, count: int, seed: int) -> Iterator[PlannedDraw]:
     """Plan `count` inputs of growing size, each with its own seed.
 
-    Up to a quarter of them, at the end, are of the kinds of case in the problem's own plan.
+    Up to a quarter of them, at the end, use the generator arguments of the problem's own plan.
     """
     if target.generator.is_users:  # it knows none of the problem's arguments
         problem = replace(problem, authoring=replace(problem.authoring, stress_ladder=(), plan=()))
@@ -97,7 +97,7 @@ def _growing_sizes(problem: Problem, generator: Generator) -> list[tuple[tuple[s
 
 
 def search_own_cases(session: Session, target: Target) -> Search:
-    """Try the problem's own cases, the smallest first. This serves where it has no generator."""
+    """Try the problem's own cases, the smallest first. This is for a problem with no generator."""
     cases = sorted(session.problem.cases, key=lambda case: case.input.stat().st_size)
     job = target.job
     result = session.judge(

@@ -22,13 +22,13 @@ _INTEGER = re.compile(rb"-?\d{1,30}")
 
 
 def size_of(text: bytes) -> tuple[int, int, int]:
-    """Return the key that orders inputs: by their values' count, then sum, then by length."""
+    """Return an input's size for sorting: its number of words, sum of integers, and length."""
     words = text.split()
     return len(words), sum(abs(int(word)) for word in words if _INTEGER.fullmatch(word)), len(text)
 
 
 def drop_items(items: list[Item], still_fails: Callable[[list[Item]], bool]) -> bool:
-    """Delete runs of items, long ones first, while the failure stays. True if any was deleted."""
+    """Delete slices of items, long ones first, while the failure stays. True if any was deleted."""
     count, length = len(items), len(items) // 2 or 1
     while length:
         start = 0
@@ -93,8 +93,8 @@ class _ChoiceShrinker:
     def _drop_counted_items(self, index: int) -> None:
         """If this choice counts items, try to cut out each of them.
 
-        It is a count if one less makes the generator draw fewer choices. Lowering a count cuts
-        off only the last item, but the failure may be in just that one.
+        A choice is a count if lowering it by one makes the generator draw fewer choices. Lowering a
+        count removes only the last item, which may be the one that causes the failure.
         """
         _, drawn = self._replay(self._with_value(index, self._best[index] - 1))
         item_length = len(self._best) - len(drawn)

@@ -30,8 +30,8 @@ def smallest_failure(
 ) -> FailedCase:
     """Return the smallest case with the same verdict that can be found before the deadline.
 
-    The smaller ones of the `cases` are tried first, and the best is then shrunk. Those before the
-    one that `failed` are known to pass.
+    The smaller ones of the `cases` are tried first, and the best is then shrunk. The cases before
+    the failed one are skipped, because they are known to pass.
     """
     case, failure = failed
     if failure.verdict is Verdict.TLE:  # each try would cost a time-out

@@ -9,13 +9,13 @@ from msgspec import Struct
 class Blame(StrEnum):
     PROGRAM = "program"
     SETTINGS = "settings"
-    """Something that judge chose, or that this machine lacks, may have stood in its way."""
+    """Something that judge chose, or that this machine lacks, may have made the program fail."""
     MACHINE = "machine"
     """The judge could give no verdict."""
 
 
 class Obstacle(StrEnum):
-    """A way in which our settings can fail a program. The values are the kinds of `leniency`."""
+    """A way in which our settings can fail a program. The values are the keys under `leniency`."""
 
     MISSING_PACKAGE = "missing-package"
     MISSING_HEADER = "missing-header"
@@ -43,7 +43,7 @@ Leniency = Literal["ask", "accept", "refuse"]
 
 
 class Lack(Struct, frozen=True):
-    """Something that a program missed here, and that its author's machine may have."""
+    """Something that a program needs and this machine lacks, but its author's machine may have."""
 
     obstacle: Obstacle
     name: str = ""

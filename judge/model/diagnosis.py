@@ -29,10 +29,10 @@ class Kind(StrEnum):
     IDLE = "idle"
     """The time ran out while the program was waiting."""
     STARVED = "starved"
-    """The run got no core. Only results stored by 0.2 have this; it is now a machine error."""
+    """A busy machine gave the run no CPU time. Only results stored by release 0.2 have this."""
     MEMORY = "memory"
     ALLOCATION = "allocation"
-    """The program was refused memory that it had asked for but not yet used."""
+    """The program asked for more memory than the limit, and the request was refused."""
     OUTPUT = "output"
     THREADS = "threads"
     SCRATCH = "scratch"
@@ -55,7 +55,7 @@ class DriverFault(StrEnum):
     PARAMETERS = "parameters"
     """A function's parameters do not fit the driver's call."""
     NO_RESULT = "no-result"
-    """A function gave the driver None."""
+    """A function returned None to the driver."""
     FAILS_ON_IMPORT = "fails-on-import"
     READS_ON_IMPORT = "reads-on-import"
     UNKNOWN = "unknown"
@@ -96,10 +96,10 @@ class Cause(Struct, frozen=True, omit_defaults=True):
 
 
 class Notice(Struct, frozen=True):
-    """A message about one line, from a compiler or a run with checks. Its texts are escaped."""
+    """A message about one line, from a compiler or its run-time checks. Its texts are escaped."""
 
     name: str
-    """The name of the warning or the check, if it has one."""
+    """The name of the warning or of the run-time check, if it has one."""
     text: str
     place: Place
 
@@ -134,7 +134,7 @@ class Mismatch(Struct, frozen=True):
     row: int | None = None
     column: int | None = None
     puzzle_index: int | None = None
-    """The puzzle's position among the puzzles, from 0, whatever number its header has."""
+    """The puzzle's position, counted from 0. It does not depend on the number in its header."""
     puzzles_right: int = 0
     puzzle_count: int = 0
     rows: tuple[DiffRow, ...] = ()

@@ -32,10 +32,10 @@ class Evidence(StrEnum):
 
 
 class Visit(Struct, frozen=True):
-    """The values of a line's variables at one of the times that it ran."""
+    """The values of a line's variables during one execution of that line."""
 
     number: int
-    """Which time this was, counted from 1."""
+    """Which execution of the line this was, counted from 1."""
     values: tuple[tuple[str, str], ...]
     """Each name that the line reads, with its value before the line ran."""
     results: tuple[tuple[str, str], ...]
@@ -118,6 +118,7 @@ class Strength(Struct, frozen=True, kw_only=True):
     solutions: tuple[str, ...] = ()
     mutants: int = 0
     undecided: int = 0
+    """The number of mutants that got no verdict, mostly for lack of time."""
     new_inputs: int = 0
     survivors: tuple[Survivor, ...] = ()
     unrun: tuple[UnrunLine, ...] = ()

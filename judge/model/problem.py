@@ -28,7 +28,7 @@ class Comparison(Struct, frozen=True):
     relative_tolerance: float | None = None
     ignore_case: bool = False
     spacing_counts: bool = False
-    """If true, other spacing makes a wrong answer even in the mode `tokens`."""
+    """If true, any difference in white space is a wrong answer, even in the mode `tokens`."""
 
     @property
     def tolerance(self) -> str:
@@ -42,7 +42,7 @@ class ScoreRule(Struct, frozen=True):
 
     is_allowed: bool = True
     max_points: float | None = None
-    """The most that the case can earn. None if only the sum of its group has a bound."""
+    """The most that the case can earn. None if only the total of its group is limited."""
     default_points: float | None = None
     """The points for an accepted case that the checker gives no score. None means the maximum."""
 
@@ -67,7 +67,7 @@ class Case(Struct, frozen=True):
 
     @property
     def is_raw(self) -> bool:
-        """True if the case's files count byte for byte, line ends included."""
+        """True if the case's files are used byte for byte, with no conversion of line ends."""
         return self.comparison is not None and self.comparison.spacing_counts
 
 
@@ -82,7 +82,7 @@ class Group(Struct, frozen=True):
     scale: float = 1.0
     """The points that a checker gives a case are multiplied by this."""
     ranges: tuple[tuple[str, float], ...] = ()
-    """Each folder that holds this group, with the most that its groups may earn together."""
+    """Each is a folder above this group, with the most that all its groups may earn together."""
     hint: str = ""
     """The teacher's hint for students who fail this group."""
 
@@ -90,7 +90,8 @@ class Group(Struct, frozen=True):
 class Bound(Struct, frozen=True):
     """The range of a value in an input, such as `n`.
 
-    The ends are decimal numbers, kept as text so that they stay exact. An open end is empty.
+    The ends are decimal numbers, kept as text so that they stay exact. An empty text means that
+    there is no bound on that side.
     """
 
     name: str
@@ -121,7 +122,10 @@ class HiddenGroup(Struct, frozen=True):
 
 
 class Recipe(Struct, frozen=True):
-    """How a generator makes one case. Its fields' names and order feed the manifest's hash."""
+    """The case name, seed and arguments with which a generator makes one case.
+
+    The manifest stores a hash of the recipes, so the fields' names and order must not change.
+    """
 
     name: str
     seed: int
@@ -129,7 +133,10 @@ class Recipe(Struct, frozen=True):
 
 
 class TimeRule(Struct, frozen=True):
-    """The time limit is the slowest of `submissions` times `multiplier`, rounded up to a step."""
+    """How a time limit is derived from the running times of `submissions`.
+
+    The longest time is multiplied by `multiplier`, and rounded up to a multiple of `step_seconds`.
+    """
 
     multiplier: float
     step_seconds: float
@@ -139,7 +146,7 @@ class TimeRule(Struct, frozen=True):
 
 
 class Start(Struct, frozen=True):
-    """How a sample submission is started, where its files do not say."""
+    """The language and entry point that `submissions.yaml` states for a sample submission."""
 
     language: str = ""
     """A language code of the ICPC package format, or a language's name in `judge.yaml`."""
@@ -150,11 +157,12 @@ class IgnoredProgram(Struct, frozen=True):
     """A program that nothing would run, or another file of a problem that nothing would read."""
 
     role: str
+    """What was ignored, such as "validator", "solver", "key" or "file"."""
     complaint: str
     decides_verdicts: bool = False
     """True if judging without the file could give wrong verdicts."""
     paths: tuple[Path, ...] = ()
-    """The programs that a format's reader has come across and could not use."""
+    """The paths of the ignored programs, if the format's reader has found them."""
 
 
 class ProgramSettings(Struct, frozen=True):
@@ -167,7 +175,10 @@ class ProgramSettings(Struct, frozen=True):
 
 
 class Authoring(Struct, frozen=True):
-    """What a setter makes and verifies a problem with. No verdict on its cases depends on it."""
+    """The programs and settings with which a setter makes and verifies a problem.
+
+    No verdict on the problem's cases depends on them.
+    """
 
     validator: Path | None = None
     other_validators: tuple[Path, ...] = ()
@@ -180,14 +191,15 @@ class Authoring(Struct, frozen=True):
     named_generators: tuple[Path, ...] = ()
     """The generators that a recipe names as its first argument."""
     plan: tuple[Recipe, ...] = ()
+    """One recipe for each case that `judge generate` makes."""
     lone_cases: frozenset[str] = frozenset()
     """The cases of the plan that are named one by one, and not as a range."""
     stress_ladder: tuple[tuple[str, ...], ...] = ()
     """The generator's arguments for `judge stress`, with those for the smallest inputs first."""
     slow_margin: float | None = None
-    """A sample submission that is meant to be too slow must need this many time limits."""
+    """A sample submission that is meant to be too slow must take the time limit times this."""
     starts: tuple[tuple[Path, Start], ...] = ()
-    """How each sample submission is started, where its files do not say."""
+    """Each is a sample submission, with the language and entry point that are stated for it."""
     unused: tuple[str, ...] = ()
     """Patterns for the files of the problem's folder that the setter has stated to be unused."""
     states_comparison: bool = False
@@ -238,9 +250,9 @@ class Problem(Struct, frozen=True):
     forbidden: tuple[str, ...] = ()
     """A person decides the grade of a program that uses one of these functions or modules."""
     included: tuple[Path, ...] = ()
-    """Folders whose files join each submission: `default`, and those named by a language's code."""
+    """Folders whose files are added to each submission: `default`, and one for each language."""
     remarks: tuple[str, ...] = ()
-    """What is unusual about the problem and is no fault, such as a file that nothing reads."""
+    """Notes on what is unusual but is not a fault, such as a file that nothing reads."""
 
     @property
     def notices(self) -> tuple[str, ...]:

@@ -9,9 +9,11 @@ from msgspec.structs import replace
 from judge.model.blame import Obstacle
 
 MIB = 1 << 20
-_MAX_STACK_MB = 512  # for a runtime that maps its whole stack at once, within the kernel's limit
+# Some runtimes reserve their whole stack at once, and the kernel limits how much they can reserve.
+_MAX_STACK_MB = 512
 
-# These cannot clash with a student's files, because a folder that starts with a dot is left out.
+# These cannot clash with a student's files: a student's folder is left out if its name starts with
+# a dot.
 START_PATH, DRIVER_PATH = ".problem/start.py", ".problem/driver.py"
 
 TESTLIB_HEADER = "testlib.h"
@@ -64,7 +66,10 @@ class Language(Struct, frozen=True):
     reads_own_maps: bool = False
     """True if the runtime looks up its stack in /proc as it starts."""
     settled: tuple[Obstacle, ...] = ()
-    """The obstacles that the teacher has chosen in `judge.yaml`. They excuse no failure."""
+    """The obstacles whose setting the teacher has stated in `judge.yaml`.
+
+    What the teacher states is final, so no second run changes these settings.
+    """
 
     @property
     def release(self) -> tuple[int, ...]:
@@ -79,7 +84,7 @@ class Driver(Struct, frozen=True):
     names: tuple[str, ...]
     """The names that the driver takes from the solution, as far as its source shows."""
     is_script: bool = False
-    """True if the driver takes no name from the solution, and so tests the import itself."""
+    """True if the driver uses no name from the solution, and tests what importing it does."""
 
     @property
     def hides_names(self) -> bool:
@@ -88,12 +93,12 @@ class Driver(Struct, frozen=True):
 
 
 class Harness(Struct, frozen=True):
-    """How a problem has its solutions in Python started."""
+    """The wrapper that starts a problem's Python solutions, for example through its driver."""
 
     driver: Driver | None = None
     ignores_prompts: bool = False
     skipped_lines: tuple[tuple[int, int], ...] = ()
-    """The first and last line of each statement that is left out of the solution's entry."""
+    """The first and last line of each statement in the solution's main file that is not run."""
 
 
 class Source(Struct, frozen=True):
@@ -103,11 +108,12 @@ class Source(Struct, frozen=True):
     """The path to show the user."""
     files: Files
     entry: str
+    """The path, among the `files`, of the main file."""
     is_folder: bool = False
     units: tuple[str, ...] = ()
     """The files to give the compiler. If empty, it gets every file in the language."""
     main: str = ""
-    """The class to start, where the entry has several that could be."""
+    """The class to start, if the main file has several classes that could be started."""
     harness: Harness | None = None
 
     @property
@@ -115,7 +121,10 @@ class Source(Struct, frozen=True):
         return self.harness.driver if self.harness else None
 
     def units_ending(self, *endings: str) -> list[str]:
-        """Return the entry and the units. Without units, take each file with one of the endings."""
+        """Return the main file and the `units`.
+
+        If there are no units, each file with one of the `endings` counts as one.
+        """
         others = self.units or (name for name, _ in self.files if name.endswith(endings))
         return list(dict.fromkeys((self.entry, *others)))
 
@@ -151,7 +160,7 @@ class Runnable(Struct, frozen=True):
     is_folder: bool = False
     main: str = ""
     workdir: str = ""
-    """The subfolder of its own files in which a folder's program starts."""
+    """For a program that is a folder, the subfolder that is its working folder when it starts."""
 
     def command(self, folder: str, limits: "Limits") -> list[str]:
         """Return the command that starts the program when its files lie in `folder`."""
@@ -172,7 +181,7 @@ class Limits(Struct, frozen=True):
     output_mb: float = 8.0
     scratch_mb: int = 32
     stop_factor: float = 1.5
-    """A run goes on to this many limits, so that a near miss can be told from a hopeless one."""
+    """A run is stopped only at the time limit times this, to show how much too slow it is."""
     compile_seconds: float = 20.0
     sums_streams: bool = False
     """True if the output limit is for stdout and stderr together, rather than for each."""

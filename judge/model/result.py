@@ -69,7 +69,7 @@ class RunOutcome(Struct, frozen=True):
     waited_for_core: bool = False
     confined: bool = False
     overflowed_stack: bool = False
-    """This is known only on Windows, whose stack is smaller than the memory limit."""
+    """Only Windows reports this. There the stack is smaller than the memory limit."""
     files_used: tuple[str, ...] = ()
     """The named files that the program took as its input, or wrote, in a second run."""
 
@@ -99,7 +99,7 @@ class CaseResult(Struct, frozen=True, omit_defaults=True):
     stderr: str = ""
     """The program's own messages and traceback, escaped."""
     missing: str | None = None
-    """The module, symbol or file for lack of which the program crashed."""
+    """The module, symbol or file that the program could not find, if that made it crash."""
     transcript: str = ""
     """The last lines of an interaction."""
     points: float | None = None
@@ -108,9 +108,9 @@ class CaseResult(Struct, frozen=True, omit_defaults=True):
     worker: str | None = None
     """The cluster's worker that ran the case. None means the judge's own machine."""
     doubtful: bool = False
-    """True if the machine or its load may have decided the verdict, so that it is repeated."""
+    """True if a faulty or busy machine may have caused the verdict. The case is then run again."""
     team_message: str | None = None
-    """A checker's message for the student. The other `message` may be for teachers only."""
+    """A checker's message for the student. The field `message` may be for teachers only."""
     cause: Cause | None = None
     printed: Printed | None = None
     """A part of the output. It is kept only for a user who runs their own program."""
@@ -193,9 +193,9 @@ class RunResult(Struct, frozen=True):
     input_caption: str = ""
     compiler_warnings: tuple[Notice, ...] = ()
     finding: Notice | None = None
-    """The faulty line that run-time checks or a usual fix found for the first failure."""
+    """The first failure's faulty line, found by run-time checks or by fixing a usual mistake."""
     family: str = ""
-    """The family of the submission's language. It is set only once `run` explains a failure."""
+    """The family of the submission's language. It is set only if `judge run` explains a failure."""
     obstacles: tuple[tuple[Obstacle, str], ...] = ()
     """The obstacles that caused the first failure, each with the setting that removed it."""
 
@@ -273,11 +273,11 @@ class RunResult(Struct, frozen=True):
 
 
 class SecondRun(Struct, frozen=True):
-    """The result of a program that had failed, once some obstacles are out of its way."""
+    """The result of a program that had failed, when it is judged again without some obstacles."""
 
     obstacles: tuple[Obstacle, ...]
     result: RunResult | None
-    """None if no run could be made that shows what it would earn."""
+    """None if no run could be made that shows what the program would earn without them."""
     details: tuple[str, ...] = ()
     """These tell a teacher what the program lacked, or which setting was used instead."""
 
@@ -297,6 +297,7 @@ def exceeds(score: float, maximum: float) -> bool:
 
 def _first_failure(cases: tuple[CaseResult, ...]) -> CaseResult | None:
     """Return the first judge error, or else the first failure."""
-    harmless = (Verdict.AC, Verdict.SKIPPED, Verdict.RAN)  # looked up once: this is asked often
+    # This function is called often, so the verdicts are looked up only once.
+    harmless = (Verdict.AC, Verdict.SKIPPED, Verdict.RAN)
     failures = [case for case in cases if case.verdict not in harmless]
     return min(failures, key=lambda case: case.verdict is not Verdict.JE, default=None)

@@ -19,7 +19,7 @@ def with_place(message: str, cause: Cause) -> str:
 
 
 def summary_of(cause: Cause) -> str:
-    """Describe a crash without the details of one program, so that equal crashes read alike."""
+    """Describe a crash without one program's details, so that equal crashes get the same text."""
     match cause.kind:
         case Kind.EXCEPTION:
             before, name, _details = cause.detail.partition(cause.name)

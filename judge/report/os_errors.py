@@ -8,7 +8,7 @@ def describe_failure(error: Exception) -> str:
     """Return the message for an error. An `OSError` gets its file name and advice."""
     cause = error
     if isinstance(error.__cause__, OSError) and str(error) == str(error.__cause__):
-        cause = error.__cause__  # it was passed on with nothing added
+        cause = error.__cause__  # the error only repeats this OSError's message
     if not isinstance(cause, OSError) or not cause.strerror:
         return str(error)
     place = f"{cause.filename}: " if cause.filename else ""

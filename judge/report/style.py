@@ -31,7 +31,8 @@ class Style(Struct, frozen=True):
         if colour and sys.platform == "win32":
             import colorama
 
-            colorama.just_fix_windows_console()  # the older console takes no codes until asked
+            # The older console understands colour codes only after this call.
+            colorama.just_fix_windows_console()
         return cls(colour, cells or 80)
 
     def bold(self, text: str) -> str:

@@ -11,7 +11,7 @@ from typing import Protocol, TypeVar
 from judge.engine.tasks.job import Job, JobResult
 
 _STEP_SECONDS = 0.1
-"""A wait is cut into steps this long: on Windows, Ctrl-C does not break a wait for a lock."""
+"""Waits are made in steps of this length, because on Windows Ctrl-C cannot interrupt one."""
 
 Result = TypeVar("Result")
 

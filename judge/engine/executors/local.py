@@ -67,7 +67,9 @@ class LocalExecutor:
         self.sandbox = sandbox
         builds, forks = Builds(), may_fork and slots > 1
         self._workers = [_new_slot(builds, sandbox, warm=warm, forks=forks) for _ in range(slots)]
-        self._idle = self._workers[::-1]  # a stack: a worker that is warm is used first
+        # This is a stack, so the worker that ran last is used first: its runners are already
+        # started.
+        self._idle = self._workers[::-1]
         self._lock = threading.Lock()
         self._threads = ThreadPoolExecutor(slots)
 
@@ -93,7 +95,8 @@ class LocalExecutor:
                     yield result_of(under_way.popleft())
             while under_way:
                 yield result_of(under_way.popleft())
-        except Exception:  # the caller may tidy up now, so nothing may still be at work
+        except Exception:
+            # The caller may now delete files, so no task may still be running.
             wait([future for future in under_way if not future.cancel()])
             raise
         finally:

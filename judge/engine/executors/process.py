@@ -147,12 +147,13 @@ def _serve(
     """Be the forked worker: run the tasks that arrive, and exit when the pipe closes."""
     try:
         incoming, outgoing, lifeline = descriptors
-        gc.freeze()  # the coordinator's garbage is not ours to finalise
-        # Not SIG_IGN, which every program that is run would inherit.
+        gc.freeze()  # do not run finalisers on objects that were copied from the coordinator
+        # SIG_IGN is not used, because every program that is run would inherit it.
         for number in _ENDING_SIGNALS:
             signal.signal(number, lambda *_: None)
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-        # Other workers' pipes, and the coordinator's locks, must close when it ends.
+        # Close the inherited pipes and locks. Otherwise they would stay open after the coordinator
+        # ends.
         for descriptor in {*map(int, os.listdir("/proc/self/fd"))} - {0, 1, 2, *descriptors}:
             with contextlib.suppress(OSError):
                 os.close(descriptor)

@@ -101,7 +101,7 @@ class SecondRuns:
     def _worth_full_run(self, steps: Sequence[_PlannedChange]) -> list[_PlannedChange]:
         """Return the changes that make a difference, and so are worth a run on all the cases.
 
-        Most changes make none, which a run on the cases that failed is enough to show.
+        Most changes make no difference, and a run on only the failed cases is enough to show that.
         """
         kept, to_screen, screenings = [], [], []
         for step in steps:
@@ -133,7 +133,8 @@ def _note_judge_error(step: _PlannedChange, outcome: RunResult) -> None:
     assert failure
     if failure.doubtful:  # it was repeated, and the machine spoiled it again
         step.investigation.error = failure.message
-    elif failure.driver_fault is not DriverFault.DRIVER:  # it need not suit another interpreter
+    # The teacher's driver need not work with another interpreter, so its failure is not recorded.
+    elif failure.driver_fault is not DriverFault.DRIVER:
         obstacles = tuple(dict.fromkeys((*step.run.obstacles, step.change.obstacle)))
         step.investigation.unjudged.append(SecondRun(obstacles, None, (failure.message or "",)))
 
@@ -144,7 +145,7 @@ def _examine_task(run: RunNode) -> Examine:
 
 
 def _lacks(run: RunNode, found: Examination) -> tuple[Lack, ...]:
-    """Return what the run lacked, apart from what the teacher has settled or we have supplied."""
+    """Return what the run lacked, unless the teacher chose that or a second run supplied it."""
     lacks = list(found.lacks)
     for case in run.result.cases:
         if case.cause and case.cause.kind in (Kind.THREADS, Kind.SCRATCH):
@@ -169,9 +170,10 @@ def _identity(plan: RunPlan) -> object:
 
 
 def _shows_something_new(step: _PlannedChange, outcome: RunResult) -> bool:
-    """True if the changed run is worth keeping: the change is a fix, or a case ends otherwise.
+    """True if the changed run is worth keeping: the change is a fix, or a case ends differently.
 
-    A run that does not compile is kept only as one more fix of a program that did not compile.
+    A run that does not compile is kept only if the change is a fix, and the program did not compile
+    before the change either.
     """
     if outcome.compile_error:
         return step.change.is_fix and bool(step.run.result.compile_error)

@@ -1,4 +1,4 @@
-"""List the changes that a failing run calls for, and the cases on which each could matter."""
+"""List the changes to try after a failing run, and the cases on which each could matter."""
 
 from collections.abc import Iterator, Sequence
 
@@ -77,13 +77,13 @@ def _of_interpreters(run: RunNode, interpreters: Sequence[Language]) -> Iterator
             Obstacle.INTERPRETER,
             replace(run.plan, program=make_program(program.source, language)),
             f"{language.name.capitalize()} {language.version}",
-            # Under an older one, a right program may fail before it comes to what it lacks.
+            # Under an older interpreter, a right program may fail before it reaches what it lacks.
             can_supply=language.release >= program.language.release,
         )
 
 
 def _of_allowances(run: RunNode, found: Examination) -> Iterator[SetupChange]:
-    """Put up with an exit status, a wait for Enter, or input and output in named files."""
+    """Yield changes that tolerate an exit status, a wait for Enter, or the use of named files."""
     rules, driver = run.plan.rules, run.plan.program.source.driver
     if driver and not driver.is_script:  # the teacher's driver reads the input and exits
         return
@@ -114,8 +114,9 @@ def _never_ended(case: CaseResult) -> bool:
 def screening_groups(run: RunNode, change: SetupChange) -> tuple[Group, ...] | None:
     """Return the cases that show whether a change makes a difference, or None if it surely does.
 
-    A run that reaches a limit is slow, so the first such case stands for all. Another interpreter
-    is tried on none of those: the limits are the teacher's, and a faster interpreter is no excuse.
+    A run that reaches a limit is slow, so only the first such case is used. Another interpreter is
+    tried on no such case: the teacher set the limits, and a faster interpreter must not bypass
+    them.
     """
     if run.result.compile_error or change.is_fix:
         return None

@@ -33,11 +33,11 @@ class SetupChange(Struct, frozen=True):
     setting: str = ""
     """The new setting as it is shown to a user, such as a version of Python."""
     is_fix: bool = False
-    """True if the change removes something that is plainly in the way. Others only might help."""
+    """True if the change is a fix: it removes a clear cause of failure. Others only might help."""
     can_supply: bool = False
     """True if the change can supply what was lacking.
 
-    After any other change, a run that lacks nothing may just have failed before it got that far.
+    After any other change, a run that reports no lack may have failed before it reached the lack.
     """
 
 
@@ -78,7 +78,7 @@ def narrowed(plan: RunPlan, result: RunResult) -> tuple[RunPlan, RunResult]:
 def left_lacking(run: RunNode) -> RunNode | None:
     """Return this run or a later one if it lacks something that no change could supply."""
     if not run.lacks:
-        # A lack may have been hidden behind the first failure.
+        # The first failure may have stopped the program before it reached something that it lacks.
         further = (later for later in run.later if _got_further(later, run))
         return next(filter(None, map(left_lacking, further)), None)
     closest = run
@@ -101,8 +101,8 @@ def _got_further(later: RunNode, earlier: RunNode) -> bool:
 def second_runs_of(first: RunNode) -> Iterator[SecondRun]:
     """Yield the second runs that matter for the grade, and then what no change could supply.
 
-    A run matters if it earns more than each run that has only some of its obstacles taken away.
-    If nothing is yielded, the first result is the program's own.
+    A run matters if it earns more than each run that has only some of its obstacles removed. If
+    nothing is yielded, the program itself is to blame for its first result.
     """
     kept: list[RunNode] = []
     runs = sorted(first.with_later_runs(), key=lambda run: (len(run.obstacles), -_score(run)))
@@ -122,7 +122,10 @@ def second_runs_of(first: RunNode) -> Iterator[SecondRun]:
 
 
 def _newly_forbidden(run: RunNode, first: RunNode) -> list[str]:
-    """Return the uses of forbidden names, if the first run did not compile and went unchecked."""
+    """Return the run's uses of forbidden names, if the first run did not compile.
+
+    Otherwise the first run has already been checked for them.
+    """
     if not first.result.compile_error:
         return []
     return run.plan.session.forbidden_in(run.plan.program)

@@ -221,7 +221,8 @@ class Session:
         begun = executor.submit(task) if executor.slots > 1 else None
         result = judge()
         if not result.compile_error:
-            with contextlib.suppress(JudgeError, OSError):  # the report is good without them
+            # The report is still useful without the warnings.
+            with contextlib.suppress(JudgeError, OSError):
                 return replace(result, compiler_warnings=result_of(begun or executor.submit(task)))
         return result
 
@@ -237,7 +238,8 @@ class Session:
             try:
                 task = QuoteInput(case.input, puzzle, self.validator if puzzle else None)
                 self._excerpts[case, puzzle] = self.executor.run(task)
-            except JudgeError:  # the input is unreadable, which the failure itself says
+            except JudgeError:
+                # The input cannot be read, and the failure's message already says so.
                 return result
         excerpt = self._excerpts[case, puzzle]
         return replace(result, input_caption=excerpt.caption, input_excerpt=excerpt.text)

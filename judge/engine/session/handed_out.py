@@ -1,4 +1,4 @@
-"""Add the files that a problem hands out to each program, as students have them beside theirs."""
+"""Add a problem's handed-out files to each program, because students have them in their folders."""
 
 import posixpath
 from collections.abc import Iterable, Iterator
@@ -21,7 +21,7 @@ _ATTACHMENTS = "attachments/"
 
 
 class HandedOutFiles:
-    """Every program gets the data files. It gets a source only if it includes or imports it."""
+    """The handed-out files. A program gets all data files, but only the sources that it uses."""
 
     def __init__(self, problem: Problem, extensions: tuple[str, ...]) -> None:
         """A file is a source if it has one of the `extensions` of the configured languages."""
@@ -33,7 +33,8 @@ class HandedOutFiles:
             is_source = is_source_name(name) or name.endswith(extensions)
             files = self.sources if is_source else self.data
             files[name] = path.read_bytes()
-            # Other judges offer attachments one by one, so programs know them by their bare names.
+            # Other judges offer each attachment as a download, so programs name it without its
+            # folder.
             files.setdefault(name.removeprefix(_ATTACHMENTS), files[name])
 
     @property
@@ -41,7 +42,7 @@ class HandedOutFiles:
         return files_digest(sorted((self.data | self.sources).items()))
 
     def added_to(self, program: Program) -> Program:
-        """Return the program with the files. Only a data file replaces the student's own copy."""
+        """Add the files. A data file replaces the student's own copy, but a source does not."""
         source, home = program.source, posixpath.dirname(program.source.entry)
         needed, compiled = self._needed_by(program) if self.sources else ({}, [])
         added = {posixpath.join(home, name): text for name, text in (self.data | needed).items()}
@@ -104,7 +105,8 @@ class HandedOutFiles:
                 stem + ending for stem in stems for ending in dependencies.companion_endings
             ]
             for name in lacking([*dependencies.compiled, *companions]):
-                # A starter defines what the student's file does, whatever that is called.
+                # Skip starter code, whatever its file is called: it defines `main`, or a name that
+                # the student's files define too.
                 if _defined_in(name, self.sources[name]).isdisjoint({*defined, "main"}):
                     needed[name] = self.sources[name]
                     pending.append((name, needed[name]))

@@ -36,9 +36,10 @@ class IncludedFiles:
         return {name.lower() for files in self._by_code.values() for name in files}
 
     def added_to(self, program: Program) -> Program:
-        """Return the program with the included files beside its entry, in place of its own.
+        """Return the program with the included files beside its entry.
 
-        If one of them is called `main`, it becomes the entry.
+        They replace the program's files of the same names. One that is called `main` becomes the
+        entry.
         """
         source, language = program.source, program.language
         code = "python3" if language.family == "python" else language.name

@@ -30,7 +30,7 @@ class Validators:
         self._by_case = {name: one for one in problem.authoring.constraints for name in one.cases}
         self.tools: dict[Path, Tool] = {}
         self.left_out: dict[Path, str] = {}
-        """The reason for each validator that cannot run on this machine."""
+        """Each validator that cannot run on this machine, with the reason."""
         for path in problem.authoring.validators:
             try:
                 self.tools[path] = self._load(path, programs)
@@ -80,7 +80,8 @@ class Validators:
             by_arguments.setdefault(_arguments_of(calls), group)
             unbounded = self._calls(replace(constraints, bounds=()), words)
             without_bounds[_arguments_of(calls)] = _arguments_of(unbounded)
-        # Bounds only narrow, so a call is needless if the same call is also made without them.
+        # Bounds can only refuse more inputs. So a call with bounds is needless if the same call is
+        # also made without them.
         for arguments, wider in without_bounds.items():
             if arguments != wider and wider in by_arguments:
                 del by_arguments[arguments]

@@ -54,7 +54,8 @@ class QuoteInput(Struct, frozen=True):
     def _starts_from(self, worker: Worker, puzzle: Puzzle) -> tuple[int, ...]:
         """Return the first line of this puzzle and of each later one, if the validator knows."""
         if self.validator and self.validator.groups:
-            with contextlib.suppress(JudgeError):  # the head of the input will do
+            # Otherwise the first lines of the input are quoted.
+            with contextlib.suppress(JudgeError):
                 validation = self.validator.check(worker, read_whole(self.input))
                 return validation.puzzle_starts[puzzle.index :]
         return ()

@@ -20,7 +20,7 @@ from judge.sandbox import MachineError
 from judge.text import visible
 
 _JOB_SECONDS = 0.5
-"""A job returns the results that it has after this long, so that progress shows and is stored."""
+"""After this long a job returns its results so far, so that they can be shown and stored."""
 
 
 class JobResult(Struct, frozen=True):
@@ -63,7 +63,10 @@ class Job(Struct, frozen=True):
         return JobResult(tuple(results))
 
     def run_on(self, worker: Worker, text: bytes, answer: bytes | None) -> CaseResult:
-        """Judge the first case with another input and answer. The program must compile."""
+        """Judge the first case with another input and answer.
+
+        Call this only for a program that is known to compile.
+        """
         with worker.sandbox.temporary_folder() as folder:
             case = written_case(self.cases[0], folder, text, answer)
             (result,) = replace(self, cases=(case,)).run(worker).cases

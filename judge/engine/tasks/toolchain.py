@@ -44,7 +44,7 @@ class Compile(Struct, frozen=True):
 
 
 class SelfTest(Struct, frozen=True):
-    """Raise JudgeError if a toolchain is broken. Otherwise every submission would seem to crash."""
+    """Raise JudgeError if a toolchain is broken. Without this test, students would be blamed."""
 
     language: Language
 

@@ -30,7 +30,7 @@ class Validation(Struct, frozen=True):
 
 
 class ValidatorCall(Struct, frozen=True):
-    """One validator, with its arguments and the bounds that an input must keep."""
+    """One validator, with its arguments and the bounds within which an input's values must lie."""
 
     tool: Tool
     arguments: tuple[str, ...] = ()
@@ -92,7 +92,7 @@ class Validator(Struct, frozen=True):
 
     groups: tuple[GroupValidation, ...] = ()
     refusal: str = ""
-    """The error to raise if there are no groups because the problem's validator cannot run."""
+    """Why a validator cannot run. `check` raises it as a UsageError if there are no `groups`."""
 
     def check(self, worker: Worker, text: bytes, like: Case | None = None) -> Validation:
         """Validate an input that a submission would get with the arguments of the case `like`."""
@@ -106,7 +106,8 @@ class Validator(Struct, frozen=True):
         for group in groups:
             try:
                 found = group.check(worker, text)
-            except ToolError as error:  # such as on a group's name that it does not know
+            except ToolError as error:
+                # For example, the validator does not know this group's name.
                 failures.append(error)
                 continue
             if not found.complaint or len(groups) == 1:

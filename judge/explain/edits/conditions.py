@@ -32,7 +32,7 @@ def _edits_of_test(editor: Editor, test: ast.expr) -> Iterator[Edit]:
 
 
 def conditions_near(editor: Editor, node: PlacedNode) -> Iterator[str]:
-    """Yield simple conditions on the near variables, and on the items that an expression reads."""
+    """Yield simple conditions on nearby variables, and on the items that an expression reads."""
     terms = []
     if isinstance(node, ast.expr):
         items = (part for part in ast.walk(node) if isinstance(part, ast.Subscript))

@@ -108,7 +108,7 @@ def _respellings(text: str) -> Iterator[str]:
 
 
 def _list_edits(editor: Editor, items: list[ast.expr]) -> Iterator[Edit]:
-    """Swap an item with the next, drop it, or add a number that is next to one in the list."""
+    """Swap an item with the next, drop it, or add an integer that differs from an item by 1."""
     file = editor.file
     for item, following in pairwise(items):
         start, end = file.span(item)

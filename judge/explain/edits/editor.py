@@ -83,12 +83,12 @@ class Editor:
         return (self.replace(node, new, weight / len(others)) for new in others)
 
     def as_operand(self, node: ast.expr) -> str:
-        """Return the node's text, in brackets if some operator next to it could split it."""
+        """Return the node's text, in brackets unless it is safe as the operand of any operator."""
         text = self.file.text_of(node)
         return text if isinstance(node, _NEEDS_NO_BRACKETS) else f"({text})"
 
     def as_term(self, node: ast.expr) -> str:
-        """Return the node's text, in brackets if a `+` or `-` after it could split it."""
+        """Return the node's text, in brackets unless it is safe to write `+` or `-` after it."""
         is_arithmetic = isinstance(node, ast.BinOp) and isinstance(node.op, _ARITHMETIC)
         return self.file.text_of(node) if is_arithmetic else self.as_operand(node)
 
@@ -131,8 +131,9 @@ class Editor:
     def names_near(self, node: PlacedNode, kinds: Iterable[str] = ()) -> list[str]:
         """Return the variables in scope that may hold one of `kinds`, the nearest first.
 
-        A variable is near if it is set on a line close to the node, above it rather than below.
-        Without `kinds`, every kind but code is wanted.
+        A variable is near if it is set on a line close to the node. A line above the node counts as
+        nearer than one below. Without `kinds`, all variables but those of the kind `CODE` are
+        returned.
         """
         distances: dict[str, int] = {}
         for scope in self._scopes(node):

@@ -25,7 +25,7 @@ _OFTEN_CONFUSED = (
 )
 _NOT_IN_MUTANTS = frozenset({"/", "**", "is"})
 _PLAIN_ASSIGNMENT = ""
-"""The operator that turns `+=` into `=` when it replaces the `+`."""
+"""In `+=`, replacing the `+` by this empty text gives `=`."""
 
 
 def operator_edits(editor: Editor, node: ast.AST) -> Iterator[Edit]:

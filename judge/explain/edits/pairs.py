@@ -33,7 +33,7 @@ def joined(
 
 
 def repeated(files: Mapping[str, SourceFile], edits: Iterable[Edit]) -> Iterator[Edit]:
-    """Yield edits that make one replacement at two places in a row, or at more on one line."""
+    """Yield edits that make the same replacement at two successive places, or more on one line."""
     latest: dict[_Replacement, Edit] = {}
     joined_on_line: dict[_Replacement, Edit] = {}
     for edit in sorted(edits, key=lambda edit: edit.start):
@@ -49,7 +49,8 @@ def repeated(files: Mapping[str, SourceFile], edits: Iterable[Edit]) -> Iterator
         yield combined
         if earlier.line != edit.line:
             continue
-        if all_earlier:  # the factor keeps the weight: a third place is as likely as a second
+        # This factor leaves the weight unchanged: a third place is as likely as a second.
+        if all_earlier:
             combined = joined(files, all_earlier, edit, 1 / (_CHANCE_ON_SAME_LINE * edit.weight))
             if not combined:
                 continue

@@ -191,7 +191,10 @@ class SourceFile:
         return 0
 
     def unreachable_lines(self) -> Iterator[int]:
-        """Yield the line of each statement right after a jump. It may belong in an outer block."""
+        """Yield the line of each statement that follows a `break`, `continue` or `return`.
+
+        Such a statement never runs, so it may belong in an outer block.
+        """
         for node in ast.walk(self.tree):
             for block in (getattr(node, "body", None), getattr(node, "orelse", None)):
                 if not isinstance(block, list):

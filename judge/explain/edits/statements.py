@@ -217,7 +217,7 @@ def _missing_return(
 
 
 def _missing_reset(editor: Editor, first: ast.stmt, indent: str, loop: ast.stmt) -> Iterator[Edit]:
-    """Repeat, at the top of a loop, an assignment from before it. The edit blames that one."""
+    """Repeat an earlier assignment at the top of a loop, and blame that assignment's line."""
     used_in_loop = {node.id for node in ast.walk(loop) if isinstance(node, ast.Name)}
     start, _ = editor.file.whole_lines(first)
     for outer in editor.file.ancestors(loop):
@@ -230,7 +230,7 @@ def _missing_reset(editor: Editor, first: ast.stmt, indent: str, loop: ast.stmt)
 
 
 def _missing_guard(editor: Editor, first: ast.stmt, indent: str) -> Iterator[Edit]:
-    """Add, at the top of a loop, a condition on which it skips a round or stops."""
+    """Add an `if` with `continue` or `break` at the top of a loop."""
     start, _ = editor.file.whole_lines(first)
     tests = list(conditions_near(editor, first))
     for test in tests:

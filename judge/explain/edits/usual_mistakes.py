@@ -134,7 +134,8 @@ def _use_result(file: SourceFile, statement: ast.stmt) -> Edit | None:
             return file.edit(span, f"{name} = {text}", 1.0)
         case ast.Compare(left, [ast.Eq()], [right]) if isinstance(left, _ASSIGNABLE):
             value = file.text_of(right)
-            if "\n" in value:  # the brackets that held its lines together are not part of it
+            # The value's own text lacks the brackets that let it span several lines.
+            if "\n" in value:
                 value = f"({value})"
             return file.edit(span, f"{file.text_of(left)} = {value}", 3.0)
         case ast.Attribute():

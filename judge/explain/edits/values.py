@@ -13,7 +13,7 @@ _OFTEN_CONFUSED = (
     ("floor", "ceil"),
     ("bisect_left", "bisect_right", "bisect"),
 )
-"""Groups of functions that are so often confused that swapping them also serves as a mutant."""
+"""Groups of functions that are confused so often that swapping them is also used for mutants."""
 _CONFUSED = (
     *_OFTEN_CONFUSED,
     *(("int", "float", "round"), ("len", "sum", "max"), ("find", "rfind"), ("index", "rindex")),

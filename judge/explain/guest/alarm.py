@@ -52,8 +52,8 @@ class Alarm:
         """Return the time that the trial has used so far.
 
         A process's CPU time advances only in coarse ticks: on Windows always, and on Linux while a
-        limit is set. So Windows uses the wall clock, and others the thread's exact time, unless
-        further threads have used more than a tick.
+        limit is set. So Windows uses the wall clock. Other systems use this thread's exact CPU
+        time, unless other threads have used more than a tick.
         """
         if not _HAS_TIMERS:
             return self.clock() - self._began

@@ -63,7 +63,8 @@ class EditedCode:
                 return [self._start or self._unedited(self._entry)]
             if start == end and not new:
                 return [self._unedited(name)]
-            # Compiling is most of a short trial, and a long template is mostly left as it is.
+            # Compiling takes most of a short trial's time, so only the edited piece is compiled
+            # again.
             first = max((cut for cut in cuts if cut < start), default=0)
             last = min((cut for cut in cuts if cut > end), default=len(text))
             edited = self._compile(name, text[first:start] + new + text[end:last])

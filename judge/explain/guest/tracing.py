@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     Visit = dict[str, dict[str, str]]
 
 _FIRST_VISITS = 2
-"""The values of a watched line are kept for so many first visits, and for the last one."""
+"""A watched line's values are kept for this many of its first visits, and for the last one."""
 _INSPECTED_RETURNS = 200
-"""The kinds of local variables are noted only when one of the first so many calls returns."""
+"""The kinds of local variables are noted when a function returns, but only this many times."""
 
 
 class Tracer:

@@ -74,7 +74,8 @@ class _Trials:
             else:
                 self._records.write(f"{ending} 0 0 0 0\n".encode())
         self._records.flush()
-        if _threads():  # one that never ends would spoil every later trial
+        # A thread that never ends would spoil every later trial.
+        if _threads():
             self.finish()
 
     def finish(self) -> None:
@@ -157,7 +158,8 @@ class _Trials:
     def _reset(self) -> None:
         """Undo what a trial may have changed, and collect its garbage.
 
-        If one of its files were collected later, that would close a later trial's descriptor.
+        If a file that the trial opened were collected later, it would close a later trial's
+        descriptor.
         """
         vars(builtins).update(self._builtins)
         sys.path[:], sys.meta_path[:] = self._path, self._finders

@@ -19,7 +19,7 @@ MESSAGE_BYTES = 500
 DECIMAL = rb"-?\d+(?:\.\d+)?(?:[eE][-+]?\d{1,3})?"
 
 ReadFile = Callable[[str, int], bytes]
-"""A function (name, most bytes) that reads a file from the checker's working folder.
+"""A function (name, maximum size) that reads a file from the checker's working folder.
 
 It returns no bytes if the checker did not write that file.
 """
@@ -64,11 +64,11 @@ class Convention(ABC):
     interactor_output = ""
     """The name of the file in which an interactor may leave its findings for a checker."""
     has_open_scale = False
-    """True if a checker's points could also be meant as a fraction, unless the problem says."""
+    """True if a checker's points are ambiguous: 1 may mean one point, or full points."""
     takes_seed = True
     """True if a generator can make an input from a seed alone, with no other arguments."""
     narrows_by_itself = True
-    """True if a validator that reports a value's range has also checked the group's bound."""
+    """True if a validator that reports a value's range also checks it against the group's bound."""
     advice_on_bounds = "It gets them as arguments NAME=LOW..HIGH"
     """The advice for a setter whose validator does not check a group's bounds."""
 
@@ -86,7 +86,7 @@ class Convention(ABC):
     def generator_arguments(self, seed: int, words: Sequence[str], *, is_lone: bool) -> list[str]:
         """Return a generator's arguments for one case, given the `words` of the plan's entry.
 
-        `is_lone` is true if the entry makes only this case. Such a case may do without a seed.
+        `is_lone` is true if the entry makes only this case. Such a case does not need a seed.
         """
         return [str(seed), *words]
 
@@ -111,7 +111,7 @@ class Convention(ABC):
         return one != other
 
     def advice_on_exit(self, source: Source) -> str:
-        """Return advice for a program that exited with a code that this convention lacks."""
+        """Return advice for a program whose exit code has no meaning in this convention."""
         return ""
 
 

@@ -26,7 +26,8 @@ RIGHT, WRONG = 42, 43
 class IcpcConvention(Convention):
     name = "icpc"
     checker_exit_codes = (RIGHT, WRONG)
-    validator_exit_codes: Container[int] = range(-64, 256)  # even a failed assertion refuses
+    # Any exit code but 42 refuses the input, even that of a crash.
+    validator_exit_codes: Container[int] = range(-64, 256)
     valid_exit_codes: Container[int] = (RIGHT,)
     judge_message_is_public = False
     """True if a student may read `judgemessage.txt` when there is no `teammessage.txt`."""
@@ -76,7 +77,8 @@ def _scored_check(read_file: ReadFile, rule: ScoreRule, *, is_right: bool) -> Ch
             "the checker gave a score where none may be given: in a pass-fail group, or in a "
             "legacy package without `validation: custom score`"
         )
-    # The legacy format lets a rejected case have a score, and 0 is what it gets here anyway.
+    # The legacy format lets a rejected case have a score. A score of 0 is accepted, because such a
+    # case earns 0 here anyway.
     if not is_right and (points or rule.max_points is not None):
         raise JudgeError("the checker gave a score to an output that it refused")
     if share is not None:

@@ -18,7 +18,7 @@ from judge.model.program import TESTLIB_HEADER, Source
 from judge.model.result import REFUSED, Check, RunOutcome, Verdict, exceeds
 
 _OK, _WRONG, _MALFORMED, _FAIL, _EXTRA_OUTPUT, _POINTS, _EARLY_END = 0, 1, 2, 3, 4, 7, 8
-# A checker's own debugging may stand in front of testlib's line.
+# A checker's debugging output may come before testlib's line with the verdict.
 _VERDICT_LINE = rb"(?m)^(?:ok|wrong answer|wrong output format|unexpected eof|points|FAIL) "
 _SEED = "{seed}"
 
@@ -85,7 +85,8 @@ class TestlibConvention(Convention):
         verdict_line = re.search(_VERDICT_LINE, outcome.stderr)
         start = verdict_line.start() if verdict_line else 0
         message = one_line(outcome.stderr[start:])
-        # `_pc(n)` exits with n, or 50 + n, whatever else that code means.
+        # `_pc(n)` exits with n or 50 + n, which can equal another verdict's code. So stderr is
+        # searched.
         if re.search(rb"(?m)^partially correct \((?:%d|%d)\)" % (code, code - 50), outcome.stderr):
             raise JudgeError(
                 f"the checker said '{message}', but judges differ on what _pc is worth. "

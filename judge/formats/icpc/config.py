@@ -26,7 +26,8 @@ class Config:
         self.path = path
         if values is None:
             values = {key: _plain(node) for key, node in YamlFile(path).keys().items()}
-        # An empty text stays: it is how a group switches off what it would inherit.
+        # An empty text is kept, because a group uses it to switch off a setting that it would
+        # inherit.
         self.values = {key: value for key, value in values.items() if value is not None}
 
     def section(self, key: str) -> "Config":
@@ -55,7 +56,7 @@ class Config:
         )
 
     def unsupported(self, feature: str) -> UsageError:
-        """Return the error for a feature of the format that judge cannot judge by."""
+        """Return the error for a feature of the format that judge does not support."""
         return UsageError(
             f"{self.path}: judge does not support {feature}, so it cannot judge this package."
         )
@@ -65,7 +66,8 @@ def _plain(node: yaml.Node, depth: int = 0) -> Any:
     """Convert a YAML node to texts, lists and dicts. A null becomes None, except in a list."""
     if isinstance(node, yaml.ScalarNode):
         return None if is_empty(node) else node.value
-    if depth > 4:  # nothing that is read lies deeper, and an alias could go round for ever
+    # No key that is read lies deeper, and a YAML alias could refer to itself.
+    if depth > 4:
         return ""
     if isinstance(node, yaml.SequenceNode):
         return [
@@ -78,7 +80,7 @@ def _plain(node: yaml.Node, depth: int = 0) -> Any:
 def read_settings(path: Path) -> Config:
     """Read the settings of a folder or case in `data/`, with old keys under their new names.
 
-    Either spelling of a key then overrides the other one where that is inherited.
+    So a folder's own key overrides an inherited one, even if only one of them has the old name.
     """
     values = Config(path).values
     renamed = {new: values[old] for old, new in _NEW_KEY_NAMES.items() if old in values}

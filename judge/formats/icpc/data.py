@@ -88,7 +88,7 @@ class DataReader(Struct):
     unknown_validators: set[str] = field(default_factory=set)
     misnamed: list[Path] = field(default_factory=list)
     cases_by_constraints: dict[GroupConstraints, list[str]] = field(default_factory=dict)
-    """The names of the cases on which single input validators get arguments of their own."""
+    """For each set of arguments that only certain input validators get, the cases that have it."""
 
     def read(self, folder: Path, name: str = "", parent: Config | None = None) -> DataFolder:
         """Read a folder and all below it. `parent` holds the settings that it inherits."""
@@ -161,7 +161,7 @@ class DataReader(Struct):
         return next(iter(named.values()), ())
 
     def _input_arguments(self, case: str, config: Config) -> tuple[str, ...]:
-        """Return the arguments for every input validator, and record those for single ones."""
+        """Return the arguments for all input validators, and record those for only one."""
         stated = by_validator(config, "input_validator_args")
         named = {name: self._with_constants(words) for name, words in stated.items()}
         common = named.pop("", ())

@@ -129,7 +129,7 @@ def _top_of_range(config: Config) -> float:
 def _within_range(groups: list[Group], folder: str, top: float) -> list[Group]:
     """Record that the groups of a folder may earn at most `top` together.
 
-    A range bounds the folder's total. It is not what each group that inherits it is worth.
+    A range limits the folder's total. It does not give the points of each group that inherits it.
     """
     points = [group.points for group in groups]
     if sum(points) > top:
@@ -143,8 +143,9 @@ def _within_range(groups: list[Group], folder: str, top: float) -> list[Group]:
 def _points_within(groups: list[Group], top: float) -> list[float]:
     """Return a maximum for each group, so that they add up to `top`.
 
-    The groups that only `top` bounds share what the others leave, by their numbers of cases.
-    This sets the maximum that is shown for a group, and never what it earns.
+    Some groups have no maximum below `top`. They share the points that the others leave, in
+    proportion to their numbers of cases. This sets the maximum that is shown for a group, and never
+    what it earns.
     """
     left = top - sum(group.points for group in groups if group.points < top)
     unbounded = [group for group in groups if group.points >= top]
@@ -185,7 +186,7 @@ def _summed(folder: DataFolder, parts: list[list[Group]], scale: float) -> list[
 def _can_be_rejected(folder: DataFolder, groups: list[Group]) -> bool:
     """True if any failed case rejects the folder, and False if none does.
 
-    Raise UsageError if only some failures would, because `Group.requires` cannot say that.
+    Raise UsageError if only some failures would, because `Group.requires` cannot express that.
     """
     if "always_accept" in folder.inherited.words("grader_flags"):
         return False

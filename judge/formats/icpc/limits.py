@@ -70,7 +70,7 @@ def time_rule(
 def _timed_cases(
     submissions: Sequence[SampleSubmission], all_cases: tuple[str, ...], *, is_legacy: bool
 ) -> dict[Path, tuple[str, ...]]:
-    """Map each submission that must finish within the limit to the cases on which it must."""
+    """Map each submission that must finish within the time limit to the cases where that holds."""
     timed = {}
     for sample in submissions:
         rules = [rule for rule in sample.rules if rule.bounds_limit_from_below]

@@ -1,4 +1,4 @@
-"""Apply the ICPC format's rule for file names. A file that breaks it counts as not being there."""
+"""Apply the ICPC format's rule for file names. A file whose name breaks the rule is ignored."""
 
 import os
 import re

@@ -204,7 +204,8 @@ def _output_validator(
     is_needed = bool(kinds & {"custom", "interactive"})
     if not homes:
         misnamed = [p for place in places for p in misnamed_below(place) if could_be_program(p)]
-        if misnamed and (is_needed or not is_legacy):  # the default one would judge in its place
+        # Do not let the default validator silently replace one whose name is not allowed.
+        if misnamed and (is_needed or not is_legacy):
             raise UsageError(f"{describe_misnamed(misnamed, folder)}. Rename the output validator.")
         if is_needed:
             raise UsageError(
@@ -228,7 +229,9 @@ def _validator_in(home: Path, config: Config) -> Path:
         raise config.unsupported("a validator with `build` or `run` scripts")
     inside = programs_in(program)
     if [path.suffix for path in inside] == [".py"] and any(misnamed_below(program)):
-        return inside[0]  # in a folder with `v copy.py`, `v.py` would not be the only one to start
+        # Return the file, because with `v copy.py` beside `v.py` the folder would have no clear
+        # main file.
+        return inside[0]
     return program
 
 

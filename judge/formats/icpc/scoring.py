@@ -30,7 +30,7 @@ class _Declared(Struct, frozen=True):
 
 
 def pass_fail_groups(root: DataFolder) -> list[Group]:
-    """Return the groups of a problem without scores: all its points need every case to pass."""
+    """Return the groups of a problem without scores. It earns points only if every case passes."""
     samples, secret = root.sample_groups(), root.secret_cases()
     if not secret:
         return samples
@@ -78,7 +78,7 @@ def _declared_groups(root: DataFolder) -> list[Group]:
 
 
 def _subfolders_with_settings(folder: DataFolder) -> list[DataFolder]:
-    """Return the subfolders that are groups of their own, which they are by a settings file."""
+    """Return the subfolders that have a settings file, which makes each a group of its own."""
     subfolders = (child for child in folder.children if isinstance(child, DataFolder))
     return [subfolder for subfolder in subfolders if subfolder.own.path.exists()]
 

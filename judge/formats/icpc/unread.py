@@ -1,6 +1,6 @@
 """Find the keys and output validators of an ICPC package that judge would not use.
 
-This file also lists the files that the format defines, so that the inventory passes over them.
+This file also lists the files that the format defines, so that they are not reported as unused.
 """
 
 import contextlib
@@ -87,7 +87,7 @@ def unread_keys(
 def _unread_keys(
     config: Config, known: tuple[str, str], misplaced: str = ""
 ) -> Iterator[IgnoredProgram]:
-    """Check one file or section. `misplaced` lists deciding keys that belong somewhere else."""
+    """Check one file or section. `misplaced` keys affect verdicts, but belong elsewhere."""
     deciding, others = (keys.split() for keys in known)
     for key in sorted(config.values.keys() - {*deciding, *others}):
         from difflib import get_close_matches

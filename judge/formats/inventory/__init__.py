@@ -246,7 +246,8 @@ class Inventory:
         origin = origin_of_settings(path)
         if not origin and self._is_mentioned(path):
             return
-        # A handout's own settings are whole: the export refuses a problem whose settings are not.
+        # A handout has all its settings in problem.yaml, because the export refuses a problem with
+        # other settings files. So there such a file gets only a warning.
         is_in_handout = self._problem.hidden_groups and not origin
         if is_in_handout or (is_aside and not is_about_judging(path)):
             self._strays.append(path)
@@ -259,7 +260,8 @@ class Inventory:
     def _note_program(self, path: Path, role: "Role") -> None:
         """Report an unused checker, interactor or grader.
 
-        A checker or interactor stops no command if the setter has already chosen what judges.
+        An unused checker or interactor stops no command if the setter has chosen how outputs are
+        judged.
         """
         from judge.formats.inventory.roles import Role
 
@@ -361,7 +363,7 @@ def _is_elsewhere(folder: Path) -> bool:
 def _handed_out(problem: Problem) -> Iterator[str]:
     """Yield the names under `handout` that count as used.
 
-    A `grader.cpp` or a `chk.cpp` does not, because handing it out does not make it judge.
+    A `grader.cpp` or a `chk.cpp` does not count: it would still take no part in judging.
     """
     for name in problem.handed_out:
         from judge.formats.inventory.roles import role_named

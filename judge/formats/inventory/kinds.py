@@ -44,7 +44,7 @@ class FileKind(enum.Enum):
     HARMLESS = enum.auto()
     """A document, a picture, or what an editor or a build tool keeps."""
     TEXT = enum.auto()
-    """Other text in a file with the ending `.txt`, or with none."""
+    """Any other text file whose name ends in `.txt` or has no ending."""
     UNKNOWN = enum.auto()
 
 
@@ -127,7 +127,8 @@ def _reads_like_settings(path: Path, text: str) -> bool:
     if _SETTINGS_WORDS.issuperset(words_of(path.stem) or [""]):
         return bool(text.strip())
     if "".join(text.split()).startswith(('{"', "<?xml")):
-        return path.suffix != ".jsonl" and is_about_judging(path)  # that is a log of records
+        # A .jsonl file is a log of records, and not settings.
+        return path.suffix != ".jsonl" and is_about_judging(path)
     lines = [line for line in text.splitlines() if line.strip() and line[0] not in "#;["]
     pairs = [re.fullmatch(r"\s*([\w. -]+?\s*[:=]|[\w.-]+\s)\s*\S+( \w+)?\s*", one) for one in lines]
     keys = [pair[1] for pair in pairs if pair]

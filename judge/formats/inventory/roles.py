@@ -1,7 +1,8 @@
 """Tell whether an unused program in a problem's folder was meant to take part in judging.
 
 A checker, an interactor and a grader change verdicts. A solution, a generator or a script that runs
-those does not. The source decides which it is. If the source is unclear, the name does.
+those does not. The role is read from the source code, or from the file's name if the code is
+unclear.
 """
 
 import contextlib
@@ -15,7 +16,10 @@ from judge.syntax.traits import Traits, traits_of
 
 _MAX_READ_BYTES = 128 << 10
 _MAX_SOURCES = 50
-"""A folder with more sources is a collection of solutions, which is too slow to read."""
+"""A folder with more sources than this is taken for a collection of solutions.
+
+Parsing them all would be too slow, so only those whose name or folder suggests a role are parsed.
+"""
 _SCRIPT_ENDINGS = (".sh", ".bash", ".bat", ".cmd", ".ps1", "")
 _THIRD_ARGUMENT = ("$3", "${3}", "%3", "%~3")
 
@@ -123,7 +127,7 @@ class ProgramsOfFolder:
     def _role_of_parsed(
         self, path: Path, traits: Traits, named: Role | None, suggested: Role | None
     ) -> Role | None:
-        """Go by the source, then by the whole name, then by a word of the name or the folder."""
+        """Decide by the source, then by the whole name, then by one word of it or the folder."""
         if not traits.starts_programs and (shown := self._role_shown(path, traits)):
             return shown
         if named and not self._is_solution(path, traits, named):
@@ -178,14 +182,16 @@ class ProgramsOfFolder:
         return any(_stem(name) in self._stems and not is_header(name) for name in traits.imports)
 
     def _is_test_script(self, traits: Traits) -> bool:
-        """True if the program runs those beside it, or compares two outputs that they left."""
+        """True if the program runs other programs, or compares two output files."""
         compares_outputs = traits.fixed_reads == 2 and not traits.arguments
         return traits.starts_programs or compares_outputs or self._imports_program(traits)
 
     def _is_solution(self, path: Path, traits: Traits, named: Role) -> bool:
-        """True if this is a whole program that answers its standard input, despite its name."""
+        """True if this is a complete solution that reads standard input, despite its name."""
         is_python = traits.language == "python"
-        if named is Role.GRADER and not is_python:  # it need not declare what it calls
+        # A grader need not declare the student's functions, so it can look like a complete
+        # solution.
+        if named is Role.GRADER and not is_python:
             return False
         if traits.arguments or traits.fixed_reads > 1 or traits.variable_reads:
             return False

@@ -61,7 +61,8 @@ def with_checker_points(
 ) -> tuple[Group, ...]:
     """Tell each case what it is worth, if the checker's convention may give partial points.
 
-    A Python checker with no entry under `programs` follows judge's convention, which gives none.
+    A Python checker with no entry under `programs` follows judge's convention, which has no partial
+    points.
     """
     judges = [path for path in (judging.checker, judging.later_checker) if path]
     if all(path.suffix == ".py" and path.name not in settings.programs for path in judges):

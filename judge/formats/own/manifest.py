@@ -118,7 +118,7 @@ def staleness(problem: Problem, *, for_export: bool = False) -> tuple[str, ...]:
     """Return one warning if something that made the data has changed since, or else nothing.
 
     Usually an input is hashed only if it is newer than its answer. With `for_export`, every input
-    is, and a changed validator does not count, because it affects no file.
+    is hashed. A changed validator then gives no warning, because it affects no file.
     """
     has_makers = bool(problem.authoring.generators or problem.authoring.references)
     if not (has_makers or for_export):
@@ -150,7 +150,8 @@ def _changed_sources(problem: Problem, manifest: Manifest, *, for_export: bool) 
     changed = [role for role in now if now[role] != manifest.sources.get(role)]
     removed = manifest.sources.keys() - now.keys()
     changed += [role for role in ("driver", "prompts") if role in removed]
-    # A program can come to use another file only if one that is listed changes.
+    # Checking the recorded files is enough: a program cannot use a new file unless it, or one of
+    # those files, has changed.
     for key, then in manifest.sources.items():
         role, _, name = key.partition(_USES)
         path = Path(os.path.normpath(problem.folder / name))

@@ -15,7 +15,7 @@ _MAX_IN_A_RANGE = 100_000
 
 
 def seed_for(name: str) -> int:
-    """Return a case's seed. It depends only on the name, so a new case changes no other."""
+    """Return a case's seed. It depends only on the name, so adding a case changes no other case."""
     return int(hashlib.sha256(name.encode()).hexdigest()[:15], 16)
 
 
@@ -30,7 +30,7 @@ def split_arguments(text: str, path: Path) -> tuple[str, ...]:
 def expand_plan(
     groups: Mapping[str, GroupSettings], secret: str | None, path: Path
 ) -> tuple[Recipe, ...]:
-    """Return the recipes. `secret`, the problem's `seed`, goes into all seeds but the samples'."""
+    """Return the recipes. `secret`, the problem's `seed`, is mixed into each secret case's seed."""
     recipes: dict[str, Recipe] = {}
     for group, settings in groups.items():
         folder = _folder_of(group)

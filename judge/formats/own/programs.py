@@ -86,8 +86,8 @@ class ProgramFinder:
         """
         names = (name for name in self._names if os.path.splitext(name)[0].lower() == role)
         found = self._programs(self._folder / name for name in names)
-        # ROLE.py wins over other sources. It is all that judge 0.1 looked for, so a folder from
-        # then may hold, say, an unused checker.cpp beside it.
+        # ROLE.py wins over other sources. judge 0.1 looked only for that file, so an old problem
+        # may have an unused checker.cpp beside its checker.py.
         chosen = next((path for path in found.sources if path.name == f"{role}.py"), None)
         if len(found.sources) == 1:
             chosen = found.sources[0]

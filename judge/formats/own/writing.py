@@ -1,6 +1,6 @@
 """Make the `problem.yaml` and programs for a copy of a problem, such as a students' handout.
 
-With these files, a folder of cases judges as the problem does.
+With these files, a folder of cases is judged in the same way as the problem.
 """
 
 import secrets
@@ -94,7 +94,10 @@ def _unused_among(problem: Problem, paths: Sequence[Path]) -> list[str]:
 
 
 def _stress_settings(problem: Problem, handed_out: Sequence[Path]) -> list[str]:
-    """Return the entries of `stress` whose generator students get, if it is safe to give it."""
+    """Return the entries of `stress` whose generator is handed out.
+
+    Raise UsageError if students could make the secret cases with that generator.
+    """
     generators = [
         generator
         for generator in problem.authoring.generators
@@ -123,11 +126,12 @@ def _require_secret_seed(problem: Problem) -> None:
 def judging_files(
     problem: Problem, more_settings: Mapping[str, object], more_files: Sequence[Path] = ()
 ) -> dict[str, bytes]:
-    """Return the files, by name, with which a folder of cases judges as the problem does.
+    """Return the files, by name, that make a folder of cases be judged like the problem.
 
     `more_settings` are added to its `problem.yaml`, and `more_files` are copied too.
     """
-    refuse_ignored(problem.ignored_judges)  # the copy would judge without them, and not say so
+    # Otherwise the copy would judge without the ignored programs, and give no warning.
+    refuse_ignored(problem.ignored_judges)
     limits, rule = problem.limits, problem.comparison
     given = files_for_programs(problem)
     paths = (*more_files, *given.values(), *problem.judging_programs)

@@ -1,4 +1,4 @@
 """Read packages from Polygon, the site on which Codeforces problems are prepared.
 
-This is no `Format`: a package is not judged as it is, but converted by `judge import`.
+There is no `Format` for them, because `judge import` converts a package before it is judged.
 """

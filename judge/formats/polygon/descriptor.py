@@ -18,7 +18,7 @@ MAX_DESCRIPTOR_MB, MAX_DEPTH, MAX_ELEMENTS = 4, 32, 100_000
 def parse_descriptor(files: PackageFiles) -> Element:
     """Return the root element. Raise UsageError if the file is not one that Polygon writes."""
     content = files.read(DESCRIPTOR, MAX_DESCRIPTOR_MB)
-    # An editor that saves it as UTF-16 leaves the declaration as it was.
+    # An editor that saves the file as UTF-16 does not update the encoding in its XML declaration.
     encoding = encoding_of(content, IN_SOURCES)
     source = io.BytesIO(content) if encoding.guess else io.StringIO(encoding.read(content).strip())
     depth = count = 0

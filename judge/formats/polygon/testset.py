@@ -70,7 +70,7 @@ def _test(files: PackageFiles, element: Element, index: int, given: str, answer:
 
 
 def _pipeline(line: str) -> tuple[Command, ...]:
-    """Split a test's command line into the commands between `|`. Return none if it is broken.
+    """Split a test's command line into the commands between `|`. Return () if it is broken.
 
     No shell ever sees the line. As on Windows, only double quotes are special.
     """

@@ -25,7 +25,8 @@ from judge.errors import JudgeError
 _CONNECT_SECONDS = 8
 _WORKER_WAIT_SECONDS = 15
 _POLL_SECONDS = 0.5
-_JOBS_PER_THREAD = 2  # one at work and one at hand, to hide the round trip
+# One job runs while the next waits on the worker, so that the network causes no pause.
+_JOBS_PER_THREAD = 2
 _CONFIRM_FROM = 0.5
 """A run that takes this share of the time limit on a worker is repeated on the coordinator."""
 _RESUME = "Nothing is lost: the same command resumes."
@@ -121,8 +122,9 @@ class ClusterExecutor:
             self._fail(f"lost the Dask scheduler ({error})")
 
     def _on_done(self, future: Future[JobResult], remote: Any) -> None:
-        # Fetching a result blocks for good if its worker or the client has just gone. That must
-        # hold up neither other results nor the exit, as it would in Dask's one callback thread.
+        # Fetching a result blocks forever if its worker or the client has just gone. In Dask's one
+        # callback thread, that would block the other results and the exit. So it gets its own
+        # thread.
         if not self._closing.is_set():
             threading.Thread(target=self._receive, args=(future, remote), daemon=True).start()
 
@@ -130,11 +132,12 @@ class ClusterExecutor:
         answer = error = None
         try:
             answer = remote.result()
-        except BaseException as raised:  # a cancellation is one
+        except BaseException as raised:  # a cancellation is a BaseException
             error = raised
         with self._lock:
             task = self._tasks.get(future)
-            if not task or task.remote is not remote:  # sent again since: count it only once
+            # The job has been sent again since, so this result is ignored.
+            if not task or task.remote is not remote:
                 return
             if isinstance(answer, bytes):
                 result = msgspec.msgpack.decode(answer, type=JobResult)
@@ -205,7 +208,7 @@ def _with_doubtful_cases(result: JobResult, job: Job) -> JobResult:
     """Mark as doubtful the cases that the coordinator must repeat, because machines differ.
 
     These are the runs that took between half the time limit and the time at which a worker stops
-    them, and those that missed a module, which may be installed only on the coordinator.
+    them, and those that could not find a module, which may be installed only on the coordinator.
     """
     limit = job.limits.cpu_seconds
     cases = []

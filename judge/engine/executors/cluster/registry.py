@@ -98,7 +98,8 @@ class WorkerRegistry:
 
     def dismiss(self) -> None:
         """Tell the workers to delete this run's data."""
-        with contextlib.suppress(Exception):  # with the scheduler gone, a later run tidies up
+        # If the scheduler is gone, a later run deletes the data.
+        with contextlib.suppress(Exception):
             self._call([*self.threads], worker_cache.close_cache, self.run, seconds=5)
 
     def _call(

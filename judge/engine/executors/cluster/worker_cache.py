@@ -1,4 +1,4 @@
-"""The code that runs on a Dask worker. It keeps a run's data and warm runners between jobs.
+"""The code that runs on a Dask worker. It keeps a grading run's data and sandboxes between jobs.
 
 The coordinator calls the functions at the end of this file through Dask.
 """
@@ -34,7 +34,7 @@ from judge.sandbox import find_sandbox
 STOP_FACTOR = 3.0
 """A worker may be slower than the coordinator, so it allows this many times the time limit."""
 _ORPHAN_SECONDS = 900
-"""A cache that has not been used for so long is closed when another run starts."""
+"""A cache that has not been used for this long is closed when another run starts."""
 
 
 class WorkerCache:
@@ -114,7 +114,7 @@ def _data_of(cases: Iterable[Case]) -> set[Path]:
 def open_cache(run: str, requirements: bytes, dask_worker: Any) -> str | None:
     """Prepare this worker for the data. Return why it cannot take part, or None if it can."""
     for name, worker_cache in list(dask_worker.extensions.items()):
-        # A coordinator that was killed could not close its own.
+        # A coordinator that was killed has left its cache open.
         if isinstance(worker_cache, WorkerCache) and (
             name == run or time.monotonic() - worker_cache.last_used > _ORPHAN_SECONDS
         ):
