@@ -222,7 +222,8 @@ class Session:
         begun = executor.submit(task) if executor.slots > 1 else None
         result = judge()
         if not result.compile_error:
-            with contextlib.suppress(JudgeError, OSError):  # the report is good without them
+            # The report is still useful without the warnings.
+            with contextlib.suppress(JudgeError, OSError):
                 return replace(result, compiler_warnings=result_of(begun or executor.submit(task)))
         return result
 
