@@ -81,7 +81,7 @@ class _Describer:
         self._title = puzzles.title_of(self._header)
         self.wanted = position_of(expected, found.offsets[0])
         self.given = position_of(actual, found.offsets[1])
-        # If one side has ended, the difference is the other's next text, not its line end.
+        # If one side has ended, show the other side's next text as the difference, not a line end.
         if self.wanted.nothing_follows and not self.given.token:
             self.given = _next_text(actual, self.given)
             self.wanted = replace(self.wanted, line=self.given.line, column=1)
@@ -251,7 +251,7 @@ class _Describer:
         self, label: str, expected: bytes | None, actual: bytes | None, *, is_first_difference: bool
     ) -> DiffRow:
         wanted, given = (expected or b"").split(), (actual or b"").split()
-        # Under `tokens`, lines may break anywhere: only the first difference is known to be one.
+        # In the mode `tokens`, lines may break anywhere, so only the first difference is certain.
         by_line = self._rule.mode in ("lines", "puzzle")
         wrong: tuple[int, ...] = ()
         if len(wanted) == len(given) and (by_line or is_first_difference):

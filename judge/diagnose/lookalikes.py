@@ -12,11 +12,11 @@ _LETTERS_AS_ASCII = str.maketrans(
     "аеіорсухАВЕКМНОРСТХοΑΒΕΗΙΚΜΝΟΡΤΥΧΖ",
     "aeiopcyxABEKMHOPCTXoABEHIKMNOPTYXZ",
 )
-"""The Cyrillic and Greek letters that look Latin. They are no mistake in a word of their script."""
+"""The Cyrillic and Greek letters that look Latin. They are a mistake only among Latin letters."""
 
 
 def plain(text: str) -> str:
-    """Return the text with ASCII for each sign that looks like it, and nothing invisible."""
+    """Return the text with ASCII in place of each lookalike sign, and without invisible ones."""
     normal = unicodedata.normalize("NFKC", text.translate(_AS_ASCII))
     return "".join(char for char in normal if unicodedata.category(char) != "Cf")
 

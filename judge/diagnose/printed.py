@@ -55,7 +55,7 @@ def before_end(
     if not progress:
         return Printed(text, is_whole)
     done, puzzle = progress.finished, None
-    # A program that printed no header may be one that prints everything at its end.
+    # Without any header, the puzzle is unknown: the program may print everything at its end.
     if is_whole and progress.started and done < len(sizes):
         puzzle = Puzzle(sizes[done].number, done, title)
     return Printed(text, is_whole, "", puzzle, len(sizes), done, title=title)

@@ -8,10 +8,10 @@ from judge.languages.compiled import MAX_COMPILED_APART
 
 
 def candidates(project: Project, language: str) -> Iterator[Candidate]:
-    """Yield a candidate for each source, which is taken to use the sources whose names it holds.
+    """Yield a candidate for each source. A source is assumed to use each source that it names.
 
-    It is built with all the other sources. Those could disturb a compiler, so a fallback has only
-    the ones that it uses.
+    A candidate is built with all the other sources. The unused ones could make the build fail, so a
+    fallback is built without them.
     """
     tree, sources = project.tree, project.sources[language]
     compiler = project.compiler if len(sources) <= MAX_COMPILED_APART else None

@@ -37,7 +37,7 @@ from judge.syntax.trees import declared_name, parse_start
 
 _INPUT = (b"scanf", b"stdin", b"getchar", b"gets", b"cin", b"read")
 _INPUT_SYMBOLS = frozenset({"stdin", "stdinp", "getchar", "gets", "read", "mmap", "ZSt3cin"})
-_WEAK = "CVWu"  # see nm(1); other small letters are for a file's private symbols
+_WEAK = "CVWu"  # see nm(1); the other lower-case letters mark a file's private symbols
 
 
 class _ObjectFile(msgspec.Struct, frozen=True):
@@ -94,7 +94,7 @@ def _candidates_as_c(
 ) -> Iterator[Candidate]:
     """Yield the candidates that result if the files ending in `.C` are taken for C.
 
-    To gcc a capital means C++, but on Windows people do not notice the case of a name.
+    To gcc, `.C` means C++. But on Windows, people do not notice the letter case of a name.
     """
     lower = {name: f"{name[:-1]}c" for name in capitals}
     original = {new: old for old, new in lower.items()}
@@ -144,7 +144,7 @@ def _linked_candidates(
         if plugins and can_link(units + plugins):
             return units + plugins
         if broken_helpers and not can_link(units):
-            return units + broken_helpers  # their errors say more than the linker's
+            return units + broken_helpers  # their compile errors explain more than a link error
         return units
 
     for entry in [name for name, found in objects.items() if found.has_main]:
@@ -163,7 +163,7 @@ def _linked_candidates(
 def _guessed_candidates(
     tree: Tree, sources: Sequence[str], objects: Mapping[str, _ObjectFile]
 ) -> Iterator[Candidate]:
-    """Yield a candidate for each source that has not been compiled, but may be a program.
+    """Yield a candidate for each possible program that was not compiled alone, or failed to.
 
     If nothing looks like a program, the first source is yielded as a library.
     """
@@ -177,7 +177,7 @@ def _guessed_candidates(
     source_for = sources_of(tree)
     for entry in entries if has_program else sources[:1]:
         taken = helpers
-        if len(sources) > MAX_COMPILED_APART:  # a collection: any file in it may be broken
+        if len(sources) > MAX_COMPILED_APART:  # with so many files, some are probably broken
             taken = _sources_for_headers(helpers, named.get(entry, []))
         units = tuple(dict.fromkeys((entry, *taken)))
         uses = _with_headers(units, lambda unit: named.get(unit, ()))
@@ -219,7 +219,7 @@ def _with_headers(
 def _plugins(
     units: Sequence[str], objects: Mapping[str, _ObjectFile], helpers: Mapping[str, _ObjectFile]
 ) -> Iterator[str]:
-    """Yield the helpers that nothing calls, but that register with the program before `main`."""
+    """Yield the files that nothing calls, but whose start-up code calls into the program."""
     defined = {symbol for name in units for symbol in objects[name].strong | objects[name].weak}
     strong = {symbol for name in units for symbol in objects[name].strong}
     for name, found in helpers.items():

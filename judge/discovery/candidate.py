@@ -12,7 +12,7 @@ from judge.sandbox import Runner
 from judge.syntax.limits import MAX_PARSED_BYTES
 
 MAX_LINKED_ENTRIES = 40
-"""Only this many programs of one hand-in get their helper files, because linking is costly."""
+"""Helper files are looked for only for this many programs of a hand-in, as that is costly."""
 
 
 Compiler = Callable[[str], tuple[Language, Runner, float]]
@@ -37,7 +37,7 @@ class Candidate(Struct, frozen=True, kw_only=True):
 
     source: Source
     uses: tuple[str, ...]
-    """The files that make up the program, the entry first. Other files only lie beside it."""
+    """The files that make up the program. The first is the entry, where the program starts."""
     language: str = ""
     is_program: bool = True
     """True if the code does something when it is run, which a library does not."""
@@ -52,9 +52,9 @@ class Candidate(Struct, frozen=True, kw_only=True):
     variation: str = ""
     """How this differs from the first candidate with the same entry, such as `with old/calc.c`."""
     is_fallback: bool = False
-    """True if the candidate is judged only to see whether our choice caused a low score."""
+    """True if the candidate is judged only to check whether our first choice caused a low score."""
     lacks: tuple[str, ...] = ()
-    """The modules that the code imports as part of a package, which a script cannot do."""
+    """The modules that the entry imports relatively, which fails when it is run as a script."""
 
     @property
     def entry(self) -> str:
@@ -85,7 +85,7 @@ def sources_of(tree: Tree) -> Callable[[str, Iterable[str]], Source]:
 
 
 def remoteness(name: str, entry: str) -> tuple[bool, bool, int]:
-    """Return a sort key for a file that could serve `entry`. The likeliest file sorts first."""
+    """Return a sort key for a file that `entry` might use. The likeliest file sorts first."""
     shared = posixpath.commonpath([posixpath.dirname(name), posixpath.dirname(entry)])
     shared_depth = len(shared.split("/")) if shared else 0
     steps = name.count("/") + entry.count("/") - 2 * shared_depth

@@ -95,7 +95,7 @@ def task_folders(name: str) -> set[str]:
 
 
 def series_of(name: str) -> str | None:
-    """Return the pattern `ex#` that `ex1.py` and `ex2.py` share, or None if no task is numbered."""
+    """Return the pattern `ex#` that `ex1.py` and `ex2.py` share, or None without a task number."""
     series = re.sub(r"\d+", "#", name.lower().rpartition(".")[0])
     is_version = words(name) & _ATTEMPT or without_number(name) != without_txt(name)
     return series if "#" in series and not is_version else None

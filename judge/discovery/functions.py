@@ -41,7 +41,7 @@ def for_driver(
 def _with_harness(
     candidate: Candidate, harness: Harness, *, is_unchanged_starter: bool
 ) -> Iterator[Candidate]:
-    """Yield the candidate as the driver would test it, and then a fallback without its own tests.
+    """Yield the candidate as the driver would test it, then a fallback without the student's tests.
 
     Yield nothing if the file is a copy of the driver.
     """
@@ -99,7 +99,7 @@ def _is_attempt(candidate: Candidate, tree: ast.Module | None, driver: Driver) -
     """True if the file has something that this driver would test."""
     if driver.is_script:
         return candidate.is_program
-    if not tree:  # it does not compile, so only its words can tell
+    if not tree:  # it does not parse, so search its text
         return b"def " in candidate.source.main_text
     written = written_names(tree)
     return not (written | _assigned(tree)).isdisjoint(driver.names or written)

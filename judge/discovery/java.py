@@ -13,7 +13,7 @@ from judge.syntax.java.outline import JavaOutline, outline_of
 
 
 def resembles(text: bytes) -> bool:
-    """True if a file without a telling extension looks like a Java program."""
+    """True if a file whose name does not show its language looks like a Java program."""
     return b"void main" in text and b"System." in text
 
 
@@ -55,7 +55,9 @@ def _from_each_main(candidate: Candidate, mains: list[str]) -> Iterator[Candidat
 
 
 def _symbols(outline: JavaOutline, packages: Mapping[str, set[str]]) -> Symbols:
-    """Return the types that a file defines and needs. `packages` has those of each type's name.
+    """Return the types that a file defines and needs.
+
+    `packages` maps each type's name to the packages that declare such a type.
 
     A type of another package is needed only where that package is mentioned too.
     """

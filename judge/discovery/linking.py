@@ -1,4 +1,4 @@
-"""Find the files that a compiled program needs, as a linker does in a library."""
+"""Find the files that a compiled program needs, as a linker picks object files from a library."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -30,7 +30,7 @@ class _Closure(Struct, frozen=True):
 
     taken: tuple[str, ...]
     passed_over: dict[str, str]
-    """For each file that defines a needed symbol too, the file that was taken in its place."""
+    """For each unused file that also defines a needed symbol, the file that was taken instead."""
 
 
 def links(entry: str, units: Mapping[str, Symbols]) -> Iterator[Link]:
@@ -55,7 +55,7 @@ def links(entry: str, units: Mapping[str, Symbols]) -> Iterator[Link]:
     likeliest = close(entry)
     yield Link(likeliest.taken)
     rivals = [name for name in likeliest.passed_over if name not in likeliest.taken]
-    # One more than is ever judged, so that it shows when there are too many.
+    # Yield one more than is ever judged, so that the caller can tell when there are too many.
     for rival in rivals[: MAX_CANDIDATES + 1]:
         is_remoter = remoteness(rival, entry) > remoteness(likeliest.passed_over[rival], entry)
         yield Link(close(entry, rival).taken, f"with {rival}", is_remoter)

@@ -138,8 +138,8 @@ def _real_names(files: Tree, toolchains: Toolchains) -> dict[str, str]:
         if is_free:
             given[real] = name
         if not toolchains.language_of(name):
-            given[name] = name  # `data-1.txt` may be its own name
-        elif not is_free:  # it keeps its number, but a compiler goes by the extension
+            given[name] = name  # `data-1.txt` may be the name that the author meant
+        elif not is_free:  # keep its number, but correct its extension for the compiler
             extension = posixpath.splitext(real)[1]
             given[_free_name(name, extension, (*files, *given))] = name
     return given
@@ -178,7 +178,7 @@ def _other_spellings(tree: Tree, sources: Sequence[str]) -> dict[str, str]:
 def _with_data(candidate: Candidate, data_of: Mapping[str, list[str]]) -> Iterator[Candidate]:
     """Yield the candidate with the data files that its sources name, then a fallback without them.
 
-    The fallback is for a program that reads `input.txt` if there is one, and else standard input.
+    The fallback is for a program that reads `input.txt` if that exists, and otherwise reads stdin.
     """
     mentioned = {file for name in candidate.uses for file in data_of.get(name, ())}
     data = sorted(mentioned - set(candidate.uses))
@@ -201,7 +201,7 @@ def _with_data(candidate: Candidate, data_of: Mapping[str, list[str]]) -> Iterat
 def _with_copies(source: Source, data: Sequence[str]) -> Source:
     """Copy data files into the entry's folder, where judge starts the program.
 
-    The student's editor may have started it in a folder above, from which its paths lead.
+    The student's editor may have started it in a higher folder, so its paths are relative to that.
     """
     files, home = dict(source.files), posixpath.dirname(source.entry)
     for name in data:

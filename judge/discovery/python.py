@@ -88,8 +88,8 @@ def _uses_test_tools(outline: Outline) -> bool:
 class _ImportedModules:
     """The folder's modules that an entry file imports, directly or through others.
 
-    An editor puts a project's top folder on the path, and a course site flattens folders. So a
-    module that is not where Python would look is copied there, if one file is clearly meant.
+    An editor puts a project's top folder on `sys.path`, and a course site may remove subfolders. So
+    a module that is not where Python would look is copied there, if one file is clearly meant.
     """
 
     def __init__(self, files: _PythonFiles, entry: str, steps_left: int) -> None:
@@ -133,7 +133,7 @@ class _ImportedModules:
                 self.steps_left -= 10
                 if name := self._module_file(base, parts):
                     self.places.setdefault(name, name)
-                    if found.level and place == self._entry:  # a script is in no package
+                    if found.level and place == self._entry:  # a script cannot import relatively
                         self.lacks.append(name)
                 elif not found.level and parts[0] not in sys.stdlib_module_names:
                     self._find_elsewhere(parts, may_be_flat=parts == found.parts)
@@ -144,7 +144,7 @@ class _ImportedModules:
         return next((name for name in names if name in self._outlines), None)
 
     def _find_elsewhere(self, parts: tuple[str, ...], *, may_be_flat: bool) -> None:
-        """Look for a module in all folders. If `may_be_flat`, its package's folder may be gone."""
+        """Look for a module in all folders. With `may_be_flat`, also outside its package."""
         self.steps_left -= 3 * len(self.tree)
         path = "/".join(parts)
         # Each key is an end of a file's path. Its value is where Python would look for that file.

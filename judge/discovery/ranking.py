@@ -27,7 +27,7 @@ def likeliest(
     names: ProblemNames,
     attempts: Mapping[str, int] | None = None,
 ) -> list[Candidate]:
-    """Return the best candidates for the problem, between which no evidence decides.
+    """Return the best candidates for the problem: several, if the evidence leaves a tie.
 
     `attempts` gives a higher number to a file that was uploaded later. Each step keeps the
     candidates that do best by one rule, so a rule that no candidate meets removes none.
@@ -96,7 +96,7 @@ class _Evidence(Struct, frozen=True):
         return looks_like_test and not self.has_exact_name(candidate)
 
     def has_asked_name(self, candidate: Candidate) -> bool:
-        """True for the problem's own name, and for a `main` that can be for no other problem."""
+        """True for a file named after the problem, or a `main` that fits no other problem."""
         if len(self.names.problems) == 1 and is_main(candidate.entry):
             return True
         return self._names_problem_clearly(candidate)

@@ -105,7 +105,7 @@ def _compile_quickly(
             run = compiled.run_with_precompiled(
                 rules, program, command, runner, seconds, file, folder
             )
-        except MachineError:  # the slower build without the file must not count against the program
+        except MachineError:  # falling back to the slower build could make a good program time out
             raise
         except JudgeError:
             return None

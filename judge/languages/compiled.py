@@ -23,7 +23,7 @@ from judge.text import shorten, visible
 OUTPUT = "program"
 """The name of the executable that the built-in compile commands make."""
 MAX_COMPILED_APART = 60
-"""With more sources than this, none is compiled only to learn which of them belong together."""
+"""At most this many sources are compiled one by one, to learn what each defines and uses."""
 DEFAULT_SECONDS = 20
 
 _LIMITS = Limits(cpu_seconds=DEFAULT_SECONDS, memory_mb=1024, output_mb=8, scratch_mb=256)
@@ -76,7 +76,8 @@ def run_compiler(
         printed = stdout.read()
     messages = outcome.stderr + printed[:_MAX_STDOUT_MESSAGE_BYTES]
     stopped = outcome.stopped
-    # Only the compiler's first process is polled. The kernel kills any other that is out of time.
+    # Only the compiler's first process is polled. If the kernel kills another one at the CPU limit,
+    # that looks like an ordinary failure.
     if not stopped and outcome.exit_code and outcome.cpu_seconds > limits.stop_cpu_seconds:
         stopped = Stop.CPU
     run = CompilerRun(outcome.exit_code, stopped, printed, messages, runner.scratch_files())
@@ -89,7 +90,7 @@ def run_compiler(
 
 
 def _text_files(source: Source) -> Files:
-    """Leave out binary files: a student's own `Main.class` would be in the way of ours."""
+    """Return the source's text files. A student's own `Main.class` would be in the way of ours."""
     return tuple(
         (name, as_utf8(content))
         for name, content in source.files
@@ -98,7 +99,7 @@ def _text_files(source: Source) -> Files:
 
 
 def _is_machines_fault(run: CompilerRun, outcome: RunOutcome) -> bool:
-    # A wait for a core cannot cause an error message, but it can cause any stop.
+    # A busy machine cannot cause an error message, but it can cause a stop at any limit.
     if run.stopped and outcome.waited_for_core:
         return True
     if run.stopped is not Stop.CPU and b"Killed signal terminated" in run.messages:
@@ -193,7 +194,7 @@ def precompiled_key(language: Language) -> str:
 
 
 def clear_of_output(source: Source) -> Source:
-    """Move the files one folder down, if a student's folder has the name of the executable."""
+    """Move all files into a subfolder, if a student's folder has the name of the executable."""
     if not any(name.startswith(f"{OUTPUT}/") for name, _ in source.files):
         return source
     return replace(

@@ -25,7 +25,7 @@ class Precompiled(Struct, frozen=True):
 
 
 class CompilerRules:
-    """By default, a language's compile command is run just as it is stated."""
+    """How judge calls a compiler. By default, the compile command is run just as it is stated."""
 
     probes: tuple[tuple[str, str, bytes], ...] = ()
     """Trivial programs that test a toolchain. Each is a language's name, a file name and a text."""

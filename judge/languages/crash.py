@@ -1,4 +1,4 @@
-"""The records into which each language reads a run's stderr. Their texts are not escaped."""
+"""Records of what a run's stderr says about a crash. Their texts are not escaped for display."""
 
 from msgspec import Struct
 

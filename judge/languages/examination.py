@@ -55,7 +55,7 @@ class Examination(Struct, frozen=True):
 
 
 def is_typo(name: str, known: Iterable[str]) -> bool:
-    """True if the name is nearly a known one, and so hardly a name that another system defines."""
+    """True if the name is nearly a known one. Then it is probably not another system's name."""
     import difflib
 
     lowered = {word.lower() for word in known}

@@ -109,7 +109,7 @@ class Family:
         return compile_with_tool(self.compiler_rules, program, runner, seconds)
 
     def preloads(self, program: Program) -> tuple[str, ...]:
-        """Return the modules for a warm runner to import in advance, one of a few fixed sets."""
+        """Return the modules to import before the interpreter forks. Use only a few fixed sets."""
         return ()
 
     def unbuffered(self, program: Program) -> Program | None:
@@ -145,7 +145,7 @@ class Family:
     # Finding out whether our settings made a program fail
 
     def settled_by(self, stated: LanguageSettings) -> tuple[Obstacle, ...]:
-        """Return the obstacles that the teacher has chosen by these settings in `judge.yaml`."""
+        """Return the obstacles to keep, because the teacher chose them in `judge.yaml`."""
         return ()
 
     def other_interpreters(self, language: Language) -> Sequence[Language]:

@@ -106,7 +106,7 @@ def _uses(
     files_to_check: Sequence[str],
     mentions_in: Callable[[Mapping[str, bytes], Collection[str]], Iterable[Mention]],
 ) -> Uses:
-    """Find the uses in C, C++ or Java, where `Arrays.sort` forbids any library's `sort`."""
+    """Find the uses in C, C++ or Java. Forbidding `Arrays.sort` forbids any library's `sort`."""
     from judge.syntax.tokens import with_plain_line_ends
 
     texts, unchecked = {}, []

@@ -11,13 +11,16 @@ from judge.model.result import RunOutcome
 
 class Findings(Struct, frozen=True):
     fault: Notice | None = None
-    """The first thing that a run did and the language forbids."""
+    """The run's first operation that the language forbids, such as an index out of bounds."""
     last_place: Place | None = None
     """The place at which a signal ended the run."""
 
 
 class Inspector(Protocol):
-    """Inspects one program. `plain` is its ordinary build. A build that cannot be made is None."""
+    """An inspector builds one program in special ways, to find out why it fails.
+
+    `plain` is the program's ordinary build. A method returns None if its build cannot be made.
+    """
 
     def warnings(self) -> tuple[Notice, ...]: ...
 

@@ -73,7 +73,8 @@ def paths_matching(patterns: Sequence[str]) -> tuple[str, ...]:
 def installation_digest(language: Language) -> str:
     """Return a hash of the sizes and times of the language's tools, folders and packages."""
     words = (*language.compile, *language.run, *language.readable)
-    # `bin/python` and `bin/python3` are one interpreter; its packages tell environments apart.
+    # `bin/python` and `bin/python3` link to one interpreter, so resolve links. Virtual environments
+    # that share an interpreter still differ by their packages.
     real = [os.path.realpath(word) if os.path.isabs(word) else word for word in words]
     state = hashlib.sha256(repr((real, language.environment)).encode())
     packages = set(map(os.path.realpath, language.packages))
@@ -81,7 +82,7 @@ def installation_digest(language: Language) -> str:
         *(path for path in real if os.path.isabs(path) and path not in packages),
         *_files(language.packages),
     ):
-        with contextlib.suppress(OSError):  # what is not there, a program cannot use
+        with contextlib.suppress(OSError):  # a missing path cannot affect a program
             status = os.stat(path)
             state.update(repr((path, status.st_size, status.st_mtime_ns)).encode())
     return state.hexdigest()[:32]
@@ -92,7 +93,7 @@ def _files(roots: Iterable[str]) -> Iterator[str]:
         if os.path.isfile(root):
             yield root
         for folder, inner, names in os.walk(root):
-            # Python writes bytecode as it pleases, and that changes no result.
+            # Python may write bytecode at any time, and that changes no result.
             inner[:] = sorted(set(inner) - {"__pycache__"})
             links = [name for name in inner if os.path.islink(f"{folder}/{name}")]
             yield from (f"{folder}/{name}" for name in sorted(names) + links)

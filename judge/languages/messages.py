@@ -66,7 +66,7 @@ def cause_in(lines: list[str], source: Source) -> Cause | None:
     """Return the cause of a failed build, from the lines that the compiler printed."""
     first = _index_of_first_error(lines)
     if (message := _MESSAGE.match(lines[first])) and message["level"] == "error":
-        # An error inside a library's template comes after the line that asked for it.
+        # For an error inside a library's template, an earlier message has the program's own line.
         nearest = (*lines[first::-1], *lines[first:])[:_MAX_MESSAGES]
         places = (_place(found, source) for found in map(_MESSAGE.match, nearest) if found)
         detail = _tidy(message["text"])

@@ -61,7 +61,7 @@ class StringFlow:
 
 
 def names_from(texts: Sequence[str]) -> list[str]:
-    """Return the file names that the strings of one path make, alone or joined to an ending."""
+    """Return the file names that these strings could form: each stem, joined to each extension."""
     endings = [text for text in texts if text.startswith(".") and text[1:].isalnum()]
     stems = [text for text in texts if text and text not in endings and text not in _STREAMS]
     return [stem + ending for stem in stems for ending in endings or [""]]

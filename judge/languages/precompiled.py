@@ -10,12 +10,12 @@ from judge import cache
 from judge.errors import JudgeError
 from judge.sandbox.temporary import NO_ROOM
 
-KIND = "head-starts"  # under a new name, the large files of earlier releases would stay for ever
+KIND = "head-starts"  # the cache's folder; renaming it would leave old, large files undeleted
 _MADE_ON_REQUEST = 3
-"""The file is made at this request. By then, doing without it has cost as much as making it."""
+"""The number of requests after which the file is made. By then, making it would have paid off."""
 _TRIES, _RETRY_SECONDS = 2, 3600
-"""Making the file is tried twice before a pause, as the first try may have been interrupted."""
-_KEPT_DAYS = 3  # a precompiled header has 100 MB, and each upgrade outdates it
+"""After this many failed tries, wait this long before the next. One try may just be interrupted."""
+_KEPT_DAYS = 3  # a precompiled header takes 100 MB, and each compiler upgrade outdates it
 
 
 def folder_with(

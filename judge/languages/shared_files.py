@@ -14,7 +14,7 @@ from judge.model.program import MIB, TESTLIB_HEADER, Source
 
 
 class SharedFiles:
-    """This class follows what a program includes, imports or names, and what those files do.
+    """This class collects the files that a program includes, imports or names, recursively.
 
     It looks for each file beside the program first, and then in the problem's folder.
     """
@@ -48,7 +48,7 @@ class SharedFiles:
         for name in stated:
             pending += self._stated(name)
         for name in pending:
-            if posixpath.basename(name) != TESTLIB_HEADER:  # it is long, and uses nothing of ours
+            if posixpath.basename(name) != TESTLIB_HEADER:  # it is long, and needs no other file
                 pending += self._follow(name)
         return self._assembled() if self.paths else source
 

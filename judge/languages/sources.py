@@ -92,7 +92,7 @@ def read_folder(folder: Path, follow_links: bool = False) -> Files:
 
 def _walk(folder: Path, follow_links: bool) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
-        # A link could lead to an answer, and the judge would carry it into the sandbox.
+        # A link could lead to an answer file, which would then be copied into the sandbox.
         if (path.is_symlink() and not follow_links) or is_clutter(path.name):
             continue
         if path.is_file():
@@ -127,7 +127,7 @@ def make_program(source: Source, language: Language) -> Program:
     digest = key_of(
         language=language.name,
         version=language.version,
-        flags=language.run[1:],  # where the tool lies is no part of the program
+        flags=language.run[1:],  # the interpreter's own path must not change the digest
         entry=source.entry,
         units=source.units,
         main=source.main,

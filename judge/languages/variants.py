@@ -26,7 +26,7 @@ def with_options(program: Program, *options: str) -> Program:
 
 
 def with_edits(program: Program, grammar: str, names: Iterable[str], edits_of: EditsOf) -> Program:
-    """Return the program with these files edited. The lines that an edit removes stay, empty."""
+    """Return the program with these files edited. Removed lines are left as empty lines."""
     files = dict(program.source.files)
     for name in names:
         text, changes = as_utf8(files[name]), []

@@ -14,7 +14,10 @@ from judge.sandbox.streams import AnonymousFile, Stream
 from judge.sandbox.temporary import TemporaryFolder, remove_abandoned_folders
 
 BYTECODE_FILE = ".bytecode"
-"""The name of a runnable's file that holds its compiled Python entry, for a warm runner."""
+"""The name of the file that holds the bytecode of a runnable's main Python file.
+
+A runner that forks a running interpreter loads this file in place of the source.
+"""
 
 MAX_THREADS = 128
 SCRATCH_ENTRIES = 1000

@@ -1,4 +1,4 @@
-"""A runner whose interpreter has imported modules in advance, with a plain runner behind it.
+"""A runner whose interpreter has imported modules in advance, with a plain runner as fallback.
 
 Importing in advance may make a run quicker, but it must never make a run fail.
 """

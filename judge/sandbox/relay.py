@@ -35,10 +35,10 @@ class PipeEnd:
         return self.descriptor >= 0
 
     def rewind(self) -> None:
-        """A pipe that no program has had yet is at its start."""
+        """Do nothing: a pipe that no program has used yet is at its start."""
 
     def empty(self) -> None:
-        """A pipe that no program has had yet is empty."""
+        """Do nothing: a pipe that no program has used yet is empty."""
 
     def hand_over(self, pid: int) -> None:
         self.pid = pid
@@ -107,7 +107,7 @@ class Relay(ABC):
     def _is_interactors_turn(self) -> bool:
         """True until the interactor has ended, except while it waits for input.
 
-        So a deadlock counts against the submission, which can do nothing to stop its own clock.
+        So a deadlock counts against the submission, and the submission cannot stop its own clock.
         """
         stdout = self.interactor.stdout
         if self.interactor.has_ended or stdout.pid is None:
@@ -129,7 +129,7 @@ class Relay(ABC):
             self.first_to_end = self.first_to_end or side
             return
         now = time.monotonic()
-        other.stdout.excused_seconds += now - self._last_message  # it was waiting for this
+        other.stdout.excused_seconds += now - self._last_message  # `other` waited for this data
         side.stdout.excused_seconds += _RELAY_SECONDS + self._new_delay_seconds()
         self._last_message = now
         side.stdout.size += len(data)

@@ -47,7 +47,7 @@ class _FilePair(Struct, frozen=True):
 class ClassComparison:
     """The similarities within one class. It never changes, so threads may share it.
 
-    A pair of students or of files is notable if it is worth a person's look.
+    A pair of students or of files is notable if it is similar enough that a person should look.
     """
 
     def __init__(
@@ -73,7 +73,8 @@ class ClassComparison:
         matches = list(self._matches(only_notable=True))
         self.groups = groups_of(matches)
         """The groups of students that the notable pairs connect."""
-        # A long passage may make two files notable though two others score more.
+        # Files can be notable for one long passage, despite a low score. The two students may then
+        # have other files that score higher, so look for their best score.
         notable = self._best_scores(matches)
         self._notable = {
             pair: score if score >= NOTABLE_SCORE else self._file_pairs(*pair)[0].score

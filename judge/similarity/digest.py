@@ -10,13 +10,13 @@ from judge.model.program import Source
 from judge.syntax import TooSlow
 from judge.syntax.code import OWN_NAME
 
-# A lexer may take quadratic time. Past either bound, a program equals only its exact copies.
+# A lexer may take quadratic time. A program over either limit matches only its exact copies.
 _MAX_BYTES, _MAX_CPU_SECONDS = 128 << 10, 2.0
 _DIGEST_VERSION = 4
 
 
 def lexers_version() -> str:
-    """Return the version of the readers. Token digests of different versions do not compare."""
+    """Return the version of the lexers. Token digests are comparable only within one version."""
     import pygments
 
     return f"{__version__} {_DIGEST_VERSION} {pygments.__version__}"

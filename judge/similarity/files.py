@@ -11,7 +11,7 @@ from judge.model.program import Files
 from judge.similarity.fingerprint import Features, Fingerprint, LeftOut, fingerprint
 
 MAX_FILES, MAX_KB = 100, 1024
-"""No more than this is read of one student's sources."""
+"""The limits on how many of one student's sources are read, and on their total size."""
 LANGUAGES = "Python, C, C++ or Java"
 
 FileToRead = tuple[str, bytes]
@@ -47,7 +47,7 @@ def files_to_read(owner: str, files: Files, remarks: list[str]) -> list[tuple[st
 def read_each(
     files: Sequence[FileToRead], given: frozenset[int], *, keep_all: bool = False
 ) -> list[FileResult]:
-    """Return the result for each file, without the runs that are `given` as starter code."""
+    """Return the result for each file. `given` has the starter code's runs, which are left out."""
     families, results = {family.name: family for family in FAMILIES}, list[FileResult]()
     for family, content in files:
         whole = fingerprint(content, families[family], keep_all=keep_all)

@@ -24,7 +24,7 @@ from judge.syntax.code import DEDENT, END_OF_LINE, INDENT, Code
 RUN_TOKENS = 10
 """A run is the shortest match, and takes about a line and a half."""
 PLACES_PER_PASSAGE = 3
-"""Only one in so many passages is kept, to save time."""
+"""Only about one in this many passages is kept, to save time."""
 MAX_FILE_KB, MAX_CPU_SECONDS = 256, 2.0
 
 _NOISE = frozenset(
@@ -55,7 +55,7 @@ class Fingerprint(Struct, frozen=True, eq=False):
     """The hash of each token. It is the same in every process."""
     lines: "array[int]"
     stretches: list[range]
-    """The ranges of the tokens that are compared. No run leaves its stretch."""
+    """The ranges of the tokens that are compared. A run never crosses the end of a stretch."""
     wording: int
     """A hash of the used code as it was written, with its names but without its layout."""
 
@@ -127,7 +127,7 @@ def _hash(word: str) -> int:
 
 
 def _numbered(hashes: Iterable[int]) -> "array[int]":
-    """Give each repeat a hash of its own, so that what two files share is an intersection."""
+    """Give each repeat of a hash a new value, so that a set intersection counts repeats too."""
     counts = Counter(hashes)
     repeats = [(hash((key,)) >> 1, count - 1) for key, count in counts.items() if count > 1]
     return array("q", [*counts, *chain(*(range(first, first + more) for first, more in repeats))])

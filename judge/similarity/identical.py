@@ -8,7 +8,7 @@ from msgspec import Struct
 from judge.similarity.fingerprint import RUNS, TOKENS, Features, Fingerprint
 
 MAX_AUTHORS = 100
-"""Code that more authors have counts for nothing. This bounds the work for each run."""
+"""Code that more than this many authors have is ignored, which limits the work for each hash."""
 _MAX_AUTHORS_IN_SMALL_CLASS = 3
 
 OwnFiles = Mapping[Fingerprint, Features]
@@ -22,14 +22,14 @@ class Census(Struct, frozen=True):
     distinct: Sequence[OwnFiles]
     """The files of each author, with a copied program kept for only one of its authors.
 
-    An author who then has no file is dropped. A program that most of the class has is always kept.
+    An author who then has no file is dropped. If most of the class has a program, all keep it.
     """
     copied: Mapping[Fingerprint, int]
-    """The files that several authors have, but not most. Identical files have the same number."""
+    """A number for each file that several authors have, but not most. Identical files share one."""
 
 
 def _is_most(count: int, authors: int) -> bool:
-    """True if so many of the authors are too many to be taken for copiers."""
+    """True if `count` is so large a part of the class that we do not suspect copying."""
     return count > min(max(_MAX_AUTHORS_IN_SMALL_CLASS, authors / 2), MAX_AUTHORS)
 
 
@@ -47,7 +47,8 @@ def _without_copies(
     program: Mapping[Fingerprint, int],
     copied: Mapping[Fingerprint, int],
 ) -> list[OwnFiles]:
-    # A program is left to whoever has the most, so that an author's drafts still count as one.
+    # The author with the most programs keeps a copied one. So one author's drafts stay together,
+    # and their common code counts as having one author.
     def precedence(own: OwnFiles) -> tuple[int, list[int]]:
         numbers = sorted({program[file] for file in own})
         return -len(numbers), numbers

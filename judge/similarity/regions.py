@@ -11,7 +11,7 @@ Lines = tuple[int, int]
 """The first line and the last line of a region, counted from 1."""
 
 _MAX_CANDIDATES = 16
-"""Only so many places are tried for a run, so that a repeated line takes no quadratic time."""
+"""At most this many places are tried for a run, so that repeated lines take no quadratic time."""
 _MAX_GAP_LINES = 2
 
 

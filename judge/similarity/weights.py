@@ -21,7 +21,7 @@ from judge.similarity.fingerprint import (
 from judge.similarity.identical import MAX_AUTHORS, Census, OwnFiles
 
 _UNIT = 1000
-"""The weight of a run that only two authors have. Whole numbers add up the same in any order."""
+"""The weight of a run that only two authors have. Weights are integers, so sums are exact."""
 _TOKEN_LIKENESS, _PASSAGE_LIKENESS, _PASSAGE_EVIDENCE = 0.2, 0.1, 0.75 * PLACES_PER_PASSAGE
 """These weights are relative to the weight of a run."""
 _FULL_UP_TO, _NOTHING_FROM = (3, 0.2), (4, 0.5)
@@ -30,13 +30,16 @@ _FULL_UP_TO, _NOTHING_FROM = (3, 0.2), (4, 0.5)
 Each bound is a number of authors, or a share of the class if that is more.
 """
 _MAX_RING, _RING_RUNS = 20, 40
-"""If exactly the same few authors share so many runs, each of those runs is full evidence.
+"""If the same few authors, and nobody else, share `_RING_RUNS` runs, each is full evidence.
 
-Such authors are a ring of copiers, because idioms would each be shared by different people.
+Such authors are a ring of copiers: common idioms would each be shared by different people. A ring
+has at most `_MAX_RING` authors.
 """
 _MIN_COPY_TOKENS = 28
-"""Students who work alone often write the same short program, but seldom with the same names as
-well, once the program has so many tokens. That is about ten lines."""
+"""A word-for-word copy counts only from this many tokens on, which is about ten lines.
+
+Students who work alone often write the same shorter program, even with the same names.
+"""
 
 _FULL_EVIDENCE, _SHARE_WITHOUT_EVIDENCE = 90 * _UNIT, 0.25
 NOTABLE_SCORE, _NOTABLE_EVIDENCE = 0.4, 250 * _UNIT
@@ -44,18 +47,21 @@ _SUM_BITS = 32
 _SUM_MASK = (1 << _SUM_BITS) - 1
 _ENOUGH = _SUM_MASK >> 15 << 15  # the bits of a sum that are worth 32 units or more
 _MAY_BE_NOTABLE = _ENOUGH << _SUM_BITS | _ENOUGH << 2 * _SUM_BITS
-"""Except for a word-for-word copy, a notable score takes 40 units of evidence, which set one of
-these bits."""
+"""A mask for quickly skipping pairs with too little evidence.
+
+Except for a word-for-word copy, a notable score needs 40 units of evidence. So much evidence always
+sets one of these bits.
+"""
 
 
 class Weights:
     """The weights of the hashes in the files of one family of languages.
 
-    A weight packs three sums into one number, because adding them up is the inner loop.
+    A weight packs three numbers into one integer (see `_packed`), so that one addition sums all.
     """
 
     def __init__(self, census: Census, family: str) -> None:
-        """The size of the class includes the authors who wrote in another language."""
+        """Authors who wrote in another language still count towards the size of the class."""
         authors, distinct = _in_family(census.authors, family), _in_family(census.distinct, family)
         files = {file: features for own in authors for file, features in own.items()}
         copied = {file: census.copied[file] for file in files if file in census.copied}
@@ -86,7 +92,7 @@ class Weights:
         counts: Mapping[int, int],
         weight_by_count: Sequence[int],
     ) -> None:
-        """Record the weights of one kind of hashes. A hash that is not counted has one author."""
+        """Record the weights of one kind of hashes. A hash missing from `counts` has one author."""
         shared = {key: weight_by_count[count] for key, count in counts.items()}
         self._shared |= {key: weight for key, weight in shared.items() if weight}
         for file, features in files.items():
@@ -115,7 +121,7 @@ class Weights:
         }
 
     def _is_substantial(self, file: Fingerprint) -> bool:
-        """True if more than a few lines are left without the code that most of the class has."""
+        """True if more than a few lines remain after removing code that most of the class has."""
         runs = (run for _, found in file.runs_by_stretch() for run in found)
         rest = file.without({run for run in runs if not self.is_evidence(run)})
         return sum(map(len, rest.stretches)) >= _MIN_COPY_TOKENS
@@ -148,9 +154,9 @@ class Weights:
         return self._shared.get(key, 0) > _SUM_MASK
 
     def score(self, a: Fingerprint, b: Fingerprint, shared: int) -> float:
-        """Return the share that two files have in common, down to a quarter if it proves little.
+        """Return the share that two files have in common, cut to a quarter if there is no evidence.
 
-        The score is mostly a share of the smaller file, so that padding hides little.
+        The share is measured mostly against the smaller file, so padding a copy hardly lowers it.
         """
         if self._are_word_for_word(a, b):
             return 1.0
@@ -160,7 +166,7 @@ class Weights:
         return round(share * (_SHARE_WITHOUT_EVIDENCE + (1 - _SHARE_WITHOUT_EVIDENCE) * trust), 4)
 
     def is_notable(self, a: Fingerprint, b: Fingerprint, shared: int) -> bool:
-        """True for a high score, and for much evidence however much else the files hold."""
+        """True if the score is high, or if there is much evidence, whatever the score."""
         return _evidence(shared) >= _NOTABLE_EVIDENCE or self.score(a, b, shared) >= NOTABLE_SCORE
 
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 
 class Mention(Struct, frozen=True):
-    """A use of a name that may be a library's, because the program does not surely define it."""
+    """A use of a name that may be a library's, as it is not certain that the program defines it."""
 
     file: str
     line: int

@@ -1,7 +1,7 @@
 """Find the names that the author of a C, C++ or Java source chose, which a copier can change.
 
-They are the names that the source declares. Where the tree has errors, the words before and after
-a name must show that too.
+They are the names that the source declares. If the tree has errors, it cannot be trusted, so the
+words before and after a name are used too.
 """
 
 # ruff: noqa: SIM905 (a list would take a line for each word)
@@ -51,7 +51,7 @@ _NEVER_CHOSEN = _PRIMITIVES | set(
     new delete this sizeof class struct union enum typedef using namespace const static inline
     public private protected final operator""".split()
 )
-"""A macro can redefine one of these, and the grammar can take one for a name after an error."""
+"""These words never count as chosen, even if a macro or a parse error seems to declare them."""
 _MEMBER_OF = frozenset({".", "->", "::"})
 _AFTER_A_DECLARED_NAME = frozenset({"=", ";", ",", "(", ")", "[", "{", ":"})
 _OPERATORS_IN_TYPES = ("*", "&", ">")
@@ -108,13 +108,13 @@ def _own_names(root: Node, tokens: Sequence[Token], words: list[str]) -> _OwnNam
     if is_broken:
         for at in _declared_by_neighbours(tokens, words):
             own.add(words[at], words[at + 1], is_member=False)
-    # A name of one letter is no library's, even if we have not seen it declared.
+    # A name of one letter is not a library's, even if we have not seen it declared.
     own.declared.update(word for word in set(words) if len(word) == 1 and word.isidentifier())
     return own
 
 
 def _declared_by_neighbours(tokens: Sequence[Token], words: list[str]) -> Iterator[int]:
-    """Yield the index of each word that stands as in `Point origin;` or in `class Point`."""
+    """Yield the index of each name that seems declared, as in `Point origin;` or `class Point`."""
     for at in range(1, len(tokens)):
         before = words[at - 1]
         ends_line = at + 1 < len(tokens) and tokens[at].line < tokens[at + 1].line
@@ -177,7 +177,7 @@ def _has_offset(node: Node, offsets: list[int]) -> bool:
 
 
 def _is_library_member(words: list[str], at: int, own: _OwnNames) -> bool:
-    """True for the last name in `Math.max` or `v.size()`, though a variable has that name too."""
+    """True for the last name in `Math.max` or `v.size()`, even if a variable has that name too."""
     name, operator, owner = words[at], words[at - 1], words[at - 2]
     if len(name) == 1:
         return False

@@ -19,21 +19,21 @@ class Definition(Struct):
     start: int
     stop: int
     names: Sequence[str] | None
-    """The definition is used wherever one of these names stands, so an import has none.
+    """The definition counts as used if one of these names occurs. An import has an empty list.
 
-    None means that it is always used, as an operator is, which is called without a name.
+    None means that it always counts as used, like an operator, which is called without a name.
     """
     parent: int | None = None
     """The index of the class or function that the definition stands in."""
     is_input_helper: bool = False
-    """True for a part of a fast reader of input, which people take from others' templates."""
+    """True for a part of a fast input reader. People copy such code from public templates."""
 
 
 class Code(Struct, frozen=True):
     words: list[str]
     """The text of each token. Comments and docstrings are left out."""
     shapes: list[str]
-    """The same tokens, with OWN_NAME for each name that the author was free to choose."""
+    """The shape of each token: its text, or OWN_NAME for a name that the author could choose."""
     lines: list[int]
     """The line on which each token starts."""
     definitions: list[Definition]

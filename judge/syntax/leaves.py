@@ -2,8 +2,8 @@
 
 Two kinds of leaves cannot be taken as they are. The grammar leaves the body of a macro as one
 piece of text. And while it recovers from an error, it can take code for a string or a string for
-code. In both cases the text is parsed again from that place. So a broken source has the same
-tokens as a sound one, wherever their texts are the same.
+code. In both cases the text is parsed again from that place. So the same text gives the same
+tokens, whether or not the source has an error elsewhere.
 """
 
 from collections.abc import Iterator
@@ -37,7 +37,7 @@ _DIRECTIVES = frozenset(
 _NOT_PLAIN = frozenset({"preproc_arg", "literal_suffix", "\n"}).union(
     _COMMENTS, _LITERALS, _QUOTES, _JOINED_SIGNS, _DIRECTIVES
 )
-"""In a tree without errors, each leaf of another type is one token, unless it has a sign."""
+"""In a tree without errors, any other leaf is exactly one token, except a number such as `-1`."""
 _TEXT_BLOCK = b'"""'
 _BLANKS = b" \t\r\n\f\v\\"
 """The backslash is here because it joins two lines."""
@@ -91,7 +91,8 @@ class _LeafReader:
         self._read_again(self._take_leaves(root, 0, end), end)
         if not (root.has_error and self._loose_quotes):
             return root
-        # To the grammar a string may go on for many lines, which spoils all the rest of the tree.
+        # The grammar lets an unclosed string run over many lines, which spoils the rest of the
+        # tree. So parse again without the unclosed quotes.
         blanks = [(at, at + 1, b" ") for at in self._loose_quotes]
         return parse(self._grammar, edited(self._text, blanks), self._deadline)
 
@@ -106,7 +107,7 @@ class _LeafReader:
             start = self._take_leaves(parse(self._grammar, piece, self._deadline), start, stop)
 
     def _take_leaves(self, root: Node, offset: int, stop: int) -> int:
-        """Take the leaves of the text from `offset` to `stop`, until one of them misleads.
+        """Record the leaves from `offset` to `stop`, until one that the grammar has misread.
 
         Return the place up to which the text has been read. It is always after `offset`.
         """
@@ -191,7 +192,7 @@ class _LeafReader:
         if is_signed or (end - start > 1 and text[start] == ord("#")):  # as in `#  define`
             rest = end - len(text[start + 1 : end].lstrip())
             return [(start, start + 1, other), (rest, end, other)]
-        if node_type == "ERROR":  # it may hold all that the parser has tried in vain to read
+        if node_type == "ERROR":  # it may be long, so take only its first character
             first = text[start:end].decode(errors="surrogateescape")[0]
             return [(start, start + len(first.encode(errors="surrogateescape")), other)]
         return [(start, end, other)]
@@ -214,7 +215,7 @@ class _LeafReader:
 
 
 def _leaves(root: Node) -> Iterator[tuple[Node, str]]:
-    """Yield each leaf and its type, in the order of the text. A sound literal counts as a leaf."""
+    """Yield each leaf and its type, in the order of the text. A valid literal counts as a leaf."""
     if not root.child_count:
         return
     cursor = root.walk()

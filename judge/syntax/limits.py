@@ -5,8 +5,8 @@ MAX_PARSED_BYTES = 256 << 10
 
 
 def has_any(text: bytes, *pieces: bytes) -> bool:
-    """True if one of the pieces occurs in the text. This serves where no tool could parse it.
+    """True if one of the pieces occurs in the text. This is for sources that are not parsed.
 
-    A piece in a comment counts too. At worst, a person is then asked without need.
+    A piece in a comment counts too. At worst, that causes an unneeded question to a person.
     """
     return any(piece in text for piece in pieces)

@@ -238,7 +238,7 @@ def _note_call(arguments: Node, traits: Traits) -> None:
         return
     if values[0].type == "string_literal":
         traits.fixed_reads += 1
-    elif values[0].type != "object_creation_expression":  # which is counted by itself
+    elif values[0].type != "object_creation_expression":  # in `new A(new B(x))`, only `B` counts
         traits.variable_reads += 1
 
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _GRAMMARS = {"c": "tree_sitter_c", "cpp": "tree_sitter_cpp", "java": "tree_sitter_java"}
 _BYTES_BETWEEN_CHECKS = 8 << 10
 _MAX_ANGLE_BRACKETS = {"java": 10_000, "cpp": 40_000}
-"""These parsers take quadratic time for `a<a<a<`, and cannot be stopped. This allows about 3 s."""
+"""Parsing `a<a<a<` takes quadratic time and cannot be stopped. These limits keep it to 3 s."""
 _FUNCTIONS = ("function_definition", "method_declaration", "constructor_declaration")
 
 

@@ -45,7 +45,7 @@ class LanguageHints:
     def worded(self, hint: Hint) -> Hint:
         """Return a general hint with this language's advice added, if it has any.
 
-        The hint must be the constant itself, because hints are never told apart by their text.
+        Pass the constant itself and not a copy, because hints are matched by identity.
         """
         for general, advice in self.advice:
             if general is hint:

@@ -116,7 +116,7 @@ def _line_at(lines: Lines, index: int) -> list[bytes]:
 
 
 def pause_in(source: bytes, actual: BinaryIO) -> Hint | None:
-    """Return the hint for `system("pause")`, whose prompt ends in dots in any language."""
+    """Return the hint for `system("pause")`. Its prompt ends in dots in any Windows language."""
     actual.seek(max(actual.seek(0, 2) - 16, 0))
     has_prompt = b"".join(actual.read().split()).endswith(b"...")
     return PAUSE if has_prompt and (b'"pause"' in source.lower() or b"'pause'" in source) else None
@@ -171,7 +171,7 @@ def _echo_hints(given_input: Lines, wanted: Lines, given: Lines, header: Header)
     rows = [line for line in given if line and _number(line, header) is None]
     source = [line for line in given_input if line]
     answer = [line for line in wanted if line and _number(line, header) is None]
-    # A few values, or all zeros, may equal the input by chance. Its first line may be left out.
+    # A few values, or all zeros, may equal the input by chance. An echo may omit the first line.
     cells = list(chain(*rows))
     if len(cells) > 4 and len(set(cells)) > 1 and rows != answer and rows in (source, source[1:]):
         yield ECHO
@@ -188,7 +188,7 @@ def _extra_line_hints(wanted: Lines, given: Lines, header: Header) -> Iterator[H
         return
     if not any(extra):
         yield BLANK_LINES
-    # Extra lines that are shaped like answers may be just that: answers too many.
+    # Extra lines that look like answers may be surplus answers, and not debugging output.
     elif not set(map(_shape, extra)) <= set(map(_shape, wanted)):
         yield DEBUG_LINES
 
@@ -270,6 +270,6 @@ def _later_puzzle_hints(
     headers = len(_numbers(given, header))
     if headers == 1 and at.line > len(given):
         yield ONLY_FIRST
-    # A first answer that is all one value is what a program that does nothing gets right too.
+    # If the first answer is all one value, even a program that computes nothing may get it right.
     elif headers > 1 and at.row and len(set(chain(*_block(wanted, 1, header)))) > 1:
         yield KEPT_STATE

@@ -64,7 +64,7 @@ def hint_for(
     if not tree:
         return None
     if not actual.strip():
-        # `os.system` reports a refusal only in its return value, which nobody looks at.
+        # If the sandbox refuses `os.system`, there is no exception, so only the source shows it.
         if outcome.confined and any(_is_method_call(node, "system") for node in ast.walk(tree)):
             return NO_PROCESSES
         return NEVER_CALLED if not is_called_by_driver(source) and _only_defines(tree) else None

@@ -59,7 +59,7 @@ def _corrected_rows(want: list[bytes], got: list[bytes]) -> Iterator[tuple[Hint,
 
 
 def _lacks_spaces(want: list[bytes], got: list[bytes]) -> bool:
-    """True if the row is its values joined, or is as many digits and starts with the right one."""
+    """True if the values are joined, or the row is the right number of digits and starts right."""
     if len(got) != 1 or len(want) == 1:
         return False
     joined, actual = b"".join(want), got[0]
@@ -87,7 +87,7 @@ def grid_hints(want: Lines, got: Lines) -> Iterator[Hint]:
 
 
 def _has_same_cells(want: Lines, got: Lines) -> bool:
-    """True if the cells are equal, or if many cells agree in their number and their first row."""
+    """True if the cells are equal, or if there are equally many, over 8, and the first row fits."""
     cells, given_cells = list(chain(*want)), list(chain(*got))
     starts_right = given_cells[: len(want[0])] == want[0]
     return cells == given_cells or (len(cells) == len(given_cells) > 8 and starts_right)

@@ -82,8 +82,8 @@ def _only_in_output(
 def _opens_with_question(output: bytes, text: PrintedText) -> bool:
     """True if the output starts with this text, and the text is a sentence or a question.
 
-    We ask for this much when the rest of the output is wrong too. Otherwise an answer that is
-    printed before a loop's next read could be taken for a prompt.
+    This strict test is for an output that is wrong in other ways too. With a looser one, an answer
+    that is printed before a loop's next read could be taken for a prompt.
     """
     words = _fixed_words(text)
     is_sentence = len(words.split()) > 2 and words == text.text.strip()
@@ -107,7 +107,7 @@ def _without(texts: list[PrintedText], output: bytes, *, keep_values: bool = Fal
     """Return the output without these texts. `keep_values` keeps what filled their placeholders."""
     for text in sorted(texts, key=lambda text: -len(text.text)):
         parts = _PLACEHOLDER.split(text.text)
-        # Atomic, so that no text in a source can make the search take long.
+        # The groups are atomic, so that no string in a source can make the search slow.
         pattern = re.escape(parts[0]) + b"".join(
             rb"(?>(\S{1,40}?)%s)" % re.escape(part) if part else rb"(\S{1,40}+)"
             for part in parts[1:]

@@ -74,7 +74,7 @@ def strange_content(expected: bytes, actual: bytes) -> Iterator[Hint]:
 def near_misses(expected: bytes, actual: bytes, rule: Comparison) -> Iterator[Hint]:
     """Yield each hint that explains all the differences between the output and the answer."""
     packed = b"".join(expected.split())
-    # A drawing made of one sign has the same characters in any shape, so that proves nothing.
+    # A drawing of only `*`, say, has the same characters in any shape, so it gets no such hint.
     if packed == b"".join(actual.split()) and (len(set(packed)) > 1 or packed.isalnum()):
         yield SPACING
     wanted = [line.split() for line in expected.strip().splitlines()]
@@ -124,7 +124,7 @@ def _other_signs(answer: str, output: str) -> Iterator[Hint]:
     """Yield a hint if the texts use different brackets or punctuation around their equal values."""
     wanted, given = (set("".join(_VALUE.sub("", text).split())) for text in (answer, output))
     differing = set(lookalikes.plain("".join(wanted ^ given)))
-    # In a drawing, the signs are the answer.
+    # Other signs, such as `*` in a drawing, are part of the answer itself.
     if differing and differing <= _BRACKETS | _PUNCTUATION:
         yield BRACKETS if differing & _BRACKETS else PUNCTUATION
 
@@ -137,7 +137,7 @@ def _same_count(wanted: list[str], given: list[str]) -> Iterator[Hint]:
             yield LEADING_ZEROS
         elif all(_is_rounding(*pair) for pair in pairs):
             yield DECIMALS
-    # Cells that are mostly alike, as in a grid of 0 and 1, have the same counts by chance.
+    # If many values repeat, as in a grid of 0 and 1, the sorted lists may be equal by chance.
     if 2 * len(set(wanted)) > len(wanted) and sorted(wanted) == sorted(given):
         yield REVERSED if given == wanted[::-1] else ORDER
 

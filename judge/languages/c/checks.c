@@ -1,5 +1,5 @@
-/* Linked into a program that has failed, to write where it does so on stderr:
-   "judge-check: WHAT ADDRESS...", the innermost first. For glibc. */
+/* This is linked into a program that has failed, to report on stderr where it fails:
+   "judge-check: WHAT ADDRESS...", with the innermost call first. It needs glibc. */
 #define _GNU_SOURCE
 #include <errno.h>
 #include <execinfo.h>
@@ -17,7 +17,7 @@ static volatile int exact_frame = -1, first_signal;
 static void report(void) {
     static char line[64 + 20 * MAX_FRAMES];
     int size = sprintf(line, "\njudge-check: %s", what);
-    /* The others are return addresses, which may belong to the line after the call. */
+    /* Subtract 1 from each return address, which may belong to the line after the call. */
     for (int i = 0; i < MAX_FRAMES && frames[i]; i++)
         size += sprintf(line + size, " %lx", (unsigned long)frames[i] - (i != exact_frame));
     line[size++] = '\n';
@@ -25,7 +25,7 @@ static void report(void) {
 }
 
 static void on_signal(int number, siginfo_t *info, void *context) {
-    /* Walking a damaged stack brings a second signal, with the innermost frames already found. */
+    /* Walking a damaged stack raises a second signal. Then report the frames found so far. */
     if (!first_signal) {
         int is_null = number == SIGSEGV && info->si_code == SEGV_MAPERR &&
                       (unsigned long)info->si_addr < NULL_PAGE_BYTES;
@@ -46,7 +46,7 @@ static __attribute__((constructor(101))) void watch(void) {
     struct sigaction action = {.sa_sigaction = on_signal,
                                .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
     void *frame;
-    backtrace(&frame, 1); /* the first call loads a library, which a handler must not */
+    backtrace(&frame, 1); /* the first call loads a library, which is unsafe in a handler */
     sigaltstack(&spare, 0);
     for (unsigned i = 0; i < sizeof signals / sizeof *signals; i++)
         sigaction(signals[i], &action, 0);

@@ -17,7 +17,7 @@ from judge.model.program import Program
 from judge.sandbox import Runner
 from judge.syntax.c.survey import Survey
 
-# These read the messages of gcc, then those of clang.
+# In each tuple, the patterns for gcc's messages come first, and those for clang's last.
 _HEADER = (r"(.+): No such file or directory", r"'(.+)' file not found")
 _NAME = (
     r"'(\w+)' (?:was not declared|undeclared|has not been declared|does not name a|is not a templ)",
@@ -68,7 +68,7 @@ class GccErrors(Struct, frozen=True):
 
     @property
     def places(self) -> set[str]:
-        """The places of the errors. A linker's error has no place, so its text stands for one."""
+        """The places of the errors. A linker's error has no place, so its text is used instead."""
         return {place or text for place, text in self.errors}
 
     @property
@@ -107,7 +107,7 @@ class GccErrors(Struct, frozen=True):
                 continue
             if obstacle := self._obstacle_for(name, program, survey, is_of_library=is_of_library):
                 yield Lack(obstacle, name)
-        # With one declaration in the program, the other is in this system's headers.
+        # If the program declares the name only once, it clashes with this system's headers.
         for name in self._captured(_CLASH):
             if survey.globals[name] == 1:
                 yield Lack(Obstacle.STANDARD, name)

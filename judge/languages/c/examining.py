@@ -21,7 +21,8 @@ from judge.syntax.c.survey import Survey
 from judge.syntax.trees import text_of, walk
 from judge.text import visible
 
-# Each list starts with what plain `gcc` or `g++` takes. A strict standard hides POSIX's names.
+# Each list starts with the default of plain `gcc` or `g++`. C99 and C89 are tried without GNU's
+# extensions, which hides the POSIX names that may clash with a program's own.
 _C_STANDARDS = (
     ("GNU C17", ("-std=gnu17", "-fgnu89-inline", "-fcommon")),
     ("C99", ("-std=c99",)),
@@ -54,7 +55,7 @@ def examine(failure: Failure) -> Examination:
 def _examine_compile_error(failure: Failure, survey: Survey) -> Examination:
     program = failure.program
     first = _errors(program, failure)
-    if not first.errors:  # only the warnings that the teacher has made errors are in its way
+    if not first.errors:  # it failed only on warnings that the teacher has turned into errors
         return Examination()
     supplied, left, lacks = _supply_names(failure, survey, first)
     variants = []
@@ -78,7 +79,7 @@ class _Supplied(NamedTuple):
     program: Program
     errors_left: GccErrors
     lacks: list[Lack]
-    """The names that the common headers declare, if those headers cannot be included."""
+    """Missing names that the common headers declare, if including those headers causes errors."""
 
 
 def _supply_names(failure: Failure, survey: Survey, first: GccErrors) -> _Supplied:
@@ -92,7 +93,7 @@ def _supply_names(failure: Failure, survey: Survey, first: GccErrors) -> _Suppli
     if _is_better(with_headers, left):
         return _Supplied(wider, with_headers, [])
     lacks = []
-    if with_headers.errors:  # they may declare what it lacks, but clash with its own names
+    if with_headers.errors:  # the headers may supply missing names, yet clash with the program's
         found = set(left.unknown_names) - set(with_headers.unknown_names)
         lacks = [Lack(Obstacle.MISSING_NAME, name) for name in sorted(found)]
     return _Supplied(supplied, left, lacks)
@@ -103,7 +104,7 @@ def _errors(program: Program, failure: Failure) -> GccErrors:
 
 
 def _is_better(new: GccErrors, old: GccErrors) -> bool:
-    """True if some errors have gone and none has come, except the linker's, which come last."""
+    """True if some errors have gone and none is new. Reaching the linker counts as progress."""
     if new.has_compiled:
         return True
     if not new.errors or new.missing_headers:

@@ -13,7 +13,7 @@ OUR_HEADERS = ".judge"
 """The folder for judge's headers, beside the sources. No student's folder starts with a dot."""
 EVERYTHING = "bits/stdc++.h"
 _WINDOWS_STACK_BYTES = 256 << 20
-# gcc uses a precompiled header only before any code and with the same macros, so it is harmless.
+# This cannot change a program: gcc uses it only if it comes before all code and the macros match.
 _PRECOMPILED_HEADER = Precompiled(
     ("everything.hpp", f"#include <{EVERYTHING}>\n".encode()),
     options_to_make=("-c",),
@@ -46,7 +46,7 @@ GCC_RULES = GccRules()
 
 
 def _added_options(program: Program) -> Iterator[str]:
-    # Headers are found wherever they lie, as a Makefile or an editor's project would.
+    # Let a header be found in any of the program's folders, as a Makefile or an IDE may allow.
     headers = (name for name, _ in program.source.files if name.lower().endswith(HEADERS))
     folders = set(map(posixpath.dirname, headers))
     folders |= set(map(posixpath.dirname, folders))
@@ -57,7 +57,7 @@ def _added_options(program: Program) -> Iterator[str]:
     yield from ("-idirafter", f"{OUR_HEADERS}/always/last")
     if not any(map(_makes_warnings_errors, program.language.compile)):
         if includes_everything(program):
-            # gcc takes a precompiled header only if it comes first, so that header includes ours.
+            # A precompiled header must come first, so ours is included from within `bits/stdc++.h`.
             yield from ("-isystem", f"{OUR_HEADERS}/tolerant")
         else:
             yield from ("-include", f"{OUR_HEADERS}/tolerant/warnings.h")

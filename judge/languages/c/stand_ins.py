@@ -21,7 +21,7 @@ _BEFORE_THE_STANDARD = ("iostream.h", "iomanip.h", "fstream.h")
 
 
 def with_stand_ins(program: Program, survey: Survey) -> Program:
-    """Return the program with stand-ins, or the same object if it needs none or has them."""
+    """Return the program with stand-ins, or the same object if it needs no more of them."""
     if _NAMES in program.language.compile:
         return program
     own = [name for name, _ in program.source.files]
@@ -38,7 +38,7 @@ def with_stand_ins(program: Program, survey: Survey) -> Program:
     edited = with_code_edited(program, edits_of)
     wanted = sorted(_supplied_names() & (survey.mentioned - survey.declared))
     if grammar_of(program) == "cpp":
-        wanted = [name for name in wanted if name not in ("min", "max")]  # the library's own
+        wanted = [name for name in wanted if name not in ("min", "max")]  # `std` already has these
     if not wanted and edited.source == program.source:
         return program
     options = ["-include", _NAMES, *(f"-D{_WANTS}{name}" for name in wanted)]
@@ -55,7 +55,7 @@ def with_common_headers(program: Program) -> Program:
 
 
 def is_partly_supplied(program: Program) -> bool:
-    """True if the program included a header for which our stand-ins are only a small part."""
+    """True if the program included a header such as `windows.h`, of which we imitate only part."""
     return _PARTLY_SUPPLIED in program.language.compile
 
 
@@ -98,7 +98,7 @@ def _include_edits(include: Node, own: list[str]) -> Iterator[Edit]:
 def _main_edits(function: Node) -> Iterator[Edit]:
     """Yield the edits that make `main` return an int.
 
-    Visual C++ takes `void main()`, and gcc a `main()` without a type.
+    Visual C++ accepts `void main()`, and some versions of gcc accept `main()` without a type.
     """
     head = function.child_by_field_name("declarator")
     name = head.child_by_field_name("declarator") if head else None

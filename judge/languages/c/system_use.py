@@ -45,7 +45,7 @@ class _Call(NamedTuple):
 
 
 def examine_system_use(failure: Failure, survey: Survey) -> Examination:
-    """Examine the code that is compiled, and so none that stands under `#ifndef ONLINE_JUDGE`."""
+    """Examine only the code that is compiled, so not what is under `#ifndef ONLINE_JUDGE`."""
     if survey.mentioned.isdisjoint(_OPENERS | _REFUSED) and "open" not in survey.called:
         return Examination()
     roots = list(_preprocessed(failure))
@@ -59,7 +59,7 @@ def examine_system_use(failure: Failure, survey: Survey) -> Examination:
                 lacks.append(Lack(Obstacle.SYSTEM_CALL, name))
         elif reaching:
             names += opened_files.names_from(reaching)
-        elif argument:  # the name is made as it runs
+        elif argument:  # the file's name is computed at run time
             lacks.append(Lack(Obstacle.NAMED_FILE))
     file_names = opened_files.distinct(names)
     lacks += opened_files.lacks_among(file_names, failure.program.source)
@@ -67,7 +67,7 @@ def examine_system_use(failure: Failure, survey: Survey) -> Examination:
 
 
 def _preprocessed(failure: Failure) -> Iterator[Node]:
-    """Yield the tree of each unit after preprocessing, without what system headers brought."""
+    """Yield the tree of each source after preprocessing, without the text of system headers."""
     program = failure.program
     for unit in program.source.units_ending(*program.language.extensions)[:MAX_COMPILED_APART]:
         words = compiler_command(GCC_RULES, program, [unit])

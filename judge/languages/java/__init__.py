@@ -75,7 +75,7 @@ class JavaFamily(Family):
         return with_place(super().read_ending(outcome, source), source)
 
     def settled_by(self, stated: LanguageSettings) -> tuple[Obstacle, ...]:
-        """Return what a stated release of Java settles: both the syntax and the library."""
+        """If the teacher states a release of Java, that fixes both the syntax and the library."""
         options = {word.partition("=")[0] for word in (stated.compile or "").split()}
         if options.isdisjoint(("--release", "--source", "-source")):
             return ()

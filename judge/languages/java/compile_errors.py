@@ -89,7 +89,7 @@ def lacks_in(errors: list[JavacError], trees: dict[str, Node]) -> Iterator[Lack]
     variables = _declared(nodes, ("variable_declarator", "formal_parameter"))
     for error in errors:
         if package := error.missing_package:
-            # Of `system.out.println()` javac also says that a package does not exist.
+            # javac also reports a missing package for a typo such as `system.out.println()`.
             is_package = any(f"{path}.".startswith(f"{package}.") for path in imported)
             if (is_package or "." in package) and not package.startswith("java."):
                 yield Lack(Obstacle.MISSING_PACKAGE, visible(package[:200]))
@@ -137,7 +137,7 @@ def _has_newer_syntax(root: Node) -> bool:
     """
     imports = [node for node in root.children if node.type == "import_declaration"]
     if any(text_of(node).split()[1:2] == ["module"] for node in imports):
-        return True  # newer than the grammar
+        return True  # our grammar cannot parse `import module`, so test this before `has_error`
     if root.has_error:
         return False
     methods = (node for node in root.children if node.type == "method_declaration")

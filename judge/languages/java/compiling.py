@@ -13,7 +13,7 @@ from judge.languages.java.class_file import ClassFile, read_class
 from judge.model.program import Files, Source
 from judge.syntax.java.outline import outline_of
 
-_MAX_NAME_CHARACTERS = 60  # a longer one may fit no file's name; javac then says so
+_MAX_NAME_CHARACTERS = 60  # a longer name may not fit a file name, so cut it; javac then complains
 
 
 def as_javac_needs(source: Source) -> Source:
@@ -27,7 +27,7 @@ def as_javac_needs(source: Source) -> Source:
         names.append(posixpath.join(folder, f"{stem}.java"))
         files.setdefault(names[-1], texts[name])
     units = tuple(dict.fromkeys(names))
-    # An editor copies resources to the top of the class path, as javac does classes.
+    # An IDE copies resource files to the top of the class path, so do the same.
     package = outline_of(as_utf8(source.main_text)).package.replace(".", "/")
     root = posixpath.dirname(source.entry).removesuffix(package).rstrip("/")
     for name in [name for name in files if name not in units]:
@@ -42,7 +42,8 @@ def _stem_for(text: bytes, own_stem: str) -> str:
     outline = outline_of(text)
     if not outline.is_compact:
         return (outline.public or "")[:_MAX_NAME_CHARACTERS] or own_stem
-    # The file gives its name to a class. No keyword has a capital, and it must hide no other type.
+    # `main` is outside any class, so Java names a class after the file. A capital letter keeps that
+    # name from being a keyword, and underscores keep it from hiding another type.
     stem = "Main"
     if own_stem.isascii() and own_stem.isidentifier() and own_stem[0].isalpha():
         stem = own_stem[0].upper() + own_stem[1:]

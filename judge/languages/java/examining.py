@@ -129,7 +129,7 @@ def _examine_run(failure: Failure, built: Runnable, roots: list[Node]) -> Examin
 
 
 def _asks_for_online_judge(nodes: list[Node]) -> bool:
-    """True if the program reads that property, and so probably opens its files only at home."""
+    """True if the program mentions `ONLINE_JUDGE`. Then it probably opens no files when judged."""
     return any(text_of(node) == "ONLINE_JUDGE" for node in nodes if node.type == "string_fragment")
 
 

@@ -10,7 +10,7 @@ from judge.languages.java.compiling import as_javac_needs
 from judge.languages.places import place_in
 from judge.model.program import Source
 
-# A frame of the JDK's has its module and a slash before its class.
+# This skips the JDK's own frames, which have a module's name and a slash before the class.
 _FRAME = re.compile(r"(?m)^\tat [^/(\n]+\((.+\.java):(\d{1,9})\)")
 
 

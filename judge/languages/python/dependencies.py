@@ -12,7 +12,7 @@ from judge.syntax.python.imports import imports_in
 def dependencies_of(name: str, text: bytes) -> Dependencies:
     """Return the modules that the file `name` may import, and the strings that may name a file.
 
-    An import of a standard module never means a file: `heapq.py` may be another exercise.
+    A standard module's name is never matched to a file: `heapq.py` may be another exercise.
     """
     tree = parse(text)
     if not tree:

@@ -96,7 +96,7 @@ def _attributes_read(tree: ast.Module, owners: set[str]) -> set[str]:
 def with_driver_fault(crash: Crash, stderr: str, source: Source, driver: Driver) -> Crash:
     """Return the crash with the reason, if any, that the driver could not test the solution.
 
-    A crash outside the solution gets the definition that caused it as its place, if one is known.
+    If the crash is outside the solution, its place becomes the definition that caused it, if known.
     """
     if crash.place:
         return replace(crash, driver_fault=_fault_on_import(crash, source, driver))

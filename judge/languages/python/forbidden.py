@@ -38,5 +38,5 @@ def _is_use_of(forbidden: str, mention: Mention, mentioned: set[str]) -> bool:
         return True
     if mention.owners:
         return owners[0] in mention.owners
-    # It is a member of an unknown value, which may come from any library that the program has.
+    # The owner is an unknown value, which may come from any library that the program imports.
     return owners[0] in mentioned or hasattr(builtins, owners[0])

@@ -63,9 +63,9 @@ def find_python(command: str | None = None, arguments: Sequence[str] = ()) -> La
         readable=tuple(python.readable),
         packages=tuple(python.packages),
         environment=tuple(environment),
-        can_fork=python.can_fork and tuple(arguments) == (SCRIPT,),  # flags act at start-up
+        can_fork=python.can_fork and tuple(arguments) == (SCRIPT,),  # a fork cannot apply options
         can_dump_stack=True,
-        reads_own_maps=True,  # 3.14 has glibc do so, or else assumes a stack of 4 MB
+        reads_own_maps=True,  # Python 3.14 reads /proc/self/maps, or assumes a 4 MB stack
     )
 
 
@@ -108,8 +108,8 @@ def _installed_executables() -> Iterator[Path]:
 def _installation_of(executable: Path) -> Path:
     """Return a path that identifies the executable's installation.
 
-    A virtual environment counts as one, because it has its own packages, although its executable is
-    only a link.
+    A virtual environment is a separate installation, because it has its own packages, although its
+    executable is only a link.
     """
     environment = executable.parent.parent
     return environment if (environment / "pyvenv.cfg").exists() else executable.resolve()

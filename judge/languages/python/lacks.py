@@ -184,7 +184,7 @@ class FailedProgram:
     def _obstacle_for_name_in(self, module: str, name: str) -> Obstacle | None:
         """Return why a module lacks a name.
 
-        Nothing describes the other versions of a third-party package, so any of them may have it.
+        We have no data on other versions of a third-party package, so any of them may have it.
         """
         if self._is_third_party(module):
             return Obstacle.MISSING_NAME

@@ -1,7 +1,7 @@
 """Choose the modules that the fork server imports before it starts a Python program.
 
-There are three fixed sets. The choice depends on the program alone, so that its time and memory
-figures do too.
+There are three fixed sets. The choice depends only on the program, so that its measured time and
+memory do not depend on which programs ran before.
 """
 
 from judge.model.program import Source
@@ -15,7 +15,7 @@ _COMMON = (
     *("dataclasses", "datetime", "decimal", "enum", "fractions", "json", "random", "re"),
     *("statistics", "string", "typing"),
 )
-# Not `threading`, which numpy needs: its handler makes every fork a fifth slower.
+# numpy imports `threading`. The smaller sets leave it out, as it makes every fork a fifth slower.
 _NUMPY = (*_COMMON, "numpy", "numpy.random")
 SETS = (_LIGHT, _COMMON, _NUMPY)
 """Each set holds the one before it. A larger set is slower to start and to fork."""

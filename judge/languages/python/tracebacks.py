@@ -51,7 +51,7 @@ def _last_crash(stderr: str, source: Source) -> Crash | None:
     place = _innermost_own_line(frames, source)
     in_driver = bool(source.driver) and any(frame.file == DRIVER_PATH for frame in frames)
     if not (in_thread or place or in_driver):
-        return None  # the interpreter did not write this: it would have named the program
+        return None  # the program printed this text: a real traceback would name one of its files
     return replace(_read_report(report[0]), frames=frames, place=place, in_thread=in_thread)
 
 

@@ -37,7 +37,7 @@ def needs_newer_grammar(text: bytes, release: Release) -> bool:
 
 
 def _parses(text: bytes, *options: str) -> bool:
-    # Ruff reports syntax errors whatever rule is selected, and E902 is only about unreadable files.
+    # We want only syntax errors, which Ruff always reports. So select E902 (unreadable file) alone.
     command = [find_ruff_bin(), "check", "--isolated", "--no-cache", "--select=E902", *options, "-"]
     try:
         done = subprocess.run(
@@ -137,7 +137,7 @@ def _lookup(resolver: Resolver, module: str, name: str) -> NameInfo | None:
 
 
 def _callables(resolver: Resolver, module: str, name: str) -> Iterator[NameInfo]:
-    """Yield the module's function or class of that name, its constructors, and such methods."""
+    """Yield the function or class of that name, its constructors, and methods of that name."""
     if own := _lookup(resolver, module, name):
         members = own.child_nodes or {}
         yield from (own, *(members[one] for one in ("__new__", "__init__") if one in members))

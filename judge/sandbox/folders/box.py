@@ -12,7 +12,7 @@ from judge.sandbox.temporary import TemporaryFolder
 
 class Box:
     def __init__(self, *, confined: bool) -> None:
-        """A `confined` run can change neither the program folder nor any file's time."""
+        """`confined` means that a run can change neither `program/` nor any file's time."""
         self._folder = TemporaryFolder("box")
         self.root = self._folder.path
         self.program = StagedFolder(os.path.join(self.root, "program"))

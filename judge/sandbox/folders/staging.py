@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from judge.sandbox import system
 
-# Any write moves a file's time off this one, however coarse the file system's clock. It is in
-# 2001, as `zipfile` refuses a file from before 1980.
+# Staged files get this time, so that any write changes it, however coarse the file system's clock.
+# The time is in 2001, because `zipfile` refuses a file from before 1980.
 _STAGED_NS = (10**18, 10**18)
 
 

@@ -9,7 +9,10 @@ from __future__ import annotations
 import os
 
 MARGIN_BYTES = 1 << 30
-"""The margin is wide, so that a polling judge stops the run first and can name the running line."""
+"""The margin is wide, so that the judge stops the run first unless it is suspended.
+
+Only the judge can report which line was running.
+"""
 
 _LIMIT_ROW = b"Max resident set"
 

@@ -1,6 +1,6 @@
 """End a finished Python program quickly, if skipping the interpreter's clean-up changes nothing.
 
-The server's objects are frozen, so `gc` lists only the program's.
+The server has called `gc.freeze`, so `gc` lists only the program's objects.
 """
 
 from __future__ import annotations
@@ -25,10 +25,10 @@ def exit_if_unnoticed(status: int) -> None:
         for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
             if stream is not None and not stream.closed:
                 stream.flush()
-        if ctypes := sys.modules.get("ctypes"):  # as numpy imports it, this must be quick
+        if ctypes := sys.modules.get("ctypes"):  # flush the C library's streams too
             ctypes.pythonapi.fflush(None)
     except Exception:
-        return  # it fails again in finalisation, with the usual report
+        return  # the flush will fail again in finalisation, which reports the error
     os._exit(status)
 
 

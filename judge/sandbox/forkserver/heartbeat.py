@@ -24,7 +24,7 @@ class Heartbeat:
         _signal.setitimer(_signal.ITIMER_REAL, _BEAT_SECONDS, _BEAT_SECONDS)
 
     def lap(self) -> tuple[float, float]:
-        """Return the time, and the seconds for which the machine was paused since the last lap."""
+        """Return the current time, and how long the machine was paused since the last call."""
         self._tick()
         frozen_seconds, self._frozen_seconds = self._frozen_seconds, 0.0
         return self._last, frozen_seconds

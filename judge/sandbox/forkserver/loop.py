@@ -40,7 +40,7 @@ def serve(fresh_modules: set[str], fresh_main: dict[str, Any]) -> None:
     folder = sys.argv[3]
     setup: wire.Setup = wire.receive(control)
     channel = _socket.socket(fileno=control)
-    dir(channel)  # Python completes this type on first use, which each child would do anew
+    dir(channel)  # Python completes this type on first use; do that once, not in each child
     server, child = os.getpid(), 0
 
     def shut_down(*_: object) -> NoReturn:
@@ -62,7 +62,7 @@ def serve(fresh_modules: set[str], fresh_main: dict[str, Any]) -> None:
             _kill(child)
 
     # Linux sends SIGIO when the judge's end of the lifeline closes, even by `kill -9`. POSIX does
-    # not promise that, so each beat looks too.
+    # not promise that, so `on_beat` checks the lifeline too.
     _signal.signal(_signal.SIGIO, shut_down)
     fcntl.fcntl(lifeline, fcntl.F_SETOWN, server)
     fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC | os.O_NONBLOCK)
@@ -82,7 +82,7 @@ def serve(fresh_modules: set[str], fresh_main: dict[str, Any]) -> None:
             os.write(control, wire.pack((wire.FORKED, child)))
             _, status, usage = os.wait4(child, 0)
             times = heartbeat.lap()
-            _kill(-child)  # whatever it started, where that is possible
+            _kill(-child)  # kill any processes that the child left in its process group
             child = 0
             cpu_seconds = usage.ru_utime + usage.ru_stime
             os.write(control, wire.pack((wire.ENDED, status, cpu_seconds, usage.ru_maxrss, *times)))
@@ -143,7 +143,7 @@ def _become_program(channel: _socket.socket, kernel: Kernel | None) -> tuple[lis
         channel.close()
         return launch["argv"], launch["bytecode_path"]
     except BaseException as error:
-        # The program never holds this socket, so it cannot pass its own failure off as ours.
+        # The program never holds this socket, so it cannot forge this report.
         try:
             os.write(channel.fileno(), wire.pack((wire.FAILED, str(error) or repr(error))))
         finally:

@@ -57,12 +57,13 @@ class Preloads:
             try:
                 return self._load(name, import_)
             finally:
-                dependencies += sys.modules.keys() - before  # a module may enter others by hand
+                dependencies += sys.modules.keys() - before  # it may add to `sys.modules` itself
                 asking.pop()
 
         builtins.__import__, self._importlib._find_and_load = on_statement, on_load
         try:
-            # Users first: C code that imports a module which is there already leaves no trace.
+            # Import a module before those that it uses. Otherwise we would miss a dependency,
+            # because C code that imports an already loaded module calls neither of our hooks.
             for name in reversed(names):
                 try:
                     __import__(name)
@@ -100,7 +101,7 @@ class Preloads:
         def _find_and_load(name: str, import_: Any) -> Any:
             return self._hidden[name] if self._reveal(name) else self._load(name, import_)
 
-        # Tracebacks and warnings leave out the frames of importlib, which they know by its file.
+        # Tracebacks and warnings hide a frame that has importlib's file name, so take that name.
         file = self._load.__code__.co_filename
         _find_and_load.__code__ = _find_and_load.__code__.replace(co_filename=file)
         self._importlib._find_and_load = _find_and_load
@@ -109,8 +110,8 @@ class Preloads:
         if name not in self._hidden or name in self._revealed:
             return False
         closure, modules = self._closures.get(name) or self._closure(name), sys.modules
-        # A real import could give something else, such as the program's own random.py. Nor can
-        # it be made here: a module in C, once loaded, keeps hold of the hidden ones.
+        # A real import could find another module, such as the program's own random.py. We cannot
+        # import afresh here, because loaded C modules still refer to the hidden modules.
         if self._may_be_shadowed() or any(
             modules[other] is not closure[other] for other in closure.keys() & modules.keys()
         ):

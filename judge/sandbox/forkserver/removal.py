@@ -33,5 +33,5 @@ def remove_tree(root: str) -> None:
 def _allow_access(folder: str) -> None:
     try:
         os.chmod(folder, 0o700)
-    except PermissionError:  # a confined server may not; what it cannot remove, a judge will
+    except PermissionError:  # a confined server may not chmod; the judge removes what is left
         return

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _INT_MAX = 2**31 - 1
 _THREAD_STACK_BYTES = 8 << 20
-# Beneath the program lie the `-c` command, `serve` and `Script.run`. Before 3.12, the call of
+# The stack already holds the `-c` command, `serve` and `Script.run`. Before 3.12, the call of
 # `exec` counts against the recursion limit too.
 _OWN_DEPTH = 4 if sys.version_info < (3, 12) else 3
 
@@ -34,7 +34,7 @@ class Script:
         self._fresh_main = fresh_main
         self._loader = sys.modules["_frozen_importlib_external"].SourceFileLoader
         self._kept_alive = dict(sys.modules)
-        # `os.wait4` imports `resource` on every call, so only a child can drop that one.
+        # `os.wait4` imports `resource` on every call, so the server keeps it and `run` drops it.
         for name in set(sys.modules) - fresh_modules - {"resource"}:
             del sys.modules[name]
         self._has_preloads = bool(preloads)
@@ -66,8 +66,8 @@ class Script:
         status = 0 if failure is None else _report(failure)
         del failure
         exiting.exit_if_unnoticed(status)
-        # An object is finalised in time only if all that refers to it can be collected. A module
-        # that was imported ahead may not be, and `typing` keeps the program's classes.
+        # An object's finaliser runs at exit only if all that refers to it can be collected. But a
+        # preloaded module may stay alive, and `typing`, for example, keeps the program's classes.
         if self._has_preloads and exiting.finaliser_may_print():
             os._exit(NEEDS_PLAIN_SERVER)
         raise SystemExit(status)
@@ -84,7 +84,7 @@ def _load(path: str, bytecode_path: str | None) -> CodeType:
 
 
 def _hide_own_depth() -> None:
-    """Give the program the whole of whatever recursion limit it sees or sets."""
+    """Adjust the recursion limit, so that the server's own frames do not count against it."""
     get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
 
     def getrecursionlimit() -> int:

@@ -15,7 +15,8 @@ FORKED, ENDED, FAILED = range(3)
 NEEDS_PLAIN_SERVER = 113
 """A child exits with this code if preloaded modules could change its result.
 
-The run is then repeated without them. So a program that uses the code itself is only run twice.
+The run is then repeated without them. If a program exits with this code itself, the only harm is
+that it runs twice.
 """
 
 PEAK_UNIT_BYTES = 1 if sys.platform == "darwin" else 1024

@@ -61,7 +61,7 @@ def _grants_for_run(
 ) -> Iterator[tuple[str, int]]:
     """Yield each path that a run may use, with its Landlock rights."""
     yield box.program.path, _RUN
-    # A compile command may be a script among the sources, which it finds in the scratch.
+    # A compile command may run a script from the sources, which are in the scratch folder.
     yield box.scratch.path, _WORK | (landlock.EXECUTE if is_compiler else 0)
     yield "/dev/null", _READ | _WRITE
     for path in _SYSTEM_DATA:
@@ -89,7 +89,10 @@ def _installed_judges(root: str) -> Iterator[str]:
 
 
 def _grants_around(path: str, secrets: set[str]) -> Iterator[tuple[str, int]]:
-    """Grant `path` without the secrets inside it. Landlock cannot deny, so grant their siblings."""
+    """Grant `path`, but not the secrets inside it.
+
+    Landlock has no rule that denies, so each entry beside a secret is granted separately.
+    """
     if path in secrets:
         return
     prefix = path.rstrip("/") + "/"

@@ -31,7 +31,7 @@ _WAITING_CALLS = (
 
 
 class LinuxRelay(PollingRelay):
-    """This relay charges its own waits for a core to neither program."""
+    """The time that this relay waits for a core counts against neither program."""
 
     def __init__(self, max_bytes: int) -> None:
         super().__init__(max_bytes, awaits_input)

@@ -84,8 +84,8 @@ class ProcGauge:
                 if os.readlink(link).startswith(self._scratch):
                     status = os.stat(link)
                     sizes[status.st_ino] = 0 if status.st_nlink else status.st_size
-        # A file that only a mapping keeps alive cannot be measured. Seen once, it may just have
-        # been closed between two of our reads.
+        # A deleted file that is mapped but not open cannot be measured. It counts only when seen
+        # twice in a row, because a file may have been closed between our two reads of /proc.
         pinned = {int(row[3]) for row in nameless if row[4].startswith(self._scratch)} - set(sizes)
         unmeasurable, self._pinned = pinned & self._pinned, pinned
         if unmeasurable or len(self._shared_extents) > _MAX_SHARED_MAPPINGS:
@@ -99,7 +99,7 @@ class ProcDemand:
     def __init__(self, pid: int, *, may_have_children: bool) -> None:
         self._pid, self._may_have_children = pid, may_have_children
         self._queued_ns: dict[str, int] = {}
-        """The time that each thread has waited for a core. Threads that have ended stay in."""
+        """The time that each thread has waited for a core, including threads that have ended."""
         self._first_stolen_ticks: int | None = None
 
     def read(self) -> CoreDemand:

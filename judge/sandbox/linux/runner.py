@@ -68,7 +68,7 @@ class LinuxRunner(PosixRunner):
     def _renew_ruleset(self, box: Box, readable: Sequence[str]) -> None:
         held = self._ruleset_descriptors
         held.close()
-        # A rule is on an inode, and /proc makes a new one for a file that nobody has kept open.
+        # A rule applies to an inode, and /proc gives a file a new inode unless it is kept open.
         for path in readable:
             with contextlib.suppress(FileNotFoundError):
                 held.callback(os.close, os.open(path, os.O_PATH))
@@ -80,7 +80,7 @@ class LinuxRunner(PosixRunner):
 
     def _rlimits(self, limits: Limits, box: Box) -> Rlimits:
         memory_bytes = int(limits.memory_mb * MIB)
-        # Nobody polls the processes that a compiler starts, so this is all that holds them.
+        # The judge does not poll a compiler's child processes, so only this limits their memory.
         spare_bytes = MARGIN_BYTES if self._allow_processes else UNTOUCHED_MB * MIB
         return [
             *super()._rlimits(limits, box),

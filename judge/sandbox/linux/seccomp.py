@@ -36,7 +36,8 @@ _FACTS = """getpid getppid gettid getuid geteuid getgid getegid getgroups getres
     getpgrp uname sysinfo getrandom getrusage getrlimit setrlimit getpriority"""
 _SERVING = "vfork recvmsg setsid prctl kill tgkill landlock_restrict_self"
 _ALLOWED = (_SERVING, _FILES, _MEMORY, _THREADS, _SIGNALS_AND_TIME, _EVENTS, _FACTS)
-# EPERM rather than ENOSYS, for a truthful message. Landlock does not cover a file's metadata.
+# These get EPERM, not ENOSYS, so that the error message is true. Calls that change a file's
+# metadata are among them, because Landlock does not restrict those.
 _REFUSED = """fork socket connect bind ptrace memfd_create shmget chmod fchmod fchmodat chown
     fchown fchownat utimensat setxattr"""
 
@@ -45,7 +46,7 @@ _ALLOW, _ERRNO = 0x7FFF0000, 0x00050000
 _REFUSE = _ERRNO | errno.EPERM
 _CLONE_FILES, _CLONE_THREAD = 0x400, 0x10000
 _AF_UNIX = _SOCK_STREAM = 1
-_F_SETLKW, _F_DUPFD_CLOEXEC = 7, 1030  # just above F_SETLKW, F_SETOWN could aim signals
+_F_SETLKW, _F_DUPFD_CLOEXEC = 7, 1030  # the next number, F_SETOWN, could signal other processes
 _TCGETS, _FIONREAD, _FIONBIO, _FIONCLEX, _FIOCLEX = 0x5401, 0x541B, 0x5421, 0x5450, 0x5451
 _PR_SET_NAME, _PR_GET_SECCOMP = 15, 21
 _UNKNOWN_CALL = -1
@@ -103,9 +104,9 @@ def _compile(library: ctypes.CDLL, default: int, rules: Iterator[Rule]) -> bytes
 
 
 def _child_rules(*, allow_processes: bool) -> Iterator[Rule]:
-    """Yield the rules that take from a child the calls that only the server needs."""
+    """Yield the rules that refuse a child the calls that only the server needs."""
     if allow_processes:
-        yield _REFUSE, "setsid", ()  # they stay in the process group that is killed at the end
+        yield _REFUSE, "setsid", ()  # keep its processes in the group that is killed at the end
     else:
         yield _REFUSE, "clone", ((0, _MASKED_EQ, _CLONE_THREAD, 0),)
         yield _REFUSE, "vfork", ()

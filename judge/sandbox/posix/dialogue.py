@@ -36,7 +36,7 @@ class PollingRelay(Relay):
 
 
 def _deliver(side: RelaySide, *, is_last: bool) -> None:
-    """Write what the pipe takes of the side's inbox. After the last bytes, close the pipe."""
+    """Write as much of the side's inbox as the pipe accepts. After the last bytes, close it."""
     if side.to_program < 0:
         side.inbox.clear()
         return

@@ -193,9 +193,9 @@ def _signal_run(pid: int, number: int) -> None:
 
 
 def _backstop_rlimits(limits: Limits, staged_bytes: int) -> Rlimits:
-    """Return limits that hold between polls, and while the judge is suspended.
+    """Return limits that the kernel enforces between polls, and while the judge is suspended.
 
-    They are well above the real limits.
+    They are only a safety net: normally the judge stops the run first.
     """
     file_bytes = max(limits.output_bytes, limits.scratch_mb * MIB + staged_bytes)
     return [
@@ -218,12 +218,12 @@ class OutsideKills:
     """This class detects a SIGKILL that came from neither the judge nor the program.
 
     The kernel counts the kills of its OOM killer, but does not say which process it killed. The
-    count is read only after a suspect run. So a kill of another process may be taken for ours once,
-    but not again in the second try.
+    count is read only after a suspect run. So an earlier kill of another process may be mistaken
+    for a kill of the run, but the second try does not repeat that mistake.
     """
 
     def __init__(self, count_kills: Callable[[], int], *, has_children: bool) -> None:
-        """With `has_children`, any failure is suspect: a compiler outlives its killed child."""
+        """With `has_children`, any failed run is suspect: one of its children may be the victim."""
         self._count_kills, self._has_children = count_kills, has_children
         self._count = count_kills()
 
@@ -239,7 +239,8 @@ class OutsideKills:
                 "the machine ran out of memory and killed the run. "
                 "Close other programs, or use fewer --jobs."
             )
-        # Killers outside the kernel leave no count. A program that kills itself does it again.
+        # Only the kernel's own kills are counted, so repeat the run in case another process killed
+        # it. If the program killed itself, the second try ends in the same way.
         return Interference("it was killed", is_mere_suspicion=True) if was_killed else None
 
 

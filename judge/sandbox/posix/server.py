@@ -57,7 +57,8 @@ class ForkServer:
             os.path.dirname(os.path.dirname(wire.__file__)),
         ]
         try:
-            # The children inherit `sys.stdin` and `sys.stdout`, so these must be files here too.
+            # The children reuse the server's `sys.stdin` and `sys.stdout` objects, so these must
+            # be made for files, as a run's streams are.
             self._process = subprocess.Popen(
                 command,
                 stdin=self._log.descriptor,

@@ -17,7 +17,7 @@ else:
     create_nameless = files.create_nameless
 
     def seal(descriptor: int) -> None:
-        """Only Linux can forbid changes through a descriptor that is already open."""
+        """Do nothing: only Linux can forbid changes through a descriptor that is already open."""
 
 
 __all__ = ["IS_LINUX", "create_nameless", "files", "seal"]

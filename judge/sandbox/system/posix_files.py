@@ -11,7 +11,7 @@ __all__ = ["remove_tree"]
 GONE = (FileNotFoundError, NotADirectoryError)
 """The errors that looking at a file can raise if a run has just removed it."""
 
-_BYTES_PER_FILE = 32 << 10  # as in a run's allowance: 32 MiB, or about 1,000 files
+_BYTES_PER_FILE = 32 << 10  # a run may write 32 MiB or 1,000 files, so about this much per file
 
 
 def temporary_root() -> str:
@@ -43,7 +43,7 @@ def is_plain_name(name: str) -> bool:
 
 
 def free_bytes(folder: str) -> int:
-    """Return the free space of the folder's file system. Few free inodes count as little space."""
+    """Return the free space of the folder's file system, or less if few inodes are free."""
     status, is_root = os.statvfs(folder), os.geteuid() == 0
     # A total of 0 blocks or of 0 inodes means that there is no limit.
     blocks = status.f_bfree if is_root else status.f_bavail

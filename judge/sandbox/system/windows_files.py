@@ -21,7 +21,7 @@ _DEVICES = frozenset(
 
 
 def temporary_root() -> str:
-    return os.path.realpath(tempfile.gettempdir())  # also spells out a short name, such as USER~1
+    return os.path.realpath(tempfile.gettempdir())  # also expands a short name, such as USER~1
 
 
 def create_nameless() -> int:
@@ -75,7 +75,7 @@ def _remove_read_only(path: str) -> None:
     with contextlib.suppress(OSError):
         if not os.lstat(path).st_file_attributes & stat.FILE_ATTRIBUTE_REPARSE_POINT:
             os.chmod(path, stat.S_IWRITE)
-        os.unlink(path)  # takes a link or a junction itself, too
+        os.unlink(path)  # of a link or a junction, this removes only the link
 
 
 def lock_folder(folder: str) -> int:

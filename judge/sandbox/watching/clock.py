@@ -11,7 +11,7 @@ from judge.sandbox.streams import Stream
 from judge.sandbox.watching.gauge import CoreDemand, Gauge
 
 PAUSE_SECONDS = 0.25
-"""A gap this long between two polls means that the process was paused. Polls are far closer."""
+"""A longer gap between two polls means that the judge was paused. A normal gap is far shorter."""
 
 _SAMPLE_SECONDS = 0.1
 _BUSY_PERCENT = 90
@@ -34,7 +34,8 @@ class RunClock:
         step = self._step(self._now())
         if not self._stdout.is_peers_turn():
             self._since_message_seconds += step
-        # A message excuses the wait for it, but only as far as that wait was counted at all.
+        # A message tells how long the program waited for it. Subtract that wait, but only from
+        # the time that was counted since the previous message.
         if excused := self._stdout.excused_seconds - self._excused_seconds:
             self._excused_seconds += excused
             self._settled_seconds += max(self._since_message_seconds - excused, 0.0)
@@ -79,7 +80,8 @@ class CoreWait:
         demand = self._gauge.demand() or _guess_demand(cpu_seconds, is_computing=is_computing)
         if demand.is_ready:
             self._ready_seconds += step
-        # Looking takes a core too. So a program that sleeps very briefly seems ready too often.
+        # Sampling takes a core too, so a program that sleeps very briefly seems ready too often.
+        # The kernel's count of waiting time is therefore used as an upper bound.
         unserved_seconds = min(self._ready_seconds - demand.cpu_seconds, demand.queued_seconds)
         self.seconds = max(unserved_seconds, 0.0)
 

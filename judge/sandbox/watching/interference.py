@@ -49,7 +49,7 @@ def pause_in(
 def starvation_in(outcome: RunOutcome, limits: Limits) -> Interference | None:
     """Check whether the run may have passed a time limit only because the machine was busy.
 
-    Load also adds to CPU time, through shared caches, but hardly enough for a run to be stopped.
+    Load also adds CPU time, through shared caches, but too little to explain a stop for CPU time.
     """
     is_near_miss = not outcome.stopped and (
         limits.cpu_seconds < outcome.cpu_seconds <= limits.stop_cpu_seconds
@@ -80,7 +80,8 @@ def full_disk_in(
     if outcome.stopped is Stop.SCRATCH or not (failed or wrote or outcome.stderr):
         return None
     if any(os.strerror(number).encode() in outcome.stderr for number in NO_ROOM):
-        # Anyone can print that. But the room may also have come back since, from another box.
+        # Any program can print that message. So if the disk has room now, this is only a
+        # suspicion: another run may have freed the space since.
         return _full_disk(is_mere_suspicion=has_room(folder, limits.scratch_mb * MIB))
     # A program may swallow the error and go on, or delete what it wrote before it gives up.
     least_bytes = _SHORT_BYTES if failed and wrote else _FULL_BYTES

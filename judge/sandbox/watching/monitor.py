@@ -14,7 +14,7 @@ from judge.sandbox.watching.clock import CoreWait, RunClock
 from judge.sandbox.watching.gauge import Activity, Gauge
 
 _MOST_SLOWDOWN = 3
-"""A run is starved if its waits for a core make it slower by more than this factor."""
+"""A run counts as starved if its waits for a core make it slower by more than this factor."""
 
 
 class Monitor:

@@ -23,7 +23,7 @@ _SIGNALS = (
 )
 # DLL_NOT_FOUND, ENTRYPOINT_NOT_FOUND, INVALID_IMAGE_FORMAT, DLL_INIT_FAILED
 _NOT_LOADED = (0xC0000135, 0xC0000139, 0xC000007B, 0xC0000142)
-_OLD_ABORT = 3  # of msvcrt.dll, which many builds of MinGW use
+_OLD_ABORT = 3  # the exit code of `abort` in msvcrt.dll, which many builds of MinGW use
 _ABORT_WORDS = rb"terminate called|Assertion failed|Fatal Python error: Aborted|the Runtime to term"
 
 

@@ -19,7 +19,7 @@ from judge.sandbox.windows import kernel
 
 _THREAD_COUNT_SECONDS = 0.1  # counting them lists every thread of the machine
 _EXIT_MILLISECONDS = 2000
-_CONSOLE_HOST = "\\conhost.exe"  # in the job too, but the system's
+_CONSOLE_HOST = "\\conhost.exe"  # it runs in the Job Object, but is not part of the program
 _TO_WATCH = kernel.PROCESS_QUERY_LIMITED_INFORMATION | kernel.PROCESS_VM_READ | kernel.SYNCHRONIZE
 
 _Record = TypeVar("_Record", kernel.Accounting, kernel.ProcessIds)
@@ -30,15 +30,15 @@ class JobObject:
         self._calls = calls
         self._handle = calls.CreateJobObjectW(None, None)
         self._handles: dict[int, int] = {}
-        """The handle of each process that was seen. An open handle keeps the id from reuse."""
+        """The handle of each process seen so far. While it is open, Windows cannot reuse the id."""
         self._programs: dict[int, psutil.Process] = {}
         self._wine_times = ThreadTimes() if _is_wine() else None
         self._threads, self._next_count = 0, time.monotonic() + _THREAD_COUNT_SECONDS
 
     def limit(self, limits: Limits) -> None:
-        """Set limits that hold between polls, and while the judge is suspended.
+        """Set limits that Windows enforces between polls, and while the judge is suspended.
 
-        They are well above the real limits.
+        They are only a safety net: normally the judge stops the run first.
         """
         wanted = kernel.ExtendedLimits()
         wanted.basic.flags = (

@@ -1,4 +1,4 @@
-"""Bind the calls of kernel32 that neither Python nor psutil offers, by Microsoft's reference."""
+"""Bind the calls of kernel32 that neither Python nor psutil offers. See Microsoft's reference."""
 
 import contextlib
 import ctypes

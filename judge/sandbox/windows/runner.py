@@ -38,7 +38,7 @@ class WindowsRunner(BoxedRunner):
         super().__init__()
         self._language, self._calls = language, kernel.load()
         self._box: Box | None = None
-        # Children inherit this. Without it, a missing DLL waits in a dialog box.
+        # Children inherit this mode. Without it, a missing DLL opens a dialog box, which blocks.
         msvcrt.SetErrorMode(msvcrt.SEM_FAILCRITICALERRORS | msvcrt.SEM_NOGPFAULTERRORBOX)
 
     def start(self) -> Box:
@@ -97,7 +97,7 @@ class WindowsRunner(BoxedRunner):
             start.lpAttributeList = {"handle_list": [stop_event]}
             environment["PYTHONPATH"] = os.path.join(os.path.dirname(__file__), "startup")
             environment["JUDGE_STOP_EVENT"] = str(stop_event)
-        # Relative, as Java and MinGW cannot take a user's name that the code page does not have.
+        # The path is relative, as Java and MinGW fail on a user name that is outside the code page.
         folder = os.path.relpath(box.program.path, box.workdir)
         program, *words = request.runnable.command(folder, request.limits)
         return subprocess.Popen(
@@ -117,7 +117,7 @@ class WindowsRunner(BoxedRunner):
         # DLLs are found by the PATH, where another program's libstdc++ often comes first.
         tools = os.path.dirname((language.compile or language.run)[0])
         scratch = box.scratch.path
-        if not scratch.isascii():  # MinGW could not spell it
+        if not scratch.isascii():  # MinGW fails on characters outside the code page
             with contextlib.suppress(OSError):
                 scratch = kernel.short_path(self._calls, scratch)
         return {
@@ -149,7 +149,7 @@ def _to_line_feeds(file: AnonymousFile) -> None:
     offset, written = 0, 0
     while chunk := file.read(_CHUNK_BYTES, offset):
         if len(chunk) == _CHUNK_BYTES:
-            chunk = chunk.removesuffix(b"\r")  # its LF may open the next
+            chunk = chunk.removesuffix(b"\r")  # its LF may be the first byte of the next chunk
         offset += len(chunk)
         written += os.write(file.descriptor, chunk.replace(b"\r\n", b"\n"))
     os.ftruncate(file.descriptor, written)

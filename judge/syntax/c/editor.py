@@ -1,6 +1,6 @@
 """Make the small changes to a C or C++ source that let it be built as a part of another program.
 
-The ICPC export needs these. They go by the tokens and not by the nodes of the tree, because the
+The ICPC export needs these changes. They use the tokens and not the syntax tree, because the
 branches of an `#if` may each open a brace, which no grammar can read.
 """
 
@@ -50,7 +50,7 @@ class SourceEditor:
         return names - {"std"}
 
     def redirect_includes(self, new_name: Callable[[str], str | None]) -> list[str]:
-        """Point each `#include` at its `new_name`. Return the headers that have none."""
+        """Point each `#include` at its `new_name`. Return the headers for which that gives None."""
         system_headers = []
         for include in includes_in(self._lines):
             if name := new_name(include.header):
@@ -71,7 +71,7 @@ class SourceEditor:
     def end_main_with_return(self) -> bool:
         """Add `return 0;` at the end of `main`. Return False if the source has no `main`.
 
-        Only `main` may run off its end, and the export gives it another name.
+        Only `main` may end without a `return`, and the export gives it another name.
         """
         is_found, is_in_main = False, False
         tokens = list(self._outer_tokens())

@@ -77,7 +77,7 @@ class _UnitResolver:
                     yield Mention(token.file, token.line, token.text, owners)
 
     def _is_own_anywhere(self, tokens: Sequence[UnitToken], index: int) -> bool:
-        """True if a name that has no place in the tree can hardly be a library's."""
+        """True if a name is almost certainly the program's own, though its scope is unknown."""
         name = tokens[index].text
         if index and tokens[index - 1].text.endswith("::"):
             return False
@@ -88,7 +88,7 @@ class _UnitResolver:
 
     def _is_own(self, node: Node, scope: Scope, *, is_called: bool) -> bool:
         name = text_of(node)
-        # Within an error, a call can pass for a function's head.
+        # In code with a parse error, the grammar can take a call for a function's head.
         is_misread = is_called and node.start_byte in self.scopes.within_errors
         if is_misread or node.parent is None or node.parent.is_error:
             return self._is_own_anywhere(self._unit.tokens, self._index_at[node.start_byte])
@@ -119,7 +119,7 @@ class _UnitResolver:
         if not found:
             return text_of(node) in self._functions and not self._is_cpp  # C needs no declaration
         if found[-1].kind is DeclarationKind.VARIABLE:
-            # A number cannot be called, so the tree or the scopes are wrong about this place.
+            # A number cannot be called, so such a call must mean a library's function.
             return not (is_called and is_number(self._types.declared(found[-1])))
         are_functions = all(one.kind is DeclarationKind.FUNCTION for one in found)
         parent = whole.parent or whole
@@ -178,9 +178,10 @@ class _UnitResolver:
 def _is_chosen(
     parameters: Sequence[Type | None], arguments: Sequence[Type | None], *, has_rivals: bool
 ) -> bool:
-    """True if a function with these parameters surely gets the call.
+    """True if the compiler certainly chooses the function with these parameters for the call.
 
-    A library's template takes any type as it is, so it wins where an argument must be converted.
+    With `has_rivals`, a library's template could take the call too. A template needs no conversion,
+    so it wins if an argument would have to be converted.
     """
     pairs = list(zip(parameters, arguments, strict=True))
     inexact = [pair for pair in pairs if not _is_exact(*pair)]
@@ -194,8 +195,8 @@ def _is_like_library(
 ) -> bool:
     """True if a library's function could take this call too.
 
-    A library's functions take a few numbers or two values of one type, or they start with the two
-    ends of a range.
+    This is a guess from the usual signatures: a few numbers, two values of one type, or the two
+    ends of a range followed by other arguments.
     """
     if len(arguments) < 2 or arguments[0] is arguments[1] is None:
         return True
@@ -222,7 +223,7 @@ def _is_exact(parameter: Type | None, argument: Type | None) -> bool:
 def _may_convert(parameter: Type | None, argument: Type | None) -> bool:
     if parameter is None or argument is None or argument.name == ANY:
         return True
-    # C's library has its mathematics for floating numbers, and is visible without any `using`.
+    # C's maths functions take floating numbers and need no `using`, so they may get such a call.
     loses_fraction = argument.name in FLOATING and parameter.name not in FLOATING
     return is_number(parameter) and is_number(argument) and not loses_fraction
 

@@ -40,7 +40,7 @@ class TranslationUnit(Struct):
 
     tokens: list[UnitToken] = field(default_factory=list)
     unplaced: list[list[UnitToken]] = field(default_factory=list)
-    """The code that has no sure place: unused macros, and branches that may be left out."""
+    """The code that is not in `tokens`: unused macros, and `#if` branches that may be skipped."""
     headers: list[UnitToken] = field(default_factory=list)
     """The included files that are not the program's own."""
     macros: set[str] = field(default_factory=set)
@@ -76,7 +76,7 @@ def preprocess(file: str, texts: Mapping[str, bytes]) -> TranslationUnit:
 
 
 def _unit_tokens(file: str, line: Line) -> list[UnitToken]:
-    """Convert a line's tokens. Those that no space may part become one, such as `>>` or `"a"s`."""
+    """Convert a line's tokens, and join those that the grammar split, such as `>>` or `"a"s`."""
     tokens = [UnitToken(line[0].text, file, line[0].line)]
     for previous, token in itertools.pairwise(line):
         follows_space = previous.end < token.start
@@ -251,7 +251,7 @@ def _take_arguments(macro: _Macro, pending: list[UnitToken]) -> dict[str, list[U
             arguments.append([])
         else:
             arguments[-1].append(token)
-    raise TooComplexError  # the arguments go on past a directive
+    raise TooComplexError  # the `)` is missing, or comes after a directive
 
 
 def _substitute(

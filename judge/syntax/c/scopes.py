@@ -249,7 +249,7 @@ class UnitScopes:
             found = Declaration(DeclarationKind.FUNCTION, name, scope, returned, declarator.depth)
             found.parameters = declarator.parameters
             if returned is None and self._function_bodies.intersection(scope.outwards()):
-                return inner  # a library's macro with a block after it
+                return inner  # this is no function, but a library's macro with a block after it
             home = self._home(scope)
             self._declare(found, home)
             if not home.is_class:

@@ -1,6 +1,6 @@
 """List what the sources of a C or C++ program declare, call and include, whatever the scope.
 
-This is enough to tell whether a name that a compiler misses is the program's own.
+This is enough to tell whether a name that the compiler reports as unknown is the program's own.
 """
 
 from collections import Counter

@@ -56,7 +56,7 @@ class Types:
     def declared(self, declaration: Declaration) -> Type | None:
         """Return a variable's type, a function's result, or what a type's name stands for."""
         if declaration not in self._known:
-            self._known[declaration] = None  # for one that is declared in terms of itself
+            self._known[declaration] = None  # this ends the recursion if it refers to itself
             self._known[declaration] = self._declared(declaration)
         return self._known[declaration]
 
@@ -189,7 +189,7 @@ class Types:
 
 
 def _deeper(found: Type | None, pointers: int) -> Type | None:
-    """Return the type with so many more pointers."""
+    """Return the type with that many more levels of pointer."""
     return replace(found, depth=found.depth + pointers) if found else None
 
 

@@ -56,7 +56,7 @@ class _ProgramResolver:
     def read(self, root: Node) -> list[tuple[Node, Scope]]:
         """Record a file's declarations, and return each wanted name in it with its scope."""
         names = []
-        file_scope = Scope(self._top, is_class=True)  # a compact source is a class too
+        file_scope = Scope(self._top, is_class=True)  # a method may stand outside any class
         for node, scope in walk_scopes(root, file_scope, self._enter):
             if node.type in ("identifier", "type_identifier"):
                 if text_of(node) in self._wanted:
@@ -204,7 +204,7 @@ class _ProgramResolver:
         if one.kind is DeclarationKind.CLASS:
             return Type("", members=one.members)
         if one not in self._types:
-            self._types[one] = None  # for one that is declared in terms of itself
+            self._types[one] = None  # this ends the recursion if it refers to itself
             if text_of(one.type) == "var":
                 found = self._type_of(one.value, one.scope)
                 self._types[one] = _element_of(found) if one.is_element else found
@@ -289,7 +289,7 @@ def _element_of(container: Type | None) -> Type | None:
 
 
 def _takes(method: Declaration, count: int) -> bool:
-    """True if the method can be called with so many arguments."""
+    """True if the method can be called with `count` arguments."""
     parameters = parts(method.parameters)
     if parameters and parameters[-1].type == "spread_parameter":
         return count >= len(parameters) - 1

@@ -9,7 +9,7 @@ from judge.syntax.trees import parse_start, text_of, walk
 TYPE_DECLARATIONS = frozenset(
     f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type")
 )
-_WORDS = ("identifier", "type_identifier", "string_fragment")  # a text may name a class too
+_WORDS = ("identifier", "type_identifier", "string_fragment")  # a string may name a class too
 
 
 class JavaOutline(Struct, kw_only=True):

@@ -11,8 +11,8 @@ import warnings
 from judge.syntax.limits import MAX_PARSED_BYTES
 
 _FILE_NAME = "<submission>"
-_ONE_AT_A_TIME = threading.Lock()  # early releases of Python 3.11 count all threads' depth as one
-# Python's parser limits the depth of nesting, and reports it by one of the last two.
+_ONE_AT_A_TIME = threading.Lock()  # early Python 3.11 shares one depth counter among threads
+# Python's parser reports too deep a nesting as RecursionError or MemoryError.
 PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 

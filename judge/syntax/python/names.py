@@ -44,7 +44,7 @@ _Value = _Library | _OwnModule | _OwnDefinition | None
 def library_mentions(
     trees: Mapping[str, ast.Module], entry: str, wanted: Collection[str]
 ) -> Iterator[Mention]:
-    """Yield each use of a `wanted` name that the program does not surely define itself.
+    """Yield each use of a `wanted` name, unless it is certain that the program defines it.
 
     `trees` has the program's files by name, and `entry` is the file that is run.
     """
@@ -167,7 +167,7 @@ class _PythonProgram:
     def _is_own_member(
         self, owner: _OwnModule | _OwnDefinition | None, node: ast.Attribute, module: ModuleScopes
     ) -> bool:
-        """True if the owner has the attribute, or it is not called and is named like a field."""
+        """True if the owner has the attribute, or if it is not called and names a known field."""
         if owner and self._members(owner, node.attr) is not None:
             return True
         return node.attr in self._fields and not module.is_called(node)
@@ -203,7 +203,7 @@ class _PythonProgram:
 
     def _values(self, node: ast.expr, module: ModuleScopes) -> set[_Value]:
         if node not in self._known:
-            self._known[node] = set()  # for one that is defined in terms of itself
+            self._known[node] = set()  # this ends the recursion if it refers to itself
             self._known[node] = self._evaluate(node, module)
         return self._known[node]
 

@@ -17,7 +17,7 @@ _OPERATIONS = (ast.BinOp, ast.UnaryOp, ast.Compare, ast.AugAssign, ast.Formatted
 _MAX_BINDINGS_CHECKED = 500_000
 
 SourcePosition = tuple[float, int]
-"""A position is a line and a column. The top level of a module runs in their order."""
+"""A position is a line and a column. A module's top-level code runs in order of position."""
 _AFTER_IMPORT: SourcePosition = (math.inf, 0)
 
 
@@ -117,7 +117,7 @@ class ModuleScopes:
         In these scopes a name means the built-in one until a statement has bound it.
         """
         if not bindings or isinstance(self.parent[name], _OPERATIONS):
-            return bindings  # nobody computes with a built-in function
+            return bindings  # an operand is hardly a built-in function
         now = self._time_of(name) if scope is self.top else _start(name)
         earlier = self._bindings_before(now, bindings, scope)
         if not self.is_called(name):
@@ -209,7 +209,7 @@ class ModuleScopes:
         return _start(node)
 
     def _find_first_runs(self) -> dict[str, SourcePosition]:
-        """Return, for each global name, the first top-level read that leads to its use."""
+        """Return, for each global name, where the top-level code first uses it, even indirectly."""
         reads_in: dict[str, set[str]] = defaultdict(set)
         top_reads = []
         for node in self.scope_of:
@@ -217,7 +217,7 @@ class ModuleScopes:
                 parent = self.parent[node]
                 if definition := self._definition_around(node):
                     reads_in[definition].add(node.id)
-                elif isinstance(parent, ast.ClassDef):  # a base class runs through its subclass
+                elif isinstance(parent, ast.ClassDef):  # a base is used when its subclass is
                     reads_in[parent.name].add(node.id)
                 elif not isinstance(parent, ast.arg):
                     top_reads.append(node)

@@ -39,7 +39,7 @@ class PythonTokens(Struct):
 class _Lexer(PythonLexer):
     """Pygments' lexer, made faster by two rules that take a line's words and signs at once.
 
-    Its own rules try dozens of patterns to colour each word. Here they read little but strings.
+    Pygments' own rules try dozens of patterns on each word. Here they are left mostly with strings.
     """
 
     tokens = {  # noqa: RUF012 (Pygments' own interface)
@@ -130,7 +130,8 @@ def _with_strings_closed(text: str) -> str:
 def _closed(before: str, quote: str, after: str) -> str:
     """Return the text with a partner for the triple quote between `before` and `after`.
 
-    Usually the partner is there, but has only two marks. If not, the string ends with its line.
+    Usually the author typed the partner with only two quote marks, so we add the third. Otherwise
+    the string is closed at the end of its line.
     """
     short = quote[:2]
     fixes = []
@@ -152,9 +153,9 @@ def _parses(text: str) -> bool:
 def _index_after_stray_quote(pieces: list[str]) -> int:
     """Return the index of the piece that follows the triple quote which has no partner.
 
-    `pieces` is the text, split at its triple quotes. Before the stray quote the odd pieces are
-    strings, and after it the even ones are. We choose the quote that leaves the least code inside
-    strings.
+    `pieces` is the text, split at its triple quotes. Before the unpaired quote, the pieces with odd
+    indexes are strings, and after it those with even indexes are. We choose the quote that leaves
+    the least code inside strings.
     """
     signs = [sum(map(piece.count, _SIGNS_OF_CODE)) for piece in pieces]
     # Choosing the next quote makes one more odd piece a string, and the piece after it code.

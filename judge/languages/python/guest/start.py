@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 MODULE = "solution"
-# No frame shows these three facts, so they are written to stderr. The user reads them there, and
+# A traceback cannot show these three facts, so they are written to stderr. Users read them, and
 # `judge.languages.python.driver` looks for these same constants.
 BEFORE_SOLUTION = "The driver failed before it had imported the solution."
 LEFT_EARLY = "The solution ended the program before the driver was done."
@@ -117,9 +117,9 @@ class _Solution:
         code, path = self.get_code(MODULE), list(sys.path)
         streams = None if self._is_script else _mute()
         self.is_muted = bool(streams)
-        self.has_failed = True  # until its code has run to the end
+        self.has_failed = True  # stays True unless the solution's code runs to its end
         main = sys.modules["__main__"]
-        if self._is_script:  # its `if __name__ == "__main__":` holds the program
+        if self._is_script:  # a script may do its work under `if __name__ == "__main__":`
             module.__name__ = "__main__"
             sys.modules["__main__"] = module
         try:
@@ -213,8 +213,8 @@ def _prefer_own(hidden: set[str], folder: str) -> None:
 def _report_exit(leaving: SystemExit, solution: _Solution, driver: str) -> None:
     """Print a traceback if the solution, and not the driver, called `exit`.
 
-    The exit code stays, as the output may be complete and right. It becomes 1 only if the solution
-    left while it was imported, so that nothing was tested.
+    The exit code is kept, as the output may be complete and right. It becomes 1 only if the
+    solution exited while it was being imported, because then nothing was tested.
     """
     if solution.has_failed:
         _print_traceback(leaving)

@@ -1,4 +1,4 @@
-/* The standard headers that one library or another includes along with others. */
+/* The standard headers that some libraries include implicitly, so that programs may omit them. */
 #include <assert.h>
 #include <ctype.h>
 #include <errno.h>

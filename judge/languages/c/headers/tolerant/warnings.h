@@ -1,4 +1,4 @@
-/* What gcc 12 only warns of stays a warning in later versions and in clang. */
+/* Later gcc versions and clang turn some warnings of gcc 12 into errors. Keep them warnings. */
 #if defined __clang__
 #pragma clang diagnostic ignored "-Wunknown-warning-option"
 #pragma clang diagnostic warning "-Wnon-pod-varargs"

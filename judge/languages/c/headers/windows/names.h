@@ -12,7 +12,7 @@ static __inline int judge_key(void) {
     return key == '\n' || key == EOF ? '\r' : key;
 }
 
-/* After each buffer for %s, %c or %[ comes its size, which scanf does not take. */
+/* scanf_s takes a size after each buffer for %s, %c or %[. Drop those sizes, and call scanf. */
 static __inline int judge_scan(FILE *file, const char *text, const char *format, ...) {
     void *to[16] = {0};
     int count = 0;
