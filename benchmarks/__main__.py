@@ -26,6 +26,7 @@ SUITES = (
     "review",
     "similarity",
     "cluster",
+    "earlier",
 )
 
 
@@ -38,6 +39,7 @@ def main() -> int:
     parser.add_argument("--keep", type=Path, help="a folder to reuse virtual environments from")
     parser.add_argument("--only", action="append", metavar="CLASS", help="of the suite `classes`")
     parser.add_argument("--checkout", type=Path, default=ROOT, help="another one to measure")
+    parser.add_argument("--against", type=Path, help="the checkout for the suite `earlier`")
     options = parser.parse_args()
     if unknown := set(options.suites) - set(SUITES):
         parser.error(f"no suite {unknown.pop()}")

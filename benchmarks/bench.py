@@ -62,7 +62,7 @@ class Bench:
     def __init__(self, work: Path, options: argparse.Namespace) -> None:
         self.work, self.rounds, self.with_peers = work, options.rounds, not options.no_peers
         self._tools, self.with_long_runs = options.keep or work, not options.short
-        self.only = options.only
+        self.only, self.against = options.only, options.against
         programs = self.install("judge", str(options.checkout.resolve()))
         self.judge, self.python = programs / "judge", programs / "python"
 

@@ -35,6 +35,8 @@ from judge.text import visible
 __all__ = ["JudgeError", "UsageError", "Verdict", "run"]
 
 _LINES_OF_ONE_CASE = 200
+_MAX_THREADS = 4
+_MAX_ANSWER_BYTES_FOR_THREADS = 1 << 20
 
 
 class RunOptions(Struct, frozen=True, kw_only=True):
@@ -90,9 +92,10 @@ def judge_solution(
     own_toolchains = toolchains_of(workspace, options.python) if options.python else toolchains
     sandbox = confine(workspace, [problem], wanted=not options.no_sandbox)
     slots = _slots_for(solution, problem, groups, options)
+    may_fork = options.owns_process and _are_processes_quicker(problem, groups, slots)
     with contextlib.ExitStack() as stack:
         executor = stack.enter_context(
-            LocalExecutor(slots, sandbox, warm=not options.cold, may_fork=options.owns_process)
+            LocalExecutor(slots, sandbox, warm=not options.cold, may_fork=may_fork)
         )
         session = prepare_session(
             problem, toolchains, executor, on_progress, defers_limit=options.defers_limit
@@ -134,6 +137,21 @@ def _slots_for(
     if tasks == 1:
         return 1
     return min(options.jobs or default_slots(), tasks)
+
+
+def _are_processes_quicker(problem: Problem, groups: Sequence[Group], slots: int) -> bool:
+    """True if the workers have so much to do in Python that threads would wait for each other.
+
+    Otherwise threads are quicker, because they start at once and import each module only once.
+    """
+    if slots > _MAX_THREADS or problem.interactive:
+        return True
+    size = 0
+    for group in groups:
+        for case in group.cases:
+            with contextlib.suppress(OSError):  # judging the case will report it
+                size += case.answer.stat().st_size
+    return size > _MAX_ANSWER_BYTES_FOR_THREADS
 
 
 def _case_count(groups: Iterable[Group]) -> int:

@@ -22,14 +22,18 @@ cp "$1" made
 """
 
 
-def start_sleepers(course):
-    course.problem({"a/1": ("", "ok"), "b/1": ("", "ok")})
+PADDING = " " * (1 << 20)  # `run` forks two workers only for large answers
+
+
+def start_sleepers(course, padding=PADDING):
+    course.problem({"a/1": ("", "ok" + padding), "b/1": ("", "ok")})
     course.write("s.py", "import time; open('started', 'w').close(); time.sleep(40)")
     command = [*JUDGE, "run", "s.py", "p", "--time-limit", "30", "-j", "2"]
     process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
     wait_until(lambda: len(list(course.temp.glob("*/scratch/started"))) == 2)
     family = psutil.Process(process.pid).children(recursive=True)
-    assert len(family) == 6, "each worker has a server, and that a child"
+    workers = 2 if padding else 0
+    assert len(family) == workers + 4, "each worker has a server, and that a child"
     return process, family
 
 
@@ -43,8 +47,9 @@ def start_sleepers(course):
         (os.kill, signal.SIGKILL, -9),
     ],
 )
-def test_ended_judge_leaves_no_worker_and_no_folder(course, send, number, code):
-    process, family = start_sleepers(course)
+@pytest.mark.parametrize("padding", [PADDING, ""], ids=["processes", "threads"])
+def test_ended_judge_leaves_no_worker_and_no_folder(course, send, number, code, padding):
+    process, family = start_sleepers(course, padding)
     send(process.pid, number)
     assert process.communicate(timeout=20)[1].split() == ["Interrupted."] * (code == 130)
     assert process.returncode == code
@@ -60,7 +65,7 @@ def test_killed_worker_is_the_judges_failure_and_no_verdict(course):
 
 
 def test_program_inherits_no_signal_setting_of_a_worker(course):
-    course.problem(dict.fromkeys("12", ("", "default_int_handler SIG_DFL 0")))
+    course.problem(dict.fromkeys("12", ("", "default_int_handler SIG_DFL 0" + PADDING)))
     source = """
         from signal import *
         print(getsignal(SIGINT).__name__, getsignal(SIGTERM).name, len(pthread_sigmask(0, [])))
@@ -69,7 +74,7 @@ def test_program_inherits_no_signal_setting_of_a_worker(course):
 
 
 def test_api_forks_nothing_of_its_caller(course):
-    course.problem({"1": ("", "ok"), "2": ("", "ok")})
+    course.problem({"1": ("", "ok" + PADDING), "2": ("", "ok")})
     course.write("s.py", "print('ok')")
     caller = "import judge, os; del os.fork; print(judge.run('s.py', 'p', jobs=2)['verdict'])"
     assert subprocess.check_output([sys.executable, "-c", caller]) == b"AC\n"
