@@ -111,7 +111,7 @@ def _against_solver(session: Session, other: Program, solution: Program) -> Solv
             "Give --against one that solves it in another way."
         )
     if error := session.executor.run(Compile(other)):
-        raise UsageError(f"{name} does not compile: {error.message}. Mend it first.")
+        raise UsageError(f"{name} does not compile: {error.message}. Fix it first.")
     seconds = max(2 * problem.limits.cpu_seconds, _LEAST_AGAINST_SECONDS)
     limits = replace(TOOL_LIMITS, cpu_seconds=seconds, stop_factor=1.0)
     if samples := [group for group in problem.groups if group.is_sample]:
@@ -119,7 +119,7 @@ def _against_solver(session: Session, other: Program, solution: Program) -> Solv
         if failure and failure.verdict not in (*_TOO_LARGE, Verdict.JE):
             raise UsageError(
                 f"{name} cannot stand for the answer, as it gets {failure.verdict} on "
-                f"{failure.name}: {failure.message}. Mend it first, with judge run."
+                f"{failure.name}: {failure.message}. Fix it first, with judge run."
             )
     return Solver(other, replace(session.rules, limits=limits), role="other solution")
 
@@ -178,7 +178,7 @@ def _explain(unanswered: Unanswered, options: StressOptions, *, has_tried: bool)
     is_too_large = unanswered.verdict in _TOO_LARGE
     if is_too_large and has_tried:
         return f"{unanswered.message}. That input is in {path}"
-    advice = "Give it smaller inputs, with --generator FILE" if is_too_large else "Mend it first"
+    advice = "Give it smaller inputs, with --generator FILE" if is_too_large else "Fix it first"
     raise UsageError(f"{unanswered.message}. That input is in {path}. {advice}.")
 
 

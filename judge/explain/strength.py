@@ -32,7 +32,7 @@ class Mutants(Struct, frozen=True):
     """What became of the mutants of one program."""
 
     count: int
-    told_apart: dict[Edit, Case]
+    distinguished: dict[Edit, Case]
     """The survivors that are surely wrong, each with a new case that it fails."""
     alike: list[Edit]
     """The survivors that pass the new cases too."""
@@ -155,17 +155,17 @@ def try_mutants(
     mutants = [edit for edit in edits if edit.is_mutant]
     sieve = _Sieve(experiments, baseline.stored | baseline.new, deadline)
     on_new = sieve.sift(sieve.sift(mutants, quick).survivors, new)
-    told_apart, caught_by_trial_only = {}, []
+    distinguished, caught_by_trial_only = {}, []
     for edit in sieve.survivors(list(on_new.caught), slow, cases):
         match sieve.judge(edit, [on_new.caught[edit]]):
             case _RealRuns.FAILED:
-                told_apart[edit] = on_new.caught[edit]
+                distinguished[edit] = on_new.caught[edit]
             case _RealRuns.PASSED:
                 caught_by_trial_only.append(edit)
     alike = sieve.survivors(on_new.survivors, slow, without_trial)
     return Mutants(
         count=len(mutants),
-        told_apart=told_apart,
+        distinguished=distinguished,
         alike=alike + caught_by_trial_only,
         undecided=sieve.undecided,
         unrun=sorted(unrun),

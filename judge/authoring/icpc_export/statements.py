@@ -37,7 +37,7 @@ def add_statements(problem: Problem, draft: PackageDraft) -> None:
         statement = read_statement(problem, path)
         for flaw in statement.flaws:
             if flaw.is_fault:
-                raise UsageError(f"{statement.describe(flaw).rstrip('.')}. Mend that first.")
+                raise UsageError(f"{statement.describe(flaw).rstrip('.')}. Fix that first.")
             draft.note(statement.describe(flaw))
         language = _language(path)
         if not language or language in written:

@@ -25,7 +25,7 @@ class Uncommented(Struct, frozen=True):
     """The original number of each line of `text`."""
     unclosed_line: int = 0
     """The line on which a comment starts that is never closed, or 0."""
-    doubtful_lines: list[int] = []
+    unclear_lines: list[int] = []
     """The lines with a further `-->` after a comment, up to which the comment was extended."""
 
 

@@ -18,7 +18,7 @@ def read_markdown(source: str, tree: TreeBuilder) -> None:
     if public.unclosed_line:
         tree.line = public.unclosed_line
         tree.complain("this comment hides all that follows it. End it with -->")
-    for line in public.doubtful_lines:
+    for line in public.unclear_lines:
         tree.line = line
         tree.complain(
             "this --> follows the end of a private note, so all between them is hidden too. "

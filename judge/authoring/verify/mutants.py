@@ -68,8 +68,8 @@ class _MutantTotals(Struct):
         if found.alike:
             self.new_inputs.append(found.new_inputs)
         self.skipped += _undecided(solution, found)
-        for edit in sorted((*found.told_apart, *found.alike), key=lambda e: (e.file, e.start)):
-            case, change = found.told_apart.get(edit), subject.change(edit)
+        for edit in sorted((*found.distinguished, *found.alike), key=lambda e: (e.file, e.start)):
+            case, change = found.distinguished.get(edit), subject.change(edit)
             kept = _keep(case, self.out) if case else None
             shown = Change(
                 _file_name(solution, edit.file), change.line, change.before, change.after

@@ -27,7 +27,7 @@ IN_DRIVER = Hint(
     "If it does, tell your teacher: the driver may be at fault.",
 )
 DRIVER_FAULT = Hint(
-    "the driver is at fault", "This is no fault of the solution. The problem's setter must mend it."
+    "the driver is at fault", "This is no fault of the solution. The problem's setter must fix it."
 )
 RUNS_ON_IMPORT = Hint(
     "fails while it is imported",

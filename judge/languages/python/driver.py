@@ -47,7 +47,7 @@ def parse_driver(text: bytes, path: Path) -> Driver:
     """
     tree = parse(text)
     if not tree:
-        raise UsageError(f"{path}{_why_unparsed(text)}. Mend it.")
+        raise UsageError(f"{path}{_why_unparsed(text)}. Fix it.")
     aliases, members = _aliases_of_solution(tree), _members_imported(tree)
     is_imported_by_text = MODULE in string_constants(tree)  # as by `import_module`
     if not (aliases or members or is_imported_by_text):

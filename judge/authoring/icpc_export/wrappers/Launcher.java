@@ -71,13 +71,13 @@ public class Launcher {
         System.exit(code);
     }
 
-    private static int verdict(int code, String said) {
-        if (find("(?m)^partially correct \\((" + code + "|" + (code - 50) + ")\\)", said) != null)
+    private static int verdict(int code, String message) {
+        if (find("(?m)^partially correct \\((" + code + "|" + (code - 50) + ")\\)", message) != null)
             return FAILED;
         if (code == 0) return RIGHT;
         if (code == 1 || code == 2 || code == 4 || code == 8) return WRONG;
-        String number = find("(?m)^" + NUMBER, said);
-        if (number == null) number = find(NUMBER, said);
+        String number = find("(?m)^" + NUMBER, message);
+        if (number == null) number = find(NUMBER, message);
         if (code != 7 || number == null) return FAILED;
         double points = Double.parseDouble(number), part = most > 0 ? points / most : 1;
         if (points == 0) return WRONG;

@@ -72,15 +72,15 @@ static int launcher_verdict(void) {
     int code = launcher_code, partial;
     double points = -1, points_within_line = -1;
     char line[4096];
-    FILE *said = fopen(launcher_message, "rb");
-    while (said && fgets(line, sizeof line, said)) {
+    FILE *message = fopen(launcher_message, "rb");
+    while (message && fgets(line, sizeof line, message)) {
         if (sscanf(line, "partially correct (%d)", &partial) == 1)
             if (partial == code || partial == code - 50) return LAUNCHER_FAILED;
         const char *word = strstr(line, "points ");
         if (points < 0 && word == line) points = launcher_points(word);
         if (points_within_line < 0) points_within_line = launcher_points(word);
     }
-    if (said) fclose(said);
+    if (message) fclose(message);
     launcher_share = 1;
     if (code == 0) return LAUNCHER_RIGHT;
     if (code == 1 || code == 2 || code == 4 || code == 8) return LAUNCHER_WRONG;

@@ -38,21 +38,21 @@ function carryOver(old, fresh, spent) {
     if (box.open && !isSpent(one("form", box)) && boxes.has(key)) boxes.get(key).open = true;
   }
   for (const [key, form] of byKey("form", old)) {
-    const heir = forms.get(key);
+    const newForm = forms.get(key);
     if (isSpent(form)) continue;
-    if (!heir && typedIn(form).length) {
+    if (!newForm && typedIn(form).length) {
       const shown = fieldsOf(form).filter((field) => field.type.startsWith("text") && field.value.trim());
       fresh.prepend(orphan(shown.map((field) => field.value).join("\n")));
     }
-    for (const field of heir ? fieldsOf(form) : []) {
-      const twin = fieldsOf(heir).find((other) => nameOf(other) === nameOf(field));
+    for (const field of newForm ? fieldsOf(form) : []) {
+      const sameField = fieldsOf(newForm).find((other) => nameOf(other) === nameOf(field));
       const property = field.type === "checkbox" ? "checked" : "value";
-      if (twin && isEdited(field)) twin[property] = field[property];
-      if (field === document.activeElement) focused = twin;
+      if (sameField && isEdited(field)) sameField[property] = field[property];
+      if (field === document.activeElement) focused = sameField;
     }
-    if (heir && form.parentNode.matches(".source")) {
-      const file = all("[data-file]", heir.closest(".problem"))[heir.elements.file?.value];
-      if (file) all(".line", file)[heir.elements.line.value - 1]?.after(heir);
+    if (newForm && form.parentNode.matches(".source")) {
+      const file = all("[data-file]", newForm.closest(".problem"))[newForm.elements.file?.value];
+      if (file) all(".line", file)[newForm.elements.line.value - 1]?.after(newForm);
     }
   }
   return focused;
@@ -106,10 +106,10 @@ function cleared(form) {
   document.activeElement.blur();
   form.closest(".source")?.closest(".problem").append(form);
   return () => {
-    const heir = byKey("form", document).get(form.dataset.key);
-    if (!heir || hasText(heir)) return one("main").prepend(orphan(typed[0][1]));
-    for (const [name, value] of typed) heir.elements[name].value = value;
-    heir.elements.text.focus();
+    const newForm = byKey("form", document).get(form.dataset.key);
+    if (!newForm || hasText(newForm)) return one("main").prepend(orphan(typed[0][1]));
+    for (const [name, value] of typed) newForm.elements[name].value = value;
+    newForm.elements.text.focus();
   };
 }
 
