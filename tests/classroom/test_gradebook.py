@@ -124,7 +124,7 @@ def test_damaged_or_later_gradebook_is_refused_and_stops_no_regrade(out, regrade
         (whole[:-20], "is damaged"),
         (b"".join(whole.splitlines(keepends=True)[:-1]), "it has 4 of 5 students"),
         (whole.replace(b'"verdict":"AC"', b'"verdict":7'), "is damaged"),
-        (whole.replace(b'"version":2', b'"version":3'), "is from a later judge"),
+        (whole.replace(b'"version":3', b'"version":4'), "is from a later judge"),
     ):
         path.write_bytes(content)
         with pytest.raises(UsageError, match=words):

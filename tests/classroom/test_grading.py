@@ -168,8 +168,8 @@ def test_full_disk_loses_nothing_that_was_stored(course, grade):
 def test_store_of_a_later_format_is_left_alone(course, grade):
     grade({"a.py": RIGHT, "b.py": RIGHT})
     with contextlib.closing(sqlite3.connect("out/grading.sqlite")) as store:
-        assert store.execute("PRAGMA user_version").fetchone() == (1,)
-        store.execute("PRAGMA user_version = 2")
+        assert store.execute("PRAGMA user_version").fetchone() == (3,)
+        store.execute("PRAGMA user_version = 4")
     assert "later judge" in command(course, *COMMAND).stderr
 
 

@@ -12,9 +12,10 @@ from judge.classroom.gradebook.flags import Flag, FlagKind
 from judge.classroom.gradebook.journal import Journal
 from judge.classroom.gradebook.migration import Migration
 from judge.classroom.gradebook.old_formats import read_entry
-from judge.classroom.gradebook.saved import load_gradebook
+from judge.classroom.gradebook.saved import last_gradebook, load_gradebook
+from judge.errors import UsageError
 from tests.classroom.classes import RIGHT, WRONG
-from tests.support import command, needs_sandbox
+from tests.support import command, edit, needs_sandbox, snapshot
 
 VERSION_1 = r"""{
 "[\"score\", \"ann\", \"p\"]": {"type": "setting", "student": "ann", "problem": "p",
@@ -64,7 +65,7 @@ def test_version_1_is_read_and_what_is_written_is_read_back(tmp_path):
 @pytest.mark.parametrize(
     ("spoil", "said"),
     [
-        (lambda path: write(path, 3), "from a later judge"),
+        (lambda path: write(path, 4), "from a later judge"),
         (lambda path: write(path, 1, '{"x": {"type": "?"}}'), "is damaged"),
         (lambda path: path.write_text("not a database " * 99), "is damaged"),
     ],
@@ -79,6 +80,25 @@ def test_unreadable_decisions_stop_grading_and_are_left_alone(course, grade, spo
         done = command(course, *words)
         assert (done.returncode, said in done.stderr) == (2, True)
     assert path.read_bytes() == before
+
+
+@needs_sandbox
+@pytest.mark.parametrize("has_journal", [True, False])
+def test_version_2_is_refused_by_name_and_nothing_changes(course, grade, has_journal):
+    grade({"ann.py": RIGHT})
+    out = course.root / "out"
+    edit(out / "gradebook.jsonl", '"version":3', '"version":2')
+    (out / "decisions.sqlite").unlink()
+    if has_journal:
+        write(out / "decisions.sqlite", 2)
+    before = snapshot(out)
+    grading = ("grade", "class", "p", "--out", "out")
+    for words in (grading, ("regrade", "out"), ("review", "out", "--no-browser")):
+        done = command(course, *words)
+        assert (done.returncode, "has format version 2" in done.stderr) == (2, True)
+    with pytest.raises(UsageError, match="grade into a new --out"):
+        last_gradebook(out)
+    assert snapshot(out) == before
 
 
 def test_a_backup_put_in_its_place_is_read_from_its_start(tmp_path):

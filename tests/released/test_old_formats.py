@@ -1,13 +1,17 @@
 """Flags, decisions and problems that the earlier releases stored are read as today's records."""
 
+import contextlib
 import csv
+import json
 import shutil
+import sqlite3
 from pathlib import Path
 
 import pytest
 
 from judge.classroom.gradebook import flags
-from judge.classroom.gradebook.entries import RowValue
+from judge.classroom.gradebook.chosen_files import unjudged_choices
+from judge.classroom.gradebook.entries import RowValue, Setting
 from judge.classroom.gradebook.flags import Flag, FlagKind
 from judge.classroom.gradebook.journal import Journal
 from judge.classroom.gradebook.old_flags import read_flag
@@ -16,7 +20,7 @@ from judge.classroom.gradebook.phrases import Decided
 from judge.classroom.gradebook.saved import load_gradebook, save_gradebook
 from judge.classroom.gradebook.store import open_store
 from tests.classroom.conftest import Graded
-from tests.support import command, needs_sandbox
+from tests.support import command, edit, needs_sandbox
 
 RELEASED = Path(__file__).parent
 EMPTY = Flag.of(FlagKind.EMPTY_FILE, file="a.py")
@@ -120,6 +124,23 @@ def test_stored_dismissal_holds_after_every_flag_is_reworded(course, monkeypatch
     after = Graded(course.root / "hw1")
     assert (after.totals, after.totals["6"] != "") == (before, True)
     assert any("other words" in file["reason"] for file in after.results["files"])
+
+
+def test_stored_reason_for_a_refused_choice_is_shown(tmp_path):
+    out = assignment_of("6a13b98", tmp_path)
+    refusals = {'["file", "1", "add"]': "no file 'gone.py'"}
+    edit(out / "gradebook.jsonl", '"unmade":{}', f'"unmade":{json.dumps(refusals)}')
+    choice = Setting(student="1", problem="add", kind="file", value="gone.py")
+    entries = [*Journal(out).entries.values(), choice]
+    assert unjudged_choices(load_gradebook(out), entries) == refusals
+
+
+def test_store_gets_todays_version_with_todays_grades(tmp_path):
+    out = assignment_of("6a13b98", tmp_path)
+    with open_store(out) as store:
+        store.replace_grades(store.last_grades())
+    with contextlib.closing(sqlite3.connect(out / "grading.sqlite")) as connection:
+        assert connection.execute("PRAGMA user_version").fetchone() == (3,)
 
 
 def test_last_grades_get_their_weights_lateness_and_decisions(tmp_path):

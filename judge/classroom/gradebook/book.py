@@ -67,6 +67,8 @@ class Gradebook(Struct, frozen=True, kw_only=True):
     """The class was judged with these choices. Each has the stand-in that it claimed, if any."""
     refused_choices: tuple[tuple[FileChoice, str], ...] = ()
     """The class could not be judged with these choices. Each has the reason."""
+    old_refusals: dict[str, str] = field(default_factory=dict, name="unmade")
+    """Judge 0.2 stored those reasons here instead, by the subject of the choice's journal entry."""
     upload: Upload | None = None
     feedback_zip: FeedbackZip | None = None
     layout: str = ""

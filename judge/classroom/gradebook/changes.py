@@ -56,7 +56,9 @@ def past_grade(grade: Grade, book: Gradebook, page: str) -> PastGrade:
 def grade_changes(
     before: Mapping[str, PastGrade], after: Mapping[str, PastGrade]
 ) -> Iterator[GradeChange]:
-    for key, new in after.items() if before else ():
+    if not before:  # it is the first grading
+        return
+    for key, new in after.items():
         old = before.get(key)
         if new.total != (old.total if old else None):
             why = "; ".join(_reasons(old, new)) if old else "a new submission"

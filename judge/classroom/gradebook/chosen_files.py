@@ -58,9 +58,14 @@ def unjudged_choices(book: Gradebook, entries: Iterable[Entry]) -> dict[str, str
             f"'{dropped.file}' was judged as the choice for {', '.join(dropped.students)}, "
             "and is no longer chosen. Run judge regrade."
         )
-    reasons = dict(book.refused_choices)
+    refusals = dict(book.refused_choices)
+
+    def reason(choice: FileChoice, setting: Setting) -> str:
+        refusal = refusals.get(choice) or book.old_refusals.get(setting.subject)
+        return refusal or f"'{choice.file}' is not judged yet. Regrade."
+
     return {
-        setting.subject: reasons.get(choice, f"'{choice.file}' is not judged yet. Regrade.")
+        setting.subject: reason(choice, setting)
         for choice, settings in wanted.items()
         if choice not in judged
         for setting in settings

@@ -23,7 +23,7 @@ from judge.errors import JudgeError, UsageError
 from judge.hashing import digest
 
 JOURNAL_FILE = "decisions.sqlite"
-_FORMAT_VERSION = 2
+_FORMAT_VERSION = 3
 """Version 1 has no table `excerpts`, and its entries have no basis. `migration.py` adds one."""
 _ACTIONS = """CREATE TABLE actions (
     number INTEGER PRIMARY KEY, time TEXT NOT NULL, summary TEXT NOT NULL,
@@ -90,7 +90,7 @@ class Journal:
                 self._read(connection)
         else:
             self._forget()
-            if backed_up is None and has_current_gradebook(self._out):
+            if has_current_gradebook(self._out) and backed_up is None:
                 raise UsageError(
                     f"{self._path} is missing, and so is its backup. It holds what was decided: "
                     f"put it back. To grade without that, delete {self._out / GRADEBOOK_FILE}."
@@ -136,6 +136,7 @@ class Journal:
         (version,) = connection.execute("PRAGMA user_version").fetchone()
         if version > _FORMAT_VERSION:
             raise UsageError(f"{self._path} is from a later judge. Upgrade to use it.")
+        old_formats.refuse_unreleased(self._path, version)
         if not version:
             raise ValueError("it is empty")
         known = "SELECT 1 FROM actions WHERE number = ? AND time = ?"

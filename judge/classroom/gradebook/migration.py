@@ -9,7 +9,11 @@ from msgspec.structs import replace
 from judge.classroom.gradebook.basis import rests_on_uploads, with_basis
 from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.entries import Dismissal, Entry, Personal, Setting
-from judge.classroom.gradebook.old_formats import read_entry
+from judge.classroom.gradebook.old_formats import (
+    notes_mention_lateness,
+    notes_mention_score,
+    read_entry,
+)
 from judge.classroom.gradebook.records import Student, Work
 from judge.classroom.gradebook.rows import RowEntry
 from judge.classroom.tables import read_table
@@ -39,16 +43,15 @@ class Migration:
     def row(self, entry: RowEntry) -> RowEntry:
         """Keep a score free of the late penalty, if an earlier release applied its row so."""
         if isinstance(entry, Setting) and entry.keeps_lateness is None:
-            note = f"override: {entry.problem or 'total'} = {entry.value:g}"
-            if note in self._notes.get(entry.student, ""):
+            notes = self._notes.get(entry.student, "")
+            if notes_mention_score(notes, entry):
                 return replace(entry, keeps_lateness=False)
         return entry
 
     def late_marks(self) -> Iterator[Setting]:
         """Yield one late day for each student whose late mark an earlier release counted so."""
         for student in self._book.students:
-            notes = self._notes.get(student.key, "")
-            was_late = "day late" in notes or "extension of" in notes
+            was_late = notes_mention_lateness(self._notes.get(student.key, ""))
             is_marked = any(work.is_late for work in student.work.values())
             if was_late and is_marked and self._book.policy.late_penalty:
                 setting = Setting(

@@ -1,17 +1,18 @@
 """Read what judge 0.1 and 0.2 stored as today's records.
 
 Those releases stored flags and decisions as sentences. Only this module and `old_flags.py` parse
-them, and only while such a file is loaded.
+them, and only while such a file is loaded or upgraded.
 """
 
 import ast
 import json
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from judge.classroom.gradebook.entries import Dismissal, Entry, RowValue
+from judge.classroom.gradebook.entries import Dismissal, Entry, RowValue, Setting
 from judge.classroom.gradebook.old_flags import (
     facts_in,
     read_flag,
@@ -19,6 +20,7 @@ from judge.classroom.gradebook.old_flags import (
     read_note_on_student,
 )
 from judge.classroom.gradebook.phrases import Decided
+from judge.errors import UsageError
 
 _DECISIONS: tuple[tuple[Any, str, bool], ...] = (
     ("score", "override: total = {value}, before lateness", True),
@@ -40,6 +42,20 @@ _AUTHORING_FIELDS = (
     *("validator", "other_validators", "references", "reference_groups", "generator"),
     *("named_generators", "plan", "lone_cases", "stress_ladder", "slow_margin", "starts"),
 )
+
+
+class UnreleasedFormatError(UsageError):
+    """A file has format version 2, which no release wrote."""
+
+
+def refuse_unreleased(path: Path, version: int) -> None:
+    """Refuse a journal or a gradebook of version 2, because files of several shapes have it."""
+    if version == 2:
+        raise UnreleasedFormatError(
+            f"{path} has format version 2, which only an unreleased judge wrote. Nothing was "
+            "changed. Go on with that judge, or grade into a new --out, copy overrides.csv there "
+            "and regrade. Decisions from the review page must then be made again."
+        )
 
 
 def upgrade_gradebook(book: dict[str, Any]) -> None:
@@ -84,6 +100,16 @@ def upgrade_past_grade(grade: dict[str, Any]) -> None:
         weights, grade["late_percent"] = ast.literal_eval(grade.pop("policy"))
         grade["weights"] = dict(weights)
         grade["decisions"] = list(map(_decision, grade.pop("overrides")))
+
+
+def notes_mention_score(notes: str, score: Setting) -> bool:
+    """Return whether a student's notes in an old `grades.csv` say that this score counted."""
+    return f"override: {score.problem or 'total'} = {score.value:g}" in notes
+
+
+def notes_mention_lateness(notes: str) -> bool:
+    """Return whether a student's notes in an old `grades.csv` name a late day or an extension."""
+    return "day late" in notes or "extension of" in notes
 
 
 def _dismissal(student: str | None, problem: str | None, text: str) -> Dismissal:

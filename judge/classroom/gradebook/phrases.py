@@ -65,7 +65,7 @@ class Decided(Struct, frozen=True, omit_defaults=True):
             case "worded comment":
                 return f"comment {_brief(self.text, float(value))}"
             case "dismissal":
-                return f"doubt dismissed: {problem}" if problem else "doubt dismissed"
+                return f"flag dismissed: {problem}" if problem else "flag dismissed"
         return self.text
 
 

@@ -16,7 +16,12 @@ from msgspec import Struct
 from msgspec.structs import asdict, astuple, replace
 
 from judge.classroom.gradebook.book import Gradebook, Suspects
-from judge.classroom.gradebook.old_formats import upgrade_gradebook, upgrade_student
+from judge.classroom.gradebook.old_formats import (
+    UnreleasedFormatError,
+    refuse_unreleased,
+    upgrade_gradebook,
+    upgrade_student,
+)
 from judge.classroom.gradebook.records import Student, Work
 from judge.classroom.out_folder import explaining_write_errors, write_whole
 from judge.errors import UsageError
@@ -24,8 +29,8 @@ from judge.model.problem import Problem
 from judge.model.result import RunResult
 
 GRADEBOOK_FILE = "gradebook.jsonl"
-_FORMAT_VERSION = 2
-"""`old_formats.py` reads version 1, whose flags are sentences."""
+_FORMAT_VERSION = 3
+"""`old_formats.py` reads version 1, whose flags are sentences, and refuses version 2."""
 _Record = TypeVar("_Record")
 
 
@@ -45,19 +50,25 @@ def load_gradebook(out: Path) -> Gradebook:
 
 
 def last_gradebook(out: Path) -> Gradebook | None:
-    """Return the saved gradebook, or None if there is none or it cannot be read."""
-    with contextlib.suppress(UsageError):
+    """Return the saved gradebook, or None if there is none or it is unreadable or damaged."""
+    try:
         return load_gradebook(out)
-    return None
+    except UnreleasedFormatError:
+        raise
+    except UsageError:
+        return None
 
 
 def has_current_gradebook(out: Path) -> bool:
     """Return whether this release has graded here. If it has, it also made a journal."""
+    path = out / GRADEBOOK_FILE
     try:
-        with (out / GRADEBOOK_FILE).open("rb") as file:
-            return bool(_decode(file.readline())["version"] == _FORMAT_VERSION)
+        with path.open("rb") as file:
+            version = _decode(file.readline())["version"]
     except (OSError, ValueError, LookupError, TypeError):
         return False
+    refuse_unreleased(path, version)
+    return bool(version == _FORMAT_VERSION)
 
 
 class Reusable(Struct, frozen=True):
@@ -83,6 +94,7 @@ def _opened(path: Path) -> Iterator[tuple[Gradebook, int, Iterator[Any]]]:
             head = _decode(file.readline())
             if head["version"] > _FORMAT_VERSION:
                 raise UsageError(f"{path} is from a later judge. Upgrade, or grade again.")
+            refuse_unreleased(path, head["version"])
             students: Iterator[Any] = map(_decode, file)
             if head["version"] == 1:
                 upgrade_gradebook(head["gradebook"])

@@ -15,7 +15,8 @@ from judge.model.diagnosis import CompileError
 from judge.model.result import CaseResult
 
 STORE_FILE = "grading.sqlite"
-_FORMAT_VERSION = 1
+_FORMAT_VERSION = 3
+"""Version 1 has the same tables, and `old_formats.py` reads its last grades. 2 was never used."""
 _COMMIT_SECONDS = 0.5
 _SCHEMA = f"""
 BEGIN;
@@ -147,6 +148,7 @@ class Store:
         with self._connection:
             self._connection.execute("DELETE FROM last_grades")
             self._connection.executemany("INSERT INTO last_grades VALUES (?, ?)", rows)
+            self._connection.execute(f"PRAGMA user_version = {_FORMAT_VERSION}")
 
     def commit(self) -> None:
         self._connection.commit()
