@@ -280,6 +280,8 @@ class SecondRun(Struct, frozen=True):
     """None if no run could be made that shows what it would earn."""
     details: tuple[str, ...] = ()
     """These tell a teacher what the program lacked, or which setting was used instead."""
+    causes: tuple[str, ...] = ()
+    """These are the names, settings and errors in `details`, without any sentence of ours."""
 
 
 def is_more(score: float | None, other: float | None) -> bool:

@@ -52,7 +52,13 @@ SENTENCES = {
         score=0,
     ),
     "a.py fails before the driver can call its functions: EOFError: no input": Flag.of(
-        FlagKind.FAILS_ON_IMPORT, file="a.py", message="EOFError: no input"
+        FlagKind.FAILS_ON_IMPORT, file="a.py", error="EOFError", message="EOFError: no input"
+    ),
+    "a.c does not link with the package's files: a.c: multiple definition of `f'; here": Flag.of(
+        FlagKind.DOES_NOT_LINK,
+        file="a.c",
+        report="multiple definition of 'f'",
+        message="a.c: multiple definition of `f'; here",
     ),
     "hw.zip is an empty zip": Flag.of(
         FlagKind.UNREADABLE_FILE, file="hw.zip", message="is an empty zip"

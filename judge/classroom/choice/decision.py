@@ -97,7 +97,9 @@ class _Decider:
                 elif is_more(run.result.score, assured):
                     label, score = self._found.label(candidate), run.result.score or 0
                     earned = f"{label} would earn {points(score)}, if that file is meant"
-                    runs.append(SecondRun(run.obstacles, None, (earned, *run.details)))
+                    runs.append(
+                        SecondRun(run.obstacles, None, (earned, *run.details), (label, *run.causes))
+                    )
                     rival_scores.append(score)
                 elif candidate == self._leader:
                     result = replace(run.result, submission=self._found.item(candidate).name)
@@ -267,5 +269,6 @@ def _briefly(flags: Sequence[FlaggedFiles]) -> list[FlaggedFiles]:
             seen.update(item.path for item in one.files)
     if rest := kept[_MAX_FLAGS:]:
         files = (item for one in rest for item in one.files)
-        kept[_MAX_FLAGS:] = [flagged(FlagKind.MORE_FLAGS, *files, count=len(rest))]
+        keys = tuple(one.flag.key for one in rest)
+        kept[_MAX_FLAGS:] = [flagged(FlagKind.MORE_FLAGS, *files, count=len(rest), keys=keys)]
     return kept

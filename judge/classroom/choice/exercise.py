@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.classroom.choice.candidates import Candidates, FlaggedFiles, flagged
-from judge.classroom.gradebook.flags import Flag, FlagKind
+from judge.classroom.gradebook.flags import Flag, FlagKind, failure_facts
 from judge.discovery.candidate import Candidate
 from judge.discovery.file_names import is_main
 from judge.discovery.functions import for_driver
@@ -23,7 +23,7 @@ from judge.languages.python.driver import meant_as
 from judge.model.diagnosis import DriverFault, Kind
 from judge.model.problem import Problem
 from judge.model.program import Driver, Harness
-from judge.model.result import RunResult
+from judge.model.result import CaseResult, RunResult
 from judge.report.as_json import points
 from judge.syntax.python import parse
 from judge.syntax.python.definitions import unreached_functions, written_names
@@ -92,6 +92,7 @@ class Exercise(Struct, frozen=True):
                     Flag.of(
                         FlagKind.UNCHECKED_FILE,
                         file=visible(file),
+                        language=candidate.language,
                         names=self.forbidden,
                         message=why,
                     )
@@ -140,9 +141,10 @@ class Exercise(Struct, frozen=True):
         if self.driver:
             imported = {one.entry for one, result in judged if not _failed_import(result)}
             for candidate, result in leading:
-                if candidate.is_program and candidate.entry not in imported:
-                    message = _failed_import(result) or ""
-                    yield found.flag(candidate, FlagKind.FAILS_ON_IMPORT, message=message)
+                case = _failed_import(result)
+                if case and candidate.is_program and candidate.entry not in imported:
+                    kind, message = FlagKind.FAILS_ON_IMPORT, case.message or ""
+                    yield found.flag(candidate, kind, message=message, **failure_facts(case))
                 yield from self._crashes_in_driver(found, candidate, result)
 
     def _clash(
@@ -153,7 +155,8 @@ class Exercise(Struct, frozen=True):
             return found.flag(candidate, FlagKind.REPLACED_BY_INCLUDED_FILE)
         error = result.compile_error
         if error and error.cause and error.cause.kind is Kind.LINK and not error.missing:
-            return found.flag(candidate, FlagKind.DOES_NOT_LINK, message=error.message)
+            kind = FlagKind.DOES_NOT_LINK
+            return found.flag(candidate, kind, message=error.message, report=error.cause.detail)
         for case in result.cases:
             place = case.cause.place if case.cause and case.missing else None
             if place and posixpath.basename(place.file).lower() in self.included:
@@ -177,7 +180,9 @@ class Exercise(Struct, frozen=True):
         score = points(result.score)
         if case := next((c for c in result.cases if c.driver_fault is DriverFault.UNKNOWN), None):
             kind, message = FlagKind.DRIVER_CRASHES, case.message or ""
-            yield found.flag(candidate, kind, case=case.name, score=score, message=message)
+            yield found.flag(
+                candidate, kind, case=case.name, score=score, message=message, **failure_facts(case)
+            )
         lacking = (c for c in result.cases if c.driver_fault is DriverFault.LACKS_NAME)
         for name in list(dict.fromkeys(filter(None, (c.missing for c in lacking))))[:_MAX_NAMES]:
             if other := self._in_place_of(name, found, candidate, result):
@@ -237,7 +242,7 @@ def exercises_of(problems: Sequence[Problem], toolchains: Toolchains) -> dict[st
     }
 
 
-def _failed_import(result: RunResult) -> str | None:
-    """Return the message of a case in which the code outside the functions failed."""
+def _failed_import(result: RunResult) -> CaseResult | None:
+    """Return a case in which the code outside the functions failed."""
     faults = (DriverFault.FAILS_ON_IMPORT, DriverFault.READS_ON_IMPORT)
-    return next((case.message for case in result.cases if case.driver_fault in faults), None)
+    return next((case for case in result.cases if case.driver_fault in faults), None)

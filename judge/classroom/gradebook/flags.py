@@ -3,8 +3,12 @@
 A flag is a kind with the facts that it rests on. A person's dismissal is matched by those, so
 a sentence below may be reworded freely. The names of the kinds and of their facts are stored in
 `gradebook.jsonl` and `decisions.sqlite`, and must not change.
+
+The cause that a flag shows must be among its facts, even if the sentence takes it from `message`.
+The student's own files need not be, because a dismissal lapses when they change (`basis.py`).
 """
 
+import re
 from collections.abc import Iterable
 from enum import StrEnum, auto
 from string import Formatter
@@ -16,6 +20,8 @@ from msgspec import Struct
 from judge.classroom.personal_names import listed
 from judge.hashing import key_of
 from judge.model.blame import Obstacle
+from judge.model.diagnosis import Kind
+from judge.model.result import CaseResult
 from judge.report.obstacles import what_it_does
 
 Fact = str | int | float | tuple[str, ...] | None
@@ -134,7 +140,7 @@ class Flag(Struct, frozen=True, omit_defaults=True):
     parts: tuple["Flag", ...] = ()
     """This flag is made of these smaller ones, such as the score of each file."""
     message: str = ""
-    """The message is shown but is not in `key`, as it is prose, such as a compiler's error."""
+    """The message describes the cause in words. It is only shown, and never compared."""
 
     @classmethod
     def of(cls, kind: FlagKind, /, *parts: "Flag", message: str = "", **facts: Fact) -> "Flag":
@@ -142,14 +148,44 @@ class Flag(Struct, frozen=True, omit_defaults=True):
 
     @property
     def key(self) -> str:
-        """A digest of the kind and the facts. A dismissal holds for every flag with this key."""
+        """A digest of the kind and the facts, which names the flag in forms and in the journal."""
         return key_of(kind=self.kind, facts=self.facts, parts=[part.key for part in self.parts])
+
+    def covers(self, other: "Flag") -> bool:
+        """Return whether a dismissal of this flag holds for `other`, which must have all its facts.
+
+        `other` may have further facts, because the sentences of judge 0.2 do not give all of them.
+        """
+        return (
+            (self.kind, len(self.parts)) == (other.kind, len(other.parts))
+            and set(self.facts) <= set(other.facts)
+            and all(map(Flag.covers, self.parts, other.parts))
+        )
 
     @property
     def sentence(self) -> str:
         parts = tuple(part.sentence for part in self.parts)
         values = dict(self.facts, parts=parts, message=self.message)
         return _FactFormatter().format(_SENTENCES[self.kind], **values)
+
+
+def failure_facts(case: CaseResult) -> dict[str, Fact]:
+    """Return the facts that tell one failure of a case from another. None is a sentence of ours."""
+    if cause := case.cause:
+        report = cause.detail if cause.kind is Kind.EXCEPTION else ""
+        return {
+            "error": cause.name or cause.kind.value,
+            "report": re.sub(r"\bat 0x[0-9a-fA-F]+", "", report),  # an address differs in each run
+            "code": cause.place.code if cause.place else None,
+        }
+    if mismatch := case.mismatch:
+        row = next((row for row in mismatch.rows if row.differs), None)
+        return {
+            "line": mismatch.line,
+            "expected": row.expected if row else None,
+            "printed": row.actual if row else None,
+        }
+    return {"checker_message": case.message}
 
 
 def describe_obstacles(obstacles: Iterable[Obstacle]) -> str:

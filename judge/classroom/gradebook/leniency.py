@@ -74,6 +74,7 @@ def flag_of_question(work: Work, run: SecondRun) -> Flag:
     facts: dict[str, Fact] = {
         "file": work.source.name if work.source else None,
         "obstacles": tuple(map(str, run.obstacles)),
+        "causes": run.causes,
         "score": points(work.judged_score),
         "rival_scores": tuple(str(points(score)) for score in work.rival_scores),
     }

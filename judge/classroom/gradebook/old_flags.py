@@ -10,7 +10,7 @@ from string import Formatter
 from types import MappingProxyType
 from typing import Any
 
-from judge.classroom.gradebook.flags import Flag, FlagKind
+from judge.classroom.gradebook.flags import Fact, Flag, FlagKind
 
 _Sentences = Mapping[FlagKind, str]
 """Such a table has the sentence of each kind. The first one that fits a text counts."""
@@ -186,10 +186,27 @@ def _match(text: str, sentences: _Sentences) -> Flag | None:
         if facts is None:
             continue
         if "parts" not in facts:
-            return Flag.of(kind, **facts)
+            return Flag.of(kind, **facts, **_cause_in(facts.get("message", ""), kind))
         if parts := _parts(kind, facts.pop("parts")):
             return Flag.of(kind, *parts, **facts)
     return None
+
+
+def _cause_in(message: str, kind: FlagKind) -> dict[str, Fact]:
+    """Return the facts of the cause that an old message names, under the names of today's flags."""
+    match kind:
+        case FlagKind.FAILS_ON_IMPORT | FlagKind.DRIVER_CRASHES:
+            if found := re.match(r"\w+Error(?=[:,]|$)", message):
+                return {"error": found[0]}
+        case FlagKind.DOES_NOT_LINK:
+            text = re.sub("[‘’`]", "'", message)
+            if found := re.search("(undefined reference to|multiple definition of) '.+?'", text):
+                return {"report": found[0]}
+        case FlagKind.SUSPECT_CASE:
+            # The message lacks the whole lines that are today's facts. This fact fits no flag of
+            # today, so the note is shown once more. No grade depends on it.
+            return {"text": message}
+    return {}
 
 
 def _parts(kind: FlagKind, text: str) -> list[Flag]:

@@ -104,7 +104,7 @@ def overrides_of(
             for entry in personal
             if entry.is_set_aside and isinstance(entry, Setting | RowComment)
         ),
-        dismissed=frozenset((e.problem, e.flag.key) for e in current if isinstance(e, Dismissal)),
+        dismissed=frozenset((e.problem, e.flag) for e in current if isinstance(e, Dismissal)),
     )
 
 

@@ -88,8 +88,11 @@ class Overrides(Struct, frozen=True, kw_only=True):
     outdated: tuple[Outdated, ...] = ()
     set_aside: tuple[Setting | RowComment, ...] = ()
     """A person took these rows back on the page, though they still stand in `overrides.csv`."""
-    dismissed: frozenset[tuple[str | None, str]] = frozenset()
-    """Each is (problem, key of a flag). The problem is None for a flag that holds no grade back."""
+    dismissed: frozenset[tuple[str | None, Flag]] = frozenset()
+    """Each is (problem, flag). The problem is None for a flag that holds no grade back."""
+
+    def dismisses(self, problem: str, flag: Flag) -> bool:
+        return any(name == problem and seen.covers(flag) for name, seen in self.dismissed)
 
     @property
     def decided(self) -> list[Decided]:

@@ -50,8 +50,8 @@ class Scored(Struct, frozen=True):
     """The grades are in the gradebook's order."""
     strays: tuple[Stray, ...]
     """These decisions are for a student or a problem that is no longer there."""
-    dismissed: frozenset[str]
-    """These are the keys of the dismissed flags that are about no single student."""
+    dismissed: frozenset[Flag]
+    """These flags are about the whole class, and a person has dismissed them."""
     leniencies: Leniencies
 
 
@@ -87,7 +87,7 @@ class Scorer:
             book,
             tuple(self._known[student.key][1] for student in book.students),
             tuple(strays),
-            frozenset(e.flag.key for e in entries if isinstance(e, Dismissal) and not e.student),
+            frozenset(e.flag for e in entries if isinstance(e, Dismissal) and not e.student),
             leniencies,
         )
 
@@ -153,11 +153,11 @@ def _judged_part(
     flags, question = [*student.flags, *work.flags], work.question
     if question:
         flags.append(asked := flag_of_question(work, question))
-        if (name, asked.key) in overrides.dismissed:
+        if overrides.dismisses(name, asked):
             question = None
     if (work.score or 0) < problem.max_score:
         flags += (Flag.of(FlagKind.MAY_OWN_HAND_IN, hand_in=key) for key in student.may_own)
-    flags = [flag for flag in flags if (name, flag.key) not in overrides.dismissed]
+    flags = [flag for flag in flags if not overrides.dismisses(name, flag)]
     is_known = (student.handed_in or by_hand.keys() - {None}) and not flags
     return Part(work.judged_score if is_known else None, flags=tuple(flags), question=question)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from judge.classroom.gradebook.book import Suspects, suspects_key
+from judge.classroom.gradebook.flags import failure_facts
 from judge.classroom.gradebook.records import Work
 from judge.engine.session import OnProgress, Session
 from judge.errors import JudgeError, UsageError
@@ -92,7 +93,7 @@ def _search(
     experiments = Experiments(session, Subject(program, session.problem.forbidden), lambda: None)
     # The gradebook keeps no data file of a hand-in, without which it may fail in another way.
     again = session.judge(program, [Group("", (case,))]).failure
-    if not again or again.message != work.result.failure.message:
+    if not again or failure_facts(again) != failure_facts(work.result.failure):
         return Suspects()
     if (name := session.problem.name) not in new_cases:
         (own := folder / str(len(new_cases))).mkdir()

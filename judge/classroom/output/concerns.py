@@ -1,6 +1,6 @@
 """List the results of a class that a person should look at. Each such item is a concern."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from enum import StrEnum
 
@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from judge.classroom.gradebook.book import Gradebook
 from judge.classroom.gradebook.entries import Setting
-from judge.classroom.gradebook.flags import Flag, FlagKind
+from judge.classroom.gradebook.flags import Fact, Flag, FlagKind, failure_facts
 from judge.classroom.gradebook.records import Grade, Student, Work
 from judge.classroom.gradebook.scores import Scored
 from judge.model.diagnosis import Kind
@@ -55,9 +55,11 @@ def _of_flag(student: Student | None, kind: ConcernKind, flag: Flag) -> Concern:
     return Concern(student, kind, flag.sentence, flag=flag)
 
 
-def not_dismissed(found: Iterable[Concern], keys: Collection[str]) -> list[Concern]:
-    """Return the concerns without those whose flag has one of these keys."""
-    return [concern for concern in found if not (concern.flag and concern.flag.key in keys)]
+def not_dismissed(found: Iterable[Concern], dismissed: Collection[Flag]) -> list[Concern]:
+    def is_dismissed(flag: Flag | None) -> bool:
+        return flag is not None and any(seen.covers(flag) for seen in dismissed)
+
+    return [concern for concern in found if not is_dismissed(concern.flag)]
 
 
 def concerns(scored: Scored) -> list[Concern]:
@@ -77,13 +79,19 @@ def of_student(grade: Grade) -> list[Concern]:
         found += (_of_flag(student, ConcernKind.CHECK, flag) for flag in student.checks)
         for name in unseen:
             found += _of_work(student, name, student.work.get(name, Work()))
-    return not_dismissed(found, {key for name, key in grade.overrides.dismissed if name is None})
+    return not_dismissed(found, [flag for name, flag in grade.overrides.dismissed if name is None])
 
 
 def of_class(book: Gradebook) -> list[Concern]:
     """Return the concerns that belong to no single student."""
     ownerless = (note for note in book.files if note.fate == "flagged" and not note.student)
-    flags = (Flag.of(FlagKind.FILE_WITHOUT_OWNER, file=n.path, message=n.reason) for n in ownerless)
+    # Each layout of a download has one reason why it cannot tell a file's student.
+    flags = (
+        Flag.of(
+            FlagKind.FILE_WITHOUT_OWNER, file=note.path, layout=book.layout, message=note.reason
+        )
+        for note in ownerless
+    )
     return [*(_of_flag(None, ConcernKind.FILE, flag) for flag in flags), *_suspect_cases(book)]
 
 
@@ -133,22 +141,25 @@ def _suspect_cases(book: Gradebook) -> Iterator[Concern]:
     """Yield the cases that nobody passes, and on which many print the same wrong answer."""
     for problem in book.problems:
         results = (student.results.get(problem.name) for student in book.students)
-        passed, wrong = set(), Counter[tuple[str, str | None]]()
+        passed, wrong = set(), defaultdict[object, list[CaseResult]](list)
         for case in (case for result in results if result for case in result.cases):
             if case.verdict is Verdict.AC:
                 passed.add(case.name)
             elif case.verdict is Verdict.WA and not case.hint:
-                wrong[case.name, case.message] += 1
-        for (name, message), count in wrong.items():
-            if name not in passed and count >= _SUSPICIOUS_COUNT:
-                flag = Flag.of(
-                    FlagKind.SUSPECT_CASE,
-                    problem=problem.name,
-                    case=name,
-                    count=count,
-                    message=str(message),
-                )
+                wrong[case.name, *failure_facts(case).items()].append(case)
+        for alike in wrong.values():
+            if alike[0].name not in passed and len(alike) >= _SUSPICIOUS_COUNT:
+                flag = _flag_of_suspect_case(book, problem.name, alike[0], len(alike))
                 yield _of_flag(None, ConcernKind.TEST, flag)
+
+
+def _flag_of_suspect_case(book: Gradebook, problem: str, case: CaseResult, count: int) -> Flag:
+    facts: dict[str, Fact] = {"problem": problem, "case": case.name, "count": count}
+    facts |= failure_facts(case)
+    if not (case.mismatch and case.mismatch.rows):
+        # The failure does not quote the answer, so only the fingerprint shows that it was replaced.
+        facts["fingerprint"] = book.fingerprints.get(problem)
+    return Flag.of(FlagKind.SUSPECT_CASE, message=str(case.message), **facts)
 
 
 def _near_limit(case: CaseResult, limits: Limits) -> str | None:

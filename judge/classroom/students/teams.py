@@ -12,6 +12,7 @@ from judge.classroom.sites.site import Roster, RosterRow, Site
 from judge.classroom.students.identity import Directory
 from judge.classroom.students.ownership import Ownership
 from judge.errors import UsageError
+from judge.hashing import key_of
 from judge.report.as_json import points
 from judge.text import counted
 
@@ -150,7 +151,8 @@ def _team_flags(present: Sequence[tuple[str, Work]]) -> list[Flag]:
         )
         flags.append(Flag.of(FlagKind.TEAM_SCORES_DIFFER, *scores))
     elif len({_prospects(work) for _, work in present}) > 1:
-        flags.append(Flag.of(FlagKind.TEAM_FAILURES_DIFFER))
+        prospects = key_of(by_member={who: _prospects(work) for who, work in present})
+        flags.append(Flag.of(FlagKind.TEAM_FAILURES_DIFFER, prospects=prospects))
     return flags
 
 

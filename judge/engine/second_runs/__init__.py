@@ -135,7 +135,9 @@ def _note_judge_error(step: _PlannedChange, outcome: RunResult) -> None:
         step.investigation.error = failure.message
     elif failure.driver_fault is not DriverFault.DRIVER:  # it need not suit another interpreter
         obstacles = tuple(dict.fromkeys((*step.run.obstacles, step.change.obstacle)))
-        step.investigation.unjudged.append(SecondRun(obstacles, None, (failure.message or "",)))
+        causes = (failure.name, failure.cause.name if failure.cause else "")
+        run = SecondRun(obstacles, None, (failure.message or "",), causes)
+        step.investigation.unjudged.append(run)
 
 
 def _examine_task(run: RunNode) -> Examine:

@@ -112,13 +112,15 @@ def second_runs_of(first: RunNode) -> Iterator[SecondRun]:
             kept.append(run)
     for run in kept[1:]:
         if forbidden := _newly_forbidden(run, first):
-            yield SecondRun(run.obstacles, None, (*forbidden, f"it would earn {_score(run):g}"))
+            score, names = f"{_score(run):g}", run.plan.session.problem.forbidden
+            details = (*forbidden, f"it would earn {score}")
+            yield SecondRun(run.obstacles, None, details, (*names, score))
         else:
             settings = tuple(change.setting for change in run.changes if change.setting)
-            yield SecondRun(run.obstacles, run.result, settings)
+            yield SecondRun(run.obstacles, run.result, settings, settings)
     if lacking := left_lacking(first):
-        names = dict.fromkeys(lack.name for lack in lacking.lacks if lack.name)
-        yield SecondRun(lacking.obstacles_with_lacks, None, tuple(names))
+        names = tuple(dict.fromkeys(lack.name for lack in lacking.lacks if lack.name))
+        yield SecondRun(lacking.obstacles_with_lacks, None, names, names)
 
 
 def _newly_forbidden(run: RunNode, first: RunNode) -> list[str]:
