@@ -47,6 +47,7 @@ class Candidates(Struct, frozen=True):
     chosen: list[Item]
     """A person has named these files."""
     chosen_variation: str
+    """This is the rest of the chosen label after the file's name, such as `with b.c`."""
 
     def item(self, candidate: Candidate) -> Item:
         return self.folder.items[candidate.entry]
@@ -73,7 +74,7 @@ class Candidates(Struct, frozen=True):
 
 
 class DiscoverHandIn(Discover, frozen=True):
-    """Without its compiler, a hand-in is still read as far as it can be."""
+    """A task that finds a hand-in's programs. If the compiler fails, it does so without one."""
 
     def run(self, worker: Worker) -> Discovery:
         try:
@@ -117,7 +118,7 @@ def open_hand_in(hand_in: HandIn, chosen_files: Mapping[str, str], clues: Clues)
 
 
 def _dated(uploads: Uploads, clues: Clues) -> Uploads:
-    """Return the uploads, with no file later than the first upload of its present content."""
+    """Give each file the time at which its present content was first uploaded."""
     unreadable = with_first_times([item for item, _ in uploads.unreadable], clues.names)
     reasons = [why for _, why in uploads.unreadable]
     return replace(

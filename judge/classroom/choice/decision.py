@@ -1,4 +1,4 @@
-"""Decide what a judged hand-in comes to on one problem: a score that is final, or flags.
+"""Decide whether a judged hand-in gets a final score on one problem, or gets flags.
 
 A person decides if the leaders differ, or if a rival earns more. The better result never wins by
 itself. `selection.py` says what leaders and rivals are.
@@ -32,7 +32,7 @@ class Decision(Struct, frozen=True):
     error: str | None
     second_runs: tuple[SecondRun, ...]
     rival_scores: tuple[float, ...]
-    """The field of `Work` with this name says what these are."""
+    """`Work.rival_scores` explains these."""
     programs: list[Candidate]
     """These candidates could be for this problem, whether or not they had to be judged."""
 
@@ -84,9 +84,10 @@ class _Decider:
         return own[: 2 * MAX_CANDIDATES]
 
     def _second_runs(self) -> tuple[tuple[SecondRun, ...], tuple[float, ...]]:
-        """Return the second runs that count, and the scores of those that only raise a question.
+        """Return the second runs that matter, and the rival scores.
 
-        A better run gives a score only if it does not matter which program is meant.
+        A run keeps its result only if every leader can earn as much. A higher score depends on
+        which program is meant, so it is a rival score, about which a person is asked.
         """
         assured, runs, rival_scores = self._assured_score(), [], []
         for candidate, _ in self._judged:
@@ -187,7 +188,10 @@ class _Decider:
         ]
 
     def _is_like_second_run(self, rival: Candidate, result: RunResult) -> bool:
-        """Return whether this is the leader in another language, and a second run earns as much."""
+        """Return whether the rival is the leader's file in another language, and adds nothing.
+
+        It adds nothing if a second run of the leader earns as much.
+        """
         leader = self._leader
         if not leader or rival.entry != leader.entry or rival.language == leader.language:
             return False
@@ -249,7 +253,7 @@ class _Decider:
             yield flagged(FlagKind.CODE_IN_DOCUMENT, item, file=item.name)
 
     def _also_earns_elsewhere(self, candidate: Candidate) -> bool:
-        """Return whether this leader is tied to no problem, and earns points on another."""
+        """Return whether this leader is named after no problem, and earns points on another too."""
         selection, problem = self._selection, self._problem
         others = [other for other in selection.by_problem if other != problem]
         is_unnamed = not self._clues.names.problem_of(candidate.entry)

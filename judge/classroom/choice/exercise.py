@@ -33,14 +33,14 @@ _MAX_NAMES, _MAX_USES, _MAX_FUNCTIONS = 5, 5, 3
 
 
 class Exercise(Struct, frozen=True):
-    """A problem that asks more of a program than the right output."""
+    """A problem that has a driver, included files or forbidden names."""
 
     toolchains: Toolchains
     harness: Harness | None
     starters: Sequence[bytes]
     forbidden: tuple[str, ...]
     others: frozenset[str]
-    """The drivers of the assignment's other problems take these names from a solution."""
+    """The drivers of the assignment's other problems use these names of a solution."""
     included: frozenset[str] = frozenset()
     """A package adds files with these names to a submission. The names are in lower case."""
 
@@ -87,7 +87,7 @@ class Exercise(Struct, frozen=True):
             family = self.toolchains.family(candidate.language)
             uses = family.forbidden_uses(candidate.source, self.forbidden)
             parts = _flags_of_uses(uses)
-            if not (result and result.compile_error):  # what cannot run needs no check
+            if not (result and result.compile_error):  # code that cannot run needs no check
                 parts += (
                     Flag.of(
                         FlagKind.UNCHECKED_FILE,
@@ -167,7 +167,7 @@ class Exercise(Struct, frozen=True):
     def _untried_file(
         self, found: Candidates, candidate: Candidate, judged: Sequence[tuple[Candidate, RunResult]]
     ) -> Iterator[FlaggedFiles]:
-        """An included program imports the same module, whichever file is taken for the solution."""
+        """Flag a file that could not be tried, because an included program imports a fixed name."""
         spare = (
             one.entry for one, _ in judged if one.entry not in candidate.uses and not one.is_test
         )

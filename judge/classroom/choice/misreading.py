@@ -44,7 +44,7 @@ def missed_files(
 def _holders_of(
     missing: str, found: Candidates, candidate: Candidate, result: RunResult
 ) -> list[Item]:
-    """Return the files that have the missing name as their own, or that may define it."""
+    """Return the files that are named like the missing name, or that may define it."""
     items, contents = found.folder.items, found.folder.contents
     unused = [name for name in items if name not in candidate.uses]
     searched = unused
@@ -53,7 +53,7 @@ def _holders_of(
         searched = [name for name in items if name != candidate.entry]
     files = [*(items[name] for name in searched), *filter(_may_be_needed, found.uploads.skipped)]
     holders = [item for item in files if _is_named(item.name, missing)]
-    # A variable that a program never sets is its own fault, whatever other files call theirs.
+    # An unset variable is the program's own fault, even if another file has one of that name.
     if not _is_unset_variable(missing, result):
         holders += (items[name] for name in unused if _may_define(contents.get(name), missing))
     return holders
@@ -132,7 +132,10 @@ def misread_encodings(
 
 
 def _may_join_lines(content: bytes) -> bool:
-    """In Shift JIS and Big5, a character at the end of a comment may end in a backslash's byte."""
+    """Return whether a line ends in a two-byte character whose second byte is a backslash.
+
+    Shift JIS and Big5 have such characters, and a compiler then joins the line to the next one.
+    """
     ends = (line[-2:] for line in content.splitlines())
     return any(lead > 0x7F and last == ord("\\") for end in ends for lead, last in pairwise(end))
 

@@ -128,7 +128,7 @@ class Selection:
         return candidate.entry not in helpers_of_others
 
     def rivals(self, problem: str) -> list[Candidate]:
-        """Return the rivals. There are none until the leaders are judged, or after full marks."""
+        """Return the rivals. There are none before the leaders are judged, or if they earn all."""
         found, leaders = self.by_problem[problem], self.leaders(problem)
         outcomes = [self.outcome(problem, candidate) for candidate in leaders]
         results = [outcome for outcome in outcomes if isinstance(outcome, RunResult)]
@@ -202,7 +202,7 @@ class Selection:
         return not here and self._has_sibling_for(problem, candidate)
 
     def _has_sibling_for(self, problem: str, candidate: Candidate) -> bool:
-        """If `ex1.py` solves this problem, an `ex2.py` that passes nothing is for the other."""
+        """Return whether a file of the same series passes a case, as `ex1.py` may for `ex2.py`."""
         found, series = self.by_problem[problem].discovery.candidates, series_of(candidate.entry)
         siblings = [one for one in found if not one.variation and series_of(one.entry) == series]
         unnamed = self.by_problem.keys() - {self._names.problem_of(one.entry) for one in found}

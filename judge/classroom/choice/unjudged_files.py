@@ -43,7 +43,7 @@ def unjudged_files(
 
 
 class _Search:
-    """Fewer files are suspect with `has_attempt`, which means that a plain solution was graded."""
+    """`has_attempt` means that the graded program is clearly a solution, so less is flagged."""
 
     def __init__(self, found: Candidates, problem: str, clues: Clues, *, has_attempt: bool) -> None:
         self._found, self._problem, self._has_attempt = found, problem, has_attempt

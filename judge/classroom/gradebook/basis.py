@@ -1,4 +1,4 @@
-"""Record the facts that a decision rests on, and tell whether they have changed since."""
+"""Record a decision's basis, the facts that it rests on, and tell whether they have changed."""
 
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
@@ -33,10 +33,10 @@ def rests_on_uploads(entry: Personal) -> bool:
 def with_basis(
     entry: _Entry, student: Student, book: Gradebook, beside: Sequence[Personal] = ()
 ) -> _Entry:
-    """Return the entry, with the facts of the student's work as this gradebook has them.
+    """Return the entry with a basis: the facts of the student's work in this gradebook.
 
     `beside` has the entries that are decided together with this one. If one of them chooses a
-    file, the facts are those of that file.
+    file, the basis has that file's score.
     """
     if not rests_on_uploads(entry):
         return entry
@@ -93,7 +93,7 @@ def source_version(student: Student, given: Given) -> str:
 
 
 def files_to_show(work: Work) -> Iterator[SeenFile]:
-    """Yield the files that a flag is about, or else the files of the program."""
+    """Yield the files that a person may choose among, or else the files of the program."""
     for one in work.candidates:
         yield SeenFile(one.label, None if one.start is None else Excerpt(one.start), one.is_cut)
     if work.source and not work.candidates:
@@ -149,7 +149,7 @@ def _score_seen(own: Work, works: Sequence[Work], file: str | None) -> float | N
 
 
 def _scores_of_file(work: Work, file: str) -> Iterator[float | None]:
-    """A person names a file by its label, or by the end of its path."""
+    """Yield the scores of the file, which a person names by its label or the end of its path."""
     for one in work.candidates:
         if one.verdict and (file == one.label or f"/{one.path}".endswith(f"/{file}")):
             yield one.score
@@ -173,7 +173,7 @@ def _has_same_files(then: Facts | None, student: Student, problem: str) -> bool:
 
 def _has_other_scores(then: Facts, work: Work) -> bool:
     if work.source and not (work.result or work.error):
-        return False  # it is a dry run
+        return False  # in a dry run, nothing has a score
     return points(then.score) != points(work.judged_score) or bool(unseen_scores(then, work))
 
 

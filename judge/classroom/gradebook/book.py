@@ -21,7 +21,7 @@ class Policy(Struct, frozen=True):
     due: Deadline | None = None
     leniency: dict[Obstacle, Leniency] = field(default_factory=dict)
     days_late: int | None = None
-    """Work counts as this many days late where the course site says only that it is late."""
+    """If the course site marks work as late but gives no time, it counts as this many days late."""
 
     def maxima(self, problems: Sequence[Problem]) -> dict[str | None, float]:
         """Return the points of each problem, and under the key None the weighted total."""
@@ -38,18 +38,18 @@ class FileChoice(Struct, frozen=True):
 
 
 class Suspects(Struct, frozen=True):
-    """The lines that may be at fault in a failing program. They reveal nothing of any input."""
+    """The lines that may be at fault in a failing program. They quote no input."""
 
     lines: tuple[Suspect, ...] = ()
     is_confident: bool = False
     cut_seconds: float | None = None
-    """If the search ran out of time, this is how long it had."""
+    """If the search ran out of time, this is the time that it was given."""
     has_failed: bool = False
     """True if the judge could not make the search."""
 
     @property
     def for_student(self) -> "Suspects":
-        """Keep only lines that an edit fixes. A program could leak input by where it crashes."""
+        """Keep only lines with a full fix, as the line of a crash could reveal a secret input."""
         lines = (line for line in self.lines if line.kind is Evidence.FULL_FIX)
         return Suspects(tuple(lines) if self.is_confident else (), self.is_confident)
 
@@ -64,7 +64,10 @@ class Gradebook(Struct, frozen=True, kw_only=True):
     students: tuple[Student, ...]
     files: tuple[FileNote, ...] = ()
     choices: tuple[tuple[FileChoice, Student | None], ...] = ()
-    """The class was judged with these choices. Each has the stand-in that it claimed, if any."""
+    """The class was judged with these choices. Each has the stand-in that it claimed, if any.
+
+    A stand-in is a made-up student who holds a hand-in that fits nobody on the roster.
+    """
     refused_choices: tuple[tuple[FileChoice, str], ...] = ()
     """The class could not be judged with these choices. Each has the reason."""
     old_refusals: dict[str, str] = field(default_factory=dict, name="unmade")

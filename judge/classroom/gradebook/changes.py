@@ -69,7 +69,7 @@ def grade_changes(
 
 
 def _digest(source: Source) -> str:
-    """Return a digest of the program. Last grades store it, so it must not change."""
+    """Return a digest of the program. It is stored, so its formula must not change."""
     files = tuple((name.rpartition("/")[2], content) for name, content in source.files)
     return hashlib.sha256(repr(files).encode()).hexdigest()[:16]
 
@@ -77,7 +77,7 @@ def _digest(source: Source) -> str:
 def _reasons(old: PastGrade, new: PastGrade) -> Iterator[str]:
     added = [one for one in new.decisions if one not in old.decisions]
     removed = [one for one in old.decisions if one not in new.decisions]
-    if new.total is None:  # a decision that is missing may only be in question
+    if new.total is None:  # a decision that no longer counts may be held back, and not removed
         removed = []
     yield from (one.sentence for one in added)
     yield from (f"removed {one.sentence}" for one in removed)
@@ -133,7 +133,7 @@ def _reason_in_problem(name: str, old: PastGrade, new: PastGrade, *, is_chosen: 
 
 
 def _recorded_cause(name: str, old: PastGrade, new: PastGrade, groups: str) -> str | None:
-    """Return why a problem's score moved, as far as the causes of the two grades tell."""
+    """Return why a problem's score moved, as far as the two grades' `causes` show that."""
     was, now = old.causes, new.causes
     assert was and now
     is_other_program = old.sources.get(name) != new.sources.get(name)

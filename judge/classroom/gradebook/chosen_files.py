@@ -73,5 +73,5 @@ def unjudged_choices(book: Gradebook, entries: Iterable[Entry]) -> dict[str, str
 
 
 def _sorted(choice: FileChoice) -> FileChoice:
-    """Judge 0.2 stored a team's members in the roster's order."""
+    """Sort a team's members, which judge 0.2 stored in the roster's order."""
     return replace(choice, students=tuple(sorted(choice.students)))

@@ -2,7 +2,8 @@
 
 `decisions.sqlite` stores them under these field names and tags, which must not change.
 
-An entry has a *subject*. A later entry on the same subject replaces it.
+An entry has a *subject*, a text that names what is decided, such as one student's score on one
+problem. A later entry on the same subject replaces the earlier one.
 """
 
 import json
@@ -80,7 +81,7 @@ class RowValue(Struct, frozen=True, omit_defaults=True):
     is_total: bool = False
     """The row sets the total, and the page's setting is for one problem."""
     keeps_lateness: bool | None = None
-    """The row says this about the late penalty, and the page's setting says the opposite."""
+    """Whether the late penalty reduces the row's score, if the page's setting says the opposite."""
 
 
 class Setting(StudentEntry, frozen=True, kw_only=True, tag="setting"):
@@ -119,7 +120,7 @@ class Wording(Struct, frozen=True, kw_only=True, tag="wording"):
 
 
 class Given(StudentEntry, frozen=True, kw_only=True, tag="given"):
-    """One place where a student has a comment from the review page."""
+    """One use of a `Wording`: a comment from the review page, given to one student at one place."""
 
     wording: int
     file: str = ""
@@ -172,7 +173,7 @@ class ClassLeniency(Struct, frozen=True, kw_only=True, tag="leniency"):
 
 
 class ClassLateness(Struct, frozen=True, kw_only=True, tag="lateness"):
-    """A decision on how many days late work is, where the site says only that it is late."""
+    """A decision on the late days of all work that the course site marks as late without a time."""
 
     days: int
 

@@ -42,7 +42,9 @@ class Action(Struct, frozen=True):
     summary: str
     changes: Changes
     undoes: int | None
+    """If this action undoes another one, this is that action's number."""
     before: Changes
+    """These are the entries that the changed subjects had before this action."""
 
     @property
     def is_edit_of_rows(self) -> bool:
@@ -56,7 +58,7 @@ class ConflictError(UsageError):
 
 
 class Journal:
-    """Call `refresh` to see what other processes have added, and write only while `writing`."""
+    """Call `refresh` to see what other processes added. Write only under the lock `writing`."""
 
     def __init__(self, out: Path) -> None:
         self._out, self._path = out, out / JOURNAL_FILE
@@ -84,7 +86,8 @@ class Journal:
 
     def refresh(self) -> None:
         """Read the new actions. Raise `UsageError` if decisions have been lost."""
-        backed_up = _count_actions(backup_of(self._path))  # read first, as it is written last
+        # The backup is written after the journal, so counting it first can show no false loss.
+        backed_up = _count_actions(backup_of(self._path))
         if self._path.exists():
             with self._connected() as connection:
                 self._read(connection)
@@ -176,7 +179,7 @@ class Journal:
             else:
                 self.entries.pop(subject, None)
         number = action.undoes
-        while number:  # to undo an undo is to do it again
+        while number:  # undoing an undo brings the first action back
             self.undone ^= {number}
             number = self.actions[number - 1].undoes
 
@@ -247,7 +250,7 @@ def reversal(action: Action, entries: Mapping[str, Entry], actions: Sequence[Act
     """Return the changes that undo an action, unless a later action has changed its entries."""
     if action.is_edit_of_rows:
         raise UsageError("That came from overrides.csv. Edit that file to undo it.")
-    # A new wording stays, since others may have been given it since.
+    # A wording that the action added stays, because other students may have that comment by now.
     changes = {
         subject: old
         for subject, old in action.before.items()

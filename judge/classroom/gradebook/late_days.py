@@ -38,7 +38,7 @@ def is_lateness_unknown(
 
 
 def days_late_by_file(grade: Grade, problem: str, policy: Policy) -> dict[str, int]:
-    """Return, by path, how many days late each file is that a flag is about."""
+    """Return, by path, the late days of each file that a person may choose."""
     student, work, days = grade.student, grade.student.work.get(problem, Work()), {}
     for one in work.candidates:
         as_if = replace(work, submitted_at=one.submitted_at, is_late=one.is_late)
@@ -59,7 +59,7 @@ def _stated_days(student: Student, settings: Sequence[Setting], problem: str) ->
 
 
 def _days(settings: Sequence[Setting], kind: Kind, problem: str) -> float | None:
-    """Return the most days that are set. The page wins over the rows, as conflicts are gone."""
+    """Return the most days that the review page sets, or else the most that a row sets."""
     found = [one for one in settings if one.kind == kind and one.problem in (None, problem)]
     found = [one for one in found if not one.row] or found
     return max((float(one.value) for one in found), default=None)

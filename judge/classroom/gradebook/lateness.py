@@ -27,7 +27,7 @@ class Deadline(Struct, frozen=True):
 
     @property
     def has_seconds(self) -> bool:
-        """A due time without seconds names a whole minute, so 23:59 includes 23:59:30."""
+        """False if the due time names a whole minute. Then 23:59:30 is in time for 23:59."""
         clock = _CLOCK.search(self.text)
         return bool(clock and clock[1])
 
@@ -44,7 +44,7 @@ class Deadline(Struct, frozen=True):
         local = local.replace(microsecond=0)
         elapsed = local.astimezone(UTC) - due.astimezone(UTC)
         on_the_clock = local.replace(tzinfo=None) - due.replace(tzinfo=None)
-        # In the hour that comes twice, the clock can put the two in the wrong order.
+        # When the clocks go back an hour, a later moment can have an earlier time of day.
         if on_the_clock > timedelta() and elapsed > timedelta():
             return on_the_clock / _DAY
         return max(elapsed, timedelta()) / _DAY

@@ -37,7 +37,7 @@ def _lenient_student(student: Student, leniencies: Leniencies) -> Student:
 
 
 def lenient_work(work: Work, leniencies: Leniencies) -> Work:
-    """Make the best accepted run the result. A run that could earn more becomes the question."""
+    """Make the best accepted run the result. Ask a person about a run that could earn more."""
 
     def answers(run: SecondRun) -> set[Leniency]:
         return {leniencies.get(obstacle, "ask") for obstacle in run.obstacles}

@@ -24,7 +24,7 @@ _REASON = "as an earlier judge counted it"
 
 
 class Migration:
-    """Old decisions get the facts of `book`. The old `grades.csv` shows what had been applied."""
+    """Gives old decisions a basis from `book`. The old `grades.csv` shows which ones counted."""
 
     def __init__(self, out: Path, book: Gradebook) -> None:
         self._book, self._notes = book, _notes_of_graded_students(out)
@@ -41,7 +41,7 @@ class Migration:
         return with_basis(entry, student, self._book)
 
     def row(self, entry: RowEntry) -> RowEntry:
-        """Keep a score free of the late penalty, if an earlier release applied its row so."""
+        """Exempt a row's score from the late penalty, if an earlier release already did that."""
         if isinstance(entry, Setting) and entry.keeps_lateness is None:
             notes = self._notes.get(entry.student, "")
             if notes_mention_score(notes, entry):
@@ -49,7 +49,7 @@ class Migration:
         return entry
 
     def late_marks(self) -> Iterator[Setting]:
-        """Yield one late day for each student whose late mark an earlier release counted so."""
+        """Yield a setting of one late day where an earlier release took a late mark for one day."""
         for student in self._book.students:
             was_late = notes_mention_lateness(self._notes.get(student.key, ""))
             is_marked = any(work.is_late for work in student.work.values())

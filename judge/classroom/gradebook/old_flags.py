@@ -1,7 +1,7 @@
 """Turn the sentences that judge 0.2 stored for its flags into today's typed flags.
 
 The sentences below are that release's, so they must stay as they are when today's are reworded.
-A sentence that is read wrongly fits no flag of today, so a person is only asked once more.
+A sentence that is read wrongly fits no flag of today. Then a person is only asked again.
 """
 
 import re
@@ -13,7 +13,7 @@ from typing import Any
 from judge.classroom.gradebook.flags import Fact, Flag, FlagKind
 
 _Sentences = Mapping[FlagKind, str]
-"""Such a table has the sentence of each kind. The first one that fits a text counts."""
+"""A table of each kind's sentence. The first sentence that fits a text counts."""
 
 _UNJUDGED_FILES: _Sentences = MappingProxyType(
     {
@@ -152,7 +152,7 @@ _UNREADABLE = (
 
 
 def read_flag(text: str) -> Flag:
-    """Return the flag that judge 0.2 worded so. A text that is not known stays a text."""
+    """Return the flag for a sentence of judge 0.2. An unknown sentence gets the kind `TEXT`."""
     if flag := _match(text, _FLAGS):
         return flag
     if prefixed := _split_prefix(text):
@@ -210,7 +210,7 @@ def _cause_in(message: str, kind: FlagKind) -> dict[str, Fact]:
 
 
 def _parts(kind: FlagKind, text: str) -> list[Flag]:
-    """Return the flags that a flag of this kind is made of, or none if `text` is not theirs."""
+    """Read `text` as the parts of a flag of this kind. Return no parts if it does not fit."""
     scores = re.findall(f"(.+? earns {_NUMBER})(?:, |$)", text)
     match kind:
         case FlagKind.CANDIDATES_DIFFER | FlagKind.NO_FILE_IS_NAMED:

@@ -87,7 +87,7 @@ def read_entry(stored: Mapping[str, Any]) -> Entry:
 
 
 def read_subject(subject: str) -> str:
-    """Return today's subject for one of version 1, in which a dismissal's held its sentence."""
+    """Convert a subject of version 1. There, a dismissal's subject held the flag's sentence."""
     match json.loads(subject):
         case ["settled", student, problem, text]:
             return _dismissal(student, problem, text).subject

@@ -39,6 +39,7 @@ from judge.model.diagnosis import Place
 from judge.report.as_json import points
 
 Stray = Setting | Given | RowComment
+"""A stray is a decision whose student, problem or hand-in is no longer there."""
 
 
 def entries_by_student(
@@ -76,7 +77,7 @@ def _wordings(entries: Iterable[Entry]) -> dict[int, Wording]:
 
 
 def _is_on_others_work(entry: Personal, student: Student, hand_ins: Collection[str]) -> bool:
-    """A comment on a hand-in that has turned out not to be theirs must not reach the student."""
+    """Return whether the entry is a comment on a hand-in that now belongs to another student."""
     if not isinstance(entry, Given | RowComment):
         return False
     return any(key in hand_ins and key not in student.hand_in_keys for key in hand_ins_seen(entry))
@@ -131,7 +132,7 @@ def _points_of(entry: Personal, wordings: Mapping[int, Wording]) -> float:
 
 
 def _can_move_grade(entry: Personal) -> bool:
-    """Return whether the entry can move a grade, as a setting or a problem's dismissal can."""
+    """Return whether the entry is a setting, or dismisses a flag that holds a grade back."""
     return isinstance(entry, Setting) or (
         isinstance(entry, Dismissal) and entry.problem is not None
     )
@@ -222,7 +223,7 @@ def _disagreement(
         for row in rows
         if row.kind == kind and (row.problem == problem or None in (row.problem, problem))
     ]
-    if kind == "score":  # the last counts: a member's own beats their team's
+    if kind == "score":  # the last row counts, so a member's own row wins over the team's
         rivals = list({row.problem: row for row in rivals}.values())
     values = ((row.problem, _value_of(row, setting, late)) for row in rivals)
     differing = [pair for pair in values if pair[1] not in (setting.value, *setting.overrules)]

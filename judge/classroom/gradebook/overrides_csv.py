@@ -30,7 +30,10 @@ class OverrideRow(Struct, frozen=True, kw_only=True):
     comment: str = ""
     reason: str = ""
     may_swallow: tuple[str, ...] = ()
-    """If one of these texts names a student, an open quote has swallowed that student's row."""
+    """These are what the column `student` would hold if each further line of a cell were a row.
+
+    If one names a student, a quote was left open and has made that student's row part of the cell.
+    """
 
 
 def ensure_overrides_file(out: Path) -> None:
@@ -78,7 +81,7 @@ def read_overrides(
 def _check_titles(table: Table, warn: Callable[[str], None]) -> None:
     """Refuse or warn of an unknown column, which may be one of ours with a spelling mistake.
 
-    A file from judge 0.1 has only the first six columns, and may have a person's own beside them.
+    A file from judge 0.1 has only the first six columns, and a person may have added others.
     """
     absent = [name for name in _COLUMNS if table.column(name) is None]
     for title in filter(None, table.header):

@@ -1,4 +1,4 @@
-"""Keep the journal in step with `overrides.csv`: a new row enters it, and a deleted one leaves."""
+"""Record in the journal each row that was added to `overrides.csv` or deleted from it."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -53,7 +53,7 @@ def record_rows(
             if marks:
                 journal.record("Late work that was graded as one day late stays so", marks)
         changes = row_changes(out, journal.entries, wanted, lambda: books)
-        # A row for a hand-in that another row has claimed has nothing to rest on.
+        # A row gets no basis, and is not recorded, if another row gave its hand-in to a student.
         ready = {s: entry for s, entry in changes.items() if not _lacks_basis(entry)}
         if ready:
             journal.record(_summary(ready, journal.entries), ready)
@@ -67,13 +67,13 @@ def row_changes(
     wanted: Sequence[RowEntry],
     books: Callable[[], Sequence[Gradebook]],
 ) -> dict[str, RowEntry | None]:
-    """Return the changes that bring `entries` in step with the `wanted` rows.
+    """Return the changes that make `entries` agree with the `wanted` rows.
 
     A new entry rests on the first of the `books` that has its student and its problem.
     """
     new, deleted = _difference(out, entries, wanted)
     changes: dict[str, RowEntry | None] = dict.fromkeys(deleted)
-    # A row whose value and reason are as before has only been touched up, and keeps its basis.
+    # An edited row keeps its basis if its value and its reason are the same as before.
     gone = (entries[subject] for subject in deleted)
     bases = {_substance(old): old.basis for old in gone if isinstance(old, RowEntry)}
     changes |= {entry.subject: replace(entry, basis=bases.get(_substance(entry))) for entry in new}

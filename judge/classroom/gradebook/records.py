@@ -22,7 +22,7 @@ LatenessQuestion = Literal["days", "penalty"]
 
 
 class FileNote(Struct, frozen=True):
-    """What became of one file of the source."""
+    """The status of one file of the class's download, with the reason."""
 
     path: str
     fate: FileStatus
@@ -160,11 +160,11 @@ class Work(Struct, frozen=True, kw_only=True):
     second_runs: tuple[SecondRun, ...] = ()
     """Each of these runs earns more than `result`, or could not be made."""
     rival_scores: tuple[float, ...] = ()
-    """Second runs would earn these scores, but only if a certain one of the files is meant."""
+    """Second runs earn these scores, but each counts only if the student meant that candidate."""
     accepted: tuple[Obstacle, ...] = ()
-    """Leniency sets this: these obstacles were removed for the run that is now `result`."""
+    """These obstacles were removed for the run that is now `result`. `leniency.py` sets this."""
     question: SecondRun | None = None
-    """Leniency sets this: there is no grade until a person accepts or refuses this run."""
+    """There is no grade until a person accepts or refuses this run. `leniency.py` sets this."""
 
     @property
     def is_flagged(self) -> bool:
@@ -201,15 +201,15 @@ class Student(Struct, frozen=True):
     may_own: tuple[str, ...] = ()
     """The hand-ins with these keys may be this student's, so a low score is not final."""
     is_unmatched: bool = False
-    """True for a stand-in, which only holds a hand-in that fits nobody on the roster."""
+    """True for a stand-in: a made-up student who holds a hand-in that fits nobody on the roster."""
     feedback_name: str = ""
     """The course site takes the feedback under this name in a zip. A team shares one name."""
     feedback_copies: tuple[str, ...] = ()
-    """The feedback also gets these names, if a site may deliver each to one member only."""
+    """The feedback is copied under these names too, as a site may give each to one member."""
     ids: tuple[str, ...] = ()
     """These are all the IDs that the roster has, such as a student number and an address."""
     hand_in_keys: tuple[str, ...] = ()
-    """The download calls the student's hand-ins by these keys."""
+    """These are the keys that the student's hand-ins have in the download."""
     uploads_digest: str = ""
     """This digest covers the names and sizes of all the student's files, whichever is chosen."""
     work: dict[str, Work] = field(default_factory=dict)
@@ -231,7 +231,7 @@ class Student(Struct, frozen=True):
 
 
 class Part(Struct, frozen=True):
-    """One problem's share in a grade."""
+    """The part of a student's grade that comes from one problem."""
 
     score: float | None
     """The score includes comments' points, but not weight or lateness. None means no grade."""
@@ -243,7 +243,7 @@ class Part(Struct, frozen=True):
     flags: tuple[Flag, ...] = ()
     """A person can settle these flags by accepting what the judge found."""
     question: SecondRun | None = None
-    """This is the work's question, until a person dismisses its flag."""
+    """This is `Work.question`, or None once a person has dismissed the flag about it."""
     lateness_question: LatenessQuestion | None = None
 
 
@@ -266,7 +266,7 @@ class OpenFlag(Struct, frozen=True):
 class Remark(Struct, frozen=True):
     text: str
     is_page_setting: bool = False
-    """True if the text describes a setting from the review page, which shows that elsewhere."""
+    """True if the text describes a setting from the review page. That page lists it elsewhere."""
 
 
 class Grade(Struct, frozen=True):
@@ -285,7 +285,7 @@ class Grade(Struct, frozen=True):
         return (*(flag.sentence for flag in self.flags), *(one.text for one in self.remarks))
 
     def result_of(self, problem: str) -> RunResult | None:
-        """Return the result, unless it is flagged and either has no score yet or was given one."""
+        """Return the result. Flagged work has one only after a person has dismissed its flags."""
         work, part = self.student.work.get(problem, Work()), self.parts[problem]
         is_replaced = part.is_score_set_by_hand or part.score is None
         return None if work.is_flagged and is_replaced else work.result

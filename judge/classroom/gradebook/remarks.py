@@ -1,4 +1,4 @@
-"""Word the remarks that stand beside a grade, on the work, on lateness and on decisions."""
+"""Write the remarks beside a grade, which are about the work, lateness and decisions."""
 
 from collections.abc import Iterator, Mapping
 
@@ -53,7 +53,7 @@ def _notes(student: Student) -> Iterator[str]:
 def _lateness_notes(
     student: Student, overrides: Overrides, parts: Mapping[str, Part], policy: Policy
 ) -> Iterator[str]:
-    """Yield one note if all that was handed in is equally late, and otherwise one for each part."""
+    """Yield one note if all that was handed in is equally late, and otherwise one per problem."""
     unknown = {n for n in parts if is_lateness_unknown(student, overrides.settings, n, policy)}
     lateness = {
         name: (None if name in unknown else part.days_late, part.late_percent)

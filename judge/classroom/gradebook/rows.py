@@ -66,7 +66,7 @@ def entries_of_rows(
             _refuse_swallowed_rows(row, names)
             for entry in _entries(row, names.students_called(row.student), students, problems):
                 _refuse_contradiction(entry, values)
-                # What the row says is its name, so it may move in the file and stay the same row.
+                # A row is identified by its content, so moving it within the file changes nothing.
                 name = key_of(entry=entry, repeat=repeats[entry])[:16]
                 repeats[entry] += 1
                 entries[replace(entry, row=name)] = row.place
@@ -119,7 +119,7 @@ def team_of(student: Student, students: Sequence[Student]) -> list[Student]:
 
 
 def _refuse_contradiction(entry: RowEntry, values: dict[object, object]) -> None:
-    """Points add up, and the longest extension counts. Anything else may be decided only once."""
+    """Refuse a second row on the same thing, except for comments, points and extensions."""
     if isinstance(entry, RowComment) or entry.kind == "extension_days":
         return
     cell = entry.student, entry.problem, entry.kind, entry.is_for_team

@@ -72,7 +72,7 @@ def has_current_gradebook(out: Path) -> bool:
 
 
 class Reusable(Struct, frozen=True):
-    """Findings of the last run, besides results, that only save time in the next one."""
+    """What the last run found besides its results. Reusing it saves time, and changes no grade."""
 
     token_digests: Mapping[str, str] = {}
     suspects: Mapping[str, Suspects] = {}
@@ -132,9 +132,9 @@ def _saved_work(work: Work, problem: Problem) -> dict[str, Any]:
 
 
 def _trimmed(result: RunResult, problem: Problem) -> dict[str, Any]:
-    """Return a result without its groups' definitions, and with only its own problem fields.
+    """Return a result without its groups' definitions, and without what `problem` already says.
 
-    Such fields exist because a language may have limits of its own.
+    A result's problem can differ from `problem`, because a language may have limits of its own.
     """
     own = {k: value for k, value in asdict(result.problem).items() if value != getattr(problem, k)}
     groups = [asdict(group) | {"group": None} for group in result.groups]
@@ -155,7 +155,7 @@ def _restore(result: Any, problem: Problem) -> None:
     result["problem"] = _record(asdict(problem) | own, Problem) if own else problem
     for saved, group in zip(result["groups"], result["problem"].groups, strict=True):
         saved["group"] = group
-        for case in saved["cases"]:  # or each student would have a copy of each name
+        for case in saved["cases"]:  # all students share one copy of each name
             case["name"] = sys.intern(case["name"])
 
 
@@ -168,7 +168,7 @@ def _encode(value: object) -> bytes:
 
 
 def _encode_exactly(value: object) -> bytes:
-    """msgspec's JSON refuses a name that is not UTF-8, and makes null of a problem's open bound."""
+    """Use `json`, as msgspec refuses a name that is not UTF-8, and writes infinity as null."""
     plain = msgspec.to_builtins(value, enc_hook=os.fspath)
     return json.dumps(plain, separators=(",", ":")).encode()
 

@@ -45,7 +45,7 @@ class Scored(Struct, frozen=True):
     """A class with its grades."""
 
     book: Gradebook
-    """The book has the results and the policy that count after the decisions for the class."""
+    """The decisions on leniency and lateness for the whole class are applied to this book."""
     grades: tuple[Grade, ...]
     """The grades are in the gradebook's order."""
     strays: tuple[Stray, ...]
@@ -114,7 +114,10 @@ def _grade(student: Student, overrides: Overrides, book: Gradebook) -> Grade:
 def _open_flags(
     parts: Mapping[str, Part], overrides: Overrides, by_hand: _Scores
 ) -> tuple[OpenFlag, ...]:
-    """Return all that keeps a student from a grade. Only lateness holds back a set total."""
+    """Return all that keeps a student from a grade.
+
+    A total that was set by hand is held back only by a question about lateness.
+    """
     problems_of: dict[Reason, list[str]] = {}
     for name, part in parts.items():
         reasons: list[Reason] = []
@@ -230,9 +233,9 @@ def _total(
 
 
 def kept_share(student: Student, parts: Mapping[str, Part], policy: Policy) -> float:
-    """Return the share that lateness leaves of the earned points.
+    """Return the fraction of the earned points that is left after the late penalty.
 
-    Points for the whole assignment are reduced by the same share.
+    Points for the whole assignment are multiplied by the same fraction.
     """
     shares = {name: 1 - part.late_percent / 100 for name, part in parts.items()}
     earned = {name: (part.score or 0) * policy.weights[name] for name, part in parts.items()}

@@ -27,7 +27,7 @@ class Upload(Struct, frozen=True, kw_only=True):
     site: str
     head: tuple[tuple[str, ...], ...]
     rows: dict[str, tuple[str, ...]]
-    """The rows are by student, and only for those whose grade judge may set."""
+    """The rows are by student. A student whose grade judge must not set has none."""
     column: int
     maximum: float
     decimal_mark: str
@@ -77,5 +77,5 @@ def _cell(old: str, comments: Sequence[Comment]) -> str:
     lines = [line for comment in comments for line in comment.sentence.splitlines()]
     ours = [_HEADING, *map(html.escape, lines), _END] if comments else []
     cell = "<br>".join(filter(None, (kept[0], *ours, kept[1])))
-    # A spreadsheet takes no HTML entity for a formula, and the student sees the plain character.
+    # As an HTML entity, the first character starts no formula, and the student still sees it.
     return f"&#{ord(cell[0])};{cell[1:]}" if cell.startswith(tuple("=+-@")) else cell

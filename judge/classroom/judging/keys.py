@@ -19,7 +19,7 @@ class ProblemKeys:
         self._checker = "".join(tool.program.digest for tool in rules.checkers) or None
         later = [(files_digest(t.program.source.files), t.convention) for t in rules.checkers[1:]]
         fixed = asdict(replace(rules, checker=None))
-        del fixed["allowances"]  # they belong to one run
+        del fixed["allowances"]  # a second run may change them
         # Stored fingerprints hash this field, and not the grader's name.
         self._grader = fixed.pop("grader")
         fixed["interactive"] = session.problem.interactive
@@ -30,7 +30,7 @@ class ProblemKeys:
             **({"then": later} if later else {}),
         )
         self.cases = {case.name: _case_key(case, session) for case in session.problem.cases}
-        # A part that a problem lacks is left out, so that stored fingerprints keep their values.
+        # What a problem does not have is left out, so that stored fingerprints keep their values.
         self.fingerprint = key_of(
             rules=self._rules,
             cases=[(name, key.hex()) for name, key in self.cases.items()],
@@ -44,7 +44,7 @@ class ProblemKeys:
     def of_program(
         self, program: Program, allowances: Allowances, installations: Sequence[str]
     ) -> bytes:
-        """Return a program's key. `installations` has digests of its and the checkers' tools."""
+        """Return a program's key. `installations` covers its and the checkers' toolchains."""
         key = key_of(
             judge=self._judge_digest,
             grader=self._grader,

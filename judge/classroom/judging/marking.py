@@ -21,7 +21,7 @@ from judge.languages import Toolchains
 from judge.model.program import MIB
 
 _BATCH_BYTES = 48 * MIB
-"""Hand-ins are held in memory only while they are judged."""
+"""A batch ends at this size, because its hand-ins are all in memory while it is judged."""
 
 
 class OwnedHandIn(Struct, frozen=True):
@@ -101,9 +101,9 @@ class Marker(Struct, frozen=True):
 
 
 def _make_second_runs(selections: Sequence[Selection], judging: StoredJudging) -> None:
-    """Make second runs of the failing leaders, and of the rivals that then pass one case.
+    """Make second runs of the failing leaders, and of the rivals that a second run helps.
 
-    Most rivals solve another exercise altogether, and one case is enough to show that.
+    A rival is first tried on one case, because most rivals are for another problem.
     """
     failing = [(selection, one) for selection in selections for one in selection.failing_leaders()]
     rivals = [(selection, one) for selection in selections for one in selection.failing_rivals()]

@@ -22,7 +22,7 @@ from judge.model.result import CaseResult, RunResult, SecondRun, Verdict
 
 
 class _PlanProgress:
-    """The progress of one plan, shared by all students who handed in that same program."""
+    """The progress of judging one program. All students who handed it in share this object."""
 
     def __init__(self, plan: RunPlan, key: bytes, *, is_first_run: bool) -> None:
         self.plan, self.key, self.is_first_run = plan, key, is_first_run

@@ -22,7 +22,7 @@ from judge.model.result import Verdict
 _LEAST_SECONDS, _MAX_SECONDS = 1.5, 10.0
 """The search in one program gets a time between these two."""
 _WORTH_AGAIN = 1.5
-"""A search that ran out of time is made again only with this many times as much."""
+"""A search that ran out of time is repeated only if it can get this many times as much time."""
 _EDITABLE = (Verdict.WA, Verdict.PE, Verdict.RE)
 
 
@@ -91,7 +91,7 @@ def _search(
     program = session.harnessed(session.toolchains.program(work.source))
     case = work.result.case_named(work.result.failure.name)
     experiments = Experiments(session, Subject(program, session.problem.forbidden), lambda: None)
-    # The gradebook keeps no data file of a hand-in, without which it may fail in another way.
+    # The gradebook keeps no data files of a hand-in. Without them, the program may fail otherwise.
     again = session.judge(program, [Group("", (case,))]).failure
     if not again or failure_facts(again) != failure_facts(work.result.failure):
         return Suspects()

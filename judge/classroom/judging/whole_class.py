@@ -42,7 +42,7 @@ class ClassToJudge(Struct, frozen=True):
 
 
 class Judged(Struct, frozen=True):
-    """The outcome of judging a class. `Gradebook` explains the fields that it has too."""
+    """The outcome of judging a class. `Gradebook` explains the fields of the same names."""
 
     marked: list[Marked]
     """There is one for each hand-in, in the same order."""

@@ -37,7 +37,7 @@ class Concern(Struct, frozen=True):
     kind: ConcernKind
     text: str
     subject: str = ""
-    """The journal's subject of the decision that it is about, if a person can remove that."""
+    """If the concern is a decision that a person can remove, this is its key in the journal."""
     flag: Flag | None = None
     """The flag that `text` describes, if a person can dismiss the concern."""
 
@@ -75,7 +75,7 @@ def of_student(grade: Grade) -> list[Concern]:
     found = [Concern(student, ConcernKind.NO_GRADE, flag.sentence) for flag in grade.flags]
     found += (_of_flag(student, ConcernKind.CHECK, flag) for flag in _bonuses_from_rows(grade))
     unseen = [name for name, part in grade.parts.items() if not part.is_score_set_by_hand]
-    if unseen and not grade.is_total_set_by_hand:  # a score set by hand settles these
+    if unseen and not grade.is_total_set_by_hand:  # a person who set a score has seen the work
         found += (_of_flag(student, ConcernKind.CHECK, flag) for flag in student.checks)
         for name in unseen:
             found += _of_work(student, name, student.work.get(name, Work()))
@@ -111,7 +111,7 @@ def of_strays(scored: Scored) -> Iterator[Concern]:
 def _bonuses_from_rows(grade: Grade) -> Iterator[Flag]:
     """Yield a flag for each row of `overrides.csv` that adds points to a full score.
 
-    Such a row may only lack its minus sign. The review page needs no flag, because it asks first.
+    The author may have forgotten a minus sign. The review page needs no flag, as it asks first.
     """
     for row in grade.overrides.adjustments:
         names = [row.problem] if row.problem else grade.parts
