@@ -88,7 +88,8 @@ def test_another_clash_of_symbols_is_asked_again(course, grade, by_release_02):
 
 def test_another_missing_package_is_asked_again(course, grade):
     course.problem({"1": ("one\n", "3\n")})
-    grade({"ann.py": "if 'one' in input():\n    import torch\nimport tensorflow\n"})
+    source = "if 'one' in input():\n    import first\n    first.go()\nimport second\nsecond.go()"
+    grade({"ann.py": source})
     seen = dismissal(course)
     assert total(course, seen) == 0
     course.write("p/1.in", "two\n")
