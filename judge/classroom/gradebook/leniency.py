@@ -37,7 +37,7 @@ def _lenient_student(student: Student, leniencies: Leniencies) -> Student:
 
 
 def lenient_work(work: Work, leniencies: Leniencies) -> Work:
-    """Make the best accepted run the result. A run that could earn more becomes the question."""
+    """Make the best accepted run the result. Ask a person about a run that could earn more."""
 
     def answers(run: SecondRun) -> set[Leniency]:
         return {leniencies.get(obstacle, "ask") for obstacle in run.obstacles}
@@ -74,6 +74,7 @@ def flag_of_question(work: Work, run: SecondRun) -> Flag:
     facts: dict[str, Fact] = {
         "file": work.source.name if work.source else None,
         "obstacles": tuple(map(str, run.obstacles)),
+        "causes": run.causes,
         "score": points(work.judged_score),
         "rival_scores": tuple(str(points(score)) for score in work.rival_scores),
     }

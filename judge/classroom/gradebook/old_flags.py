@@ -1,7 +1,7 @@
 """Turn the sentences that judge 0.2 stored for its flags into today's typed flags.
 
 The sentences below are that release's, so they must stay as they are when today's are reworded.
-A sentence that is read wrongly fits no flag of today, so a person is only asked once more.
+A sentence that is read wrongly fits no flag of today. Then a person is only asked again.
 """
 
 import re
@@ -10,10 +10,10 @@ from string import Formatter
 from types import MappingProxyType
 from typing import Any
 
-from judge.classroom.gradebook.flags import Flag, FlagKind
+from judge.classroom.gradebook.flags import Fact, Flag, FlagKind
 
 _Sentences = Mapping[FlagKind, str]
-"""Such a table has the sentence of each kind. The first one that fits a text counts."""
+"""A table of each kind's sentence. The first sentence that fits a text counts."""
 
 _UNJUDGED_FILES: _Sentences = MappingProxyType(
     {
@@ -152,7 +152,7 @@ _UNREADABLE = (
 
 
 def read_flag(text: str) -> Flag:
-    """Return the flag that judge 0.2 worded so. A text that is not known stays a text."""
+    """Return the flag for a sentence of judge 0.2. An unknown sentence gets the kind `TEXT`."""
     if flag := _match(text, _FLAGS):
         return flag
     if prefixed := _split_prefix(text):
@@ -186,14 +186,31 @@ def _match(text: str, sentences: _Sentences) -> Flag | None:
         if facts is None:
             continue
         if "parts" not in facts:
-            return Flag.of(kind, **facts)
+            return Flag.of(kind, **facts, **_cause_in(facts.get("message", ""), kind))
         if parts := _parts(kind, facts.pop("parts")):
             return Flag.of(kind, *parts, **facts)
     return None
 
 
+def _cause_in(message: str, kind: FlagKind) -> dict[str, Fact]:
+    """Return the facts of the cause that an old message names, under the names of today's flags."""
+    match kind:
+        case FlagKind.FAILS_ON_IMPORT | FlagKind.DRIVER_CRASHES:
+            if found := re.match(r"\w+Error(?=[:,]|$)", message):
+                return {"error": found[0]}
+        case FlagKind.DOES_NOT_LINK:
+            text = re.sub("[‘’`]", "'", message)
+            if found := re.search("(undefined reference to|multiple definition of) '.+?'", text):
+                return {"report": found[0]}
+        case FlagKind.SUSPECT_CASE:
+            # The message lacks the whole lines that are today's facts. This fact fits no flag of
+            # today, so the note is shown once more. No grade depends on it.
+            return {"text": message}
+    return {}
+
+
 def _parts(kind: FlagKind, text: str) -> list[Flag]:
-    """Return the flags that a flag of this kind is made of, or none if `text` is not theirs."""
+    """Read `text` as the parts of a flag of this kind. Return no parts if it does not fit."""
     scores = re.findall(f"(.+? earns {_NUMBER})(?:, |$)", text)
     match kind:
         case FlagKind.CANDIDATES_DIFFER | FlagKind.NO_FILE_IS_NAMED:

@@ -16,7 +16,12 @@ from msgspec import Struct
 from msgspec.structs import asdict, astuple, replace
 
 from judge.classroom.gradebook.book import Gradebook, Suspects
-from judge.classroom.gradebook.old_formats import upgrade_gradebook, upgrade_student
+from judge.classroom.gradebook.old_formats import (
+    UnreleasedFormatError,
+    refuse_unreleased,
+    upgrade_gradebook,
+    upgrade_student,
+)
 from judge.classroom.gradebook.records import Student, Work
 from judge.classroom.out_folder import explaining_write_errors, write_whole
 from judge.errors import UsageError
@@ -24,8 +29,8 @@ from judge.model.problem import Problem
 from judge.model.result import RunResult
 
 GRADEBOOK_FILE = "gradebook.jsonl"
-_FORMAT_VERSION = 2
-"""`old_formats.py` reads version 1, whose flags are sentences."""
+_FORMAT_VERSION = 3
+"""`old_formats.py` reads version 1, whose flags are sentences, and refuses version 2."""
 _Record = TypeVar("_Record")
 
 
@@ -45,23 +50,29 @@ def load_gradebook(out: Path) -> Gradebook:
 
 
 def last_gradebook(out: Path) -> Gradebook | None:
-    """Return the saved gradebook, or None if there is none or it cannot be read."""
-    with contextlib.suppress(UsageError):
+    """Return the saved gradebook, or None if there is none or it is unreadable or damaged."""
+    try:
         return load_gradebook(out)
-    return None
+    except UnreleasedFormatError:
+        raise
+    except UsageError:
+        return None
 
 
 def has_current_gradebook(out: Path) -> bool:
     """Return whether this release has graded here. If it has, it also made a journal."""
+    path = out / GRADEBOOK_FILE
     try:
-        with (out / GRADEBOOK_FILE).open("rb") as file:
-            return bool(_decode(file.readline())["version"] == _FORMAT_VERSION)
+        with path.open("rb") as file:
+            version = _decode(file.readline())["version"]
     except (OSError, ValueError, LookupError, TypeError):
         return False
+    refuse_unreleased(path, version)
+    return bool(version == _FORMAT_VERSION)
 
 
 class Reusable(Struct, frozen=True):
-    """Findings of the last run, besides results, that only save time in the next one."""
+    """What the last run found besides its results. Reusing it saves time, and changes no grade."""
 
     token_digests: Mapping[str, str] = {}
     suspects: Mapping[str, Suspects] = {}
@@ -83,6 +94,7 @@ def _opened(path: Path) -> Iterator[tuple[Gradebook, int, Iterator[Any]]]:
             head = _decode(file.readline())
             if head["version"] > _FORMAT_VERSION:
                 raise UsageError(f"{path} is from a later judge. Upgrade, or grade again.")
+            refuse_unreleased(path, head["version"])
             students: Iterator[Any] = map(_decode, file)
             if head["version"] == 1:
                 upgrade_gradebook(head["gradebook"])
@@ -120,9 +132,9 @@ def _saved_work(work: Work, problem: Problem) -> dict[str, Any]:
 
 
 def _trimmed(result: RunResult, problem: Problem) -> dict[str, Any]:
-    """Return a result without its groups' definitions, and with only its own problem fields.
+    """Return a result without its groups' definitions, and without what `problem` already says.
 
-    Such fields exist because a language may have limits of its own.
+    A result's problem can differ from `problem`, because a language may have limits of its own.
     """
     own = {k: value for k, value in asdict(result.problem).items() if value != getattr(problem, k)}
     groups = [asdict(group) | {"group": None} for group in result.groups]
@@ -143,7 +155,7 @@ def _restore(result: Any, problem: Problem) -> None:
     result["problem"] = _record(asdict(problem) | own, Problem) if own else problem
     for saved, group in zip(result["groups"], result["problem"].groups, strict=True):
         saved["group"] = group
-        for case in saved["cases"]:  # or each student would have a copy of each name
+        for case in saved["cases"]:  # all students share one copy of each name
             case["name"] = sys.intern(case["name"])
 
 
@@ -156,7 +168,7 @@ def _encode(value: object) -> bytes:
 
 
 def _encode_exactly(value: object) -> bytes:
-    """msgspec's JSON refuses a name that is not UTF-8, and makes null of a problem's open bound."""
+    """Use `json`, as msgspec refuses a name that is not UTF-8, and writes infinity as null."""
     plain = msgspec.to_builtins(value, enc_hook=os.fspath)
     return json.dumps(plain, separators=(",", ":")).encode()
 

@@ -45,13 +45,13 @@ class Scored(Struct, frozen=True):
     """A class with its grades."""
 
     book: Gradebook
-    """The book has the results and the policy that count after the decisions for the class."""
+    """The decisions on leniency and lateness for the whole class are applied to this book."""
     grades: tuple[Grade, ...]
     """The grades are in the gradebook's order."""
     strays: tuple[Stray, ...]
     """These decisions are for a student or a problem that is no longer there."""
-    dismissed: frozenset[str]
-    """These are the keys of the dismissed flags that are about no single student."""
+    dismissed: frozenset[Flag]
+    """These flags are about the whole class, and a person has dismissed them."""
     leniencies: Leniencies
 
 
@@ -87,7 +87,7 @@ class Scorer:
             book,
             tuple(self._known[student.key][1] for student in book.students),
             tuple(strays),
-            frozenset(e.flag.key for e in entries if isinstance(e, Dismissal) and not e.student),
+            frozenset(e.flag for e in entries if isinstance(e, Dismissal) and not e.student),
             leniencies,
         )
 
@@ -114,7 +114,10 @@ def _grade(student: Student, overrides: Overrides, book: Gradebook) -> Grade:
 def _open_flags(
     parts: Mapping[str, Part], overrides: Overrides, by_hand: _Scores
 ) -> tuple[OpenFlag, ...]:
-    """Return all that keeps a student from a grade. Only lateness holds back a set total."""
+    """Return all that keeps a student from a grade.
+
+    A total that was set by hand is held back only by a question about lateness.
+    """
     problems_of: dict[Reason, list[str]] = {}
     for name, part in parts.items():
         reasons: list[Reason] = []
@@ -153,11 +156,11 @@ def _judged_part(
     flags, question = [*student.flags, *work.flags], work.question
     if question:
         flags.append(asked := flag_of_question(work, question))
-        if (name, asked.key) in overrides.dismissed:
+        if overrides.dismisses(name, asked):
             question = None
     if (work.score or 0) < problem.max_score:
         flags += (Flag.of(FlagKind.MAY_OWN_HAND_IN, hand_in=key) for key in student.may_own)
-    flags = [flag for flag in flags if (name, flag.key) not in overrides.dismissed]
+    flags = [flag for flag in flags if not overrides.dismisses(name, flag)]
     is_known = (student.handed_in or by_hand.keys() - {None}) and not flags
     return Part(work.judged_score if is_known else None, flags=tuple(flags), question=question)
 
@@ -230,9 +233,9 @@ def _total(
 
 
 def kept_share(student: Student, parts: Mapping[str, Part], policy: Policy) -> float:
-    """Return the share that lateness leaves of the earned points.
+    """Return the fraction of the earned points that is left after the late penalty.
 
-    Points for the whole assignment are reduced by the same share.
+    Points for the whole assignment are multiplied by the same fraction.
     """
     shares = {name: 1 - part.late_percent / 100 for name, part in parts.items()}
     earned = {name: (part.score or 0) * policy.weights[name] for name, part in parts.items()}

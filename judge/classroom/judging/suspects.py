@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from judge.classroom.gradebook.book import Suspects, suspects_key
+from judge.classroom.gradebook.flags import failure_facts
 from judge.classroom.gradebook.records import Work
 from judge.engine.session import OnProgress, Session
 from judge.errors import JudgeError, UsageError
@@ -21,7 +22,7 @@ from judge.model.result import Verdict
 _LEAST_SECONDS, _MAX_SECONDS = 1.5, 10.0
 """The search in one program gets a time between these two."""
 _WORTH_AGAIN = 1.5
-"""A search that ran out of time is made again only with this many times as much."""
+"""A search that ran out of time is repeated only if it can get this many times as much time."""
 _EDITABLE = (Verdict.WA, Verdict.PE, Verdict.RE)
 
 
@@ -90,9 +91,9 @@ def _search(
     program = session.harnessed(session.toolchains.program(work.source))
     case = work.result.case_named(work.result.failure.name)
     experiments = Experiments(session, Subject(program, session.problem.forbidden), lambda: None)
-    # The gradebook keeps no data file of a hand-in, without which it may fail in another way.
+    # The gradebook keeps no data files of a hand-in. Without them, the program may fail otherwise.
     again = session.judge(program, [Group("", (case,))]).failure
-    if not again or again.message != work.result.failure.message:
+    if not again or failure_facts(again) != failure_facts(work.result.failure):
         return Suspects()
     if (name := session.problem.name) not in new_cases:
         (own := folder / str(len(new_cases))).mkdir()

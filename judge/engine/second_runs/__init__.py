@@ -136,7 +136,9 @@ def _note_judge_error(step: _PlannedChange, outcome: RunResult) -> None:
     # The teacher's driver need not work with another interpreter, so its failure is not recorded.
     elif failure.driver_fault is not DriverFault.DRIVER:
         obstacles = tuple(dict.fromkeys((*step.run.obstacles, step.change.obstacle)))
-        step.investigation.unjudged.append(SecondRun(obstacles, None, (failure.message or "",)))
+        causes = (failure.name, failure.cause.name if failure.cause else "")
+        run = SecondRun(obstacles, None, (failure.message or "",), causes)
+        step.investigation.unjudged.append(run)
 
 
 def _examine_task(run: RunNode) -> Examine:
