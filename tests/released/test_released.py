@@ -113,6 +113,19 @@ def test_old_decisions_rest_on_the_grading_in_which_they_are_first_opened(course
     assert ungraded == ["2", "3", "4", "7", "9"]
 
 
+@needs_sandbox
+@pytest.mark.parametrize("place", ["assignment.yaml", "overrides.csv"])
+def test_stated_lateness_replaces_the_day_that_was_assumed(course, reviewed, place):
+    assert course.cli("regrade", "hw1").returncode == 0
+    path = course.root / "hw1" / place
+    if place == "overrides.csv":
+        edit(path, "adjust,comment", "adjust,comment,days_late")
+    with path.open("a") as file:
+        file.write("4,,,,,,,,3\n" if place == "overrides.csv" else "days_late: 3\n")
+    assert course.cli("regrade", "hw1").returncode == 0
+    assert (grades(reviewed)[3]["total"], grades(course.root)[3]["total"]) == ("115", "95")
+
+
 def test_old_assignment_that_has_lost_its_settings_is_not_regraded(course, reviewed):
     (course.root / "judge.yaml").unlink()
     edit(course.root / "hw1/assignment.yaml", "\nlate_penalty: 10", "")

@@ -97,6 +97,8 @@ class Setting(StudentEntry, frozen=True, kw_only=True, tag="setting"):
     """True if the setting's row names a team. A row for one member wins over such a row."""
     overrules: tuple[float | str | RowValue, ...] = ()
     """The person has seen these values in `overrides.csv`, and has decided against them."""
+    is_assumed: bool = False
+    """True if an earlier release assumed this value, and no person has set it."""
 
     @property
     def subject(self) -> str:

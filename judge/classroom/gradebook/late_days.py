@@ -7,7 +7,7 @@ from datetime import UTC, timedelta
 from msgspec.structs import replace
 
 from judge.classroom.gradebook.book import Policy
-from judge.classroom.gradebook.entries import Kind, Setting
+from judge.classroom.gradebook.entries import Entry, Kind, Setting
 from judge.classroom.gradebook.records import Grade, Student, Work
 
 
@@ -45,6 +45,18 @@ def days_late_by_file(grade: Grade, problem: str, policy: Policy) -> dict[str, i
         owner = replace(student, work={problem: as_if})
         days[one.path] = days_late(owner, grade.overrides.settings, problem, policy)
     return days
+
+
+def without_replaced_assumptions(entries: Sequence[Entry], policy: Policy) -> Sequence[Entry]:
+    """Drop the late day that an earlier release assumed, once the teacher has stated the days.
+
+    `entries` are one student's. The days may stand in `assignment.yaml` or in `overrides.csv`.
+    """
+    settings = [entry for entry in entries if isinstance(entry, Setting)]
+    has_row = any(setting.kind == "days_late" and setting.row for setting in settings)
+    if policy.days_late is None and not has_row:
+        return entries
+    return [entry for entry in entries if not (isinstance(entry, Setting) and entry.is_assumed)]
 
 
 def _stated_days(student: Student, settings: Sequence[Setting], problem: str) -> float | None:

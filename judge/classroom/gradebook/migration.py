@@ -55,7 +55,12 @@ class Migration:
             is_marked = any(work.is_late for work in student.work.values())
             if was_late and is_marked and self._book.policy.late_penalty:
                 setting = Setting(
-                    student=student.key, problem=None, kind="days_late", value=1, reason=_REASON
+                    student=student.key,
+                    problem=None,
+                    kind="days_late",
+                    value=1,
+                    reason=_REASON,
+                    is_assumed=True,
                 )
                 yield with_basis(setting, student, self._book)
 

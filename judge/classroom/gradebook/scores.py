@@ -15,7 +15,11 @@ from judge.classroom.gradebook.entries import (
     chooses_files,
 )
 from judge.classroom.gradebook.flags import Flag, FlagKind
-from judge.classroom.gradebook.late_days import days_late, is_lateness_unknown
+from judge.classroom.gradebook.late_days import (
+    days_late,
+    is_lateness_unknown,
+    without_replaced_assumptions,
+)
 from judge.classroom.gradebook.leniency import (
     Leniencies,
     flag_of_question,
@@ -81,7 +85,8 @@ class Scorer:
         for student in book.students:
             own, known = by_student.get(student.key, ()), self._known.get(student.key)
             if not known or known[0] != own:
-                overrides = overrides_of(student, own, book, self._unjudged)
+                counted = without_replaced_assumptions(own, self._judged_book.policy)
+                overrides = overrides_of(student, counted, book, self._unjudged)
                 self._known[student.key] = own, _grade(student, overrides, book)
         return Scored(
             book,
