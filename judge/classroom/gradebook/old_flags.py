@@ -10,7 +10,7 @@ from string import Formatter
 from types import MappingProxyType
 from typing import Any
 
-from judge.classroom.gradebook.flags import Fact, Flag, FlagKind
+from judge.classroom.gradebook.flags import Flag, FlagKind
 
 _Sentences = Mapping[FlagKind, str]
 """A table of each kind's sentence. The first sentence that fits a text counts."""
@@ -192,7 +192,7 @@ def _match(text: str, sentences: _Sentences) -> Flag | None:
     return None
 
 
-def _cause_in(message: str, kind: FlagKind) -> dict[str, Fact]:
+def _cause_in(message: str, kind: FlagKind) -> dict[str, str]:
     """Return the facts of the cause that an old message names, under the names of today's flags."""
     match kind:
         case FlagKind.FAILS_ON_IMPORT | FlagKind.DRIVER_CRASHES:
