@@ -184,6 +184,8 @@ def extract(files: Sequence[ZipMember], root: Path) -> None:
     """
     if not all(file.has_safe_compression for file in files):
         raise ValueError("it is not packed by deflate")
+    if any(file.is_encrypted for file in files):
+        raise ValueError("it is encrypted")
     root.mkdir(parents=True)
     links = []
     for file in files:

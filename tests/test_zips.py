@@ -59,3 +59,10 @@ def test_utf_8_name_without_its_flag_is_extracted_as_written(tmp_path):
     content = zipped({"XXXX.py": "text"}).replace(b"XXXX", "Zoë".encode())
     extract(members_of(content), tmp_path / "root")
     assert (tmp_path / "root/Zoë.py").read_text() == "text"
+
+
+def test_encrypted_zip_is_refused_in_plain_words(tmp_path):
+    members = members_of(zipped({"a": "text"}))
+    members[0].info.flag_bits |= 1
+    with pytest.raises(ValueError, match=r"^it is encrypted$"):
+        extract(members, tmp_path / "root")

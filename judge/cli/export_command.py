@@ -63,7 +63,7 @@ def gradescope(names: tuple[str, ...], out: Path, no_sandbox: bool) -> None:
 
 @command.command()
 @click.argument("name", metavar="PROBLEM", shell_complete=complete_problem)
-@click.option("--out", type=path(), metavar="FILE", help="The zip to write (PROBLEM.zip).")
+@click.option("--out", type=path(), metavar="FILE", help="The zip to write (default: here).")
 @click.option(
     "--accept-partial", is_flag=True, help="Have Kattis accept what passes only some groups."
 )

@@ -20,7 +20,7 @@ def command() -> None:
         origin = "workspace" if folder.parent == workspace.problems else "bundled"
         try:
             problem = load_problem(folder, workspace)
-            facts = [visible(problem.title), str(len(problem.cases)), limits_text(problem.limits)]
+            facts = [visible(problem.title), str(len(problem.cases)), limits_text(problem)]
         except UsageError as error:
             warn(str(error))
             facts = ["(unreadable)", "", ""]

@@ -69,7 +69,7 @@ def _print_settings(problem: Problem) -> None:
     rule = problem.comparison
     tolerance = f", with a tolerance of {rule.tolerance}" if rule.tolerance else ""
     click.echo(
-        f"\nLimits: {limits_text(problem.limits)}, {problem.limits.output_mb:g} MiB of output. "
+        f"\nLimits: {limits_text(problem)}, {problem.limits.output_mb:g} MiB of output. "
         f"Compared by: {'interactor' if problem.interactive else rule.mode}{tolerance}."
     )
     for sentence in rules_of(problem, StatementWording()):

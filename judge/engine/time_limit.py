@@ -47,10 +47,10 @@ def with_derived_limit(session: Session, on_progress: OnProgress | None = None) 
 def with_least_limit(session: Session) -> Problem:
     """Return the problem with its remembered limit, or else with the lowest that can be derived."""
     problem = session.problem
-    assert problem.time_rule
+    seconds = problem.least_seconds
+    assert seconds is not None
     if known := cache.recall("timings", _jury(session)[1]):
         return _with_limit_for(problem, float(known))
-    seconds = min(problem.time_rule.step_seconds, problem.limits.cpu_seconds)
     warning = (
         f"{problem.name} states no time limit. It is at least {seconds:g} s, and is worked out "
         "exactly once a run needs more"

@@ -259,6 +259,13 @@ class Problem(Struct, frozen=True):
         """Everything that a command prints about the problem as a warning."""
         return (*self.warnings, *self.remarks)
 
+    @property
+    def least_seconds(self) -> float | None:
+        """The lowest time limit that could be derived, or None if the limit is known."""
+        if self.time_rule:
+            return min(self.time_rule.step_seconds, self.limits.cpu_seconds)
+        return self.limits.cpu_seconds if self.has_least_limit else None
+
     def generator_of(self, arguments: tuple[str, ...]) -> Path | None:
         named = self.folder / arguments[0] if arguments else None
         return named if named in self.authoring.named_generators else self.authoring.generator

@@ -6,7 +6,7 @@ A report is made of sections. A section is a list of lines, and an empty one is 
 from collections.abc import Iterable, Iterator, Sequence
 
 from judge.model.diagnosis import Hint, Notice, Printed
-from judge.model.program import Limits
+from judge.model.problem import Problem
 from judge.model.result import CaseResult, GroupResult, RunResult, Verdict
 from judge.report.as_json import points
 from judge.report.obstacles import for_author
@@ -36,17 +36,17 @@ def verdict_name(verdict: Verdict) -> str:
     }[verdict]
 
 
-def limits_text(limits: Limits) -> str:
-    return f"{limits.cpu_seconds:g} s, {limits.memory_mb:g} MiB"
+def limits_text(problem: Problem) -> str:
+    limits, least = problem.limits, problem.least_seconds
+    seconds = f"{limits.cpu_seconds:g}" if least is None else f"at least {least:g}"
+    return f"{seconds} s, {limits.memory_mb:g} MiB"
 
 
 def run_report(result: RunResult, style: Style, rerun: str, explain: str = "") -> str:
     """Return the whole report. `rerun` and `explain` are command lines to offer on a failure."""
     problem = result.problem
-    at_least = "at least " if problem.has_least_limit else ""
     heading = visible(
-        f"{result.submission} on {problem.name} "
-        f"({at_least}{limits_text(problem.limits)}, {problem.format} format)"
+        f"{result.submission} on {problem.name} ({limits_text(problem)}, {problem.format} format)"
     )
     sections = [[heading]]
     if not result.compile_error:

@@ -326,3 +326,9 @@ def test_verify_stress_and_grade_take_a_package(course, package):
     course.write("class/b.py", "print(5)")
     command(course, "grade", "class", "p", "--out", "out", "--no-sandbox")
     assert "a,,100,100,100,graded,\nb,,0," in (course.root / "out/grades.csv").read_text()
+
+
+def test_illustration_stands_apart_from_the_text(course, package):
+    statement = "\\problemname{P}\n\\illustration{0.4}{fruit}{Fruit}%\nTrapped at home.\n"
+    package(files={"problem_statement/problem.en.tex": statement})
+    assert "]\n\nTrapped at home." in course.cli("show", "p").stdout

@@ -136,3 +136,10 @@ def test_long_compilation_time_also_holds_during_discovery(course):
         assert command(course, "run", "class/ann", "./p").returncode == code
     course.write("class/bob/empty.c", "int main(void) {}")
     assert "1 AC" in command(course, "grade", "class", "./p", "--out", "out").stdout
+
+
+def test_limit_that_is_not_derived_yet_is_shown_as_the_least_possible(course, package):
+    package("uuid: x", files={"submissions/accepted/a.py": "print(input())"})
+    (course.root / "p/.timelimit").unlink()
+    assert "Limits: at least 1 s," in course.cli("show", "p").stdout
+    assert "&#8805; 1" in course.cli("show", "p", "--html").stdout

@@ -45,7 +45,7 @@ class _IcpcReader(LatexReader):
             case "illustration":
                 _width, file, caption = arguments
                 attributes = {"src": source_of_argument(file), "alt": self.parser.text_of(caption)}
-                return [Element("img", [], attributes)]
+                return [Element("p", [Element("img", [], attributes)])]
             case "nextsample" | "remainingsamples":  # They become the markers that Markdown has.
                 return [Element("p", ["{{" + name + "}}"])]
         return super().command(node)
