@@ -331,4 +331,4 @@ def test_verify_stress_and_grade_take_a_package(course, package):
 def test_illustration_stands_apart_from_the_text(course, package):
     statement = "\\problemname{P}\n\\illustration{0.4}{fruit}{Fruit}%\nTrapped at home.\n"
     package(files={"problem_statement/problem.en.tex": statement})
-    assert "]\n\nTrapped at home." in course.cli("show", "p").stdout
+    assert "]\n\nTrapped at home." in command(course, "show", "p").stdout

@@ -101,15 +101,15 @@ def test_run_times_the_jury_only_when_the_verdict_depends_on_it(
     limits = CURRENT + "limits: {time_resolution: 0.15}"
     unlimited(limits, {"submissions/accepted/b.py": spins(0.25, "print(n)")})
     run = "run", str(course.write("mine.py", source)), "./p"
-    first = course.cli(*run)
+    first = command(course, *run)
     assert f"\n{verdict} (" in first.stdout
     assert ("is derived" in first.stderr, "(at least 0.15 s" in first.stdout) == (
         is_derived,
         not is_derived,
     )
-    document = json.loads(course.cli(*run, "--json").stdout)
+    document = json.loads(command(course, *run, "--json").stdout)
     assert document["verdict"] == verdict and document["limits"]["time_limit"] >= 0.6
-    assert "is derived" in course.cli(*run).stderr
+    assert "is derived" in command(course, *run).stderr
 
 
 NEEDS_A_MINUTE = """\
@@ -141,5 +141,5 @@ def test_long_compilation_time_also_holds_during_discovery(course):
 def test_limit_that_is_not_derived_yet_is_shown_as_the_least_possible(course, package):
     package("uuid: x", files={"submissions/accepted/a.py": "print(input())"})
     (course.root / "p/.timelimit").unlink()
-    assert "Limits: at least 1 s," in course.cli("show", "p").stdout
-    assert "&#8805; 1" in course.cli("show", "p", "--html").stdout
+    assert "Limits: at least 1 s," in command(course, "show", "p").stdout
+    assert "&#8805; 1" in command(course, "show", "p", "--html").stdout

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.reviewing import reviewing
-from tests.support import JUDGE, edit, needs_sandbox, snapshot
+from tests.support import JUDGE, command, edit, needs_sandbox, snapshot
 
 RELEASES = [path.parent for path in Path(__file__).parent.glob("*/judge.yaml")]
 GRADE = ("grade", "class", "maximum", "add", "--roster", "gradebook.csv", "--out", "hw1")
@@ -41,8 +41,8 @@ def stored(folder):
 
 
 def test_problem_verifies_and_its_generated_data_is_fresh(course, release):
-    assert course.cli("verify", "maximum").returncode == 0
-    done = course.cli("generate", "maximum")
+    assert command(course, "verify", "maximum").returncode == 0
+    done = command(course, "generate", "maximum")
     assert "0 cases written, 10 unchanged, 0 removed" in done.stdout
     assert snapshot(course.root / "problems") == snapshot(release / "problems")
 
@@ -50,7 +50,7 @@ def test_problem_verifies_and_its_generated_data_is_fresh(course, release):
 @needs_sandbox
 def test_assignment_gives_the_same_grades_and_loses_nothing(course, release):
     before = stored(course.root)
-    assert course.cli(*GRADE).returncode == 0
+    assert command(course, *GRADE).returncode == 0
     assert grades(course.root) == grades(release)
     for name in ("upload.csv", "overrides.csv"):
         assert (course.root / "hw1" / name).read_bytes() == (release / "hw1" / name).read_bytes()
@@ -64,7 +64,7 @@ def test_grade_that_moves_is_compared_with_the_stored_one(course, release):
     shutil.copy("class/ashann_1_10_maximum.py", "class/cedarcy_3_14_maximum.py")
     rows = (course.root / "hw1/overrides.csv").read_text().splitlines(keepends=True)
     course.write("hw1/overrides.csv", "".join(row for row in rows if not row.startswith("3,")))
-    course.cli(*GRADE)
+    command(course, *GRADE)
     (move,) = moved(course.root)
     before = float(grades(release)[2]["total"])
     assert (move["student"], move["before"], move["after"]) == ("3", before, 100)
@@ -92,11 +92,11 @@ def test_review_page_opens_with_its_history_and_grades(course, reviewed):
 
 @needs_sandbox
 def test_regrade_follows_the_stored_assignment_and_decisions(course, reviewed):
-    assert course.cli("regrade", "hw1").returncode == 0
+    assert command(course, "regrade", "hw1").returncode == 0
     assert grades(course.root) == grades(reviewed)
     kept = (course.root / "hw1/assignment.yaml").read_text()
     assert kept.startswith((reviewed / "hw1/assignment.yaml").read_text())
-    assert course.cli("regrade", "hw1").returncode == 0
+    assert command(course, "regrade", "hw1").returncode == 0
     assert grades(course.root) == grades(reviewed)
 
 
@@ -108,7 +108,7 @@ def test_old_decisions_rest_on_the_grading_in_which_they_are_first_opened(course
     shutil.copy("class/ashann_1_11_q2.py", "class/cedarcy_LATE_3_31_add.py")
     with open("hw1/overrides.csv", "a") as file:
         file.write("2,add,80,0\n")
-    assert course.cli("regrade", "hw1").returncode == 0
+    assert command(course, "regrade", "hw1").returncode == 0
     ungraded = [row["student"] for row in grades(course.root) if not row["total"]]
     assert ungraded == ["2", "3", "4", "7", "9"]
 
@@ -116,18 +116,18 @@ def test_old_decisions_rest_on_the_grading_in_which_they_are_first_opened(course
 @needs_sandbox
 @pytest.mark.parametrize("place", ["assignment.yaml", "overrides.csv"])
 def test_stated_lateness_replaces_the_day_that_was_assumed(course, reviewed, place):
-    assert course.cli("regrade", "hw1").returncode == 0
+    assert command(course, "regrade", "hw1").returncode == 0
     path = course.root / "hw1" / place
     if place == "overrides.csv":
         edit(path, "adjust,comment", "adjust,comment,days_late")
     with path.open("a") as file:
         file.write("4,,,,,,,,3\n" if place == "overrides.csv" else "days_late: 3\n")
-    assert course.cli("regrade", "hw1").returncode == 0
+    assert command(course, "regrade", "hw1").returncode == 0
     assert (grades(reviewed)[3]["total"], grades(course.root)[3]["total"]) == ("115", "95")
 
 
 def test_old_assignment_that_has_lost_its_settings_is_not_regraded(course, reviewed):
     (course.root / "judge.yaml").unlink()
     edit(course.root / "hw1/assignment.yaml", "\nlate_penalty: 10", "")
-    done = course.cli("regrade", "hw1")
+    done = command(course, "regrade", "hw1")
     assert (done.returncode, "was graded with a late penalty" in done.stderr) == (2, True)
