@@ -27,7 +27,7 @@ class _ThroughDriver(Grader):
         driver = parse_driver(read_whole(problem.driver), problem.driver)
         return Harness(driver, problem.ignores_prompts)
 
-    def require_suitable(self, problem: Problem, program: Program) -> None:
+    def prepare(self, problem: Problem, program: Program) -> Program:
         source, language = program.source, program.language
         if language.family != "python":
             raise UsageError(
@@ -40,6 +40,7 @@ class _ThroughDriver(Grader):
                 f"{source.name} is the driver of {problem.name}, which judge runs by itself. "
                 "Name the file that has your functions."
             )
+        return program
 
     def explain(self, execution: CaseExecution, judgement: Judgement) -> CaseResult:
         """A crash that is the driver's own fault is a judge error, and never the student's."""

@@ -78,8 +78,9 @@ class Grader(ABC):
         """Return the wrapper that starts the problem's solutions in Python, if they need one."""
         return Harness(ignores_prompts=True) if problem.ignores_prompts else None
 
-    def require_suitable(self, problem: Problem, program: Program) -> None:  # noqa: B027
-        """Raise UsageError if this grader cannot run the program at all."""
+    def prepare(self, problem: Problem, program: Program) -> Program:
+        """Return the solution as this grader runs it. Raise UsageError if it cannot run it."""
+        return program
 
     def _with_cause(
         self, result: CaseResult, execution: CaseExecution, judgement: Judgement

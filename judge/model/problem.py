@@ -3,6 +3,7 @@
 `gradebook.jsonl` stores these records under their field names.
 """
 
+import math
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -19,7 +20,7 @@ With `all`, every case must pass. With `cases`, each case earns its share. With 
 cases before the first failure do. With `least`, the group earns what its worst case earns.
 """
 
-CompareMode = Literal["puzzle", "lines", "tokens", "exact", "checker"]
+CompareMode = Literal["puzzle", "lines", "tokens", "exact", "contains", "regex", "checker"]
 
 
 class Comparison(Struct, frozen=True):
@@ -47,7 +48,15 @@ class ScoreRule(Struct, frozen=True):
     """The points for an accepted case that the checker gives no score. None means the maximum."""
 
 
-class Case(Struct, frozen=True):
+class CaseFile(Struct, frozen=True):
+    """A file in a solution's working folder: one that it is given, or one that it must write."""
+
+    name: str
+    """The path from the working folder, with `/` between its parts."""
+    content: Path
+
+
+class Case(Struct, frozen=True, omit_defaults=True):
     """One test: what a solution is given, and what is expected of it."""
 
     name: str
@@ -64,6 +73,24 @@ class Case(Struct, frozen=True):
     """None if a checker's scores are not read for this case."""
     is_judged: bool = True
     """False if the answer is not known, so that the output is only shown."""
+    files: tuple[CaseFile, ...] = ()
+    """The files that the solution finds in its working folder."""
+    output_files: tuple[CaseFile, ...] = ()
+    """The files that the solution must leave in its working folder."""
+    exit_code: int | None = 0
+    """The code with which the solution must exit. None means any code but 0."""
+    states_exit_code: bool = False
+    """True if the setter has stated the exit code, so that no leniency may excuse another."""
+    checks_output: bool = True
+    """False if the case states no answer, so that the solution may print anything."""
+    points: float | None = None
+    """The points that the setter has stated for this case. See `Group.case_points`."""
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        """Every file that judging this case reads."""
+        others = (file.content for file in (*self.files, *self.output_files))
+        return (self.input, self.answer, *others)
 
     @property
     def is_raw(self) -> bool:
@@ -85,6 +112,22 @@ class Group(Struct, frozen=True):
     """Each is a folder above this group, with the most that all its groups may earn together."""
     hint: str = ""
     """The teacher's hint for students who fail this group."""
+
+    @property
+    def case_points(self) -> list[float]:
+        """What each case is worth if the cases earn their points one by one.
+
+        Cases that state no points share what the others leave. If the sum then differs from the
+        group's points, each case is scaled to fit.
+        """
+        stated = [case.points for case in self.cases if case.points is not None]
+        sharers = len(self.cases) - len(stated)
+        share = max(self.points - math.fsum(stated), 0) / sharers if sharers else 0.0
+        worths = [share if case.points is None else case.points for case in self.cases]
+        total = math.fsum(worths)
+        if not total or math.isclose(total, self.points):
+            return worths
+        return [worth * self.points / total for worth in worths]
 
 
 class Bound(Struct, frozen=True):
@@ -232,6 +275,10 @@ class Problem(Struct, frozen=True):
     checker_seconds: float = 5.0
     checker_memory_mb: float = 2048.0
     interactive: bool = False
+    input_file: str | None = None
+    """The name of the file from which solutions read, in place of standard input."""
+    output_file: str | None = None
+    """The name of the file to which solutions write, in place of standard output."""
     authoring: Authoring = Authoring()
     program_settings: tuple[tuple[Path, ProgramSettings], ...] = ()
     time_rule: TimeRule | None = None

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from enum import StrEnum
-from itertools import chain, takewhile
+from itertools import chain
 from typing import Self
 
 from msgspec import Struct
@@ -167,12 +167,15 @@ class GroupResult(Struct, frozen=True):
             return 0.0
         if group.scoring == "all":
             return group.points
-        most = group.points if whole else group.points / len(self.cases)
-        counting = [case for case in self.cases if case.verdict is Verdict.AC]
-        if group.scoring == "prefix":
-            counting = list(takewhile(lambda case: case.verdict is Verdict.AC, self.cases))
-        earned = [self._points_of(case, most) for case in counting]
-        return min(earned) if whole else math.fsum(earned)
+        if whole:
+            return min(self._points_of(case, group.points) for case in self.cases)
+        earned = []
+        for case, most in zip(self.cases, group.case_points, strict=True):
+            if case.verdict is Verdict.AC:
+                earned.append(self._points_of(case, most))
+            elif group.scoring == "prefix":
+                break
+        return math.fsum(earned)
 
     def _points_of(self, accepted: CaseResult, most: float) -> float:
         if accepted.points is not None:

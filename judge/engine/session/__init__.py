@@ -115,7 +115,7 @@ class Session:
             program = self.included.added_to(program)
         if self.handed_out:
             program = self.handed_out.added_to(program)
-        self.grader.require_suitable(self.problem, program)
+        program = self.grader.prepare(self.problem, program)
         source, language = program.source, program.language
         if language.family != "python" or source.harness or not self.harness:
             return program
