@@ -19,10 +19,9 @@ from judge.api.solution import (
     with_warnings,
 )
 from judge.engine.executors.local import LocalExecutor, default_slots
-from judge.engine.opening import confine, prepare_session, toolchains_of
+from judge.engine.opening import confine, open_problem, prepare_session, toolchains_of
 from judge.engine.session import OnProgress, Session
 from judge.errors import JudgeError, UsageError
-from judge.formats.problem import load_problem
 from judge.formats.settings import LimitSettings
 from judge.formats.workspace import Workspace
 from judge.languages.registry import family_by_extension
@@ -86,7 +85,7 @@ def judge_solution(
     """Judge a solution, and explain its first failure."""
     _check(options)
     workspace = Workspace.current()
-    problem = _with_stated_limits(load_problem(workspace.locate(problem_name), workspace), options)
+    problem = _with_stated_limits(open_problem(workspace.locate(problem_name), workspace), options)
     groups = select_groups(problem, samples=options.sample, case=options.case)
     toolchains = toolchains_of(workspace)
     own_toolchains = toolchains_of(workspace, options.python) if options.python else toolchains

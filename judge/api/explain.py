@@ -13,14 +13,13 @@ from msgspec.structs import replace
 from judge.api.own_input import own_group
 from judge.api.solution import forbidden_warnings, likeliest_program
 from judge.engine.executors.local import LocalExecutor, default_slots
-from judge.engine.opening import confine, prepare_session, toolchains_of
+from judge.engine.opening import confine, open_problem, prepare_session, toolchains_of
 from judge.engine.session import OnProgress, Session
 from judge.errors import UsageError
 from judge.explain.experiments import Experiments
 from judge.explain.faulty_line import FEW_CASES, FaultLocation, context_of, with_values
 from judge.explain.new_cases import NewCases
 from judge.explain.subject import Subject, require_python
-from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
 from judge.inputs.attempts import Target
 from judge.inputs.fresh import FreshCases
@@ -50,7 +49,7 @@ def explain(
     if options.expected and not options.own_input:
         raise UsageError("--expected is the answer to an input of your own. Add --input FILE.")
     workspace = Workspace.current()
-    problem = load_problem(workspace.locate(problem_name), workspace)
+    problem = open_problem(workspace.locate(problem_name), workspace)
     sandbox = confine(workspace, [problem])
     with LocalExecutor(default_slots(), sandbox) as executor, sandbox.temporary_folder() as folder:
         session = prepare_session(problem, toolchains_of(workspace), executor, on_progress)

@@ -31,5 +31,5 @@ def _cases_called(name: str, groups: tuple[Group, ...]) -> list[tuple[Group, Cas
     pairs = [(group, case) for group in groups for case in group.cases]
     if exact := [(group, case) for group, case in pairs if case.name == name]:
         return exact
-    ending = "/" + name.removesuffix(".in")
-    return [(group, case) for group, case in pairs if f"/{case.name}".endswith(ending)]
+    endings = "/" + name.removesuffix(".in"), f"::{name}"
+    return [(group, case) for group, case in pairs if f"/{case.name}".endswith(endings)]

@@ -6,7 +6,7 @@ import click
 
 from judge.cli import warn
 from judge.cli.arguments import complete_problem, path
-from judge.formats.problem import load_problem
+from judge.engine.opening import open_problem
 from judge.formats.workspace import Workspace
 from judge.text import counted, visible
 
@@ -54,7 +54,7 @@ def gradescope(names: tuple[str, ...], out: Path, no_sandbox: bool) -> None:
     from judge.classroom.gradescope.export import export_autograder
 
     workspace = Workspace.current()
-    problems = [load_problem(folder, workspace) for folder in workspace.locate_all(names)]
+    problems = [open_problem(folder, workspace) for folder in workspace.locate_all(names)]
     warnings = export_autograder(workspace, problems, out, no_sandbox=no_sandbox)
     click.echo(f"Upload {visible(str(out))} as the autograder. It holds the secret cases.")
     for warning in warnings:
@@ -72,7 +72,7 @@ def icpc(name: str, out: Path | None, accept_partial: bool) -> None:
     from judge.authoring.icpc_export import export_icpc
 
     workspace = Workspace.current()
-    problem = load_problem(workspace.locate(name), workspace)
+    problem = open_problem(workspace.locate(name), workspace)
     written, notes = export_icpc(problem, workspace, out, accepts_partial=accept_partial)
     click.echo(f"Upload {visible(str(written))} to DOMjudge or Kattis. It holds the secret cases.")
     for note in notes:

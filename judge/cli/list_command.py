@@ -4,8 +4,8 @@ import click
 from tabulate import tabulate
 
 from judge.cli import warn
+from judge.engine.opening import open_problem
 from judge.errors import UsageError
-from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
 from judge.report.terminal import limits_text
 from judge.text import visible
@@ -19,7 +19,7 @@ def command() -> None:
     for name, folder in workspace.problem_folders().items():
         origin = "workspace" if folder.parent == workspace.problems else "bundled"
         try:
-            problem = load_problem(folder, workspace)
+            problem = open_problem(folder, workspace)
             facts = [visible(problem.title), str(len(problem.cases)), limits_text(problem)]
         except UsageError as error:
             warn(str(error))

@@ -8,8 +8,8 @@ from tabulate import tabulate
 
 from judge.cli import warn
 from judge.cli.arguments import complete_problem, path
+from judge.engine.opening import open_problem
 from judge.errors import UsageError
-from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
 from judge.model.problem import Problem
 from judge.report.style import Style
@@ -27,7 +27,7 @@ def command(name: str, lang: str | None, html: bool, out: Path | None) -> None:
     from judge.authoring.statement import find_statement, read_statement
 
     workspace = Workspace.current()
-    problem = load_problem(workspace.locate(name), workspace)
+    problem = open_problem(workspace.locate(name), workspace)
     statement = read_statement(problem, find_statement(problem, lang))
     if html or out:
         from judge.authoring.statement.page import statement_page

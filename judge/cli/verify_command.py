@@ -13,9 +13,9 @@ from judge.authoring.verify import ProblemFinding, Verification, verify
 from judge.authoring.verify.mutants import MutantOptions
 from judge.cli import FAILED, WRONG_USAGE
 from judge.cli.arguments import Seconds, complete_problem, path
+from judge.engine.opening import open_problem
 from judge.errors import UsageError
 from judge.formats.cases import COUNTEREXAMPLES
-from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
 from judge.report.as_json import SCHEMA
 from judge.report.progress import Progress
@@ -71,7 +71,7 @@ def _verify(
     folder: Path, workspace: Workspace, progress: Progress, options: MutantOptions | None
 ) -> Verification:
     try:
-        return verify(load_problem(folder, workspace), workspace, progress, options)
+        return verify(open_problem(folder, workspace), workspace, progress, options)
     except UsageError as error:
         return Verification(folder.name, (ProblemFinding(_UNREADABLE, str(error)),))
 

@@ -24,11 +24,15 @@ def diagnose_run(
     program: Program,
     *,
     is_interactive: bool = False,
+    reported: Crash | None = None,
     shown_lines: int = 0,
 ) -> Diagnosis:
-    """Return the diagnosis of a run with this verdict, from its outcome and its stderr."""
+    """Return the diagnosis of a run with this verdict, from its outcome and its stderr.
+
+    A test framework may have `reported` the crash, which is then not looked for in stderr.
+    """
     ending = family_of(program.language).read_ending(outcome, program.source)
-    crash = ending.crash
+    crash = reported or ending.crash
     if crash and verdict is Verdict.RE and not crash.explains_exit:
         crash = None
     cause = _cause(verdict, outcome, limits, crash)

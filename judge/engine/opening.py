@@ -6,6 +6,7 @@ from pathlib import Path
 
 from judge.engine.executors.local import LocalExecutor, default_slots
 from judge.engine.session import OnProgress, Session
+from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
 from judge.languages import Toolchains
 from judge.model.problem import Problem
@@ -24,6 +25,16 @@ def confine(
 
 def toolchains_of(workspace: Workspace, python: str | None = None) -> Toolchains:
     return Toolchains(python or workspace.python, workspace.settings.languages)
+
+
+def open_problem(folder: Path, workspace: Workspace) -> Problem:
+    """Load a problem with all its cases. Its unit tests are listed, unless that list is known."""
+    problem = load_problem(folder, workspace)
+    if not problem.unit_tests:
+        return problem
+    from judge.engine.unit_tests import with_listed_tests
+
+    return with_listed_tests(problem, toolchains_of(workspace), confine(workspace, [problem]))
 
 
 @contextlib.contextmanager

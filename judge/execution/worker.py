@@ -4,8 +4,10 @@ A runner runs programs of one language in the sandbox. A warm runner starts its 
 forks it for each run, where the language allows that. A cold one starts a new process each time.
 """
 
+from collections.abc import Callable
+
 from judge.errors import JudgeError
-from judge.execution.builds import Builds, compile_program
+from judge.execution.builds import Builds, Built, compile_program
 from judge.languages import family_of
 from judge.model.diagnosis import CompileError
 from judge.model.program import Language, Limits, Program, Runnable
@@ -71,6 +73,12 @@ class Worker:
         built = self._builds.get(
             (program.digest, seconds), lambda: compile_program(program, compiler, seconds)
         )
+        assert built
+        return built
+
+    def build_once(self, digest: str, make: Callable[[], Built]) -> Built:
+        """Return what `make` builds, such as compiled tests. It is kept under the `digest`."""
+        built = self._builds.get((digest, 0), make)
         assert built
         return built
 

@@ -78,6 +78,7 @@ class GroupSettings(Struct, frozen=True):
 
     points: Amount | None = None
     scoring: Scoring | None = None
+    tests: tuple[Text, ...] = ()
     generate: dict[str, Text] = field(default_factory=dict)
     hint: Text = ""
     requires: tuple[Text, ...] = ()
@@ -112,7 +113,8 @@ class ProblemSettings(Struct, frozen=True):
     reference: Text | None = None
     reference_groups: dict[str, tuple[Text, ...]] = field(default_factory=dict)
     stress: tuple[Text, ...] = ()
-    scoring: Scoring = "groups"
+    scoring: Scoring | None = None
+    module: Text | None = None
     groups: dict[str, GroupSettings] = field(default_factory=dict)
     seed: Text | None = None
     handout: tuple[Text, ...] = ()

@@ -1,6 +1,7 @@
 """The interface of a grader, which runs and decides the cases of one kind of problem."""
 
 from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,6 +11,9 @@ from judge.execution.rules import JudgingRules
 from judge.model.problem import Problem
 from judge.model.program import Harness, Program
 from judge.model.result import CaseResult, Check, RunOutcome, Verdict
+
+if TYPE_CHECKING:
+    from judge.languages.crash import Crash
 
 
 class Judgement(Struct, frozen=True):
@@ -21,6 +25,8 @@ class Judgement(Struct, frozen=True):
     """The verdict on the output. None if the run failed before its output was checked."""
     transcript: str = ""
     """The last lines of a dialogue with an interactor."""
+    crash: "Crash | None" = None
+    """The exception that failed the run, if the grader knows it without reading stderr."""
 
 
 class Grader(ABC):
@@ -95,6 +101,7 @@ class Grader(ABC):
             limits,
             execution.program,
             is_interactive=not self.has_fixed_input,
+            reported=judgement.crash,
             shown_lines=execution.rules.shown_lines,
         )
         check = judgement.check

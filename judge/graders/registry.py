@@ -1,11 +1,17 @@
 """The graders that are built in."""
 
+from typing import TYPE_CHECKING
+
+from judge.errors import UsageError
 from judge.execution.rules import JudgingRules
 from judge.graders.function import FunctionGrader, InteractiveFunctionGrader
 from judge.graders.grader import Grader
 from judge.graders.interactive import InteractiveGrader
 from judge.graders.standard import StandardGrader
-from judge.model.problem import Problem
+from judge.model.problem import Case, Problem
+
+if TYPE_CHECKING:
+    from judge.graders.unit_tests import UnitTestGrader
 
 _GRADERS: tuple[Grader, ...] = (
     InteractiveFunctionGrader(),
@@ -20,5 +26,13 @@ def grader_for(problem: Problem) -> Grader:
     return next(grader for grader in _GRADERS if grader.claims(problem))
 
 
-def grader_of(rules: JudgingRules) -> Grader:
+def grader_of(rules: JudgingRules, case: Case | None = None) -> Grader:
+    """Return the problem's grader, or the framework's if the case is a unit test."""
+    if case and case.test:
+        return unit_test_grader(case.test.file)
     return next(grader for grader in _GRADERS if grader.name == rules.grader)
+
+
+def unit_test_grader(test_file: str) -> "UnitTestGrader":
+    """Return the grader for a test file. Each is imported only when a problem needs it."""
+    raise UsageError(f"{test_file} is no test file of pytest, unittest or JUnit. Name one.")

@@ -43,6 +43,8 @@ class Kind(StrEnum):
     ENCODING = "encoding"
     """The source is in an encoding that the interpreter does not read."""
     LINK = "link"
+    ASSERTION = "assertion"
+    """A unit test ran, and did not pass the solution."""
 
 
 class DriverFault(StrEnum):
@@ -77,6 +79,32 @@ class Place(Struct, frozen=True):
     file: str
     line: int
     code: str
+
+
+class Trick(StrEnum):
+    """A way in which a solution could work against the unit tests that share its process."""
+
+    RUNNER = "runner"
+    FRAMES = "frames"
+    TEST_SOURCE = "test-source"
+    EQUALS_EVERYTHING = "equals-everything"
+
+    @property
+    def wording(self) -> str:
+        return {
+            Trick.RUNNER: "reaches for the test runner",
+            Trick.FRAMES: "looks at stack frames or into memory",
+            Trick.TEST_SOURCE: "reaches for the tests' source",
+            Trick.EQUALS_EVERYTHING: "makes an object that equals everything",
+        }[self]
+
+
+class Suspicion(Struct, frozen=True):
+    """A sign of a trick, for a person to look at."""
+
+    trick: Trick
+    place: Place | None = None
+    """The line in the solution, escaped."""
 
 
 class Cause(Struct, frozen=True, omit_defaults=True):

@@ -4,6 +4,7 @@
 """
 
 import math
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -56,6 +57,62 @@ class CaseFile(Struct, frozen=True):
     content: Path
 
 
+class LeftOut(StrEnum):
+    """Why a unit test is no case, whatever the solution."""
+
+    SKIPPED = "skipped"
+    LEADERBOARD = "leaderboard"
+
+    @property
+    def reason(self) -> str:
+        if self is LeftOut.SKIPPED:
+            return "it is marked to be skipped or to fail"
+        return "it only fills a leaderboard, which judge does not keep"
+
+
+class UnitTest(Struct, frozen=True, omit_defaults=True):
+    """One test, as its framework lists it with the reference solver."""
+
+    file: str
+    """The path of the test's file from the problem's folder."""
+    name: str
+    """The test's name within its file, such as `TestJar::test_size[3]`."""
+    module: str
+    """The name under which the test imports the solution."""
+    selector: str = ""
+    """What the framework needs to find the test again, if its name is not enough."""
+    weight: float | None = None
+    is_visible: bool | None = None
+    """Whether students may see why it fails. If None, they may only for a sample."""
+    failure_text: str = ""
+    """The teacher's text, which students see in place of the report on a failure."""
+    left_out: LeftOut | None = None
+
+    @property
+    def id(self) -> str:
+        return f"{self.file}::{self.name}"
+
+
+class UnitTestFile(Struct, frozen=True):
+    name: str
+    files: tuple[CaseFile, ...]
+    """The test file itself, and the problem's other files that it needs."""
+
+
+class UnitTestPlan(Struct, frozen=True):
+    """What `problem.yaml` states about unit tests."""
+
+    module: str
+    files: tuple[UnitTestFile, ...]
+    groups: tuple[tuple[str, tuple[str, ...]], ...]
+    """Each is a group's name, with the files and tests that it selects."""
+    states_points: tuple[str, ...] = ()
+    """The groups whose points the setter has stated. Weights decide those of the others."""
+    states_scoring: tuple[str, ...] = ()
+    listed: tuple[UnitTest, ...] = ()
+    """All tests in the files. It is empty until they are listed, and no case is a test so far."""
+
+
 class Case(Struct, frozen=True, omit_defaults=True):
     """One test: what a solution is given, and what is expected of it."""
 
@@ -85,6 +142,8 @@ class Case(Struct, frozen=True, omit_defaults=True):
     """False if the case states no answer, so that the solution may print anything."""
     points: float | None = None
     """The points that the setter has stated for this case. See `Group.case_points`."""
+    test: UnitTest | None = None
+    """The unit test that this case runs. Its input and answer are then the null device."""
 
     @property
     def paths(self) -> tuple[Path, ...]:
@@ -112,6 +171,11 @@ class Group(Struct, frozen=True):
     """Each is a folder above this group, with the most that all its groups may earn together."""
     hint: str = ""
     """The teacher's hint for students who fail this group."""
+
+    def shows(self, case: Case) -> bool:
+        """True if students may see why they fail this case of the group."""
+        is_visible = case.test.is_visible if case.test else None
+        return self.is_sample if is_visible is None else is_visible
 
     @property
     def case_points(self) -> list[float]:
@@ -300,6 +364,7 @@ class Problem(Struct, frozen=True):
     """Folders whose files are added to each submission: `default`, and one for each language."""
     remarks: tuple[str, ...] = ()
     """Notes on what is unusual but is not a fault, such as a file that nothing reads."""
+    unit_tests: UnitTestPlan | None = None
 
     @property
     def notices(self) -> tuple[str, ...]:
@@ -340,6 +405,12 @@ class Problem(Struct, frozen=True):
     @property
     def cases(self) -> tuple[Case, ...]:
         return tuple(case for group in self.groups for case in group.cases)
+
+    @property
+    def has_only_tests(self) -> bool:
+        """True if the problem has unit tests, and no case with an input and an output."""
+        is_planned = bool(self.authoring.plan)
+        return bool(self.unit_tests) and not is_planned and all(case.test for case in self.cases)
 
     @property
     def max_score(self) -> float:

@@ -19,6 +19,7 @@ from judge.model.diagnosis import (
     Notice,
     Printed,
     Puzzle,
+    Suspicion,
     Uncaught,
 )
 from judge.model.problem import Case, Group, Problem
@@ -117,6 +118,9 @@ class CaseResult(Struct, frozen=True, omit_defaults=True):
     uncaught: Uncaught | None = None
     files_used: tuple[str, ...] = ()
     """The named files that the program took as its input, or wrote, in a second run."""
+    test_report: str = ""
+    """The lines in which a unit test's framework shows the failure, escaped."""
+    suspicions: tuple[Suspicion, ...] = ()
 
     @property
     def driver_fault(self) -> DriverFault | None:
@@ -171,7 +175,7 @@ class GroupResult(Struct, frozen=True):
             return min(self._points_of(case, group.points) for case in self.cases)
         earned = []
         for case, most in zip(self.cases, group.case_points, strict=True):
-            if case.verdict is Verdict.AC:
+            if case.verdict is Verdict.AC or case.share:  # a failed unit test may give a share
                 earned.append(self._points_of(case, most))
             elif group.scoring == "prefix":
                 break

@@ -24,6 +24,8 @@ def summary_of(cause: Cause) -> str:
         case Kind.EXCEPTION:
             before, name, _details = cause.detail.partition(cause.name)
             return before + name
+        case Kind.ASSERTION:
+            return "fails the test"
         case Kind.EXIT:
             return f"exited with code {cause.name}"
         case Kind.SIGNAL:

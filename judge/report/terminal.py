@@ -88,6 +88,7 @@ def failure_sections(result: RunResult, style: Style) -> Iterator[list[str]]:
         from judge.report.diff import side_by_side
 
         yield _indented("\n".join(side_by_side(failure.mismatch.rows, style)))
+    yield _indented(failure.test_report)
     if failure.transcript:
         yield ["The last lines exchanged:", *_indented(failure.transcript)]
     yield from _output_sections(failure)

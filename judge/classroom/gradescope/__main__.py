@@ -23,9 +23,8 @@ from judge.classroom.intake.hand_in import Clues, HandIn
 from judge.classroom.judging.marking import Marker, OwnedHandIn
 from judge.classroom.judging.whole_class import ClassToJudge, GradeOptions, judge_class
 from judge.classroom.output.feedback import explanation, group_feedback, obstacles_met
-from judge.engine.opening import confine, toolchains_of
+from judge.engine.opening import confine, open_problem, toolchains_of
 from judge.errors import JudgeError, UsageError
-from judge.formats.problem import load_problem
 from judge.formats.settings import leniency_by_obstacle
 from judge.formats.workspace import Workspace
 from judge.model.problem import Problem
@@ -40,7 +39,7 @@ def grade_submission(root: Path) -> dict[str, Any]:
     """Return the content of `results.json`."""
     workspace = Workspace.current()
     plan = msgspec.json.decode(Path(PLAN_FILE).read_bytes(), type=Plan)
-    problems = [load_problem(workspace.problems / name, workspace) for name in plan.problems]
+    problems = [open_problem(workspace.problems / name, workspace) for name in plan.problems]
     sandbox = confine(workspace, problems)
     if sandbox.gaps and not plan.no_sandbox:
         raise JudgeError(

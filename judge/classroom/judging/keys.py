@@ -6,6 +6,7 @@ from msgspec.structs import asdict, replace
 
 from judge.engine.session import Session
 from judge.execution.rules import Allowances
+from judge.graders.registry import unit_test_grader
 from judge.hashing import files_digest, key_of
 from judge.model.problem import Case, Group
 from judge.model.program import Program
@@ -14,6 +15,8 @@ from judge.model.program import Program
 class ProblemKeys:
     def __init__(self, session: Session, judge_digest: str) -> None:
         self._judge_digest = judge_digest
+        if plan := session.problem.unit_tests:
+            self._judge_digest += unit_test_grader(plan.files[0].name).version(session.problem)
         rules, checker = session.rules, session.rules.checker
         self._limits, self._is_confined = rules.limits, session.executor.sandbox.is_full
         self._checker = "".join(tool.program.digest for tool in rules.checkers) or None
@@ -76,5 +79,13 @@ def _case_key(case: Case, session: Session) -> bytes:
         checker_arguments=case.checker_arguments,
         score_rule=case.score_rule,
         is_judged=case.is_judged,
+        **_of_unit_test(case, session),
     )
     return bytes.fromhex(key)
+
+
+def _of_unit_test(case: Case, session: Session) -> dict[str, object]:
+    if not case.test:
+        return {}
+    files = {file.name: session.data_digest(file.content, raw=True) for file in case.files}
+    return {"test": case.test, "test_files": files}

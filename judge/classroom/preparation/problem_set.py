@@ -8,9 +8,9 @@ from judge.classroom.assignment import ASSIGNMENT_FILE, Assignment, read_assignm
 from judge.classroom.gradebook.book import Policy
 from judge.classroom.intake.hand_in import Sorting
 from judge.classroom.sites.site import Site
+from judge.engine.opening import open_problem
 from judge.errors import UsageError, suggestion
 from judge.formats.own.manifest import require_current_answers
-from judge.formats.problem import load_problem
 from judge.formats.settings import leniency_by_obstacle
 from judge.formats.workspace import Workspace, bundled_root
 from judge.model.problem import Problem
@@ -31,7 +31,7 @@ def load_problems(assignment: Assignment, out: Path) -> tuple[Workspace, tuple[P
             if (old := read_assignment(out_folder)) and old.problems == assignment.problems:
                 raise UsageError(f"{out / ASSIGNMENT_FILE}: {error}") from None
             raise
-    problems = tuple(load_problem(folder, workspace) for folder in folders)
+    problems = tuple(open_problem(folder, workspace) for folder in folders)
     if len({problem.name for problem in problems}) < len(problems):
         raise UsageError("two of the problems have the same folder name. Rename one.")
     for problem in problems:

@@ -20,7 +20,7 @@ from judge.execution.worker import TOOL_LIMITS
 from judge.formats.cases import file_digest, read_whole
 from judge.formats.ignored_programs import complaints, refuse_ignored
 from judge.formats.registry import format_of
-from judge.graders.registry import grader_for
+from judge.graders.registry import grader_for, unit_test_grader
 from judge.languages import Toolchains, UnknownLanguageError, family_of, make_program
 from judge.model.diagnosis import Puzzle
 from judge.model.problem import Case, Group, Problem, Start
@@ -40,6 +40,9 @@ OnProgress = Callable[[int, int], None]
 
 
 def harness_of(problem: Problem) -> Harness | None:
+    """Return the wrapper of the problem's solutions. Ordinary cases decide it, if there are any."""
+    if problem.unit_tests and problem.has_only_tests:
+        return unit_test_grader(problem.unit_tests.files[0].name).harness(problem)
     return grader_for(problem).harness(problem)
 
 
@@ -63,7 +66,7 @@ class Session:
         refuse_ignored(problem.ignored_judges)
         self.problem, self.toolchains, self.executor = problem, toolchains, executor
         self.format, self.grader = format_of(problem), grader_for(problem)
-        self.harness = self.grader.harness(problem)
+        self.harness = harness_of(problem)
         self.programs = SetterPrograms(problem, toolchains)
         self._checker = self.programs.checker() if problem.checker else None
         self.handed_out = _handed_out(problem, toolchains)
@@ -116,6 +119,8 @@ class Session:
         if self.handed_out:
             program = self.handed_out.added_to(program)
         program = self.grader.prepare(self.problem, program)
+        if plan := self.problem.unit_tests:
+            program = unit_test_grader(plan.files[0].name).prepare(self.problem, program)
         source, language = program.source, program.language
         if language.family != "python" or source.harness or not self.harness:
             return program

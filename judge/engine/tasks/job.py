@@ -82,7 +82,7 @@ class Job(Struct, frozen=True):
         )
 
     def _judge(self, solution: BuiltSolution, case: Case) -> CaseResult:
-        grader = grader_of(self.rules)
+        grader = grader_of(self.rules, case)
         with solution.on_case(case) as execution:
             judgement = grader.decide(execution)
             result = grader.explain(execution, judgement)

@@ -38,6 +38,11 @@ class OwnFormat(Format):
         folder, home = problem.folder, workspace.home_of(problem.folder)
         paths = [folder / PROBLEM_FILE, folder / SET_ASIDE, home.reference, home.submissions]
         paths += (path for program in problem.ignored_programs for path in program.paths)
+        if plan := problem.unit_tests:
+            from judge.formats.own.unit_test_files import TEST_LIST_FILE
+
+            paths.append(folder / TEST_LIST_FILE)
+            paths += (one.content for file in plan.files for one in file.files)
         if not problem.groups:  # it was read without its cases
             cases = problem_cases(folder, problem.authoring.unused, complete=False)
             paths += (path for case in cases for path in (case.input, case.answer))

@@ -13,7 +13,7 @@ def read_groups(cases: list[Case], settings: ProblemSettings, path: Path) -> tup
 
     A group that requires another is moved after it. `path` names the settings file in errors.
     """
-    found: dict[str, list[Case]] = {}
+    found: dict[str, list[Case]] = {name: [] for name, one in settings.groups.items() if one.tests}
     for case in cases:
         found.setdefault(group_name(case.name), []).append(case)
     _check_stated_groups(settings, found, path)

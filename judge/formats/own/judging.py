@@ -70,7 +70,7 @@ def with_checker_points(
     scored = []
     for group in groups:
         is_whole = group.scoring == "all"
-        worth = group.points if is_whole else group.points / len(group.cases)
+        worth = group.points if is_whole else group.points / max(len(group.cases), 1)
         rule = ScoreRule(max_points=settings.checker_points or worth or None)
         cases = tuple(replace(case, score_rule=rule) for case in group.cases)
         scored.append(replace(group, cases=cases, scoring="least" if is_whole else group.scoring))

@@ -84,9 +84,17 @@ def read_problem(
     )
     stated = _program_settings(problem, settings, file.path)
     problem = replace(problem, program_settings=stated, ignored_programs=tuple(finder.ignored))
+    if settings.module or _has_tests(settings):
+        from judge.formats.own.unit_tests import read_test_plan
+
+        problem = replace(problem, unit_tests=read_test_plan(problem, settings, file.path))
     stale = staleness(problem) if with_cases else ()
     ignored = (program.complaint for program in finder.ignored)
     return replace(problem, warnings=(*stale, *judging.warnings, *ignored))
+
+
+def _has_tests(settings: ProblemSettings) -> bool:
+    return any(group.tests for group in settings.groups.values())
 
 
 def _refuse_misnamed_settings(folder: Path, right_name: str) -> None:
@@ -103,7 +111,7 @@ def _read_cases(
         raise UsageError(
             f"{folder.name} is a Polygon package. Make it a problem with: judge import PACKAGE"
         )
-    if with_cases and not cases:
+    if with_cases and not (cases or _has_tests(settings)):
         advice = "Add NAME.in with NAME.ans, there or under data/secret/"
         raise UsageError(f"{folder} has no cases. {'Run judge generate' if has_plan else advice}.")
     return cases
