@@ -23,11 +23,7 @@ def candidates(project: Project, language: str) -> Iterator[Candidate]:
         yield from added.candidates(project, language)
         return
     outlines, source_for = {name: outline_of(tree[name]) for name in sources}, sources_of(tree)
-    packages = defaultdict(set)
-    for outline in outlines.values():
-        for name in outline.types:
-            packages[name].add(outline.package)
-    units = {name: _symbols(outline, packages) for name, outline in outlines.items()}
+    units = symbols_of_files(outlines)
     entries = [name for name in sources if outlines[name].mains]
     for number, entry in enumerate(entries or sources[:1]):
         entry_links = links(entry, units) if number < MAX_LINKED_ENTRIES else [Link((entry,))]
@@ -43,6 +39,15 @@ def candidates(project: Project, language: str) -> Iterator[Candidate]:
             yield candidate
             if not link.variation:
                 yield from _from_each_main(candidate, outlines[entry].mains)
+
+
+def symbols_of_files(outlines: Mapping[str, JavaOutline]) -> dict[str, Symbols]:
+    """Return for each file the types that it defines, and those that it needs from the others."""
+    packages = defaultdict(set)
+    for outline in outlines.values():
+        for name in outline.types:
+            packages[name].add(outline.package)
+    return {name: _symbols(outline, packages) for name, outline in outlines.items()}
 
 
 def _from_each_main(candidate: Candidate, mains: list[str]) -> Iterator[Candidate]:

@@ -35,6 +35,12 @@ class Discovery(Struct, frozen=True):
     candidates: tuple[Candidate, ...]
     guessed_encodings: Mapping[str, str]
     """The encoding of each source for which it had to be guessed, by the file's name."""
+    project: Project
+    """The files under the names that their author meant, for a later search without a compiler."""
+    given_names: Mapping[str, str]
+    """The name under which each file of the `project` was handed in."""
+    data_of: Mapping[str, list[str]]
+    """The data files that each source of the `project` names."""
     error: str | None = None
     """The reason that a compiler, which discovery needed, could not be used."""
 
@@ -72,7 +78,16 @@ def discover(
     return Discovery(
         tuple(_as_given(candidate, given) for candidate in candidates),
         {given[name]: guess for name, guess in guesses.items()},
+        replace(project, compiler=None),
+        given,
+        data_of,
     )
+
+
+def completed(candidates: Sequence[Candidate], discovery: Discovery) -> list[Candidate]:
+    """Give further candidates of the discovery's project their data files and their given names."""
+    with_data = (one for found in candidates for one in _with_data(found, discovery.data_of))
+    return [_as_given(candidate, discovery.given_names) for candidate in with_data]
 
 
 def is_source_text(content: bytes) -> bool:

@@ -1,5 +1,7 @@
 """Read the outline of a Java file: its package, imports, types and `main` methods."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct, field
 from tree_sitter import Node
 
@@ -10,6 +12,7 @@ TYPE_DECLARATIONS = frozenset(
     f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type")
 )
 _WORDS = ("identifier", "type_identifier", "string_fragment")  # a string may name a class too
+_LIBRARIES = ("java.", "javax.", "org.junit.", "junit.")
 
 
 class JavaOutline(Struct, kw_only=True):
@@ -51,6 +54,18 @@ def outline_of(text: bytes) -> JavaOutline:
         outline.reads_input |= has_any(text, b"System.in")
     outline.mentions -= declared
     return outline
+
+
+def types_taken_from_others(outlines: Sequence[JavaOutline]) -> set[str]:
+    """Return the names in these files that may be the types of other sources.
+
+    They are all names that the files neither declare as types nor import from a known library.
+    """
+    names = set()
+    for outline in outlines:
+        of_library = (path for path in outline.imports if path.startswith(_LIBRARIES))
+        names |= outline.mentions - {path.rpartition(".")[2] for path in of_library}
+    return names - {name for outline in outlines for name in outline.types}
 
 
 def path_of(declaration: Node) -> str:
