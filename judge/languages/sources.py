@@ -123,7 +123,7 @@ def with_constants(source: Source, constants: Sequence[tuple[str, str]]) -> Sour
 
 def make_program(source: Source, language: Language) -> Program:
     # Earlier releases have stored digests, which must not change for a program without a harness.
-    harness = {"harness": source.harness} if source.harness else {}
+    wrappers = {"harness": source.harness, "driver": source.compiled_driver}
     digest = key_of(
         language=language.name,
         version=language.version,
@@ -133,7 +133,7 @@ def make_program(source: Source, language: Language) -> Program:
         main=source.main,
         is_folder=source.is_folder,
         files=files_digest(source.files),
-        **harness,
+        **{name: wrapper for name, wrapper in wrappers.items() if wrapper},
     )
     return Program(source, language, digest)
 

@@ -101,6 +101,34 @@ class Harness(Struct, frozen=True):
     """The first and last line of each statement in the solution's main file that is not run."""
 
 
+class CompiledDriver(Struct, frozen=True):
+    """A problem's driver in C, C++ or Java, which is built with the student's source."""
+
+    language: str
+    """This is `c`, `cpp` or `java`."""
+    files: Files
+    """The driver comes first, and then the files of the problem that it uses. All are UTF-8."""
+    names: tuple[str, ...]
+    """The names that the driver may take from the solution.
+
+    In Java, and if there are `included_files`, some of them belong to the language's library.
+    """
+    included_files: tuple[str, ...] = ()
+    """The names by which the driver includes the student's files."""
+
+    @property
+    def name(self) -> str:
+        return self.files[0][0]
+
+    @property
+    def text(self) -> bytes:
+        return self.files[0][1]
+
+    def serves(self, language: str, family: str) -> bool:
+        """True if the driver is built with solutions in this language. Any JDK counts as Java."""
+        return self.language == (family if family == "java" else language)
+
+
 class Source(Struct, frozen=True):
     """A submission or a setter's program, as read from disk."""
 
@@ -115,6 +143,8 @@ class Source(Struct, frozen=True):
     main: str = ""
     """The class to start, if the main file has several classes that could be started."""
     harness: Harness | None = None
+    compiled_driver: CompiledDriver | None = None
+    """The driver is kept apart from the `files`, so that only the compiler sees it."""
 
     @property
     def driver(self) -> Driver | None:

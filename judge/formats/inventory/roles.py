@@ -80,6 +80,17 @@ def read_traits(path: Path) -> Traits | None:
     return traits_of(f"{path.name}.py" if is_python else path.name, text)
 
 
+def looks_like_judge(traits: Traits) -> Role | None:
+    """Return the role if the source shows a checker or an interactor."""
+    for name, role in _BY_NAME_IN_SOURCE.items():
+        if name in traits.names:
+            return role
+    reads_its_arguments = traits.arguments and (
+        traits.variable_reads > 1 or (traits.variable_reads and traits.arguments > 2)
+    )
+    return Role.CHECKER if reads_its_arguments or "user_out" in traits.strings else None
+
+
 def includes_testlib(path: Path) -> bool:
     """True if the source mentions testlib.h.
 
@@ -140,14 +151,8 @@ class ProgramsOfFolder:
 
     def _role_shown(self, path: Path, traits: Traits) -> Role | None:
         """Return the role that the source itself shows, whatever the file is called."""
-        for name, role in _BY_NAME_IN_SOURCE.items():
-            if name in traits.names:
-                return role
-        reads_its_arguments = traits.arguments and (
-            traits.variable_reads > 1 or (traits.variable_reads and traits.arguments > 2)
-        )
-        if reads_its_arguments or "user_out" in traits.strings:
-            return Role.CHECKER
+        if role := looks_like_judge(traits):
+            return role
         return Role.GRADER if self._needs_submission(path, traits) else None
 
     def _needs_submission(self, path: Path, traits: Traits) -> bool:

@@ -11,10 +11,11 @@ from msgspec import Struct
 
 from judge.errors import UsageError, suggestion
 from judge.formats.format import PROBLEM_FILE
+from judge.formats.globs import is_covered
 from judge.formats.ignored_programs import PROGRAM_ENDINGS
 from judge.formats.settings import ProblemSettings
 from judge.model.problem import IgnoredProgram
-from judge.model.program import LanguageSettings
+from judge.model.program import CompiledDriver, LanguageSettings
 from judge.text import natural_key
 
 _BUILT_ENDINGS = ("", ".exe", ".class", ".jar")
@@ -22,6 +23,12 @@ _PROGRAM_STARTS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")  # a script, Linux's 
 _NO_SOURCE = "it is no source file whose ending names its language. Put that here instead"
 
 _DRIVER_FILE = "driver.py"
+_DRIVER_STEMS = ("driver", "grader")
+_DRIVER_LANGUAGES = (
+    (".c", "c"),
+    *((ending, "cpp") for ending in (".cpp", ".cc", ".cxx")),
+    (".java", "java"),
+)
 
 
 class _FoundPrograms(Struct, frozen=True):
@@ -38,8 +45,8 @@ class ProgramFinder:
         self, folder: Path, languages: Mapping[str, LanguageSettings], unused: Iterable[str]
     ) -> None:
         """Only an exact name in `unused` hides a program, so `*.cpp` cannot hide a checker."""
-        self._folder = folder
-        self._names = sorted(set(os.listdir(folder)).difference(unused))
+        self._folder, self._unused = folder, tuple(unused)
+        self._names = sorted(set(os.listdir(folder)).difference(self._unused))
         self._endings = set(PROGRAM_ENDINGS.split()) | {
             ending.lower().lstrip("*.") for one in languages.values() for ending in one.extensions
         }
@@ -107,6 +114,20 @@ class ProgramFinder:
             if name.lower() == _DRIVER_FILE and (self._folder / name).is_file():
                 return self._folder / name
         return None
+
+    def compiled_drivers(self) -> tuple[CompiledDriver, ...]:
+        """Return the drivers in C, C++ and Java, such as `driver.c` or an olympiad's grader."""
+        languages, paths = dict(_DRIVER_LANGUAGES), []
+        for name in self._names:
+            stem, ending = os.path.splitext(name.lower())
+            is_named = stem in _DRIVER_STEMS and ending in languages
+            if is_named and not is_covered(name, self._unused) and (self._folder / name).is_file():
+                paths.append((self._folder / name, languages[ending]))
+        if not paths:
+            return ()
+        from judge.formats.own.drivers import read_drivers
+
+        return read_drivers(paths)
 
     def solvers(self, folder: Path, settings: ProblemSettings) -> tuple[Path, ...]:
         """Return the reference solvers in `folder`. The one that writes the answers is first."""
