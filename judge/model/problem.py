@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from judge.model.program import Limits, Text
+from judge.model.program import CompiledDriver, Limits, Text
 
 FULL_SCORE = 100.0
 
@@ -357,6 +357,8 @@ class Problem(Struct, frozen=True):
     handed_out: tuple[str, ...] = ()
     """The files that the setter lists for students, besides the statement and the samples."""
     driver: Path | None = None
+    """The driver for solutions in Python."""
+    compiled_drivers: tuple[CompiledDriver, ...] = ()
     ignores_prompts: bool = False
     forbidden: tuple[str, ...] = ()
     """A person decides the grade of a program that uses one of these functions or modules."""
@@ -383,10 +385,18 @@ class Problem(Struct, frozen=True):
         return named if named in self.authoring.named_generators else self.authoring.generator
 
     @property
+    def drivers(self) -> tuple[Path, ...]:
+        """The drivers for all languages."""
+        compiled = (self.folder / driver.name for driver in self.compiled_drivers)
+        return tuple(filter(None, (self.driver, *compiled)))
+
+    @property
     def judging_programs(self) -> tuple[Path, ...]:
         """The programs that a copy of the problem needs in order to judge in the same way."""
         return tuple(
-            filter(None, (self.checker, self.later_checker, self.authoring.validator, self.driver))
+            filter(
+                None, (self.checker, self.later_checker, self.authoring.validator, *self.drivers)
+            )
         )
 
     @property

@@ -33,12 +33,14 @@ class ProblemKeys:
             **({"then": later} if later else {}),
         )
         self.cases = {case.name: _case_key(case, session) for case in session.problem.cases}
+        drivers = session.problem.compiled_drivers
         # What a problem does not have is left out, so that stored fingerprints keep their values.
         self.fingerprint = key_of(
             rules=self._rules,
             cases=[(name, key.hex()) for name, key in self.cases.items()],
             groups=list(map(_scoring_of, session.problem.groups)),
             **({"harness": session.harness} if session.harness else {}),
+            **({"drivers": drivers} if drivers else {}),
             **({"included": session.included.digest} if session.problem.included else {}),
             **({"handed_out": session.handed_out.digest} if session.handed_out else {}),
         )

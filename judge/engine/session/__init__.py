@@ -19,6 +19,7 @@ from judge.execution.rules import JudgingRules
 from judge.execution.worker import TOOL_LIMITS
 from judge.formats.cases import file_digest, read_whole
 from judge.formats.ignored_programs import complaints, refuse_ignored
+from judge.formats.inventory.kinds import is_source_name
 from judge.formats.registry import format_of
 from judge.graders.registry import grader_for, unit_test_grader
 from judge.languages import Toolchains, UnknownLanguageError, family_of, make_program
@@ -47,8 +48,8 @@ def harness_of(problem: Problem) -> Harness | None:
 
 
 def starters_of(problem: Problem) -> list[bytes]:
-    """Return the content of each Python file that the setter hands out."""
-    paths = (problem.folder / name for name in problem.handed_out if name.endswith(".py"))
+    """Return the content of each source that the setter hands out."""
+    paths = (problem.folder / name for name in problem.handed_out if is_source_name(name))
     return [read_whole(path) for path in paths if path.is_file()]
 
 

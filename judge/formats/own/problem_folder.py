@@ -64,6 +64,7 @@ def read_problem(
         ),
         handed_out=settings.handout,
         driver=finder.driver(),
+        compiled_drivers=finder.compiled_drivers(),
         ignores_prompts=settings.prompts == "ignore",
         forbidden=_forbidden_names(settings.forbid, file.path),
         authoring=Authoring(
@@ -142,7 +143,7 @@ def _program_settings(
     known = {solver.name: solver for solver in problem.authoring.references} | {
         program.relative_to(problem.folder).as_posix(): program
         for program in (*problem.authoring.generators, *problem.judging_programs)
-        if program != problem.driver
+        if program not in problem.drivers
     }
     unknown = settings.programs.keys() - known.keys()
     # A copy of the folder alone, as on Gradescope, has no solvers, though they may be listed.
