@@ -35,4 +35,8 @@ def grader_of(rules: JudgingRules, case: Case | None = None) -> Grader:
 
 def unit_test_grader(test_file: str) -> "UnitTestGrader":
     """Return the grader for a test file. Each is imported only when a problem needs it."""
+    if test_file.endswith(".py"):
+        from judge.graders.pytest import PytestGrader
+
+        return PytestGrader()
     raise UsageError(f"{test_file} is no test file of pytest, unittest or JUnit. Name one.")

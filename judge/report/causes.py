@@ -15,6 +15,8 @@ def with_place(message: str, cause: Cause) -> str:
     if not (place := cause.place):
         return message
     preposition = "while running" if cause.was_running else "at"
+    if cause.kind is Kind.ASSERTION:  # the test failed when that line had run
+        preposition = "after"
     return f"{message}, {preposition} {place.file}, line {place.line}: {place.code}"
 
 

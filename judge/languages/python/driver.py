@@ -5,6 +5,7 @@ The driver is the program. It imports the student's file as `solution`, and call
 
 import ast
 import builtins
+from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -29,6 +30,7 @@ from judge.syntax.python.definitions import (
 )
 from judge.syntax.python.imports import imports_in
 
+_TESTS_AS_DRIVER = b"# Unit tests take the place of a driver.\n"
 _MISTAKES_OF_DRIVER = ("NameError", "UnboundLocalError", "ModuleNotFoundError")
 """No solution can cause these exceptions on a line of the driver."""
 _BROKEN_MODULES = (
@@ -63,6 +65,17 @@ def parse_driver(text: bytes, path: Path) -> Driver:
     return Driver(text, tuple(sorted(n for n in names if not n.startswith("__"))), is_script)
 
 
+def driver_for_tests(texts: Iterable[bytes], module: str) -> Driver:
+    """Return a stand-in for a driver, with the names that unit tests take from `module`."""
+    names = set()
+    for tree in filter(None, map(parse, texts)):
+        members = _members_imported(tree, module)
+        names |= (members - {"*"}) | _attributes_read(tree, _aliases_of_solution(tree, module))
+        if "*" in members:
+            names |= read_names(tree) - bound_names(tree) - vars(builtins).keys()
+    return Driver(_TESTS_AS_DRIVER, tuple(sorted(n for n in names if not n.startswith("__"))))
+
+
 def _why_unparsed(text: bytes) -> str:
     if len(text) > MAX_PARSED_BYTES:
         return f" has over {MAX_PARSED_BYTES >> 10} KiB"
@@ -71,16 +84,16 @@ def _why_unparsed(text: bytes) -> str:
     return " is no Python source, or is nested too deeply"
 
 
-def _aliases_of_solution(tree: ast.Module) -> set[str]:
+def _aliases_of_solution(tree: ast.Module, module: str = MODULE) -> set[str]:
     """Return the names that `import solution` and `import solution as ...` bind."""
     statements = (node for node in ast.walk(tree) if isinstance(node, ast.Import))
     aliases = (alias for statement in statements for alias in statement.names)
-    return {alias.asname or MODULE for alias in aliases if alias.name == MODULE}
+    return {alias.asname or module for alias in aliases if alias.name == module}
 
 
-def _members_imported(tree: ast.Module) -> set[str]:
+def _members_imported(tree: ast.Module, module: str = MODULE) -> set[str]:
     """Return the names after `from solution import`, which may be `*`."""
-    imports = (found for found in imports_in(tree) if found.module == MODULE and not found.level)
+    imports = (found for found in imports_in(tree) if found.module == module and not found.level)
     return {member for found in imports for member in found.members}
 
 

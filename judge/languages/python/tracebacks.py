@@ -52,10 +52,10 @@ def _last_crash(stderr: str, source: Source) -> Crash | None:
     in_driver = bool(source.driver) and any(frame.file == DRIVER_PATH for frame in frames)
     if not (in_thread or place or in_driver):
         return None  # the program printed this text: a real traceback would name one of its files
-    return replace(_read_report(report[0]), frames=frames, place=place, in_thread=in_thread)
+    return replace(read_report(report[0]), frames=frames, place=place, in_thread=in_thread)
 
 
-def _read_report(report: str) -> Crash:
+def read_report(report: str) -> Crash:
     """Return the facts in a traceback's last line, such as `NameError: name 'x' ...`."""
     crash = Crash(report.partition(":")[0], report, involves_none="NoneType" in report)
     for pattern in _MISSING:

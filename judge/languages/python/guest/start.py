@@ -77,7 +77,7 @@ class _Solution:
         sys.meta_path.insert(0, self)
         sys.path.append(self.folder)  # last, so that nothing in it replaces a library's module
         if hidden:
-            _prefer_own(hidden, self.folder)
+            prefer_own(hidden, self.folder)
 
     def _hidden_modules(self) -> set[str]:
         """Return the student's modules that are named like a library or like `solution`."""
@@ -186,7 +186,7 @@ def _end_with(error: Exception) -> None:
     os._exit(1)
 
 
-def _prefer_own(hidden: set[str], folder: str) -> None:
+def prefer_own(hidden: set[str], folder: str) -> None:
     """Make the student's files, and no others, import the student's own `hidden` modules.
 
     The driver's `import queue` still gets the library, even if the student has a `queue.py`.
