@@ -65,6 +65,8 @@ def compile_program(program: Program, runner: Runner, seconds: float) -> Built:
     built = family_of(program.language).compile(program, runner, seconds)
     if not isinstance(built, CompileError):
         return built
-    from judge.diagnose.hints import hints_of
+    from judge.diagnose.hints import compiled_driver, hints_of
 
+    if built.driver_fault:
+        return replace(built, hint=compiled_driver.for_compile_error(built))
     return replace(built, hint=hints_of(program.language).for_compile_error(built, program.source))

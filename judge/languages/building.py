@@ -30,7 +30,7 @@ def compile_with_tool(
 ) -> Runnable | CompileError:
     """Build the program. `runner` must allow processes, because a compiler starts several."""
     language = program.language
-    source = rules.as_compiler_needs(compiled.clear_of_output(program.source))
+    source = rules.as_compiler_needs(compiled.whole_source(rules, program.source))
     program = replace(program, source=source)
     made: Files = ()
     if language.compile:

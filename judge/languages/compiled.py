@@ -151,7 +151,7 @@ def compile_again(
     if known := cache.recall("other-builds", key):
         messages, made = marshal.loads(known)
         return messages, made
-    language, source = program.language, clear_of_output(program.source)
+    language, source = program.language, whole_source(rules, program.source)
     command = [*whole_command(rules, replace(program, source=source)), *options]
     program = replace(program, source=replace(source, files=source.files + more_files))
     file = rules.precompiled(program)
@@ -193,7 +193,12 @@ def precompiled_key(language: Language) -> str:
     return f"{language.version}-{installation_digest(language)}"
 
 
-def clear_of_output(source: Source) -> Source:
+def whole_source(rules: CompilerRules, source: Source) -> Source:
+    """Return the source as it is compiled: with its driver, and clear of the executable's name."""
+    return _clear_of_output(rules.with_driver(source) if source.compiled_driver else source)
+
+
+def _clear_of_output(source: Source) -> Source:
     """Move all files into a subfolder, if a student's folder has the name of the executable."""
     if not any(name.startswith(f"{OUTPUT}/") for name, _ in source.files):
         return source

@@ -34,6 +34,10 @@ class CompilerRules:
         """Return the source with its files named and placed as the compiler requires."""
         return source
 
+    def with_driver(self, source: Source) -> Source:
+        """Return a source that has a `compiled_driver` with that among its files and units."""
+        raise NotImplementedError
+
     def compiler_options(self, program: Program) -> Iterable[str]:
         """Return the options that this program needs at the end of the compile command."""
         return ()

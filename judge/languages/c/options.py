@@ -7,7 +7,7 @@ from pathlib import Path
 
 from judge.languages.compiler_rules import CompilerRules, Precompiled
 from judge.languages.sources import HEADERS
-from judge.model.program import Files, Program
+from judge.model.program import Files, Program, Source
 
 OUR_HEADERS = ".judge"
 """The folder for judge's headers, beside the sources. No student's folder starts with a dot."""
@@ -34,6 +34,11 @@ class GccRules(CompilerRules):
     def precompiled(self, program: Program) -> Precompiled | None:
         comes_first = "-include" not in program.language.compile
         return _PRECOMPILED_HEADER if comes_first and includes_everything(program) else None
+
+    def with_driver(self, source: Source) -> Source:
+        from judge.languages.c.driver import Joining
+
+        return Joining(source).joined()
 
     def compiler_options(self, program: Program) -> Iterable[str]:
         return _added_options(program)

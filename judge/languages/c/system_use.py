@@ -7,12 +7,13 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from judge.languages import opened_files
 from judge.languages.c.options import GCC_RULES, OUR_HEADERS
 from judge.languages.c.sources import grammar_of
-from judge.languages.compiled import MAX_COMPILED_APART, OUTPUT, compiler_command, run_compiler
+from judge.languages.compiled import MAX_COMPILED_APART, OUTPUT, compiler_command, run_compiler, whole_source
 from judge.languages.examination import Examination, Failure
 from judge.languages.opened_files import StringFlow
 from judge.model.blame import Lack, Obstacle
@@ -68,8 +69,12 @@ def examine_system_use(failure: Failure, survey: Survey) -> Examination:
 
 def _preprocessed(failure: Failure) -> Iterator[Node]:
     """Yield the tree of each source after preprocessing, without the text of system headers."""
-    program = failure.program
-    for unit in program.source.units_ending(*program.language.extensions)[:MAX_COMPILED_APART]:
+    program = replace(failure.program, source=whole_source(GCC_RULES, failure.program.source))
+    source = program.source
+    units = source.units_ending(*program.language.extensions)
+    if source.compiled_driver:  # it is the last unit, and what it opens is the teacher's choice
+        units = units[:-1]
+    for unit in units[:MAX_COMPILED_APART]:
         words = compiler_command(GCC_RULES, program, [unit])
         command = [*(".expanded" if word == OUTPUT else word for word in words), "-E", "-w"]
         run = run_compiler(

@@ -20,6 +20,7 @@ from judge.text import visible
 
 _RAW_ERROR = re.compile(r"(?m)^(.+\.java):(\d{1,9}):\d+: compiler\.err\.([\w.]+)(?:: (.*?))?\r?$")
 _SYMBOL = re.compile(r"kindname\.(\w+), ([\w$]+),")
+_SUBJECT = re.compile(r"(?:kindname\.\w+, )?(?:<[^>]*>)?([\w$]+)")
 _LOCATION = re.compile(r"compiler\.misc\.location[.\d]*: kindname\.(\w+), (.*)")
 
 # What Java 18 to 25 added to java.lang, java.util, java.io, java.math, java.text and java.time.
@@ -62,6 +63,12 @@ class JavacError(Struct, frozen=True):
     line: int
     key: str
     arguments: str
+
+    @property
+    def name(self) -> str:
+        """The name of the class, method or variable that the error is about, if it names one."""
+        found = _SUBJECT.match(self.arguments)
+        return found[1] if found else ""
 
     @property
     def missing_package(self) -> str | None:

@@ -31,6 +31,11 @@ class JavacRules(CompilerRules):
 
         return as_javac_needs(source) if is_java(source.entry) else source
 
+    def with_driver(self, source: Source) -> Source:
+        from judge.languages.java.driver import joined
+
+        return self.as_compiler_needs(joined(source))
+
     def precompiled(self, program: Program) -> Precompiled | None:
         """Return an archive of javac's own classes, from which javac starts sooner."""
         return _CLASS_ARCHIVE if program.language.compile[0].endswith("/javac") else None
@@ -38,6 +43,8 @@ class JavacRules(CompilerRules):
     def main_of(self, source: Source, made: Files) -> str:
         from judge.languages.java.compiling import main_class
 
+        if source.compiled_driver:
+            return source.main
         is_known = made and is_java(source.entry)
         return main_class(source, made) if is_known else super().main_of(source, made)
 
