@@ -64,6 +64,7 @@ def read_problem(
         ),
         handed_out=settings.handout,
         driver=finder.driver(),
+        compiled_drivers=finder.compiled_drivers(),
         ignores_prompts=settings.prompts == "ignore",
         forbidden=_forbidden_names(settings.forbid, file.path),
         authoring=Authoring(
@@ -84,9 +85,17 @@ def read_problem(
     )
     stated = _program_settings(problem, settings, file.path)
     problem = replace(problem, program_settings=stated, ignored_programs=tuple(finder.ignored))
+    if settings.module or _has_tests(settings):
+        from judge.formats.own.unit_tests import read_test_plan
+
+        problem = replace(problem, unit_tests=read_test_plan(problem, settings, file.path))
     stale = staleness(problem) if with_cases else ()
     ignored = (program.complaint for program in finder.ignored)
     return replace(problem, warnings=(*stale, *judging.warnings, *ignored))
+
+
+def _has_tests(settings: ProblemSettings) -> bool:
+    return any(group.tests for group in settings.groups.values())
 
 
 def _refuse_misnamed_settings(folder: Path, right_name: str) -> None:
@@ -103,7 +112,7 @@ def _read_cases(
         raise UsageError(
             f"{folder.name} is a Polygon package. Make it a problem with: judge import PACKAGE"
         )
-    if with_cases and not cases:
+    if with_cases and not (cases or _has_tests(settings)):
         advice = "Add NAME.in with NAME.ans, there or under data/secret/"
         raise UsageError(f"{folder} has no cases. {'Run judge generate' if has_plan else advice}.")
     return cases
@@ -134,7 +143,7 @@ def _program_settings(
     known = {solver.name: solver for solver in problem.authoring.references} | {
         program.relative_to(problem.folder).as_posix(): program
         for program in (*problem.authoring.generators, *problem.judging_programs)
-        if program != problem.driver
+        if program not in problem.drivers
     }
     unknown = settings.programs.keys() - known.keys()
     # A copy of the folder alone, as on Gradescope, has no solvers, though they may be listed.
