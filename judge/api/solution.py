@@ -67,19 +67,20 @@ def load_solution(
 
 
 def _candidates_in(folder: Path, session: Session, toolchains: Toolchains) -> "list[Candidate]":
+    from judge.discovery.functions import Callers
     from judge.engine.tasks.toolchain import Discover
     from judge.languages.sources import read_folder
 
     problem = session.problem
     task = Discover(dict(read_folder(folder)), toolchains, problem.limits.compile_seconds)
     discovery = session.executor.run(task)
-    if session.harness and session.harness.driver:
-        from judge.discovery.functions import for_driver
-
-        discovery = for_driver(discovery, session.harness, starters_of(problem), toolchains)
+    callers = Callers.of(problem, session.harness, starters_of(problem))
+    if callers.are_present:
+        discovery = callers.adapted(discovery, toolchains)
         if not discovery.candidates:
+            languages = " or ".join(callers.languages)
             raise UsageError(
-                f"{folder} holds no Python file for the driver of {problem.name} to import. "
+                f"{folder} holds no {languages} file with functions for {problem.name} to call. "
                 "Write your solution in one."
             )
     return [candidate for candidate in discovery.candidates if not candidate.is_fallback]

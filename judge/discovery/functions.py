@@ -4,15 +4,19 @@ A solution to such a problem only defines things, so it need not look like a pro
 """
 
 import ast
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Self
 
+from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.decoding import as_utf8
 from judge.discovery.candidate import Candidate
 from judge.discovery.programs import Discovery
 from judge.languages.python.guest.start import MODULE
 from judge.languages.toolchains import Toolchains
-from judge.model.program import Driver, Harness
+from judge.model.problem import Problem
+from judge.model.program import CompiledDriver, Driver, Harness
 from judge.syntax.python import parse
 from judge.syntax.python.definitions import bound_names, definitions, read_names, written_names
 from judge.syntax.python.imports import imports_in
@@ -21,21 +25,89 @@ from judge.syntax.python.outline import INPUT_NAMES
 _EXIT_NAMES = frozenset({"exit", "quit", "_exit", "SystemExit"})
 
 
-def for_driver(
-    discovery: Discovery, harness: Harness, starters: Collection[bytes], toolchains: Toolchains
-) -> Discovery:
-    """Return the discovery with only the candidates that the driver can import.
+class Callers(Struct, frozen=True):
+    """The code of a problem that calls a solution's functions: its drivers and its unit tests."""
 
-    `starters` are the files that the teacher gave to the students.
-    """
-    starter_words = {tuple(text.split()) for text in starters}
-    candidates: list[Candidate] = []
-    for candidate in discovery.candidates:
-        if toolchains.family(candidate.language).name == "python":
-            is_unchanged = tuple(candidate.source.main_text.split()) in starter_words
-            candidates += _with_harness(candidate, harness, is_unchanged_starter=is_unchanged)
-    # A discovery's error is about a compiler, which none of these candidates needs.
-    return replace(discovery, candidates=tuple(candidates), error=None)
+    harness: Harness | None = None
+    drivers: tuple[CompiledDriver, ...] = ()
+    java_tests: tuple[bytes, ...] = ()
+    starters: Sequence[bytes] = ()
+    """The sources that the teacher gave to the students."""
+
+    @classmethod
+    def of(cls, problem: Problem, harness: Harness | None, starters: Sequence[bytes]) -> Self:
+        files = problem.unit_tests.files if problem.unit_tests else ()
+        paths = (problem.folder / file.name for file in files if file.name.endswith(".java"))
+        java_tests = tuple(as_utf8(path.read_bytes()) for path in paths)
+        return cls(harness, problem.compiled_drivers, java_tests, starters)
+
+    @property
+    def python_driver(self) -> Driver | None:
+        return self.harness.driver if self.harness else None
+
+    @property
+    def are_present(self) -> bool:
+        """False if the problem asks for whole programs."""
+        return bool(self.python_driver or self.drivers or self.java_tests)
+
+    @property
+    def languages(self) -> list[str]:
+        """The languages in which a solution may be written, as a person calls them."""
+        languages = ["Python"] if self.python_driver else []
+        languages += (driver.language_name for driver in self.drivers)
+        return list(dict.fromkeys([*languages, "Java"] if self.java_tests else languages))
+
+    @property
+    def names(self) -> set[str]:
+        """The names that the drivers may take from a solution."""
+        drivers = filter(None, (self.python_driver, *self.drivers))
+        return {name for driver in drivers for name in driver.names}
+
+    def can_call(self, language: str, toolchains: Toolchains) -> bool:
+        family = toolchains.family(language).name
+        if family == "python":
+            return bool(self.python_driver)
+        has_tests = family == "java" and bool(self.java_tests)
+        return has_tests or any(driver.serves(language, family) for driver in self.drivers)
+
+    def adapted(self, discovery: Discovery, toolchains: Toolchains) -> Discovery:
+        """Return the discovery with only the candidates whose functions can be called."""
+        candidates = list(self._modules(discovery, toolchains))
+        for library in self._libraries(discovery, toolchains):
+            if self._is_starter(library) and len(library.source.units) == 1:
+                idle = replace(library, is_program=False, reads_input=False, is_starter=True)
+                candidates.append(idle)
+            else:
+                candidates.append(library)
+        # A discovery's error is about a compiler, which was not needed to find these candidates.
+        return replace(discovery, candidates=tuple(candidates), error=None)
+
+    def _is_starter(self, candidate: Candidate) -> bool:
+        words = candidate.source.main_text.split()
+        return any(words == text.split() for text in self.starters)
+
+    def _modules(self, discovery: Discovery, toolchains: Toolchains) -> Iterator[Candidate]:
+        if not (self.harness and self.python_driver):
+            return
+        for candidate in discovery.candidates:
+            if toolchains.family(candidate.language).name == "python":
+                is_starter = self._is_starter(candidate)
+                yield from _with_harness(candidate, self.harness, is_unchanged_starter=is_starter)
+
+    def _libraries(self, discovery: Discovery, toolchains: Toolchains) -> Iterator[Candidate]:
+        if not (self.drivers or self.java_tests):
+            return
+        from judge.discovery.libraries import c_libraries, java_libraries
+
+        in_java = list(self.java_tests)
+        for driver in self.drivers:
+            if driver.language == "java":
+                in_java.append(driver.text)
+            else:
+                yield from c_libraries(discovery, driver)
+        for language in discovery.project.sources:
+            if in_java and toolchains.family(language).name == "java":
+                yield from java_libraries(discovery, language, in_java)
 
 
 def _with_harness(

@@ -3,14 +3,22 @@
 Such a solution is a library: a driver or a unit test starts it, so it needs no `main`.
 """
 
+import posixpath
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.discovery.candidate import MAX_LINKED_ENTRIES, Candidate, Project, sources_of
+from judge.decoding import as_utf8
+from judge.discovery.candidate import MAX_LINKED_ENTRIES, Candidate, Project, remoteness, sources_of
 from judge.discovery.linking import Link, Symbols, links
 from judge.discovery.programs import Discovery, completed
+from judge.discovery.java import symbols_of_files
+from judge.languages.sources import HEADERS
+from judge.model.program import CompiledDriver, Source
+from judge.syntax.c import outline as c
+from judge.syntax.java import outline as java
+from judge.syntax.trees import parse_start, text_of, walk
 
 
 class LibraryFile(Struct, frozen=True):
@@ -29,12 +37,11 @@ def java_libraries(
 
     A file that declares only types of the teacher's own is a copy, and is in no candidate.
     """
-    from judge.discovery.java import symbols_of_files
-    from judge.syntax.java.outline import outline_of, types_taken_from_others
-
-    project, teachers = discovery.project, list(map(outline_of, teacher_sources))
+    project, teachers = discovery.project, list(map(java.outline_of, teacher_sources))
     given = {name for outline in teachers for name in outline.types}
-    outlines = {name: outline_of(project.tree[name]) for name in project.sources.get(language, ())}
+    outlines = {
+        name: java.outline_of(project.tree[name]) for name in project.sources.get(language, ())
+    }
     files = {}
     for name, symbols in symbols_of_files(outlines).items():
         outline = outlines[name]
@@ -43,7 +50,85 @@ def java_libraries(
             is_test = any(path.startswith(("org.junit", "junit.")) for path in outline.imports)
             offered = replace(symbols, defines=symbols.defines | own_types)
             files[name] = LibraryFile(offered, has_main=bool(outline.mains) or is_test)
-    return libraries(discovery, language, files, types_taken_from_others(teachers))
+    return libraries(discovery, language, files, java.types_taken_from_others(teachers))
+
+
+def c_libraries(discovery: Discovery, driver: CompiledDriver) -> list[Candidate]:
+    """Return the candidates in C or C++ that define what the driver uses.
+
+    A copy of the driver is in no candidate, unless the student has written the solution into it.
+    """
+    tree, wanted = discovery.project.tree, set(driver.names)
+    theirs = {name.lower(): c.outline_of(name, text) for name, text in driver.files}
+    given = {name for outline in theirs.values() for name in outline.defined_names} - wanted
+    included = {_base(name) for name in driver.included_files}
+    sources = list(discovery.project.sources.get(driver.language, ()))
+    headers = [
+        name for name in tree if name.lower().endswith(HEADERS) and _base(name) not in theirs
+    ]
+    outlines = {name: c.outline_of(name, as_utf8(tree[name])) for name in (*sources, *headers)}
+    # A class template, for one, may be written in nothing but the header that the driver includes.
+    sources = sources or [name for name in headers if _base(name) in included]
+    files = {}
+    for name in sources:
+        parts = _with_included(name, outlines)
+        file = _c_file([outlines[part] for part in parts], given, driver.language)
+        own = outlines[name].defined_names
+        is_copy = _base(name) in theirs or own == theirs[driver.name.lower()].defined_names
+        if not (is_copy and file.has_main and file.symbols.defines.isdisjoint(wanted)):
+            asked_for = (header for header in headers if _base(header) in included)
+            files[name] = replace(file, headers=(*parts[1:], *asked_for))
+    return libraries(discovery, driver.language, files, wanted)
+
+
+def functions_in(source: Source) -> set[str]:
+    """Return the names of the functions or methods in the entry, other than `main`."""
+    text = as_utf8(source.main_text)
+    if source.entry.lower().endswith(".java"):
+        nodes = walk(parse_start("java", text))
+        methods = (node for node in nodes if node.type == "method_declaration")
+        names = {text_of(method.child_by_field_name("name")) for method in methods}
+    else:
+        defined = c.outline_of(source.entry, text).defined
+        names = {one.name for one in defined if one.sort is c.Sort.FUNCTION}
+    return names - {"main"}
+
+
+def _base(name: str) -> str:
+    return posixpath.basename(name).lower()
+
+
+def _with_included(name: str, outlines: Mapping[str, c.Outline]) -> list[str]:
+    """Return the file, and then the student's files that it includes, directly or not."""
+    reached = [name]
+    for file in reached:  # the list grows meanwhile
+        for included in outlines[file].included:
+            namesakes = [other for other in outlines if _base(other) == _base(included)]
+            nearest = min(namesakes, key=lambda other: remoteness(other, file), default=file)
+            if nearest not in reached:
+                reached.append(nearest)
+    return reached
+
+
+def _c_file(outlines: Sequence[c.Outline], given: set[str], language: str) -> LibraryFile:
+    """Describe a source by its own outline and those of the files that it includes.
+
+    The driver defines the `given` names, so they need no other file.
+    """
+    own = outlines[0]
+    defined = {name for outline in outlines for name in outline.defined_names}
+    offered = {
+        one.name
+        for outline in outlines
+        for one in outline.defined
+        if not one.is_static and (outline is own or one.sort is not c.Sort.TYPE)
+    }
+    needs = {one.name for outline in outlines for one in outline.declared}
+    needs &= own.mentions.keys()
+    if language == "c":  # it may call a function without a prototype
+        needs |= own.called
+    symbols = Symbols(frozenset(offered - {"main"}), frozenset(needs - defined - given))
+    return LibraryFile(symbols, has_main=bool(own.main))
 
 
 def libraries(

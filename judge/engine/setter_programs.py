@@ -10,7 +10,7 @@ from judge.errors import UsageError
 from judge.formats.registry import format_of
 from judge.languages import Toolchains, family_of, read_source, with_constants, with_kit
 from judge.model.problem import Problem, ProgramSettings
-from judge.model.program import TESTLIB_HEADER, Program, Source, Tool
+from judge.model.program import TESTLIB_HEADER, CompiledDriver, Program, Source, Tool
 
 
 class MissingTestlibError(UsageError):
@@ -37,11 +37,13 @@ class SetterPrograms:
 
     def shared_files(self, path: Path) -> tuple[Path, ...]:
         """Return the problem's other files that the program at `path` uses."""
+        if driver := self._compiled_driver(path):
+            return tuple(self._problem.folder / name for name, _ in driver.files[1:])
         return self._load(path).shared
 
     def only_named_files(self, path: Path) -> frozenset[Path]:
         """Return the shared files that the program names in a string, and does not import."""
-        return self._load(path).only_named
+        return frozenset() if self._compiled_driver(path) else self._load(path).only_named
 
     def tool(self, path: Path) -> Tool:
         from judge.formats.conventions import as_tool
@@ -63,6 +65,10 @@ class SetterPrograms:
                 "verdict itself. Only an interactor of testlib's has a checker. Move it away."
             )
         return Tool(first.program, first.convention, self.tool(problem.later_checker))
+
+    def _compiled_driver(self, path: Path) -> CompiledDriver | None:
+        folder, drivers = self._problem.folder, self._problem.compiled_drivers
+        return next((driver for driver in drivers if folder / driver.name == path), None)
 
     def _source(self, path: Path) -> Source:
         source = read_source(path, self._toolchains.extensions, follow_links=True)

@@ -124,6 +124,11 @@ class CompiledDriver(Struct, frozen=True):
     def text(self) -> bytes:
         return self.files[0][1]
 
+    @property
+    def language_name(self) -> str:
+        """The language as a person calls it."""
+        return "C++" if self.language == "cpp" else self.language.capitalize()
+
     def serves(self, language: str, family: str) -> bool:
         """True if the driver is built with solutions in this language. Any JDK counts as Java."""
         return self.language == (family if family == "java" else language)

@@ -69,10 +69,10 @@ def _refuse_unfit(problem: Problem) -> None:
         raise UsageError(
             f"{name} has no secret cases. Add some, or export it from your own course."
         )
-    if problem.driver:
+    if problem.drivers:
         raise UsageError(
-            f"{name} is tested through {problem.driver.name}, which DOMjudge cannot run. Make it a "
-            "problem for whole programs, or use judge export gradescope."
+            f"{name} is tested through {problem.drivers[0].name}, which DOMjudge cannot run. Make "
+            "it a problem for whole programs, or use judge export gradescope."
         )
     if problem.ignores_prompts:
         raise UsageError(

@@ -12,7 +12,8 @@ from judge.classroom.choice.candidates import Candidates, FlaggedFiles, flagged
 from judge.classroom.gradebook.flags import Flag, FlagKind, failure_facts
 from judge.discovery.candidate import Candidate
 from judge.discovery.file_names import is_main
-from judge.discovery.functions import for_driver
+from judge.discovery.functions import Callers
+from judge.discovery.libraries import functions_in
 from judge.discovery.programs import is_source_text
 from judge.discovery.ranking import MAX_CANDIDATES
 from judge.engine.session import harness_of, starters_of
@@ -22,7 +23,7 @@ from judge.languages.forbidden import Uses
 from judge.languages.python.driver import meant_as
 from judge.model.diagnosis import DriverFault, Kind
 from judge.model.problem import Problem
-from judge.model.program import Driver, Harness
+from judge.model.program import CompiledDriver, Driver
 from judge.model.result import CaseResult, RunResult
 from judge.report.as_json import points
 from judge.syntax.python import parse
@@ -36,8 +37,7 @@ class Exercise(Struct, frozen=True):
     """A problem that has a driver, included files or forbidden names."""
 
     toolchains: Toolchains
-    harness: Harness | None
-    starters: Sequence[bytes]
+    callers: Callers
     forbidden: tuple[str, ...]
     others: frozenset[str]
     """The drivers of the assignment's other problems use these names of a solution."""
@@ -46,21 +46,24 @@ class Exercise(Struct, frozen=True):
 
     @property
     def driver(self) -> Driver | None:
-        return self.harness.driver if self.harness else None
+        return self.callers.python_driver
 
     def adapted(self, found: Candidates) -> Candidates:
-        """Return the candidates as the driver would import them, if there is a driver."""
-        if not (self.harness and self.driver):
+        """Return the candidates as the driver would call them, if there is a driver."""
+        if not self.callers.are_present:
             return found
-        discovery = for_driver(found.discovery, self.harness, self.starters, self.toolchains)
-        return replace(found, discovery=discovery)
+        return replace(found, discovery=self.callers.adapted(found.discovery, self.toolchains))
 
     def claims(self, candidate: Candidate) -> bool:
         """Return whether the candidate defines a function that only this driver calls."""
-        own = set(self.driver.names) - self.others if self.driver else None
-        if not (own and candidate.is_program and (tree := parse(candidate.source.main_text))):
-            return False
-        return not own.isdisjoint(written_names(tree))
+        own = self.callers.names - self.others
+        return bool(own and candidate.is_program and own & self._functions_in(candidate))
+
+    def _functions_in(self, candidate: Candidate) -> set[str]:
+        if self.toolchains.family(candidate.language).name != "python":
+            return functions_in(candidate.source)
+        tree = parse(candidate.source.main_text)
+        return written_names(tree) if tree else set()
 
     def unclaimed(self, found: Candidates) -> Iterator[FlaggedFiles]:
         """Flag another problem's file that may have this problem's function under a wrong name."""
@@ -75,7 +78,8 @@ class Exercise(Struct, frozen=True):
 
     def _uncalled(self, tree: ast.Module) -> list[str]:
         assert self.driver
-        given = {name for text in self.starters if (t := parse(text)) for name in written_names(t)}
+        starters = self.callers.starters
+        given = {name for text in starters if (t := parse(text)) for name in written_names(t)}
         return unreached_functions(tree, {*self.driver.names, *self.others, *given})
 
     def forbidden_uses(
@@ -111,18 +115,22 @@ class Exercise(Struct, frozen=True):
     def unimportable(
         self, found: Candidates, may_be_meant: Callable[[str], bool]
     ) -> Iterator[FlaggedFiles]:
-        """Flag the sources that the driver cannot import, although they could be the answer."""
-        if not self.driver:
+        """Flag the sources that the driver cannot call, although they could be the answer."""
+        if not self.callers.are_present:
             return
         has_candidate = any(not one.is_fallback for one in found.discovery.candidates)
         for name, content in found.folder.contents.items():
             language, item = self.toolchains.language_of(name, content), found.folder.items[name]
             if not (language and is_source_text(content) and may_be_meant(name)):
                 continue
-            if self.toolchains.family(language).name != "python":
+            if self.callers.can_call(language, self.toolchains):
+                if not has_candidate:
+                    yield flagged(FlagKind.FILE_IS_DRIVER, item, file=item.name)
+            elif (known := tuple(self.callers.languages)) == ("Python",):
                 yield flagged(FlagKind.NOT_PYTHON, item, file=item.name, language=language)
-            elif not has_candidate:
-                yield flagged(FlagKind.FILE_IS_DRIVER, item, file=item.name)
+            else:
+                kind = FlagKind.NO_DRIVER
+                yield flagged(kind, item, file=item.name, language=language, names=known)
 
     def flags_of_low_results(
         self,
@@ -138,14 +146,39 @@ class Exercise(Struct, frozen=True):
                     yield flag
                 elif candidate == leaders[0]:
                     yield from self._untried_file(found, candidate, judged)
-        if self.driver:
-            imported = {one.entry for one, result in judged if not _failed_import(result)}
-            for candidate, result in leading:
-                case = _failed_import(result)
-                if case and candidate.is_program and candidate.entry not in imported:
-                    kind, message = FlagKind.FAILS_ON_IMPORT, case.message or ""
-                    yield found.flag(candidate, kind, message=message, **failure_facts(case))
-                yield from self._crashes_in_driver(found, candidate, result)
+        if not (self.driver or self.callers.drivers):
+            return
+        imported = {one.entry for one, result in judged if not _failed_import(result)}
+        for candidate, result in leading:
+            case = _failed_import(result)
+            if case and candidate.is_program and candidate.entry not in imported:
+                kind, message = FlagKind.FAILS_ON_IMPORT, case.message or ""
+                yield found.flag(candidate, kind, message=message, **failure_facts(case))
+            yield from self._crashes_in_driver(found, candidate, result)
+            yield from self._misfits(found, candidate, result)
+
+    def _misfits(
+        self, found: Candidates, candidate: Candidate, result: RunResult
+    ) -> Iterator[FlaggedFiles]:
+        """Flag compiled code that may be right, but is not what its driver was written for."""
+        language, error = candidate.language, result.compile_error
+        family = self.toolchains.family(language).name
+        driver = next((one for one in self.callers.drivers if one.serves(language, family)), None)
+        if not driver or candidate.is_starter:
+            return
+        kind, functions = FlagKind.DOES_NOT_FIT_DRIVER, functions_in(candidate.source)
+        if error and error.driver_fault:
+            if functions or error.driver_fault is not DriverFault.LACKS_NAME:
+                fault, report = error.driver_fault.value, error.cause and error.cause.detail
+                facts = {"error": fault, "names": error.missing[:1], "report": report}
+                yield found.flag(candidate, kind, message=error.message, **facts)
+        elif error:
+            for name in _changed_headers(found, driver):
+                message = f"it does not compile with the problem's {name} in place of its own"
+                yield found.flag(candidate, kind, message=message, other=name)
+        elif functions and not candidate.is_program:  # starter code has filled the gap
+            message = "it defines nothing that the driver uses"
+            yield found.flag(candidate, kind, message=message, names=tuple(sorted(functions)))
 
     def _clash(
         self, found: Candidates, candidate: Candidate, result: RunResult
@@ -213,6 +246,16 @@ class Exercise(Struct, frozen=True):
         return Flag.of(FlagKind.DEFINES_OTHER_NAMES, names=tuple(spare[:_MAX_FUNCTIONS]))
 
 
+def _changed_headers(found: Candidates, driver: CompiledDriver) -> Iterator[str]:
+    """Yield each header of the driver of which the student has handed in another version."""
+    headers = {posixpath.basename(name).lower(): text for name, text in driver.files[1:]}
+    for name, text in found.discovery.project.tree.items():
+        base = posixpath.basename(name)
+        theirs = headers.get(base.lower())
+        if theirs is not None and driver.language != "java" and theirs.split() != text.split():
+            yield visible(base)
+
+
 def _flags_of_uses(uses: Uses) -> list[Flag]:
     found = sorted(set(uses.found))
     flags = [
@@ -226,19 +269,21 @@ def _flags_of_uses(uses: Uses) -> list[Flag]:
 
 def exercises_of(problems: Sequence[Problem], toolchains: Toolchains) -> dict[str, Exercise]:
     """Return an exercise for each problem that has a driver, included files or `forbid`."""
-    harnesses = {problem.name: harness_of(problem) for problem in problems}
-    taken = {name: one.driver.names for name, one in harnesses.items() if one and one.driver}
+    callers = {
+        problem.name: Callers.of(problem, harness_of(problem), starters_of(problem))
+        for problem in problems
+    }
+    taken = {name: one.names for name, one in callers.items()}
     return {
         problem.name: Exercise(
             toolchains,
-            harnesses[problem.name],
-            starters_of(problem),
+            callers[problem.name],
             problem.forbidden,
             frozenset(n for other, names in taken.items() if other != problem.name for n in names),
             frozenset(IncludedFiles(problem).names),
         )
         for problem in problems
-        if problem.driver or problem.forbidden or problem.included
+        if callers[problem.name].are_present or problem.forbidden or problem.included
     }
 
 

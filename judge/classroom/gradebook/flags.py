@@ -75,6 +75,8 @@ class FlagKind(StrEnum):
 
     # A problem's driver and included files
     NOT_PYTHON = auto()
+    NO_DRIVER = auto()
+    DOES_NOT_FIT_DRIVER = auto()
     FILE_IS_DRIVER = auto()
     UNCALLED_FUNCTIONS = auto()
     FAILS_ON_IMPORT = auto()
@@ -268,6 +270,8 @@ _SENTENCES = MappingProxyType(
         FlagKind.UNCHECKED_FILE: "{file} cannot be checked for {names}, as {message}",
         FlagKind.WOULD_EARN: "{file} would earn {score} of {max_score}",
         FlagKind.NOT_PYTHON: "{file} is in {language}, but the driver can test only Python",
+        FlagKind.NO_DRIVER: "{file} is in {language}, but the problem can test only {names:or}",
+        FlagKind.DOES_NOT_FIT_DRIVER: "{file} does not fit the problem's driver: {message}",
         FlagKind.FILE_IS_DRIVER: "{file} is the problem's driver, not a solution",
         FlagKind.UNCALLED_FUNCTIONS: "{file} defines {names}, which no driver is known to call",
         FlagKind.FAILS_ON_IMPORT: (

@@ -84,9 +84,9 @@ def _of_interpreters(run: RunNode, interpreters: Sequence[Language]) -> Iterator
 
 def _of_allowances(run: RunNode, found: Examination) -> Iterator[SetupChange]:
     """Yield changes that tolerate an exit status, a wait for Enter, or the use of named files."""
-    rules, driver = run.plan.rules, run.plan.program.source.driver
-    if driver and not driver.is_script:  # the teacher's driver reads the input and exits
-        return
+    rules, source = run.plan.rules, run.plan.program.source
+    if source.compiled_driver or (source.driver and not source.driver.is_script):
+        return  # the teacher's driver reads the input and exits
 
     def allowing(**more: object) -> RunPlan:
         allowances = replace(rules.allowances, **more)

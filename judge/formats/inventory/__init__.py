@@ -278,7 +278,10 @@ class Inventory:
             home = "include/LANGUAGE" if role is Role.GRADER else "output_validator"
             advice = f"Move it to {home}/"
         elif role is Role.GRADER:
-            advice = "Only a driver.py can do that here. Otherwise ask for whole programs"
+            advice = (
+                "If it calls the student's functions, call it driver.py, driver.c, driver.cpp or "
+                "Driver.java, and put it beside problem.yaml with its headers"
+            )
         elif role is Role.INTERACTOR:
             advice = f"Call it interactor{ending}, and state `type: interactive` in {PROBLEM_FILE}"
         else:

@@ -20,6 +20,9 @@ from judge.model.problem import Problem
 
 _ANSWER_SOURCES = ("reference", "driver", "prompts")
 """The keys of `Manifest.sources` on which an answer depends."""
+_COMPILED_DRIVER = "driver for "
+_COMPILED_DRIVERS = tuple(_COMPILED_DRIVER + language for language in ("c", "cpp", "java"))
+"""An answer depends on these keys too. One that is absent adds nothing to the answer's hash."""
 _USES = " uses "
 """In `Manifest.sources`, the key for a file that a program uses is `PROGRAM uses FILE`."""
 
@@ -54,6 +57,10 @@ def makers_of(problem: Problem) -> dict[str, Path]:
         "validator": problem.authoring.validator,
         "reference": problem.authoring.references[0] if problem.authoring.references else None,
         "driver": problem.driver,
+        **{
+            f"{_COMPILED_DRIVER}{driver.language}": problem.folder / driver.name
+            for driver in problem.compiled_drivers
+        },
         "interactor": problem.checker if problem.later_checker else None,
     }
     if problem.interactive and not problem.later_checker:  # its answers are empty
@@ -91,7 +98,8 @@ def whole_digest(sources: Mapping[str, str], key: str) -> str | None:
 
 def answer_origin(sources: Mapping[str, str], text: Iterable[bytes]) -> str:
     """Return the `made_from` hash of the answer to the input `text`."""
-    digests = (whole_digest(sources, key) or "" for key in (*_ANSWER_SOURCES, "interactor"))
+    keys = (*_ANSWER_SOURCES, "interactor", *_COMPILED_DRIVERS)
+    digests = (whole_digest(sources, key) or "" for key in keys)
     return digest(chain(map(str.encode, digests), text))
 
 
@@ -149,7 +157,7 @@ def _changed_sources(problem: Problem, manifest: Manifest, *, for_export: bool) 
         now.pop("validator", None)
     changed = [role for role in now if now[role] != manifest.sources.get(role)]
     removed = manifest.sources.keys() - now.keys()
-    changed += [role for role in ("driver", "prompts") if role in removed]
+    changed += [role for role in ("driver", *_COMPILED_DRIVERS, "prompts") if role in removed]
     # Checking the recorded files is enough: a program cannot use a new file unless it, or one of
     # those files, has changed.
     for key, then in manifest.sources.items():

@@ -12,7 +12,8 @@ from judge.languages.c.options import GCC_RULES
 from judge.languages.family import Dependencies, Family
 from judge.languages.sources import make_program
 from judge.model.blame import Obstacle
-from judge.model.program import LanguageSettings, Program, Source
+from judge.model.diagnosis import CompileError
+from judge.model.program import LanguageSettings, Program, Runnable, Source
 from judge.sandbox import Runner
 
 if TYPE_CHECKING:
@@ -78,6 +79,16 @@ class CFamily(Family):
         from judge.syntax.code_from_tree import read_code
 
         return read_code(text, deadline, "cpp")
+
+    def compile(self, program: Program, runner: Runner, seconds: float) -> Runnable | CompileError:
+        built = super().compile(program, runner, seconds)
+        if not program.source.compiled_driver:
+            return built
+        from judge.languages.c.driver_errors import blamed, unnoticed_mismatch
+
+        if isinstance(built, CompileError):
+            return blamed(built, program, runner, seconds)
+        return unnoticed_mismatch(program, runner, seconds) or built
 
     def unbuffered(self, program: Program) -> Program:
         source, language = program.source, program.language

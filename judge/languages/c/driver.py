@@ -249,7 +249,11 @@ def _without_main(outline: Outline, number: int) -> Iterator[Replacement]:
         if not outline.main.result:
             yield function.start_byte, function.start_byte, b"int "
         if body and not body.has_error and outline.main.result != ("void",):
-            yield body.end_byte - 1, body.end_byte - 1, b"return 0; "  # only `main` may leave it out
+            yield (
+                body.end_byte - 1,
+                body.end_byte - 1,
+                b"return 0; ",
+            )  # only `main` may leave it out
     yield from renamings(outline, {"main": f"own_main{number or ''}"}, ["main"])
 
 

@@ -96,7 +96,9 @@ def _of_linker(
 def _definitions(name: str, joining: Joining) -> list[tuple[str, Entity]]:
     """Return the student's definitions of a name, each with its file."""
     outlines = joining.own.items()
-    return [(file, one) for file, outline in outlines for one in outline.defined if one.name == name]
+    return [
+        (file, one) for file, outline in outlines for one in outline.defined if one.name == name
+    ]
 
 
 def _unfit(error: CompileError, name: str, joining: Joining, program: Program) -> CompileError:

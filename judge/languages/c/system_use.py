@@ -13,7 +13,13 @@ from tree_sitter import Node
 from judge.languages import opened_files
 from judge.languages.c.options import GCC_RULES, OUR_HEADERS
 from judge.languages.c.sources import grammar_of
-from judge.languages.compiled import MAX_COMPILED_APART, OUTPUT, compiler_command, run_compiler, whole_source
+from judge.languages.compiled import (
+    MAX_COMPILED_APART,
+    OUTPUT,
+    compiler_command,
+    run_compiler,
+    whole_source,
+)
 from judge.languages.examination import Examination, Failure
 from judge.languages.opened_files import StringFlow
 from judge.model.blame import Lack, Obstacle

@@ -10,8 +10,10 @@ from judge.decoding import as_utf8
 from judge.languages.family import Dependencies, Family
 from judge.languages.java.javac import JAVAC_RULES, is_java
 from judge.model.blame import Obstacle
-from judge.model.program import LanguageSettings, Source
+from judge.model.diagnosis import CompileError
+from judge.model.program import LanguageSettings, Program, Runnable, Source
 from judge.model.result import RunOutcome
+from judge.sandbox import Runner
 
 if TYPE_CHECKING:
     from judge.languages.crash import Ending
@@ -63,6 +65,14 @@ class JavaFamily(Family):
         from judge.syntax.code_from_tree import read_code
 
         return read_code(text, deadline, "java")
+
+    def compile(self, program: Program, runner: Runner, seconds: float) -> Runnable | CompileError:
+        built = super().compile(program, runner, seconds)
+        if not (program.source.compiled_driver and isinstance(built, CompileError)):
+            return built
+        from judge.languages.java.driver_errors import blamed
+
+        return blamed(built, program, runner, seconds)
 
     def forbidden_uses(self, source: Source, names: Sequence[str]) -> Uses:
         from judge.languages.forbidden import uses_in_java

@@ -52,7 +52,9 @@ def _stem(name: str) -> str:
     return posixpath.splitext(name)[0]
 
 
-def _copied_types(own: Mapping[str, bytes], driver: JavaOutline, names: tuple[str, ...]) -> set[str]:
+def _copied_types(
+    own: Mapping[str, bytes], driver: JavaOutline, names: tuple[str, ...]
+) -> set[str]:
     """Return the driver's types for which the student's types of the same names only stand in.
 
     They are the driver's main class, and each type that the driver hands to the solution or gets

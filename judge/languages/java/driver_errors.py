@@ -38,11 +38,15 @@ def blamed(error: CompileError, program: Program, runner: Runner, seconds: float
     return misfit(error)
 
 
-def _fails_alone(program: Program, errors: list[JavacError], runner: Runner, seconds: float) -> bool:
+def _fails_alone(
+    program: Program, errors: list[JavacError], runner: Runner, seconds: float
+) -> bool:
     """True if the driver has one of these errors without the solution too, but not for its lack."""
     driver = program.source.compiled_driver
     assert driver
-    alone = make_program(as_javac_needs(Source(driver.name, driver.files, driver.name)), program.language)
+    alone = make_program(
+        as_javac_needs(Source(driver.name, driver.files, driver.name)), program.language
+    )
     # Without the solution, its classes are unknown. They have a capital letter or a package.
     own = {
         (one.line, one.key, one.name)
