@@ -36,8 +36,9 @@ class Callers(Struct, frozen=True):
 
     @classmethod
     def of(cls, problem: Problem, harness: Harness | None, starters: Sequence[bytes]) -> Self:
-        files = problem.unit_tests.files if problem.unit_tests else ()
-        paths = (problem.folder / file.name for file in files if file.name.endswith(".java"))
+        tests = problem.unit_tests.files if problem.unit_tests else ()
+        files = (file for test in tests for file in test.files)
+        paths = dict.fromkeys(file.content for file in files if file.name.endswith(".java"))
         java_tests = tuple(as_utf8(path.read_bytes()) for path in paths)
         return cls(harness, problem.compiled_drivers, java_tests, starters)
 

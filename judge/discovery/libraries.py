@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 from judge.decoding import as_utf8
 from judge.discovery.candidate import MAX_LINKED_ENTRIES, Candidate, Project, remoteness, sources_of
+from judge.discovery.java import symbols_of_files
 from judge.discovery.linking import Link, Symbols, links
 from judge.discovery.programs import Discovery, completed
-from judge.discovery.java import symbols_of_files
 from judge.languages.sources import HEADERS
 from judge.model.program import CompiledDriver, Source
 from judge.syntax.c import outline as c

@@ -208,3 +208,5 @@ class CompileError(Struct, frozen=True):
     missing: tuple[str, ...] = ()
     """The symbols, classes and headers that the compiler says it could not find."""
     cause: Cause | None = None
+    driver_fault: DriverFault | None = None
+    """Why the solution and the problem's driver do not fit together, if that is the error."""

@@ -1,5 +1,7 @@
 """`driver.c`, `driver.cpp`, `Driver.java` and an olympiad's `grader.cpp`."""
 
+import shutil
+
 import pytest
 
 from judge.errors import UsageError
@@ -7,7 +9,7 @@ from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
 from judge.model.diagnosis import DriverFault
 from judge.model.result import Verdict
-from tests.support import command, edit, tool
+from tests.support import ROOT, command, edit, tool
 
 DRIVER = """\
 #include <stdio.h>
@@ -86,14 +88,14 @@ CLASHING = "int n, total = 5;\nvoid show(void) {}\nint add(int a, int b) { n = 7
         (DRIVER, {"a.c": CLASHING + "void main() { return; }"}),
         (DRIVER, {"a.c": ADD + "main() { add(1, 1); }"}),
         (DRIVER, {"driver.c": DRIVER + ADD}),
-        (DRIVER, {"a.c": "long add(int, int);\n".replace("long", "typedef int T; T") + ADD}),
+        (DRIVER, {"a.c": "typedef int T;\n" + ADD.replace("int", "T")}),
         (INCLUDING, {"my work.c": CLASHING + "int main() {}"}),
         (
             DRIVER,
             {
                 "driver.c": DRIVER + "broken",
                 "main.c": "int plus(int a, int b) { return a + b; }\nint main() {}",
-                "lib/a.c": "int add(int a, int b) { return plus(a, b); }\nint main() {}",
+                "lib/a.c": "int plus(int, int);\n" + ADD.replace("a + b", "plus(a, b)"),
             },
         ),
     ],
@@ -177,7 +179,7 @@ def test_wrong_usage(course, problem):
 @pytest.mark.parametrize(
     "text",
     [
-        '#include "testlib.h"\nint f();\nint main(int c, char **v) { registerTestlibCmd(c, v); f(); }',
+        '#include "testlib.h"\nint f();\nint main() { registerTestlibCmd(); f(); }',
         'int f();\nint main(int c, char **v) { fopen(v[1], "r"); fopen(v[2], "r"); f(); }',
         "int main() {}",
     ],
@@ -212,14 +214,54 @@ def test_java_failures(run):
 
 
 def test_with_an_interactor(course, problem):
-    problem({"driver.c": DRIVER.replace("return 0", "return fflush(stdout)")}, "type: interactive")
-    course.write(
-        "p/interactor.py",
-        """\
-        from judge.kit.interactor import Interaction
-        """,
-    )
+    problem({"driver.c": DRIVER}, "type: interactive")
+    interactor = """\
+        from judge.kit.interactor import interactor
+
+        @interactor
+        def interact(given, answer, submission):
+            submission.send("1 2")
+            submission.integer(3, 3, "the sum")
+        """
+    course.write("p/interactor.py", interactor)
+    assert course.judge(ADD, name="a.c").verdict is Verdict.AC
+    assert course.judge(ADD.replace("+", "*"), name="a.c").verdict is Verdict.WA
 
 
-def test_changed_header_makes_the_data_stale(course, largest):
-    pass
+def test_setting_a_problem_with_a_header(course):
+    tool("g++")
+    command(course, "init")
+    course.write("problems/p/data/sample/1.in", "1 2\n")
+    course.write("problems/p/data/secret/1.in", "2 5\n")
+    course.write("problems/p/grader.cpp", GRADER)
+    header = course.write("problems/p/find.h", HEADER)
+    course.write("problems/p/find.cpp", "int find(int limit) { return 0; }")
+    course.write("reference/p/solve.cpp", '#include "find.h"\n' + FIND)
+    assert command(course, "generate", "p").returncode == 0
+    assert (header.parent / "data/secret/1.ans").read_text() == "7\n"
+
+    assert "grader.cpp uses find.h" in command(course, "export", "students", "--out", "out").stderr
+    course.write("problems/p/problem.yaml", "handout: [find.h, find.cpp]")
+    assert command(course, "export", "students", "--out", "out").returncode == 0
+    own = '#include "find.h"\n' + FIND
+    assert course.judge(own, course.root / "out/problems/p", name="a.cpp").verdict is Verdict.AC
+
+    edit(header, "guess", "number")
+    (warning,) = load_problem(header.parent, Workspace(course.root)).warnings
+    assert "its find.h changed" in warning
+
+
+@pytest.mark.slow
+def test_template_has_a_working_driver_for_each_language(course):
+    shutil.copytree(ROOT / "judge/authoring/template/function/problem", course.root / "p")
+    course.write("p/data/sample/1.ans", "5\n")
+    course.write("p/problem.yaml", "")
+    tool("javac"), tool("g++")
+    solutions = {
+        "a.py": "def largest(numbers): return numbers[2]",
+        "a.c": "int largest(const int *a, int count) { return a[count - 1]; }",
+        "a.cpp": "#include <vector>\nint largest(const std::vector<int> &a) { return a.back(); }",
+        "a.java": "class Solution { static int largest(int[] a) { return a[2]; } }",
+    }
+    for name, text in solutions.items():
+        assert course.judge(text, name=name).verdict is Verdict.AC

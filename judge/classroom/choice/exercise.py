@@ -169,9 +169,14 @@ class Exercise(Struct, frozen=True):
         kind, functions = FlagKind.DOES_NOT_FIT_DRIVER, functions_in(candidate.source)
         if error and error.driver_fault:
             if functions or error.driver_fault is not DriverFault.LACKS_NAME:
-                fault, report = error.driver_fault.value, error.cause and error.cause.detail
-                facts = {"error": fault, "names": error.missing[:1], "report": report}
-                yield found.flag(candidate, kind, message=error.message, **facts)
+                yield found.flag(
+                    candidate,
+                    kind,
+                    message=error.message,
+                    error=error.driver_fault.value,
+                    names=error.missing[:1],
+                    report=error.cause.detail if error.cause else "",
+                )
         elif error:
             for name in _changed_headers(found, driver):
                 message = f"it does not compile with the problem's {name} in place of its own"

@@ -18,7 +18,7 @@ from judge.syntax.java.outline import TYPE_DECLARATIONS, path_of
 from judge.syntax.trees import text_of, walk
 from judge.text import visible
 
-_RAW_ERROR = re.compile(r"(?m)^(.+\.java):(\d{1,9}):\d+: compiler\.err\.([\w.]+)(?:: (.*?))?\r?$")
+_RAW_ERROR = re.compile(r"(?m)^(.+\.java):(\d{1,9}):\d+: compiler\.err\.([\w.-]+)(?:: (.*?))?\r?$")
 _SYMBOL = re.compile(r"kindname\.(\w+), ([\w$]+),")
 _SUBJECT = re.compile(r"(?:kindname\.\w+, )?(?:<[^>]*>)?([\w$]+)")
 _LOCATION = re.compile(r"compiler\.misc\.location[.\d]*: kindname\.(\w+), (.*)")

@@ -15,6 +15,7 @@ from judge.syntax.java.outline import TYPE_DECLARATIONS, JavaOutline, outline_of
 from judge.syntax.trees import edited, parse_start, text_of, walk
 
 _FOLDER = ".problem"
+_MEMBERS = ("method_declaration", "constructor_declaration", "field_declaration")
 _Replacement = tuple[int, int, bytes]
 
 
@@ -74,10 +75,8 @@ def _types_in_heads(declaration: Node, names: tuple[str, ...]) -> Iterator[str]:
     """Yield the types in the class's head, and in the heads of the members that the driver uses."""
     heads = [declaration]
     for node in walk(declaration):
-        is_member = node.type in ("method_declaration", "constructor_declaration")
-        if is_member and _name_of(node) in names:
-            heads.append(node)
-        elif node.type == "field_declaration" and any(text_of(n) in names for n in walk(node)):
+        named = [node, *node.children_by_field_name("declarator")]
+        if node.type in _MEMBERS and any(_name_of(one) in names for one in named):
             heads.append(node)
     for head in heads:
         body = head.child_by_field_name("body")
