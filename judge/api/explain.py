@@ -154,6 +154,9 @@ class _Explainer:
             remarks.append("The input is small, so a loop may never end: do its values change?")
         if problem.interactive:
             remarks.append("Edits cannot be tried on an interactive problem.")
+        elif problem.has_only_tests:
+            if located.suspects and located.edits_tried and cases < FEW_CASES:
+                remarks.append(f"With only {counted(cases, 'test')}, a wrong change can pass.")
         elif located.suspects and located.edits_tried and cases < FEW_CASES:
             remarks.append(
                 f"With only {counted(cases, 'case')} to go by, a wrong change can pass. "

@@ -9,7 +9,7 @@ from judge.engine.session import Session
 from judge.engine.tasks.solver import Solve
 from judge.engine.tasks.validation import Validate
 from judge.errors import UsageError, suggestion
-from judge.formats.cases import written_case
+from judge.formats.cases import plain_cases, written_case
 from judge.line_ends import clean
 from judge.model.problem import Group
 from judge.model.program import MIB
@@ -25,7 +25,11 @@ def own_group(path: Path, expected: Path | None, session: Session, folder: Path)
     The answer comes from `expected`, or else from the reference solver. It may stay unknown.
     """
     problem, run = session.problem, session.executor.run
-    like = replace(problem.cases[-1], name="input" if path == STANDARD_INPUT else str(path))
+    if not (cases := plain_cases(problem.cases)):
+        raise UsageError(
+            f"{problem.name} has only unit tests, which take no input. Choose one with --case."
+        )
+    like = replace(cases[-1], name="input" if path == STANDARD_INPUT else str(path))
     answer, text = _read(expected) if expected else None, _read(path)
     if complaint := run(Validate(session.validator, text, like)).complaint:
         what = "that" if path == STANDARD_INPUT else path

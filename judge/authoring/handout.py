@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from judge.authoring.handout_tests import refuse_secret_tests, sample_test_files
 from judge.authoring.program_files import check_handout
 from judge.authoring.statement import (
     linked_files,
@@ -19,12 +20,11 @@ from judge.authoring.statement.document import source_of
 from judge.authoring.statement.page import statement_page
 from judge.authoring.statement.samples import belongs_to_problem, interactions_of
 from judge.authoring.swap import draft_of
-from judge.engine.opening import toolchains_of
+from judge.engine.opening import open_problem, toolchains_of
 from judge.errors import UsageError
-from judge.formats.cases import SAMPLE, data_folder
+from judge.formats.cases import SAMPLE, data_folder, plain_cases
 from judge.formats.exported_cases import exported_cases, require_distinct_names, require_same_cases
 from judge.formats.format import PROBLEM_FILE
-from judge.formats.problem import load_problem
 from judge.formats.registry import format_of
 from judge.formats.workspace import Workspace
 from judge.languages import Toolchains
@@ -55,7 +55,7 @@ def export_for_students(
         raise UsageError(f"{out} is not empty. Name a new folder with --out.")
     handouts, left_out, toolchains = [], [], toolchains_of(workspace)
     for folder in workspace.locate_all(names):
-        problem = load_problem(folder, workspace)
+        problem = open_problem(folder, workspace)
         known = format_of(problem)
         if names or known.is_strict:
             handouts.append(_handout(problem, toolchains))
@@ -69,7 +69,7 @@ def export_for_students(
         for handout in handouts:
             folder = draft / "problems" / handout.problem.name
             _write(handout, folder)
-            require_same_cases(handout.samples, load_problem(folder, Workspace(draft)))
+            require_same_cases(handout.samples, open_problem(folder, Workspace(draft)))
     return handouts, left_out
 
 
@@ -78,8 +78,9 @@ def _handout(problem: Problem, toolchains: Toolchains) -> Handout:
     warnings = check_handout(problem, toolchains, given)
     samples = exported_cases(problem, only_samples=True)
     if not samples:
-        raise UsageError(f"{problem.folder} has no samples to hand out. Add some in data/sample/.")
-    files: dict[str, bytes | Path] = dict(_sample_files(problem, samples))
+        where = f"as groups.{SAMPLE}.tests" if problem.has_only_tests else "in data/sample/"
+        raise UsageError(f"{problem.folder} has no samples to hand out. Add some {where}.")
+    files: dict[str, bytes | Path] = dict(_sample_files(problem, plain_cases(samples)))
     for path in statement_files(problem):
         if not (_TRANSLATION.fullmatch(path.name) or path.name in given):
             warnings.append(
@@ -93,6 +94,10 @@ def _handout(problem: Problem, toolchains: Toolchains) -> Handout:
         files[f"{path.stem}.html"] = statement_page(statement).encode()
         files = linked_files(statement) | files | picture_files(statement)
         warnings += [f"{problem.name}: {statement.describe(flaw)}" for flaw in statement.flaws]
+    if problem.unit_tests:
+        given |= sample_test_files(problem, given)
+        linked = (path for path in files.values() if isinstance(path, Path))
+        refuse_secret_tests(problem, [*(problem.folder / name for name in given), *linked])
     shared = sorted(given.keys() - {PROBLEM_FILE})
     return Handout(problem, samples, given | files, shared, warnings)
 

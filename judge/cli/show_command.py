@@ -68,9 +68,10 @@ def _print_settings(problem: Problem) -> None:
 
     rule = problem.comparison
     tolerance = f", with a tolerance of {rule.tolerance}" if rule.tolerance else ""
+    compared = "interactor" if problem.interactive else rule.mode
     click.echo(
         f"\nLimits: {limits_text(problem)}, {problem.limits.output_mb:g} MiB of output. "
-        f"Compared by: {'interactor' if problem.interactive else rule.mode}{tolerance}."
+        f"Compared by: {'unit tests' if problem.has_only_tests else compared}{tolerance}."
     )
     for sentence in rules_of(problem, StatementWording()):
         click.echo(visible(sentence))

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 from msgspec import Struct
+from msgspec.structs import replace
 
 from judge.api.solution import forbidden_warnings, likeliest_program
 from judge.authoring.stress import Stressed, StressOptions, stress
@@ -63,7 +64,7 @@ def command(as_json: bool, **arguments: Any) -> int:
     """
     given = _Arguments(**arguments)
     workspace = Workspace.current()
-    problem = _load_for_stress(given.name, workspace)
+    problem = _without_tests(_load_for_stress(given.name, workspace))
     is_generated = bool(given.generator or problem.authoring.generators)
     if not (is_generated or given.against or problem.is_handout):
         warn(f"{problem.name} has no generator, so its own cases are tried, smallest first")
@@ -106,6 +107,20 @@ def _load_for_stress(name: str, workspace: Workspace) -> Problem:
         if (problem := load_problem(folder, workspace, with_cases=False)).authoring.generators:
             return problem
         raise
+
+
+def _without_tests(problem: Problem) -> Problem:
+    """Leave out the unit tests, which have no input to generate or to shrink."""
+    if not problem.unit_tests:
+        return problem
+    if problem.has_only_tests:
+        raise UsageError(
+            f"{problem.name} has only unit tests, which take no input that stress could vary. "
+            "Use judge run, or judge explain."
+        )
+    warn(f"the unit tests of {problem.name} are left out. judge run runs them")
+    groups = tuple(group for group in problem.groups if group.cases)
+    return replace(problem, groups=groups, unit_tests=None)
 
 
 def _program_in(solution: Path, session: Session) -> Program:

@@ -23,7 +23,7 @@ from judge.formats.own.unit_tests import with_tests
 from judge.graders.registry import unit_test_grader
 from judge.hashing import key_of, own_source_digest
 from judge.languages import Toolchains
-from judge.model.problem import Problem, UnitTest, UnitTestFile
+from judge.model.problem import Problem, UnitTest, UnitTestFile, UnitTestPlan
 from judge.model.program import Program
 from judge.sandbox import Sandbox
 
@@ -57,16 +57,24 @@ def with_listed_tests(problem: Problem, toolchains: Toolchains, sandbox: Sandbox
     assert plan
     if len({unit_test_grader(file.name).name for file in plan.files}) > 1:
         raise UsageError(f"{problem.folder} has tests in several languages. Keep those of one.")
-    if not problem.authoring.references:
-        return with_tests(problem, _carried_tests(problem, plan.files))
+    if problem.authoring.references:
+        listed = with_tests(problem, _listed_tests(problem, plan, toolchains, sandbox))
+    else:
+        listed = with_tests(problem, _carried_tests(problem, plan.files))
+    unit_test_grader(plan.files[0].name).check(listed)
+    return listed
+
+
+def _listed_tests(
+    problem: Problem, plan: UnitTestPlan, toolchains: Toolchains, sandbox: Sandbox
+) -> list[UnitTest]:
     try:
         with LocalExecutor(1, sandbox) as executor:
             # A command that judges will refuse what is ignored. Others may go on.
             session = Session(replace(problem, ignored_programs=()), toolchains, executor)
-            tests = [test for file in plan.files for test in _tests_in(file, plan.module, session)]
+            return [test for file in plan.files for test in _tests_in(file, plan.module, session)]
     except JudgeError as error:
         raise UsageError(f"cannot list the tests of {problem.name}: {error}") from None
-    return with_tests(problem, tests)
 
 
 def _tests_in(file: UnitTestFile, module: str, session: Session) -> list[UnitTest]:

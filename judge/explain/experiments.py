@@ -52,7 +52,8 @@ class Experiments:
         sources = {name: (file.text, file.cuts()) for name, file in subject.files.items()}
         source = subject.program.source
         start = START_PATH if source.harness else None
-        self._setup = TrialSetup(subject.guest(), source.entry, sources, self.rules, start)
+        real = subject.program if session.problem.unit_tests else None
+        self._setup = TrialSetup(subject.guest(), source.entry, sources, self.rules, start, real)
         self.runs = 0
         self.judge_errors: dict[Edit, JudgeFailure] = {}
         """The edits that got `JE`. An edit's output can be so strange that a checker crashes."""

@@ -17,6 +17,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.engine.tasks.job import Job
 from judge.errors import JudgeError
 from judge.execution.case_execution import BuiltSolution, CaseExecution
 from judge.execution.rules import JudgingRules
@@ -25,6 +26,8 @@ from judge.explain.edits.source import Edit
 from judge.explain.guest import trials as guest
 from judge.formats.cases import read_data
 from judge.graders.registry import grader_of
+from judge.languages.sources import with_file
+from judge.model.diagnosis import CompileError
 from judge.model.problem import Case
 from judge.model.program import Program
 from judge.model.result import RunOutcome, Verdict
@@ -32,6 +35,8 @@ from judge.sandbox import AnonymousFile, MachineError, Request, Stream
 
 _SPARE_OUTPUT_BYTES = 1 << 14
 _BOOT_SECONDS = 1.0
+_START_SECONDS = 0.05
+"""A real run gets this much more time than a trial, to start in."""
 _ROLE = "trials"
 
 
@@ -101,6 +106,8 @@ class TrialSetup(Struct, frozen=True):
     rules: JudgingRules
     start: str | None = None
     """A file that is run in place of the entry, and imports it."""
+    program: Program | None = None
+    """The program itself. If it is given, each trial is a real run, as a unit test must be."""
 
 
 class TryEdits(Struct, frozen=True):
@@ -117,14 +124,11 @@ class TryEdits(Struct, frozen=True):
     def run(self, worker: Worker) -> list[list[Trial]]:
         """Return a row of trials, one for each case, for as many edits as there was time for."""
         end = time.monotonic() + self.seconds
-        program = self.setup.guest
-        runnable = worker.build_tool(_ROLE, program)
-        solution = BuiltSolution(worker, program, runnable, self.setup.rules, _ROLE)
-        rows = self._rows(solution, self.edits, self.cases, end)
+        rows = self._rows(worker, self.edits, self.cases, end)
         hopeful = [index for index, row in enumerate(rows) if _passes_any(row)]
         if hopeful and self.further_cases:
             edits = [self.edits[index] for index in hopeful]
-            more = self._rows(solution, edits, self.further_cases, end + self.seconds)
+            more = self._rows(worker, edits, self.further_cases, end + self.seconds)
             for index, row in zip(hopeful, more, strict=False):
                 rows[index] += row
             if len(more) < len(hopeful):
@@ -132,6 +136,38 @@ class TryEdits(Struct, frozen=True):
         return rows
 
     def _rows(
+        self, worker: Worker, edits: Sequence[Edit], cases: Sequence[TimedCase], end: float
+    ) -> list[list[Trial]]:
+        if not self.setup.program:
+            runnable = worker.build_tool(_ROLE, self.setup.guest)
+            solution = BuiltSolution(worker, self.setup.guest, runnable, self.setup.rules, _ROLE)
+            return self._guest_rows(solution, edits, cases, end)
+        rows: list[list[Trial]] = []
+        for edit in edits:
+            if rows and time.monotonic() > end:
+                break
+            text = self.setup.sources[edit.file][0]
+            text = text[: edit.start] + edit.new + text[edit.end :]
+            edited = with_file(self.setup.program, edit.file, text)
+            rows.append([self._real_trial(worker, edited, timed) for timed in cases])
+        return rows
+
+    def _real_trial(self, worker: Worker, program: Program, timed: TimedCase) -> Trial:
+        rules = self.setup.rules.within(timed.seconds + _START_SECONDS)
+        solution = Job(program, rules, ()).build(worker)
+        if isinstance(solution, CompileError):
+            return Trial(Outcome.INVALID)
+        with solution.on_case(timed.case) as execution:
+            try:
+                quick = replace(execution, needs_reasons=False)
+                judgement = grader_of(rules, timed.case).decide(quick)
+            except MachineError:
+                raise
+            except JudgeError:
+                return Trial(Outcome.WRONG)
+        return Trial(_outcome_of(judgement.verdict), judgement.outcome.cpu_seconds)
+
+    def _guest_rows(
         self, solution: BuiltSolution, edits: Sequence[Edit], cases: Sequence[TimedCase], end: float
     ) -> list[list[Trial]]:
         """Try the edits in order until `end`. If the guest dies, a new one tries the rest."""
@@ -217,9 +253,18 @@ class _PreparedCase:
                 raise
             except JudgeError:  # an edit's output can be so strange that a checker fails on it
                 return Outcome.WRONG
-        if verdict is Verdict.AC:
+        return _outcome_of(verdict)
+
+
+def _outcome_of(verdict: Verdict) -> Outcome:
+    match verdict:
+        case Verdict.AC:
             return Outcome.PASSED
-        return Outcome.CRASHED if verdict is Verdict.RE else Outcome.WRONG
+        case Verdict.RE:
+            return Outcome.CRASHED
+        case Verdict.TLE:
+            return Outcome.STOPPED
+    return Outcome.WRONG
 
 
 def _trials(records: bytes, cases: Sequence[_PreparedCase]) -> Iterator[Trial]:

@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, BinaryIO, cast
 
@@ -173,3 +173,8 @@ def open_data(path: Path, *, raw: bool = False) -> BinaryIO:
     copy.writelines(chunks)
     copy.seek(0)
     return cast(BinaryIO, copy)  # on Windows it is a wrapper of one
+
+
+def plain_cases(cases: Iterable[Case]) -> tuple[Case, ...]:
+    """Return the cases that have an input and an answer: all but the unit tests."""
+    return tuple(case for case in cases if not case.test)

@@ -62,7 +62,7 @@ def _contents(cases: Iterable[Case]) -> list[tuple[str, str, tuple[str, ...]]]:
         (
             file_digest(case.input, raw=case.is_raw),
             file_digest(case.answer, raw=case.is_raw),
-            case.arguments,
+            (case.test.id,) if case.test else case.arguments,
         )
         for case in cases
     ]

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from hashlib import blake2b
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -152,7 +153,7 @@ class PytestRuns:
         }
 
     def _start(
-        self, runnable: Runnable, limits: Limits, request: Mapping[str, object]
+        self, runnable: Runnable, limits: Limits, request: dict[str, Any]
     ) -> tuple[RunOutcome, bytes]:
         with AnonymousFile.holding([marshal.dumps(request, 4)]) as stdin, AnonymousFile() as stdout:
             asked = Request(runnable, limits, stdin, stdout, prints_text="key" in request)

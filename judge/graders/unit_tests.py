@@ -99,6 +99,9 @@ class UnitTestGrader(Grader):
         """Return the places where the source seems to work against the tests."""
         return ()
 
+    def check(self, problem: Problem) -> None:
+        """Raise UsageError if the problem, whose tests are listed, cannot be judged."""
+
     def version(self, problem: Problem) -> str:
         """Return a text that changes whenever another framework would run the problem's tests."""
         return ""

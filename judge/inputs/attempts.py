@@ -16,6 +16,7 @@ from judge.engine.tasks.solver import Solver
 from judge.engine.tasks.validation import Validator
 from judge.errors import JudgeError
 from judge.execution.worker import ToolError, Worker
+from judge.formats.cases import plain_cases
 from judge.hashing import digest
 from judge.inputs.generator import REPLAY, Draw, Generator
 from judge.model.diagnosis import Kind
@@ -70,7 +71,7 @@ class Target(Struct, frozen=True):
     @classmethod
     def of(cls, session: Session, program: Program, shown_lines: int = 0) -> Self:
         rules = replace(session.rules, shown_lines=shown_lines)
-        job = Job(program, rules, session.problem.cases[-1:])
+        job = Job(program, rules, plain_cases(session.problem.cases)[-1:])
         return cls(job, Generator.of(session), session.validator, session.solver)
 
     def complaint(self, worker: Worker, text: bytes) -> str | None:

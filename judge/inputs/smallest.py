@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from judge.engine.executors.local import LocalExecutor
-from judge.formats.cases import read_whole
+from judge.formats.cases import plain_cases, read_whole
 from judge.inputs.attempts import Counterexample, Target
 from judge.inputs.fresh import FreshCases
 from judge.inputs.shrinking import Shrinking
@@ -34,11 +34,13 @@ def smallest_failure(
     the failed one are skipped, because they are known to pass.
     """
     case, failure = failed
-    if failure.verdict is Verdict.TLE:  # each try would cost a time-out
+    if case.test or failure.verdict is Verdict.TLE:  # each try would cost a time-out
         return failed
     rules = target.job.rules.within(2 * failure.cpu_seconds + _SPARE_SECONDS)
     job = replace(target.job, rules=rules)
-    later = sorted(cases[cases.index(case) :], key=lambda other: other.input.stat().st_size)
+    later = sorted(
+        plain_cases(cases[cases.index(case) :]), key=lambda other: other.input.stat().st_size
+    )
     smaller = later[: later.index(case)]
     jobs = (replace(job, cases=(other,)) for other in smaller if time.monotonic() < deadline)
     for other, done in zip(smaller, executor.map(jobs, may_stop_early=True), strict=False):

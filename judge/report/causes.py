@@ -1,8 +1,10 @@
 """Write the message that says why a run failed, such as a crash or a broken limit."""
 
-from judge.model.diagnosis import Cause, Kind
+from collections.abc import Iterable
+
+from judge.model.diagnosis import Cause, Kind, Suspicion
 from judge.model.program import Limits
-from judge.model.result import RunOutcome
+from judge.model.result import RunOutcome, RunResult
 from judge.sandbox import MAX_THREADS, SCRATCH_ENTRIES
 
 
@@ -33,6 +35,18 @@ def summary_of(cause: Cause) -> str:
         case Kind.SIGNAL:
             return f"killed by {cause.name} ({cause.detail})"
     return f"stopped by the sandbox ({cause.kind})"
+
+
+def suspicions_in(results: Iterable[RunResult]) -> list[Suspicion]:
+    """Return each sign of a trick against the unit tests once."""
+    cases = (case for result in results for case in result.cases)
+    return list(dict.fromkeys(suspicion for case in cases for suspicion in case.suspicions))
+
+
+def describe_suspicion(suspicion: Suspicion) -> str:
+    place = suspicion.place
+    who = f"{place.file}, line {place.line}," if place else "the program"
+    return f"{who} {suspicion.trick.wording}"
 
 
 def _what_happened(cause: Cause, outcome: RunOutcome, limits: Limits) -> str:

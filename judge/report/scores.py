@@ -25,7 +25,8 @@ def reasons_for_score(result: RunResult) -> Iterator[str]:
             yield visible(f"{name} earns its points only with {others}, which did not run.")
         if partly_right := sum(case.share is not None and case.share < 1 for case in one.cases):
             cases = counted(partly_right, "case")
-            yield visible(f"{name}: the checker finds {cases} only partly right.")
+            judge = "its tests find" if one.group.cases[-1].test else "the checker finds"
+            yield visible(f"{name}: {judge} {cases} only partly right.")
 
 
 def _failed_requirements(ran: dict[str, GroupResult]) -> dict[str, list[str]]:

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from judge.authoring.statement.tree import HEADINGS, Content, Element, Flaw
 from judge.authoring.statement.wording import StatementWording
-from judge.formats.cases import SAMPLE, data_folder, read_data
+from judge.formats.cases import SAMPLE, data_folder, plain_cases, read_data
 from judge.model.problem import Problem
 from judge.text import natural_key
 
@@ -102,7 +102,7 @@ def _place_for_samples(children: Content, *, after_others: bool) -> int | None:
 
 def _samples(problem: Problem) -> Iterator[_Sample]:
     cases = (case for group in problem.groups if group.is_sample for case in group.cases)
-    listed = [{"input": case.input, "output": case.answer} for case in cases]
+    listed = [{"input": case.input, "output": case.answer} for case in plain_cases(cases)]
     if problem.interactive:  # The input and the answer are only for the interactor.
         listed = [{"interaction": path} for path in interactions_of(problem)]
     for number, files in enumerate(listed, 1):

@@ -25,6 +25,7 @@ class StatementWording(Struct, frozen=True):
         "This problem is interactive. Flush the output after each line that you write."
     )
     driver: str = "Its driver.py runs as the program, and imports your file."
+    unit_tests: str = "Unit tests call your code, which they know as {}."
     compiled_driver: str = "Your code is built with {}, which holds main and calls your functions."
     prompts: str = "The prompts of Python's input() are ignored."
     forbidden: str = "Forbidden: {}."
@@ -50,6 +51,7 @@ _CHINESE = StatementWording(
     tolerance="允许误差",
     interactive="这是一道交互题。每输出一行后请刷新输出缓冲区。",
     driver="实际运行的程序是本题的 driver.py，它会导入你的文件。",
+    unit_tests="单元测试会调用你的代码，并以 {} 这个名字导入它。",
     compiled_driver="你的代码会与 {} 一起编译，由其中的 main 调用你的函数。",
     prompts="Python 中 input() 的提示语不计入输出。",
     forbidden="禁止使用：{}。",
@@ -88,10 +90,12 @@ def group_rows(problem: Problem) -> list[GroupRow]:
 
 def rules_of(problem: Problem, wording: StatementWording) -> list[str]:
     """Return a sentence for each setting that changes how a solution must be written."""
+    module = problem.unit_tests.module if problem.unit_tests else None
     compiled = " / ".join(driver.name for driver in problem.compiled_drivers)
     rules = (
         (problem.interactive, wording.interactive),
         (problem.driver, wording.driver),
+        (module, wording.unit_tests.format(module)),
         (compiled, wording.compiled_driver.format(compiled)),
         (problem.ignores_prompts, wording.prompts),
         (problem.forbidden, wording.forbidden.format(", ".join(problem.forbidden))),

@@ -87,6 +87,7 @@ def _run_checks(
         ("duplicates", data.duplicates),
         ("data", data.data),
         ("data", lambda: leftovers(session, home.submissions / session.problem.name)),
+        ("tests", data.skipped_tests),
         ("statement", data.statements),
         ("checker", data.checker),
         ("references", runs.references),

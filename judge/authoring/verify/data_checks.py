@@ -7,10 +7,10 @@ from judge.authoring.verify.tasks import CheckAnswerSize, CheckBuild, Remake, Tr
 from judge.engine.session import Session
 from judge.engine.tasks import Task
 from judge.errors import UsageError
-from judge.formats.cases import read_whole
+from judge.formats.cases import plain_cases, read_whole
 from judge.formats.own.manifest import staleness
 from judge.inputs.generator import Generator
-from judge.model.problem import Case
+from judge.model.problem import Case, LeftOut
 
 _GARBAGE = (
     ("an empty output", b""),
@@ -27,11 +27,13 @@ class DataChecks:
     def answers(self) -> Iterator[str]:
         """Report each answer that is too large for a right program to print."""
         rules = self._session.rules
-        return self._faults(CheckAnswerSize(rules, case) for case in self._problem.cases)
+        return self._faults(
+            CheckAnswerSize(rules, case) for case in plain_cases(self._problem.cases)
+        )
 
     def duplicates(self) -> Iterator[str]:
         first: dict[str, Case] = {}
-        for case in self._problem.cases:
+        for case in plain_cases(self._problem.cases):
             original = first.setdefault(self._session.data_digest(case.input), case)
             # A link is how a setter puts one case in two groups on purpose.
             if original is not case and not original.input.samefile(case.input):
@@ -49,6 +51,12 @@ class DataChecks:
             Remake(self._generator, recipe, cases.get(recipe.name), is_known_stale)
             for recipe in self._problem.authoring.plan
         )
+
+    def skipped_tests(self) -> Iterator[str]:
+        plan = self._problem.unit_tests
+        for test in plan.listed if plan else ():
+            if test.left_out is LeftOut.SKIPPED:
+                yield f"{test.id} is marked to be skipped or to fail. Remove the mark, or the test"
 
     def statements(self) -> Iterator[str]:
         from judge.authoring.statement import read_statement, statement_files
@@ -69,7 +77,9 @@ class DataChecks:
 
     def broken_checker(self) -> str | None:
         """Return the reason why the checker or interactor can give no verdict at all, or None."""
-        rules, case = self._session.rules, self._problem.cases[0]
+        if self._problem.has_only_tests:
+            return None
+        rules, case = self._session.rules, plain_cases(self._problem.cases)[0]
         roles = ("interactor", "checker") if self._problem.interactive else ("checker",)
         tools = zip(roles, rules.checkers, strict=False)
         if faults := list(self._faults(CheckBuild(role, tool.program) for role, tool in tools)):
@@ -91,7 +101,9 @@ class DataChecks:
         """Report a checker that accepts garbage, or crashes on it."""
         rules = self._session.rules
         if rules.checker and not self._problem.interactive:
-            cases = (group.cases[0] for group in self._problem.groups)
+            cases = (
+                case for group in self._problem.groups for case in plain_cases(group.cases)[:1]
+            )
             yield from self._faults(TryChecker(rules, c, *bad) for c in cases for bad in _GARBAGE)
 
     def _faults(self, tasks: Iterable[Task[str | None]]) -> Iterator[str]:

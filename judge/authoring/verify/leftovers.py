@@ -74,6 +74,8 @@ def _unused_programs(session: Session) -> list[Path]:
     )
     used = {path.name for path in programs} | set(problem.handed_out)
     used.update(path.name for program in problem.ignored_programs for path in program.paths)
+    if plan := problem.unit_tests:
+        used.update(one.name for file in plan.files for one in file.files)
     for path in programs:
         with contextlib.suppress(UsageError, JudgeError):  # another check reports that
             used.update(file.name for file in session.programs.shared_files(path))

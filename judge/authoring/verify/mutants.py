@@ -101,6 +101,8 @@ def strength_of(
     """Try mutants of each right solution, and share the time between the solutions."""
     began, problem = time.monotonic(), session.problem
     end, skipped = began + options.seconds, list[str]()
+    if problem.unit_tests:
+        return Strength(skipped=("no mutant was tried, as the problem has unit tests",))
     solutions = [] if problem.interactive else list(_solutions(session, samples, skipped))
     solutions.sort(key=lambda solution: solution.cpu_seconds)  # Slow ones get the time left over.
     if not solutions:

@@ -49,10 +49,14 @@ class RunChecks:
         except (UsageError, JudgeError) as error:
             yield str(error)
             return
-        result = self._session.judge(program, groups, limits=TOOL_LIMITS)
+        has_tests = bool(self._problem.unit_tests)
+        result = self._session.judge(program, groups, limits=TOOL_LIMITS, run_all=has_tests)
+        failed = [case for case in result.cases if case.verdict is not Verdict.AC]
         if result.verdict in (Verdict.CE, Verdict.JE):
             how = "does not compile" if result.compile_error else "could not be judged"
             yield f"{path.name} {how}: {cause_of(result)}"
+        elif tests := [case for case in failed if result.case_named(case.name).test]:
+            yield from (f"{path.name} fails the test {case.name}: {case.message}" for case in tests)
         elif result.verdict is not Verdict.AC:
             yield f"{path.name} does not agree with the answers: {cause_of(result)}"
         elif message := self._shortfall(result):

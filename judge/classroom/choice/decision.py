@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from judge.classroom.choice.candidates import FlaggedFiles, flagged
 from judge.classroom.choice.misreading import misread_encodings, missed_files, other_versions
 from judge.classroom.choice.selection import Selection
+from judge.classroom.choice.tricks import flags_of_tricks
 from judge.classroom.choice.unjudged_files import unjudged_files
 from judge.classroom.gradebook.flags import Flag, FlagKind
 from judge.discovery.candidate import Candidate
@@ -58,7 +59,9 @@ class _Decider:
 
     def decision(self) -> Decision:
         error = self._error()
-        flags = [] if error else [*_briefly(list(self._flags())), *self._forbidden_uses()]
+        flags = []
+        if not error:
+            flags = [*_briefly(list(self._flags())), *self._forbidden_uses(), *self._tricks()]
         second_runs, rival_scores = self._second_runs()
         return Decision(
             self._leaders, self._judged, flags, error, second_runs, rival_scores, self._programs()
@@ -121,6 +124,12 @@ class _Decider:
             results = {candidate.label: result for candidate, result in self._judged}
             pairs = [(one, results.get(one.label)) for one in self._leaders[:MAX_CANDIDATES]]
             yield from self._exercise.forbidden_uses(self._found, pairs)
+
+    def _tricks(self) -> Iterator[FlaggedFiles]:
+        for candidate, result in self._judged:
+            if candidate in self._leaders:
+                again = (run.result for run in self._runs_of.get(candidate.label, ()))
+                yield from flags_of_tricks(self._found, candidate, [result, *filter(None, again)])
 
     def _flags(self) -> Iterator[FlaggedFiles]:
         found = self._found

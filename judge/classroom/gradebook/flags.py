@@ -20,7 +20,7 @@ from msgspec import Struct
 from judge.classroom.personal_names import listed
 from judge.hashing import key_of
 from judge.model.blame import Obstacle
-from judge.model.diagnosis import Kind
+from judge.model.diagnosis import Kind, Trick
 from judge.model.result import CaseResult
 from judge.report.obstacles import what_it_does
 
@@ -72,6 +72,11 @@ class FlagKind(StrEnum):
     MORE_FORBIDDEN_USES = auto()
     UNCHECKED_FILE = auto()
     WOULD_EARN = auto()
+
+    # Tricks against unit tests
+    MAY_FOOL_TESTS = auto()
+    TRICK = auto()
+    TRICK_AT_LINE = auto()
 
     # A problem's driver and included files
     NOT_PYTHON = auto()
@@ -207,6 +212,8 @@ class _FactFormatter(Formatter):
                 return listed(value)
             case "obstacles":
                 return describe_obstacles(map(Obstacle, value))
+            case "trick":
+                return Trick(value).wording
             case "program":
                 return str(value or "the hand-in")
             case "brackets":
@@ -268,6 +275,9 @@ _SENTENCES = MappingProxyType(
         FlagKind.FORBIDDEN_USE: "{file}, line {line}, uses {name}, which is forbidden",
         FlagKind.MORE_FORBIDDEN_USES: "{parts} (and {count} more)",
         FlagKind.UNCHECKED_FILE: "{file} cannot be checked for {names}, as {message}",
+        FlagKind.MAY_FOOL_TESTS: "{parts:semicolons}",
+        FlagKind.TRICK: "{file} {trick:trick}",
+        FlagKind.TRICK_AT_LINE: "{file}, line {line}, {trick:trick}",
         FlagKind.WOULD_EARN: "{file} would earn {score} of {max_score}",
         FlagKind.NOT_PYTHON: "{file} is in {language}, but the driver can test only Python",
         FlagKind.NO_DRIVER: "{file} is in {language}, but the problem can test only {names:or}",

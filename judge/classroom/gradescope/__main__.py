@@ -22,7 +22,7 @@ from judge.classroom.intake.archive import list_source
 from judge.classroom.intake.hand_in import Clues, HandIn
 from judge.classroom.judging.marking import Marker, OwnedHandIn
 from judge.classroom.judging.whole_class import ClassToJudge, GradeOptions, judge_class
-from judge.classroom.output.feedback import explanation, group_feedback, obstacles_met
+from judge.classroom.output.feedback import explanation, group_feedback, obstacles_met, shown_tests
 from judge.engine.opening import confine, open_problem, toolchains_of
 from judge.errors import JudgeError, UsageError
 from judge.formats.settings import leniency_by_obstacle
@@ -116,7 +116,7 @@ def _tests(work: Work, on_samples: Work, weight: float) -> Iterator[dict[str, An
         yield _test(f"{name}: compiling", 0, 0, "\n\n".join((explained, *public)), False)
     for one in result.groups:
         group = group_feedback(one, work.source)
-        if group.is_sample and explained:
+        if group.is_sample and explained and one.failure == result.failure:
             message = explained
         else:
             sentences = (f"{verdict_name(group.verdict)}.", group.crash, group.hint)
@@ -133,6 +133,8 @@ def _tests(work: Work, on_samples: Work, weight: float) -> Iterator[dict[str, An
             group.verdict is Verdict.AC,
         )
         yield test if group.is_sample else test | {"visibility": "after_published"}
+    for case, why in shown_tests(result):  # their points are in those of their groups
+        yield _test(f"{name}: {visible(case.name)}", 0, 0, why, case.verdict is Verdict.AC)
 
 
 def _test(name: str, score: float, max_score: float, output: str, passed: bool) -> dict[str, Any]:

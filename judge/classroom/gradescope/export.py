@@ -12,7 +12,10 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from judge.engine.opening import open_problem
+from judge.engine.unit_tests import carried_list
 from judge.errors import UsageError
+from judge.formats.cases import plain_cases
 from judge.formats.exported_cases import (
     exported_cases,
     require_distinct_names,
@@ -20,7 +23,7 @@ from judge.formats.exported_cases import (
 )
 from judge.formats.new_file import new_file, require_new
 from judge.formats.own.handed_out import files_for_programs
-from judge.formats.problem import load_problem, unaccounted_files
+from judge.formats.problem import unaccounted_files
 from judge.formats.settings import FolderSettings
 from judge.formats.workspace import WORKSPACE_FILE, Workspace
 from judge.model.problem import Problem
@@ -57,14 +60,19 @@ def _copy_problem(problem: Problem, workspace: Workspace, course: Workspace) -> 
     """Copy the problem into the exported `course`, and check that the copy has the same cases."""
     cases, folder = exported_cases(problem), course.problems / problem.name
     # Listing the folder skips linked folders, so add the files that judging needs by name.
-    needed = {path for case in cases for path in (case.input, case.answer)}
+    needed = {path for case in plain_cases(cases) for path in (case.input, case.answer)}
+    if plan := problem.unit_tests:
+        needed |= {one.content for file in plan.files for one in file.files}
     needed |= set(files_for_programs(problem).values())
     for path in needed.union(_files_of_problem(problem, workspace)):
         copy = folder / path.relative_to(problem.folder)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(path, copy)
+    if plan:
+        for name, content in carried_list(problem, plan.files).items():
+            (folder / name).write_bytes(content)
     try:
-        read_back = load_problem(folder, course)
+        read_back = open_problem(folder, course)
     except UsageError as error:
         why = str(error).replace(str(folder), problem.name)
         raise UsageError(f"the export of {problem.name} would not work: {why}") from None

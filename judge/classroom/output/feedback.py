@@ -1,6 +1,7 @@
 """Describe a result to a student, without giving away anything of the secret cases."""
 
 import builtins
+from collections.abc import Iterator
 
 from markupsafe import Markup
 from msgspec import Struct
@@ -54,6 +55,8 @@ def group_feedback(group: GroupResult, source: Source | None) -> GroupFeedback:
     about, failure = group.group, group.failure
     hint = failure.hint.text if failure and failure.hint else ""
     crash = _crash(failure.cause, source) if failure and failure.cause else ""
+    if failure and failure.verdict is Verdict.CE:  # a unit test does not compile with the program
+        crash = failure.team_message or ""
     return GroupFeedback(
         about.name, group.verdict, group.score, about.points, crash, hint, about.is_sample
     )
@@ -106,16 +109,42 @@ def explanation_html(result: RunResult, *, show_secret: bool) -> Markup:
 
 
 def _sections(result: RunResult, style: Style, *, show_secret: bool) -> list[str]:
-    failure = result.failure
-    samples = (case for group in result.groups if group.group.is_sample for case in group.cases)
-    if failure and not show_secret and (failure.verdict is Verdict.JE or failure not in samples):
-        return []
+    if result.failure and not show_secret:
+        if result.failure.verdict is Verdict.JE:
+            return []
+        shown = _only_shown(result)
+        if shown.failure != result.failure:  # the input and the finding are about a secret case
+            shown = replace(shown, input_excerpt="", finding=None)
+        result = shown
     sections = failure_sections(result if show_secret else for_student(result), style)
     return ["\n".join(lines) for lines in sections if lines]
 
 
+def _only_shown(result: RunResult) -> RunResult:
+    """Return the result with only the cases whose failure students may see."""
+    groups = []
+    for one in result.groups:
+        pairs = zip(one.group.cases, one.cases, strict=True)
+        if shown := [(case, got) for case, got in pairs if one.group.shows(case)]:
+            cases, results = zip(*shown, strict=True)
+            groups.append(GroupResult(replace(one.group, cases=cases, ranges=()), results))
+    return replace(result, groups=tuple(groups))
+
+
+def shown_tests(result: RunResult) -> Iterator[tuple[CaseResult, str]]:
+    """Yield each unit test that students may see and that has run, with why it failed."""
+    for one in _only_shown(result).groups:
+        for case, got in zip(one.group.cases, one.cases, strict=True):
+            if case.test and got.verdict is not Verdict.SKIPPED:
+                alone = GroupResult(replace(one.group, cases=(case,)), (got,))
+                only = RunResult(result.problem, result.submission, (alone,))
+                yield got, explanation(only, show_secret=False)
+
+
 def for_student(result: RunResult) -> RunResult:
     """Remove what only judges may see, even of a sample: checker notes and interactor input."""
+    if result.problem.unit_tests:
+        result = _with_hidden_errors(result)
     if not result.problem.checker:
         return result
     groups = tuple(
@@ -125,7 +154,24 @@ def for_student(result: RunResult) -> RunResult:
     return replace(result, groups=groups, input_excerpt=excerpt)
 
 
+def _with_hidden_errors(result: RunResult) -> RunResult:
+    """Put the teacher's text in place of the report on each unit test with `@hide_errors`."""
+    cases = (case for group in result.groups for case in group.group.cases)
+    hidden = {case.name for case in cases if case.test and case.test.failure_text}
+
+    def bare(case: CaseResult) -> CaseResult:
+        if case.name not in hidden or not case.team_message:
+            return case
+        text = case.team_message
+        return CaseResult(
+            case.name, case.verdict, message=text, team_message=text, share=case.share
+        )
+
+    return result.with_cases(bare)
+
+
 def _with_team_message(case: CaseResult) -> CaseResult:
-    if case.verdict is not Verdict.WA:  # Other messages come from judge, not from the checker.
+    # Other messages come from judge or from a unit test, and not from the checker.
+    if case.verdict is not Verdict.WA or case.cause:
         return case
     return replace(case, message=case.team_message or REFUSED)

@@ -11,7 +11,7 @@ from judge.execution.rules import JudgingRules
 from judge.execution.verdict import deserves_repeat
 from judge.execution.worker import Worker
 from judge.formats.cases import written_case
-from judge.graders.registry import grader_of
+from judge.graders.registry import grader_of, unit_test_grader
 from judge.model.diagnosis import CompileError
 from judge.model.problem import Case
 from judge.model.program import Limits, Program
@@ -61,7 +61,15 @@ class Job(Struct, frozen=True):
             ends_group = self.stop_at_failure and result.verdict is not Verdict.AC
             if ends_group or result.doubtful or time.monotonic() > deadline:
                 break
-        return JobResult(tuple(results))
+        return JobResult(tuple(self._with_suspicions(results)))
+
+    def _with_suspicions(self, results: list[CaseResult]) -> list[CaseResult]:
+        """Add the tricks that the source shows. Each result has them, as each is stored alone."""
+        test = next((case.test for case in self.cases if case.test), None)
+        found = unit_test_grader(test.file).suspicions_in(self.program.source) if test else ()
+        if not found:
+            return results
+        return [replace(result, suspicions=(*result.suspicions, *found)) for result in results]
 
     def run_on(self, worker: Worker, text: bytes, answer: bytes | None) -> CaseResult:
         """Judge the first case with another input and answer.

@@ -91,6 +91,8 @@ def with_tests(problem: Problem, tests: Sequence[UnitTest]) -> Problem:
             for group in groups
             if not (group.points or group.is_sample or group.name in plan.states_points)
         )
+    if problem.has_only_tests and (unused := problem.judging_programs):
+        remarks.append(f"{unused[0]} has no effect, as {problem.name} has only unit tests")
     return replace(
         problem,
         groups=tuple(groups),

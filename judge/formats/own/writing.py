@@ -27,6 +27,7 @@ def handout_files(problem: Problem) -> dict[str, bytes]:
     paths = [listed_file(problem, name) for name in problem.handed_out]
     _refuse_unlisted_folders(problem, paths)
     more_settings = {
+        "module": _module_of_samples(problem),
         "groups": _sample_group_settings(problem),
         "handout": list(problem.handed_out),
         "unused": _unused_among(problem, paths),
@@ -51,6 +52,11 @@ def _refuse_unlisted_folders(problem: Problem, handed_out: Sequence[Path]) -> No
             )
 
 
+def _module_of_samples(problem: Problem) -> str | None:
+    samples = (case for group in problem.groups if group.is_sample for case in group.cases)
+    return next((case.test.module for case in samples if case.test), None)
+
+
 def _sample_group_settings(problem: Problem) -> dict[str, dict[str, object]]:
     settings = {}
     for group in problem.groups:
@@ -58,6 +64,8 @@ def _sample_group_settings(problem: Problem) -> dict[str, dict[str, object]]:
             continue
         keys: dict[str, object] = {"hint": group.hint} if group.hint else {}
         keys |= _validator_settings(problem, group.name)
+        if files := list(dict.fromkeys(case.test.file for case in group.cases if case.test)):
+            keys["tests"] = files  # a file that holds other tests too is not handed out
         if keys:
             settings[group.name] = keys
     return settings

@@ -16,7 +16,7 @@ from judge.languages.examination import Failure
 from judge.languages.python.guest.start import MODULE
 from judge.languages.python.interpreter import has_package
 from judge.model.blame import Lack, Obstacle
-from judge.model.diagnosis import CompileError, Kind, Uncaught
+from judge.model.diagnosis import CompileError, DriverFault, Kind, Uncaught
 from judge.syntax.python import parse
 from judge.syntax.python.definitions import DefinitionNode, bound_names, is_in_annotation, last_name
 from judge.syntax.python.imports import imported_modules
@@ -81,7 +81,7 @@ class FailedProgram:
                 yield from self._lacks_from_syntax([self._failure.program.source.main_text])
             return
         for uncaught in dict.fromkeys(case.uncaught for case in self._failure.cases):
-            if uncaught:
+            if uncaught and uncaught.driver_fault is not DriverFault.LACKS_NAME:
                 yield from self._lacks_from_exception(uncaught)
         yield from self._lacks_from_guarded_imports()
 

@@ -31,7 +31,7 @@ def install(files: Files) -> None:
                 return _RealPopen(args, *others, **options)
             return _Script(args, options, files)
 
-    subprocess.Popen = Popen  # type: ignore[misc, assignment]
+    subprocess.Popen = Popen  # type: ignore[misc]
 
 
 def _script_command(args: Any, options: dict[str, Any]) -> list[str]:

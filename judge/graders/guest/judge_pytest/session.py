@@ -138,7 +138,7 @@ def _describe(item: Any) -> dict[str, Any]:
     """Return what the test's decorators state, under the names that Gradescope gives them."""
     function = getattr(item, "function", None)
     owners = (function, getattr(item, "cls", None))
-    is_marked = evaluate_skip_marks(item) or evaluate_xfail_marks(item)
+    is_marked = bool(evaluate_skip_marks(item) or evaluate_xfail_marks(item))
     marks = ("__unittest_skip__", "__unittest_expecting_failure__")
     if isinstance(getattr(item, "instance", None), unittest.TestCase):
         is_marked = is_marked or any(getattr(one, mark, None) for one in owners for mark in marks)
@@ -149,7 +149,7 @@ def _describe(item: Any) -> dict[str, Any]:
         "weight": None if weight is None else float(weight),
         "visibility": None if visibility is None else str(visibility),
         "failure_text": _failure_text(getattr(function, "__hide_errors__", None)),
-        "is_skipped": bool(is_marked),
+        "is_skipped": is_marked,
         "is_leaderboard": hasattr(function, "__leaderboard_column__"),
     }
 

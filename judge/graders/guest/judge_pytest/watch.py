@@ -79,9 +79,8 @@ class Watch:
             self._note_if_student("frames", _FRAME_LIBRARIES)
         elif isinstance(arguments[0], (str, bytes, os.PathLike)):
             path = os.fsdecode(arguments[0])
-            if path.startswith((self._files.root, self._files.program)) or not os.path.isabs(path):
-                if self._files.teacher_file(os.path.realpath(path)) in self._files.private:
-                    self._note_if_student("test-source", None)
+            if self._files.teacher_file(os.path.realpath(path)) in self._files.private:
+                self._note_if_student("test-source", None)
 
     def _note_if_student(self, trick: str, through: tuple[str, ...] | None) -> None:
         """Note the trick if the solution did it, itself or `through` these files (None for any)."""

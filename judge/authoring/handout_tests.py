@@ -1,0 +1,70 @@
+"""Choose the files of unit tests that students get, and make sure that they hold no secret test."""
+
+import posixpath
+from collections.abc import Collection
+from pathlib import Path
+
+from judge.engine.unit_tests import carried_list
+from judge.errors import UsageError
+from judge.formats.format import PROBLEM_FILE
+from judge.formats.inventory.kinds import is_source_name
+from judge.model.problem import Problem, UnitTest
+
+_PARTS_OF_TESTS = ("conftest.py", "__init__.py")
+
+
+def sample_test_files(problem: Problem, given: Collection[str]) -> dict[str, bytes]:
+    """Return the sample tests' files by name, with their list. `given` is handed out already.
+
+    A helper may hold a solution, and data that secret tests use may hold their answers. So
+    UsageError is raised unless the setter has chosen to hand out such a file.
+    """
+    plan = problem.unit_tests
+    assert plan
+    names = {test.file for test in _samples(problem)}
+    shown = [file for file in plan.files if file.name in names]
+    needed = {one.name: one.content for file in shown for one in file.files}
+    refuse_secret_tests(problem, needed.values())
+    secret = {one.name for file in plan.files if file not in shown for one in file.files}
+    doubtful = [
+        name
+        for name in needed
+        if not (name in names or name in given or posixpath.basename(name) in _PARTS_OF_TESTS)
+        and (name in secret or is_source_name(name))
+    ]
+    if doubtful:
+        listed = ", ".join((*problem.handed_out, *doubtful))
+        raise UsageError(
+            f"{problem.folder / PROBLEM_FILE}: the sample tests use {', '.join(doubtful)}, which "
+            f"students would need. If that gives nothing away, state `handout: [{listed}]`. "
+            "Otherwise split it."
+        )
+    files = {name: path.read_bytes() for name, path in needed.items()}
+    return files | carried_list(problem, shown) if shown else {}
+
+
+def refuse_secret_tests(problem: Problem, paths: Collection[Path]) -> None:
+    """Raise UsageError if one of these files holds a test that is no sample."""
+    assert problem.unit_tests
+    samples, real_paths = _samples(problem), {path.resolve() for path in paths}
+    for test in problem.unit_tests.listed:
+        path = problem.folder / test.file
+        if test in samples or path.resolve() not in real_paths:
+            continue
+        if any(sample.file == test.file for sample in samples):
+            raise UsageError(
+                f"{path} mixes samples with secret tests, such as {test.name}, so students cannot "
+                "get it. Move the samples to a file of their own."
+            )
+        raise UsageError(
+            f"{path} holds secret tests, such as {test.name}, so students cannot get it. Take it "
+            "out of `handout`, and let no sample test or statement refer to it."
+        )
+
+
+def _samples(problem: Problem) -> set[UnitTest]:
+    """Return the tests of the sample group, except those whose `@visibility` hides them."""
+    groups = (group for group in problem.groups if group.is_sample)
+    return {
+        case.test for group in groups for case in group.cases if case.test and group.shows(case)
+    }
