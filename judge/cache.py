@@ -45,6 +45,23 @@ def remember(kind: str, key: str, content: bytes) -> None:
         write_whole(_entry(kind, key), _checksum(os.fsencode(key), content) + content)
 
 
+def file_holding(kind: str, content: bytes) -> Path:
+    """Return the path of a file with this content, and write the file if need be."""
+    from judge.hashing import digest
+
+    folder = cache_folder(kind)
+    path = folder / digest([content])
+    with contextlib.suppress(FileNotFoundError):
+        if path.read_bytes() == content:
+            os.utime(path)  # so that `forget_unused` keeps it
+            return path
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    write_whole(path, content)
+    if path.name.startswith("00"):  # tidying after every write would take quadratic time
+        forget_unused(folder)
+    return path
+
+
 def _entry(kind: str, key: str) -> Path:
     return cache_folder(kind) / f"{key}.entry"
 

@@ -9,9 +9,10 @@ from judge.engine.session import Session
 from judge.engine.tasks.solver import Solve
 from judge.engine.tasks.validation import Validate
 from judge.errors import UsageError, suggestion
-from judge.formats.cases import written_case
+from judge.formats.cases import NO_ANSWER, answer_of, with_parts_beside, written_case
+from judge.formats.own.case_settings import case_reader
 from judge.line_ends import clean
-from judge.model.problem import Group
+from judge.model.problem import Answer, Case, Group, Problem
 from judge.model.program import MIB
 from judge.shell import quoted
 
@@ -25,8 +26,16 @@ def own_group(path: Path, expected: Path | None, session: Session, folder: Path)
     The answer comes from `expected`, or else from the reference solver. It may stay unknown.
     """
     problem, run = session.problem, session.executor.run
-    like = replace(problem.cases[-1], name="input" if path == STANDARD_INPUT else str(path))
-    answer, text = _read(expected) if expected else None, _read(path)
+    text, whole = _read(path), _whole_case(path, problem)
+    like = replace(
+        whole or problem.usual_case, name="input" if path == STANDARD_INPUT else str(path)
+    )
+    answer = None
+    if expected:
+        like = replace(like, answer=NO_ANSWER, checks_output=True)
+        answer = Answer(_read(expected), answer_of(like).files if whole else ())
+    elif whole and (whole.answer.is_file() or not whole.checks_output):
+        answer = answer_of(whole)
     if complaint := run(Validate(session.validator, text, like)).complaint:
         what = "that" if path == STANDARD_INPUT else path
         raise UsageError(
@@ -36,6 +45,21 @@ def own_group(path: Path, expected: Path | None, session: Session, folder: Path)
     if answer is None and not session.solver.is_absent:
         answer = run(Solve(session.solver, text, like))
     return Group("input", (written_case(like, folder, text, answer),), is_sample=True)
+
+
+def _whole_case(path: Path, problem: Problem) -> Case | None:
+    """Return the case at `path` if it has a `NAME.yaml`, `NAME.files` or `NAME.outputs`."""
+    if path.suffix != ".in":
+        return None
+    case = with_parts_beside(Case("input", path, path.with_suffix(".ans")))
+    if not (case.settings_file or case.files or case.output_files):
+        return None
+    case = case_reader(problem).completed(case, needs_answer=False)
+    if problem.format == "judge":
+        return case
+    return replace(
+        problem.usual_case, answer=case.answer, arguments=case.arguments, files=case.files
+    )
 
 
 def _read(path: Path) -> bytes:

@@ -1,12 +1,13 @@
 """Write generated cases into a draft of the data folder, without touching hand-written files."""
 
 import os
+from collections.abc import Collection
 from pathlib import Path
 
 from msgspec import Struct, field
 
 from judge.errors import UsageError
-from judge.formats.cases import file_digest
+from judge.formats.cases import EXPECTED_FOLDER, file_digest
 from judge.formats.own.manifest import GeneratedFile
 from judge.hashing import digest
 from judge.line_ends import clean
@@ -27,6 +28,8 @@ class DraftFiles(Struct):
     has_changed: bool = False
     found: dict[str, str | None] = field(default_factory=dict)
     """The digest that each file had when it was first looked at, or None if it was absent."""
+    unchecked: set[str] = field(default_factory=set)
+    """The names of the files that the reference solver wrote, and that no case expects."""
 
     def only(self, *names: str) -> "DraftFiles":
         """Return a view of just these files, which is small enough to send to a worker."""
@@ -35,11 +38,12 @@ class DraftFiles(Struct):
     def is_ours(self, name: str) -> bool:
         return name in self.old and self._found(name) == self.old[name].content
 
-    def keep(self, name: str, origin: str) -> bool:
-        """Keep the file if it is unedited and was made from `origin`. Return True if it is kept."""
-        if self.is_ours(name) and self.old[name].made_from == origin:
-            self.new[name] = self.old[name]
-        return name in self.new
+    def keep(self, names: Collection[str], origin: str) -> bool:
+        """Keep the files if all are unedited and were made from `origin`. Return True if so."""
+        if not all(self.is_ours(name) and self.old[name].made_from == origin for name in names):
+            return False
+        self.new |= {name: self.old[name] for name in names}
+        return True
 
     def put(self, name: str, content: bytes, origin: str) -> None:
         """Write a file. `origin` is the digest of what the file was made from.
@@ -67,12 +71,12 @@ class DraftFiles(Struct):
         gone = {name for name in self.old if name not in self.new}
         gone = {name for name in gone if ".." not in name.split("/") and not name.startswith("/")}
         edited = {name for name in gone if (self.draft / name).exists() and not self.is_ours(name)}
-        kept_stems = {name.rpartition(".")[0] for name in edited}
+        kept_stems = set(map(case_stem, edited))
         removed = 0
         for name in gone:
-            if name.rpartition(".")[0] not in kept_stems:
+            if case_stem(name) not in kept_stems:
                 (self.draft / name).unlink(missing_ok=True)
-                removed += name.endswith(".in")
+                removed += name == f"{case_stem(name)}.in"
         return removed
 
     def _found(self, name: str) -> str | None:
@@ -80,3 +84,9 @@ class DraftFiles(Struct):
             path = self.draft / name
             self.found[name] = file_digest(path) if path.is_file() else None
         return self.found[name]
+
+
+def case_stem(name: str) -> str:
+    """Return the path, without an ending, of the case that a generated file belongs to."""
+    stem, folder, _ = name.partition(f"{EXPECTED_FOLDER}/")
+    return stem if folder else name.rpartition(".")[0]

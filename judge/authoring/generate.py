@@ -1,21 +1,29 @@
 """Make a problem's data from its plan, or a folder of fresh random cases."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from itertools import cycle
 from pathlib import Path
 
 from msgspec import Struct
 
-from judge.authoring.draft_files import DraftFiles
+from judge.authoring.draft_files import DraftFiles, case_stem
 from judge.authoring.make_case import MakeCase, Makers, answer_name
 from judge.authoring.program_files import shared_by
 from judge.authoring.swap import draft_of
 from judge.engine.session import OnProgress, Session
 from judge.engine.tasks.validation import Validator
 from judge.errors import UsageError
-from judge.formats.cases import MANIFEST_FILE, data_folder, find_cases, problem_cases
+from judge.formats.cases import (
+    MANIFEST_FILE,
+    data_folder,
+    find_cases,
+    problem_cases,
+    with_parts_beside,
+)
 from judge.formats.globs import is_covered
 from judge.formats.ignored_programs import refuse_ignored
+from judge.formats.own.case_settings import case_reader
 from judge.formats.own.manifest import (
     Manifest,
     makers_of,
@@ -28,7 +36,7 @@ from judge.formats.own.plan import seed_for
 from judge.formats.workspace import is_installed
 from judge.hashing import key_of
 from judge.inputs.generator import Generator
-from judge.model.problem import Recipe
+from judge.model.problem import Case, Recipe
 
 _BOUNDS = "bounds"
 
@@ -40,6 +48,8 @@ class Tally(Struct, frozen=True):
     written: int
     unchanged: int
     removed: int
+    unchecked: tuple[str, ...] = ()
+    """The names of the files that the reference solver wrote, and that no case expects."""
 
 
 class _DataPlan(Struct, frozen=True):
@@ -115,14 +125,24 @@ def _rebuild(session: Session, plan: _DataPlan, on_progress: OnProgress) -> Tall
         old, sources = read_manifest(plan.folder) or Manifest(), _sources(session)
         files = DraftFiles(plan.folder, draft, old.files)
         inputs = _inputs(session, plan, files)
-        makers = Makers(Generator.of(session), session.reference_solver, sources)
+        makers = Makers(
+            Generator.of(session),
+            session.reference_solver,
+            sources,
+            session.problem.authoring.output_files,
+        )
         is_same_validator = _validator_key(sources) == _validator_key(old.sources)
+        made_before = defaultdict(list)
+        for name in old.files.keys() - plan.other_files.keys():
+            made_before[case_stem(name)].append(name)
+        reader = case_reader(session.problem)
         tasks = (
             MakeCase(
                 name,
+                reader.completed(_case_in(draft, name), needs_answer=False),
                 recipe,
                 makers,
-                files.only(name, answer_name(name)),
+                files.only(*made_before[case_stem(name)]),
                 plan.validator_of(name),
                 is_same_validator,
             )
@@ -131,6 +151,7 @@ def _rebuild(session: Session, plan: _DataPlan, on_progress: OnProgress) -> Tall
         written = 0
         for done, made in enumerate(session.executor.map(tasks), 1):
             files.new |= made.new
+            files.unchecked |= made.unchecked
             written += made.has_changed
             on_progress(done, len(inputs))
         for name, content in plan.other_files.items():
@@ -138,7 +159,14 @@ def _rebuild(session: Session, plan: _DataPlan, on_progress: OnProgress) -> Tall
         removed = files.remove_unplanned()
         (draft / MANIFEST_FILE).unlink(missing_ok=True)
         (draft / MANIFEST_FILE).write_bytes(Manifest(sources=sources, files=files.new).encode())
-    return Tally(plan.folder, written, len(inputs) - written, removed)
+    return Tally(
+        plan.folder, written, len(inputs) - written, removed, tuple(sorted(files.unchecked))
+    )
+
+
+def _case_in(draft: Path, input_name: str) -> Case:
+    case = Case(case_stem(input_name), draft / input_name, draft / answer_name(input_name))
+    return with_parts_beside(case)
 
 
 def _inputs(

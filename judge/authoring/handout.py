@@ -24,6 +24,7 @@ from judge.errors import UsageError
 from judge.formats.cases import SAMPLE, data_folder
 from judge.formats.exported_cases import exported_cases, require_distinct_names, require_same_cases
 from judge.formats.format import PROBLEM_FILE
+from judge.formats.own.case_files import case_files
 from judge.formats.problem import load_problem
 from judge.formats.registry import format_of
 from judge.formats.workspace import Workspace
@@ -78,8 +79,10 @@ def _handout(problem: Problem, toolchains: Toolchains) -> Handout:
     warnings = check_handout(problem, toolchains, given)
     samples = exported_cases(problem, only_samples=True)
     if not samples:
-        raise UsageError(f"{problem.folder} has no samples to hand out. Add some in data/sample/.")
-    files: dict[str, bytes | Path] = dict(_sample_files(problem, samples))
+        raise UsageError(
+            f"{problem.folder} has no samples to hand out. Add some in data/sample/, or to the group `sample`."
+        )
+    files = _sample_files(problem, samples)
     for path in statement_files(problem):
         if not (_TRANSLATION.fullmatch(path.name) or path.name in given):
             warnings.append(
@@ -97,15 +100,16 @@ def _handout(problem: Problem, toolchains: Toolchains) -> Handout:
     return Handout(problem, samples, given | files, shared, warnings)
 
 
-def _sample_files(problem: Problem, samples: Sequence[Case]) -> dict[str, Path]:
-    files: dict[str, Path] = {}
+def _sample_files(problem: Problem, samples: Sequence[Case]) -> dict[str, Path | bytes]:
+    """Return the samples' files. A sample that is written in `problem.yaml` goes there again."""
+    files: dict[str, Path | bytes] = {}
     for case in samples:
-        stem = f"data/{SAMPLE}/{case.name.partition('/')[2]}"
-        files |= {f"{stem}.in": case.input, f"{stem}.ans": case.answer}
+        if not case.is_written:
+            files |= case_files(case, f"data/{SAMPLE}/{case.name.partition('/')[2]}")
     for dialogue in interactions_of(problem):
         files[f"data/{dialogue.relative_to(data_folder(problem.folder)).as_posix()}"] = dialogue
     for path in files.values():
-        if not belongs_to_problem(path, problem):
+        if isinstance(path, Path) and not belongs_to_problem(path, problem):
             raise UsageError(f"{path} is a link that leads out of the problem. Copy it there.")
     return files
 

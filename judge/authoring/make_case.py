@@ -1,17 +1,18 @@
 """The task that brings one case up to date: it makes the input, validates it and answers it."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from judge.authoring.draft_files import DraftFiles
 from judge.engine.tasks.solver import Solver
 from judge.engine.tasks.validation import Validator
 from judge.errors import JudgeError
 from judge.execution.worker import Worker
-from judge.formats.cases import is_compiled, read_whole
+from judge.formats.cases import EXPECTED_FOLDER, is_compiled, read_whole
 from judge.formats.own.manifest import answer_origin, generator_key, whole_digest
 from judge.hashing import digest
 from judge.inputs.generator import Generator
-from judge.model.problem import Recipe
+from judge.model.problem import Case, Recipe
 
 
 class UnmadeCaseError(JudgeError):
@@ -32,6 +33,7 @@ class Makers(Struct, frozen=True):
     solver: Solver
     digests: dict[str, str]
     """The digests of the programs' sources, as a manifest stores them."""
+    output_files: tuple[str, ...] = ()
 
 
 class MakeCase(Struct, frozen=True):
@@ -39,6 +41,8 @@ class MakeCase(Struct, frozen=True):
 
     name: str
     """The name of the input's file."""
+    case: Case
+    """The case in the draft, with its arguments and files. Its input may not exist yet."""
     recipe: Recipe | None
     """How the input is generated, or None if a person wrote it."""
     makers: Makers
@@ -64,7 +68,7 @@ class MakeCase(Struct, frozen=True):
             is_unseeded = not any(str(recipe.seed) in w for w in makers.generator.command(recipe))
             seed = None if is_unseeded else recipe.seed
             facts = whole_digest(makers.digests, key), seed, recipe.arguments
-            if not files.keep(name, origin := digest([repr(facts).encode()])):
+            if not files.keep([name], origin := digest([repr(facts).encode()])):
                 files.put(name, makers.generator.make_input(worker, recipe), origin)
         text = read_whole(files.draft / name)
         is_known = recipe and self.is_same_validator and files.old.get(name) == files.new[name]
@@ -73,15 +77,47 @@ class MakeCase(Struct, frozen=True):
         return text
 
     def _answer(self, worker: Worker, text: bytes) -> None:
+        if not self.recipe and self._is_answered_by_hand():
+            return
+        case, files = self.case, self.files
+        origin, answer_file = answer_origin(self.makers.digests, case), answer_name(self.name)
+        made_before = {answer_file, *files.old} - {self.name}
+        if files.keep(made_before, origin):
+            return
+        like = replace(case, output_files=())
+        answer = self.makers.solver.answer(worker, text, like, with_all_files=True)
+        files.put(answer_file, answer.output, origin)
+        for name, content in answer.files:
+            if self._is_expected(name):
+                files.put(outputs_folder(self.name) + name, content, origin)
+            else:
+                files.unchecked.add(name)
+
+    def _is_answered_by_hand(self) -> bool:
+        """True if a person has stated what the case expects, so that nothing is added to it."""
         answer, files = answer_name(self.name), self.files
         paths = (files.draft / name for name in (answer, f"{answer[:-3]}out"))
-        is_there = any(path.exists() and not is_compiled(path) for path in paths)
-        if not self.recipe and is_there and not files.is_ours(answer):
-            return  # a person wrote this answer too
-        origin = answer_origin(self.makers.digests, [text])
-        if not files.keep(answer, origin):
-            files.put(answer, self.makers.solver.answer(worker, text), origin)
+        if not any(path.exists() and not is_compiled(path) for path in paths):
+            if self.case.exit_code is not None:
+                return True
+        elif not files.is_ours(answer):
+            return True
+        folder = outputs_folder(self.name)
+        return not all(files.is_ours(folder + file.name) for file in self.case.output_files)
+
+    def _is_expected(self, name: str) -> bool:
+        """True if solutions must write this file, as the reference solver has done.
+
+        Where only an input is given, a file may be the solver's own log, so it must be listed.
+        """
+        if self.makers.output_files:
+            return name in self.makers.output_files
+        return bool(self.case.arguments or self.case.files)
 
 
 def answer_name(input_name: str) -> str:
     return f"{input_name[: -len('.in')]}.ans"
+
+
+def outputs_folder(input_name: str) -> str:
+    return f"{input_name[: -len('.in')]}{EXPECTED_FOLDER}/"

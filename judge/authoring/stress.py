@@ -13,15 +13,16 @@ from judge.engine.tasks.toolchain import Compile
 from judge.errors import JudgeError, UsageError
 from judge.execution.worker import TOOL_LIMITS, ToolError
 from judge.explain.follow_up import followed_up
+from judge.formats.cases import written_case
 from judge.formats.ignored_programs import refuse_ignored
 from judge.inputs.attempts import Counterexample, InvalidDraw, Target, Unanswered
-from judge.inputs.fresh import save_file
+from judge.inputs.fresh import save_case, save_file
 from judge.inputs.generator import Generator
 from judge.inputs.search import Search, search_generated, search_own_cases
 from judge.inputs.shrinkers import size_of
 from judge.inputs.shrinking import Shrinking
 from judge.model.diagnosis import SHOWN_LINES
-from judge.model.problem import Case, Group
+from judge.model.problem import Group
 from judge.model.program import Program, Tool
 from judge.model.result import GroupResult, RunResult, Verdict
 
@@ -84,13 +85,15 @@ def _target(session: Session, program: Program, options: StressOptions) -> Targe
             raise _no_generator(problem.name)
     if options.against:
         solver = _against_solver(session, options.against, program)
+    if generator.exists and solver.has_partial_answers:
+        raise UsageError(solver.refusal)
     if generator.exists and solver.is_absent:
         raise UsageError(
             f"{problem.name} has no reference solver here, so nothing can answer a new input. "
             "Write a slow but sure solution, and add --against FILE."
         )
-    # A new input is validated and judged with the flags of the last case, as under `run --input`.
-    like = problem.cases[-1] if problem.cases else Case("", Path(), Path())
+    # A new input is validated and judged with the flags of the usual case, as under `run --input`.
+    like = problem.usual_case
     job = Job(program, replace(session.rules, shown_lines=SHOWN_LINES), (like,))
     return Target(job, generator, session.validator, solver)
 
@@ -184,9 +187,9 @@ def _explain(unanswered: Unanswered, options: StressOptions, *, has_tried: bool)
 
 def _saved_result(session: Session, job: Job, failure: Counterexample, out: Path) -> RunResult:
     """Save the counterexample in `out`, and return the solution's result on it, with hints."""
-    given = save_file(out / "counterexample.in", failure.text)
-    answer = save_file(out / "counterexample.ans", failure.answer)
-    case = replace(job.cases[0], name=str(given), input=given, answer=answer)
+    with session.executor.sandbox.temporary_folder() as folder:
+        case = written_case(job.cases[0], folder, failure.text, failure.answer)
+        case = save_case(case, out, "counterexample", session.problem)
     group = GroupResult(
         Group("stress", (case,), is_sample=True), (replace(failure.result, name=case.name),)
     )

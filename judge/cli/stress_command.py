@@ -136,7 +136,7 @@ def _counterexample(found: Stressed) -> Case | None:
 def _replay_command(given: _Arguments, case: Case, *, needs_answer: bool) -> str:
     """Return the command line that runs the solution on the saved case."""
     words: list[str | Path] = ["judge", "run", given.solution, given.name, "--input", case.input]
-    if needs_answer:
+    if needs_answer and case.checks_output:
         words += ["--expected", case.answer]
     return command_line(words)
 

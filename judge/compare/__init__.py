@@ -29,5 +29,9 @@ def compare(expected: BinaryIO, actual: BinaryIO, rule: Comparison) -> Differenc
     if rule.spacing_counts:
         offsets = first_different_token(expected, actual, rule)
         return Difference(Verdict.WA, offsets, only_spacing=True) if offsets else None
-    is_exact = rule.mode == "exact"
-    return Difference(Verdict.PE, (offset, offset), only_spacing=True) if is_exact else None
+    if rule.mode != "exact":
+        return None
+    offsets = offset, offset
+    if rule.ignore_case:
+        offsets = first_different_token(expected, actual, replace(rule, spacing_counts=True))
+    return Difference(Verdict.PE, offsets, only_spacing=True) if offsets else None

@@ -68,7 +68,7 @@ def _count_matching(expected: list[bytes], actual: list[bytes], rule: Comparison
 
 
 def tokens_match(expected: bytes, actual: bytes, rule: Comparison) -> bool:
-    if expected == actual or (rule.ignore_case and expected.lower() == actual.lower()):
+    if expected == actual or _folded(expected, rule) == _folded(actual, rule):
         return True
     absolute, relative = rule.absolute_tolerance, rule.relative_tolerance
     if absolute is None and relative is None:
@@ -79,6 +79,13 @@ def tokens_match(expected: bytes, actual: bytes, rule: Comparison) -> bool:
     error = abs(float(actual) - float(expected))
     allowed = max(absolute or 0.0, (relative or 0.0) * abs(float(expected)))
     return error < float("inf") and error <= allowed
+
+
+def _folded(text: bytes, rule: Comparison) -> bytes:
+    """Return the text in lower case, if the rule ignores letter case."""
+    if rule.ignore_case == "unicode":
+        return text.decode(errors="surrogateescape").casefold().encode(errors="surrogateescape")
+    return text.lower() if rule.ignore_case else text
 
 
 def pieces(file: BinaryIO, start: int = 0, *, lower: bool = False) -> Iterator[tuple[int, bytes]]:
@@ -122,9 +129,9 @@ class _Cursor:
     """A position among the tokens of a file, which holds one piece in memory at a time."""
 
     def __init__(self, file: BinaryIO, rule: Comparison) -> None:
-        self._file, self._pieces = file, pieces(file, lower=rule.ignore_case)
+        self._file, self._pieces = file, pieces(file, lower=bool(rule.ignore_case))
         self._pattern, self._split = _tokens_under(rule)
-        self._ignores_case = rule.ignore_case
+        self._rule = rule
         self._start, self._piece = 0, b""
         self._tokens: list[bytes] = []
         self._index = 0
@@ -133,8 +140,7 @@ class _Cursor:
         """Return how many tokens `peek` can give. It is 0 only at the end of the file."""
         while self._index == len(self._tokens) and (following := next(self._pieces, None)):
             self._start, self._piece = following
-            text = self._piece.lower() if self._ignores_case else self._piece
-            self._tokens, self._index = self._split(text), 0
+            self._tokens, self._index = self._split(_folded(self._piece, self._rule)), 0
         return len(self._tokens) - self._index
 
     def peek(self, count: int) -> list[bytes]:

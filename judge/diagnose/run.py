@@ -70,7 +70,9 @@ def _cause(
         case Verdict.MLE:
             return Cause(Kind.MEMORY if outcome.memory_mb > limits.memory_mb else Kind.ALLOCATION)
         case Verdict.OLE:
-            sizes = ("stdout", outcome.stdout_bytes), ("stderr", outcome.stderr_bytes)
+            sizes = [("stdout", outcome.stdout_bytes), ("stderr", outcome.stderr_bytes)]
+            if outcome.left_files:
+                sizes.append(("its output files", outcome.stdout_bytes + outcome.file_bytes))
             over = (name for name, size in sizes if size > limits.output_bytes)
             return Cause(Kind.OUTPUT, next(over, ""))
         case Verdict.RE:

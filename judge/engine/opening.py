@@ -19,6 +19,7 @@ def confine(
     secrets = [workspace.problems, workspace.reference, workspace.submissions, *others]
     for problem in problems:
         secrets += [problem.folder, *(path.parent for path in problem.authoring.references)]
+        secrets += {case.input.parent for case in problem.cases if case.is_written}
     return find_sandbox(secrets, confined=wanted)
 
 

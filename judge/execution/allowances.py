@@ -57,8 +57,8 @@ def _run_with_files(
     }
     used = tuple(name for name, path in paths.items() if path in inputs or path in written)
     if not output.size:
-        with open(output.descriptor, "wb", closefd=False) as file:
-            file.write(max(written.values(), key=len, default=b""))
+        assert isinstance(output, AnonymousFile)
+        output.append(max(written.values(), key=len, default=b""))
     return replace(outcome, stdout_bytes=output.size, files_used=used)
 
 

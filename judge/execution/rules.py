@@ -35,6 +35,8 @@ class JudgingRules(Struct, frozen=True):
     shown_lines: int = 0
     """The number of lines of the program's output that are kept to show to its author."""
     allowances: Allowances = Allowances()
+    input_file: str | None = None
+    output_file: str | None = None
 
     @property
     def checkers(self) -> tuple[Tool, ...]:

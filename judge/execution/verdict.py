@@ -17,7 +17,7 @@ def run_failure(outcome: RunOutcome, limits: Limits, *, refused_memory: bool) ->
             return Verdict.RE
     if outcome.memory_mb > limits.memory_mb or (refused_memory and outcome.exit_code):
         return Verdict.MLE
-    streams = outcome.stdout_bytes, outcome.stderr_bytes
+    streams = outcome.stdout_bytes + outcome.file_bytes, outcome.stderr_bytes
     printed_bytes = sum(streams) if limits.sums_streams else max(streams)
     if printed_bytes > limits.output_bytes:
         return Verdict.OLE

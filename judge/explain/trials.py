@@ -23,14 +23,16 @@ from judge.execution.rules import JudgingRules
 from judge.execution.worker import Worker
 from judge.explain.edits.source import Edit
 from judge.explain.guest import trials as guest
-from judge.formats.cases import read_data
+from judge.formats.cases import answer_of
+from judge.graders.checking import uses_checker
 from judge.graders.registry import grader_of
 from judge.model.problem import Case
-from judge.model.program import Program
+from judge.model.program import Files, Program
 from judge.model.result import RunOutcome, Verdict
 from judge.sandbox import AnonymousFile, MachineError, Request, Stream
 
 _SPARE_OUTPUT_BYTES = 1 << 14
+_MAX_HEAD_BYTES = 1 << 14
 _BOOT_SECONDS = 1.0
 _ROLE = "trials"
 
@@ -161,7 +163,7 @@ class TryEdits(Struct, frozen=True):
             "sources": self.setup.sources,
             "start": self.setup.start,
             "edits": [(edit.file, edit.start, edit.end, edit.new) for edit in edits],
-            "inputs": [(c.stdin, c.arguments, c.seconds, c.max_output) for c in cases],
+            "inputs": [case.for_guest for case in cases],
             "seconds": seconds,
             "watched": self.watched and [tuple(line) for line in self.watched],
         }
@@ -181,9 +183,20 @@ class _FinishedExecution(CaseExecution, frozen=True, kw_only=True):
     """A trial that is over, in the form in which a grader can decide it."""
 
     outcome: RunOutcome
+    printed: bytes
 
     def start(self, stdin: Stream, stdout: Stream) -> RunOutcome:
+        assert isinstance(stdout, AnonymousFile)
+        stdout.append(self.printed)
         return self.outcome
+
+
+class _Ending(Struct, frozen=True):
+    """All that a grader looks at of a trial that has ended."""
+
+    exit_code: int
+    output: bytes
+    files: Files = ()
 
 
 class _PreparedCase:
@@ -193,23 +206,38 @@ class _PreparedCase:
         self._solution, self._case, self.seconds = solution, timed.case, timed.seconds
         with solution.on_case(timed.case) as execution:
             request = execution.request(execution.given, execution.output)
-            self.stdin = execution.given.read()
-        self.arguments, self.limits = request.arguments, request.limits
-        answer = b"".join(read_data(timed.case.answer, raw=timed.case.is_raw))
-        self.max_output = 2 * len(answer) + _SPARE_OUTPUT_BYTES
-        # An output that equals the answer passes without the checker, which would be slow.
-        self._known = {(0, answer): Outcome.PASSED}
+            self._input, self.expected_names = execution.given.read(), execution.expected_names
+        self.limits, rules, answer = request.limits, solution.rules, answer_of(timed.case)
+        longest = max(map(len, (answer.output, *dict(answer.files).values())))
+        self.for_guest = (
+            b"" if rules.input_file else self._input,
+            request.arguments,
+            self.seconds,
+            2 * longest + _SPARE_OUTPUT_BYTES,
+            request.working_files.given if request.working_files else (),
+            self.expected_names,
+        )
+        self._known: dict[_Ending, Outcome] = {}
+        if timed.case.is_plain and uses_checker(rules, timed.case) and not rules.output_file:
+            # An output that equals the answer passes without the checker, which would be slow.
+            self._known[_Ending(0, answer.output)] = Outcome.PASSED
 
-    def outcome_of(self, exit_code: int, output: bytes) -> Outcome:
-        if (exit_code, output) not in self._known:
-            self._known[exit_code, output] = self._graded(exit_code, output)
-        return self._known[exit_code, output]
+    def outcome_of(self, ending: _Ending) -> Outcome:
+        if ending not in self._known:
+            self._known[ending] = self._graded(ending)
+        return self._known[ending]
 
-    def _graded(self, exit_code: int, output: bytes) -> Outcome:
-        ended = RunOutcome(exit_code, 0, 0, 0, stdout_bytes=len(output))
-        with AnonymousFile.holding([self.stdin]) as given, AnonymousFile.holding([output]) as got:
+    def _graded(self, ending: _Ending) -> Outcome:
+        ended = RunOutcome(ending.exit_code, 0, 0, 0, len(ending.output), left_files=ending.files)
+        with AnonymousFile.holding([self._input]) as given, AnonymousFile() as got:
             execution = _FinishedExecution(
-                self._solution, self._case, given, got, needs_reasons=False, outcome=ended
+                self._solution,
+                self._case,
+                given,
+                got,
+                needs_reasons=False,
+                outcome=ended,
+                printed=ending.output,
             )
             try:
                 verdict = grader_of(execution.rules).decide(execution).verdict
@@ -227,9 +255,11 @@ def _trials(records: bytes, cases: Sequence[_PreparedCase]) -> Iterator[Trial]:
     stream = io.BytesIO(records)
     for case in cycle(cases):
         try:
-            ending, seconds, *numbers = stream.readline(80).decode().split()
-            exit_code, output_bytes, trace_bytes = map(int, numbers)
+            ending, seconds, *numbers = stream.readline(_MAX_HEAD_BYTES).decode().split()
+            exit_code, output_bytes, trace_bytes, *sizes = map(int, numbers)
             output, traced = stream.read(output_bytes), stream.read(trace_bytes)
+            named = zip(case.expected_names, sizes, strict=False)
+            files = tuple((name, stream.read(size)) for name, size in named if size >= 0)
             trace = msgspec.json.decode(traced, type=Trace) if traced else None
             spent = min(case.seconds, abs(float(seconds)))
         except (ValueError, OverflowError, msgspec.MsgspecError):
@@ -238,5 +268,5 @@ def _trials(records: bytes, cases: Sequence[_PreparedCase]) -> Iterator[Trial]:
             return
         outcome = Outcome.INVALID if ending == guest.INVALID else Outcome.STOPPED
         if ending == guest.ENDED:
-            outcome = case.outcome_of(exit_code, output)
+            outcome = case.outcome_of(_Ending(exit_code, output, files))
         yield Trial(outcome, spent, trace)

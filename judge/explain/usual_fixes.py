@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from judge.diagnose.hints.language import NO_FINAL_NEWLINE
 from judge.engine.tasks.job import Job
 from judge.execution.worker import Worker
-from judge.formats.cases import read_data
+from judge.formats.cases import answer_of, read_data
 from judge.languages.places import escaped, place_in
 from judge.model.diagnosis import Hint, Notice
 from judge.model.problem import Case
@@ -57,7 +57,7 @@ class TryUsualFixes(Struct, frozen=True):
         text = b"".join(read_data(case.input, raw=case.is_raw))
         if text[-1:] in (b"", b"\n"):
             return False
-        answer = b"".join(read_data(case.answer, raw=case.is_raw))
+        answer = answer_of(case)
         return self._makes_the_difference(
             worker, lambda: self.job.run_on(worker, text + b"\n", answer).verdict is Verdict.AC
         )

@@ -11,20 +11,25 @@ from msgspec.structs import replace
 from judge.errors import JudgeError, UsageError
 from judge.formats.globs import is_covered
 from judge.hashing import digest
-from judge.line_ends import clean_chunks
-from judge.model.problem import Case
+from judge.line_ends import clean, clean_chunks
+from judge.model.problem import Answer, Case, CaseFile
 from judge.text import natural_key
 
 SAMPLE, SECRET = "sample", "secret"
 MANIFEST_FILE = "manifest.json"
 COUNTEREXAMPLES = "counterexamples"
 """The folder in which `stress` and `verify` save inputs, unless they are told another."""
-CASE_FOLDERS = (".files", ".outputs")
+GIVEN_FOLDER, EXPECTED_FOLDER = CASE_FOLDERS = (".files", ".outputs")
 """The endings of the folders that belong to the case of the same name."""
+NO_ANSWER = Path(os.devnull)
+WRITTEN_CASES = "cases"
+"""The folder of the cache that holds the texts of the cases that are written in `problem.yaml`."""
 _FOLDERS_OF_TOOLS = ("__MACOSX", "__pycache__", "node_modules", "site-packages")
 _SAVED_NAMES = ("counterexample.", "unanswered.", "mutant-")
 _BINARY_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _CHUNK_BYTES = 1 << 18
+_CONTROL_BYTES = bytes(set(range(32)).difference(b"\t\n\v\f\r\x1a\x1b"))
+_CLUTTER = (".DS_Store", "Thumbs.db", "desktop.ini", *_FOLDERS_OF_TOOLS)
 
 
 def data_folder(problem_folder: Path) -> Path:
@@ -43,7 +48,7 @@ def is_saved_counterexample(name: str) -> bool:
     Its answer may come from a wrong program, so it is no case until a person moves it.
     """
     parts = name.split("/")
-    return len(parts) == 3 and parts[0] == COUNTEREXAMPLES and parts[2].startswith(_SAVED_NAMES)
+    return len(parts) >= 3 and parts[0] == COUNTEREXAMPLES and parts[2].startswith(_SAVED_NAMES)
 
 
 def is_compiled(path: Path) -> bool:
@@ -76,16 +81,17 @@ def find_cases(
 ) -> list[Case]:
     """Return each `NAME.in` below `folder` with its `NAME.ans` or `NAME.out`, in natural order.
 
-    If `complete` is true, an input without its answer is an error.
+    If `complete` is true, an input without its answer is an error, unless the case has settings or
+    output files, which may state what is expected.
     """
     files: dict[str, dict[str, str]] = {}
-    subfolders = []
+    subfolders = set()
     with os.scandir(folder) as entries:
         for entry in entries:
             if is_hidden(entry.name) or is_left_out(prefix + entry.name):
                 continue
             if entry.is_dir():
-                subfolders.append(entry.name)
+                subfolders.add(entry.name)
             else:
                 stem, _, extension = entry.name.rpartition(".")
                 files.setdefault(stem, {})[extension.lower()] = entry.name
@@ -93,8 +99,7 @@ def find_cases(
     for stem in sorted(files, key=natural_key):
         names = files[stem]
         if "in" in names:
-            answer = _answer_file(folder, stem, names, complete=complete)
-            cases.append(Case(prefix + stem, folder / names["in"], answer))
+            cases.append(_case(folder, prefix + stem, names, subfolders, complete=complete))
         elif "ans" in names and complete and not is_left_out(f"{prefix}{stem}.in"):
             raise UsageError(f"{folder}/{names['ans']} has no input. Add {stem}.in, or remove it.")
     for name in sorted(subfolders, key=natural_key):
@@ -105,19 +110,73 @@ def find_cases(
     return cases
 
 
-def _answer_file(folder: Path, stem: str, names: dict[str, str], *, complete: bool) -> Path:
-    """Return the path of a case's answer. `names` has the case's files by their extension."""
-    if "ans" in names:
-        return folder / names["ans"]
-    if "out" in names and not is_compiled(folder / names["out"]):
-        return folder / names["out"]
-    if not complete:
-        return folder / f"{stem}.ans"
-    reason = f", as {names['out']} is a compiled program" if "out" in names else ""
-    raise UsageError(
-        f"{folder / names['in']} has no answer{reason}. Add {stem}.ans, or have judge generate "
+def _case(
+    folder: Path, name: str, names: dict[str, str], subfolders: set[str], *, complete: bool
+) -> Case:
+    """Return one case of `folder`. `names` has the case's files by their extension."""
+    given, stem = folder / names["in"], name.rpartition("/")[2]
+    answer = names.get("ans")
+    if not answer and "out" in names and not is_compiled(folder / names["out"]):
+        answer = names["out"]
+    case = Case(name, given, folder / (answer or f"{stem}.ans"))
+    if "yaml" in names:
+        case = replace(case, settings_file=folder / names["yaml"])
+    if stem + GIVEN_FOLDER in subfolders:
+        case = replace(case, files=files_in(folder / (stem + GIVEN_FOLDER)))
+    if stem + EXPECTED_FOLDER in subfolders:
+        case = replace(case, output_files=_expected_files(folder / (stem + EXPECTED_FOLDER)))
+    if complete and not (answer or case.settings_file or case.output_files):
+        raise no_answer_error(given, compiled=names.get("out"))
+    return case
+
+
+def no_answer_error(given: Path, compiled: str | None = None) -> UsageError:
+    reason = f", as {compiled} is a compiled program" if compiled else ""
+    return UsageError(
+        f"{given} has no answer{reason}. Add {given.stem}.ans, or have judge generate "
         "write it. If it is no case, list it under `unused` in problem.yaml."
     )
+
+
+def with_parts_beside(case: Case) -> Case:
+    """Return the case with the `NAME.yaml`, `NAME.files` and `NAME.outputs` beside its input."""
+    settings = case.input.with_suffix(".yaml")
+    return replace(
+        case,
+        settings_file=settings if settings.is_file() else None,
+        files=files_in(case.input.with_suffix(GIVEN_FOLDER)),
+        output_files=_expected_files(case.input.with_suffix(EXPECTED_FOLDER)),
+    )
+
+
+def files_in(folder: Path) -> tuple[CaseFile, ...]:
+    """Return the files in and below a case's folder, in order of name. It need not exist."""
+    files = []
+    for path in folder.rglob("*"):
+        name = path.relative_to(folder)
+        if any(part in _CLUTTER for part in name.parts):
+            continue
+        if path.is_file():
+            files.append(CaseFile(name.as_posix(), path, is_binary(_head(path))))
+        elif path.is_symlink() or not path.is_dir():
+            raise UsageError(f"{path} is neither a file nor a plain folder. Put a copy there.")
+    return tuple(sorted(files, key=lambda file: file.name))
+
+
+def _expected_files(folder: Path) -> tuple[CaseFile, ...]:
+    """Return the files that a solution must write. A hidden one, such as `.gitkeep`, is none."""
+    return tuple(file for file in files_in(folder) if not is_hidden(file.content.name))
+
+
+def _head(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(_CHUNK_BYTES)
+
+
+def is_binary(content: bytes) -> bool:
+    """True if the content starts with control characters that no text has."""
+    head = clean(content[:_CHUNK_BYTES])
+    return head.translate(None, _CONTROL_BYTES) != head
 
 
 def group_name(case_name: str) -> str:
@@ -143,11 +202,31 @@ def read_data(path: Path, *, raw: bool = False) -> Iterator[bytes]:
         raise JudgeError(f"{path}: cannot read it: {error.strerror}") from None
 
 
-def written_case(like: Case, folder: Path, text: bytes, answer: bytes | None) -> Case:
+def read_file(case: Case, file: CaseFile) -> bytes:
+    """Return the content of one of the case's given or expected files."""
+    return b"".join(read_data(file.content, raw=case.is_raw or file.is_binary))
+
+
+def answer_of(case: Case) -> Answer:
+    files = tuple((file.name, read_file(case, file)) for file in case.output_files)
+    return Answer(b"".join(read_data(case.answer, raw=case.is_raw)), files)
+
+
+def written_case(like: Case, folder: Path, text: bytes, answer: Answer | None) -> Case:
     """Write an input and its answer into `folder`, and return a copy of `like` that has them."""
-    case = replace(like, input=folder / "in", answer=folder / "ans", is_judged=answer is not None)
+    expected = []
+    for number, (name, content) in enumerate(answer.files if answer else ()):
+        expected.append(CaseFile(name, folder / f"output-{number}", is_binary(content)))
+        expected[-1].content.write_bytes(content)
+    case = replace(
+        like,
+        input=folder / "in",
+        answer=folder / "ans",
+        output_files=tuple(expected),
+        is_judged=answer is not None,
+    )
     case.input.write_bytes(text)
-    case.answer.write_bytes(answer or b"")
+    case.answer.write_bytes(answer.output if answer else b"")
     return case
 
 

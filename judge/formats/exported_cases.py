@@ -4,7 +4,7 @@ An export must hold exactly the cases that `judge run` judges, with answers that
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 from judge.errors import UsageError
 from judge.formats.cases import file_digest
@@ -52,17 +52,18 @@ def require_same_cases(cases: Sequence[Case], copy: Problem, *, may_repeat: bool
         return
     raise UsageError(
         f"the export of {copy.name} would {difference}, so it was not written. Keep each case as "
-        "two plain files in the problem's data folder."
+        "plain files in the problem's data folder."
     )
 
 
-def _contents(cases: Iterable[Case]) -> list[tuple[str, str, tuple[str, ...]]]:
-    """Return what identifies each case: the digests of its two files, and its arguments."""
+def _contents(cases: Iterable[Case]) -> list[Hashable]:
+    """Return what identifies each case: what it gives to a program, and what it expects."""
     return [
         (
-            file_digest(case.input, raw=case.is_raw),
-            file_digest(case.answer, raw=case.is_raw),
+            tuple(file_digest(path, raw=raw) for path, raw in case.data_files),
+            tuple(file.name for file in (*case.files, *case.output_files)),
             case.arguments,
+            case.exit_code or 0,
         )
         for case in cases
     ]

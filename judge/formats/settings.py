@@ -22,7 +22,14 @@ BoundEnd = Annotated[str, Meta(description="a number, or [LOWEST, HIGHEST]")]
 Scoring = Annotated[Literal["groups", "cases"], Meta(description="groups or cases")]
 PositiveAmount = Annotated[float, Meta(gt=0, le=1e9, description="a number above 0")]
 ProblemType = Annotated[Literal["batch", "interactive"], Meta(description="batch or interactive")]
-Compare = Annotated[CompareMode, Meta(description="puzzle, lines, tokens, exact or checker")]
+Compare = Annotated[
+    CompareMode, Meta(description="puzzle, lines, tokens, exact, contains, regex or checker")
+]
+Switch = Annotated[bool, Meta(description="true or false")]
+ExitCode = Annotated[
+    Annotated[int, Meta(ge=0, le=255)] | Literal["nonzero", "any"],
+    Meta(description="a number from 0 to 255, nonzero or any"),
+]
 OneLeniency = Annotated[Leniency, Meta(description="ask, accept or refuse")]
 LeniencySetting = OneLeniency | dict[Obstacle | Literal["default"], OneLeniency] | None
 
@@ -73,11 +80,33 @@ class WorkspaceSettings(Struct, frozen=True):
     grading: GradingSettings = field(default_factory=GradingSettings)
 
 
+class CaseSettings(Struct, frozen=True, omit_defaults=True):
+    """The keys of `NAME.yaml`, which stands beside a case's `NAME.in`."""
+
+    args: Text | tuple[Text, ...] = ()
+    files: dict[str, Text] = field(default_factory=dict)
+    output_files: dict[str, Text] = field(default_factory=dict)
+    exit_code: ExitCode | None = None
+    compare: Compare | None = None
+    ignore_case: Switch | None = None
+    points: Amount | None = None
+
+
+class WrittenCase(CaseSettings, frozen=True, omit_defaults=True):
+    """The keys of one case under a group's `cases` in `problem.yaml`."""
+
+    input: Text = ""
+    output: Text | None = None
+
+
 class GroupSettings(Struct, frozen=True):
     """The keys of one group under `groups` in `problem.yaml`."""
 
     points: Amount | None = None
     scoring: Scoring | None = None
+    compare: Compare | None = None
+    ignore_case: Switch | None = None
+    cases: dict[str, WrittenCase] = field(default_factory=dict)
     generate: dict[str, Text] = field(default_factory=dict)
     hint: Text = ""
     requires: tuple[Text, ...] = ()
@@ -103,7 +132,11 @@ class ProblemSettings(Struct, frozen=True):
     source: Text | None = None
     type: ProblemType = "batch"
     limits: LimitSettings = LimitSettings()
+    input_file: Text | None = None
+    output_file: Text | None = None
+    output_files: tuple[Text, ...] = ()
     compare: Compare | None = None
+    ignore_case: Switch = False
     float_tolerance: Amount | None = None
     float_absolute_tolerance: Amount | None = None
     float_relative_tolerance: Amount | None = None

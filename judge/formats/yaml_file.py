@@ -77,7 +77,7 @@ class YamlFile:
         description = meta.description
         if _shape(node) != "scalar":
             raise self._error(node, f"{key} must be {description}, not a list or a mapping.")
-        is_keyword = get_origin(plain_kind) is Literal
+        is_keyword = bool(_choices(plain_kind))
         try:
             return msgspec.convert(
                 node.value.lower() if is_keyword else node.value, kind, strict=False
@@ -121,9 +121,9 @@ class YamlFile:
 
 
 def _alternative_for(node: yaml.Node, kinds: tuple[Any, ...]) -> Any:
-    """Choose one type of a union: its dict type if the value is a mapping, or else the first."""
-    mappings = (kind for kind in kinds if get_origin(kind) is dict)
-    return next(mappings, kinds[0]) if _shape(node) == "mapping" else kinds[0]
+    """Choose one type of a union: the one that has the value's shape, or else the first."""
+    container = {"mapping": dict, "sequence": tuple}.get(_shape(node))
+    return next((kind for kind in kinds if container and get_origin(kind) is container), kinds[0])
 
 
 def _choices(kind: Any) -> list[str]:

@@ -1,15 +1,21 @@
 """Check an output against a case's answer, by a built-in comparison or by the problem's checker."""
 
+import io
 import math
 import os
+from functools import partial
+from typing import BinaryIO
+
+from msgspec.structs import replace
 
 from judge.compare import compare
+from judge.compare.scan import first_different_byte
 from judge.errors import JudgeError
 from judge.execution.rules import JudgingRules
 from judge.execution.tool_call import ToolCall
 from judge.execution.worker import Worker
-from judge.formats.cases import open_data, read_data
-from judge.model.problem import Case
+from judge.formats.cases import open_data, read_data, read_file
+from judge.model.problem import Case, CaseFile, Comparison
 from judge.model.program import MIB, Limits
 from judge.model.result import Check, Verdict, exceeds
 from judge.sandbox import AnonymousFile, MachineError, Stream
@@ -25,20 +31,68 @@ def check_output(
     needs_reasons: bool = True,
 ) -> Check:
     """Return the verdict on `output` for the case, whose input is in `given`."""
-    if rules.checker:
+    rule = case.comparison or rules.comparison
+    if uses_checker(rules, case):
         check = ask_checker(worker, rules, case, given, output)
         if check.share is not None:
             _require_clear_scale(worker, rules, case, given, check.share)
         return check
     with open_data(case.answer, raw=case.is_raw) as expected, output.open() as actual:
-        rule = case.comparison or rules.comparison
-        if not (difference := compare(expected, actual, rule)):
-            return Check(Verdict.AC)
-        if not needs_reasons:
-            return Check(Verdict.WA)
-        from judge.diagnose.difference import describe_difference
+        return _compared(worker, expected, actual, rule, needs_reasons=needs_reasons)
 
-        return describe_difference(expected, actual, difference, rule)
+
+def uses_checker(rules: JudgingRules, case: Case) -> bool:
+    """True if the problem has a checker, and the case states no other way to compare."""
+    return bool(rules.checker) and (not case.comparison or case.comparison.mode == "checker")
+
+
+def check_file(
+    worker: Worker, rules: JudgingRules, case: Case, file: CaseFile, content: bytes
+) -> Check:
+    """Return the verdict on the `content` that a solution has left in one of the output files."""
+    expected, rule = read_file(case, file), case.comparison or rules.comparison
+    if file.is_binary:
+        offset = first_different_byte(io.BytesIO(expected), io.BytesIO(content))
+        if offset is None:
+            return Check(Verdict.AC)
+        sizes = f"expected {len(expected):,} bytes, got {len(content):,}"
+        return Check(Verdict.WA, f"the first difference is at byte {offset + 1:,} ({sizes})")
+    if rule.mode in ("checker", "puzzle"):  # these are about the main output
+        rule = replace(rule, mode="lines")
+    actual = io.BytesIO(content.replace(b"\r\n", b"\n"))
+    return _compared(worker, io.BytesIO(expected), actual, rule, needs_reasons=True)
+
+
+def _compared(
+    worker: Worker, expected: BinaryIO, actual: BinaryIO, rule: Comparison, *, needs_reasons: bool
+) -> Check:
+    if rule.is_search:
+        return _searched(worker, expected.read(), actual.read(), rule, needs_reasons=needs_reasons)
+    if not (difference := compare(expected, actual, rule)):
+        return Check(Verdict.AC)
+    if not needs_reasons:
+        return Check(Verdict.WA)
+    from judge.diagnose.difference import describe_difference
+
+    return describe_difference(expected, actual, difference, rule)
+
+
+def _searched(
+    worker: Worker, answer: bytes, output: bytes, rule: Comparison, *, needs_reasons: bool
+) -> Check:
+    """Look for the answer within the output, as whole words or as a regular expression."""
+    from judge.compare.words import contains_words
+    from judge.graders.patterns import is_found
+
+    search = contains_words if rule.mode == "contains" else partial(is_found, worker)
+    if search(answer, output, ignore_case=bool(rule.ignore_case)):
+        return Check(Verdict.AC)
+    if not needs_reasons:
+        return Check(Verdict.WA)
+    from judge.diagnose.not_found import describe_not_found
+
+    only_case = not rule.ignore_case and search(answer, output, ignore_case=True)
+    return describe_not_found(answer, output, rule, differs_only_in_case=only_case)
 
 
 def ask_checker(
@@ -132,13 +186,17 @@ def require_printable_answer(worker: Worker, rules: JudgingRules, case: Case) ->
     This costs one `stat`, unless the answer's file is that large.
     """
     limits = rules.limits
-    if os.path.getsize(case.answer) <= limits.output_bytes:
+    paths = [file.content for file in case.output_files]
+    if case.checks_output:
+        paths.append(case.answer)
+    if sum(map(os.path.getsize, paths)) <= limits.output_bytes:
         return
     # The file may be larger than the output would be, because of CR LF or UTF-16.
     size = sum(map(len, read_data(case.answer, raw=case.is_raw)))
+    size += sum(len(read_file(case, file)) for file in case.output_files)
     if size <= limits.output_bytes:
         return
-    if rules.checker:
+    if uses_checker(rules, case):
         with AnonymousFile.holding(read_data(case.input)) as given:
             check = _check_jury_answer(worker, rules, case, given)
         if not check or check.verdict is not Verdict.AC:

@@ -7,15 +7,18 @@ from msgspec.structs import replace
 from judge.errors import JudgeError
 from judge.execution.allowances import without_last_prompt
 from judge.execution.case_execution import CaseExecution
+from judge.execution.rules import JudgingRules
 from judge.execution.tool_call import ToolCall
 from judge.execution.verdict import decide, run_failure
+from judge.execution.worker import ToolError
 from judge.formats.cases import open_data
-from judge.graders.checking import check_output, require_printable_answer
+from judge.graders.checking import check_file, check_output, require_printable_answer, uses_checker
 from judge.graders.grader import Grader, Judgement
 from judge.model.diagnosis import Hint, Printed
-from judge.model.problem import Problem
+from judge.model.problem import Case, Problem
 from judge.model.result import CaseResult, Check, RunOutcome, Verdict
 from judge.sandbox import AnonymousFile
+from judge.text import visible
 
 
 class StandardGrader(Grader):
@@ -26,13 +29,14 @@ class StandardGrader(Grader):
 
     def decide(self, execution: CaseExecution) -> Judgement:
         rules, limits = execution.rules, execution.limits
-        outcome = execution.start(execution.given, execution.output)
+        outcome = execution.run()
         refused_memory = execution.was_refused_memory(outcome)
+        ended = _without_chosen_exit(outcome, execution.case)
         check = None
-        if not run_failure(outcome, limits, refused_memory=refused_memory):
-            check = _check_own_output(execution)
+        if not run_failure(ended, limits, refused_memory=refused_memory):
+            check = _check_everything(execution, outcome)
         compared = check.verdict if check else None
-        verdict = decide(outcome, limits, compared, refused_memory=refused_memory)
+        verdict = decide(ended, limits, compared, refused_memory=refused_memory)
         # With a checker, a shorter output may be right too, so a long answer matters only after
         # OLE.
         if verdict is Verdict.OLE or not rules.checker:
@@ -40,14 +44,19 @@ class StandardGrader(Grader):
         return Judgement(verdict, outcome, check)
 
     def answer(self, execution: CaseExecution) -> bytes:
-        outcome = execution.start(execution.given, execution.output)
-        call = ToolCall(execution.solution.role, execution.program, limits=execution.rules.limits)
-        call.require_success(outcome)
+        outcome, case, rules = execution.run(), execution.case, execution.rules
+        role, program = execution.solution.role, execution.program
+        ToolCall(role, program, limits=rules.limits).require_success(
+            _without_chosen_exit(outcome, case)
+        )
+        if wrong := _check_exit(outcome, case) or _check_named_output(outcome, rules):
+            raise ToolError(role, wrong.verdict, f"{program.source.name} failed: {wrong.message}")
         return execution.output.read()
 
     def explain(self, execution: CaseExecution, judgement: Judgement) -> CaseResult:
         result, outcome = super().explain(execution, judgement), judgement.outcome
-        if result.verdict is Verdict.AC:
+        is_about_output = not (judgement.check and judgement.check.is_beside_output)
+        if result.verdict is Verdict.AC or not is_about_output:
             return result
         if execution.rules.shown_lines and result.verdict is not Verdict.OLE:
             result = replace(result, printed=_printed(execution, outcome, result))
@@ -56,14 +65,77 @@ class StandardGrader(Grader):
         return result
 
 
-def _check_own_output(execution: CaseExecution) -> Check:
-    if not execution.case.is_judged:
+def _without_chosen_exit(outcome: RunOutcome, case: Case) -> RunOutcome:
+    """If the case expects an exit code other than 0, no exit code counts as a crash."""
+    if case.exit_code and outcome.exit_code > 0:
+        return replace(outcome, exit_code=0)
+    return outcome
+
+
+def _check_everything(execution: CaseExecution, outcome: RunOutcome) -> Check:
+    """Check the exit code, the output and then each output file, up to the first that is wrong."""
+    case = execution.case
+    if not case.is_judged:
         return Check(Verdict.RAN)
-    check = _check(execution, execution.output)
-    if check.verdict is Verdict.AC or not execution.rules.allowances.may_end_reading:
+    if wrong := _check_exit(outcome, case):
+        return wrong
+    check = Check(Verdict.AC)
+    if case.checks_output:
+        check = _check_named_output(outcome, execution.rules) or _check_own_output(execution)
+    if check.verdict is not Verdict.AC:
         return check
-    with AnonymousFile.holding([without_last_prompt(execution.output.read())]) as shorter:
-        return _check(execution, shorter)
+    left = dict(outcome.left_files)
+    for file in case.output_files:
+        if file.name not in left:
+            return _not_written(file.name)
+        found = check_file(execution.worker, execution.rules, case, file, left[file.name])
+        if found.verdict is not Verdict.AC:
+            return _beside_output(_about_file(found, file.name, left[file.name]))
+    return check
+
+
+def _check_exit(outcome: RunOutcome, case: Case) -> Check | None:
+    if case.allows_exit(outcome.exit_code):
+        return None
+    expected = "any but 0" if case.exit_code == "nonzero" else case.exit_code
+    message = f"the exit code: expected {expected}, got {outcome.exit_code}"
+    return _beside_output(Check(Verdict.WA, message))
+
+
+def _check_named_output(outcome: RunOutcome, rules: JudgingRules) -> Check | None:
+    """Return the failure if the problem names a file for the output, and the run left none."""
+    if not rules.output_file or rules.output_file in dict(outcome.left_files):
+        return None
+    remark = ", and what it prints is not judged" if outcome.stdout_bytes else ""
+    return _not_written(rules.output_file, remark)
+
+
+def _not_written(name: str, remark: str = "") -> Check:
+    return _beside_output(Check(Verdict.WA, f"the program did not write {visible(name)}{remark}"))
+
+
+def _about_file(check: Check, name: str, content: bytes) -> Check:
+    if not content.strip():
+        return replace(check, message=f"{visible(name)} is empty")
+    return replace(check, message=f"{visible(name)}: {check.message}")
+
+
+def _beside_output(check: Check) -> Check:
+    """Mark a failure as none of the output's. Its message is ours, so a student may read it."""
+    return replace(check, is_beside_output=True, team_message=check.message)
+
+
+def _check_own_output(execution: CaseExecution) -> Check:
+    check, rules = _check(execution, execution.output), execution.rules
+    if check.verdict is not Verdict.AC and rules.allowances.may_end_reading:
+        with AnonymousFile.holding([without_last_prompt(execution.output.read())]) as shorter:
+            check = _check(execution, shorter)
+    if not check.message or uses_checker(rules, execution.case):
+        return check
+    if rules.output_file:
+        check = _about_file(check, rules.output_file, execution.output.read())
+    # In a problem with a checker, a student is shown only the `team_message`.
+    return replace(check, team_message=check.message) if rules.checker else check
 
 
 def _check(execution: CaseExecution, output: AnonymousFile) -> Check:
@@ -85,6 +157,7 @@ def _hint_for_wrong_answer(
 ) -> Hint | None:
     from judge.diagnose.hints import hint_for_wrong_answer
 
+    rule = execution.case.comparison or execution.rules.comparison
     with (
         execution.given.open() as given,
         open_data(execution.case.answer) as answer,
@@ -94,7 +167,7 @@ def _hint_for_wrong_answer(
             execution.program,
             outcome,
             (given, answer, output),
-            result.mismatch,
+            None if rule.is_search else result.mismatch,
             execution.rules.comparison,
             partial(_would_pass, execution),
         )

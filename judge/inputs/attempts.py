@@ -19,7 +19,7 @@ from judge.execution.worker import ToolError, Worker
 from judge.hashing import digest
 from judge.inputs.generator import REPLAY, Draw, Generator
 from judge.model.diagnosis import Kind
-from judge.model.problem import Recipe
+from judge.model.problem import Answer, Recipe
 from judge.model.program import Program
 from judge.model.result import CaseResult, Verdict
 
@@ -28,7 +28,7 @@ class Counterexample(Struct, frozen=True):
     """An input that the solution fails, with the right answer and the solution's result."""
 
     text: bytes
-    answer: bytes
+    answer: Answer
     result: CaseResult
 
     @property
@@ -70,14 +70,14 @@ class Target(Struct, frozen=True):
     @classmethod
     def of(cls, session: Session, program: Program, shown_lines: int = 0) -> Self:
         rules = replace(session.rules, shown_lines=shown_lines)
-        job = Job(program, rules, session.problem.cases[-1:])
+        job = Job(program, rules, (session.problem.usual_case,))
         return cls(job, Generator.of(session), session.validator, session.solver)
 
     def complaint(self, worker: Worker, text: bytes) -> str | None:
         """Return why the validator refuses the input, or None if it is valid."""
         return self.validator.check(worker, text, self.job.cases[0]).complaint
 
-    def answer(self, worker: Worker, text: bytes) -> bytes:
+    def answer(self, worker: Worker, text: bytes) -> Answer:
         return self.solver.answer(worker, text, self.job.cases[0])
 
     def failure_on(self, worker: Worker, text: bytes) -> Counterexample | None:

@@ -1,5 +1,7 @@
 """Make new cases with a problem's generator and reference solver, and save them in files."""
 
+import contextlib
+import shutil
 import time
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby, zip_longest
@@ -11,13 +13,21 @@ from msgspec.structs import replace
 from judge.engine.session import Session
 from judge.errors import UsageError
 from judge.execution.worker import Worker
-from judge.formats.cases import data_folder, is_hidden, is_saved_counterexample, written_case
+from judge.formats.cases import (
+    CASE_FOLDERS,
+    NO_ANSWER,
+    data_folder,
+    is_hidden,
+    is_saved_counterexample,
+    with_parts_beside,
+    written_case,
+)
 from judge.formats.globs import is_covered
 from judge.formats.own.plan import seed_for
 from judge.hashing import digest
 from judge.inputs.attempts import Target
 from judge.inputs.search import PlannedDraw, draws_for
-from judge.model.problem import Case, Problem, Recipe
+from judge.model.problem import Answer, Case, Problem, Recipe
 
 _LEAST_DRAWS = 4
 """This many inputs are generated even if the deadline has passed."""
@@ -25,7 +35,7 @@ _LEAST_DRAWS = 4
 
 class AnsweredInput(Struct, frozen=True):
     text: bytes
-    answer: bytes
+    answer: Answer
 
 
 class DrawCase(Struct, frozen=True):
@@ -86,7 +96,7 @@ class FreshCases:
             if drawn and digest([drawn.text]) not in self._known:
                 yield self.add(drawn.text, drawn.answer, f"generated {len(self._known) + 1}")
 
-    def add(self, text: bytes, answer: bytes, name: str) -> Case:
+    def add(self, text: bytes, answer: Answer, name: str) -> Case:
         """Write an input and its answer to files, and return them as a case."""
         key = digest([text])
         self._known.add(key)
@@ -103,6 +113,32 @@ def joins_cases(path: Path, problem: Problem) -> bool:
     name = path.relative_to(folder).as_posix()
     is_left_out = is_saved_counterexample(name) or is_covered(name, problem.authoring.unused)
     return not (is_left_out or any(map(is_hidden, name.split("/"))))
+
+
+def save_case(case: Case, folder: Path, stem: str, problem: Problem) -> Case:
+    """Save the case's files in `folder`, in place of any older case of this name.
+
+    Return the saved case, which is named after its input's path.
+    """
+    from judge.formats.own.case_files import case_files
+
+    # Other formats state a case's comparison in other words.
+    files = case_files(case if problem.format == "judge" else replace(case, comparison=None), stem)
+    contents = {name: _content(file) for name, file in files.items()}
+    with contextlib.suppress(OSError):  # `save_file` says why the folder cannot be written to
+        for ending in CASE_FOLDERS:
+            shutil.rmtree(folder / f"{stem}{ending}", ignore_errors=True)
+        for ending in (".ans", ".yaml"):
+            (folder / f"{stem}{ending}").unlink(missing_ok=True)
+    for name, content in contents.items():
+        save_file(folder / name, content)
+    given = folder / f"{stem}.in"
+    answer = given.with_suffix(".ans") if case.checks_output else NO_ANSWER
+    return with_parts_beside(replace(case, name=str(given), input=given, answer=answer))
+
+
+def _content(file: Path | bytes) -> bytes:
+    return file.read_bytes() if isinstance(file, Path) else file
 
 
 def save_file(path: Path, content: bytes) -> Path:

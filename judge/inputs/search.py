@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from judge.engine.session import OnProgress, Session
 from judge.errors import JudgeError
-from judge.formats.cases import read_whole
+from judge.formats.cases import answer_of, read_whole
 from judge.formats.own.plan import seed_for
 from judge.hashing import digest
 from judge.inputs.attempts import Counterexample, Target, TryDraw, Unanswered
@@ -110,5 +110,5 @@ def search_own_cases(session: Session, target: Target) -> Search:
         raise JudgeError(failed.message)
     index = result.cases.index(failed)
     case = cases[index]
-    failure = Counterexample(read_whole(case.input), read_whole(case.answer), failed)
+    failure = Counterexample(read_whole(case.input), answer_of(case), failed)
     return Search(index + 1, index + 1, failure, case=case)

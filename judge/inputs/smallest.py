@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from judge.engine.executors.local import LocalExecutor
-from judge.formats.cases import read_whole
+from judge.formats.cases import answer_of, read_whole
 from judge.inputs.attempts import Counterexample, Target
 from judge.inputs.fresh import FreshCases
 from judge.inputs.shrinking import Shrinking
@@ -47,7 +47,7 @@ def smallest_failure(
             break
     if case.input.stat().st_size > _MAX_SHRUNK_BYTES:
         return case, failure
-    found = Counterexample(read_whole(case.input), read_whole(case.answer), failure)
+    found = Counterexample(read_whole(case.input), answer_of(case), failure)
     target = replace(target, job=replace(job, cases=(case,)))
     shrinking = Shrinking(executor, target, Recipe("", 0), found)
     shrinking.run((), deadline - time.monotonic())

@@ -4,12 +4,14 @@
 """
 
 import math
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
-from judge.model.program import Limits, Text
+from judge.model.program import Files, Limits, Text
 
 FULL_SCORE = 100.0
 
@@ -27,9 +29,15 @@ class Comparison(Struct, frozen=True):
     mode: CompareMode = "lines"
     absolute_tolerance: float | None = None
     relative_tolerance: float | None = None
-    ignore_case: bool = False
+    ignore_case: bool | Literal["unicode"] = False
+    """True covers only A to Z, as in ICPC's default validator. "unicode" covers every letter."""
     spacing_counts: bool = False
     """If true, any difference in white space is a wrong answer, even in the mode `tokens`."""
+
+    @property
+    def is_search(self) -> bool:
+        """True if the answer is looked for within the output, and is not the whole output."""
+        return self.mode in ("contains", "regex")
 
     @property
     def tolerance(self) -> str:
@@ -54,6 +62,8 @@ class CaseFile(Struct, frozen=True):
     name: str
     """The path from the working folder, with `/` between its parts."""
     content: Path
+    is_binary: bool = False
+    """True if the file is used byte for byte, with no conversion of line ends."""
 
 
 class Case(Struct, frozen=True, omit_defaults=True):
@@ -77,25 +87,77 @@ class Case(Struct, frozen=True, omit_defaults=True):
     """The files that the solution finds in its working folder."""
     output_files: tuple[CaseFile, ...] = ()
     """The files that the solution must leave in its working folder."""
-    exit_code: int | None = 0
-    """The code with which the solution must exit. None means any code but 0."""
-    states_exit_code: bool = False
-    """True if the setter has stated the exit code, so that no leniency may excuse another."""
+    exit_code: int | Literal["nonzero", "any"] | None = None
+    """The stated exit code. If there is none, it must be 0, but a teacher may excuse another."""
     checks_output: bool = True
     """False if the case states no answer, so that the solution may print anything."""
     points: float | None = None
     """The points that the setter has stated for this case. See `Group.case_points`."""
+    settings_file: Path | None = None
+    """The file `NAME.yaml` beside the input, in judge's own format."""
+    is_written: bool = False
+    """True if the case is written in `problem.yaml`, and has no files in the problem's folder."""
+
+    @property
+    def is_plain(self) -> bool:
+        """True if the case is only an input and its answer."""
+        has_parts = self.arguments or self.files or self.output_files
+        return self.checks_output and self.exit_code is None and not has_parts
+
+    @property
+    def data_files(self) -> list[tuple[Path, bool]]:
+        """Each file that a worker reads, and whether it is used byte for byte."""
+        files = (*self.files, *self.output_files)
+        others = [(file.content, self.is_raw or file.is_binary) for file in files]
+        return [(self.input, self.is_raw), (self.answer, self.is_raw), *others]
+
+    def with_paths(self, change: Callable[[Path, bool], Path]) -> Self:
+        """Return the case with other paths for the files that a worker reads.
+
+        `change` gets each path, and whether that file is used byte for byte.
+        """
+
+        def changed(files: tuple[CaseFile, ...]) -> tuple[CaseFile, ...]:
+            return tuple(
+                replace(file, content=change(file.content, self.is_raw or file.is_binary))
+                for file in files
+            )
+
+        return replace(
+            self,
+            input=change(self.input, self.is_raw),
+            answer=change(self.answer, self.is_raw),
+            files=changed(self.files),
+            output_files=changed(self.output_files),
+            settings_file=None,
+        )
+
+    def allows_exit(self, code: int) -> bool:
+        """True if the solution may end with this exit code. A crash has a negative one."""
+        if self.exit_code == "any":
+            return code >= 0
+        if self.exit_code == "nonzero":
+            return code > 0
+        return code == (self.exit_code or 0)
 
     @property
     def paths(self) -> tuple[Path, ...]:
-        """Every file that judging this case reads."""
-        others = (file.content for file in (*self.files, *self.output_files))
-        return (self.input, self.answer, *others)
+        """Every file that the case is read from."""
+        paths = [self.input, self.answer] if self.checks_output else [self.input]
+        paths += (file.content for file in (*self.files, *self.output_files))
+        return (*paths, self.settings_file) if self.settings_file else tuple(paths)
 
     @property
     def is_raw(self) -> bool:
         """True if the case's files are used byte for byte, with no conversion of line ends."""
         return self.comparison is not None and self.comparison.spacing_counts
+
+
+class Answer(Struct, frozen=True):
+    """What a trusted solution has made of an input: its output, and the files that it wrote."""
+
+    output: bytes
+    files: Files = ()
 
 
 class Group(Struct, frozen=True):
@@ -237,6 +299,8 @@ class Authoring(Struct, frozen=True):
     """One recipe for each case that `judge generate` makes."""
     lone_cases: frozenset[str] = frozenset()
     """The cases of the plan that are named one by one, and not as a range."""
+    output_files: tuple[str, ...] = ()
+    """The names of the files that `judge generate` takes from the reference solver as expected."""
     stress_ladder: tuple[tuple[str, ...], ...] = ()
     """The generator's arguments for `judge stress`, with those for the smallest inputs first."""
     slow_margin: float | None = None
@@ -340,6 +404,16 @@ class Problem(Struct, frozen=True):
     @property
     def cases(self) -> tuple[Case, ...]:
         return tuple(case for group in self.groups for case in group.cases)
+
+    @property
+    def usual_case(self) -> Case:
+        """The case whose arguments, files and comparison a new input gets.
+
+        It is the last one, unless that tests how a solution fails, such as a wrong call.
+        """
+        cases = self.cases
+        ordinary = [case for case in cases if case.allows_exit(0)]
+        return (ordinary or cases or [Case("", Path(), Path())])[-1]
 
     @property
     def max_score(self) -> float:

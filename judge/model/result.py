@@ -22,6 +22,7 @@ from judge.model.diagnosis import (
     Uncaught,
 )
 from judge.model.problem import Case, Group, Problem
+from judge.model.program import Files
 
 REFUSED = "the checker refused the output"
 """The message to use if a checker gives none that a student may see."""
@@ -72,6 +73,12 @@ class RunOutcome(Struct, frozen=True):
     """Only Windows reports this. There the stack is smaller than the memory limit."""
     files_used: tuple[str, ...] = ()
     """The named files that the program took as its input, or wrote, in a second run."""
+    left_files: Files = ()
+    """Those of the case's expected files that the run has left, with their contents."""
+
+    @property
+    def file_bytes(self) -> int:
+        return sum(len(content) for _, content in self.left_files)
 
 
 class Check(Struct, frozen=True):
@@ -83,6 +90,8 @@ class Check(Struct, frozen=True):
     points: float | None = None
     share: float | None = None
     team_message: str | None = None
+    is_beside_output: bool = False
+    """True if what is wrong is the exit code or a file, and not the content of the main output."""
 
 
 class CaseResult(Struct, frozen=True, omit_defaults=True):
@@ -194,6 +203,8 @@ class RunResult(Struct, frozen=True):
     """Why the run was not fully sandboxed, if it was not."""
     input_excerpt: str = ""
     input_caption: str = ""
+    file_excerpts: tuple[tuple[str, str], ...] = ()
+    """The name and the first lines of each file that the failed case gives to the program."""
     compiler_warnings: tuple[Notice, ...] = ()
     finding: Notice | None = None
     """The first failure's faulty line, found by run-time checks or by fixing a usual mistake."""

@@ -6,14 +6,14 @@ A report is made of sections. A section is a list of lines, and an empty one is 
 from collections.abc import Iterable, Iterator, Sequence
 
 from judge.model.diagnosis import Hint, Notice, Printed
-from judge.model.problem import Problem
+from judge.model.problem import Case, Problem
 from judge.model.result import CaseResult, GroupResult, RunResult, Verdict
 from judge.report.as_json import points
 from judge.report.obstacles import for_author
 from judge.report.scores import reasons_for_score
 from judge.report.style import Style, columns
-from judge.shell import quoted
-from judge.text import counted, visible
+from judge.shell import command_line, quoted
+from judge.text import counted, shorten, visible
 
 _MAX_TABLE_ROWS = 14
 _MAX_FAILURES = 10
@@ -82,8 +82,8 @@ def failure_sections(result: RunResult, style: Style) -> Iterator[list[str]]:
     if not (failure := result.failure):
         return
     yield _failure_heading(failure, style)
-    if result.input_excerpt and failure.verdict is not Verdict.JE:
-        yield [f"{result.input_caption}:", *_indented(result.input_excerpt)]
+    if failure.verdict is not Verdict.JE:
+        yield from _given_sections(result, result.case_named(failure.name))
     if failure.mismatch and failure.mismatch.rows:
         from judge.report.diff import side_by_side
 
@@ -94,6 +94,16 @@ def failure_sections(result: RunResult, style: Style) -> Iterator[list[str]]:
     if result.finding:
         yield ["A further run of this case found:", *_notice_lines(result.finding)]
     yield _hint_section(failure.hint, style)
+
+
+def _given_sections(result: RunResult, case: Case) -> Iterator[list[str]]:
+    """Yield the sections that show what the failed case gave to the program."""
+    if case.arguments:
+        yield ["Arguments:", f"  {shorten(visible(command_line(case.arguments)), 200)}"]
+    if result.input_excerpt:
+        yield [f"{result.input_caption}:", *_indented(result.input_excerpt)]
+    for name, text in result.file_excerpts:
+        yield [f"The given file {name}:", *_indented(text)]
 
 
 def _failure_heading(failure: CaseResult, style: Style) -> list[str]:

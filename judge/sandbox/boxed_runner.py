@@ -98,6 +98,9 @@ class BoxedRunner(ABC):
     def read_scratch(self, name: str, most: int) -> bytes:
         return self.start().read_written(name, most)
 
+    def read_left(self, name: str, most: int) -> bytes | None:
+        return self.start().read_left(name, most)
+
     def scratch_files(self) -> Files:
         return self.start().written_files()
 

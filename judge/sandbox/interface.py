@@ -30,6 +30,14 @@ class MachineError(JudgeError):
     """The machine spoiled a run, so the same run may well succeed at another time."""
 
 
+class WorkingFiles(Struct, frozen=True):
+    """How a run's working folder differs from the program's own files, by relative path."""
+
+    given: Files = ()
+    absent: tuple[str, ...] = ()
+    """The program's own files of these names are left out, unless they are also given."""
+
+
 class Request(Struct, frozen=True):
     """A program to run once, with its limits, streams and arguments."""
 
@@ -44,6 +52,7 @@ class Request(Struct, frozen=True):
     """True if the system's own line ends in the output are to be converted to LF."""
     readable: tuple[str, ...] = ()
     """Folders that the program may read, in addition to those of its language."""
+    working_files: WorkingFiles | None = None
 
 
 class Runner(Protocol):
@@ -62,6 +71,12 @@ class Runner(Protocol):
         """Return up to `most` bytes of a file that the last run wrote in its working folder.
 
         The result is empty if the run did not make or change that file.
+        """
+
+    def read_left(self, name: str, most: int) -> bytes | None:
+        """Return up to `most` bytes of a file that is in the working folder after the last run.
+
+        Return None if there is no such regular file. No link is followed.
         """
 
     def scratch_files(self) -> Files:

@@ -37,6 +37,9 @@ class PreloadedRunner:
     def read_scratch(self, name: str, most: int) -> bytes:
         return self._last.read_scratch(name, most)
 
+    def read_left(self, name: str, most: int) -> bytes | None:
+        return self._last.read_left(name, most)
+
     def scratch_files(self) -> Files:
         return self._last.scratch_files()
 

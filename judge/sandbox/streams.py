@@ -51,14 +51,17 @@ class AnonymousFile:
         file = cls()
         try:
             for chunk in chunks:
-                rest = memoryview(chunk)
-                while rest:
-                    rest = rest[os.write(file.descriptor, rest) :]
+                file.append(chunk)
             seal(file.descriptor)
         except BaseException:
             file.close()
             raise
         return file
+
+    def append(self, content: bytes) -> None:
+        rest = memoryview(content)
+        while rest:
+            rest = rest[os.write(self.descriptor, rest) :]
 
     @property
     def size(self) -> int:

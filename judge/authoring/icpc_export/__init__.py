@@ -74,11 +74,39 @@ def _refuse_unfit(problem: Problem) -> None:
             f"{name} is tested through {problem.driver.name}, which DOMjudge cannot run. Make it a "
             "problem for whole programs, or use judge export gradescope."
         )
+    if what := _beyond_the_format(problem):
+        raise UsageError(
+            f"{name} has {what}, which DOMjudge cannot judge. Remove that, or use judge export "
+            "gradescope."
+        )
     if problem.ignores_prompts:
         raise UsageError(
             f"{problem.folder / PROBLEM_FILE}: other judges count prompts as output, so verdicts "
             "would change. Remove `prompts: ignore`, or use judge export gradescope."
         )
+
+
+def _beyond_the_format(problem: Problem) -> str | None:
+    """Name the first setting of the problem or of a case that a package cannot hold."""
+    rule = problem.comparison
+    settings = [
+        (problem.input_file, "`input_file`"),
+        (problem.output_file, "`output_file`"),
+        (rule.is_search, f"`compare: {rule.mode}`"),
+        (rule.ignore_case, "`ignore_case`"),
+    ]
+    for case in problem.cases:
+        parts = (
+            (case.arguments, "`args`"),
+            (case.files, "files"),
+            (case.output_files, "output files"),
+            (case.exit_code, "`exit_code`"),
+            (not case.checks_output, "no `output`"),
+            (case.comparison, "its own `compare` or `ignore_case`"),
+            (case.points is not None, "`points`"),
+        )
+        settings += ((True, f"{what} in the case {case.name}") for is_set, what in parts if is_set)
+    return next((what for is_set, what in settings if is_set), None)
 
 
 def _write(

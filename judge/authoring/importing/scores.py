@@ -35,7 +35,7 @@ class _PointsOfAnswer(Struct, frozen=True):
     def run(self, worker: Worker) -> float:
         case = self.case
         if not case.answer.exists():
-            case.answer.write_bytes(self.solver.answer(worker, read_whole(case.input)))
+            case.answer.write_bytes(self.solver.answer(worker, read_whole(case.input)).output)
         with (
             AnonymousFile.holding(read_data(case.input)) as given,
             AnonymousFile.holding(read_data(case.answer)) as output,

@@ -74,7 +74,7 @@ def find_linked_file(target: str, statement: Path, problem: Problem) -> LinkedFi
 def _is_public(path: Path, problem: Problem) -> bool:
     """True if students get this file: it is a sample, an attachment or listed in `handout`."""
     samples = (case for group in problem.groups if group.is_sample for case in group.cases)
-    if any(path in (case.input, case.answer) for case in samples):
+    if any(path in case.paths for case in samples):
         return True
     if problem.format == "icpc":
         return path.is_relative_to(problem.folder / "attachments")

@@ -1,6 +1,6 @@
 """Check a problem's files: its answers, generated data, statements and checker."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
 from judge.authoring.verify.findings import Advisory, fault_if_ours
 from judge.authoring.verify.tasks import CheckAnswerSize, CheckBuild, Remake, TryChecker
@@ -9,8 +9,9 @@ from judge.engine.tasks import Task
 from judge.errors import UsageError
 from judge.formats.cases import read_whole
 from judge.formats.own.manifest import staleness
+from judge.graders.checking import uses_checker
 from judge.inputs.generator import Generator
-from judge.model.problem import Case
+from judge.model.problem import Case, Group
 
 _GARBAGE = (
     ("an empty output", b""),
@@ -27,12 +28,34 @@ class DataChecks:
     def answers(self) -> Iterator[str]:
         """Report each answer that is too large for a right program to print."""
         rules = self._session.rules
-        return self._faults(CheckAnswerSize(rules, case) for case in self._problem.cases)
+        yield from self._faults(CheckAnswerSize(rules, case) for case in self._problem.cases)
+        groups = (group for group in self._problem.groups if self._rewards_every_answer(group))
+        if names := [group.name for group in groups]:
+            yield Advisory(
+                f"under `compare: contains`, a program that prints every answer earns points in "
+                f"{', '.join(names)}. If the answers can be guessed, use `regex` or `lines` there"
+            )
+
+    def _rewards_every_answer(self, group: Group) -> bool:
+        """True if a program could earn points in the group just by printing all its answers."""
+        rules = [(case, case.comparison or self._problem.comparison) for case in group.cases]
+        would_pass = [
+            rule.mode == "contains"
+            and case.checks_output
+            and not case.output_files
+            and case.allows_exit(0)
+            for case, rule in rules
+        ]
+        earns = any(would_pass) if group.scoring == "cases" else all(would_pass)
+        return earns and group.points > 0
 
     def duplicates(self) -> Iterator[str]:
-        first: dict[str, Case] = {}
+        first: dict[Hashable, Case] = {}
         for case in self._problem.cases:
-            original = first.setdefault(self._session.data_digest(case.input), case)
+            if case.is_written:  # several may look for different words in one output
+                continue
+            hashed = self._session.by_content(case)
+            original = first.setdefault((hashed.input, hashed.arguments, hashed.files), case)
             # A link is how a setter puts one case in two groups on purpose.
             if original is not case and not original.input.samefile(case.input):
                 message = f"{case.name} has the same input as {original.name}"
@@ -69,7 +92,8 @@ class DataChecks:
 
     def broken_checker(self) -> str | None:
         """Return the reason why the checker or interactor can give no verdict at all, or None."""
-        rules, case = self._session.rules, self._problem.cases[0]
+        rules, cases = self._session.rules, self._problem.cases
+        case = next((case for case in cases if uses_checker(rules, case)), cases[0])
         roles = ("interactor", "checker") if self._problem.interactive else ("checker",)
         tools = zip(roles, rules.checkers, strict=False)
         if faults := list(self._faults(CheckBuild(role, tool.program) for role, tool in tools)):
@@ -91,7 +115,8 @@ class DataChecks:
         """Report a checker that accepts garbage, or crashes on it."""
         rules = self._session.rules
         if rules.checker and not self._problem.interactive:
-            cases = (group.cases[0] for group in self._problem.groups)
+            firsts = (group.cases[0] for group in self._problem.groups)
+            cases = (case for case in firsts if case.checks_output and uses_checker(rules, case))
             yield from self._faults(TryChecker(rules, c, *bad) for c in cases for bad in _GARBAGE)
 
     def _faults(self, tasks: Iterable[Task[str | None]]) -> Iterator[str]:

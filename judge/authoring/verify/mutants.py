@@ -20,7 +20,7 @@ from judge.formats.cases import read_whole
 from judge.formats.samples import SampleSubmission
 from judge.hashing import digest
 from judge.inputs.attempts import Target
-from judge.inputs.fresh import FreshCases, save_file
+from judge.inputs.fresh import FreshCases, save_case
 from judge.model.explanation import Change, Strength, Survivor, UnrunLine
 from judge.model.problem import Case, Group, Problem
 from judge.model.program import Limits
@@ -189,9 +189,7 @@ def _file_name(solution: _RightSolution, file: str) -> str:
     return f"{solution.name}/{file}" if solution.subject.program.source.is_folder else solution.name
 
 
-def _keep(case: Case, folder: Path) -> str:
+def _keep(case: Case, folder: Path, problem: Problem) -> str:
     """Save a new case in the folder, and return the path of its input."""
-    text = read_whole(case.input)
-    path = save_file(folder / f"mutant-{digest([text])[:8]}.in", text)
-    save_file(path.with_suffix(".ans"), read_whole(case.answer))
-    return str(path)
+    stem = f"mutant-{digest([read_whole(case.input)])[:8]}"
+    return str(save_case(case, folder, stem, problem).input)

@@ -57,7 +57,8 @@ def _copy_problem(problem: Problem, workspace: Workspace, course: Workspace) -> 
     """Copy the problem into the exported `course`, and check that the copy has the same cases."""
     cases, folder = exported_cases(problem), course.problems / problem.name
     # Listing the folder skips linked folders, so add the files that judging needs by name.
-    needed = {path for case in cases for path in (case.input, case.answer)}
+    paths = (path for case in cases for path in case.paths)
+    needed = {path for path in paths if path.is_relative_to(problem.folder)}
     needed |= set(files_for_programs(problem).values())
     for path in needed.union(_files_of_problem(problem, workspace)):
         copy = folder / path.relative_to(problem.folder)

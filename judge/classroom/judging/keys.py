@@ -20,6 +20,9 @@ class ProblemKeys:
         later = [(files_digest(t.program.source.files), t.convention) for t in rules.checkers[1:]]
         fixed = asdict(replace(rules, checker=None))
         del fixed["allowances"]  # a second run may change them
+        for name in ("input_file", "output_file"):
+            if not fixed[name]:
+                del fixed[name]
         # Stored fingerprints hash this field, and not the grader's name.
         self._grader = fixed.pop("grader")
         fixed["interactive"] = session.problem.interactive
@@ -62,15 +65,24 @@ class ProblemKeys:
 def _scoring_of(group: Group) -> dict[str, object]:
     """Return a group's fields without its cases and its hint, which changes no result."""
     fields = asdict(replace(group, cases=()))
+    if any(case.points is not None for case in group.cases):
+        fields["case_points"] = group.case_points
     return {name: value for name, value in fields.items() if name != "hint"}
 
 
 def _case_key(case: Case, session: Session) -> bytes:
     """Return a case's key. The name is left out, so a renamed or moved case keeps its results."""
-    given, answer = session.digests_of(case)
+    hashed = session.by_content(case)
+    later_fields = {
+        "files": [(file.name, file.content.name) for file in hashed.files],
+        "output_files": [(file.name, file.content.name) for file in hashed.output_files],
+        "exit_code": "" if case.exit_code is None else str(case.exit_code),
+        "ignores_output": not case.checks_output,
+    }
     key = key_of(
-        input=given,
-        answer=answer,
+        **{name: value for name, value in later_fields.items() if value},
+        input=hashed.input.name,
+        answer=hashed.answer.name,
         comparison=case.comparison,
         arguments=case.arguments,
         checker_arguments=case.checker_arguments,

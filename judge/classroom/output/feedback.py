@@ -15,6 +15,7 @@ from judge.model.result import REFUSED, CaseResult, GroupResult, RunResult, Verd
 from judge.report.obstacles import for_author
 from judge.report.style import Style
 from judge.report.terminal import failure_sections
+from judge.shell import command_line
 from judge.text import shorten, visible
 
 _PHONE_COLUMNS = 36
@@ -107,11 +108,24 @@ def explanation_html(result: RunResult, *, show_secret: bool) -> Markup:
 
 def _sections(result: RunResult, style: Style, *, show_secret: bool) -> list[str]:
     failure = result.failure
-    samples = (case for group in result.groups if group.group.is_sample for case in group.cases)
+    samples = [case for group in result.groups if group.group.is_sample for case in group.cases]
     if failure and not show_secret and (failure.verdict is Verdict.JE or failure not in samples):
         return []
     sections = failure_sections(result if show_secret else for_student(result), style)
-    return ["\n".join(lines) for lines in sections if lines]
+    texts = ["\n".join(lines) for lines in sections if lines]
+    if failure in samples:
+        texts += _repeating(result)
+    return texts
+
+
+def _repeating(result: RunResult) -> list[str]:
+    """Give the command for a failed sample that cannot be repeated just by typing its input."""
+    assert result.failure
+    problem, case = result.problem, result.case_named(result.failure.name)
+    if case.is_plain and not (problem.input_file or problem.output_file):
+        return []
+    words = ["judge", "run", result.submission, problem.name, "--case", case.name]
+    return [f"To run this case again, in the handout's folder:\n  {visible(command_line(words))}"]
 
 
 def for_student(result: RunResult) -> RunResult:

@@ -17,6 +17,7 @@ from judge.engine.second_runs.changes import (
     differs,
     failed_cases,
     screening_groups,
+    without_stated_files,
 )
 from judge.engine.second_runs.interpreters import OtherInterpreters
 from judge.engine.second_runs.runs import RunNode, RunPlan, SetupChange, second_runs_of
@@ -86,10 +87,11 @@ class SecondRuns:
     ) -> Iterator[_PlannedChange]:
         """Examine each failing run, note what it lacks, and yield the changes not yet tried."""
         examinations = list(self._executor.map(_examine_task(run) for _, run in pending))
-        for (investigation, run), found in zip(pending, examinations, strict=True):
-            if isinstance(found, str):
-                investigation.error = found
+        for (investigation, run), examined in zip(pending, examinations, strict=True):
+            if isinstance(examined, str):
+                investigation.error = examined
                 continue
+            found = without_stated_files(examined, run)
             run.lacks = _lacks(run, found)
             investigation.tried.add(_identity(run.plan))
             for change in changes_for(run, found, self._interpreters.to_try(run)):

@@ -1,6 +1,7 @@
 """List the changes to try after a failing run, and the cases on which each could matter."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import PureWindowsPath
 
 from msgspec.structs import replace
 
@@ -9,7 +10,7 @@ from judge.execution.allowances import END_OF_INPUT
 from judge.languages import family_of, make_program
 from judge.languages.examination import Examination
 from judge.languages.pasted import unpasted
-from judge.model.blame import Obstacle
+from judge.model.blame import Lack, Obstacle
 from judge.model.diagnosis import Kind
 from judge.model.problem import Group
 from judge.model.program import Language
@@ -28,6 +29,32 @@ def failed_cases(result: RunResult) -> tuple[CaseResult, ...]:
         or case.points is not None
         or case.share is not None
     )
+
+
+def without_stated_files(found: Examination, run: RunNode) -> Examination:
+    """Leave out the named files that are the teacher's choice, and so no obstacle of ours.
+
+    If the problem gives its input in files, or takes its output from one, that covers every name.
+    What remains then is a given file that the program looked for in another folder, such as its own.
+    """
+    problem = run.plan.session.problem
+    given = {file.name for case in problem.cases for file in case.files}
+    given.update(filter(None, (problem.input_file, problem.output_file)))
+    stated = {file.name for case in problem.cases for file in case.output_files}
+    stated.update(word for case in problem.cases for word in case.arguments)
+    names = () if given else tuple(name for name in found.file_names if name not in stated)
+    missed = {case.missing for case in run.result.cases if case.missing}
+    base_names = {PureWindowsPath(name).name for name in given}
+
+    def remains(lack: Lack) -> bool:
+        if lack.obstacle is not Obstacle.NAMED_FILE:
+            return True
+        if not given:
+            return lack.name not in stated
+        is_elsewhere = lack.name not in given and PureWindowsPath(lack.name).name in base_names
+        return is_elsewhere and lack.name in missed
+
+    return replace(found, lacks=tuple(filter(remains, found.lacks)), file_names=names)
 
 
 def changes_for(

@@ -26,6 +26,7 @@ from judge.model.diagnosis import Puzzle
 from judge.model.problem import Case, Group, Problem, Start
 from judge.model.program import Harness, Limits, Program
 from judge.model.result import RunResult
+from judge.text import visible
 
 if TYPE_CHECKING:
     from judge.engine.session.handed_out import HandedOutFiles
@@ -80,6 +81,8 @@ class Session:
             problem.checker_seconds,
             problem.checker_memory_mb,
             self.grader.name,
+            input_file=problem.input_file,
+            output_file=problem.output_file,
         )
 
     def data_digest(self, path: Path, *, raw: bool = False) -> str:
@@ -88,10 +91,9 @@ class Session:
             self._digests[path, raw] = file_digest(path, raw=raw)
         return self._digests[path, raw]
 
-    def digests_of(self, case: Case) -> tuple[str, str]:
-        """Return the digests of the case's input and of its answer."""
-        raw = case.is_raw
-        return self.data_digest(case.input, raw=raw), self.data_digest(case.answer, raw=raw)
+    def by_content(self, case: Case) -> Case:
+        """Return the case with the digest of each file's content in place of its path."""
+        return case.with_paths(lambda path, raw: Path(self.data_digest(path, raw=raw)))
 
     def solution(self, path: Path, start: Start | None = None) -> Program:
         """Load one of the problem's own reference solvers or sample submissions."""
@@ -161,11 +163,29 @@ class Session:
         """The solver for new inputs, such as those of `--input` and `judge stress`."""
         from judge.engine.tasks.solver import Solver
 
-        if self.grader.has_fixed_input:
-            return self.reference_solver
         name = self.problem.name
-        refusal = f"{name} is interactive, so no solver can answer a new input. Use --case."
-        return Solver(None, refusal=refusal)
+        if not self.grader.has_fixed_input:
+            refusal = f"{name} is interactive, so no solver can answer a new input. Use --case."
+            return Solver(None, refusal=refusal)
+        if self._has_partial_answers():
+            refusal = (
+                f"the answers of {name} are only parts or patterns of an output, so its reference "
+                "solver cannot answer a new input. Add --against FILE to compare whole outputs."
+            )
+            return Solver(None, refusal=refusal, is_absent=True, has_partial_answers=True)
+        return self.reference_solver
+
+    def _has_partial_answers(self) -> bool:
+        """True if an answer that is searched for is not all that the reference solver prints."""
+        from judge.engine.tasks.solver import Solve
+
+        problem, solver = self.problem, self.reference_solver
+        searched = (c for c in problem.cases if (c.comparison or problem.comparison).is_search)
+        case = next((case for case in searched if case.checks_output), None)
+        if not (case and solver.program):
+            return False
+        answer = self.executor.run(Solve(solver, read_whole(case.input), case))
+        return answer.output.split() != read_whole(case.answer).split()
 
     @cached_property
     def reference_solver(self) -> "Solver":
@@ -236,7 +256,12 @@ class Session:
             return result
         if not excerpt:
             return result
-        return replace(result, input_caption=excerpt.caption, input_excerpt=excerpt.text)
+        caption = excerpt.caption
+        if name := self.problem.input_file:
+            caption += f", in {visible(name)}"
+        return replace(
+            result, input_caption=caption, input_excerpt=excerpt.text, file_excerpts=excerpt.files
+        )
 
     def start_input_excerpt(self, result: RunResult) -> "Future[InputExcerpt] | None":
         """Have a worker prepare what `with_input_excerpt` adds. Return None if no case failed."""
@@ -247,6 +272,6 @@ class Session:
         if (case, puzzle) not in self._excerpts:  # most of a class fails on the same few cases
             from judge.engine.tasks.excerpt import QuoteInput
 
-            task = QuoteInput(case.input, puzzle, self.validator if puzzle else None)
+            task = QuoteInput(case.input, puzzle, self.validator if puzzle else None, case.files)
             self._excerpts[case, puzzle] = self.executor.submit(task)
         return self._excerpts[case, puzzle]

@@ -12,16 +12,19 @@ from judge.diagnose.lines import each_line
 from judge.engine.tasks.validation import Validator
 from judge.errors import JudgeError
 from judge.execution.worker import Worker
-from judge.formats.cases import open_data, read_whole
+from judge.formats.cases import is_binary, open_data, read_whole
 from judge.model.diagnosis import Puzzle
+from judge.model.problem import CaseFile
 from judge.text import shorten, visible
 
-_SHOWN_LINES = 12
+_SHOWN_LINES, _SHOWN_FILES = 12, 3
 
 
 class InputExcerpt(Struct, frozen=True):
     caption: str
     text: str
+    files: tuple[tuple[str, str], ...] = ()
+    """The name and the first lines of each file that the case gives to a program."""
 
 
 class QuoteInput(Struct, frozen=True):
@@ -31,6 +34,7 @@ class QuoteInput(Struct, frozen=True):
     puzzle: Puzzle | None
     validator: Validator | None
     """The validator marks where each puzzle starts."""
+    files: tuple[CaseFile, ...] = ()
 
     def run(self, worker: Worker) -> InputExcerpt:
         caption, first_line, next_puzzle_line = "Input", 1, None
@@ -46,10 +50,8 @@ class QuoteInput(Struct, frozen=True):
             is_shown_to_end = next_puzzle_line is None and 0 < len(lines) <= _SHOWN_LINES
             if is_shown_to_end and not _ends_with_line_end(file):
                 caption += " (its last line has no line end)"
-        shown = [shorten(visible(line[:400].expandtabs(4)), 76) for line in lines[:_SHOWN_LINES]]
-        if len(lines) > _SHOWN_LINES:
-            shown.append("...")
-        return InputExcerpt(caption, "\n".join(shown))
+        files = tuple((visible(file.name), _start_of(file)) for file in self.files[:_SHOWN_FILES])
+        return InputExcerpt(caption, _shown(lines), files)
 
     def _starts_from(self, worker: Worker, puzzle: Puzzle) -> tuple[int, ...]:
         """Return the first line of this puzzle and of each later one, if the validator knows."""
@@ -59,6 +61,21 @@ class QuoteInput(Struct, frozen=True):
                 validation = self.validator.check(worker, read_whole(self.input))
                 return validation.puzzle_starts[puzzle.index :]
         return ()
+
+
+def _start_of(file: CaseFile) -> str:
+    with open_data(file.content) as content:
+        lines = list(islice(each_line(content), _SHOWN_LINES + 1))
+    if is_binary(b"".join(lines)):
+        return "(not text)"
+    return _shown(lines) or "(empty)"
+
+
+def _shown(lines: list[bytes]) -> str:
+    shown = [shorten(visible(line[:400].expandtabs(4)), 76) for line in lines[:_SHOWN_LINES]]
+    if len(lines) > _SHOWN_LINES:
+        shown.append("...")
+    return "\n".join(shown)
 
 
 def _ends_with_line_end(file: BinaryIO) -> bool:

@@ -13,7 +13,7 @@ from judge.execution.worker import Worker
 from judge.formats.cases import written_case
 from judge.graders.registry import grader_of
 from judge.model.diagnosis import CompileError
-from judge.model.problem import Case
+from judge.model.problem import Answer, Case
 from judge.model.program import Limits, Program
 from judge.model.result import CaseResult, Verdict
 from judge.sandbox import MachineError
@@ -63,7 +63,7 @@ class Job(Struct, frozen=True):
                 break
         return JobResult(tuple(results))
 
-    def run_on(self, worker: Worker, text: bytes, answer: bytes | None) -> CaseResult:
+    def run_on(self, worker: Worker, text: bytes, answer: Answer | None) -> CaseResult:
         """Judge the first case with another input and answer.
 
         Call this only for a program that is known to compile.

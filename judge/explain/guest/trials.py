@@ -1,8 +1,9 @@
 """Run many edits of one program on many inputs, in one process. A trial is one such run.
 
 The request is marshalled on standard input. Each trial adds a record to standard output: the line
-`ENDING SECONDS EXIT_CODE OUTPUT_BYTES TRACE_BYTES`, then those bytes. The expected answers never
-come here, so the caller decides whether a trial has passed.
+`ENDING SECONDS EXIT_CODE OUTPUT_BYTES TRACE_BYTES FILE_BYTES...`, then those bytes. An expected
+file that the trial did not leave has the size -1. The expected answers never come here, so the
+caller decides whether a trial has passed.
 """
 
 from __future__ import annotations
@@ -51,6 +52,8 @@ class _Trials:
         self._records = open(os.dup(1), "wb")  # noqa: SIM115
         self._null = os.open(os.devnull, os.O_WRONLY)
         self._output = os.open(".trial-output", _FLAGS | os.O_APPEND)
+        self._folder = os.getcwd()
+        self._case_files: list[str] = []
         self._inputs: list[Any] = []
         for number, (text, *rest) in enumerate(inputs):
             descriptor = os.open(f".trial-input-{number}", _FLAGS)
@@ -90,6 +93,8 @@ class _Trials:
         arguments: list[str],
         seconds: float,
         max_output: int,
+        given_files: list[tuple[str, bytes]],
+        expected_names: list[str],
     ) -> str:
         """Run the code on one input, write its record, and return how it ended."""
         tracer = None
@@ -98,16 +103,39 @@ class _Trials:
 
             tracer = Tracer(self._edited.names, self._watched)
         self._connect(stdin)
+        self._lay_out(given_files, expected_names)
         sys.argv = [self._edited.entry_path, *arguments]
         exit_code = self._run(codes, seconds, tracer)
         ending = STOPPED if self.alarm.has_rung else ENDED
         os.lseek(self._output, 0, os.SEEK_SET)
         output = os.read(self._output, max_output)
         trace = tracer.report() if tracer else b""
-        head = f"{ending} {self.alarm.spent:.6f} {exit_code} {len(output)} {len(trace)}\n"
-        self._records.write(head.encode() + output + trace)
+        left = [self._read(name, max_output) for name in expected_names]
+        sizes = " ".join(str(-1 if part is None else len(part)) for part in (output, trace, *left))
+        head = f"{ending} {self.alarm.spent:.6f} {exit_code} {sizes}\n"
+        self._records.write(head.encode() + output + trace + b"".join(filter(None, left)))
         self._records.flush()
         return ending
+
+    def _lay_out(self, given_files: list[tuple[str, bytes]], expected_names: list[str]) -> None:
+        """Put the case's files in the working folder, in place of those of the last trial."""
+        for name in (*self._case_files, *expected_names):
+            path = os.path.join(self._folder, name)
+            if os.path.isfile(path):
+                os.unlink(path)
+        for name, content in given_files:
+            path = os.path.join(self._folder, name)
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            with open(path, "wb") as file:
+                file.write(content)
+        self._case_files = [*expected_names, *(name for name, _ in given_files)]
+
+    def _read(self, name: str, most: int) -> bytes | None:
+        path = os.path.join(self._folder, name)
+        if not os.path.isfile(path):
+            return None
+        with open(path, "rb") as file:
+            return file.read(most)
 
     def _connect(self, stdin: int) -> None:
         """Give the next trial new standard streams.

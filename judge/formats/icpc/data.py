@@ -9,11 +9,19 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from judge.errors import UsageError
-from judge.formats.cases import group_name
+from judge.formats.cases import GIVEN_FOLDER, files_in, group_name
 from judge.formats.globs import is_covered
 from judge.formats.icpc.config import Config, by_validator, read_settings
 from judge.formats.icpc.names import is_kept, is_misnamed
-from judge.model.problem import Case, Comparison, Group, GroupConstraints, ScoreRule, Scoring
+from judge.model.problem import (
+    Case,
+    CaseFile,
+    Comparison,
+    Group,
+    GroupConstraints,
+    ScoreRule,
+    Scoring,
+)
 
 SETTINGS_FILES = ("test_group.yaml", "testdata.yaml")
 _NOT_JUDGED = ("bad", "fuzz", "valid_output", "testing_tool_test")
@@ -108,9 +116,10 @@ class DataReader(Struct):
             path = folder / entry
             inner_name = f"{name}/{entry}".lstrip("/")
             if path.is_dir():
-                if entry.endswith(".files"):
-                    raise config.unsupported(f"test cases with files of their own ({entry})")
-                if name or not is_for_validators(entry):
+                if entry.endswith(GIVEN_FOLDER):
+                    if not path.with_suffix(".in").exists():
+                        raise UsageError(f"{path} belongs to no case. Add {path.stem}.in.")
+                elif name or not is_for_validators(entry):
                     subfolder = self.read(path, inner_name, config)
                     if subfolder.children:
                         yield subfolder
@@ -145,7 +154,14 @@ class DataReader(Struct):
             arguments=arguments,
             checker_arguments=flags if self.output_validator_names else (),
             validator_arguments=self._input_arguments(name, config) + arguments,
+            files=tuple(replace(file, is_binary=True) for file in self._files_of(given, name)),
         )
+
+    def _files_of(self, given: Path, name: str) -> tuple[CaseFile, ...]:
+        folder = given.with_suffix(GIVEN_FOLDER)
+        if not folder.is_dir() or is_covered(f"data/{name}{GIVEN_FOLDER}", self.unused):
+            return ()
+        return files_in(folder)
 
     def _with_constants(self, words: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(_substitute(word, self.constants) for word in words)

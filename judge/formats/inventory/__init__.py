@@ -14,7 +14,13 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.formats.cases import CASE_FOLDERS, is_compiled, is_hidden, is_saved_counterexample
+from judge.formats.cases import (
+    CASE_FOLDERS,
+    GIVEN_FOLDER,
+    is_compiled,
+    is_hidden,
+    is_saved_counterexample,
+)
 from judge.formats.format import PROBLEM_FILE
 from judge.formats.globs import is_covered
 from judge.formats.inventory.kinds import FileKind, is_about_judging, is_source_name, kind_of
@@ -75,8 +81,8 @@ class Inventory:
         self._programs = (*programs, *problem.authoring.other_validators)
         stated = (name for _, one in problem.program_settings for name in one.uses)
         # Paths are kept as text here, as a problem may have a hundred thousand files.
-        self._inputs = {str(case.input) for case in problem.cases}
-        self._used = self._inputs | {str(case.answer) for case in problem.cases}
+        self._inputs = {str(case.input) for case in problem.cases if not case.is_written}
+        self._used = self._inputs | {str(path) for case in problem.cases for path in case.paths}
         self._used.update(map(str, (*accounted, *self._programs)))
         self._used.update(str(self._top / name) for name in (*_handed_out(problem), *stated))
         self._case_stems = {os.path.splitext(path)[0] for path in self._inputs}
@@ -122,8 +128,10 @@ class Inventory:
         self._examine_files(self._without_cases(files), depth)
 
     def _visit_subfolder(self, folder: Path, parent_depth: int) -> None:
-        if folder.suffix in CASE_FOLDERS and self._is_of_case(folder):
-            self._note_case_file(folder)
+        if folder.suffix.lower() in CASE_FOLDERS and self._is_of_case(folder):
+            is_read = folder.suffix == GIVEN_FOLDER or self._problem.format == "judge"
+            if not (is_read and folder.suffix in CASE_FOLDERS and self._has_input(folder)):
+                self._note_case_file(folder)
         elif folder in self._case_folders:
             self.visit(folder, 0)
         elif parent_depth < _MAX_DEPTH and not _is_elsewhere(folder):
@@ -226,8 +234,10 @@ class Inventory:
 
     def _is_of_case(self, path: Path) -> bool:
         """True if the file is named after a case beside it, as `1.args` and `1.in.args` are."""
-        stem = str(path.with_suffix(""))
-        return stem in self._case_stems or stem in self._inputs
+        return self._has_input(path) or str(path.with_suffix("")) in self._inputs
+
+    def _has_input(self, path: Path) -> bool:
+        return str(path.with_suffix("")) in self._case_stems
 
     def _note(self, path: Path, what: str, advice: str) -> None:
         self._stopping.setdefault(_StopReason(what, advice), []).append(path)
@@ -237,9 +247,7 @@ class Inventory:
             self._strays.append(path)
 
     def _note_case_file(self, path: Path) -> None:
-        advice = "Put what the program needs into the case's input"
-        if self._problem.format == "icpc":
-            advice = "State arguments as `args` in the case's .yaml"
+        advice = "State arguments as `args` in NAME.yaml, and put a case's files in NAME.files/"
         self._note(path, "a part of a case", advice)
 
     def _note_settings(self, path: Path, *, is_aside: bool) -> None:

@@ -40,7 +40,7 @@ class OwnFormat(Format):
         paths += (path for program in problem.ignored_programs for path in program.paths)
         if not problem.groups:  # it was read without its cases
             cases = problem_cases(folder, problem.authoring.unused, complete=False)
-            paths += (path for case in cases for path in (case.input, case.answer))
+            paths += (path for case in cases for path in case.paths)
         return paths
 
     def find_statement(self, problem: Problem, language: str | None) -> Path | None:

@@ -38,6 +38,11 @@ def choose_judging(
                 f"{path}: `type: interactive` needs an interactor, such as interactor.py or "
                 "interactor.cpp. `judge new --interactive` makes an example."
             )
+        if settings.input_file or settings.output_file:
+            raise UsageError(
+                f"{path}: a solution talks to the interactor through its standard streams. Remove "
+                "`input_file` and `output_file`."
+            )
         return Judging(_comparison("checker", settings, path), interactor, checker)
     if interactor:
         message = f"{interactor} would be ignored. Add `type: interactive` to {path.name}"
@@ -70,9 +75,11 @@ def with_checker_points(
     scored = []
     for group in groups:
         is_whole = group.scoring == "all"
-        worth = group.points if is_whole else group.points / len(group.cases)
-        rule = ScoreRule(max_points=settings.checker_points or worth or None)
-        cases = tuple(replace(case, score_rule=rule) for case in group.cases)
+        worths = [group.points] * len(group.cases) if is_whole else group.case_points
+        cases = tuple(
+            replace(case, score_rule=ScoreRule(max_points=settings.checker_points or worth or None))
+            for case, worth in zip(group.cases, worths, strict=True)
+        )
         scored.append(replace(group, cases=cases, scoring="least" if is_whole else group.scoring))
     return tuple(scored)
 
@@ -91,9 +98,11 @@ def _comparison(mode: CompareMode, settings: ProblemSettings, path: Path) -> Com
         settings.float_tolerance if tolerance is None else tolerance
         for tolerance in (settings.float_absolute_tolerance, settings.float_relative_tolerance)
     )
-    if mode in ("exact", "checker") and (absolute, relative) != (None, None):
+    if mode in ("exact", "contains", "regex", "checker") and (absolute, relative) != (None, None):
         raise UsageError(
             f"{path}: a float tolerance has no effect under `compare: {mode}`. "
             "Remove it, or use `compare: tokens`."
         )
-    return Comparison(mode, absolute, relative)
+    if mode == "checker" and settings.ignore_case:
+        raise UsageError(f"{path}: `ignore_case` has no effect on a checker. Remove it.")
+    return Comparison(mode, absolute, relative, "unicode" if settings.ignore_case else False)

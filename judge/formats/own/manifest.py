@@ -16,9 +16,9 @@ from judge.errors import UsageError
 from judge.formats.cases import MANIFEST_FILE, data_folder, file_digest, read_data, read_whole
 from judge.formats.own.secrets import files_of
 from judge.hashing import digest, key_of
-from judge.model.problem import Problem
+from judge.model.problem import Case, Problem
 
-_ANSWER_SOURCES = ("reference", "driver", "prompts")
+_ANSWER_SOURCES = ("reference", "driver", "prompts", "file names")
 """The keys of `Manifest.sources` on which an answer depends."""
 _USES = " uses "
 """In `Manifest.sources`, the key for a file that a program uses is `PROGRAM uses FILE`."""
@@ -74,6 +74,8 @@ def source_digests(problem: Problem) -> dict[str, str]:
             digests[key] = key_of(program=digests[key], settings=stated[path])
     if problem.ignores_prompts:
         digests["prompts"] = "ignore"
+    if any(names := (problem.input_file, problem.output_file, *problem.authoring.output_files)):
+        digests["file names"] = key_of(names=names)
     return digests | {"plan": digest([msgspec.json.encode(problem.authoring.plan)])}
 
 
@@ -89,10 +91,14 @@ def whole_digest(sources: Mapping[str, str], key: str) -> str | None:
     return key_of(program=sources[key], shared=shared) if shared else sources.get(key)
 
 
-def answer_origin(sources: Mapping[str, str], text: Iterable[bytes]) -> str:
-    """Return the `made_from` hash of the answer to the input `text`."""
+def answer_origin(sources: Mapping[str, str], case: Case) -> str:
+    """Return the `made_from` hash of the case's answer, and of its expected files."""
     digests = (whole_digest(sources, key) or "" for key in (*_ANSWER_SOURCES, "interactor"))
-    return digest(chain(map(str.encode, digests), text))
+    origin = digest(chain(map(str.encode, digests), read_data(case.input)))
+    if not (case.arguments or case.files):
+        return origin
+    files = [(file.name, file_digest(file.content, raw=file.is_binary)) for file in case.files]
+    return key_of(origin=origin, arguments=case.arguments, files=files)
 
 
 def _program_digest(path: Path, folder: Path) -> str:
@@ -149,7 +155,7 @@ def _changed_sources(problem: Problem, manifest: Manifest, *, for_export: bool) 
         now.pop("validator", None)
     changed = [role for role in now if now[role] != manifest.sources.get(role)]
     removed = manifest.sources.keys() - now.keys()
-    changed += [role for role in ("driver", "prompts") if role in removed]
+    changed += [role for role in ("driver", "prompts", "file names") if role in removed]
     # Checking the recorded files is enough: a program cannot use a new file unless it, or one of
     # those files, has changed.
     for key, then in manifest.sources.items():
@@ -185,12 +191,13 @@ def _outdated_answer(problem: Problem, manifest: Manifest, trusts_times: bool) -
         entry = manifest.files.get(str(case.answer)[start:].replace(os.sep, "/"))
         if (
             entry
-            and (not trusts_times or _is_newer(case.input, case.answer))
-            and entry.made_from != answer_origin(manifest.sources, read_data(case.input))
+            and not (trusts_times and case.is_plain and not _is_newer(case.input, case.answer))
+            and entry.made_from != answer_origin(manifest.sources, case)
             and entry.content == file_digest(case.answer)
         ):
+            changed = case.input if case.is_plain else f"the case {case.name}"
             return (
-                f"the data of {problem.name} is stale: {case.input} changed after its answer was "
+                f"the data of {problem.name} is stale: {changed} changed after its answer was "
                 f"made. Run: judge generate {problem.name}"
             )
     return None

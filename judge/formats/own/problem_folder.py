@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from judge.errors import UsageError, suggestion
 from judge.formats.cases import problem_cases
+from judge.formats.own.case_settings import CaseReader, require_file_names
 from judge.formats.own.groups import read_groups
 from judge.formats.own.judging import choose_judging, with_checker_points
 from judge.formats.own.manifest import staleness
@@ -24,6 +25,8 @@ from judge.formats.yaml_file import YamlFile
 from judge.model.problem import (
     Authoring,
     Case,
+    Comparison,
+    Group,
     GroupConstraints,
     HiddenGroup,
     Problem,
@@ -39,11 +42,16 @@ def read_problem(
     if not file.path.exists():
         _refuse_misnamed_settings(folder, file.path.name)
     settings = file.read(ProblemSettings)
+    for name in filter(None, (settings.input_file, settings.output_file, *settings.output_files)):
+        require_file_names([name], str(file.path))
     plan = expand_plan(settings.groups, settings.seed, file.path)
     cases = _read_cases(folder, settings, has_plan=bool(plan), with_cases=with_cases)
     finder = ProgramFinder(folder, workspace.settings.languages, settings.unused)
     judging = choose_judging(finder, settings, cases, file.path)
-    groups = read_groups(cases, settings, file.path) if with_cases else ()
+    groups: tuple[Group, ...] = ()
+    if with_cases:
+        cases = _all_cases(cases, settings, judging.comparison, file.path)
+        groups = read_groups(cases, settings, file.path)
     stress_ladder = tuple(split_arguments(text, file.path) for text in settings.stress)
     named = finder.generators((*(recipe.arguments for recipe in plan), *stress_ladder))
     problem = Problem(
@@ -58,6 +66,8 @@ def read_problem(
         later_checker=judging.later_checker,
         checker_points=settings.checker_points,
         interactive=settings.type == "interactive",
+        input_file=settings.input_file,
+        output_file=settings.output_file,
         hidden_groups=tuple(
             HiddenGroup(name, group.cases, group.points, group.requires)
             for name, group in settings.hidden_groups.items()
@@ -77,6 +87,7 @@ def read_problem(
             named_generators=named,
             plan=plan,
             lone_cases=lone_cases(settings.groups),
+            output_files=settings.output_files,
             stress_ladder=stress_ladder,
             unused=settings.unused,
             states_comparison=settings.compare is not None,
@@ -103,10 +114,22 @@ def _read_cases(
         raise UsageError(
             f"{folder.name} is a Polygon package. Make it a problem with: judge import PACKAGE"
         )
-    if with_cases and not cases:
+    if with_cases and not (cases or any(group.cases for group in settings.groups.values())):
         advice = "Add NAME.in with NAME.ans, there or under data/secret/"
         raise UsageError(f"{folder} has no cases. {'Run judge generate' if has_plan else advice}.")
     return cases
+
+
+def _all_cases(
+    found: list[Case], settings: ProblemSettings, comparison: Comparison, path: Path
+) -> list[Case]:
+    """Return the cases that are written in `problem.yaml`, and then those `found` as files."""
+    reader = CaseReader(settings, comparison, path)
+    written = {case.name: case for case in reader.written_cases()}
+    for case in found:
+        if case.name in written:
+            raise UsageError(f"{case.input} has the name of a case in {path.name}. Rename one.")
+    return [*written.values(), *map(reader.completed, found)]
 
 
 def _constraints(settings: ProblemSettings, path: Path) -> tuple[GroupConstraints, ...]:

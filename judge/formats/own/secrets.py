@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from judge.formats.cases import MANIFEST_FILE, data_folder
+from judge.formats.cases import CASE_FOLDERS, MANIFEST_FILE, data_folder
 from judge.formats.format import PROBLEM_FILE
 
 _DATA_ENDINGS = (".in", ".ans", ".out", MANIFEST_FILE)
@@ -20,8 +20,14 @@ def holds_secrets(folder: Path, path: Path) -> bool:
         for above in (real, *real.parents):
             if above.exists() and os.path.samefile(data, above):
                 return True
+    if any(map(_is_part_of_case, (real, *real.parents))):
+        return True
     names = (path.name.lower(), real.name.lower())
     return any(name == PROBLEM_FILE or name.endswith(_DATA_ENDINGS) for name in names)
+
+
+def _is_part_of_case(path: Path) -> bool:
+    return path.suffix.lower() in (".yaml", *CASE_FOLDERS) and path.with_suffix(".in").exists()
 
 
 def files_of(program: Path, folder: Path) -> list[Path]:

@@ -18,6 +18,8 @@ from judge.formats.ignored_programs import refuse_ignored
 from judge.formats.own.handed_out import files_for_programs, listed_file
 from judge.formats.own.plan import seed_for
 from judge.formats.own.secrets import files_of
+from judge.formats.settings import ProblemSettings
+from judge.formats.yaml_file import YamlFile
 from judge.formats.yaml_text import as_yaml
 from judge.model.problem import HiddenGroup, Problem
 
@@ -58,9 +60,19 @@ def _sample_group_settings(problem: Problem) -> dict[str, dict[str, object]]:
             continue
         keys: dict[str, object] = {"hint": group.hint} if group.hint else {}
         keys |= _validator_settings(problem, group.name)
+        if any(case.is_written for case in group.cases):
+            keys |= _written_samples(problem)
         if keys:
             settings[group.name] = keys
     return settings
+
+
+def _written_samples(problem: Problem) -> dict[str, object]:
+    """Return the samples that are written in `problem.yaml`, with their group's comparison."""
+    stated = YamlFile(problem.folder / PROBLEM_FILE).read(ProblemSettings).groups[SAMPLE]
+    keys = {"compare": stated.compare, "ignore_case": stated.ignore_case, "cases": stated.cases}
+    plain = msgspec.json.decode(msgspec.json.encode(keys))
+    return {key: value for key, value in plain.items() if value is not None}
 
 
 def _hidden_group_settings(problem: Problem) -> dict[str, dict[str, object]]:
@@ -144,7 +156,10 @@ def judging_files(
             "memory": limits.memory_mb,
             "output": limits.output_mb,
         },
+        "input_file": problem.input_file,
+        "output_file": problem.output_file,
         "compare": rule.mode,
+        "ignore_case": True if rule.ignore_case else None,
         "float_absolute_tolerance": rule.absolute_tolerance,
         "float_relative_tolerance": rule.relative_tolerance,
         "checker_points": problem.checker_points,

@@ -1,12 +1,13 @@
 """A runner's private folder, the box: a run reads from `program/` and works in `scratch/`."""
 
 import os
+import posixpath
 from functools import cached_property
 
 from judge.model.program import Files, Runnable
 from judge.sandbox import system
-from judge.sandbox.folders.staging import StagedFolder, times_show_every_write
-from judge.sandbox.interface import BYTECODE_FILE
+from judge.sandbox.folders.staging import StagedFolder, folders_above, times_show_every_write
+from judge.sandbox.interface import BYTECODE_FILE, WorkingFiles
 from judge.sandbox.temporary import TemporaryFolder
 
 
@@ -20,10 +21,11 @@ class Box:
         self.workdir = self.scratch.path
         self._confined = confined
         self._staged: tuple[str, str] | None = None
+        self._working_files: WorkingFiles | None = None
         self._scratch_is_clean = False
 
-    def stage(self, runnable: Runnable) -> bool:
-        """Make the box hold `runnable` and no trace of an earlier run.
+    def stage(self, runnable: Runnable, working_files: WorkingFiles | None = None) -> bool:
+        """Make the box hold `runnable`, the working files, and no trace of an earlier run.
 
         Return True if one of its two folders was made anew. Access rules that were made for the old
         folder do not cover the new one.
@@ -33,10 +35,12 @@ class Box:
         is_new = False
         if not (is_same and (self._confined or self.program.is_intact(by_content=True))):
             is_new = self.program.fill(dict(runnable.files), by_content=not self._confined)
-        if not (is_same and self._scratch_is_clean):
-            is_new |= self.scratch.fill(
-                _working_copies(runnable), [runnable.workdir], by_content=self._by_content
-            )
+        if not (is_same and self._scratch_is_clean and working_files == self._working_files):
+            files = _working_copies(runnable)
+            if working_files:
+                files = _with_working_files(files, working_files, runnable.workdir)
+            is_new |= self.scratch.fill(files, [runnable.workdir], by_content=self._by_content)
+            self._working_files = working_files
             self.workdir = os.path.normpath(os.path.join(self.scratch.path, runnable.workdir))
         self._staged, self._scratch_is_clean = wanted, False
         return is_new
@@ -48,9 +52,14 @@ class Box:
 
     def read_written(self, name: str, most: int) -> bytes:
         """Return up to `most` bytes of a file in the working folder, if the last run wrote it."""
-        path = os.path.join(self.workdir, name)
-        is_inside = os.path.realpath(path) == path
-        return _read(path, most) if is_inside and self._was_written(path) else b""
+        content = self.read_left(name, most)
+        return content if content and self._was_written(os.path.join(self.workdir, name)) else b""
+
+    def read_left(self, name: str, most: int) -> bytes | None:
+        """Return up to `most` bytes of a regular file in the working folder, or else None."""
+        path = os.path.normpath(os.path.join(self.workdir, name))
+        is_inside = os.path.normcase(os.path.realpath(path)) == os.path.normcase(path)
+        return _read(path, most) if is_inside and os.path.isfile(path) else None
 
     def written_files(self) -> Files:
         """Return each file that the last run made or changed in the scratch folder, by its path."""
@@ -93,6 +102,21 @@ def _working_copies(runnable: Runnable) -> dict[str, bytes]:
         for name, content in runnable.files
         if name != BYTECODE_FILE and "__pycache__" not in name.split("/")
     }
+
+
+def _with_working_files(
+    own: dict[str, bytes], working_files: WorkingFiles, workdir: str
+) -> dict[str, bytes]:
+    """Return the given files, and those of the program's own that are in the way of no name."""
+    given = {posixpath.join(workdir, name): content for name, content in working_files.given}
+    taken = {*given, *(posixpath.join(workdir, name) for name in working_files.absent)}
+    folders = {folder for name in taken for folder in folders_above(name)}
+    kept = {
+        name: content
+        for name, content in own.items()
+        if name not in folders and taken.isdisjoint((name, *folders_above(name)))
+    }
+    return kept | given
 
 
 def _read(path: str, most: int) -> bytes:

@@ -125,7 +125,7 @@ class PosixRunner(BoxedRunner):
     def _attempt(self, request: Request, stderr: AnonymousFile) -> Attempt:
         server, limits, stdout = self._running_server(), request.limits, request.stdout
         box = server.box
-        is_new_box = box.stage(request.runnable)
+        is_new_box = box.stage(request.runnable, request.working_files)
         pid = server.await_child()
         restrictions = self._restrictions(box, pid, request.readable, is_new_box=is_new_box)
         for stream in (request.stdin, *request.attachments):

@@ -57,7 +57,7 @@ class WindowsRunner(BoxedRunner):
 
     def _attempt(self, request: Request, stderr: AnonymousFile) -> Attempt:
         box, stdout = self.start(), request.stdout
-        box.stage(request.runnable)
+        box.stage(request.runnable, request.working_files)
         request.stdin.rewind()
         with contextlib.ExitStack() as stack:
             stop_event = self._calls.CreateEventW(None, True, False, None)

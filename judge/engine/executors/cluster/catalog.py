@@ -69,13 +69,13 @@ class SharedData:
     def __init__(
         self,
         rules: Iterable[JudgingRules],
-        digests: Mapping[Case, tuple[str, str]],
+        digests: Mapping[Case, Case],
         toolchains: Toolchains,
         languages: Sequence[Language],
         *,
         confined: bool,
     ) -> None:
-        """`digests` has the hashes of each case's input and answer."""
+        """`digests` has each case with the hashes of its files in place of their paths."""
         rule_sets = dict.fromkeys(rules)
         checkers = (tool.program.language for rules in rule_sets for tool in rules.checkers)
         self._keys = {language: toolchains.key_of(language) for language in (*languages, *checkers)}
@@ -85,9 +85,11 @@ class SharedData:
         )
         self._rule_sets = {rules: index for index, rules in enumerate(rule_sets)}
         self._files: dict[str, tuple[Path, bool]] = {}
-        cases = {case: self._by_hash(case, *names) for case, names in digests.items()}
-        self._cases = {case: index for index, case in enumerate(cases)}
-        self.catalog = Catalog(list(map(self._portable_rules, rule_sets)), list(cases.values()))
+        for case, hashed in digests.items():
+            for (path, raw), (name, _) in zip(case.data_files, hashed.data_files, strict=True):
+                self._files[name.name] = path, raw
+        self._cases = {case: index for index, case in enumerate(digests)}
+        self.catalog = Catalog(list(map(self._portable_rules, rule_sets)), list(digests.values()))
 
     def _portable_rules(self, rules: JudgingRules) -> PortableRules:
         checkers = (
@@ -98,10 +100,6 @@ class SharedData:
 
     def _portable(self, program: Program) -> PortableProgram:
         return PortableProgram(program.source, self._keys[program.language])
-
-    def _by_hash(self, case: Case, given: str, answer: str) -> Case:
-        self._files |= {given: (case.input, case.is_raw), answer: (case.answer, case.is_raw)}
-        return replace(case, input=Path(given), answer=Path(answer))
 
     def batches(self) -> Iterator[list[tuple[str, bytes]]]:
         """Yield the data in bounded batches. Each item is a file's hash and its next piece."""

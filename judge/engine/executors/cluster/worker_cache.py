@@ -71,7 +71,7 @@ class WorkerCache:
     def adopt(self, catalog: Catalog) -> None:
         """Take the catalog into use, after checking that its files have arrived intact."""
         here = self._folder
-        cases = [replace(c, input=here / c.input, answer=here / c.answer) for c in catalog.cases]
+        cases = [case.with_paths(lambda path, _: here / path) for case in catalog.cases]
         for path in _data_of(cases):
             if file_digest(path, raw=True) != path.name:
                 raise JudgeError(f"the problem data did not arrive intact in {here}")
@@ -108,7 +108,7 @@ class WorkerCache:
 
 
 def _data_of(cases: Iterable[Case]) -> set[Path]:
-    return {path for case in cases for path in (case.input, case.answer)}
+    return {path for case in cases for path, _ in case.data_files}
 
 
 def open_cache(run: str, requirements: bytes, dask_worker: Any) -> str | None:
