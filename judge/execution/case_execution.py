@@ -120,7 +120,7 @@ class CaseExecution(Struct, frozen=True):
         return outcome
 
     def _with_left_files(self, outcome: RunOutcome) -> RunOutcome:
-        """Add the expected files that the run has left. Reading stops just past the output limit."""
+        """Add the expected files that the run has left, up to just past the output limit."""
         room, left = self.limits.output_bytes + 1, []
         for name in self.expected_names:
             content = self.solution.runner.read_left(name, room)

@@ -107,6 +107,7 @@ class GroupSettings(Struct, frozen=True):
     compare: Compare | None = None
     ignore_case: Switch | None = None
     cases: dict[str, WrittenCase] = field(default_factory=dict)
+    tests: tuple[Text, ...] = ()
     generate: dict[str, Text] = field(default_factory=dict)
     hint: Text = ""
     requires: tuple[Text, ...] = ()
@@ -145,7 +146,8 @@ class ProblemSettings(Struct, frozen=True):
     reference: Text | None = None
     reference_groups: dict[str, tuple[Text, ...]] = field(default_factory=dict)
     stress: tuple[Text, ...] = ()
-    scoring: Scoring = "groups"
+    scoring: Scoring | None = None
+    module: Text | None = None
     groups: dict[str, GroupSettings] = field(default_factory=dict)
     seed: Text | None = None
     handout: tuple[Text, ...] = ()

@@ -27,8 +27,8 @@ if re.search(pattern, output, flags):
 
 def is_found(worker: Worker, pattern: bytes, output: bytes, *, ignore_case: bool) -> bool:
     """True if the pattern matches a part of the output. Raise JudgeError for a faulty pattern."""
-    texts = (pattern.rstrip(), output.replace(b"\r\n", b"\n"))
-    request = (*(text.decode(errors="surrogateescape") for text in texts), ignore_case)
+    text = output.decode(errors="surrogateescape").replace("\r\n", "\n")
+    request = pattern.decode(errors="surrogateescape").rstrip(), text, ignore_case
     source = Source("search", (("search.py", _SEARCH),), "search.py")
     call = ToolCall("pattern", make_program(source, find_python()), limits=_LIMITS)
     with AnonymousFile.holding([marshal.dumps(request)]) as given, AnonymousFile() as printed:

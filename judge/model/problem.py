@@ -5,13 +5,14 @@
 
 import math
 from collections.abc import Callable
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from judge.model.program import Files, Limits, Text
+from judge.model.program import CompiledDriver, Files, Limits, Text
 
 FULL_SCORE = 100.0
 
@@ -66,6 +67,62 @@ class CaseFile(Struct, frozen=True):
     """True if the file is used byte for byte, with no conversion of line ends."""
 
 
+class LeftOut(StrEnum):
+    """Why a unit test is no case, whatever the solution."""
+
+    SKIPPED = "skipped"
+    LEADERBOARD = "leaderboard"
+
+    @property
+    def reason(self) -> str:
+        if self is LeftOut.SKIPPED:
+            return "it is marked to be skipped or to fail"
+        return "it only fills a leaderboard, which judge does not keep"
+
+
+class UnitTest(Struct, frozen=True, omit_defaults=True):
+    """One test, as its framework lists it with the reference solver."""
+
+    file: str
+    """The path of the test's file from the problem's folder."""
+    name: str
+    """The test's name within its file, such as `TestJar::test_size[3]`."""
+    module: str
+    """The name under which the test imports the solution."""
+    selector: str = ""
+    """What the framework needs to find the test again, if its name is not enough."""
+    weight: float | None = None
+    is_visible: bool | None = None
+    """Whether students may see why it fails. If None, they may only for a sample."""
+    failure_text: str = ""
+    """The teacher's text, which students see in place of the report on a failure."""
+    left_out: LeftOut | None = None
+
+    @property
+    def id(self) -> str:
+        return f"{self.file}::{self.name}"
+
+
+class UnitTestFile(Struct, frozen=True):
+    name: str
+    files: tuple[CaseFile, ...]
+    """The test file itself, and the problem's other files that it needs."""
+
+
+class UnitTestPlan(Struct, frozen=True):
+    """What `problem.yaml` states about unit tests."""
+
+    module: str
+    files: tuple[UnitTestFile, ...]
+    groups: tuple[tuple[str, tuple[str, ...]], ...]
+    """Each is a group's name, with the files and tests that it selects."""
+    states_points: tuple[str, ...] = ()
+    """The groups whose points the setter has stated. Weights decide those of the others."""
+    states_scoring: tuple[str, ...] = ()
+    listed: tuple[UnitTest, ...] = ()
+    """All tests in the files. It is empty until they are listed, and no case is a test so far."""
+
+
 class Case(Struct, frozen=True, omit_defaults=True):
     """One test: what a solution is given, and what is expected of it."""
 
@@ -97,6 +154,8 @@ class Case(Struct, frozen=True, omit_defaults=True):
     """The file `NAME.yaml` beside the input, in judge's own format."""
     is_written: bool = False
     """True if the case is written in `problem.yaml`, and has no files in the problem's folder."""
+    test: UnitTest | None = None
+    """The unit test that this case runs. Its input and answer are then the null device."""
 
     @property
     def is_plain(self) -> bool:
@@ -174,6 +233,11 @@ class Group(Struct, frozen=True):
     """Each is a folder above this group, with the most that all its groups may earn together."""
     hint: str = ""
     """The teacher's hint for students who fail this group."""
+
+    def shows(self, case: Case) -> bool:
+        """True if students may see why they fail this case of the group."""
+        is_visible = case.test.is_visible if case.test else None
+        return self.is_sample if is_visible is None else is_visible
 
     @property
     def case_points(self) -> list[float]:
@@ -357,6 +421,8 @@ class Problem(Struct, frozen=True):
     handed_out: tuple[str, ...] = ()
     """The files that the setter lists for students, besides the statement and the samples."""
     driver: Path | None = None
+    """The driver for solutions in Python."""
+    compiled_drivers: tuple[CompiledDriver, ...] = ()
     ignores_prompts: bool = False
     forbidden: tuple[str, ...] = ()
     """A person decides the grade of a program that uses one of these functions or modules."""
@@ -364,6 +430,7 @@ class Problem(Struct, frozen=True):
     """Folders whose files are added to each submission: `default`, and one for each language."""
     remarks: tuple[str, ...] = ()
     """Notes on what is unusual but is not a fault, such as a file that nothing reads."""
+    unit_tests: UnitTestPlan | None = None
 
     @property
     def notices(self) -> tuple[str, ...]:
@@ -382,10 +449,18 @@ class Problem(Struct, frozen=True):
         return named if named in self.authoring.named_generators else self.authoring.generator
 
     @property
+    def drivers(self) -> tuple[Path, ...]:
+        """The drivers for all languages."""
+        compiled = (self.folder / driver.name for driver in self.compiled_drivers)
+        return tuple(filter(None, (self.driver, *compiled)))
+
+    @property
     def judging_programs(self) -> tuple[Path, ...]:
         """The programs that a copy of the problem needs in order to judge in the same way."""
         return tuple(
-            filter(None, (self.checker, self.later_checker, self.authoring.validator, self.driver))
+            filter(
+                None, (self.checker, self.later_checker, self.authoring.validator, *self.drivers)
+            )
         )
 
     @property
@@ -411,9 +486,15 @@ class Problem(Struct, frozen=True):
 
         It is the last one, unless that tests how a solution fails, such as a wrong call.
         """
-        cases = self.cases
+        cases = [case for case in self.cases if not case.test] or list(self.cases)
         ordinary = [case for case in cases if case.allows_exit(0)]
         return (ordinary or cases or [Case("", Path(), Path())])[-1]
+
+    @property
+    def has_only_tests(self) -> bool:
+        """True if the problem has unit tests, and no case with an input and an output."""
+        is_planned = bool(self.authoring.plan)
+        return bool(self.unit_tests) and not is_planned and all(case.test for case in self.cases)
 
     @property
     def max_score(self) -> float:

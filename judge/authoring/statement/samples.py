@@ -28,6 +28,8 @@ class _Sample(Struct, frozen=True):
     texts: dict[str, str]
     """The text of each file, by its label: `input` and `output`, or `interaction`."""
     files: dict[str, Path]
+    case: Case | None = None
+    """The case, if it has more than an input and an output."""
 
 
 def interactions_of(problem: Problem) -> list[Path]:
@@ -74,7 +76,7 @@ def place_samples(root: Element, problem: Problem, wording: StatementWording) ->
 
 def _is_pasted(sample: _Sample, pasted: set[_Words]) -> bool:
     texts = [words for words in map(_tidy, sample.texts.values()) if words]
-    return bool(texts) and pasted.issuperset(texts)
+    return bool(texts) and not sample.case and pasted.issuperset(texts)
 
 
 def _fill_markers(children: Content, missing: list[list[Element]]) -> Content:

@@ -35,7 +35,7 @@ def without_stated_files(found: Examination, run: RunNode) -> Examination:
     """Leave out the named files that are the teacher's choice, and so no obstacle of ours.
 
     If the problem gives its input in files, or takes its output from one, that covers every name.
-    What remains then is a given file that the program looked for in another folder, such as its own.
+    Then only a given file remains that the program looked for in another folder, such as its own.
     """
     problem = run.plan.session.problem
     given = {file.name for case in problem.cases for file in case.files}

@@ -35,7 +35,7 @@ class Solver(Struct, frozen=True):
     ) -> Answer:
         """Return the answer to the input `text`. All else, such as arguments, comes from `like`.
 
-        The answer has the files that `like` expects. `with_all_files`, it has each that was written.
+        The answer has the files that `like` expects, and with `with_all_files` every written one.
         """
         grader = grader_of(self.rules)
         if not grader.needs_answers(self.rules):
