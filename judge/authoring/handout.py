@@ -80,7 +80,8 @@ def _handout(problem: Problem, toolchains: Toolchains) -> Handout:
     samples = exported_cases(problem, only_samples=True)
     if not samples:
         raise UsageError(
-            f"{problem.folder} has no samples to hand out. Add some in data/sample/, or to the group `sample`."
+            f"{problem.folder} has no samples to hand out. Add some in data/sample/, or to the "
+            "group `sample`."
         )
     files = _sample_files(problem, samples)
     for path in statement_files(problem):

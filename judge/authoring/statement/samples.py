@@ -1,16 +1,17 @@
 """Add the problem's samples to a statement's tree, and check those that the setter pasted in."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
 from msgspec import Struct
 
 from judge.authoring.statement.tree import HEADINGS, Content, Element, Flaw
-from judge.authoring.statement.wording import StatementWording
+from judge.authoring.statement.wording import StatementWording, search_rule
 from judge.formats.cases import SAMPLE, data_folder, read_data
-from judge.model.problem import Problem
+from judge.model.problem import Case, CaseFile, Problem
+from judge.shell import command_line
 from judge.text import natural_key
 
 MAX_SAMPLE_BYTES = 1 << 20
@@ -103,13 +104,21 @@ def _place_for_samples(children: Content, *, after_others: bool) -> int | None:
 
 
 def _samples(problem: Problem) -> Iterator[_Sample]:
-    cases = (case for group in problem.groups if group.is_sample for case in group.cases)
-    listed = [{"input": case.input, "output": case.answer} for case in cases]
     if problem.interactive:  # The input and the answer are only for the interactor.
-        listed = [{"interaction": path} for path in interactions_of(problem)]
-    for number, files in enumerate(listed, 1):
-        if all(belongs_to_problem(path, problem) for path in files.values()):
-            yield _Sample(number, {label: _head(path) for label, path in files.items()}, files)
+        for number, path in enumerate(interactions_of(problem), 1):
+            if belongs_to_problem(path, problem):
+                yield _Sample(number, {"interaction": _head(path)}, {"interaction": path})
+        return
+    cases = (case for group in problem.groups if group.is_sample for case in group.cases)
+    for number, case in enumerate((case for case in cases if not case.test), 1):
+        if not all(belongs_to_problem(path, problem) for path in case.paths):
+            continue
+        files = {"input": case.input, "output": case.answer}
+        has_own_search = case.comparison and case.comparison.is_search
+        texts = {label: _head(path) for label, path in files.items()}
+        if not case.is_plain:
+            texts = {label: text for label, text in texts.items() if text}
+        yield _Sample(number, texts, files, case if has_own_search or not case.is_plain else None)
 
 
 def _head(path: Path) -> str:
@@ -159,15 +168,45 @@ def _sample_blocks(
 ) -> Iterator[Element]:
     if is_numbered:
         yield Element("h3", [f"{wording.sample} {sample.number}"])
+    case = sample.case
+    if case and case.arguments:
+        words = Element("code", [command_line(case.arguments)])
+        yield Element("p", [f"{wording.arguments} ", words])
+    yield from _file_blocks(case.files if case else (), wording.given_file)
     too_long = []
     for label, text in sample.texts.items():
-        shown = text
-        if len(text) > _MAX_ADDED_BYTES:
-            too_long.append(sample.files[label].relative_to(problem.folder).as_posix())
-            head = text[:1000].rpartition("\n")[0] or text[:1000]
-            shown = f"{head}\n…\n"
-        yield Element("pre", [shown], {"label": label})
+        path = sample.files[label]
+        if len(text) > _MAX_ADDED_BYTES and path.is_relative_to(problem.folder):
+            too_long.append(path.relative_to(problem.folder).as_posix())
+        yield Element("pre", [_start_of(text)], {"label": label})
     yield from (Element("p", [wording.whole_file.format(name)]) for name in too_long)
+    if case:
+        yield from _expectations(case, wording)
+
+
+def _expectations(case: Case, wording: StatementWording) -> Iterator[Element]:
+    """Yield what a sample expects besides its output."""
+    if rule := search_rule(case.comparison, wording):
+        yield Element("p", [rule])
+    yield from _file_blocks(case.output_files, wording.written_file)
+    if case.exit_code == "nonzero":
+        yield Element("p", [wording.failing_exit])
+    elif isinstance(case.exit_code, int):
+        yield Element("p", [wording.exit_code.format(case.exit_code)])
+
+
+def _file_blocks(files: Sequence[CaseFile], caption: str) -> Iterator[Element]:
+    for file in files:
+        yield Element("p", [caption.format(file.name)])
+        text = "…\n" if file.is_binary else _start_of(_head(file.content))
+        yield Element("pre", [text], {"label": ""})
+
+
+def _start_of(text: str) -> str:
+    if len(text) <= _MAX_ADDED_BYTES:
+        return text
+    head = text[:1000].rpartition("\n")[0] or text[:1000]
+    return f"{head}\n…\n"
 
 
 def _paired(children: Content) -> Iterator[Element | str]:

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from judge.model.problem import Problem
+from judge.model.problem import Comparison, Problem
 from judge.report.as_json import points
 
 
@@ -16,6 +16,16 @@ class StatementWording(Struct, frozen=True):
     judge_says: str = "You read"
     you_say: str = "You write"
     whole_file: str = "This is only the start of {}."
+    arguments: str = "Arguments:"
+    given_file: str = "The program is given {}:"
+    written_file: str = "It must write {}:"
+    exit_code: str = "It must exit with the code {}."
+    failing_exit: str = "It must exit with a code other than 0."
+    contains: str = "The output must contain the answer as whole words, and may hold more."
+    regex: str = "The answer is a regular expression, which must match a part of the output."
+    ignore_case: str = "Letter case does not matter."
+    input_file: str = "Read the input from the file {}."
+    output_file: str = "Write the output to the file {}."
     time: str = "Time limit"
     memory: str = "Memory limit"
     output_limit: str = "Output limit"
@@ -42,6 +52,16 @@ _CHINESE = StatementWording(
     judge_says="你的程序读入",
     you_say="你的程序输出",
     whole_file="这里只显示 {} 的开头。",
+    arguments="命令行参数：",
+    given_file="程序可读取的文件 {}：",
+    written_file="程序必须写出文件 {}：",
+    exit_code="程序的退出码必须是 {}。",
+    failing_exit="程序的退出码不能是 0。",
+    contains="输出中必须完整地包含答案，可以另有其他内容。",
+    regex="答案是一个正则表达式，必须与输出的某一部分匹配。",
+    ignore_case="不区分大小写。",
+    input_file="从文件 {} 中读入数据。",
+    output_file="输出到文件 {} 中。",
     time="时间限制",
     memory="内存限制",
     output_limit="输出限制",
@@ -84,11 +104,22 @@ def group_rows(problem: Problem) -> list[GroupRow]:
     return rows
 
 
+def search_rule(comparison: Comparison | None, wording: StatementWording) -> str:
+    """Return the sentence for an answer that is looked for within the output, if it is."""
+    if not (comparison and comparison.is_search):
+        return ""
+    return wording.contains if comparison.mode == "contains" else wording.regex
+
+
 def rules_of(problem: Problem, wording: StatementWording) -> list[str]:
     """Return a sentence for each setting that changes how a solution must be written."""
     rules = (
         (problem.interactive, wording.interactive),
         (problem.driver, wording.driver),
+        (problem.input_file, wording.input_file.format(problem.input_file)),
+        (problem.output_file, wording.output_file.format(problem.output_file)),
+        (problem.comparison.is_search, search_rule(problem.comparison, wording)),
+        (problem.comparison.ignore_case == "unicode", wording.ignore_case),
         (problem.ignores_prompts, wording.prompts),
         (problem.forbidden, wording.forbidden.format(", ".join(problem.forbidden))),
     )

@@ -43,18 +43,24 @@ def without_stated_files(found: Examination, run: RunNode) -> Examination:
     stated = {file.name for case in problem.cases for file in case.output_files}
     stated.update(word for case in problem.cases for word in case.arguments)
     names = () if given else tuple(name for name in found.file_names if name not in stated)
-    missed = {case.missing for case in run.result.cases if case.missing}
-    base_names = {PureWindowsPath(name).name for name in given}
+    missed = set(_given_but_missed(run))
 
     def remains(lack: Lack) -> bool:
         if lack.obstacle is not Obstacle.NAMED_FILE:
             return True
-        if not given:
-            return lack.name not in stated
-        is_elsewhere = lack.name not in given and PureWindowsPath(lack.name).name in base_names
-        return is_elsewhere and lack.name in missed
+        return lack.name in missed if given else lack.name not in stated
 
     return replace(found, lacks=tuple(filter(remains, found.lacks)), file_names=names)
+
+
+def _given_but_missed(run: RunNode) -> Iterator[str]:
+    """Yield each path that the program did not find, although its case gave a file of that name."""
+    for result in run.result.cases:
+        if result.missing:
+            files = run.result.case_named(result.name).files
+            names = (run.plan.rules.input_file or "", *(file.name for file in files))
+            if PureWindowsPath(result.missing).name in (PureWindowsPath(n).name for n in names):
+                yield result.missing
 
 
 def changes_for(

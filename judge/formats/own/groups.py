@@ -76,7 +76,7 @@ def _with_case_points(group: GroupSettings, cases: list[Case]) -> GroupSettings:
     stated = [case.points for case in cases if case.points is not None]
     if not stated:
         return group
-    if group.points is None and len(stated) == len(cases):
+    if group.points is None and len(stated) == len(cases) and not group.tests:
         group = replace(group, points=math.fsum(stated))
     return replace(group, scoring=group.scoring or "cases")
 
