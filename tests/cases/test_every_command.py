@@ -24,7 +24,7 @@ groups:
       "no file: a/b?": {exit_code: nonzero}
   main:
     cases:
-      quiet: {args: b, files: {b: "70707"}, input: "1", output_files: {twice.txt: "141414\\n2"}}
+      hushed: {args: b, files: {b: "70707"}, input: "1", output_files: {twice.txt: "141414\\n2"}}
 """
 
 
@@ -79,7 +79,7 @@ def test_file_of_a_plain_case_is_expected_only_if_listed(course):
 def test_handout_has_the_samples_and_nothing_secret(course, twice):
     assert command(course, "export", "students", "--out", "out").returncode == 0
     everything = b"".join(snapshot(course.root / "out").values())
-    assert not any(secret in everything for secret in (b"70707", b"60606", b"quiet", b"private"))
+    assert not any(secret in everything for secret in (b"70707", b"60606", b"hushed", b"private"))
     result = course.judge(WRONG, course.root / "out/problems/twice", run_all=True)
     assert [(case.name, case.verdict) for case in result.cases] == [
         ("sample/no file: a/b?", "AC"),

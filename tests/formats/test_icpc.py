@@ -226,7 +226,6 @@ def test_time_limit_is_stated_or_else_derived_and_said(course, package, files, s
         ("problem_format_version: 2031-01", {}, "2031-01"),
         ("validator_flags: sloppy", {}, "no flag 'sloppy'"),
         ("", {"include/driver.cpp": "x"}, "Move it to include/default/"),
-        ("", {"data/secret/1.files/a": ""}, "files of their own"),
         ("", {"data/secret/2.in": ""}, "2.ans is missing"),
         ("type: scoring", {"data/testdata.yaml": "grading: custom"}, "custom graders"),
         ("type: scoring\nscoring: {objective: min}", {}, "minimised"),

@@ -65,10 +65,10 @@ def stops(problem):
         ("driver.c", SOLUTION_C, "a grader"),
         ("Driver.java", "class Driver {}", "a grader"),
         ("run.py", "from solution import add\nprint(add(input()))", "a grader"),
-        ("1.yaml", "args: [a]", "a part of a case"),
+        ("1.yml", "args: [a]", "a part of a case"),
         ("1.args", "-v", "a part of a case"),
         ("1.cmd", "prog -v", "a part of a case"),
-        ("1.files/a.in", "", "a part of a case"),
+        ("1.in.files/a.in", "", "a part of a case"),
     ],
 )
 def test_file_that_could_change_a_verdict_is_refused_until_stated_unused(

@@ -48,7 +48,7 @@ def test_flag_beats_problem_beats_workspace_beats_default(course, monkeypatch):
         ("limits: {memory: -1}", "limits.memory must be a number of MiB above 0, not '-1'"),
         ("limits: {memory: .nan}", "limits.memory must be"),
         ("limits: 3", "limits must hold `key: value`"),
-        ("compare: fuzzy", "must be puzzle, lines, tokens, exact or checker"),
+        ("compare: fuzzy", "must be puzzle, lines, tokens, exact, contains, regex or checker"),
         ("compare: checker", "needs a checker.py"),
         ("compare: exact\nfloat_tolerance: 1e-6", "no effect"),
         ("name: a\nname: b", "line 2: the key 'name' stands twice"),
