@@ -26,10 +26,14 @@ def with_uncaught_exception(ending: Ending, outcome: RunOutcome) -> Ending:
     thrown = _uncaught_exception(outcome)
     if not thrown:
         return ending
+    return Ending(ending.stderr, crash_by(thrown))
+
+
+def crash_by(thrown: str) -> Crash:
+    """Describe a Java or C++ exception, given its type and then any message after a colon."""
     not_found = re.match(_JAVA_MISSING, thrown)
     missing = not_found[1] if not_found else None
-    crash = Crash(thrown.partition(": ")[0], f"uncaught {thrown}", missing=missing)
-    return Ending(ending.stderr, crash)
+    return Crash(thrown.partition(": ")[0], f"uncaught {thrown}", missing=missing)
 
 
 def _uncaught_exception(outcome: RunOutcome) -> str | None:

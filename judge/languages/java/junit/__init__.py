@@ -1,0 +1,1 @@
+"""Test a Java program with a teacher's JUnit files: build them, list the tests, and run one."""
