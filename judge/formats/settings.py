@@ -69,6 +69,7 @@ class WorkspaceSettings(Struct, frozen=True):
     folders: FolderSettings = FolderSettings()
     limits: LimitSettings = LimitSettings()
     python: Text | None = None
+    junit: tuple[Text, ...] = ()
     languages: dict[str, LanguageSettings] = field(default_factory=dict)
     grading: GradingSettings = field(default_factory=GradingSettings)
 

@@ -60,6 +60,11 @@ class Workspace(Struct, frozen=True):
             return str(self.root / os.path.expanduser(python))
         return python
 
+    @property
+    def junit(self) -> tuple[Path, ...]:
+        """The jars that `judge.yaml` states for JUnit. A relative path starts at that file."""
+        return tuple(self.root / os.path.expanduser(jar) for jar in self.settings.junit)
+
     def problem_folders(self) -> dict[str, Path]:
         """Return each problem's folder by name. A workspace's problem replaces a bundled one."""
         return _subfolders(bundled_root() / "problems") | _subfolders(self.problems)

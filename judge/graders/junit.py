@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -13,7 +13,6 @@ from msgspec.structs import replace
 from judge.diagnose.hints import hints_of
 from judge.errors import UsageError
 from judge.execution.case_execution import BuiltSolution, CaseExecution
-from judge.formats.cases import read_whole
 from judge.formats.format import PROBLEM_FILE
 from judge.formats.own.handed_out import files_for_programs
 from judge.graders.unit_tests import Report, Status, UnitTestGrader, UnitTestRun
@@ -22,6 +21,7 @@ from judge.languages import make_program
 from judge.languages.crash import Crash
 from judge.languages.java.class_file import read_class
 from judge.languages.java.compiling import as_javac_needs
+from judge.languages.java.javac import is_java
 from judge.languages.java.junit import building, sources, tricks
 from judge.languages.java.junit.launcher import read_jars
 from judge.languages.java.junit.reports import Listing, TestResult, Thrown, names_of, places_in
@@ -142,13 +142,21 @@ def teacher_sources(problem: Problem) -> list[bytes]:
     """Return the text of each test file and helper, which show what a solution must define."""
     types = _solution_types(problem)
     outlines = _teacher_outlines(problem).items()
-    return [read_whole(problem.folder / name) for name, one in outlines if types.isdisjoint(one.types)]
+    return [(problem.folder / name).read_bytes() for name, one in outlines if types.isdisjoint(one.types)]
+
+
+def carried_jars(problems: Iterable[Problem]) -> dict[str, bytes]:
+    """Return the jars that an export of these problems needs, by their paths in its folder."""
+    for problem in problems:
+        plan = problem.unit_tests
+        if plan and is_java(plan.files[0].name):
+            return {f"junit/{name}": content for name, content in read_jars(plan.junit).jars}
+    return {}
 
 
 def _junit_of(problem: Problem) -> JUnit:
     assert problem.unit_tests
-    jars = read_jars(problem.unit_tests.junit)
-    return JUnit(jars, files_digest(jars), may_leave_out=not _keeps_units(problem))
+    return replace(read_jars(problem.unit_tests.junit), may_leave_out=not _keeps_units(problem))
 
 
 def _keeps_units(problem: Problem) -> bool:
@@ -160,7 +168,7 @@ def _keeps_units(problem: Problem) -> bool:
 def _teacher_outlines(problem: Problem) -> dict[str, JavaOutline]:
     assert problem.unit_tests
     paths = {one.name: one.content for file in problem.unit_tests.files for one in file.files}
-    return sources.outlines_of((name, read_whole(path)) for name, path in paths.items())
+    return sources.outlines_of((name, path.read_bytes()) for name, path in paths.items())
 
 
 def _solution_types(problem: Problem) -> frozenset[str]:
@@ -178,7 +186,7 @@ def _needs(problem: Problem) -> sources.Needs:
 
 def _types_taken(reference: Source, file: UnitTestFile) -> tuple[str, ...]:
     """Return the reference solver's classes that the test file, or one of its helpers, may use."""
-    tests = sources.outlines_of((one.name, read_whole(one.content)) for one in file.files)
+    tests = sources.outlines_of((one.name, one.content.read_bytes()) for one in file.files)
     units = (one for one in reference.files if one[0] in reference.units)
     outlines = sources.outlines_of(one for one in units if "/src/test/" not in f"/{one[0]}")
     declared = {name for outline in outlines.values() for name in outline.types}
@@ -191,7 +199,7 @@ def _types_taken(reference: Source, file: UnitTestFile) -> tuple[str, ...]:
 
 def _test_source(test_file: str, files: Sequence[CaseFile], types: Collection[str]) -> Source:
     """Return a test file with its helpers and data, but without starter code for the `types`."""
-    texts = {file.name: read_whole(file.content) for file in files}
+    texts = {file.name: file.content.read_bytes() for file in files}
     outlines = sources.outlines_of(texts.items())
     units = tuple(name for name, one in outlines.items() if set(one.types).isdisjoint(types))
     return Source(test_file, tuple(texts.items()), test_file, units=units)
@@ -221,7 +229,7 @@ def _build(
 
 def _classes_of(file: UnitTestFile, built: Runnable) -> tuple[str, ...]:
     """Return the classes that were compiled from the test file itself."""
-    text = read_whole(next(one.content for one in file.files if one.name == file.name))
+    text = next(one.content for one in file.files if one.name == file.name).read_bytes()
     declared = sources.full_names(sources.outlines_of([(file.name, text)])[file.name])
     return tuple(name for name in building.class_names(built) if name.partition("$")[0] in declared)
 

@@ -111,6 +111,8 @@ class UnitTestPlan(Struct, frozen=True):
     states_scoring: tuple[str, ...] = ()
     listed: tuple[UnitTest, ...] = ()
     """All tests in the files. It is empty until they are listed, and no case is a test so far."""
+    junit: tuple[Path, ...] = ()
+    """The jars that `judge.yaml` states for tests in Java."""
 
 
 class Case(Struct, frozen=True, omit_defaults=True):

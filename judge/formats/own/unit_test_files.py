@@ -26,6 +26,7 @@ TEST_LIST_FILE = "tests.json"
 
 _SOURCE_ENDINGS = (".py", ".java")
 _LOADED_BY_PYTEST = ("__init__.py", "conftest.py")
+_LOADED_BY_JUNIT = "junit-platform.properties"
 _MAX_MB = 16
 
 
@@ -92,7 +93,7 @@ class ProblemFiles:
         pending = [test_file]
         if test_file.endswith(".py"):
             pending += (name for name in loaded if name in self.names)
-        strings: set[str] = set()
+        strings = set() if test_file.endswith(".py") else {_LOADED_BY_JUNIT}
         for name in pending:
             text = (self._folder / name).read_bytes()
             if traits := traits_of(name, text):
@@ -100,6 +101,8 @@ class ProblemFiles:
                 helpers = self._helpers_of(name, text, traits.names | traits.strings, homes)
                 pending += sorted(set(helpers).difference(pending))
         paths = {posixpath.normpath(text).removeprefix("../") for text in strings if text}
+        if test_file.endswith(".java"):  # a resource's path starts at the top of the class path
+            paths |= {path.removeprefix("/") for path in paths}
         named = (name for name in self.names if _is_named(name, paths))
         nearby = (name for name in self.names if _is_nearby(name, paths))
         return {*pending, *named}, set(nearby)

@@ -1,5 +1,6 @@
 """Read the jars that `junit` in `judge.yaml` names: JUnit's console launcher, and any others."""
 
+import functools
 import io
 import zipfile
 from collections.abc import Iterator, Sequence
@@ -8,7 +9,8 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from judge.errors import UsageError
-from judge.model.program import Files
+from judge.hashing import files_digest
+from judge.model.program import JUnit
 
 _LAUNCHER_CLASS = "org/junit/platform/launcher/core/LauncherFactory.class"
 _MANIFEST = "META-INF/MANIFEST.MF"
@@ -19,13 +21,27 @@ _ADVICE = (
 )
 
 
-def read_jars(paths: Sequence[Path]) -> Files:
+def read_jars(paths: Sequence[Path]) -> JUnit:
     """Return the jars, with those that their manifests point to, in the class path's order.
 
-    A jar that adds no class is left out. The result needs no other file, so it works on any machine.
+    A jar that adds no class is left out. The result needs no other file, so it works anywhere.
     """
     if not paths:
         raise UsageError(f"tests in Java need JUnit's console launcher. {_ADVICE}")
+    return _read_jars(tuple(paths), tuple(map(_stamp, paths)))
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
+
+
+@functools.lru_cache(maxsize=1)
+def _read_jars(paths: tuple[Path, ...], _stamps: object) -> JUnit:
+    """Read the jars once for a whole class, and again if their `_stamps` have changed."""
     jars: list[tuple[str, bytes]] = []
     classes: set[str] = set()
     visited: set[Path] = set()
@@ -43,7 +59,7 @@ def read_jars(paths: Sequence[Path]) -> Files:
     if _LAUNCHER_CLASS not in classes:
         names_given = ", ".join(map(str, paths))
         raise UsageError(f"judge.yaml: junit: {names_given} is not JUnit's launcher. {_ADVICE}")
-    return tuple(jars)
+    return JUnit(tuple(jars), files_digest(jars), may_leave_out=False)
 
 
 def _read_jar(path: Path) -> tuple[bytes, list[str], bytes]:
