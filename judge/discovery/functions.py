@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from judge.decoding import as_utf8
 from judge.discovery.candidate import Candidate
 from judge.discovery.programs import Discovery
+from judge.formats.own.handed_out import files_for_programs
 from judge.languages.python.guest.start import MODULE
 from judge.languages.toolchains import Toolchains
 from judge.model.problem import Problem
@@ -36,11 +37,7 @@ class Callers(Struct, frozen=True):
 
     @classmethod
     def of(cls, problem: Problem, harness: Harness | None, starters: Sequence[bytes]) -> Self:
-        tests = problem.unit_tests.files if problem.unit_tests else ()
-        files = (file for test in tests for file in test.files)
-        paths = dict.fromkeys(file.content for file in files if file.name.endswith(".java"))
-        java_tests = tuple(as_utf8(path.read_bytes()) for path in paths)
-        return cls(harness, problem.compiled_drivers, java_tests, starters)
+        return cls(harness, problem.compiled_drivers, _java_tests_of(problem), starters)
 
     @property
     def python_driver(self) -> Driver | None:
@@ -109,6 +106,25 @@ class Callers(Struct, frozen=True):
         for language in discovery.project.sources:
             if in_java and toolchains.family(language).name == "java":
                 yield from java_libraries(discovery, language, in_java)
+
+
+def _java_tests_of(problem: Problem) -> tuple[bytes, ...]:
+    """Return the JUnit files with their helpers, unless the solution must be a whole program too.
+
+    A source that is handed out is no helper: it may be the starter of a student's class.
+    """
+    plan = problem.unit_tests
+    if not (plan and (problem.has_only_tests or problem.compiled_drivers)):
+        return ()
+    handed_out = set(files_for_programs(problem).values())
+    paths = (
+        file.content
+        for test in plan.files
+        for file in test.files
+        if file.name.endswith(".java")
+        and (file.name == test.name or file.content not in handed_out)
+    )
+    return tuple(as_utf8(path.read_bytes()) for path in dict.fromkeys(paths))
 
 
 def _with_harness(

@@ -16,11 +16,8 @@ from judge.execution.case_execution import BuiltSolution, CaseExecution
 from judge.formats.format import PROBLEM_FILE
 from judge.formats.own.handed_out import files_for_programs
 from judge.graders.unit_tests import Report, Status, UnitTestGrader, UnitTestRun
-from judge.hashing import files_digest, key_of, own_source_digest
+from judge.hashing import key_of, own_source_digest
 from judge.languages import make_program
-from judge.languages.crash import Crash
-from judge.languages.java.class_file import read_class
-from judge.languages.java.compiling import as_javac_needs
 from judge.languages.java.javac import is_java
 from judge.languages.java.junit import building, sources, tricks
 from judge.languages.java.junit.launcher import read_jars
@@ -32,7 +29,7 @@ from judge.model.program import MIB, JUnit, Limits, Program, Runnable, Source
 from judge.model.result import RunOutcome
 from judge.sandbox import AnonymousFile, Request
 from judge.syntax.java.outline import JavaOutline
-from judge.text import last_line, visible
+from judge.text import visible
 
 _START_SECONDS = 3.0
 """Up to this much of the time that Java and JUnit take to start does not count."""
@@ -138,13 +135,6 @@ class JUnitGrader(UnitTestGrader):
         return UnitTestRun(outcome, _failure(result, selector, solution.program.source, tests))
 
 
-def teacher_sources(problem: Problem) -> list[bytes]:
-    """Return the text of each test file and helper, which show what a solution must define."""
-    types = _solution_types(problem)
-    outlines = _teacher_outlines(problem).items()
-    return [(problem.folder / name).read_bytes() for name, one in outlines if types.isdisjoint(one.types)]
-
-
 def carried_jars(problems: Iterable[Problem]) -> dict[str, bytes]:
     """Return the jars that an export of these problems needs, by their paths in its folder."""
     for problem in problems:
@@ -209,7 +199,11 @@ def _build(
     solution: BuiltSolution, test_file: str, files: Sequence[CaseFile], types: Collection[str]
 ) -> Runnable | CompileError:
     """Return the program that runs the tests of one file. It is built only once."""
-    worker, language, junit = solution.worker, solution.program.language, solution.program.source.junit
+    worker, language, junit = (
+        solution.worker,
+        solution.program.language,
+        solution.program.source.junit,
+    )
     assert junit
     tests = replace(_test_source(test_file, files, types), junit=junit)
     tools = worker.runner("compiler", language), solution.rules.limits.compile_seconds
@@ -234,7 +228,9 @@ def _classes_of(file: UnitTestFile, built: Runnable) -> tuple[str, ...]:
     return tuple(name for name in building.class_names(built) if name.partition("$")[0] in declared)
 
 
-def _listing(solution: BuiltSolution, built: Runnable, classes: Sequence[str], file: str) -> Listing:
+def _listing(
+    solution: BuiltSolution, built: Runnable, classes: Sequence[str], file: str
+) -> Listing:
     limits = replace(solution.rules.limits, cpu_seconds=_LISTING_SECONDS, stop_factor=1)
     with AnonymousFile() as output:
         outcome, listing = _run(solution, built, limits, ("", "", *classes), output, Listing)
@@ -276,7 +272,9 @@ def _not_compiled(error: CompileError, program: Program) -> Report:
     hint: Hint | None = _DOES_NOT_FIT
     if error.cause:
         hint = hints_of(program.language).for_compile_error(error, program.source)
-    return Report(Status.NOT_COMPILED, details=error.details, compile_error=replace(error, hint=hint))
+    return Report(
+        Status.NOT_COMPILED, details=error.details, compile_error=replace(error, hint=hint)
+    )
 
 
 def _failure(result: TestResult, selector: _Selector, solution: Source, tests: Source) -> Report:

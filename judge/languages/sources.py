@@ -53,7 +53,8 @@ def _reading(path: Path) -> Iterator[None]:
 def _entry(folder: Path, extensions: tuple[str, ...], follow_links: bool) -> str:
     """Return the file with which a folder's program starts.
 
-    That is `main.py`, or else a source for a compiler, or else the only Python file.
+    That is `main.py`, or else a source for a compiler, or else the only Python file, or else
+    a Java source in a subfolder, as in a Maven project.
     """
     names = [
         path.name
@@ -69,6 +70,13 @@ def _entry(folder: Path, extensions: tuple[str, ...], follow_links: bool) -> str
         return max(compiled, key=lambda name: name.lower().startswith("main."))
     if len(sources) == 1:
         return sources[0]
+    if in_packages := [
+        name for name, _ in read_folder(folder, follow_links) if name.endswith(".java")
+    ]:
+        return min(
+            in_packages,
+            key=lambda name: ("/src/test/" in f"/{name}", not name.endswith("/Main.java")),
+        )
     raise UnknownLanguageError(
         f"{folder}: a folder runs its main.py, and this one has none. "
         "Add it, or name the solution's file instead."
@@ -123,7 +131,8 @@ def with_constants(source: Source, constants: Sequence[tuple[str, str]]) -> Sour
 
 def make_program(source: Source, language: Language) -> Program:
     # Earlier releases have stored digests, which must not change for a program without a harness.
-    wrappers = {"harness": source.harness, "driver": source.compiled_driver}
+    junit = source.junit and (source.junit.digest, source.junit.may_leave_out)
+    wrappers = {"harness": source.harness, "driver": source.compiled_driver, "junit": junit}
     digest = key_of(
         language=language.name,
         version=language.version,

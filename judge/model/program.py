@@ -134,6 +134,16 @@ class CompiledDriver(Struct, frozen=True):
         return self.language == (family if family == "java" else language)
 
 
+class JUnit(Struct, frozen=True):
+    """What a solution in Java is built with, if JUnit tests it."""
+
+    jars: Files
+    digest: str
+    """A hash of the jars."""
+    may_leave_out: bool
+    """True if a source that does not compile fails only the tests that need it."""
+
+
 class Source(Struct, frozen=True):
     """A submission or a setter's program, as read from disk."""
 
@@ -150,6 +160,7 @@ class Source(Struct, frozen=True):
     harness: Harness | None = None
     compiled_driver: CompiledDriver | None = None
     """The driver is kept apart from the `files`, so that only the compiler sees it."""
+    junit: JUnit | None = None
 
     @property
     def driver(self) -> Driver | None:

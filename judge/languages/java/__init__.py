@@ -67,7 +67,12 @@ class JavaFamily(Family):
         return read_code(text, deadline, "java")
 
     def compile(self, program: Program, runner: Runner, seconds: float) -> Runnable | CompileError:
-        built = super().compile(program, runner, seconds)
+        if program.source.junit:
+            from judge.languages.java.junit.building import compile_solution
+
+            built = compile_solution(program, runner, seconds)
+        else:
+            built = super().compile(program, runner, seconds)
         if not (program.source.compiled_driver and isinstance(built, CompileError)):
             return built
         from judge.languages.java.driver_errors import blamed
@@ -94,5 +99,9 @@ class JavaFamily(Family):
     def examine(self, failure: Failure) -> Examination:
         from judge.languages.java.examining import examine
 
+        if failure.program.source.junit:
+            from judge.languages.java.junit.examining import examine_tested
+
+            return examine_tested(failure)
         is_known = is_java(failure.program.source.entry)
         return examine(failure) if is_known else super().examine(failure)

@@ -6,7 +6,7 @@ does not compile costs no other.
 
 import os
 import posixpath
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise, takewhile
 from pathlib import Path
 

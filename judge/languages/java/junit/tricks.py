@@ -78,7 +78,9 @@ def _uses_of_junit(root: Node) -> Iterator[_Finding]:
     imports = [node for node in root.children if node.type == "import_declaration"]
     code = [node for top in root.children if top not in imports for node in walk(top)]
     words = {text_of(node) for node in code if node.type.endswith("identifier")}
-    has_tests = any(node.type.endswith("annotation") and called_name(node) == "Test" for node in code)
+    has_tests = any(
+        node.type.endswith("annotation") and called_name(node) == "Test" for node in code
+    )
     for node in imports + code:
         path = _path_named_by(node)
         if not f"{path}.".startswith(JUNIT_PACKAGES):
