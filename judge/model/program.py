@@ -124,9 +124,24 @@ class CompiledDriver(Struct, frozen=True):
     def text(self) -> bytes:
         return self.files[0][1]
 
+    @property
+    def language_name(self) -> str:
+        """The language as a person calls it."""
+        return "C++" if self.language == "cpp" else self.language.capitalize()
+
     def serves(self, language: str, family: str) -> bool:
         """True if the driver is built with solutions in this language. Any JDK counts as Java."""
         return self.language == (family if family == "java" else language)
+
+
+class JUnit(Struct, frozen=True):
+    """What a solution in Java is built with, if JUnit tests it."""
+
+    jars: Files
+    digest: str
+    """A hash of the jars."""
+    may_leave_out: bool
+    """True if a source that does not compile fails only the tests that need it."""
 
 
 class Source(Struct, frozen=True):
@@ -145,6 +160,7 @@ class Source(Struct, frozen=True):
     harness: Harness | None = None
     compiled_driver: CompiledDriver | None = None
     """The driver is kept apart from the `files`, so that only the compiler sees it."""
+    junit: JUnit | None = None
 
     @property
     def driver(self) -> Driver | None:
