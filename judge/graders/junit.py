@@ -199,11 +199,8 @@ def _build(
     solution: BuiltSolution, test_file: str, files: Sequence[CaseFile], types: Collection[str]
 ) -> Runnable | CompileError:
     """Return the program that runs the tests of one file. It is built only once."""
-    worker, language, junit = (
-        solution.worker,
-        solution.program.language,
-        solution.program.source.junit,
-    )
+    worker, language = solution.worker, solution.program.language
+    junit = solution.program.source.junit
     assert junit
     tests = replace(_test_source(test_file, files, types), junit=junit)
     tools = worker.runner("compiler", language), solution.rules.limits.compile_seconds

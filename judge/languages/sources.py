@@ -70,13 +70,10 @@ def _entry(folder: Path, extensions: tuple[str, ...], follow_links: bool) -> str
         return max(compiled, key=lambda name: name.lower().startswith("main."))
     if len(sources) == 1:
         return sources[0]
-    if in_packages := [
-        name for name, _ in read_folder(folder, follow_links) if name.endswith(".java")
-    ]:
-        return min(
-            in_packages,
-            key=lambda name: ("/src/test/" in f"/{name}", not name.endswith("/Main.java")),
-        )
+    if not sources and ".java" in extensions:
+        inner = [name for name, _ in read_folder(folder, follow_links) if name.endswith(".java")]
+        if inner:
+            return min(inner, key=lambda name: ("src/test/" in name, "/Main." not in name))
     raise UnknownLanguageError(
         f"{folder}: a folder runs its main.py, and this one has none. "
         "Add it, or name the solution's file instead."

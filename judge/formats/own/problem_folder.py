@@ -88,8 +88,8 @@ def read_problem(
     if settings.module or _has_tests(settings):
         from judge.formats.own.unit_tests import read_test_plan
 
-        plan = read_test_plan(problem, settings, file.path)
-        problem = replace(problem, unit_tests=replace(plan, junit=workspace.junit))
+        tests = read_test_plan(problem, settings, file.path)
+        problem = replace(problem, unit_tests=replace(tests, junit=workspace.junit))
     stale = staleness(problem) if with_cases else ()
     ignored = (program.complaint for program in finder.ignored)
     return replace(problem, warnings=(*stale, *judging.warnings, *ignored))
