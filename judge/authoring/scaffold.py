@@ -32,8 +32,11 @@ def make_course(folder: Path) -> bool:
     return is_new
 
 
-def make_problem(workspace: Workspace, name: str, *, is_interactive: bool) -> list[Path]:
-    """Copy the template. Return the folders of the problem, its solvers and its submissions."""
+def make_problem(workspace: Workspace, name: str, kind: str = "") -> list[Path]:
+    """Copy a template. Return the folders of the problem, its solvers and its submissions.
+
+    `kind` names the template's folder. Without it, the problem has generated inputs and answers.
+    """
     if not re.fullmatch(r"[^\W_][\w-]*", name):
         raise UsageError(f"'{name}' cannot name a problem. Use letters, digits and -.")
     targets = {
@@ -44,10 +47,9 @@ def make_problem(workspace: Workspace, name: str, *, is_interactive: bool) -> li
     for target in targets.values():
         if target.exists():
             raise UsageError(f"{target} exists already. Choose another name.")
-    template = _TEMPLATE / "interactive" if is_interactive else _TEMPLATE
     for part, target in targets.items():
         try:
-            _copy_template(template / part, target, name)
+            _copy_template(_TEMPLATE / kind / part, target, name)
         except OSError as error:
             for made in targets.values():  # A leftover would make the name look taken.
                 shutil.rmtree(made, ignore_errors=True)

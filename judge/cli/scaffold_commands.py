@@ -7,6 +7,7 @@ import click
 
 from judge.authoring.scaffold import make_course, make_problem
 from judge.cli.arguments import path
+from judge.errors import UsageError
 from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
 from judge.report.progress import Progress
@@ -17,26 +18,33 @@ from judge.text import visible
 @click.command("new")
 @click.argument("name")
 @click.option("--interactive", is_flag=True, help="One whose interactor talks to the submission.")
-def new_command(name: str, interactive: bool) -> None:
+@click.option("--cases", is_flag=True, help="One whose cases are written in problem.yaml.")
+@click.option("--function", is_flag=True, help="One whose drivers call the student's function.")
+@click.option("--pytest", is_flag=True, help="One that is graded by unit tests in Python.")
+@click.option("--junit", is_flag=True, help="One that is graded by unit tests in Java.")
+def new_command(name: str, **kinds: bool) -> None:
     """Start a problem from a small one that works."""
     from judge.authoring.generate import generate_data
     from judge.engine.opening import open_session
 
+    chosen = [kind for kind, is_set in kinds.items() if is_set]
+    if len(chosen) > 1:
+        raise UsageError(f"give only one of --{chosen[0]} and --{chosen[1]}.")
     workspace = Workspace.current()
-    folders = make_problem(workspace, name, is_interactive=interactive)
-    problem = load_problem(folders[0], workspace, with_cases=False)
-    with (
-        Progress("Generating") as progress,
-        open_session(problem, workspace, None, progress) as session,
-    ):
-        generate_data(session, progress)
-    programs = "generator, validator, interactor" if interactive else "generator, validator"
-    contents = (f"statement, plan, {programs}, data", "solvers", "sample submissions")
-    for folder, content in zip(folders, contents, strict=True):
+    folders = make_problem(workspace, name, *chosen)
+    steps = [f"judge verify {name}"]
+    if (folders[0] / "data").is_dir():
+        steps.insert(0, f"judge generate {name}")
+        problem = load_problem(folders[0], workspace, with_cases=False)
+        with (
+            Progress("Generating") as progress,
+            open_session(problem, workspace, None, progress) as session,
+        ):
+            generate_data(session, progress)
+    own_files = ", ".join(sorted(os.listdir(folders[0]), key=str.lower))
+    for folder, content in zip(folders, (own_files, "solvers", "sample submissions"), strict=True):
         click.echo(f"{visible(shown_path(folder))}{os.sep}: {content}")
-    click.echo(
-        f"Replace the examples in all three. Then:\n  judge generate {name}\n  judge verify {name}"
-    )
+    click.echo("\n  ".join(["Replace the examples in all three. Then:", *steps]))
 
 
 @click.command("init")

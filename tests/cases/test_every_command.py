@@ -147,3 +147,11 @@ def test_grade_follows_a_changed_case_and_tells_nothing_secret(course, twice):
     assert b"--case sample/1" in feedback and b"70707" not in feedback and b"60606" not in feedback
     edit(twice / "problem.yaml", '"70707"', '"70708"')
     assert totals() == ["0", "0"]
+
+
+def test_new_problem_with_written_cases_verifies(course):
+    command(course, "init")
+    assert "generate" not in command(course, "new", "count", "--cases").stdout
+    done = command(course, "verify", "count")
+    assert done.returncode == 0 and "5 cases, 2 sample submissions" in done.stdout
+    assert command(course, "new", "other", "--cases", "--function").returncode == 2

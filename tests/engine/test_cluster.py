@@ -98,6 +98,20 @@ def test_cluster_grades_as_a_local_run_does_and_keeps_data_out_of_reach(course, 
 
 
 @pytest.mark.slow
+def test_workers_get_the_files_of_a_case(course, cluster):
+    case = "{input: '9', files: {a: '5'}, output_files: {b: '5'}, output: '^5$', compare: regex}"
+    course.write("q/problem.yaml", f"input_file: n\ngroups: {{g: {{cases: {{c: {case}}}}}}}")
+    source = "print(%s(open('a').read(), open('n').read())); open('b', 'w').write('5')"
+    course.write("two/ann.py", source % "min")
+    course.write("two/bob.py", source % "max")
+    cluster.scheduler()
+    cluster.workers("one")
+    course.cli("grade", "two", "q", "--out", "out", "--scheduler", cluster.address)
+    assert totals() == {"ann": "100", "bob": "0"}
+    assert {result["worker"] for result in stored_results()} == {"one"}
+
+
+@pytest.mark.slow
 def test_every_worker_may_die_if_another_joins(course, cluster):
     cluster.scheduler()
     cluster.workers("first")

@@ -331,3 +331,12 @@ def test_illustration_stands_apart_from_the_text(course, package):
     statement = "\\problemname{P}\n\\illustration{0.4}{fruit}{Fruit}%\nTrapped at home.\n"
     package(files={"problem_statement/problem.en.tex": statement})
     assert "]\n\nTrapped at home." in command(course, "show", "p").stdout
+
+
+def test_case_gets_the_files_of_its_folder_unchanged(course, package):
+    files = {"data/secret/1.files/d/a.txt": b"x\r\n", "data/secret/1.files/b.in": ""}
+    package("uuid: x", {"secret/1": "3", "secret/2": "0"}, files)
+    result = course.judge(
+        "import glob; print(sum(len(open(n, 'rb').read()) for n in glob.glob('d/*')))"
+    )
+    assert (result.verdict, len(result.cases), result.problem.notices) == ("AC", 2, ())

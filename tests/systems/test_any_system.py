@@ -193,3 +193,10 @@ def test_killed_judge_leaves_no_process_and_the_next_no_folder(course):
     wait_until(lambda: all_ended(children), 20)
     find_sandbox().remove_leftovers()
     wait_until(lambda: not os.listdir(course.temp), 5)
+
+
+def test_case_with_arguments_files_and_a_pattern(course):
+    keys = "args: ['a b'], files: {d/in: x}, output_files: {d/out: '^x a b$'}, exit_code: 2"
+    course.write("p/problem.yaml", f"compare: regex\ngroups: {{g: {{cases: {{c: {{{keys}}}}}}}}}")
+    source = "import sys; print(open('d/in').read(), sys.argv[1], file=open('d/out', 'w')); exit(2)"
+    assert course.case(source).verdict == "AC"
