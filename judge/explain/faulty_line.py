@@ -20,6 +20,7 @@ from judge.explain.ranking import EditEffect, RankedLine
 from judge.explain.slow_lines import growth_of, slow_lines
 from judge.explain.subject import Subject
 from judge.explain.trials import Outcome, TimedCase, TracedLine, Trial, WatchedLine
+from judge.model.diagnosis import Kind
 from judge.model.explanation import Evidence, Growth, Suspect, Visit
 from judge.model.problem import Case
 from judge.model.result import CaseResult, Verdict
@@ -164,7 +165,9 @@ def _crash_line(experiments: Experiments, failure: CaseResult) -> Iterator[Suspe
     if not cause or not cause.place:
         return
     evidence = "it crashes here"
-    if cause.was_running:
+    if cause.kind is Kind.ASSERTION:
+        evidence = "it was last here before the test failed"
+    elif cause.was_running:
         evidence = "it was running this line when it was stopped"
     for name in experiments.subject.files:
         if visible(name) == cause.place.file:

@@ -15,7 +15,6 @@ from msgspec.structs import replace
 from judge.engine.opening import open_problem
 from judge.engine.unit_tests import carried_list
 from judge.errors import UsageError
-from judge.formats.cases import plain_cases
 from judge.formats.exported_cases import (
     exported_cases,
     require_distinct_names,
@@ -60,9 +59,10 @@ def _copy_problem(problem: Problem, workspace: Workspace, course: Workspace) -> 
     """Copy the problem into the exported `course`, and check that the copy has the same cases."""
     cases, folder = exported_cases(problem), course.problems / problem.name
     # Listing the folder skips linked folders, so add the files that judging needs by name.
-    needed = {path for case in plain_cases(cases) for path in (case.input, case.answer)}
-    if plan := problem.unit_tests:
-        needed |= {one.content for file in plan.files for one in file.files}
+    paths = [path for case in cases for path in case.paths]
+    if plan := problem.unit_tests:  # a file may hold only tests that are left out
+        paths += (one.content for file in plan.files for one in file.files)
+    needed = {path for path in paths if path.is_relative_to(problem.folder)}
     needed |= set(files_for_programs(problem).values())
     for path in needed.union(_files_of_problem(problem, workspace)):
         copy = folder / path.relative_to(problem.folder)

@@ -26,6 +26,7 @@ TEST_LIST_FILE = "tests.json"
 
 _SOURCE_ENDINGS = (".py", ".java")
 _LOADED_BY_PYTEST = ("__init__.py", "conftest.py")
+_LOADED_BY_JUNIT = "junit-platform.properties"
 _MAX_MB = 16
 
 
@@ -73,7 +74,9 @@ class ProblemFiles:
                 # A sample gets a whole folder only if it names no file in it.
                 homes = set(map(posixpath.dirname, named & nearby))
                 others = {one for one in others - secret if posixpath.dirname(one) not in homes}
-            files = tuple(CaseFile(one, self._folder / one) for one in sorted(named | others))
+            files = tuple(
+                CaseFile(one, self._folder / one, is_binary=True) for one in sorted(named | others)
+            )
             if sum(file.content.stat().st_size for file in files) > _MAX_MB * MIB:
                 raise UsageError(
                     f"{self._folder / name} and the files that it names hold over {_MAX_MB} MiB. "
@@ -92,7 +95,7 @@ class ProblemFiles:
         pending = [test_file]
         if test_file.endswith(".py"):
             pending += (name for name in loaded if name in self.names)
-        strings: set[str] = set()
+        strings = set() if test_file.endswith(".py") else {_LOADED_BY_JUNIT}
         for name in pending:
             text = (self._folder / name).read_bytes()
             if traits := traits_of(name, text):
@@ -100,6 +103,8 @@ class ProblemFiles:
                 helpers = self._helpers_of(name, text, traits.names | traits.strings, homes)
                 pending += sorted(set(helpers).difference(pending))
         paths = {posixpath.normpath(text).removeprefix("../") for text in strings if text}
+        if test_file.endswith(".java"):  # a resource's path starts at the top of the class path
+            paths |= {path.removeprefix("/") for path in paths}
         named = (name for name in self.names if _is_named(name, paths))
         nearby = (name for name in self.names if _is_nearby(name, paths))
         return {*pending, *named}, set(nearby)
