@@ -119,7 +119,7 @@ def _sections(result: RunResult, style: Style, *, show_secret: bool) -> list[str
         result = shown
     sections = failure_sections(result if show_secret else for_student(result), style)
     texts = ["\n".join(lines) for lines in sections if lines]
-    samples = (case for group in result.groups if group.group.is_sample for case in group.cases)
+    samples = [case for group in result.groups if group.group.is_sample for case in group.cases]
     if result.failure in samples:
         texts += _repeating(result)
     return texts
