@@ -15,6 +15,7 @@ from benchmarks.bench import ROOT, Bench
 SUITES = (
     "speed",
     "classes",
+    "unit_tests",
     "coordinator",
     "slow",
     "stability",

@@ -231,7 +231,8 @@ def _with_fault(crash: Crash, teachers: Mapping[str, bytes], source: Source, mod
     """
     if crash.missing_from == module:
         crash = replace(crash, missing_from=MODULE)
-    texts = [text for name, text in teachers.items() if name.endswith(".py")]
+    # The names that the tests use matter only for a crash outside the solution.
+    texts = [text for name, text in teachers.items() if name.endswith(".py") and not crash.place]
     blamed = with_driver_fault(crash, "", source, driver_for_tests(texts, module))
     if blamed.driver_fault is DriverFault.FAILS_ON_IMPORT and crash.exception == "EOFError":
         return replace(blamed, driver_fault=DriverFault.READS_ON_IMPORT)

@@ -4,6 +4,7 @@ import hmac
 import marshal
 import os
 import posixpath
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from hashlib import blake2b
 from importlib.util import find_spec
@@ -126,6 +127,7 @@ class PytestRuns:
         sources = {name: text for name, text in self.teachers.items() if name.endswith(".py")}
         request |= {
             "key": key,
+            "seed": zlib.crc32(os.fsencode(str(request["file"]))),
             "module": self._module,
             "entry": entry,
             "code": self._compiled(sources),

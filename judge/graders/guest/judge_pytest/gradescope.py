@@ -71,22 +71,24 @@ class JSONTestRunner:
     """A test file may import this for its own `__main__` block, which does not run here."""
 
 
-def install(submission: str) -> None:
-    """Make the package importable. `submission` is the folder with the student's files."""
+def check_submitted_files(paths: Iterable[str], base: str | None = None) -> list[str]:
+    folder = base or sys.modules[f"{_PACKAGE}.files"].SUBMISSION_BASE
+    return [path for path in paths if not os.path.isfile(os.path.join(folder, path))]
 
-    def check_submitted_files(paths: Iterable[str], base: str = submission) -> list[str]:
-        return [path for path in paths if not os.path.isfile(os.path.join(base, path))]
 
+def set_submission(folder: str) -> None:
+    vars(sys.modules[f"{_PACKAGE}.files"])["SUBMISSION_BASE"] = folder
+
+
+def install() -> None:
+    """Make the package importable."""
     decorators = (weight, number, visibility, hide_errors, tags, leaderboard, partial_credit)
     contents: dict[str, dict[str, Any]] = {
         "gradescope_utils": {"__path__": []},
         _PACKAGE: {"__path__": []},
         f"{_PACKAGE}.decorators": {one.__name__: one for one in decorators},
         f"{_PACKAGE}.json_test_runner": {"JSONTestRunner": JSONTestRunner},
-        f"{_PACKAGE}.files": {
-            "SUBMISSION_BASE": submission,
-            "check_submitted_files": check_submitted_files,
-        },
+        f"{_PACKAGE}.files": {"check_submitted_files": check_submitted_files},
     }
     for name, names in contents.items():
         module = sys.modules[name] = ModuleType(name)

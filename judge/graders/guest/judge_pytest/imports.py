@@ -35,6 +35,12 @@ class Files:
         """The teacher's sources of which students have no copy."""
         self._teachers = set(request["teacher_files"])
 
+    @property
+    def stand_alone(self) -> bool:
+        """True if the teacher's folders have no code of their own."""
+        names = (name for name in self._teachers if name.endswith("conftest.py"))
+        return not any(names) and not any(name.endswith("__init__.py") for name in self.private)
+
     def path_of(self, name: str) -> str:
         return self.program + name.replace("/", os.sep)
 

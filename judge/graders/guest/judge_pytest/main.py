@@ -18,12 +18,16 @@ from .failures import describe_failure
 from .imports import Files, Importer
 from .rewriting import compile_tests
 from .session import PytestSession
-from .watch import Watch, follow_returns
+from .watch import Watch, follow_returns, runner_snapshot
 
+STAYS_IMPORTED = True
+"""This tells a fork server not to hide the module from its children."""
 # A fork server has "/" as its working folder, and its children's scratch folder as its home.
 _SESSION = PytestSession(
     os.getcwd() if WORKDIR in os.getcwd() else os.path.join(os.environ.get("HOME", ""), WORKDIR)
 )
+gradescope.install()
+_RUNNER_AT_START = runner_snapshot()
 
 
 class _Channel:
@@ -49,11 +53,11 @@ def main() -> NoReturn:
     files = Files(request, os.path.dirname(sys.path.pop(0)), root)
     sys.path.insert(0, root)
     sys.argv = ["pytest"]
-    gradescope.install(root)
+    gradescope.set_submission(root)
     scripts.install(files)
-    watch = Watch(files, channel.send, teacher_uses_any=request["teacher_uses_any"])
+    watch = Watch(files, channel.send, _RUNNER_AT_START, teacher_uses_any=request["teacher_uses_any"])
     Importer(files, request["code"], watch).install()
-    random.seed(request["file"])  # for the same parameters, and the same verdict, on every run
+    random.seed(request["seed"])  # for the same parameters, and the same verdict, on every run
     if request["action"] == "list":
         tests = session.list_tests(request["file"])
         failure = describe_failure(session.error, files) if session.error else None
@@ -79,7 +83,7 @@ def _take_request() -> dict[str, Any]:
 
 
 def _run(session: PytestSession, request: dict[str, Any], files: Files) -> dict[str, Any]:
-    status = session.run_test(request["file"], request["name"])
+    status = session.run_test(request["file"], request["name"], stands_alone=files.stand_alone)
     report: dict[str, Any] = {"status": status, "score": session.score}
     if session.error:
         report["failure"] = describe_failure(session.error, files)

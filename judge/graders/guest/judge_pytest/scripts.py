@@ -25,16 +25,16 @@ _SHELL_SIGNS = frozenset("|&;<>$`*")
 
 
 def install(files: Files) -> None:
-    class Popen(_Script):
+    class Popen(_RealPopen):  # type: ignore[type-arg]
         def __new__(cls, args: Any, *others: Any, **options: Any) -> Any:
-            if others or not _script_command(args, options):
-                return _RealPopen(args, *others, **options)
+            if others or not _script_command(args):
+                return super().__new__(cls)
             return _Script(args, options, files)
 
     subprocess.Popen = Popen  # type: ignore[misc]
 
 
-def _script_command(args: Any, options: dict[str, Any]) -> list[str]:
+def _script_command(args: Any) -> list[str]:
     """Return the script and its arguments, or nothing if the command is of another kind."""
     if isinstance(args, (str, os.PathLike)):
         text = os.fspath(args)
@@ -113,7 +113,7 @@ class _Script:
         """Run the script if it has not run yet. The test's time limit serves as the timeout."""
         if self.returncode is None:
             self._rewind()
-            command = _script_command(self.args, self._options)
+            command = _script_command(self.args)
             with _own_streams(self._descriptors), _own_state(command, self._options, self._files):
                 self.returncode = _exit_code_of(command[0], self._files)
             self._rewind()

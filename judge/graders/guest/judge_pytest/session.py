@@ -65,14 +65,19 @@ class PytestSession:
             self._note("error", error)
             return []
 
-    def run_test(self, file: str, name: str) -> str:
-        """Return the test's status: a value of `Status` in `judge.graders.unit_tests`."""
+    def run_test(self, file: str, name: str, *, stands_alone: bool) -> str:
+        """Return the test's status: a value of `Status` in `judge.graders.unit_tests`.
+
+        A file `stands_alone` if the folders above it hold nothing for pytest, such as a conftest.py.
+        """
         self._wanted = name.partition("[")[0].split("::")
         try:
-            for item in self._collect(file):
+            for item in self._collect_alone(file) if stands_alone else self._collect(file):
                 if _name_of(item) == name:
                     self._run(item)
                     break
+        except (pytest.skip.Exception, unittest.SkipTest) as error:
+            self._note("skipped", error)
         except BaseException as error:
             self._note("error", error)
         has_passed = self._status == "missing" and self._passed_phases >= 3
@@ -80,6 +85,15 @@ class PytestSession:
 
     def _collect(self, file: str) -> list[Any]:
         return list(self._session.perform_collect([os.path.join(self.root, file)]))
+
+    def _collect_alone(self, file: str) -> list[Any]:
+        """Collect the file without its folders, which would take a third of a short test's time."""
+        session = self._session
+        module = pytest.Module.from_parent(session, path=Path(self.root, file), nodeid=file)
+        items = []
+        for node in module.collect():
+            items += [node] if isinstance(node, pytest.Item) else session.genitems(node)
+        return items
 
     def _run(self, item: Any) -> None:
         # pytest's own text on a failure is slow to make, and is not used.

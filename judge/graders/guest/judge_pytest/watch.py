@@ -32,13 +32,25 @@ _UNEQUAL_PAIRS = ((object(), object()), (-7_654_321, 1_234_567), ("judge a", "ju
 _MAX_VALUES = 200
 
 
+def runner_snapshot() -> list[dict[str, Any]]:
+    """Return the attributes of the parts of the runner that a solution might replace."""
+    return [dict(vars(part)) for part in _RUNNER_PARTS]
+
+
 class Watch:
-    def __init__(self, files: Files, send: Callable[..., None], *, teacher_uses_any: bool) -> None:
+    def __init__(
+        self,
+        files: Files,
+        send: Callable[..., None],
+        runner: list[dict[str, Any]],
+        *,
+        teacher_uses_any: bool,
+    ) -> None:
         self._files, self._send, self._teacher_uses_any = files, send, teacher_uses_any
         self._is_watching = False
         self._noted: set[str] = set()
         self._compared: list[object] = []
-        self._runner = [(vars(part), dict(vars(part))) for part in _RUNNER_PARTS]
+        self._runner = runner
 
     def start(self) -> None:
         self._is_watching = True
@@ -50,8 +62,8 @@ class Watch:
         self._is_watching = False
         if not has_earned:
             return
-        for now, before in self._runner:
-            for name, value in now.items():
+        for part, before in zip(_RUNNER_PARTS, self._runner):
+            for name, value in vars(part).items():
                 if value is not before.get(name, value) and (place := self._definition(value)):
                     self._note("runner", place)
         for value in islice(_with_parts(self._compared), 10 * _MAX_VALUES):
