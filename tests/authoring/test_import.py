@@ -301,3 +301,60 @@ def test_each_command_and_formula_that_is_not_converted_is_named(course):
     message = imported(course, as_zip(course, entries), "--out", "new")
     assert f"statement.md lacks the LaTeX {', '.join(names)}, \\inner." in message
     assert r"statement.md, line 3: the formula $1 \lee n$ cannot be shown" in message
+
+
+def test_named_files_are_carried_over(course):
+    main = "open('out.txt', 'w').write(str(2 * int(open('in.txt').read())))"
+    judging = 'input-file="in.txt" output-file="out.txt"'
+    imported(course, as_folder(course, {"solutions/main.py": main}, judging=judging), "--out", ".")
+    assert (settings(course)["input_file"], settings(course)["output_file"]) == (
+        "in.txt",
+        "out.txt",
+    )
+    assert (course.root / "problems/double/data/sample/01.ans").read_text().split() == ["2"]
+
+
+def for_solutions(*names, stage="compile"):
+    marks = f'<stages><stage name="{stage}"/></stages><assets><asset name="solution"/></assets>'
+    return "".join(f'<file for-types="c.*" path="files/{name}">{marks}</file>' for name in names)
+
+
+GRADER_FILES = {
+    "files/run.c": '#include <stdio.h>\n#include "twice.h"\n'
+    'int main() { int n; scanf("%d", &n); printf("%d", twice(n)); }',
+    "files/twice.h": "int twice(int n);",
+    "files/lib.c": "int one() { return 1; }",
+    "files/run.pas": "begin end.",
+    "files/run.py": "import twice",
+    "solutions/main.c": '#include "twice.h"\nint twice(int n) { return 2 * n; }',
+}
+
+
+def test_grader_becomes_a_driver(course):
+    tool("gcc")
+    solutions = solution("main", "main.c", "c.gcc") + solution("accepted", "main.py")
+    resources = for_solutions("run.c", "twice.h", "run.pas")
+    package = as_folder(course, GRADER_FILES, resources=resources, solutions=solutions)
+    said = imported(course, package, "--out", ".")
+    for note in ("run.c is driver.c", "built with files/run.pas", "has no grader: main.py"):
+        assert note in said
+    assert settings(course)["handout"] == ["twice.h"]
+    assert (course.root / "problems/double/data/sample/01.ans").read_text() == "2"
+    assert_verifies(course)
+
+
+@pytest.mark.parametrize(
+    ("resources", "said"),
+    [
+        (for_solutions("run.c", "lib.c"), "both files/run.c and files/lib.c"),
+        (for_solutions("lib.c"), "files/lib.c must have a main"),
+        (for_solutions("run.pas"), "built with files/run.pas"),
+        (for_solutions("run.py"), "files/run.py must be in Python 3"),
+        (for_solutions("twice.h", stage="run"), "files/twice.h as they run"),
+        (for_solutions("gone.c"), "files/gone.c is missing"),
+    ],
+    ids=["two sources", "no main", "pascal", "python", "run", "missing"],
+)
+def test_grader_that_cannot_be_carried_is_refused_by_name(course, resources, said):
+    package = as_folder(course, GRADER_FILES, resources=resources)
+    assert said in command(course, "import", package, "--out", ".").stderr

@@ -60,10 +60,10 @@ def stops(problem):
             '#include "testlib.h"\nint main() { registerTestlibCmd(); }',
             "a checker",
         ),
-        ("grader.cpp", GRADER_C, "a grader or driver, probably from CMS"),
+        ("stub.cpp", GRADER_C, "a grader or driver, probably from CMS"),
         ("main.cpp", GRADER_C, "a grader"),
-        ("driver.c", SOLUTION_C, "a grader"),
-        ("Driver.java", "class Driver {}", "a grader"),
+        ("driver.c", SOLUTION_C, "uses nothing that a solution could define"),
+        ("Driver.java", "class Driver {}", "has no class with a main method"),
         ("run.py", "from solution import add\nprint(add(input()))", "a grader"),
         ("1.yaml", "args: [a]", "a part of a case"),
         ("1.args", "-v", "a part of a case"),
@@ -131,9 +131,9 @@ def test_generator_that_writes_another_judges_settings_does_not_use_them(course)
 
 
 def test_handing_a_grader_out_does_not_use_it(course):
-    files = {"grader.cpp": GRADER_C, "starter.cpp": GRADER_C, "map.json": "[1]"}
+    files = {"stub.cpp": GRADER_C, "starter.cpp": GRADER_C, "map.json": "[1]"}
     problem = load(course, files | {"problem.yaml": f"handout: [{', '.join(files)}]"})
-    assert '`unused: ["grader.cpp"]`' in stops(problem)
+    assert '`unused: ["stub.cpp"]`' in stops(problem)
     assert len(problem.ignored_judges) == 1
 
 

@@ -14,7 +14,6 @@ from tests.polygon import as_folder, as_zip, contents, program, solution
 from tests.support import IS_WINDOWS
 
 XML = contents()["problem.xml"].decode()
-GRADER = '<file path="files/grader.cpp"><assets><asset name="solution"/></assets></file>'
 ENTITIES = '<!DOCTYPE problem [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><problem>&b;</problem>'
 
 
@@ -65,9 +64,11 @@ def test_a_command_is_split_without_a_shell(course, line, pipeline):
 @pytest.mark.parametrize(
     ("parts", "message"),
     [
-        ({"judging": 'input-file="input.txt"'}, "use input.txt"),
+        (
+            {"judging": 'input-file="in.txt"', "assets": program("interactor", "i.py")},
+            "through in.txt",
+        ),
         ({"judging": 'run-count="2"'}, "more than once"),
-        ({"resources": GRADER}, "grader.cpp"),
         ({"assets": program("scorer", "files/s.py")}, "<scorer>"),
         ({"pattern": "tests/%99999999d"}, "path pattern"),
         ({"pattern": "tests/%s%d"}, "path pattern"),

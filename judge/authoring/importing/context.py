@@ -6,16 +6,18 @@ from pathlib import Path
 from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from judge.authoring.importing.destination import folders_of
 from judge.authoring.safe_names import SafeNames
 from judge.engine.executors.local import LocalExecutor
 from judge.engine.opening import toolchains_of
-from judge.engine.session import OnProgress
+from judge.engine.session import OnProgress, Session
 from judge.engine.setter_programs import MissingTestlibError, SetterPrograms
 from judge.engine.tasks import Task
+from judge.engine.tasks.solver import Solver
 from judge.errors import JudgeError, UsageError
-from judge.execution.worker import Worker
+from judge.execution.worker import TOOL_LIMITS, Worker
 from judge.formats.own import SET_ASIDE
 from judge.formats.polygon.files import PackageFiles
 from judge.formats.polygon.package import Package, ProgramFile
@@ -37,6 +39,7 @@ class Unrunnable(StrEnum):
 
     MISSING = "it is not in the package"
     PYTHON_2 = "it is in Python 2"
+    NO_DRIVER = "its language has no grader"
     NO_LANGUAGE = "judge.yaml sets up no language for it"
 
 
@@ -70,6 +73,8 @@ class ImportContext:
         self.notes: list[str] = []
         self._unused = SafeNames()
         bare = Problem(name, name, self.folder, "judge", Limits(), Comparison(), ())
+        self.problem = replace(bare, input_file=package.input_file, output_file=package.output_file)
+        """The problem as far as it says how a solution is run. It has no cases and no checker."""
         self.programs = SetterPrograms(bare, self.toolchains)
         self.folder.mkdir(parents=True)
 
@@ -99,6 +104,31 @@ class ImportContext:
         if not self.toolchains.language_of(source.name):
             return Unrunnable.NO_LANGUAGE
         return None
+
+    def why_no_solution(self, source: ProgramFile) -> Unrunnable | None:
+        """Return the reason why this solution cannot run, or None if it can."""
+        if (reason := self.why_unrunnable(source)) or not self.problem.drivers:
+            return reason
+        language = self.toolchains.language_of(source.name) or ""
+        family = self.toolchains.family(language).name
+        if family == "python":
+            return None if self.problem.driver else Unrunnable.NO_DRIVER
+        has_driver = any(one.serves(language, family) for one in self.problem.compiled_drivers)
+        return None if has_driver else Unrunnable.NO_DRIVER
+
+    def solver(self, path: Path) -> Solver:
+        """Return the solution at this path as the problem runs it, with its driver and files."""
+        session = Session(self.problem, self.toolchains, self.executor)
+        program = session.harnessed(self.programs.program(path))
+        return Solver(program, replace(session.rules, limits=TOOL_LIMITS))
+
+    def solution_failure(self, path: Path) -> str | None:
+        """Compile a copied solution, and return the reason if that fails."""
+        if reason := self.load_failure(path):
+            return reason
+        program = self.solver(path).program
+        assert program
+        return self.executor.run(_TryCompile("reference", program))
 
     def load_failure(self, path: Path) -> str | None:
         """Return the reason why a copied program cannot be loaded, or None if it can."""

@@ -1,4 +1,4 @@
-"""Copy a package's checker, interactor, validator and generators, and the files that they use."""
+"""Copy a package's checker, interactor, validator, generators and graders, with their files."""
 
 import os
 import shutil
@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct, field
 
 from judge.authoring.importing.context import ImportContext, Unrunnable, some_of
+from judge.authoring.importing.graders import adopt_drivers, driver_names
 from judge.authoring.safe_names import SafeNames, is_plain
 from judge.formats.ignored_programs import PROGRAM_ENDINGS
 from judge.formats.own import SET_ASIDE
@@ -41,7 +42,9 @@ class Programs(Struct):
 
 def carry_programs(context: ImportContext) -> Programs:
     programs, package = Programs(), context.package
-    beside_generators = _copy_resources(context)
+    drivers = driver_names(context)
+    beside_generators = _copy_resources(context, drivers)
+    adopt_drivers(context, drivers)
     _copy_roles(context, programs)
     _copy_generators(context, programs, beside_generators)
     names = SafeNames()
@@ -54,8 +57,8 @@ def carry_programs(context: ImportContext) -> Programs:
     return programs
 
 
-def _copy_resources(context: ImportContext) -> dict[str, str]:
-    """Copy the resource files into the problem's folder.
+def _copy_resources(context: ImportContext, drivers: dict[str, str]) -> dict[str, str]:
+    """Copy the resource files into the problem's folder, and each of the `drivers` under its name.
 
     A file whose name would have a special meaning there, such as `checker.cpp`, goes into the
     folder of generators. Return a map from each such file's name to its path in the package.
@@ -63,6 +66,9 @@ def _copy_resources(context: ImportContext) -> dict[str, str]:
     seen: dict[str, str] = {}
     moved = {}
     for path in filter(context.files.find, context.package.resources):
+        if path in drivers:
+            context.copy(path, context.folder / drivers[path])
+            continue
         name = path.rpartition("/")[2]
         if not is_plain(name):
             context.notes.append(

@@ -59,7 +59,7 @@ def with_checkers_points(
     ):
         return tests
     rules = JudgingRules(TOOL_LIMITS, Comparison("checker"), context.tool(checker))
-    solver, tasks = Solver(context.programs.program(reference) if reference else None), []
+    solver, tasks = context.solver(reference) if reference else Solver(None), []
     for test in tests:
         given, answer = inputs.path(test), inputs.path(test).with_suffix(".ans")
         if test.answer:

@@ -52,6 +52,8 @@ class SettingsWriter(Struct, frozen=True):
             "name": title_of(package, "english") or self.context.folder.name,
             "type": "interactive" if package.interactor else None,
             "limits": self._limits(),
+            "input_file": package.input_file,
+            "output_file": package.output_file,
             **self.programs.comparison,
             "checker_points": 100 if package.gives_percent else None,
             "programs": self._conventions(stress_commands),
@@ -83,7 +85,9 @@ class SettingsWriter(Struct, frozen=True):
         roles = self.programs.roles.values()
         shared = {file for path in roles for file in self.context.programs.shared_files(path)}
         headers = [path for path in shared if path.name == TESTLIB_HEADER]
-        return [self._name(path) for path in (*headers, *self.programs.attachments)]
+        drivers = self.context.problem.compiled_drivers
+        headers += (self.context.folder / name for one in drivers for name, _ in one.files[1:])
+        return list(dict.fromkeys(map(self._name, (*headers, *self.programs.attachments))))
 
     def _group(self, group: ImportedGroup) -> dict[str, object]:
         settings: dict[str, object] = {}

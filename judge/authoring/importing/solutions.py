@@ -71,10 +71,10 @@ def choose_reference(context: ImportContext) -> Path | None:
 
 def _copy_and_build(context: ImportContext, solution: Solution, path: Path) -> str | None:
     """Copy and compile the solution. Return the reason if it cannot run, or else None."""
-    if reason := context.why_unrunnable(solution.source):
+    if reason := context.why_no_solution(solution.source):
         return reason
     context.copy(solution.source.path, path)
-    return context.build_failures({path: "reference"}).get(path)
+    return context.solution_failure(path)
 
 
 def _require_answers(context: ImportContext, failure: str) -> None:
@@ -94,7 +94,7 @@ def file_solutions(context: ImportContext, groups: Sequence[ImportedGroup]) -> i
     names, filed = SafeNames(), []
     for solution in context.package.solutions:
         source, meaning = solution.source, _meaning(solution)
-        reason = context.why_unrunnable(source)
+        reason = context.why_no_solution(source)
         if reason or not meaning:
             left.setdefault(reason or f"its tag is '{solution.tag}'", []).append(source.name)
             context.set_aside(source)

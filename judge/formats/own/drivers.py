@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from judge.decoding import as_utf8
-from judge.errors import UsageError
 from judge.formats.cases import read_whole
 from judge.formats.inventory.kinds import is_header
 from judge.formats.inventory.roles import looks_like_judge, read_traits
@@ -23,25 +22,29 @@ _LIBRARY_HEADERS = frozenset(
 """A driver may write these in quotes, although they are not the student's."""
 
 
-def read_drivers(paths: Iterable[tuple[Path, str]]) -> tuple[CompiledDriver, ...]:
+def read_drivers(
+    paths: Iterable[tuple[Path, str]],
+) -> tuple[tuple[CompiledDriver, ...], dict[Path, str]]:
     """Return the drivers among the files called `driver` or `grader`, each given with its language.
 
     Other judges also call a checker `grader`. So such a file counts only if its source shows that
-    it is a driver, and if its language has no `driver`.
+    it is a driver, and if its language has no `driver`. The second result has the reason for
+    each file called `driver` that cannot be one.
     """
     found: dict[str, CompiledDriver] = {}
+    refused: dict[Path, str] = {}
     for path, language in sorted(paths, key=lambda pair: pair[0].name.lower()):
         driver = _java_driver(path) if language == "java" else _c_driver(path, language)
         if path.stem.lower() == "grader":
             if isinstance(driver, CompiledDriver) and _is_plainly_driver(path, driver):
                 found.setdefault(language, driver)
         elif isinstance(driver, str):
-            raise UsageError(f"{path} {driver}.")
+            refused[path] = driver
         elif language in found:
-            raise UsageError(f"{path} and {found[language].name} are both drivers. Keep one.")
+            refused[path] = f"is a second driver beside {found[language].name}. Keep one"
         else:
             found[language] = driver
-    return tuple(found.values())
+    return tuple(found.values()), refused
 
 
 def _is_plainly_driver(path: Path, driver: CompiledDriver) -> bool:

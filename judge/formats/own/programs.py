@@ -127,7 +127,14 @@ class ProgramFinder:
             return ()
         from judge.formats.own.drivers import read_drivers
 
-        return read_drivers(paths)
+        drivers, refused = read_drivers(paths)
+        for path, why in refused.items():
+            message = (
+                f"{path} is not used as a driver, as it {why}. To judge without it, state "
+                f"`unused: [{path.name}]` in {PROBLEM_FILE}"
+            )
+            self.ignored.append(IgnoredProgram("driver", message, True, (path,)))
+        return drivers
 
     def solvers(self, folder: Path, settings: ProblemSettings) -> tuple[Path, ...]:
         """Return the reference solvers in `folder`. The one that writes the answers is first."""

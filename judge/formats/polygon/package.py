@@ -66,6 +66,14 @@ class PolygonStatement(Struct, frozen=True):
     charset: str | None = None
 
 
+class GraderFile(Struct, frozen=True):
+    """A resource that Polygon adds to each solution, such as a grader or its header."""
+
+    path: str
+    is_compiled: bool
+    """False if the file is added only when the solution runs."""
+
+
 class Package(Struct, frozen=True):
     short_name: str
     titles: dict[str, str]
@@ -81,6 +89,11 @@ class Package(Struct, frozen=True):
     executables: tuple[ProgramFile, ...]
     """The generators, and any other program that is no checker, interactor or validator."""
     resources: tuple[str, ...]
+    grader_files: tuple[GraderFile, ...]
+    """These are among the `resources` too."""
+    input_file: str | None
+    """The file that solutions read in place of standard input."""
+    output_file: str | None
     attachments: tuple[str, ...]
     solutions: tuple[Solution, ...]
     statements: tuple[PolygonStatement, ...]

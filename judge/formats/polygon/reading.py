@@ -1,6 +1,6 @@
 """Read a Polygon package's `problem.xml` into a `Package`.
 
-A package that judge would judge wrongly, such as one with a grader, is refused.
+A package that judge would judge wrongly, such as one that runs a solution twice, is refused.
 """
 
 from collections.abc import Iterator
@@ -8,7 +8,13 @@ from xml.etree.ElementTree import Element
 
 from judge.formats.polygon.descriptor import is_true, parse_descriptor
 from judge.formats.polygon.files import DESCRIPTOR, PackageFiles
-from judge.formats.polygon.package import Package, PolygonStatement, ProgramFile, Solution
+from judge.formats.polygon.package import (
+    GraderFile,
+    Package,
+    PolygonStatement,
+    ProgramFile,
+    Solution,
+)
 from judge.formats.polygon.testset import read_testset
 from judge.model.program import TESTLIB_HEADER
 
@@ -52,6 +58,9 @@ def read_package(files: PackageFiles) -> Package:
         validators=validators,
         executables=tuple(source for source in executables if source.path not in taken),
         resources=_resources(files, root),
+        grader_files=tuple(_grader_files(files, root)),
+        input_file=_named_file(root, "input"),
+        output_file=_named_file(root, "output"),
         attachments=_paths(files, root, "files/attachments/file"),
         solutions=_solutions(files, root, testset.name),
         statements=_statements(root),
@@ -67,20 +76,14 @@ def read_package(files: PackageFiles) -> Package:
 
 def _unsupported_features(root: Element) -> Iterator[str]:
     """Yield a message for each feature of the package that judge cannot reproduce."""
-    streams = (_attribute(root, "judging", f"{kind}-file") for kind in ("input", "output"))
-    if named := [name for name in streams if name not in ("", "stdin", "stdout")]:
+    named = " and ".join(filter(None, (_named_file(root, "input"), _named_file(root, "output"))))
+    if named and root.find("assets/interactor") is not None:
         yield (
-            f"its solutions use {' and '.join(named)}, but judge gives them only standard input "
-            f"and output. Have them use those, and clear both file names in {DESCRIPTOR}."
+            f"its solutions talk to the interactor through {named}, but judge connects only "
+            f"standard input and output. Have them use those, and clear the names in {DESCRIPTOR}."
         )
     if _attribute(root, "judging", "run-count") not in ("", "1"):
         yield "it runs a solution more than once on a test, which judge cannot do."
-    for file in root.iterfind("files/resources/file"):
-        if file.find("assets/asset[@name='solution']") is not None:
-            yield (
-                f"its solutions are built with a grader's file, {file.get('path')}, which judge "
-                "cannot do. Make them whole programs, and remove the grader."
-            )
     for asset in root.iterfind("assets/*"):
         if asset.tag not in _KNOWN_ASSETS:
             yield f"it is judged with a <{asset.tag}>, which judge cannot run. Remove that."
@@ -137,6 +140,23 @@ def _resources(files: PackageFiles, root: Element) -> tuple[str, ...]:
     if testlib and testlib not in paths:
         paths.append(testlib)
     return tuple(paths)
+
+
+def _grader_files(files: PackageFiles, root: Element) -> Iterator[GraderFile]:
+    for file in root.iterfind("files/resources/file"):
+        if "solution" in _names(file, "assets/asset"):
+            path, stages = file.get("path", ""), _names(file, "stages/stage")
+            yield GraderFile(files.find(path) or path, "compile" in stages or not stages)
+
+
+def _names(owner: Element, path: str) -> set[str]:
+    return {element.get("name", "").lower() for element in owner.iterfind(path)}
+
+
+def _named_file(root: Element, kind: str) -> str | None:
+    """Return the solutions' file for `input` or `output`, or None if they use the stream."""
+    name = _attribute(root, "judging", f"{kind}-file")
+    return None if name in ("", "stdin", "stdout") else name
 
 
 def _solutions(files: PackageFiles, root: Element, testset: str) -> tuple[Solution, ...]:
