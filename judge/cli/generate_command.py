@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from judge.authoring.generate import generate_data, generate_random
+from judge.cli import warn
 from judge.cli.arguments import complete_problem, path
 from judge.engine.opening import open_session
 from judge.errors import UsageError
@@ -50,3 +51,8 @@ def command(
         f"{visible(str(out or shown_path(tally.folder)))}: {counted(tally.written, 'case')} "
         f"written, {tally.unchanged} unchanged, {tally.removed} removed."
     )
+    if names := ", ".join(tally.unchecked[:5]):
+        warn(
+            f"the reference solver also wrote {names}, which no case checks. If solutions must "
+            f"write that, state `output_files: [{names}]` in problem.yaml"
+        )

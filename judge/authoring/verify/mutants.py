@@ -20,7 +20,7 @@ from judge.formats.cases import read_whole
 from judge.formats.samples import SampleSubmission
 from judge.hashing import digest
 from judge.inputs.attempts import Target
-from judge.inputs.fresh import FreshCases, save_file
+from judge.inputs.fresh import FreshCases, save_case
 from judge.model.explanation import Change, Strength, Survivor, UnrunLine
 from judge.model.problem import Case, Group, Problem
 from judge.model.program import Limits
@@ -51,6 +51,7 @@ class _RightSolution(Struct, frozen=True):
 class _MutantTotals(Struct):
     """What the mutants of the solutions have shown so far."""
 
+    problem: Problem
     out: Path
     skipped: list[str]
     mutants: int = 0
@@ -61,6 +62,11 @@ class _MutantTotals(Struct):
     disputes: list[tuple[str, str]] = []
     errors: list[str] = []
 
+    def keep(self, case: Case) -> str:
+        """Save a new case in `out`, and return the path of its input."""
+        stem = f"mutant-{digest([read_whole(case.input)])[:8]}"
+        return str(save_case(case, self.out, stem, self.problem).input)
+
     def add(self, solution: _RightSolution, found: Mutants) -> None:
         subject = solution.subject
         self.mutants += found.count
@@ -70,7 +76,7 @@ class _MutantTotals(Struct):
         self.skipped += _undecided(solution, found)
         for edit in sorted((*found.distinguished, *found.alike), key=lambda e: (e.file, e.start)):
             case, change = found.distinguished.get(edit), subject.change(edit)
-            kept = _keep(case, self.out) if case else None
+            kept = self.keep(case) if case else None
             shown = Change(
                 _file_name(solution, edit.file), change.line, change.before, change.after
             )
@@ -86,7 +92,7 @@ class _MutantTotals(Struct):
         edit, (case, message) = next(iter(experiments.judge_errors.items()))
         change = solution.subject.change(edit)
         self.errors.append(
-            f"the judge fails on {_keep(case, self.out)} once line "
+            f"the judge fails on {self.keep(case)} once line "
             f"{change.line} of {_file_name(solution, edit.file)} reads "
             f"`{change.after.strip()}`: {message}"
         )
@@ -111,7 +117,7 @@ def strength_of(
         on_progress(min(int(time.monotonic() - began), int(options.seconds)), int(options.seconds))
 
     target = Target.of(session, solutions[0].subject.program)
-    totals = _MutantTotals(options.out / problem.name, skipped)
+    totals = _MutantTotals(problem, options.out / problem.name, skipped)
     with session.executor.sandbox.temporary_folder() as folder:
         maker = FreshCases(session, target, folder)
         fresh = list(maker.draw(_FRESH_CASES, 0, began + _SMALL_SHARE * options.seconds))
@@ -124,7 +130,7 @@ def strength_of(
             totals.add(solution, found)
             totals.add_first_error(solution, experiments)
             if found.disputed and _really_fails(session, solution, found.disputed):
-                totals.disputes.append((solution.name, _keep(found.disputed, totals.out)))
+                totals.disputes.append((solution.name, totals.keep(found.disputed)))
     return Strength(
         solutions=tuple(sorted(solution.name for solution in solutions)),
         mutants=totals.mutants,
@@ -187,11 +193,3 @@ def _undecided(solution: _RightSolution, found: Mutants) -> Iterator[str]:
 
 def _file_name(solution: _RightSolution, file: str) -> str:
     return f"{solution.name}/{file}" if solution.subject.program.source.is_folder else solution.name
-
-
-def _keep(case: Case, folder: Path) -> str:
-    """Save a new case in the folder, and return the path of its input."""
-    text = read_whole(case.input)
-    path = save_file(folder / f"mutant-{digest([text])[:8]}.in", text)
-    save_file(path.with_suffix(".ans"), read_whole(case.answer))
-    return str(path)
