@@ -26,6 +26,10 @@ def own_group(path: Path, expected: Path | None, session: Session, folder: Path)
     The answer comes from `expected`, or else from the reference solver. It may stay unknown.
     """
     problem, run = session.problem, session.executor.run
+    if problem.has_only_tests:
+        raise UsageError(
+            f"{problem.name} has only unit tests, which take no input. Choose one with --case."
+        )
     text, whole = _read(path), _whole_case(path, problem)
     like = replace(
         whole or problem.usual_case, name="input" if path == STANDARD_INPUT else str(path)

@@ -63,6 +63,7 @@ def _contents(cases: Iterable[Case]) -> list[Hashable]:
             tuple(file_digest(path, raw=raw) for path, raw in case.data_files),
             tuple(file.name for file in (*case.files, *case.output_files)),
             case.arguments,
+            case.test,
             case.exit_code or 0,
         )
         for case in cases

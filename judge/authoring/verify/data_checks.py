@@ -11,7 +11,7 @@ from judge.formats.cases import read_whole
 from judge.formats.own.manifest import staleness
 from judge.graders.checking import uses_checker
 from judge.inputs.generator import Generator
-from judge.model.problem import Case, Group
+from judge.model.problem import Case, Group, LeftOut
 
 _GARBAGE = (
     ("an empty output", b""),
@@ -52,6 +52,8 @@ class DataChecks:
     def duplicates(self) -> Iterator[str]:
         first: dict[Hashable, Case] = {}
         for case in self._problem.cases:
+            if case.test:
+                continue
             if case.is_written:  # several may look for different words in one output
                 continue
             hashed = self._session.by_content(case)
@@ -72,6 +74,12 @@ class DataChecks:
             Remake(self._generator, recipe, cases.get(recipe.name), is_known_stale)
             for recipe in self._problem.authoring.plan
         )
+
+    def skipped_tests(self) -> Iterator[str]:
+        plan = self._problem.unit_tests
+        for test in plan.listed if plan else ():
+            if test.left_out is LeftOut.SKIPPED:
+                yield f"{test.id} is marked to be skipped or to fail. Remove the mark, or the test"
 
     def statements(self) -> Iterator[str]:
         from judge.authoring.statement import read_statement, statement_files

@@ -82,6 +82,7 @@ def _case_key(case: Case, session: Session) -> bytes:
         "files": [(file.name, file.content.name) for file in hashed.files],
         "output_files": [(file.name, file.content.name) for file in hashed.output_files],
         "exit_code": "" if case.exit_code is None else str(case.exit_code),
+        "test": case.test,
         "ignores_output": not case.checks_output,
     }
     key = key_of(
@@ -93,13 +94,5 @@ def _case_key(case: Case, session: Session) -> bytes:
         checker_arguments=case.checker_arguments,
         score_rule=case.score_rule,
         is_judged=case.is_judged,
-        **_of_unit_test(case, session),
     )
     return bytes.fromhex(key)
-
-
-def _of_unit_test(case: Case, session: Session) -> dict[str, object]:
-    if not case.test:
-        return {}
-    files = {file.name: session.data_digest(file.content, raw=True) for file in case.files}
-    return {"test": case.test, "test_files": files}

@@ -74,7 +74,9 @@ class ProblemFiles:
                 # A sample gets a whole folder only if it names no file in it.
                 homes = set(map(posixpath.dirname, named & nearby))
                 others = {one for one in others - secret if posixpath.dirname(one) not in homes}
-            files = tuple(CaseFile(one, self._folder / one) for one in sorted(named | others))
+            files = tuple(
+                CaseFile(one, self._folder / one, is_binary=True) for one in sorted(named | others)
+            )
             if sum(file.content.stat().st_size for file in files) > _MAX_MB * MIB:
                 raise UsageError(
                     f"{self._folder / name} and the files that it names hold over {_MAX_MB} MiB. "

@@ -31,7 +31,7 @@ def install(files: Files) -> None:
                 return _RealPopen(args, *others, **options)
             return _Script(args, options, files)
 
-    subprocess.Popen = Popen  # type: ignore[misc, assignment]
+    subprocess.Popen = Popen  # type: ignore[misc]
 
 
 def _script_command(args: Any, options: dict[str, Any]) -> list[str]:
@@ -115,7 +115,7 @@ class _Script:
             self._rewind()
             command = _script_command(self.args, self._options)
             with _own_streams(self._descriptors), _own_state(command, self._options, self._files):
-                self.returncode = _exit_code_of(command[0])
+                self.returncode = _exit_code_of(command[0], self._files)
             self._rewind()
         return self.returncode
 
@@ -138,7 +138,7 @@ class _Script:
         self.wait()
 
 
-def _exit_code_of(script: str) -> int:
+def _exit_code_of(script: str, files: Files) -> int:
     try:
         runpy.run_path(os.path.abspath(script), run_name="__main__")
     except SystemExit as leaving:
@@ -150,7 +150,8 @@ def _exit_code_of(script: str) -> int:
         entry = error.__traceback__
         while entry and entry.tb_frame.f_code.co_name != "<module>":
             entry = entry.tb_next
-        traceback.print_exception(type(error), error, entry)
+        text = "".join(traceback.format_exception(type(error), error, entry))
+        sys.stderr.write(files.without_folders(text))
         return 1
     return 0
 
