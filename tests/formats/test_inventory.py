@@ -68,7 +68,7 @@ def stops(problem):
         ("1.yml", "args: [a]", "a part of a case"),
         ("1.args", "-v", "a part of a case"),
         ("1.cmd", "prog -v", "a part of a case"),
-        ("1.in.files/a.in", "", "a part of a case"),
+        ("1.in.files/a.txt", "", "a part of a case"),
     ],
 )
 def test_file_that_could_change_a_verdict_is_refused_until_stated_unused(

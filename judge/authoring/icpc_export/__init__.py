@@ -65,6 +65,10 @@ def _refuse_unfit(problem: Problem) -> None:
     name = problem.name
     if problem.format != "judge":
         raise UsageError(f"{name} is {format_of(problem).called} already. Upload it as it is.")
+    if problem.unit_tests:
+        raise UsageError(
+            f"{name} has unit tests, which DOMjudge cannot run. Use judge export gradescope."
+        )
     if problem.is_handout:
         raise UsageError(
             f"{name} has no secret cases. Add some, or export it from your own course."
