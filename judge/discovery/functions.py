@@ -71,12 +71,17 @@ class Callers(Struct, frozen=True):
     def adapted(self, discovery: Discovery, toolchains: Toolchains) -> Discovery:
         """Return the discovery with only the candidates whose functions can be called."""
         candidates = list(self._modules(discovery, toolchains))
-        for library in self._libraries(discovery, toolchains):
-            if self._is_starter(library) and len(library.source.units) == 1:
+        libraries = list(self._libraries(discovery, toolchains))
+        starters = [
+            one for one in libraries if len(one.source.units) == 1 and self._is_starter(one)
+        ]
+        has_attempt = any(one.is_program for one in libraries if one not in starters)
+        for library in libraries:
+            if library in starters:
                 idle = replace(library, is_program=False, reads_input=False, is_starter=True)
                 candidates.append(idle)
-            else:
-                candidates.append(library)
+            else:  # without an attempt, any other file is likelier than the starter code
+                candidates.append(library if has_attempt else replace(library, reads_input=True))
         # A discovery's error is about a compiler, which was not needed to find these candidates.
         return replace(discovery, candidates=tuple(candidates), error=None)
 

@@ -25,7 +25,8 @@ class LibraryFile(Struct, frozen=True):
     """What one of a student's sources has to offer."""
 
     symbols: Symbols
-    has_main: bool
+    may_hide_more: bool = False
+    """True if the file does not parse, so that it may define a wanted name which it mentions."""
     headers: tuple[str, ...] = ()
     """The student's files that this one includes."""
 
@@ -47,9 +48,8 @@ def java_libraries(
         outline = outlines[name]
         own_types = set(outline.types) - given
         if own_types or not outline.types:
-            is_test = any(path.startswith(("org.junit", "junit.")) for path in outline.imports)
             offered = replace(symbols, defines=symbols.defines | own_types)
-            files[name] = LibraryFile(offered, has_main=bool(outline.mains) or is_test)
+            files[name] = LibraryFile(offered)
     return libraries(discovery, language, files, java.types_taken_from_others(teachers))
 
 
@@ -72,12 +72,12 @@ def c_libraries(discovery: Discovery, driver: CompiledDriver) -> list[Candidate]
     files = {}
     for name in sources:
         parts = _with_included(name, outlines)
-        file = _c_file([outlines[part] for part in parts], given, driver.language)
-        own = outlines[name].defined_names
-        is_copy = _base(name) in theirs or own == theirs[driver.name.lower()].defined_names
-        if not (is_copy and file.has_main and file.symbols.defines.isdisjoint(wanted)):
+        symbols = _c_symbols([outlines[part] for part in parts], given, driver.language)
+        own = outlines[name]
+        if symbols.defines & wanted or not _is_copy(name, own, driver):
+            may_hide_more = own.root.has_error and not wanted.isdisjoint(own.mentions)
             asked_for = (header for header in headers if _base(header) in included)
-            files[name] = replace(file, headers=(*parts[1:], *asked_for))
+            files[name] = LibraryFile(symbols, may_hide_more, (*parts[1:], *asked_for))
     return libraries(discovery, driver.language, files, wanted)
 
 
@@ -92,6 +92,12 @@ def functions_in(source: Source) -> set[str]:
         defined = c.outline_of(source.entry, text).defined
         names = {one.name for one in defined if one.sort is c.Sort.FUNCTION}
     return names - {"main"}
+
+
+def _is_copy(name: str, outline: c.Outline, driver: CompiledDriver) -> bool:
+    """True if the file has the driver's text, or its name and a `main`."""
+    has_its_name = _base(name) == driver.name.lower() and bool(outline.main)
+    return has_its_name or outline.text.split() == driver.text.split()
 
 
 def _base(name: str) -> str:
@@ -110,7 +116,7 @@ def _with_included(name: str, outlines: Mapping[str, c.Outline]) -> list[str]:
     return reached
 
 
-def _c_file(outlines: Sequence[c.Outline], given: set[str], language: str) -> LibraryFile:
+def _c_symbols(outlines: Sequence[c.Outline], given: set[str], language: str) -> Symbols:
     """Describe a source by its own outline and those of the files that it includes.
 
     The driver defines the `given` names, so they need no other file.
@@ -127,8 +133,7 @@ def _c_file(outlines: Sequence[c.Outline], given: set[str], language: str) -> Li
     needs &= own.mentions.keys()
     if language == "c":  # it may call a function without a prototype
         needs |= own.called
-    symbols = Symbols(frozenset(offered - {"main"}), frozenset(needs - defined - given))
-    return LibraryFile(symbols, has_main=bool(own.main))
+    return Symbols(frozenset(offered - {"main"}), frozenset(needs - defined - given))
 
 
 def libraries(
@@ -171,7 +176,7 @@ def _candidates(
     used = {name for attempt in attempts for name in attempt.uses}
     for number, name in enumerate(name for name in files if name not in used):
         link = next(links(name, symbols)) if number < MAX_LINKED_ENTRIES else Link((name,))
-        may_be_meant = not (attempts and files[name].has_main)
+        may_be_meant = not attempts or files[name].may_hide_more
         yield replace(candidate(link), is_program=False, reads_input=may_be_meant)
 
 

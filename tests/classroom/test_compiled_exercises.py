@@ -35,11 +35,11 @@ def test_hand_ins_in_c(course, grade):
         course.write(f"p/{name}", text)
     final = {
         "own": ({"main.c": HEADER + MAIN, "sum.c": ADD, "driver.c": DRIVER, "p.c": STARTER}, "100"),
-        "wrong": ({"a.c": WRONG + MAIN}, "0"),
+        "wrong": ({"a.c": WRONG + MAIN, "week1.c": "int one() { return 1; }"}, "0"),
         "untouched": ({"p.c": STARTER}, "0"),
     }
     doubtful = {
-        "misspelt": ({"a.c": ADD.replace("add", "sum")}, "the driver needs add"),
+        "misspelt": ({"a.c": ADD.replace("add", "sum"), "p.c": STARTER}, "the driver needs add"),
         "filled": ({"a.c": '#include "p.h"\n' + ADD.replace("add", "sum")}, "defines nothing"),
         "header": (
             {"a.c": '#include "p.h"\n' + ADD.replace("b;", "b + Z;"), "p.h": "#define Z 0"},
