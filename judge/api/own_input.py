@@ -58,6 +58,9 @@ def _whole_case(path: Path, problem: Problem) -> Case | None:
     case = with_parts_beside(Case("input", path, path.with_suffix(".ans")))
     if not (case.settings_file or case.files or case.output_files):
         return None
+    for own in problem.cases:
+        if own.input.name == path.name and own.input.samefile(path):
+            return own
     case = case_reader(problem).completed(case, needs_answer=False)
     if problem.format == "judge":
         return case

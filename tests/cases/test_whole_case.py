@@ -173,6 +173,19 @@ def test_named_files_take_the_place_of_the_streams(course):
         assert message in result.failure.message and result.blame is Blame.PROGRAM
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "file = open('add.out', 'w'); file.write('3')",
+        "import sys; sys.stdout = open('add.out', 'w'); print(3)",
+        "class A: file = open('add.out', 'w')\nA.file.write('3'); exit()",
+    ],
+)
+def test_file_that_is_never_closed_counts_as_under_plain_python(course, source):
+    course.problem({"1": ("", "3\n")}, NAMED)
+    assert course.case(source).verdict == course.case(source, cold=True).verdict
+
+
 def test_olympiad_program_with_freopen(course):
     tool("gcc")
     course.problem({"1": ("1 2\n", "3\n")}, NAMED)
