@@ -118,13 +118,15 @@ class PytestGrader(UnitTestGrader):
         assert case.test
         runs = PytestRuns(execution.solution, case.files, case.test.module)
         request = {"action": "run", "file": case.test.file, "name": case.test.name}
-        run = runs.run(execution.limits, follows_returns=False, **request)
+        run = runs.run(execution.limits, shortcut=case.test.selector, **request)
+        seen = list(run.messages)
+        if case.test.selector and run.report and run.report.status != Status.PASSED:
+            run = runs.run(execution.limits, **request)
+            seen += run.messages
         suspicions = tuple(
-            Suspicion(one.trick, escaped(_place(one.place, source)))
-            for one in run.messages
-            if one.trick
+            Suspicion(one.trick, escaped(_place(one.place, source))) for one in seen if one.trick
         )
-        found = next((one.report for one in run.messages if one.report), None)
+        found = run.report
         report = _report(found, runs.teachers, source, case.test.module) if found else None
         if report and _wants_last_return(report, run, execution):
             again = runs.run(execution.limits, follows_returns=True, **request)
@@ -170,6 +172,7 @@ def _unit_test(listed: ListedTest, file: str, module: str) -> UnitTest:
         file,
         listed.name,
         module,
+        selector=listed.shortcut,
         weight=listed.weight,
         is_visible=listed.visibility == "visible" if listed.visibility else None,
         failure_text=listed.failure_text,

@@ -61,6 +61,7 @@ class ListedTest(Struct, frozen=True):
     weight: float | None
     visibility: str | None
     failure_text: str
+    shortcut: str
     is_skipped: bool
     is_leaderboard: bool
 
@@ -87,6 +88,10 @@ class GuestRun(Struct, frozen=True):
     messages: list[Message]
     printed: bytes
     """What the solution and the test wrote to stdout."""
+
+    @property
+    def report(self) -> GuestReport | None:
+        return next((message.report for message in self.messages if message.report), None)
 
 
 def can_run_pytest(language: Language) -> bool:

@@ -18,6 +18,7 @@ from .failures import describe_failure
 from .imports import Files, Importer
 from .rewriting import compile_tests
 from .session import PytestSession
+from .shortcut import passes_directly
 from .watch import Watch, follow_returns, runner_snapshot
 
 STAYS_IMPORTED = True
@@ -55,15 +56,19 @@ def main() -> NoReturn:
     sys.argv = ["pytest"]
     gradescope.set_submission(root)
     scripts.install(files)
-    watch = Watch(files, channel.send, _RUNNER_AT_START, teacher_uses_any=request["teacher_uses_any"])
+    watch = Watch(
+        files, channel.send, _RUNNER_AT_START, teacher_uses_any=request["teacher_uses_any"]
+    )
     Importer(files, request["code"], watch).install()
     random.seed(request["seed"])  # for the same parameters, and the same verdict, on every run
     if request["action"] == "list":
         tests = session.list_tests(request["file"])
+        if not files.stand_alone:
+            tests = [{**test, "shortcut": ""} for test in tests]
         failure = describe_failure(session.error, files) if session.error else None
         channel.send(tests=tests, failure=failure)
     else:
-        returns = follow_returns(files) if request["follows_returns"] else []
+        returns = follow_returns(files) if request.get("follows_returns") else []
         watch.start()
         report = _run(session, request, files)
         watch.finish(has_earned=report["status"] == "passed" or bool(report.get("score")))
@@ -83,6 +88,10 @@ def _take_request() -> dict[str, Any]:
 
 
 def _run(session: PytestSession, request: dict[str, Any], files: Files) -> dict[str, Any]:
+    if shortcut := request.get("shortcut"):
+        path = os.path.join(session.root, *request["file"].split("/"))
+        has_passed, score = passes_directly(path, shortcut)
+        return {"status": "passed" if has_passed else "failed", "score": score}
     status = session.run_test(request["file"], request["name"], stands_alone=files.stand_alone)
     report: dict[str, Any] = {"status": status, "score": session.score}
     if session.error:

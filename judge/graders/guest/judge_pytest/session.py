@@ -16,6 +16,8 @@ import pytest
 from _pytest.config import ConftestImportFailure, _prepareconfig
 from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 
+from .shortcut import shortcut_to
+
 _UNUSED_PLUGINS = (
     *("cacheprovider", "doctest", "faulthandler", "pastebin", "setuponly", "setupplan"),
     *("stepwise", "threadexception", "unraisableexception"),
@@ -68,7 +70,7 @@ class PytestSession:
     def run_test(self, file: str, name: str, *, stands_alone: bool) -> str:
         """Return the test's status: a value of `Status` in `judge.graders.unit_tests`.
 
-        A file `stands_alone` if the folders above it hold nothing for pytest, such as a conftest.py.
+        A file `stands_alone` if its folders hold nothing for pytest, such as a conftest.py.
         """
         self._wanted = name.partition("[")[0].split("::")
         try:
@@ -163,6 +165,7 @@ def _describe(item: Any) -> dict[str, Any]:
         "weight": None if weight is None else float(weight),
         "visibility": None if visibility is None else str(visibility),
         "failure_text": _failure_text(getattr(function, "__hide_errors__", None)),
+        "shortcut": shortcut_to(item),
         "is_skipped": is_marked,
         "is_leaderboard": hasattr(function, "__leaderboard_column__"),
     }
