@@ -27,8 +27,10 @@ from judge.formats.exported_cases import exported_cases, require_distinct_names,
 from judge.formats.format import PROBLEM_FILE
 from judge.formats.own.case_files import case_files
 from judge.formats.registry import format_of
+from judge.formats.settings import WorkspaceSettings
 from judge.formats.workspace import Workspace
 from judge.languages import Toolchains
+from judge.languages.java.junit.launcher import carried_jars, write_jars
 from judge.model.problem import Case, Problem
 
 _TRANSLATION = re.compile(r"statement([._-][a-zA-Z]{2}([-_][a-zA-Z]{2,4})?)?\.md")
@@ -66,11 +68,15 @@ def export_for_students(
     if not handouts:
         raise UsageError("\n".join(["no problem can be handed out.", *left_out]))
     with draft_of(out) as draft:
-        (draft / "judge.yaml").write_bytes(b"version: 1\n")
+        jars = carried_jars(handout.problem for handout in handouts)
+        write_jars(jars, draft)
+        junit = f"junit: [{', '.join(jars)}]\n" if jars else ""
+        (draft / "judge.yaml").write_bytes(f"version: 1\n{junit}".encode())
+        course = Workspace(draft, WorkspaceSettings(junit=tuple(jars)))
         for handout in handouts:
             folder = draft / "problems" / handout.problem.name
             _write(handout, folder)
-            require_same_cases(handout.samples, open_problem(folder, Workspace(draft)))
+            require_same_cases(handout.samples, open_problem(folder, course))
     return handouts, left_out
 
 

@@ -77,7 +77,10 @@ class Worker:
         return built
 
     def build_once(self, digest: str, make: Callable[[], Built]) -> Built:
-        """Return what `make` builds, such as compiled tests. It is kept under the `digest`."""
+        """Return what `make` builds, such as compiled tests. It is kept under the `digest`.
+
+        `make` must ask for no other build: a forked worker's coordinator awaits one at a time.
+        """
         built = self._builds.get((digest, 0), make)
         assert built
         return built

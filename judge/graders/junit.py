@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -18,7 +18,6 @@ from judge.formats.own.handed_out import files_for_programs
 from judge.graders.unit_tests import Report, Status, UnitTestGrader, UnitTestRun
 from judge.hashing import key_of, own_source_digest
 from judge.languages import make_program
-from judge.languages.java.javac import is_java
 from judge.languages.java.junit import building, sources, tricks
 from judge.languages.java.junit.launcher import read_jars
 from judge.languages.java.junit.reports import Listing, TestResult, Thrown, names_of, places_in
@@ -135,15 +134,6 @@ class JUnitGrader(UnitTestGrader):
         return UnitTestRun(outcome, _failure(result, selector, solution.program.source, tests))
 
 
-def carried_jars(problems: Iterable[Problem]) -> dict[str, bytes]:
-    """Return the jars that an export of these problems needs, by their paths in its folder."""
-    for problem in problems:
-        plan = problem.unit_tests
-        if plan and is_java(plan.files[0].name):
-            return {f"junit/{name}": content for name, content in read_jars(plan.junit).jars}
-    return {}
-
-
 def _junit_of(problem: Problem) -> JUnit:
     assert problem.unit_tests
     return replace(read_jars(problem.unit_tests.junit), may_leave_out=not _keeps_units(problem))
@@ -204,13 +194,13 @@ def _build(
     assert junit
     tests = replace(_test_source(test_file, files, types), junit=junit)
     tools = worker.runner("compiler", language), solution.rules.limits.compile_seconds
+    key = key_of(junit=junit.digest, language=language.version)
+    runner = worker.build_once(key, partial(building.compile_runner, junit, language, *tools))
 
     def make() -> Runnable | CompileError:
         built = building.compile_tests(tests, solution.runnable, types, *tools)
         if isinstance(built, CompileError):
             return built
-        key = key_of(junit=junit.digest, language=language.version)
-        runner = worker.build_once(key, partial(building.compile_runner, junit, language, *tools))
         assert isinstance(runner, Runnable)
         return building.assembled(junit, runner, built, solution.runnable)
 

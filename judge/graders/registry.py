@@ -39,4 +39,8 @@ def unit_test_grader(test_file: str) -> "UnitTestGrader":
         from judge.graders.pytest import PytestGrader
 
         return PytestGrader()
+    if test_file.endswith(".java"):
+        from judge.graders.junit import JUnitGrader
+
+        return JUnitGrader()
     raise UsageError(f"{test_file} is no test file of pytest, unittest or JUnit. Name one.")

@@ -496,7 +496,8 @@ class Problem(Struct, frozen=True):
     def has_only_tests(self) -> bool:
         """True if the problem has unit tests, and no case with an input and an output."""
         is_planned = bool(self.authoring.plan)
-        return bool(self.unit_tests) and not is_planned and all(case.test for case in self.cases)
+        has_tests = bool(self.unit_tests and self.groups)  # no groups: it was read without cases
+        return has_tests and not is_planned and all(case.test for case in self.cases)
 
     @property
     def max_score(self) -> float:

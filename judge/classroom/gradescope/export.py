@@ -25,6 +25,7 @@ from judge.formats.own.handed_out import files_for_programs
 from judge.formats.problem import unaccounted_files
 from judge.formats.settings import FolderSettings
 from judge.formats.workspace import WORKSPACE_FILE, Workspace
+from judge.languages.java.junit.launcher import carried_jars, write_jars
 from judge.model.problem import Problem
 
 PLAN_FILE = "autograder.json"
@@ -45,8 +46,12 @@ def export_autograder(
     require_new(out)
     require_distinct_names(problems)
     with tempfile.TemporaryDirectory() as scratch:
-        settings = replace(workspace.settings, folders=FolderSettings(), python=None)
+        jars = carried_jars(problems)
+        settings = replace(
+            workspace.settings, folders=FolderSettings(), python=None, junit=tuple(jars)
+        )
         course = Workspace(Path(scratch), settings)
+        write_jars(jars, course.root)
         for problem in problems:
             _copy_problem(problem, workspace, course)
         with new_file(out) as draft:
