@@ -69,7 +69,7 @@ class JUnitGrader(UnitTestGrader):
 
     def prepare(self, problem: Problem, program: Program) -> Program:
         source = super().prepare(problem, program).source
-        source = sources.tested_part(source, _needs(problem), keeps_units=_keeps_units(problem))
+        source = sources.part_under_test(source, _needs(problem), keeps_units=_keeps_units(problem))
         return make_program(replace(source, junit=_junit_of(problem)), program.language)
 
     def suspicions_in(self, source: Source) -> Sequence[Suspicion]:

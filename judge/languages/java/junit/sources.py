@@ -54,7 +54,7 @@ def uses(one: JavaOutline, other: JavaOutline) -> bool:
     return is_in_reach and not one.mentions.isdisjoint(other.types)
 
 
-def tested_part(source: Source, needs: Needs, *, keeps_units: bool) -> Source:
+def part_under_test(source: Source, needs: Needs, *, keeps_units: bool) -> Source:
     """Return the source with, as its units, the files that the tests can reach.
 
     So a student's own tests and experiments are not compiled, unless they are among the source's

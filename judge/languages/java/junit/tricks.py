@@ -19,7 +19,8 @@ from judge.syntax.trees import called_name, line_of, parse_start, parts, text_of
 # ruff: noqa: SIM905 (a list would take a line for each word)
 
 _FRAMES = """getStackTrace getAllStackTraces StackWalker getClassContext dumpAllThreads
-    getThreadInfo Unsafe HotSpotDiagnosticMXBean getPlatformMBeanServer loadLibrary Linker""".split()
+    getThreadInfo Unsafe HotSpotDiagnosticMXBean getPlatformMBeanServer loadLibrary
+    Linker""".split()
 _REFLECTION = """forName loadClass defineClass getDeclaredField getDeclaredFields getDeclaredMethod
     getDeclaredMethods getMethod getMethods setAccessible trySetAccessible MethodHandles
     getContextClassLoader URLClassLoader""".split()
