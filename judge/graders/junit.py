@@ -167,8 +167,7 @@ def _needs(problem: Problem) -> sources.Needs:
 def _types_taken(reference: Source, file: UnitTestFile) -> tuple[str, ...]:
     """Return the reference solver's classes that the test file, or one of its helpers, may use."""
     tests = sources.outlines_of((one.name, one.content.read_bytes()) for one in file.files)
-    units = (one for one in reference.files if one[0] in reference.units)
-    outlines = sources.outlines_of(one for one in units if "/src/test/" not in f"/{one[0]}")
+    outlines = sources.outlines_of(one for one in reference.files if one[0] in reference.units)
     declared = {name for outline in outlines.values() for name in outline.types}
     declared -= set(tests[file.name].types)
     own = [outline for outline in tests.values() if declared.isdisjoint(outline.types)]

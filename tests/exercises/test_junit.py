@@ -221,6 +221,7 @@ def test_only_what_the_tests_can_reach_is_compiled():
         "src/CalcTest.java": b"class CalcTest {}",
         "src/Assert.java": b"package org.junit; public class Assert {}",
         "src/Calc.class": b"",
+        "src/words.txt": b"",
         "src/META-INF/services/org.junit.platform.engine.TestEngine": b"Node",
         "src/junit-platform.properties": b"",
     }
@@ -228,7 +229,8 @@ def test_only_what_the_tests_can_reach_is_compiled():
     needs = Needs(frozenset({"Calc"}), frozenset({"CalcTest"}))
     part = part_under_test(source, needs, keeps_units=False)
     assert part.units == ("src/Calc.java", "src/Node.java")
-    assert [name for name, _ in part.files if not name.endswith(".java")] == []
+    data = [name for name, _ in part.files if not name.endswith(".java")]
+    assert data == ["src/words.txt", "words.txt"]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.decoding import as_utf8
+from judge.languages.file_trees import fits
 from judge.languages.java.javac import is_java
 from judge.model.program import Files, Source
 from judge.syntax.java.outline import JavaOutline, outline_of, types_taken_from_others
@@ -64,13 +65,33 @@ def part_under_test(source: Source, needs: Needs, *, keeps_units: bool) -> Sourc
     outlines = _one_for_each_class(files, (source.entry, *source.units), needs.given)
     units = [name for name, one in outlines.items() if not needs.types.isdisjoint(one.types)]
     if keeps_units:
-        units = list(dict.fromkeys((*source.units_ending(".java"), *units)))
+        kept = (name for name in source.units_ending(".java") if not _is_beside_program(name))
+        units = list(dict.fromkeys((*kept, *units)))
     for name in units:  # the list grows meanwhile
         if name in outlines:
             others = (other for other in outlines if other not in units)
             units += [other for other in others if uses(outlines[name], outlines[other])]
     units = units or [source.entry]
+    files = _with_data_on_top(files, posixpath.dirname(source.entry))
     return replace(source, files=files, entry=units[0], units=tuple(units))
+
+
+def _is_beside_program(name: str) -> bool:
+    """True for a project's own tests, and for `module-info.java`, which would shut out JUnit."""
+    return "/src/test/" in f"/{name}" or posixpath.basename(name) == "module-info.java"
+
+
+def _with_data_on_top(files: Files, home: str) -> Files:
+    """Copy the data in the entry's folder, where programs start, to the top, where tests start.
+
+    Handed-out files are among it, so a copy replaces a file of the same name.
+    """
+    tree = dict(files)
+    for name, content in files:
+        top = name.removeprefix(f"{home}/")
+        if not is_java(name) and (top in tree or fits(top, tree)):
+            tree[top] = content
+    return tuple(tree.items())
 
 
 def _is_inert(name: str) -> bool:
@@ -88,7 +109,7 @@ def _one_for_each_class(
 
     def rank(name: str) -> tuple[bool, bool, int]:
         shared = posixpath.commonpath([home, name])
-        return name not in preferred, "/src/test/" in f"/{name}", -len(shared)
+        return name not in preferred, _is_beside_program(name), -len(shared)
 
     chosen, declared = {}, set(given)
     for name in sorted(outlines, key=rank):
