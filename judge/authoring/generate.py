@@ -180,6 +180,11 @@ def _inputs(
     )
     present = [case.input.relative_to(files.draft).as_posix() for case in cases]
     by_hand = [name for name in present if name not in planned and not files.is_ours(name)]
+    if not planned and not by_hand and session.problem.unit_tests:
+        raise UsageError(
+            f"{session.problem.name} has nothing to generate: its unit tests run as they are. "
+            "Check them with judge verify."
+        )
     if not planned and not by_hand:
         raise UsageError(
             f"{session.problem.folder}/problem.yaml plans no cases. Add `generate` to a group."

@@ -21,7 +21,8 @@ def sample_test_files(problem: Problem, given: Collection[str]) -> dict[str, byt
     """
     plan = problem.unit_tests
     assert plan
-    names = {test.file for test in _samples(problem)}
+    samples = (case for group in problem.groups if group.is_sample for case in group.cases)
+    names = {case.test.file for case in samples if case.test}
     shown = [file for file in plan.files if file.name in names]
     needed = {one.name: one.content for file in shown for one in file.files}
     refuse_secret_tests(problem, needed.values())
@@ -58,7 +59,7 @@ def refuse_secret_tests(problem: Problem, paths: Collection[Path]) -> None:
             )
         raise UsageError(
             f"{path} holds secret tests, such as {test.name}, so students cannot get it. Take it "
-            "out of `handout`, and let no sample test or statement refer to it."
+            "out of the samples and out of `handout`, and let no sample or statement refer to it."
         )
 
 

@@ -54,6 +54,10 @@ class Worker:
             self._runners[key] = runner
         return runner
 
+    def forks(self, language: Language) -> bool:
+        """True if each run in this language starts from an interpreter that is already running."""
+        return self._warm and language.can_fork
+
     def runner_for(self, role: str, program: Program) -> Runner:
         """Return a runner that has already imported the modules which this program needs."""
         digest, preloads = self._last_preloads.get(role, ("", ()))

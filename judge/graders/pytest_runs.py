@@ -37,6 +37,8 @@ _ENTRY_TEXT = f"import {_GUEST}\n{_GUEST}.main()\n".encode()
 _LENT_PACKAGES = ("pytest", "_pytest", "py", "pluggy", "iniconfig", "packaging", "pygments")
 _LENT_FROM = (3, 11)
 """An older Python needs further packages for pytest, so it must have a pytest of its own."""
+_COLD_START_SECONDS = 3.0
+"""Without a fork server, a run gets this much time to load pytest. It is not counted."""
 _MESSAGE_START, _SIGNATURE_LENGTH = b"\n\x1e", 32
 
 Line = tuple[str, int]
@@ -81,6 +83,8 @@ class Message(Struct, frozen=True):
     last_return: Line | None = None
     trick: Trick | None = None
     place: Line | None = None
+    start_seconds: float = 0.0
+    """The CPU time that it took to load pytest."""
 
 
 class GuestRun(Struct, frozen=True):
@@ -130,8 +134,13 @@ class PytestRuns:
         solution, key = self._solution, os.urandom(32)
         entry = solution.program.source.entry
         sources = {name: text for name, text in self.teachers.items() if name.endswith(".py")}
+        is_cold = not solution.worker.forks(solution.program.language)
+        if is_cold:
+            spare = _COLD_START_SECONDS / limits.stop_factor
+            limits = replace(limits, cpu_seconds=limits.cpu_seconds + spare)
         request |= {
             "key": key,
+            "is_cold": is_cold,
             "seed": zlib.crc32(os.fsencode(str(request["file"]))),
             "module": self._module,
             "entry": entry,
@@ -259,4 +268,6 @@ def _read_output(outcome: RunOutcome, output: bytes, key: bytes) -> GuestRun:
         except msgspec.MsgspecError as error:
             raise JudgeError(f"a test's report cannot be read: {error}") from None
         printed.append(rest)
+    if messages and (start_seconds := messages[0].start_seconds):
+        outcome = replace(outcome, cpu_seconds=max(outcome.cpu_seconds - start_seconds, 0))
     return GuestRun(outcome, messages, b"".join(printed))

@@ -9,6 +9,7 @@ import marshal
 import os
 import random
 import sys
+import time
 from hashlib import blake2b
 from json import dumps
 from typing import Any, NoReturn
@@ -50,6 +51,8 @@ def main() -> NoReturn:
         sys.stdout.buffer.write(marshal.dumps(compile_tests(request["sources"]), 4))
         _leave()
     channel, root = _Channel(request["key"]), os.getcwd()
+    if request["is_cold"]:
+        channel.send(start_seconds=time.process_time())
     session = _SESSION if _SESSION.root == root else PytestSession(root)
     files = Files(request, os.path.dirname(sys.path.pop(0)), root)
     sys.path.insert(0, root)

@@ -20,9 +20,9 @@ def compile_tests(sources: dict[str, bytes]) -> dict[str, bytes]:
         try:
             tree = ast.parse(text, name)
             rewrite_asserts(tree, text, name)
-            tree = ast.fix_missing_locations(_ObserveComparisons().visit(tree))
+            tree = _ObserveComparisons().visit(tree)
             compiled[name] = marshal.dumps(compile(tree, name, "exec", dont_inherit=True))
-        except (SyntaxError, ValueError, RecursionError):
+        except SyntaxError:
             continue
     return compiled
 
@@ -47,4 +47,5 @@ class _ObserveComparisons(ast.NodeTransformer):
 def _observed(value: ast.expr) -> ast.expr:
     if isinstance(value, (ast.Constant, ast.Starred)):
         return value
-    return ast.copy_location(ast.Call(ast.Name(OBSERVER, ast.Load()), [value], []), value)
+    observer = ast.copy_location(ast.Name(OBSERVER, ast.Load()), value)
+    return ast.copy_location(ast.Call(observer, [value], []), value)

@@ -139,8 +139,12 @@ class _Script:
 
 
 def _exit_code_of(script: str, files: Files) -> int:
+    path = os.path.abspath(script)
+    name = files.student_file(path) if os.path.isfile(path) else None
+    if name and os.path.isfile(files.path_of(name)):  # from there it gets the student's modules
+        path = files.path_of(name)
     try:
-        runpy.run_path(os.path.abspath(script), run_name="__main__")
+        runpy.run_path(path, run_name="__main__")
     except SystemExit as leaving:
         if leaving.code is None or isinstance(leaving.code, int):
             return (leaving.code or 0) & 0xFF

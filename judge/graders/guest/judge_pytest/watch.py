@@ -163,10 +163,12 @@ def follow_returns(files: Files) -> list[tuple[str, int]]:
         return on_return
 
     def on_call(frame: FrameType, event: str, _: object) -> Any:
-        caller = frame.f_back
-        if not (caller and caller.f_code.co_filename.startswith(files.root)):
+        path, caller = frame.f_code.co_filename, frame.f_back
+        if not (path.startswith(files.program) and caller and files.student_file(path)):
             return None
-        if not files.student_file(frame.f_code.co_filename):
+        if not frame.f_code.co_flags & inspect.CO_NEWLOCALS:
+            return None  # the body of a module or a class answers nothing
+        if files.student_file(caller.f_code.co_filename):
             return None
         frame.f_trace_lines = False
         return on_return

@@ -1,0 +1,7 @@
+import pytest
+from jar import Jar
+
+
+@pytest.fixture
+def small_jar():
+    return Jar(5)

@@ -1,0 +1,5 @@
+from solution import largest
+
+
+def test_three_numbers():
+    assert largest([3, 9, 4]) == 9

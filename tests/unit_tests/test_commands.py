@@ -1,0 +1,125 @@
+"""The example with unit tests, through grading, the exports, `explain` and the refusals."""
+
+import json
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from judge.model.result import Verdict
+from tests.support import ROOT, command, snapshot, stored_results
+
+
+@pytest.fixture
+def right(course):
+    """Copy the example, and return the text of a right solution."""
+    shutil.copytree(ROOT / "examples/unit-tests", course.root, dirs_exist_ok=True)
+    return (course.root / "submissions/jar/accepted/cookies.py").read_text()
+
+
+def test_example_verifies(course, right):
+    done = command(course, "verify", "jar")
+    assert "jar: ok (8 cases, 2 sample submissions)" in done.stdout
+
+
+def test_class_is_graded_and_secret_tests_stay_secret(course, right):
+    hand_ins = {
+        "ann/homework.py": right,
+        "ann/test_jar.py": "from homework import Jar\ndef test_it():\n    assert Jar(1)\n",
+        "bob/jar.py": right.replace('"o" * self.size', "int('LEAK' + 'ED')").replace("-=", "+="),
+        "cat/jar.py": f"{right}import sys\nsys._getframe()\n",
+        "dan/jar.py": f"{right}input()\n",
+        "eve/jar.py": right.replace("    ", "\u00a0" * 4),
+        "fay/jar.py": f"import absent_package\n{right}absent_package.use\n",
+    }
+    for name, text in hand_ins.items():
+        course.write(f"class/{name}", text)
+    command(course, "grade", "class", "jar", "--out", "out")
+    students = json.loads((course.root / "out/results.json").read_text())["students"]
+    totals = {student["student"]: student["total"] for student in students}
+    assert totals == {"ann": 100, "bob": 60, "cat": None, "dan": None, "eve": None, "fay": None}
+    assert "line 19, looks at stack frames" in str(students[2]["notes"])
+    feedback = snapshot(course.root / "out/feedback")
+    bobs = b"".join(text for name, text in feedback.items() if "bob" in name).decode()
+    assert "8 != 0" in bobs  # that test is marked as visible
+    assert "LEAKED" not in bobs
+    assert "test_show" not in bobs
+    assert "0 cases run" in command(course, "regrade", "out").stdout
+
+
+def test_handout_has_only_the_samples_and_needs_no_reference(course, right):
+    assert command(course, "export", "students", "--out", "out").returncode == 0
+    files = snapshot(course.root / "out")
+    assert not any(b"test_too_many" in text for text in files.values())
+    result = course.judge(right, "out/problems/jar")
+    assert (result.verdict, len(result.cases), result.problem.hidden_cases) == (Verdict.AC, 2, 6)
+    course.write("out/problems/jar/test_sample.py", "def test_mine(): pass")
+    assert "has changed since" in command(course, "show", "out/problems/jar").stderr
+
+
+@pytest.mark.parametrize(
+    ("settings", "complaint"),
+    [
+        ("groups: {sample: {tests: [test_rules.py::test_show]}}", "mixes samples with secret"),
+        ("groups: {sample: {tests: [test_hidden.py]}}", "holds secret tests"),
+        ("groups: {sample: {tests: [test_helped.py]}}", "state `handout: [oracle.py]`"),
+        (
+            "handout: [test_rules.py]\n"
+            "groups: {sample: {tests: [test_sample.py]}, a: {tests: [test_rules.py]}}",
+            "holds secret tests",
+        ),
+    ],
+)
+def test_handout_refuses_to_give_a_secret_away(course, right, settings, complaint):
+    decorators = "from gradescope_utils.autograder_utils.decorators import visibility\n"
+    course.write("problems/jar/test_hidden.py", f"{decorators}@visibility('hidden')\ndef test(): 1")
+    course.write("problems/jar/test_helped.py", "import oracle\ndef test(): pass")
+    course.write("problems/jar/oracle.py", "ANSWER = 1")
+    course.write("problems/jar/problem.yaml", f"module: jar\n{settings}")
+    assert complaint in command(course, "export", "students", "--out", "out").stderr
+    assert not (course.root / "out").exists()
+
+
+def test_commands_that_need_an_input_refuse(course, right):
+    course.write("mine.py", right)
+    for words in ("stress mine.py jar", "run mine.py jar --input mine.py", "export icpc jar"):
+        done = command(course, *words.split())
+        assert (done.returncode, "unit tests" in done.stderr) == (2, True)
+
+
+@pytest.mark.slow
+def test_gradescope_autograder_carries_the_list(course, right):
+    assert command(course, "export", "gradescope", "jar", "--no-sandbox").returncode == 0
+    root = course.temp / "autograder"
+    zipfile.ZipFile("autograder.zip").extractall(root / "source")
+    (root / "submission").mkdir()
+    (root / "submission/jar.py").write_text(right.replace("-=", "+="))
+    grade = [sys.executable, "-m", "judge.classroom.gradescope", root]
+    subprocess.run(grade, cwd=root / "source", check=True)
+    results = json.loads((root / "results/results.json").read_text())
+    shown = [test for test in results["tests"] if test["visibility"] == "visible"]
+    assert results["score"] == 75
+    assert "8 != 0" in shown[-1]["output"]
+    assert "test_too_many" not in str(results)
+
+
+@pytest.mark.slow
+def test_explain_finds_the_faulty_line(course, right):
+    course.write("mine.py", right.replace("count > self.size", "count >= self.size"))
+    done = command(course, "explain", "mine.py", "jar", "--json", "--show-fix", "--seconds", "40")
+    assert json.loads(done.stdout)["fix"]["line"] == 12
+
+
+@pytest.mark.slow
+def test_cluster_gives_the_same_grades(course, right):
+    distributed = pytest.importorskip("distributed")
+    course.write("class/ann/jar.py", right.replace("-=", "+="))
+    options = {"n_workers": 1, "threads_per_worker": 1, "dashboard_address": None}
+    with distributed.LocalCluster(host="127.0.0.1", **options) as cluster:
+        address = cluster.scheduler_address
+        course.cli("grade", "class", "jar", "--out", "out", "--scheduler", address)
+    (student,) = json.loads((course.root / "out/results.json").read_text())["students"]
+    assert student["total"] == 75
+    assert all(result.get("worker") for result in stored_results())
