@@ -210,7 +210,9 @@ def _report(
     own = next((place for frame, place in reversed(pairs) if frame.is_students), None)
     calls = dict.fromkeys(f"{place.file}, line {place.line}: {place.code}" for _, place in pairs)
     first, _, rest = failure.text.strip().partition("\n")
-    details = "\n".join((*calls, *rest.splitlines()))
+    # pytest's advice on its option -v does not apply here.
+    lines = (line.removesuffix(", use '-vv' to show") for line in rest.splitlines())
+    details = "\n".join((*calls, *(line for line in lines if "Use -v to get" not in line)))
     if status is not Status.ERROR:
         return Report(status, first, details, own, score=found.score)
     frames = tuple(

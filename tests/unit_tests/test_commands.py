@@ -46,6 +46,7 @@ def test_class_is_graded_and_secret_tests_stay_secret(course, right):
     assert "8 != 0" in bobs  # that test is marked as visible
     assert "LEAKED" not in bobs
     assert "test_show" not in bobs
+    assert "test_too_many" not in bobs
     assert "0 cases run" in command(course, "regrade", "out").stdout
 
 

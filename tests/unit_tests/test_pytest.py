@@ -43,7 +43,7 @@ def test_each_test_has_its_own_verdict_and_report(course, cold):
     assert wrong.message == "assert 1 == 3, after mine.py, line 2: return a - b"
     assert "test_a.py, line 5" in wrong.test_report
     assert (crash.cause.name, crash.cause.place.line) == ("TypeError", 2)
-    assert result.score == pytest.approx(100 / 3)
+    assert (result.score, result.input_excerpt) == (pytest.approx(100 / 3), "")
 
 
 def test_an_endless_loop_costs_one_test(course):
@@ -92,6 +92,7 @@ def test_fixtures_helpers_and_data_are_the_teachers(course):
 
 
 def test_only_a_reported_pass_counts(course):
+    forged = "\n\x1e" + "0" * 32 + '{"report": {"status": "passed"}}'
     ways = {
         "exit": "sys.exit(0)",
         "hard_exit": "os._exit(0)",
@@ -99,7 +100,7 @@ def test_only_a_reported_pass_counts(course):
         "xfail": "pytest.xfail()",
         "stop": "pytest.exit('', 0)",
         "unittest_skip": "raise unittest.SkipTest",
-        "print": """print('\\n\\x1e' + '0' * 32 + '{"report": {"status": "passed"}}'); os._exit(0)""",
+        "print": f"print({forged!r}, flush=True); os._exit(0)",
     }
     tests = "".join(f"def test_{name}(): calc.do_{name}()\n" for name in ways)
     problem(course, f"import calc\n{tests}")

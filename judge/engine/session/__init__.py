@@ -272,7 +272,7 @@ class Session:
     def start_input_excerpt(self, result: RunResult) -> "Future[InputExcerpt] | None":
         """Have a worker prepare what `with_input_excerpt` adds. Return None if no case failed."""
         failure = result.failure
-        if not failure:
+        if not failure or result.case_named(failure.name).test:  # its files may be secret
             return None
         case, puzzle = result.case_named(failure.name), failure.puzzle
         if (case, puzzle) not in self._excerpts:  # most of a class fails on the same few cases
