@@ -20,6 +20,8 @@ def describe_not_found(
         message = "the program printed nothing"
     elif rule.mode == "regex":
         message = f"the output has no match for the pattern {wanted}"
+        if answer.strip() in output:
+            message += " (it has that very text, but in a pattern a sign such as $ needs a \\)"
     elif answer.strip() in output:
         message = f'the output has "{wanted}" only as part of a longer word or number'
     else:

@@ -69,7 +69,9 @@ def coverage_of(
             lines[case] = frozenset((line.file, line.line) for line in trial.trace.lines)
         for name, seen in trial.trace.kinds.items():
             kinds[name] |= seen
-    return Coverage(lines, ObservedValues(dict(kinds), _common_answer_words(untraced_seconds)))
+    rule, words = experiments.session.problem.comparison, _common_answer_words(untraced_seconds)
+    is_searched = any((case.comparison or rule).is_search for case in untraced_seconds)
+    return Coverage(lines, ObservedValues(dict(kinds), words, is_searched))
 
 
 def _common_answer_words(cases: Iterable[Case]) -> list[str]:

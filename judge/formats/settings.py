@@ -25,6 +25,8 @@ ProblemType = Annotated[Literal["batch", "interactive"], Meta(description="batch
 Compare = Annotated[
     CompareMode, Meta(description="puzzle, lines, tokens, exact, contains, regex or checker")
 ]
+CaseText = Annotated[str, Meta(description="text", extra={"is_verbatim": True})]
+"""A text that is taken as it stands, also if it is blank or the word `null`."""
 Switch = Annotated[bool, Meta(description="true or false")]
 ExitCode = Annotated[
     Annotated[int, Meta(ge=0, le=255)] | Literal["nonzero", "any"],
@@ -85,8 +87,8 @@ class CaseSettings(Struct, frozen=True, omit_defaults=True):
     """The keys of `NAME.yaml`, which stands beside a case's `NAME.in`."""
 
     args: Text | tuple[Text, ...] = ()
-    files: dict[str, Text] = field(default_factory=dict)
-    output_files: dict[str, Text] = field(default_factory=dict)
+    files: dict[str, CaseText] = field(default_factory=dict)
+    output_files: dict[str, CaseText] = field(default_factory=dict)
     exit_code: ExitCode | None = None
     compare: Compare | None = None
     ignore_case: Switch | None = None
@@ -96,8 +98,8 @@ class CaseSettings(Struct, frozen=True, omit_defaults=True):
 class WrittenCase(CaseSettings, frozen=True, omit_defaults=True):
     """The keys of one case under a group's `cases` in `problem.yaml`."""
 
-    input: Text = ""
-    output: Text | None = None
+    input: CaseText = ""
+    output: CaseText | None = None
 
 
 class GroupSettings(Struct, frozen=True):

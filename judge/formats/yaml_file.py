@@ -28,7 +28,7 @@ class YamlFile:
     """A parsed YAML file. A file that does not exist counts as empty."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, self._lines = path, list[str]()
         self.root: Any = self._parse() if path.exists() else None
 
     def keys(self) -> dict[str, yaml.Node]:
@@ -44,6 +44,7 @@ class YamlFile:
 
         try:
             text = clean(self.path.read_bytes()).decode()
+            self._lines = text.split("\n")
             return yaml.compose(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         except OSError as error:
             raise UsageError(f"{self.path}: cannot read it: {error.strerror}.") from None
@@ -53,11 +54,13 @@ class YamlFile:
         except yaml.YAMLError as error:
             mark = getattr(error, "problem_mark", None)
             place = f"{self.path}, line {mark.line + 1}" if mark else self.path
-            raise UsageError(
-                f"{place}: not valid YAML: "
-                f"{getattr(error, 'problem', 'it holds a control character')}. "
+            problem = getattr(error, "problem", None) or "it holds a control character"
+            advice = (
                 "Write `key: value`, indent with spaces, and put text that has a colon in quotes."
-            ) from None
+            )
+            if "escape" in problem:
+                advice = "Put text that has a backslash in single quotes."
+            raise UsageError(f"{place}: not valid YAML: {problem}. {advice}") from None
 
     def _convert(self, node: yaml.Node, kind: Any, key: str) -> Any:
         if get_origin(kind) in (Union, types.UnionType):
@@ -77,6 +80,8 @@ class YamlFile:
         description = meta.description
         if _shape(node) != "scalar":
             raise self._error(node, f"{key} must be {description}, not a list or a mapping.")
+        if _is_verbatim(kind) and self._is_cut_by_comment(node):
+            raise self._error(node, f"{key} ends at the #. Put its text in quotes.")
         is_keyword = bool(_choices(plain_kind))
         try:
             return msgspec.convert(
@@ -84,6 +89,13 @@ class YamlFile:
             )
         except msgspec.ValidationError:
             raise self._error(node, f"{key} must be {description}, not '{node.value}'.") from None
+
+    def _is_cut_by_comment(self, node: Any) -> bool:
+        """True for a text without quotes such as `Item #1`, of which YAML keeps only `Item`."""
+        if node.style or node.end_mark.line >= len(self._lines):
+            return False
+        rest: str = self._lines[node.end_mark.line][node.end_mark.column :].strip()
+        return rest.startswith("#") and not rest.startswith("# ")
 
     def _mapping(self, node: yaml.Node, kind: Any, key: str) -> dict[str, Any]:
         name_kind, value_kind = get_args(kind)
@@ -95,12 +107,15 @@ class YamlFile:
             values[name] = self._convert(value, value_kind, f"{key}.{name}")
         return values
 
-    def _record(self, node: yaml.Node, kind: type[Record], prefix: str) -> Record:
+    def _record(self, node: Any, kind: type[Record], prefix: str) -> Record:
         fields, values = _fields(kind), {}
         for name, value in self._entries(node, prefix.rstrip(".") or "the file"):
             if name not in fields:
-                raise self._error(value, f"unknown key '{prefix}{name}'. {_advice(name, fields)}")
-            if not is_empty(value):
+                advice = _advice(name, fields)
+                if node.flow_style and is_empty(value):
+                    advice = "Within { }, put a text that has a comma in quotes."
+                raise self._error(value, f"unknown key '{prefix}{name}'. {advice}")
+            if _is_verbatim(fields[name]) or not is_empty(value):
                 values[name] = self._convert(value, fields[name], prefix + name)
         return kind(**values)
 
@@ -124,6 +139,12 @@ def _alternative_for(node: yaml.Node, kinds: tuple[Any, ...]) -> Any:
     """Choose one type of a union: the one that has the value's shape, or else the first."""
     container = {"mapping": dict, "sequence": tuple}.get(_shape(node))
     return next((kind for kind in kinds if container and get_origin(kind) is container), kinds[0])
+
+
+def _is_verbatim(kind: Any) -> bool:
+    if get_origin(kind) in (Union, types.UnionType):
+        kind = get_args(kind)[0]
+    return any(isinstance(part, msgspec.Meta) and part.extra for part in get_args(kind))
 
 
 def _choices(kind: Any) -> list[str]:

@@ -14,11 +14,29 @@ from judge.execution.worker import ToolError
 from judge.formats.cases import open_data
 from judge.graders.checking import check_file, check_output, require_printable_answer, uses_checker
 from judge.graders.grader import Grader, Judgement
+from judge.languages import family_of
 from judge.model.diagnosis import Hint, Printed
 from judge.model.problem import Case, Problem
 from judge.model.result import CaseResult, Check, RunOutcome, Verdict
 from judge.sandbox import AnonymousFile
 from judge.text import visible
+
+_FAILURES_TO_LOAD = (
+    "ModuleNotFoundError",
+    "ImportError",
+    "SyntaxError",
+    "java.lang.NoClassDefFoundError",
+)
+_MISSING_FILE = (
+    "FileNotFoundError",
+    "java.io.FileNotFoundException",
+    "java.nio.file.NoSuchFileException",
+)
+_OPENS_OTHER_FILE = Hint(
+    "opens a file that the case does not give",
+    "There is no such file here. Open the file by the name that the statement or the arguments "
+    "give, with no folder before it.",
+)
 
 
 class StandardGrader(Grader):
@@ -31,7 +49,7 @@ class StandardGrader(Grader):
         rules, limits = execution.rules, execution.limits
         outcome = execution.run()
         refused_memory = execution.was_refused_memory(outcome)
-        ended = _without_chosen_exit(outcome, execution.case)
+        ended = _without_chosen_exit(execution, outcome)
         check = None
         if not run_failure(ended, limits, refused_memory=refused_memory):
             check = _check_everything(execution, outcome)
@@ -47,7 +65,7 @@ class StandardGrader(Grader):
         outcome, case, rules = execution.run(), execution.case, execution.rules
         role, program = execution.solution.role, execution.program
         ToolCall(role, program, limits=rules.limits).require_success(
-            _without_chosen_exit(outcome, case)
+            _without_chosen_exit(execution, outcome)
         )
         if wrong := _check_exit(outcome, case) or _check_named_output(outcome, rules):
             raise ToolError(role, wrong.verdict, f"{program.source.name} failed: {wrong.message}")
@@ -55,9 +73,14 @@ class StandardGrader(Grader):
 
     def explain(self, execution: CaseExecution, judgement: Judgement) -> CaseResult:
         result, outcome = super().explain(execution, judgement), judgement.outcome
-        is_about_output = not (judgement.check and judgement.check.is_beside_output)
-        if result.verdict is Verdict.AC or not is_about_output:
+        if result.verdict is Verdict.AC:
             return result
+        gives_files = execution.case.files or execution.rules.input_file
+        if gives_files and result.uncaught and result.uncaught.exception in _MISSING_FILE:
+            result = replace(result, hint=_OPENS_OTHER_FILE)
+        if judgement.check and judgement.check.is_beside_output:
+            # Without an exception, a hint would take the expected exit code for a crash.
+            return result if result.uncaught else replace(result, hint=None)
         if execution.rules.shown_lines and result.verdict is not Verdict.OLE:
             result = replace(result, printed=_printed(execution, outcome, result))
         if result.verdict is Verdict.WA and not result.hint:
@@ -65,11 +88,19 @@ class StandardGrader(Grader):
         return result
 
 
-def _without_chosen_exit(outcome: RunOutcome, case: Case) -> RunOutcome:
-    """If the case expects an exit code other than 0, no exit code counts as a crash."""
-    if case.exit_code and outcome.exit_code > 0:
-        return replace(outcome, exit_code=0)
-    return outcome
+def _without_chosen_exit(execution: CaseExecution, outcome: RunOutcome) -> RunOutcome:
+    """If the case expects an exit code other than 0, no exit code counts as a crash.
+
+    A program that cannot even load its modules has still crashed. Otherwise a package that this
+    machine lacks would earn points.
+    """
+    if not (execution.case.exit_code and outcome.exit_code > 0):
+        return outcome
+    program = execution.program
+    crash = family_of(program.language).read_ending(outcome, program.source).crash
+    if crash and crash.explains_exit and crash.exception in _FAILURES_TO_LOAD:
+        return outcome
+    return replace(outcome, exit_code=0)
 
 
 def _check_everything(execution: CaseExecution, outcome: RunOutcome) -> Check:
@@ -155,9 +186,11 @@ def _would_pass(execution: CaseExecution, text: bytes) -> bool:
 def _hint_for_wrong_answer(
     execution: CaseExecution, outcome: RunOutcome, result: CaseResult
 ) -> Hint | None:
+    """Return no hint if the answer is searched for, as most are about text that is then allowed."""
+    if (execution.case.comparison or execution.rules.comparison).is_search:
+        return None
     from judge.diagnose.hints import hint_for_wrong_answer
 
-    rule = execution.case.comparison or execution.rules.comparison
     with (
         execution.given.open() as given,
         open_data(execution.case.answer) as answer,
@@ -167,7 +200,7 @@ def _hint_for_wrong_answer(
             execution.program,
             outcome,
             (given, answer, output),
-            None if rule.is_search else result.mismatch,
+            result.mismatch,
             execution.rules.comparison,
             partial(_would_pass, execution),
         )

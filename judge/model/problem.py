@@ -166,6 +166,10 @@ class Case(Struct, frozen=True, omit_defaults=True):
         return self.checks_output and self.exit_code is None and not has_parts
 
     @property
+    def checks_only_exit(self) -> bool:
+        return not (self.checks_output or self.output_files or self.test)
+
+    @property
     def data_files(self) -> list[tuple[Path, bool]]:
         """Each file that a worker reads, and whether it is used byte for byte."""
         files = (*self.files, *self.output_files)

@@ -272,6 +272,18 @@ class RunResult(Struct, frozen=True):
         return score is not None and not is_more(self.max_score, score)
 
     @property
+    def fits_problem(self) -> bool:
+        """True if a case has passed that a program for another problem would not pass by chance.
+
+        A case that checks only the exit code is passed by any program that fails, or by any other.
+        """
+        return self.has_full_score or any(
+            result.verdict is Verdict.AC and not case.checks_only_exit
+            for group in self.groups
+            for case, result in zip(group.group.cases, group.cases, strict=True)
+        )
+
+    @property
     def blame(self) -> Blame | None:
         if self.verdict is Verdict.JE:
             return Blame.MACHINE

@@ -155,3 +155,23 @@ def test_new_problem_with_written_cases_verifies(course):
     done = command(course, "verify", "count")
     assert done.returncode == 0 and "5 cases, 2 sample submissions" in done.stdout
     assert command(course, "new", "other", "--cases", "--function").returncode == 2
+
+
+@needs_sandbox
+def test_file_for_another_problem_is_no_rival_for_failing(course):
+    settings = "groups: {g: {scoring: cases, cases: {usage: {exit_code: nonzero}, %s}}}"
+    for name in ("lines", "pizza"):
+        course.write(f"{name}/problem.yaml", settings % f"works: {{args: [x], output: {name}}}")
+    course.write("class/ann/lines.py", "print('wrong')")
+    course.write("class/ann/pizza.py", "import sys; print(sys.argv[1])")
+    command(course, "grade", "class", "./lines", "./pizza", "--out", "hw")
+    with open("hw/grades.csv", encoding="utf-8-sig") as file:
+        assert [row["total"] for row in csv.DictReader(file)] == ["50"]
+
+
+def test_explain_does_not_offer_to_print_the_answer(course):
+    cases = "{a: {input: '1', output: $3.50}}"
+    course.write("p/problem.yaml", f"compare: contains\ngroups: {{g: {{cases: {cases}}}}}")
+    wrong = course.write("mine.py", "count = int(input('Items: '))\nprint(f'${count * 9.75:.2f}')")
+    done = command(course, "explain", wrong, "./p", "--show-fix", "--seconds", "2")
+    assert done.returncode == 1 and "input('$3.50')" not in done.stdout

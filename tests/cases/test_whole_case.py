@@ -86,12 +86,43 @@ def test_case_of_files_takes_the_same_keys(course):
         ("any", "input()", "AC"),
         ("any", "import os; os.abort()", "RE"),
         ("0", "exit(1)", "RE"),
+        ("2", "exit(1)", "WA"),
     ],
 )
 def test_exit_code(course, stated, ending, verdict):
     one_case(course, f"exit_code: {stated}")
     result = course.judge(f"print('anything'); {ending}")
     assert (result.verdict, result.obstacles) == (verdict, ())
+    assert verdict != "WA" or not result.failure.hint
+
+
+def test_missing_package_earns_no_case_that_expects_a_failure(course):
+    one_case(course, "exit_code: nonzero")
+    result = course.judge("import no_such_package; no_such_package.main()")
+    assert (result.verdict, result.blame) == ("RE", Blame.SETTINGS)
+
+
+def test_hints_fit_the_case(course):
+    one_case(course, "input: '1', files: {a: x}, output: '2', compare: contains")
+    assert course.case("print(input('A number, please: '))").hint is None
+    assert "by the name that" in course.case("open('b')").hint.text
+
+
+def test_texts_of_a_case_are_taken_as_they_stand(course):
+    cases = "      a: {input: null, output: null}\n      b:\n        input: x\n        output:\n"
+    course.write("p/problem.yaml", f"groups:\n  g:\n    scoring: cases\n    cases:\n{cases}")
+    assert [case.verdict for case in course.judge("print(input())").cases] == ["AC", "WA"]
+    course.write("p/problem.yaml", f"groups:\n  g:\n    cases:\n{cases[:-1]} Itém #1")
+    with pytest.raises(UsageError, match="output ends at the #"):
+        course.judge("pass")
+
+
+@pytest.mark.parametrize("folder", ["1.output", "1.Files", "2.files"])
+def test_misnamed_folder_of_a_case_stops_the_run(course, folder):
+    course.problem()
+    course.write(f"p/{folder}/a.txt", "x")
+    with pytest.raises(UsageError, match="a part of a case"):
+        course.judge("print('ok')")
 
 
 def test_files_start_anew_in_each_case(course):
@@ -264,6 +295,9 @@ def test_case_may_be_compared_without_the_problems_checker(course):
         ("compare: regex, output: '(a'", "", "groups.g.cases.c: not a regular expression"),
         ("compare: checker", "", "holds only in a problem that is compared by its checker"),
         ('args: "\'a"', "", "a quote in `args` is not closed"),
+        ("output: Hello, Ann", "", "put a text that has a comma in quotes"),
+        (r'output: "\d"', "", "has a backslash in single quotes"),
+        ("output: ''", "compare: contains", "an empty answer is found in every output"),
         ("ouput: x", "", "Did you mean"),
         ("output: x", "compare: contains\nfloat_tolerance: 0.1", "has no effect"),
     ],

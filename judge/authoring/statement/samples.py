@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from judge.authoring.statement.tree import HEADINGS, Content, Element, Flaw
 from judge.authoring.statement.wording import StatementWording, search_rule
-from judge.formats.cases import SAMPLE, data_folder, read_data
+from judge.formats.cases import SAMPLE, data_folder, is_binary, read_data
 from judge.model.problem import Case, CaseFile, Problem
 from judge.shell import command_line
 from judge.text import natural_key
@@ -198,7 +198,8 @@ def _expectations(case: Case, wording: StatementWording) -> Iterator[Element]:
 def _file_blocks(files: Sequence[CaseFile], caption: str) -> Iterator[Element]:
     for file in files:
         yield Element("p", [caption.format(file.name)])
-        text = "…\n" if file.is_binary else _start_of(_head(file.content))
+        text = _head(file.content)
+        text = "…\n" if is_binary(text.encode(errors="surrogateescape")) else _start_of(text)
         yield Element("pre", [text], {"label": ""})
 
 

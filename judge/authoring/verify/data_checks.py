@@ -29,6 +29,9 @@ class DataChecks:
         """Report each answer that is too large for a right program to print."""
         rules = self._session.rules
         yield from self._faults(CheckAnswerSize(rules, case) for case in self._problem.cases)
+        for case in self._problem.cases:
+            if case.checks_only_exit and case.exit_code is None:
+                yield Advisory(f"{case.name} has no `output`, so it checks only the exit code")
         groups = (group for group in self._problem.groups if self._rewards_every_answer(group))
         if names := [group.name for group in groups]:
             yield Advisory(

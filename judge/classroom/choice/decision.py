@@ -98,6 +98,8 @@ class _Decider:
                 if not run.result:
                     if candidate in self._leaders:
                         runs.append(run)
+                elif not self._may_be_for_problem(candidate, run.result):
+                    continue
                 elif is_more(run.result.score, assured):
                     label, score = self._found.label(candidate), run.result.score or 0
                     earned = f"{label} would earn {points(score)}, if that file is meant"
@@ -193,8 +195,15 @@ class _Decider:
         return [
             candidate
             for candidate, result in self._judged
-            if is_more(result.score, least) and not self._is_like_second_run(candidate, result)
+            if is_more(result.score, least)
+            and self._may_be_for_problem(candidate, result)
+            and not self._is_like_second_run(candidate, result)
         ]
+
+    def _may_be_for_problem(self, candidate: Candidate, result: RunResult) -> bool:
+        """False for another problem's file that earns points here only by chance."""
+        named_problem = self._clues.names.problem_of(candidate.entry)
+        return named_problem in (None, self._problem) or result.fits_problem
 
     def _is_like_second_run(self, rival: Candidate, result: RunResult) -> bool:
         """Return whether the rival is the leader's file in another language, and adds nothing.
@@ -269,7 +278,8 @@ class _Decider:
         if not (others and is_unnamed and candidate in self._leaders):
             return False
         outcomes = (selection.outcome(other, candidate, problem) for other in others)
-        earns = any(isinstance(outcome, RunResult) and outcome.score for outcome in outcomes)
+        results = (outcome for outcome in outcomes if isinstance(outcome, RunResult))
+        earns = any(result.score and result.fits_problem for result in results)
         return earns and not selection.is_claimed(problem, candidate)
 
 

@@ -189,8 +189,7 @@ class Selection:
             return _Success.NO_CASE
         if result.has_full_score:
             return _Success.FULL_MARKS
-        has_passed = any(group.passed for group in result.groups)
-        return _Success.SOME_CASES if has_passed else _Success.NO_CASE
+        return _Success.SOME_CASES if result.fits_problem else _Success.NO_CASE
 
     def _is_for_another(self, problem: str, candidate: Candidate) -> bool:
         here = self._success(problem, candidate, problem)

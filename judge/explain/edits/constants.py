@@ -72,7 +72,10 @@ def _string_edits(editor: Editor, node: ast.Constant, value: str) -> Iterator[Ed
     for word in editor.observed.answer_words:
         if word != value and not _is_integer(word):
             likeness = SequenceMatcher(None, word.lower(), value.lower()).ratio()
-            yield editor.replace(node, as_source(word), 3.0 if likeness > 0.6 else 0.4)
+            if likeness > 0.6:
+                yield editor.replace(node, as_source(word), 3.0)
+            elif not editor.observed.has_searched_answers:
+                yield editor.replace(node, as_source(word), 0.4)
     reformatted = value.lower(), value.upper(), value.capitalize(), value.strip(), "", f"{value} "
     yield from by_each((text for text in reformatted if text != value), 1.0)
     yield from by_each(_other_strings(editor, value), 0.8)

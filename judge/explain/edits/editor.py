@@ -51,6 +51,8 @@ class ObservedValues(Struct, frozen=True):
     """Each name, with every `ValueKind` that it was seen to hold."""
     answer_words: Sequence[str] = ()
     """The words and lines that are most common in the expected answers."""
+    has_searched_answers: bool = False
+    """True if an answer is only looked for in the output, so that printing it anywhere passes."""
 
 
 class Editor:

@@ -128,12 +128,14 @@ class Inventory:
         self._examine_files(self._without_cases(files), depth)
 
     def _visit_subfolder(self, folder: Path, parent_depth: int) -> None:
-        if folder.suffix.lower() in CASE_FOLDERS and self._is_of_case(folder):
-            is_read = folder.suffix == GIVEN_FOLDER or self._problem.format == "judge"
-            if not (is_read and folder.suffix in CASE_FOLDERS and self._has_input(folder)):
-                self._note_case_file(folder)
-        elif folder in self._case_folders:
+        if folder in self._case_folders:
             self.visit(folder, 0)
+        elif folder.suffix and self._is_of_case(folder):
+            read_endings = CASE_FOLDERS if self._problem.format == "judge" else (GIVEN_FOLDER,)
+            if not (folder.suffix in read_endings and self._has_input(folder)):
+                self._note_case_file(folder)
+        elif folder.suffix in CASE_FOLDERS and not folder.with_suffix(".in").exists():
+            self._note_case_file(folder)
         elif parent_depth < _MAX_DEPTH and not _is_elsewhere(folder):
             self.visit(folder, parent_depth + 1)
 
@@ -247,7 +249,9 @@ class Inventory:
             self._strays.append(path)
 
     def _note_case_file(self, path: Path) -> None:
-        advice = "State arguments as `args` in NAME.yaml, and put a case's files in NAME.files/"
+        advice = "A case is NAME.in, which may be empty, with NAME.ans, NAME.yaml and NAME.files/"
+        if self._problem.format == "judge":
+            advice += ", and expected files in NAME.outputs/"
         self._note(path, "a part of a case", advice)
 
     def _note_settings(self, path: Path, *, is_aside: bool) -> None:
@@ -261,6 +265,8 @@ class Inventory:
             self._strays.append(path)
             return
         advice = f"State its limits, points and way of comparing in {PROBLEM_FILE}"
+        if path.suffix == ".yaml" and path.parent in self._case_folders and not origin:
+            advice += f". If it states a case, add {path.stem}.in, which may be empty"
         if origin == POLYGON:
             advice = "Make the package a problem with `judge import`"
         self._note(path, f"a settings file, {_probably(origin)}", advice)

@@ -40,7 +40,7 @@ class CaseReader:
         """Return a case of files with what its `NAME.yaml` and its group state."""
         stated, where = CaseSettings(), str(self._path)
         if case.settings_file:
-            stated, where = YamlFile(case.settings_file).read(CaseSettings), str(case.settings_file)
+            stated, where = _read_case_settings(case.settings_file), str(case.settings_file)
         elif not (self._settings.groups or case.output_files):
             return case
         case = self._with_settings(case, stated, where)
@@ -73,7 +73,14 @@ class CaseReader:
             is_written=True,
         )
         case = self._with_settings(case, stated, where)
-        if (case.comparison or self._comparison).mode == "regex":
+        rule = case.comparison or self._comparison
+        has_empty_answer = stated.output is not None and not stated.output.strip()
+        if rule.is_search and has_empty_answer and not case.output_files and case.exit_code is None:
+            raise UsageError(
+                f"{where}: an empty answer is found in every output. If the program must print "
+                "nothing, add `compare: lines`. If it may print anything, remove `output`."
+            )
+        if rule.mode == "regex":
             for pattern in (stated.output or "", *stated.output_files.values()):
                 _require_valid_pattern(pattern, where)
         return case
@@ -145,6 +152,16 @@ def require_file_names(names: Iterable[str], where: str) -> None:
     folders = {folder.as_posix() for name in listed for folder in Path(name).parents}
     if clashes := folders.intersection(listed):
         raise UsageError(f"{where}: '{min(clashes)}' is both a file and a folder. Rename one.")
+
+
+def _read_case_settings(path: Path) -> CaseSettings:
+    file = YamlFile(path)
+    if file.keys().keys() & {"input", "output"}:
+        raise UsageError(
+            f"{path}: the input stands in {path.stem}.in, and the output in {path.stem}.ans. "
+            "Move it there."
+        )
+    return file.read(CaseSettings)
 
 
 def _full_name(group: str, name: str) -> str:
