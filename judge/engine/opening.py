@@ -38,6 +38,14 @@ def open_problem(folder: Path, workspace: Workspace) -> Problem:
     return with_listed_tests(problem, toolchains_of(workspace), confine(workspace, [problem]))
 
 
+def require_fair_tests(problem: Problem, workspace: Workspace) -> None:
+    """Raise UsageError if grades would rest on a unit test that the reference solver fails."""
+    if problem.unit_tests and problem.authoring.references:
+        from judge.engine.unit_tests import require_passable_tests
+
+        require_passable_tests(problem, toolchains_of(workspace), confine(workspace, [problem]))
+
+
 @contextlib.contextmanager
 def open_session(
     problem: Problem,

@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge import cache
-from judge.engine.executors.local import LocalExecutor
+from judge.engine.executors.local import LocalExecutor, default_slots
 from judge.engine.session import Session
 from judge.errors import JudgeError, UsageError
 from judge.execution.case_execution import BuiltSolution
@@ -23,9 +23,11 @@ from judge.formats.own.unit_tests import with_tests
 from judge.graders.registry import unit_test_grader
 from judge.hashing import key_of, own_source_digest
 from judge.languages import Toolchains
-from judge.model.problem import Problem, UnitTest, UnitTestFile, UnitTestPlan
+from judge.model.problem import Group, Problem, UnitTest, UnitTestFile, UnitTestPlan
 from judge.model.program import Program
+from judge.model.result import Verdict
 from judge.sandbox import Sandbox
+from judge.text import visible
 
 _CACHE = "tests"
 
@@ -80,7 +82,47 @@ def _listed_tests(
 def _tests_in(file: UnitTestFile, module: str, session: Session) -> list[UnitTest]:
     problem = session.problem
     reference = session.solution(problem.authoring.references[0])
-    key = key_of(
+    key = _key_of(file, module, problem, reference)
+    if known := cache.recall(_CACHE, key):
+        return msgspec.json.decode(known, type=list[UnitTest])
+    rules = replace(session.rules, limits=TOOL_LIMITS)
+    tests = session.executor.run(_ListTests(reference, rules, file, module))
+    cache.remember(_CACHE, key, msgspec.json.encode(tests))
+    return tests
+
+
+def require_passable_tests(problem: Problem, toolchains: Toolchains, sandbox: Sandbox) -> None:
+    """Raise UsageError if the reference solver earns nothing on one of the problem's tests.
+
+    Such a test would cost right programs their points. It may pass elsewhere, as when it needs an
+    earlier test or a second process.
+    """
+    assert problem.unit_tests
+    tests = tuple(case for case in problem.cases if case.test)
+    with LocalExecutor(default_slots(), sandbox, may_fork=False) as executor:
+        session = Session(problem, toolchains, executor)
+        reference = session.solution(problem.authoring.references[0])
+        files = problem.unit_tests.files
+        key = key_of(
+            files=[_key_of(file, problem.unit_tests.module, problem, reference) for file in files],
+            tests=[case.test for case in tests],
+        )
+        if cache.recall(_CACHE, key):
+            return
+        result = session.judge(reference, [Group("", tests)], run_all=True, limits=TOOL_LIMITS)
+    for case in result.cases:
+        if case.verdict is not Verdict.AC and case.share is None:
+            raise UsageError(
+                f"the reference solver of {problem.name} fails the test {visible(case.name)}: "
+                f"{case.message}. Correct one of them, or take the test out of its group. "
+                f"`judge verify {problem.name}` names all such tests."
+            )
+    cache.remember(_CACHE, key, b"passed")
+
+
+def _key_of(file: UnitTestFile, module: str, problem: Problem, reference: Program) -> str:
+    """Return a digest of all that the tests in a file depend on."""
+    return key_of(
         judge=own_source_digest("graders"),
         framework=unit_test_grader(file.name).version(problem),
         reference=reference.digest,
@@ -88,12 +130,6 @@ def _tests_in(file: UnitTestFile, module: str, session: Session) -> list[UnitTes
         file=file.name,
         files={one.name: file_digest(one.content, raw=True) for one in file.files},
     )
-    if known := cache.recall(_CACHE, key):
-        return msgspec.json.decode(known, type=list[UnitTest])
-    rules = replace(session.rules, limits=TOOL_LIMITS)
-    tests = session.executor.run(_ListTests(reference, rules, file, module))
-    cache.remember(_CACHE, key, msgspec.json.encode(tests))
-    return tests
 
 
 def _carried_tests(problem: Problem, files: Sequence[UnitTestFile]) -> list[UnitTest]:

@@ -132,8 +132,7 @@ class PytestGrader(UnitTestGrader):
             again = runs.run(execution.limits, follows_returns=True, **request)
             line = again.messages[-1].last_return if again.messages else None
             report = replace(report, place=_place(line, source))
-        with open(execution.output.descriptor, "wb", closefd=False) as output:
-            output.write(run.printed)
+        execution.output.append(run.printed)
         return UnitTestRun(run.outcome, report, suspicions)
 
     def explain(self, execution: CaseExecution, judgement: Judgement) -> CaseResult:

@@ -101,6 +101,7 @@ def case_document(case: CaseResult) -> dict[str, Any]:
         "message": case.message,
         "hint": case.hint.text if case.hint else None,
         "mismatch": mismatch,
+        "test_report": case.test_report or None,
         "stderr": case.stderr or None,
         "stdout": case.printed.text if case.printed else None,
         "puzzle": case.puzzle.number if case.puzzle else None,

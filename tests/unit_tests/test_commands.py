@@ -9,6 +9,7 @@ import zipfile
 import pytest
 
 from judge.model.result import Verdict
+from tests.reviewing import InProcessReview
 from tests.support import ROOT, command, snapshot, stored_results
 
 
@@ -47,6 +48,7 @@ def test_class_is_graded_and_secret_tests_stay_secret(course, right):
     assert "LEAKED" not in bobs
     assert "test_show" not in bobs
     assert "test_too_many" not in bobs
+    assert "looks at stack frames" in InProcessReview(course.root / "out").page().text
     assert "0 cases run" in command(course, "regrade", "out").stdout
 
 

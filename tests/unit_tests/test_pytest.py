@@ -1,5 +1,6 @@
 """A teacher's pytest and unittest files as cases: their list, verdicts, points and reports."""
 
+import json
 import subprocess
 
 import pytest
@@ -9,7 +10,7 @@ from judge.errors import UsageError
 from judge.model.diagnosis import DriverFault, Trick
 from judge.model.result import Verdict
 from judge.report.causes import suspicions_in
-from tests.support import command, python_of
+from tests.support import command, python_of, tool
 
 ADD = "def add(a, b):\n    return a + b\n"
 SUBTRACT = "def add(a, b):\n    return a - b\n"
@@ -210,12 +211,26 @@ def test_verify_names_each_test_that_the_reference_fails_or_skips(course):
     assert done.returncode == 1
     assert "solve.py fails the test all/test_a.py::test_bad" in done.stdout
     assert "test_a.py::test_later is marked to be skipped" in done.stdout
+    course.write("class/ann.py", ADD)
+    refused = command(course, "grade", "class", "calc", "--out", "out")
+    assert (refused.returncode, "test_a.py::test_bad" in refused.stderr) == (2, True)
 
 
 def test_tests_go_with_ordinary_cases(course):
     problem(course, groups="unit: {tests: [test_a.py]}\n  io: {cases: {one: {output: '5'}}}")
     result = course.judge(f"{SUBTRACT}if __name__ == '__main__':\n    print(5)\n", "calc")
     assert [(one.group.name, one.score) for one in result.groups] == [("unit", 0), ("io", 50)]
+
+
+@pytest.mark.slow
+def test_another_language_gets_no_grade_where_tests_go_with_cases(course):
+    tool("gcc")
+    problem(course, groups="unit: {tests: [test_a.py]}\n  io: {cases: {one: {output: '5'}}}")
+    course.write("class/ann/calc.c", '#include <stdio.h>\nint main() { puts("5"); }')
+    course.write("class/bob/calc.py", f"{ADD}if __name__ == '__main__':\n    print(5)\n")
+    command(course, "grade", "class", "calc", "--out", "out")
+    students = json.loads((course.root / "out/results.json").read_text())["students"]
+    assert [student["total"] for student in students] == [None, 100]
 
 
 @pytest.mark.slow

@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from judge.engine.opening import open_problem
+from judge.engine.opening import open_problem, require_fair_tests
 from judge.engine.unit_tests import carried_list
 from judge.errors import UsageError
 from judge.formats.exported_cases import (
@@ -53,6 +53,7 @@ def export_autograder(
         course = Workspace(Path(scratch), settings)
         write_jars(jars, course.root)
         for problem in problems:
+            require_fair_tests(problem, workspace)
             _copy_problem(problem, workspace, course)
         with new_file(out) as draft:
             _write_zip(draft, course, Plan([problem.name for problem in problems], no_sandbox))

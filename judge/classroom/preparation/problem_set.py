@@ -8,7 +8,7 @@ from judge.classroom.assignment import ASSIGNMENT_FILE, Assignment, read_assignm
 from judge.classroom.gradebook.book import Policy
 from judge.classroom.intake.hand_in import Sorting
 from judge.classroom.sites.site import Site
-from judge.engine.opening import open_problem
+from judge.engine.opening import open_problem, require_fair_tests
 from judge.errors import UsageError, suggestion
 from judge.formats.own.manifest import require_current_answers
 from judge.formats.settings import leniency_by_obstacle
@@ -37,6 +37,7 @@ def load_problems(assignment: Assignment, out: Path) -> tuple[Workspace, tuple[P
     for problem in problems:
         require_current_answers(problem)
         _require_no_handed_in_case(problem, assignment.home(out) / assignment.source)
+        require_fair_tests(problem, workspace)
         if not problem.max_score:
             raise UsageError(f"{problem.folder} has no points to give. Add cases in data/secret/.")
     return workspace, problems
@@ -49,9 +50,10 @@ def _require_no_handed_in_case(problem: Problem, source: Path) -> None:
         return
     name = source.relative_to(folder).as_posix()
     for case in problem.cases:
-        if case.input.is_relative_to(problem.folder / name):
+        path = problem.folder / case.test.file if case.test else case.input
+        if path.is_relative_to(problem.folder / name):
             raise UsageError(
-                f"{case.input} was handed in, but would be a case of {problem.name}. Move {name} "
+                f"{path} was handed in, but would be a case of {problem.name}. Move {name} "
                 f"out of {problem.folder}, or state `unused: [{name}]` in its problem.yaml."
             )
 

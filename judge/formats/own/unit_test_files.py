@@ -105,6 +105,8 @@ class ProblemFiles:
         paths = {posixpath.normpath(text).removeprefix("../") for text in strings if text}
         if test_file.endswith(".java"):  # a resource's path starts at the top of the class path
             paths |= {path.removeprefix("/") for path in paths}
+        # The name of the student's file means that file, and no solution in another folder.
+        paths -= set(map(posixpath.basename, self._own_names))
         named = (name for name in self.names if _is_named(name, paths))
         nearby = (name for name in self.names if _is_nearby(name, paths))
         return {*pending, *named}, set(nearby)
