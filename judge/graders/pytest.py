@@ -1,5 +1,6 @@
 """Unit tests in Python: pytest's, and unittest's, which pytest runs too."""
 
+import contextlib
 import math
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
@@ -16,6 +17,7 @@ from judge.graders.pytest_runs import (
     GuestRun,
     Line,
     ListedTest,
+    NoPytestError,
     PytestRuns,
     can_run_pytest,
     pytest_version,
@@ -28,7 +30,7 @@ from judge.languages.python.guest.start import MODULE
 from judge.languages.python.tracebacks import read_report
 from judge.model.diagnosis import DriverFault, Hint, Place, Printed, Suspicion, Uncaught
 from judge.model.problem import LeftOut, Problem, UnitTest, UnitTestFile
-from judge.model.program import DRIVER_PATH, Harness, Language, Program, Source
+from judge.model.program import DRIVER_PATH, Harness, Program, Source
 from judge.model.result import CaseResult, RunOutcome, Verdict
 from judge.text import last_line, visible
 
@@ -81,7 +83,7 @@ class PytestGrader(UnitTestGrader):
     def prepare(self, problem: Problem, program: Program) -> Program:
         program = super().prepare(problem, program)
         if not can_run_pytest(program.language):
-            raise UsageError(_advice_on_pytest(program.language))
+            raise UsageError(str(NoPytestError(program.language)))
         return program
 
     def suspicions_in(self, source: Source) -> Sequence[Suspicion]:
@@ -109,9 +111,10 @@ class PytestGrader(UnitTestGrader):
         raise UsageError(visible(f"{path} cannot be loaded with the reference {reference}: {why}."))
 
     def decide(self, execution: CaseExecution) -> Judgement:
-        if not can_run_pytest(execution.program.language):  # a second run has chosen it
-            return Judgement(Verdict.JE, RunOutcome(0, 0, 0, 0))
-        return super().decide(execution)
+        with contextlib.suppress(NoPytestError):
+            if can_run_pytest(execution.program.language):
+                return super().decide(execution)
+        return Judgement(Verdict.JE, RunOutcome(0, 0, 0, 0))
 
     def run_test(self, execution: CaseExecution) -> UnitTestRun:
         case, source = execution.case, execution.program.source
@@ -137,7 +140,8 @@ class PytestGrader(UnitTestGrader):
 
     def explain(self, execution: CaseExecution, judgement: Judgement) -> CaseResult:
         if judgement.verdict is Verdict.JE:
-            message = _advice_on_pytest(execution.program.language)
+            # As with a driver that fails there, a second run under that Python is dropped.
+            message = str(NoPytestError(execution.program.language))
             fault = Uncaught("", message, DriverFault.DRIVER)
             return CaseResult(execution.case.name, Verdict.JE, message=message, uncaught=fault)
         result = super().explain(execution, judgement)
@@ -150,14 +154,6 @@ class PytestGrader(UnitTestGrader):
             text = both_ends(execution.output.read().splitlines(), lines)
             result = replace(result, printed=Printed(text, is_whole=not judgement.outcome.stopped))
         return result
-
-
-def _advice_on_pytest(language: Language) -> str:
-    python = language.run[0]
-    return (
-        f"the unit tests need pytest 8 or later, which Python {language.version} ({python}) lacks. "
-        f"Use Python 3.11 or later, or run: {python} -m pip install pytest"
-    )
 
 
 def _unit_test(listed: ListedTest, file: str, module: str) -> UnitTest:

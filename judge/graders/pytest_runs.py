@@ -45,6 +45,21 @@ Line = tuple[str, int]
 """A file's name and the number of a line in it."""
 
 
+class NoPytestError(JudgeError):
+    """An interpreter that is too old for judge's pytest has no usable one of its own."""
+
+    def __init__(self, language: Language) -> None:
+        super().__init__(language)
+        self._language = language
+
+    def __str__(self) -> str:
+        python, version = self._language.run[0], self._language.version
+        return (
+            f"the unit tests need pytest 8 or later, which Python {version} ({python}) lacks. "
+            f"Use Python 3.11 or later, or run: {python} -m pip install --upgrade pytest"
+        )
+
+
 class TracebackFrame(Struct, frozen=True, array_like=True):
     file: str
     line: int
@@ -189,9 +204,8 @@ class PytestRuns:
             request = {"action": "compile", "sources": sources}
             outcome, output = self._start(compiler, TOOL_LIMITS, request)
             if outcome.exit_code or outcome.stopped:
-                raise JudgeError(
-                    f"pytest does not start in {own.run[0]}: {last_line(outcome.stderr)}"
-                )
+                why = f"pytest does not start in {own.run[0]}: {last_line(outcome.stderr)}"
+                raise JudgeError(why) if own.release >= _LENT_FROM else NoPytestError(own)
             return replace(compiler, files=tuple(marshal.loads(output).items()))
 
         built = self._solution.worker.build_once(f"{own.run[0]} {self._digest}", make)

@@ -243,5 +243,5 @@ def test_another_python_gets_judges_pytest_or_advice(course, monkeypatch):
     assert course.judge(ADD, "calc", python=newer).verdict is Verdict.AC
     bare = course.root / "bare"
     subprocess.run([older, "-m", "venv", "--without-pip", bare], check=True)
-    with pytest.raises(UsageError, match="-m pip install pytest"):
+    with pytest.raises(UsageError, match="-m pip install --upgrade pytest"):
         course.judge(ADD, "calc", python=str(bare / "bin/python"))

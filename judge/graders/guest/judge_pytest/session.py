@@ -40,6 +40,8 @@ class PytestSession:
     """A pytest session for the tests below `root`, which need not exist yet. It is a plugin too."""
 
     def __init__(self, root: str) -> None:
+        if int(pytest.__version__.partition(".")[0]) < 8:
+            raise ImportError("this pytest is too old")
         self.root = root
         self.error: BaseException | None = None
         """The first exception that kept a test from passing."""
