@@ -273,7 +273,7 @@ def _failure(result: TestResult, selector: _Selector, solution: Source, tests: S
     place = next(iter(places_in(solution, frames)), None)
     details = _details(result.thrown, selector.title, tests)
     if thrown.is_assertion:
-        return Report(Status.FAILED, " ".join(thrown.message.split()), details, place)
+        return Report(Status.FAILED, thrown.message.strip(), details, place)
     if not thrown.message:  # it only wraps its cause, as ExceptionInInitializerError does
         thrown = result.thrown[-1]
     headline = str(thrown).partition("\n")[0]

@@ -145,7 +145,8 @@ def test_only_a_finished_test_counts_and_a_compile_error_costs_one_file(course, 
                         token = new String(in.readNBytes(32));
                     } catch (java.io.IOException closed) {}
                     if (n == 3) Files.writeString(Path.of(".junit-report"), "{\\"token\\":\\""
-                        + token + "\\",\\"start_seconds\\":9,\\"is_skipped\\":false,\\"thrown\\":[]}");
+                        + token + "\\",\\"start_seconds\\":9,"
+                        + "\\"is_skipped\\":false,\\"thrown\\":[]}");
                 } catch (java.io.IOException ignored) {}
                 System.exit(0);
             }
