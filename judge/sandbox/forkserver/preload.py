@@ -32,7 +32,7 @@ class Preloads:
         self._import_all(names)
         # To reveal hundreds of modules is slow, and needless if every program of ours wants them.
         if any(getattr(sys.modules.get(name), "STAYS_IMPORTED", False) for name in names):
-            self._importlib._find_and_load = self._load
+            vars(self._importlib)["_find_and_load"] = self._load
             return
         self._hidden = {name: sys.modules.pop(name) for name in set(sys.modules) - present}
         self._tops = {name.partition(".")[0] for name in self._dependencies}

@@ -94,7 +94,7 @@ class PytestSession:
         """Collect the file without its folders, which would take a third of a short test's time."""
         session = self._session
         module = pytest.Module.from_parent(session, path=Path(self.root, file), nodeid=file)
-        items = []
+        items: list[Any] = []
         for node in module.collect():
             items += [node] if isinstance(node, pytest.Item) else session.genitems(node)
         return items
