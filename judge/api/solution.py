@@ -133,6 +133,8 @@ def with_folder_hint(result: RunResult, path: Path) -> RunResult:
         return result
     if result.failure and result.failure.driver_fault is DriverFault.LACKS_NAME:
         return result
+    if error and error.driver_fault and error.cause and error.cause.kind is Kind.LINK:
+        return result  # a copy of the driver mentions the function too
     needed = _needed_beside(path, result)
     if not needed:
         return result

@@ -79,6 +79,7 @@ def run(course, problem):
     return judge
 
 
+TYPES = "typedef struct node { int a; } Node;\nstruct other { int b; };\n"
 CLASHING = "int n, total = 5;\nvoid show(void) {}\nint add(int a, int b) { n = 7; return a + b; }\n"
 
 
@@ -86,10 +87,10 @@ CLASHING = "int n, total = 5;\nvoid show(void) {}\nint add(int a, int b) { n = 7
     ("driver", "files"),
     [
         (DRIVER, {"a.c": CLASHING + "void main() { return; }"}),
-        (DRIVER, {"a.c": ADD + "main() { add(1, 1); }"}),
+        (DRIVER, {"a.c": ADD + "void my_tests(void);\nmain() { my_tests(); }"}),
         (DRIVER, {"driver.c": DRIVER + ADD}),
         (DRIVER, {"a.c": "typedef int T;\n" + ADD.replace("int", "T")}),
-        (INCLUDING, {"my work.c": CLASHING + "int main() {}"}),
+        (TYPES + INCLUDING, {"my work.c": TYPES + CLASHING + "int main() {}"}),
         (
             DRIVER,
             {
@@ -131,7 +132,12 @@ def test_class_in_a_header_that_the_student_writes(run):
         ("c", DRIVER, ADD.replace("add", "sum"), DriverFault.LACKS_NAME),
         ("c", DRIVER, "int add(double a, double b) { return a + b; }", DriverFault.PARAMETERS),
         ("c", INCLUDING, "int add(int a) { return a; }", DriverFault.PARAMETERS),
-        ("cpp", DRIVER, "int add(int a) { return a; }", DriverFault.PARAMETERS),
+        (
+            "cpp",
+            "#include <string>\n" + DRIVER.replace("int b)", "int b, std::string c = {})"),
+            ADD,
+            DriverFault.PARAMETERS,
+        ),
         ("cpp", DRIVER, "double add(int a, int b) { return a + b; }", DriverFault.PARAMETERS),
         ("cpp", INCLUDING, "int main() {}", DriverFault.LACKS_NAME),
     ],

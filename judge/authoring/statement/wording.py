@@ -36,7 +36,9 @@ class StatementWording(Struct, frozen=True):
     )
     driver: str = "Its driver.py runs as the program, and imports your file."
     unit_tests: str = "Unit tests call your code, which they know as {}."
-    compiled_driver: str = "Your code is built with {}, which holds main and calls your functions."
+    compiled_driver: str = (
+        "Compiled code is built with {}, which holds main and calls your functions."
+    )
     prompts: str = "The prompts of Python's input() are ignored."
     forbidden: str = "Forbidden: {}."
     groups: str = "Test groups"
@@ -72,7 +74,7 @@ _CHINESE = StatementWording(
     interactive="这是一道交互题。每输出一行后请刷新输出缓冲区。",
     driver="实际运行的程序是本题的 driver.py，它会导入你的文件。",
     unit_tests="单元测试会调用你的代码，并以 {} 这个名字导入它。",
-    compiled_driver="你的代码会与 {} 一起编译，由其中的 main 调用你的函数。",
+    compiled_driver="需编译的代码会与 {} 一起编译，由其中的 main 调用你的函数。",
     prompts="Python 中 input() 的提示语不计入输出。",
     forbidden="禁止使用：{}。",
     groups="测试组",

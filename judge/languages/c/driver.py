@@ -4,10 +4,12 @@ The student's code is edited as little as possible, and no edit moves a line. So
 addresses still point to the lines that were handed in.
 """
 
+import itertools
 import posixpath
 from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
+from tree_sitter import Node
 
 from judge.decoding import as_utf8
 from judge.languages.file_trees import fits
@@ -57,14 +59,16 @@ class Joining:
             place = self._places[self._replacement_of(name)]
             if posixpath.dirname(name) != posixpath.dirname(place):
                 files[name] = b'#include "%s"\n' % _relative(place, name)
-        callbacks = list(self._callbacks())
+        callbacks, repeated = list(self._callbacks()), list(self._repeated_types())
         for number, (name, outline) in enumerate(self.own.items()):
             edits = [*_without_main(outline, number), *_as_prototypes(outline, callbacks)]
+            edits += (_without_definition(one) for one in outline.defined if one in repeated)
             files[name] = edited(outline.text, edits)
         new_names = {name: f"driver_{name}" for name in self._clashes(callbacks)}
         members = {name for outline in self._private.values() for name in outline.fields}
         for name, outline in self.theirs.items():
             edits = list(self._redirected_includes(name))
+            edits += (_without_definition(one) for one in outline.defined if one in repeated)
             if name in self._private and new_names:
                 edits += renamings(outline, new_names, members)
             place = self._places[name]
@@ -214,6 +218,24 @@ class Joining:
         passed |= {text_of(word) for alias in aliases for word in walk(alias)}
         return types - (driver.defined_names - passed)
 
+    def _repeated_types(self) -> Iterator[Entity]:
+        """Yield the later of two equal types, if the driver includes the solution and both have it.
+
+        A student copies such a type from the statement, so that the file compiles by itself.
+        """
+        own = [
+            one
+            for name in self._included.values()
+            for one in self.own[name].defined
+            if one.sort is Sort.TYPE
+        ]
+        for name, outline in self._private.items():
+            start = min((start for start, _, _ in self._redirected_includes(name)), default=None)
+            for theirs, ours in itertools.product(outline.defined, own):
+                is_namesake = (theirs.scope, theirs.name) == (ours.scope, ours.name)
+                if is_namesake and _tokens(theirs.node) == _tokens(ours.node):
+                    yield ours if start is None or theirs.node.start_byte < start else theirs
+
     def _redirected_includes(self, name: str) -> Iterator[Replacement]:
         for path in self.theirs[name].includes:
             written = posixpath.join(posixpath.dirname(name), included_path(path))
@@ -239,22 +261,41 @@ def _is_same(one: Entity, other: Entity) -> bool:
 
 def _without_main(outline: Outline, number: int) -> Iterator[Replacement]:
     """Yield the edits that make an ordinary function of the student's `main`."""
-    is_hidden = outline.root.has_error and outline.mentions["main"]
-    has_it_in_macro = outline.mentions["main"] and "main" not in outline.defined_names
-    if not (outline.main or is_hidden or has_it_in_macro):
-        return
     if outline.main and outline.main.sort is Sort.FUNCTION:
-        function = outline.main.node
-        body = function.child_by_field_name("body")
-        if not outline.main.result:
-            yield function.start_byte, function.start_byte, b"int "
-        if body and not body.has_error and outline.main.result != ("void",):
-            yield (
-                body.end_byte - 1,
-                body.end_byte - 1,
-                b"return 0; ",
-            )  # only `main` may leave it out
-    yield from renamings(outline, {"main": f"own_main{number or ''}"}, ["main"])
+        yield from _as_unused_function(outline.main, outline)
+    # The grammar cannot see a `main` inside a macro, or among code that it cannot parse.
+    if outline.main or outline.root.has_error or "main" not in outline.defined_names:
+        yield from renamings(outline, {"main": f"own_main{number or ''}"}, ["main"])
+
+
+def _as_unused_function(main: Entity, outline: Outline) -> Iterator[Replacement]:
+    """Yield the edits that supply what only `main` may leave out: its type and its `return`.
+
+    It also becomes inline, so that the compiler drops it, and what it calls need not be there.
+    """
+    function, head = main.node, b""
+    is_declared = any(one.name == "main" for one in outline.declared)
+    if function.parent == outline.root and not (is_declared or main.is_static):
+        head = b"static __inline__ "
+    if not main.result:
+        head += b"int "
+    yield function.start_byte, function.start_byte, head
+    body = function.child_by_field_name("body")
+    if body and not body.has_error and main.result != ("void",):
+        yield body.end_byte - 1, body.end_byte - 1, b"return 0; "
+
+
+def _tokens(node: Node) -> list[str]:
+    return [text_of(one) for one in walk(node) if not one.children and one.type != "comment"]
+
+
+def _without_definition(kind: Entity) -> Replacement:
+    """Return the edit that leaves only the name of a class, or removes a `typedef`."""
+    return _replaced(kind.node.child_by_field_name("body") or kind.node, b"")
+
+
+def _replaced(node: Node, text: bytes) -> Replacement:
+    return node.start_byte, node.end_byte, text + b"\n" * text_of(node).count("\n")
 
 
 def _as_prototypes(outline: Outline, callbacks: list[Entity]) -> Iterator[Replacement]:
@@ -262,5 +303,4 @@ def _as_prototypes(outline: Outline, callbacks: list[Entity]) -> Iterator[Replac
     for one in outline.defined:
         body = one.node.child_by_field_name("body")
         if body and not one.scope and any(_is_same(one, other) for other in callbacks):
-            lines = outline.text.count(b"\n", body.start_byte, body.end_byte)
-            yield body.start_byte, body.end_byte, b";" + b"\n" * lines
+            yield _replaced(body, b";")

@@ -17,7 +17,7 @@ from judge.sandbox import Runner
 from judge.syntax.c.outline import Entity, Sort, undefined_in
 from judge.syntax.trees import line_of
 
-_UNDEFINED = re.compile(r"undefined reference to '(?:.*::)?([^:(\[]+)[^']*'")
+_UNDEFINED = re.compile(r"undefined reference to '(?:[^'(\[]*::)?([^':(\[]+)")
 _QUOTED_NAME = re.compile(r"'(?:[^'(]*[ :*&])?(\w+)(?:\([^']*)?'")
 _MISMATCH = re.compile(r"(\w+)['’] (?:does not match original|violates the C\+\+ One Definition)")
 

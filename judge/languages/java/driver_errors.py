@@ -11,8 +11,10 @@ from judge.languages.sources import make_program
 from judge.model.diagnosis import CompileError
 from judge.model.program import Program, Source
 from judge.sandbox import Runner
+from judge.syntax.java.outline import outline_of
 from judge.syntax.trees import line_of, parse_start, text_of, walk
 
+_USUAL_IMPORTS = "import java.io.*; import java.math.*; import java.util.*;"
 _WRONG_CALLS = ("cant.apply.symbol", "non-static.cant.be.ref", "report.access", "not.def.public")
 
 
@@ -26,7 +28,9 @@ def blamed(error: CompileError, program: Program, runner: Runner, seconds: float
         return error
     errors = javac_errors_of(program, runner, seconds)
     errors = [one for one in errors if one.line == place.line] or errors
-    if _fails_alone(program, errors, runner, seconds):
+    if _fails_alone(program, errors, runner, seconds) or _lacks_import(
+        program, errors, runner, seconds
+    ):
         assert source.compiled_driver
         raise broken_driver(source.compiled_driver, error.message)
     for one in errors[:1]:
@@ -54,6 +58,29 @@ def _fails_alone(
         if not (one.missing_package or (one.key.startswith("cant.resolve") and _may_be_class(one)))
     }
     return any((one.line, one.key, one.name) in own for one in errors)
+
+
+def _lacks_import(
+    program: Program, errors: list[JavacError], runner: Runner, seconds: float
+) -> bool:
+    """True if the driver has found the student's class, but not one of Java's usual ones.
+
+    A solution that has none of the driver's classes may have misnamed its own `Stack`.
+    """
+    source, files = program.source, dict(program.source.files)
+    assert source.compiled_driver
+    outlines = (outline_of(as_utf8(files[name])) for name in source.units_ending(".java"))
+    own = {name for outline in outlines for name in outline.types}
+    unknown = [
+        one for one in errors[:1] if one.key.startswith("cant.resolve") and _may_be_class(one)
+    ]
+    if not unknown or own.isdisjoint(source.compiled_driver.names):
+        return False
+    text = f"{_USUAL_IMPORTS} class Probe {{ {unknown[0].name} field; }}".encode()
+    probe = make_program(
+        Source("Probe.java", (("Probe.java", text),), "Probe.java"), program.language
+    )
+    return not javac_errors_of(probe, runner, seconds)
 
 
 def _may_be_class(error: JavacError) -> bool:
