@@ -69,7 +69,7 @@ class JUnitGrader(UnitTestGrader):
 
     def prepare(self, problem: Problem, program: Program) -> Program:
         source = super().prepare(problem, program).source
-        source = sources.tested_part(source, _needs(problem), keeps_units=_keeps_units(problem))
+        source = sources.part_under_test(source, _needs(problem), keeps_units=_keeps_units(problem))
         return make_program(replace(source, junit=_junit_of(problem)), program.language)
 
     def suspicions_in(self, source: Source) -> Sequence[Suspicion]:
@@ -167,8 +167,7 @@ def _needs(problem: Problem) -> sources.Needs:
 def _types_taken(reference: Source, file: UnitTestFile) -> tuple[str, ...]:
     """Return the reference solver's classes that the test file, or one of its helpers, may use."""
     tests = sources.outlines_of((one.name, one.content.read_bytes()) for one in file.files)
-    units = (one for one in reference.files if one[0] in reference.units)
-    outlines = sources.outlines_of(one for one in units if "/src/test/" not in f"/{one[0]}")
+    outlines = sources.outlines_of(one for one in reference.files if one[0] in reference.units)
     declared = {name for outline in outlines.values() for name in outline.types}
     declared -= set(tests[file.name].types)
     own = [outline for outline in tests.values() if declared.isdisjoint(outline.types)]
