@@ -34,10 +34,13 @@ class Callers(Struct, frozen=True):
     java_tests: tuple[bytes, ...] = ()
     starters: Sequence[bytes] = ()
     """The sources that the teacher gave to the students."""
+    module: str = ""
+    """The name under which unit tests import a solution, without its package."""
 
     @classmethod
     def of(cls, problem: Problem, harness: Harness | None, starters: Sequence[bytes]) -> Self:
-        return cls(harness, problem.compiled_drivers, _java_tests_of(problem), starters)
+        module = problem.unit_tests.module.rpartition(".")[2] if problem.unit_tests else ""
+        return cls(harness, problem.compiled_drivers, _java_tests_of(problem), starters, module)
 
     @property
     def python_driver(self) -> Driver | None:
@@ -92,10 +95,17 @@ class Callers(Struct, frozen=True):
     def _modules(self, discovery: Discovery, toolchains: Toolchains) -> Iterator[Candidate]:
         if not (self.harness and self.python_driver):
             return
+        # The file that the tests name is the solution, even if it only imports from its helpers.
+        file = f"/{self.module}.py"
+        named = [one for one in discovery.candidates if f"/{one.entry}".endswith(file)]
+        helpers = {name for one in named for name in one.uses if name != one.entry}
         for candidate in discovery.candidates:
-            if toolchains.family(candidate.language).name == "python":
-                is_starter = self._is_starter(candidate)
-                yield from _with_harness(candidate, self.harness, is_unchanged_starter=is_starter)
+            if toolchains.family(candidate.language).name != "python" or candidate.entry in helpers:
+                continue
+            is_starter = self._is_starter(candidate)
+            has_helpers = candidate in named and len(candidate.uses) > 1
+            for one in _with_harness(candidate, self.harness, is_unchanged_starter=is_starter):
+                yield replace(one, is_program=True) if has_helpers else one
 
     def _libraries(self, discovery: Discovery, toolchains: Toolchains) -> Iterator[Candidate]:
         if not (self.drivers or self.java_tests):

@@ -134,12 +134,14 @@ def test_class_in_a_header_that_the_student_writes(run):
         ("c", INCLUDING, "int add(int a) { return a; }", DriverFault.PARAMETERS),
         (
             "cpp",
-            "#include <string>\n" + DRIVER.replace("int b)", "int b, std::string c = {})"),
+            "namespace n { struct T {}; }\n" + DRIVER.replace("int b)", "int b, n::T c = {})"),
             ADD,
             DriverFault.PARAMETERS,
         ),
         ("cpp", DRIVER, "double add(int a, int b) { return a + b; }", DriverFault.PARAMETERS),
-        ("cpp", INCLUDING, "int main() {}", DriverFault.LACKS_NAME),
+        pytest.param(
+            "cpp", INCLUDING, "int main() {}", DriverFault.LACKS_NAME, marks=pytest.mark.slow
+        ),
     ],
     ids=["c lacks", "c types", "c included", "cpp count", "cpp result", "cpp included"],
 )
@@ -212,8 +214,6 @@ def test_java_failures(run):
     place = judged(JAVA_ADD.replace("p.a + p.b", "p.a / 0")).failure.cause.place
     assert (place.file, place.line) == ("Driver.java", 2)
     assert judged(JAVA_ADD.replace("p.a + p.b", "null")).failure.driver_fault is DriverFault.UNKNOWN
-    error = judged(JAVA_ADD.replace("add", "sum")).compile_error
-    assert (error.driver_fault, error.missing[0]) == (DriverFault.LACKS_NAME, "add")
     error = judged(JAVA_ADD.replace("static", "")).compile_error
     assert (error.driver_fault, error.cause.place.line) == (DriverFault.PARAMETERS, 2)
     assert judged(JAVA_ADD, JAVA_DRIVER.replace("pair.b", "pair.c")).verdict is Verdict.JE

@@ -52,7 +52,7 @@ def _is_java_helper(context: ImportContext, path: str) -> bool:
 
 
 def adopt_drivers(context: ImportContext, names: dict[str, str]) -> None:
-    """Read the drivers that were copied under these `names`, so that solutions are run with them."""
+    """Read the drivers that were copied under these `names`, and run solutions with them."""
     paths = [file.path for file in context.package.grader_files]
     if not paths:
         return
