@@ -134,7 +134,7 @@ def test_class_in_a_header_that_the_student_writes(run):
         ("c", INCLUDING, "int add(int a) { return a; }", DriverFault.PARAMETERS),
         (
             "cpp",
-            "namespace n { struct T {}; }\n" + DRIVER.replace("int b)", "int b, n::T c = {})"),
+            "namespace lab { struct T {}; }\n" + DRIVER.replace("int b)", "int b, lab::T c = {})"),
             ADD,
             DriverFault.PARAMETERS,
         ),
