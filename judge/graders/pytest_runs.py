@@ -32,11 +32,17 @@ from judge.sandbox import BYTECODE_FILE, AnonymousFile, Request, Runner
 from judge.text import last_line
 
 _GUEST = "judge_pytest.main"
+_PRELOADS = (_GUEST, "judge_pytest.forked")  # a fork server imports the last one first
 _ENTRY = ".problem/run_test.py"
 _ENTRY_TEXT = f"import {_GUEST}\n{_GUEST}.main()\n".encode()
 _LENT_PACKAGES = ("pytest", "_pytest", "py", "pluggy", "iniconfig", "packaging", "pygments")
 _LENT_FROM = (3, 11)
 """An older Python needs further packages for pytest, so it must have a pytest of its own."""
+_WAYS_TO_RUNNER = (
+    *(b"pytest", b"unittest", b"builtins", b"importlib", b"__import__", b"__subclasses__"),
+    *(b"exec", b"eval", b"getattr"),
+)
+"""The runner is checked for changes, which takes time, only if the solution has one of these."""
 _COLD_START_SECONDS = 3.0
 """Without a fork server, a run gets this much time to load pytest. It is not counted."""
 _MESSAGE_START, _SIGNATURE_LENGTH = b"\n\x1e", 32
@@ -149,6 +155,7 @@ class PytestRuns:
         solution, key = self._solution, os.urandom(32)
         entry = solution.program.source.entry
         sources = {name: text for name, text in self.teachers.items() if name.endswith(".py")}
+        own_code = b"".join(text for name, text in self._students.items() if name.endswith(".py"))
         is_cold = not solution.worker.forks(solution.program.language)
         if is_cold:
             spare = _COLD_START_SECONDS / limits.stop_factor
@@ -163,6 +170,7 @@ class PytestRuns:
             "teacher_files": list(self.teachers),
             "private": [name for name in sources if self._is_private(name)],
             "teacher_uses_any": any(b"ANY" in text for text in sources.values()),
+            "names_runner": any(word in own_code for word in _WAYS_TO_RUNNER),
             "student_modules": sorted(self._modules_beside(posixpath.basename(entry))),
         }
         digest = f"{solution.runnable.digest} {self._digest} {self._module}"
@@ -191,7 +199,7 @@ class PytestRuns:
             return self._runner(runnable.language).run(asked), stdout.read()
 
     def _runner(self, language: Language) -> Runner:
-        preloads = (_GUEST,) if language.can_fork else ()
+        preloads = _PRELOADS if language.can_fork else ()
         return self._solution.worker.runner(f"{self._solution.role}'s tests", language, preloads)
 
     def _compiled(self, sources: dict[str, bytes]) -> dict[str, bytes]:

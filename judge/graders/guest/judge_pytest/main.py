@@ -59,9 +59,8 @@ def main() -> NoReturn:
     sys.argv = ["pytest"]
     gradescope.set_submission(root)
     scripts.install(files)
-    watch = Watch(
-        files, channel.send, _RUNNER_AT_START, teacher_uses_any=request["teacher_uses_any"]
-    )
+    runner = _RUNNER_AT_START if request["names_runner"] else []
+    watch = Watch(files, channel.send, runner, teacher_uses_any=request["teacher_uses_any"])
     Importer(files, request["code"], watch).install()
     random.seed(request["seed"])  # for the same parameters, and the same verdict, on every run
     if request["action"] == "list":
