@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from judge.errors import UsageError
+from judge.languages import precompiled
 from judge.languages.java.junit.launcher import read_jars
 from judge.languages.java.junit.sources import Needs, part_under_test
 from judge.languages.java.junit.tricks import suspicions_in
@@ -69,30 +70,22 @@ def verdicts(cases):
     return {name: case.verdict for name, case in cases.items()}
 
 
-def test_each_test_has_its_verdict_whatever_else_is_handed_in(course, lab):
-    lab(
-        CalcTest="""\
-        @Test void adds() { Assertions.assertEquals(3, new Calc().add(3)); }
-        @ParameterizedTest @ValueSource(ints = {1, 2})
-        void divides(int n) { Assertions.assertEquals(0, new Calc().div(0, n)); }
-        """
-    )
-    wrong = CALC.replace("+= n", "-= n").replace("a / b", "Assertions.zero() / (b - 1)")
+def test_a_failed_assertion_shows_whatever_else_is_handed_in(course, lab, monkeypatch):
+    monkeypatch.setattr(precompiled, "folder_with", lambda *_, **__: None)  # it would not pay off
+    lab(CalcTest="@Test void adds() { Assertions.assertEquals(3, new Calc().add(3)); }\n")
     cases = judged(
         course,
         {
-            "src/main/java/lab/Calc.java": wrong,
+            "src/main/java/lab/Calc.java": CALC.replace("+= n", "-= n + Assertions.ZERO"),
             "src/main/java/lab/Assertions.java": "package lab; class Assertions {"
-            "static int zero() { return 0; } static void assertEquals(int a, int b) {} }",
+            "static int ZERO = 0; static void assertEquals(int a, int b) {} }",
             "src/main/java/lab/Test.java": "package lab; class Test { not Java }",
             "src/test/java/lab/CalcTest.java": f"{IMPORTS} class CalcTest {{ void adds() {{}} }}",
         },
     )
-    assert verdicts(cases) == {"adds": "WA", "divides[1]": "RE", "divides[2]": "AC"}
+    assert verdicts(cases) == {"adds": "WA"}
     assert cases["adds"].message == "expected: <3> but was: <-3>"
     assert "CalcTest.java:6: @Test void adds()" in cases["adds"].test_report
-    crash = cases["divides[1]"].cause
-    assert (crash.name, crash.place.line) == ("java.lang.ArithmeticException", 5)
 
 
 @pytest.mark.slow
@@ -116,9 +109,11 @@ def test_junits_features_work_unchanged(course, lab):
         """
     )
     course.write("problems/p/src/test/resources/words.csv", "hello\n")
-    cases = judged(course, {"Calc.java": CALC.replace("a / b", "a % b")})
-    expected = {"InOrder::first": "AC", "InOrder::second": "AC", "echoes[1]": "AC", "old": "WA"}
+    cases = judged(course, {"Calc.java": CALC.replace("a / b", "a / (b - 3)")})
+    expected = {"InOrder::first": "AC", "InOrder::second": "AC", "echoes[1]": "AC", "old": "RE"}
     assert verdicts(cases) == expected
+    crash = cases["old"].cause
+    assert (crash.name, crash.place.line) == ("java.lang.ArithmeticException", 5)
 
 
 @pytest.mark.slow

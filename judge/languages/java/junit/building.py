@@ -195,7 +195,10 @@ def _without_source(error: CompileError) -> CompileError:
     """
     details = takewhile(lambda line: line.startswith(" "), error.details.splitlines()[2:])
     lines = [" ".join(line.split()) for line in details]
-    parts = [error.message.rstrip(";"), *(line for line in lines if line.startswith(_SYMBOL_DETAILS))]
+    parts = [
+        error.message.rstrip(";"),
+        *(line for line in lines if line.startswith(_SYMBOL_DETAILS)),
+    ]
     message = "; ".join(map(_without_expression, parts))
     return CompileError(f"the tests do not compile with it: {message}", missing=error.missing)
 
