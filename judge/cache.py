@@ -45,19 +45,18 @@ def remember(kind: str, key: str, content: bytes) -> None:
         write_whole(_entry(kind, key), _checksum(os.fsencode(key), content) + content)
 
 
-def file_holding(kind: str, content: bytes) -> Path:
-    """Return the path of a file with this content, and write the file if need be."""
-    from judge.hashing import digest
-
+def file_holding(kind: str, key: str, content: bytes) -> Path:
+    """Return the path of a file with this content, and write it if need be. `key` is its digest."""
     folder = cache_folder(kind)
-    path = folder / digest([content])
+    path = folder / key
     with contextlib.suppress(FileNotFoundError):
         if path.read_bytes() == content:
             os.utime(path)  # so that `forget_unused` keeps it
             return path
     folder.mkdir(0o700, parents=True, exist_ok=True)
     write_whole(path, content)
-    if path.name.startswith("00"):  # tidying after every write would take quadratic time
+    # Tidy after one write in 256, as doing so after each would take quadratic time.
+    if key.startswith("00"):
         forget_unused(folder)
     return path
 

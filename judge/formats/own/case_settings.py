@@ -25,6 +25,7 @@ from judge.formats.cases import (
 from judge.formats.format import PROBLEM_FILE
 from judge.formats.settings import CaseSettings, GroupSettings, ProblemSettings, WrittenCase
 from judge.formats.yaml_file import YamlFile
+from judge.hashing import digest
 from judge.model.problem import Case, CaseFile, Comparison, Problem
 
 _FORBIDDEN_IN_NAMES = frozenset('\\:*?"<>|')
@@ -206,8 +207,9 @@ def _require_valid_pattern(pattern: str, where: str) -> None:
 
 
 def _stored(text: str) -> Path:
+    content = text.encode(errors="replace")
     try:
-        return cache.file_holding(WRITTEN_CASES, text.encode(errors="replace"))
+        return cache.file_holding(WRITTEN_CASES, digest([content]), content)
     except (OSError, RuntimeError) as error:
         raise UsageError(
             f"cannot keep the problem's cases in the cache: {error}. Set XDG_CACHE_HOME to a "
