@@ -40,6 +40,8 @@ class PytestSession:
     """A pytest session for the tests below `root`, which need not exist yet. It is a plugin too."""
 
     def __init__(self, root: str) -> None:
+        if int(pytest.__version__.partition(".")[0]) < 8:
+            raise ImportError("this pytest is too old")
         self.root = root
         self.error: BaseException | None = None
         """The first exception that kept a test from passing."""
@@ -92,7 +94,7 @@ class PytestSession:
         """Collect the file without its folders, which would take a third of a short test's time."""
         session = self._session
         module = pytest.Module.from_parent(session, path=Path(self.root, file), nodeid=file)
-        items = []
+        items: list[Any] = []
         for node in module.collect():
             items += [node] if isinstance(node, pytest.Item) else session.genitems(node)
         return items
