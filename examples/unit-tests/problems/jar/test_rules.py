@@ -8,9 +8,11 @@ def test_deposit_fits(small_jar, count):
 
 
 def test_too_many(small_jar):
+    small_jar.deposit(2)
+    small_jar.deposit(2)
     with pytest.raises(ValueError):
-        small_jar.deposit(6)
-    assert small_jar.size == 0
+        small_jar.deposit(2)
+    assert small_jar.size == 4
 
 
 def test_show(small_jar, capsys):
