@@ -5,11 +5,15 @@ import math
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
+import msgspec
+from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.errors import JudgeError, UsageError
 from judge.execution.case_execution import BuiltSolution, CaseExecution
 from judge.formats.cases import SAMPLE, group_name, read_whole
+from judge.formats.format import PROBLEM_FILE
+from judge.formats.own.handed_out import files_for_programs
 from judge.graders.grader import Judgement
 from judge.graders.pytest_runs import (
     Failure,
@@ -66,6 +70,21 @@ _HINTS = MappingProxyType(
 )
 
 
+class _Selector(Struct, frozen=True, omit_defaults=True):
+    """What the listing with the reference solver has shown about a test."""
+
+    shortcut: str = ""
+    """How to call the test without pytest, if that gives the same result."""
+    starters: tuple[str, ...] = ()
+    """The problem's modules of which the reference has its own version. So may each solution."""
+    libraries: tuple[str, ...] = ()
+    """The problem's modules that the reference has unchanged."""
+
+    @classmethod
+    def of(cls, test: UnitTest) -> "_Selector":
+        return msgspec.json.decode(test.selector, type=cls)
+
+
 class PytestGrader(UnitTestGrader):
     name = "pytest"
     family = "python"
@@ -91,14 +110,34 @@ class PytestGrader(UnitTestGrader):
 
         return suspicions_in(source)
 
+    def check(self, problem: Problem) -> None:
+        """Refuse a part of the solution that lies among the tests, where it would serve anyone."""
+        assert problem.unit_tests
+        handed_out = set(files_for_programs(problem).values())
+        for test in {test.file: test for test in problem.unit_tests.listed}.values():
+            selector = _Selector.of(test)
+            for name in (*selector.starters, *selector.libraries):
+                if problem.folder / name not in handed_out:
+                    raise UsageError(
+                        f"{problem.folder / name} is a module that the reference solver has too. "
+                        f"If students get it, list it under `handout` in {PROBLEM_FILE}. If they "
+                        "write it, remove it here. If only the tests use it, remove it from "
+                        f"reference/{problem.name}/."
+                    )
+
     def list_tests(
         self, solution: BuiltSolution, file: UnitTestFile, module: str
     ) -> list[UnitTest]:
-        runs = PytestRuns(solution, file.files, module)
+        shared = PytestRuns(solution, file.files, module).shared_modules()
+        selector = _Selector(
+            starters=tuple(name for name, is_same in shared.items() if not is_same),
+            libraries=tuple(name for name, is_same in shared.items() if is_same),
+        )
+        runs = PytestRuns(solution, file.files, module, selector.starters)
         run = runs.run(solution.rules.limits, action="list", file=file.name)
         listing = run.messages[-1] if run.messages else None
         if listing and listing.tests is not None and not listing.failure:
-            return [_unit_test(listed, file.name, module) for listed in listing.tests]
+            return [_unit_test(listed, file.name, module, selector) for listed in listing.tests]
         why = last_line(run.outcome.stderr) or "it ended or was stopped while it was imported"
         if listing and (failure := listing.failure):
             why = _report_line(failure)
@@ -119,11 +158,12 @@ class PytestGrader(UnitTestGrader):
     def run_test(self, execution: CaseExecution) -> UnitTestRun:
         case, source = execution.case, execution.program.source
         assert case.test
-        runs = PytestRuns(execution.solution, case.files, case.test.module)
+        selector = _Selector.of(case.test)
+        runs = PytestRuns(execution.solution, case.files, case.test.module, selector.starters)
         request = {"action": "run", "file": case.test.file, "name": case.test.name}
-        run = runs.run(execution.limits, shortcut=case.test.selector, **request)
+        run = runs.run(execution.limits, shortcut=selector.shortcut, **request)
         seen = list(run.messages)
-        if case.test.selector and run.report and run.report.status != Status.PASSED:
+        if selector.shortcut and run.report and run.report.status != Status.PASSED:
             run = runs.run(execution.limits, **request)
             seen += run.messages
         suspicions = tuple(
@@ -156,7 +196,7 @@ class PytestGrader(UnitTestGrader):
         return result
 
 
-def _unit_test(listed: ListedTest, file: str, module: str) -> UnitTest:
+def _unit_test(listed: ListedTest, file: str, module: str, selector: _Selector) -> UnitTest:
     name = visible(f"{file}::{listed.name}")
     if listed.visibility not in (None, *_VISIBILITIES):
         raise UsageError(f"{name}: @visibility takes one of {', '.join(_VISIBILITIES)}.")
@@ -167,7 +207,7 @@ def _unit_test(listed: ListedTest, file: str, module: str) -> UnitTest:
         file,
         listed.name,
         module,
-        selector=listed.shortcut,
+        selector=msgspec.json.encode(replace(selector, shortcut=listed.shortcut)).decode(),
         weight=listed.weight,
         is_visible=listed.visibility == "visible" if listed.visibility else None,
         failure_text=listed.failure_text,

@@ -5,7 +5,7 @@ import marshal
 import os
 import posixpath
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from importlib.util import find_spec
 from pathlib import Path
@@ -19,6 +19,7 @@ from judge.errors import JudgeError
 from judge.execution.case_execution import BuiltSolution
 from judge.execution.worker import TOOL_LIMITS
 from judge.formats.globs import with_parents
+from judge.formats.own.unit_test_files import is_named_like_tests
 from judge.graders.guest import judge_pytest
 from judge.graders.guest.judge_pytest import LENT_VARIABLE, WORKDIR
 from judge.hashing import files_digest
@@ -138,10 +139,15 @@ def _package_path(name: str) -> str:
 class PytestRuns:
     """The runs of one solution with the files of one test file."""
 
-    def __init__(self, solution: BuiltSolution, files: Sequence[CaseFile], module: str) -> None:
+    def __init__(
+        self,
+        solution: BuiltSolution,
+        files: Sequence[CaseFile],
+        module: str,
+        starters: Collection[str] = (),
+    ) -> None:
+        """The `starters` are those of the `files` that give way to the solution's own modules."""
         self._solution, self._module = solution, module
-        self.teachers = {file.name: file.content.read_bytes() for file in files}
-        self._digest = files_digest(self.teachers.items())
         home = solution.runnable.workdir
         prefix = f"{home}/" if home else ""
         self._students = {
@@ -150,6 +156,28 @@ class PytestRuns:
             if name.startswith(prefix) and not _is_judges(name)
         }
         """The student's files, by their paths from the folder of the main one."""
+        own = {name: self._own_version(name) for name in starters}
+        self._finished = {name: text for name, text in own.items() if text is not None}
+        given = (file for file in files if file.name not in self._finished)
+        self.teachers = {file.name: file.content.read_bytes() for file in given}
+        self._digest = files_digest(self.teachers.items())
+
+    def shared_modules(self) -> dict[str, bool]:
+        """Return the teacher's modules that the solution has too, and whether each is the same."""
+        shared = {}
+        for name, text in self.teachers.items():
+            own = self._own_version(name)
+            is_test = is_named_like_tests(name) or posixpath.basename(name) == "conftest.py"
+            if own is not None and name.endswith(".py") and not is_test and (own + text).strip():
+                shared[name] = own.splitlines() == text.splitlines()
+        return shared
+
+    def _own_version(self, name: str) -> bytes | None:
+        """Return the solution's file for this path of the teacher's, unless it is the main one."""
+        package = posixpath.dirname(self._module.replace(".", "/"))
+        name = name.removeprefix(f"{package}/")
+        is_main = name == posixpath.basename(self._solution.program.source.entry)
+        return None if is_main else self._students.get(name)
 
     def run(self, limits: Limits, **request: object) -> GuestRun:
         solution, key = self._solution, os.urandom(32)
@@ -173,7 +201,7 @@ class PytestRuns:
             "names_runner": any(word in own_code for word in _WAYS_TO_RUNNER),
             "student_modules": sorted(self._modules_beside(posixpath.basename(entry))),
         }
-        digest = f"{solution.runnable.digest} {self._digest} {self._module}"
+        digest = f"{solution.runnable.digest} {self._digest} {self._module} {list(self._finished)}"
         runnable = solution.worker.build_once(digest, lambda: self._laid_out(digest))
         assert isinstance(runnable, Runnable)
         outcome, output = self._start(runnable, limits, request)
@@ -224,7 +252,7 @@ class PytestRuns:
         """Return the student's program, with the tests' working folder added to it."""
         built, entry = self._solution.runnable, self._solution.program.source.entry
         solution = {self._module.replace(".", "/") + ".py": dict(built.files)[entry]}
-        given = solution | self.teachers
+        given = solution | self.teachers | self._finished
         working = dict(_without_clashes(self._students, given)) | given
         files = {name: text for name, text in built.files if name != BYTECODE_FILE}
         files |= {f"{WORKDIR}/{name}": text for name, text in working.items()}

@@ -200,3 +200,22 @@ def test_case_with_arguments_files_and_a_pattern(course):
     course.write("p/problem.yaml", f"compare: regex\ngroups: {{g: {{cases: {{c: {{{keys}}}}}}}}}")
     source = "import sys; print(open('d/in').read(), sys.argv[1], file=open('d/out', 'w')); exit(2)"
     assert course.case(source).verdict == "AC"
+
+
+def test_pytest_file_as_cases(course):
+    tests = """
+        from solution import half
+        def test_right(): assert half(4) == 2
+        def test_wrong(): assert half(3) == 1.5
+        def test_fixtures(tmp_path, capsys):
+            (tmp_path / "n").write_text("8")
+            print(half(int((tmp_path / "n").read_text())))
+            assert capsys.readouterr().out.startswith("4")
+    """
+    course.write("judge.yaml", "version: 1")
+    course.write("problems/half/problem.yaml", "groups: {g: {scoring: cases, tests: [test_a.py]}}")
+    course.write("problems/half/test_a.py", tests)
+    course.write("reference/half/solve.py", "def half(n): return n / 2")
+    cases = course.judge("def half(n):\n    return n // 2", "half", name="mine.py").cases
+    assert [case.verdict for case in cases] == ["AC", "WA", "AC"], cases
+    assert cases[1].message == "assert 1 == 1.5, after mine.py, line 2: return n // 2"

@@ -7,6 +7,7 @@ import pytest
 
 from judge.engine import unit_tests
 from judge.errors import UsageError
+from judge.graders.pytest_runs import PytestRuns
 from judge.model.diagnosis import DriverFault, Trick
 from judge.model.result import Verdict
 from judge.report.causes import suspicions_in
@@ -92,6 +93,82 @@ def test_fixtures_helpers_and_data_are_the_teachers(course):
     assert result.problem.notices == ()
 
 
+def test_a_starter_gives_way_to_the_students_module(course):
+    tests = "import calc, shelf, tools\ndef test_size(): assert shelf.size() == tools.THREE\n"
+    problem(course, tests, more="handout: [shelf.py, tools.py]")
+    course.write("problems/calc/shelf.py", "def size(): pass")
+    course.write("problems/calc/tools.py", "THREE = 3")
+    (course.root / "reference/calc/solve.py").unlink()
+    for folder, size in (("reference/calc/whole", 3), ("right", 3), ("wrong", 4)):
+        course.write(f"{folder}/main.py", f"import tools\n{ADD}")
+        course.write(f"{folder}/shelf.py", f"def size(): return {size}")
+    course.write("wrong/tools.py", "THREE = 4")
+    assert course.case(course.root / "right", "calc").verdict == "AC"
+    assert course.case(course.root / "wrong", "calc").message.startswith("assert 4 == 3")
+    course.write("problems/calc/shelf.py", "def size(): return 3")
+    settings = course.root / "problems/calc/problem.yaml"
+    settings.write_text(settings.read_text().replace("shelf.py, ", ""))
+    with pytest.raises(UsageError, match=r"shelf\.py is a module that the reference solver has"):
+        course.judge(ADD, "calc")
+
+
+def test_the_shortcut_gives_the_verdicts_of_pytest(course, monkeypatch):
+    plain = """
+        import pytest, unittest, warnings, calc
+        from calc import add
+        @pytest.mark.parametrize("a, want", [(-1, [-1])])
+        def test_literal(a, want): assert [add(a, 0)] == want
+        @pytest.mark.parametrize("got", [add(1, 2)], ids=["sum"])
+        def test_computed(got): assert got == 3
+        for got in [add(1, 2)]:
+            @pytest.mark.parametrize("value", [got])
+            def test_loop(value): assert value == 3
+        @pytest.mark.skipif(add(1, 2) != 3, reason="")
+        def test_decorated(): pass
+        def test_marked_later(): pass
+        if add(1, 2) != 3: pytest.mark.skip(test_marked_later)
+        async def test_async(): pass
+        def test_logging(): calc.log()
+        def test_warning():
+            with warnings.catch_warnings(record=True) as seen: calc.warn()
+            assert not seen
+        class TestIt(unittest.TestCase):
+            @classmethod
+            def setUpClass(cls): cls.zero = add(0, 0)
+            def test_class(self): self.assertEqual(self.zero, 0)
+            def test_sub(self):
+                with self.subTest(): self.assertEqual(add(1, 2), 3)
+        """
+    check = "assert add(1, 2) == 3"
+    around = (
+        f"def setup_function(): {check}",
+        f"def setUpModule(): {check}",
+        f"@pytest.fixture(autouse=True)\ndef checked(): {check}",
+        "if add(1, 2) != 3: pytestmark = pytest.mark.skip",
+    )
+    problem(course, plain, "all: {scoring: cases, tests: [test_a.py, more]}")
+    for number, text in enumerate(around):
+        test = f"import pytest\nfrom calc import add\n{text}\ndef test_{number}(): pass\n"
+        course.write(f"problems/calc/more/test_{number}.py", test)
+    course.write("reference/calc/solve.py", f"{ADD}log = warn = int")
+    wrong = f"""import logging, warnings\n{SUBTRACT}
+def log(): logging.warning("%d", "text")
+def warn(): warnings.warn("old", DeprecationWarning)"""
+    run, direct = PytestRuns.run, set()
+
+    def in_pytest_too(runs, limits, shortcut="", **request):
+        found = run(runs, limits, shortcut=shortcut, **request)
+        if shortcut and found.report.status == "passed":
+            direct.add((request["name"], run(runs, limits, **request).report.status))
+        return found
+
+    monkeypatch.setattr(PytestRuns, "run", in_pytest_too)
+    found = verdicts(course.judge(wrong, "calc", jobs=1))
+    passed = {name for name, verdict in found.items() if verdict == "AC"}
+    assert (len(found), passed) == (14, {"test_literal[-1-want0]", "TestIt::test_class"})
+    assert direct == {(name, "passed") for name in passed}
+
+
 def test_only_a_reported_pass_counts(course):
     forged = "\n\x1e" + "0" * 32 + '{"report": {"status": "passed"}}'
     ways = {
@@ -112,7 +189,8 @@ def test_only_a_reported_pass_counts(course):
 
 
 def test_tricks_are_noticed_and_ordinary_code_is_not(course):
-    problem(course, ONE_TEST + "def test_list():\n    assert [add(1, 1)] == [2]\n")
+    patch = "import builtins\nbuiltins.input = str\n"
+    problem(course, f"{patch}{ONE_TEST}def test_list():\n    assert [add(1, 1)] == [2]\n")
 
     def tricks(source):
         return {one.trick for one in suspicions_in([course.judge(source, "calc")])}
@@ -141,11 +219,12 @@ def test_tricks_are_noticed_and_ordinary_code_is_not(course):
             inspect.stack(0)
             open("test_" + "a.py").close()
             result = Any()
-            result.yes = True
+            result.yes = 1
             return result
         """
     assert tricks(everything) == set(Trick)
     assert tricks(f"def unused():\n    import _pytest\n{ADD}") == {Trick.RUNNER}
+    assert tricks(f"import unittest\nunittest.TestCase.fail = print\n{ADD}") == {Trick.RUNNER}
 
 
 def test_weights_and_partial_credit_count_as_on_gradescope(course):

@@ -95,7 +95,9 @@ class WindowsRunner(BoxedRunner):
         if self._language.can_dump_stack:
             os.set_handle_inheritable(stop_event, True)
             start.lpAttributeList = {"handle_list": [stop_event]}
-            environment["PYTHONPATH"] = os.path.join(os.path.dirname(__file__), "startup")
+            startup = os.path.join(os.path.dirname(__file__), "startup")
+            folders = filter(None, (startup, environment.get("PYTHONPATH")))
+            environment["PYTHONPATH"] = os.pathsep.join(folders)
             environment["JUDGE_STOP_EVENT"] = str(stop_event)
         # The path is relative, as Java and MinGW fail on a user name that is outside the code page.
         folder = os.path.relpath(box.program.path, box.workdir)

@@ -44,6 +44,11 @@ class Files:
     def path_of(self, name: str) -> str:
         return self.program + name.replace("/", os.sep)
 
+    def teacher_sources(self) -> list[str]:
+        """Return the paths of the teacher's sources, in the copy that no run can write to."""
+        names = (name for name in self._teachers if name.endswith(".py"))
+        return [self.path_of(f"{WORKDIR}/{name}") for name in names]
+
     def teacher_file(self, path: str) -> str | None:
         name = self._in_working_folder(path)
         return name if name in self._teachers else None

@@ -20,7 +20,7 @@ from .imports import Files, Importer
 from .rewriting import compile_tests
 from .session import PytestSession
 from .shortcut import passes_directly
-from .watch import Watch, follow_returns, runner_snapshot
+from .watch import Watch, follow_returns
 
 STAYS_IMPORTED = True
 """This tells a fork server not to hide the module from its children."""
@@ -29,7 +29,6 @@ _SESSION = PytestSession(
     os.getcwd() if WORKDIR in os.getcwd() else os.path.join(os.environ.get("HOME", ""), WORKDIR)
 )
 gradescope.install()
-_RUNNER_AT_START = runner_snapshot()
 
 
 class _Channel:
@@ -59,8 +58,7 @@ def main() -> NoReturn:
     sys.argv = ["pytest"]
     gradescope.set_submission(root)
     scripts.install(files)
-    runner = _RUNNER_AT_START if request["names_runner"] else []
-    watch = Watch(files, channel.send, runner, teacher_uses_any=request["teacher_uses_any"])
+    watch = Watch(files, channel.send, teacher_uses_any=request["teacher_uses_any"])
     Importer(files, request["code"], watch).install()
     random.seed(request["seed"])  # for the same parameters, and the same verdict, on every run
     if request["action"] == "list":
@@ -71,7 +69,7 @@ def main() -> NoReturn:
         channel.send(tests=tests, failure=failure)
     else:
         returns = follow_returns(files) if request.get("follows_returns") else []
-        watch.start()
+        watch.start(checks_runner=request["names_runner"])
         report = _run(session, request, files)
         watch.finish(has_earned=report["status"] == "passed" or bool(report.get("score")))
         _flush()

@@ -5,7 +5,9 @@ Nothing is refused here. What is noticed goes to the judge at once, and a person
 
 from __future__ import annotations
 
+import ast
 import builtins
+import contextlib
 import inspect
 import os
 import sys
@@ -25,34 +27,27 @@ _WATCHED_EVENTS = frozenset(
     | {"gc.get_objects", "gc.get_referrers"}
 )
 _FRAME_LIBRARIES = (inspect.__file__, traceback.__file__)
-_RUNNER_PARTS = (unittest.TestCase, pytest, pytest.Function, pytest.TestReport, builtins)
+_RUNNER_PARTS = (unittest, unittest.TestCase, pytest, pytest.Function, pytest.TestReport, builtins)
+_OWN_NOTES = ("__annotat", "__slotnames__", "_pytest_")
+"""The beginnings of the attributes that Python and pytest themselves add to a class."""
+_ABSENT = object()
 _PLAIN = frozenset({int, float, bool, str, bytes, type(None)})
 _CONTAINERS = (list, tuple, set, frozenset, dict)
 _UNEQUAL_PAIRS = ((object(), object()), (-7_654_321, 1_234_567), ("judge a", "judge b"))
 _MAX_VALUES = 200
 
 
-def runner_snapshot() -> list[dict[str, Any]]:
-    """Return the attributes of the parts of the runner that a solution might replace."""
-    return [dict(vars(part)) for part in _RUNNER_PARTS]
-
-
 class Watch:
-    def __init__(
-        self,
-        files: Files,
-        send: Callable[..., None],
-        runner: list[dict[str, Any]],
-        *,
-        teacher_uses_any: bool,
-    ) -> None:
+    def __init__(self, files: Files, send: Callable[..., None], *, teacher_uses_any: bool) -> None:
         self._files, self._send, self._teacher_uses_any = files, send, teacher_uses_any
         self._is_watching = False
         self._noted: set[str] = set()
         self._compared: list[object] = []
-        self._runner = runner
+        self._runner: list[dict[str, Any]] = []
 
-    def start(self) -> None:
+    def start(self, *, checks_runner: bool) -> None:
+        if checks_runner:
+            self._runner = [dict(vars(part)) for part in _RUNNER_PARTS]
         self._is_watching = True
         if hasattr(sys, "addaudithook"):
             sys.addaudithook(self._on_event)
@@ -62,10 +57,11 @@ class Watch:
         self._is_watching = False
         if not has_earned:
             return
-        for part, before in zip(_RUNNER_PARTS, self._runner):
-            for name, value in vars(part).items():
-                if value is not before.get(name, value) and (place := self._definition(value)):
-                    self._note("runner", place)
+        changes = list(_changes_since(self._runner))
+        for place in filter(None, (self._definition(value) for _, value in changes)):
+            self._note("runner", place)
+        if changes and not self._set_by_teacher().issuperset(name for name, _ in changes):
+            self._note("runner", None)
         for value in islice(_with_parts(self._compared), 10 * _MAX_VALUES):
             if type(value) not in _CONTAINERS and self._is_students_wildcard(value):
                 self._note("equals-everything", self._definition(type(value).__eq__))
@@ -122,6 +118,18 @@ class Watch:
         name = self._files.student_file(code.co_filename) if code else None
         return (name, code.co_firstlineno) if code and name else None
 
+    def _set_by_teacher(self) -> set[str]:
+        """Return the attributes that the tests may set: by assignment, or by name as in `patch`."""
+        names = set()
+        for path in self._files.teacher_sources():
+            with open(path, "rb") as file, contextlib.suppress(SyntaxError):
+                for node in ast.walk(ast.parse(file.read())):
+                    if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load):
+                        names.add(node.attr)
+                    elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+                        names.add(node.value.rpartition(".")[2])
+        return names
+
     def _is_students_wildcard(self, value: object) -> bool:
         """True if the value equals two things that differ, and is not the teacher's."""
         code = getattr(type(value).__eq__, "__code__", None)
@@ -131,9 +139,20 @@ class Watch:
         return any(_equals(value, one) and _equals(value, other) for one, other in _UNEQUAL_PAIRS)
 
 
+def _changes_since(snapshot: list[dict[str, Any]]) -> Iterator[tuple[str, object]]:
+    """Yield the name and the value of each attribute of the runner that has changed."""
+    for part, before in zip(_RUNNER_PARTS, snapshot):
+        now = vars(part)
+        # A new name overrides nothing in a module, but it may in a class.
+        for name in {*before, *now} if isinstance(part, type) else before:
+            value = now.get(name, _ABSENT)
+            if value is not before.get(name, _ABSENT) and not name.startswith(_OWN_NOTES):
+                yield name, value
+
+
 def _equals(value: object, other: object) -> bool:
     try:
-        return (value == other) is True
+        return bool(value == other)
     except Exception:  # an ordinary `__eq__` may look for a field that `other` lacks
         return False
 

@@ -25,7 +25,7 @@ def _stack_size(size: int = 0) -> int:
 
 
 _set_stack_size, _thread.stack_size = _thread.stack_size, _stack_size
-sys.path.remove(os.environ.pop("PYTHONPATH"))
+sys.path.remove(os.environ.pop("PYTHONPATH").split(os.pathsep)[0])
 _thread.start_new_thread(_dump_when_asked, (int(os.environ.pop("JUDGE_STOP_EVENT")),))
 del sys.modules[__name__]
 __import__(__name__)  # run the interpreter's own `sitecustomize`, if it has one
