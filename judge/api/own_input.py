@@ -9,7 +9,7 @@ from judge.engine.session import Session
 from judge.engine.tasks.solver import Solve
 from judge.engine.tasks.validation import Validate
 from judge.errors import UsageError, suggestion
-from judge.formats.cases import NO_ANSWER, answer_of, with_parts_beside, written_case
+from judge.formats.cases import NO_ANSWER, answer_of, case_in_folder, with_parts_beside
 from judge.formats.own.case_settings import case_reader
 from judge.line_ends import clean
 from judge.model.problem import Answer, Case, Group, Problem
@@ -48,7 +48,7 @@ def own_group(path: Path, expected: Path | None, session: Session, folder: Path)
         )
     if answer is None and not session.solver.is_absent:
         answer = run(Solve(session.solver, text, like))
-    return Group("input", (written_case(like, folder, text, answer),), is_sample=True)
+    return Group("input", (case_in_folder(like, folder, text, answer),), is_sample=True)
 
 
 def _whole_case(path: Path, problem: Problem) -> Case | None:

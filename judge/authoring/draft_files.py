@@ -38,6 +38,10 @@ class DraftFiles(Struct):
     def is_ours(self, name: str) -> bool:
         return name in self.old and self._found(name) == self.old[name].content
 
+    def is_by_hand(self, name: str) -> bool:
+        """True if the file exists, and a person wrote or edited it."""
+        return os.path.lexists(self.draft / name) and not self.is_ours(name)
+
     def keep(self, names: Collection[str], origin: str) -> bool:
         """Keep the files if all are unedited and were made from `origin`. Return True if so."""
         if not all(self.is_ours(name) and self.old[name].made_from == origin for name in names):
@@ -53,7 +57,7 @@ class DraftFiles(Struct):
         path, self.new[name] = self.draft / name, GeneratedFile(origin, digest([clean(content)]))
         if self._found(name) == self.new[name].content:
             return
-        if os.path.lexists(path) and not self.is_ours(name):
+        if self.is_by_hand(name):
             raise UsageError(
                 f"{self.folder / name} was written or edited by hand, and the plan would replace "
                 "it. Rename it to keep it, or delete it. No data was changed."
@@ -70,8 +74,7 @@ class DraftFiles(Struct):
         """
         gone = {name for name in self.old if name not in self.new}
         gone = {name for name in gone if ".." not in name.split("/") and not name.startswith("/")}
-        edited = {name for name in gone if (self.draft / name).exists() and not self.is_ours(name)}
-        kept_stems = set(map(case_stem, edited))
+        kept_stems = {case_stem(name) for name in gone if self.is_by_hand(name)}
         removed = 0
         for name in gone:
             if case_stem(name) not in kept_stems:

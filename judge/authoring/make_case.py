@@ -77,33 +77,32 @@ class MakeCase(Struct, frozen=True):
         return text
 
     def _answer(self, worker: Worker, text: bytes) -> None:
+        files, solver, answer_file = self.files, self.makers.solver, answer_name(self.name)
+        generated = {name for name in files.old if not files.is_by_hand(name)} - {self.name}
         if not self.recipe and self._is_answered_by_hand():
+            files.new |= {name: files.old[name] for name in generated if files.is_ours(name)}
             return
-        case, files = self.case, self.files
-        origin, answer_file = answer_origin(self.makers.digests, case), answer_name(self.name)
-        made_before = {answer_file, *files.old} - {self.name}
-        if files.keep(made_before, origin):
+        origin = answer_origin(self.makers.digests, self.case, solver.rules.comparison)
+        if files.keep({answer_file, *generated}, origin):
             return
-        like = replace(case, output_files=())
-        answer = self.makers.solver.answer(worker, text, like, with_all_files=True)
+        answer = solver.answer(
+            worker, text, replace(self.case, output_files=()), with_all_files=True
+        )
         files.put(answer_file, answer.output, origin)
         for name, content in answer.files:
-            if self._is_expected(name):
-                files.put(outputs_folder(self.name) + name, content, origin)
-            else:
+            if not self._is_expected(name):
                 files.unchecked.add(name)
+            elif not files.is_by_hand(path := outputs_folder(self.name) + name):
+                files.put(path, content, origin)
 
     def _is_answered_by_hand(self) -> bool:
-        """True if a person has stated what the case expects, so that nothing is added to it."""
+        """True if a person wrote the answer, or has stated what is expected in place of one."""
         answer, files = answer_name(self.name), self.files
         paths = (files.draft / name for name in (answer, f"{answer[:-3]}out"))
-        if not any(path.exists() and not is_compiled(path) for path in paths):
-            if self.case.exit_code is not None:
-                return True
-        elif not files.is_ours(answer):
-            return True
-        folder = outputs_folder(self.name)
-        return not all(files.is_ours(folder + file.name) for file in self.case.output_files)
+        if any(path.exists() and not is_compiled(path) for path in paths):
+            return not files.is_ours(answer)
+        expected = (outputs_folder(self.name) + file.name for file in self.case.output_files)
+        return self.case.exit_code is not None or any(map(files.is_by_hand, expected))
 
     def _is_expected(self, name: str) -> bool:
         """True if solutions must write this file, as the reference solver has done.

@@ -13,7 +13,7 @@ from judge.engine.tasks.toolchain import Compile
 from judge.errors import JudgeError, UsageError
 from judge.execution.worker import TOOL_LIMITS, ToolError
 from judge.explain.follow_up import followed_up
-from judge.formats.cases import written_case
+from judge.formats.cases import case_in_folder
 from judge.formats.ignored_programs import refuse_ignored
 from judge.inputs.attempts import Counterexample, InvalidDraw, Target, Unanswered
 from judge.inputs.fresh import save_case, save_file
@@ -188,7 +188,7 @@ def _explain(unanswered: Unanswered, options: StressOptions, *, has_tried: bool)
 def _saved_result(session: Session, job: Job, failure: Counterexample, out: Path) -> RunResult:
     """Save the counterexample in `out`, and return the solution's result on it, with hints."""
     with session.executor.sandbox.temporary_folder() as folder:
-        case = written_case(job.cases[0], folder, failure.text, failure.answer)
+        case = case_in_folder(job.cases[0], folder, failure.text, failure.answer)
         case = save_case(case, out, "counterexample", session.problem)
     group = GroupResult(
         Group("stress", (case,), is_sample=True), (replace(failure.result, name=case.name),)

@@ -6,7 +6,7 @@ import re
 # each of their characters is a word of its own.
 _UNSPACED = "\u0e00-\u0eff\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff"
 _LETTERS = rf"(?:[^\W{_UNSPACED}]|[\u0300-\u036f])+"
-_START_OF_NUMBER = r"[-\u2212]?(?:(?<![\w.])\.)?(?=\d)"
+_START_OF_NUMBER = r"(?:(?<!\d)[-\u2212])?(?:(?<![\w.])\.)?(?=\d)"
 _DECIMALS = rf"(?<=\d)\.(?=\d){_LETTERS}"
 _WORD = re.compile(rf"(?:{_START_OF_NUMBER})?{_LETTERS}(?:{_DECIMALS})*|.", re.DOTALL)
 """A word is a run of letters and digits, a number with its sign and decimals, or one character."""

@@ -212,7 +212,7 @@ def answer_of(case: Case) -> Answer:
     return Answer(b"".join(read_data(case.answer, raw=case.is_raw)), files)
 
 
-def written_case(like: Case, folder: Path, text: bytes, answer: Answer | None) -> Case:
+def case_in_folder(like: Case, folder: Path, text: bytes, answer: Answer | None) -> Case:
     """Write an input and its answer into `folder`, and return a copy of `like` that has them."""
     expected = []
     for number, (name, content) in enumerate(answer.files if answer else ()):

@@ -91,10 +91,11 @@ class StandardGrader(Grader):
 def _without_chosen_exit(execution: CaseExecution, outcome: RunOutcome) -> RunOutcome:
     """If the case expects an exit code other than 0, no exit code counts as a crash.
 
-    A program that cannot even load its modules has still crashed. Otherwise a package that this
-    machine lacks would earn points.
+    A program that runs out of memory, or cannot even load its modules, has still failed. Otherwise
+    a package that this machine lacks would earn points.
     """
-    if not (execution.case.exit_code and outcome.exit_code > 0):
+    is_chosen = execution.case.exit_code and outcome.exit_code > 0
+    if not is_chosen or execution.was_refused_memory(outcome):
         return outcome
     program = execution.program
     crash = family_of(program.language).read_ending(outcome, program.source).crash

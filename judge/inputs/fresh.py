@@ -16,11 +16,11 @@ from judge.execution.worker import Worker
 from judge.formats.cases import (
     CASE_FOLDERS,
     NO_ANSWER,
+    case_in_folder,
     data_folder,
     is_hidden,
     is_saved_counterexample,
     with_parts_beside,
-    written_case,
 )
 from judge.formats.globs import is_covered
 from judge.formats.own.plan import seed_for
@@ -102,7 +102,7 @@ class FreshCases:
         self._known.add(key)
         folder = self._folder / key[:20]
         folder.mkdir(exist_ok=True)
-        return written_case(replace(self._target.job.cases[0], name=name), folder, text, answer)
+        return case_in_folder(replace(self._target.job.cases[0], name=name), folder, text, answer)
 
 
 def joins_cases(path: Path, problem: Problem) -> bool:

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shutil
 import zipfile
 
 import pytest
@@ -56,12 +57,24 @@ def test_reference_writes_the_expected_files_and_they_follow_the_case(course, tw
     assert [path.name for path in expected.parent.iterdir()] == ["new.txt"]
 
 
-def test_generate_keeps_a_case_whose_expected_file_was_edited(course, twice):
-    course.write("problems/twice/data/sample/1.outputs/twice.txt", "mine")
-    before = snapshot(twice / "data/sample")
+def test_generate_keeps_expected_files_that_a_person_wrote(course, twice):
+    course.write("problems/twice/data/sample/1.outputs/twice.txt", "edited")
+    course.write("problems/twice/data/secret/main/1.outputs/more.txt", "added")
+    before = snapshot(twice / "data")
     edit(course.root / "reference/twice/solve.py", "done", "over")
-    assert command(course, "generate", "twice").returncode == 0
-    assert snapshot(twice / "data/sample") == before
+    for _ in range(2):
+        assert command(course, "generate", "twice").returncode == 0
+    after = snapshot(twice / "data")
+    changed = {name for name in before | after if before.get(name) != after.get(name)}
+    assert changed == {"manifest.json", "sample/1.ans", "secret/main/1.ans"}
+
+
+def test_answer_is_stale_once_its_case_has_lost_its_arguments(course, twice):
+    (twice / "data/sample/1.yaml").unlink()
+    shutil.rmtree(twice / "data/sample/1.files")
+    course.write("class/ann/twice.py", DOUBLES)
+    done = command(course, "grade", "class", "twice", "--out", "hw")
+    assert done.returncode == 2 and "the case sample/1 changed" in done.stderr
 
 
 def test_file_of_a_plain_case_is_expected_only_if_listed(course):
@@ -74,6 +87,8 @@ def test_file_of_a_plain_case_is_expected_only_if_listed(course):
     assert command(course, "generate", "p").stderr == ""
     made = snapshot(course.root / "problems/p/data/secret")
     assert (made["1.outputs/log"], made["1.ans"]) == (b"^1$\n", b"^a\\.b$\n")
+    course.write("problems/p/problem.yaml", "output_files: [log]")
+    assert "1 case written" in command(course, "generate", "p").stdout
 
 
 def test_handout_has_the_samples_and_nothing_secret(course, twice):

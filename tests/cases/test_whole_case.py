@@ -81,6 +81,7 @@ def test_case_of_files_takes_the_same_keys(course):
     [
         ("nonzero", "exit(7)", "AC"),
         ("nonzero", "1 / 0", "AC"),
+        ("nonzero", "bytearray(10**11)", "MLE"),
         ("nonzero", "pass", "WA"),
         ("any", "pass", "AC"),
         ("any", "input()", "AC"),
@@ -244,6 +245,7 @@ def test_given_file_that_is_sought_beside_the_source_is_our_obstacle(course):
     [
         ("14", ["答案是14。", "n=14.", "(14)", "a\n14\r\n", "Done.14", "1,14,2", "14입니다"], []),
         ("14", [], ["140", "-14", "3.14", "14.5", ".14", "x14", "14th", "−14", ""]),
+        ("20", ["10-20"], ["10 -20"]),
         ("-14", ["is -14", "=-14"], ["14", "- 14"]),
         ("$0", ["Greeting: $0"], ["$0.50", "$ 0", "$00"]),
         ("Hello, Ann\n", ["Name: Hello,   Ann!"], ["Hello,Ann", "Hello, Anna", "hello, ann"]),

@@ -13,7 +13,7 @@ from judge.formats.problem import load_problem
 from judge.formats.workspace import Workspace
 from judge.languages import Toolchains
 from judge.model.diagnosis import Cause, CompileError, DiffRow, Hint, Mismatch, Place
-from judge.model.problem import Case, Comparison, ScoreRule
+from judge.model.problem import Case, CaseFile, Comparison, ScoreRule, UnitTest
 from judge.model.program import Language, Limits, Program, Source
 from judge.model.result import CaseResult
 
@@ -55,6 +55,8 @@ def test_program_toolchain_checker_and_sandbox_change_the_key(course, problem):
         keys(problem, confined=False),
         keys(problem, source="edited"),
         keys(replace(problem, interactive=True)),
+        keys(replace(problem, input_file="a")),
+        keys(replace(problem, output_file="a")),
         keys(replace(problem, checker_seconds=1)),
         keys(replace(problem, checker_memory_mb=1)),
         *(keys(replace(problem, checker=path)) for path in checkers),
@@ -73,8 +75,19 @@ def test_case_is_keyed_by_all_that_judges_it_and_not_by_its_place(course, proble
         "checker_arguments": ("-x",),
         "score_rule": ScoreRule(),
         "is_judged": False,
+        "files": (CaseFile("a", other),),
+        "output_files": (CaseFile("a", other),),
+        "exit_code": 0,
+        "checks_output": False,
+        "test": UnitTest("test_a.py", "test_a", "solution"),
     }
-    neutral = {"name": "renamed", "validator_arguments": ("-x",)}
+    neutral = {
+        "name": "renamed",
+        "validator_arguments": ("-x",),
+        "points": 1,
+        "settings_file": other,
+        "is_written": True,
+    }
     assert {*counting, *neutral} == set(Case.__struct_fields__)
     for field, value in counting.items():
         assert keys(with_case(problem, **{field: value})) != keys(problem), field

@@ -23,11 +23,11 @@ from judge.classroom.gradebook.recording import row_entries
 from judge.classroom.gradebook.records import Student, Work
 from judge.classroom.gradebook.scores import Scorer
 from judge.classroom.output.breakdown import breakdown
-from judge.model.problem import Comparison, Group, Problem
+from judge.model.problem import Case, Comparison, Group, Problem
 from judge.model.program import Limits, Source
 from judge.model.result import CaseResult, GroupResult, RunResult, Verdict
 
-GROUP = Group("all", (), 100, "cases")
+GROUP = Group("all", tuple(Case(str(n), Path(), Path()) for n in range(100)), 100, "cases")
 PROBLEMS = tuple(Problem(n, n, Path(n), "own", Limits(), Comparison(), (GROUP,)) for n in "ab")
 POLICY = Policy({"a": 1.0, "b": 2.0}, 10, read_deadline("2026-03-28 23:59", "Europe/Berlin"))
 WHICH_FILE, WHO = Flag.of(FlagKind.EMPTY_FILE, file="x.py"), Flag.of(FlagKind.NOT_ON_ROSTER)

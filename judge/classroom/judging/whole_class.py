@@ -138,6 +138,6 @@ def _executor(
         with contextlib.suppress(JudgeError, UsageError):  # its students' rows will say so
             languages.append(toolchains.language(name))
     rules = (session.rules for session in sessions)
-    digests = {case: s.by_content(case) for s in sessions for case in s.problem.cases}
-    shared = SharedData(rules, digests, toolchains, languages, confined=local.sandbox.is_full)
+    hashed = {case: s.by_content(case) for s in sessions for case in s.problem.cases}
+    shared = SharedData(rules, hashed, toolchains, languages, confined=local.sandbox.is_full)
     return connect(scheduler, shared, local, on_notice)

@@ -10,7 +10,7 @@ from judge.execution.case_execution import BuiltSolution
 from judge.execution.rules import JudgingRules
 from judge.execution.verdict import deserves_repeat
 from judge.execution.worker import Worker
-from judge.formats.cases import written_case
+from judge.formats.cases import case_in_folder
 from judge.graders.registry import grader_of, unit_test_grader
 from judge.model.diagnosis import CompileError
 from judge.model.problem import Answer, Case
@@ -77,7 +77,7 @@ class Job(Struct, frozen=True):
         Call this only for a program that is known to compile.
         """
         with worker.sandbox.temporary_folder() as folder:
-            case = written_case(self.cases[0], folder, text, answer)
+            case = case_in_folder(self.cases[0], folder, text, answer)
             (result,) = replace(self, cases=(case,)).run(worker).cases
         return result
 

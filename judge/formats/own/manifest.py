@@ -16,13 +16,15 @@ from judge.errors import UsageError
 from judge.formats.cases import MANIFEST_FILE, data_folder, file_digest, read_data, read_whole
 from judge.formats.own.secrets import files_of
 from judge.hashing import digest, key_of
-from judge.model.problem import Case, Problem
+from judge.model.problem import Case, Comparison, Problem
 
 _ANSWER_SOURCES = ("reference", "driver", "prompts", "file names")
 """The keys of `Manifest.sources` on which an answer depends."""
 _COMPILED_DRIVER = "driver for "
 _COMPILED_DRIVERS = tuple(_COMPILED_DRIVER + language for language in ("c", "cpp", "java"))
 """An answer depends on these keys too. One that is absent adds nothing to the answer's hash."""
+_WITH_SETTINGS = "settings "
+"""A `made_from` starts so if the case's settings went into it, as no time shows their change."""
 _USES = " uses "
 """In `Manifest.sources`, the key for a file that a program uses is `PROGRAM uses FILE`."""
 
@@ -98,15 +100,22 @@ def whole_digest(sources: Mapping[str, str], key: str) -> str | None:
     return key_of(program=sources[key], shared=shared) if shared else sources.get(key)
 
 
-def answer_origin(sources: Mapping[str, str], case: Case) -> str:
-    """Return the `made_from` hash of the case's answer, and of its expected files."""
+def answer_origin(sources: Mapping[str, str], case: Case, comparison: Comparison) -> str:
+    """Return the `made_from` of the case's answer and of its expected files."""
     keys = (*_ANSWER_SOURCES, "interactor", *_COMPILED_DRIVERS)
     digests = (whole_digest(sources, key) or "" for key in keys)
     origin = digest(chain(map(str.encode, digests), read_data(case.input)))
-    if not (case.arguments or case.files):
+    if not _depends_on_settings(case, comparison):
         return origin
     files = [(file.name, file_digest(file.content, raw=file.is_binary)) for file in case.files]
-    return key_of(origin=origin, arguments=case.arguments, files=files)
+    is_pattern = (case.comparison or comparison).mode == "regex"
+    key = key_of(origin=origin, arguments=case.arguments, files=files, is_pattern=is_pattern)
+    return _WITH_SETTINGS + key
+
+
+def _depends_on_settings(case: Case, comparison: Comparison) -> bool:
+    """True if more than the input and the programs decides what the case's answer file holds."""
+    return bool(case.arguments or case.files) or (case.comparison or comparison).mode == "regex"
 
 
 def _program_digest(path: Path, folder: Path) -> str:
@@ -198,13 +207,15 @@ def _outdated_answer(problem: Problem, manifest: Manifest, trusts_times: bool) -
     start = len(str(data_folder(problem.folder))) + 1
     for case in problem.cases:
         entry = manifest.files.get(str(case.answer)[start:].replace(os.sep, "/"))
-        if (
-            entry
-            and not (trusts_times and case.is_plain and not _is_newer(case.input, case.answer))
-            and entry.made_from != answer_origin(manifest.sources, case)
-            and entry.content == file_digest(case.answer)
-        ):
-            changed = case.input if case.is_plain else f"the case {case.name}"
+        if not entry:
+            continue
+        had_settings = entry.made_from.startswith(_WITH_SETTINGS)
+        has_settings = had_settings or _depends_on_settings(case, problem.comparison)
+        if trusts_times and not has_settings and not _is_newer(case.input, case.answer):
+            continue
+        origin = answer_origin(manifest.sources, case, problem.comparison)
+        if entry.made_from != origin and entry.content == file_digest(case.answer):
+            changed = f"the case {case.name}" if has_settings else case.input
             return (
                 f"the data of {problem.name} is stale: {changed} changed after its answer was "
                 f"made. Run: judge generate {problem.name}"

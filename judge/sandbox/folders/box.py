@@ -6,7 +6,7 @@ from functools import cached_property
 
 from judge.model.program import Files, Runnable
 from judge.sandbox import system
-from judge.sandbox.folders.staging import StagedFolder, folders_above, times_show_every_write
+from judge.sandbox.folders.staging import StagedFolder, checked_parents, times_show_every_write
 from judge.sandbox.interface import BYTECODE_FILE, WorkingFiles
 from judge.sandbox.temporary import TemporaryFolder
 
@@ -110,11 +110,11 @@ def _with_working_files(
     """Return the given files, and those of the program's own that are in the way of no name."""
     given = {posixpath.join(workdir, name): content for name, content in working_files.given}
     taken = {*given, *(posixpath.join(workdir, name) for name in working_files.absent)}
-    folders = {folder for name in taken for folder in folders_above(name)}
+    folders = {folder for name in taken for folder in checked_parents(name)}
     kept = {
         name: content
         for name, content in own.items()
-        if name not in folders and taken.isdisjoint((name, *folders_above(name)))
+        if name not in folders and taken.isdisjoint((name, *checked_parents(name)))
     }
     return kept | given
 

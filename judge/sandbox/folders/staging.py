@@ -141,13 +141,13 @@ def _all_folders(files: Iterable[str], folders: Iterable[str]) -> set[str]:
     """Return the root, the given folders, and every folder above them or above one of the files."""
     found = {""}
     for name in files:
-        found.update(folders_above(name))
+        found.update(checked_parents(name))
     for name in filter(None, folders):
-        found.update(folders_above(name + "/"))
+        found.update(checked_parents(name + "/"))
     return found
 
 
-def folders_above(name: str) -> Iterator[str]:
+def checked_parents(name: str) -> Iterator[str]:
     """Yield the folders above a file. Raise OSError if its path could lead outside the root."""
     if not all(map(system.files.is_plain_name, name.removesuffix("/").split("/"))):
         raise OSError(f"{name!r} is not a path inside the program's folder on this system")

@@ -69,13 +69,13 @@ class SharedData:
     def __init__(
         self,
         rules: Iterable[JudgingRules],
-        digests: Mapping[Case, Case],
+        hashed_cases: Mapping[Case, Case],
         toolchains: Toolchains,
         languages: Sequence[Language],
         *,
         confined: bool,
     ) -> None:
-        """`digests` has each case with the hashes of its files in place of their paths."""
+        """`hashed_cases` has each case with the hashes of its files in place of their paths."""
         rule_sets = dict.fromkeys(rules)
         checkers = (tool.program.language for rules in rule_sets for tool in rules.checkers)
         self._keys = {language: toolchains.key_of(language) for language in (*languages, *checkers)}
@@ -85,11 +85,13 @@ class SharedData:
         )
         self._rule_sets = {rules: index for index, rules in enumerate(rule_sets)}
         self._files: dict[str, tuple[Path, bool]] = {}
-        for case, hashed in digests.items():
+        for case, hashed in hashed_cases.items():
             for (path, raw), (name, _) in zip(case.data_files, hashed.data_files, strict=True):
                 self._files[name.name] = path, raw
-        self._cases = {case: index for index, case in enumerate(digests)}
-        self.catalog = Catalog(list(map(self._portable_rules, rule_sets)), list(digests.values()))
+        self._cases = {case: index for index, case in enumerate(hashed_cases)}
+        self.catalog = Catalog(
+            list(map(self._portable_rules, rule_sets)), list(hashed_cases.values())
+        )
 
     def _portable_rules(self, rules: JudgingRules) -> PortableRules:
         checkers = (
