@@ -164,12 +164,16 @@ def test_grade_follows_a_changed_case_and_tells_nothing_secret(course, twice):
     assert totals() == ["0", "0"]
 
 
-def test_new_problem_with_written_cases_verifies(course):
+@pytest.mark.parametrize(
+    ("kind", "cases"),
+    [("cases", 5), ("pytest", 6), pytest.param("function", 10, marks=pytest.mark.slow)],
+)
+def test_each_kind_of_new_problem_verifies(course, kind, cases):
     command(course, "init")
-    assert "generate" not in command(course, "new", "count", "--cases").stdout
-    done = command(course, "verify", "count")
-    assert done.returncode == 0 and "5 cases, 2 sample submissions" in done.stdout
-    assert command(course, "new", "other", "--cases", "--function").returncode == 2
+    assert command(course, "new", "p", f"--{kind}", "--interactive").returncode == 2
+    assert ("generate" in command(course, "new", "p", f"--{kind}").stdout) == (kind == "function")
+    done = command(course, "verify", "p")
+    assert done.returncode == 0 and f"{cases} cases, 2 sample submissions" in done.stdout
 
 
 @needs_sandbox
