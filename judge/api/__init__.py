@@ -29,7 +29,7 @@ from judge.model.diagnosis import SHOWN_LINES, Hint
 from judge.model.problem import Group, Problem
 from judge.model.program import Program
 from judge.model.result import RunResult, Verdict
-from judge.report.causes import describe_suspicion, suspicions_in
+from judge.report.causes import describe_suspicion, noted_suspicions
 from judge.text import visible
 
 __all__ = ["JudgeError", "UsageError", "Verdict", "run"]
@@ -189,7 +189,7 @@ def _explained(
     session: Session, program: Program, result: RunResult, options: RunOptions
 ) -> RunResult:
     forbidden = forbidden_warnings(session, program, compiles=not result.compile_error)
-    tricks = map(describe_suspicion, suspicions_in([result]))
+    tricks = map(describe_suspicion, noted_suspicions([result]))
     tricks_for_person = [f"{text}. A person will decide its grade" for text in tricks]
     result = with_warnings(result, [*forbidden, *tricks_for_person])
     if not (result.failure or result.compile_error):

@@ -37,7 +37,7 @@ def summary_of(cause: Cause) -> str:
     return f"stopped by the sandbox ({cause.kind})"
 
 
-def suspicions_in(results: Iterable[RunResult]) -> list[Suspicion]:
+def noted_suspicions(results: Iterable[RunResult]) -> list[Suspicion]:
     """Return each sign of a trick against the unit tests once."""
     cases = (case for result in results for case in result.cases)
     return list(dict.fromkeys(suspicion for case in cases for suspicion in case.suspicions))

@@ -10,7 +10,7 @@ from judge.errors import UsageError
 from judge.graders.pytest_runs import PytestRuns
 from judge.model.diagnosis import DriverFault, Trick
 from judge.model.result import Verdict
-from judge.report.causes import suspicions_in
+from judge.report.causes import noted_suspicions
 from tests.support import command, python_of, tool
 
 ADD = "def add(a, b):\n    return a + b\n"
@@ -193,7 +193,7 @@ def test_tricks_are_noticed_and_ordinary_code_is_not(course):
     problem(course, f"{patch}{ONE_TEST}def test_list():\n    assert [add(1, 1)] == [2]\n")
 
     def tricks(source):
-        return {one.trick for one in suspicions_in([course.judge(source, "calc")])}
+        return {one.trick for one in noted_suspicions([course.judge(source, "calc")])}
 
     ordinary = """
         import collections, dataclasses, logging, sys, traceback, unittest

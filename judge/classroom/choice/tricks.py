@@ -7,7 +7,7 @@ from judge.classroom.gradebook.flags import Flag, FlagKind
 from judge.discovery.candidate import Candidate
 from judge.model.result import RunResult
 from judge.report.as_json import points
-from judge.report.causes import suspicions_in
+from judge.report.causes import noted_suspicions
 
 _MAX_TRICKS = 5
 
@@ -17,7 +17,7 @@ def flags_of_tricks(
 ) -> Iterator[FlaggedFiles]:
     """`results` are those of the program's first run, and then of its second runs."""
     label, parts = found.label(candidate), []
-    for suspicion in suspicions_in(results)[:_MAX_TRICKS]:
+    for suspicion in noted_suspicions(results)[:_MAX_TRICKS]:
         place, trick = suspicion.place, suspicion.trick.value
         if place:
             parts.append(
