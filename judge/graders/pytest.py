@@ -75,6 +75,8 @@ class _Selector(Struct, frozen=True, omit_defaults=True):
 
     shortcut: str = ""
     """How to call the test without pytest, if that gives the same result."""
+    position: tuple[int, ...] = ()
+    """Its index among the tests of its function, their number, and a digest of their names."""
     starters: tuple[str, ...] = ()
     """The problem's modules of which the reference has its own version. So may each solution."""
     libraries: tuple[str, ...] = ()
@@ -160,7 +162,8 @@ class PytestGrader(UnitTestGrader):
         assert case.test
         selector = _Selector.of(case.test)
         runs = PytestRuns(execution.solution, case.files, case.test.module, selector.starters)
-        request = {"action": "run", "file": case.test.file, "name": case.test.name}
+        test = {"file": case.test.file, "name": case.test.name, "position": selector.position}
+        request = {"action": "run", **test}
         run = runs.run(execution.limits, shortcut=selector.shortcut, **request)
         seen = list(run.messages)
         if selector.shortcut and run.report and run.report.status != Status.PASSED:
@@ -203,11 +206,12 @@ def _unit_test(listed: ListedTest, file: str, module: str, selector: _Selector) 
     if listed.weight is not None and not 0 <= listed.weight < math.inf:
         raise UsageError(f"{name}: @weight takes a number, 0 or more. judge has no penalties.")
     left_out = LeftOut.SKIPPED if listed.is_skipped else None
+    selector = replace(selector, shortcut=listed.shortcut, position=listed.position)
     return UnitTest(
         file,
         listed.name,
         module,
-        selector=msgspec.json.encode(replace(selector, shortcut=listed.shortcut)).decode(),
+        selector=msgspec.json.encode(selector).decode(),
         weight=listed.weight,
         is_visible=listed.visibility == "visible" if listed.visibility else None,
         failure_text=listed.failure_text,

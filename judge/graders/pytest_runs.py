@@ -86,6 +86,7 @@ class ListedTest(Struct, frozen=True):
     visibility: str | None
     failure_text: str
     shortcut: str
+    position: tuple[int, int, int]
     is_skipped: bool
     is_leaderboard: bool
 

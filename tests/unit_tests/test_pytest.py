@@ -118,7 +118,7 @@ def test_the_shortcut_gives_the_verdicts_of_pytest(course, monkeypatch):
         from calc import add
         @pytest.mark.parametrize("a, want", [(-1, [-1])])
         def test_literal(a, want): assert [add(a, 0)] == want
-        @pytest.mark.parametrize("got", [add(1, 2)], ids=["sum"])
+        @pytest.mark.parametrize("got", [add(1, 2), add(3, 0)])
         def test_computed(got): assert got == 3
         for got in [add(1, 2)]:
             @pytest.mark.parametrize("value", [got])
@@ -165,8 +165,8 @@ def warn(): warnings.warn("old", DeprecationWarning)"""
     monkeypatch.setattr(PytestRuns, "run", in_pytest_too)
     found = verdicts(course.judge(wrong, "calc", jobs=1))
     passed = {name for name, verdict in found.items() if verdict == "AC"}
-    assert (len(found), passed) == (14, {"test_literal[-1-want0]", "TestIt::test_class"})
-    assert direct == {(name, "passed") for name in passed}
+    assert direct == {("test_literal[-1-want0]", "passed"), ("TestIt::test_class", "passed")}
+    assert (len(found), passed) == (15, {"test_computed[3_1]", *dict(direct)})
 
 
 def test_only_a_reported_pass_counts(course):

@@ -92,7 +92,8 @@ def _run(session: PytestSession, request: dict[str, Any], files: Files) -> dict[
         path = os.path.join(session.root, *request["file"].split("/"))
         has_passed, score = passes_directly(path, shortcut)
         return {"status": "passed" if has_passed else "failed", "score": score}
-    status = session.run_test(request["file"], request["name"], stands_alone=files.stand_alone)
+    test = request["file"], request["name"], request["position"]
+    status = session.run_test(*test, stands_alone=files.stand_alone)
     report: dict[str, Any] = {"status": status, "score": session.score}
     if session.error:
         report["failure"] = describe_failure(session.error, files)

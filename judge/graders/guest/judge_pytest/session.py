@@ -8,15 +8,20 @@ from __future__ import annotations
 
 import os
 import unittest
+import zlib
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Iterator
+from typing import TYPE_CHECKING, Any, Iterator
 
 import pytest
 from _pytest.config import ConftestImportFailure, _prepareconfig
 from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 
 from .shortcut import shortcut_to
+
+if TYPE_CHECKING:
+    Position = tuple[int, int, int]
+    """A test's index among those of its function, their number, and a digest of their names."""
 
 _UNUSED_PLUGINS = (
     *("cacheprovider", "doctest", "faulthandler", "pastebin", "setuponly", "setupplan"),
@@ -64,22 +69,25 @@ class PytestSession:
 
     def list_tests(self, file: str) -> list[dict[str, Any]]:
         try:
-            return [_describe(item) for item in self._collect(file)]
+            items = self._collect(file)
+            positions = _positions_of(items)
+            return [{**_describe(item), "position": positions[item]} for item in items]
         except BaseException as error:
             self._note("error", error)
             return []
 
-    def run_test(self, file: str, name: str, *, stands_alone: bool) -> str:
+    def run_test(self, file: str, name: str, position: Position, *, stands_alone: bool) -> str:
         """Return the test's status: a value of `Status` in `judge.graders.unit_tests`.
 
         A file `stands_alone` if its folders hold nothing for pytest, such as a conftest.py.
+        A parameter that the solution computes is part of the name, so that may differ from the
+        listed one. The test is then found by its `position`.
         """
-        self._wanted = name.partition("[")[0].split("::")
+        self._wanted = _function_of(name).split("::")
         try:
-            for item in self._collect_alone(file) if stands_alone else self._collect(file):
-                if _name_of(item) == name:
-                    self._run(item)
-                    break
+            items = self._collect_alone(file) if stands_alone else self._collect(file)
+            if item := _find(items, name, position):
+                self._run(item)
         except (pytest.skip.Exception, unittest.SkipTest) as error:
             self._note("skipped", error)
         except BaseException as error:
@@ -150,6 +158,31 @@ class PytestSession:
 
 def _name_of(item: Any) -> str:
     return str(item.nodeid.partition("::")[2])
+
+
+def _function_of(name: str) -> str:
+    return name.partition("[")[0]
+
+
+def _positions_of(items: list[Any]) -> dict[Any, Position]:
+    functions: dict[str, list[Any]] = {}
+    for item in items:
+        functions.setdefault(_function_of(_name_of(item)), []).append(item)
+    positions = {}
+    for variants in functions.values():
+        digest = zlib.crc32(ascii(sorted(map(_name_of, variants))).encode())
+        for index, item in enumerate(variants):
+            positions[item] = (index, len(variants), digest)
+    return positions
+
+
+def _find(items: list[Any], name: str, listed: Position) -> Any:
+    """Find a test by its name, or by its index if its function has as many under other names."""
+    variants = [item for item in items if _function_of(_name_of(item)) == _function_of(name)]
+    index, count, digest = listed
+    if len(variants) == count and _positions_of(variants)[variants[index]][2] != digest:
+        return variants[index]
+    return next((item for item in variants if _name_of(item) == name), None)
 
 
 def _describe(item: Any) -> dict[str, Any]:

@@ -91,7 +91,8 @@ def _stated_shapes(module: Any, names: list[str]) -> list[tuple[int, int]]:
         if isinstance(node, ast.FunctionDef) and node.name == names[-1]:
             marks = [one for one in node.decorator_list if not _is_gradescopes(one, module)]
             if not marks or (len(names) == 1 and all(map(_states_parameters, marks))):
-                shapes.append(((node.decorator_list or [node])[0].lineno, len(marks)))
+                line = node.decorator_list[0].lineno if node.decorator_list else node.lineno
+                shapes.append((line, len(marks)))
     return shapes
 
 
