@@ -21,8 +21,9 @@ from judge.authoring.statement.page import statement_page
 from judge.authoring.statement.samples import belongs_to_problem, interactions_of
 from judge.authoring.swap import draft_of
 from judge.engine.opening import open_problem, toolchains_of
+from judge.engine.unit_tests import write_framework_files
 from judge.errors import UsageError
-from judge.formats.cases import SAMPLE, data_folder, plain_cases
+from judge.formats.cases import SAMPLE, data_folder, without_unit_tests
 from judge.formats.exported_cases import exported_cases, require_distinct_names, require_same_cases
 from judge.formats.format import PROBLEM_FILE
 from judge.formats.own.case_files import case_files
@@ -30,7 +31,6 @@ from judge.formats.registry import format_of
 from judge.formats.settings import WorkspaceSettings
 from judge.formats.workspace import Workspace
 from judge.languages import Toolchains
-from judge.languages.java.junit.launcher import carried_jars, write_jars
 from judge.model.problem import Case, Problem
 
 _TRANSLATION = re.compile(r"statement([._-][a-zA-Z]{2}([-_][a-zA-Z]{2,4})?)?\.md")
@@ -68,11 +68,10 @@ def export_for_students(
     if not handouts:
         raise UsageError("\n".join(["no problem can be handed out.", *left_out]))
     with draft_of(out) as draft:
-        jars = carried_jars(handout.problem for handout in handouts)
-        write_jars(jars, draft)
+        jars = write_framework_files([handout.problem for handout in handouts], draft)
         junit = f"junit: [{', '.join(jars)}]\n" if jars else ""
         (draft / "judge.yaml").write_bytes(f"version: 1\n{junit}".encode())
-        course = Workspace(draft, WorkspaceSettings(junit=tuple(jars)))
+        course = Workspace(draft, WorkspaceSettings(junit=jars))
         for handout in handouts:
             folder = draft / "problems" / handout.problem.name
             _write(handout, folder)
@@ -89,7 +88,7 @@ def _handout(problem: Problem, toolchains: Toolchains) -> Handout:
             f"{problem.folder} has no samples to hand out. Add some in data/sample/, or to the "
             "group `sample`."
         )
-    files = _sample_files(problem, plain_cases(samples))
+    files = _sample_files(problem, without_unit_tests(samples))
     for path in statement_files(problem):
         if not (_TRANSLATION.fullmatch(path.name) or path.name in given):
             warnings.append(

@@ -1,16 +1,16 @@
 """Choose the files of unit tests that students get, and make sure that they hold no secret test."""
 
-import posixpath
 from collections.abc import Collection
 from pathlib import Path
 
 from judge.engine.unit_tests import carried_list
 from judge.errors import UsageError
+from judge.formats.cases import SAMPLE
 from judge.formats.format import PROBLEM_FILE
 from judge.formats.inventory.kinds import is_source_name
+from judge.formats.own.unit_test_files import LOADED_BY_PYTEST
+from judge.formats.own.unit_tests import selects
 from judge.model.problem import Problem, UnitTest
-
-_PARTS_OF_TESTS = ("conftest.py", "__init__.py")
 
 
 def sample_test_files(problem: Problem, given: Collection[str]) -> dict[str, bytes]:
@@ -29,9 +29,8 @@ def sample_test_files(problem: Problem, given: Collection[str]) -> dict[str, byt
     secret = {one.name for file in plan.files if file not in shown for one in file.files}
     doubtful = [
         name
-        for name in needed
-        if not (name in names or name in given or posixpath.basename(name) in _PARTS_OF_TESTS)
-        and (name in secret or is_source_name(name))
+        for name, path in needed.items()
+        if not (name in names or name in given) and _may_hold_secret(path, is_shared=name in secret)
     ]
     if doubtful:
         listed = ", ".join((*problem.handed_out, *doubtful))
@@ -42,6 +41,13 @@ def sample_test_files(problem: Problem, given: Collection[str]) -> dict[str, byt
         )
     files = {name: path.read_bytes() for name, path in needed.items()}
     return files | carried_list(problem, shown) if shown else {}
+
+
+def _may_hold_secret(path: Path, *, is_shared: bool) -> bool:
+    """True for a helper of the samples, and for a file that they share with secret tests."""
+    if path.name in LOADED_BY_PYTEST:
+        return is_shared and bool(path.read_bytes().strip())
+    return is_shared or is_source_name(path.name)
 
 
 def refuse_secret_tests(problem: Problem, paths: Collection[Path]) -> None:
@@ -64,8 +70,11 @@ def refuse_secret_tests(problem: Problem, paths: Collection[Path]) -> None:
 
 
 def _samples(problem: Problem) -> set[UnitTest]:
-    """Return the tests of the sample group, except those whose `@visibility` hides them."""
-    groups = (group for group in problem.groups if group.is_sample)
+    """Return the tests that `sample` selects, run or not, unless `@visibility` hides them."""
+    assert problem.unit_tests
+    selectors = dict(problem.unit_tests.groups).get(SAMPLE, ())
     return {
-        case.test for group in groups for case in group.cases if case.test and group.shows(case)
+        test
+        for test in problem.unit_tests.listed
+        if test.is_visible is not False and any(selects(one, test) for one in selectors)
     }

@@ -5,6 +5,8 @@ carries its list in a file.
 """
 
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -20,9 +22,10 @@ from judge.execution.worker import TOOL_LIMITS, Worker
 from judge.formats.cases import file_digest, read_whole
 from judge.formats.own.unit_test_files import TEST_LIST_FILE
 from judge.formats.own.unit_tests import with_tests
-from judge.graders.registry import unit_test_grader
+from judge.graders.registry import framework_of, unit_test_grader
 from judge.hashing import key_of, own_source_digest
 from judge.languages import Toolchains
+from judge.languages.installation import package_times
 from judge.model.problem import Group, Problem, UnitTest, UnitTestFile, UnitTestPlan
 from judge.model.program import Program
 from judge.model.result import Verdict
@@ -30,6 +33,10 @@ from judge.sandbox import Sandbox
 from judge.text import visible
 
 _CACHE = "tests"
+_LACKS_FILE = (
+    " A test gets only the files that it names. One that students see gets no data of secret "
+    "tests, unless that is listed under `handout`."
+)
 
 
 class _ListedFile(Struct, frozen=True):
@@ -37,6 +44,13 @@ class _ListedFile(Struct, frozen=True):
 
     digest: str
     tests: list[UnitTest]
+
+
+class _TestList(Struct, frozen=True):
+    """The content of `TEST_LIST_FILE`."""
+
+    version: Literal[1]
+    files: dict[str, _ListedFile]
 
 
 class _ListTests(Struct, frozen=True):
@@ -63,7 +77,7 @@ def with_listed_tests(problem: Problem, toolchains: Toolchains, sandbox: Sandbox
         listed = with_tests(problem, _listed_tests(problem, plan, toolchains, sandbox))
     else:
         listed = with_tests(problem, _carried_tests(problem, plan.files))
-    unit_test_grader(plan.files[0].name).check(listed)
+    framework_of(problem).check(listed)
     return listed
 
 
@@ -92,10 +106,10 @@ def _tests_in(file: UnitTestFile, module: str, session: Session) -> list[UnitTes
 
 
 def require_passable_tests(problem: Problem, toolchains: Toolchains, sandbox: Sandbox) -> None:
-    """Raise UsageError if the reference solver earns nothing on one of the problem's tests.
+    """Raise UsageError if the reference solver fails one of the problem's tests.
 
     Such a test would cost right programs their points. It may pass elsewhere, as when it needs an
-    earlier test or a second process.
+    earlier test, a second process or more time than the problem allows.
     """
     assert problem.unit_tests
     tests = tuple(case for case in problem.cases if case.test)
@@ -105,17 +119,20 @@ def require_passable_tests(problem: Problem, toolchains: Toolchains, sandbox: Sa
         files = problem.unit_tests.files
         key = key_of(
             files=[_key_of(file, problem.unit_tests.module, problem, reference) for file in files],
-            tests=[case.test for case in tests],
+            tests=[(case.test, [file.name for file in case.files]) for case in tests],
+            limits=problem.limits,
         )
         if cache.recall(_CACHE, key):
             return
-        result = session.judge(reference, [Group("", tests)], run_all=True, limits=TOOL_LIMITS)
+        result = session.judge(reference, [Group("", tests)], run_all=True)
     for case in result.cases:
-        if case.verdict is not Verdict.AC and case.share is None:
+        if case.verdict is not Verdict.AC:
+            lacks_file = case.cause and case.cause.name == "FileNotFoundError"
             raise UsageError(
                 f"the reference solver of {problem.name} fails the test {visible(case.name)}: "
                 f"{case.message}. Correct one of them, or take the test out of its group. "
                 f"`judge verify {problem.name}` names all such tests."
+                + (_LACKS_FILE if lacks_file else "")
             )
     cache.remember(_CACHE, key, b"passed")
 
@@ -124,8 +141,9 @@ def _key_of(file: UnitTestFile, module: str, problem: Problem, reference: Progra
     """Return a digest of all that the tests in a file depend on."""
     return key_of(
         judge=own_source_digest("graders"),
-        framework=unit_test_grader(file.name).version(problem),
+        framework=framework_of(problem).version(problem),
         reference=reference.digest,
+        packages=package_times(reference.language),
         module=module,
         file=file.name,
         files={one.name: file_digest(one.content, raw=True) for one in file.files},
@@ -140,9 +158,11 @@ def _carried_tests(problem: Problem, files: Sequence[UnitTestFile]) -> list[Unit
             f"reference/{problem.name}/."
         )
     try:
-        listed = msgspec.json.decode(read_whole(path), type=dict[str, _ListedFile])
+        listed = msgspec.json.decode(read_whole(path), type=_TestList).files
     except msgspec.MsgspecError as error:
-        raise UsageError(f"{path} is damaged ({error}). Restore it.") from None
+        raise UsageError(
+            f"{path} is damaged, or from a later judge ({error}). Restore it, or upgrade judge."
+        ) from None
     for file in files:
         source = problem.folder / file.name
         if file.name not in listed or listed[file.name].digest != file_digest(source):
@@ -163,4 +183,17 @@ def carried_list(problem: Problem, files: Sequence[UnitTestFile]) -> dict[str, b
         )
         for file in files
     }
-    return {TEST_LIST_FILE: msgspec.json.format(msgspec.json.encode(listed), indent=1) + b"\n"}
+    text = msgspec.json.encode(_TestList(1, listed))
+    return {TEST_LIST_FILE: msgspec.json.format(text, indent=1) + b"\n"}
+
+
+def write_framework_files(problems: Sequence[Problem], folder: Path) -> tuple[str, ...]:
+    """Write into an export what its unit tests need, such as JUnit's jars. Return the paths."""
+    files: dict[str, bytes] = {}
+    for problem in problems:
+        if problem.unit_tests:
+            files |= framework_of(problem).carried_files(problem)
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return tuple(files)

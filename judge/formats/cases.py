@@ -254,6 +254,6 @@ def open_data(path: Path, *, raw: bool = False) -> BinaryIO:
     return cast(BinaryIO, copy)  # on Windows it is a wrapper of one
 
 
-def plain_cases(cases: Iterable[Case]) -> tuple[Case, ...]:
+def without_unit_tests(cases: Iterable[Case]) -> tuple[Case, ...]:
     """Return the cases that have an input and an answer: all but the unit tests."""
     return tuple(case for case in cases if not case.test)

@@ -67,6 +67,9 @@ class JUnitGrader(UnitTestGrader):
     def version(self, problem: Problem) -> str:
         return _junit_of(problem).digest + own_source_digest("languages/java")
 
+    def carried_files(self, problem: Problem) -> dict[str, bytes]:
+        return {f"junit/{name}": content for name, content in _junit_of(problem).jars}
+
     def prepare(self, problem: Problem, program: Program) -> Program:
         source = super().prepare(problem, program).source
         source = sources.part_under_test(source, _needs(problem), keeps_units=_keeps_units(problem))

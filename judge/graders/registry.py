@@ -33,6 +33,12 @@ def grader_of(rules: JudgingRules, case: Case | None = None) -> Grader:
     return next(grader for grader in _GRADERS if grader.name == rules.grader)
 
 
+def framework_of(problem: Problem) -> "UnitTestGrader":
+    """Return the grader for the problem's unit tests, which are all of one framework."""
+    assert problem.unit_tests
+    return unit_test_grader(problem.unit_tests.files[0].name)
+
+
 def unit_test_grader(test_file: str) -> "UnitTestGrader":
     """Return the grader for a test file. Each is imported only when a problem needs it."""
     if test_file.endswith(".py"):

@@ -106,6 +106,10 @@ class UnitTestGrader(Grader):
         """Return a text that changes whenever another framework would run the problem's tests."""
         return ""
 
+    def carried_files(self, problem: Problem) -> dict[str, bytes]:
+        """Return the framework's files that an export must carry, by their paths in its folder."""
+        return {}
+
     def claims(self, problem: Problem) -> bool:
         return False
 

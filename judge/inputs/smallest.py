@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from judge.engine.executors.local import LocalExecutor
-from judge.formats.cases import answer_of, plain_cases, read_whole
+from judge.formats.cases import answer_of, read_whole, without_unit_tests
 from judge.inputs.attempts import Counterexample, Target
 from judge.inputs.fresh import FreshCases
 from judge.inputs.shrinking import Shrinking
@@ -39,7 +39,7 @@ def smallest_failure(
     rules = target.job.rules.within(2 * failure.cpu_seconds + _SPARE_SECONDS)
     job = replace(target.job, rules=rules)
     later = sorted(
-        plain_cases(cases[cases.index(case) :]), key=lambda other: other.input.stat().st_size
+        without_unit_tests(cases[cases.index(case) :]), key=lambda other: other.input.stat().st_size
     )
     smaller = later[: later.index(case)]
     jobs = (replace(job, cases=(other,)) for other in smaller if time.monotonic() < deadline)

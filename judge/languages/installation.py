@@ -88,6 +88,15 @@ def installation_digest(language: Language) -> str:
     return state.hexdigest()[:32]
 
 
+def package_times(language: Language) -> list[tuple[str, int]]:
+    """Return when each folder of packages last gained or lost an entry, as an installer makes it.
+
+    This is far quicker than `installation_digest`, but misses a file that is edited in place.
+    """
+    folders = filter(os.path.exists, language.packages)
+    return [(folder, os.stat(folder).st_mtime_ns) for folder in folders]
+
+
 def _files(roots: Iterable[str]) -> Iterator[str]:
     for root in roots:
         if os.path.isfile(root):

@@ -20,6 +20,9 @@ _MAX_ANGLE_BRACKETS = {"java": 10_000, "cpp": 40_000}
 """Parsing `a<a<a<` takes quadratic time and cannot be stopped. These limits keep it to 3 s."""
 _FUNCTIONS = ("function_definition", "method_declaration", "constructor_declaration")
 
+Replacement = tuple[int, int, bytes]
+"""The start and the end of a part of a text, and what takes its place."""
+
 
 def parse(grammar: str, text: bytes, deadline: float = math.inf) -> Node:
     """Return the root of the tree of UTF-8 text. The grammar is `c`, `cpp` or `java`.
@@ -110,7 +113,12 @@ def function_around(node: Node) -> Node | None:
     return outer
 
 
-def edited(text: bytes, edits: list[tuple[int, int, bytes]]) -> bytes:
+def replacement(node: Node, text: bytes = b"") -> Replacement:
+    """Return the edit that puts the text in place of the node, and keeps all line numbers."""
+    return node.start_byte, node.end_byte, text + b"\n" * text_of(node).count("\n")
+
+
+def edited(text: bytes, edits: list[Replacement]) -> bytes:
     """Return the text with new bytes in place of each range, given as `(start, end, new)`.
 
     An edit that starts inside an earlier one is dropped.

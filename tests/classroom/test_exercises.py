@@ -43,7 +43,7 @@ def test_untidy_hand_ins(grade):
     doubtful = {
         "asks": ({"a.py": ADD + "n = int(input())\nprint(add(n, n))"}, "top-level tests earns 100"),
         "exits": ({"a.py": ADD + "def main():\n    exit()\nmain()"}, "top-level tests earns 100"),
-        "opens": ({"a.py": ADD + "mine = open('mine.txt')"}, "fails before the driver can call"),
+        "opens": ({"a.py": ADD + "mine = open('mine.txt')"}, "fails before its functions"),
         "helper": ({"p.py": "import b\n" + ADD, "b.py": "input()"}, "at b.py, line 1"),
         "misspelt": (
             {"a.py": ADD.replace("add", "addd"), "p.py": STARTER},
@@ -71,7 +71,7 @@ def test_function_under_another_name_needs_a_person_also_if_the_rest_passes(cour
     files = {"ann.py": ADD + WRONG.replace("add", "product"), "bob.py": helped}
     graded = grade(files, problems=("q",))
     assert graded.totals == {"ann": "", "bob": "50"}
-    assert "finds no mul in ann.py, which defines product" in graded.notes["ann"]
+    assert "there is no mul in ann.py, which defines product" in graded.notes["ann"]
 
 
 def test_person_may_choose_the_reading_without_tests(course, grade):

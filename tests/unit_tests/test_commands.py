@@ -8,9 +8,24 @@ import zipfile
 
 import pytest
 
+from judge.engine.opening import open_problem, require_fair_tests
+from judge.errors import UsageError
+from judge.formats.problem import load_problem
+from judge.formats.workspace import Workspace
 from judge.model.result import Verdict
 from tests.reviewing import InProcessReview
 from tests.support import ROOT, command, snapshot, stored_results
+
+ADD = "def add(a, b):\n    return a + b\n"
+HEAD = "from gradescope_utils.autograder_utils.decorators import *\nfrom solution import add\n"
+
+
+def write_problem(course, settings, files):
+    course.write("judge.yaml", "version: 1")
+    course.write("reference/p/solve.py", f"{ADD}if __name__ == '__main__':\n    print(2)\n")
+    for name, text in {"problem.yaml": settings, **files}.items():
+        course.write(f"problems/p/{name}", text)
+    return course.root / "problems/p"
 
 
 @pytest.fixture
@@ -53,9 +68,12 @@ def test_class_is_graded_and_secret_tests_stay_secret(course, right):
 
 
 def test_handout_has_only_the_samples_and_needs_no_reference(course, right):
+    with (course.root / "problems/jar/test_sample.py").open("a") as file:
+        file.write("import pytest\n@pytest.mark.skip\ndef test_later(): pass\n")
     assert command(course, "export", "students", "--out", "out").returncode == 0
     files = snapshot(course.root / "out")
     assert not any(b"test_too_many" in text for text in files.values())
+    assert json.loads((course.root / "out/problems/jar/tests.json").read_text())["version"] == 1
     result = course.judge(right, "out/problems/jar")
     assert (result.verdict, len(result.cases), result.problem.hidden_cases) == (Verdict.AC, 2, 6)
     course.write("out/problems/jar/test_sample.py", "def test_mine(): pass")
@@ -69,7 +87,11 @@ def test_handout_has_only_the_samples_and_needs_no_reference(course, right):
         ("groups: {sample: {tests: [test_hidden.py]}}", "holds secret tests"),
         ("groups: {sample: {tests: [test_helped.py]}}", "state `handout: [oracle.py]`"),
         (
-            "handout: [test_rules.py]\n"
+            "groups: {sample: {tests: [test_sample.py]}, a: {tests: [test_rules.py]}}",
+            "state `handout: [conftest.py]`",
+        ),
+        (
+            "handout: [conftest.py, test_rules.py]\n"
             "groups: {sample: {tests: [test_sample.py]}, a: {tests: [test_rules.py]}}",
             "holds secret tests",
         ),
@@ -83,6 +105,78 @@ def test_handout_refuses_to_give_a_secret_away(course, right, settings, complain
     course.write("problems/jar/problem.yaml", f"module: jar\n{settings}")
     assert complaint in command(course, "export", "students", "--out", "out").stderr
     assert not (course.root / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("sample", "secret", "given"),
+    [
+        ("'in.txt'", "'in.txt'", ["open/in.txt"]),
+        ("'deep', 'x.txt'", "'deep', 'x.txt'", ["open/deep/x.txt"]),
+        ("'2.txt'", "'sets/secret/*.txt'", []),
+        ("'sets'", "'sets'", []),
+        ("'sets', 'sample'", "'sets', 'secret'", ["sets/sample/1.txt"]),
+        ("'sets/sample/*.txt'", "'sets'", ["sets/sample/1.txt"]),
+        ("'sets', '1.txt'", "'sets', '1.txt'", ["sets/sample/1.txt"]),
+    ],
+)
+def test_sample_gets_no_data_of_secret_tests(course, sample, secret, given):
+    data = "open/in.txt open/deep/x.txt shut/in.txt shut/deep/x.txt"
+    files = dict.fromkeys([*data.split(), "sets/sample/1.txt", "sets/secret/2.txt"], "")
+    files |= {"open/test_s.py": f"NAMES = {sample}", "shut/test_h.py": f"NAMES = {secret}"}
+    settings = "groups: {sample: {tests: [open]}, shut: {tests: [shut]}}"
+    problem = load_problem(write_problem(course, settings, files), Workspace.current())
+    names = [file.name for file in problem.unit_tests.files[0].files]
+    assert names == sorted([*given, "open/test_s.py"])
+
+
+def test_cases_and_tests_in_one_problem_keep_secrets_and_ask_a_person(course):
+    settings = """
+        groups:
+          first:
+            tests: [test_h.py]
+            cases: {one: {files: {a.txt: TOPSECRET}, output: "2", points: 5}}
+          second: {tests: [test_v.py]}
+        """
+    files = {
+        "test_h.py": f"{HEAD}def test(): assert add(1, 1) == 2, 'answers.txt'",
+        "test_v.py": f"{HEAD}@visibility('visible')\ndef test(): assert add(1, 2) == 3, '.txt'\n"
+        "def test_hidden(): assert add(1, 1) == 2, 'TOPSECRET'",
+        "answers.txt": "TOPSECRET",
+    }
+    write_problem(course, settings, files)
+    main = "if __name__ == '__main__':\n    print({})\n"
+    hand_ins = {
+        "data": "def add(a, b): raise ValueError(open('answers.txt').read())\n" + main.format(0),
+        "misnamed": ADD.replace("add", "plus") + main.format(2),
+        "right": ADD + main.format(2),
+        "spy": "def add(a, b): raise ValueError(open('test_v.py').read()[-20:])\n" + main.format(2),
+        "unguarded": f"{ADD}print(2)\nif __name__ != '__main__':\n    input()\n",
+    }
+    for name, text in hand_ins.items():
+        course.write(f"class/{name}/p.py", text)
+    command(course, "grade", "class", "p", "--out", "out")
+    students = json.loads((course.root / "out/results.json").read_text())["students"]
+    assert [student["total"] for student in students] == [0, None, 100, None, None]
+    assert "there is no add in" in str(students[1]["notes"])
+    assert "before its functions can be called" in str(students[4]["notes"])
+    feedback = b"".join(snapshot(course.root / "out/feedback").values())
+    assert b"FileNotFoundError" in feedback
+    assert b"TOPSECRET" not in feedback
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "@partial_credit(10)\ndef test(set_score=None): set_score(0)",
+        "import time\ndef test():\n    while time.process_time() < 0.8: pass",
+    ],
+)
+def test_reference_must_earn_all_within_the_problems_limit(course, test):
+    settings = "limits: {time_limit: 0.1}\ngroups: {all: {tests: [test_a.py]}}"
+    folder = write_problem(course, settings, {"test_a.py": HEAD + test})
+    workspace = Workspace.current()
+    with pytest.raises(UsageError, match="reference solver of p fails the test"):
+        require_fair_tests(open_problem(folder, workspace), workspace)
 
 
 def test_commands_that_need_an_input_refuse(course, right):

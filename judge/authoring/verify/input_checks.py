@@ -8,7 +8,7 @@ from judge.authoring.verify.tasks import CheckBuild
 from judge.engine.session import Session
 from judge.engine.session.validators import Validators
 from judge.engine.tasks.validation import Validate, Validation
-from judge.formats.cases import plain_cases, read_data, read_whole
+from judge.formats.cases import read_data, read_whole, without_unit_tests
 from judge.model.problem import Case
 from judge.text import counted
 
@@ -39,7 +39,7 @@ class InputChecks:
             yield from self._invalid_inputs(validators.without(broken))
 
     def _invalid_inputs(self, validators: Validators) -> Iterator[str]:
-        cases = plain_cases(self._problem.cases)
+        cases = without_unit_tests(self._problem.cases)
         checked = self._session.executor.map(
             Validate(validators.for_case(c.name, c.validator_arguments), read_whole(c.input))
             for c in cases
@@ -64,7 +64,7 @@ class InputChecks:
             yield "problem.yaml states bounds, but no validator checks them. Add a validator.py"
 
     def _line_ends(self) -> Iterator[str]:
-        last_bytes = ((case, _last_byte(case)) for case in plain_cases(self._problem.cases))
+        last_bytes = ((case, _last_byte(case)) for case in without_unit_tests(self._problem.cases))
         if names := [case.name for case, last in last_bytes if last not in (b"", b"\n")]:
             yield Advisory(
                 f"there is no final newline in {_some(names)}, so a program that reads up to "

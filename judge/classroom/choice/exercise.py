@@ -18,6 +18,7 @@ from judge.discovery.programs import is_source_text
 from judge.discovery.ranking import MAX_CANDIDATES
 from judge.engine.session import harness_of, starters_of
 from judge.engine.session.included import IncludedFiles
+from judge.graders.registry import framework_of
 from judge.languages import Toolchains
 from judge.languages.forbidden import Uses
 from judge.languages.python.driver import meant_as
@@ -34,7 +35,7 @@ _MAX_NAMES, _MAX_USES, _MAX_FUNCTIONS = 5, 5, 3
 
 
 class Exercise(Struct, frozen=True):
-    """A problem that has a driver, included files or forbidden names."""
+    """A problem that has a driver, unit tests, included files or forbidden names."""
 
     toolchains: Toolchains
     callers: Callers
@@ -43,10 +44,8 @@ class Exercise(Struct, frozen=True):
     """The drivers of the assignment's other problems use these names of a solution."""
     included: frozenset[str] = frozenset()
     """A package adds files with these names to a submission. The names are in lower case."""
-
-    @property
-    def driver(self) -> Driver | None:
-        return self.callers.python_driver
+    driver: Driver | None = None
+    """What calls a solution in Python: the driver, the unit tests, or both."""
 
     def adapted(self, found: Candidates) -> Candidates:
         """Return the candidates as the driver would call them, if there is a driver."""
@@ -272,13 +271,29 @@ def _flags_of_uses(uses: Uses) -> list[Flag]:
     return flags
 
 
+def _python_caller(problem: Problem, callers: Callers) -> Driver | None:
+    """Return the driver with the names that unit tests use too, or else their stand-in for one."""
+    driver = callers.python_driver
+    if not problem.unit_tests or problem.has_only_tests:
+        return driver
+    harness = framework_of(problem).harness(problem)
+    tests = harness.driver if harness else None
+    if driver and tests:
+        return replace(driver, names=tuple(sorted({*driver.names, *tests.names})))
+    return driver or tests
+
+
 def exercises_of(problems: Sequence[Problem], toolchains: Toolchains) -> dict[str, Exercise]:
-    """Return an exercise for each problem that has a driver, included files or `forbid`."""
+    """Return an exercise for each problem with a driver, tests, included files or `forbid`."""
     callers = {
         problem.name: Callers.of(problem, harness_of(problem), starters_of(problem))
         for problem in problems
     }
-    taken = {name: one.names for name, one in callers.items()}
+    drivers = {problem.name: _python_caller(problem, callers[problem.name]) for problem in problems}
+    taken = {
+        name: callers[name].names.union(driver.names if driver else ())
+        for name, driver in drivers.items()
+    }
     return {
         problem.name: Exercise(
             toolchains,
@@ -286,9 +301,13 @@ def exercises_of(problems: Sequence[Problem], toolchains: Toolchains) -> dict[st
             problem.forbidden,
             frozenset(n for other, names in taken.items() if other != problem.name for n in names),
             frozenset(IncludedFiles(problem).names),
+            drivers[problem.name],
         )
         for problem in problems
-        if callers[problem.name].are_present or problem.forbidden or problem.included
+        if callers[problem.name].are_present
+        or drivers[problem.name]
+        or problem.forbidden
+        or problem.included
     }
 
 

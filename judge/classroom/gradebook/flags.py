@@ -279,20 +279,18 @@ _SENTENCES = MappingProxyType(
         FlagKind.TRICK: "{file} {trick:trick}",
         FlagKind.TRICK_AT_LINE: "{file}, line {line}, {trick:trick}",
         FlagKind.WOULD_EARN: "{file} would earn {score} of {max_score}",
-        FlagKind.NOT_PYTHON: "{file} is in {language}, but the driver can test only Python",
+        FlagKind.NOT_PYTHON: "{file} is in {language}, but the problem can test only Python",
         FlagKind.NO_DRIVER: "{file} is in {language}, but the problem can test only {names:or}",
         FlagKind.DOES_NOT_FIT_DRIVER: "{file} does not fit the problem's driver: {message}",
         FlagKind.FILE_IS_DRIVER: "{file} is the problem's driver, not a solution",
-        FlagKind.UNCALLED_FUNCTIONS: "{file} defines {names}, which no driver is known to call",
-        FlagKind.FAILS_ON_IMPORT: (
-            "{file} fails before the driver can call its functions: {message}"
-        ),
+        FlagKind.UNCALLED_FUNCTIONS: "{file} defines {names}, which no problem is known to call",
+        FlagKind.FAILS_ON_IMPORT: "{file} fails before its functions can be called: {message}",
         FlagKind.DRIVER_CRASHES: (
             "with {file}, the driver crashes on {case}, perhaps by its own fault: {message}. As "
             "it is, it earns {score}"
         ),
         FlagKind.MISSING_FUNCTION: (
-            "the driver finds no {name} in {file}, {parts}. As it is, it earns {score}"
+            "there is no {name} in {file}, {parts}. As it is, it earns {score}"
         ),
         FlagKind.CANNOT_BE_PARSED: "which judge cannot parse",
         FlagKind.DEFINES_SIMILAR_NAME: "which defines {name} on line {line}",

@@ -13,7 +13,7 @@ import msgspec
 from msgspec.structs import replace
 
 from judge.engine.opening import open_problem, require_fair_tests
-from judge.engine.unit_tests import carried_list
+from judge.engine.unit_tests import carried_list, write_framework_files
 from judge.errors import UsageError
 from judge.formats.exported_cases import (
     exported_cases,
@@ -25,7 +25,6 @@ from judge.formats.own.handed_out import files_for_programs
 from judge.formats.problem import unaccounted_files
 from judge.formats.settings import FolderSettings
 from judge.formats.workspace import WORKSPACE_FILE, Workspace
-from judge.languages.java.junit.launcher import carried_jars, write_jars
 from judge.model.problem import Problem
 
 PLAN_FILE = "autograder.json"
@@ -46,12 +45,9 @@ def export_autograder(
     require_new(out)
     require_distinct_names(problems)
     with tempfile.TemporaryDirectory() as scratch:
-        jars = carried_jars(problems)
-        settings = replace(
-            workspace.settings, folders=FolderSettings(), python=None, junit=tuple(jars)
-        )
+        jars = write_framework_files(problems, Path(scratch))
+        settings = replace(workspace.settings, folders=FolderSettings(), python=None, junit=jars)
         course = Workspace(Path(scratch), settings)
-        write_jars(jars, course.root)
         for problem in problems:
             require_fair_tests(problem, workspace)
             _copy_problem(problem, workspace, course)

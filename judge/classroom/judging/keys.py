@@ -6,7 +6,7 @@ from msgspec.structs import asdict, replace
 
 from judge.engine.session import Session
 from judge.execution.rules import Allowances
-from judge.graders.registry import unit_test_grader
+from judge.graders.registry import framework_of
 from judge.hashing import files_digest, key_of
 from judge.model.problem import Case, Group
 from judge.model.program import Program
@@ -15,8 +15,8 @@ from judge.model.program import Program
 class ProblemKeys:
     def __init__(self, session: Session, judge_digest: str) -> None:
         self._judge_digest = judge_digest
-        if plan := session.problem.unit_tests:
-            self._judge_digest += unit_test_grader(plan.files[0].name).version(session.problem)
+        if session.problem.unit_tests:
+            self._judge_digest += framework_of(session.problem).version(session.problem)
         rules, checker = session.rules, session.rules.checker
         self._limits, self._is_confined = rules.limits, session.executor.sandbox.is_full
         self._checker = "".join(tool.program.digest for tool in rules.checkers) or None

@@ -11,6 +11,7 @@ from judge.classroom.gradebook.records import Work
 from judge.classroom.output.listing import file_at
 from judge.decoding import as_text
 from judge.model.diagnosis import Cause, Kind
+from judge.model.problem import Case
 from judge.model.program import Source
 from judge.model.result import REFUSED, CaseResult, GroupResult, RunResult, Verdict
 from judge.report.obstacles import for_author
@@ -113,10 +114,7 @@ def _sections(result: RunResult, style: Style, *, show_secret: bool) -> list[str
     if result.failure and not show_secret:
         if result.failure.verdict is Verdict.JE:
             return []
-        shown = _only_shown(result)
-        if shown.failure != result.failure:  # the input and the finding are about a secret case
-            shown = replace(shown, input_excerpt="", finding=None)
-        result = shown
+        result = _only_shown(result)
     sections = failure_sections(result if show_secret else for_student(result), style)
     texts = ["\n".join(lines) for lines in sections if lines]
     samples = [case for group in result.groups if group.group.is_sample for case in group.cases]
@@ -137,13 +135,31 @@ def _repeating(result: RunResult) -> list[str]:
 
 def _only_shown(result: RunResult) -> RunResult:
     """Return the result with only the cases whose failure students may see."""
+    secret_files = {
+        file.content
+        for group in result.problem.groups
+        for case in group.cases
+        if case.test and not group.shows(case)
+        for file in case.files
+    }
+
+    def may_quote_secret(case: Case, got: CaseResult) -> bool:
+        """True if the program seems to spy, in a test that shares a file with secret tests."""
+        return bool(got.suspicions) and any(file.content in secret_files for file in case.files)
+
     groups = []
     for one in result.groups:
-        pairs = zip(one.group.cases, one.cases, strict=True)
-        if shown := [(case, got) for case, got in pairs if one.group.shows(case)]:
+        shown = [
+            (case, got)
+            for case, got in zip(one.group.cases, one.cases, strict=True)
+            if one.group.shows(case) and not may_quote_secret(case, got)
+        ]
+        if shown:
             cases, results = zip(*shown, strict=True)
             groups.append(GroupResult(replace(one.group, cases=cases, ranges=()), results))
-    return replace(result, groups=tuple(groups))
+    bare = RunResult(result.problem, result.submission, tuple(groups), result.compile_error)
+    # The other fields are about the first failure, so they stay only if that one is shown.
+    return replace(result, groups=bare.groups) if bare.failure == result.failure else bare
 
 
 def shown_tests(result: RunResult) -> Iterator[tuple[CaseResult, str]]:

@@ -21,7 +21,7 @@ from judge.formats.cases import file_digest, read_whole
 from judge.formats.ignored_programs import complaints, refuse_ignored
 from judge.formats.inventory.kinds import is_source_name
 from judge.formats.registry import format_of
-from judge.graders.registry import grader_for, unit_test_grader
+from judge.graders.registry import framework_of, grader_for
 from judge.languages import Toolchains, UnknownLanguageError, family_of, make_program
 from judge.model.diagnosis import Puzzle
 from judge.model.problem import Case, Group, Problem, Start
@@ -43,8 +43,8 @@ OnProgress = Callable[[int, int], None]
 
 def harness_of(problem: Problem) -> Harness | None:
     """Return the wrapper of the problem's solutions. Ordinary cases decide it, if there are any."""
-    if problem.unit_tests and problem.has_only_tests:
-        return unit_test_grader(problem.unit_tests.files[0].name).harness(problem)
+    if problem.has_only_tests:
+        return framework_of(problem).harness(problem)
     return grader_for(problem).harness(problem)
 
 
@@ -122,8 +122,8 @@ class Session:
         if self.handed_out:
             program = self.handed_out.added_to(program)
         program = self.grader.prepare(self.problem, program)
-        if plan := self.problem.unit_tests:
-            program = unit_test_grader(plan.files[0].name).prepare(self.problem, program)
+        if self.problem.unit_tests:
+            program = framework_of(self.problem).prepare(self.problem, program)
         source, language = program.source, program.language
         if language.family != "python" or source.harness or not self.harness:
             return program

@@ -38,7 +38,8 @@ def read_groups(cases: list[Case], settings: ProblemSettings, path: Path) -> tup
         for name, group in stated.items()
     )
     for group in groups:
-        _require_fitting_points(group, path)
+        if not stated[group.name].tests:  # it is checked when its tests are listed
+            require_fitting_points(group, path)
     if not any(group.requires for group in groups):
         return groups
     from judge.formats.own.requirements import in_required_order
@@ -46,7 +47,7 @@ def read_groups(cases: list[Case], settings: ProblemSettings, path: Path) -> tup
     return in_required_order(groups, path)
 
 
-def _require_fitting_points(group: Group, path: Path) -> None:
+def require_fitting_points(group: Group, path: Path) -> None:
     """Raise UsageError if a case would not be worth the points that the setter wrote for it."""
     written = [case for case in group.cases if case.is_written or case.settings_file]
     if all(case.points is None for case in written):

@@ -6,20 +6,19 @@ Only a test framework can list the tests in a file. So a problem is first read w
 
 import keyword
 import math
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from judge.errors import UsageError, suggestion
-from judge.formats.cases import SAMPLE
+from judge.formats.cases import NO_ANSWER, SAMPLE
 from judge.formats.format import PROBLEM_FILE
+from judge.formats.own.groups import require_fitting_points
 from judge.formats.own.unit_test_files import ProblemFiles, is_named_like_tests
 from judge.formats.settings import ProblemSettings
 from judge.model.problem import FULL_SCORE, Case, Group, Problem, UnitTest, UnitTestPlan
 
-_NO_DATA = Path(os.devnull)
 _MAX_NAMED = 3
 
 
@@ -70,7 +69,7 @@ def _file_of(selector: str) -> str:
     return selector.partition("::")[0]
 
 
-def _selects(selector: str, test: UnitTest) -> bool:
+def selects(selector: str, test: UnitTest) -> bool:
     """True if the selector names the test, or its file, class or parametrised function."""
     return test.id == selector or test.id.startswith((f"{selector}::", f"{selector}["))
 
@@ -82,6 +81,7 @@ def with_tests(problem: Problem, tests: Sequence[UnitTest]) -> Problem:
     chosen = {name: _selected(problem, name, selectors, tests) for name, selectors in plan.groups}
     has_weights = any(test.weight is not None for found in chosen.values() for test in found)
     groups = [_with_cases(group, chosen.get(group.name, ()), plan) for group in problem.groups]
+    groups = _without_secret_data(problem, groups)
     remarks = list(_remarks(problem, tests, chosen))
     if has_weights:
         groups = _with_weighted_points(groups, plan)
@@ -91,6 +91,8 @@ def with_tests(problem: Problem, tests: Sequence[UnitTest]) -> Problem:
             for group in groups
             if not (group.points or group.is_sample or group.name in plan.states_points)
         )
+    for group in groups:
+        require_fitting_points(group, problem.folder / PROBLEM_FILE)
     if problem.has_only_tests and (unused := problem.judging_programs):
         remarks.append(f"{unused[0]} has no effect, as {problem.name} has only unit tests")
     return replace(
@@ -107,7 +109,7 @@ def _selected(
     key = f"{problem.folder / PROBLEM_FILE}: groups.{group}.tests"
     found: dict[UnitTest, None] = {}
     for selector in selectors:
-        matches = [test for test in tests if _selects(selector, test)]
+        matches = [test for test in tests if selects(selector, test)]
         if not matches and "::" in selector:
             advice = suggestion(selector, (test.id for test in tests))
             raise UsageError(f"{key} names '{selector}', which is no test. {advice}")
@@ -124,8 +126,8 @@ def _with_cases(group: Group, tests: Sequence[UnitTest], plan: UnitTestPlan) -> 
     cases = (
         Case(
             f"{group.name}/{test.id}",
-            _NO_DATA,
-            _NO_DATA,
+            NO_ANSWER,
+            NO_ANSWER,
             files=files[test.file],
             checks_output=False,
             points=(test.weight or 0.0) if is_weighted else None,
@@ -135,6 +137,27 @@ def _with_cases(group: Group, tests: Sequence[UnitTest], plan: UnitTestPlan) -> 
     )
     scoring = "cases" if is_weighted and group.name not in plan.states_scoring else group.scoring
     return replace(group, cases=(*group.cases, *cases), scoring=scoring)
+
+
+def _without_secret_data(problem: Problem, groups: list[Group]) -> list[Group]:
+    """Take the data of other files' secret tests from each test that is marked as visible.
+
+    The files of a sample have been chosen in this way already.
+    """
+    assert problem.unit_tests
+    tests = [(group, case, case.test) for group in groups for case in group.cases if case.test]
+    secret = {test.file for group, case, test in tests if not group.shows(case)}
+    shown = {test.file for group, _, test in tests if test.is_visible and not group.is_sample}
+    available = ProblemFiles(problem, problem.unit_tests.module)
+    safe = {name: available.safe_to_show(name, secret) for name in shown if secret - {name}}
+
+    def reduced(case: Case) -> Case:
+        if not (case.test and case.test.is_visible and case.test.file in safe):
+            return case
+        kept = safe[case.test.file]
+        return replace(case, files=tuple(file for file in case.files if file.name in kept))
+
+    return [replace(group, cases=tuple(map(reduced, group.cases))) for group in groups]
 
 
 def _with_weighted_points(groups: Sequence[Group], plan: UnitTestPlan) -> list[Group]:

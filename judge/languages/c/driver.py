@@ -18,14 +18,13 @@ from judge.model.program import CompiledDriver, Source
 from judge.syntax.c.outline import (
     Entity,
     Outline,
-    Replacement,
     Sort,
     included_path,
     outline_of,
     renamings,
     undefined_in,
 )
-from judge.syntax.trees import edited, text_of, walk
+from judge.syntax.trees import Replacement, edited, replacement, text_of, walk
 
 _SOURCES = (".c", ".cpp", ".cc", ".cxx", ".c++")
 _ALIASES = ("type_definition", "alias_declaration")
@@ -54,7 +53,7 @@ class Joining:
 
     def joined(self) -> Source:
         """Return the whole program. The student's file remains its entry."""
-        files = {name: text for name, text in self._files.items() if not self._is_replaced(name)}
+        files = {name: text for name, text in self._files.items() if not self._isreplacement(name)}
         for name in self._files.keys() - files.keys():
             place = self._places[self._replacement_of(name)]
             if posixpath.dirname(name) != posixpath.dirname(place):
@@ -86,7 +85,7 @@ class Joining:
         headers = (other for other in self.theirs if other != self.driver.name)
         return next((other for other in headers if posixpath.basename(other).lower() == base), "")
 
-    def _is_replaced(self, name: str) -> bool:
+    def _isreplacement(self, name: str) -> bool:
         return name != self._source.entry and bool(self._replacement_of(name))
 
     def _students_files_for_driver(self) -> dict[str, str]:
@@ -126,7 +125,7 @@ class Joining:
             outline = self._outline(name)
             offered = self._functions_for_driver(outline)
             is_copy = _is_named_like(name, self.driver.name) and outline.main and not offered
-            if not (is_copy or taken & offered or self._is_replaced(name)):
+            if not (is_copy or taken & offered or self._isreplacement(name)):
                 units.append(name)
         return units
 
@@ -291,11 +290,7 @@ def _tokens(node: Node) -> list[str]:
 
 def _without_definition(kind: Entity) -> Replacement:
     """Return the edit that leaves only the name of a class, or removes a `typedef`."""
-    return _replaced(kind.node.child_by_field_name("body") or kind.node, b"")
-
-
-def _replaced(node: Node, text: bytes) -> Replacement:
-    return node.start_byte, node.end_byte, text + b"\n" * text_of(node).count("\n")
+    return replacement(kind.node.child_by_field_name("body") or kind.node, b"")
 
 
 def _as_prototypes(outline: Outline, callbacks: list[Entity]) -> Iterator[Replacement]:
@@ -303,4 +298,4 @@ def _as_prototypes(outline: Outline, callbacks: list[Entity]) -> Iterator[Replac
     for one in outline.defined:
         body = one.node.child_by_field_name("body")
         if body and not one.scope and any(_is_same(one, other) for other in callbacks):
-            yield _replaced(body, b";")
+            yield replacement(body, b";")

@@ -12,11 +12,10 @@ from tree_sitter import Node
 from judge.decoding import as_utf8
 from judge.model.program import Source
 from judge.syntax.java.outline import TYPE_DECLARATIONS, JavaOutline, outline_of, path_of
-from judge.syntax.trees import edited, parse_start, text_of, walk
+from judge.syntax.trees import Replacement, edited, parse_start, replacement, text_of, walk
 
 _FOLDER = ".problem"
 _MEMBERS = ("method_declaration", "constructor_declaration", "field_declaration")
-_Replacement = tuple[int, int, bytes]
 
 
 def joined(source: Source) -> Source:
@@ -93,14 +92,10 @@ def _name_of(declaration: Node) -> str:
     return text_of(declaration.child_by_field_name("name"))
 
 
-def _without_types(text: bytes, names: set[str]) -> Iterator[_Replacement]:
+def _without_types(text: bytes, names: set[str]) -> Iterator[Replacement]:
     for top in _top_types(text):
         if _name_of(top) in names:
-            yield _blank(top)
-
-
-def _blank(node: Node) -> _Replacement:
-    return node.start_byte, node.end_byte, b"\n" * text_of(node).count("\n")
+            yield replacement(top)
 
 
 def _moved(
@@ -114,7 +109,7 @@ def _moved(
     edits, imported = [], set()
     for top in root.children:
         if top.type == "package_declaration":
-            edits.append(_blank(top))
+            edits.append(replacement(top))
         elif top.type == "import_declaration":
             imported.add(path_of(top).rpartition(".")[2])
             edits += _corrected_import(top, packages)
@@ -128,11 +123,11 @@ def _moved(
     return head.encode() + edited(text, edits)
 
 
-def _corrected_import(declaration: Node, packages: Mapping[str, str]) -> Iterator[_Replacement]:
+def _corrected_import(declaration: Node, packages: Mapping[str, str]) -> Iterator[Replacement]:
     """Yield the edit that imports a student's class from the package in which it really is."""
     path = path_of(declaration)
     package, _, name = path.rpartition(".")
     if name in packages and not path.startswith(("java.", "javax.")) and package != packages[name]:
-        start, end, lines = _blank(declaration)
+        start, end, lines = replacement(declaration)
         corrected = f"import {packages[name]}.{name};" if packages[name] else ""
         yield start, end, corrected.encode() + lines

@@ -8,10 +8,7 @@ from msgspec import Struct, field
 from tree_sitter import Node
 
 from judge.syntax.limits import MAX_PARSED_BYTES
-from judge.syntax.trees import called_name, parse_start, parts, text_of, walk
-
-Replacement = tuple[int, int, bytes]
-"""The start and the end of a part of a text, and what takes its place."""
+from judge.syntax.trees import Replacement, called_name, parse_start, parts, text_of, walk
 
 _MAX_BYTES = 4 * MAX_PARSED_BYTES
 _NAMES = ("identifier", "type_identifier", "namespace_identifier", "field_identifier")

@@ -3,15 +3,13 @@
 import functools
 import io
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from judge.errors import UsageError
 from judge.hashing import files_digest
-from judge.languages.java.javac import is_java
-from judge.model.problem import Problem
 from judge.model.program import JUnit
 
 _LAUNCHER_CLASS = "org/junit/platform/launcher/core/LauncherFactory.class"
@@ -31,20 +29,6 @@ def read_jars(paths: Sequence[Path]) -> JUnit:
     if not paths:
         raise UsageError(f"tests in Java need JUnit's console launcher. {_ADVICE}")
     return _read_jars(tuple(paths), tuple(map(_stamp, paths)))
-
-
-def carried_jars(problems: Iterable[Problem]) -> dict[str, bytes]:
-    """Return the jars that an export of these problems needs, by their paths in its folder."""
-    for plan in (problem.unit_tests for problem in problems):
-        if plan and is_java(plan.files[0].name):
-            return {f"junit/{name}": content for name, content in read_jars(plan.junit).jars}
-    return {}
-
-
-def write_jars(jars: Mapping[str, bytes], folder: Path) -> None:
-    for name, content in jars.items():
-        (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_bytes(content)
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:
