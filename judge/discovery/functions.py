@@ -5,6 +5,7 @@ A solution to such a problem only defines things, so it need not look like a pro
 
 import ast
 from collections.abc import Iterable, Iterator, Sequence
+from posixpath import basename
 from typing import Self
 
 from msgspec import Struct
@@ -12,6 +13,7 @@ from msgspec.structs import replace
 
 from judge.decoding import as_utf8
 from judge.discovery.candidate import Candidate
+from judge.discovery.file_names import is_test, is_version_of
 from judge.discovery.programs import Discovery
 from judge.formats.own.handed_out import files_for_programs
 from judge.languages.python.guest.start import MODULE
@@ -36,11 +38,17 @@ class Callers(Struct, frozen=True):
     """The sources that the teacher gave to the students."""
     module: str = ""
     """The name under which unit tests import a solution, without its package."""
+    test_files: frozenset[str] = frozenset()
+    """The names, without folders, of the unit tests' files and of their helpers."""
 
     @classmethod
     def of(cls, problem: Problem, harness: Harness | None, starters: Sequence[bytes]) -> Self:
-        module = problem.unit_tests.module.rpartition(".")[2] if problem.unit_tests else ""
-        return cls(harness, problem.compiled_drivers, _java_tests_of(problem), starters, module)
+        callers = cls(harness, problem.compiled_drivers, _java_tests_of(problem), starters)
+        if not (plan := problem.unit_tests):
+            return callers
+        names = (file.name for test in plan.files for file in test.files if is_test(file.name))
+        module = plan.module.rpartition(".")[2]
+        return replace(callers, module=module, test_files=frozenset(map(basename, names)))
 
     @property
     def python_driver(self) -> Driver | None:
@@ -103,9 +111,28 @@ class Callers(Struct, frozen=True):
             if toolchains.family(candidate.language).name != "python" or candidate.entry in helpers:
                 continue
             is_starter = self._is_starter(candidate)
-            has_helpers = candidate in named and len(candidate.uses) > 1
             for one in _with_harness(candidate, self.harness, is_unchanged_starter=is_starter):
-                yield replace(one, is_program=True) if has_helpers else one
+                if candidate in named:
+                    yield replace(one, is_program=True) if len(candidate.uses) > 1 else one
+                elif self.module:
+                    yield from self._other_file(one, named)
+                else:
+                    yield one
+
+    def _other_file(self, candidate: Candidate, named: Sequence[Candidate]) -> Iterator[Candidate]:
+        """Yield a file that the unit tests do not import by its name, if it may be the solution.
+
+        If the teacher has named the module and the student has that file, another attempt is only a
+        fallback: a person is asked if it earns more.
+        """
+        entry = candidate.entry
+        if is_test(entry) and (basename(entry) in self.test_files or not candidate.is_program):
+            return
+        is_version = any(is_version_of(entry, one.entry) for one in named)
+        if not named or is_version or self.module == MODULE:
+            yield candidate
+        elif candidate.is_program:
+            yield replace(candidate, is_fallback=True)
 
     def _libraries(self, discovery: Discovery, toolchains: Toolchains) -> Iterator[Candidate]:
         if not (self.drivers or self.java_tests):

@@ -71,7 +71,9 @@ class SetterPrograms:
         return next((driver for driver in drivers if folder / driver.name == path), None)
 
     def _source(self, path: Path) -> Source:
-        source = read_source(path, self._toolchains.extensions, follow_links=True)
+        plan, extensions = self._problem.unit_tests, self._toolchains.extensions
+        imported = f"{plan.module.rpartition('.')[2]}.py" if plan else ""
+        source = read_source(path, extensions, follow_links=True, main_name=imported)
         return with_constants(self._format.tidy_source(source), self._problem.constants)
 
     def _stated(self, path: Path) -> ProgramSettings:

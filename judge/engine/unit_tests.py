@@ -106,7 +106,7 @@ def _tests_in(file: UnitTestFile, module: str, session: Session) -> list[UnitTes
 
 
 def require_passable_tests(problem: Problem, toolchains: Toolchains, sandbox: Sandbox) -> None:
-    """Raise UsageError if the reference solver fails one of the problem's tests.
+    """Raise UsageError if the reference solver earns nothing on one of the problem's tests.
 
     Such a test would cost right programs their points. It may pass elsewhere, as when it needs an
     earlier test, a second process or more time than the problem allows.
@@ -126,7 +126,7 @@ def require_passable_tests(problem: Problem, toolchains: Toolchains, sandbox: Sa
             return
         result = session.judge(reference, [Group("", tests)], run_all=True)
     for case in result.cases:
-        if case.verdict is not Verdict.AC:
+        if case.verdict is not Verdict.AC and not case.share:
             lacks_file = case.cause and case.cause.name == "FileNotFoundError"
             raise UsageError(
                 f"the reference solver of {problem.name} fails the test {visible(case.name)}: "

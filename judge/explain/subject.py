@@ -30,7 +30,7 @@ def require_python(program: Program) -> None:
     if program.language.family != "python":
         raise UsageError(
             f"{program.source.name} is in {program.language.name}, and judge can edit only Python. "
-            "`judge stress` finds the smallest failing input in any language."
+            "`judge stress` finds the smallest failing input in any language, if cases have inputs."
         )
 
 

@@ -23,16 +23,23 @@ class UnknownLanguageError(UsageError):
 
 
 def read_source(
-    path: Path, extensions: tuple[str, ...] = (".py",), *, follow_links: bool = False
+    path: Path,
+    extensions: tuple[str, ...] = (".py",),
+    *,
+    follow_links: bool = False,
+    main_name: str = "",
 ) -> Source:
     """Read one file, or a folder that is one program as in an ICPC package.
 
     A student's folder may hold several programs, so `judge.discovery` reads that instead.
+    If the folder has a file called `main_name`, at any depth, that is its main file.
     """
     with _reading(path):
         if path.is_dir():
-            entry = _entry(path, extensions, follow_links)
-            return Source(str(path), read_folder(path, follow_links), entry, is_folder=True)
+            files = read_folder(path, follow_links)
+            named = [name for name, _ in files if name.rpartition("/")[2] == main_name]
+            entry = min(named, key=len) if named else _entry(path, extensions, follow_links)
+            return Source(str(path), files, entry, is_folder=True)
         name = without_txt(path.name)  # a compiler goes by the extension
         return Source(str(path), ((name, _read(path, MAX_SOURCE_MB * MIB)),), name)
 

@@ -52,9 +52,10 @@ def explanation_report(explanation: Explanation, style: Style, *, show_fix: bool
     sections = [[f"{heading}: {style.verdict(verdict)} ({verdict_name(verdict)})"]]
     if verdict is Verdict.AC:
         passed = counted(len(result.cases), "case")
-        sections.append(
-            [f"It passes the {passed} here. `judge stress` looks for one that it fails."]
+        advice = (
+            "" if result.problem.has_only_tests else " `judge stress` looks for one that it fails."
         )
+        sections.append([f"It passes the {passed} here.{advice}"])
     sections += failure_sections(result, style)
     if result.failure and explanation.suspects:
         sections += suspect_sections(

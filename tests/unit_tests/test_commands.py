@@ -171,12 +171,45 @@ def test_cases_and_tests_in_one_problem_keep_secrets_and_ask_a_person(course):
         "import time\ndef test():\n    while time.process_time() < 0.8: pass",
     ],
 )
-def test_reference_must_earn_all_within_the_problems_limit(course, test):
+def test_reference_must_earn_points_within_the_problems_limit(course, test):
     settings = "limits: {time_limit: 0.1}\ngroups: {all: {tests: [test_a.py]}}"
     folder = write_problem(course, settings, {"test_a.py": HEAD + test})
     workspace = Workspace.current()
     with pytest.raises(UsageError, match="reference solver of p fails the test"):
         require_fair_tests(open_problem(folder, workspace), workspace)
+
+
+def test_partial_credit_may_stay_partial_for_the_reference(course):
+    test = f"{HEAD}@partial_credit(10)\ndef test(set_score=None): set_score(4)"
+    write_problem(course, "groups: {all: {tests: [test_a.py]}}", {"test_a.py": test})
+    course.write("class/ann.py", ADD)
+    assert totals_of_class(course) == {"ann": 4}
+
+
+def totals_of_class(course):
+    command(course, "grade", "class", "p", "--out", "out")
+    students = json.loads((course.root / "out/results.json").read_text())["students"]
+    return {student["student"]: student["total"] for student in students}
+
+
+def test_file_that_the_tests_name_is_the_solution(course):
+    test = """\
+        from shop.cart import add
+        from shop.units import ONE
+        from tests.test_constants import *
+        def test_add(): assert add(ONE, ONE) == TWO
+        def test_none(): assert add(0, 0) in (0, None)
+        """
+    files = {"tests/test_a.py": test, "tests/test_constants.py": "TWO = 2", "tests/__init__.py": ""}
+    write_problem(course, "module: shop.cart\nscoring: cases\ngroups: {g: {tests: [tests]}}", files)
+    (course.root / "reference/p/solve.py").unlink()
+    stub = "def add(a, b):\n    pass\n"
+    carts = {"reference/p/mine": ADD, "class/ann": ADD, "class/bob": stub, "class/cat": stub}
+    for folder, cart in carts.items():
+        for name, text in {**files, "shop/cart.py": cart, "shop/units.py": "ONE = 1"}.items():
+            course.write(f"{folder}/{name}", text)
+    course.write("class/cat/shop/main.py", ADD)
+    assert totals_of_class(course) == {"ann": 100, "bob": 50, "cat": None}
 
 
 def test_commands_that_need_an_input_refuse(course, right):

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from judge.classroom.choice.candidates import Candidates, FlaggedFiles, flagged
 from judge.classroom.gradebook.flags import Flag, FlagKind, failure_facts
 from judge.discovery.candidate import Candidate
-from judge.discovery.file_names import is_main
+from judge.discovery.file_names import is_main, is_test
 from judge.discovery.functions import Callers
 from judge.discovery.libraries import functions_in
 from judge.discovery.programs import is_source_text
@@ -123,7 +123,7 @@ class Exercise(Struct, frozen=True):
             if not (language and is_source_text(content) and may_be_meant(name)):
                 continue
             if self.callers.can_call(language, self.toolchains):
-                if not has_candidate:
+                if not (has_candidate or (self.callers.module and is_test(name))):
                     yield flagged(FlagKind.FILE_IS_DRIVER, item, file=item.name)
             elif (known := tuple(self.callers.languages)) == ("Python",):
                 yield flagged(FlagKind.NOT_PYTHON, item, file=item.name, language=language)

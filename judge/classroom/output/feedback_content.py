@@ -124,7 +124,7 @@ def _hints(
     failures = (result.compile_error, result.failure)
     given = {one.hint.text for one in failures if one and one.hint} if explained else set()
     hints += (hint for hint in of_groups if hint.strip() and hint not in given)
-    if result.failure and not explained:
+    if result.failure and not explained and not result.case_named(result.failure.name).test:
         hints.append(_HIDDEN)
     return tuple(dict.fromkeys(hints))
 

@@ -41,7 +41,7 @@ READS_ON_IMPORT = Hint(
 )
 EXITS = Hint(
     "ends the program itself",
-    "exit() ends the driver too, before it has printed your result. Use `return` instead.",
+    "exit() also ends the code that called yours, before it has your result. Use `return` instead.",
 )
 _FOR_FAULT = MappingProxyType(
     {

@@ -115,7 +115,14 @@ def _selected(
             raise UsageError(f"{key} names '{selector}', which is no test. {advice}")
         found |= dict.fromkeys(matches)
     if not (judged := [test for test in found if not test.left_out]):
-        raise UsageError(f"{key} selects no test that can be run. Add one to {selectors[0]}.")
+        if found:
+            first = next(iter(found))
+            assert first.left_out
+            raise UsageError(
+                f"{key} selects only tests that are left out, such as {first.id}: "
+                f"{first.left_out.reason}. Remove that mark."
+            )
+        raise UsageError(f"{key} selects no test. Name files whose functions start with `test`.")
     return judged
 
 
