@@ -26,7 +26,8 @@ def scored(course, *dismissals):
 def dismissal(course, *, by_release_02=False):
     (flag,) = scored(course).grades[0].parts["p"].flags
     if by_release_02:
-        flag = read_flag(flag.sentence)
+        as_in_02 = "before the driver can call its functions"
+        flag = read_flag(flag.sentence.replace("before its functions can be called", as_in_02))
     return Dismissal(student="ann", problem="p", flag=flag)
 
 
