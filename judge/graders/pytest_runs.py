@@ -189,13 +189,15 @@ class PytestRuns:
         if is_cold:
             spare = _COLD_START_SECONDS / limits.stop_factor
             limits = replace(limits, cpu_seconds=limits.cpu_seconds + spare)
+        code = self._compiled(sources)
+        entry_code = code.pop(BYTECODE_FILE)
         request |= {
             "key": key,
             "is_cold": is_cold,
             "seed": zlib.crc32(os.fsencode(str(request["file"]))),
             "module": self._module,
             "entry": entry,
-            "code": self._compiled(sources),
+            "code": code,
             "teacher_files": list(self.teachers),
             "private": [name for name in sources if self._is_private(name)],
             "teacher_uses_any": any(b"ANY" in text for text in sources.values()),
@@ -203,7 +205,7 @@ class PytestRuns:
             "student_modules": sorted(self._modules_beside(posixpath.basename(entry))),
         }
         digest = f"{solution.runnable.digest} {self._digest} {self._module} {list(self._finished)}"
-        runnable = solution.worker.build_once(digest, lambda: self._laid_out(digest))
+        runnable = solution.worker.build_once(digest, lambda: self._laid_out(digest, entry_code))
         assert isinstance(runnable, Runnable)
         outcome, output = self._start(runnable, limits, request)
         return _read_output(outcome, output, key)
@@ -232,30 +234,34 @@ class PytestRuns:
         return self._solution.worker.runner(f"{self._solution.role}'s tests", language, preloads)
 
     def _compiled(self, sources: dict[str, bytes]) -> dict[str, bytes]:
-        """Return the code of the teacher's sources. It is compiled once for all students."""
+        """Return the code of the teacher's sources, and as `BYTECODE_FILE` that of the entry.
+
+        It is compiled once for all students.
+        """
         own = self._solution.program.language
 
         def make() -> Runnable:
             files = ((_ENTRY, _ENTRY_TEXT),)
             compiler = Runnable("pytest", files, _ENTRY, _with_pytest(own), workdir=WORKDIR)
-            request = {"action": "compile", "sources": sources}
+            request = {"action": "compile", "entry": _ENTRY_TEXT, "sources": sources}
             outcome, output = self._start(compiler, TOOL_LIMITS, request)
             if outcome.exit_code or outcome.stopped:
                 why = f"pytest does not start in {own.run[0]}: {last_line(outcome.stderr)}"
                 raise JudgeError(why) if own.release >= _LENT_FROM else NoPytestError(own)
-            return replace(compiler, files=tuple(marshal.loads(output).items()))
+            entry_code, code = marshal.loads(output)
+            return replace(compiler, files=(*code.items(), (BYTECODE_FILE, entry_code)))
 
         built = self._solution.worker.build_once(f"{own.run[0]} {self._digest}", make)
         assert isinstance(built, Runnable)
         return dict(built.files)
 
-    def _laid_out(self, digest: str) -> Runnable:
+    def _laid_out(self, digest: str, entry_code: bytes) -> Runnable:
         """Return the student's program, with the tests' working folder added to it."""
         built, entry = self._solution.runnable, self._solution.program.source.entry
         solution = {self._module.replace(".", "/") + ".py": dict(built.files)[entry]}
         given = solution | self.teachers | self._finished
         working = dict(_without_clashes(self._students, given)) | given
-        files = {name: text for name, text in built.files if name != BYTECODE_FILE}
+        files = dict(built.files) | {BYTECODE_FILE: entry_code}
         files |= {f"{WORKDIR}/{name}": text for name, text in working.items()}
         files |= {_ENTRY: _ENTRY_TEXT, START_PATH: Path(start.__file__).read_bytes()}
         files = {name: text for name, text in files.items() if not name.startswith(".problem/__")}

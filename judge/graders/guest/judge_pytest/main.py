@@ -47,7 +47,8 @@ class _Channel:
 def main() -> NoReturn:
     request = _take_request()
     if request["action"] == "compile":
-        sys.stdout.buffer.write(marshal.dumps(compile_tests(request["sources"]), 4))
+        entry = marshal.dumps(compile(request["entry"], "", "exec", dont_inherit=True))
+        sys.stdout.buffer.write(marshal.dumps((entry, compile_tests(request["sources"])), 4))
         _leave()
     channel, root = _Channel(request["key"]), os.getcwd()
     if request["is_cold"]:

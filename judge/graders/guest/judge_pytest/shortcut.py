@@ -14,6 +14,7 @@ import ast
 import functools
 import inspect
 import logging
+import marshal
 import os
 import sys
 import unittest
@@ -51,7 +52,8 @@ def shortcut_to(item: Any) -> str:
         is_exact = len(repr(call)) < _MAX_LENGTH and ast.literal_eval(repr(call)) == call
     except (ValueError, SyntaxError):
         return ""
-    return repr(call) if is_exact else ""
+    # To parse the text again would be a tenth of a short test's time. Every Python reads version 2.
+    return marshal.dumps(ast.literal_eval(repr(call)), 2).hex() if is_exact else ""
 
 
 def _shape_of(module: Any, names: list[str]) -> tuple[int, int] | None:
@@ -123,7 +125,7 @@ def _states_parameters(decorator: ast.expr) -> bool:
 
 def passes_directly(path: str, shortcut: str) -> tuple[bool, float | None]:
     """Run the test in the file at `path`. Return whether it passed, and any score that it set."""
-    module_name, names, parameters, shape = ast.literal_eval(shortcut)
+    module_name, names, parameters, shape = marshal.loads(bytes.fromhex(shortcut))
     for _ in module_name.split("."):
         path = os.path.dirname(path)
     if path not in sys.path:
