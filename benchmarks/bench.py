@@ -40,8 +40,8 @@ class Row:
         )
 
     def cells(self) -> tuple[str, str, str, str]:
-        target = "" if self.at_most is None else f"at most {self.at_most:g}"
-        target += "" if self.at_least is None else f"at least {self.at_least:g}"
+        bounds = (("at least", self.at_least), ("at most", self.at_most))
+        target = ", ".join(f"{words} {bound:g}" for words, bound in bounds if bound is not None)
         shown = f"{self.value:.3g}" if self.value < 1000 else f"{self.value:.0f}"
         return (
             self.what,

@@ -57,10 +57,14 @@ def write_class(folder: Path) -> None:
 
 
 def measure(bench: Bench) -> Iterator[Row]:
-    folder = bench.work / "unit-tests"
+    folder, stated = bench.work / "unit-tests", bench.work / "unit-tests-stated"
     write_class(folder)
+    write_class(stated)
+    (stated / "judge.yaml").write_text(f"version: 1\npython: {json.dumps(str(bench.python))}\n")
+    grade = f"rm -rf out\n{bench.judge} grade class jar --out out --jobs 2"
     commands = {
-        "judge": f"cd {folder}\nrm -rf out\n{bench.judge} grade class jar --out out --jobs 2",
+        "judge": f"cd {folder}\n{grade}",
+        "stated": f"cd {stated}\n{grade}",
         "bare": f"cd {folder}\n" + _BARE_LOOP.format(pytest=bench.judge.with_name("pytest")),
     }
     seconds = bench.medians(commands, min(bench.rounds, 3))
@@ -71,3 +75,4 @@ def measure(bench: Bench) -> Iterator[Row]:
     yield Row("judge grade", seconds["judge"], "s")
     yield Row("a bare loop of pytest", seconds["bare"], "s")
     yield Row("judge, as a share of the bare loop", seconds["judge"] / seconds["bare"], at_most=0.5)
+    yield Row("the same, with `python` stated", seconds["stated"] / seconds["bare"])
