@@ -50,8 +50,11 @@ def _beside_busy_loops(rivals):
 
 @pytest.fixture
 def short_clock(monkeypatch):
-    """The limit on the clock is 0.3 s, so a run is given up after 0.9 s."""
-    monkeypatch.setattr(Limits, "wall_seconds", 0.3)
+    """The limit on the clock is 0.6 s, so a run is given up after 1.8 s.
+
+    Waits for a core are sampled, and can be 0.2 s short. A real limit is over 1 s.
+    """
+    monkeypatch.setattr(Limits, "wall_seconds", 0.6)
 
 
 @pytest.mark.parametrize("has_child", [False, True])
@@ -65,7 +68,7 @@ def test_starved_run_is_the_machines_failure(make_bench, short_clock, has_child)
 def test_busy_child_does_not_pass_for_a_starved_one(make_bench, short_clock, monkeypatch):
     monkeypatch.setattr(monitor, "_MOST_SLOWDOWN", 30)  # other tests may be running
     bench = make_bench(allow_processes=True)
-    source = "import os\nif os.fork(): os.wait(); os._exit(0)\n" + SPIN.format(1)
+    source = "import os\nif os.fork(): os.wait(); os._exit(0)\n" + SPIN.format(3)
     outcome, printed = bench.run(bench.program(source), cpu_seconds=5)
     assert (outcome.stopped, outcome.waited_for_core, printed) == (Stop.WALL, False, "")
 
@@ -110,10 +113,10 @@ def test_busy_machine_changes_no_verdict(course, source, verdict):
 @pytest.mark.slow
 def test_starved_student_has_no_grade_until_a_regrade(course, monkeypatch):
     course.problem()
-    course.write("class/ann/p.py", SPIN.format(0.25))
+    course.write("class/ann/p.py", SPIN.format(0.5))
     grade = ("grade", "class", "p", "--out", "out", "-j1")
     with monkeypatch.context() as patch, one_core(rivals=9):
-        patch.setattr(Limits, "wall_seconds", property(lambda s: 0.3 if s.cpu_seconds < 5 else 30))
+        patch.setattr(Limits, "wall_seconds", property(lambda s: 0.6 if s.cpu_seconds < 5 else 30))
         command(course, *grade)
     assert "too busy" in (course.root / "out/grades.csv").read_text()
     assert stored_results() == []
