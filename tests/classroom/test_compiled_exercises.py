@@ -28,6 +28,7 @@ def hand_ins(students):
     }
 
 
+@pytest.mark.slow
 def test_hand_ins_in_c(course, grade):
     tool("gcc")
     course.problem({"1": ("1 2\n", "3\n")}, "handout: [p.h, p.c]")

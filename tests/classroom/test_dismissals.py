@@ -69,6 +69,7 @@ def test_another_error_after_a_change_of_the_driver_is_asked_again(
     assert total(course, seen) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("by_release_02", [False, True])
 def test_another_clash_of_symbols_is_asked_again(course, grade, by_release_02):
     tool("gcc")

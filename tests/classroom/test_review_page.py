@@ -107,6 +107,7 @@ def test_nothing_done_while_an_answer_is_awaited_is_lost(course, grade, review, 
     assert [one["text"] for one in comments] == ["first", "second, just under"]
 
 
+@pytest.mark.slow
 def test_sorted_order_holds_while_points_are_given(grade, review, page, expect):
     grade({f"{name}.py": f"{HALF}# {name}\n" for name in "abc"}, problems=("add",))
     page.goto(review().address + "students")

@@ -101,6 +101,7 @@ def test_words_and_line_ends_are_those_of_the_pattern(text):
     assert words_and_line_ends(text) == re.findall(rb"\S+|\n", text)
 
 
+@pytest.mark.slow
 @given(
     st.from_regex(r"-?(0|[1-9][0-9]{0,24})(\.[0-9]{1,24})?([eE][-+]?[0-9]{1,2})?", fullmatch=True)
 )

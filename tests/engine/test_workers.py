@@ -80,6 +80,7 @@ def test_api_forks_nothing_of_its_caller(course):
     assert subprocess.check_output([sys.executable, "-c", caller]) == b"AC\n"
 
 
+@pytest.mark.slow
 def test_each_of_many_programs_is_compiled_once_even_with_no_cache(course):
     course.problem({f"{group}/1": ("", "ok") for group in "abc"})
     log = course.root / "compiled"

@@ -126,6 +126,7 @@ def test_class_in_a_header_that_the_student_writes(run):
     assert run({"driver.cpp": driver}, files).verdict is Verdict.AC
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "driver", "source", "fault"),
     [

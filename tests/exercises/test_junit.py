@@ -70,6 +70,7 @@ def verdicts(cases):
     return {name: case.verdict for name, case in cases.items()}
 
 
+@pytest.mark.slow
 def test_a_failed_assertion_shows_whatever_else_is_handed_in(course, lab, monkeypatch):
     monkeypatch.setattr(precompiled, "folder_with", lambda *_, **__: None)  # it would not pay off
     lab(CalcTest="@Test void adds() { Assertions.assertEquals(3, new Calc().add(3)); }\n")

@@ -77,6 +77,7 @@ def test_derived_limit_leaves_room_for_all_that_must_not_time_out(
     assert course.judge(ECHO).problem.limits.cpu_seconds == (6 if counts else 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("margin", "code"), [(1.1, 0), (9, 1)])
 def test_verify_wants_slow_submissions_well_past_a_derived_limit(course, unlimited, margin, code):
     limits = f"limits: {{time_resolution: 0.5, time_multipliers: {{time_limit_to_tle: {margin}}}}}"

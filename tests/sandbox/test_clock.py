@@ -141,6 +141,7 @@ ANSWER = "print(5, flush=True); sys.exit(42 if input() == '10' else 43)"
 DOUBLE = "print(2 * int(input()), flush=True)"
 
 
+@pytest.mark.slow
 @needs_linux
 @pytest.mark.parametrize(
     "think",

@@ -57,6 +57,7 @@ def short_clock(monkeypatch):
     monkeypatch.setattr(Limits, "wall_seconds", 0.6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_child", [False, True])
 def test_starved_run_is_the_machines_failure(make_bench, short_clock, has_child):
     bench = make_bench(allow_processes=has_child)
@@ -85,6 +86,7 @@ OWN_THREADS = """
 NAPS = "import time\nfor _ in range(200_000): time.sleep(0.0001)"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", [OWN_THREADS, NAPS], ids=["threads", "naps"])
 def test_program_cannot_starve_itself(course, source):
     with one_core(rivals=0):
