@@ -4,6 +4,7 @@ import contextlib
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -21,25 +22,25 @@ HOG = "import time\nend = time.monotonic() + 40\nwhile time.monotonic() < end: p
 
 
 @contextlib.contextmanager
-def one_core(rivals):
+def one_core(rivals, own_sessions=True):
     """Everything that starts meanwhile shares one core with so many busy loops, and no more."""
     import fcntl
 
     with open(__file__) as lock:  # another test's loops would be on the same core
         fcntl.flock(lock, fcntl.LOCK_EX)
-        yield from _beside_busy_loops(rivals)
+        yield from _beside_busy_loops(rivals, own_sessions)
 
 
-def _beside_busy_loops(rivals):
+def _beside_busy_loops(rivals, own_sessions):
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {max(cores)})
     # A run has a session of its own, and the kernel may share a core out by sessions.
     hogs = [
-        subprocess.Popen([sys.executable, "-S", "-c", HOG], start_new_session=True)
+        subprocess.Popen([sys.executable, "-S", "-c", HOG], start_new_session=own_sessions)
         for _ in range(rivals)
     ]
     try:
-        yield
+        yield hogs
     finally:
         os.sched_setaffinity(0, cores)
         for hog in hogs:
@@ -64,6 +65,20 @@ def test_starved_run_is_the_machines_failure(make_bench, short_clock, has_child)
     start = "import os\nif os.fork(): os.wait(); os._exit(0)\n" if has_child else ""
     with one_core(rivals=9), pytest.raises(MachineError, match="too busy"):
         bench.run(bench.program(start + SPIN.format(5)), cpu_seconds=5)
+
+
+def test_wait_for_a_core_counts_before_it_ends():
+    from judge.sandbox.linux.gauge import ProcDemand
+
+    with one_core(rivals=5, own_sessions=False) as loops:
+        # At the lowest priority, this loop gets the core once in several seconds.
+        os.sched_setscheduler(loops[0].pid, os.SCHED_IDLE, os.sched_param(0))
+        time.sleep(0.3)
+        demand, waits = ProcDemand(loops[0].pid, may_have_children=False), []
+        for _ in range(10):
+            waits.append(demand.read().queued_seconds)
+            time.sleep(0.05)
+    assert len(set(waits)) > 5
 
 
 def test_busy_child_does_not_pass_for_a_starved_one(make_bench, short_clock, monkeypatch):

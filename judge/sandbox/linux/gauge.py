@@ -100,24 +100,37 @@ class ProcDemand:
         self._pid, self._may_have_children = pid, may_have_children
         self._queued_ns: dict[str, int] = {}
         """The time that each thread has waited for a core, including threads that have ended."""
+        self._ready_since: dict[tuple[str, bytes], float] = {}
+        """When each ready thread was first seen with the statistics that it still has."""
         self._first_stolen_ticks: int | None = None
 
     def read(self) -> CoreDemand:
-        is_ready, cpu_ticks = False, 0
+        ready: list[tuple[str, bytes]] = []
+        cpu_ticks = 0
         for pid in self._processes():
             with contextlib.suppress(OSError):  # it has just ended
                 cpu_ticks += sum(map(int, _stat(f"/proc/{pid}")[_OWN_AND_REAPED_TICKS]))
                 for thread in os.listdir(f"/proc/{pid}/task"):
                     with contextlib.suppress(OSError):
                         task = f"/proc/{pid}/task/{thread}"
-                        is_ready |= _stat(task)[_STATE] == b"R"
-                        self._queued_ns[thread] = int(_read_whole(f"{task}/schedstat").split()[1])
+                        statistics = _read_schedstat(task)
+                        self._queued_ns[thread] = int(statistics.split()[1])
+                        if _stat(task)[_STATE] == b"R":
+                            ready.append((thread, statistics))
         ticks_per_second = os.sysconf("SC_CLK_TCK")
-        # A kernel may keep no scheduler statistics.
         queued_ns = sum(self._queued_ns.values())
         queued_seconds = queued_ns / 1e9 if queued_ns else math.inf
-        stolen_seconds = self._stolen_ticks() / ticks_per_second
-        return CoreDemand(is_ready, cpu_ticks / ticks_per_second, queued_seconds + stolen_seconds)
+        queued_seconds += self._unfinished_waits(ready) + self._stolen_ticks() / ticks_per_second
+        return CoreDemand(bool(ready), cpu_ticks / ticks_per_second, queued_seconds)
+
+    def _unfinished_waits(self, ready: list[tuple[str, bytes]]) -> float:
+        """Return the seconds for which the ready threads have been seen waiting without a break.
+
+        The kernel counts a wait only when it ends. A thread's statistics change whenever it runs.
+        """
+        now = time.monotonic()
+        self._ready_since = {thread: self._ready_since.get(thread, now) for thread in ready}
+        return sum(now - since for since in self._ready_since.values())
 
     def _processes(self) -> list[int]:
         """Return the ids of the run's processes, which are the members of its session.
@@ -148,6 +161,14 @@ class ProcDemand:
 def _stat(folder: str) -> list[bytes]:
     """Return the fields of `stat` after the program's name, which may hold any character."""
     return _read_whole(f"{folder}/stat").rpartition(b")")[2].split()
+
+
+def _read_schedstat(task: str) -> bytes:
+    """Return a thread's nanoseconds on a core, nanoseconds of waiting for one, and turns."""
+    try:
+        return _read_whole(f"{task}/schedstat")
+    except FileNotFoundError:  # a kernel may keep no scheduler statistics
+        return b"0 0 0"
 
 
 def _read_whole(path: str) -> bytes:
