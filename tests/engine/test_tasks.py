@@ -1,6 +1,7 @@
 """Whatever runs a program is a plain value."""
 
 import importlib
+import inspect
 import pickle
 import pkgutil
 import subprocess
@@ -36,7 +37,9 @@ def task_classes():
             importlib.import_module(module.name)
     kinds = Struct.__subclasses__()
     kinds += [child for kind in kinds for child in kind.__subclasses__()]
-    return {kind for kind in kinds if callable(getattr(kind, "run", None))}
+    runnable = [kind for kind in kinds if callable(getattr(kind, "run", None))]
+    # A task's `run` takes a worker.
+    return {kind for kind in runnable if len(inspect.signature(kind.run).parameters) == 2}
 
 
 def test_another_process_can_judge_a_job(course):
@@ -76,6 +79,8 @@ def test_every_task_and_its_result_survive_being_copied(course, monkeypatch):
     for line, code in (
         ("generate p", 0),
         ("verify p", 0),
+        ("new tested --pytest", 0),
+        ("verify tested", 0),
         ("stress wrong.py p --seed 1", 1),
         ("explain wrong.py p --seconds 0.5", 1),
         ("run crash.py lightsout", 1),
