@@ -166,6 +166,7 @@ def test_locked_store_says_who_holds_it(course, grade):
         assert "close the other program" in grade(problems=["add"], code=3).done.stderr
 
 
+@pytest.mark.slow
 def test_course_is_found_again_from_elsewhere_and_after_a_move(course, grade, tmp_path):
     for name, text in LATE.items():
         course.write(f"class/{name}", text)

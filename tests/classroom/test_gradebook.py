@@ -115,6 +115,7 @@ def test_gradebook_is_written_out_by_a_judge_with_other_lexers(out, monkeypatch)
     assert len(duplicate_sources(load_gradebook(out))) == 1
 
 
+@pytest.mark.slow
 def test_damaged_or_later_gradebook_is_refused_and_stops_no_regrade(out, regrade):
     path, totals = out / "gradebook.jsonl", Graded(out).totals
     whole = path.read_bytes()

@@ -111,6 +111,7 @@ def test_a_backup_put_in_its_place_is_read_from_its_start(tmp_path):
     assert [action.summary for action in journal.actions] == ["all kinds"]
 
 
+@pytest.mark.slow
 @needs_sandbox
 @pytest.mark.parametrize("name", ["decisions.sqlite", "overrides.csv", "assignment.yaml"])
 @pytest.mark.parametrize("loss", ["emptied", "missing"])

@@ -312,6 +312,7 @@ def test_feedback_never_names_what_a_secret_case_made_it_miss(grade, course, len
     assert ("secret5_7" in graded.notes["ann"]) == (leniency != "refuse")
 
 
+@pytest.mark.slow
 def test_second_runs_in_c(grade, course):
     tool("gcc")
     course.write("problems/add/problem.yaml", "limits: {time_limit: 0.2}")

@@ -61,6 +61,7 @@ def feedback(course, key):
     return (course.root / f"out/feedback/{key}.html").read_text()
 
 
+@pytest.mark.slow
 def test_queue_is_emptied_by_one_action_each_and_the_files_follow(course, start, review):
     server = start(review, **{"florence_77_71_add.py": HALF})
     assert totals() == {"Ann": 10, "Bo": 4.5, "Cy": 5}

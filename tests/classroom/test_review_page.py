@@ -122,6 +122,7 @@ def test_sorted_order_holds_while_points_are_given(grade, review, page, expect):
         page.keyboard.press("j")
 
 
+@pytest.mark.slow
 def test_questions_come_first_and_refusals_keep_the_text(grade, review, page, expect):
     files = {"add.py": ADD, "mul.py": HALF}
     own = {f"{who}/{name}": f"{text}# {who}\n" for who in "ab" for name, text in files.items()}

@@ -25,6 +25,7 @@ def apply(path, fix, encoding="utf-8"):
     path.write_text("\n".join([*above, rest.replace(fix["before"], fix["after"], 1)]), encoding)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "line"),
     [
@@ -198,6 +199,7 @@ def test_one_case_is_too_few_to_be_sure_and_ones_own_counts(course, explain):
     assert "With only 2 cases" in found["remarks"][0]
 
 
+@pytest.mark.slow
 def test_fix_that_fits_only_the_stored_cases_is_not_offered(course, explain):
     course.write("judge.yaml", "")
     course.problem({n: (f"{n}\n", f"{n}\n") for n in range(1, 7)}, name="problems/p")

@@ -155,6 +155,7 @@ def test_cpp_validator_in_a_folder_gets_flags_and_gives_feedback(course, package
     assert course.case("print(4, 2)").message == "off, strictly"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "verdict"),
     [

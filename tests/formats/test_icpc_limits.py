@@ -53,6 +53,7 @@ def unlimited(course, package):
     return make
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("version", "folder", "rules", "counts"),
     [

@@ -43,6 +43,7 @@ DOWN = (
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "source", "verdict", "words"),
     [

@@ -40,6 +40,7 @@ def test_example_verifies(course, right):
     assert "jar: ok (8 cases, 2 sample submissions)" in done.stdout
 
 
+@pytest.mark.slow
 def test_class_is_graded_and_secret_tests_stay_secret(course, right):
     hand_ins = {
         "ann/homework.py": right,
@@ -129,6 +130,7 @@ def test_sample_gets_no_data_of_secret_tests(course, sample, secret, given):
     assert names == sorted([*given, "open/test_s.py"])
 
 
+@pytest.mark.slow
 def test_cases_and_tests_in_one_problem_keep_secrets_and_ask_a_person(course):
     settings = """
         groups:
@@ -192,6 +194,7 @@ def totals_of_class(course):
     return {student["student"]: student["total"] for student in students}
 
 
+@pytest.mark.slow
 def test_file_that_the_tests_name_is_the_solution(course):
     test = """\
         from shop.cart import add
