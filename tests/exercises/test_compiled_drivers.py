@@ -215,6 +215,8 @@ def test_java_failures(run):
     place = judged(JAVA_ADD.replace("p.a + p.b", "p.a / 0")).failure.cause.place
     assert (place.file, place.line) == ("Driver.java", 2)
     assert judged(JAVA_ADD.replace("p.a + p.b", "null")).failure.driver_fault is DriverFault.UNKNOWN
+    error = judged(JAVA_ADD.replace("add", "sum")).compile_error
+    assert (error.driver_fault, error.missing[0]) == (DriverFault.LACKS_NAME, "add")
     error = judged(JAVA_ADD.replace("static", "")).compile_error
     assert (error.driver_fault, error.cause.place.line) == (DriverFault.PARAMETERS, 2)
     assert judged(JAVA_ADD, JAVA_DRIVER.replace("pair.b", "pair.c")).verdict is Verdict.JE
