@@ -53,7 +53,7 @@ class Joining:
 
     def joined(self) -> Source:
         """Return the whole program. The student's file remains its entry."""
-        files = {name: text for name, text in self._files.items() if not self._isreplacement(name)}
+        files = {name: text for name, text in self._files.items() if not self._is_replaced(name)}
         for name in self._files.keys() - files.keys():
             place = self._places[self._replacement_of(name)]
             if posixpath.dirname(name) != posixpath.dirname(place):
@@ -85,7 +85,7 @@ class Joining:
         headers = (other for other in self.theirs if other != self.driver.name)
         return next((other for other in headers if posixpath.basename(other).lower() == base), "")
 
-    def _isreplacement(self, name: str) -> bool:
+    def _is_replaced(self, name: str) -> bool:
         return name != self._source.entry and bool(self._replacement_of(name))
 
     def _students_files_for_driver(self) -> dict[str, str]:
@@ -125,7 +125,7 @@ class Joining:
             outline = self._outline(name)
             offered = self._functions_for_driver(outline)
             is_copy = _is_named_like(name, self.driver.name) and outline.main and not offered
-            if not (is_copy or taken & offered or self._isreplacement(name)):
+            if not (is_copy or taken & offered or self._is_replaced(name)):
                 units.append(name)
         return units
 
