@@ -28,9 +28,8 @@ def blamed(error: CompileError, program: Program, runner: Runner, seconds: float
         return error
     errors = javac_errors_of(program, runner, seconds)
     errors = [one for one in errors if one.line == place.line] or errors
-    if _fails_alone(program, errors, runner, seconds) or _lacks_import(
-        program, errors, runner, seconds
-    ):
+    fails_alone = _fails_alone(program, errors, runner, seconds)
+    if fails_alone or (errors and _lacks_import(program, errors[0], runner, seconds)):
         assert source.compiled_driver
         raise broken_driver(source.compiled_driver, error.message)
     for one in errors[:1]:
@@ -55,36 +54,34 @@ def _fails_alone(
     own = {
         (one.line, one.key, one.name)
         for one in javac_errors_of(alone, runner, seconds)
-        if not (one.missing_package or (one.key.startswith("cant.resolve") and _may_be_class(one)))
+        if not (one.missing_package or _may_lack_class(one))
     }
     return any((one.line, one.key, one.name) in own for one in errors)
 
 
-def _lacks_import(
-    program: Program, errors: list[JavacError], runner: Runner, seconds: float
-) -> bool:
+def _lacks_import(program: Program, error: JavacError, runner: Runner, seconds: float) -> bool:
     """True if the driver has found the student's class, but not one of Java's usual ones.
 
     A solution that has none of the driver's classes may have misnamed its own `Stack`.
     """
+    if not _may_lack_class(error):
+        return False
     source, files = program.source, dict(program.source.files)
     assert source.compiled_driver
     outlines = (outline_of(as_utf8(files[name])) for name in source.units_ending(".java"))
     own = {name for outline in outlines for name in outline.types}
-    unknown = [
-        one for one in errors[:1] if one.key.startswith("cant.resolve") and _may_be_class(one)
-    ]
-    if not unknown or own.isdisjoint(source.compiled_driver.names):
+    if own.isdisjoint(source.compiled_driver.names):
         return False
-    text = f"{_USUAL_IMPORTS} class Probe {{ {unknown[0].name} field; }}".encode()
+    text = f"{_USUAL_IMPORTS} class Probe {{ {error.name} field; }}".encode()
     probe = make_program(
         Source("Probe.java", (("Probe.java", text),), "Probe.java"), program.language
     )
     return not javac_errors_of(probe, runner, seconds)
 
 
-def _may_be_class(error: JavacError) -> bool:
-    return error.name[:1].isupper() or error.arguments.startswith("kindname.class")
+def _may_lack_class(error: JavacError) -> bool:
+    may_be_class = error.name[:1].isupper() or error.arguments.startswith("kindname.class")
+    return error.key.startswith("cant.resolve") and may_be_class
 
 
 def _definitions(name: str, source: Source) -> Iterator[tuple[str, int]]:
