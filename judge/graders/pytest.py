@@ -23,6 +23,7 @@ from judge.graders.pytest_runs import (
     ListedTest,
     NoPytestError,
     PytestRuns,
+    advice_on_pytest,
     can_run_pytest,
     pytest_version,
 )
@@ -104,7 +105,7 @@ class PytestGrader(UnitTestGrader):
     def prepare(self, problem: Problem, program: Program) -> Program:
         program = super().prepare(problem, program)
         if not can_run_pytest(program.language):
-            raise UsageError(str(NoPytestError(program.language)))
+            raise UsageError(advice_on_pytest(program.language))
         return program
 
     def suspicions_in(self, source: Source) -> Sequence[Suspicion]:
@@ -184,7 +185,7 @@ class PytestGrader(UnitTestGrader):
     def explain(self, execution: CaseExecution, judgement: Judgement) -> CaseResult:
         if judgement.verdict is Verdict.JE:
             # As with a driver that fails there, a second run under that Python is dropped.
-            message = str(NoPytestError(execution.program.language))
+            message = advice_on_pytest(execution.program.language)
             fault = Uncaught("", message, DriverFault.DRIVER)
             return CaseResult(execution.case.name, Verdict.JE, message=message, uncaught=fault)
         result = super().explain(execution, judgement)

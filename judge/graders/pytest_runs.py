@@ -55,16 +55,13 @@ Line = tuple[str, int]
 class NoPytestError(JudgeError):
     """An interpreter that is too old for judge's pytest has no usable one of its own."""
 
-    def __init__(self, language: Language) -> None:
-        super().__init__(language)
-        self._language = language
 
-    def __str__(self) -> str:
-        python, version = self._language.run[0], self._language.version
-        return (
-            f"the unit tests need pytest 8 or later, which Python {version} ({python}) lacks. "
-            f"Use Python 3.11 or later, or run: {python} -m pip install --upgrade pytest"
-        )
+def advice_on_pytest(language: Language) -> str:
+    python = language.run[0]
+    return (
+        f"the unit tests need pytest 8 or later, which Python {language.version} ({python}) lacks. "
+        f"Use Python 3.11 or later, or run: {python} -m pip install --upgrade pytest"
+    )
 
 
 class TracebackFrame(Struct, frozen=True, array_like=True):
@@ -246,8 +243,10 @@ class PytestRuns:
             request = {"action": "compile", "entry": _ENTRY_TEXT, "sources": sources}
             outcome, output = self._start(compiler, TOOL_LIMITS, request)
             if outcome.exit_code or outcome.stopped:
-                why = f"pytest does not start in {own.run[0]}: {last_line(outcome.stderr)}"
-                raise JudgeError(why) if own.release >= _LENT_FROM else NoPytestError(own)
+                if own.release < _LENT_FROM:
+                    raise NoPytestError(advice_on_pytest(own))
+                why = last_line(outcome.stderr)
+                raise JudgeError(f"pytest does not start in {own.run[0]}: {why}")
             entry_code, code = marshal.loads(output)
             return replace(compiler, files=(*code.items(), (BYTECODE_FILE, entry_code)))
 

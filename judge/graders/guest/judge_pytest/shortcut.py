@@ -49,11 +49,13 @@ def shortcut_to(item: Any) -> str:
         return ""
     call = (item.module.__name__, names, parameters, shape)
     try:
-        is_exact = len(repr(call)) < _MAX_LENGTH and ast.literal_eval(repr(call)) == call
+        text = repr(call)
+        literal = ast.literal_eval(text) if len(text) < _MAX_LENGTH else None
+        is_exact = literal == call
     except (ValueError, SyntaxError):
         return ""
     # To parse the text again would be a tenth of a short test's time. Every Python reads version 2.
-    return marshal.dumps(ast.literal_eval(repr(call)), 2).hex() if is_exact else ""
+    return marshal.dumps(literal, 2).hex() if is_exact else ""
 
 
 def _shape_of(module: Any, names: list[str]) -> tuple[int, int] | None:
