@@ -124,6 +124,10 @@ class ProblemNames:
                 return named[0]
         return None
 
+    def is_for_another(self, path: str, problem: str) -> bool:
+        """True if the path names a problem, and not this one."""
+        return self.problem_of(path) not in (None, problem)
+
     def is_exactly(self, name: str, problem: str) -> bool:
         """True if the file has exactly the name that a teacher would ask for."""
         patterns = [pattern.lower() for pattern in self._patterns.get(problem, ())]

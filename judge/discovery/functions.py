@@ -47,8 +47,7 @@ class Callers(Struct, frozen=True):
         if not (plan := problem.unit_tests):
             return callers
         names = (file.name for test in plan.files for file in test.files if is_test(file.name))
-        module = plan.module.rpartition(".")[2]
-        return replace(callers, module=module, test_files=frozenset(map(basename, names)))
+        return replace(callers, module=plan.module_name, test_files=frozenset(map(basename, names)))
 
     @property
     def python_driver(self) -> Driver | None:

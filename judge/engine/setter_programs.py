@@ -72,7 +72,7 @@ class SetterPrograms:
 
     def _source(self, path: Path) -> Source:
         plan, extensions = self._problem.unit_tests, self._toolchains.extensions
-        imported = f"{plan.module.rpartition('.')[2]}.py" if plan else ""
+        imported = f"{plan.module_name}.py" if plan else ""
         source = read_source(path, extensions, follow_links=True, main_name=imported)
         return with_constants(self._format.tidy_source(source), self._problem.constants)
 

@@ -124,6 +124,11 @@ class UnitTestPlan(Struct, frozen=True):
     junit: tuple[Path, ...] = ()
     """The jars that `judge.yaml` states for tests in Java."""
 
+    @property
+    def module_name(self) -> str:
+        """The `module` without its packages."""
+        return self.module.rpartition(".")[2]
+
 
 class Case(Struct, frozen=True, omit_defaults=True):
     """One test: what a solution is given, and what is expected of it."""

@@ -82,7 +82,7 @@ class _Decider:
         own = [
             candidate
             for candidate in distinct([*self._leaders, *self._rivals, *others])
-            if self._clues.names.problem_of(candidate.entry) in (None, self._problem)
+            if not self._clues.names.is_for_another(candidate.entry, self._problem)
         ]
         return own[: 2 * MAX_CANDIDATES]
 
@@ -202,8 +202,8 @@ class _Decider:
 
     def _may_be_for_problem(self, candidate: Candidate, result: RunResult) -> bool:
         """False for another problem's file that earns points here only by chance."""
-        named_problem = self._clues.names.problem_of(candidate.entry)
-        return named_problem in (None, self._problem) or result.fits_problem
+        is_for_another = self._clues.names.is_for_another(candidate.entry, self._problem)
+        return not is_for_another or result.fits_problem
 
     def _is_like_second_run(self, rival: Candidate, result: RunResult) -> bool:
         """Return whether the rival is the leader's file in another language, and adds nothing.

@@ -112,7 +112,7 @@ class Selection:
         helpers_of_others = {
             name
             for one in candidates
-            if self._names.problem_of(one.entry) not in (None, problem)
+            if self._names.is_for_another(one.entry, problem)
             for name in one.uses[1:]
         }
         eligible = [one for one in candidates if self._may_lead(problem, one, helpers_of_others)]

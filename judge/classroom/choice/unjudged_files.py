@@ -37,7 +37,7 @@ def unjudged_files(
     for one in _Search(found, problem, clues, has_attempt=has_attempt).suspects():
         (item,) = one.files
         is_replaced = graded and item.submitted_at and item.attempt < found.item(graded).attempt
-        is_for_another = names.problem_of(item.name) not in (None, problem)
+        is_for_another = names.is_for_another(item.name, problem)
         if not is_replaced and not (is_for_another and clues.is_source(item.name)):
             yield one
 
@@ -83,7 +83,7 @@ class _Search:
         lowered = name.lower()
         if lowered.endswith(ARCHIVES):
             return FlagKind.OTHER_ARCHIVE
-        if self._names.problem_of(posixpath.basename(name)) not in (None, self._problem):
+        if self._names.is_for_another(posixpath.basename(name), self._problem):
             return None
         if lowered.endswith(".ipynb"):
             return FlagKind.NOTEBOOK
